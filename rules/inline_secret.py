@@ -1,0 +1,31 @@
+"""No file that git would commit may hold a secret.
+
+Whoever can read the repository, or its history, can use the secret. Every
+configuration, dotenv and dependency file and all pipeline code is searched,
+whichever profile is checked. In a template, whose name has the word `example`,
+`sample`, `template` or `dist`, only a recognisable token counts. This rule is
+never baselined.
+
+```diff dlt .dlt/config.toml
+ [sources.crm]
+ base_url = "https://crm.example.com"
+-password = "Summer2024!"
+```
+"""
+
+from collections.abc import Iterator
+
+from prodgate.model import Level, Problem, Project, project_rule
+from prodgate.secrets import secrets_in
+
+from ._common import name_of
+
+
+@project_rule("inline-secret", Level.ERROR, id="PG301", security=True)
+def check(project: Project) -> Iterator[Problem]:
+    for file in project.exposed:
+        state = "git tracks" if file.tracked else "git does not ignore"
+        for origin, kind in secrets_in(file):
+            what = name_of(origin) if origin.key else "this line"
+            help = f"{project.secrets_advice}. If it was ever committed, rotate it: deleting does not erase history"
+            yield Problem(f"{what} holds {kind}, in a file that {state}", origin, help)

@@ -1,0 +1,31 @@
+"""Every value that the run needs must be provided.
+
+Otherwise the production run is the first to find out. An empty secret counts as
+missing: CI turns an undefined secret into empty text, and that hides any weaker
+value. If production sets a variable that prodgate cannot see, list it under
+`provides` in prodgate.toml.
+
+```diff dlt .dlt/secrets.toml
+-[destination.postgres.credentials]
++[destination.postgres.credentials]
++database = "analytics"
+ host = "db.example.com"
+ username = "loader"
+ password = "correct horse battery"
+```
+"""
+
+from collections.abc import Iterator
+
+from prodgate.model import Level, Problem, Profile, Role, Setting, rule
+
+from ._common import about, name_of, unmet
+
+
+@rule("missing-value", Level.ERROR, id="PG201")
+def check(profile: Profile) -> Iterator[Problem]:
+    yield from unmet(profile, Role.VALUE, "is set nowhere")
+    for _, node, _, vital in profile.facts(Setting):
+        if vital and isinstance(node.value, str) and not node.value.strip():
+            cause = ": CI leaves an undefined secret empty" if node.origin.variable else ""
+            yield about(node, f"{name_of(node.origin)} is empty, or has an empty part", f"give it its value{cause}")

@@ -1,0 +1,39 @@
+"""No stand-in value may reach production.
+
+Scaffolds and documentation leave values such as `<configure me>`, `[password]`
+or the key's own name, and the tools use them as they are. Only the value is
+judged, never a comment beside it.
+
+```diff dlt .dlt/secrets.toml
+ [destination.postgres.credentials]
+-host = "<configure me>"
++host = "db.example.com"
+ database = "analytics"
+ username = "loader"
+ password = "correct horse battery"
+```
+"""
+
+from collections.abc import Iterator
+
+from prodgate.model import Level, Problem, Profile, Setting, rule
+from prodgate.secrets import has_placeholder
+
+from ._common import about, name_of
+
+# A warehouse may really be called `warehouse`, and a catalog `catalog`.
+_MAY_NAME_THEMSELVES = frozenset({"warehouse", "catalog"})
+
+
+@rule("placeholder-value", Level.ERROR, id="PG204", production_only=True)
+def check(profile: Profile) -> Iterator[Problem]:
+    for setting in profile.facts(Setting):
+        if setting.node.text and (has_placeholder(setting.node.text) or _is_own_name(setting)):
+            message = f"{name_of(setting.node.origin)} is still a placeholder, which would be used as it is"
+            yield about(setting.node, message, "replace it with the real value, or delete it")
+
+
+def _is_own_name(setting: Setting) -> bool:
+    key = setting.path[-1]
+    is_credential = setting.secret or setting.vital or "credentials" in setting.path
+    return is_credential and setting.node.text == key and key not in _MAY_NAME_THEMSELVES

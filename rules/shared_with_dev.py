@@ -1,0 +1,59 @@
+"""Production and development must not write to the same place.
+
+Otherwise a trial run on a laptop overwrites production's tables. Give
+development its own database, dataset or naming. dlt's implicit `dev` profile
+counts too.
+
+```diff sayn settings.yaml
+ default_profile: dev
+ profiles:
+   dev:
+     credentials: {warehouse: live}
++    table_prefix: dev
+   prod:
+     credentials: {warehouse: live}
+ credentials:
+-  live: {type: bigquery, project: acme, dataset: analytics}
++  live: {type: bigquery, project: acme, dataset: analytics}
+```
+"""
+
+from collections.abc import Iterator
+
+from prodgate.model import Connection, Level, Node, Problem, Profile, Project, project_rule
+
+_ADDRESS = (
+    "host",
+    "server_hostname",
+    "account",
+    "project",
+    "project_id",
+    "bucket_url",
+    "location",
+    "database",
+    "dbname",
+)
+_WITHIN = ("port", "catalog", "schema", "dataset")
+
+
+@project_rule("shared-with-dev", Level.WARNING, id="PG404")
+def check(project: Project) -> Iterator[Problem]:
+    in_production = [place for profile in project.profiles if profile.production for place in _places(profile)]
+    for development in project.development() if in_production else ():
+        # This shell's variables describe one environment, not both.
+        shared = {place for place, _, node in _places(development) if not node.origin.borrowed}
+        for place, connection, node in in_production:
+            if place in shared:
+                message = f"{connection.name} writes to the same place in production as in `{development.name}`"
+                yield Problem(message, node.origin, f"give `{development.name}` its own database, dataset or prefix")
+
+
+def _places(profile: Profile) -> Iterator[tuple[str, Connection, Node]]:
+    for connection in profile.facts(Connection):
+        options = connection.options
+        address = [options[key] for key in _ADDRESS if key in options]
+        written = [node for node in address if node.origin.source and node.text not in ("", ":memory:")]
+        is_known = connection.namespace is not None and not any(node.unseen for node in address)
+        if connection.writes and written and is_known:
+            parts = [options[key].plain() if key in options else None for key in (*_ADDRESS, *_WITHIN)]
+            yield repr((connection.kind.value, parts, connection.namespace)), connection, written[0]

@@ -1,0 +1,27 @@
+"""A profile that is asked for, or named as the default, must exist.
+
+ETLantic and SAYN stop. A dlt workspace takes any name and silently runs with
+the base files instead.
+
+```diff sayn settings.yaml
+-default_profile: live
++default_profile: prod
+ profiles:
+   prod:
+     credentials: {warehouse: bq-prod}
+ credentials:
+   bq-prod: {type: bigquery, project: acme, dataset: analytics}
+```
+"""
+
+from collections.abc import Iterator
+
+from prodgate.model import Level, Problem, Profile, rule
+
+from ._common import undefined
+
+
+@rule("unknown-profile", Level.ERROR, id="PMCFG100")
+def check(profile: Profile) -> Iterator[Problem]:
+    for use, help in undefined(profile, only="profile"):
+        yield Problem(f"profile `{use.name}` does not exist", use.origin, help, subject=use.name)

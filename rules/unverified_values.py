@@ -1,0 +1,32 @@
+"""Production's secrets must be visible or declared.
+
+On a fresh clone nothing shows where they come from, so prodgate cannot tell a
+complete setup from a broken one. Declare the variables that production sets.
+From then on, a newly needed one is reported as `missing-value`. In the deploy
+job, `--live` checks the real thing.
+
+```diff dlt prodgate.toml
+ [profile.production]
+-provides = []
++provides = ["DESTINATION__POSTGRES__CREDENTIALS"]
+```
+"""
+
+import json
+from collections.abc import Iterator
+
+from prodgate.model import Level, Need, Problem, Profile, State, counted, rule, toml_key
+
+
+@rule("unverified-values", Level.ERROR, id="PG202", production_only=True)
+def check(profile: Profile) -> Iterator[Problem]:
+    absent = [need for need in profile.facts(Need) if need.state is State.MISSING and need.variables]
+    if absent and not profile.verifiable:
+        names = sorted({name for need in absent for name in need.variables})
+        yield Problem(
+            f"nothing shows that production provides the {counted(len(names), 'variable')} that it needs",
+            at=absent[0].origin._replace(key=(), variable=None),
+            help=f"if it does, run `prodgate init`, or write in prodgate.toml under "
+            f"`[profile.{toml_key(profile.name)}]`: `provides = {json.dumps(names)}`",
+            subject=profile.name,
+        )

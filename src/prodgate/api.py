@@ -1,0 +1,90 @@
+"""The Python API. The commands are thin layers over these functions."""
+
+import os
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from prodgate.engine.baseline import read_baseline, with_baseline
+from prodgate.engine.judge import Choices, Judge
+from prodgate.engine.project import OpenProject
+from prodgate.engine.rulebook import Rulebook
+from prodgate.engine.session import Request, jobs_for
+from prodgate.files import View
+from prodgate.model import Comparison, Report, Resolved
+
+StrPath = str | os.PathLike[str]
+FailOn = Literal["error", "warning", "never"]
+
+
+def _request(
+    targets: Sequence[StrPath],
+    profiles: Sequence[str],
+    view: View,
+    env_files: Sequence[StrPath],
+    config: StrPath | None,
+) -> Request:
+    names = [profiles] if isinstance(profiles, str) else profiles
+    paths = ([os.fspath(path) for path in group] for group in (targets, env_files))
+    return Request(next(paths), names, View(view), next(paths), os.fspath(config) if config else None)
+
+
+def validate(
+    *targets: StrPath,
+    profiles: Sequence[str] = (),
+    view: View = View.DEFAULT,
+    env_files: Sequence[StrPath] = (),
+    config: StrPath | None = None,
+    select: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    fail_on: FailOn | None = None,
+    baseline: StrPath | None = None,
+    suppressions: bool = True,
+    rule_folders: Sequence[StrPath] = (),
+    progress: Callable[[int, int], None] | None = None,
+) -> Report:
+    """Check the projects at the targets, by default the working folder. Raises `CannotCheck`.
+
+    `progress` is called after each project with the number done and the total.
+    """
+    known = read_baseline(os.fspath(baseline)) if baseline else set()
+    judge = Judge(Rulebook([os.fspath(f) for f in rule_folders]), Choices(select, ignore, fail_on, suppressions))
+    with jobs_for(_request(targets, profiles, view, env_files, config)) as jobs:
+        for done, job in enumerate(jobs, 1):
+            judge.check(OpenProject(job))
+            if progress:
+                progress(done, len(jobs))
+        return with_baseline(judge.report(), known)
+
+
+def resolve(
+    *targets: StrPath,
+    profiles: Sequence[str] = (),
+    view: View = View.DEFAULT,
+    env_files: Sequence[StrPath] = (),
+    config: StrPath | None = None,
+) -> list[Resolved]:
+    """Resolve each project's profiles, by default the one that its tool would take. Secrets are masked."""
+    from prodgate.engine.showing import resolved
+
+    with jobs_for(_request(targets, profiles, view, env_files, config)) as jobs:
+        return [resolved(project, profile) for project in map(OpenProject, jobs) for profile in project.to_show()]
+
+
+def diff(
+    before: str,
+    after: str,
+    *targets: StrPath,
+    view: View = View.DEFAULT,
+    env_files: Sequence[StrPath] = (),
+    config: StrPath | None = None,
+) -> list[Comparison]:
+    """Compare two profiles of each project, each given by its name or its file."""
+    from prodgate.engine.showing import compared
+
+    sides = [_request(targets, [name], view, env_files, config) for name in (before, after)]
+    with jobs_for(sides[0]) as first, jobs_for(sides[1]) as second:
+        by_project = {(job.place.root, job.place.tool): job for job in second}
+        matched = [(job, by_project.get((job.place.root, job.place.tool))) for job in first]
+        pairs = [(first[0], second[0])] if len(first) == len(second) == 1 else matched
+        opened = ((OpenProject(one), OpenProject(other)) for one, other in pairs if other)
+        return [compared(one, one.to_show()[0], other.to_show()[0]) for one, other in opened]

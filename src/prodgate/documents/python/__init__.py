@@ -1,0 +1,7 @@
+"""Python source, read with `ast` and never run."""
+
+from prodgate.documents.python.codebase import Codebase
+from prodgate.documents.python.evaluation import Arguments, Evaluator
+from prodgate.documents.python.module import Expr, Function, Module, Scope
+
+__all__ = ["Arguments", "Codebase", "Evaluator", "Expr", "Function", "Module", "Scope"]

@@ -1,0 +1,116 @@
+"""An open project: which of its profiles are meant, and each one resolved."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from prodgate.engine.config import refuse
+from prodgate.engine.session import Job
+from prodgate.files import Site
+from prodgate.model import (
+    Computed,
+    Fact,
+    Facts,
+    Node,
+    Profile,
+    Reference,
+    is_development_name,
+    is_production_name,
+    quoted,
+    same_profile,
+)
+from prodgate.tools import Resolution
+
+# What a project with one configuration is checked as, unless another name is given.
+_SINGLE = "production"
+
+
+class OpenProject:
+    def __init__(self, job: Job) -> None:
+        self.job, self.tool, self.workspace = job, job.place.tool, job.workspace
+        self.repository, root = job.workspace.repository, job.place.root
+        self.config = job.workspace.config_of(root)
+        self.site = Site(self.repository, root, job.workspace.finder.files_of(job.place), job.place.named)
+        self.reader = self.tool.open_project(self.site)
+        self.catalogue = self.reader.catalogue(job.workspace.variables.environment(self.config, None))
+        self._profiles: dict[str, Profile] = {}
+
+    @cached_property
+    def shown_root(self) -> str:
+        return self.repository.shown(self.site.root)
+
+    @property
+    def _asked(self) -> list[str]:
+        """A profile's file means that profile, unless the user named another as well."""
+        return list(self.job.profiles) or list(filter(None, [self.catalogue.named]))
+
+    @property
+    def checks_every_profile(self) -> bool:
+        return len(self.catalogue.defined) <= 1 or not (self._asked or self.config.texts("profiles"))
+
+    def to_check(self) -> list[Profile]:
+        chosen = self._asked or self.config.texts("profiles")
+        names = dict.fromkeys(map(self._meant, chosen or self.catalogue.checked or [_SINGLE]))
+        profiles = [self.resolve(name) for name in names]
+        if not chosen and not any(profile.production for profile in profiles):
+            fix = "add a production profile, or set `production = true` under `[profile.NAME]` in prodgate.toml"
+            fact = Computed(f"production, as the only profiles are {quoted(names)}", self.catalogue.origin, fix)
+            profiles[0] = profiles[0]._replace(facts=profiles[0].facts.plus([fact]))
+        return profiles
+
+    def to_show(self) -> list[Profile]:
+        return [self.resolve(name) for name in self._asked or [self.catalogue.default or _SINGLE]]
+
+    def development(self) -> list[Profile]:
+        """The profiles that developers write with: `access` only reads."""
+        names = dict.fromkeys([*self.catalogue.defined, *filter(None, [self.catalogue.default])])
+        candidates = (self.resolve(name) for name in names if is_development_name(name) and name != "access")
+        return [profile for profile in candidates if not profile.production]
+
+    def _meant(self, name: str) -> str:
+        for names in (self.catalogue.defined, self.catalogue.built_in):
+            if name in names or name == self.catalogue.named:
+                return name
+            if alias := next((other for other in names if same_profile(other, name)), None):
+                return alias
+        return name
+
+    def resolve(self, name: str) -> Profile:
+        name = self._meant(name)
+        if name not in self._profiles:
+            self._profiles[name] = self._resolve(name)
+        return self._profiles[name]
+
+    def _resolve(self, name: str) -> Profile:
+        table, environment = (self.config.profile(name), self.workspace.variables.environment(self.config, name))
+        known = [*self.catalogue.defined, *self.catalogue.built_in]
+        if known and name not in known and name != self.catalogue.named:
+            fix = f"pass --profile with {quoted(dict.fromkeys(self.catalogue.defined or known), 'or')}, or add the profile"
+            found = Resolution(self.catalogue.origin, [Reference("profile", name, self.catalogue.origin, known, fix)])
+        else:
+            found = self.reader.resolve(name, environment, self.job.place.targets or list(self._targets(table)))
+        production = is_production_name(name) or found.production or not is_development_name(name)
+        production = bool(stated.value) if (stated := table.get("production")) else production
+        facts = Facts([*found.facts, *(self._policy(found.values) if production and found.values else ())])
+        verifiable = environment.complete or found.secrets_in_sight
+        values = found.values or Node({}, found.origin)
+        return Profile(self.tool.NAME, name, production, found.origin, values, facts, verifiable, bool(found.values))
+
+    def _targets(self, table: Node) -> Iterator[str]:
+        """A configuration may serve several projects; each takes the targets that lie in it."""
+        for entry in table.at("targets").items if self.tool.TAKES_TARGETS else ():
+            module, colon, name = entry.text.partition(":")
+            path = self.workspace.module_file(module, self.site.root) if colon else None
+            path = path or (
+                self.workspace.module_file(module, self.config.folder) if colon else self.config.path(module)
+            )
+            if not (path and self.repository.has(path)):
+                refuse(entry.origin, "this target names no file", "write `package.module:Class` or `file.py:Class`")
+            if path in self.site.files:
+                yield f"{path}{colon}{name}"
+
+    def _policy(self, values: Node) -> Sequence[Fact]:
+        if not self.config.texts("schemas"):
+            return ()
+        from prodgate.engine.policy import violations
+
+        return list(violations(values, self.config, self.workspace))

@@ -1,0 +1,26 @@
+"""What a run can see: the repository's files as git lists them, its dependencies, and variables."""
+
+from prodgate.files.dependencies import Packages, is_dependency_file, normalised, packages
+from prodgate.files.environment import Environment, variables_in
+from prodgate.files.names import glob_pattern, globbed, is_dotenv, is_template, is_test
+from prodgate.files.repository import Repository, View, ancestors
+from prodgate.files.site import ConfigFile, Site
+
+__all__ = [
+    "ConfigFile",
+    "Environment",
+    "Packages",
+    "Repository",
+    "Site",
+    "View",
+    "ancestors",
+    "glob_pattern",
+    "globbed",
+    "is_dependency_file",
+    "is_dotenv",
+    "is_template",
+    "is_test",
+    "normalised",
+    "packages",
+    "variables_in",
+]

@@ -1,0 +1,83 @@
+"""The variables that production is known, or declared, to have."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+
+from prodgate.documents import Document
+from prodgate.model import Node, Origin, State, Unseen
+
+_TEMPLATED = re.compile(r"\$\{|^\$\w+$|\$\(|^\{\{.*\}\}$")
+
+
+class Environment:
+    """`complete` means that a variable which is neither set nor declared is really absent."""
+
+    def __init__(self, variables: Mapping[str, Node], patterns: Sequence[str] = (), complete: bool = False) -> None:
+        self.variables, self.patterns, self.complete = variables, patterns, complete
+
+    @staticmethod
+    def shell(values: Mapping[str, str]) -> dict[str, Node]:
+        return {name: Node(text, Origin(key=(name,), variable=name, borrowed=True)) for name, text in values.items()}
+
+    def with_variables(self, stronger: Mapping[str, Node], weaker: Mapping[str, Node]) -> "Environment":
+        if not (stronger or weaker):
+            return self
+        return Environment({**weaker, **self.variables, **stronger}, self.patterns, self.complete)
+
+    def get(self, name: str, affects: Origin) -> Node | None:
+        """A variable; one that has no line of its own borrows that of what it `affects`."""
+        node = self.variables.get(name)
+        if node is None or not node.origin.borrowed:
+            return node
+        return Node(node.value, affects._replace(key=(name,), variable=name, borrowed=True))
+
+    def covers(self, name: str) -> bool:
+        """Whether a declared pattern takes in a variable that is needed and absent."""
+        return any(fnmatchcase(name, pattern) for pattern in self.patterns)
+
+    def state(self, name: str) -> State:
+        if name in self.variables:
+            return State.DECLARED if self.variables[name].value is Unseen.DECLARED else State.SET
+        return State.DECLARED if self.covers(name) else State.MISSING
+
+    def for_code(self, name: str, used_at: Origin) -> Node | None:
+        """What `os.getenv` would give; None only if the variable is certainly unset."""
+        if name in self.variables or (self.complete and not self.covers(name)):
+            return self.get(name, used_at)
+        return Node(Unseen.COMPUTED, used_at)
+
+
+def variables_in(document: Document, declares: bool) -> dict[str, Node]:
+    """The variables of a dotenv, workflow or compose file.
+
+    A templated or empty value is a declaration. Where those do not count, a template is no variable at all.
+    """
+    found = {}
+    for name, node in _entries(document):
+        text = str(node.value).lower() if isinstance(node.value, bool) else str(node.value)
+        origin = node.origin._replace(key=(name,), variable=name)
+        templated = node.value is None or bool(_TEMPLATED.search(text))
+        if declares and (templated or not text):
+            found[name] = Node(Unseen.DECLARED, origin)
+        elif not templated:
+            found[name] = Node(text, origin)
+    return found
+
+
+def _entries(document: Document) -> Iterator[tuple[str, Node]]:
+    root = document.root or Node(None)
+    if all(node.origin.variable for node in root.table.values()):
+        yield from root.table.items()
+    for block in _blocks(root):
+        yield from block.table.items()
+        for item in block.items:
+            name, has_value, value = item.text.partition("=")
+            yield name, Node(value if has_value else None, item.origin)
+
+
+def _blocks(root: Node) -> Iterable[Node]:
+    yield root.at("env")
+    for job in root.at("jobs").table.values():
+        yield from (holder.at("env") for holder in [job, job.at("container"), *job.at("steps").items])
+    yield from (service.at("environment") for service in root.at("services").table.values())

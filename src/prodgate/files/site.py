@@ -1,0 +1,100 @@
+"""One project's part of a repository."""
+
+import posixpath
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from prodgate.documents import Document, Format
+from prodgate.files.names import is_test
+from prodgate.files.repository import Repository
+from prodgate.model import Computed, Origin, Source, Unreadable
+
+if TYPE_CHECKING:
+    from prodgate.documents.python import Codebase, Module
+
+
+class ConfigFile(NamedTuple):
+    """A file and how to read it. A `strict` reader refuses a byte order mark."""
+
+    path: str
+    form: Format
+    confidential: bool = False
+    strict: bool = False
+
+
+class Site:
+    """`files` are those that the project owns; `named` is one that the user asked for, whatever it is called."""
+
+    def __init__(self, repository: Repository, root: str, files: Sequence[str], named: str | None) -> None:
+        self.repository, self.root, self.files, self.named = repository, root, files, named
+        self.documents: dict[str, Document] = {}
+        self._texts: dict[str, str] = {}
+
+    def path(self, name: str) -> str:
+        return posixpath.normpath(posixpath.join(self.root, name))
+
+    def has(self, name: str) -> bool:
+        return self.repository.has(self.path(name))
+
+    def files_in(self, folder: str) -> list[str]:
+        prefix = f"{self.path(folder)}/".removeprefix("./")
+        return [path for path in self.files if path.startswith(prefix) and "/" not in path[len(prefix) :]]
+
+    def read(self, file: ConfigFile) -> Document:
+        if file.path not in self.documents:
+            self.documents[file.path] = self.repository.document(*file)
+        return self.documents[file.path]
+
+    def origin_of(self, path: str) -> Origin:
+        """The top of a file whose content does not matter."""
+        return Origin(Source(path, ""))
+
+    def text(self, path: str) -> str:
+        if path not in self._texts:
+            self._texts[path] = self.repository.peek(path) or ""
+        return self._texts[path]
+
+    @cached_property
+    def scripts(self) -> list[str]:
+        return [p for p in self.files if p.endswith(".py") and (p == self.named or not is_test(p, self.root))]
+
+    @cached_property
+    def code(self) -> "Codebase":
+        from prodgate.documents.python import Codebase
+
+        return Codebase(self.repository.has, self.module)
+
+    def module(self, path: str) -> "Module | None":
+        return self.read(ConfigFile(path, Format.PYTHON)).module
+
+    def modules_using(self, library: str, exported: Callable[["Module"], Iterable[str]]) -> list["Module"]:
+        """The scripts that mention a library, and those that mention what such scripts export.
+
+        Parsing is the slow part of a large project, and most of its scripts are neither.
+        """
+        found: dict[str, Module | None] = {}
+        seen, wanted = {library}, {library}
+        while wanted:
+            paths = [p for p in self.scripts if p not in found and any(word in self.text(p) for word in wanted)]
+            modules = {path: self.module(path) for path in paths}
+            found |= modules
+            if len(found) == len(self.scripts):
+                break
+            wanted = {name for module in modules.values() if module for name in exported(module)} - seen
+            seen |= wanted
+        return [module for _, module in sorted(found.items()) if module]
+
+    def unread_scripts(self, library: str) -> Iterator[Computed]:
+        """The scripts that import a library, or may, but could not be read."""
+        for path in self.scripts:
+            text = self.text(path)
+            if not text or f"import {library}" in text or f"from {library}" in text:
+                yield from skipped(self.read(ConfigFile(path, Format.PYTHON)))
+
+
+def skipped(document: Document) -> Iterator[Computed]:
+    """Why a file was passed over, where the tool itself may well read it."""
+    for fault in document.faults:
+        if isinstance(fault, Unreadable):
+            yield Computed(f"this file, because {fault.reason}", fault.origin, fault.fix)

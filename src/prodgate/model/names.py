@@ -1,0 +1,19 @@
+"""What a profile's name says about it."""
+
+from prodgate.model.wording import words
+
+_PRODUCTION = frozenset({"prod", "production"})
+_DEVELOPMENT = frozenset({"dev", "development", "local", "test", "tests", "ci", "access"})
+
+
+def is_production_name(name: str) -> bool:
+    return not _PRODUCTION.isdisjoint(words(name))
+
+
+def is_development_name(name: str) -> bool:
+    return not is_production_name(name) and not _DEVELOPMENT.isdisjoint(words(name))
+
+
+def same_profile(one: str, other: str) -> bool:
+    """`prod` and `production` stand for each other."""
+    return one == other or {one, other} == _PRODUCTION

@@ -1,0 +1,107 @@
+"""What rules are given: a resolved profile, or the project around it."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from enum import Enum
+from typing import Any, NamedTuple, TypeVar
+
+from prodgate.model.facts import Fact, Need, Role, Setting, State
+from prodgate.model.values import KeyPath, Node, Origin, Source
+
+F = TypeVar("F", bound=Fact)
+
+
+class Facts:
+    """Facts, grouped by type."""
+
+    def __init__(self, facts: Iterable[Fact]) -> None:
+        self._by_type: dict[type, list[Any]] = {}
+        for fact in facts:
+            self._by_type.setdefault(type(fact), []).append(fact)
+
+    def __call__(self, kind: type[F]) -> Sequence[F]:
+        return self._by_type.get(kind, ())
+
+    def plus(self, more: Iterable[Fact]) -> "Facts":
+        return Facts([*(fact for facts in self._by_type.values() for fact in facts), *more])
+
+
+class Profile(NamedTuple):
+    """One configuration of one project, as its tool would resolve it.
+
+    `verifiable` means that a source of secrets is in sight, so what is absent is really missing.
+    A profile that is not `loaded` has only the facts that say why.
+    """
+
+    tool: str
+    name: str
+    production: bool
+    origin: Origin
+    values: Node
+    facts: Facts
+    verifiable: bool
+    loaded: bool
+
+    def lacks(self, role: Role) -> Iterator[Need]:
+        """The needs that are certainly unmet."""
+        for need in self.facts(Need):
+            if need.role is role and need.state is State.MISSING and (self.verifiable or not need.variables):
+                yield need
+
+    def find(self, *patterns: str) -> Iterator[Setting]:
+        """The settings in use at these dotted paths, where `*` stands for one key."""
+        wanted = [pattern.split(".") for pattern in patterns]
+        last_keys = {parts[-1] for parts in wanted}
+        for setting in self.facts(Setting):
+            if (setting.path[-1] in last_keys or "*" in last_keys) and any(
+                _matches(parts, setting.path) for parts in wanted
+            ):
+                yield setting
+
+
+def _matches(parts: list[str], path: KeyPath) -> bool:
+    return len(parts) == len(path) and all(part in ("*", key) for part, key in zip(parts, path, strict=True))
+
+
+class Field(Enum):
+    """What a tool knows of the values at some key."""
+
+    SECRET = "secret"
+    PLAIN = "plain"  # an ordinary setting, even in a secrets file
+    NAME = "name"  # names something else, however secret its key sounds
+    UNKNOWN = "unknown"
+
+
+class ExposedFile(NamedTuple):
+    """A file of the project that git tracks, or that `git add -A` would."""
+
+    source: Source
+    values: Sequence[tuple[Node, Field]]
+    comments: Sequence[Node]
+    tracked: bool
+    template: bool
+    for_secrets: bool
+
+
+class Suppression(NamedTuple):
+    """A request to hide a rule's findings, and what came of it."""
+
+    rule: str
+    origin: Origin
+    reason: str
+    known_rules: Collection[str]
+    used: bool
+
+
+class Project(NamedTuple):
+    """One project, with the profiles being checked.
+
+    `development` resolves its development profiles on demand. `suppressions` is filled only for
+    rules that run last, and holds only those whose rule had its chance to fire.
+    """
+
+    tool: str
+    profiles: Sequence[Profile]
+    development: Callable[[], Sequence[Profile]]
+    exposed: Sequence[ExposedFile]
+    secrets_advice: str
+    suppressions: Sequence[Suppression] = ()

@@ -1,0 +1,96 @@
+"""What a run hands to reports and to callers of the API. Every text in it is already masked."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from prodgate.model.rule import Level, Rule
+
+
+class CannotCheck(Exception):
+    """The run cannot take place: wrong usage, no project, or a mistake in prodgate's configuration."""
+
+
+class Frame(NamedTuple):
+    """A masked source line, and the part of it to underline."""
+
+    text: str
+    start: int
+    end: int
+
+
+class Finding(NamedTuple):
+    id: str
+    rule: str
+    level: Level
+    message: str
+    help: str
+    note: str
+    file: str
+    line: int
+    column: int
+    end_column: int
+    key: str
+    variable: str | None
+    tool: str
+    project: str
+    profiles: tuple[str, ...]
+    frame: Frame | None
+    fails: bool
+    fingerprint: str
+    baselined: bool = False
+
+
+class Checked(NamedTuple):
+    project: str
+    tool: str
+    profile: str
+    production: bool
+
+
+class Report(NamedTuple):
+    findings: Sequence[Finding]
+    checked: Sequence[Checked]
+    rules: Sequence[Rule]
+    trusted: int
+    not_checked: int
+    suppressed: int
+
+    @property
+    def passed(self) -> bool:
+        return not any(finding.fails for finding in self.findings)
+
+
+class Entry(NamedTuple):
+    """One resolved value. `overrode` lists the weaker values and their origins, strongest first."""
+
+    key: str
+    value: Any
+    origin: str
+    overrode: tuple[tuple[Any, str], ...]
+
+
+class Resolved(NamedTuple):
+    """A profile as `show` prints it. One that is not `loaded` has no values."""
+
+    project: str
+    tool: str
+    profile: str
+    production: bool
+    loaded: bool
+    values: Mapping[str, Any]
+    entries: Sequence[Entry]
+    variables: Mapping[str, str]
+
+
+class Difference(NamedTuple):
+    """A key whose value differs between two profiles; None where one of them lacks it."""
+
+    key: str
+    before: Entry | None
+    after: Entry | None
+
+
+class Comparison(NamedTuple):
+    before: Resolved
+    after: Resolved
+    differences: Sequence[Difference]

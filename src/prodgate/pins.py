@@ -1,0 +1,31 @@
+"""Version pins: a PEP 440 specifier, or a bare version that means `==`."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from packaging.specifiers import SpecifierSet
+
+
+@lru_cache(maxsize=256)
+def _specifier(pin: str) -> "SpecifierSet | None":
+    from packaging.specifiers import SpecifierSet
+
+    pin = pin.strip()
+    try:
+        return SpecifierSet(f"=={pin}" if pin[:1].isdigit() else pin)
+    except ValueError:
+        return None
+
+
+def is_valid(pin: str) -> bool:
+    return _specifier(pin) is not None
+
+
+@lru_cache(maxsize=1024)
+def admits(pin: str, version: str) -> bool:
+    specifier = _specifier(pin)
+    try:
+        return specifier is not None and specifier.contains(version, prereleases=True)
+    except ValueError:
+        return False

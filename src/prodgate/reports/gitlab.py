@@ -1,0 +1,20 @@
+"""GitLab's Code Quality report."""
+
+import json
+
+from prodgate.model import Finding, Level, Report
+
+
+def render(report: Report) -> str:
+    security = {rule.id for rule in report.rules if rule.security}
+    return json.dumps([_item(finding, finding.id in security) for finding in report.findings], indent=2) + "\n"
+
+
+def _item(finding: Finding, is_security: bool) -> dict[str, object]:
+    return {
+        "description": finding.message + (f" (help: {finding.help})" if finding.help else ""),
+        "check_name": finding.id,
+        "fingerprint": finding.fingerprint,
+        "severity": "minor" if finding.level is Level.WARNING else "critical" if is_security else "major",
+        "location": {"path": finding.file, "lines": {"begin": finding.line}},
+    }

@@ -1,0 +1,121 @@
+"""Judges one value by its key, by what the tool knows of the field, and by its own structure."""
+
+import re
+from collections.abc import Iterator
+
+from prodgate.model import ExposedFile, Field, KeyPath, Origin, words
+from prodgate.secrets import structures
+from prodgate.secrets.keys import Strength, is_harmless, last_word, strength
+from prodgate.secrets.randomness import looks_random
+from prodgate.secrets.stand_ins import stands_in
+from prodgate.secrets.tokens import find_token
+
+_STRUCTURED = re.compile(r"[=:@ ]")
+_GIVEN_TO_SECRET = re.compile(
+    r"""(?:pass|pwd|secret|token|key|auth)(?:\w{0,20}["'\]]{0,2}(?:: ?\w{1,20})? ?[=:,]\s{0,40}\(?\s{0,40}[bf]?["']"""
+    r"""|(?:word)?=\w)|://[^\s/]{1,300}@"""
+)
+_LONG_RUN = re.compile(r"[A-Za-z0-9]{16,}")
+_UUID = r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_NOT_A_VALUE = (
+    r"(?i)true|false|yes|no|on|off|none|null|nil|n/?a|empty|required|optional|enabled?|disabled?|auto|default"
+    r"|prompt|ask|anon|anonymous|env|environment|keyring|vault|iam|oauth2?|basic|bearer|hash|hashed|mask|drop|redact"
+    r"|encrypt|encrypted|sha-?\d+|md5|bcrypt|text|string|str|int|bool|(?:n?var)?char(?:\(\d+\))?|sensitive|pii"
+    r"|user|pass|pwd|pw|\d+ ?(?:ms|[smhd]|days?)|[\^~=<>!]*\d+(?:\.[\d*]+)+|[\W_]*"
+)
+_NAME = r"[A-Za-z][A-Za-z0-9]*(?:[-_./: ][A-Za-z0-9]+)+|[A-Za-z]+"
+_VARIABLE_NAME = r"[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+"
+_OWN_WORDS = frozenset({"password", "passwd", "pwd", "passphrase", "secret", "token", "key", "apikey", "credentials"})
+_PROSE = frozenset({"see", "ask", "from", "stored", "set", "provided", "via", "use", "must", "enter", "injected"})
+
+
+def find_secret(path: KeyPath, value: object, field: Field = Field.UNKNOWN) -> str | None:
+    """What kind of secret the value is or holds, in words for a message; None if it is none."""
+    level = Strength.NONE if field is Field.NAME else strength(path)
+    if field is Field.SECRET and not is_harmless(path):
+        level = max(level, Strength.TOKEN)
+    if not isinstance(value, str):
+        is_number = type(value) is int and level is Strength.PASSWORD and value > 9999
+        return "a password" if is_number else None
+    text = value.strip()
+    if "{" in text:
+        if any(_is_secret(strength((part.key,)), part.text) for part in structures.defaults(text)):
+            return "a secret, as a variable's default"
+        text = structures.with_defaults(text)
+    if kind := find_token(text) or _embedded(path, text):
+        return kind
+    if level and _is_secret(level, text):
+        return "a password" if last_word(path).startswith(("pass", "pw")) else "a secret"
+    return None
+
+
+def secrets_in(file: ExposedFile) -> Iterator[tuple[Origin, str]]:
+    """The place and the kind of each secret in a file. In a template, only a recognisable token is one."""
+    seen = set()
+    candidates = [*file.values, *((comment, None) for comment in file.comments)]
+    for node, field in candidates:
+        if file.template:
+            kind = find_token(node.text)
+        else:
+            key = node.origin.key
+            kind = find_secret(key, node.value, field) if field else _find_in_prose(key, node.text)
+        if kind and node.origin.start not in seen:
+            seen.add(node.origin.start)
+            yield node.origin, kind
+
+
+def _find_in_prose(path: KeyPath, text: str) -> str | None:
+    """Comments are full of made-up passwords, so only a generated one counts there."""
+    if not looks_random(text):
+        return find_token(text)
+    return find_secret(path, text if path else " ".join(filter(looks_random, text.split())))
+
+
+def may_hold_secret(code: str) -> bool:
+    """A quick look at a script, to spare the parsing of most."""
+    return bool(_GIVEN_TO_SECRET.search(code.lower())) or any(map(looks_random, _LONG_RUN.findall(code)))
+
+
+def _embedded(path: KeyPath, text: str) -> str | None:
+    if len(text) < 8 or not _STRUCTURED.search(text):
+        return None
+    for part in structures.parts(text):
+        level = strength((part.key,))
+        if level and _is_secret(level, part.text) and not (part.loose and _is_prose(part.text, text)):
+            return "a password" if level is Strength.PASSWORD and "key" not in part.key.lower() else "a credential"
+    if "http" in text:
+        is_hook = bool({"webhook", "hook"} & set(words(str(path[-1])))) if path else False
+        if looks_random(structures.hook_path(text, is_hook)):
+            return "a webhook's secret address"
+    return None
+
+
+def _is_prose(part: str, text: str) -> bool:
+    """After `password: ` or `password = `, a plain word or an expression is talk about a password."""
+    if looks_random(part):
+        return False
+    ends_entry = f"{part}\n" in text or text.endswith(f": {part}")
+    is_plain = bool(re.fullmatch(r"[A-Za-z_.,]+|.*[(\[].*", part))
+    return is_plain and not (ends_entry and part.isalpha() and "\n" in text and " the " not in text)
+
+
+def _is_secret(level: Strength, text: str) -> bool:
+    if not level or len(text) < 4 or stands_in(text) or re.fullmatch(_NOT_A_VALUE, text[:100]):
+        return False
+    if text.startswith(("-----BEGIN", "ssh-", "ecdsa-", "pk_", "pk.", '{"', "[")):
+        return False
+    if re.fullmatch(_UUID, text):
+        return level >= Strength.TOKEN
+    if looks_random(text):
+        return level >= Strength.TOKEN or not re.search(r"[;?]|\.\w{2,7}$|^sha\d+[:-]", text)
+    if level is Strength.HINT or len(text) > 200 or re.fullmatch(_VARIABLE_NAME, text):
+        return level is Strength.HINT and bool(re.fullmatch(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)\w{16,200}", text))
+    if not re.fullmatch(_NAME, text):
+        return level is Strength.PASSWORD or (len(text) >= 8 and not text.isdigit() and " " not in text)
+    return level is Strength.PASSWORD and not _names_a_secret(text)
+
+
+def _names_a_secret(text: str) -> bool:
+    """`db_password` and `see the runbook` talk about a secret; `correct horse battery` is one."""
+    found = words(text)
+    return found[-1] in _OWN_WORDS or (" " in text and not (_PROSE | _OWN_WORDS).isdisjoint(found))

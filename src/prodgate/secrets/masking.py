@@ -1,0 +1,68 @@
+"""Decides what may be printed. Where the detector errs toward silence, this errs toward hiding."""
+
+import re
+
+from prodgate.model import Field, KeyPath, Node
+from prodgate.secrets import structures
+from prodgate.secrets.detector import find_secret
+from prodgate.secrets.keys import Strength, is_harmless, strength
+from prodgate.secrets.randomness import looks_random
+from prodgate.secrets.stand_ins import is_placeholder
+from prodgate.secrets.tokens import find_token
+
+MASK = "********"
+
+_DATABASE_FILE = r"[\w./\\${} :-]{1,300}\.(?:duckdb|db|sqlite3?)|:memory:|:pipeline:"
+_BARE_REFERENCE = r"\$\{[A-Z][A-Z0-9_]*\}|\{env\.\w+\}"
+_WORD = re.compile(r"[\w+/=%~-]{10,}")
+_USER_INFO = re.compile(r"(?<=://)[^\s`]{1,300}@")
+_GLUED_PAIR = re.compile(r"(?<![\w.-])([\w.-]{1,80}[=:])([^\s`]+)")
+
+
+def is_hidden(node: Node, field: Field, path: KeyPath = ()) -> bool:
+    """Whether a scalar must be masked. `path` is where it ended up, if that is not where it was written."""
+    value, origin = node.value, node.origin
+    if value is None or isinstance(value, bool) or value == "" or node.unseen:
+        return False
+    text = str(value)
+    if looks_random(text) or _holds_credentials(text):
+        return True
+    if field is Field.NAME or re.fullmatch(_BARE_REFERENCE, text) or (is_placeholder(text) and text[0] in "<[."):
+        return find_token(text) is not None
+    paths = [origin.key, path or origin.key, *([(origin.variable,)] if origin.variable else [])]
+    strongest = max(map(strength, paths))
+    if strongest < Strength.TOKEN and re.fullmatch(_DATABASE_FILE, text):
+        return False
+    if strongest >= Strength.TOKEN or find_secret(origin.key, value, field):
+        return True
+    confidential = field is Field.SECRET or origin.variable or (origin.source and origin.source.confidential)
+    if field is Field.PLAIN or is_harmless(path or origin.key):
+        return False
+    if not isinstance(value, str):
+        return field is Field.SECRET or (bool(confidential) and len(text) > 6)
+    return bool(confidential) or (strongest is Strength.HINT and not re.fullmatch(r"[a-z_]+", text))
+
+
+def _holds_credentials(text: str) -> bool:
+    if not re.search(r"[=:@ ]", text):
+        return False
+    if re.search(r":[^\s]{0,300}@", text.replace("://", "", 1)):
+        return True
+    found = [*structures.parts(text), *structures.defaults(text)]
+    return any(strength((part.key,)) >= Strength.TOKEN for part in found)
+
+
+def mask_text(text: str) -> str:
+    """Hide whatever looks generated, or is a URL's login, in text that is otherwise ours or a name."""
+    if "@" in text:
+        text = _USER_INFO.sub(lambda match: match[0] if match[0].isupper() else f"{MASK}@", text)
+    if "=" in text or ":" in text:
+        text = _GLUED_PAIR.sub(_mask_pair, text)
+    if looks_random(text) or "AKIA" in text or "ASIA" in text:
+        text = _WORD.sub(lambda word: MASK if looks_random(word[0]) or find_token(word[0]) else word[0], text)
+    return text
+
+
+def _mask_pair(match: re.Match[str]) -> str:
+    is_secret = strength((match[1],)) >= Strength.TOKEN and not match[2].startswith(("'", '"', "$", "*", "<"))
+    return match[1] + MASK if is_secret else match[0]

@@ -1,0 +1,23 @@
+"""Tells generated text from words."""
+
+import re
+
+_RUN = re.compile(r"[A-Za-z0-9]{10,}")
+_PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_UNPRONOUNCEABLE = re.compile(r"^[^aeiouy]*$|[^aeiouy]{5}|q(?![ul]|$)|[jvxz][^aeiouyctpzm]|[^aeiouybdnr][jxz]")
+
+
+def looks_random(text: str) -> bool:
+    return len(text) >= 10 and any(_is_random(run[:200]) for run in _RUN.findall(text))
+
+
+def _is_random(run: str) -> bool:
+    if run.isdigit():
+        return len(run) >= 20
+    pieces = _PIECE.findall(run)
+    if len(pieces) == 1:
+        return len(run) >= 16 and len(_UNPRONOUNCEABLE.findall(run.lower())) >= 2
+    if pieces[-1].isdigit():
+        pieces.pop()
+    odd = [piece for piece in pieces if len(piece) < 3 or _UNPRONOUNCEABLE.search(piece.lower())]
+    return len(odd) >= 3 and (len(odd) >= 0.6 * len(pieces) or sum(map(len, odd)) >= 0.45 * len(run))

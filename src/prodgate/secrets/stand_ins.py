@@ -1,0 +1,74 @@
+"""Text that stands in for a value: placeholders, and references to a value kept elsewhere.
+
+Patterns are text, compiled on first use, because most runs need few of them. Every repetition is
+bounded or anchored, so matching takes linear time.
+"""
+
+import re
+
+from prodgate.secrets.randomness import looks_random
+
+_PLACEHOLDER = (
+    r"(?i)<[a-z][\w .'/-]{0,60}>|\.{3}|…|x{3,}(?:[-_]x+)*|\*{3,}|todo|tbd|fixme|redacted"
+    r"|\[[\w -]{0,40}(?:name|password|account|user|database|schema|warehouse|role|host|port|key|token|secret"
+    r"|project|dataset|path|region|bucket|your)[\w -]{0,40}\]"
+    r"|placeholder|please set me up!?|fill (?:this|me) in!?"
+    r"|_*(?:change|replace|fill|configure|set)[-_ ]?(?:me|this|it)(?:[-_ !\d][\w !-]{0,40})?"
+    r"|replace[-_ ]with[-_ ][\w -]{1,60}|(?:(?:insert|enter|put|add|paste)[-_ ])?your[-_ ][\w .-]{1,60}"
+    r"|[\w -]{1,60}[-_ ](?:goes[-_ ])?here|/?path/to/[\w./-]{1,80}"
+)
+_PLACEHOLDER_HINT = re.compile(r"[<\[…*]|\.\.\.|xxx|to|tbd|red|pla|me\b|me[_\d]|this|it\b|with|your|here", re.I)
+_LOOSE_PLACEHOLDER = (
+    r"(?i)(?:^|[^a-z])(?:example|sample|dummy|fake|mock|placeholder|changeme|redacted|masked|removed|hidden|unused"
+    r"|unset|todo|your|xxxx+|not[-_ ]?(?:set|used|real|needed|required|a[-_ ]real))(?![a-z])"
+    r"|\*{3}|•{3}|\.{3}|^(.)\1+$|^[0-]+$|^<.*>$|^\[.*\]$|^__\w+__$|^your"
+)
+TEMPLATE = (
+    r"\$\{\{[^{}]{0,200}\}\}|\{\{[^{}]{0,200}\}\}|\$\{[^{}]{0,200}\}|\$\([^()]{1,200}\)|\{%[^%]{0,200}%\}"
+    r"|#?\{[A-Za-z_][\w.\[\]'\"]{0,80}\}#?|\{\d?\}|%\(\w{1,80}\)s|<%[^%]{0,200}%>|\(\([\w./-]{1,80}\)\)"
+    r"|%[A-Z][A-Z_]{2}\w{0,80}%|@[A-Z]\w{2,80}@|\$(?:env:)?[A-Z_][A-Z0-9_]{1,80}\b(?![!#%*])|<[A-Za-z][\w .:/#-]{0,80}>"
+)
+_ELSEWHERE = (
+    r"(?i)(?:[a-z][\w+.-]{1,30}://|(?:env|vault|file|arn|ssm|secrets?|secretsmanager|keyring|kms|ref|sm|var|aws"
+    r"|gcp|azure|encrypted|enc|sops|cmd|exec|secretref|from-?env|k8s)[:.]|ref\+|!\w+ |@microsoft\.keyvault"
+    r"|enc[\[(]|env\(|\{cipher\}|\$ansible_vault|\$(?:2[aby]|argon2\w*|[156])\$|(?:pbkdf2|scram-sha)[\w-]*[$:]"
+    r"|(?:os|dlt|dbutils|process|variable|settings|config)\.\w+[.(\[]|\$[a-z]+(?:_[a-z]+)+$|%s$|:[a-z_]+$|\$\d$)"
+)
+_PATH = r"(?:~|\.{1,2}|[A-Za-z]:)?(?:[/\\][\w.@ -]+)+[/\\]?|[\w.-]+(?:/[\w.#:@-]+)+|[\w.-]+\.(?:json|pem|p8|p12|key|txt|ya?ml|toml|env|jks|pfx|db|duckdb|sqlite3?)"
+_UNEXPANDED = (
+    r"\$\{[A-Za-z_][\w.]{0,80}(?::?[-=?+][^{}]{0,200})?\}|\$?\{\{[^{}]{1,200}\}\}|^\$[A-Z_][A-Z0-9_]{2,}$|^!\w+ \w+$"
+    r"|\{(?:env\.\w{1,80}|(?:project|data|local|tmp)_dir|current_profile)\}"
+)
+
+
+def is_placeholder(text: str) -> bool:
+    return len(text) < 200 and bool(re.fullmatch(_PLACEHOLDER, text.strip())) and not looks_random(text)
+
+
+def has_placeholder(text: str) -> bool:
+    """Whether the text, or a part of the address in it, is certainly a stand-in."""
+    if not _PLACEHOLDER_HINT.search(text):
+        return False
+    parts = re.split(r"[/:@?&=;]+", text[:2000]) if "://" in text else []
+    return is_placeholder(text) or any(map(is_placeholder, parts))
+
+
+def stands_in(text: str) -> bool:
+    """Whether the text is probably not the value itself: a stand-in, a reference or a path."""
+    if re.match(_ELSEWHERE, text):
+        return True
+    if re.search(TEMPLATE, text) and not looks_random(re.sub(TEMPLATE, " ", text)):
+        return True
+    if len(text) < 500 and re.fullmatch(_PATH, text) and (not looks_random(text) or re.search(r"\.\w{2,7}$", text)):
+        return True
+    return "EXAMPLE" in text or (
+        not looks_random(text) and (is_placeholder(text) or bool(re.search(_LOOSE_PLACEHOLDER, text[:200])))
+    )
+
+
+def unexpanded_reference(text: str) -> bool:
+    """Whether the text holds a variable reference, which is a mistake where nothing expands it."""
+    if not ("{" in text or text.startswith(("$", "!"))) or not (match := re.search(_UNEXPANDED, text)):
+        return False
+    # In a query or a message, braces are more likely the business of whoever receives it.
+    return match[0].isupper() or " " not in re.sub(_UNEXPANDED, "", text).strip()

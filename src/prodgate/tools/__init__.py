@@ -1,0 +1,8 @@
+"""The tools whose projects prodgate understands."""
+
+from prodgate.tools import dlt, etlantic, sayn
+from prodgate.tools.protocol import Catalogue, Reader, Resolution, Tool
+
+__all__ = ["TOOLS", "Catalogue", "Reader", "Resolution", "Tool"]
+
+TOOLS: tuple[Tool, ...] = (etlantic, dlt, sayn)

@@ -1,0 +1,59 @@
+"""dlt: plain projects, workspaces with profile files, and dlt+ projects with a `dlt.yml`."""
+
+import posixpath
+import re
+from typing import TYPE_CHECKING
+
+from prodgate.files import Repository, Site
+from prodgate.model import Field, KeyPath
+from prodgate.tools.protocol import Reader
+from prodgate.tools.shared import names_a_key
+
+if TYPE_CHECKING:
+    from prodgate.documents.python import Codebase, Module
+
+NAME = "dlt"
+TITLE = "dlt"
+MARKERS = ".dlt/, dlt.yml or a dlt.pipeline() call"
+PIPELINE_WORD: str | None = "pipeline"
+TAKES_TARGETS = False
+SECRETS_FILES: tuple[str, ...] = ("secrets.toml", ".dlt/secrets.toml", ".dlt/*.secrets.toml")
+SECRETS_ADVICE = "keep it in a .dlt/secrets.toml that git ignores, or in an environment variable"
+
+PROJECT_FILE = "dlt.yml"
+_PROJECT_KEYS = ("profiles", "sources", "destinations", "pipelines")
+_PLAIN_SECTIONS = frozenset({"extract", "normalize", "load", "data_writer", "schema", "pipelines"})
+
+
+def is_root(repository: Repository, folder: str) -> bool:
+    if repository.has_folder(posixpath.join(folder, ".dlt")):
+        return True
+    return PROJECT_FILE in repository.names(folder) and is_project_file(
+        repository.peek(posixpath.join(folder, PROJECT_FILE))
+    )
+
+
+def is_project_file(text: str | None) -> bool:
+    return text is None or names_a_key(text, _PROJECT_KEYS)
+
+
+def recognises(path: str, text: str, as_profile: bool) -> bool:
+    name = posixpath.basename(path)
+    if ".toml" in name:
+        sections = r"(?m)^\s*\[?\s*(?:[\w-]+\.)?(?:destinations?|sources|runtime|load|normalize|extract)\s*[.\]]"
+        return name != "pyproject.toml" and ("/.dlt/" in f"/{path}" or bool(re.search(sections, text)))
+    return ".y" in name and (names_a_key(text, _PROJECT_KEYS[1:]) or (name == PROJECT_FILE and is_project_file(text)))
+
+
+def defines_pipeline(module: "Module", code: "Codebase") -> bool:
+    return any(code.callee(call) == "dlt.pipeline" for call in module.calls)
+
+
+def field(key: KeyPath) -> Field:
+    return Field.PLAIN if key and key[0] in _PLAIN_SECTIONS else Field.UNKNOWN
+
+
+def open_project(site: Site) -> Reader:
+    from prodgate.tools.dlt.reader import DltReader
+
+    return DltReader(site)

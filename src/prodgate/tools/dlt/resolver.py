@@ -1,0 +1,91 @@
+"""Fills dlt's tables of settings from the lookup, and notes what each one receives, refuses or lacks."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from prodgate import shapes
+from prodgate.model import Fact, Misplaced, Node, Origin, Setting, dotted
+from prodgate.shapes import Schema
+from prodgate.tools.dlt import fields
+from prodgate.tools.dlt.lookup import Hit, Keys, Lookup, Search, variable_name
+
+
+class Want(NamedTuple):
+    """Keys that something cannot do without. Those in `absent` were not found; `whole` could replace them all."""
+
+    what: str
+    origin: Origin
+    search: Search
+    absent: Sequence[str]
+    found: Sequence[Node]
+    secret: bool
+    whole: tuple[Search, str] | None = None
+    alternatives: Sequence[str] = ()
+
+
+class Resolver:
+    """`pending` holds facts about a value that matter only once something uses it."""
+
+    def __init__(self, lookup: Lookup, pending: Mapping[Origin, Sequence[Fact]]) -> None:
+        self.lookup, self.pending = lookup, pending
+        self.facts: list[Fact] = []
+        self.wants: list[Want] = []
+        self.received: dict[Keys, Node] = {}
+
+    def find(self, key: str, rules: Schema, search: Search, given: Node | None = None) -> Node | None:
+        """One value, converted and checked as its field's schema says."""
+        hits = self.lookup.hits(key, search)
+        node = self.lookup.take(hits, given)
+        if node is None or given:
+            return node
+        if rules.get("x-secret"):
+            self.refuse_if_in_config(hits[0])
+        if "type" in rules:
+            node = fields.coerced(node, rules)
+            self.facts += shapes.check(node, rules)
+        return node
+
+    def refuse_if_in_config(self, hit: Hit) -> None:
+        if not hit.holds_secrets:
+            is_table = isinstance(hit.node.value, dict)
+            name = variable_name(hit.place.path) + ("__<FIELD>" if is_table else "")
+            fix = f"move it to .dlt/secrets.toml, or delete it and set `{name}`"
+            self.facts.append(Misplaced(dotted(hit.place.path), hit.node.origin, fix, is_table))
+
+    def table(self, rules: Schema, search: Search, given: Mapping[str, Node]) -> dict[str, Node]:
+        """The fields of a table that are set anywhere, except its credentials."""
+        known = rules["properties"]
+        self.lookup.asked.append((search, known))
+        keys = known.keys() & (self.lookup.last_keys | given.keys()) - {"credentials"}
+        found = ((key, self.find(key, known[key], search, given.get(key))) for key in sorted(keys))
+        return {key: node for key, node in found if node}
+
+    def use(self, path: Keys, node: Node, secret: bool = False, vital: bool = False) -> None:
+        for below, leaf in node.leaves():
+            self.facts += self.pending.get(leaf.origin, ())
+            # Snowflake fills the braces of this one itself.
+            if path[-1] != "query_tag":
+                self.facts.append(Setting((*path, *below), leaf, secret and not below, vital and not below))
+
+    def use_table(self, path: Keys, table: Mapping[str, Node], rules: Schema, vital: Sequence[str] = ()) -> None:
+        for key, node in table.items():
+            self.use((*path, key), node, rules["properties"].get(key, {}).get("x-secret", False), key in vital)
+
+    def receive(self, path: Keys, table: Mapping[str, Node], origin: Origin) -> None:
+        """Record what something receives. A second receiver of one name that gets other values is numbered."""
+        node, number, numbered = Node(dict(table), origin), 1, path
+        while numbered in self.received and self.received[numbered].plain() != node.plain():
+            number += 1
+            numbered = (*path[:-1], f"{path[-1]}#{number}")
+        self.received[numbered] = node
+
+    def receive_more(self, path: Keys, table: Mapping[str, Node], origin: Origin) -> None:
+        """Sources of one section share a table."""
+        if table:
+            self.received[path] = Node({**table, **self.received.get(path, Node({})).table}, origin)
+
+    def section(self, name: str, search: Search) -> None:
+        rules = fields.section(name)
+        table = self.table(rules, search, {})
+        self.use_table((name,), table, rules)
+        self.receive_more((name,), fields.defaults(rules) | table, search.affects)

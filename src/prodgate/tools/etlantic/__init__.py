@@ -1,0 +1,76 @@
+"""ETLantic: JSON profiles, `etlantic.toml`, and pipelines and profiles written in Python."""
+
+import posixpath
+from typing import TYPE_CHECKING
+
+from prodgate.files import Repository, Site
+from prodgate.model import Field, KeyPath
+from prodgate.tools.protocol import Reader
+from prodgate.tools.shared import names_a_key
+
+if TYPE_CHECKING:
+    from prodgate.documents.python import Codebase, Module
+
+NAME = "etlantic"
+TITLE = "ETLantic"
+MARKERS = "etlantic.toml, profiles/*.json or a Pipeline class"
+PIPELINE_WORD: str | None = "Pipeline"
+TAKES_TARGETS = True
+SECRETS_FILES: tuple[str, ...] = ()
+SECRETS_ADVICE = 'put a reference under `secrets`, such as `{"provider": "env", "name": "db", "key": "password"}`'
+
+PROJECT_FILE = "etlantic.toml"
+PROFILE_SUFFIXES = (".json", ".yaml", ".yml")
+DEFINITION_MARK = "etlantic.pipeline/"
+_PECULIAR_KEYS = (
+    "plugin_allowlist",
+    "security_mode",
+    "security_domain",
+    "validation_policy",
+    "dataframe_engine",
+    "portable_transform_policy",
+    "allow_trusted_sql",
+    "spark_udf_policy",
+    "implementation_overrides",
+    "secret_providers",
+)
+_NAME_MAPS = frozenset({"plugin_allowlist", "secret_providers", "secret_refs", "implementation_overrides"})
+
+
+def is_root(repository: Repository, folder: str) -> bool:
+    if PROJECT_FILE in repository.names(folder):
+        return True
+    profiles = posixpath.join(folder, "profiles")
+    paths = (f"{profiles}/{name}" for name in repository.names(profiles) if name.endswith(PROFILE_SUFFIXES))
+    return any(is_profile(repository.peek(path)) for path in paths)
+
+
+def is_profile(text: str | None) -> bool:
+    """A file that cannot be read may be one, and must not drop out of sight."""
+    return text is None or names_a_key(text, _PECULIAR_KEYS, top_level=False)
+
+
+def recognises(path: str, text: str, as_profile: bool) -> bool:
+    if path.endswith(".py"):
+        return False
+    return is_profile(text) or DEFINITION_MARK in text or (as_profile and path.endswith(".json"))
+
+
+def defines_pipeline(module: "Module", code: "Codebase") -> bool:
+    from prodgate.tools.etlantic.pipelines import pipeline_classes
+
+    return any(pipeline_classes(module, code))
+
+
+def field(key: KeyPath) -> Field:
+    parent = key[-2] if len(key) > 1 else None
+    if parent == "secrets" and (len(key) == 2 or key[0] == "profiles"):
+        return Field.SECRET
+    in_reference = len(key) > 2 and key[-3] == "secrets" and key[-1] in ("provider", "name", "key", "version")
+    return Field.NAME if in_reference or parent in _NAME_MAPS or parent in ("assets", "bindings") else Field.UNKNOWN
+
+
+def open_project(site: Site) -> Reader:
+    from prodgate.tools.etlantic.reader import EtlanticReader
+
+    return EtlanticReader(site)
