@@ -81,4 +81,6 @@ def _default(field: Any) -> object:
 
 def _as_json(thing: Any) -> dict[str, object]:
     values = vars(thing)
-    return {key: value for name, key, default in _fields(thing.__class__) if (value := values[name]) not in (None, default)}
+    return {
+        key: value for name, key, default in _fields(thing.__class__) if (value := values[name]) not in (None, default)
+    }

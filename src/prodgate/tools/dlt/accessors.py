@@ -57,7 +57,8 @@ def _written_by(call: Expr, method: str) -> Iterator[tuple[Expr | None, Expr | N
         yield arguments.get("key"), arguments.get("value")
     elif "key" in arguments and isinstance(table := arguments["key"].node, ast.Dict):
         yield from (
-            (call.part(key) if key else None, call.part(value)) for key, value in zip(table.keys, table.values, strict=True)
+            (call.part(key) if key else None, call.part(value))
+            for key, value in zip(table.keys, table.values, strict=True)
         )
     else:
         yield None, None

@@ -51,9 +51,7 @@ def lowered(node: Node) -> Node:
     return node._replace(value=str(node.value).lower()) if isinstance(node.value, str | int | float) else node
 
 
-def _load(
-    document: Document, schema: str, lowering: _Lowering, changes: _Changes
-) -> Loaded:
+def _load(document: Document, schema: str, lowering: _Lowering, changes: _Changes) -> Loaded:
     if document.root is None or document.faults:
         return Loaded(Node(None, document.origin), list(document.faults), [])
     root = lowering.apply(document.root, changes)
