@@ -1,0 +1,6 @@
+tasks:
+  orders:
+    type: sql
+    file_name: orders.sql
+    materialisation: table
+    destination: orders
