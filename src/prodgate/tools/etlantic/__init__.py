@@ -3,7 +3,7 @@
 import posixpath
 from typing import TYPE_CHECKING
 
-from prodgate.files import Repository, Site
+from prodgate.files import Repository, Site, packages
 from prodgate.model import Field, KeyPath
 from prodgate.tools.protocol import Reader
 from prodgate.tools.shared import names_a_key
@@ -34,6 +34,8 @@ _PECULIAR_KEYS = (
     "implementation_overrides",
     "secret_providers",
 )
+# Other programs' profiles have these too, so they count only where ETLantic is a dependency.
+_COMMON_KEYS = ("assets", "bindings", "secrets", "resources", "orchestrator", "sql_engine", "spark_engine")
 _NAME_MAPS = frozenset({"plugin_allowlist", "secret_providers", "secret_refs", "implementation_overrides"})
 
 
@@ -42,7 +44,13 @@ def is_root(repository: Repository, folder: str) -> bool:
         return True
     profiles = posixpath.join(folder, "profiles")
     paths = (f"{profiles}/{name}" for name in repository.names(profiles) if name.endswith(PROFILE_SUFFIXES))
-    return any(is_profile(repository.peek(path)) for path in paths)
+    return any(_marks_a_root(repository.peek(path), repository, folder) for path in paths)
+
+
+def _marks_a_root(text: str | None, repository: Repository, folder: str) -> bool:
+    if is_profile(text):
+        return True
+    return names_a_key(text or "", _COMMON_KEYS, top_level=False) and bool(packages(repository, folder, NAME).versions)
 
 
 def is_profile(text: str | None) -> bool:
