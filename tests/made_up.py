@@ -9,6 +9,7 @@ import textwrap
 
 ALNUM = string.ascii_letters + string.digits
 KINDS = ("password", "api_key", "aws_key_id", "aws_secret", "github", "slack", "stripe", "jwt", "pem")
+_HEX = "0123456789abcdef"
 _PIECE = 6
 
 
@@ -35,6 +36,8 @@ class Secrets:
             "github": lambda: "ghp_" + self.pick(36),
             "slack": lambda: f"xoxb-{self.pick(12, '123456789')}-{self.pick(13, '123456789')}-{self.pick(24)}",
             "stripe": lambda: "sk_live_" + self.pick(24),
+            "hex": lambda: self.pick(32, _HEX),
+            "uuid": lambda: "-".join(self.pick(length, _HEX) for length in (8, 4, 4, 4, 12)),
             "jwt": self._jwt,
             "pem": self._pem,
         }

@@ -7,7 +7,7 @@ from prodgate.model import ExposedFile, Field, KeyPath, Origin, words
 from prodgate.secrets import structures
 from prodgate.secrets.keys import Strength, is_harmless, last_word, strength
 from prodgate.secrets.randomness import looks_random
-from prodgate.secrets.stand_ins import stands_in
+from prodgate.secrets.stand_ins import stands_in, without_references
 from prodgate.secrets.tokens import find_token
 
 _STRUCTURED = re.compile(r"[=:@ ]")
@@ -21,11 +21,15 @@ _NOT_A_VALUE = (
     r"(?i)true|false|yes|no|on|off|none|null|nil|n/?a|empty|required|optional|enabled?|disabled?|auto|default"
     r"|prompt|ask|anon|anonymous|env|environment|keyring|vault|iam|oauth2?|basic|bearer|hash|hashed|mask|drop|redact"
     r"|encrypt|encrypted|sha-?\d+|md5|bcrypt|text|string|str|int|bool|(?:n?var)?char(?:\(\d+\))?|sensitive|pii"
+    r"|header|query|cookie|\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?|0x[0-9a-f]{40}"
     r"|user|pass|pwd|pw|\d+ ?(?:ms|[smhd]|days?)|[\^~=<>!]*\d+(?:\.[\d*]+)+|[\W_]*"
 )
 _NAME = r"[A-Za-z][A-Za-z0-9]*(?:[-_./: ][A-Za-z0-9]+)+|[A-Za-z]+"
 _VARIABLE_NAME = r"[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+"
 _OWN_WORDS = frozenset({"password", "passwd", "pwd", "passphrase", "secret", "token", "key", "apikey", "credentials"})
+_COLUMN_ENDINGS = frozenset({"id", "value", "name", "hash", "column"})
+# `user:password`, where the second is no port and no plain word.
+_LOGIN = r"[\w.@-]{1,80}:(?!\d+$)(?=.*[^A-Za-z_./:-])([^\s/]{6,200})"
 _PROSE = frozenset({"see", "ask", "from", "stored", "set", "provided", "via", "use", "must", "enter", "injected"})
 
 
@@ -41,12 +45,18 @@ def find_secret(path: KeyPath, value: object, field: Field = Field.UNKNOWN) -> s
     if "{" in text:
         if any(_is_secret(strength((part.key,)), part.text) for part in structures.defaults(text)):
             return "a secret, as a variable's default"
-        text = structures.with_defaults(text)
+        text = without_references(structures.with_defaults(text))
     if kind := find_token(text) or _embedded(path, text):
         return kind
-    if level and _is_secret(level, text):
-        return "a password" if last_word(path).startswith(("pass", "pw")) else "a secret"
-    return None
+    return _by_key(last_word(path), level, text) if level else None
+
+
+def _by_key(word: str, level: Strength, text: str) -> str | None:
+    if _is_secret(level, text) or (word == "cookie" and looks_random(text)):
+        return "a password" if word.startswith(("pass", "pw")) else "a secret"
+    login = re.fullmatch(_LOGIN, text) if word in ("auth", "userinfo", "info", "credentials") else None
+    is_login = login and not text.startswith("md:") and not stands_in(text) and _is_secret(Strength.PASSWORD, login[1])
+    return "a password" if is_login else None
 
 
 def secrets_in(file: ExposedFile) -> Iterator[tuple[Origin, str]]:
@@ -102,7 +112,7 @@ def _is_prose(part: str, text: str) -> bool:
 def _is_secret(level: Strength, text: str) -> bool:
     if not level or len(text) < 4 or stands_in(text) or re.fullmatch(_NOT_A_VALUE, text[:100]):
         return False
-    if text.startswith(("-----BEGIN", "ssh-", "ecdsa-", "pk_", "pk.", '{"', "[")):
+    if text.startswith(("-----BEGIN", "ssh-", "ecdsa-", "pk_live_", "pk_test_", "pk.", '{"', "[")):
         return False
     if re.fullmatch(_UUID, text):
         return level >= Strength.TOKEN
@@ -118,4 +128,5 @@ def _is_secret(level: Strength, text: str) -> bool:
 def _names_a_secret(text: str) -> bool:
     """`db_password` and `see the runbook` talk about a secret; `correct horse battery` is one."""
     found = words(text)
-    return found[-1] in _OWN_WORDS or (" " in text and not (_PROSE | _OWN_WORDS).isdisjoint(found))
+    is_column = "_" in text and found[-1] in _COLUMN_ENDINGS
+    return is_column or found[-1] in _OWN_WORDS or (" " in text and not (_PROSE | _OWN_WORDS).isdisjoint(found))

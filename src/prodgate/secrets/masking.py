@@ -5,7 +5,7 @@ import re
 from prodgate.model import Field, KeyPath, Node
 from prodgate.secrets import structures
 from prodgate.secrets.detector import find_secret
-from prodgate.secrets.keys import Strength, is_harmless, strength
+from prodgate.secrets.keys import Strength, is_harmless, last_word, strength
 from prodgate.secrets.randomness import looks_random
 from prodgate.secrets.stand_ins import is_placeholder
 from prodgate.secrets.tokens import find_token
@@ -33,6 +33,8 @@ def is_hidden(node: Node, field: Field, path: KeyPath = ()) -> bool:
     strongest = max(map(strength, paths))
     if strongest < Strength.TOKEN and re.fullmatch(_DATABASE_FILE, text):
         return False
+    if _is_count(value, origin.key):
+        return False
     if strongest >= Strength.TOKEN or find_secret(origin.key, value, field):
         return True
     confidential = field is Field.SECRET or origin.variable or (origin.source and origin.source.confidential)
@@ -41,6 +43,10 @@ def is_hidden(node: Node, field: Field, path: KeyPath = ()) -> bool:
     if not isinstance(value, str):
         return field is Field.SECRET or (bool(confidential) and len(text) > 6)
     return bool(confidential) or (strongest is Strength.HINT and not re.fullmatch(r"[a-z_]+", text))
+
+
+def _is_count(value: object, key: KeyPath) -> bool:
+    return type(value) is int and value < 10**7 and last_word(key) in ("tokens", "keys", "secrets")
 
 
 def _holds_credentials(text: str) -> bool:

@@ -23,8 +23,9 @@ _LOOSE_PLACEHOLDER = (
     r"|unset|todo|your|xxxx+|not[-_ ]?(?:set|used|real|needed|required|a[-_ ]real))(?![a-z])"
     r"|\*{3}|•{3}|\.{3}|^(.)\1+$|^[0-]+$|^<.*>$|^\[.*\]$|^__\w+__$|^your"
 )
-TEMPLATE = (
-    r"\$\{\{[^{}]{0,200}\}\}|\{\{[^{}]{0,200}\}\}|\$\{[^{}]{0,200}\}|\$\([^()]{1,200}\)|\{%[^%]{0,200}%\}"
+_BRACED = r"\$?\{\{[^{}]{0,200}\}\}|\$\{[^{}]{0,200}\}"
+_TEMPLATE = _BRACED + (
+    r"|\$\([^()]{1,200}\)|\{%[^%]{0,200}%\}"
     r"|#?\{[A-Za-z_][\w.\[\]'\"]{0,80}\}#?|\{\d?\}|%\(\w{1,80}\)s|<%[^%]{0,200}%>|\(\([\w./-]{1,80}\)\)"
     r"|%[A-Z][A-Z_]{2}\w{0,80}%|@[A-Z]\w{2,80}@|\$(?:env:)?[A-Z_][A-Z0-9_]{1,80}\b(?![!#%*])|<[A-Za-z][\w .:/#-]{0,80}>"
 )
@@ -32,9 +33,13 @@ _ELSEWHERE = (
     r"(?i)(?:[a-z][\w+.-]{1,30}://|(?:env|vault|file|arn|ssm|secrets?|secretsmanager|keyring|kms|ref|sm|var|aws"
     r"|gcp|azure|encrypted|enc|sops|cmd|exec|secretref|from-?env|k8s)[:.]|ref\+|!\w+ |@microsoft\.keyvault"
     r"|enc[\[(]|env\(|\{cipher\}|\$ansible_vault|\$(?:2[aby]|argon2\w*|[156])\$|(?:pbkdf2|scram-sha)[\w-]*[$:]"
-    r"|(?:os|dlt|dbutils|process|variable|settings|config)\.\w+[.(\[]|\$[a-z]+(?:_[a-z]+)+$|%s$|:[a-z_]+$|\$\d$)"
+    r"|(?:os|dlt|dbutils|process|variable|settings|config)\.\w+[.(\[]|\$[a-z]+(?:_[a-z]+)+$|%s$|:[a-z_]+$|\$\d$"
+    r"|\$[a-z]*(?:password|secret|token|key)$|\$\.\w|`.+`$)"
 )
-_PATH = r"(?:~|\.{1,2}|[A-Za-z]:)?(?:[/\\][\w.@ -]+)+[/\\]?|[\w.-]+(?:/[\w.#:@-]+)+|[\w.-]+\.(?:json|pem|p8|p12|key|txt|ya?ml|toml|env|jks|pfx|db|duckdb|sqlite3?)"
+_PATH = (
+    r"(?:~|\.{1,2}|[A-Za-z]:)?(?:[/\\][\w.@ -]+)+[/\\]?|[\w.-]+(?:/[\w.#:@-]+)+"
+    r"|[\w.-]+\.(?:json|pem|p8|p12|key|txt|ya?ml|toml|env|jks|pfx|db|duckdb|sqlite3?)|id_(?:rsa|ecdsa|ed25519)"
+)
 _UNEXPANDED = (
     r"\$\{[A-Za-z_][\w.]{0,80}(?::?[-=?+][^{}]{0,200})?\}|\$?\{\{[^{}]{1,200}\}\}|^\$[A-Z_][A-Z0-9_]{2,}$|^!\w+ \w+$"
     r"|\{(?:env\.\w{1,80}|(?:project|data|local|tmp)_dir|current_profile)\}"
@@ -57,13 +62,18 @@ def stands_in(text: str) -> bool:
     """Whether the text is probably not the value itself: a stand-in, a reference or a path."""
     if re.match(_ELSEWHERE, text):
         return True
-    if re.search(TEMPLATE, text) and not looks_random(re.sub(TEMPLATE, " ", text)):
+    if re.search(_TEMPLATE, text) and not looks_random(re.sub(_TEMPLATE, " ", text)):
         return True
     if len(text) < 500 and re.fullmatch(_PATH, text) and (not looks_random(text) or re.search(r"\.\w{2,7}$", text)):
         return True
     return "EXAMPLE" in text or (
         not looks_random(text) and (is_placeholder(text) or bool(re.search(_LOOSE_PLACEHOLDER, text[:200])))
     )
+
+
+def without_references(text: str) -> str:
+    """What a reference says inside its braces, such as `${KEY:?must be set}`, is no value."""
+    return re.sub(_BRACED, lambda match: match[0] if looks_random(match[0]) else "${NAME}", text)
 
 
 def unexpanded_reference(text: str) -> bool:

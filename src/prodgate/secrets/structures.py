@@ -18,37 +18,51 @@ class Part(NamedTuple):
 
 
 _QUOTED = r"""\\?"[^"\n]{0,500}"|'[^'\n]{0,500}'"""
-_USER_INFO = r"://([^\s:/@?#]{0,200})(?::([^\s]{0,300}?))?@(?=([\w.\[\]:,${}%<>-]{0,200})(?:[/?#;\s'\"]|$))"
-_LOGIN = (
-    r"jdbc:oracle:\w{1,9}:[\w$]{1,60}/([^\s@]{1,200})@|^[\w.-]{1,60}:(\S{1,200})@(?:tcp\(|unix\(|[\w-]{1,60}\.[\w.-]{1,200}[:/])"
-    r"|\s(?:-u|--user)[ =]?['\"]?[\w.@-]{0,80}:([^\s'\"]{1,200})|\b(?:mysql\w{0,6}|mariadb) [^\n]{0,200}?(?<= )-p(\S{1,200})"
-    r"|\b(?:sshpass -p|redis-cli [^\n]{0,200}?-a|(?:sqlcmd|bcp) [^\n]{0,200}?-P|docker login [^\n]{0,200}?-p) ?(\S{1,200})"
-    r"|\b(?:sqlplus|sqlldr|expdp|impdp) (?:-\w{1,9} )?(?:userid=)?\w{1,60}/([^\s@]{1,200})"
-    rf"|(?i:identified by) ({_QUOTED})"
+_USER_INFO = r"://([^\s:/?#]{0,200}?)(?::([^\s]{0,300}?))?@(?=([\w.\[\]:,${}%<>-]{0,200})(?:[/?;\s'\"]|#\w{0,80}$|$))"
+# Each has one group: a password that no key names.
+_ADDRESS_LOGINS = (
+    r"jdbc:oracle:\w{1,9}:[\w$]{1,60}/([^\s@]{1,200})@",
+    r"^[\w.-]{1,60}:(?!//)(\S{1,200})@(?:tcp\(|unix\(|[\w-]{1,60}\.[\w.-]{1,200}[:/])",  # Go's DSN
+    r"^\w{1,60}/([^\s@/]{1,200})@[\w.-]{1,200}:\d{1,5}[/:]",  # Oracle's
+)
+_COMMAND_LOGINS = (
+    r"\bcurl [^\n]{0,300}?(?<= )(?:-u|--user|--proxy-user)[ =]?['\"]?[\w.@-]{0,80}:([^\s'\"]{1,200})",
+    r"\b(?:mysql\w{0,6}|mariadb) [^\n]{0,200}?(?<= )-p(\S{1,200})",
+    r"\b(?:sshpass|docker login|mongo\w{0,7}|az login|cqlsh) [^\n]{0,200}?(?<= )-p ?(\S{1,200})",
+    r"\bredis-cli [^\n]{0,200}?(?<= )-a (\S{1,200})",
+    r"\b(?:sqlcmd|bcp) [^\n]{0,200}?(?<= )-P ?(\S{1,200})",
+    r"\b(?:sqlplus|sqlldr|expdp|impdp) (?:-\w{1,9} )?(?:userid=)?\w{1,60}/([^\s@]{1,200})",
+    r"\blogin \S{1,80}\s{1,9}password (\S{1,200})$",  # .netrc
+    rf"(?i:identified by) ({_QUOTED})",
 )
 _PAIR = (
     r"""(?<![\w.-])([\w.-]{1,80})(?:\\?["'])?(?:( ?=>? ?)|(: ?)| )"""
-    rf"""(?=({_QUOTED}|\{{[^{{}}\n]{{1,200}}\}}(?=;|$)|[^\s;&"']{{1,500}}))"""
+    rf"""(?=({_QUOTED}|(?<==)\{{[^{{}}\n]{{1,200}}\}}(?=;|$)|[^\s;&"']{{1,500}}))"""
 )
 _SCHEME = r"(?i)\b(?:bearer|basic|token|apikey|api-key|ssws|bot|oauth|splunk)[ \t]{1,3}([\w+/=.~:-]{8,500})"
-_HOOK = r"(?i)https?://[^\s]{0,200}?(?:hook|/services/|/bot\d|/trigger|/ping/|hc-ping)[^\s?]{0,400}"
-_DEFAULT = (
-    r"\$\{(?:(?:oc\.)?env:)?([\w.]{1,80})(?::?[-=]|:(?![?+])|, ?)([^{}]{1,300})\}"
-    r"""|\{\{[^{}]{0,40}?\(\s?['"]([\w.]{1,80})['"], ?(?:default ?= ?)?['"]([^'"]{1,300})['"]\s?\)[^{}]{0,40}\}\}"""
-    r"""|\{\{ ?([^{}|]{1,100}?) ?(?:\| ?(?:default|d) ?\(?|\|\| ?| or )['"]([^'"]{1,300})['"][^{}]{0,40}\}\}"""
+_HOOK = (
+    r"https?://[^\s]{0,200}?"
+    r"(?:(?i:hook)|/services/T[A-Z0-9]|/bot\d|/trigger|/ping/|hc-ping|infura\.io|alchemy\.com)[^\s?]{0,400}"
+)
+# In `${file:/path:key}`, what follows the colon is an address, not a default.
+_STORES = r"(?:env|oc\.\w{1,9}|file|dir\w{0,6}|(?:key)?vault|s?sm|secrets?(?:manager)?|aws|gcp|azure|kms|self|var|ref)"
+_DEFAULTS = (
+    rf"\$\{{(?:(?:oc\.)?env:)?(?!{_STORES}:)([\w.]{{1,80}})(?::?[-=]|:(?![?+])|, ?)([^{{}}]{{1,300}})\}}",
+    r"""\{\{[^{}]{0,40}?\(\s?['"]([\w.]{1,80})['"], ?(?:default ?= ?)?['"]([^'"]{1,300})['"]\s?\)[^{}]{0,40}\}\}""",
+    r"""\$?\{\{ ?([^{}|]{1,100}?) ?(?:\| ?(?:default|d) ?\(?|\|\| ?| or )['"]([^'"]{1,300})['"][^{}]{0,40}\}\}""",
 )
 _LOCAL_HOSTS = ("localhost", "127.0.0.1")
 
 
 def defaults(text: str) -> Iterator[Part]:
     """The literal default inside each variable reference, under the variable's name."""
-    for match in re.finditer(_DEFAULT, text):
-        yield Part(*_default(match))
+    if "{" in text:
+        yield from (Part(*_default(match)) for match in re.finditer("|".join(_DEFAULTS), text))
 
 
 def with_defaults(text: str) -> str:
     """The text as it would be if no variable were set."""
-    return re.sub(_DEFAULT, lambda match: _default(match)[1], text)
+    return re.sub("|".join(_DEFAULTS), lambda match: _default(match)[1], text)
 
 
 def _default(match: re.Match[str]) -> tuple[str, str]:
@@ -59,20 +73,26 @@ def _default(match: re.Match[str]) -> tuple[str, str]:
 def parts(text: str) -> Iterator[Part]:
     if "@" in text:
         yield from _user_info(text)
-    if " " in text or "@" in text:
-        for match in re.finditer(_LOGIN, text):
-            yield Part("password", match[match.lastindex or 1].strip("'\""))
+        yield from _logins(_ADDRESS_LOGINS, text)
     if " " in text:
+        yield from _logins(_COMMAND_LOGINS, text)
         yield from (Part("auth", match[1]) for match in re.finditer(_SCHEME, text))
     if "=" in text or " " in text or re.search(r":(?!//)", text):
         yield from _pairs(text)
+    if "%3D" in text or "%3d" in text:
+        yield from _pairs(unquote(text))
+
+
+def _logins(patterns: tuple[str, ...], text: str) -> Iterator[Part]:
+    for match in re.finditer("|".join(patterns), text):
+        yield Part("password", match[match.lastindex or 1].strip("'\""))
 
 
 def _user_info(text: str) -> Iterator[Part]:
     for match in re.finditer(_USER_INFO, text):
         user, password, host = match.groups()
-        if not password or password == "x-oauth-basic":
-            if text[: match.start()].endswith(("http", "https")):
+        if not password or password in ("x-oauth-basic", "x", "X", "api_token"):
+            if text.endswith(("http", "https"), 0, match.start()):
                 yield Part("auth", user)
         elif not re.match(r"\d{1,5}[/?;]", password) and not (password == user and host.startswith(_LOCAL_HOSTS)):
             yield Part("password", unquote(password))
@@ -81,14 +101,19 @@ def _user_info(text: str) -> Iterator[Part]:
 def _pairs(text: str) -> Iterator[Part]:
     for match in re.finditer(_PAIR, text):
         key, equals, colon, value = match.groups()
-        in_quotes = value[0] in "\\\"'"
-        if value.startswith("{") and not re.fullmatch(r"\{[a-z_.]+\}|\{[A-Z_.]+\}|\{env\..*", value):
-            value = value[1:].removesuffix("}") if value.endswith("}") else value
-        in_query = text[match.start() - 1 : match.start()] in ("?", "&")
-        if equals or colon or in_quotes or key.startswith("--"):
-            key = "auth" if in_query and key == "code" else key
-            written_out = in_quotes or equals == "=" or key.startswith("--")
-            yield Part(key, value.strip("\\\"'") if in_quotes else unquote(value.rstrip(",)")), not written_out)
+        in_quotes, is_option = value[0] in "\\\"'", key.startswith("--")
+        if not (equals or colon or in_quotes or is_option) or (value[0] == "-" and not equals and not colon):
+            continue
+        if key in ("code", "appid") and text.endswith(("?", "&"), 0, match.start()):
+            key = "auth"
+        written = value.strip("\\\"'") if in_quotes else unquote(_unbraced(value).rstrip(",)"))
+        yield Part(key, written, loose=not (in_quotes or equals == "=" or is_option))
+
+
+def _unbraced(value: str) -> str:
+    """ODBC quotes a value in braces; a name in braces is a template's."""
+    quoted = re.fullmatch(r"\{([^{}]+)\}", value)
+    return quoted[1] if quoted and not re.fullmatch(r"[a-z_.]+|[A-Z_.]+|env\..*", quoted[1]) else value
 
 
 def hook_path(text: str, is_hook: bool) -> str:

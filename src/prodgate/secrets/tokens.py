@@ -12,6 +12,8 @@ _FORMATS = {
     "a Stripe key": r"[sr]k_(?:live|test)_[A-Za-z0-9]{16}|whsec_[A-Za-z0-9+/]{18}",
     "a Google credential": r"AIza[\w-]{30}|GOCSPX-[\w-]{18}|ya29\.[\w-]{20}|1//0[\w-]{30}",
     "a JSON Web Token": r"eyJ[\w-]{8,2000}\.eyJ[\w-]{4,8000}\.[\w-]{16}",
+    # The first line of a PEM file, in base64.
+    "a private key": r"LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJVkFU|FQyBQUklWQVRF|FTkNSWVBURUQgUFJJVkFU)[\w+/]{80}",
     "an API token": (
         r"sk-[\w-]{18,60}|SG\.[\w-]{16,30}\.[\w-]{16}|dapi[A-Za-z0-9]{32}|pypi-[\w-]{30}|key-[A-Za-z0-9]{32}"
         r"|(?:hf|npm|shp(?:at|ss|ca|pa)|ntn|secret|lin_api|do[opr]_v1|dbt[cu]|pn[ub]|glsa|gsk|r8|sbp|phx|sntry[su]"
