@@ -1,7 +1,7 @@
 """prodgate's own configuration: `prodgate.toml`, or `[tool.prodgate]` in `pyproject.toml`."""
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple, NoReturn
 
 from prodgate import shapes
@@ -70,9 +70,11 @@ class Config(NamedTuple):
     def texts(self, key: str) -> list[str]:
         return [item.text for item in self.root.at(key).items]
 
-    def profile(self, name: str) -> Node:
+    def profile(self, name: str, defined: Collection[str] = ()) -> Node:
+        """A profile's table. `prod` and `production` stand for each other, unless the project has `defined` both."""
         tables = self.root.at("profile").table
-        return tables.get(name) or next((t for other, t in tables.items() if same_profile(other, name)), Node({}))
+        aliases = (table for other, table in tables.items() if same_profile(other, name) and other not in defined)
+        return tables.get(name) or next(aliases, Node({}))
 
     def path(self, relative: str) -> str:
         return posixpath.normpath(posixpath.join(self.folder, relative))

@@ -1,0 +1,217 @@
+"""`prodgate init`: writes the configuration, the hook and the workflow, or says what to add to those that exist."""
+
+import json
+import os
+import posixpath
+import re
+import shlex
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from prodgate.engine.config import FILE_NAME, Config
+from prodgate.engine.project import OpenProject
+from prodgate.engine.session import Request, jobs_for
+from prodgate.files import Repository, View
+from prodgate.model import Need, Profile, State, printable, toml_key
+from prodgate.reports.style import inert
+from prodgate.secrets import mask_text
+from prodgate.terminal import write_whole
+
+_HOOK_FILE = ".pre-commit-config.yaml"
+_WORKFLOW_FILE = ".github/workflows/prodgate.yml"
+
+_PREAMBLE = """\
+# prodgate's configuration. `prodgate schema prodgate` describes every key.
+# `provides` names the variables that production sets. They are taken on trust,
+# so delete any that it does not set. Never write a value here.
+"""
+
+_HOOK = """\
+- repo: local
+  hooks:
+    - id: prodgate
+      name: prodgate
+      entry: prodgate validate --committed
+      language: system
+      pass_filenames: false
+      always_run: true
+      verbose: true
+      stages: [pre-commit, pre-merge-commit, manual]
+"""
+
+_WORKFLOW = """\
+name: prodgate
+
+on: [push, pull_request]
+
+permissions: {}
+
+jobs:
+  validate:
+    name: Check production's configuration
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      actions: read # for the upload, in a private repository
+      security-events: write # for the upload
+    steps:
+      - uses: actions/checkout@9c091bb21b7c1c1d1991bb908d89e4e9dddfe3e0 # v7.0.0
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
+        with:
+          python-version: "3.13"
+      - name: Install prodgate
+        env:
+          PRODGATE_SOURCE: ${{ vars.PRODGATE_SOURCE }}
+        run: |
+          # The bare name would install whatever a stranger has published under it.
+          if [[ "$PRODGATE_SOURCE" != */* ]]; then
+            echo "::error::Set the repository variable PRODGATE_SOURCE to a git URL or ./path of prodgate."
+            exit 1
+          fi
+          pip install -- "$PRODGATE_SOURCE"
+      - name: Validate
+        run: prodgate validate --committed --format sarif --output prodgate.sarif
+      - name: Upload the findings to code scanning
+        if: ${{ !cancelled() && hashFiles('prodgate.sarif') != '' }}
+        # The step above is the gate, and it works where code scanning is not enabled.
+        continue-on-error: true
+        uses: github/codeql-action/upload-sarif@8aad20d150bbac5944a9f9d289da16a4b0d87c1e # v4.36.2
+        with:
+          sarif_file: prodgate.sarif
+          category: prodgate
+"""
+
+# A project's files may ask for any text at all, and a `*` in it would vouch for other variables.
+_VARIABLE_NAME = re.compile(r"[\w.:/-]+")
+
+# Variables' names, by profile.
+_Needs = dict[str, set[str]]
+
+
+class _File(NamedTuple):
+    """`additions` is what the file lacks, should it exist: each a place in it, with the lines that go there."""
+
+    path: str
+    text: str
+    additions: Sequence[tuple[str, str]]
+
+
+def scaffold() -> str:
+    """Set up the whole repository around the working folder, since that is what its hook checks."""
+    with jobs_for(Request([Repository.root_for(os.getcwd())], view=View.CLONE)) as jobs:
+        projects = [OpenProject(job) for job in jobs]
+        repository = projects[0].repository
+        configs = list(_configs(projects))
+        files = [*configs, _hook(repository), _workflow(repository)]
+        outcomes = [_write(repository, file) for file in files]
+        steps = _next_steps(projects, [file.path for file in files], any(file.additions for file in configs))
+        listed = "".join(f"{number}. {step}\n" for number, step in enumerate(steps, 1))
+    lines = f"{''.join(outcomes).rstrip()}\n\nNext:\n{listed}".split("\n")
+    return inert("\n".join(printable(mask_text(line)) for line in lines))
+
+
+def _configs(projects: Sequence[OpenProject]) -> Iterator[_File]:
+    """Each configuration that is in use, and one new one for all the projects that have none."""
+    by_path: dict[str | None, list[OpenProject]] = {}
+    for project in projects:
+        document = project.config.document
+        by_path.setdefault(document.source.path if document else None, []).append(project)
+    for path, served in by_path.items():
+        config, needs = served[0].config, _needs(served)
+        folder = posixpath.commonpath([project.site.root for project in served])
+        tables = (f"\n{_header(config, name)}\n{_provides(names)}" for name, names in needs.items())
+        additions = [_addition(config, name, names) for name, names in needs.items() if names]
+        yield _File(path or posixpath.join(folder, FILE_NAME), _PREAMBLE + "".join(tables), additions)
+
+
+def _needs(projects: Iterable[OpenProject]) -> _Needs:
+    """What production lacks, under the name of the table that declares for it."""
+    needs: _Needs = {}
+    for project in projects:
+        for profile in project.to_check():
+            if profile.production:
+                key = project.config.profile(profile.name, project.catalogue.defined).origin.key
+                needs.setdefault(str(key[-1]) if key else profile.name, set()).update(_missing(profile))
+    return needs
+
+
+def _missing(profile: Profile) -> list[str]:
+    names = (name for need in profile.facts(Need) if need.state is State.MISSING for name in need.variables)
+    return [name for name in names if _VARIABLE_NAME.fullmatch(name) and mask_text(name) == name]
+
+
+def _header(config: Config, profile: str) -> str:
+    return f"[{'.'.join(toml_key(str(key)) for key in (*config.root.origin.key, 'profile', profile))}]"
+
+
+def _provides(names: Iterable[str]) -> str:
+    lines = "".join(f"    {json.dumps(name, ensure_ascii=False)},\n" for name in sorted(names))
+    return f"provides = [\n{lines}]\n" if lines else "provides = []\n"
+
+
+def _addition(config: Config, profile: str, names: set[str]) -> tuple[str, str]:
+    if (table := config.root.get("profile", profile)) is None:
+        return "At its end, add", f"{_header(config, profile)}\n{_provides(names)}"
+    declared = {name.text for name in table.at("provides").items}
+    return f"Under {_header(config, profile)}, set", _provides(declared | names)
+
+
+def _hook(repository: Repository) -> _File:
+    present = repository.peek(_HOOK_FILE) or ""
+    item = re.search(r"(?m)^( *)- +repo:", present)
+    addition = ("Under `repos:`, add", textwrap.indent(_HOOK, item[1] if item else "  "))
+    has_hook = re.search(r"(?m)^[^#\n]*\bid: *[\"']?prodgate\b", present)
+    return _File(_HOOK_FILE, f"repos:\n{textwrap.indent(_HOOK, '  ')}", [] if has_hook else [addition])
+
+
+def _workflow(repository: Repository) -> _File:
+    runs_prodgate = re.search(r"prodgate validate|uses:.*prodgate", repository.peek(_WORKFLOW_FILE) or "")
+    return _File(_WORKFLOW_FILE, _WORKFLOW, [] if runs_prodgate else [("Make it say", _WORKFLOW)])
+
+
+def _write(repository: Repository, file: _File) -> str:
+    path, shown = Path(repository.root, file.path), _shown(repository, file.path)
+    if os.path.lexists(path):
+        advice = "".join(f"{place}:\n\n{lines}\n" for place, lines in file.additions)
+        return f"Kept {shown}.\n{advice}" if advice else f"Kept {shown}: there is nothing to add.\n"
+    if path.parent.resolve() != path.parent:
+        return f"Did not write {shown} through a link.\nIt should say:\n\n{file.text}\n"
+    write_whole(path, file.text)
+    return f"Wrote {shown}.\n"
+
+
+def _next_steps(projects: Sequence[OpenProject], paths: Sequence[str], declares: bool) -> Iterator[str]:
+    repository = projects[0].repository
+    if declares:
+        yield "Check that production really sets each variable under `provides`."
+    yield _step("Stage the files, as the hook sees only what is staged:", *_staging(projects, paths))
+    yield _step("Run the check, and fix what it finds:", "prodgate validate --committed")
+    yield _step("Install the hook. It needs pre-commit, and prodgate on your PATH:", "pre-commit install")
+    yield (
+        "On GitHub, set the repository variable PRODGATE_SOURCE to what the workflow\n"
+        "   should `pip install`: a git URL or ./path of your copy of prodgate."
+    )
+
+
+def _step(text: str, *commands: str) -> str:
+    return text + "".join(f"\n     {command}" for command in commands)
+
+
+def _staging(projects: Sequence[OpenProject], paths: Sequence[str]) -> Iterator[str]:
+    """The commands that stage our files, and each project of which git tracks nothing yet."""
+    repository = projects[0].repository
+    if not repository.in_git:
+        yield "git init"
+    untracked = {p.site.root for p in projects if repository.tracked.keys().isdisjoint(p.site.files)}
+    for path in [*paths, *sorted(untracked)]:
+        force = ["--force"] if path in paths and repository.ignores(path) else []
+        yield shlex.join(["git", "add", *force, "--", _shown(repository, path)])
+
+
+def _shown(repository: Repository, path: str) -> str:
+    """A path as it is typed in the working folder."""
+    return Path(os.path.relpath(os.path.join(repository.root, path))).as_posix()
