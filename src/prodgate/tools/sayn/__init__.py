@@ -17,6 +17,7 @@ MARKERS = "project.yaml or settings.yaml"
 PIPELINE_WORD: str | None = None
 TAKES_TARGETS = False
 SECRETS_FILES: tuple[str, ...] = ("settings.yaml",)
+SETTINGS_FOLDER = "tasks"
 SECRETS_ADVICE = "keep it under `credentials` in a settings.yaml that git ignores, or in a `SAYN_CREDENTIAL_` variable"
 
 PROJECT_FILE, SETTINGS_FILE = "project.yaml", "settings.yaml"
@@ -30,7 +31,12 @@ def is_root(repository: Repository, folder: str) -> bool:
 
 
 def recognises(path: str, text: str, as_profile: bool) -> bool:
-    return ".y" in posixpath.basename(path) and any(names_a_key(text, keys) for keys in KEYS.values())
+    return is_yaml(path) and any(names_a_key(text, keys) for keys in KEYS.values())
+
+
+def is_yaml(path: str) -> bool:
+    """True for copies too, such as `settings.yaml.example`."""
+    return not {"yaml", "yml"}.isdisjoint(posixpath.basename(path).split(".")[1:])
 
 
 def defines_pipeline(module: "Module", code: "Codebase") -> bool:
@@ -38,10 +44,12 @@ def defines_pipeline(module: "Module", code: "Codebase") -> bool:
 
 
 def field(key: KeyPath) -> Field:
-    top = str(key[0]) if key else ""
-    if top in ("required_credentials", "default_db", "default_profile") or key[::2][:2] == ("profiles", "credentials"):
-        return Field.NAME
-    return Field.UNKNOWN if top == "credentials" or top.startswith("SAYN_CRED") else Field.PLAIN
+    match key:
+        case ("required_credentials" | "default_db" | "default_profile", *_) | ("profiles", _, "credentials", *_):
+            return Field.NAME
+        case (str(top), *_) if top == "credentials" or top.upper().startswith("SAYN_CRED"):
+            return Field.UNKNOWN
+    return Field.PLAIN
 
 
 def open_project(site: Site) -> Reader:

@@ -1,10 +1,11 @@
-"""Checks a credential's fields, which SAYN itself leaves to the moment of connecting."""
+"""Whether each credential is supplied, and its fields, which SAYN itself leaves to the moment of connecting."""
 
 from collections.abc import Iterator
 
 from prodgate import shapes
 from prodgate.files import Environment
-from prodgate.model import Connection, Fact, Mismatch, Need, Node, Setting, State, quoted
+from prodgate.model import Connection, Fact, Mismatch, Need, Node, Origin, Release, Role, Setting, State, quoted
+from prodgate.tools.sayn.variables import CREDENTIAL
 from prodgate.tools.shared import options_of
 
 # What stands in for a required field: other fields (also under `connect_args`), or the driver's own variables.
@@ -23,44 +24,61 @@ _REPLACEMENTS: dict[str, dict[str, tuple[str, ...]]] = {
     "snowflake": {"password": ("private_key_file", "private_key", "authenticator", "token")},
     "redshift": {"host": ("cluster_id",), "password": ("cluster_id", "iam")},
 }
+_REFUSES_KEY_FILE = Release("snowflake-sqlalchemy 1.11", pinned=False)
 
 
-def credential_facts(
-    name: str, written: Node, environment: Environment, writes: bool, namespace: tuple[object, ...] | None
-) -> Iterator[Fact]:
-    types = shapes.schema("sayn-credential")["$defs"]
-    kind = written.at("type")
-    is_known = kind.text in types and kind.text != "any"
-    rules = types[kind.text if is_known else "any"]
-    credential = written if kind.text == "api" else _as_typed(written, rules)
-    for path, node in credential.leaves(("credentials", name)):
-        is_vital = len(path) == 3 and (kind.text == "api" or path[-1] in rules.get("required", ()))
-        yield Setting(path, node, vital=is_vital)
-    faults = shapes.check(written, rules)
-    absent = [fault for fault in faults if isinstance(fault, Mismatch) and fault.absent and is_known]
-    yield from (fault for fault in faults if fault not in absent)
-    if is_known and kind.text != "api":
-        options = options_of(credential)
-        missing = [
-            key
-            for fault in absent
-            if not _is_replaced(key := str(fault.origin.key[-1]), kind.text, options, environment)
-        ]
-        if missing:
-            what, fix = f"{quoted(missing)} of credential `{name}`", f"add {quoted(missing)} to it"
-            yield Need(what, written.origin, (), State.MISSING, fix)
-        yield Connection(f"credential `{name}`", kind, options, writes, namespace)
+def supply(name: str, origin: Origin, credential: Node | None, environment: Environment | None) -> Need:
+    """The need for a required credential. `environment` is None where SAYN does not apply variables."""
+    what, variable = f"credential `{name}`", CREDENTIAL + name
+    if credential:
+        used = tuple(filter(None, [credential.origin.variable]))
+        return Need(what, origin, used, State.DECLARED if credential.unseen else State.SET)
+    in_profile = f"add `{name}: <a name under credentials>` to the profile's `credentials` in settings.yaml"
+    if environment is None:
+        return Need(what, origin, (), State.MISSING, in_profile, Role.BINDING)
+    state = State.DECLARED if environment.covers(variable) or environment.covers(variable.upper()) else State.MISSING
+    return Need(what, origin, (variable,), state, f"set `{variable}`, or {in_profile}", Role.BINDING)
 
 
-def _as_typed(credential: Node, rules: shapes.Schema) -> Node:
-    """An unquoted `[name]` or `{{ name }}` is a collection to YAML, but was meant as text."""
-    table = dict(credential.table)
-    for key in table.keys() & rules["properties"].keys() - {"connect_args"}:
-        if table[key].as_typed or (table[key].value is None and key in rules.get("required", ())):
+def field_facts(name: str, credential: Node, environment: Environment) -> Iterator[Fact]:
+    kind, rules = credential.at("type").text, _rules_of(credential)
+    for path, node in _as_typed(credential).leaves(("credentials", name)):
+        is_field = len(path) == 3 and path[-1] != "type"
+        yield Setting(path, node, vital=is_field and (kind == "api" or path[-1] in rules["required"]))
+    missing = []
+    for fault in shapes.check(credential, rules):
+        if not (isinstance(fault, Mismatch) and fault.absent) or (key := str(fault.origin.key[-1])) == "type":
+            yield fault
+        elif not _is_replaced(key, credential, environment):
+            missing.append(key)
+    if missing:
+        what, fix = f"{quoted(missing)} of credential `{name}`", f"add {quoted(missing)} to it"
+        yield Need(what, credential.origin, (), State.MISSING, fix)
+    if kind == "snowflake" and (key_file := credential.get("private_key_file")):
+        fix = "move it under `connect_args`"
+        yield Mismatch(key_file.origin.of_name, "under `connect_args`", fix, release=_REFUSES_KEY_FILE)
+
+
+def connection(name: str, credential: Node, writes: bool, namespace: tuple[object, ...] | None) -> Iterator[Connection]:
+    if "connect_args" in _rules_of(credential)["properties"]:
+        yield Connection(f"credential `{name}`", credential.at("type"), options_of(credential), writes, namespace)
+
+
+def _rules_of(credential: Node) -> shapes.Schema:
+    by_type: dict[str, shapes.Schema] = shapes.schema("sayn-credential")["$defs"]
+    return by_type.get(credential.at("type").text, by_type["any"])
+
+
+def _as_typed(credential: Node) -> Node:
+    """A database's fields as they were meant: an unquoted `[name]` or `{{ name }}` as text, and a blank as empty."""
+    rules, table = _rules_of(credential), dict(credential.table)
+    for key in table.keys() & rules["properties"].keys() - {"connect_args", "type"}:
+        if table[key].as_typed or (table[key].value is None and key in rules["required"]):
             table[key] = table[key]._replace(value=table[key].as_typed)
     return credential._replace(value=table)
 
 
-def _is_replaced(key: str, kind: str, options: dict[str, Node], environment: Environment) -> bool:
-    others = (key, *_REPLACEMENTS.get(kind, {}).get(key, ()))
-    return any(other in options or (other.isupper() and other in environment.variables) for other in others)
+def _is_replaced(key: str, credential: Node, environment: Environment) -> bool:
+    options = options_of(credential)
+    others = (key, *_REPLACEMENTS.get(credential.at("type").text, {}).get(key, ()))
+    return any(other in (environment.variables if other.isupper() else options) for other in others)

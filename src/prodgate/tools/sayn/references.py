@@ -1,128 +1,168 @@
-"""What tasks refer to: credentials, parameters and files, in their properties and in their SQL."""
+"""What each task refers to, in its properties and its SQL: parameters, files and credentials."""
 
-import ast
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from prodgate.documents import Format
-from prodgate.files import ConfigFile, Site
-from prodgate.model import Computed, Fact, Node, Origin, Reference, Source, Unreadable
-from prodgate.tools.sayn.tasks import Task, plain_text
+from prodgate.model import Cause, Computed, Fact, Mismatch, Node, Origin, Reference, Unread, Unreadable, Unseen
+from prodgate.tools.sayn.layout import Layout
+from prodgate.tools.sayn.rendering import Call, Rendering
+from prodgate.tools.sayn.tasks import Task, Tasks
 
-_BUILT_IN = ("task", "full_load", "start_dt", "end_dt")
-_IN_SQL = {"sql": ("src", "config", "out"), "autosql": ("src", "config")}
-_CONNECTIONS = ((("db",), True), (("destination", "db"), True), (("source", "db"), False))
-_MOST_INCLUDES = 50
+
+class _Kind(NamedTuple):
+    """A type of task: the functions that its SQL sees, and the tables of properties that hold a `db`."""
+
+    functions: tuple[str, ...] = ()
+    target: tuple[str, ...] | None = None
+    source: tuple[str, ...] | None = None
+
+
+_KINDS = {
+    "sql": _Kind(("src", "out", "config"), target=()),
+    "autosql": _Kind(("src", "config"), target=("destination",)),
+    "test": _Kind(("src", "config"), target=()),
+    "copy": _Kind(target=("destination",), source=("source",)),
+}
+_NEVER_RENDERED = frozenset({"name", "type", "tags", "group", "parents", "class", "preset", "on_fail", "module"})
+_OF_A_PLAIN_RUN = {"full_load": False, "start_dt": Unseen.COMPUTED, "end_dt": Unseen.COMPUTED}
 
 
 class References:
-    """Collects `facts`, and what tasks use: `parameters`, `tags`, and credentials as `read` or `written`."""
+    """Reads every task of a profile. `parameters_read` are those that some template uses."""
 
-    def __init__(self, site: Site, parameters: Mapping[str, Node], databases: Collection[str], default_db: str) -> None:
-        self.site, self.declared, self.databases, self.default_db = site, parameters, databases, default_db
-        self.facts: list[Fact] = []
-        self.parameters: set[str] = set()
-        self.tags: set[str] = set()
-        self.read: set[str] = set()
-        self.written: set[str] = set()
+    def __init__(self, layout: Layout, values: Node) -> None:
+        self.site, self.values = layout.site, values
+        self.databases = [name for name in layout.required if self._type_of(name) != "api"]
+        self.names = {**_OF_A_PLAIN_RUN, **values.at("parameters").plain()}
+        self.tasks = Tasks(layout, self.names)
+        self.parameters_read: set[str] = set()
+        self.facts = [*self.tasks.facts]
+        for task in self.tasks.by_name.values():
+            self.facts += self._facts_of(task)
 
-    def add_task(self, task: Task) -> None:
-        outer, own = task.scope(self.declared), task.properties.at("parameters").table
-        scope = outer | {name: node for name, node in own.items() if "{" not in node.text}
-        names = {*self.declared, *_BUILT_IN}
-        for path, node in _texts(task.properties, ()):
-            # A task's parameters cannot see one another.
-            is_own = path[0] == "parameters"
-            self._template(node.text, node.origin, outer if is_own else scope, names if is_own else names | own.keys())
-        self.tags.update(tag.text for tag in task.properties.at("tags").items)
-        self._connections(task, scope)
-        file_name = task.properties.at("file_name")
-        if task.kind in _IN_SQL and task.name and (text := plain_text(file_name, scope)):
-            self._file(f"sql/{text}", file_name.origin, scope, {*names, *own, *_IN_SQL[task.kind]}, [])
+    def _type_of(self, credential: str) -> str:
+        return self.values.at("credentials", credential, "type").text
 
-    def _connections(self, task: Task, scope: Mapping[str, Node]) -> None:
-        named = [(node, writes) for path, writes in _CONNECTIONS if (node := task.properties.at(*path)).text]
-        if task.kind in (*_IN_SQL, "copy") and not any(writes for _, writes in named):
-            self.written.add(self.default_db)
-        for node, writes in named if task.kind in (*_IN_SQL, "copy") else ():
-            if (name := plain_text(node, scope)) is not None:
-                self._credential(name, node.origin, writes)
-            elif not any(isinstance(fact, Reference) and fact.origin == node.origin for fact in self.facts[-20:]):
-                self.facts.append(Computed("this database's name", node.origin, "write it with plain parameters"))
-
-    def _credential(self, name: str, origin: Origin, writes: bool) -> None:
-        (self.written if writes else self.read).add(name)
-        fix = "use a database's name from `required_credentials` in project.yaml"
-        self.facts.append(Reference("credential", name, origin, self.databases, fix))
-
-    def _file(self, name: str, used_at: Origin, scope: Mapping[str, Node], names: set[str], seen: list[str]) -> None:
-        path = self.site.path(name)
-        if not self.site.repository.has(path):
-            known = [other[len(self.site.root) :].lstrip("/") for other in self.site.files if other.endswith(".sql")]
-            self.facts.append(Reference("file", name, used_at, known, "create it, or correct its name"))
-        elif path not in seen and len(seen) < _MOST_INCLUDES:
-            seen.append(path)
-            document = self.site.read(ConfigFile(path, Format.TEXT))
-            self.facts += document.faults
-            self._template(document.source.text, document.origin, scope, names, seen)
-
-    def _template(
-        self, text: str, origin: Origin, scope: Mapping[str, Node], names: set[str], seen: list[str] | None = None
-    ) -> None:
-        """`seen` is None for a property, and for a file lists those that were read on the way to it."""
-        if "{{" not in text and "{%" not in text:
+    def _facts_of(self, task: Task) -> Iterator[Fact]:
+        rendering = self._render(task)
+        if task.kind == "test":
+            yield from _only_in("`sayn test`", rendering.facts)
             return
-        from prodgate.tools.sayn import templates
+        yield from (*rendering.facts, *self._nulls(task, rendering))
+        if "full_load" in rendering.read:
+            in_plain_run = {fact.origin for fact in rendering.facts if isinstance(fact, Reference)}
+            in_full_load = self._render(task, full_load=True).facts
+            new = [fact for fact in in_full_load if isinstance(fact, Reference) and fact.origin not in in_plain_run]
+            yield from _only_in("a full load", [*new])
 
-        template = templates.read(text, scope)
-        source = origin.source if seen is not None else None
-        if template.broken_at:
-            place = _place(source, template.broken_at, "{") or origin
-            self.facts.append(Unreadable("a template in it is not valid Jinja", place, "close each `{{` and `{%`"))
-        defined = names | template.assigned
-        for kind, name, line in template.mentions:
-            place = _place(source, line, name) or origin
-            if kind == "variable":
-                self.parameters.add(name)
-                if name not in defined:
-                    self.facts.append(Reference("variable", name, place, defined, _how_to_define(name, defined)))
-            elif kind == "credential":
-                self._credential(name, place, writes=False)
-            elif kind == "tag":
-                self.tags.add(name)
+    def _render(self, task: Task, **changed: object) -> Rendering:
+        """In SAYN's order: the task's parameters, which cannot see one another, its other properties, its SQL."""
+        kind, written = _KINDS.get(task.kind, _Kind()), task.properties
+        rendering = Rendering(self.site, {**self.names, **changed, "task": {"name": task.name, "group": task.group}})
+        rendering.names |= {k: _rendered(v, rendering).plain() for k, v in written.at("parameters").table.items()}
+        others = {k: v for k, v in written.table.items() if k not in _NEVER_RENDERED and k != "parameters"}
+        properties = _rendered(written._replace(value=others), rendering)
+        if kind.functions:
+            rendering.names |= dict.fromkeys(kind.functions, Unseen.COMPUTED)
+            if file_name := _settled(properties.at("file_name"), "this task's SQL file", rendering):
+                rendering.file(f"sql/{file_name}", properties.at("file_name").origin)
+        self._connect(task, kind, properties, rendering)
+        self._add_tags(task, rendering.calls)
+        self.parameters_read |= rendering.read
+        return rendering
+
+    def _connect(self, task: Task, kind: _Kind, properties: Node, rendering: Rendering) -> None:
+        if kind.source is not None and (name := self._database(properties.at(*kind.source, "db"), rendering)):
+            task.reads.add(name)
+            rendering.facts += self._schemas(name, properties.at(*kind.source))
+        if kind.target is None:
+            return
+        target = properties.at(*kind.target, "db")
+        name = self._database(target, rendering)
+        for call in rendering.calls:
+            if call.name == "db" and task.kind == "autosql":
+                rendering.facts.append(Mismatch(call.origin, "left out of `config`", "set `destination.db` instead"))
+            elif call.name == "db":
+                name = self._database(Node(call.value, call.origin), rendering)
+        if name:
+            task.writes.add(name)
+            rendering.facts += self._schemas(name, properties.at(*kind.target))
+            rendering.facts += _qualified_tables(name, properties, rendering.calls)
+
+    def _database(self, db: Node, rendering: Rendering) -> str | None:
+        """The database that a `db` names; None if that is not known, or is none."""
+        if db.value is None:
+            db = self.values.at("default_db")
+        name = _settled(db, "this database's name", rendering)
+        if name is not None:
+            fix = "use a database's name from `required_credentials` in project.yaml"
+            rendering.facts.append(Reference("credential", name, db.origin, self.databases, fix))
+        return name if name in self.databases else None
+
+    def _schemas(self, database: str, table: Node) -> Iterator[Mismatch]:
+        """SQLite has no schemas."""
+        if self._type_of(database) != "sqlite":
+            return
+        fix = f"delete the schema, or give `{database}` a type of database that has them"
+        for node in (table.at("schema"), table.at("tmp_schema")):
+            if node.value is not None:
+                yield Mismatch(node.origin, f"left out, as `{database}` is SQLite", fix)
+        if "." in table.at("destination").text:
+            yield Mismatch(table.at("destination").origin, f"without a schema, as `{database}` is SQLite", fix)
+
+    def _add_tags(self, task: Task, calls: list[Call]) -> None:
+        for tags in (call.value for call in calls if call.name == "tags"):
+            if isinstance(tags, list):
+                task.tags.update(map(str, tags))
             else:
-                self._file(name, place, scope, defined, seen or [])
+                self.tasks.complete = False
 
-    def add_python(self, required: Collection[str]) -> None:
-        for path in self.site.scripts:
-            module = self.site.module(path) if "connections[" in self.site.text(path) else None
-            for expr in module.subscripts if module else ():
-                match expr.node:
-                    case ast.Subscript(value=ast.Attribute(attr="connections"), slice=ast.Constant(str(name))):
-                        self.read.add(name)
-                        fix = "add it to `required_credentials` in project.yaml"
-                        origin = expr.part(expr.node.slice).origin(name)
-                        self.facts.append(Reference("credential", name, origin, required, fix))
+    def _nulls(self, task: Task, rendering: Rendering) -> Iterator[Unread]:
+        reason, fix = "a template prints it as the text `None`", "write `''` for empty text"
+        for name in sorted(rendering.nulls):
+            node = task.properties.get("parameters", name) or self.values.get("parameters", name)
+            if node and node.value is None:
+                yield Unread(f"leaving `{name}` blank", node.origin, reason, fix, Cause.PROBABLE)
 
 
-def _how_to_define(name: str, defined: Collection[str]) -> str:
-    if name.lower() in defined:
-        return "rename the parameter: SAYN lower-cases the names in project.yaml"
-    return "add it under `parameters` in project.yaml"
+def _rendered(node: Node, rendering: Rendering) -> Node:
+    if node.table:
+        return node._replace(value={key: _rendered(child, rendering) for key, child in node.table.items()})
+    if node.items:
+        return node._replace(value=[_rendered(item, rendering) for item in node.items])
+    if not node.text:
+        return node
+    text = rendering.text(node)
+    return node._replace(value=Unseen.COMPUTED if text is None else text)
 
 
-def _texts(node: Node, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Node]]:
-    if node.text:
-        yield path, node
-    for key, child in node.table.items():
-        yield from _texts(child, (*path, key))
-    for item in node.items:
-        yield from _texts(item, path)
+def _settled(node: Node, what: str, rendering: Rendering) -> str | None:
+    """The text of a rendered property. That it is unknown is worth saying only if no fault explains it."""
+    if not node.unseen:
+        return str(node.plain())
+    if not _faults(rendering.facts):
+        rendering.facts.append(Computed(what, node.origin, "write it with plain parameters whose values are known"))
+    return None
 
 
-def _place(source: Source | None, line: int, name: str) -> Origin | None:
-    if source is None:
-        return None
-    start, end = source.line_span(min(line, len(source.line_starts) - 1))
-    opening = max(source.text.find("{", start, end), start)
-    found = max(source.text.find(name, opening, end), source.text.find(name, start, end), start)
-    return Origin(source, (name,), found, found + len(name))
+def _qualified_tables(database: str, properties: Node, calls: list[Call]) -> Iterator[Reference]:
+    """A table may be written as `connection:table`, but only with the task's own connection."""
+    tables: list[tuple[object, Origin]] = [(call.value, call.origin) for call in calls if call.name == "table"]
+    tables += [(item.value, item.origin) for key in ("sources", "outputs") for item in properties.at(key).items]
+    fix = f"a task reaches only its own database, `{database}`: bring the table there with a copy task"
+    for table, origin in tables:
+        if isinstance(table, str) and ":" in table:
+            yield Reference("credential", table.partition(":")[0].strip(), origin, [database], fix)
+
+
+def _faults(facts: list[Fact]) -> list[Fact]:
+    return [fact for fact in facts if not isinstance(fact, Reference) or fact.name not in fact.defined]
+
+
+def _only_in(run: str, facts: list[Fact]) -> Iterator[Computed]:
+    """Faults that a plain run never meets."""
+    for fault in _faults(facts):
+        if isinstance(fault, Reference):
+            yield Computed(f"{run}, as `{fault.name}` is not defined", fault.origin, fault.fix)
+        elif isinstance(fault, Unreadable):
+            yield Computed(f"{run}, as {fault.reason}", fault.origin, fault.fix)

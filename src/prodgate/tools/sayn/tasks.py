@@ -1,106 +1,140 @@
-"""A project's tasks, each merged over its presets: from task files, and from groups of SQL or Python files."""
+"""A project's tasks, each merged over its preset: from task files, and from groups of SQL or Python files."""
 
-import ast
 import posixpath
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
-from prodgate.files import Site, globbed
-from prodgate.model import Computed, Fact, Mismatch, Node, Reference
+from prodgate import shapes
+from prodgate.files import globbed
+from prodgate.model import Computed, Duplicate, Fact, Node, Origin, Reference
+from prodgate.tools.sayn import python_tasks
+from prodgate.tools.sayn.layout import Layout
+from prodgate.tools.sayn.presets import Presets
+from prodgate.tools.sayn.rendering import Rendering
 
 
-class Task(NamedTuple):
+@dataclass
+class Task:
+    """`tags`, and the credentials that it `reads` and `writes`, grow as its templates are read."""
+
     name: str
     group: str
     properties: Node
+    origin: Origin
+    tags: set[str] = field(default_factory=set)
+    reads: set[str] = field(default_factory=set)
+    writes: set[str] = field(default_factory=set)
 
     @property
     def kind(self) -> str:
         return self.properties.at("type").text
 
-    def scope(self, parameters: Mapping[str, Node]) -> dict[str, Node]:
-        """The names that its templates see, before its own parameters."""
-        return {**parameters, "task": Node({"name": Node(self.name), "group": Node(self.group)})}
-
-
-def plain_text(node: Node, scope: Mapping[str, Node]) -> str | None:
-    """A property's text with plain parameters put in; None if it takes rendering to know."""
-    if "{" not in node.text:
-        return node.text
-    from prodgate.tools.sayn.templates import substituted
-
-    return substituted(node.text, scope)
-
-
-def _over(stronger: Node, weaker: Node | None) -> Node:
-    """SAYN merges maps and joins lists."""
-    if weaker and stronger.table and weaker.table:
-        merged = {key: _over(child, weaker.table.get(key)) for key, child in stronger.table.items()}
-        return Node({**weaker.table, **merged}, stronger.origin)
-    return stronger._replace(value=weaker.items + stronger.items) if weaker and stronger.items else stronger
+    def selectors(self) -> set[str]:
+        return {self.name, f"group:{self.group}", *(f"tag:{tag}" for tag in self.tags)}
 
 
 class Tasks:
-    """`complete` is false if some group's tasks cannot be known."""
+    """`by_name` holds the data tests too. `complete` is false if some tasks or tags cannot be known."""
 
-    def __init__(self, site: Site, project: Node, files: Mapping[str, Node], parameters: Mapping[str, Node]) -> None:
-        self.site, self.presets, self.parameters = site, project.at("presets").table, parameters
-        self.facts: list[Fact] = []
+    def __init__(self, layout: Layout, parameters: Mapping[str, object]) -> None:
+        self.layout, self.parameters = layout, parameters
+        self.by_name: dict[str, Task] = {}
         self.complete = True
-        self.all = [
-            Task(name, group, self._with_presets(task, root.at("presets").table))
-            for group, root in files.items()
-            for name, task in root.at("tasks").table.items()
-        ]
-        for group, definition in project.at("groups").table.items():
-            self.all += self._of_group(Task("", group, self._with_presets(definition, {})))
+        shared = Presets(layout.project)
+        self.facts: list[Fact] = [*shared.facts()]
+        for group, file in layout.task_files.items():
+            self._add_file(group, file, Presets(file, shared))
+        for group, definition in layout.project.at("groups").table.items():
+            self._add_group(group, definition, shared)
+        self.facts += self._parents() if self.complete else ()
 
-    def _with_presets(self, task: Node, local: Mapping[str, Node]) -> Node:
-        merged, link, seen = task, task, list[Node]()
-        while (name := link.at("preset")).text:
-            own = local.get(name.text)
-            preset = own if own and own is not link else self.presets.get(name.text)
-            if preset is None:
-                known = [other for other in (*local, *self.presets) if other != name.text]
-                self.facts.append(Reference("preset", name.text, name.origin, known, "add it under `presets`"))
-                break
-            if any(preset is earlier for earlier in seen):
-                self.facts.append(Mismatch(name.origin, "a preset that does not lead back here", "break the cycle"))
-                break
-            local = local if preset is own else {}
-            merged, link = _over(merged, preset), preset
-            seen.append(preset)
-        return merged
+    def _add_file(self, group: str, file: Node, presets: Presets) -> None:
+        self.facts += presets.facts()
+        for name, task in file.at("tasks").table.items():
+            if properties := self._merged(task, presets, "task"):
+                added = self._add(name, group, properties, task.origin.of_name)
+                added.reads |= python_tasks.asked_by_class(self.layout.site, properties.at("class").text)
+        for name, test in file.at("tests").table.items():
+            self.facts += presets.named_by(test)
+            if properties := presets.apply(test):
+                self._add(name, group, _with(properties, "type", "test"), test.origin.of_name)
 
-    def _of_group(self, group: Task) -> Iterator[Task]:
-        key = "module" if group.kind == "python" else "file_name"
-        node = group.properties.at(key)
-        text = plain_text(node, group.scope(self.parameters))
-        if text is None:
-            self.complete = False
-            self.facts.append(
-                Computed(f"the tasks of group `{group.group}`", node.origin, "write it with plain parameters")
-            )
-            yield group
-        elif group.kind == "python":
-            yield from self._python_tasks(group, text)
-        elif group.kind in ("sql", "autosql"):
-            folder = self.site.path("sql")
-            for path in globbed(self.site.files, posixpath.normpath(posixpath.join(folder, text))):
-                own = Node({"file_name": node._replace(value=path[len(folder) + 1 :])}, group.properties.origin)
-                name = posixpath.splitext(posixpath.basename(path))[0]
-                yield Task(name, group.group, _over(own, group.properties))
+    def _add_group(self, group: str, definition: Node, presets: Presets) -> None:
+        if file := self.layout.task_files.get(group):
+            self.facts.append(Duplicate(group, definition.origin.of_name, file.origin))
+        if not (properties := self._merged(definition, presets, "group")):
+            return
+        is_python = properties.at("type").text == "python"
+        if not is_python:
+            # Here a key of the group replaces its preset's whole.
+            properties = properties._replace(value={**properties.table, **definition.table})
+        written = properties.at("module" if is_python else "file_name")
+        rendering = Rendering(self.layout.site, {**self.parameters, "task": {"group": group}})
+        text = rendering.text(written)
+        self.facts += rendering.facts
+        if text is None or "[" in text:
+            unknown = Computed(f"the tasks of group `{group}`", written.origin, "write it with plain names and `*`")
+            self._give_up(*([] if rendering.facts else [unknown]))
+        elif is_python:
+            self._add_functions(group, properties, text)
+        else:
+            self._add_sql_files(group, properties, text)
 
-    def _python_tasks(self, group: Task, module_name: str) -> Iterator[Task]:
-        stem = self.site.path(f"python/{module_name.replace('.', '/')}")
-        path = next(filter(self.site.repository.has, (f"{stem}.py", f"{stem}/__init__.py")), None)
-        module = self.site.module(path) if path else None
-        self.complete &= module is not None and not module.star_imports
-        for function in (d.node for d in module.definitions if d.node.decorator_list) if module else ():
-            tags = Node({"tags": Node([Node(tag) for tag in _tags(function.decorator_list)])})
-            yield Task(function.name, group.group, _over(group.properties, tags))
+    def _add_sql_files(self, group: str, properties: Node, glob: str) -> None:
+        origin, files = properties.at("file_name").origin, globbed(self.layout.sql_files, posixpath.normpath(glob))
+        if not files:
+            self._give_up(Reference("file", f"sql/{glob}", origin, (), "add a file that matches, or delete the group"))
+        for file in files:
+            name = posixpath.splitext(posixpath.basename(file))[0]
+            self._add(name, group, _with(properties, "file_name", file), origin)
+
+    def _add_functions(self, group: str, properties: Node, module_name: str) -> None:
+        site, origin = self.layout.site, properties.at("module").origin
+        path = python_tasks.module_path(site, module_name)
+        if not site.repository.has(path):
+            name = posixpath.relpath(path, site.root or ".")
+            self._give_up(Reference("file", name, origin, (), "create it, or correct the module's name"))
+        elif module := site.module(path):
+            self.complete &= python_tasks.is_plain(module)
+            for name, tags, uses in python_tasks.functions(module):
+                # SAYN lets a function replace an earlier task of its name.
+                self.by_name.pop(name, None)
+                task = self._add(name, group, properties, origin)
+                task.tags.update(tags)
+                task.reads |= uses
+        else:
+            self._give_up(Computed(f"the tasks of group `{group}`", origin, "make its module parse on this Python"))
+
+    def _merged(self, written: Node, presets: Presets, shape: str) -> Node | None:
+        """The properties over their preset; None if SAYN makes no task of them."""
+        self.facts += presets.named_by(written)
+        properties = presets.apply(written)
+        faults = shapes.check(properties, shapes.schema("sayn-tasks")["$defs"][shape]) if properties else []
+        if properties and not faults:
+            return properties
+        self._give_up(*faults)
+        return None
+
+    def _give_up(self, *reasons: Fact) -> None:
+        self.facts += reasons
+        self.complete = False
+
+    def _add(self, name: str, group: str, properties: Node, origin: Origin) -> Task:
+        if name in self.by_name:
+            self.facts.append(Duplicate(name, origin, self.by_name[name].origin))
+        self.by_name[name] = Task(name, group, properties, origin, {tag.text for tag in properties.at("tags").items})
+        return self.by_name[name]
+
+    def runnable(self) -> list[Task]:
+        """Those that a plain run knows, which leaves out the data tests."""
+        return [task for task in self.by_name.values() if task.kind != "test"]
+
+    def _parents(self) -> Iterator[Reference]:
+        tasks = self.runnable()
+        names = {task.name for task in tasks}
+        for parent in (parent for task in tasks for parent in task.properties.at("parents").items):
+            yield Reference("task", str(parent.plain()), parent.origin, names, "add the task, or delete this parent")
 
 
-def _tags(decorators: list[ast.expr]) -> Iterator[object]:
-    for keyword in (k for call in decorators if isinstance(call, ast.Call) for k in call.keywords if k.arg == "tags"):
-        yield from (node.value for node in ast.walk(keyword) if isinstance(node, ast.Constant))
+def _with(properties: Node, key: str, text: str) -> Node:
+    return properties._replace(value={**properties.table, key: properties.at(key)._replace(value=text)})

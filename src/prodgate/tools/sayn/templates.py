@@ -1,126 +1,260 @@
-"""What a Jinja template refers to, read with Jinja's own parser and never rendered."""
+"""Follows a template as Jinja would run it, without rendering it: Jinja only parses.
 
-import operator
+A branch that the parameters rule out is skipped. Any other is followed, and so is a macro once it is called.
+"""
+
 import re
-from collections.abc import Iterator, Mapping
+from collections import ChainMap
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import jinja2
 from jinja2 import nodes
 
-from prodgate.model import Node, Unseen
+from prodgate.model import Computed, Origin, Unreadable
+from prodgate.tools.sayn.expressions import UNKNOWN, Missing, combined, is_known, joined, method_result, part_of
+from prodgate.tools.sayn.rendering import Call, Rendering
 
 _ENVIRONMENT = jinja2.Environment()
-_JINJA_NAMES = frozenset({*_ENVIRONMENT.globals, "loop", "caller", "varargs", "kwargs", "self", "super"})
-_GUARDS = frozenset({"default", "d", "defined", "undefined"})
-_COMPARISONS = {"eq": operator.eq, "ne": operator.ne}
-_UNKNOWN = Unseen.COMPUTED
+_JINJA_NAMES = dict.fromkeys([*_ENVIRONMENT.globals, "self"], UNKNOWN)
+_GIVEN_TO_A_BODY: dict[type, list[str]] = {
+    nodes.For: ["loop"],
+    nodes.Macro: ["caller", "varargs", "kwargs"],
+    nodes.Block: ["super"],
+}
+
+_Scope = ChainMap[str, Any]
 
 
-class Mention(NamedTuple):
-    """A name that a template uses: a `variable`, a `credential`, a `tag`, or a `file` that it includes."""
+def follow(rendering: Rendering, text: str, origin: Origin, is_file: bool) -> str | None:
+    """The text that the template stands for, if that is known."""
+    try:
+        result = _Template(rendering, origin, is_file, {}).run(text, _globals(rendering))
+    except RecursionError:
+        rendering.facts.append(Unreadable("a template in it is nested too deeply", origin, "simplify the template"))
+        return None
+    return result if isinstance(result, str) else None
 
-    kind: str
-    name: str
-    line: int
 
-
-class Template(NamedTuple):
-    """`broken_at` is the line of a syntax error; `assigned` holds the names that it defines itself."""
-
-    mentions: list[Mention]
-    assigned: set[str]
-    broken_at: int | None = None
+def _globals(rendering: Rendering) -> _Scope:
+    return ChainMap({}, rendering.names, _JINJA_NAMES)
 
 
 @lru_cache(maxsize=256)
-def _parse(text: str) -> nodes.Template | int:
-    try:
-        return _ENVIRONMENT.parse(text)
-    except jinja2.TemplateSyntaxError as error:
-        return error.lineno
-    except (RecursionError, ValueError):
-        return 1
+def _parse(text: str) -> nodes.Template:
+    return _ENVIRONMENT.parse(text)
 
 
-def read(text: str, parameters: Mapping[str, Node]) -> Template:
-    tree = _parse(text)
-    if isinstance(tree, int):
-        return Template([], set(), tree)
-    reached = _reached(tree, parameters)
-    assigned = {name for node in reached for name in _assigned(node)}
-    mentions = [mention for node in reached for mention in _mentions(node)]
-    return Template([m for m in mentions if m.kind != "variable" or m.name not in _JINJA_NAMES], assigned)
+@dataclass
+class _Macro:
+    node: nodes.Macro
+    template: "_Template"
+    scope: _Scope
+    followed: bool = False
 
 
-def substituted(text: str, parameters: Mapping[str, Node]) -> str | None:
-    """The text that a template of plain names stands for; None if it takes rendering to know."""
-    tree = _parse(text)
-    if isinstance(tree, int) or not all(isinstance(part, nodes.Output) for part in tree.body):
-        return None
-    values = [_constant(part, parameters) for output in tree.body for part in output.iter_child_nodes()]
-    return None if _UNKNOWN in values else "".join(map(str, values))
+class _Template:
+    """One file or property. `opened` holds what each file defined, so that none is followed twice."""
+
+    def __init__(self, rendering: Rendering, origin: Origin, is_file: bool, opened: dict[str, Any]) -> None:
+        self.rendering, self.origin, self.is_file, self.opened = rendering, origin, is_file, opened
+
+    def run(self, text: str, scope: _Scope) -> Any:
+        try:
+            tree = _parse(text)
+        except (jinja2.TemplateSyntaxError, ValueError) as error:
+            place = self._place(getattr(error, "lineno", 1), "{")
+            fix = "close each `{{`, `{%` and `{#`, and check what lies between"
+            self.rendering.facts.append(Unreadable("a template in it is not valid Jinja", place, fix))
+            return UNKNOWN
+        return self._block(tree.body, scope)
+
+    def _place(self, line: int, word: str) -> Origin:
+        source = self.origin.source
+        if not (self.is_file and source):
+            return self.origin
+        start, end = source.line_span(min(line, len(source.line_starts) - 1))
+        opening = max(source.text.find("{", start, end), start)
+        found = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)").search(source.text, opening, end)
+        return Origin(source, (word,), *(found.span() if found else (opening, end)))
+
+    # Statements
+
+    def _block(self, statements: Iterable[nodes.Node], scope: _Scope) -> Any:
+        return joined(*[self._statement(statement, scope) for statement in statements])
+
+    def _statement(self, node: nodes.Node, scope: _Scope) -> Any:
+        match node:
+            case nodes.Output():
+                return joined(*[self._printed(part, scope) for part in node.nodes])
+            case nodes.If():
+                return self._if([node, *node.elif_], node.else_, scope)
+            case nodes.Assign():
+                value = self._lazily(node.node, scope)
+                scope.update({node.target.name: value} if isinstance(node.target, nodes.Name) else _bound(node.target))
+            case nodes.Macro():
+                scope[node.name] = _Macro(node, self, scope)
+            case nodes.Include() | nodes.Extends() | nodes.Import() | nodes.FromImport():
+                self._other_file(node, scope)
+            case nodes.For():
+                items = self._value(node.iter, scope)
+                self._body(node, [node.test, *node.body] if items else [], scope, node.target)
+                self._body(node, [] if items and is_known(items) else node.else_, scope)
+            case _:
+                self._compound(node, scope)
+        return UNKNOWN
+
+    def _if(self, branches: list[nodes.If], otherwise: list[nodes.Node], scope: _Scope) -> Any:
+        possible = []
+        for branch in branches:
+            test = self._value(branch.test, scope)
+            if not is_known(test):
+                possible.append(branch.body)
+            elif test:
+                otherwise = branch.body
+                break
+        if not possible:
+            return self._block(otherwise, scope)
+        inner = [scope.new_child() for _ in range(len(possible) + 1)]
+        for body, own in zip([*possible, otherwise], inner, strict=True):
+            self._block(body, own)
+        scope.update({name: UNKNOWN for own in inner for name in own.maps[0]})
+        return UNKNOWN
+
+    def _compound(self, node: nodes.Node, scope: _Scope) -> None:
+        """`with`, `call`, `filter`, `block` and the like: a body, with some values and names around it."""
+        for part in node.iter_child_nodes(only=("values", "call", "defaults")):
+            self._value(part, scope)
+        self._body(node, node.iter_child_nodes(only=("body",)), scope, *node.iter_child_nodes(only=("targets", "args")))
+        scope.update(_bound(*node.iter_child_nodes(only=("target",))))
+
+    def _body(self, owner: nodes.Node, body: Iterable[nodes.Node | None], scope: _Scope, *targets: nodes.Node) -> None:
+        inner = scope.new_child(_bound(*targets) | dict.fromkeys(_GIVEN_TO_A_BODY.get(type(owner), ()), UNKNOWN))
+        for part in filter(None, body):
+            (self._value if isinstance(part, nodes.Expr) else self._statement)(part, inner)
+
+    def _other_file(self, node: nodes.Include | nodes.Extends | nodes.Import | nodes.FromImport, scope: _Scope) -> None:
+        sees = scope.new_child() if getattr(node, "with_context", True) else _globals(self.rendering)
+        defined = self._run_file(node, self._value(node.template, scope), sees)
+        if isinstance(node, nodes.Import):
+            scope[node.target] = defined
+        for entry in node.names if isinstance(node, nodes.FromImport) else ():
+            name, alias = (entry, entry) if isinstance(entry, str) else entry
+            scope[alias] = defined.get(name, Missing(name, node.lineno, defined)) if is_known(defined) else UNKNOWN
+
+    def _run_file(self, node: nodes.Node, name: Any, scope: _Scope) -> Any:
+        """The names that another file defines."""
+        rendering = self.rendering
+        if not isinstance(name, str):
+            place = self._place(node.lineno, "{%")
+            rendering.facts.append(Computed("the file that this includes", place, "name one file, in quotes"))
+            return UNKNOWN
+        path = name.lstrip("/")
+        if path not in self.opened and (rendering.site.has(path) or not getattr(node, "ignore_missing", False)):
+            self.opened[path] = UNKNOWN
+            if (origin := rendering.open(path, self._place(node.lineno, name))) and origin.source:
+                earlier_facts = len(rendering.facts)
+                _Template(rendering, origin, True, self.opened).run(origin.source.text, scope)
+                self.opened[path] = scope.maps[0] if len(rendering.facts) == earlier_facts else UNKNOWN
+        return self.opened.get(path, UNKNOWN)
+
+    # Expressions
+
+    def _printed(self, node: nodes.Node, scope: _Scope) -> Any:
+        value = self._value(node, scope)
+        if value is None and isinstance(node, nodes.Name):
+            self.rendering.nulls.add(node.name)
+        return value
+
+    def _value(self, node: nodes.Node, scope: _Scope) -> Any:
+        """The value of an expression that must be defined."""
+        value = self._lazily(node, scope)
+        if isinstance(value, Missing):
+            self.rendering.undefined(value.name, self._place(value.line, value.name.rpartition(".")[2]), value.defined)
+        elif isinstance(value, _Macro) and not value.followed:
+            value.followed, macro = True, value.node
+            value.template._body(macro, [*macro.defaults, *macro.body], value.scope, *macro.args)
+        return UNKNOWN if isinstance(value, Missing | _Macro) else value
+
+    def _lazily(self, node: nodes.Node, scope: _Scope) -> Any:
+        """The value of an expression, which may be `Missing`."""
+        match node:
+            case nodes.Name():
+                self.rendering.read.add(node.name)
+                return scope[node.name] if node.name in scope else Missing(node.name, node.lineno, list(scope))
+            case nodes.Getattr() | nodes.Getitem():
+                key = node.attr if isinstance(node, nodes.Getattr) else self._value(node.arg, scope)
+                return part_of(self._value(node.node, scope), key, node)
+            case nodes.Filter(name="default" | "d") | nodes.Test(name="defined" | "undefined"):
+                return self._guard(node, scope)
+            case nodes.And() | nodes.Or():
+                return self._either(node, scope)
+            case nodes.CondExpr():
+                return self._choice(node, scope)
+            case nodes.Call():
+                return self._call(node, scope)
+            case nodes.Filter() if node.name not in _ENVIRONMENT.filters:
+                place = self._place(node.lineno, node.name)
+                self.rendering.undefined(node.name, place, _ENVIRONMENT.filters, "use one of Jinja's own filters")
+        return combined(node, [self._value(child, scope) for child in node.iter_child_nodes()])
+
+    def _guard(self, node: nodes.Filter | nodes.Test, scope: _Scope) -> Any:
+        value = self._lazily(node.node, scope) if node.node else UNKNOWN
+        is_missing = isinstance(value, Missing)
+        if isinstance(node, nodes.Test):
+            is_settled = is_known(value) or isinstance(node.node, nodes.Name)
+            return is_missing == (node.name == "undefined") if is_settled else UNKNOWN
+        fallbacks = [self._lazily(argument, scope) for argument in node.args]
+        if len(fallbacks) > 1 or node.kwargs:
+            return UNKNOWN
+        return next(iter(fallbacks), "") if is_missing else value
+
+    def _either(self, node: nodes.And | nodes.Or, scope: _Scope) -> Any:
+        """A side that is true settles an `or`, and one that is false settles an `and`."""
+        settles, left = isinstance(node, nodes.Or), self._value(node.left, scope)
+        if is_known(left):
+            return left if bool(left) == settles else self._lazily(node.right, scope)
+        right = self._value(node.right, scope)
+        return False if not settles and not right else UNKNOWN
+
+    def _choice(self, node: nodes.CondExpr, scope: _Scope) -> Any:
+        test = self._value(node.test, scope)
+        if is_known(test):
+            chosen = node.expr1 if test else node.expr2
+            return self._lazily(chosen, scope) if chosen else ""
+        for side in filter(None, (node.expr1, node.expr2)):
+            self._value(side, scope)
+        return UNKNOWN
+
+    def _call(self, node: nodes.Call, scope: _Scope) -> Any:
+        callee = node.node
+        owner = self._value(callee.node, scope) if isinstance(callee, nodes.Getattr) else UNKNOWN
+        arguments = [self._value(argument, scope) for argument in node.iter_child_nodes(exclude=("node",))]
+        match callee:
+            case nodes.Getattr() if isinstance(owner, str):
+                return method_result(owner, callee.attr, arguments)
+            case nodes.Getattr(node=nodes.Name(name=name), attr="append" | "extend" | "update" | "setdefault" | "pop"):
+                # The call changes its owner, whose value is no longer the one that was written.
+                for names in (names for names in scope.maps if name in names):
+                    names[name] = UNKNOWN
+            case nodes.Name(name="src" | "out") if node.args:
+                self._note("table", arguments[0], node.args[0])
+            case nodes.Name(name="config"):
+                for keyword, value in zip(node.kwargs, arguments[len(node.args) :], strict=False):
+                    self._note(keyword.key, value, keyword.value)
+        if not isinstance(callee, nodes.Getattr) or isinstance(owner, dict):
+            self._value(callee, scope)
+        return UNKNOWN
+
+    def _note(self, name: str, value: object, node: nodes.Node) -> None:
+        self.rendering.calls.append(
+            Call(name, value, self._place(node.lineno, value if isinstance(value, str) else name))
+        )
 
 
-def _reached(tree: nodes.Node, parameters: Mapping[str, Node]) -> list[nodes.Node]:
-    """Every node, but for those in branches that these parameters never take."""
-    found = [tree]
-    for node in found:
-        if not isinstance(node, nodes.If | nodes.CondExpr):
-            found += node.iter_child_nodes()
-            continue
-        taken = _constant(node.test, parameters)
-        branch = ("body", "expr1") if not taken else ("elif_", "else_", "expr2") if taken is not _UNKNOWN else ()
-        found += node.iter_child_nodes(exclude=branch)
-    return found
-
-
-def _constant(node: nodes.Node, parameters: Mapping[str, Node], depth: int = 0) -> Any:
-    match node:
-        case nodes.Const():
-            return node.value
-        case nodes.TemplateData():
-            return node.data
-        case nodes.Name() if node.name in parameters:
-            return parameters[node.name].plain() if not parameters[node.name].unseen else _UNKNOWN
-        case nodes.Getattr(node=nodes.Name(name="task")) if "task" in parameters:
-            return parameters["task"].at(node.attr).value or _UNKNOWN
-        case nodes.Not() if depth < 10:
-            value = _constant(node.node, parameters, depth + 1)
-            return value if value is _UNKNOWN else not value
-        case nodes.Compare(ops=[other]) if other.op in _COMPARISONS and depth < 10:
-            sides = [_constant(side, parameters, depth + 1) for side in (node.expr, other.expr)]
-            return _UNKNOWN if _UNKNOWN in sides else _COMPARISONS[other.op](*sides)
-    return _UNKNOWN
-
-
-def _assigned(node: nodes.Node) -> Iterator[str]:
-    """The names that a node defines, or guards against being undefined."""
-    match node:
-        case nodes.Name(ctx="store" | "param") | nodes.Macro():
-            yield node.name
-        case nodes.Import():
-            yield node.target
-        case nodes.FromImport():
-            yield from (name if isinstance(name, str) else name[1] for name in node.names)
-        case nodes.Filter(node=nodes.Name(name=name)) | nodes.Test(node=nodes.Name(name=name)) if node.name in _GUARDS:
-            yield name
-
-
-def _mentions(node: nodes.Node) -> Iterator[Mention]:
-    match node:
-        case nodes.Name(ctx="load"):
-            yield Mention("variable", node.name, node.lineno)
-        case nodes.Include(ignore_missing=False) | nodes.Import() | nodes.FromImport() | nodes.Extends():
-            if isinstance(node.template, nodes.Const):
-                yield Mention("file", str(node.template.value), node.lineno)
-        case nodes.Call(node=nodes.Name(name="src" | "out"), args=[nodes.Const(value=str(table)), *_]):
-            if connection := re.match(r"(\w+):", table):
-                yield Mention("credential", connection[1], node.lineno)
-        case nodes.Call(node=nodes.Name(name="config")):
-            for keyword in node.kwargs:
-                kind = {"db": "credential", "tags": "tag"}.get(keyword.key)
-                is_plain = isinstance(keyword.value, nodes.Const | nodes.List)
-                for value in keyword.find_all(nodes.Const) if kind and is_plain else ():
-                    yield Mention(str(kind), str(value.value), value.lineno)
+def _bound(*targets: nodes.Node) -> dict[str, Any]:
+    """The names that assignment targets bind, to values that are not known."""
+    names = (name for target in targets for name in [target, *target.find_all(nodes.Name)])
+    return {name.name: UNKNOWN for name in names if isinstance(name, nodes.Name)}

@@ -1,95 +1,102 @@
 """Decodes the `SAYN_*` variables into the shape of a profile."""
 
-import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import NamedTuple
 
-from prodgate.documents import Format, parse_text
+from prodgate import shapes
+from prodgate.documents import Format, parse
 from prodgate.files import Environment
-from prodgate.model import Duplicate, Fact, Mismatch, Node, Origin, Setting, Source, UnknownKey, closest
-from prodgate.tools.sayn.files import NAMING, check_profile_key, lowered
+from prodgate.model import Cause, Duplicate, Fact, Mismatch, Node, Origin, Setting, UnknownKey, Unread, closest
+from prodgate.tools.sayn.loading import NAMING, lowered
 
-_NAMED = re.compile(r"SAYN_(PARAMETER|CREDENTIAL)_(.+)")
-_SINGLE = {f"SAYN_{key.upper()}": key for key in [*NAMING, "from_prod", "default_run"]}
+PARAMETER, CREDENTIAL = "SAYN_PARAMETER_", "SAYN_CREDENTIAL_"
+_PROFILE_KEYS = {f"SAYN_{key.upper()}": key for key in [*NAMING, "from_prod", "default_run"]}
 
 
-class Variables(NamedTuple):
-    """SAYN stops at any of the `faults`, even under `-p`, where it does not apply the variables."""
+class Variables:
+    """SAYN stops at any of the `faults`, even under `-p`, where it does not apply the variables.
 
-    parameters: dict[str, Node]
-    credentials: dict[str, Node]
-    single: dict[str, Node]
-    faults: list[Fact]
-    remarks: list[Fact]
+    A shell variable has no line, so it borrows that of the name which it sets, else the `fallback`.
+    """
+
+    def __init__(
+        self, environment: Environment, required: Mapping[str, Node], declared: Mapping[str, Node], fallback: Node
+    ) -> None:
+        self.credentials: dict[str, Node] = {}
+        self.parameters: dict[str, Node] = {}
+        self.profile_keys: dict[str, Node] = {}
+        self.faults: list[Fact] = []
+        self.unknown: list[Fact] = []
+
+        def read(name: str, affected: Node) -> Node:
+            return environment.get(name, affected.origin.of_name) or affected
+
+        for name in _named_like_ours(environment):
+            if key := _after(CREDENTIAL, name):
+                self.credentials[key] = self._credential(key, read(name, required.get(key, fallback)))
+            elif key := _after(PARAMETER, name):
+                self.parameters[key] = self._as_yaml(read(name, declared.get(key, fallback)))
+            elif name in _PROFILE_KEYS:
+                self._add_profile_key(_PROFILE_KEYS[name], read(name, fallback))
+            else:
+                known = [*_PROFILE_KEYS, *(CREDENTIAL + n for n in required), *(PARAMETER + n for n in declared)]
+                self.unknown.append(_unknown(name, read(name, fallback).origin.of_name, known))
 
     def all(self) -> list[Node]:
-        return [*self.parameters.values(), *self.credentials.values(), *self.single.values()]
+        return [*self.credentials.values(), *self.parameters.values(), *self.profile_keys.values()]
+
+    def dropped(self) -> Iterator[Unread]:
+        """What becomes of them in any profile but the default one."""
+        reason = "SAYN applies variables only to the default profile, and only without -p"
+        fix = "make this profile the `default_profile` and run without -p, or write the value into the profile"
+        for node in self.all():
+            yield Unread(f"`{node.origin.variable}`", node.origin.of_name, reason, fix, Cause.OUTRANKED)
+
+    def _as_yaml(self, variable: Node) -> Node:
+        if variable.unseen:
+            return variable
+        document, origin = parse("", variable.text.encode(errors="replace"), Format.YAML, strict=True), variable.origin
+        for fault in document.faults:
+            self.faults.append(
+                Duplicate(fault.name, origin) if isinstance(fault, Duplicate) else fault._replace(origin=origin)
+            )
+        return Node.of(document.root.plain() if document.root else None, origin)
+
+    def _credential(self, name: str, variable: Node) -> Node:
+        earlier_faults = len(self.faults)
+        node = self._as_yaml(variable)
+        if node.unseen or len(self.faults) > earlier_faults:
+            return node
+        if node.value is None or node.value == "":
+            self.faults.append(Setting(("credentials", name), variable._replace(value=""), vital=True))
+        elif not isinstance(node.value, dict):
+            fix = 'give the whole credential, as in `{"type": "sqlite", "database": "data.db"}`'
+            self.faults += [Mismatch(node.origin, "a YAML or JSON map", fix), Setting(("credentials", name), variable)]
+        return node._replace(value={key.lower(): child for key, child in node.table.items()})
+
+    def _add_profile_key(self, key: str, variable: Node) -> None:
+        if key == "default_run":
+            if variable.value == "":
+                return
+            variable = lowered(variable)
+        elif key == "from_prod" and not variable.unseen:
+            variable = Node.of([part.strip() for part in variable.text.split(",")], variable.origin)
+        in_profile = shapes.schema("sayn-settings")["properties"]["profiles"]["additionalProperties"]
+        self.faults += shapes.check(variable, in_profile["properties"][key])
+        self.profile_keys[key] = variable
 
 
+# Many projects share one environment, which may be large.
 @lru_cache(maxsize=16)
-def _ours(environment: Environment) -> list[str]:
-    return [name for name in environment.variables if name[:5].upper() == "SAYN_"]
+def _named_like_ours(environment: Environment) -> list[str]:
+    return [name for name in environment.variables if name.upper().startswith("SAYN_")]
 
 
-def decode(environment: Environment, project: Node) -> Variables:
-    found = Variables({}, {}, {}, [], [])
-    required = {item.text: item for item in project.at("required_credentials").items}
-    parameters = project.at("parameters").table
-    for name in _ours(environment):
-        named = _NAMED.fullmatch(name)
-        key = named[2].lower() if named else _SINGLE.get(name, "")
-        affected = (required if named and named[1] == "CREDENTIAL" else parameters).get(key, project)
-        node = environment.get(name, affected.origin.of_name) or project
-        if named and named[1] == "CREDENTIAL":
-            found.credentials[key] = _credential(node, key, found.faults)
-        elif named:
-            found.parameters[key] = _as_yaml(node, found.faults)
-        elif key:
-            found.single.update(_single(key, node, found.faults))
-        else:
-            found.remarks.append(_near_miss(name, node.origin, required, parameters))
-    return found
+def _after(prefix: str, name: str) -> str:
+    return name.removeprefix(prefix).lower() if name.startswith(prefix) else ""
 
 
-def _as_yaml(node: Node, faults: list[Fact]) -> Node:
-    if node.unseen:
-        return node
-    document = parse_text(Source("", node.text), Format.YAML)
-    for fault in document.faults:
-        faults.append(
-            Duplicate(fault.name, node.origin) if isinstance(fault, Duplicate) else fault._replace(origin=node.origin)
-        )
-    return Node.of(document.root.plain() if document.root else None, node.origin)
-
-
-def _credential(variable: Node, name: str, faults: list[Fact]) -> Node:
-    count = len(faults)
-    node = _as_yaml(variable, faults)
-    if node.unseen or len(faults) > count:
-        return node
-    if node.value is None:
-        faults.append(Setting(("credentials", name), variable._replace(value=""), vital=True))
-    elif not isinstance(node.value, dict):
-        fix = 'give the whole credential, as in `{"type": "sqlite", "database": "data.db"}`'
-        faults += [Mismatch(node.origin, "a YAML or JSON map", fix), Setting(("credentials", name), variable)]
-    return node._replace(value={key.lower(): child for key, child in node.table.items()})
-
-
-def _single(key: str, node: Node, faults: list[Fact]) -> Iterator[tuple[str, Node]]:
-    if key == "default_run" and node.value == "":
-        return
-    if key == "from_prod" and not node.unseen:
-        node = Node.of([part.strip() for part in node.text.split(",")], node.origin)
-    node = lowered(node) if key == "default_run" else node
-    faults += check_profile_key(key, node)
-    yield key, node
-
-
-def _near_miss(name: str, origin: Origin, required: Collection[str], parameters: Collection[str]) -> UnknownKey:
-    known = [*_SINGLE, *(f"SAYN_CREDENTIAL_{n}" for n in required), *(f"SAYN_PARAMETER_{n}" for n in parameters)]
+def _unknown(name: str, origin: Origin, known: list[str]) -> UnknownKey:
     if "PROFILE" in name.upper() and not closest(name, known, cutoff=0.9):
-        return UnknownKey(
-            name, origin.of_name, (), fix="no variable selects a profile: set `default_profile`, or pass -p"
-        )
-    return UnknownKey(name, origin.of_name, known)
+        return UnknownKey(name, origin, (), fix="no variable selects a profile: set `default_profile`, or pass -p")
+    return UnknownKey(name, origin, known, otherwise="unset it")

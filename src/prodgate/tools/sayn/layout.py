@@ -1,0 +1,79 @@
+"""Where a project's files are: those that SAYN reads, and those that it passes over."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from prodgate.documents import Document, Format
+from prodgate.files import ConfigFile, Site, is_template
+from prodgate.model import Cause, Node, Unread
+from prodgate.tools import sayn
+from prodgate.tools.sayn.loading import Loaded, load_project, load_settings, load_tasks
+from prodgate.tools.shared import names_a_key
+
+
+def _yaml_file(path: str, confidential: bool = False) -> ConfigFile:
+    return ConfigFile(path, Format.YAML, confidential, strict=True)
+
+
+class Layout:
+    """A file that is absent has a null root. `task_files` is by group, which is the file's stem."""
+
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.loaded: list[Loaded] = []
+        project, settings = self._find(sayn.PROJECT_FILE), self._find(sayn.SETTINGS_FILE)
+        self.has_project = project is not None
+        # Settings come first, so that a file which looks like both is read as a confidential one.
+        self.settings = self._load(settings, load_settings, confidential=True) if settings else Node(None)
+        self.project = self._load(project, load_project) if project else Node(None)
+        self.task_files = {
+            posixpath.basename(path).removesuffix(".yaml"): self._load(path, load_tasks)
+            for path in self.below("tasks")
+            if project and path.endswith(".yaml") and posixpath.dirname(path) == site.path("tasks")
+        }
+        self.required = {item.text: item for item in self.project.at("required_credentials").items}
+
+    def _find(self, name: str) -> str | None:
+        """A file that the user named stands in for the one whose keys it has."""
+        named = self.site.named
+        if named and sayn.is_yaml(named) and names_a_key(self.site.text(named), sayn.KEYS[name]):
+            return named
+        return self.site.path(name) if self.site.has(name) else None
+
+    def _load(self, path: str, load: Callable[[Document], Loaded], confidential: bool = False) -> Node:
+        self.loaded.append(load(self.site.read(_yaml_file(path, confidential))))
+        return self.loaded[-1].root
+
+    def below(self, folder: str) -> list[str]:
+        """Every file below a folder. SAYN reads them whether or not prodgate is told to exclude them."""
+        repository = self.site.repository
+        folders = repository.walk(self.site.path(folder))
+        return [f"{inner}/{name}" for inner in folders for name in sorted(repository.names(inner))]
+
+    @cached_property
+    def sql_files(self) -> list[str]:
+        """Named as a task names them: from the `sql` folder."""
+        return [path.removeprefix(f"{self.site.path('sql')}/") for path in self.below("sql")]
+
+    def config_files(self) -> Iterator[ConfigFile]:
+        for path in filter(sayn.is_yaml, self.site.files_in(".")):
+            if kinds := re.findall("project|settings", posixpath.basename(path)):
+                yield _yaml_file(path, confidential="settings" in kinds)
+        yield from (_yaml_file(path) for path in self.below("tasks") if sayn.is_yaml(path))
+        yield from (ConfigFile(path, Format.TEXT) for path in self.below("sql") if path.endswith(".sql"))
+
+    def unread(self) -> Iterator[Unread]:
+        site, tasks = self.site, self.site.path("tasks")
+        in_root = [site.path(name) for name in ("project.yml", "settings.yml") if site.has(name)]
+        for path in [*in_root, *self.below("tasks")]:
+            folder, name = posixpath.split(path)
+            if is_template(path) or path == site.named or path not in site.files:
+                continue
+            if folder.startswith(f"{tasks}/") and name.endswith((".yaml", ".yml")):
+                reason = "SAYN reads no folder below tasks/"
+                yield Unread(name, site.origin_of(path), reason, "move it up into tasks/", Cause.PROBABLE)
+            elif name.endswith(".yml"):
+                fix = f"rename it to {name.removesuffix('.yml')}.yaml"
+                yield Unread(name, site.origin_of(path), "SAYN reads no .yml file", fix)

@@ -1,0 +1,66 @@
+"""What SAYN would meet in rendering one task's properties and SQL. Jinja is loaded only for text that uses it."""
+
+import re
+from collections.abc import Collection, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from prodgate.documents import Format
+from prodgate.files import ConfigFile, Site
+from prodgate.model import Fact, Node, Origin, Reference
+
+if TYPE_CHECKING:
+    pass
+
+_JINJA = re.compile(r"\{[{%#]")
+
+
+class Call(NamedTuple):
+    """An argument of one of SAYN's functions: a table given to `src` or `out`, or a keyword of `config`."""
+
+    name: str
+    value: object
+    origin: Origin
+
+
+class Rendering:
+    """`names` is what every template sees. Of them, those `read` were used, and the `nulls` printed as `None`."""
+
+    def __init__(self, site: Site, names: Mapping[str, object]) -> None:
+        self.site, self.names = site, dict(names)
+        self.facts: list[Fact] = []
+        self.calls: list[Call] = []
+        self.read: set[str] = set()
+        self.nulls: set[str] = set()
+
+    def text(self, node: Node) -> str | None:
+        """A property's text; None if only running Jinja would tell."""
+        return self._follow(node.text, node.origin, is_file=False)
+
+    def file(self, name: str, used_at: Origin) -> None:
+        if origin := self.open(name, used_at):
+            self._follow(origin.source.text if origin.source else "", origin, is_file=True)
+
+    def _follow(self, text: str, origin: Origin, is_file: bool) -> str | None:
+        if not _JINJA.search(text):
+            return text
+        from prodgate.tools.sayn.templates import follow
+
+        return follow(self, text, origin, is_file)
+
+    def open(self, name: str, used_at: Origin) -> Origin | None:
+        """The top of a file that is named from the project's root."""
+        site, path = self.site, self.site.path(name)
+        if site.repository.has(path):
+            document = site.read(ConfigFile(path, Format.TEXT))
+            self.facts += document.faults
+            return None if document.faults else document.origin
+        folder = name.rpartition("/")[0]
+        siblings = [f"{folder}/{other}".lstrip("/") for other in site.repository.names(path.rpartition("/")[0])]
+        self.facts.append(Reference("file", name, used_at, siblings, "create it, or correct its name"))
+        return None
+
+    def undefined(self, name: str, origin: Origin, defined: Collection[str], fix: str = "") -> None:
+        if name.lower() in defined:
+            fix = "rename it there too: SAYN lower-cases the parameters of project.yaml"
+        fix = fix or "add it under `parameters` in project.yaml"
+        self.facts.append(Reference("variable", name, origin, defined, fix))
