@@ -24,9 +24,9 @@ def check(profile: Profile) -> Iterator[Problem]:
     if absent and not profile.verifiable:
         names = sorted({name for need in absent for name in need.variables})
         yield Problem(
-            f"nothing shows that production provides the {counted(len(names), 'variable')} that it needs",
+            f"production needs {counted(len(names), 'variable')} that nothing here sets or declares",
             at=absent[0].origin._replace(key=(), variable=None),
-            help=f"if it does, run `prodgate init`, or write in prodgate.toml under "
-            f"`[profile.{toml_key(profile.name)}]`: `provides = {json.dumps(names)}`",
+            help=f"declare what production sets: run `prodgate init`, or write in prodgate.toml, under "
+            f"`[profile.{toml_key(profile.name)}]`, `provides = {json.dumps(names)}`",
             subject=profile.name,
         )

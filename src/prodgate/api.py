@@ -23,9 +23,13 @@ def _request(
     env_files: Sequence[StrPath],
     config: StrPath | None,
 ) -> Request:
-    names = [profiles] if isinstance(profiles, str) else profiles
-    paths = ([os.fspath(path) for path in group] for group in (targets, env_files))
-    return Request(next(paths), names, View(view), next(paths), os.fspath(config) if config else None)
+    config_path = os.fspath(config) if config else None
+    return Request(_texts(targets), _texts(profiles), View(view), _texts(env_files), config_path)
+
+
+def _texts(given: Sequence[StrPath] | StrPath) -> list[str]:
+    """One name by itself is not a sequence of its letters."""
+    return [os.fspath(given)] if isinstance(given, str | os.PathLike) else [os.fspath(one) for one in given]
 
 
 def validate(
@@ -47,7 +51,7 @@ def validate(
     `progress` is called after each project with the number done and the total.
     """
     known = read_baseline(os.fspath(baseline)) if baseline else set()
-    judge = Judge(Rulebook([os.fspath(f) for f in rule_folders]), Choices(select, ignore, fail_on, suppressions))
+    judge = Judge(Rulebook(_texts(rule_folders)), Choices(_texts(select), _texts(ignore), fail_on, suppressions))
     with jobs_for(_request(targets, profiles, view, env_files, config)) as jobs:
         for done, job in enumerate(jobs, 1):
             judge.check(OpenProject(job))

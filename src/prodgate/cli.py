@@ -31,7 +31,7 @@ class FailOn(StrEnum):
 
 
 _TARGET_HELP = "A folder to search, a file, or an ETLantic package.module:Class. Default: the working folder."
-Target = Annotated[str, Argument(help=_TARGET_HELP, show_default=False)]
+Target = Annotated[str | None, Argument(metavar="[TARGET]", help=_TARGET_HELP, show_default=False)]
 Committed = Annotated[bool, Option("--committed", help="See only what is staged in git, as a fresh clone would.")]
 Live = Annotated[bool, Option("--live", help="Trust no declaration: every value must be on this machine.")]
 EnvFiles = Annotated[
@@ -79,7 +79,7 @@ def _view(committed: bool, live: bool) -> View:
 
 @app.command()
 def validate(
-    targets: Annotated[list[str] | None, Argument(help=_TARGET_HELP, show_default=False)] = None,
+    targets: Annotated[list[str] | None, Argument(metavar="[TARGET]...", help=_TARGET_HELP, show_default=False)] = None,
     profile: Annotated[
         list[str] | None, Option(metavar="NAME", help="A profile's name or file; repeatable. Default: every profile.")
     ] = None,
@@ -132,7 +132,7 @@ def validate(
 
 @app.command()
 def show(
-    target: Target = ".",
+    target: Target = None,
     profile: Annotated[
         list[str] | None, Option(metavar="NAME", help="A profile's name or file. Default: the tool's default profile.")
     ] = None,
@@ -148,7 +148,7 @@ def show(
     """
     from prodgate.reports import profiles
 
-    targets = [] if target == "." else [target]
+    targets = [target] if target else []
     found = api.resolve(
         *targets, profiles=profile or (), view=_view(committed, live), env_files=env_file or (), config=config
     )
@@ -162,7 +162,7 @@ def show(
 def diff(
     before: Annotated[str, Argument(metavar="A", help="A profile's name or file.")],
     after: Annotated[str, Argument(metavar="B", help="Another one.")],
-    target: Target = ".",
+    target: Target = None,
     config: ConfigPath = None,
     committed: Committed = False,
     live: Live = False,
@@ -174,7 +174,7 @@ def diff(
     """
     from prodgate.reports import profiles
 
-    targets = [] if target == "." else [target]
+    targets = [target] if target else []
     found = api.diff(before, after, *targets, view=_view(committed, live), env_files=env_file or (), config=config)
     terminal.show(profiles.differences(found, terminal.style_of(sys.stdout)))
     raise typer.Exit(0 if all(one.before.loaded and one.after.loaded for one in found) else FAILED)

@@ -92,8 +92,8 @@ def check_with(node: Node, validator: "Validator") -> list[Mismatch | UnknownKey
 def _node_at(node: Node, error: "ValidationError") -> Node:
     for key in error.absolute_path:
         node = node.items[key] if isinstance(key, int) else node.table[key]
-    if "propertyNames" in error.schema_path and (key := str(error.instance)) in node.table:
-        return Node(key, node.table[key].origin.of_name)
+    if "propertyNames" in error.schema_path and (name := str(error.instance)) in node.table:
+        return Node(name, node.table[name].origin.of_name)
     return node
 
 

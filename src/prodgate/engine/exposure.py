@@ -1,74 +1,86 @@
 """The files of a project that would be committed, read for the secrets in them."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from prodgate.documents import DOCSTRING, Document, Format, entries
+from prodgate.engine.fields import Fields
 from prodgate.engine.project import OpenProject
-from prodgate.files import ConfigFile, ancestors, globbed, is_dependency_file, is_dotenv, is_template, is_test
-from prodgate.model import ExposedFile, Field, Node, Profile, Setting
+from prodgate.files import ConfigFile, Site, ancestors, globbed, is_dependency_file, is_dotenv, is_template, is_test
+from prodgate.files.site import skipped
+from prodgate.model import Computed, ExposedFile, Node, Unreadable
 from prodgate.secrets import may_hold_secret
 
 
-class Fields:
-    """What the tool knows of each value: from its key, and from how the profiles' code types it."""
-
-    def __init__(self, project: OpenProject, profiles: Sequence[Profile]) -> None:
-        self._by_key = project.tool.field
-        settings = (setting for profile in profiles for setting in profile.facts(Setting) if setting.secret)
-        self._secret = {setting.node.origin for setting in settings}
-
-    def __call__(self, node: Node) -> Field:
-        return Field.SECRET if node.origin in self._secret else self._by_key(node.origin.key)
-
-
-def exposed_files(project: OpenProject, fields: Fields, scanned: set[str]) -> list[ExposedFile]:
-    """`scanned` holds the files above project roots that were already read, as many projects may share them."""
+def exposed_files(project: OpenProject, fields: Fields) -> list[ExposedFile]:
     site, found = project.site, []
-    for_secrets = {path for glob in project.tool.SECRETS_FILES for path in globbed(site.files, site.path(glob))}
-    for document in {d.source.path: d for d in _documents(project, scanned)}.values():
-        path, template = document.source.path, is_template(document.source.path)
-        values = [(node, fields(node)) for node in document.scalars if node.origin.key != DOCSTRING]
-        prose = [node for span in document.comments for node in entries(document.source, *span)]
-        prose += (
-            Node(node.value, node.origin._replace(key=())) for node in document.scalars if node.origin.key == DOCSTRING
-        )
-        tracked = path in project.repository.tracked
+    secrets_files = {path for glob in project.tool.SECRETS_FILES for path in globbed(site.files, site.path(glob))}
+    for path, document in {document.source.path: document for document in _documents(project)}.items():
+        values, prose = _values_and_prose(document)
+        template = is_template(path)
+        if not (document.parsed or document.source.text):
+            _note_unsearched(document, project)
         found.append(
-            ExposedFile(document.source, values, prose, tracked, template, path in for_secrets and not template)
+            ExposedFile(
+                document.source,
+                values=[(node, fields(node)) for node in values],
+                comments=prose,
+                tracked=path in project.repository.tracked,
+                template=template,
+                for_secrets=path in secrets_files and not template,
+            )
         )
     return found
 
 
-def _documents(project: OpenProject, scanned: set[str]) -> Iterator[Document]:
-    site, repository = project.site, project.repository
+def _note_unsearched(document: Document, project: OpenProject) -> None:
+    """A file past a limit may hold a secret. Say so, unless its tool has already spoken of it."""
+    said = [fact.origin for profile in project.checked for fact in profile.facts(Unreadable)]
+    said += (fact.origin for profile in project.checked for fact in profile.facts(Computed))
+    if not any(origin.source is document.source for origin in said):
+        for fact in skipped(document):
+            project.checked[0].facts.add(fact)
+
+
+def _values_and_prose(document: Document) -> tuple[list[Node], list[Node]]:
+    source, values = document.source, []
+    prose = [node for span in document.comments for node in entries(source, *span)]
+    is_unread_code = not document.parsed and source.path.endswith(".py")
+    for node in document.scalars:
+        is_expression = is_unread_code and not source.text.startswith(("'", '"'), node.origin.start)
+        if is_expression or node.origin.key == DOCSTRING:
+            prose.append(Node(node.value, node.origin._replace(key=())))
+        else:
+            values.append(node)
+    return values, prose
+
+
+def _documents(project: OpenProject) -> Iterator[Document]:
+    """What lies above a project's root may serve many projects, and is read for the first of them only."""
+    site, repository, workspace = project.site, project.repository, project.workspace
+    above = filter(workspace.first_visit, list(ancestors(site.root))[1:])
+    shared = [posixpath.join(folder, name) for folder in above for name in sorted(repository.names(folder))]
+    others = filter(None, (_other_file(path, site.root) for path in [*site.files, *shared]))
     is_excluded = project.config.matcher(project.config.texts("exclude"))
-    above = [
-        posixpath.join(folder, name)
-        for folder in list(ancestors(site.root))[1:]
-        if f"{folder}/" not in scanned and not scanned.add(f"{folder}/")  # type: ignore[func-returns-value]
-        for name in sorted(repository.names(folder))
-    ]
-    others = (_other_file(project, path) for path in [*site.files, *above])
-    for file in [*project.reader.config_files(), *filter(None, others)]:
+    for file in [*project.reader.config_files(), *_scripts(site), *others]:
         if repository.is_exposed(file.path) and (file.path == site.named or not is_excluded(file.path)):
             yield site.read(file)
-    for path, document in project.workspace.variables.documents.items():
-        if repository.is_exposed(path) and path not in scanned:
-            scanned.add(path)
+    for path, document in workspace.variables.documents.items():
+        if repository.is_exposed(path) and workspace.first_visit(path):
             yield site.documents.setdefault(path, document)
 
 
-def _other_file(project: OpenProject, path: str) -> ConfigFile | None:
-    site, name = project.site, path.rpartition("/")[2]
-    if path.endswith(".py"):
-        is_own = path.startswith(site.root) and posixpath.dirname(path) not in list(ancestors(site.root))[1:]
-        is_code = is_own and (path == site.named or not is_test(path, site.root))
-        worth_reading = is_code and (path in site.documents or may_hold_secret(site.text(path)))
-        return ConfigFile(path, Format.PYTHON) if worth_reading else None
-    if is_dotenv(path) and not is_test(path, site.root):
+def _scripts(site: Site) -> Iterator[ConfigFile]:
+    for path in site.scripts:
+        if path in site.documents or may_hold_secret(site.text(path)):
+            yield ConfigFile(path, Format.PYTHON)
+
+
+def _other_file(path: str, root: str) -> ConfigFile | None:
+    name = path.rpartition("/")[2]
+    if is_dotenv(path) and not is_test(path, root):
         return ConfigFile(path, Format.DOTENV, confidential=True)
-    if is_dependency_file(name) and not is_test(path, site.root):
-        is_lock = "lock" in name
-        return ConfigFile(path, Format.LOCK if is_lock else Format.TEXT if name.startswith("req") else Format.TOML)
+    if is_dependency_file(name) and not is_test(path, root):
+        form = Format.LOCK if "lock" in name else Format.TEXT if name.startswith("req") else Format.TOML
+        return ConfigFile(path, form)
     return None

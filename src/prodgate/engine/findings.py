@@ -4,43 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from hashlib import sha256
-from typing import NamedTuple
 
 from prodgate.engine.frames import Frames
 from prodgate.engine.project import OpenProject
-from prodgate.model import Field, Finding, Level, Node, Origin, Problem, Rule, Source, dotted, printable
+from prodgate.engine.raising import Raised
+from prodgate.model import Field, Finding, Level, Node, Origin, Source, dotted, printable
 from prodgate.secrets import MASK, mask_text
 
-# A value gets only the first of these that applies.
-_PRECEDENCE = {"PG203": 0, "PG204": 1, "PG301": 2, "PG103": 3, "PG201": 4}
 _LONGEST_TEXT = 4000
-
-
-class Raised(NamedTuple):
-    """A problem that stands, at the level that the configuration gives it."""
-
-    rule: Rule
-    problem: Problem
-    source: Source
-    level: Level
-    profiles: tuple[str, ...]
-
-    @property
-    def value(self) -> tuple[object, ...]:
-        at = self.problem.at
-        return (self.source.path, at.start, at.key)
-
-    @property
-    def identity(self) -> tuple[object, ...]:
-        return (self.rule.id, *self.value, self.problem.subject)
-
-
-def one_per_value(raised: list[Raised]) -> list[Raised]:
-    first: dict[tuple[object, ...], int] = {}
-    for one in raised:
-        if one.rule.id in _PRECEDENCE and one.level is Level.ERROR:
-            first[one.value] = min(first.get(one.value, len(_PRECEDENCE)), _PRECEDENCE[one.rule.id])
-    return [one for one in raised if _PRECEDENCE.get(one.rule.id, -1) <= first.get(one.value, len(_PRECEDENCE))]
 
 
 class Findings:

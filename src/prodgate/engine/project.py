@@ -15,8 +15,8 @@ from prodgate.model import (
     Reference,
     is_development_name,
     is_production_name,
-    quoted,
     same_profile,
+    some_of,
 )
 from prodgate.tools import Resolution
 
@@ -47,15 +47,19 @@ class OpenProject:
     def checks_every_profile(self) -> bool:
         return len(self.catalogue.defined) <= 1 or not (self._asked or self.config.texts("profiles"))
 
-    def to_check(self) -> list[Profile]:
+    @cached_property
+    def checked(self) -> list[Profile]:
         chosen = self._asked or self.config.texts("profiles")
         names = dict.fromkeys(map(self._meant, chosen or self.catalogue.checked or [_SINGLE]))
         profiles = [self.resolve(name) for name in names]
         if not chosen and not any(profile.production for profile in profiles):
             fix = "add a production profile, or set `production = true` under `[profile.NAME]` in prodgate.toml"
-            fact = Computed(f"production, as the only profiles are {quoted(names)}", self.catalogue.origin, fix)
-            profiles[0] = profiles[0]._replace(facts=profiles[0].facts.plus([fact]))
+            fact = Computed(f"production, as the only profiles are {some_of(names)}", self.catalogue.origin, fix)
+            profiles[0].facts.add(fact)
         return profiles
+
+    def to_check(self) -> list[Profile]:
+        return self.checked
 
     def to_show(self) -> list[Profile]:
         return [self.resolve(name) for name in self._asked or [self.catalogue.default or _SINGLE]]
@@ -81,13 +85,11 @@ class OpenProject:
         return self._profiles[name]
 
     def _resolve(self, name: str) -> Profile:
-        table, environment = (self.config.profile(name), self.workspace.variables.environment(self.config, name))
-        known = [*self.catalogue.defined, *self.catalogue.built_in]
-        if known and name not in known and name != self.catalogue.named:
-            fix = f"pass --profile with {quoted(dict.fromkeys(self.catalogue.defined or known), 'or')}, or add the profile"
-            found = Resolution(self.catalogue.origin, [Reference("profile", name, self.catalogue.origin, known, fix)])
-        else:
-            found = self.reader.resolve(name, environment, self.job.place.targets or list(self._targets(table)))
+        table = self.config.profile(name, self.catalogue.defined)
+        environment = self.workspace.variables.environment(self.config, name, self.catalogue.defined)
+        found = self._unknown(name) or self.reader.resolve(
+            name, environment, self.job.place.targets or list(self._targets(table))
+        )
         production = is_production_name(name) or found.production or not is_development_name(name)
         production = bool(stated.value) if (stated := table.get("production")) else production
         facts = Facts([*found.facts, *(self._policy(found.values) if production and found.values else ())])
@@ -95,14 +97,20 @@ class OpenProject:
         values = found.values or Node({}, found.origin)
         return Profile(self.tool.NAME, name, production, found.origin, values, facts, verifiable, bool(found.values))
 
+    def _unknown(self, name: str) -> Resolution | None:
+        catalogue = self.catalogue
+        known = [*catalogue.defined, *catalogue.built_in]
+        if not known or name in known or name == catalogue.named:
+            return None
+        fix = f"pass --profile with {some_of(catalogue.defined or known, 'or')}, or add the profile"
+        return Resolution(catalogue.origin, [Reference("profile", name, catalogue.origin, known, fix)])
+
     def _targets(self, table: Node) -> Iterator[str]:
         """A configuration may serve several projects; each takes the targets that lie in it."""
         for entry in table.at("targets").items if self.tool.TAKES_TARGETS else ():
             module, colon, name = entry.text.partition(":")
-            path = self.workspace.module_file(module, self.site.root) if colon else None
-            path = path or (
-                self.workspace.module_file(module, self.config.folder) if colon else self.config.path(module)
-            )
+            found = (self.workspace.module_file(module, start) for start in (self.site.root, self.config.folder))
+            path = next(filter(None, found), None) if colon else self.config.path(module)
             if not (path and self.repository.has(path)):
                 refuse(entry.origin, "this target names no file", "write `package.module:Class` or `file.py:Class`")
             if path in self.site.files:

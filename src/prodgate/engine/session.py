@@ -34,6 +34,7 @@ class Workspace:
     def __init__(self, repository: Repository, request: Request) -> None:
         self.repository = repository
         self.searched: list[str] = []
+        self._visited: set[str] = set()
         self.config_of: Callable[[str], Config] = Configs(repository)
         if request.config:
             central = self._central(request.config)
@@ -42,6 +43,12 @@ class Workspace:
         self.variables = Variables(
             repository, [self.given(path, Variables.format_of(path)) for path in request.env_files]
         )
+
+    def first_visit(self, path: str) -> bool:
+        """Whether nobody asked about this file or folder before."""
+        is_new = path not in self._visited
+        self._visited.add(path)
+        return is_new
 
     def given(self, path: str, form: Format) -> Document:
         """A file that the user named, wherever it is. One outside the repository keeps its absolute path."""

@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from prodgate.engine.exposure import Fields
+from prodgate.engine.fields import Fields
 from prodgate.engine.project import OpenProject
 from prodgate.model import Comparison, Difference, Entry, KeyPath, Need, Node, Profile, Resolved, State, dotted
 from prodgate.secrets import MASK, is_hidden, mask_text
@@ -11,7 +11,7 @@ from prodgate.secrets import MASK, is_hidden, mask_text
 
 class _Masker:
     def __init__(self, project: OpenProject, profile: Profile) -> None:
-        self.field_of = Fields(project, [profile])
+        self.field_of = Fields(project.tool, [profile])
 
     def plain(self, node: Node, path: KeyPath) -> Any:
         if isinstance(node.value, dict):

@@ -26,7 +26,18 @@ from prodgate.model.profile import ExposedFile, Facts, Field, Profile, Project, 
 from prodgate.model.report import CannotCheck, Checked, Comparison, Difference, Entry, Finding, Frame, Report, Resolved
 from prodgate.model.rule import Level, Problem, Rule, project_rule, rule
 from prodgate.model.values import KeyPath, Node, Origin, Source, Unseen
-from prodgate.model.wording import closest, counted, did_you_mean, dotted, joined, printable, quoted, toml_key, words
+from prodgate.model.wording import (
+    closest,
+    counted,
+    did_you_mean,
+    dotted,
+    joined,
+    printable,
+    quoted,
+    some_of,
+    toml_key,
+    words,
+)
 
 __all__ = [
     "Allowlist",
@@ -83,6 +94,7 @@ __all__ = [
     "quoted",
     "rule",
     "same_profile",
+    "some_of",
     "toml_key",
     "words",
 ]

@@ -16,13 +16,13 @@ class Facts:
     def __init__(self, facts: Iterable[Fact]) -> None:
         self._by_type: dict[type, list[Any]] = {}
         for fact in facts:
-            self._by_type.setdefault(type(fact), []).append(fact)
+            self.add(fact)
 
     def __call__(self, kind: type[F]) -> Sequence[F]:
         return self._by_type.get(kind, ())
 
-    def plus(self, more: Iterable[Fact]) -> "Facts":
-        return Facts([*(fact for facts in self._by_type.values() for fact in facts), *more])
+    def add(self, fact: Fact) -> None:
+        self._by_type.setdefault(type(fact), []).append(fact)
 
 
 class Profile(NamedTuple):

@@ -39,6 +39,10 @@ class Finding(NamedTuple):
     fingerprint: str
     baselined: bool = False
 
+    @property
+    def label(self) -> str:
+        return self.id if self.id == self.rule else f"{self.id} {self.rule}"
+
 
 class Checked(NamedTuple):
     project: str
@@ -58,6 +62,11 @@ class Report(NamedTuple):
     @property
     def passed(self) -> bool:
         return not any(finding.fails for finding in self.findings)
+
+    @property
+    def new_findings(self) -> list[Finding]:
+        """Those that the baseline does not hold."""
+        return [finding for finding in self.findings if not finding.baselined]
 
 
 class Entry(NamedTuple):

@@ -8,6 +8,7 @@ from prodgate.model.values import KeyPath
 
 # Comparing every unknown name with every known one is quadratic; past this, nothing is suggested.
 MOST_CANDIDATES = 150
+_MOST_LISTED = 5
 
 
 def words(name: str) -> list[str]:
@@ -39,6 +40,14 @@ def joined(parts: Iterable[str], last: str = "and") -> str:
 
 def quoted(names: Iterable[object], last: str = "and") -> str:
     return joined((f"`{name}`" for name in names), last)
+
+
+def some_of(names: Iterable[str], last: str = "and") -> str:
+    """Like `quoted`, for a list that may be too long to read."""
+    unique = list(dict.fromkeys(names))
+    if len(unique) <= _MOST_LISTED + 1:
+        return quoted(unique, last)
+    return joined([*(f"`{name}`" for name in unique[:_MOST_LISTED]), f"{len(unique) - _MOST_LISTED:,} more"], last)
 
 
 def counted(number: int, noun: str) -> str:

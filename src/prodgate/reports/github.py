@@ -9,7 +9,7 @@ _IN_PROPERTY = _IN_MESSAGE | {ord(":"): "%3A", ord(","): "%2C"}
 
 
 def render(report: Report) -> str:
-    commands = [_command(finding) for finding in report.findings if not finding.baselined]
+    commands = [_command(finding) for finding in report.new_findings]
     return "\n".join([*commands, inert("\n".join(summary(report, Style())))]) + "\n"
 
 
@@ -21,7 +21,7 @@ def _command(finding: Finding) -> str:
         "endLine": finding.line,
         "col": finding.column,
         "endColumn": finding.end_column,
-        "title": f"{finding.id} {finding.rule}",
+        "title": finding.label,
     }
     listed = ",".join(f"{name}={str(value).translate(_IN_PROPERTY)}" for name, value in properties.items())
     # GitHub annotates only the first few, so the log line names the place too.

@@ -7,9 +7,7 @@ from typing import Any
 from prodgate.model import Comparison, Entry, Resolved, counted, printable
 from prodgate.reports.style import Style, inert
 from prodgate.secrets import MASK
-from prodgate.tools import TOOLS
-
-_TITLES = {tool.NAME: tool.TITLE for tool in TOOLS}
+from prodgate.tools import TITLES
 
 
 def as_json(profiles: Sequence[Resolved]) -> str:
@@ -34,7 +32,7 @@ def differences(comparisons: Sequence[Comparison], style: Style) -> str:
 
 def _heading(profile: Resolved, text: str, style: Style) -> str:
     where = "" if profile.project == "." else f" ({profile.project})"
-    return style.paint(printable(f"{_TITLES[profile.tool]} {text}{where}"), "strong")
+    return style.paint(printable(f"{TITLES[profile.tool]} {text}{where}"), "strong")
 
 
 def _cannot_load(profile: Resolved) -> str:
@@ -63,7 +61,7 @@ def _profile(profile: Resolved, style: Style) -> Iterator[str]:
         for value, origin in entry.overrode:
             yield style.paint(f"      overrides {_value(value)} from {printable(origin)}", "faint")
     if defaults := len(profile.entries) - len(written):
-        yield style.paint(f"  and {counted(defaults, 'default')}, which --format json lists", "faint")
+        yield style.paint(f"  ({counted(defaults, 'default')} left out: --format json lists them all)", "faint")
     if profile.variables:
         yield style.paint("Variables", "strong")
     for name, state in profile.variables.items():

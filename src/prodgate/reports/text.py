@@ -3,30 +3,25 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from prodgate.model import Checked, Finding, Frame, Level, Report, counted, joined, printable, quoted
+from prodgate.model import Finding, Frame, Level, Report, counted, joined, printable, some_of
 from prodgate.reports.style import Style, inert
-from prodgate.tools import TOOLS
+from prodgate.tools import TITLES
 
-_TITLES = {tool.NAME: tool.TITLE for tool in TOOLS}
-_MOST_LISTED = 4
+_MOST_PROJECTS_LISTED = 4
 
 
 def render(report: Report, style: Style) -> str:
-    per_project = Counter((one.project, one.tool) for one in report.checked)
-    shown = [finding for finding in report.findings if not finding.baselined]
-    blocks = ["\n".join(_block(finding, style, per_project[finding.project, finding.tool] > 1)) for finding in shown]
+    profile_counts = Counter((one.project, one.tool) for one in report.checked)
+    blocks = [
+        "\n".join(_block(finding, style, name_profiles=profile_counts[finding.project, finding.tool] > 1))
+        for finding in report.new_findings
+    ]
     return inert("\n\n".join([*blocks, "\n".join(summary(report, style))]) + "\n")
 
 
 def _block(finding: Finding, style: Style, name_profiles: bool) -> Iterator[str]:
-    label = (
-        f"{finding.level}[{finding.id} {finding.rule}]"
-        if finding.id != finding.rule
-        else f"{finding.level}[{finding.id}]"
-    )
-    message = style.wrap(finding.message, len(label) + 2, 2)
-    yield f"{style.paint(label, finding.level)}:{'' if message[:1] == chr(10) else ' '}{style.paint(message, 'strong')}"
     margin = " " * len(str(finding.line))
+    yield _headline(finding, style)
     yield f"{margin}{style.paint('-->', 'frame')} {printable(finding.file)}:{finding.line}:{finding.column}"
     if finding.frame:
         text, indent, width = _fitted(finding.frame, style.width - len(margin) - 3)
@@ -34,11 +29,18 @@ def _block(finding: Finding, style: Style, name_profiles: bool) -> Iterator[str]
         yield f"{margin} {bar}"
         yield f"{style.paint(str(finding.line), 'frame')} {bar} {text}"
         yield f"{margin} {bar} {' ' * indent}{style.paint('^' * width, finding.level)}"
-    profiles = ", ".join(finding.profiles) if name_profiles else ""
-    for name, text in (("profiles", profiles), ("note", finding.note), ("help", finding.help)):
+    profiles = some_of(finding.profiles) if name_profiles and finding.profiles else ""
+    for name, text in (("profile", profiles), ("note", finding.note), ("help", finding.help)):
         if text:
-            taken = len(margin) + len(name) + 5
-            yield f"{margin} {style.paint('=', 'frame')} {style.paint(name, 'strong')}: {style.wrap(text, taken, len(margin) + 3)}"
+            wrapped = style.wrap(text, len(f"{margin} = {name}: "), len(f"{margin} = "))
+            yield f"{margin} {style.paint('=', 'frame')} {style.paint(name, 'strong')}: {wrapped}"
+
+
+def _headline(finding: Finding, style: Style) -> str:
+    label = f"{finding.level}[{finding.label}]"
+    message = style.wrap(finding.message, len(label) + 2, 2)
+    gap = "" if message.startswith("\n") else " "
+    return f"{style.paint(label, finding.level)}:{gap}{style.paint(message, 'strong')}"
 
 
 def _fitted(frame: Frame, room: int) -> tuple[str, int, int]:
@@ -53,32 +55,37 @@ def _fitted(frame: Frame, room: int) -> tuple[str, int, int]:
 
 
 def summary(report: Report, style: Style) -> Iterator[str]:
-    shown = [finding for finding in report.findings if not finding.baselined]
-    levels = Counter(finding.level for finding in shown)
+    findings = report.new_findings
+    levels = Counter(finding.level for finding in findings)
     found = joined(counted(levels[level], level) for level in Level if levels[level]) or "no findings"
     verdict = style.paint("Passed", "good") if report.passed else style.paint("Failed", "error")
-    yield f"{verdict}: {style.wrap(f'{found} in {_checked(report)}', 8, 2)}"
-    baselined = [finding.id for finding in report.findings if finding.baselined]
-    tally = f"{counted(report.trusted, 'value')} taken on trust, {report.not_checked:,} not checked, {report.suppressed:,} suppressed"
-    if baselined:
-        tally += f", {len(baselined):,} in the baseline ({', '.join(sorted(set(baselined)))})"
-    if shown:
-        yield style.paint(
-            f"More: prodgate explain {min(shown, key=lambda f: f.level is not Level.ERROR).rule}", "faint"
-        )
-    yield style.wrap(tally, 0, 2)
+    if findings:
+        gravest = min(findings, key=lambda finding: finding.level is not Level.ERROR)
+        yield style.paint(f"More: prodgate explain {gravest.rule}", "faint")
+    yield f"{verdict}: {style.wrap(f'{found} in {_checked(report)}', len('Passed: '), 2)}"
+    yield style.wrap(_tally(report), 0, 2)
 
 
 def _checked(report: Report) -> str:
-    projects: dict[tuple[str, str], list[Checked]] = {}
+    projects: dict[tuple[str, str], list[str]] = {}
     for one in report.checked:
-        projects.setdefault((one.project, one.tool), []).append(one)
-    if len(projects) > _MOST_LISTED:
+        projects.setdefault((one.project, one.tool), []).append(one.profile)
+    if len(projects) > _MOST_PROJECTS_LISTED:
         return f"{counted(len(report.checked), 'profile')} of {len(projects):,} projects"
-    return printable(
-        joined(
-            f"{_TITLES[tool]} profile{'s' if len(checked) > 1 else ''} {quoted(one.profile for one in checked)}"
-            + ("" if root == "." else f" ({root})")
-            for (root, tool), checked in projects.items()
-        )
-    )
+    return printable(joined(_project(root, tool, names) for (root, tool), names in projects.items()))
+
+
+def _project(root: str, tool: str, profiles: list[str]) -> str:
+    where = "" if root == "." else f" ({root})"
+    return f"{TITLES[tool]} {'profile' if len(profiles) == 1 else 'profiles'} {some_of(profiles)}{where}"
+
+
+def _tally(report: Report) -> str:
+    parts = [
+        f"{counted(report.trusted, 'value')} taken on trust",
+        f"{report.not_checked:,} not checked",
+        f"{report.suppressed:,} suppressed",
+    ]
+    if baselined := [finding.id for finding in report.findings if finding.baselined]:
+        parts.append(f"{len(baselined):,} in the baseline ({', '.join(sorted(set(baselined)))})")
+    return ", ".join(parts)

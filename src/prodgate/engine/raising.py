@@ -1,0 +1,79 @@
+"""Runs rules on a project, and gives each problem its place and its level."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from prodgate.engine.rulebook import describe_crash
+from prodgate.model import CannotCheck, Level, Origin, Problem, Profile, Project, Rule, Source
+
+# A value gets only the first of these that applies.
+_PRECEDENCE = {"PG203": 0, "PG204": 1, "PG301": 2, "PG103": 3, "PG201": 4}
+
+
+class Active(NamedTuple):
+    """A rule that is on, with the level that the configuration forces on it, if any."""
+
+    rule: Rule
+    level: Level | None
+
+
+class Raised(NamedTuple):
+    rule: Rule
+    problem: Problem
+    source: Source
+    level: Level
+    profiles: tuple[str, ...]
+
+    @property
+    def value(self) -> tuple[object, ...]:
+        at = self.problem.at
+        return (self.source.path, at.start, at.key)
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        return (self.rule.id, *self.value, self.problem.subject)
+
+
+def run_rules(rules: Iterable[Active], project: Project) -> list[Raised]:
+    return [raised for active in rules for raised in _run(active, project)]
+
+
+def one_per_value(raised: list[Raised]) -> list[Raised]:
+    first: dict[tuple[object, ...], int] = {}
+    for one in raised:
+        if one.rule.id in _PRECEDENCE and one.level is Level.ERROR:
+            first[one.value] = min(first.get(one.value, len(_PRECEDENCE)), _PRECEDENCE[one.rule.id])
+    return [one for one in raised if _PRECEDENCE.get(one.rule.id, -1) <= first.get(one.value, len(_PRECEDENCE))]
+
+
+def _run(active: Active, project: Project) -> Iterator[Raised]:
+    rule, profiles = active.rule, project.profiles
+    if rule.whole_project:
+        for problem in _problems(rule, project):
+            fallback = profiles[0].origin if profiles else Origin()
+            yield _raised(active, problem, fallback, tuple(profile.name for profile in profiles))
+        return
+    for profile in profiles:
+        if profile.production or not rule.production_only:
+            for problem in _problems(rule, profile):
+                yield _raised(active, problem, profile.origin, (profile.name,))
+
+
+def _problems(rule: Rule, subject: Profile | Project) -> list[Problem]:
+    try:
+        return list(rule.check(subject))
+    except CannotCheck:
+        raise
+    except Exception as error:
+        raise CannotCheck(f"rule `{rule.name}` failed: {describe_crash(error)}") from None
+
+
+def _raised(active: Active, problem: Problem, fallback: Origin, profiles: tuple[str, ...]) -> Raised:
+    """A default has no line of its own, so it is located at its profile."""
+    rule, forced = active
+    at = problem.at if problem.at.source else fallback._replace(key=problem.at.key, variable=problem.at.variable)
+    if at.source is None:
+        raise CannotCheck(f"rule `{rule.name}` found a problem that has no place in any file")
+    is_minor = problem.minor or (problem.release is not None and not problem.release.pinned)
+    level = forced or (Level.WARNING if is_minor else rule.level)
+    return Raised(rule, problem._replace(at=at), at.source, level, profiles)
