@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
 
-from prodgate.documents.document import MAX_DIGITS, Document, Refused, too_long
+from prodgate.documents.document import NO_NAME, Document, Span
+from prodgate.documents.limits import MAX_LENGTH, Refused, Tally, too_long
+from prodgate.documents.syntax import known_slip
 from prodgate.model import KeyPath, Node
 
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]]+')
-_Tokens = Iterator[re.Match[str]]
 
 
 def read_json(document: Document) -> None:
@@ -16,16 +16,16 @@ def read_json(document: Document) -> None:
     try:
         json.loads(text)
     except json.JSONDecodeError as error:
-        raise _syntax_error(text, error.pos) from None
+        raise known_slip(text, error.pos, error.msg) or _syntax_error(text, error.pos) from None
     except (RecursionError, ValueError):
-        pass  # Too deep, or too long a number: the walk stops at the same limit, and knows the place.
-    tokens = _TOKEN.finditer(text)
-    document.root = _value(document, tokens, next(tokens), (), (0, 0))
+        pass  # Too deep, or too long a number: the walk stops at a lower limit, and knows the place.
+    walk = _Walk(document)
+    document.root = walk.value(next(walk.tokens), (), NO_NAME)
 
 
 def _syntax_error(text: str, offset: int) -> Refused:
     before, here = text[:offset].rstrip(), text[offset:].lstrip()
-    if not text.strip():
+    if not (before or here):
         return Refused("it is empty", "write a JSON object, or delete the file")
     # Python points at the comma from 3.13, and at the bracket before.
     if re.match(r",\s*[}\]]", here) or (before.endswith(",") and here.startswith(("}", "]"))):
@@ -33,31 +33,44 @@ def _syntax_error(text: str, offset: int) -> Refused:
         return Refused("JSON allows no comma before a closing bracket", "delete the comma", comma)
     if here.startswith(("//", "/*", "#")):
         return Refused("JSON allows no comments", "delete the comment", offset)
-    fix = "check for a missing comma or bracket, and that keys and text are in straight double quotes"
+    if here.startswith(("True", "False", "None")):
+        return Refused("JSON does not know Python's constants", "write `true`, `false` or `null`", offset)
+    fix = "check for a missing comma or bracket, and that keys and text are in double quotes"
     return Refused("it is not valid JSON", fix, offset)
 
 
-def _value(document: Document, tokens: _Tokens, token: re.Match[str], path: KeyPath, name: tuple[int, int]) -> Node:
-    if token[0] not in "{[":
-        return document.add_scalar(_scalar(token), path, *token.span(), name)
-    origin = document.container_origin(path, token.start(), name)
-    if token[0] == "[":
+class _Walk:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.tokens = _TOKEN.finditer(document.source.text)
+        self.tally = Tally()
+
+    def value(self, token: re.Match[str], path: KeyPath, name: Span) -> Node:
+        start, end = token.span()
+        self.tally.add(path, start)
+        if token[0] not in ("{", "["):
+            return self.document.add_scalar(_scalar(token), path, start, end, name)
+        content = self._array(path) if token[0] == "[" else self._object(path)
+        return Node(content, self.document.container_origin(path, start, name))
+
+    def _array(self, path: KeyPath) -> list[Node]:
         items: list[Node] = []
-        while (token := next(tokens))[0] != "]":
-            items.append(_value(document, tokens, token, (*path, len(items)), (0, 0)))
-        return Node(items, origin)
-    table: dict[str, Node] = {}
-    while (token := next(tokens))[0] != "}":
-        key = str(_scalar(token))
-        node = _value(document, tokens, next(tokens), (*path, key), token.span())
-        document.put(table, key, node, node.origin)
-    return Node(table, origin)
+        while (token := next(self.tokens))[0] != "]":
+            items.append(self.value(token, (*path, len(items)), NO_NAME))
+        return items
+
+    def _object(self, path: KeyPath) -> dict[str, Node]:
+        table: dict[str, Node] = {}
+        while (token := next(self.tokens))[0] != "}":
+            key = str(_scalar(token))
+            self.document.put(table, key, self.value(next(self.tokens), (*path, key), token.span()))
+        return table
 
 
 def _scalar(token: re.Match[str]) -> object:
     text = token[0]
     if text[0] == '"':
         return json.loads(text) if "\\" in text else text[1:-1]
-    if len(text) > MAX_DIGITS:
+    if len(text) > MAX_LENGTH:
         raise too_long(token.start())
     return json.loads(text)

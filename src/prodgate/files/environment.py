@@ -1,13 +1,9 @@
 """The variables that production is known, or declared, to have."""
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 
-from prodgate.documents import Document
 from prodgate.model import Node, Origin, State, Unseen
-
-_TEMPLATED = re.compile(r"\$\{|^\$\w+$|\$\(|^\{\{.*\}\}$")
 
 
 class Environment:
@@ -46,38 +42,3 @@ class Environment:
         if name in self.variables or (self.complete and not self.covers(name)):
             return self.get(name, used_at)
         return Node(Unseen.COMPUTED, used_at)
-
-
-def variables_in(document: Document, declares: bool) -> dict[str, Node]:
-    """The variables of a dotenv, workflow or compose file.
-
-    A templated or empty value is a declaration. Where those do not count, a template is no variable at all.
-    """
-    found = {}
-    for name, node in _entries(document):
-        text = str(node.value).lower() if isinstance(node.value, bool) else str(node.value)
-        origin = node.origin._replace(key=(name,), variable=name)
-        templated = node.value is None or bool(_TEMPLATED.search(text))
-        if declares and (templated or not text):
-            found[name] = Node(Unseen.DECLARED, origin)
-        elif not templated:
-            found[name] = Node(text, origin)
-    return found
-
-
-def _entries(document: Document) -> Iterator[tuple[str, Node]]:
-    root = document.root or Node(None)
-    if all(node.origin.variable for node in root.table.values()):
-        yield from root.table.items()
-    for block in _blocks(root):
-        yield from block.table.items()
-        for item in block.items:
-            name, has_value, value = item.text.partition("=")
-            yield name, Node(value if has_value else None, item.origin)
-
-
-def _blocks(root: Node) -> Iterable[Node]:
-    yield root.at("env")
-    for job in root.at("jobs").table.values():
-        yield from (holder.at("env") for holder in [job, job.at("container"), *job.at("steps").items])
-    yield from (service.at("environment") for service in root.at("services").table.values())

@@ -7,6 +7,7 @@ from functools import lru_cache
 _TEMPLATE = re.compile(r"(?<![a-z])(?:example|sample|template|dist)(?![a-z])[^/]*$")
 _TEST = re.compile(r"(?:^|/)(?:tests?/|(?:test_[^/]*|[^/]*_test|conftest)\.py$)")
 _DOTENV = re.compile(r"(?:^|/)\.env(?:rc|[._-][^/]*)?$|\.env$")
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 def is_template(path: str) -> bool:
@@ -24,10 +25,12 @@ def is_dotenv(path: str) -> bool:
 @lru_cache(maxsize=256)
 def glob_pattern(glob: str) -> re.Pattern[str]:
     """`*` and `?` stay within a folder, and `**` crosses folders."""
-    meanings = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-    parts = re.split(r"((?:\*\*/)+|\*\*+|[*?])", glob)
-    return re.compile("".join(meanings.get(part[:3].replace("***", "**"), re.escape(part)) for part in parts))
+    parts = re.split(r"(\*\*/?|[*?])", glob)
+    return re.compile("".join(_WILDCARDS.get(part) or re.escape(part) for part in parts), re.DOTALL)
 
 
 def globbed(paths: Iterable[str], glob: str) -> list[str]:
-    return list(filter(glob_pattern(glob).fullmatch, paths))
+    # Projects' globs differ only in their first folders, so without those one pattern serves them all.
+    start = re.split(r"[*?]", glob)[0].rfind("/") + 1
+    folder, pattern = glob[:start], glob_pattern(glob[start:])
+    return [path for path in paths if path.startswith(folder) and pattern.fullmatch(path, start)]

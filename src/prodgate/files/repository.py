@@ -2,17 +2,16 @@
 
 import os
 import posixpath
-import stat
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import StrEnum
 
-from prodgate.documents import MAX_BYTES, Document, Format, Refused, parse, read_limited, unreadable, within_limit
+from prodgate.documents import Document, Format, Refused, legible, parse, unreadable
 from prodgate.files.git import Git, Listing, has_repository, repository_root
+from prodgate.files.stores import Disk, Index, Store
+from prodgate.files.tree import ENVIRONMENT_MARK, NEVER_SEARCHED, Tree, ancestors, is_searched
 from prodgate.model import Source
 
-_NEVER_SEARCHED = frozenset({".git", "node_modules", "site-packages", "__pycache__"})
-# Folders of settings are looked into even when git ignores them whole, or they are links.
-_SETTINGS_FOLDERS = frozenset({".dlt", "profiles", "tasks"})
+__all__ = ["Repository", "View", "ancestors"]
 
 
 class View(StrEnum):
@@ -24,38 +23,37 @@ class View(StrEnum):
     CLONE = "clone"  # what a clone would have after `git add -A`: for `init`, which runs before any commit
 
 
-def ancestors(folder: str) -> Iterator[str]:
-    """The folder and those above it, up to the repository's root, which is ``."""
-    while folder:
-        yield folder
-        folder = folder.rpartition("/")[0]
-    yield ""
-
-
 class Repository:
-    """Paths are relative to `root`, with `/`. Outside git, `root` is the working or the searched folder."""
+    """Paths are relative to `root`, with `/`. Outside git, `root` is the working or the searched folder.
 
-    def __init__(self, root: str, view: View) -> None:
-        self.root, self.view = root, view
+    A folder that is a link, or that git ignores whole, is not searched: its files are found only by their paths.
+    The exception is one with a name from `settings_folders`.
+    """
+
+    def __init__(
+        self, root: str, view: View, settings_folders: Collection[str] = (".dlt", "profiles", "tasks")
+    ) -> None:
+        self.root, self.view, self.settings_folders = root, view, frozenset(settings_folders)
         self.in_git = has_repository(root)
         self.tracked: dict[str, str] = {}
-        self.exposed: set[str] = set()
-        self._git = Git(root)
-        self._staged = view is View.COMMITTED and self.in_git
+        self._exposed: set[str] = set()
+        self._ignored_folders: set[str] = set()
+        self._named: set[str] = set()
         self._sees_ignored = view in (View.DEFAULT, View.LIVE)
-        self._files: dict[str, set[str]] = {"": set()}
-        self._folders: dict[str, set[str]] = {"": set()}
-        self._real_folders: dict[str, str] = {}
+        self._tree, self._git, self._disk = Tree(), Git(root), Disk(root)
+        self._store: Store = self._disk
         if view is View.LIVE and not self.in_git:
             self.admit("")
+        elif view is View.COMMITTED and self.in_git:
+            self._add_index(self._git.staged_files())
         else:
-            self._add_listing("", self._git.list_files(self._staged))
+            self._add_work_tree("", self._git.working_files())
 
     @staticmethod
     def root_for(folder: str) -> str:
         here = os.getcwd()
-        inside = os.path.commonpath([here, folder]) == here
-        return repository_root(folder) or (here if inside else folder)
+        is_below = os.path.join(folder, "").startswith(os.path.join(here, ""))
+        return repository_root(folder) or (here if is_below else folder)
 
     def close(self) -> None:
         self._git.close()
@@ -63,8 +61,9 @@ class Repository:
     def relative(self, path: str) -> str | None:
         """A real path from the root; None if it lies outside."""
         relative = os.path.relpath(path, self.root).replace(os.sep, "/")
-        outside = relative == ".." or relative.startswith("../") or ".git" in relative.split("/")
-        return None if outside else "" if relative == "." else relative
+        if not {"..", ".git"}.isdisjoint(relative.split("/")):
+            return None
+        return "" if relative == "." else relative
 
     def shown(self, path: str) -> str:
         """A path as reports give it: from the repository's root, or outside git from the working folder."""
@@ -73,52 +72,39 @@ class Repository:
         return path or "."
 
     def has(self, path: str) -> bool:
+        """A file behind a link that leaves the repository is taken to be there, so that reading it says why not."""
         folder, _, name = path.rpartition("/")
-        return name in self._files.get(folder, ())
+        if folder in self._tree.names and not path.startswith("/"):
+            return name in self._tree.names[folder]
+        return self._is_unsearched(folder) and ((real := self._store.real(path)) is None or self._sees(real))
 
     def has_folder(self, folder: str) -> bool:
-        return folder in self._files
+        return folder in self._tree.names
 
     def names(self, folder: str) -> set[str]:
-        return self._files.get(folder) or set()
+        return self._tree.names.get(folder) or set()
+
+    def walk(self, top: str, skip: Callable[[str], bool] = lambda _: False) -> Iterator[str]:
+        """`top` and the folders below it in order, without virtual environments and what `skip` names."""
+        return self._tree.walk(top, skip)
 
     def ignores(self, path: str) -> bool:
         return self._git.ignores(path)
 
-    def walk(self, top: str, skip: Callable[[str], bool] = lambda _: False) -> Iterator[str]:
-        """`top` and the folders below it in order, without virtual environments and what `skip` names."""
-        pending = [top]
-        while pending:
-            folder = pending.pop()
-            yield folder
-            below = sorted(self._folders.get(folder, ()), reverse=True)
-            pending += (f for f in below if "pyvenv.cfg" not in self._files[f] and not skip(f))
+    def is_exposed(self, path: str) -> bool:
+        """Of a link, git stores only where it points."""
+        return self._store_of(path).real(path) in self._exposed
 
-    def admit(self, path: str) -> None:
-        """See a file or folder on disk because the user named it, although git may ignore it."""
-        full = os.path.join(self.root, path)
-        if not os.path.isdir(full):
-            self._add(path)
-            return
-        for folder, folders, names in os.walk(full):
-            folders[:] = [] if "pyvenv.cfg" in names else [f for f in folders if f not in _NEVER_SEARCHED]
-            below = os.path.relpath(folder, full).replace(os.sep, "/")
-            for name in [*names, *_SETTINGS_FOLDERS.intersection(folders)]:
-                self._add(posixpath.normpath(posixpath.join(path, below, name)))
+    def leads_outside(self, path: str) -> bool:
+        return self._store.real(path) is None
 
     def read(self, path: str) -> bytes:
-        try:
-            real = self._inside(path)
-            if self._staged and real in self.tracked:
-                return within_limit(self._git.blob(self.tracked[real], MAX_BYTES + 1))
-            return read_limited(f"{self.root}/{real}")
-        except OSError:
-            raise Refused("it cannot be opened", "check its permissions, and that no link is broken") from None
+        return self._store_of(path).read(path)
 
     def peek(self, path: str) -> str | None:
-        """A file's text, good enough to recognise it by even in UTF-16; None if it cannot be read."""
+        """A file's text, good enough to recognise it by; None if it cannot be opened."""
         try:
-            return self.read(path).replace(b"\0", b"").decode("ascii", "ignore")
+            return legible(self.read(path))
         except Refused:
             return None
 
@@ -128,72 +114,86 @@ class Repository:
         except Refused as refusal:
             return unreadable(Source(path, "", confidential), refusal)
 
-    def is_exposed(self, path: str) -> bool:
-        return path in self.exposed or (bool(self.exposed) and self._through_links(path) in self.exposed)
+    def admit(self, path: str) -> None:
+        """See a file or folder on disk because the user named it, although git may ignore it."""
+        if os.path.isdir(f"{self.root}/{path}"):
+            self._add(_below(self.root, path))
+        elif not self.has(path):
+            self._named.add(path)
+            self._tree.add(path)
 
-    def _through_links(self, path: str) -> str:
-        folder, _, name = path.rpartition("/")
-        if folder not in self._real_folders:
-            self._real_folders[folder] = self._real(folder) if folder else ""
-        return posixpath.join(self._real_folders[folder], name)
+    def _store_of(self, path: str) -> Store:
+        return self._disk if path in self._named else self._store
 
-    def _real(self, path: str) -> str:
-        real = self.relative(os.path.realpath(f"{self.root}/{path}"))
-        return ".." if real is None else real
+    def _sees(self, real: str) -> bool:
+        if self._sees_ignored:
+            return os.path.exists(f"{self.root}/{real}")
+        return real in self._exposed or self.has_folder(real)
 
-    def _inside(self, path: str) -> str:
-        """The path with its links resolved, if that is an ordinary file of the repository."""
-        real = self._through_links(path)
-        try:
-            mode = os.lstat(f"{self.root}/{real}").st_mode
-        except FileNotFoundError:
-            return real  # It may still be in the index.
-        if stat.S_ISLNK(mode):
-            real, mode = self._real(real), os.stat(f"{self.root}/{real}").st_mode
-        if real.partition("/")[0] == "..":
-            raise Refused("it links to a file outside the repository", "replace the link with the file itself")
-        if not stat.S_ISREG(mode):
-            raise OSError
-        return real
-
-    def _add_listing(self, prefix: str, listing: Listing) -> None:
-        self.tracked |= {prefix + path: blob for path, blob in listing.tracked.items()}
-        for path in [*listing.tracked, *listing.untracked]:
-            if self._staged or path not in listing.deleted or os.path.lexists(f"{self.root}/{prefix}{path}"):
-                self.exposed.add(prefix + path)
-                self._add(prefix + path)
-        for path in listing.ignored if self._sees_ignored else ():
-            if not path.endswith("/") or posixpath.basename(path[:-1]) in _SETTINGS_FOLDERS:
-                self._add(prefix + path.rstrip("/"))
-        for path in () if self._staged else listing.nested:
-            if has_repository(full := os.path.join(self.root, prefix + path)):
-                self._add_listing(f"{prefix}{path}/", Git(full).list_files(index_only=False))
-
-    def _add(self, path: str) -> None:
-        folder, _, name = path.rpartition("/")
-        if name in _SETTINGS_FOLDERS and os.path.isdir(f"{self.root}/{path}"):
-            self._add_settings_folder(path)
-        elif folder in self._files or self._add_folder(folder):
-            self._files[folder].add(name)
-
-    def _add_settings_folder(self, path: str) -> None:
-        real = self._real(path)
-        if self._add_folder(path):
-            for entry in os.scandir(f"{self.root}/{path}"):
-                if not entry.is_dir() and (
-                    self._sees_ignored or real == ".." or f"{real}/{entry.name}" in self.tracked
-                ):
-                    self._files[path].add(entry.name)
-
-    def _add_folder(self, folder: str) -> bool:
-        if not _NEVER_SEARCHED.isdisjoint(folder.split("/")):
-            return False
-        child = None
+    def _is_unsearched(self, folder: str) -> bool:
+        """Whether a folder lies in an ignored one, or behind a link, which git lists as a file."""
         for above in ancestors(folder):
-            known = above in self._files
-            self._files.setdefault(above, set())
-            self._folders.setdefault(above, set()).update([child] if child else [])
-            if known:
-                break
-            child = above
-        return True
+            parent, _, name = above.rpartition("/")
+            if above in self._ignored_folders or name in self.names(parent):
+                return True
+        return False
+
+    def _add_index(self, listing: Listing) -> None:
+        self._store = Index(self._git, listing)
+        self.tracked, self._exposed = listing.tracked, set(listing.tracked)
+        self._add(listing.tracked)
+        self._drop_private_links(listing.links)
+
+    def _add_work_tree(self, prefix: str, listing: Listing) -> None:
+        gone = {path for path in listing.not_on_disk if not os.path.lexists(f"{self.root}/{prefix}{path}")}
+        exposed = [prefix + path for path in [*listing.tracked, *listing.untracked] if path not in gone]
+        ignored = [prefix + path for path in listing.ignored] if self._sees_ignored else []
+        self.tracked |= {prefix + path: blob for path, blob in listing.tracked.items()}
+        self._exposed.update(exposed)
+        self._ignored_folders.update(path[:-1] for path in ignored if path.endswith("/"))
+        self._add([*exposed, *ignored])
+        self._drop_private_links(prefix + path for path in listing.links)
+        for nested in (prefix + path for path in listing.nested):
+            if is_searched(nested) and self._disk.real(nested) == nested and has_repository(f"{self.root}/{nested}"):
+                with Git(os.path.join(self.root, nested)) as git:
+                    self._add_work_tree(f"{nested}/", git.working_files())
+
+    def _add(self, paths: Iterable[str]) -> None:
+        """A path that ends with `/` is a folder whose files are not listed."""
+        like_settings = []
+        for path in paths:
+            entry = path.removesuffix("/")
+            if entry.rpartition("/")[2] in self.settings_folders:
+                like_settings.append(entry)
+            elif entry == path:
+                self._tree.add(path)
+        for entry in like_settings:
+            if (names := self._names_behind(entry)) is None:
+                self._tree.add(entry)
+            elif self._tree.add_folder(entry):
+                self._tree.names[entry].update(names)
+
+    def _names_behind(self, entry: str) -> Collection[str] | None:
+        """The files of an unsearched folder; None if it is no folder. Outside the repository, nothing is listed."""
+        real = self._store.real(entry)
+        if real is None:
+            return ()
+        if not self._sees_ignored:
+            return self._tree.names.get(real)
+        return next((names for _, _, names in os.walk(f"{self.root}/{real}")), None)
+
+    def _drop_private_links(self, links: Iterable[str]) -> None:
+        """A link to a file that git ignores is broken in a clone, and the tools take that for no file."""
+        for link in links:
+            real = self._store.real(link)
+            if real and not self._sees(real) and self.ignores(real):
+                self._tree.discard(link)
+
+
+def _below(root: str, top: str) -> Iterator[str]:
+    """The files and links on disk below a folder."""
+    for folder, folders, names in os.walk(f"{root}/{top}"):
+        folders[:] = [] if ENVIRONMENT_MARK in names else set(folders) - NEVER_SEARCHED
+        links = [name for name in folders if os.path.islink(os.path.join(folder, name))]
+        relative = os.path.relpath(folder, root).replace(os.sep, "/")
+        yield from (posixpath.normpath(posixpath.join(relative, name)) for name in [*names, *links])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from prodgate.documents import Document, Format
 from prodgate.files.names import is_test
 from prodgate.files.repository import Repository
-from prodgate.model import Computed, Origin, Source, Unreadable
+from prodgate.model import CannotCheck, Computed, Origin, Source, Unreadable
 
 if TYPE_CHECKING:
     from prodgate.documents.python import Codebase, Module
@@ -30,6 +30,10 @@ class Site:
         self.repository, self.root, self.files, self.named = repository, root, files, named
         self.documents: dict[str, Document] = {}
         self._texts: dict[str, str] = {}
+        for folder in map(self.path, sorted(repository.settings_folders)):
+            if repository.has_folder(folder) and repository.leads_outside(folder):
+                fix = "replace the link with the folder itself"
+                raise CannotCheck(f"{folder} is a link that loops, or leaves the repository\nhelp: {fix}")
 
     def path(self, name: str) -> str:
         return posixpath.normpath(posixpath.join(self.root, name))

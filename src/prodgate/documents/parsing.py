@@ -1,0 +1,83 @@
+"""From a file's bytes to a document. A file that is refused is a document too, with the reason as its fault."""
+
+import os
+from codecs import BOM_UTF8
+
+from prodgate.documents.document import Document
+from prodgate.documents.formats import Format
+from prodgate.documents.limits import MAX_SEARCHED_BYTES, Refused, check_size
+from prodgate.documents.text_reader import read_text
+from prodgate.model import Source
+
+
+def read_limited(path: str) -> bytes:
+    """A file's bytes, cut where it is too large for every format."""
+    with open(path, "rb") as file:
+        # Asking for more than is there would allocate all of it. A pipe has no size.
+        size = os.fstat(file.fileno()).st_size or MAX_SEARCHED_BYTES
+        return file.read(min(size, MAX_SEARCHED_BYTES) + 1)
+
+
+def legible(data: bytes) -> str:
+    """UTF-8 text with `\\n` line ends. Of any other encoding, enough is left to recognise a file or a secret by."""
+    text = data.decode(errors="ignore").lstrip("\ufeff")
+    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse(path: str, data: bytes, form: Format, confidential: bool = False, strict: bool = False) -> Document:
+    """`strict` also refuses what only the tools' own parsers do: a byte order mark, or in YAML a stray tab."""
+    try:
+        check_size(data, form.most_bytes)
+    except Refused as refusal:
+        return unreadable(Source(path, "", confidential), refusal)
+    source = Source(path, legible(data), confidential)
+    if fault := _encoding_fault(data, form):
+        return unreadable(source, fault)
+    document = parse_text(source, form)
+    if strict and document.parsed and (fault := _strict_fault(data, source.text, form)):
+        document.faults = [fault.fault(source)]
+    return document
+
+
+def parse_text(source: Source, form: Format) -> Document:
+    document = Document(source)
+    try:
+        form.read(document)
+    except Refused as refusal:
+        return unreadable(source, refusal)
+    if not document.parsed:
+        read_text(document)
+    return document
+
+
+def unreadable(source: Source, refusal: Refused) -> Document:
+    """Its lines are still read, so that the secrets in them are found."""
+    document = Document(source)
+    document.faults.append(refusal.fault(source))
+    document.parsed = False
+    read_text(document)
+    return document
+
+
+def _encoding_fault(data: bytes, form: Format) -> Refused | None:
+    position = data.find(b"\0")
+    # A script may declare another encoding, which changes only the accents in its strings.
+    if form is not Format.PYTHON:
+        try:
+            data.decode()
+        except UnicodeDecodeError as error:
+            position = error.start
+    if position < 0:
+        return None
+    return Refused("it is not UTF-8 text", "save the file as UTF-8", len(legible(data[:position])))
+
+
+def _strict_fault(data: bytes, text: str, form: Format) -> Refused | None:
+    if form in (Format.YAML, Format.YAML_1_1):
+        from prodgate.documents.yaml_syntax import stray_tab
+
+        return stray_tab(text)
+    if data.startswith(BOM_UTF8):
+        fix = "save the file as UTF-8 without a byte order mark (BOM)"
+        return Refused("it starts with a byte order mark, which the tool refuses", fix)
+    return None

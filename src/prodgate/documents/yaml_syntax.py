@@ -1,0 +1,55 @@
+"""What is wrong with YAML text that a parser refuses."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import yaml
+
+from prodgate.documents.limits import Refused, too_deep
+from prodgate.documents.syntax import known_slip
+from prodgate.model import Source
+
+# libyaml, where PyYAML was built with it, is about ten times as fast.
+Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+_TAB_OR_COMMENT = re.compile(r"\t|#.*")
+# These are noticed only further down; the slip is where the key or the quotes began.
+_UNFINISHED = ("could not find expected ':'", "found unexpected end of stream")
+_BRACKETS = {"[": 1, "{": 1, "]": -1, "}": -1}
+
+
+def refusal_for(error: yaml.YAMLError | UnicodeError, source: Source) -> Refused:
+    if not isinstance(error, yaml.MarkedYAMLError):
+        control = yaml.reader.Reader.NON_PRINTABLE.search(source.text)
+        return Refused("it holds a control character", "delete the character", control.start() if control else 0)
+    problem = error.problem or ""
+    mark: Any = error.context_mark if problem in _UNFINISHED else error.problem_mark
+    if "nesting" in problem:
+        return too_deep(mark.index)
+    start, end = source.line_span(source.line_of(mark.index))
+    indent = re.match(r"\s*", source.text[start:end])
+    if indent and "\t" in indent[0]:
+        return Refused("YAML allows no tabs in indentation", "indent with spaces", start + indent[0].index("\t"))
+    fix = "check the indentation, give each key its own line, and quote text that holds `: ` or starts with a symbol"
+    return known_slip(source.text, mark.index, problem) or Refused("it is not valid YAML", fix, mark.index)
+
+
+def stray_tab(text: str) -> Refused | None:
+    """libyaml takes a tab for a space. ruamel.yaml does so only between the items inside brackets."""
+    offset = next(_stray_tabs(text), None) if "\t" in text else None
+    if offset is None:
+        return None
+    return Refused("it holds a tab outside quotes, which the tool refuses", "replace the tab with a space", offset)
+
+
+def _stray_tabs(text: str) -> Iterator[int]:
+    position = depth = 0
+    scanner: Any = Loader(text)
+    while token := scanner.get_token():
+        start, end = token.start_mark.index, token.end_mark.index
+        if not depth:
+            yield from (found.start() for found in _TAB_OR_COMMENT.finditer(text, position, start) if found[0] == "\t")
+        if getattr(token, "plain", False) and "\t" in text[start:end]:
+            yield text.index("\t", start)
+        position, depth = max(position, end), depth + _BRACKETS.get(token.id, 0)
