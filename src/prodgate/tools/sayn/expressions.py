@@ -26,7 +26,7 @@ _FILTERS: dict[str, Callable[..., Any]] = {
     "trim": str.strip,
     "replace": str.replace,
 }
-_METHODS = frozenset({"split", "rsplit", "lower", "upper", "strip", "replace", "startswith", "endswith"})
+TEXT_METHODS = frozenset({"split", "rsplit", "lower", "upper", "strip", "replace", "startswith", "endswith"})
 
 
 class Missing(NamedTuple):
@@ -82,7 +82,7 @@ def combined(node: nodes.Node, operands: list[Any]) -> Any:
 
 
 def method_result(text: Any, name: str, arguments: list[Any]) -> Any:
-    return _apply(getattr(str, name), text, *arguments) if name in _METHODS else UNKNOWN
+    return _apply(getattr(str, name), text, *arguments)
 
 
 def _scalars(*items: Any) -> list[Any]:

@@ -31,7 +31,11 @@ def lowered(node: Node) -> Node:
 def load_project(document: Document) -> Loaded:
     loader = _Loader()
     names = dict.fromkeys([*NAMING, "required_credentials", "default_db"], lowered)
-    maps: dict[str, _Change] = {"parameters": loader.map, "groups": loader.map, "presets": loader.map_of_maps}
+    maps: dict[str, _Change] = {
+        "parameters": loader.optional_map,
+        "presets": partial(loader.optional_map, each=loader.map),
+        "groups": loader.map,
+    }
     return loader.load(document, "sayn-project", {**names, **maps}, _default_db)
 
 
@@ -40,7 +44,7 @@ def load_settings(document: Document) -> Loaded:
     in_profile: dict[str, _Change] = {
         **dict.fromkeys([*NAMING, "default_run"], lowered),
         "credentials": partial(loader.map, each=lowered),
-        "parameters": loader.map,
+        "parameters": loader.optional_map,
     }
     changes: dict[str, _Change] = {
         "default_profile": lowered,
@@ -52,7 +56,8 @@ def load_settings(document: Document) -> Loaded:
 
 def load_tasks(document: Document) -> Loaded:
     loader = _Loader()
-    return loader.load(document, "sayn-tasks", dict.fromkeys(("tasks", "presets", "tests"), loader.map_of_maps))
+    changes = dict.fromkeys(("tasks", "presets", "tests"), partial(loader.map, each=loader.map))
+    return loader.load(document, "sayn-tasks", changes)
 
 
 class _Loader:
@@ -73,16 +78,17 @@ class _Loader:
         return Loaded(root, faults or [use for use in references(root) if use.name not in use.defined], self.repeats)
 
     def map(self, node: Node, each: _Change = lambda child: child) -> Node:
-        """A map with its keys in lower case. SAYN takes `[]` as an empty one."""
+        """A map with its keys in lower case."""
         table: dict[str, Node] = {}
         for key, child in node.table.items():
             if key.lower() in table:
                 self.repeats.append(Duplicate(key, child.origin.of_name, table[key.lower()].origin))
             table[key.lower()] = each(child)
-        return node._replace(value=table) if table or node.value in ([], "") else node
+        return node._replace(value=table) if table else node
 
-    def map_of_maps(self, node: Node) -> Node:
-        return self.map(node, self.map)
+    def optional_map(self, node: Node, each: _Change = lambda child: child) -> Node:
+        """Where SAYN asks only whether the map is empty, `[]` passes for none."""
+        return node._replace(value=None) if node.value in ([], "") else self.map(node, each)
 
 
 def _changed(node: Node, changes: Mapping[str, _Change]) -> Node:

@@ -14,7 +14,16 @@ import jinja2
 from jinja2 import nodes
 
 from prodgate.model import Computed, Origin, Unreadable
-from prodgate.tools.sayn.expressions import UNKNOWN, Missing, combined, is_known, joined, method_result, part_of
+from prodgate.tools.sayn.expressions import (
+    TEXT_METHODS,
+    UNKNOWN,
+    Missing,
+    combined,
+    is_known,
+    joined,
+    method_result,
+    part_of,
+)
 from prodgate.tools.sayn.rendering import Call, Rendering
 
 _ENVIRONMENT = jinja2.Environment()
@@ -24,6 +33,7 @@ _GIVEN_TO_A_BODY: dict[type, list[str]] = {
     nodes.Macro: ["caller", "varargs", "kwargs"],
     nodes.Block: ["super"],
 }
+_MUTATORS = frozenset({"append", "extend", "insert", "update", "setdefault", "pop"})
 
 _Scope = ChainMap[str, Any]
 
@@ -169,13 +179,11 @@ class _Template:
         return value
 
     def _value(self, node: nodes.Node, scope: _Scope) -> Any:
-        """The value of an expression that must be defined."""
-        value = self._lazily(node, scope)
+        return self._needed(self._lazily(node, scope))
+
+    def _needed(self, value: Any) -> Any:
         if isinstance(value, Missing):
             self.rendering.undefined(value.name, self._place(value.line, value.name.rpartition(".")[2]), value.defined)
-        elif isinstance(value, _Macro) and not value.followed:
-            value.followed, macro = True, value.node
-            value.template._body(macro, [*macro.defaults, *macro.body], value.scope, *macro.args)
         return UNKNOWN if isinstance(value, Missing | _Macro) else value
 
     def _lazily(self, node: nodes.Node, scope: _Scope) -> Any:
@@ -229,23 +237,22 @@ class _Template:
         return UNKNOWN
 
     def _call(self, node: nodes.Call, scope: _Scope) -> Any:
-        callee = node.node
-        owner = self._value(callee.node, scope) if isinstance(callee, nodes.Getattr) else UNKNOWN
         arguments = [self._value(argument, scope) for argument in node.iter_child_nodes(exclude=("node",))]
-        match callee:
-            case nodes.Getattr() if isinstance(owner, str):
-                return method_result(owner, callee.attr, arguments)
-            case nodes.Getattr(node=nodes.Name(name=name), attr="append" | "extend" | "update" | "setdefault" | "pop"):
-                # The call changes its owner, whose value is no longer the one that was written.
-                for names in (names for names in scope.maps if name in names):
-                    names[name] = UNKNOWN
+        match node.node:
+            case nodes.Getattr(node=nodes.Name(name=name), attr=method) if method in _MUTATORS and name in scope:
+                next(names for names in scope.maps if name in names)[name] = UNKNOWN
+            case nodes.Getattr(node=owner, attr=method) if method in TEXT_METHODS:
+                return method_result(self._value(owner, scope), method, arguments)
             case nodes.Name(name="src" | "out") if node.args:
                 self._note("table", arguments[0], node.args[0])
             case nodes.Name(name="config"):
                 for keyword, value in zip(node.kwargs, arguments[len(node.args) :], strict=False):
                     self._note(keyword.key, value, keyword.value)
-        if not isinstance(callee, nodes.Getattr) or isinstance(owner, dict):
-            self._value(callee, scope)
+        callee = self._lazily(node.node, scope)
+        if isinstance(callee, _Macro) and not callee.followed:
+            callee.followed, macro = True, callee.node
+            callee.template._body(macro, [*macro.defaults, *macro.body], callee.scope, *macro.args)
+        self._needed(callee)
         return UNKNOWN
 
     def _note(self, name: str, value: object, node: nodes.Node) -> None:
