@@ -1,0 +1,138 @@
+"""Spoils one file of a whole project, at any key. Every command must still end without a crash."""
+
+import ast
+import json
+import tempfile
+from pathlib import PurePosixPath
+
+import pytest
+from hypothesis import given, note
+from hypothesis import strategies as st
+
+from prodgate.documents import Format, parse
+from tests.acceptance.test_cases import CASES, command_of
+from tests.made_up import Secrets
+from tests.robustness.fuzzing import as_toml, fuzz, trees
+from tests.scratch import Scratch
+
+AWKWARD_TEXT = [
+    *["", " ", ".", "..", "/", "*", "[", "\0", "\x1b[2J\n::error::", "\ud800", "²", "İß", "a.b", "a:b", "9" * 5000],
+    *["{", "{}", "{a.b[0]!r:x}", "${A}", "{env.A}", "{{ a }}", "{{", "{% if %}", "{{ src() }}", "{{ 1 / 0 }}", "%s"],
+    *["://", "a://[", "a://b:c@d:e/?f", "[1]", '{"a": 1}', "null", "==", ">=1,<", "!include .", "../../a"],
+]
+KEYS = st.sampled_from(
+    ["name", "type", "credentials", "profiles", "prod", "provider", "destination", "0", *AWKWARD_TEXT[:13]]
+)
+LEAVES = st.sampled_from([None, True, False, 0, -1, 10**30, 1.5, float("inf"), float("nan"), [], {}])
+VALUES = trees(KEYS, LEAVES | st.sampled_from(AWKWARD_TEXT))
+EXPRESSIONS = [
+    "None",
+    "1",
+    "''",
+    "'.'",
+    "[]",
+    "{}",
+    "{1: []}",
+    "[[]]",
+    "b'x'",
+    "...",
+    "f()",
+    "f'{a}'",
+    "-1j",
+    "(*a,)",
+    "{**a}",
+    "lambda: 0",
+]
+FORMATS = {".json": Format.JSON, ".toml": Format.TOML, ".yaml": Format.YAML, ".yml": Format.YAML_1_1}
+COMMANDS = [
+    ("validate", "--format", "text"),
+    ("validate", "--format", "sarif"),
+    ("show",),
+    ("show", "--format", "json"),
+]
+
+
+def places(holder):
+    """Each container below `holder`, with each of its keys."""
+    for key in list(holder) if isinstance(holder, dict) else range(len(holder)):
+        yield holder, key
+        if isinstance(holder[key], dict | list):
+            yield from places(holder[key])
+
+
+def spoil_tree(draw, tree):
+    """Replace, delete or rename a value, or add one, up to three times. A value may be a copy of another."""
+    top = [tree]
+    for _ in range(draw(st.integers(1, 3))):
+        everywhere = list(places(top))
+        holder, key = draw(st.sampled_from(everywhere))
+        value = json.loads(json.dumps(draw(VALUES | st.sampled_from([other[at] for other, at in everywhere]))))
+        change = draw(st.sampled_from(["replace", "replace", "delete", "rename", "add"]))
+        if change == "replace" or not isinstance(holder, dict):
+            holder[key] = value
+        elif change == "delete":
+            del holder[key]
+        else:
+            holder[draw(KEYS)] = holder.pop(key) if change == "rename" else value
+    return top[0]
+
+
+def spoil_script(draw, text):
+    tree = ast.parse(text)
+    readable = [node for node in ast.walk(tree) if isinstance(node, ast.expr)]
+    chosen = draw(st.sampled_from(readable or [None]))
+    replacement = ast.parse(draw(st.sampled_from([*EXPRESSIONS, *map(ascii, AWKWARD_TEXT)])), mode="eval").body
+
+    class Replace(ast.NodeTransformer):
+        def visit(self, node):
+            return replacement if node is chosen else self.generic_visit(node)
+
+    try:
+        return ast.unparse(Replace().visit(tree))
+    except ValueError:  # Not everything can stand inside an f-string.
+        return text
+
+
+def spoil_text(draw, text):
+    start = draw(st.integers(0, len(text)))
+    return text[:start] + draw(st.sampled_from(AWKWARD_TEXT)) + text[start + draw(st.integers(0, 9)) :]
+
+
+def spoil(draw, name, text):
+    suffix = PurePosixPath(name).suffix
+    if suffix == ".py" and parse(name, text.encode(), Format.PYTHON).parsed:
+        return spoil_script(draw, text)
+    root = parse(name, text.encode(), FORMATS.get(suffix, Format.TEXT)).root
+    if root is None or draw(st.integers(0, 9)) == 9:
+        return spoil_text(draw, text)
+    tree = spoil_tree(draw, root.plain())
+    return as_toml(tree) if suffix == ".toml" and isinstance(tree, dict) else json.dumps(tree, indent=1)
+
+
+@pytest.mark.parametrize("family", ["etlantic", "dlt", "sayn", "workflow"])
+@fuzz(quick=15)
+@given(data=st.data())
+def test_a_spoilt_project_is_reported_on_without_a_crash(family, data):
+    case = data.draw(st.sampled_from([case["id"] for case in CASES if case["id"].startswith(family)]).map(by_id))
+    files, variables = dict(case["files"]), {name: str(value) for name, value in case.get("env", {}).items()}
+    name = data.draw(st.sampled_from([*files, *variables]))
+    if name in files:
+        files[name] = spoil(data.draw, name, files[name])
+    else:
+        variables[name] = ascii(spoil(data.draw, "variable.yaml", variables[name]))[1:-1].replace("\\n", "")
+    note(f"{case['id']}, with {name}:\n{(files | variables)[name]!a}")
+    secrets = Secrets(case["id"])
+    with tempfile.TemporaryDirectory() as folder:
+        scratch = Scratch(folder).write(
+            {name: secrets.fill(text).encode(errors="replace") for name, text in files.items()}
+        )
+        command = command_of(case | {"env": variables}, scratch)
+        for arguments in COMMANDS:
+            run = command(*arguments)
+            assert "failed: " not in run.stderr
+            assert "\x1b" not in run.stdout + run.stderr
+            assert run.stderr if run.status == 2 else run.stdout
+
+
+def by_id(name):
+    return next(case for case in CASES if case["id"] == name)
