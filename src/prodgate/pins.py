@@ -1,5 +1,6 @@
 """Version pins: a PEP 440 specifier, or a bare version that means `==`."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -10,10 +11,12 @@ if TYPE_CHECKING:
 @lru_cache(maxsize=256)
 def _specifier(pin: str) -> "SpecifierSet | None":
     from packaging.specifiers import SpecifierSet
+    from packaging.version import Version
 
-    pin = pin.strip()
+    with suppress(ValueError):
+        pin = f"=={Version(pin)}"
     try:
-        return SpecifierSet(f"=={pin}" if pin[:1].isdigit() else pin)
+        return SpecifierSet(pin)
     except ValueError:
         return None
 
@@ -25,7 +28,6 @@ def is_valid(pin: str) -> bool:
 @lru_cache(maxsize=1024)
 def admits(pin: str, version: str) -> bool:
     specifier = _specifier(pin)
-    try:
+    with suppress(ValueError):
         return specifier is not None and specifier.contains(version, prereleases=True)
-    except ValueError:
-        return False
+    return False

@@ -16,6 +16,7 @@ TITLE = "ETLantic"
 MARKERS = "etlantic.toml, profiles/*.json or a Pipeline class"
 PIPELINE_WORD: str | None = "Pipeline"
 TAKES_TARGETS = True
+SETTINGS_FOLDER = "profiles"
 SECRETS_FILES: tuple[str, ...] = ()
 SECRETS_ADVICE = 'put a reference under `secrets`, such as `{"provider": "env", "name": "db", "key": "password"}`'
 
@@ -36,46 +37,49 @@ _PECULIAR_KEYS = (
 )
 # Other programs' profiles have these too, so they count only where ETLantic is a dependency.
 _COMMON_KEYS = ("assets", "bindings", "secrets", "resources", "orchestrator", "sql_engine", "spark_engine")
-_NAME_MAPS = frozenset({"plugin_allowlist", "secret_providers", "secret_refs", "implementation_overrides"})
+_NAME_MAPS = ("assets", "bindings", "plugin_allowlist", "secret_providers", "secret_refs", "implementation_overrides")
 
 
 def is_root(repository: Repository, folder: str) -> bool:
     if PROJECT_FILE in repository.names(folder):
         return True
-    profiles = posixpath.join(folder, "profiles")
+    profiles = posixpath.join(folder, SETTINGS_FOLDER)
     paths = (f"{profiles}/{name}" for name in repository.names(profiles) if name.endswith(PROFILE_SUFFIXES))
     return any(_marks_a_root(repository.peek(path), repository, folder) for path in paths)
 
 
 def _marks_a_root(text: str | None, repository: Repository, folder: str) -> bool:
-    if is_profile(text):
+    """A file that cannot be opened may be a profile, and must not drop out of sight."""
+    if text is None or is_profile(text):
         return True
-    return names_a_key(text or "", _COMMON_KEYS, top_level=False) and bool(packages(repository, folder, NAME).versions)
+    return names_a_key(text, _COMMON_KEYS, top_level=False) and bool(packages(repository, folder, NAME).versions)
 
 
-def is_profile(text: str | None) -> bool:
-    """A file that cannot be read may be one, and must not drop out of sight."""
-    return text is None or names_a_key(text, _PECULIAR_KEYS, top_level=False)
+def is_profile(text: str) -> bool:
+    return names_a_key(text, _PECULIAR_KEYS, top_level=False)
 
 
 def recognises(path: str, text: str, as_profile: bool) -> bool:
-    if path.endswith(".py"):
+    if path.endswith((".py", ".md", ".rst")):
         return False
     return is_profile(text) or DEFINITION_MARK in text or (as_profile and path.endswith(".json"))
 
 
 def defines_pipeline(module: "Module", code: "Codebase") -> bool:
-    from prodgate.tools.etlantic.pipelines import pipeline_classes
+    from prodgate.tools.etlantic.classes import Classes
 
-    return any(pipeline_classes(module, code))
+    return any(Classes(code).pipelines_in(module))
 
 
 def field(key: KeyPath) -> Field:
-    parent = key[-2] if len(key) > 1 else None
-    if parent == "secrets" and (len(key) == 2 or key[0] == "profiles"):
-        return Field.SECRET
-    in_reference = len(key) > 2 and key[-3] == "secrets" and key[-1] in ("provider", "name", "key", "version")
-    return Field.NAME if in_reference or parent in _NAME_MAPS or parent in ("assets", "bindings") else Field.UNKNOWN
+    match key:
+        case ("secrets", _) | ("profiles", _, "secrets", _):
+            return Field.SECRET
+        case (*_, "secrets", _, "provider" | "name" | "key" | "version"):
+            return Field.NAME
+        case (*_, parent, _) if parent in _NAME_MAPS:
+            return Field.NAME
+    return Field.UNKNOWN
 
 
 def open_project(site: Site) -> Reader:

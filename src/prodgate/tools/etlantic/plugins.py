@@ -4,111 +4,104 @@ import json
 from collections.abc import Iterator, Mapping
 
 from prodgate.files import Packages, normalised
-from prodgate.model import Allowlist, Mismatch, Node, Plugin, Release, closest, quoted
+from prodgate.model import Allowlist, Computed, Node, Plugin, Release
 from prodgate.tools.etlantic import releases
+from prodgate.tools.etlantic.choices import BUILT_IN, ENGINES, OWN_PACKAGES, PLUGINS, PROVIDERS
 from prodgate.tools.etlantic.releases import Version
+from prodgate.tools.shared import version_of
 
-# The package (after `etlantic-`) behind each choice; None where it is built in.
-ENGINES: dict[str, dict[str, str | None]] = {
-    "dataframe_engine": {"local": None, "polars": "polars", "pandas": "pandas", "datafusion": "datafusion"},
-    "sql_engine": {"sql": "sql", "duckdb": "duckdb"},
-    "spark_engine": {"pyspark": "pyspark", "spark": "pyspark"},
-    "orchestrator": {"local": None, "airflow": "airflow", "prefect": "prefect"},
-}
-PROVIDERS: dict[str, str | None] = {
-    **dict.fromkeys(["json", "csv", "memory", "local", "python", "null", "callable", "local-files"]),
-    **{name: name for name in ("s3", "kafka", "snowflake", "iceberg", "foundry")},
-    "postgresql": "sql",
-}
+# The extras whose packages have other names.
 _EXTRAS = {"dataframes": ("polars", "pandas"), "spark": ("pyspark",), "postgresql": ("sql",)}
-_PACKAGES = {f"etlantic-{name}" for table in (*ENGINES.values(), PROVIDERS) for name in table.values() if name}
-_BUILT_IN = ("local", "null", "env", "env-secrets")
-_OWN_ENTRIES = _PACKAGES | {*_BUILT_IN, "etlantic", "etlantic-local", "etlantic-keyring", "prefect"}
 _COMPILER_VERSION = "0.50.0"
 
 
-def pin_text(node: Node) -> str:
-    return "" if node.value is None or node.unseen else str(node.value)
+def version_ranges(written: Node, installed: Packages) -> list[str]:
+    """What the allowlist, and any upper bound in the dependency files, say of ETLantic's version."""
+    entries = written.at("plugin_allowlist").table.items()
+    pins = [pin.text for name, pin in entries if normalised(name) in OWN_PACKAGES and pin.text]
+    listed = (one.specifier for one in installed.requirements if one.name in OWN_PACKAGES and one.specifier)
+    return [*pins, *(bound for bound in listed if releases.newest_admitted(bound) != releases.NEWEST)]
 
 
-def own_pins(profile: Node) -> list[str]:
-    entries = profile.at("plugin_allowlist").table.items()
-    return [pin for name, node in entries if name.lower().startswith("etlantic") and (pin := pin_text(node))]
+class Plugins:
+    """`providers` holds the providers in use, by name."""
+
+    def __init__(self, profile: Node, providers: Mapping[str, Node], installed: Packages, version: Version) -> None:
+        self.profile, self.providers, self.installed, self.version = profile, providers, installed, version
+        self.entries = profile.at("plugin_allowlist")
+        exact_names = version.pinned and not version.has(releases.NAMES_NORMALISED)
+        self.pins = {name if exact_names else normalised(name): pin for name, pin in self.entries.table.items()}
+        self._optional = dict(_listed_plugins(installed))
+        found = [*self._built_in(), *self._installed(), *(plugin for plugin, _ in self._selected())]
+        self.needed = {plugin.name: plugin for plugin in found}
+
+    @property
+    def suggestion(self) -> dict[str, str | None]:
+        return {name: plugin.working_pin for name, plugin in self.needed.items()} or {"etlantic": self._range()}
+
+    def facts(self, if_empty: str) -> Iterator[Allowlist | Computed]:
+        """`if_empty` is the help for an empty allowlist."""
+        if self.entries.unseen:
+            yield Computed("the plugin allowlist, which code computes", self.entries.origin, "write it out in full")
+        else:
+            needed, pin_required = tuple(self.needed.values()), self.version.has(releases.PINS_REQUIRED)
+            suggestion = json.dumps(self.suggestion)
+            yield Allowlist(self.entries.origin, self.pins, needed, suggestion, pin_required, BUILT_IN, if_empty)
+        for plugin, choice in self._selected() if "etlantic" in self.installed.versions else ():
+            if plugin.name not in self.installed.versions and plugin.name not in self._optional:
+                what = f"that `{plugin.name}` is installed: {plugin.reason}, but no dependency file lists it"
+                yield Computed(what, choice.origin, f"add `{plugin.name}` to the project's dependencies")
+
+    def _built_in(self) -> Iterator[Plugin]:
+        if not any(self.profile.at(key).value == "local" for key in ENGINES):
+            return
+        reason, minor = "the `local` engine or orchestrator needs it", self.version.minor
+        if release := self.version.has(releases.LOCAL_PLUGIN_NEEDS_ENTRY):
+            reported = "0.6.1" if minor < 20 else "0.20.0" if minor < 23 else f"0.{minor}.0"
+            yield Plugin("local", ("local",), reason, {reported: release}, None, release)
+        if release := self.version.has(releases.CORE_NEEDS_ENTRY):
+            keys, pin = ("etlantic", "etlantic-local"), self._range(with_compiler=True)
+            yield Plugin("etlantic", keys, reason, {_COMPILER_VERSION: release}, pin, release)
+
+    def _installed(self) -> Iterator[Plugin]:
+        if release := self.version.has(releases.INSTALLED_PLUGINS_NEED_ENTRIES):
+            for name, optional in sorted(self._optional.items()):
+                reason = f"it {'may be' if optional else 'is'} installed, which is enough to stop a run"
+                yield self._plugin(name, reason)._replace(
+                    release=release._replace(pinned=release.pinned and not optional)
+                )
+
+    def _selected(self) -> Iterator[tuple[Plugin, Node]]:
+        for name, provider in self.providers.items():
+            if package := PROVIDERS.get(name):
+                yield self._plugin(f"etlantic-{package}", f"the `{name}` provider needs it"), provider
+        for key, engines in ENGINES.items():
+            if package := engines.get(self.profile.at(key).text):
+                compiler = self.version.has(releases.COMPILERS_REPORT_0_50) if key != "orchestrator" else None
+                yield self._plugin(f"etlantic-{package}", f"`{key}` selects it", compiler), self.profile.at(key)
+
+    def _plugin(self, name: str, reason: str, compiler: Release | None = None) -> Plugin:
+        exact = self.installed.versions.get(name)
+        reports: dict[str, Release | None] = dict.fromkeys(filter(None, [exact or self._newer_than_pin(name)]))
+        if compiler:
+            reports.setdefault(_COMPILER_VERSION, compiler)
+        keys = (name, "prefect") if name == "etlantic-prefect" and self.version.minor < 20 else (name,)
+        pin = f"=={exact}" if exact and not compiler else self._range(exact, with_compiler=bool(compiler))
+        return Plugin(name, keys, reason, reports, pin)
+
+    def _newer_than_pin(self, name: str) -> str | None:
+        """Plugins are released with ETLantic, so one whose version is left open is no older than it."""
+        newest = releases.newest_admitted(self.pins[name].text) if self.version.pinned and name in self.pins else None
+        return self.installed.versions["etlantic"] if newest and newest < self.version.minor else None
+
+    def _range(self, exact: str | None = None, with_compiler: bool = False) -> str:
+        major, minor = version_of(exact) or (0, self.version.minor)
+        return f">={'0.50' if with_compiler else f'{major}.{minor}'},<{major}.{minor + 1}"
 
 
-def unknown_choice(node: Node, name: str, choices: Mapping[str, object], what: str, profile: Node) -> Mismatch | None:
-    """A name that nothing provides. Another maker's plugin may provide any name but a near miss of ours."""
-    if name in choices:
-        return None
-    entries = profile.at("plugin_allowlist")
-    match = closest(name, choices.keys())
-    foreign = entries.unseen or any(normalised(key) not in _OWN_ENTRIES | choices.keys() for key in entries.table)
-    if foreign and not match:
-        return None
-    fix = f"did you mean `{match}`?" if match else f"use {quoted(choices, 'or')}, or allowlist the plugin that has it"
-    return Mismatch(node.origin, f"{what} that ETLantic or an allowlisted plugin provides", fix)
-
-
-def engine_faults(profile: Node) -> Iterator[Mismatch]:
-    for key, choices in ENGINES.items():
-        node = profile.at(key)
-        if node.text and (fault := unknown_choice(node, node.text, choices, "a choice", profile)):
-            yield fault
-
-
-def allowlist(profile: Node, providers: Mapping[str, str], installed: Packages, version: Version) -> Allowlist:
-    """`providers` gives, for each provider in use, an asset that uses it."""
-    entries = profile.at("plugin_allowlist")
-    exact_names = version.pinned and not version.has(releases.NAMES_NORMALISED)
-    pins = {name if exact_names else normalised(name): node for name, node in entries.table.items()}
-    plugins = {
-        plugin.name: plugin
-        for plugin in [*_installed(installed, version), *_selected(profile, providers, installed, version)]
-    }
-    plugins = {plugin.name: plugin for plugin in _built_in(profile, version)} | plugins
-    suggested = {name: plugin.working_pin for name, plugin in plugins.items()} or {"etlantic": _range(version)}
-    pin_required = version.has(releases.PINS_REQUIRED)
-    return Allowlist(entries.origin, pins, tuple(plugins.values()), json.dumps(suggested), pin_required, _BUILT_IN)
-
-
-def _range(version: Version, with_compiler: bool = False) -> str:
-    return f">=0.{50 if with_compiler else version.minor},<0.{version.minor + 1}"
-
-
-def _built_in(profile: Node, version: Version) -> Iterator[Plugin]:
-    if not any(profile.at(key).value == "local" for key in ENGINES):
-        return
-    reason = "the `local` engine or orchestrator needs it"
-    if release := version.has(releases.LOCAL_PLUGIN_NEEDS_ENTRY):
-        reported = "0.6.1" if version.minor < 20 else "0.20.0" if version.minor < 23 else f"0.{version.minor}.0"
-        yield Plugin("local", ("local",), reason, {reported: release}, None, release)
-    if release := version.has(releases.CORE_NEEDS_ENTRY):
-        keys, pin = ("etlantic", "etlantic-local"), _range(version, with_compiler=True)
-        yield Plugin("etlantic", keys, reason, {_COMPILER_VERSION: release}, pin, release)
-
-
-def _installed(installed: Packages, version: Version) -> Iterator[Plugin]:
-    if release := version.has(releases.INSTALLED_PLUGINS_NEED_ENTRIES):
-        from_extras = {f"etlantic-{name}" for extra in installed.extras for name in _EXTRAS.get(extra, (extra,))}
-        for name in sorted(_PACKAGES & (installed.versions.keys() | from_extras)):
-            yield _plugin(name, "it is installed", installed, version)._replace(release=release)
-
-
-def _selected(profile: Node, providers: Mapping[str, str], installed: Packages, version: Version) -> Iterator[Plugin]:
-    for provider, asset in providers.items():
-        if package := PROVIDERS.get(provider):
-            yield _plugin(f"etlantic-{package}", f"asset `{asset}` uses it", installed, version)
-    for key, choices in ENGINES.items():
-        if package := choices.get(profile.at(key).text):
-            compiler = version.has(releases.COMPILERS_REPORT_0_50) if key.endswith("_engine") else None
-            yield _plugin(f"etlantic-{package}", f"`{key}` selects it", installed, version, compiler)
-
-
-def _plugin(name: str, reason: str, installed: Packages, version: Version, compiler: Release | None = None) -> Plugin:
-    exact = installed.versions.get(name)
-    reports: dict[str, Release | None] = {exact: None} if exact else {}
-    if compiler:
-        reports.setdefault(_COMPILER_VERSION, compiler)
-    keys = (name, "prefect") if name == "etlantic-prefect" and version.minor < 20 else (name,)
-    pin = f"=={exact}" if exact and not compiler else _range(version, with_compiler=bool(compiler))
-    return Plugin(name, keys, reason, reports, pin)
+def _listed_plugins(installed: Packages) -> Iterator[tuple[str, bool]]:
+    """Each plugin that the dependency files bring, and whether it is optional; those that are not come last."""
+    for requirement in sorted(installed.requirements, key=lambda one: not one.optional):
+        extras = requirement.extras if requirement.name == "etlantic" else ()
+        names = [requirement.name, *(f"etlantic-{name}" for extra in extras for name in _EXTRAS.get(extra, (extra,)))]
+        yield from ((name, requirement.optional) for name in names if name in PLUGINS)

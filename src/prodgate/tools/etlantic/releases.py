@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from enum import Enum
+from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from prodgate.pins import admits
 from prodgate.tools.shared import version_of
 
 OLDEST, NEWEST = 14, 59
-LAST_WITH_OLD_NAMES = 15
+_LAST_WITH_OLD_NAMES = 15
 
 
 class Trait(NamedTuple):
@@ -25,12 +25,20 @@ EXTRACT_IS_UNKNOWN = Trait(14, 14)
 OLD_PYTHON_NAMES_REFUSED = Trait(16)
 BINDINGS_DEPRECATED = Trait(19, 20)
 BINDINGS_REFUSED = Trait(21)
+PROFILE_FUNCTIONS_MOVED = Trait(29)
+
 HAS_SECURITY_MODE = Trait(19)
 STAGING_IS_PRODUCTION = Trait(14, 25)
+
 ASSETS_ARE_BARE_NAMES = Trait(14, 20)
 ASSETS_NEED_LOCATIONS = Trait(21)
-METADATA_NEEDS_NAMESPACES = Trait(21)
-SECRET_KEYS_REFUSED = Trait(34)
+LOCAL_FILES_IS_UNKNOWN = Trait(14, 37)
+HAS_CONNECTORS = Trait(38)
+
+METADATA_IS_CHECKED = Trait(21)
+CREDENTIALS_REFUSED = Trait(34)
+METADATA_REFUSES_MORE = Trait(51)
+
 LOCAL_PLUGIN_NEEDS_ENTRY = Trait(14, 25)
 INSTALLED_PLUGINS_NEED_ENTRIES = Trait(20)
 PINS_REQUIRED = Trait(36)
@@ -40,10 +48,10 @@ COMPILERS_REPORT_0_50 = Trait(51)
 
 
 class Evidence(Enum):
-    PINNED = "a dependency file"
-    ALLOWLIST = "the allowlist's pins"
-    SPELLING = "old spellings"
-    NONE = "nothing"
+    PINNED = auto()
+    RANGES = auto()
+    SPELLING = auto()
+    NONE = auto()
 
 
 class Version(NamedTuple):
@@ -68,18 +76,23 @@ class Version(NamedTuple):
         return self.release(trait) if self.evidence is Evidence.SPELLING else self.has(trait)
 
 
-def assume(installed: str | None, allowlist_pins: Iterable[str], old_spelling: bool) -> Version:
+def assume(installed: str | None, ranges: Iterable[str], old_spelling: bool) -> Version:
+    """`ranges` are the specifiers that the project's files put on ETLantic's own packages."""
     if version := version_of(installed):
         minor = version[1] if version[0] == 0 else NEWEST + 1
-        covered = OLDEST <= minor <= NEWEST
-        return Version(max(OLDEST, min(minor, NEWEST)), Evidence.PINNED if covered else Evidence.NONE)
-    if admitted := list(filter(None, map(_newest_admitted, allowlist_pins))):
-        return Version(min(admitted), Evidence.ALLOWLIST)
-    return Version(LAST_WITH_OLD_NAMES, Evidence.SPELLING) if old_spelling else Version(NEWEST, Evidence.NONE)
+        return Version(_covered(minor), Evidence.PINNED if minor == _covered(minor) else Evidence.NONE)
+    if admitted := list(filter(None, map(newest_admitted, ranges))):
+        return Version(min(admitted), Evidence.RANGES)
+    return Version(_LAST_WITH_OLD_NAMES, Evidence.SPELLING) if old_spelling else Version(NEWEST, Evidence.NONE)
 
 
 @lru_cache(maxsize=256)
-def _newest_admitted(pin: str) -> int | None:
-    if exact := re.fullmatch(r"=*\s*0\.(\d\d)[\d.]*", pin):
-        return max(OLDEST, min(int(exact[1]), NEWEST))
-    return next((minor for minor in range(NEWEST, OLDEST - 1, -1) if admits(pin, f"0.{minor}.0")), None)
+def newest_admitted(pin: str) -> int | None:
+    if exact := re.fullmatch(r"=*\s*0\.(\d\d)(?:\.\d+)*", pin):
+        return _covered(int(exact[1]))
+    minors = range(NEWEST, OLDEST - 1, -1)
+    return next((minor for minor in minors if admits(pin, f"0.{minor}.0") or admits(pin, f"0.{minor}.99")), None)
+
+
+def _covered(minor: int) -> int:
+    return max(OLDEST, min(minor, NEWEST))

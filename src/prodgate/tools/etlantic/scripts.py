@@ -1,0 +1,82 @@
+"""Chooses the scripts worth parsing. Parsing is the slow part of a large project, and most scripts never matter."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from prodgate.documents import Format
+from prodgate.documents.python import Codebase, Expr, Module
+from prodgate.files import ConfigFile, Site
+from prodgate.files.site import skipped
+from prodgate.model import Computed
+from prodgate.tools import etlantic
+from prodgate.tools.etlantic.classes import Classes, library_name
+
+_BASES = re.compile(r"class \w+[^(:\n]{0,200}\(([^:]{0,500})")
+_PIPELINE_SIGNS = ("Pipeline", "Extract", "Load", "Source", "Sink")
+
+
+class Scripts:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self._parsed: dict[str, Module | None] = {}
+        self._calls: dict[tuple[str, ...], list[tuple[str, Expr]]] = {}
+
+    @cached_property
+    def classes(self) -> Classes:
+        return Classes(self.site.code)
+
+    @cached_property
+    def pipelines(self) -> list[Expr]:
+        """The pipeline classes of scripts that show a sign of one, and of those that derive from such a class."""
+        bases = {path: " ".join(_BASES.findall(self.site.text(path))) for path in self.site.scripts}
+        unread = {path: set(re.findall(r"\w+", text)) for path, text in bases.items() if text}
+        paths = [path for path in unread if "Pipeline" in bases[path] or self._uses(path, _PIPELINE_SIGNS)]
+        found: dict[str, list[Expr]] = {}
+        while paths:
+            found |= {path: [c for m in self._modules([path]) for c in self.classes.pipelines_in(m)] for path in paths}
+            names = {definition.node.name for path in paths for definition in found[path]}
+            paths = [path for path, words in unread.items() if path not in found and not names.isdisjoint(words)]
+        return [definition for path in sorted(found) for definition in found[path]]
+
+    def calls_to(self, names: Iterable[str]) -> list[tuple[str, Expr]]:
+        """Each call of one of ETLantic's functions or classes, or of any method, that has one of these names."""
+        wanted = tuple(names)
+        if wanted not in self._calls:
+            modules = self._modules(path for path in self.site.scripts if self._uses(path, wanted))
+            calls = ((called_name(call, self.site.code), call) for module in modules for call in module.calls)
+            self._calls[wanted] = [(name, call) for name, call in calls if name in wanted]
+        return self._calls[wanted]
+
+    def unread(self) -> Iterator[Computed]:
+        """The scripts that were wanted, or may have been, but could not be read."""
+        for path in self.site.scripts:
+            text = self.site.text(path)
+            if not text or (path in self._parsed and etlantic.NAME in text):
+                yield from skipped(self.site.read(ConfigFile(path, Format.PYTHON)))
+
+    def _uses(self, path: str, names: Iterable[str]) -> bool:
+        text = self.site.text(path)
+        return any(name + after in text for name in names if name in text for after in ("(", " (", "[", " as "))
+
+    def _modules(self, paths: Iterable[str]) -> list[Module]:
+        modules = {path: self.site.module(path) for path in paths}
+        self._parsed |= modules
+        return list(filter(None, modules.values()))
+
+
+def called_name(call: Expr, code: Codebase) -> str:
+    """The name of ETLantic's function or class that a call calls, or that of the method."""
+    if dotted := code.callee(call):
+        return library_name(dotted)
+    return call.node.func.attr if type(call.node.func) is ast.Attribute else ""
+
+
+def returned_by(call: Expr, code: Codebase) -> list[Expr]:
+    """What a call may return, if it calls one of the project's functions."""
+    function = code.follow(call.part(call.node.func))
+    if not (isinstance(function, Expr) and type(function.node) is ast.FunctionDef):
+        return []
+    body = function.scope.module.scopes[function.node]
+    return [Expr(node.value, body) for node in ast.walk(function.node) if type(node) is ast.Return and node.value]
