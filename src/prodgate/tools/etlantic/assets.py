@@ -13,7 +13,7 @@ from prodgate.tools.etlantic.releases import Version
 from prodgate.tools.shared import options_of, split_address
 
 _IN_MEMORY = ("local", "python", "")
-_FILES = ("json", "csv")
+FILE_PROVIDERS = ("json", "csv")
 
 
 class Binding(NamedTuple):
@@ -87,7 +87,12 @@ class Bindings:
     def _unusable(self, name: str, binding: Binding) -> Iterator[Need | Mismatch]:
         provider, location, written = binding
         release = self.version.has(releases.ASSETS_NEED_LOCATIONS)
-        if release and provider.value in _FILES and not location.value and not self.registered.may_have("asset", name):
+        if (
+            release
+            and provider.value in FILE_PROVIDERS
+            and not location.value
+            and not self.registered.may_have("asset", name)
+        ):
             path = f"data/{name}.{provider.text}"
             fix = f'add `"location": "{path}"`' if written.table else f"write `{provider.text}://{path}`"
             yield Need(f"the location of asset `{name}`", written.origin, (), State.MISSING, fix, release=release)

@@ -1,10 +1,11 @@
 """Which plugins a profile selects or has installed, and what its allowlist must say to admit them."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from prodgate.files import Packages, normalised
-from prodgate.model import Allowlist, Computed, Node, Plugin, Release
+from prodgate.files.dependencies import Requirement
+from prodgate.model import Allowlist, Computed, Node, Plugin, Release, some_of
 from prodgate.tools.etlantic import releases
 from prodgate.tools.etlantic.choices import BUILT_IN, ENGINES, OWN_PACKAGES, PLUGINS, PROVIDERS
 from prodgate.tools.etlantic.releases import Version
@@ -31,7 +32,8 @@ class Plugins:
         self.entries = profile.at("plugin_allowlist")
         exact_names = version.pinned and not version.has(releases.NAMES_NORMALISED)
         self.pins = {name if exact_names else normalised(name): pin for name, pin in self.entries.table.items()}
-        self._optional = dict(_listed_plugins(installed))
+        self._required = _plugins_of(one for one in installed.requirements if not one.optional)
+        self._optional = _plugins_of(one for one in installed.requirements if one.optional)
         found = [*self._built_in(), *self._installed(), *(plugin for plugin, _ in self._selected())]
         self.needed = {plugin.name: plugin for plugin in found}
 
@@ -41,14 +43,24 @@ class Plugins:
 
     def facts(self, if_empty: str) -> Iterator[Allowlist | Computed]:
         """`if_empty` is the help for an empty allowlist."""
-        if self.entries.unseen:
-            yield Computed("the plugin allowlist, which code computes", self.entries.origin, "write it out in full")
-        else:
+        if not self.entries.unseen:
             needed, pin_required = tuple(self.needed.values()), self.version.has(releases.PINS_REQUIRED)
             suggestion = json.dumps(self.suggestion)
             yield Allowlist(self.entries.origin, self.pins, needed, suggestion, pin_required, BUILT_IN, if_empty)
+        if self.profile.at("security_mode").value == "production":
+            yield from self._unknowns()
+
+    def _unknowns(self) -> Iterator[Computed]:
+        if self.entries.unseen:
+            yield Computed("the plugin allowlist, which code computes", self.entries.origin, "write it out in full")
+        unlisted = sorted(self._optional - self.needed.keys() - self.pins.keys())
+        if unlisted and self.pins and self.version.has(releases.INSTALLED_PLUGINS_NEED_ENTRIES):
+            fix = (
+                "an installed plugin that is not allowlisted stops every run: allowlist each, as absent ones do no harm"
+            )
+            yield Computed(f"whether production installs the optional {some_of(unlisted)}", self.entries.origin, fix)
         for plugin, choice in self._selected() if "etlantic" in self.installed.versions else ():
-            if plugin.name not in self.installed.versions and plugin.name not in self._optional:
+            if plugin.name not in {*self._required, *self._optional, *self.installed.versions}:
                 what = f"that `{plugin.name}` is installed: {plugin.reason}, but no dependency file lists it"
                 yield Computed(what, choice.origin, f"add `{plugin.name}` to the project's dependencies")
 
@@ -65,11 +77,8 @@ class Plugins:
 
     def _installed(self) -> Iterator[Plugin]:
         if release := self.version.has(releases.INSTALLED_PLUGINS_NEED_ENTRIES):
-            for name, optional in sorted(self._optional.items()):
-                reason = f"it {'may be' if optional else 'is'} installed, which is enough to stop a run"
-                yield self._plugin(name, reason)._replace(
-                    release=release._replace(pinned=release.pinned and not optional)
-                )
+            for name in sorted(self._required):
+                yield self._plugin(name, "it is installed, which is enough to stop a run")._replace(release=release)
 
     def _selected(self) -> Iterator[tuple[Plugin, Node]]:
         for name, provider in self.providers.items():
@@ -99,9 +108,9 @@ class Plugins:
         return f">={'0.50' if with_compiler else f'{major}.{minor}'},<{major}.{minor + 1}"
 
 
-def _listed_plugins(installed: Packages) -> Iterator[tuple[str, bool]]:
-    """Each plugin that the dependency files bring, and whether it is optional; those that are not come last."""
-    for requirement in sorted(installed.requirements, key=lambda one: not one.optional):
+def _plugins_of(requirements: Iterable[Requirement]) -> set[str]:
+    names = set()
+    for requirement in requirements:
         extras = requirement.extras if requirement.name == "etlantic" else ()
-        names = [requirement.name, *(f"etlantic-{name}" for extra in extras for name in _EXTRAS.get(extra, (extra,)))]
-        yield from ((name, requirement.optional) for name in names if name in PLUGINS)
+        names |= {requirement.name, *(f"etlantic-{name}" for extra in extras for name in _EXTRAS.get(extra, (extra,)))}
+    return names & PLUGINS

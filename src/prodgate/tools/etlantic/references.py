@@ -21,15 +21,16 @@ class References:
         self.defined = assets.table.keys() | registered.names["asset"]
         self.computed_at = assets.origin if assets.unseen else registered.computed.get("asset")
         self.strict = profile.at("validation_policy").value not in ("default", "permissive")
+        self.production = profile.at("security_mode").value == "production"
 
     def facts(self, uses: Sequence[Asset]) -> Iterator[Fact]:
         for use in uses:
             yield from self._spelling(use)
             yield from self._reference(use)
         unbound = [name for use in uses if (name := use.name.text.strip()) and name not in self.defined]
-        if unbound and self.computed_at:
+        if unbound and self.computed_at and (self.strict or self.production):
             fix = "name each asset in plain text or by a constant"
-            yield Computed(f"whether this computed code binds {some_of(unbound)}", self.computed_at, fix)
+            yield Computed(f"the binding of {some_of(unbound)}, which code computes here", self.computed_at, fix)
 
     def _reference(self, use: Asset) -> Iterator[Fact]:
         name, origin = use.name.text.strip(), use.name.origin

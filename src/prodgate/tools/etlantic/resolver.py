@@ -15,6 +15,7 @@ from prodgate.tools.etlantic.python_profiles import moved_functions
 from prodgate.tools.etlantic.references import OLD_SPELLINGS, References
 from prodgate.tools.etlantic.registrations import Registered
 from prodgate.tools.etlantic.releases import Version
+from prodgate.tools.etlantic.safe_io import safe_io_facts
 from prodgate.tools.etlantic.scripts import Scripts
 from prodgate.tools.etlantic.secret_refs import secret_facts
 from prodgate.tools.etlantic.written import Written
@@ -64,6 +65,7 @@ class Resolver(NamedTuple):
         yield from choices.faults()
         yield from References(profile, self.registered, version, place, written.syntax).facts(uses)
         yield from bindings.facts(choices)
+        yield from safe_io_facts(profile.at("safe_io"), bindings.bound, version)
         yield from plugins.facts(
             self._allowlist_fix(written, written.syntax.field("plugin_allowlist", plugins.suggestion))
         )
