@@ -6,7 +6,7 @@ from functools import cached_property
 from prodgate.documents import Format
 from prodgate.documents.python import Evaluator
 from prodgate.files import ConfigFile, Environment, Site, packages
-from prodgate.model import Computed, Fact, Origin
+from prodgate.model import Fact, Origin
 from prodgate.tools import etlantic
 from prodgate.tools.etlantic import settings
 from prodgate.tools.etlantic.pipelines import class_origin
@@ -16,7 +16,7 @@ from prodgate.tools.etlantic.registrations import Registered
 from prodgate.tools.etlantic.resolver import Resolver, version_for
 from prodgate.tools.etlantic.scripts import Scripts
 from prodgate.tools.etlantic.usage import Usage
-from prodgate.tools.etlantic.written import TEMPLATES, template
+from prodgate.tools.etlantic.written import Written, template
 from prodgate.tools.protocol import Catalogue, Resolution
 
 
@@ -26,6 +26,8 @@ class EtlanticReader:
         self.scripts = Scripts(site)
         self.usage = Usage(site, self.scripts)
         self.files = ProfileFiles(site, self.usage.definitions)
+        self.in_python = PythonProfiles(self.scripts)
+        self._defined = [*self.files.defined, *self.in_python.calls]
         self.installed = packages(site.repository, site.root, etlantic.NAME)
 
     def config_files(self) -> list[ConfigFile]:
@@ -35,12 +37,11 @@ class EtlanticReader:
         files = self.files
         if files.project and not files.project.root:
             return Catalogue(files.project.origin)
-        in_python = PythonProfiles(self.scripts, self._evaluator(environment))
         return Catalogue(
             files.entries.origin if files.entries.table else self._marker,
-            defined=[*files.defined, *in_python.by_name],
+            defined=self._defined,
             built_in=files.loadable,
-            checked=files.to_check or in_python.to_check() or ["production"],
+            checked=files.to_check or self.in_python.to_check() or ["production"],
             default=files.default,
             named=files.named,
         )
@@ -48,22 +49,21 @@ class EtlanticReader:
     def resolve(self, name: str, environment: Environment, targets: Sequence[str]) -> Resolution:
         if self._project_faults:
             return Resolution(self._marker, self._project_faults)
-        evaluate, anchor = self._evaluator(environment), self._anchor(targets)
-        in_file, in_python = self.files.find(name, anchor), PythonProfiles(self.scripts, evaluate).by_name
-        if not (in_file or name in in_python or name in TEMPLATES):
-            fix = "write its name as plain text or a constant"
-            return Resolution(anchor, [Computed(f"profile `{name}`, whose name depends on a variable", anchor, fix)])
-        own = [*self.files.defined, *in_python]
-        resolver = Resolver(self.scripts, Registered(self.scripts, evaluate), self.installed, environment, own)
+        evaluate = Evaluator(self.site.code, environment.for_code, RECORDS)
+        resolver = Resolver(
+            self.scripts, Registered(self.scripts, evaluate), self.installed, environment, self._defined
+        )
         first, *others = (
             resolver.resolve(written, list(self.usage.find(targets, written.beside, evaluate)))
-            for written in ([in_file] if in_file else in_python.get(name) or [template(name, anchor)])
+            for written in self._written(name, evaluate, self._anchor(targets))
         )
         around = [*self.files.project_facts(), *self.scripts.unread()] if first.values else []
         return first._replace(facts=[*first.facts, *(fact for other in others for fact in other.facts), *around])
 
-    def _evaluator(self, environment: Environment) -> Evaluator:
-        return Evaluator(self.site.code, environment.for_code, RECORDS)
+    def _written(self, name: str, evaluate: Evaluator, anchor: Origin) -> list[Written]:
+        if in_file := self.files.find(name, anchor):
+            return [in_file]
+        return list(self.in_python.find(name, evaluate)) or [template(name, anchor)]
 
     @cached_property
     def _marker(self) -> Origin:

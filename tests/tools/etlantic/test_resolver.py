@@ -1,0 +1,65 @@
+import json
+import re
+
+import pytest
+
+from tests.tools.etlantic.projects import (
+    ABSENT,
+    ORDERS,
+    findings,
+    profile,
+    verdict,
+    wording,
+    write,
+)
+
+NO_PRODUCTION = {"profiles/production.json": ABSENT}
+DEVELOPMENT = {"profiles/development.json": profile(name="development", security_mode="development")}
+
+
+def typed(finding):
+    """The JSON that a finding's help says to type."""
+    text = re.findall(r"`([^`]*\{[^`]*)`", finding["help"])[0]
+    return json.loads(text if text.startswith("{") else f"{{{text}}}")
+
+
+@pytest.mark.parametrize("version", [None, 19, 25, 48, 59])
+def test_following_the_help_turns_the_template_into_a_profile_that_passes(scratch, version):
+    write(scratch, version, files=NO_PRODUCTION | DEVELOPMENT)
+    allowlist, *assets = findings(scratch, "--profile", "production")
+    assert [(f["id"], f["line"]) for f in (allowlist, *assets)] == [
+        ("PMPLUG401", 4),
+        ("PMPLAN201", 5),
+        ("PMPLAN201", 6),
+    ]
+    bindings = {name: to for finding in assets for name, to in typed(finding)["assets"].items()}
+    scratch.write({"profiles/production.json": json.dumps(typed(allowlist) | {"assets": bindings})})
+    assert verdict(scratch, "--profile", "production") == []
+
+
+@pytest.mark.parametrize(
+    ("files", "ending"),
+    [
+        ({}, "}}`"),
+        (DEVELOPMENT, "has only `development`"),
+        (DEVELOPMENT | {"profiles/eu-live.json": profile(name="eu-live")}, "or pass --profile `eu-live`"),
+    ],
+)
+def test_the_template_never_suggests_a_development_profile(scratch, files, ending):
+    write(scratch, files=NO_PRODUCTION | files)
+    assert findings(scratch, "--profile", "production")[0]["help"].endswith(ending)
+
+
+def test_an_entry_that_names_a_template_is_fixed_in_the_file_of_that_name(scratch):
+    write(scratch, code="", files=NO_PRODUCTION | {"etlantic.toml": 'profiles.production = "prod"'})
+    assert "create profiles/prod.json" in wording(scratch)
+
+
+def test_the_template_is_located_at_the_target(scratch):
+    write(scratch, code=f"{ORDERS}class Refunds(Pipeline): ...", files=NO_PRODUCTION)
+    assert [finding["line"] for finding in findings(scratch, "pipeline.py:Refunds")] == [7]
+
+
+def test_a_profile_that_cannot_be_read_hides_its_other_findings(scratch):
+    write(scratch, files={"profiles/production.json": profile(assets={})[:-1]})
+    assert verdict(scratch) == ["error parse-error"]

@@ -1,0 +1,97 @@
+import pytest
+
+from tests.tools.etlantic.projects import (
+    ABSENT,
+    ASSETS,
+    verdict,
+    wording,
+    write,
+)
+
+TARGETS = {"here": {"engine": "local"}}
+BARE = {"source": "json", "sink": "json"}
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"security_mode": " Production"},
+        {"security_mode": ABSENT},
+        {"optimization_policy": "OFF", "execution_strategy": "Explicit "},
+        {"orchestrator": "", "sql_engine": "", "dataframe_engine": None, "allow_trusted_sql": None, "schedule": None},
+        {"execution_strategy": "adaptive", "placement_targets": TARGETS, "eligible_targets": ["here"]},
+    ],
+)
+def test_what_etlantic_tolerates_passes(scratch, fields):
+    assert verdict(write(scratch, **fields)) == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "key"),
+    [
+        ({"name": ABSENT}, "name"),
+        ({"security_mode": "prod"}, "security_mode"),
+        ({"concurrency": 4.0}, "concurrency"),
+        ({"concurrency": 2.5}, "concurrency"),
+        ({"allow_trusted_sql": "false"}, "allow_trusted_sql"),
+        ({"plugin_allowlist": ["etlantic"]}, "plugin_allowlist"),
+        ({"assets": ["source", "sink"]}, "assets"),
+        ({"assets": ASSETS | {"sink": None}}, "assets.sink"),
+        ({"assets": ASSETS | {"sink": {"provider": ""}}}, "assets.sink.provider"),
+        ({"assets": ASSETS | {"sink": {"location": "out.json"}}}, "assets.sink.provider"),
+        ({"assets": ASSETS | {"sink": {"provider": "s3", "metadata": {"owner": "x"}}}}, "assets.sink.metadata.owner"),
+        ({"secrets": {"sink": {"provider": "env", "name": " ", "key": "k"}}}, "secrets.sink.name"),
+        ({"execution_strategy": None}, "execution_strategy"),
+        ({"execution_strategy": "Adaptive"}, "eligible_targets"),
+        ({"placement_targets": TARGETS, "eligible_targets": ["there"]}, "eligible_targets.0"),
+        ({"placement_targets": {"here": {"engine": "local", "location": None}}}, "placement_targets.here.location"),
+    ],
+)
+def test_a_bad_value_is_one_error_at_its_key(scratch, fields, key):
+    assert verdict(write(scratch, **fields)) == [f"error invalid-value {key}"]
+
+
+def test_a_profile_must_be_one_object(scratch):
+    assert "one object" in wording(write(scratch, files={"profiles/production.json": "[1]"}))
+
+
+def test_a_variable_that_stops_the_loader_is_named_as_the_cause(scratch):
+    assert verdict(write(scratch, security_mode="${MODE}")) == ["error unresolved-variable security_mode"]
+
+
+def test_an_empty_policy_is_the_default_one(scratch):
+    assert verdict(write(scratch, validation_policy="")) == ["warning weak-policy validation_policy"]
+
+
+@pytest.mark.parametrize(
+    ("version", "fields", "mode"),
+    [
+        (59, {"name": " Prod"}, "production"),
+        (59, {"name": "live", "security_domain": "PRODUCTION"}, "production"),
+        (59, {"name": "customer-production"}, "development"),
+        (59, {"name": "test"}, "test"),
+        (33, {"name": "staging"}, "development"),
+        (25, {"name": "staging"}, "production"),
+        (18, {"name": "staging"}, "production"),
+        (18, {"name": "live"}, "development"),
+    ],
+)
+def test_an_absent_mode_is_inferred_as_that_version_does(scratch, version, fields, mode):
+    write(scratch, version, security_mode=ABSENT, **fields)
+    assert scratch.values("--live", "--profile", "production")["security_mode"] == mode
+
+
+@pytest.mark.parametrize(
+    ("version", "fields", "expected"),
+    [
+        (18, {"assets": ABSENT, "bindings": BARE}, []),
+        (18, {"assets": BARE, "bindings": BARE}, []),
+        (18, {"assets": BARE, "bindings": {"source": "csv"}}, ["error invalid-value bindings"]),
+        (18, {"assets": BARE, "tenant": "acme"}, ["warning legacy-key tenant"]),
+        (20, {"assets": ABSENT, "bindings": BARE}, ["warning legacy-key bindings"]),
+        (21, {"bindings": {}}, ["error legacy-key bindings"]),
+        (None, {"assets": ABSENT, "bindings": ASSETS}, ["warning legacy-key bindings"]),
+    ],
+)
+def test_a_key_of_another_version_is_judged_by_the_version_in_use(scratch, version, fields, expected):
+    assert verdict(write(scratch, version, security_mode=ABSENT, **fields)) == expected
