@@ -1,6 +1,6 @@
 """Whether each credential is supplied, and its fields, which SAYN itself leaves to the moment of connecting."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from prodgate import shapes
 from prodgate.files import Environment
@@ -42,7 +42,8 @@ def supply(name: str, origin: Origin, credential: Node | None, environment: Envi
 
 def field_facts(name: str, credential: Node, environment: Environment) -> Iterator[Fact]:
     kind, rules = credential.at("type").text, _rules_of(credential)
-    for path, node in _as_typed(credential).leaves(("credentials", name)):
+    credential = _with_blanks(credential, rules["required"])
+    for path, node in _as_typed(credential, rules["properties"]).leaves(("credentials", name)):
         is_field = len(path) == 3 and path[-1] != "type"
         yield Setting(path, node, vital=is_field and (kind == "api" or path[-1] in rules["required"]))
     missing = []
@@ -69,12 +70,17 @@ def _rules_of(credential: Node) -> shapes.Schema:
     return by_type.get(credential.at("type").text, by_type["any"])
 
 
-def _as_typed(credential: Node) -> Node:
-    """A database's fields as they were meant: an unquoted `[name]` or `{{ name }}` as text, and a blank as empty."""
-    rules, table = _rules_of(credential), dict(credential.table)
-    for key in table.keys() & rules["properties"].keys() - {"connect_args", "type"}:
-        if table[key].as_typed or (table[key].value is None and key in rules["required"]):
-            table[key] = table[key]._replace(value=table[key].as_typed)
+def _with_blanks(credential: Node, required: Collection[str]) -> Node:
+    """A required field that was left blank is empty, rather than of the wrong type."""
+    blanks = {key: node for key, node in credential.table.items() if node.value is None and key in required}
+    return credential._replace(value={**credential.table, **{k: node._replace(value="") for k, node in blanks.items()}})
+
+
+def _as_typed(credential: Node, fields: Collection[str]) -> Node:
+    """An unquoted `[name]` or `{{ name }}` is a collection to YAML, but was meant as text."""
+    table = dict(credential.table)
+    for key in table.keys() & set(fields) - {"connect_args", "type"}:
+        table[key] = table[key]._replace(value=table[key].as_typed or table[key].value)
     return credential._replace(value=table)
 
 

@@ -35,6 +35,7 @@ class Missing(NamedTuple):
     name: str
     line: int
     defined: Collection[str]
+    fix: str
 
 
 def is_known(value: object) -> bool:
@@ -48,7 +49,9 @@ def part_of(whole: Any, key: Any, node: nodes.Getattr | nodes.Getitem) -> Any:
             return UNKNOWN
         if key in whole or not (owner := _dotted(node.node)):
             return whole.get(key, UNKNOWN)
-        return Missing(f"{owner}.{key}", node.lineno, [f"{owner}.{other}" for other in whole])
+        return Missing(
+            f"{owner}.{key}", node.lineno, [f"{owner}.{other}" for other in whole], f"use a name that `{owner}` has"
+        )
     return _apply(operator.getitem, whole, key)
 
 

@@ -7,10 +7,19 @@ from functools import cached_property
 
 from prodgate.documents import Document, Format
 from prodgate.files import ConfigFile, Site, is_template
-from prodgate.model import Cause, Node, Unread
+from prodgate.model import Cause, Field, Node, Unread
+from prodgate.secrets import find_secret, may_hold_secret
 from prodgate.tools import sayn
 from prodgate.tools.sayn.loading import Loaded, load_project, load_settings, load_tasks
 from prodgate.tools.shared import names_a_key
+
+_SQL_LITERAL = re.compile(r"(?:\b(\w{1,80})[ \t]{0,40}=[ \t]{0,40})?'([^'\n]{6,2000})'")
+
+
+def _quotes_a_secret(sql: str) -> bool:
+    """Only a quoted value can be one: `password = users.password` names a column."""
+    literals = _SQL_LITERAL.findall(sql) if may_hold_secret(sql) else ()
+    return any(find_secret((key,), value, Field.PLAIN) for key, value in literals)
 
 
 def _yaml_file(path: str, confidential: bool = False) -> ConfigFile:
@@ -62,18 +71,22 @@ class Layout:
             if kinds := re.findall("project|settings", posixpath.basename(path)):
                 yield _yaml_file(path, confidential="settings" in kinds)
         yield from (_yaml_file(path) for path in self.below("tasks") if sayn.is_yaml(path))
-        yield from (ConfigFile(path, Format.TEXT) for path in self.below("sql") if path.endswith(".sql"))
+        for path in self.below("sql"):
+            if path.endswith(".sql") and _quotes_a_secret(self.site.text(path)):
+                yield ConfigFile(path, Format.TEXT)
 
     def unread(self) -> Iterator[Unread]:
         site, tasks = self.site, self.site.path("tasks")
         in_root = [site.path(name) for name in ("project.yml", "settings.yml") if site.has(name)]
         for path in [*in_root, *self.below("tasks")]:
             folder, name = posixpath.split(path)
-            if is_template(path) or path == site.named or path not in site.files:
+            is_nested = folder.startswith(f"{tasks}/")
+            is_unread = name.endswith(".yml") or (is_nested and name.endswith(".yaml"))
+            if not is_unread or is_template(path) or path not in site.files:
                 continue
-            if folder.startswith(f"{tasks}/") and name.endswith((".yaml", ".yml")):
+            if is_nested:
                 reason = "SAYN reads no folder below tasks/"
                 yield Unread(name, site.origin_of(path), reason, "move it up into tasks/", Cause.PROBABLE)
-            elif name.endswith(".yml"):
+            else:
                 fix = f"rename it to {name.removesuffix('.yml')}.yaml"
                 yield Unread(name, site.origin_of(path), "SAYN reads no .yml file", fix)

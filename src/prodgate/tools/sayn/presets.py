@@ -48,8 +48,9 @@ class Presets:
                 yield Unread(f"for `{name}`, preset `{_link(parent)}`", origin, reason, fix, Cause.PROBABLE)
 
     def _looping(self) -> str | None:
+        inner = {name: [link] for name, link in self._links.items() if link != name or name not in self._outer}
         try:
-            TopologicalSorter({name: [link] for name, link in self._links.items() if link != name}).prepare()
+            TopologicalSorter(inner).prepare()
         except CycleError as error:
             return str(error.args[1][0])
         return None

@@ -149,10 +149,12 @@ def _qualified_tables(database: str, properties: Node, calls: list[Call]) -> Ite
     """A table may be written as `connection:table`, but only with the task's own connection."""
     tables: list[tuple[object, Origin]] = [(call.value, call.origin) for call in calls if call.name == "table"]
     tables += [(item.value, item.origin) for key in ("sources", "outputs") for item in properties.at(key).items]
-    fix = f"a task reaches only its own database, `{database}`: bring the table there with a copy task"
+    fix = "bring the table over with a copy task: a task reaches only its own database"
     for table, origin in tables:
         if isinstance(table, str) and ":" in table:
-            yield Reference("credential", table.partition(":")[0].strip(), origin, [database], fix)
+            yield Reference(
+                f"in a task on `{database}`, credential", table.partition(":")[0].strip(), origin, [database], fix
+            )
 
 
 def _faults(facts: list[Fact]) -> list[Fact]:
@@ -163,6 +165,6 @@ def _only_in(run: str, facts: list[Fact]) -> Iterator[Computed]:
     """Faults that a plain run never meets."""
     for fault in _faults(facts):
         if isinstance(fault, Reference):
-            yield Computed(f"{run}, as `{fault.name}` is not defined", fault.origin, fault.fix)
+            yield Computed(f"{run}, as `{fault.name}` is unknown", fault.origin, fault.fix)
         elif isinstance(fault, Unreadable):
             yield Computed(f"{run}, as {fault.reason}", fault.origin, fault.fix)

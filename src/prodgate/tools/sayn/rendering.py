@@ -1,7 +1,7 @@
 """What SAYN would meet in rendering one task's properties and SQL. Jinja is loaded only for text that uses it."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from prodgate.documents import Format
@@ -58,9 +58,3 @@ class Rendering:
         siblings = [f"{folder}/{other}".lstrip("/") for other in site.repository.names(path.rpartition("/")[0])]
         self.facts.append(Reference("file", name, used_at, siblings, "create it, or correct its name"))
         return None
-
-    def undefined(self, name: str, origin: Origin, defined: Collection[str], fix: str = "") -> None:
-        if name.lower() in defined:
-            fix = "rename it there too: SAYN lower-cases the parameters of project.yaml"
-        fix = fix or "add it under `parameters` in project.yaml"
-        self.facts.append(Reference("variable", name, origin, defined, fix))

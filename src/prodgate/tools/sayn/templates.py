@@ -13,7 +13,7 @@ from typing import Any
 import jinja2
 from jinja2 import nodes
 
-from prodgate.model import Computed, Origin, Unreadable
+from prodgate.model import Computed, Origin, Reference, Unreadable
 from prodgate.tools.sayn.expressions import (
     TEXT_METHODS,
     UNKNOWN,
@@ -79,7 +79,7 @@ class _Template:
             fix = "close each `{{`, `{%` and `{#`, and check what lies between"
             self.rendering.facts.append(Unreadable("a template in it is not valid Jinja", place, fix))
             return UNKNOWN
-        return self._block(tree.body, scope)
+        return self._block(_in_running_order(tree.body), scope)
 
     def _place(self, line: int, word: str) -> Origin:
         source = self.origin.source
@@ -148,11 +148,14 @@ class _Template:
     def _other_file(self, node: nodes.Include | nodes.Extends | nodes.Import | nodes.FromImport, scope: _Scope) -> None:
         sees = scope.new_child() if getattr(node, "with_context", True) else _globals(self.rendering)
         defined = self._run_file(node, self._value(node.template, scope), sees)
+        if isinstance(node, nodes.Extends):
+            scope.update(sees.maps[0])
         if isinstance(node, nodes.Import):
             scope[node.target] = defined
         for entry in node.names if isinstance(node, nodes.FromImport) else ():
             name, alias = (entry, entry) if isinstance(entry, str) else entry
-            scope[alias] = defined.get(name, Missing(name, node.lineno, defined)) if is_known(defined) else UNKNOWN
+            missing = Missing(name, node.lineno, defined, "define it in the file that it is imported from")
+            scope[alias] = defined.get(name, missing) if is_known(defined) else UNKNOWN
 
     def _run_file(self, node: nodes.Node, name: Any, scope: _Scope) -> Any:
         """The names that another file defines."""
@@ -183,7 +186,9 @@ class _Template:
 
     def _needed(self, value: Any) -> Any:
         if isinstance(value, Missing):
-            self.rendering.undefined(value.name, self._place(value.line, value.name.rpartition(".")[2]), value.defined)
+            name, line, defined, fix = value
+            place = self._place(line, name.rpartition(".")[2])
+            self.rendering.facts.append(Reference("variable", name, place, defined, fix))
         return UNKNOWN if isinstance(value, Missing | _Macro) else value
 
     def _lazily(self, node: nodes.Node, scope: _Scope) -> Any:
@@ -191,7 +196,7 @@ class _Template:
         match node:
             case nodes.Name():
                 self.rendering.read.add(node.name)
-                return scope[node.name] if node.name in scope else Missing(node.name, node.lineno, list(scope))
+                return scope[node.name] if node.name in scope else _missing(node, scope)
             case nodes.Getattr() | nodes.Getitem():
                 key = node.attr if isinstance(node, nodes.Getattr) else self._value(node.arg, scope)
                 return part_of(self._value(node.node, scope), key, node)
@@ -204,8 +209,7 @@ class _Template:
             case nodes.Call():
                 return self._call(node, scope)
             case nodes.Filter() if node.name not in _ENVIRONMENT.filters:
-                place = self._place(node.lineno, node.name)
-                self.rendering.undefined(node.name, place, _ENVIRONMENT.filters, "use one of Jinja's own filters")
+                self._needed(Missing(node.name, node.lineno, _ENVIRONMENT.filters, "use one of Jinja's own filters"))
         return combined(node, [self._value(child, scope) for child in node.iter_child_nodes()])
 
     def _guard(self, node: nodes.Filter | nodes.Test, scope: _Scope) -> Any:
@@ -259,6 +263,21 @@ class _Template:
         self.rendering.calls.append(
             Call(name, value, self._place(node.lineno, value if isinstance(value, str) else name))
         )
+
+
+def _missing(node: nodes.Name, scope: _Scope) -> Missing:
+    if node.name.lower() in scope:
+        fix = "give it another name: SAYN lower-cases the parameters of project.yaml"
+    else:
+        fix = "add it under `parameters` in project.yaml"
+    return Missing(node.name, node.lineno, list(scope), fix)
+
+
+def _in_running_order(statements: list[nodes.Node]) -> list[nodes.Node]:
+    """A template that extends another runs its own statements, then the other's, and its blocks last."""
+    if not any(isinstance(statement, nodes.Extends) for statement in statements):
+        return statements
+    return sorted(statements, key=lambda node: (isinstance(node, nodes.Block), isinstance(node, nodes.Extends)))
 
 
 def _bound(*targets: nodes.Node) -> dict[str, Any]:

@@ -1,0 +1,102 @@
+import pytest
+
+LOGIN = "host: db.internal, user: etl, password: <<secret:password>>"
+IAM = "type: redshift, cluster_id: main, user: etl, dbname: shop"
+KEYS = "aws_access_key_id: <<secret:aws_key_id>>, aws_secret_access_key: <<secret:aws_secret>>"
+SNOWFLAKE = "type: snowflake, account: xy1, user: etl, database: shop"
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "type: sqlite, database: a.db, max_batch_rows: 10, echo: false, connect_args: {timeout: 5}",
+        f"type: postgresql, {LOGIN}, dbname: shop, port: null, pool_size: 5, connect_args: {{sslmode: require}}",
+        "type: postgresql, connect_args: {service: shop}",
+        f"type: mysql, {LOGIN}, database: shop, port: '3306'",
+        f"{SNOWFLAKE}, connect_args: {{private_key_file: /run/key.p8}}",
+        f"type: redshift, {LOGIN}, dbname: shop, bucket: {{name: loads}}",
+        f"{IAM}, profile: etl",
+        f"{IAM}, {KEYS}",
+        "type: bigquery, project: acme, dataset: models",
+    ],
+)
+def test_a_sound_credential_passes(sayn, fields):
+    assert sayn.credential(f"{{{fields}}}").found() == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "rule", "mentions"),
+    [
+        ("database: a.db", "invalid-value", "`type`"),
+        ("type: postgres", "invalid-value", "`postgresql`"),
+        ("type: SQLite, database: a.db", "invalid-value", "`sqlite`"),
+        ("type: any", "invalid-value", "`sqlite`"),
+        ("type: [sqlite]", "invalid-value", "`sqlite`"),
+        ("type: sqlite", "missing-value", "`database`"),
+        ("type: sqlite, database: null", "missing-value", "database`"),
+        ("type: sqlite, database: [database]", "placeholder-value", "database`"),
+        ("type: sqlite, database: {{ file }}", "unresolved-variable", "database`"),
+        ("type: sqlite, database: !env FILE", "unresolved-variable", "database`"),
+        ("type: sqlite, database: a.db, pool_size: 5", "unknown-key", "`pool_size`"),
+        ("type: postgresql", "missing-value", "`host`, `user`, `password` and `dbname`"),
+        (f"type: postgresql, {LOGIN}, database: shop", "unknown-key", "`dbname`"),
+        (f"type: postgresql, {LOGIN}, dbname: shop, sslmode: require", "unknown-key", "`connect_args.sslmode`"),
+        (f"type: mysql, {LOGIN}, dbname: shop", "unknown-key", "`database`"),
+        (f"type: mysql, {LOGIN}, database: shop, port: default", "invalid-value", "port"),
+        (f"{SNOWFLAKE}, password: 83920174", "invalid-value", "quotes"),
+        (f"type: redshift, {LOGIN}, dbname: shop, cluster_id: main", "invalid-value", "`password`"),
+        (f"type: redshift, {LOGIN}, dbname: shop, profile: etl", "invalid-value", "`cluster_id`"),
+        (f"{IAM}, aws_access_key_id: <<secret:aws_key_id>>", "missing-value", "`aws_secret_access_key`"),
+        (f"{IAM}, {KEYS}, profile: etl", "invalid-value", "keys"),
+        (f"{IAM}, bucket_region: eu-west-1", "unknown-key", "`bucket.region`"),
+        ("type: bigquery, dataset: models", "missing-value", "`project`"),
+    ],
+)
+def test_a_faulty_credential_is_one_error_that_says_what_to_change(sayn, fields, rule, mentions):
+    finding = sayn.credential(f"{{{fields}}}").only()
+    assert (finding["level"], finding["rule"], finding["line"]) == ("error", rule, 6)
+    assert mentions in finding["message"] + finding["help"]
+
+
+def test_a_key_file_that_only_newer_drivers_refuse_is_a_warning(sayn):
+    finding = sayn.credential(f"{{{SNOWFLAKE}, private_key_file: /run/key.p8}}").only()
+    assert finding["level"] == "warning"
+    assert "snowflake-sqlalchemy 1.11" in finding["message"]
+
+
+def test_the_drivers_own_variable_stands_in_for_a_field(sayn):
+    sayn.credential("{type: postgresql, host: db.internal, user: etl, dbname: shop}")
+    assert sayn.found() == ["error missing-value settings.yaml:6"]
+    assert sayn.found(env={"PGPASSWORD": "<<secret:password>>"}) == []
+
+
+def test_an_api_credential_takes_any_field_but_no_empty_one(sayn):
+    env = {"SAYN_CREDENTIAL_crm": "{type: api, host: localhost, retries: 3, token: ''}"}
+    assert sayn.found(env=env) == ["error missing-value project.yaml:1"]
+
+
+def test_a_database_that_is_only_read_may_be_local(sayn):
+    env = {"SAYN_CREDENTIAL_shop": "{type: sqlite, database: /tmp/shop.db}"}
+    assert sayn.task("{type: copy, source: {db: shop, table: a}, destination: {table: a}}").found(env=env) == []
+    sayn.task("{type: copy, source: {db: warehouse, table: a}, destination: {db: shop, table: a}}")
+    assert sayn.found(env=env) == ["warning local-resource project.yaml:1"]
+
+
+@pytest.mark.parametrize(
+    ("provides", "expected"),
+    [
+        (None, ["error unverified-values project.yaml:1"]),
+        (["SAYN_CREDENTIAL_*"], []),
+        (["SAYN_CREDENTIAL_WAREHOUSE", "SAYN_CREDENTIAL_crm"], ["error unresolved-binding project.yaml:1"]),
+    ],
+)
+def test_without_settings_each_credential_needs_a_variable(sayn, provides, expected):
+    sayn.write({"settings.yaml": None, "prodgate.toml": provides and f"[profile.production]\nprovides = {provides}"})
+    assert sayn.found() == expected
+
+
+def test_no_variable_is_offered_to_a_profile_that_would_drop_it(sayn):
+    sayn.profile("\n  dev: {credentials: {}}\ndefault_profile: dev", supplied="{warehouse: main, shop: second}")
+    finding = sayn.only("--profile", "prod")
+    assert (finding["rule"], finding["file"]) == ("unresolved-binding", "project.yaml")
+    assert "SAYN_" not in finding["help"]

@@ -1,0 +1,87 @@
+import pytest
+
+SQLITE = '{"type": "sqlite", "database": "ci.db"}'
+SUPPLIED = {f"SAYN_CREDENTIAL_{name}": SQLITE for name in ("warehouse", "SHOP", "crm")}
+
+
+@pytest.fixture
+def in_ci(sayn):
+    return sayn.write({"settings.yaml": None})
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [("0250", 250), ("1.10", 1.1), ("a #b", "a"), ("x: y", {"x": "y"}), ("[1, no]", [1, "no"]), ("", None)],
+)
+def test_a_parameter_is_decoded_as_yaml(in_ci, text, value):
+    assert in_ci.values(env={"SAYN_PARAMETER_Region": text})["parameters"]["region"] == value
+
+
+def test_a_credential_has_its_name_and_fields_lower_cased(in_ci):
+    values = in_ci.values(env={"SAYN_CREDENTIAL_SHOP": "TYPE: sqlite\nDatabase: Shop.db"})
+    assert values["credentials"] == {"shop": {"type": "sqlite", "database": "Shop.db"}}
+
+
+def test_the_other_variables_replace_keys_of_the_profile(sayn):
+    sayn.profile("from_prod: [logs.a]")
+    values = sayn.values(
+        env={"SAYN_TABLE_PREFIX": "Blue", "SAYN_FROM_PROD": "a.*, b.c", "SAYN_DEFAULT_RUN": "-t ORDERS"}
+    )
+    assert (values["table_prefix"], values["from_prod"]) == ("Blue", ["a.*", "b.c"])
+    assert values["default_run"]["include"] == ["orders"]
+
+
+def test_an_empty_default_run_leaves_the_profiles(sayn):
+    assert sayn.profile("default_run: -u").values(env={"SAYN_DEFAULT_RUN": ""})["default_run"]["upstream_prod"] is True
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "rule"),
+    [
+        ("SAYN_CREDENTIAL_warehouse", "", "missing-value"),
+        ("SAYN_CREDENTIAL_warehouse", "main", "invalid-value"),
+        ("SAYN_CREDENTIAL_warehouse", "${WAREHOUSE}", "unresolved-variable"),
+        ("SAYN_CREDENTIAL_warehouse", '{"password": "<<secret:password>>"', "parse-error"),
+        ("SAYN_CREDENTIAL_warehouse", "{password: <<secret:password>>, password: b}", "duplicate-key"),
+        ("SAYN_CREDENTIAL_warehouse", "type:\tsqlite", "parse-error"),
+        ("SAYN_CREDENTIAL_warehose", SQLITE, "unknown-key"),
+        ("SAYN_PARAMETER_regoin", "eu", "unknown-key"),
+        ("SAYN_PARAMETER_region", "*eu", "parse-error"),
+        ("SAYN_FROM_PROD", "", "invalid-value"),
+        ("SAYN_DEFAULT_RUN", "-t +orders", "invalid-value"),
+    ],
+)
+def test_a_variable_that_stops_sayn_is_an_error_that_names_it(in_ci, name, text, rule):
+    finding = in_ci.only(env=SUPPLIED | {name: text})
+    assert (finding["level"], finding["rule"], finding["variable"]) == ("error", rule, name)
+
+
+@pytest.mark.parametrize(
+    ("name", "hint"),
+    [
+        ("SAYN_CREDENTIALS_shop", "`SAYN_CREDENTIAL_shop`"),
+        ("sayn_parameter_region", "`SAYN_PARAMETER_region`"),
+        ("SAYN_table_prefix", "`SAYN_TABLE_PREFIX`"),
+        ("SAYN_PROFILE", "`default_profile`"),
+    ],
+)
+def test_a_near_miss_is_a_warning_with_the_right_name(sayn, name, hint):
+    finding = sayn.only(env={name: "x"})
+    assert (finding["level"], finding["variable"]) == ("warning", name)
+    assert hint in finding["help"]
+
+
+def test_declared_variables_are_taken_on_trust(in_ci):
+    names = [*SUPPLIED, "SAYN_PARAMETER_region", "SAYN_FROM_PROD", "SAYN_DEFAULT_RUN", "SAYN_TABLE_OVERRIDE"]
+    assert in_ci.write({"prodgate.toml": f"[profile.production]\nprovides = {names}"}).found() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [("us", "warning ignored-setting project.yaml:3"), ("[", "error parse-error project.yaml:3")]
+)
+def test_another_profile_than_the_default_drops_variables_but_still_decodes_them(sayn, text, expected):
+    sayn.files["settings.yaml"] = "default_profile: dev\n" + sayn.files["settings.yaml"].replace(
+        "profiles:", "profiles:\n  dev: {credentials: {}}"
+    )
+    assert sayn.found("--profile", "prod", env={"SAYN_PARAMETER_region": text}) == [expected]
+    assert sayn.values("--profile", "prod", env={"SAYN_PARAMETER_region": "us"})["parameters"]["region"] == "eu"
