@@ -6,9 +6,9 @@ that a stronger layer outranks, and where the setting may be meant for
 something else.
 
 ```diff dlt .dlt/config.toml
--[destinations.bigquery]
-+[destination.bigquery]
- location = "EU"
+-[destinations.postgres]
++[destination.postgres]
+ create_indexes = false
 ```
 """
 

@@ -32,6 +32,6 @@ def check(profile: Profile) -> Iterator[Problem]:
             release = allowlist.pin_required
             if pin.text.strip() and not pins.is_valid(pin.text):
                 yield Problem(f"the pin of `{name}` is not PEP 440, so the plugin is refused", pin.origin, help)
-            elif pin.value in (None, "") and profile.production and (release or name not in allowlist.needs_no_pin):
+            elif pin.value in (None, "") and profile.production and name not in allowlist.needs_no_pin:
                 effect = f"production refuses it{since(release)}" if release else "any version of it is trusted"
                 yield Problem(f"`{name}` has no pin, so {effect}", pin.origin, help, not release, release=release)

@@ -6,10 +6,9 @@ value. If production sets a variable that prodgate cannot see, list it under
 `provides` in prodgate.toml.
 
 ```diff dlt .dlt/secrets.toml
--[destination.postgres.credentials]
-+[destination.postgres.credentials]
-+database = "analytics"
+ [destination.postgres.credentials]
  host = "db.example.com"
++database = "analytics"
  username = "loader"
  password = "correct horse battery"
 ```

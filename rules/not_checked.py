@@ -9,7 +9,7 @@ checked.
  from helpers import pick
 
 -dlt.pipeline("orders", destination=pick()).run([])
-+dlt.pipeline("orders", destination="duckdb").run([])
++dlt.pipeline("orders", destination="postgres").run([])
 ```
 """
 

@@ -36,12 +36,17 @@ def check(profile: Profile) -> Iterator[Problem]:
 
 def _denial(plugin: Plugin, allowlist: Allowlist) -> Problem | None:
     entry = f'`"{plugin.name}": {json.dumps(plugin.working_pin)}`'
-    pin = next((allowlist.pins[key] for key in plugin.keys if key in allowlist.pins), None)
-    if pin is None:
+    listed = [allowlist.pins[key] for key in plugin.keys if key in allowlist.pins]
+    if not listed:
         message = f"plugin `{plugin.name}` is not allowlisted, but {plugin.reason}{since(plugin.release)}"
         return Problem(message, allowlist.origin, f"add {entry}", release=plugin.release)
     for version, release in plugin.reports.items():
-        if pin.text and pins.is_valid(pin.text) and not pins.admits(pin.text, version):
+        if all(_refuses(pin.text, version) for pin in listed):
             message = f"plugin `{plugin.name}` reports version {version}{since(release)}, which its pin refuses"
-            return Problem(message, pin.origin, f"write {entry}", release=release or plugin.release)
+            return Problem(message, listed[0].origin, f"write {entry}", release=release or plugin.release)
     return None
+
+
+def _refuses(pin: str, version: str) -> bool:
+    """A missing or malformed pin is another rule's business."""
+    return bool(pin) and pins.is_valid(pin) and not pins.admits(pin, version)

@@ -1,13 +1,13 @@
 """What dlt types as a secret must not be in config.toml.
 
 dlt stops with `ValueNotSecretException`, even for a `credentials` table that
-holds only a host. Such a table works on a laptop whose secrets.toml has the same
-table, and fails in production, where there are only variables.
+holds only a host. Such a table works on a laptop whose secrets.toml has the
+same table, and fails in production, where there are only variables.
 
 ```diff dlt .dlt/config.toml
  [destination.duckdb]
+ create_indexes = false
 -credentials = "data/shop.duckdb"
-+create_indexes = false
 ```
 """
 

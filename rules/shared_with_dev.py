@@ -13,8 +13,7 @@ counts too.
    prod:
      credentials: {warehouse: live}
  credentials:
--  live: {type: bigquery, project: acme, dataset: analytics}
-+  live: {type: bigquery, project: acme, dataset: analytics}
+   live: {type: bigquery, project: acme, dataset: analytics}
 ```
 """
 
@@ -22,17 +21,8 @@ from collections.abc import Iterator
 
 from prodgate.model import Connection, Level, Node, Problem, Profile, Project, project_rule
 
-_ADDRESS = (
-    "host",
-    "server_hostname",
-    "account",
-    "project",
-    "project_id",
-    "bucket_url",
-    "location",
-    "database",
-    "dbname",
-)
+_SERVER = ("host", "server_hostname", "account", "project", "project_id")
+_ADDRESS = (*_SERVER, "bucket_url", "location", "database", "dbname")
 _WITHIN = ("port", "catalog", "schema", "dataset")
 
 

@@ -51,7 +51,3 @@ def check(profile: Profile) -> Iterator[Problem]:
         values, harm, fix, minor = _BY_KEY[str(path[-1])]
         if any(item.value in values for item in node.items or [node]):
             yield about(node, f"`{dotted(path)}` is lax, so {harm}", fix, minor)
-    outbound = profile.values.at("outbound")
-    if outbound.table and not outbound.at("allowed_hosts").value and outbound.at("default_deny").value is not False:
-        message = "`outbound` lists no hosts, which production refuses from ETLantic 0.36"
-        yield Problem(message, outbound.origin, "list them under `allowed_hosts`, or delete `outbound`")

@@ -9,6 +9,26 @@ import textwrap
 
 ALNUM = string.ascii_letters + string.digits
 KINDS = ("password", "api_key", "aws_key_id", "aws_secret", "github", "slack", "stripe", "jwt", "pem")
+# Repeated, each starts a match everywhere and completes none.
+REPETITIVE = [
+    "a",
+    "a ",
+    "a=",
+    "a:",
+    "://",
+    "x://a:",
+    "@",
+    "${",
+    "{{",
+    "${a:-",
+    "a.",
+    "/a",
+    "eyJ",
+    "sk-",
+    "-",
+    '"',
+    "curl ",
+]
 _HEX = "0123456789abcdef"
 _PIECE = 6
 

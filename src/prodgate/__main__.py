@@ -1,10 +1,9 @@
 """The `prodgate` command's entry point."""
 
 import gc
-import os
 import sys
 
-_INTERRUPTED, _PIPE_CLOSED = 130, 141
+_INTERRUPTED = 130
 
 
 def main() -> None:
@@ -14,12 +13,8 @@ def main() -> None:
         from prodgate.cli import run
 
         status = run(sys.argv[1:])
-        sys.stdout.flush()
     except KeyboardInterrupt:
         status = _INTERRUPTED
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = _PIPE_CLOSED
     gc.freeze()
     sys.exit(status)
 

@@ -226,8 +226,6 @@ def run(arguments: Sequence[str]) -> int:
         return int(stop.code or 0)
     except CannotCheck as refusal:
         problem = str(refusal)
-    except BrokenPipeError:
-        raise
     except Exception as error:
         problem = f"this is a bug in prodgate, not in your project: {describe_crash(error)}"
     terminal.show(reports.refusal(problem, terminal.style_of(sys.stderr)), sys.stderr)

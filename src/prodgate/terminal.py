@@ -12,6 +12,7 @@ from typing import TextIO
 from prodgate.model import CannotCheck
 from prodgate.reports.style import Style
 
+_PIPE_CLOSED = 141
 _QUIET_SECONDS = 2.0
 _REFRESH_SECONDS = 0.1
 
@@ -25,7 +26,13 @@ def style_of(stream: TextIO) -> Style:
 def show(text: str, stream: TextIO | None = None) -> None:
     stream = stream or sys.stdout
     encoding = stream.encoding or "utf-8"
-    stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+    try:
+        stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
+        stream.flush()
+    except BrokenPipeError:
+        # Python flushes once more at exit, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        sys.exit(_PIPE_CLOSED)
 
 
 def write_whole(path: Path, text: str) -> None:

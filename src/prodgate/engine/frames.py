@@ -53,7 +53,7 @@ class Frames:
 def _masked(source: Source, start: int, end: int, hidden: list[_Span]) -> str:
     shown = []
     for first, last in hidden:
-        if first < end and last > start:
+        if max(first, start) < min(last, end):
             quote = source.text[first] if first >= start and source.text[first] in "\"'" else ""
             shown += [mask_text(source.text[start : max(start, first)]), f"{quote}{MASK}{quote}"]
             start = min(last, end)

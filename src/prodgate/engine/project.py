@@ -1,5 +1,6 @@
 """An open project: which of its profiles are meant, and each one resolved."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
@@ -111,7 +112,7 @@ class OpenProject:
             module, colon, name = entry.text.partition(":")
             found = (self.workspace.module_file(module, start) for start in (self.site.root, self.config.folder))
             path = next(filter(None, found), None) if colon else self.config.path(module)
-            if not (path and self.repository.has(path)):
+            if not (path and posixpath.basename(path) in self.repository.names(posixpath.dirname(path))):
                 refuse(entry.origin, "this target names no file", "write `package.module:Class` or `file.py:Class`")
             if path in self.site.files:
                 yield f"{path}{colon}{name}"

@@ -61,11 +61,14 @@ def _run(active: Active, project: Project) -> Iterator[Raised]:
 
 def _problems(rule: Rule, subject: Profile | Project) -> list[Problem]:
     try:
-        return list(rule.check(subject))
+        problems = list(rule.check(subject))
     except CannotCheck:
         raise
     except Exception as error:
         raise CannotCheck(f"rule `{rule.name}` failed: {describe_crash(error)}") from None
+    if problems and not all(isinstance(one, Problem) and isinstance(one.at, Origin) for one in problems):
+        raise CannotCheck(f"rule `{rule.name}` must yield `Problem`s, each at an `Origin`")
+    return problems
 
 
 def _raised(active: Active, problem: Problem, fallback: Origin, profiles: tuple[str, ...]) -> Raised:

@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from prodgate.documents import Document, Format, Refused, parse, read_limited, unreadable
+from prodgate.documents import Document, Format, parse, read_limited
 from prodgate.engine.config import Config, Configs
 from prodgate.engine.discovery import Finder, Place
 from prodgate.engine.variables import Variables
 from prodgate.files import Repository, View, ancestors
-from prodgate.model import CannotCheck, Source, joined
+from prodgate.model import CannotCheck, joined
 from prodgate.tools import TOOLS
 
 _CLASS_TARGET = re.compile(r"(.+):(\w+)")
@@ -56,8 +56,6 @@ class Workspace:
         name = self.repository.relative(real) or real
         try:
             return parse(name, read_limited(path), form, confidential=form is Format.DOTENV)
-        except Refused as refusal:
-            return unreadable(Source(name, ""), refusal)
         except OSError as error:
             raise CannotCheck(f"cannot open {path}: {error.strerror}") from None
 
@@ -120,7 +118,8 @@ class _Planner:
         folder = os.path.realpath(path if is_folder else os.path.dirname(os.path.abspath(path)))
         root = Repository.root_for(folder)
         if root not in self.workspaces:
-            self.workspaces[root] = Workspace(Repository(root, self.request.view), self.request)
+            repository = Repository(root, self.request.view, [tool.SETTINGS_FOLDER for tool in TOOLS])
+            self.workspaces[root] = Workspace(repository, self.request)
         repository = self.workspaces[root].repository
         relative = repository.relative(folder if is_folder else os.path.join(folder, os.path.basename(path)))
         if relative is None:

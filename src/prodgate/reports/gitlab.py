@@ -1,13 +1,12 @@
 """GitLab's Code Quality report."""
 
-import json
-
 from prodgate.model import Finding, Level, Report
+from prodgate.reports.style import inert_json
 
 
 def render(report: Report) -> str:
     security = {rule.id for rule in report.rules if rule.security}
-    return json.dumps([_item(finding, finding.id in security) for finding in report.findings], indent=2) + "\n"
+    return inert_json([_item(finding, finding.id in security) for finding in report.findings], indent=2)
 
 
 def _item(finding: Finding, is_security: bool) -> dict[str, object]:

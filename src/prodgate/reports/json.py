@@ -1,8 +1,7 @@
 """The JSON report, described by the `report` schema."""
 
-import json
-
 from prodgate.model import Report
+from prodgate.reports.style import inert_json
 
 _INTERNAL = ("frame", "fails")
 
@@ -21,4 +20,4 @@ def render(report: Report) -> str:
         "checked": [one._asdict() for one in report.checked],
         "summary": summary,
     }
-    return json.dumps(whole, indent=2) + "\n"
+    return inert_json(whole, indent=2)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from prodgate.model import Comparison, Entry, Resolved, counted, printable
-from prodgate.reports.style import Style, inert
+from prodgate.reports.style import Style, inert, inert_json
 from prodgate.secrets import MASK
 from prodgate.tools import TITLES
 
@@ -19,7 +19,7 @@ def as_json(profiles: Sequence[Resolved]) -> str:
         }
         for profile in profiles
     ]
-    return json.dumps(items, indent=2) + "\n"
+    return inert_json(items, indent=2)
 
 
 def as_text(profiles: Sequence[Resolved], style: Style) -> str:

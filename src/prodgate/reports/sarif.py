@@ -1,6 +1,5 @@
 """SARIF 2.1.0 for GitHub code scanning, built with sarif-om."""
 
-import json
 import re
 from functools import cache
 from typing import Any
@@ -10,6 +9,7 @@ import attrs
 import sarif_om as om
 
 from prodgate.model import Finding, Level, Report, Rule
+from prodgate.reports.style import inert_json
 from prodgate.version import VERSION
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -22,7 +22,7 @@ def render(report: Report) -> str:
     driver = om.ToolComponent(name="prodgate", semantic_version=VERSION, rules=[_rule(rule) for rule in report.rules])
     results = [_result(finding, indexes[finding.id]) for finding in _most_severe(report)]
     run = om.Run(tool=om.Tool(driver=driver), results=results, column_kind="unicodeCodePoints")
-    return json.dumps(om.SarifLog(version="2.1.0", schema_uri=_SCHEMA, runs=[run]), default=_as_json) + "\n"
+    return inert_json(om.SarifLog(version="2.1.0", schema_uri=_SCHEMA, runs=[run]), default=_as_json)
 
 
 def _most_severe(report: Report) -> list[Finding]:

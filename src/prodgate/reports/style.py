@@ -1,7 +1,8 @@
 """Text for a terminal or a CI log: colour, wrapping, and nothing that either would take for a command."""
 
+import json
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 _CODES = {"error": "1;31", "warning": "1;33", "good": "1;32", "frame": "1;34", "strong": "1", "faint": "2"}
 # A short span in backticks is kept on one line, so that it can be copied.
@@ -31,3 +32,8 @@ class Style(NamedTuple):
 def inert(text: str) -> str:
     """Break up what GitHub Actions and Azure Pipelines would run if they met it in a log."""
     return _COMMAND.sub(r"\1\2 ", text) if "::" in text or "##" in text else text
+
+
+def inert_json(data: object, **options: Any) -> str:
+    """JSON that is as safe in a log, and still means the same."""
+    return json.dumps(data, **options).replace("##", r"#\u0023") + "\n"

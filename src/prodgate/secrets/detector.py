@@ -1,7 +1,8 @@
 """Judges one value by its key, by what the tool knows of the field, and by its own structure."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from functools import lru_cache
 
 from prodgate.model import ExposedFile, Field, KeyPath, Origin, words
 from prodgate.secrets import structures
@@ -33,7 +34,8 @@ _LOGIN = r"[\w.@-]{1,80}:(?!\d+$)(?=.*[^A-Za-z_./:-])([^\s/]{6,200})"
 _PROSE = frozenset({"see", "ask", "from", "stored", "set", "provided", "via", "use", "must", "enter", "injected"})
 
 
-def find_secret(path: KeyPath, value: object, field: Field = Field.UNKNOWN) -> str | None:
+@lru_cache(maxsize=4096, typed=True)
+def find_secret(path: KeyPath, value: Hashable, field: Field = Field.UNKNOWN) -> str | None:
     """What kind of secret the value is or holds, in words for a message; None if it is none."""
     level = Strength.NONE if field is Field.NAME else strength(path)
     if field is Field.SECRET and not is_harmless(path):

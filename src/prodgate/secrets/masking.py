@@ -1,12 +1,13 @@
 """Decides what may be printed. Where the detector errs toward silence, this errs toward hiding."""
 
 import re
+from functools import lru_cache
 
 from prodgate.model import Field, KeyPath, Node
 from prodgate.secrets import structures
 from prodgate.secrets.detector import find_secret
 from prodgate.secrets.keys import Strength, is_harmless, last_word, strength
-from prodgate.secrets.randomness import looks_random
+from prodgate.secrets.randomness import looks_random, may_be_random
 from prodgate.secrets.stand_ins import is_placeholder
 from prodgate.secrets.tokens import find_token
 
@@ -25,7 +26,7 @@ def is_hidden(node: Node, field: Field, path: KeyPath = ()) -> bool:
     if value is None or isinstance(value, bool) or value == "" or node.unseen:
         return False
     text = str(value)
-    if looks_random(text) or _holds_credentials(text):
+    if may_be_random(text) or _holds_credentials(text):
         return True
     if field is Field.NAME or re.fullmatch(_BARE_REFERENCE, text) or (is_placeholder(text) and text[0] in "<[."):
         return find_token(text) is not None
@@ -58,6 +59,7 @@ def _holds_credentials(text: str) -> bool:
     return any(strength((part.key,)) >= Strength.TOKEN for part in found)
 
 
+@lru_cache(maxsize=256)
 def mask_text(text: str) -> str:
     """Hide whatever looks generated, or is a URL's login, in text that is otherwise ours or a name."""
     if "@" in text:

@@ -8,7 +8,14 @@ _UNPRONOUNCEABLE = re.compile(r"^[^aeiouy]*$|[^aeiouy]{5}|q(?![ul]|$)|[jvxz][^ae
 
 
 def looks_random(text: str) -> bool:
+    """Sure enough to report."""
     return len(text) >= 10 and any(_is_random(run[:200]) for run in _RUN.findall(text))
+
+
+def may_be_random(text: str) -> bool:
+    """Sure enough to hide: generated text is now and then half pronounceable."""
+    runs = (run[:200] for run in _RUN.findall(text))
+    return any(_is_random(run) or (len(run) >= 14 and _is_jumbled(run)) for run in runs)
 
 
 def _is_random(run: str) -> bool:
@@ -19,5 +26,14 @@ def _is_random(run: str) -> bool:
         return len(run) >= 16 and len(_UNPRONOUNCEABLE.findall(run.lower())) >= 2
     if pieces[-1].isdigit():
         pieces.pop()
-    odd = [piece for piece in pieces if len(piece) < 3 or _UNPRONOUNCEABLE.search(piece.lower())]
+    odd = list(filter(_is_odd, pieces))
     return len(odd) >= 3 and (len(odd) >= 0.6 * len(pieces) or sum(map(len, odd)) >= 0.45 * len(run))
+
+
+def _is_jumbled(run: str) -> bool:
+    pieces = _PIECE.findall(run.rstrip("0123456789"))
+    return len(pieces) >= 3 and sum(map(_is_odd, pieces)) >= 2
+
+
+def _is_odd(piece: str) -> bool:
+    return len(piece) < 3 or bool(_UNPRONOUNCEABLE.search(piece.lower()))

@@ -53,6 +53,7 @@ class Tool(Protocol):
     TAKES_TARGETS: bool  # whether `module:Class` can choose among its pipelines
     SECRETS_FILES: tuple[str, ...]  # globs from the project's root
     SECRETS_ADVICE: str
+    SETTINGS_FOLDER: str  # is read even when git ignores it whole, or it is a link
 
     def is_root(self, repository: Repository, folder: str) -> bool: ...
 

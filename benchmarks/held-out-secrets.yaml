@@ -1,0 +1,201 @@
+# Model-labelled, written without sight of the detector. <<secret:KIND>> is filled in at run time.
+- {id: env-empty-default, key: cache.redis.password, value: "${REDIS_PASSWORD:-}", secret: false}
+- {id: go-dsn, key: exporters.mysql.data_source_name, value: "exporter:<<secret:password>>@tcp(mysql.example.com:3306)/metrics", secret: true}
+- {id: oauth-scopes, key: sources.slack.token_scopes, value: "channels:history,users:read", secret: false}
+- {id: kms-key, key: storage.encryption.kms_key_id, value: "arn:aws:kms:us-east-1:123456789012:key/7d1e4b90-3a6f-4c28-9e55-b02f8c6a1d73", secret: false}
+- {id: angle-placeholder, key: sources.airtable.access_token, value: "<your-personal-access-token>", secret: false}
+- {id: elastic-pair, key: sinks.elastic.http_auth, value: "elastic:Mango7Tango!", secret: true}
+- {id: hubspot-app, key: sources.hubspot.api_key, value: "pat-eu1-<<secret:api_key>>", secret: true}
+- {id: bigquery-pem, key: destination.bigquery.credentials.private_key, value: "<<secret:pem>>", secret: true}
+- {id: vault-ref, key: credentials.billing.password, value: "vault:secret/data/etl/billing#password", secret: false}
+- {id: oracle-pwd, key: connections.erp.PWD, value: "Fin4nce#Q3close", secret: true}
+- {id: env-bare, key: sources.zendesk.credentials.token, value: "$ZENDESK_TOKEN", secret: false}
+- {id: as400-numeric, key: credentials.as400.password, value: 73920481, secret: true}
+- {id: env-name, key: sources.jira.api_token_env, value: "JIRA_API_TOKEN", secret: false}
+- {id: json-extra, key: connections.crm.extra, value: "{\"tenant\": \"example-co\", \"client_id\": \"etl-app\", \"client_secret\": \"<<secret:api_key>>\"}", secret: true}
+- {id: supabase-service, key: sources.supabase.service_role, value: "<<secret:jwt>>", secret: true}
+- {id: password-flag, key: credentials.trino.use_password, value: false, secret: false}
+- {id: cluster-id, key: connectors.kafka.cluster_id, value: "<<secret:password>>", secret: false}
+- {id: github-source, key: sources.github.access_token, value: "<<secret:github>>", secret: true}
+- {id: image-digest, key: runner.image, value: "registry.example.com/etl@sha256:6c1f9a04be73d2850f4a9c17e3b6d028a5f7c4e19b30d86f2a74c5e091bd38f6", secret: false}
+- {id: service-email, key: destination.bigquery.credentials.client_email, value: "loader@example-co.iam.gserviceaccount.com", secret: false}
+- {id: pii-hmac, key: transforms.pseudonymise.hmac_key, value: "<<secret:api_key>>", secret: true}
+- {id: redshift-human, key: destination.redshift.credentials.password, value: "Harbour!Lights2023", secret: true}
+- {id: entra-endpoint, key: sources.dynamics.auth.access_token_url, value: "https://login.microsoftonline.com/c3a9e251-80fd-4b77-a2e4-19d6f05b8c3a/oauth2/v2.0/token", secret: false}
+- {id: jdbc-integrated, key: sources.hr.jdbcUrl, value: "jdbc:sqlserver://hr.example.com:1433;databaseName=people;integratedSecurity=true", secret: false}
+- {id: pem-public, key: auth.jwt.verification_key, value: "-----BEGIN PUBLIC KEY-----\nMFkwEwYHKoZIzj0CAQYIKoZIzj0DAQcDQgAE<<secret:aws_secret>>\n-----END PUBLIC KEY-----", secret: false}
+- {id: session-cookie, key: sources.supplier_portal.headers.Cookie, value: "locale=en; sessionid=<<secret:api_key>>", secret: true}
+- {id: telegram-bot, key: alerts.telegram.send_url, value: "https://api.telegram.org/bot6184029573:AAH<<secret:api_key>>/sendMessage", secret: true}
+- {id: sftp-pass, key: sources.bank_feed.sftp.pass, value: "tulip-Garage-71", secret: true}
+- {id: discord-hook, key: alerts.on_failure.url, value: "https://discord.com/api/webhooks/1163920471820394576/<<secret:api_key>><<secret:api_key>>", secret: true}
+- {id: masked-columns, key: transforms.redact.columns, value: "password,api_key,ssn,card_token", secret: false}
+- {id: token-expiry, key: sources.linkedin.token_expires_at, value: "2025-11-30T08:00:00Z", secret: false}
+- {id: token-ttl, key: auth.refresh_token_ttl_seconds, value: 2592000, secret: false}
+- {id: jdbc-oracle, key: sources.ledger.url, value: "jdbc:oracle:thin:gl_read/Ledger2021x@//ora.example.com:1521/FINPRD", secret: true}
+- {id: ca-certificate, key: connectors.kafka.ssl.ca_pem, value: "-----BEGIN CERTIFICATE-----\nMIIDdzCCAl+gAwIBAgIE<<secret:aws_secret>>\n-----END CERTIFICATE-----", secret: false}
+- {id: databricks-ref, key: spark.conf.fs.s3a.secret.key, value: "{{secrets/lake/s3-secret-key}}", secret: false}
+- {id: sasl-username, key: connectors.kafka.sasl.username, value: "svc_ingest_prod01", secret: false}
+- {id: splunk-header, key: logging.hec.extra_header, value: "Authorization: Splunk <<secret:api_key>>", secret: true}
+- {id: url-default, key: profiles.staging.database_url, value: "postgresql://app:${PG_PASS:-<<secret:password>>}@pg.example.com/app", secret: true}
+- {id: databricks-pat, key: profiles.prod.databricks.token, value: "dapi<<secret:api_key>>", secret: true}
+- {id: basic-header, key: sinks.opensearch.headers.authorization, value: "Basic <<secret:api_key>>", secret: true}
+- {id: pg-loader, key: destination.postgres.credentials.password, value: "<<secret:password>>", secret: true}
+- {id: hook-signing, key: ingress.payments.signing, value: "whsec_<<secret:api_key>>", secret: true}
+- {id: amqp-broker, key: queues.orders.broker, value: "amqps://ingest:bunnyHop2022@mq.example.org/prod", secret: true}
+- {id: odbc-templated, key: sources.pos.odbc, value: "DSN=POS;UID={{ pos_user }};PWD={{ pos_password }}", secret: false}
+- {id: oauth-endpoint, key: sources.google_sheets.credentials.token_uri, value: "https://oauth2.googleapis.com/token", secret: false}
+- {id: credential-alias, key: tasks.copy_orders.source.credentials, value: "orders_replica", secret: false}
+- {id: ssm-parameter, key: db.password_parameter, value: "/prod/etl/postgres/password", secret: false}
+- {id: merge-key, key: tasks.dim_customer.merge_key, value: "customer_sk,valid_from", secret: false}
+- {id: secrets-backend, key: orchestration.secrets.backend, value: "airflow.providers.hashicorp.secrets.vault.VaultBackend", secret: false}
+- {id: onepassword-ref, key: sources.stripe_analytics.stripe_secret_key, value: "op://Data Platform/Stripe/credential", secret: false}
+- {id: tokenizer-model, key: transforms.embed.tokenizer, value: "sentence-transformers/all-MiniLM-L6-v2", secret: false}
+- {id: initial-cursor, key: sources.shopify.incremental.initial_value, value: "eyJsYXN0X2lkIjo0ODIxMDk3fQ==", secret: false}
+- {id: gcp-secret-resource, key: sources.hubspot.api_key_secret, value: "projects/example-co/secrets/hubspot-key/versions/latest", secret: false}
+- {id: paged-url, key: sources.catalogue.start_url, value: "https://api.example.com/v2/items?sort_key=updated_at&page_token=<<secret:password>>", secret: false}
+- {id: env-braces, key: destination.postgres.credentials.password, value: "${WAREHOUSE_PASSWORD}", secret: false}
+- {id: secretsmanager-arn, key: credentials.redshift.secret_arn, value: "arn:aws:secretsmanager:eu-west-1:123456789012:secret:prod/redshift-Ab3xQz", secret: false}
+- {id: cache-key, key: build.cache_key, value: "deps-py311-9f2c41ab", secret: false}
+- {id: secrets-table, key: secrets.mailchimp, value: "<<secret:api_key>>-us14", secret: true}
+- {id: git-revision, key: packages.utils.revision, value: "4be1c09d7a3f52e86b1d0c94f7a2e35d8c61b7f0", secret: false}
+- {id: secrets-flag, key: providers.enable_google_secrets, value: true, secret: false}
+- {id: shopify-admin, key: sources.shopify.admin_access, value: "shpat_<<secret:api_key>>", secret: true}
+- {id: hadoop-s3a, key: spark.conf.fs.s3a.secret.key, value: "<<secret:aws_secret>>", secret: true}
+- {id: obs-sk, key: storage.obs.sk, value: "<<secret:aws_secret>>", secret: true}
+- {id: kafka-jaas, key: connectors.kafka.sasl.jaas.config, value: "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"ingest\" password=\"<<secret:password>>\";", secret: true}
+- {id: clickhouse-dollar, key: destination.clickhouse.credentials.password, value: "$unfl0wer&Rye88", secret: true}
+- {id: role-sql, key: tasks.bootstrap.pre_sql, value: "CREATE ROLE looker LOGIN PASSWORD 'Peri5cope!Down'", secret: true}
+- {id: url-user-only, key: assets.reporting.uri, value: "postgresql://readonly@replica.example.com:5432/reporting?sslmode=verify-full", secret: false}
+- {id: jdbc-sqlserver, key: sources.billing.jdbcUrl, value: "jdbc:sqlserver://sql.example.com:1433;databaseName=billing;user=etl;password=<<secret:password>>;encrypt=true", secret: true}
+- {id: authenticator, key: destination.snowflake.credentials.authenticator, value: "username_password_mfa", secret: false}
+- {id: key-header-name, key: sources.rest_api.client.auth.api_key_header, value: "X-API-Key", secret: false}
+- {id: sqoop-flag, key: tasks.import_stock.args, value: "--connect jdbc:mysql://wms.example.com/stock --username sqoop --password Forkl1ft-Blue", secret: true}
+- {id: hadoop-abfs, key: spark.conf.fs.azure.account.key.lakeprod.dfs.core.windows.net, value: "<<secret:aws_secret>><<secret:aws_secret>>==", secret: true}
+- {id: german-password, key: quellen.datev.passwort, value: "Brezel&Senf1860", secret: true}
+- {id: key-path, key: destination.snowflake.credentials.private_key_path, value: "~/.ssh/snowflake_rsa_key.p8", secret: false}
+- {id: help-text, key: parameters.api_key.description, value: "Ask the platform team for a key and export it as CRM_API_KEY.", secret: false}
+- {id: adc-path, key: env.GOOGLE_APPLICATION_CREDENTIALS, value: "/etc/gcp/loader-sa.json", secret: false}
+- {id: mongo-replica, key: sources.mongodb.connection_url, value: "mongodb://sync:<<secret:password>>@m1.example.com:27017,m2.example.com:27017/app?replicaSet=rs0", secret: true}
+- {id: blob-sas, key: sources.partner_drop.bucket_url, value: "https://examplelake.blob.core.windows.net/drop?sv=2022-11-02&sp=rl&se=2031-01-01T00:00:00Z&sr=c&sig=<<secret:api_key>>%3D", secret: true}
+- {id: mysql-lowercase, key: credentials.orders_mysql.passwd, value: "purplemonkeywrench", secret: true}
+- {id: actions-ref, key: deploy.env.DBT_CLOUD_TOKEN, value: "${{ secrets.DBT_CLOUD_TOKEN }}", secret: false}
+- {id: pip-index, key: build.extra-index-url, value: "https://deploy:<<secret:api_key>>@pypi.example.com/simple", secret: true}
+- {id: stripe-placeholder, key: samples.stripe.secret_key, value: "sk_live_xxxxxxxxxxxxxxxxxxxxxxxx", secret: false}
+- {id: redacted-placeholder, key: sources.workday.clientSecret, value: "[REDACTED]", secret: false}
+- {id: kafka-provider-ref, key: connectors.debezium.database.password, value: "${file:/opt/kafka/secrets/db.properties:password}", secret: false}
+- {id: cron-rotation, key: tasks.rotate_secrets.schedule, value: "0 3 1 * *", secret: false}
+- {id: vault-login, key: secret_providers.vault.login, value: "hvs.<<secret:api_key>><<secret:api_key>>", secret: true}
+- {id: libpq-env, key: jobs.nightly.env.PGPASSWORD, value: "<<secret:password>>", secret: true}
+- {id: empty-password, key: destination.clickhouse.credentials.password, value: "", secret: false}
+- {id: stripe-publishable, key: checkout.stripe.publishable_key, value: "pk_live_<<secret:api_key>>", secret: false}
+- {id: rotation-previous, key: credentials.reporting.password_next, value: "<<secret:password>>", secret: true}
+- {id: s3-presigned, key: inputs.prices.href, value: "https://example-prices.s3.amazonaws.com/list.csv?AWSAccessKeyId=<<secret:aws_key_id>>&Expires=1956528000&Signature=<<secret:api_key>>%3D", secret: true}
+- {id: tenant-id, key: destination.filesystem.credentials.azure_tenant_id, value: "c3a9e251-80fd-4b77-a2e4-19d6f05b8c3a", secret: false}
+- {id: auth-type, key: sources.rest_api.client.auth.type, value: "oauth2_client_credentials", secret: false}
+- {id: kafka-keystore, key: connectors.kafka.ssl.keystore.password, value: "k3yst0re-Rotterdam", secret: true}
+- {id: motherduck-url, key: destination.motherduck.credentials, value: "md:analytics?motherduck_token=<<secret:jwt>>", secret: true}
+- {id: google-client-id, key: sources.google_ads.credentials.client_id, value: "482910375561-<<secret:api_key>>.apps.googleusercontent.com", secret: false}
+- {id: url-env-password, key: sources.sql_database.credentials, value: "postgresql://etl:${PG_PASSWORD}@db.example.com:5432/shop", secret: false}
+- {id: jaas-template, key: connectors.events.sasl.jaas.config, value: "org.apache.kafka.common.security.scram.ScramLoginModule required username=\"${KAFKA_USER}\" password=\"${KAFKA_PASSWORD}\";", secret: false}
+- {id: mysql-url-encoded, key: assets.legacy.uri, value: "mysql+pymysql://report:Tr%40ms%26Trains9@mysql.example.net/legacy", secret: true}
+- {id: qdrant-key, key: destination.qdrant.auth.key, value: "<<secret:api_key>>", secret: true}
+- {id: hook-placeholder, key: alerts.slack.webhook_url, value: "https://hooks.slack.com/services/XXX/YYY/ZZZ", secret: false}
+- {id: fernet-airflow, key: orchestration.airflow.fernet_key, value: "<<secret:aws_secret>>k2A=", secret: true}
+- {id: schema-hash, key: contracts.orders.version_hash, value: "<<secret:aws_secret>>Zk0=", secret: false}
+- {id: json-service-account, key: credentials.gsheets.service_account, value: "{\"type\": \"service_account\", \"client_email\": \"sheets@example-co.iam.gserviceaccount.com\", \"private_key\": \"<<secret:pem>>\"}", secret: true}
+- {id: otel-headers, key: env.OTEL_EXPORTER_OTLP_HEADERS, value: "x-honeycomb-team=<<secret:api_key>>,x-honeycomb-dataset=etl", secret: true}
+- {id: env-host-default, key: profiles.dev.db.host, value: "${DB_HOST:-localhost}", secret: false}
+- {id: upper-placeholder, key: sources.freshdesk.api_secret_key, value: "YOUR_API_KEY_HERE", secret: false}
+- {id: proxy-url, key: network.HTTPS_PROXY, value: "http://svc_etl:Autumn2024%21@proxy.example.com:3128", secret: true}
+- {id: snowflake-phrase, key: destination.snowflake.credentials.private_key_passphrase, value: "seven otters juggle marmalade", secret: true}
+- {id: password-command, key: credentials.dwh.password_command, value: "pass show data/warehouse", secret: false}
+- {id: redact-regex, key: logging.redact_pattern, value: "(?i)(password|token|secret)=[^&\\s]+", secret: false}
+- {id: salesforce-security, key: sources.salesforce.credentials.security_token, value: "<<secret:password>>", secret: true}
+- {id: url-placeholder, key: docs.connection_example, value: "postgresql://<user>:<password>@<host>:5432/<database>", secret: false}
+- {id: env-scheme, key: sources.intercom.access_token, value: "env:INTERCOM_ACCESS_TOKEN", secret: false}
+- {id: ads-developer, key: sources.google_ads.dev_token, value: "<<secret:password>>", secret: true}
+- {id: odbc-synapse, key: destination.synapse.odbc, value: "Driver={ODBC Driver 18 for SQL Server};Server=syn.example.com;UID=loader;PWD={Gl4cier;Bay!};Encrypt=yes", secret: true}
+- {id: teams-hook, key: notifications.teams, value: "https://exampleco.webhook.office.com/webhookb2/5b1f0c7e-2d44-4a19-9c63-7e80a1d2f4b6@c3a9e251-80fd-4b77-a2e4-19d6f05b8c3a/IncomingWebhook/<<secret:api_key>>/8e27d4a0-6b3c-4f95-b1d8-40c7e9a53f12", secret: true}
+- {id: max-tokens, key: transforms.summarise.max_tokens, value: 4096, secret: false}
+- {id: column-type, key: schemas.users.columns.password.data_type, value: "text", secret: false}
+- {id: shell-default, key: profiles.prod.db.password, value: "${DB_PASSWORD:-Cobalt#Heron42}", secret: true}
+- {id: host-fingerprint, key: sources.bank_feed.sftp.host_key_fingerprint, value: "SHA256:<<secret:aws_secret>>r4M", secret: false}
+- {id: token-type, key: sources.xero.oauth.token_type, value: "Bearer", secret: false}
+- {id: bypass-hosts, key: network.proxy_bypass, value: "localhost,127.0.0.1,.example.com", secret: false}
+- {id: pg-url, key: sources.sql_database.credentials, value: "postgresql://etl_reader:<<secret:password>>@db.example.com:5432/shop", secret: true}
+- {id: password-file, key: credentials.mysql.password_file, value: "/run/secrets/mysql_password", secret: false}
+- {id: abfss-container, key: destination.filesystem.bucket_url, value: "abfss://raw@examplelake.dfs.core.windows.net/landing", secret: false}
+- {id: bearer-header, key: sources.rest_api.client.headers.Authorization, value: "Bearer <<secret:api_key>>", secret: true}
+- {id: git-ssh, key: tasks.models.repo, value: "ssh://git@github.com/example-co/models.git", secret: false}
+- {id: ads-refresh, key: sources.google_ads.credentials.refresh_token, value: "1//0g<<secret:api_key>><<secret:api_key>>", secret: true}
+- {id: function-code, key: hooks.after_load, value: "https://example-refresh.azurewebsites.net/api/run?code=<<secret:api_key>><<secret:password>>==", secret: true}
+- {id: jira-project, key: sources.jira.project_key, value: "DATAENG", secret: false}
+- {id: slack-hook, key: runtime.slack_incoming_hook, value: "https://hooks.slack.com/services/T04KQ7M2B/B06RD3N8XWP/<<secret:api_key>>", secret: true}
+- {id: registry-userinfo, key: connectors.schema_registry.basic.auth.user.info, value: "SRINGEST01:<<secret:aws_secret>>", secret: true}
+- {id: env-jinja, key: credentials.snowflake.password, value: "{{ env_var('SNOWFLAKE_PASSWORD') }}", secret: false}
+- {id: dlt-placeholder, key: sources.notion.api_key, value: "please set me up!", secret: false}
+- {id: masked-placeholder, key: profiles.example.password, value: "********", secret: false}
+- {id: curl-user, key: tasks.fetch_rates.command, value: "curl -sS -u treasury:<<secret:password>> https://rates.example.com/daily.csv", secret: true}
+- {id: helm-existing, key: metadata_db.auth.existingSecret, value: "airflow-postgres-v2", secret: false}
+- {id: sqs-url, key: queues.events.url, value: "https://sqs.eu-west-1.amazonaws.com/123456789012/events.fifo", secret: false}
+- {id: duckdb-credentials, key: destination.duckdb.credentials, value: "duckdb:///data/local.duckdb", secret: false}
+- {id: jdbc-redshift, key: sinks.mart.url, value: "jdbc:redshift://dw.example.com:5439/mart?user=loader&password=<<secret:password>>&ssl=true", secret: true}
+- {id: cursor-path, key: sources.rest_api.paginator.cursor_path, value: "meta.next_token", secret: false}
+- {id: pagerduty-routing, key: alerting.pagerduty.routing_key, value: "<<secret:api_key>>", secret: true}
+- {id: curl-env, key: tasks.ping_api.command, value: "curl -H \"Authorization: Bearer $API_TOKEN\" https://api.example.com/health", secret: false}
+- {id: passenger-table, key: sources.bookings.boarding_pass_table, value: "ops.boarding_passes_v2", secret: false}
+- {id: env-windows, key: connections.erp.PWD, value: "%ERP_PASSWORD%", secret: false}
+- {id: git-clone, key: tasks.dbt_deps.repo, value: "https://x-access-token:<<secret:github>>@github.com/example-co/models.git", secret: true}
+- {id: ssh-public, key: tunnels.bastion.public_key, value: "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI<<secret:aws_secret>>q7B etl@example.com", secret: false}
+- {id: kafka-serializer, key: connectors.kafka.key.serializer, value: "org.apache.kafka.common.serialization.StringSerializer", secret: false}
+- {id: azure-account, key: destination.filesystem.credentials.azure_storage_account_key, value: "<<secret:aws_secret>><<secret:aws_secret>>==", secret: true}
+- {id: redis-no-user, key: cache.location, value: "rediss://:<<secret:password>>@cache.example.com:6380/0", secret: true}
+- {id: json-plain, key: connections.lake.extra, value: "{\"region_name\": \"eu-central-1\", \"role_arn\": \"arn:aws:iam::123456789012:role/etl\", \"use_session_token\": true}", secret: false}
+- {id: jinja-default, key: parameters.crm_token, value: "{{ env_var('CRM_TOKEN', '<<secret:api_key>>') }}", secret: true}
+- {id: object-key, key: inputs.snapshot.key, value: "exports/2024/06/30/part-00017.snappy.parquet", secret: false}
+- {id: slack-bot, key: parameters.notify_bot, value: "<<secret:slack>>", secret: true}
+- {id: bearer-template, key: sources.rest_api.client.headers.Authorization, value: "Bearer {{ api_token }}", secret: false}
+- {id: gitlab-pat, key: parameters.gitlab_pat, value: "glpat-<<secret:password>>Qx", secret: true}
+- {id: password-rotation, key: governance.password_rotation, value: "90d", secret: false}
+- {id: json-docker, key: runner.image_pull_config, value: "{\"auths\":{\"registry.example.com\":{\"auth\":\"<<secret:api_key>>\"}}}", secret: true}
+- {id: bastion-identity, key: tunnels.bastion.identity, value: "<<secret:pem>>", secret: true}
+- {id: select-null-password, key: tasks.sso_users.sql, value: "SELECT id, email FROM users WHERE password IS NULL", secret: false}
+- {id: smtp-app, key: alerts.email.smtp-password, value: "<<secret:password>>", secret: true}
+- {id: servicebus-connection, key: queues.servicebus.connection, value: "Endpoint=sb://example-co.servicebus.windows.net/;SharedAccessKeyName=ingest;SharedAccessKey=<<secret:aws_secret>>a9Q=", secret: true}
+- {id: policy-name, key: queues.servicebus.SharedAccessKeyName, value: "RootManageSharedAccessKey", secret: false}
+- {id: password-algorithm, key: metadata_db.password_encryption, value: "scram-sha-256", secret: false}
+- {id: token-field, key: sources.carrier.auth.token_field, value: "access_token", secret: false}
+- {id: amqp-routing, key: queues.orders.routing_key, value: "orders.created.eu", secret: false}
+- {id: credential-provider, key: spark.conf.fs.s3a.aws.credentials.provider, value: "com.amazonaws.auth.WebIdentityTokenCredentialsProvider", secret: false}
+- {id: erc20-contract, key: sources.chain.token_address, value: "0x5a3e91c07bd2486f1e0c9a74d3b85f26e17c40d9", secret: false}
+- {id: spreadsheet-id, key: sources.google_sheets.spreadsheet_id, value: "1<<secret:aws_secret>>x9c", secret: false}
+- {id: airtable-base, key: sources.airtable.base_id, value: "app<<secret:password>>", secret: false}
+- {id: blob-connection, key: env.AzureWebJobsStorage, value: "DefaultEndpointsProtocol=https;AccountName=examplelake;AccountKey=<<secret:aws_secret>><<secret:aws_secret>>==;EndpointSuffix=core.windows.net", secret: true}
+- {id: stripe-live, key: sources.stripe_analytics.live, value: "<<secret:stripe>>", secret: true}
+- {id: primary-key, key: resources.orders.primary_key, value: "order_id", secret: false}
+- {id: datadog-app, key: monitoring.datadog.DD_APP_KEY, value: "<<secret:api_key>>", secret: true}
+- {id: k8s-secret-key, key: runner.env.secretKeyRef.key, value: "db-password", secret: false}
+- {id: copy-iam, key: tasks.load_clicks.sql, value: "COPY clicks FROM 's3://example-raw/clicks/' CREDENTIALS 'aws_iam_role=arn:aws:iam::123456789012:role/RedshiftCopy'", secret: false}
+- {id: netsuite-consumer, key: sources.netsuite.tba.consumer_secret, value: "<<secret:api_key>><<secret:api_key>>", secret: true}
+- {id: weather-query, key: sources.weather.endpoint, value: "https://api.openweathermap.org/data/2.5/forecast?q=Leeds&appid=<<secret:api_key>>", secret: true}
+- {id: newrelic-licence, key: telemetry.newrelic.licenseKey, value: "<<secret:api_key>>NRAL", secret: true}
+- {id: k8s-secret-name, key: runner.env.secretKeyRef.name, value: "warehouse-credentials", secret: false}
+- {id: secret-scope, key: databricks.secret_scope, value: "finance-prod", secret: false}
+- {id: xero-client, key: sources.xero.oauth.clientSecret, value: "<<secret:api_key>>", secret: true}
+- {id: ldap-bind, key: directory.ldap.bindPw, value: "W1nterInOslo$", secret: true}
+- {id: libpq-dsn, key: credentials.warehouse.dsn, value: "host=pg.example.com dbname=dwh user=sayn password=<<secret:password>> sslmode=require", secret: true}
+- {id: odbc-managed, key: destination.mssql.connection_string, value: "Driver={ODBC Driver 18 for SQL Server};Server=sql.example.com;Authentication=ActiveDirectoryMsi", secret: false}
+- {id: pipedrive-key, key: sources.pipedrive.pipedrive_api_key, value: "<<secret:api_key>>", secret: true}
+- {id: idempotency-key, key: sinks.invoices.idempotency_key, value: "<<secret:api_key>>", secret: false}
+- {id: env-required, key: profiles.prod.api_key, value: "${API_KEY:?API_KEY must be set}", secret: false}
+- {id: s3-landing, key: destination.filesystem.credentials.aws_secret_access_key, value: "<<secret:aws_secret>>", secret: true}
+- {id: slack-thread, key: alerts.runbook_link, value: "https://exampleco.slack.com/archives/C04KQ7M2BRD/p1712054400123456", secret: false}
+- {id: apim-subscription, key: sources.carrier.headers.Ocp-Apim-Subscription-Key, value: "<<secret:api_key>>", secret: true}
+- {id: sap-logon, key: sources.sap.jco.client.passwd, value: "Walldorf_1987!", secret: true}
+- {id: next-page, key: state.tickets.next_page_token, value: "<<secret:api_key>>", secret: false}
+- {id: keyvault-ref, key: sinks.synapse.password, value: "@Microsoft.KeyVault(SecretUri=https://example-kv.vault.azure.net/secrets/synapse-loader/)", secret: false}
+- {id: openai-embeddings, key: destination.lancedb.credentials.embedding_model_provider_api_key, value: "sk-proj-<<secret:api_key>><<secret:api_key>>", secret: true}
+- {id: copy-sql, key: tasks.load_events.sql, value: "COPY events FROM 's3://example-raw/events/' CREDENTIALS 'aws_access_key_id=<<secret:aws_key_id>>;aws_secret_access_key=<<secret:aws_secret>>' JSON 'auto'", secret: true}
+- {id: omegaconf-ref, key: sinks.influx.token, value: "${oc.env:INFLUX_TOKEN}", secret: false}
+- {id: fetch-credentials-mode, key: sources.portal.request.credentials, value: "same-origin", secret: false}
+- {id: signing-kid, key: auth.jwt.signing_key_id, value: "etl-signing-2024-09", secret: false}

@@ -1,0 +1,222 @@
+# Secrets and look-alikes that differ in little. Model-labelled. <<secret:KIND>> is filled in at run time.
+- {id: near-1, key: db.password, value: "hunter2", secret: true}
+- {id: near-2, key: db.password, value: "postgres1", secret: true}
+- {id: near-3, key: db.password, value: "Tr0ub4dor&3", secret: true}
+- {id: near-4, key: db.password, value: "p@$$w0rd", secret: true}
+- {id: near-5, key: db.password, value: "$ecureP4ss!", secret: true}
+- {id: near-6, key: db.password, value: "{Xy7#kq!2}", secret: true}
+- {id: near-7, key: db.password, value: "my/Pass/2024!", secret: true}
+- {id: near-8, key: db.password, value: "Winter.2024", secret: true}
+- {id: near-9, key: db.password, value: "sunshine", secret: true}
+- {id: near-10, key: db.password, value: "password123", secret: true}
+- {id: near-11, key: db.password, value: "Password1", secret: true}
+- {id: near-12, key: db.password, value: "84629137", secret: true}
+- {id: near-13, key: db.password, value: "%Secure99%x", secret: true}
+- {id: near-14, key: db.password, value: "admin@123", secret: true}
+- {id: near-15, key: db.password, value: "kite(42)Lamp", secret: true}
+- {id: near-16, key: db.password, value: "<<secret:password>>==", secret: true}
+- {id: near-17, key: db.PGPASSWORD, value: "orchard-9-lantern", secret: true}
+- {id: near-18, key: db.passWord, value: "s3cr3t", secret: true}
+- {id: near-19, key: snowflake.private_key_passphrase, value: "open sesame 42", secret: true}
+- {id: near-20, key: s.private_key, value: "MIIEvQIBADANBgkqhkiG9w0BAQEFAASC<<secret:aws_secret>><<secret:aws_secret>>", secret: true}
+- {id: near-21, key: s.blob, value: "LS0tLS1CRUdJTiBQUklWQVRFIEtFWS0tLS0tCk1JSU<<secret:aws_secret>><<secret:aws_secret>>", secret: true}
+- {id: near-22, key: s.url, value: "postgresql://me@corp.com:<<secret:password>>@db.example.com/x", secret: true}
+- {id: near-23, key: s.url, value: "postgresql://me:p@ss#word!@db.example.com/x", secret: true}
+- {id: near-24, key: s.url, value: "redis://:<<secret:password>>@cache.example.com:6379/0", secret: true}
+- {id: near-25, key: s.url, value: "mongodb+srv://u:spring42rain@c.example.com/db?retryWrites=true", secret: true}
+- {id: near-26, key: s.url, value: "mongodb://u:<<secret:password>>@a.example.com:27017,b.example.com:27017/db", secret: true}
+- {id: near-27, key: s.url, value: "amqps://u:<<secret:password>>@mq.example.com/%2f", secret: true}
+- {id: near-28, key: s.url, value: "md:my_db?motherduck_token=<<secret:jwt>>", secret: true}
+- {id: near-29, key: s.url, value: "md:my_db?motherduck_token=<<secret:api_key>>", secret: true}
+- {id: near-30, key: s.url, value: "https://api.example.com/v1?appid=<<secret:api_key>>&q=x", secret: true}
+- {id: near-31, key: s.url, value: "https://api.example.com/v1?hapikey=<<secret:api_key>>", secret: true}
+- {id: near-32, key: s.url, value: "https://api.example.com/v1?key=<<secret:api_key>>", secret: true}
+- {id: near-33, key: s.url, value: "https://api.example.com/v1?access_key=<<secret:api_key>>", secret: true}
+- {id: near-34, key: s.url, value: "https://a.blob.core.windows.net/c?sv=2022-11-02&sp=r&sig=<<secret:aws_secret>>%3D", secret: true}
+- {id: near-35, key: s.url, value: "https://b.s3.amazonaws.com/x?X-Amz-Signature=<<secret:hex>><<secret:hex>>", secret: true}
+- {id: near-36, key: s.url, value: "https://mainnet.infura.io/v3/<<secret:api_key>>", secret: true}
+- {id: near-37, key: s.url, value: "https://eth-mainnet.g.alchemy.com/v2/<<secret:api_key>>", secret: true}
+- {id: near-38, key: s.url, value: "https://outlook.office.com/webhook/<<secret:api_key>>/IncomingWebhook/<<secret:api_key>>", secret: true}
+- {id: near-39, key: s.url, value: "https://discord.com/api/webhooks/123456789012345678/<<secret:api_key>>", secret: true}
+- {id: near-40, key: s.url, value: "https://chat.example.com/services/T0123ABCD/B0123ABCD/<<secret:api_key>>", secret: true}
+- {id: near-41, key: s.url, value: "https://api.telegram.org/bot123456789:<<secret:api_key>>/sendMessage", secret: true}
+- {id: near-42, key: s.url, value: "git+https://oauth2:<<secret:api_key>>@git.example.com/a/b.git", secret: true}
+- {id: near-43, key: s.url, value: "https://<<secret:api_key>>@git.example.com/a/b.git", secret: true}
+- {id: near-44, key: s.url, value: "https://<<secret:api_key>>:@api.example.com/a", secret: true}
+- {id: near-45, key: s.url, value: "s3://<<secret:aws_key_id>>:<<secret:aws_secret>>@bucket/x", secret: true}
+- {id: near-46, key: s.url, value: "jdbc:sqlserver://db.example.com;user=sa;password=Sql$erver19;encrypt=true", secret: true}
+- {id: near-47, key: s.url, value: "jdbc:db2://db.example.com:50000/X:user=a;password=lantern7;", secret: true}
+- {id: near-48, key: s.url, value: "jdbc:teradata://db.example.com/USER=a,PASSWORD=lantern7,DATABASE=x", secret: true}
+- {id: near-49, key: s.url, value: "jdbc:databricks://h.example.com:443;AuthMech=3;UID=token;PWD=<<secret:api_key>>", secret: true}
+- {id: near-50, key: s.url, value: "Driver={ODBC Driver 18};Server=x;Uid=a;Pwd={a;b!c9};", secret: true}
+- {id: near-51, key: s.url, value: "Server=x; User Id=a; Password = lantern7; Encrypt=true", secret: true}
+- {id: near-52, key: s.url, value: "mssql+pyodbc:///?odbc_connect=DRIVER%3DX%3BUID%3Da%3BPWD%3Dlantern7x%3B", secret: true}
+- {id: near-53, key: s.url, value: "host=db user=a password=lantern dbname=x", secret: true}
+- {id: near-54, key: s.url, value: "host=db user=a password='two words' dbname=x", secret: true}
+- {id: near-55, key: s.url, value: "Endpoint=sb://x.example.com/;SharedAccessKeyName=Root;SharedAccessKey=<<secret:aws_secret>>=", secret: true}
+- {id: near-56, key: s.url, value: "DefaultEndpointsProtocol=https;AccountName=x;AccountKey=<<secret:aws_secret>>==;EndpointSuffix=core", secret: true}
+- {id: near-57, key: s.dsn, value: "scott/tiger99@db.example.com:1521/orcl", secret: true}
+- {id: near-58, key: s.sasl.jaas.config, value: "org.apache.PlainLoginModule required username=\"a\" password=\"lantern7\";", secret: true}
+- {id: near-59, key: s.headers.Authorization, value: "<<secret:api_key>>", secret: true}
+- {id: near-60, key: s.headers.Authorization, value: "Token token=<<secret:api_key>>", secret: true}
+- {id: near-61, key: s.headers.Authorization, value: "Zoho-oauthtoken 1000.<<secret:api_key>>", secret: true}
+- {id: near-62, key: s.headers.Authorization, value: "Klaviyo-API-Key pk_<<secret:api_key>>", secret: true}
+- {id: near-63, key: s.api_key, value: "pk_<<secret:api_key>>", secret: true}
+- {id: near-64, key: s.headers.Cookie, value: "sessionid=<<secret:api_key>>; theme=dark", secret: true}
+- {id: near-65, key: s.headers.Cookie, value: "li_at=<<secret:api_key>>; theme=dark", secret: true}
+- {id: near-66, key: s.headers.X-Auth-Key, value: "<<secret:api_key>>", secret: true}
+- {id: near-67, key: s.headers.Ocp-Apim-Subscription-Key, value: "<<secret:hex>>", secret: true}
+- {id: near-68, key: s.header, value: "X-Api-Key: <<secret:api_key>>", secret: true}
+- {id: near-69, key: s.auth, value: "admin:lantern7!", secret: true}
+- {id: near-70, key: s.basic_auth, value: "admin:lantern7", secret: true}
+- {id: near-71, key: s.http_auth, value: "elastic:Moss-gate-19", secret: true}
+- {id: near-72, key: s.credentials, value: "loader:lantern7!", secret: true}
+- {id: near-73, key: s.json, value: "{\"client_id\":\"a\",\"client_secret\":\"<<secret:api_key>>\"}", secret: true}
+- {id: near-74, key: s.json, value: "{'user': 'a', 'password': 'lantern'}", secret: true}
+- {id: near-75, key: s.token, value: "<<secret:uuid>>", secret: true}
+- {id: near-76, key: s.api_key, value: "<<secret:uuid>>:fx", secret: true}
+- {id: near-77, key: s.api_key, value: "<<secret:hex>>-us21", secret: true}
+- {id: near-78, key: s.client_secret, value: "abc8Q~<<secret:password>>.x_y-z", secret: true}
+- {id: near-79, key: s.secret_key, value: "django-insecure-^k2$9x!v@7m#q4z&w1p*e8r(t5y)u3i", secret: true}
+- {id: near-80, key: s.jwt_secret, value: "keyboard cat", secret: true}
+- {id: near-81, key: s.token, value: "1/1203456789:<<secret:api_key>>", secret: true}
+- {id: near-82, key: s.token, value: "<<secret:aws_secret>>", secret: true}
+- {id: near-83, key: s.token, value: "/<<secret:aws_secret>>", secret: true}
+- {id: near-84, key: s.write_key, value: "<<secret:api_key>>", secret: true}
+- {id: near-85, key: s.developer_token, value: "<<secret:password>>", secret: true}
+- {id: near-86, key: s.password, value: "${DB_PASSWORD:-lantern7}", secret: true}
+- {id: near-87, key: s.url, value: "postgresql://a:${PW:-lantern7}@db/x", secret: true}
+- {id: near-88, key: s.password, value: "{{ env_var('PW', 'lantern7') }}", secret: true}
+- {id: near-89, key: s.cmd, value: "psql \"postgresql://a:lantern7@db/x\" -c 'select 1'", secret: true}
+- {id: near-90, key: s.cmd, value: "PGPASSWORD=lantern7 psql -h db", secret: true}
+- {id: near-91, key: s.cmd, value: "curl -H 'Authorization: Bearer <<secret:api_key>>' https://x.example.com", secret: true}
+- {id: near-92, key: s.cmd, value: "tool --api-key <<secret:api_key>>", secret: true}
+- {id: near-93, key: s.cmd, value: "java -Ddb.password=lantern7 -jar x.jar", secret: true}
+- {id: near-94, key: s.sql, value: "CREATE USER a WITH PASSWORD 'lantern7'", secret: true}
+- {id: near-95, key: s.sql, value: "COPY t FROM 's3://b' CREDENTIALS 'aws_access_key_id=x;aws_secret_access_key=<<secret:aws_secret>>'", secret: true}
+- {id: near-96, key: s.snmp_community, value: "<<secret:password>>", secret: true}
+- {id: near-97, key: s.client_key_data, value: "<<secret:aws_secret>><<secret:aws_secret>>", secret: true}
+- {id: near-98, key: s.access_code, value: "<<secret:password>>", secret: true}
+- {id: near-99, key: s.password_prod, value: "lantern7", secret: true}
+- {id: near-100, key: s.password_readonly, value: "lantern7!", secret: true}
+- {id: near-101, key: s.api_key_crm, value: "<<secret:api_key>>", secret: true}
+- {id: near-102, key: s.netrc, value: "machine api.example.com login a password lantern7", secret: true}
+- {id: near-103, key: s.proxy, value: "http://u:lantern7@proxy.example.com:3128", secret: true}
+- {id: near-104, key: s.proxy, value: "u:lantern7@proxy.example.com:3128", secret: true}
+- {id: near-105, key: s.password, value: "ENC[AES256_GCM,data:<<secret:aws_secret>>,iv:<<secret:api_key>>,type:str]", secret: false}
+- {id: near-106, key: s.password, value: "op://vault/item/password", secret: false}
+- {id: near-107, key: s.password, value: "projects/123/secrets/db-password/versions/latest", secret: false}
+- {id: near-108, key: s.password, value: "secret/data/prod/db#password", secret: false}
+- {id: near-109, key: s.password, value: "DB_PASSWORD", secret: false}
+- {id: near-110, key: s.password, value: "$DB_PASSWORD", secret: false}
+- {id: near-111, key: s.password, value: "$dbPassword", secret: false}
+- {id: near-112, key: s.password, value: "%DB_PASSWORD%", secret: false}
+- {id: near-113, key: s.password, value: "changeit", secret: false}
+- {id: near-114, key: s.password, value: "{{ secrets.db }}", secret: false}
+- {id: near-115, key: s.password, value: "${{ secrets.DB_PASSWORD }}", secret: false}
+- {id: near-116, key: s.password, value: "${env:DB_PASSWORD}", secret: false}
+- {id: near-117, key: s.password, value: "${oc.env:DB_PASSWORD}", secret: false}
+- {id: near-118, key: s.password, value: "${ssm:/prod/db/password}", secret: false}
+- {id: near-119, key: s.password, value: "${DB_PASSWORD:-}", secret: false}
+- {id: near-120, key: s.password, value: "${DB_PASSWORD:-changeme}", secret: false}
+- {id: near-121, key: s.password, value: "`cat /run/secrets/db`", secret: false}
+- {id: near-122, key: s.password, value: "prod-db-password", secret: false}
+- {id: near-123, key: s.password, value: "@Microsoft.KeyVault(SecretUri=https://v.vault.azure.net/secrets/db/<<secret:api_key>>)", secret: false}
+- {id: near-124, key: s.password, value: "dlt.secrets.value", secret: false}
+- {id: near-125, key: s.password_secret, value: "prod/db", secret: false}
+- {id: near-126, key: s.password_secret, value: "warehouse-loader", secret: false}
+- {id: near-127, key: s.existingSecret, value: "airflow-db-creds", secret: false}
+- {id: near-128, key: s.client_secret_id, value: "<<secret:api_key>>", secret: false}
+- {id: near-129, key: s.api_key_secret, value: "stripe-prod", secret: false}
+- {id: near-130, key: s.password_min_length, value: "12", secret: false}
+- {id: near-131, key: s.password_encryption, value: "scram-sha-256", secret: false}
+- {id: near-132, key: s.password_reset_url, value: "https://x.example.com/reset?token={token}", secret: false}
+- {id: near-133, key: s.use_password, value: "always", secret: false}
+- {id: near-134, key: s.require_password, value: "never", secret: false}
+- {id: near-135, key: s.rotate_password, value: "monthly", secret: false}
+- {id: near-136, key: s.mask_password, value: "partial", secret: false}
+- {id: near-137, key: s.token_type, value: "Bearer", secret: false}
+- {id: near-138, key: s.token, value: "access_token", secret: false}
+- {id: near-139, key: s.token, value: "data.access_token", secret: false}
+- {id: near-140, key: s.token, value: "$.data.token", secret: false}
+- {id: near-141, key: s.token, value: "USDC", secret: false}
+- {id: near-142, key: s.token, value: "0x00000000<<secret:hex>>", secret: false}
+- {id: near-143, key: s.tokenizer, value: "cl100k_base", secret: false}
+- {id: near-144, key: s.next_page_token, value: "<<secret:api_key>>", secret: false}
+- {id: near-145, key: s.initial_token, value: "2024-01-01T00:00:00Z", secret: false}
+- {id: near-146, key: s.client_id, value: "<<secret:api_key>>", secret: false}
+- {id: near-147, key: s.spreadsheet_key, value: "1<<secret:api_key>>", secret: false}
+- {id: near-148, key: s.spreadsheet_id, value: "1<<secret:api_key>>", secret: false}
+- {id: near-149, key: s.sheet_key, value: "1<<secret:api_key>>", secret: false}
+- {id: near-150, key: s.url, value: "https://docs.google.com/spreadsheets/d/1<<secret:api_key>>/edit", secret: false}
+- {id: near-151, key: s.url, value: "https://x.example.com/api/services/<<secret:api_key>>", secret: false}
+- {id: near-152, key: s.url, value: "https://x.example.com/x?page_token=<<secret:api_key>>", secret: false}
+- {id: near-153, key: s.url, value: "https://x.example.com/x?sort_key=updated_at&key=name", secret: false}
+- {id: near-154, key: s.url, value: "https://x.example.com/x?api_key={api_key}", secret: false}
+- {id: near-155, key: s.url, value: "https://x.example.com/x?api_key=DEMO_KEY", secret: false}
+- {id: near-156, key: s.url, value: "git@github.com:acme/x.git", secret: false}
+- {id: near-157, key: s.url, value: "ssh://git@git.example.com:7999/x.git", secret: false}
+- {id: near-158, key: s.url, value: "sftp://me@corp.com@sftp.example.com:22/x", secret: false}
+- {id: near-159, key: s.url, value: "https://x.example.com:8443/users/me@corp.com", secret: false}
+- {id: near-160, key: s.url, value: "postgresql://user:password@host:5432/db", secret: false}
+- {id: near-161, key: s.url, value: "postgresql://USER:PASSWORD@HOST/db", secret: false}
+- {id: near-162, key: s.url, value: "postgresql://a:@db/x", secret: false}
+- {id: near-163, key: s.url, value: "postgresql://a:%s@db/x", secret: false}
+- {id: near-164, key: s.url, value: "postgresql://a:****@db/x", secret: false}
+- {id: near-165, key: s.url, value: "Server=x;Authentication=ActiveDirectoryPassword;Uid=a", secret: false}
+- {id: near-166, key: s.url, value: "jdbc:snowflake://x.example.com/?private_key_file=/k/rsa.p8&authenticator=snowflake_jwt", secret: false}
+- {id: near-167, key: s.image, value: "registry.example.com/x:1.2@sha256:<<secret:hex>><<secret:hex>>", secret: false}
+- {id: near-168, key: s.image, value: "repo:tag@sha256:<<secret:hex>><<secret:hex>>", secret: false}
+- {id: near-169, key: s.mailto, value: "mailto:ops@example.com", secret: false}
+- {id: near-170, key: s.member, value: "serviceAccount:etl@proj.iam.gserviceaccount.com", secret: false}
+- {id: near-171, key: s.cmd, value: "docker run -u 1000:1000 img", secret: false}
+- {id: near-172, key: s.cmd, value: "docker run --user airflow:root img", secret: false}
+- {id: near-173, key: s.cmd, value: "mysql -h db -u a -p analytics", secret: false}
+- {id: near-174, key: s.cmd, value: "tool --password-file /run/secrets/db", secret: false}
+- {id: near-175, key: s.cmd, value: "tool --token $TOKEN --password \"$PW\"", secret: false}
+- {id: near-176, key: s.cmd, value: "tool --no-password --verbose", secret: false}
+- {id: near-177, key: s.cmd, value: "psql --no-password analytics", secret: false}
+- {id: near-178, key: s.sql, value: "select id, password from users where token = :token", secret: false}
+- {id: near-179, key: s.sql, value: "select * from t where password = 'x' or api_key is null", secret: false}
+- {id: near-180, key: s.sql, value: "update users set password = null", secret: false}
+- {id: near-181, key: s.sql, value: "select * from a join b on a.api_key = b.api_key", secret: false}
+- {id: near-182, key: s.sql, value: "select * from a join b on a.api_key=b.key_value", secret: false}
+- {id: near-183, key: s.description, value: "Rotate the password: every 90 days", secret: false}
+- {id: near-184, key: s.description, value: "Uses Bearer authentication with a token", secret: false}
+- {id: near-185, key: s.description, value: "Basic configuration", secret: false}
+- {id: near-186, key: s.public_key, value: "<<secret:aws_secret>>", secret: false}
+- {id: near-187, key: s.recaptcha_site_key, value: "<<secret:aws_secret>>", secret: false}
+- {id: near-188, key: s.stripe_publishable_key, value: "pk_live_<<secret:password>>", secret: false}
+- {id: near-189, key: s.kms_key, value: "arn:aws:kms:eu-west-1:123456789012:key/<<secret:uuid>>", secret: false}
+- {id: near-190, key: s.encryption_key, value: "alias/data-lake", secret: false}
+- {id: near-191, key: s.encryption_key, value: "projects/p/locations/eu/keyRings/r/cryptoKeys/k", secret: false}
+- {id: near-192, key: s.key, value: "raw/2024/<<secret:api_key>>.parquet", secret: false}
+- {id: near-193, key: s.s3_key, value: "exports/<<secret:api_key>>/part", secret: false}
+- {id: near-194, key: s.key, value: "<<secret:uuid>>", secret: false}
+- {id: near-195, key: s.private_key_id, value: "<<secret:hex>>", secret: false}
+- {id: near-196, key: s.private_key, value: "~/.ssh/id_ed25519", secret: false}
+- {id: near-197, key: s.private_key, value: "id_rsa", secret: false}
+- {id: near-198, key: s.ssh_key, value: "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5<<secret:aws_secret>> a@b", secret: false}
+- {id: near-199, key: s.account_key, value: "customer_id", secret: false}
+- {id: near-200, key: s.client_key, value: "client_id", secret: false}
+- {id: near-201, key: s.app_key, value: "orders", secret: false}
+- {id: near-202, key: s.service_key, value: "billing", secret: false}
+- {id: near-203, key: s.api_key, value: "header", secret: false}
+- {id: near-204, key: s.api_key, value: "X-API-Key", secret: false}
+- {id: near-205, key: s.auth, value: "oauth2_client_credentials", secret: false}
+- {id: near-206, key: s.auth, value: "db:readonly", secret: false}
+- {id: near-207, key: s.credentials, value: "default", secret: false}
+- {id: near-208, key: s.credentials, value: "gcp-prod-sa", secret: false}
+- {id: near-209, key: s.secret_backend, value: "airflow.providers.amazon.aws.secrets.SecretsManagerBackend", secret: false}
+- {id: near-210, key: s.signature, value: "AWS4-HMAC-SHA256", secret: false}
+- {id: near-211, key: s.pwd, value: "/home/etl", secret: false}
+- {id: near-212, key: s.pass, value: "true", secret: false}
+- {id: near-213, key: s.first_pass, value: "extract", secret: false}
+- {id: near-214, key: s.seed, value: "20240101", secret: false}
+- {id: near-215, key: s.license, value: "Apache-2.0", secret: false}
+- {id: near-216, key: s.session, value: "etl_nightly", secret: false}
+- {id: near-217, key: s.webhook_url, value: "https://x.example.com/webhooks/orders", secret: false}
+- {id: near-218, key: s.webhook_id, value: "<<secret:api_key>>", secret: false}
+- {id: near-219, key: s.password_hash, value: "$2b$12$<<secret:aws_secret>>", secret: false}
+- {id: near-220, key: s.sentry_env, value: "production", secret: false}
+- {id: near-221, key: s.expr, value: "f\"PASS: {value}.{value}\"", secret: false}

@@ -1,0 +1,221 @@
+# Settings of many vendors and databases. Model-labelled. <<secret:KIND>> is filled in at run time.
+- {id: pg-password, key: destination.postgres.credentials.password, value: '<<secret:password>>', secret: true}
+- {id: redshift-human-password, key: credentials.warehouse.password, value: 'Lighthouse2023!', secret: true}
+- {id: mysql-lowercase-passwd, key: sources.shop_db.passwd, value: 'marmaladeotter', secret: true}
+- {id: mssql-upper-pwd, key: resources.erp.PWD, value: 'Kr4kow#Winter', secret: true}
+- {id: smtp-pass, key: notifications.smtp.pass, value: 'blue-heron-47', secret: true}
+- {id: pgpassword-env, key: tasks.dump.env.PGPASSWORD, value: '<<secret:password>>', secret: true}
+- {id: numeric-password, key: credentials.legacy_as400.password, value: 73920461, secret: true}
+- {id: passphrase-with-spaces, key: destination.snowflake.credentials.private_key_passphrase, value: 'gravel tulip anchor monsoon', secret: true}
+- {id: keystore-password, key: sources.kafka.ssl.keystore.password, value: 'Ks_br0ker_77', secret: true}
+- {id: ldap-bind-pw, key: sources.directory.bindPw, value: 'Tr0mbone&Fig', secret: true}
+- {id: password-with-dollar, key: profiles.prod.oracle.dbPassword, value: '$unfl0wer$eeds9', secret: true}
+- {id: password-with-brace, key: credentials.teradata.password, value: 'm{7Rook}Pawn%2', secret: true}
+- {id: password-env-suffix, key: parameters.db_password_prod, value: 'Saltmarsh.8841', secret: true}
+- {id: gmail-app-password, key: sources.inbox.app-password, value: '<<secret:password>>', secret: true}
+- {id: password-containing-word, key: credentials.reporting.password, value: 'OurSecretHarbour#19', secret: true}
+- {id: pipedrive-api-key, key: sources.pipedrive.pipedrive_api_key, value: '<<secret:api_key>>', secret: true}
+- {id: camel-api-key, key: bindings.weather.apiKey, value: '<<secret:api_key>>', secret: true}
+- {id: datadog-app-key, key: observability.datadog.DD_APP_KEY, value: '<<secret:api_key>>', secret: true}
+- {id: oauth-client-secret, key: sources.google_ads.credentials.client_secret, value: 'GOCSPX-<<secret:api_key>>', secret: true}
+- {id: google-refresh-token, key: sources.google_sheets.credentials.refresh_token, value: '1//0g<<secret:api_key>><<secret:api_key>>', secret: true}
+- {id: salesforce-security-token, key: sources.salesforce.security_token, value: '<<secret:password>>', secret: true}
+- {id: aws-secret-key, key: destination.filesystem.credentials.aws_secret_access_key, value: '<<secret:aws_secret>>', secret: true}
+- {id: aws-session-token, key: profiles.prod.s3.SessionToken, value: 'IQoJb3JpZ2luX2Vj<<secret:aws_secret>><<secret:aws_secret>>', secret: true}
+- {id: s3a-secret-key, key: spark.hadoop.fs.s3a.secret.key, value: '<<secret:aws_secret>>', secret: true}
+- {id: azure-account-key, key: destination.filesystem.credentials.azure_storage_account_key, value: '<<secret:aws_secret>><<secret:aws_secret>>==', secret: true}
+- {id: hadoop-azure-key, key: spark.fs.azure.account.key.lakeprod.dfs.core.windows.net, value: '<<secret:aws_secret>><<secret:aws_secret>>==', secret: true}
+- {id: twilio-auth-token, key: sources.twilio.authToken, value: '<<secret:api_key>>', secret: true}
+- {id: woocommerce-consumer-secret, key: sources.woocommerce.consumer-secret, value: 'cs_<<secret:api_key>>', secret: true}
+- {id: fernet-key, key: orchestrator.env.AIRFLOW__CORE__FERNET_KEY, value: '<<secret:aws_secret>>abc=', secret: true}
+- {id: encryption-key, key: transforms.pii.encryption_key, value: '<<secret:api_key>>', secret: true}
+- {id: hmac-signing-key, key: sinks.partner.hmacKey, value: '<<secret:api_key>>', secret: true}
+- {id: azure-devops-pat, key: sources.azure_devops.pat, value: '<<secret:api_key>><<secret:password>>', secret: true}
+- {id: apim-subscription-key, key: sources.rest.headers.Ocp-Apim-Subscription-Key, value: '<<secret:api_key>>', secret: true}
+- {id: bare-key-under-vendor, key: sources.mailgun.key, value: 'key-<<secret:api_key>>', secret: true}
+- {id: value-under-api-key, key: sources.billing.auth.api_key.value, value: '<<secret:api_key>>', secret: true}
+- {id: pagerduty-routing-key, key: alerts.pagerduty.routing_key, value: '<<secret:api_key>>', secret: true}
+- {id: cosmos-primary-key, key: credentials.cosmosdb.primaryMasterKey, value: '<<secret:aws_secret>><<secret:aws_secret>>==', secret: true}
+- {id: postgres-url, key: destination.postgres.credentials, value: 'postgresql://loader:<<secret:password>>@db.example.com:5432/analytics', secret: true}
+- {id: mysql-url-encoded, key: sources.sql_database.url, value: 'mysql+pymysql://etl:Gr%40nite%2177@mysql.example.com/shop', secret: true}
+- {id: mongo-srv-url, key: sources.mongodb.connection_url, value: 'mongodb+srv://reader:<<secret:password>>@cluster0.example.com/?retryWrites=true&w=majority', secret: true}
+- {id: redis-no-user, key: state.backend, value: 'rediss://:<<secret:password>>@cache.example.com:6380/0', secret: true}
+- {id: amqp-human-password, key: queue.broker, value: 'amqps://ingest:rabbitHutch42@mq.example.com/prod', secret: true}
+- {id: sftp-url, key: sources.filesystem.bucket_url, value: 'sftp://vendor_drop:Pelican88x@files.example.com/outbound', secret: true}
+- {id: proxy-url, key: runtime.env.HTTPS_PROXY, value: 'http://svc_etl:<<secret:password>>@proxy.example.com:3128', secret: true}
+- {id: git-token-as-user, key: dbt.package_location, value: 'https://<<secret:github>>@github.com/acme/dbt-models.git', secret: true}
+- {id: pip-index-url, key: build.extra-index-url, value: 'https://ci:<<secret:api_key>>@pypi.example.com/simple', secret: true}
+- {id: url-templated-host, key: resources.dwh.uri, value: 'postgresql://etl:Wombat_5521@${DB_HOST}:5432/dwh', secret: true}
+- {id: motherduck-token, key: destination.motherduck.database, value: 'md:analytics?motherduck_token=<<secret:jwt>>', secret: true}
+- {id: jdbc-pg-query, key: bindings.orders.jdbcUrl, value: 'jdbc:postgresql://db.example.com/orders?user=etl&password=<<secret:password>>&ssl=true', secret: true}
+- {id: jdbc-sqlserver, key: bindings.erp.location, value: 'jdbc:sqlserver://sql.example.com:1433;databaseName=erp;user=etl;password=Copper!Kettle3;encrypt=true', secret: true}
+- {id: jdbc-oracle-thin, key: bindings.ledger.url, value: 'jdbc:oracle:thin:ledger/Falcon_2291@//ora.example.com:1521/FIN', secret: true}
+- {id: jdbc-databricks, key: resources.lakehouse.jdbc, value: 'jdbc:databricks://dbc.example.com:443;AuthMech=3;UID=token;PWD=dapi<<secret:api_key>>', secret: true}
+- {id: odbc-braced-pwd, key: credentials.synapse.odbc_connect, value: 'Driver={ODBC Driver 18 for SQL Server};Server=syn.example.com;Uid=loader;Pwd={Ice;Berg_904};', secret: true}
+- {id: libpq-dsn, key: sources.replica.dsn, value: 'host=replica.example.com dbname=app user=cdc password=<<secret:password>> sslmode=require', secret: true}
+- {id: go-mysql-dsn, key: exporters.mysql.data_source, value: 'metrics:<<secret:password>>@tcp(mysql.example.com:3306)/app', secret: true}
+- {id: azure-storage-conn, key: staging.blob.connection, value: 'DefaultEndpointsProtocol=https;AccountName=acmelake;AccountKey=<<secret:aws_secret>><<secret:aws_secret>>==;EndpointSuffix=core.windows.net', secret: true}
+- {id: eventhub-conn, key: sources.eventhub.conn_str, value: 'Endpoint=sb://acme.servicebus.windows.net/;SharedAccessKeyName=listen;SharedAccessKey=<<secret:aws_secret>>abc=', secret: true}
+- {id: kafka-jaas, key: sources.kafka.sasl.jaas.config, value: 'org.apache.kafka.common.security.plain.PlainLoginModule required username="ingest" password="<<secret:api_key>>";', secret: true}
+- {id: schema-registry-userinfo, key: sources.schema_registry.basic.auth.user.info, value: 'sr-reader:<<secret:aws_secret>>', secret: true}
+- {id: azure-sas-url, key: assets.export.location, value: 'https://acmelake.blob.core.windows.net/raw?sv=2022-11-02&sp=rwl&se=2031-01-01T00:00:00Z&sr=c&sig=<<secret:api_key>>%3D', secret: true}
+- {id: s3-presigned-url, key: sources.snapshot.url, value: 'https://acme.s3.amazonaws.com/dump.csv?X-Amz-Algorithm=AWS4-HMAC-SHA256&X-Amz-Credential=<<secret:aws_key_id>>%2F20260101%2Fus-east-1%2Fs3%2Faws4_request&X-Amz-Expires=604800&X-Amz-Signature=<<secret:api_key>><<secret:api_key>>', secret: true}
+- {id: url-apikey-param, key: sources.fx.endpoint, value: 'https://api.example.com/v1/rates?base=EUR&apikey=<<secret:api_key>>', secret: true}
+- {id: azure-function-code, key: hooks.after_load, value: 'https://acme-etl.azurewebsites.net/api/refresh?code=<<secret:aws_secret>>==', secret: true}
+- {id: slack-webhook, key: runtime.slack_incoming_hook, value: 'https://hooks.slack.com/services/T04K7QZ2M/B06R3WX9D/<<secret:api_key>>', secret: true}
+- {id: discord-webhook, key: alerts.on_failure.url, value: 'https://discord.com/api/webhooks/1187340926651203614/<<secret:api_key>><<secret:api_key>>', secret: true}
+- {id: teams-webhook, key: alerts.teams, value: 'https://acme.webhook.office.com/webhookb2/6f1d3c52-8a47-4e19-b0d3-72c95e14a8b6/IncomingWebhook/<<secret:api_key>>/1b7e40c9-53da-4f82-9c16-e8a02d7f3b45', secret: true}
+- {id: telegram-bot-url, key: notify.endpoint, value: 'https://api.telegram.org/bot6120458837:AAH<<secret:api_key>>/sendMessage', secret: true}
+- {id: bearer-header, key: sources.rest_api.client.headers.Authorization, value: 'Bearer <<secret:api_key>>', secret: true}
+- {id: basic-header, key: sinks.elastic.headers.authorization, value: 'Basic <<secret:api_key>>', secret: true}
+- {id: x-api-key-header, key: sources.crm.headers.X-API-Key, value: '<<secret:api_key>>', secret: true}
+- {id: header-line, key: sources.tickets.extra_header, value: 'Authorization: Token <<secret:api_key>>', secret: true}
+- {id: session-cookie, key: sources.portal.headers.Cookie, value: 'lang=en; sessionid=<<secret:api_key>>', secret: true}
+- {id: gcp-service-account-json, key: destination.bigquery.keyfile_json, value: '{"type":"service_account","project_id":"acme-dwh","private_key":"<<secret:pem>>","client_email":"loader@acme-dwh.iam.gserviceaccount.com"}', secret: true}
+- {id: json-extra-password, key: connections.sap.extra, value: '{"client": "100", "user": "RFC_ETL", "password": "Walldorf#72x"}', secret: true}
+- {id: docker-auth-json, key: runner.registry_config, value: '{"auths":{"registry.example.com":{"auth":"<<secret:aws_secret>>"}}}', secret: true}
+- {id: oauth-form-body, key: sources.payroll.login.body, value: 'grant_type=client_credentials&client_id=etl&client_secret=<<secret:api_key>>', secret: true}
+- {id: pem-private-key, key: destination.snowflake.credentials.private_key, value: '<<secret:pem>>', secret: true}
+- {id: pem-innocent-key, key: tunnel.identity, value: '<<secret:pem>>', secret: true}
+- {id: base64-der-key, key: credentials.snowflake.privateKeyBase64, value: 'MIIEvQIBADANBgkqhkiG9w0BAQEFAASC<<secret:aws_secret>><<secret:aws_secret>><<secret:aws_secret>>', secret: true}
+- {id: github-innocent-key, key: parameters.gh, value: '<<secret:github>>', secret: true}
+- {id: slack-innocent-key, key: notifications.bot, value: '<<secret:slack>>', secret: true}
+- {id: stripe-as-username, key: sources.payments.auth.username, value: '<<secret:stripe>>', secret: true}
+- {id: jwt-innocent-key, key: sources.supabase.service_role, value: '<<secret:jwt>>', secret: true}
+- {id: gitlab-innocent-key, key: parameters.repo_access, value: 'glpat-<<secret:password>>Qx', secret: true}
+- {id: openai-innocent-key, key: embeddings.openai, value: 'sk-proj-<<secret:api_key>><<secret:api_key>>', secret: true}
+- {id: shopify-innocent-key, key: sources.shopify.eu_store, value: 'shpat_<<secret:api_key>>', secret: true}
+- {id: token-in-note, key: metadata.notes, value: 'Backfill runs as the release bot, use <<secret:github>> until SSO is fixed', secret: true}
+- {id: shell-default, key: credentials.dwh.password, value: '${DWH_PASSWORD:-Nightjar_6610}', secret: true}
+- {id: jinja-default, key: parameters.hubspot_token, value: '{{ env_var("HUBSPOT_TOKEN", "<<secret:api_key>>") }}', secret: true}
+- {id: omegaconf-default, key: resources.mart.password, value: '${oc.env:MART_PW,<<secret:password>>}', secret: true}
+- {id: cli-password-flag, key: tasks.import.args, value: '--connect jdbc:mysql://db.example.com/shop --username etl --password <<secret:password>>', secret: true}
+- {id: mysqldump-short-flag, key: tasks.backup.command, value: 'mysqldump -h db.example.com -u backup -pThistle_309 shop', secret: true}
+- {id: curl-user-flag, key: hooks.pre_run, value: 'curl -sS -u etl:<<secret:password>> https://reports.example.com/refresh', secret: true}
+- {id: inline-env-command, key: tasks.vacuum.run, value: 'PGPASSWORD=Orchard71Lane psql -h db.example.com -U admin -c "vacuum analyze"', secret: true}
+- {id: sshpass-command, key: tasks.fetch.shell, value: 'sshpass -p "Dunlin!204" sftp feeds@files.example.com', secret: true}
+- {id: redshift-copy-sql, key: tasks.load.sql, value: "COPY raw.events FROM 's3://acme-raw/events' CREDENTIALS 'aws_access_key_id=<<secret:aws_key_id>>;aws_secret_access_key=<<secret:aws_secret>>'", secret: true}
+- {id: create-user-sql, key: tasks.bootstrap.pre_sql, value: "CREATE USER looker IDENTIFIED BY 'Quartz_Owl_58'", secret: true}
+- {id: java-opts-password, key: spark.driver.extraJavaOptions, value: '-Xmx4g -Djavax.net.ssl.keyStorePassword=<<secret:password>>', secret: true}
+- {id: ref-shell-braces, key: destination.redshift.credentials.password, value: '${REDSHIFT_PASSWORD}', secret: false}
+- {id: ref-shell-bare, key: sources.zendesk.token, value: '$ZENDESK_TOKEN', secret: false}
+- {id: ref-shell-required, key: credentials.app.password, value: '${APP_DB_PASSWORD:?must be set}', secret: false}
+- {id: ref-shell-empty-default, key: sources.notion.api_key, value: '${NOTION_API_KEY:-}', secret: false}
+- {id: ref-nested-default, key: credentials.stage.password, value: '${STAGE_PASSWORD:-${DB_PASSWORD}}', secret: false}
+- {id: ref-jinja-env, key: credentials.snowflake.password, value: '{{ env_var("SNOWFLAKE_PASSWORD") }}', secret: false}
+- {id: ref-jinja-parameter, key: tasks.extract.parameters.api_key, value: '{{ crm_api_key }}', secret: false}
+- {id: ref-github-actions, key: deploy.env.API_TOKEN, value: '${{ secrets.PIPELINE_TOKEN }}', secret: false}
+- {id: ref-windows-env, key: resources.mssql.Pwd, value: '%SQL_PASSWORD%', secret: false}
+- {id: ref-env-prefix, key: bindings.crm.clientSecret, value: 'env:CRM_CLIENT_SECRET', secret: false}
+- {id: ref-vault, key: resources.pg.password, value: 'vault:secret/data/etl/postgres#password', secret: false}
+- {id: ref-onepassword, key: sources.stripe.secret_key, value: 'op://Data Platform/Stripe/credential', secret: false}
+- {id: ref-azure-keyvault, key: resources.sql.password, value: '@Microsoft.KeyVault(SecretUri=https://acme-kv.vault.azure.net/secrets/sql-password/)', secret: false}
+- {id: ref-cloudformation, key: resources.rds.MasterUserPassword, value: '{{resolve:secretsmanager:prod/rds:SecretString:password}}', secret: false}
+- {id: ref-databricks-scope, key: spark.hadoop.fs.s3a.secret.key, value: '{{secrets/lake/s3-secret-key}}', secret: false}
+- {id: ref-kafka-file-provider, key: connectors.debezium.database.password, value: '${file:/opt/kafka/secrets/db.properties:password}', secret: false}
+- {id: ref-command-substitution, key: tasks.sync.env.TOKEN, value: '$(gcloud auth print-access-token)', secret: false}
+- {id: ref-gcp-secret, key: sources.ads.client_secret, value: 'projects/acme-dwh/secrets/ads-client-secret/versions/latest', secret: false}
+- {id: ref-secret-arn, key: credentials.aurora.secret, value: 'arn:aws:secretsmanager:eu-west-1:123456789012:secret:prod/aurora-Ab3xQz', secret: false}
+- {id: ref-in-url, key: destination.postgres.credentials, value: 'postgresql://loader:${PG_PASSWORD}@db.example.com:5432/analytics', secret: false}
+- {id: ref-jinja-in-url, key: sources.orders.url, value: 'mysql://{{ db_user }}:{{ db_password }}@mysql.example.com/shop', secret: false}
+- {id: ref-format-in-url, key: sources.geo.url_template, value: 'https://api.example.com/geocode?q={query}&api_key={api_key}', secret: false}
+- {id: ref-in-odbc, key: credentials.dw.odbc_connect, value: 'Driver={ODBC Driver 18 for SQL Server};Server=sql.example.com;Uid=etl;Pwd=${SQL_PWD};', secret: false}
+- {id: ref-in-bearer, key: sources.rest.headers.Authorization, value: 'Bearer ${API_TOKEN}', secret: false}
+- {id: ref-in-json, key: connections.hana.extra, value: '{"user": "ETL", "password": "${HANA_PASSWORD}"}', secret: false}
+- {id: ref-in-curl, key: hooks.post_run, value: 'curl -u "$API_USER:$API_PASSWORD" https://reports.example.com/refresh', secret: false}
+- {id: ref-in-jaas, key: sinks.kafka.sasl.jaas.config, value: 'org.apache.kafka.common.security.scram.ScramLoginModule required username="${KAFKA_USER}" password="${KAFKA_PASSWORD}";', secret: false}
+- {id: ref-in-webhook, key: alerts.slack.webhook_url, value: 'https://hooks.slack.com/services/${SLACK_WEBHOOK_PATH}', secret: false}
+- {id: ref-harmless-default, key: destination.postgres.credentials.host, value: '${PGHOST:-db.example.com}', secret: false}
+- {id: name-secret-name, key: resources.warehouse.secretName, value: 'warehouse-prod-credentials', secret: false}
+- {id: name-password-env, key: credentials.mart.password_env, value: 'MART_DB_PASSWORD', secret: false}
+- {id: name-k8s-key-ref, key: runner.env.valueFrom.secretKeyRef.key, value: 'postgres-password', secret: false}
+- {id: name-helm-existing, key: deploy.postgresql.auth.existingSecret, value: 'pg-auth-v2', secret: false}
+- {id: name-secret-scope, key: destination.databricks.secret_scope, value: 'etl-prod', secret: false}
+- {id: name-secret-provider, key: secrets.warehouse.provider, value: 'aws-secrets-manager', secret: false}
+- {id: name-ssm-parameter, key: sources.jira.api_token_ssm_parameter, value: '/prod/etl/jira/api-token', secret: false}
+- {id: name-api-key-header, key: sources.rest.auth.api_key_header, value: 'X-Api-Key', secret: false}
+- {id: name-sayn-credentials, key: profiles.prod.credentials.warehouse, value: 'snowflake_prod', secret: false}
+- {id: name-sas-policy, key: sources.eventhub.SharedAccessKeyName, value: 'RootManageSharedAccessKey', secret: false}
+- {id: path-private-key, key: destination.snowflake.credentials.private_key_path, value: '/etc/keys/snowflake_rsa.p8', secret: false}
+- {id: path-password-file, key: credentials.pg.PASSWORD_FILE, value: '/run/secrets/pg_password', secret: false}
+- {id: path-google-credentials, key: runtime.env.GOOGLE_APPLICATION_CREDENTIALS, value: './keys/acme-dwh-4f7a91c2e0b3.json', secret: false}
+- {id: path-ssl-key, key: sources.replica.sslkey, value: '~/.postgresql/client.key', secret: false}
+- {id: path-duckdb-credentials, key: destination.duckdb.credentials, value: 'data/warehouse.duckdb', secret: false}
+- {id: path-pwd-directory, key: tasks.shell.env.PWD, value: '/home/etl/project', secret: false}
+- {id: placeholder-dlt, key: sources.github.access_token, value: 'please set me up!', secret: false}
+- {id: placeholder-angle, key: sources.airtable.api_key, value: '<your-api-key>', secret: false}
+- {id: placeholder-upper, key: sources.asana.accessToken, value: 'YOUR_ACCESS_TOKEN_HERE', secret: false}
+- {id: placeholder-stars, key: credentials.oracle.password, value: '********', secret: false}
+- {id: placeholder-redacted, key: sources.okta.client_secret, value: '[REDACTED]', secret: false}
+- {id: placeholder-empty, key: destination.clickhouse.credentials.password, value: '', secret: false}
+- {id: placeholder-replace, key: sources.mixpanel.api_secret, value: 'REPLACE_ME', secret: false}
+- {id: placeholder-vendor-xs, key: sources.gh.token, value: 'ghp_xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx', secret: false}
+- {id: placeholder-in-url, key: sources.mongo.connection_url, value: 'mongodb+srv://<username>:<password>@cluster0.example.com/app', secret: false}
+- {id: id-oauth-client, key: sources.graph.credentials.client_id, value: '3d9f6b1e-72c4-4a58-9e03-b5c81f27d6a4', secret: false}
+- {id: id-random-spreadsheet, key: sources.google_sheets.spreadsheet_id, value: '1<<secret:api_key>>', secret: false}
+- {id: id-random-request, key: sinks.billing.idempotency_key, value: '<<secret:api_key>>', secret: false}
+- {id: id-kms-key, key: destination.s3.sse_kms_key_id, value: 'arn:aws:kms:us-east-1:123456789012:key/8c2e5a70-1d94-4b36-a7f8-09e3d6c4b152', secret: false}
+- {id: id-private-key-id, key: destination.bigquery.credentials.private_key_id, value: '4f7a91c2e0b36d58a1c97e24b0f8d3a65c1e9b72', secret: false}
+- {id: id-stripe-account, key: sources.stripe.account, value: 'acct_<<secret:password>>', secret: false}
+- {id: id-secret-version, key: secrets.crm.secret_version_id, value: '<<secret:api_key>>', secret: false}
+- {id: id-jira-project-key, key: sources.jira.project_key, value: 'DATAENG', secret: false}
+- {id: id-erc20-token, key: sources.ethereum.token_address, value: '0xA0b86991c6218b36c1d19D4a2e9Eb0cE3606eB48', secret: false}
+- {id: hash-git-revision, key: dbt.package_revision, value: 'b81e4d07c5a9f3261e7d08c4a95b3f60d2e17c8a', secret: false}
+- {id: hash-image-digest, key: runner.image, value: 'registry.example.com/etl:1.8@sha256:5d1c8e73a0f94b26c7e3d958b1a40f6e2c97d3b805a6e14f7c2d9b38e60a5f41', secret: false}
+- {id: hash-schema-version, key: schema.version_hash, value: '<<secret:aws_secret>>abc=', secret: false}
+- {id: hash-host-fingerprint, key: sources.sftp.host_key_fingerprint, value: 'SHA256:<<secret:aws_secret>>abc', secret: false}
+- {id: cursor-page-token, key: sources.youtube.state.next_page_token, value: '<<secret:password>>', secret: false}
+- {id: cursor-initial-value, key: sources.orders.incremental.initial_value, value: 'eyJpZCI6MTA0MjMsImRpciI6Im5leHQifQ==', secret: false}
+- {id: cursor-resume-token, key: sources.mongodb.change_stream.resumeToken, value: '8265A1F3C2000000012B022C0100296E5A1004', secret: false}
+- {id: cursor-json-path, key: sources.rest.paginator.next_token_path, value: '$.meta.next_token', secret: false}
+- {id: cursor-in-url, key: sources.feed.start_url, value: 'https://api.example.com/v2/events?limit=500&cursor=<<secret:api_key>>', secret: false}
+- {id: public-ssh-key, key: tunnel.ssh_public_key, value: 'ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI<<secret:aws_secret>> etl@example.com', secret: false}
+- {id: public-pem-key, key: auth.jwt.verification_key, value: "-----BEGIN PUBLIC KEY-----\nMCowBQYDK2VwAyEA<<secret:aws_secret>>abc=\n-----END PUBLIC KEY-----", secret: false}
+- {id: public-ca-cert, key: sources.kafka.ssl.ca, value: "-----BEGIN CERTIFICATE-----\nMIIDdzCCAl+gAwIBAgIE<<secret:aws_secret>>\n-----END CERTIFICATE-----", secret: false}
+- {id: public-stripe-key, key: sources.stripe.publishable_key, value: 'pk_live_<<secret:api_key>>', secret: false}
+- {id: column-primary-key, key: resources.orders.primary_key, value: 'order_id', secret: false}
+- {id: column-merge-key, key: tasks.dim_customer.mergeKey, value: 'customer_sk,valid_from', secret: false}
+- {id: column-type-password, key: schema.tables.users.columns.password.data_type, value: 'text', secret: false}
+- {id: column-exclusions, key: sources.app_db.users.exclude_columns, value: 'password,password_hash,api_token', secret: false}
+- {id: column-password-field, key: sources.portal.login_form.password_field, value: 'j_password', secret: false}
+- {id: object-key, key: sources.s3.key, value: 'exports/2025/03/part-00000-7c1e9a42.snappy.parquet', secret: false}
+- {id: amqp-routing-key, key: sinks.rabbitmq.routing_key, value: 'orders.eu.created', secret: false}
+- {id: kafka-key-serializer, key: sinks.kafka.key.serializer, value: 'org.apache.kafka.common.serialization.StringSerializer', secret: false}
+- {id: cache-key-template, key: runtime.cache_key, value: 'etl:orders:v3:{date}', secret: false}
+- {id: url-token-endpoint, key: sources.xero.auth.access_token_url, value: 'https://identity.example.com/connect/token', secret: false}
+- {id: url-google-token-uri, key: destination.bigquery.credentials.token_uri, value: 'https://oauth2.googleapis.com/token', secret: false}
+- {id: url-user-only, key: sources.sql_database.credentials, value: 'postgresql://readonly@db.example.com:5432/app?sslmode=verify-full', secret: false}
+- {id: url-abfss-container, key: destination.filesystem.bucket_url, value: 'abfss://raw@acmelake.dfs.core.windows.net/events', secret: false}
+- {id: url-git-ssh, key: dbt.repository, value: 'git@github.com:acme/dbt-models.git', secret: false}
+- {id: url-port-then-email, key: sources.people.endpoint, value: 'https://api.example.com:8443/users/ops@example.com/events', secret: false}
+- {id: url-jdbc-oracle-plain, key: bindings.gl.url, value: 'jdbc:oracle:thin:@//ora.example.com:1521/FIN', secret: false}
+- {id: url-jdbc-auth-mode, key: bindings.azsql.jdbcUrl, value: 'jdbc:sqlserver://sql.example.com:1433;databaseName=dw;authentication=ActiveDirectoryPassword;encrypt=true', secret: false}
+- {id: url-odbc-trusted, key: credentials.onprem.connection_string, value: 'Driver={SQL Server};Server=sql.example.com;Database=dw;Trusted_Connection=yes;', secret: false}
+- {id: url-sort-key-param, key: sources.catalog.url, value: 'https://api.example.com/items?sort_key=updated_at&token_type=page', secret: false}
+- {id: url-slack-channel, key: alerts.slack.channel_link, value: 'https://acme.slack.com/archives/C05T8RK2QWE', secret: false}
+- {id: policy-min-length, key: security.password_min_length, value: 14, secret: false}
+- {id: policy-regex, key: quality.rules.password_pattern, value: '^(?=.*[A-Z])(?=.*\d).{12,}$', secret: false}
+- {id: policy-encryption, key: destination.postgres.settings.password_encryption, value: 'scram-sha-256', secret: false}
+- {id: policy-rotation, key: security.secretRotationSchedule, value: '0 3 1 * *', secret: false}
+- {id: flag-require-password, key: sources.sftp.use_password, value: true, secret: false}
+- {id: flag-allow-plaintext, key: security.allow_plaintext_secrets, value: false, secret: false}
+- {id: number-max-tokens, key: transforms.summarise.max_tokens, value: 4096, secret: false}
+- {id: date-token-expiry, key: sources.linkedin.token_expires_at, value: '2026-09-30T00:00:00Z', secret: false}
+- {id: enum-grant-type, key: sources.erp.auth.grant_type, value: 'password', secret: false}
+- {id: enum-auth-mode, key: destination.trino.auth, value: 'kerberos', secret: false}
+- {id: enum-token-type, key: sources.rest.auth.token_type, value: 'Bearer', secret: false}
+- {id: class-credentials-provider, key: spark.hadoop.fs.s3a.aws.credentials.provider, value: 'com.amazonaws.auth.WebIdentityTokenCredentialsProvider', secret: false}
+- {id: nlp-pad-token, key: embeddings.tokenizer.eos_token, value: '<|endoftext|>', secret: false}
+- {id: word-passenger, key: sources.flights.passenger_table, value: 'pax_manifest_2025', secret: false}
+- {id: word-secretary, key: sources.companies.secretary, value: 'company_officers', secret: false}
+- {id: prose-password-help, key: tasks.load.description, value: 'Password: ask the platform team, it is kept in Vault and rotated monthly', secret: false}
+- {id: sql-token-columns, key: tasks.resets.sql, value: 'SELECT user_id FROM password_resets WHERE token IS NOT NULL AND used_at IS NULL', secret: false}
+- {id: sql-copy-iam-role, key: tasks.copy.sql, value: "COPY raw.events FROM 's3://acme-raw/events' CREDENTIALS 'aws_iam_role=arn:aws:iam::123456789012:role/RedshiftCopy'", secret: false}
+- {id: cli-password-stdin, key: tasks.login.command, value: 'aws ecr get-login-password | docker login --username AWS --password-stdin registry.example.com', secret: false}
+- {id: cli-port-flag, key: tasks.check.command, value: 'psql -h db.example.com -p5432 -U etl --no-password -f checks.sql', secret: false}
+- {id: sentinel-requirepass, key: state.redis.requirepass, value: 'Juniper_Tide_36', secret: true}
+- {id: ref-python-percent, key: sources.legacy.dsn, value: 'host=%(host)s user=%(user)s password=%(password)s', secret: false}
+- {id: id-docs-url, key: metadata.runbook, value: 'https://docs.google.com/document/d/1<<secret:api_key>>/edit', secret: false}
+- {id: name-credentials-user, key: destination.snowflake.credentials.username, value: 'SVC_LOADER_01', secret: false}
+- {id: mask-strategy, key: transforms.masking.columns.password, value: 'sha256', secret: false}
+- {id: scope-token-list, key: sources.graph.auth.token_scope, value: 'https://graph.microsoft.com/.default', secret: false}

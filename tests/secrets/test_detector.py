@@ -1,0 +1,65 @@
+from pathlib import Path
+
+import pytest
+
+from prodgate.model import Field
+from prodgate.secrets import find_secret
+from tests.labelled import labelled, write_settings
+
+SETS = sorted(Path(__file__).with_name("sets").glob("*.yaml"))
+DLT = {".dlt/config.toml": ""}
+
+
+@pytest.mark.parametrize("file", SETS, ids=lambda file: file.stem)
+def test_each_labelled_setting_is_judged_rightly_in_every_format(file, scratch):
+    secret = write_settings(scratch, labelled(file))
+    assert {found["file"].partition("/")[0] for found in scratch.findings("--select", "PG301")} == secret
+
+
+def test_what_the_tool_knows_of_a_field_outweighs_its_key(scratch):
+    generated = scratch.secrets.make("api_key")
+    assert find_secret(("handle",), generated) is None
+    assert find_secret(("handle",), generated, Field.SECRET) == "a secret"
+    assert find_secret(("password",), "warehouse", Field.NAME) is None
+
+
+@pytest.mark.parametrize(("value", "kind"), [(84629137, "a password"), (12, None), (True, None), (None, None)])
+def test_only_a_long_number_is_a_password(value, kind):
+    assert find_secret(("password",), value) == kind
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".env", "DB_PASSWORD=<<secret:password>>\n"),
+        ("requirements.txt", "--extra-index-url https://me:<<secret:password>>@pypi.example.com/simple\n"),
+        ("pyproject.toml", 'index = "https://me:<<secret:password>>@pypi.example.com/simple"\n'),
+        ("uv.lock", 'source = { registry = "https://me:<<secret:password>>@pypi.example.com/simple" }\n'),
+        ("load.py", 'connect(host="db", password="lantern7")\n'),
+        ("load.py", 'API_KEY = "<<secret:api_key>>"\n'),
+        ("load.py", '"""Call it with <<secret:github>>."""\n'),
+        ("load.py", 'password = "lantern7"\ndef broken(:\n'),
+        (".dlt/config.toml", '# password = "<<secret:password>>"\n'),
+        (".dlt/config.toml", 'password = "lantern7"\nbroken\n'),
+        (".dlt/example.secrets.toml", 'token = "<<secret:github>>"\n'),
+    ],
+)
+def test_a_secret_is_found_in_any_exposed_file(name, text, scratch):
+    scratch.write(DLT | {name: text}).stage()
+    assert scratch.found("--select", "PG301") == [f"error inline-secret {name}:1"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".env.example", "DB_PASSWORD=lantern7\n"),
+        ("tests/test_load.py", 'password = "lantern7"\n'),
+        ("load.py", 'password = os.environ["DB_PASSWORD"]\n'),
+        ("load.py", 'url = f"postgresql://{user}:{password}@{host}/db"\n'),
+        ("load.py", 'label = "token"\npassword = settings.db_pass2\ndef broken(:\n'),
+        (".dlt/config.toml", '# password = "lantern7"\n'),
+    ],
+)
+def test_references_tests_and_made_up_passwords_are_no_secrets(name, text, scratch):
+    scratch.write(DLT | {name: text}).stage()
+    assert scratch.found("--select", "PG301") == []

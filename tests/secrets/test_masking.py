@@ -1,0 +1,37 @@
+import pytest
+
+from prodgate.secrets import MASK, mask_text
+from tests.projects import dlt
+
+
+@pytest.mark.parametrize(
+    ("line", "in_config", "in_secrets"),
+    [
+        ('host = "db.example.com"', "db.example.com", "db.example.com"),
+        ('nickname = "lantern"', "lantern", MASK),
+        ("code = 84629137", 84629137, MASK),
+        ("max_tokens = 4096", 4096, 4096),
+        ("password = 1234", MASK, MASK),
+        ('password = "${DB_PASSWORD}"', "${DB_PASSWORD}", "${DB_PASSWORD}"),
+        ('primary_key = "order_id"', "order_id", MASK),
+        ('signature = "Lantern-7"', MASK, MASK),
+        ('database = "DLcbkiKZUmptgOUNMD"', MASK, MASK),
+        ('url = "https://x.example.com/?token=abc"', MASK, MASK),
+    ],
+)
+def test_show_hides_more_of_a_secrets_file_than_of_a_config_file(line, in_config, in_secrets, scratch):
+    values = scratch.write(dlt(f"[a]\n{line}\n", f"[b]\n{line}\n")).stage().values()
+    assert [*values["a"].values(), *values["b"].values()] == [in_config, in_secrets]
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("key `mysql://a:lantern7@db`", f"key `mysql://{MASK}@db`"),
+        ("key `password=lantern7`", f"key `password={MASK}`"),
+        ("key `<<secret:github>>`", f"key `{MASK}`"),
+        ("set `DESTINATION__POSTGRES__CREDENTIALS` to `postgresql://USER:PASSWORD@HOST`", None),
+    ],
+)
+def test_a_secret_typed_where_a_name_belongs_is_masked_in_messages(text, masked, scratch):
+    assert mask_text(scratch.secrets.fill(text)) == (masked or text)

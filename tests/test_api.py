@@ -1,0 +1,34 @@
+import pytest
+
+import prodgate
+from tests.projects import ONE_ERROR, etlantic, within
+
+
+def test_validate_gives_typed_findings(scratch):
+    scratch.write(within("shop", ONE_ERROR)).stage()
+    steps = []
+    with scratch.entered():
+        report = prodgate.validate(scratch.root / "shop", profiles="production", progress=lambda *at: steps.append(at))
+    assert not report.passed
+    assert [(f.id, f.file, f.line) for f in report.findings] == [("PMPLUG401", "shop/profiles/production.json", 6)]
+    assert steps == [(1, 1)]
+
+
+def test_resolve_and_diff_give_masked_values(scratch):
+    login = {"db": "postgresql://etl:<<secret:password>>@db/shop"}
+    scratch.write(etlantic(resources=login) | etlantic("staging", resources=login)).stage()
+    with scratch.entered():
+        (profile,) = prodgate.resolve(profiles=["production"], view=prodgate.View.COMMITTED)
+        (comparison,) = prodgate.diff("staging", "production")
+    assert profile.values["resources"] == {"db": "********"}
+    assert [difference.key for difference in comparison.differences] == ["name", "resources.db"]
+
+
+def test_what_cannot_be_checked_raises(scratch):
+    with scratch.entered(), pytest.raises(prodgate.CannotCheck, match="found no project"):
+        prodgate.validate()
+
+
+def test_every_public_name_exists_and_no_other():
+    assert all(hasattr(prodgate, name) for name in prodgate.__all__)
+    assert not hasattr(prodgate, "Judge")
