@@ -27,6 +27,8 @@ OPTIONAL = '[project]\ndependencies = ["etlantic==0.59.0"]\noptional-dependencie
         (59, "etlantic-s3", {"assets": ASSETS | {"sink": "s3://lake/orders"}}, UNLISTED),
         (59, "", {"plugin_allowlist": {"etlantic-s3": "0.59.0"}}, UNLISTED),
         (59, "", {"plugin_allowlist": {"etlantic-local": "0.50.0"}}, []),
+        (59, "", {"plugin_allowlist": {"etlantic": "0.59.0", "etlantic-local": "0.50.0"}}, []),
+        (59, "", {"plugin_allowlist": ALLOWLIST | {"local": None}}, []),
         (48, "", {"plugin_allowlist": {"etlantic-s3": "0.48.0"}}, []),
         (25, "", {"plugin_allowlist": {"etlantic-s3": "0.25.0"}}, UNLISTED),
         (21, "", {"plugin_allowlist": {"local": "0.20.0"}}, []),

@@ -109,3 +109,8 @@ def test_a_secret_is_found_in_a_profile_that_was_not_asked_for(scratch):
     leaky = profile(resources={"crm": "postgresql://etl:<<secret:password>>@db.internal/crm"})
     write(scratch, files={"etlantic.toml": 'profiles.dev = "conf/dev.json"', "conf/dev.json": leaky}).stage()
     assert [found["file"] for found in scratch.findings("--profile", "production")] == ["conf/dev.json"]
+
+
+def test_a_broken_entry_stops_nothing_in_a_version_without_a_project_file(scratch):
+    write(scratch, 20, files={"etlantic.toml": 'profiles.dev = "absent"'}, assets={"source": "json", "sink": "json"})
+    assert verdict(scratch, "--profile", "production") == []

@@ -82,7 +82,7 @@ def test_a_function_that_keeps_its_profile_runs_only_the_pipelines_that_it_names
 def test_a_profile_named_by_a_variable_is_taken_for_production(scratch):
     in_python(scratch, f"import os\nProfile(os.getenv('STAGE'), security_mode=os.getenv('MODE'), {FIELDS})")
     found = verdict(scratch, env={"STAGE": "blue", "MODE": "test"})
-    assert "error not-production-mode security_mode" in found
+    assert "error not-production-mode MODE" in found
 
 
 def test_a_computed_binding_is_never_judged(scratch):

@@ -70,3 +70,17 @@ def test_bare_metadata_keys_pass_outside_production_and_before_the_rule(scratch)
     assert verdict(write(scratch, files={"profiles/dev.json": development}), "--profile", "dev") == []
     write(scratch, 20, assets={"source": "json", "sink": "json"}, metadata={"owner": "data"})
     assert verdict(scratch, "--profile", "production") == []
+
+
+@pytest.mark.parametrize(
+    ("version", "outbound", "expected"),
+    [
+        (59, {"timeout_seconds": 5}, ["error invalid-value outbound.allowed_hosts"]),
+        (59, {"allowed_hosts": []}, ["error invalid-value outbound.allowed_hosts"]),
+        (59, {"default_deny": False}, ["error weak-policy outbound.default_deny"]),
+        (59, {"allowed_hosts": ["hooks.example.com"]}, []),
+        (33, {"timeout_seconds": 5}, []),
+    ],
+)
+def test_an_outbound_policy_in_production_needs_hosts(scratch, version, outbound, expected):
+    assert verdict(write(scratch, version, outbound=outbound)) == expected

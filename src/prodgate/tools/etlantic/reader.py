@@ -6,9 +6,9 @@ from functools import cached_property
 from prodgate.documents import Format
 from prodgate.documents.python import Evaluator
 from prodgate.files import ConfigFile, Environment, Site, packages
-from prodgate.model import Fact, Origin
+from prodgate.model import Fact, Node, Origin
 from prodgate.tools import etlantic
-from prodgate.tools.etlantic import settings
+from prodgate.tools.etlantic import releases, settings
 from prodgate.tools.etlantic.pipelines import class_origin
 from prodgate.tools.etlantic.profile_files import ProfileFiles
 from prodgate.tools.etlantic.python_profiles import RECORDS, PythonProfiles
@@ -85,11 +85,13 @@ class EtlanticReader:
         """ETLantic loads its project file and every entry of it first, so a broken one stops all profiles."""
         if self.files.project and not self.files.project.root:
             return list(self.files.project.faults)
-        faults: list[Fact] = []
-        for written in self.files.every_entry(self._marker):
-            if written.root is None:
-                faults += written.facts
-                continue
-            _, found = settings.load(written.root, written, version_for(written.root, (), self.installed))
-            faults += found if any(map(settings.stops_loading, found)) else ()
-        return faults
+        return [fault for entry in self.files.every_entry(self._marker) for fault in self._stopping(entry)]
+
+    def _stopping(self, entry: Written) -> Sequence[Fact]:
+        version = version_for(entry.root or Node(None), (), self.installed)
+        if version.pinned and not version.has(releases.HAS_PROJECT_FILE):
+            return ()
+        if entry.root is None:
+            return entry.facts
+        _, faults = settings.load(entry.root, entry, version)
+        return faults if any(map(settings.stops_loading, faults)) else ()

@@ -1,4 +1,4 @@
-"""What ETLantic refuses to load although its shape is right: credentials in the wrong place, and loose metadata."""
+"""What ETLantic refuses to load although its shape is right: misplaced credentials, loose metadata, no hosts."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -43,8 +43,11 @@ _WIDE = Screen(
 
 
 def refused_contents(profile: Node, version: Version) -> Iterator[Mismatch]:
+    production = profile.at("security_mode").value == "production"
     if profile.at("metadata").table:
-        yield from _in_metadata(profile.at("metadata"), profile.at("security_mode").value == "production", version)
+        yield from _in_metadata(profile.at("metadata"), production, version)
+    if production and (release := version.has(releases.OUTBOUND_NEEDS_HOSTS)):
+        yield from _hostless(profile.at("outbound"), release)
     for asset in profile.at("assets").table.values():
         if (release := version.has(releases.CREDENTIALS_REFUSED)) and _has_login(asset):
             fix = "take out the part before `@`, and name the credential under `secrets`"
@@ -52,6 +55,14 @@ def refused_contents(profile: Node, version: Version) -> Iterator[Mismatch]:
             yield Mismatch(origin, "an address without a login", fix, stops=True, release=release)
         if asset.table and (release := version.has(releases.HAS_CONNECTORS)):
             yield from _credentials(asset.at("config"), _NARROW, release)
+
+
+def _hostless(outbound: Node, release: Release) -> Iterator[Mismatch]:
+    """A policy that denies nothing has the greater fault, which is judged by itself."""
+    hosts = outbound.at("allowed_hosts")
+    if outbound.table and not hosts.value and outbound.at("default_deny").value is not False:
+        fix = "list the hosts that a run may call, or delete `outbound`"
+        yield Mismatch(hosts.origin, "a list of at least one host", fix, absent=hosts.value is None, release=release)
 
 
 def _has_login(asset: Node) -> bool:

@@ -29,7 +29,7 @@ def load(root: Node, written: Written, version: Version) -> tuple[Node, list[Fac
     in_python = written.syntax is Syntax.PYTHON
     table = {key: _folded(node) if key in _ANY_CASE else node for key, node in root.table.items()}
     facts: list[Fact] = [*_drop_later_keys(table, version), *_rename_bindings(table, version, in_python)]
-    facts += _shape_faults(Node(table, root.origin), written.closed)
+    facts += () if written.template else _shape_faults(Node(table, root.origin), written.closed)
     # Only `dataframe_engine` can be switched off; any other empty field takes its default.
     given = {key: node for key, node in table.items() if node.value not in (None, "") or key == "dataframe_engine"}
     given.setdefault("security_mode", _inferred_mode(Node(given), version, in_python))
