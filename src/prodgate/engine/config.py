@@ -10,6 +10,7 @@ from prodgate.files import Repository, glob_pattern
 from prodgate.model import (
     CannotCheck,
     Duplicate,
+    KeyPath,
     Mismatch,
     Node,
     Origin,
@@ -23,6 +24,7 @@ from prodgate.model import (
 from prodgate.secrets import mask_text
 
 FILE_NAME = "prodgate.toml"
+_PYPROJECT = "pyproject.toml"
 
 
 def refuse(origin: Origin, problem: str, fix: str = "") -> NoReturn:
@@ -30,22 +32,13 @@ def refuse(origin: Origin, problem: str, fix: str = "") -> NoReturn:
     raise CannotCheck(f"{origin.describe()}: {mask_text(problem)}" + (f"\nhelp: {mask_text(fix)}" if fix else ""))
 
 
-def refuse_fault(fault: Unreadable | Duplicate | Mismatch | UnknownKey) -> NoReturn:
-    match fault:
-        case Unreadable():
-            refuse(fault.origin, f"cannot be read: {fault.reason}", fault.fix)
-        case Duplicate():
-            refuse(fault.origin, f"`{fault.name}` is given twice", "delete one")
-        case UnknownKey():
-            fix = did_you_mean(fault.name, fault.known) or f"use {quoted(fault.known, 'or')}"
-            refuse(fault.origin, f"unknown key `{fault.name}`", fix)
-        case Mismatch():
-            refuse(fault.origin, f"`{dotted(fault.origin.key)}` must be {fault.expected}", fault.fix)
-
-
 def root_of(document: Document) -> Node:
-    for fault in document.faults:
-        refuse_fault(fault)
+    """The values of a file that configures prodgate, which must be free of faults."""
+    match document.faults:
+        case [Unreadable(reason, origin, fix), *_]:
+            refuse(origin, f"cannot read this file: {reason}", fix)
+        case [Duplicate(name, origin), *_]:
+            refuse(origin, f"`{name}` is given twice", "delete one, or merge the two")
     return document.root or Node(None, document.origin)
 
 
@@ -60,11 +53,13 @@ class Config(NamedTuple):
     @classmethod
     def load(cls, document: Document, folder: str, in_repository: bool = True) -> "Config":
         root = root_of(document)
-        if posixpath.basename(document.source.path) == "pyproject.toml":
-            root = root.get("tool", "prodgate") or Node({}, root.origin)
-        faults = shapes.check(root, shapes.schema("prodgate"))
-        for fault in sorted(faults, key=lambda fault: fault.origin.start):
-            refuse_fault(fault)
+        if document.source.path.endswith(_PYPROJECT):
+            fix = "add that table, or pass a prodgate.toml"
+            root = root.get("tool", "prodgate") or refuse(root.origin, "there is no `[tool.prodgate]`", fix)
+        if faults := shapes.check(root, shapes.schema("prodgate")):
+            # An unknown key often explains why another is absent.
+            first = min(faults, key=lambda fault: (isinstance(fault, Mismatch), fault.origin.start))
+            refuse(first.origin, *_worded(first, root.origin.key))
         return cls(root, folder, document, in_repository)
 
     def texts(self, key: str) -> list[str]:
@@ -79,9 +74,13 @@ class Config(NamedTuple):
     def path(self, relative: str) -> str:
         return posixpath.normpath(posixpath.join(self.folder, relative))
 
+    def glob(self, written: str) -> str:
+        """A glob from the repository's root. As in `.gitignore`, a leading `/` stands for this file's folder."""
+        return self.path(written.lstrip("/"))
+
     def matcher(self, globs: list[str]) -> Callable[[str], bool]:
         """Whether a path, or a folder above it, matches one of the globs."""
-        patterns = [glob_pattern(self.path(glob) + tail) for glob in globs for tail in ("", "/**")]
+        patterns = [glob_pattern(self.glob(glob + tail)) for glob in globs for tail in ("", "/**")]
         return lambda path: any(pattern.fullmatch(path) for pattern in patterns)
 
 
@@ -101,9 +100,35 @@ class Configs:
         names = self.repository.names(folder)
         if FILE_NAME in names:
             return Config.load(self.repository.document(posixpath.join(folder, FILE_NAME), Format.TOML), folder)
-        path = posixpath.join(folder, "pyproject.toml")
-        if "pyproject.toml" in names and "prodgate" in (text := self.repository.peek(path) or ""):
-            document = self.repository.document(path, Format.TOML)
-            if document.root.get("tool", "prodgate") if document.root else "tool.prodgate" in text:
-                return Config.load(document, folder)
-        return None
+        path = posixpath.join(folder, _PYPROJECT)
+        if _PYPROJECT not in names or "prodgate" not in (text := self.repository.peek(path) or ""):
+            return None
+        document = self.repository.document(path, Format.TOML)
+        # A pyproject.toml that will not parse is our business only if it was meant to configure us.
+        configures_us = document.root.get("tool", "prodgate") if document.root else "tool.prodgate" in text
+        return Config.load(document, folder) if configures_us else None
+
+
+def _worded(fault: Mismatch | UnknownKey, table: KeyPath) -> tuple[str, str]:
+    """The problem and its fix. `table` is the key of the whole configuration in its file."""
+    key = fault.origin.key[len(table) :]
+    # In TOML, a key written below a table's header falls into that table.
+    may_have_strayed = isinstance(fault, UnknownKey) or key[:-1] in (("rules",), ("profile",))
+    if may_have_strayed and (home := _home_of(key[-1], table)):
+        return f"`{key[-1]}` does not belong here", f"move it {home}"
+    if isinstance(fault, Mismatch):
+        name = f"`{dotted(tuple(part for part in fault.origin.key if isinstance(part, str)))}`"
+        subject = f"each entry of {name}" if isinstance(fault.origin.key[-1], int) else name
+        return f"{subject} must be {fault.expected}", fault.fix
+    if key == ("tool",):
+        return "unknown key `tool`", "delete `tool.prodgate`, which only pyproject.toml needs"
+    return f"unknown key `{fault.name}`", did_you_mean(fault.name, fault.known) or f"use {quoted(fault.known, 'or')}"
+
+
+def _home_of(key: str | int, table: KeyPath) -> str | None:
+    top = shapes.schema("prodgate")["properties"]
+    if key in top:
+        return f"directly under `[{dotted(table)}]`" if table else "above the first table"
+    if key in top["profile"]["additionalProperties"]["properties"]:
+        return f"under `[{dotted((*table, 'profile', 'NAME'))}]`"
+    return None

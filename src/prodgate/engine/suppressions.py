@@ -7,14 +7,16 @@ from typing import NamedTuple
 from prodgate.documents import Document
 from prodgate.engine.config import Config, refuse
 from prodgate.engine.rulebook import Rulebook
-from prodgate.model import Origin, Rule, Source, dotted
+from prodgate.model import Origin, Rule, dotted
 
 MARK = "prodgate:"
-_COMMENT = re.compile(r"(#\s*prodgate:\s*ignore(?:\[([^\]\n]*)\])?)(.*)")
+_MARKER = re.compile(r"#[ \t]*prodgate:[ \t]*ignore\b(?:[ \t]*\[([^][\n]*)\])?")
+# Where a reason ends: what a comment says to a linter is no reason.
+_DIRECTIVE = re.compile(r"#\s*(?:noqa|nosec|yamllint|(?:prodgate|type|pragma|fmt|ruff|pylint|pyright|gitleaks):)")
 
 
 class Marker(NamedTuple):
-    """One rule's suppression. `covers` is given the origin of a finding."""
+    """One rule's suppression, for a `file` or glob. `covers` is given the origin of a finding."""
 
     name: str
     rule: Rule | None
@@ -31,20 +33,31 @@ class Marker(NamedTuple):
 def in_comments(document: Document, rulebook: Rulebook) -> Iterator[tuple[int, Marker]]:
     """Each marker with the line that it applies to."""
     source = document.source
-    for start, end in document.comments if MARK in source.text else ():
-        if match := _COMMENT.search(source.text, start, end):
-            line, reason = _line_covered(source, start), match[3].strip(" \t:-#}")
-            for name in (part.strip() for part in (match[2] or "").split(",")):
-                origin = Origin(source, ("ignore", name), *match.span(1))
+    if MARK not in source.text:
+        return
+    for line, (start, end) in _comments(document):
+        for match in _MARKER.finditer(source.text, start, end):
+            reason = _reason(source.text, match.end(), end)
+            for name in re.findall(r"[^,\s]+", match[1] or "") or [""]:
+                origin = Origin(source, ("ignore", name), *match.span())
                 yield line, Marker(name, rulebook.get(name), origin, reason, lambda _: True, source.path)
 
 
-def _line_covered(source: Source, comment: int) -> int:
-    """A comment alone on its line covers the next line that is not one."""
-    line = source.line_of(comment)
-    while line < len(source.line_starts) - 1 and source.text[slice(*source.line_span(line))].lstrip().startswith("#"):
-        line += 1
-    return line
+def _comments(document: Document) -> Iterator[tuple[int, tuple[int, int]]]:
+    """Each comment with the line that it is about: its own or, if it stands alone, the next that is no comment."""
+    source = document.source
+    about: dict[int, int] = {}
+    for start, end in reversed(document.comments):
+        line = source.line_of(start)
+        stands_alone = not source.text[source.line_span(line)[0] : start].strip()
+        about[line] = about.get(line + 1, line + 1) if stands_alone else line
+        yield about[line], (start, end)
+
+
+def _reason(text: str, start: int, end: int) -> str:
+    directive = _DIRECTIVE.search(text, start, end)
+    reason = text[start : directive.start() if directive else end].strip()
+    return reason if re.search(r"\w", reason) else ""
 
 
 def in_config(config: Config, rulebook: Rulebook) -> Iterator[Marker]:
@@ -53,7 +66,7 @@ def in_config(config: Config, rulebook: Rulebook) -> Iterator[Marker]:
         if (rule := rulebook.get(name.text)) is None:
             refuse(name.origin, f"there is no rule `{name.text}`", rulebook.hint(name.text))
         covers = _covering(config.matcher([file]), entry.at("key").text)
-        yield Marker(name.text, rule, name.origin, entry.at("reason").text, covers, config.path(file))
+        yield Marker(name.text, rule, name.origin, entry.at("reason").text, covers, config.glob(file))
 
 
 def _covering(matches_file: Callable[[str], bool], key: str) -> Callable[[Origin], bool]:

@@ -8,9 +8,15 @@ from prodgate.engine.config import Config, refuse, root_of
 from prodgate.files import Environment, Repository, View, variables_in
 from prodgate.model import Node, Origin, Unseen
 
+# A workflow or compose file has one of these at its top.
+_YAML_SECTIONS = ("env", "jobs", "services")
+
 
 class Variables:
-    """`documents` holds the env files that were read, by path."""
+    """From weakest to strongest: `provides`, `env-files`, the shell, and the env files that were `given`.
+
+    `documents` holds the env files that were read, by path, so that they are searched for secrets too.
+    """
 
     def __init__(self, repository: Repository, given: Sequence[Document]) -> None:
         self.repository = repository
@@ -18,59 +24,69 @@ class Variables:
         self._live = repository.view is View.LIVE
         self._strongest = Environment.shell(os.environ if repository.view in (View.DEFAULT, View.LIVE) else {})
         for document in given:
-            self._strongest |= self._read(document)
-        self._undeclared = Environment(self._strongest, (), self._live or self._declares(self._strongest))
+            self._strongest |= self._variables_of(document)
+        # `init` is about to declare variables, and must see what will be missing once the others count as unset.
+        complete = repository.view in (View.LIVE, View.CLONE) or any(node.unseen for node in self._strongest.values())
+        self._undeclared = Environment(self._strongest, (), complete)
+        self._opened: set[Origin] = set()
         self._by_table: dict[Origin, Environment] = {}
 
     @staticmethod
     def format_of(path: str) -> Format:
-        return Format.YAML if path.endswith((".yml", ".yaml")) else Format.DOTENV
+        return Format.YAML if path.lower().endswith((".yml", ".yaml")) else Format.DOTENV
 
-    def environment(self, config: Config, profile: str | None) -> Environment:
-        table = config.profile(profile) if profile and not self._live else Node({})
-        if not (table.get("provides") or table.get("env-files")):
+    def environment(self, config: Config, profile: str | None, defined: Sequence[str] = ()) -> Environment:
+        """The environment of one of the profiles that a project has `defined`; without one, what all of them share."""
+        self._open_env_files(config)
+        table = config.profile(profile, defined) if profile and not self._live else Node({})
+        if not table.table:
             return self._undeclared
         if table.origin not in self._by_table:
             self._by_table[table.origin] = self._declared(config, table)
         return self._by_table[table.origin]
 
+    def _open_env_files(self, config: Config) -> None:
+        """Those of every profile: a secret in one is exposed whichever profile is checked."""
+        if config.root.origin in self._opened:
+            return
+        self._opened.add(config.root.origin)
+        tables = config.root.at("profile").table.values()
+        for path in (config.path(entry.text) for table in tables for entry in table.at("env-files").items):
+            if path not in self.documents and self.repository.has(path):
+                form = self.format_of(path)
+                self.documents[path] = self.repository.document(path, form, confidential=form is Format.DOTENV)
+
     def _declared(self, config: Config, table: Node) -> Environment:
         variables, patterns = {}, []
         for name in table.at("provides").items:
-            origin = name.origin._replace(key=(name.text,), variable=name.text, borrowed=not config.in_repository)
             if "*" in name.text:
                 patterns.append(name.text)
             else:
+                origin = name.origin._replace(key=(name.text,), variable=name.text, borrowed=not config.in_repository)
                 variables[name.text] = Node(Unseen.DECLARED, origin)
         for entry in table.at("env-files").items:
             variables |= self._listed(config.path(entry.text), entry.origin)
-        return Environment(
-            variables | self._strongest, patterns, bool(variables or patterns) or self._undeclared.complete
-        )
+        complete = bool(variables or patterns) or self._undeclared.complete
+        return Environment(variables | self._strongest, patterns, complete)
 
     def _listed(self, path: str, listed_at: Origin) -> dict[str, Node]:
-        repository = self.repository
-        if repository.relative(os.path.join(repository.root, path)) is None:
-            refuse(listed_at, "this env file lies outside the repository", "pass it with --env-file instead")
-        if not repository.has(path):
-            # A private dotenv file is rightly absent from a clone.
-            if repository.ignores(path):
-                return {}
-            refuse(
-                listed_at,
-                f"there is no env file {path}",
-                "correct the path, which starts from this file; or `git add` it",
-            )
-        form = self.format_of(path)
-        return self._read(self.documents.setdefault(path, repository.document(path, form, form is Format.DOTENV)))
+        if path.partition("/")[0] in ("", "..", ".git"):
+            fix = "give a relative path inside it, or pass the file with --env-file"
+            refuse(listed_at, "an env file must lie in the repository", fix)
+        if self.repository.has(path):
+            return self._variables_of(self.documents[path])
+        # A private dotenv file is rightly absent from a clone.
+        if not self.repository.ignores(path):
+            refuse(listed_at, f"the repository has no file {path}", "correct the path, or `git add` the file")
+        return {}
 
-    def _read(self, document: Document) -> dict[str, Node]:
-        root_of(document)
+    def _variables_of(self, document: Document) -> dict[str, Node]:
+        root, path = root_of(document), document.source.path
         found = variables_in(document, declares=not self._live)
-        if os.path.isabs(document.source.path):
+        if not found and self.format_of(path) is Format.YAML and root.table.keys().isdisjoint(_YAML_SECTIONS):
+            fix = "list its variables under `provides` instead"
+            refuse(document.origin, "this env file is neither a GitHub workflow nor a compose file", fix)
+        # A finding cannot point outside the repository, so such variables are like the shell's.
+        if os.path.isabs(path):
             return {name: Node(n.value, Origin(key=(name,), variable=name, borrowed=True)) for name, n in found.items()}
         return found
-
-    @staticmethod
-    def _declares(variables: dict[str, Node]) -> bool:
-        return any(node.unseen for node in variables.values())
