@@ -111,7 +111,7 @@ def scaffold() -> str:
         steps = _next_steps(projects, [file.path for file in files], any(file.additions for file in configs))
         listed = "".join(f"{number}. {step}\n" for number, step in enumerate(steps, 1))
     lines = f"{''.join(outcomes).rstrip()}\n\nNext:\n{listed}".split("\n")
-    return inert("\n".join(printable(mask_text(line)) for line in lines))
+    return inert("\n".join(map(printable, lines)))
 
 
 def _configs(projects: Sequence[OpenProject]) -> Iterator[_File]:
@@ -132,7 +132,7 @@ def _needs(projects: Iterable[OpenProject]) -> _Needs:
     """What production lacks, under the name of the table that declares for it."""
     needs: _Needs = {}
     for project in projects:
-        for profile in project.to_check():
+        for profile in project.checked:
             if profile.production:
                 key = project.config.profile(profile.name, project.catalogue.defined).origin.key
                 needs.setdefault(str(key[-1]) if key else profile.name, set()).update(_missing(profile))
@@ -157,7 +157,7 @@ def _addition(config: Config, profile: str, names: set[str]) -> tuple[str, str]:
     if (table := config.root.get("profile", profile)) is None:
         return "At its end, add", f"{_header(config, profile)}\n{_provides(names)}"
     declared = {name.text for name in table.at("provides").items}
-    return f"Under {_header(config, profile)}, set", _provides(declared | names)
+    return f"Under {_header(config, profile)}, set", mask_text(_provides(declared | names))
 
 
 def _hook(repository: Repository) -> _File:
@@ -185,7 +185,6 @@ def _write(repository: Repository, file: _File) -> str:
 
 
 def _next_steps(projects: Sequence[OpenProject], paths: Sequence[str], declares: bool) -> Iterator[str]:
-    repository = projects[0].repository
     if declares:
         yield "Check that production really sets each variable under `provides`."
     yield _step("Stage the files, as the hook sees only what is staged:", *_staging(projects, paths))
