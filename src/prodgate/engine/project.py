@@ -59,9 +59,6 @@ class OpenProject:
             profiles[0].facts.add(fact)
         return profiles
 
-    def to_check(self) -> list[Profile]:
-        return self.checked
-
     def to_show(self) -> list[Profile]:
         return [self.resolve(name) for name in self._asked or [self.catalogue.default or _SINGLE]]
 
