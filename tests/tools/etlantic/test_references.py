@@ -58,4 +58,4 @@ def test_the_help_is_in_the_syntax_of_the_profile(scratch):
         assets.source = "{ASSETS["source"]}"
     """
     write(scratch, files={"etlantic.toml": inline, "profiles/production.json": ABSENT})
-    assert 'in etlantic.toml, as in `assets = {"sink" = "json://data/sink.json"}`' in wording(scratch)
+    assert 'in etlantic.toml, as in `assets = {"sink" = "json://production/sink.json"}`' in wording(scratch)

@@ -14,7 +14,8 @@ from tests.tools.etlantic.projects import (
 )
 
 NO_PRODUCTION = {"profiles/production.json": ABSENT}
-DEVELOPMENT = {"profiles/development.json": profile(name="development", security_mode="development")}
+IN_DATA = {"source": "json://data/source.json", "sink": "json://data/sink.json"}
+DEVELOPMENT = {"profiles/development.json": profile(name="development", security_mode="development", assets=IN_DATA)}
 
 
 def typed(finding):

@@ -55,9 +55,7 @@ class Plugins:
             yield Computed("the plugin allowlist, which code computes", self.entries.origin, "write it out in full")
         unlisted = sorted(self._optional - self.needed.keys() - self.pins.keys())
         if unlisted and self.pins and self.version.has(releases.INSTALLED_PLUGINS_NEED_ENTRIES):
-            fix = (
-                "an installed plugin that is not allowlisted stops every run: allowlist each, as absent ones do no harm"
-            )
+            fix = "allowlist them: an unlisted plugin stops every run, and an entry for an absent one does no harm"
             yield Computed(f"whether production installs the optional {some_of(unlisted)}", self.entries.origin, fix)
         for plugin, choice in self._selected() if "etlantic" in self.installed.versions else ():
             if plugin.name not in {*self._required, *self._optional, *self.installed.versions}:

@@ -50,9 +50,8 @@ class EtlanticReader:
         if self._project_faults:
             return Resolution(self._marker, self._project_faults)
         evaluate = Evaluator(self.site.code, environment.for_code, RECORDS)
-        resolver = Resolver(
-            self.scripts, Registered(self.scripts, evaluate), self.installed, environment, self._defined
-        )
+        registered = Registered(self.scripts, evaluate)
+        resolver = Resolver(self.scripts, registered, self.installed, environment, self._defined)
         first, *others = (
             resolver.resolve(written, list(self.usage.find(targets, written.beside, evaluate)))
             for written in self._written(name, evaluate, self._anchor(targets))

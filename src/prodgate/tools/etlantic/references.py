@@ -17,6 +17,8 @@ class References:
 
     def __init__(self, profile: Node, registered: Registered, version: Version, place: str, syntax: Syntax) -> None:
         self.version, self.place, self.syntax = version, place, syntax
+        # A folder of its own, so that following the help does not make it share another profile's files.
+        self.folder = profile.at("name").text or "production"
         assets = profile.at("assets")
         self.defined = assets.table.keys() | registered.names["asset"]
         self.computed_at = assets.origin if assets.unseen else registered.computed.get("asset")
@@ -47,7 +49,7 @@ class References:
 
     def _fix(self, name: str) -> str:
         key = "bindings" if self.version.has(releases.EXTRACT_IS_UNKNOWN) else "assets"
-        example = "json" if self.version.has(releases.ASSETS_ARE_BARE_NAMES) else f"json://data/{name}.json"
+        example = "json" if self.version.has(releases.ASSETS_ARE_BARE_NAMES) else f"json://{self.folder}/{name}.json"
         return f"bind it in {self.place}, as in `{self.syntax.field(key, {name: example})}`"
 
     def _spelling(self, use: Asset) -> Iterator[Spelling]:

@@ -66,9 +66,7 @@ class Resolver(NamedTuple):
         yield from References(profile, self.registered, version, place, written.syntax).facts(uses)
         yield from bindings.facts(choices)
         yield from safe_io_facts(profile.at("safe_io"), bindings.bound, version)
-        yield from plugins.facts(
-            self._allowlist_fix(written, written.syntax.field("plugin_allowlist", plugins.suggestion))
-        )
+        yield from plugins.facts(self._allowlist_fix(written, plugins))
         yield from moved_functions(self.scripts, version)
         for asset, reference in profile.at("secrets").table.items():
             if asset in bindings.used:
@@ -80,8 +78,8 @@ class Resolver(NamedTuple):
         own_file = source.path if source and not written.template else None
         return site.repository.shown(own_file or site.path(f"profiles/{written.template}.json"))
 
-    def _allowlist_fix(self, written: Written, allowlist: str) -> str:
-        name = written.template
+    def _allowlist_fix(self, written: Written, plugins: Plugins) -> str:
+        name, allowlist = written.template, written.syntax.field("plugin_allowlist", plugins.suggestion)
         if not name:
             return f"write `{allowlist}`"
         content = f'{{"name": "{name}", "security_mode": "production", "validation_policy": "strict", {allowlist}}}'

@@ -16,9 +16,8 @@ def safe_io_facts(policy: Node, bound: Mapping[str, Binding], version: Version) 
     if not release or policy.unseen:
         return
     files = [binding.location for binding in bound.values() if binding.provider.value in FILE_PROVIDERS]
-    lists_files = version.has(releases.HAS_CONNECTORS) and any(
-        b.provider.value == "local-files" for b in bound.values()
-    )
+    providers = {binding.provider.text for binding in bound.values()}
+    lists_files = "local-files" in providers and version.has(releases.HAS_CONNECTORS)
     if not roots.value and (lists_files or (files and policy.table)):
         fix = 'a run opens no file outside them: list its folders, as in `"safe_io": {"approved_roots": ["."]}`'
         yield Need("`safe_io.approved_roots`", roots.origin, (), State.MISSING, fix, release=release)
@@ -31,10 +30,5 @@ def safe_io_facts(policy: Node, bound: Mapping[str, Binding], version: Version) 
 def _is_outside(location: str, root: str) -> bool:
     """Certainly outside: the working folder is unknown, so only paths that start from the same place compare."""
     path, folder = (PurePosixPath(posixpath.normpath(text)) for text in (location, root))
-    if (
-        not root
-        or path.is_absolute() != folder.is_absolute()
-        or any(mark in location + root for mark in ("~", "..", "\\", ":"))
-    ):
-        return False
-    return not path.is_relative_to(folder)
+    is_plain = bool(root) and not any(mark in location + root for mark in ("~", "..", "\\", ":"))
+    return is_plain and path.is_absolute() == folder.is_absolute() and not path.is_relative_to(folder)
