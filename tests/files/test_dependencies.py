@@ -11,7 +11,7 @@ PROJECT = '[project]\ndependencies = ["etlantic>=0.40"]\n'
 
 
 def found(scratch, files, root=""):
-    with contextlib.closing(Repository(str(scratch.write(files).root), View.LIVE, frozenset())) as repository:
+    with contextlib.closing(Repository(str(scratch.write(files).root), View.LIVE)) as repository:
         return packages(repository, root, "etlantic")
 
 
