@@ -70,9 +70,12 @@ def test_the_drivers_own_variable_stands_in_for_a_field(sayn):
     assert sayn.found(env={"PGPASSWORD": "<<secret:password>>"}) == []
 
 
-def test_an_api_credential_takes_any_field_but_no_empty_one(sayn):
-    env = {"SAYN_CREDENTIAL_crm": "{type: api, host: localhost, retries: 3, token: ''}"}
-    assert sayn.found(env=env) == ["error missing-value project.yaml:1"]
+@pytest.mark.parametrize(
+    ("fields", "is_fault"), [("host: localhost, proxy: '', since: ", False), ("token: ''", True), ("api_key: ", True)]
+)
+def test_an_api_credential_takes_any_field_but_no_empty_secret(sayn, fields, is_fault):
+    env = {"SAYN_CREDENTIAL_crm": f"{{type: api, {fields}}}"}
+    assert sayn.found(env=env) == ["error missing-value project.yaml:1"] * is_fault
 
 
 def test_a_database_that_is_only_read_may_be_local(sayn):

@@ -1,6 +1,6 @@
 import pytest
 
-QUERY = "{type: sql, file_name: orders.sql, db: shop}"
+QUERY = "{type: sql, file_name: orders.sql, materialisation: script, db: shop}"
 
 
 @pytest.mark.parametrize(
@@ -30,7 +30,9 @@ def test_a_cycle_is_one_error_even_if_unused(sayn, presets):
 
 
 def test_maps_merge_and_lists_join(sayn):
-    sayn.project("presets: {base: {type: sql, file_name: orders.sql, tags: [one], parameters: {a: 1}}}")
+    sayn.project(
+        "presets: {base: {type: sql, file_name: orders.sql, materialisation: script, tags: [one], parameters: {a: 1}}}"
+    )
     sayn.task("{preset: base, tags: [two], parameters: {b: 2}}").sql("{{ a }} {{ b }}")
     assert sayn.profile("default_run: -t tag:one tag:two").found() == []
 

@@ -1,7 +1,7 @@
 import pytest
 
-SQL = "type: sql, file_name: orders.sql"
-TABLE = f"{SQL}, materialisation: table"
+SQL = "type: sql, file_name: orders.sql, materialisation: script"
+TABLE = "type: sql, file_name: orders.sql, materialisation: table"
 AUTO = "type: autosql, file_name: orders.sql, materialisation: view"
 
 

@@ -85,3 +85,16 @@ def test_another_profile_than_the_default_drops_variables_but_still_decodes_them
     )
     assert sayn.found("--profile", "prod", env={"SAYN_PARAMETER_region": text}) == [expected]
     assert sayn.values("--profile", "prod", env={"SAYN_PARAMETER_region": "us"})["parameters"]["region"] == "eu"
+
+
+@pytest.mark.parametrize(
+    ("config", "has_neighbour", "is_refused"),
+    [("prodgate.toml", True, False), ("prodgate.toml", False, True), ("a/prodgate.toml", True, True)],
+)
+def test_a_declaration_that_a_project_does_not_know_may_be_its_neighbours(scratch, config, has_neighbour, is_refused):
+    provides = ["SAYN_CREDENTIAL_lake", "SAYN_CREDENTIAL_mart", "SAYN_PARAMETER_region"]
+    scratch.write(
+        {config: f"[profile.production]\nprovides = {provides}", "a/project.yaml": "required_credentials: [lake]"}
+    )
+    scratch.write({"b/project.yaml": "required_credentials: [mart]"} if has_neighbour else {}).stage()
+    assert scratch.found("a") == [f"error unknown-key {config}:2"] * 2 * is_refused

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from prodgate import shapes
 from prodgate.files import Environment
 from prodgate.model import Connection, Fact, Mismatch, Need, Node, Origin, Release, Role, Setting, State, quoted
+from prodgate.secrets.keys import Strength, strength
 from prodgate.tools.sayn.variables import CREDENTIAL
 from prodgate.tools.shared import options_of
 
@@ -42,10 +43,12 @@ def supply(name: str, origin: Origin, credential: Node | None, environment: Envi
 
 def field_facts(name: str, credential: Node, environment: Environment) -> Iterator[Fact]:
     kind, rules = credential.at("type").text, _rules_of(credential)
-    credential = _with_blanks(credential, rules["required"])
+    vital = {key for key in credential.table if key in rules["required"] or strength((key,)) >= Strength.TOKEN} - {
+        "type"
+    }
+    credential = _with_blanks(credential, vital)
     for path, node in _as_typed(credential, rules["properties"]).leaves(("credentials", name)):
-        is_field = len(path) == 3 and path[-1] != "type"
-        yield Setting(path, node, vital=is_field and (kind == "api" or path[-1] in rules["required"]))
+        yield Setting(path, node, vital=len(path) == 3 and path[-1] in vital)
     missing = []
     for fault in shapes.check(credential, rules):
         if not (isinstance(fault, Mismatch) and fault.absent) or (key := str(fault.origin.key[-1])) == "type":
@@ -70,9 +73,9 @@ def _rules_of(credential: Node) -> shapes.Schema:
     return by_type.get(credential.at("type").text, by_type["any"])
 
 
-def _with_blanks(credential: Node, required: Collection[str]) -> Node:
-    """A required field that was left blank is empty, rather than of the wrong type."""
-    blanks = {key: node for key, node in credential.table.items() if node.value is None and key in required}
+def _with_blanks(credential: Node, vital: Collection[str]) -> Node:
+    """A field that cannot be done without, left blank, is empty, rather than of the wrong type."""
+    blanks = {key: node for key, node in credential.table.items() if node.value is None and key in vital}
     return credential._replace(value={**credential.table, **{k: node._replace(value="") for k, node in blanks.items()}})
 
 

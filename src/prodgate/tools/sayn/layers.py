@@ -18,7 +18,7 @@ def refusals(layout: Layout, profile: Node, variables: Variables) -> Iterator[Fa
     if layout.has_project:
         parameters = [*profile.at("parameters").table.items(), *variables.parameters.items()]
         credentials = [*profile.at("credentials").table.items(), *variables.credentials.items()]
-        yield from _undeclared(parameters, layout.project.at("parameters").table, "parameters", PARAMETER)
+        yield from _undeclared(parameters, layout.parameters, "parameters", PARAMETER)
         yield from _undeclared(credentials, layout.required, "required_credentials", CREDENTIAL)
 
 
@@ -33,7 +33,7 @@ def _undeclared(given: list[tuple[str, Node]], declared: Collection[str], key: s
 def merge(layout: Layout, profile: Node, variables: Variables) -> Node:
     project, defined = layout.project, layout.settings.at("credentials").table
     chosen = {name: defined[node.text] for name, node in profile.at("credentials").table.items()}
-    parameters = _by_name(project.at("parameters").table, profile.at("parameters").table, variables.parameters)
+    parameters = _by_name(layout.parameters, profile.at("parameters").table, variables.parameters)
     own = _by_name(profile.table, variables.profile_keys)
     table = {
         "parameters": Node(parameters, (profile.get("parameters") or project.at("parameters")).origin),

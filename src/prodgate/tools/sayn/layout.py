@@ -7,7 +7,7 @@ from functools import cached_property
 
 from prodgate.documents import Document, Format
 from prodgate.files import ConfigFile, Site, is_template
-from prodgate.model import Cause, Field, Node, Unread
+from prodgate.model import Cause, Field, Node, Origin, Unread
 from prodgate.secrets import find_secret, may_hold_secret
 from prodgate.tools import sayn
 from prodgate.tools.sayn.loading import Loaded, load_project, load_settings, load_tasks
@@ -43,6 +43,8 @@ class Layout:
             if project and path.endswith(".yaml") and posixpath.dirname(path) == site.path("tasks")
         }
         self.required = {item.text: item for item in self.project.at("required_credentials").items}
+        self.parameters = self.project.at("parameters").table
+        self.marker = self.project if project else self.settings
 
     def _find(self, name: str) -> str | None:
         """A file that the user named stands in for the one whose keys it has."""
@@ -65,6 +67,13 @@ class Layout:
     def sql_files(self) -> list[str]:
         """Named as a task names them: from the `sql` folder."""
         return [path.removeprefix(f"{self.site.path('sql')}/") for path in self.below("sql")]
+
+    def shares(self, origin: Origin) -> bool:
+        """Whether the file at an origin may serve another SAYN project as well."""
+        repository, root = self.site.repository, self.site.root
+        is_inside = origin.source is not None and origin.source.path.startswith(f"{root}/")
+        folders = repository.walk(root if is_inside else "")
+        return any(folder != root and sayn.is_root(repository, folder) for folder in folders)
 
     def config_files(self) -> Iterator[ConfigFile]:
         for path in filter(sayn.is_yaml, self.site.files_in(".")):

@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from prodgate.files import ConfigFile, Environment, Site
-from prodgate.model import Fact, Node, Setting
+from prodgate.model import Fact, Node
 from prodgate.tools.protocol import Catalogue, Resolution
 from prodgate.tools.sayn import credentials, layers, python_tasks
 from prodgate.tools.sayn.layout import Layout
 from prodgate.tools.sayn.references import References
 from prodgate.tools.sayn.selection import Selection
+from prodgate.tools.sayn.tasks import Task
 from prodgate.tools.sayn.variables import Variables
 
-_NO_VARIABLES = Variables(Environment({}), {}, {}, Node(None))
+_NO_VARIABLES = Environment({})
 
 
 class SaynReader:
@@ -20,23 +21,22 @@ class SaynReader:
         self.profiles = layout.settings.at("profiles").table
         default = layout.settings.at("default_profile").text
         self.default = default if default in self.profiles else next(iter(self.profiles), None)
-        self.marker = layout.project if layout.has_project else layout.settings
 
     def config_files(self) -> Iterable[ConfigFile]:
         return self.layout.config_files()
 
     def catalogue(self, environment: Environment) -> Catalogue:
         if not self.profiles:
-            return Catalogue(self.marker.origin)
+            return Catalogue(self.layout.marker.origin)
         names = list(self.profiles)
         return Catalogue(self.layout.settings.at("profiles").origin, names, checked=names, default=self.default)
 
     def resolve(self, name: str, environment: Environment, targets: Sequence[str]) -> Resolution:
         """The default profile is resolved as `sayn run` would, and any other as `sayn run -p NAME` would."""
         layout, is_default = self.layout, self.default in (name, None)
-        profile = self.profiles.get(name) or Node({"parameters": Node({})}, self.marker.origin)
-        variables = Variables(environment, layout.required, layout.project.at("parameters").table, self.marker)
-        applied = variables if is_default else _NO_VARIABLES
+        profile = self.profiles.get(name) or Node({"parameters": Node({})}, layout.marker.origin)
+        variables = Variables(environment, layout)
+        applied = variables if is_default else Variables(_NO_VARIABLES, layout)
         faults = [fault for file in layout.loaded for fault in file.faults] or variables.faults
         if faults := faults or list(layers.refusals(layout, profile, applied)):
             return Resolution(profile.origin, faults)
@@ -56,25 +56,21 @@ class SaynReader:
         layout, selection = self.layout, Selection(values.at("default_run"))
         references = References(layout, values)
         tasks = references.tasks.runnable()
-        yield from references.facts
+        yield from (*references.facts, *references.parameters_in_use())
         yield from python_tasks.references(layout.site, layout.required) if layout.has_project else ()
         yield from selection.facts(tasks if references.tasks.complete and layout.has_project else None)
-
-        # Python may read any parameter, and without tasks nothing tells which ones matter.
-        any_may_be_read = bool(layout.site.scripts) or not tasks
-        for name, node in values.at("parameters").table.items():
-            if any_may_be_read or name in references.parameters_read or node.overrode:
-                yield from (Setting(path, leaf) for path, leaf in node.leaves(("parameters", name)))
-
-        supplied = values.at("credentials").table
         used = {name for task in tasks if selection.takes(task) for name in task.reads | task.writes}
         for name, entry in layout.required.items():
-            need = credentials.supply(name, entry.origin, supplied.get(name), environment if is_default else None)
+            supplied = values.get("credentials", name)
+            need = credentials.supply(name, entry.origin, supplied, environment if is_default else None)
             yield need._replace(stops=name in used)
+        yield from _credential_facts(values, tasks, environment)
 
-        written = {values.at("default_db").text, *(name for task in tasks for name in task.writes)}
-        for name, credential in supplied.items():
-            if not credential.unseen:
-                writes = name in written or not tasks
-                yield from credentials.field_facts(name, credential, environment)
-                yield from credentials.connection(name, credential, writes, layers.namespace(values, name))
+
+def _credential_facts(values: Node, tasks: Sequence[Task], environment: Environment) -> Iterator[Fact]:
+    written = {values.at("default_db").text, *(name for task in tasks for name in task.writes)}
+    for name, credential in values.at("credentials").table.items():
+        if not credential.unseen:
+            writes = name in written or not tasks
+            yield from credentials.field_facts(name, credential, environment)
+            yield from credentials.connection(name, credential, writes, layers.namespace(values, name))

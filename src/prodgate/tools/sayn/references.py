@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from prodgate.model import Cause, Computed, Fact, Mismatch, Node, Origin, Reference, Unread, Unreadable, Unseen
+from prodgate.model import Cause, Computed, Fact, Mismatch, Node, Origin, Reference, Setting, Unread, Unreadable, Unseen
 from prodgate.tools.sayn.layout import Layout
 from prodgate.tools.sayn.rendering import Call, Rendering
 from prodgate.tools.sayn.tasks import Task, Tasks
@@ -28,17 +28,24 @@ _OF_A_PLAIN_RUN = {"full_load": False, "start_dt": Unseen.COMPUTED, "end_dt": Un
 
 
 class References:
-    """Reads every task of a profile. `parameters_read` are those that some template uses."""
+    """Reads every task of a profile."""
 
     def __init__(self, layout: Layout, values: Node) -> None:
         self.site, self.values = layout.site, values
         self.databases = [name for name in layout.required if self._type_of(name) != "api"]
         self.names = {**_OF_A_PLAIN_RUN, **values.at("parameters").plain()}
         self.tasks = Tasks(layout, self.names)
-        self.parameters_read: set[str] = set()
+        self._read: set[str] = set()
         self.facts = [*self.tasks.facts]
         for task in self.tasks.by_name.values():
             self.facts += self._facts_of(task)
+
+    def parameters_in_use(self) -> Iterator[Setting]:
+        """Python may read any parameter, a profile sets none idly, and without tasks nothing tells which matter."""
+        any_may_be_read = bool(self.site.scripts) or not self.tasks.by_name
+        for name, node in self.values.at("parameters").table.items():
+            if any_may_be_read or name in self._read or node.overrode:
+                yield from (Setting(path, leaf) for path, leaf in node.leaves(("parameters", name)))
 
     def _type_of(self, credential: str) -> str:
         return self.values.at("credentials", credential, "type").text
@@ -68,7 +75,7 @@ class References:
                 rendering.file(f"sql/{file_name}", properties.at("file_name").origin)
         self._connect(task, kind, properties, rendering)
         self._add_tags(task, rendering.calls)
-        self.parameters_read |= rendering.read
+        self._read |= rendering.read
         return rendering
 
     def _connect(self, task: Task, kind: _Kind, properties: Node, rendering: Rendering) -> None:

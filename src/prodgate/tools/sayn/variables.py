@@ -1,12 +1,13 @@
 """Decodes the `SAYN_*` variables into the shape of a profile."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import lru_cache
 
 from prodgate import shapes
 from prodgate.documents import Format, parse
 from prodgate.files import Environment
 from prodgate.model import Cause, Duplicate, Fact, Mismatch, Node, Origin, Setting, UnknownKey, Unread, closest
+from prodgate.tools.sayn.layout import Layout
 from prodgate.tools.sayn.loading import NAMING, lowered
 
 PARAMETER, CREDENTIAL = "SAYN_PARAMETER_", "SAYN_CREDENTIAL_"
@@ -14,33 +15,41 @@ _PROFILE_KEYS = {f"SAYN_{key.upper()}": key for key in [*NAMING, "from_prod", "d
 
 
 class Variables:
-    """SAYN stops at any of the `faults`, even under `-p`, where it does not apply the variables.
+    """SAYN stops at any of the `faults`, even under `-p`, where it does not apply the variables."""
 
-    A shell variable has no line, so it borrows that of the name which it sets, else the `fallback`.
-    """
-
-    def __init__(
-        self, environment: Environment, required: Mapping[str, Node], declared: Mapping[str, Node], fallback: Node
-    ) -> None:
+    def __init__(self, environment: Environment, layout: Layout) -> None:
+        self._environment, self._layout = environment, layout
         self.credentials: dict[str, Node] = {}
         self.parameters: dict[str, Node] = {}
         self.profile_keys: dict[str, Node] = {}
         self.faults: list[Fact] = []
         self.unknown: list[Fact] = []
-
-        def read(name: str, affected: Node) -> Node:
-            return environment.get(name, affected.origin.of_name) or affected
-
         for name in _named_like_ours(environment):
-            if key := _after(CREDENTIAL, name):
-                self.credentials[key] = self._credential(key, read(name, required.get(key, fallback)))
-            elif key := _after(PARAMETER, name):
-                self.parameters[key] = self._as_yaml(read(name, declared.get(key, fallback)))
-            elif name in _PROFILE_KEYS:
-                self._add_profile_key(_PROFILE_KEYS[name], read(name, fallback))
-            else:
-                known = [*_PROFILE_KEYS, *(CREDENTIAL + n for n in required), *(PARAMETER + n for n in declared)]
-                self.unknown.append(_unknown(name, read(name, fallback).origin.of_name, known))
+            self._add(name)
+
+    def _add(self, name: str) -> None:
+        required, declared = self._layout.required, self._layout.parameters
+        if key := _after(CREDENTIAL, name):
+            if self._is_for_this_project(name, key in required):
+                self.credentials[key] = self._credential(key, self._read(name, required.get(key)))
+        elif key := _after(PARAMETER, name):
+            if self._is_for_this_project(name, key in declared):
+                self.parameters[key] = self._as_yaml(self._read(name, declared.get(key)))
+        elif name in _PROFILE_KEYS:
+            self._add_profile_key(_PROFILE_KEYS[name], self._read(name))
+        else:
+            known = [*_PROFILE_KEYS, *(CREDENTIAL + n for n in required), *(PARAMETER + n for n in declared)]
+            self.unknown.append(_unknown(name, self._read(name).origin.of_name, known))
+
+    def _is_for_this_project(self, name: str, is_known: bool) -> bool:
+        """Of declarations that serve several projects, each takes the names that it knows."""
+        variable = self._environment.variables[name]
+        return is_known or not (variable.unseen and self._layout.shares(variable.origin))
+
+    def _read(self, name: str, sets: Node | None = None) -> Node:
+        """A shell variable has no line, so it borrows that of the name which it sets."""
+        affected = sets or self._layout.marker
+        return self._environment.get(name, affected.origin.of_name) or affected
 
     def all(self) -> list[Node]:
         return [*self.credentials.values(), *self.parameters.values(), *self.profile_keys.values()]
