@@ -1,6 +1,7 @@
 """Rewrite schemas/dlt-config.schema.json from the installed dlt: python scripts/update_dlt_schema.py"""
 
 import dataclasses
+import inspect
 import json
 import os
 import typing
@@ -44,10 +45,13 @@ SECTIONS = {
 TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", Mapping: "object", Sequence: "array"}
 # dlt types the level as text, and hands it to `logging`.
 LOG_LEVELS = ["CRITICAL", "FATAL", "ERROR", "WARNING", "WARN", "INFO", "DEBUG", "NOTSET"]
+# dlt checks this after resolving it.
+LAYOUT = {"pattern": "%s", "x-expected": "text with `%s` for the dataset's name", "x-fix": "write it as `prefix_%s`"}
 # Fields that dlt fills in itself.
 INTERNAL = {
     "staging_config",
     "runtime",
+    "pluggable_run_context",
     "config",
     "load_volume_path",
     "destination_capabilities",
@@ -92,20 +96,26 @@ def table_schema(classes: list[Any], depth: int = 0) -> Schema:
     return {"properties": properties}
 
 
+def destination_schema(factory: Any) -> Schema:
+    parameters = list(inspect.signature(factory.__init__).parameters.values())[1:]
+    positional = [parameter.name for parameter in parameters if parameter.kind is parameter.POSITIONAL_OR_KEYWORD]
+    return table_schema([factory().spec]) | {"x-positional": positional}
+
+
 def build() -> Schema:
     sections = {name: table_schema(classes) for name, classes in SECTIONS.items()}
     sections["runtime"]["properties"]["log_level"]["enum"] = LOG_LEVELS
     factories = {name: getattr(dlt.destinations, name) for name in sorted(dlt.destinations.__all__)}
-    destinations = {
-        name: table_schema([factory().spec]) for name, factory in factories.items() if name != "destination"
-    }
+    destinations = {name: destination_schema(factory) for name, factory in factories.items() if name != "destination"}
+    pipeline = table_schema([PipelineConfiguration])
+    pipeline["properties"]["dataset_name_layout"] |= LAYOUT
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "dlt config.toml and secrets.toml",
         "description": f"Generated from dlt {dlt.__version__}. `x-secret` marks what dlt refuses in config.toml.",
         "properties": sections
         | {
-            "pipelines": {"additionalProperties": table_schema([PipelineConfiguration])},
+            "pipelines": {"additionalProperties": pipeline},
             "destination": {"properties": destinations},
         },
         "$defs": {"connection-string": table_schema([specs.ConnectionStringCredentials])},

@@ -33,19 +33,24 @@ class Arguments(dict[str, Expr]):
 
 
 class Evaluator:
-    """`records` names library classes that only hold their arguments, with their positional parameters."""
+    """`records` names library classes that only hold their arguments, with their positional parameters.
+
+    `insisted` lists the variables without which the evaluated code would fail, each with the place that reads it.
+    """
 
     def __init__(
         self, code: Codebase, variable: VariableLookup, records: Mapping[str, Sequence[str]] | None = None
     ) -> None:
-        self.code, self._variable = code, variable
+        self.code, self.variable = code, variable
+        self.insisted: list[tuple[str, Expr]] = []
+        self._asked: list[tuple[str, Expr]] = []
         self._records = {"dict": (), **(records or {})}
         self._depth = self._steps = 0
 
     def __call__(self, expr: Expr, *key: str | int) -> Node:
         """The value, located where it is used; the parts of a table or list keep their own places."""
         if not self._depth:
-            self._steps = 0
+            self._steps, self._asked = 0, []
         origin = expr.origin(*key)
         if isinstance(keyword := expr.parent, ast.keyword) and keyword.arg:
             start = expr.part(keyword).origin().start
@@ -59,6 +64,17 @@ class Evaluator:
         value = self._value(target, origin)
         self._depth -= 1
         return value if isinstance(value, Node) else Node(value, origin)
+
+    def variables_behind(self, expr: Expr) -> tuple[str, ...]:
+        """The variables that an expression reads, in the order in which it tries them."""
+        return tuple(dict.fromkeys(name for name, _ in self._reads(expr)))
+
+    def insist_on_variables(self, expr: Expr) -> None:
+        self.insisted += self._reads(expr)[:1]
+
+    def _reads(self, expr: Expr) -> list[tuple[str, Expr]]:
+        self(expr)
+        return self._asked
 
     def _value(self, expr: Expr, origin: Origin) -> Any:
         node = expr.node
@@ -119,12 +135,7 @@ class Evaluator:
     def _call(self, call: Expr, origin: Origin) -> Any:
         function = call.node.func
         if self.code.callee(call) in ("os.getenv", "os.environ.get"):
-            arguments = Arguments(call, ("key", "default"))
-            name = self(arguments["key"]).text if "key" in arguments else ""
-            if not name:
-                return Unseen.COMPUTED
-            default = self(arguments["default"], *origin.key) if "default" in arguments else None
-            return self._variable(name, origin) or default
+            return self._getenv(call, origin)
         if isinstance(function, ast.Attribute) and function.attr in _TEXT_METHODS and not call.node.args:
             node = self(call.part(function.value), *origin.key)
             return node._replace(value=getattr(node.text, function.attr)()) if node.text else Unseen.COMPUTED
@@ -135,8 +146,22 @@ class Evaluator:
             return Unseen.COMPUTED if arguments.open else table
         return Unseen.COMPUTED
 
+    def _getenv(self, call: Expr, origin: Origin) -> Any:
+        arguments = Arguments(call, ("key", "default"))
+        name = self(arguments["key"]).text if "key" in arguments else ""
+        if not name:
+            return Unseen.COMPUTED
+        self._asked.append((name, call))
+        default = self(arguments["default"], *origin.key) if "default" in arguments else Node(None)
+        # A default that holds nothing only stands in for the variable, which is what is lacking.
+        if default.value in (None, ""):
+            default = Node(default.value, origin._replace(variable=name))
+        return self.variable(name, origin) or default
+
     def _subscript(self, expr: Expr, origin: Origin) -> Any:
         container, name = expr.part(expr.node.value), self(expr.part(expr.node.slice)).text
         if self.code.name_of(container) == "os.environ" and name:
-            return self._variable(name, origin) or Unseen.COMPUTED
+            self._asked.append((name, expr))
+            self.insisted.append((name, expr))
+            return self.variable(name, origin) or Unseen.COMPUTED
         return self(container).get(name) or Unseen.COMPUTED

@@ -64,7 +64,7 @@ class Scope:
 
 class Module:
     def __init__(self, source: Source, tree: ast.Module) -> None:
-        self.source = source
+        self.source, self.path = source, source.path
         self.scope = Scope(self, tree, None)
         self.scopes: dict[ast.AST, Scope] = {}
         self.parents: dict[ast.AST, ast.AST] = {}
@@ -77,7 +77,10 @@ class Module:
         self.star_imports: list[Import] = []
         self.constants: list[ast.expr] = []
         self._dict_keys: dict[ast.Dict, dict[ast.AST, ast.expr | None]] = {}
+        self._changed: list[Expr] = []
         self._index(tree)
+        for container in self._changed:
+            _forget(container)
 
     def keys_by_value(self, table: ast.Dict) -> dict[ast.AST, ast.expr | None]:
         if table not in self._dict_keys:
@@ -87,10 +90,6 @@ class Module:
     def origin(self, node: Any, key: KeyPath) -> Origin:
         start = self._offset(node.lineno, node.col_offset)
         return Origin(self.source, key, start, self._offset(node.end_lineno, node.end_col_offset))
-
-    def text_of(self, node: ast.AST) -> str:
-        origin = self.origin(node, ())
-        return self.source.text[origin.start : origin.end]
 
     def _offset(self, line: int, column: int) -> int:
         start, text = self.source.line_starts[line - 1], self.source.text
@@ -127,12 +126,12 @@ class Module:
     def _attribute(self, node: ast.Attribute, scope: Scope) -> None:
         self.uses.setdefault(node.attr, []).append(Expr(node, scope))
         if node.attr in _MUTATORS:
-            _mutated(node.value, scope)
+            self._changed.append(Expr(node.value, scope))
 
     def _subscript(self, node: ast.Subscript, scope: Scope) -> None:
         self.subscripts.append(Expr(node, scope))
         if type(node.ctx) is not ast.Load:
-            _mutated(node.value, scope)
+            self._changed.append(Expr(node.value, scope))
 
     def _call(self, node: ast.Call, scope: Scope) -> None:
         self.calls.append(Expr(node, scope))
@@ -160,24 +159,23 @@ class Module:
         for alias in node.names:
             package = alias.name.partition(".")[0]
             self.imports.add(package)
-            scope.bind(alias.asname or package, Import(alias.name if alias.asname else package, 0, self.source.path))
+            scope.bind(alias.asname or package, Import(alias.name if alias.asname else package, 0, self.path))
 
     def _import_from(self, node: ast.ImportFrom, scope: Scope) -> None:
         prefix = f"{node.module}." if node.module else ""
         self.imports.add(prefix.partition(".")[0])
         for alias in node.names:
             if alias.name == "*":
-                self.star_imports.append(Import(prefix, node.level, self.source.path))
+                self.star_imports.append(Import(prefix, node.level, self.path))
             else:
-                scope.bind(alias.asname or alias.name, Import(prefix + alias.name, node.level, self.source.path))
+                scope.bind(alias.asname or alias.name, Import(prefix + alias.name, node.level, self.path))
 
 
-def _mutated(container: ast.expr, scope: Scope) -> None:
+def _forget(container: Expr) -> None:
     """A table that is changed after it was assigned no longer has the value that was written."""
-    if isinstance(container, ast.Name) and (owner := scope.owner_of(container.id)):
-        first = owner.bindings[container.id][0]
-        if isinstance(first, Expr):
-            owner.bind(container.id, None)
+    name = getattr(container.node, "id", "")
+    if (owner := container.scope.owner_of(name)) and isinstance(owner.bindings[name][0], Expr):
+        owner.bind(name, None)
 
 
 _VISITORS: dict[type, Any] = {

@@ -17,16 +17,20 @@ TITLE = "dlt"
 MARKERS = ".dlt/, dlt.yml or a dlt.pipeline() call"
 PIPELINE_WORD: str | None = "pipeline"
 TAKES_TARGETS = False
+SETTINGS_FOLDER = ".dlt"
 SECRETS_FILES: tuple[str, ...] = ("secrets.toml", ".dlt/secrets.toml", ".dlt/*.secrets.toml")
 SECRETS_ADVICE = "keep it in a .dlt/secrets.toml that git ignores, or in an environment variable"
 
 PROJECT_FILE = "dlt.yml"
 _PROJECT_KEYS = ("profiles", "sources", "destinations", "pipelines")
+_OWN_SECTION = (
+    r"(?m)^[ \t]*+\[?[ \t]*+(?:[\w-]++\.)?(?:destinations?|sources|runtime|load|normalize|extract)[ \t]*+[.\]]"
+)
 _PLAIN_SECTIONS = frozenset({"extract", "normalize", "load", "data_writer", "schema", "pipelines"})
 
 
 def is_root(repository: Repository, folder: str) -> bool:
-    if repository.has_folder(posixpath.join(folder, ".dlt")):
+    if repository.has_folder(posixpath.join(folder, SETTINGS_FOLDER)):
         return True
     return PROJECT_FILE in repository.names(folder) and is_project_file(
         repository.peek(posixpath.join(folder, PROJECT_FILE))
@@ -40,8 +44,7 @@ def is_project_file(text: str | None) -> bool:
 def recognises(path: str, text: str, as_profile: bool) -> bool:
     name = posixpath.basename(path)
     if ".toml" in name:
-        sections = r"(?m)^\s*\[?\s*(?:[\w-]+\.)?(?:destinations?|sources|runtime|load|normalize|extract)\s*[.\]]"
-        return name != "pyproject.toml" and ("/.dlt/" in f"/{path}" or bool(re.search(sections, text)))
+        return name != "pyproject.toml" and ("/.dlt/" in f"/{path}" or bool(re.search(_OWN_SECTION, text)))
     return ".y" in name and (names_a_key(text, _PROJECT_KEYS[1:]) or (name == PROJECT_FILE and is_project_file(text)))
 
 

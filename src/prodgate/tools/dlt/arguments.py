@@ -1,35 +1,15 @@
 """Injects the arguments of a source, resource or custom destination, as their signature asks."""
 
-import ast
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from prodgate.documents.python import Expr
-from prodgate.documents.python.literals import parameters
-from prodgate.model import Connection, Need, Node, Origin, State, Unseen
-from prodgate.shapes import Schema
+from prodgate.model import Connection, Node, Origin, Unseen
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.credentials import Credentials, resolve_credentials
 from prodgate.tools.dlt.lookup import Keys, Search, variable_name
 from prodgate.tools.dlt.resolver import Resolver, Want
+from prodgate.tools.dlt.signatures import Parameter
 from prodgate.tools.shared import options_of
-
-_TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
-_CONTAINERS = {"list": "array", "sequence": "array", "dict": "object", "mapping": "object"}
-_MACHINE_IDENTITY = ("Gcp", "Aws", "Azure", "AnyAzure", "FileSystem")
-
-
-class Parameter(NamedTuple):
-    """`kind` is a JSON type, `url` for a connection string, `class` for a class with fields of its own, or empty."""
-
-    name: str
-    origin: Origin
-    kind: str = ""
-    injected: bool = True
-    required: bool = False
-    secret: bool = False
-    default: Node | None = None
 
 
 class Injection(NamedTuple):
@@ -43,98 +23,68 @@ class Injection(NamedTuple):
     open: bool = False
 
 
-def marker_of(default: ast.expr | None) -> str:
-    """`secrets` for `dlt.secrets.value`, `config` for `dlt.config.value`."""
-    match default:
-        case ast.Attribute(attr="value", value=ast.Attribute(attr=name) | ast.Name(id=name)):
-            return name if name in ("secrets", "config") else ""
-    return ""
-
-
-def signature(function: Expr) -> list[Parameter]:
-    return [_parameter(function.part(arg), default) for arg, default in parameters(function.node.args)]
-
-
-def _parameter(arg: Expr, default: ast.expr | None) -> Parameter:
-    name, annotation = arg.node.arg, arg.node.annotation
-    start = arg.origin(name)
-    origin = start._replace(end=start.start + len(name))
-    hint = re.findall(r"\w+", arg.scope.module.text_of(annotation)) if annotation else []
-    marker = marker_of(default)
-    literal = default.value if isinstance(default, ast.Constant) else None
-    kind = _kind(hint) if hint else _TYPES.get(type(literal).__name__, "")
-    secret = marker == "secrets" or any(word.startswith("TSecret") or word.endswith("Credentials") for word in hint)
-    optional = "Optional" in hint or "None" in hint or any(word.startswith(_MACHINE_IDENTITY) for word in hint)
-    has_default = isinstance(literal, str | int | float)
-    default_node = Node(literal, Origin(key=(name,))) if has_default else None
-    return Parameter(name, origin, kind, default is not None, bool(marker) and not optional, secret, default_node)
-
-
-def _kind(hint: list[str]) -> str:
-    names = [word for word in hint if word not in ("Optional", "None", "typing", "t", "Union")]
-    if "ConnectionStringCredentials" in names:
-        return "url"
-    if names and names[0].lower() in _CONTAINERS and "Union" not in hint:
-        return _CONTAINERS[names[0].lower()]
-    if any(word.endswith(("Credentials", "Config", "Configuration", "Auth")) for word in names):
-        return "class"
-    return _TYPES.get(names[0], "") if len(names) == 1 else ""
-
-
 def inject(resolver: Resolver, injection: Injection) -> None:
+    resolver.receive_more(injection.path, _arguments(resolver, injection), injection.search.affects)
+
+
+def _arguments(resolver: Resolver, injection: Injection) -> dict[str, Node]:
     injected = [parameter for parameter in injection.parameters if parameter.injected]
     resolver.lookup.asked.append((injection.search, [parameter.name for parameter in injected]))
-    values = ((p.name, _value(resolver, injection, p) or p.default) for p in injected)
-    resolver.receive_more(injection.path, {name: node for name, node in values if node}, injection.search.affects)
+    values = ((p.name, _Argument(resolver, injection, p).value() or p.default) for p in injected)
+    return {name: node for name, node in values if node}
 
 
-def _value(resolver: Resolver, injection: Injection, parameter: Parameter) -> Node | None:
-    name, path = parameter.name, (*injection.path, parameter.name)
-    search, given = injection.search._replace(affects=parameter.origin), injection.given.get(parameter.name)
-    needed = parameter.required and not injection.open
-    what = f"`{name}` of {injection.owner}"
-    if given and given.value is None:
-        fix = "pass a value, or leave the argument out so that dlt looks it up"
-        resolver.facts += [Need(f"{what}, passed as None,", given.origin, (), State.MISSING, fix)] if needed else []
-        return None
-    if parameter.kind == "url":
-        return _connection(resolver, injection, search, parameter, needed)
-    rules: Schema = fields.of_type("" if parameter.kind == "class" else parameter.kind, parameter.secret)
-    node = resolver.find(name, rules, search, given) or _by_fields(resolver, search, parameter)
-    if node:
-        resolver.use(path, node, parameter.secret, parameter.secret and parameter.required)
-    if needed:
-        found = [node] if node else []
-        origin = _own_table(resolver, search) or parameter.origin
-        resolver.wants.append(Want(what, origin, _preferred(search), [] if node else [name], found, parameter.secret))
-    return node
+class _Argument:
+    def __init__(self, resolver: Resolver, injection: Injection, parameter: Parameter) -> None:
+        self.resolver, self.injection, self.parameter = resolver, injection, parameter
+        self.path = (*injection.path, parameter.name)
+        self.search = injection.search._replace(affects=parameter.origin)
+        self.given = injection.given.get(parameter.name)
+        self.needed = parameter.required and not injection.open
+        self.what = f"`{parameter.name}` of {injection.owner}"
 
+    def value(self) -> Node | None:
+        if self.given and self.given.value is None:
+            if self.needed:
+                self.resolver.passed_none(self.what, self.given.origin)
+            return None
+        if self.parameter.kind == "url":
+            return self._connection()
+        if self.parameter.members is not None and not self.given:
+            return self._by_members(self.parameter.members)
+        return self._single()
 
-def _connection(resolver: Resolver, injection: Injection, search: Search, parameter: Parameter, needed: bool) -> Node:
-    path, given = (*injection.path, parameter.name), injection.given.get(parameter.name)
-    rules, requires = fields.connection_string(), fields.CONNECTION_STRING
-    node = resolve_credentials(
-        resolver, Credentials(injection.owner, path, rules, requires, _preferred(search), given, needed)
-    )
-    resolver.facts.append(Connection(injection.owner, node.at("drivername"), options_of(node), writes=False))
-    return node
+    def _connection(self) -> Node:
+        owner, rules = self.injection.owner, fields.connection_string()
+        asked = Credentials(owner, self.path, rules, fields.CONNECTION_STRING, self.search, self.given, self.needed)
+        node = resolve_credentials(self.resolver, asked)
+        self.resolver.facts.append(Connection(owner, node.at("drivername"), options_of(node), writes=False))
+        return node
 
+    def _by_members(self, members: Sequence[Parameter]) -> Node:
+        name = self.parameter.name
+        if self.parameter.secret and (hits := self.resolver.lookup.hits(name, self.search)):
+            self.resolver.refuse_if_in_config(hits[0])
+        inner = Injection(self.injection.owner, self.path, self.search.inside(name), members, open=not self.needed)
+        return Node(_arguments(self.resolver, inner), self.parameter.origin)
 
-def _preferred(search: Search) -> Search:
-    return (
-        search._replace(preferred=1) if search.sections[0][0] == "sources" and len(search.sections[0]) > 2 else search
-    )
+    def _single(self) -> Node | None:
+        name, secret, kind = self.parameter.name, self.parameter.secret, self.parameter.kind
+        rules = fields.of_type("" if kind == "class" else kind, secret, self.parameter.choices)
+        node = self.resolver.find(name, rules, self.search, self.given)
+        if node is None and kind == "class" and self._has_field_variables():
+            node = Node(Unseen.COMPUTED, self.parameter.origin)
+        if node:
+            self.resolver.use(self.path, node, secret, vital=secret and self.parameter.required)
+        if self.needed:
+            self.resolver.wants.append(Want.one(self.what, self._place(), self.search, name, node, secret))
+        return node
 
+    def _has_field_variables(self) -> bool:
+        prefixes = tuple(f"{variable_name(path)}__" for path in self.search.paths(self.parameter.name))
+        return any(name.startswith(prefixes) for name in self.resolver.lookup.environment.variables)
 
-def _own_table(resolver: Resolver, search: Search) -> Origin | None:
-    tables = (resolver.lookup.table(section) for section in search.sections if len(section) > 1)
-    return next((table.origin for table in tables if table), None)
-
-
-def _by_fields(resolver: Resolver, search: Search, parameter: Parameter) -> Node | None:
-    """A class with fields of its own may get them from one variable each."""
-    if parameter.kind == "class":
-        prefixes = tuple(f"{variable_name(path)}__" for path in search.paths(parameter.name))
-        if any(name.startswith(prefixes) for name in resolver.lookup.environment.variables):
-            return Node(Unseen.COMPUTED, parameter.origin)
-    return None
+    def _place(self) -> Origin:
+        """The strongest table of this very source, else the parameter."""
+        tables = (self.resolver.lookup.table(section) for section in self.search.sections if len(section) > 1)
+        return next((table.origin for table in tables if table), self.parameter.origin)

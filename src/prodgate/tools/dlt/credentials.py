@@ -1,12 +1,12 @@
 """Credentials in dlt's two passes: the whole as a string or table, then each field that is still open."""
 
-import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from prodgate.model import Mismatch, Node, Origin, State, Unseen
 from prodgate.shapes import Schema
 from prodgate.tools.dlt import fields
+from prodgate.tools.dlt.coercion import coerced
 from prodgate.tools.dlt.fields import Requires
 from prodgate.tools.dlt.lookup import Keys, Search
 from prodgate.tools.dlt.resolver import Resolver, Want
@@ -16,7 +16,10 @@ _URL = "a URL such as `postgresql://USER:PASSWORD@HOST/DATABASE`"
 
 
 class Credentials(NamedTuple):
-    """Something that takes credentials. `path` is where they are shown, and ends in their key."""
+    """Something that takes credentials. `path` is where they are shown, and ends in their key.
+
+    `doubt` and `through` are as for a `Want`.
+    """
 
     owner: str
     path: Keys
@@ -25,6 +28,8 @@ class Credentials(NamedTuple):
     search: Search
     given: Node | None
     needed: bool
+    doubt: str = ""
+    through: str | None = None
 
 
 def resolve_credentials(resolver: Resolver, asked: Credentials) -> Node:
@@ -36,15 +41,18 @@ def resolve_credentials(resolver: Resolver, asked: Credentials) -> Node:
         _want(resolver, asked, (), [whole])
         return whole
     from_string = parsed if whole and parsed else {}
-    defaults = fields.defaults(asked.rules)
+    defaults = fields.defaults(asked.rules, asked.path)
     if given and given.table:
         # Beside a dict in code, a string from a provider only supplies defaults.
-        explicit = {key: node for key, node in given.table.items() if node.value is not None}
+        explicit = dict(given.table)
     else:
         explicit = {k: node for k, node in from_string.items() if k not in defaults or defaults[k].value != node.value}
     table = from_string | resolver.table(asked.rules, inner, explicit)
-    vital = [*asked.requires.credentials, *_best_group(asked.requires, table)]
+    vital = _vital(asked.requires, table)
     resolver.use_table(asked.path, table, asked.rules, vital)
+    for key in vital:
+        if key in table and table[key].value is None:
+            resolver.passed_none(f"`{key}` of {asked.owner}", table[key].origin)
     absent = [key for key in vital if key not in table]
     if not any(resolver.lookup.environment.state(name) is not State.MISSING for name in asked.requires.variables):
         _want(resolver, asked, absent, [table[key] for key in vital if key in table])
@@ -67,16 +75,20 @@ def _first_pass(resolver: Resolver, asked: Credentials) -> Node | None:
 
 
 def _parsed(resolver: Resolver, whole: Node, asked: Credentials) -> dict[str, Node] | None:
-    """The fields of a credentials string; None if it has none that can be seen."""
+    """The fields of a credentials string; None if they cannot be seen. dlt ignores a string that has no form."""
     form = asked.requires.string
     resolver.use(asked.path, whole, secret=form in ("url", "json"), vital=form in ("url", "json"))
-    if whole.unseen or whole.value == "":
+    if not form and whole is not asked.given:
+        return {}
+    if whole.unseen or (whole.value == "" and whole is not asked.given):
         return None
-    if form == "json" and not _is_json_object(whole.text):
+    if form == "json" and not isinstance(coerced(whole, "object").value, dict):
         fix = "give the key file's content, not its path; or leave it out to use the machine's identity"
         resolver.facts.append(Mismatch(whole.origin, "a service account's JSON", fix))
-    if form != "url":
-        return None
+    return _url_fields(resolver, whole, asked.rules["properties"]) if form == "url" else None
+
+
+def _url_fields(resolver: Resolver, whole: Node, known: Schema) -> dict[str, Node] | None:
     text = whole.text
     if text.startswith("md:") and not text.startswith("md:/"):
         text = f"md:///{text[3:]}"
@@ -87,9 +99,8 @@ def _parsed(resolver: Resolver, whole: Node, asked: Credentials) -> dict[str, No
     address |= {key: query[key] for key in fields.FROM_QUERY if key in query}
     if text.startswith("md:") and (token := query.get("motherduck_token") or query.get("token")):
         address["password"] = token
-    known = asked.rules["properties"]
     nodes = {key: _same_place(value, whole.origin) for key, value in address.items() if key in known}
-    return {key: fields.coerced(node, known[key]) for key, node in nodes.items()}
+    return {key: coerced(node, known[key].get("type")) for key, node in nodes.items()}
 
 
 def _same_place(value: object, origin: Origin) -> Node:
@@ -99,18 +110,15 @@ def _same_place(value: object, origin: Origin) -> Node:
     return Node(value, origin)
 
 
-def _is_json_object(text: str) -> bool:
-    try:
-        return isinstance(json.loads(text), dict)
-    except (ValueError, RecursionError):
-        return False
-
-
-def _best_group(requires: Requires, table: Mapping[str, Node]) -> Sequence[str]:
-    """The way of logging in that is complete, else the first."""
-    is_set = {key for key, node in table.items() if node.value not in ("", "snowflake") or key != "authenticator"}
-    complete = (group for group in requires.one_of if is_set.issuperset(group))
-    return next(complete, requires.one_of[0] if requires.one_of else ())
+def _vital(requires: Requires, table: Mapping[str, Node]) -> list[str]:
+    """The fields that are always needed, and those of the way of logging in that is complete, else of the first."""
+    authenticator = table.get("authenticator", Node(None)).value
+    is_set = {key for key, node in table.items() if node.value not in ("", None)} - (
+        {"authenticator"} if authenticator == "snowflake" else set()
+    )
+    way = next(filter(is_set.issuperset, requires.one_of), requires.one_of[0] if requires.one_of else ())
+    supplied = requires.with_oauth if authenticator == "oauth" else ()
+    return [key for key in (*requires.credentials, *way) if key not in supplied]
 
 
 def _want(resolver: Resolver, asked: Credentials, absent: Sequence[str], found: Sequence[Node]) -> None:
@@ -120,6 +128,7 @@ def _want(resolver: Resolver, asked: Credentials, absent: Sequence[str], found: 
         table = resolver.lookup.table((*own, key))
         string = next((node for node in found if node.origin.key[-1:] == (key,)), None)
         origin = (table or string or resolver.lookup.table(own) or Node(None, search.affects)).origin
-        whole = (search, key) if requires.string and (not found or not absent) else None
+        whole = (search, key) if requires.string and not found else None
         what = f"the login of {asked.owner}"
-        resolver.wants.append(Want(what, origin, search.inside(key), absent, found, True, whole, requires.variables))
+        want = Want(what, origin, search.inside(key), absent, found, True, whole, requires.variables, asked.doubt)
+        resolver.wants.append(want._replace(through=asked.through))

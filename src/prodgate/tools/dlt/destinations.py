@@ -3,136 +3,188 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from prodgate.model import Computed, Connection, Mismatch, Node, Reference, Unseen, closest, did_you_mean
+from prodgate.model import (
+    Computed,
+    Connection,
+    Mismatch,
+    Node,
+    Origin,
+    Reference,
+    Unseen,
+    closest,
+    did_you_mean,
+    quoted,
+)
 from prodgate.tools.dlt import fields
-from prodgate.tools.dlt.arguments import Injection, inject, signature
+from prodgate.tools.dlt.arguments import Injection, inject
 from prodgate.tools.dlt.credentials import Credentials, resolve_credentials
-from prodgate.tools.dlt.fields import Requires
 from prodgate.tools.dlt.lookup import Keys, Search, variable_name
 from prodgate.tools.dlt.pipelines import Pipeline, Target
 from prodgate.tools.dlt.resolver import Resolver, Want
 from prodgate.tools.shared import options_of
 
-_DECLARE = "write it as plain text or a constant, or list the variable that holds it in `env-files`"
+_BUILT_IN_PREFIX = "dlt.destinations."
 
 
 class _Use(NamedTuple):
-    """How a pipeline uses a destination."""
+    """How a pipeline uses a destination. `doubt` says why it may not use it at all."""
 
-    pipelines: Keys
-    needed: bool
-    dataset: tuple[object, ...] | None
+    prefixes: Keys = ()
+    needed: bool = False
+    dataset: tuple[object, ...] | None = ()
+    doubt: str = ""
 
 
 class Destinations:
-    """`declared` gives the `type` of each destination of a dlt.yml. `types` collects the type of each one in use."""
+    """`declared` has the `type` of each destination of a dlt.yml, and `folder` is where relative paths start.
 
-    def __init__(self, resolver: Resolver, declared: Mapping[str, Node], verifiable: bool) -> None:
-        self.resolver, self.declared, self.verifiable = resolver, declared, verifiable
+    `types` collects the built-in type of each destination in use, which is empty if it has none.
+    """
+
+    def __init__(self, resolver: Resolver, declared: Mapping[str, Node], verifiable: bool, folder: str) -> None:
+        self.resolver, self.declared, self.verifiable, self.folder = resolver, declared, verifiable, folder
         self.types: dict[str, str] = {}
+        self._chosen_by: set[tuple[str, ...]] = set()
 
-    def resolve_pipeline(self, pipeline: Pipeline) -> None:
-        resolver, rules = self.resolver, fields.section("pipelines")
-        prefixes = (pipeline.name,) if pipeline.name else resolver.lookup.possible_pipelines()
-        section = ("pipelines", pipeline.name) if pipeline.name else ("pipelines",)
-        settings = resolver.table(rules, search := Search.narrowing(section, pipeline.origin, prefixes), pipeline.given)
-        path = ("pipelines", pipeline.name or "*")
-        resolver.use_table(path, settings, rules)
-        resolver.receive(path, fields.defaults(rules) | settings, pipeline.origin)
-        use = _Use(prefixes, pipeline.runs, _dataset(pipeline, settings))
-        destination = _chosen(pipeline.destination, settings, "destination")
-        staging = _chosen(pipeline.staging, settings, "staging")
-        if destination is None and pipeline.runs and not pipeline.open:
-            what = f"the destination of pipeline `{path[1]}`"
-            resolver.wants.append(Want(what, pipeline.origin, search, ["destination_type"], (), secret=False))
-        if destination and self.resolve(destination, use) in fields.STAGES_ALWAYS and not staging:
-            staging = Target(destination.name._replace(value="filesystem"))
-        if staging:
-            self.resolve(staging, use._replace(dataset=None))
+    def resolve_pipeline(self, pipeline: Pipeline) -> Pipeline:
+        """Gives the pipeline under the name that it ends up with."""
+        prefixes = (pipeline.name,) if pipeline.name else self.resolver.lookup.possible_pipelines()
+        section = ("pipelines", pipeline.name) if pipeline.name and not pipeline.unnamed else ("pipelines",)
+        search = Search.narrowing(section, pipeline.origin, () if pipeline.unnamed else prefixes)
+        settings = self.resolver.table(fields.section("pipelines"), search, pipeline.given)
+        if pipeline.unnamed and (name := settings.get("pipeline_name", Node(None)).text):
+            pipeline, prefixes = pipeline._replace(name=name), (name,)
+        self._receive_settings(pipeline, settings)
+        doubt = "is needed only if this branch runs" if pipeline.alternative else ""
+        use = _Use(prefixes, pipeline.runs, _dataset(pipeline, settings), doubt)
+        if destination := _chosen(pipeline.destination, settings, "destination"):
+            self._resolve_with_staging(destination, _chosen(pipeline.staging, settings, "staging"), use)
+        elif pipeline.runs and not pipeline.open:
+            what = f"the destination of pipeline `{pipeline.name or '*'}`"
+            want = Want.one(what, pipeline.origin, search, "destination_type", None)
+            self.resolver.wants.append(want._replace(through=pipeline.unset.get("destination")))
+        return pipeline
 
-    def resolve_assumed(self) -> None:
-        """With no pipeline in sight, judge each destination that is configured, but demand none."""
+    def resolve_without_pipelines(self, anchor: Origin) -> None:
+        """With no pipeline in sight, judge each pipeline and destination that is configured, but demand nothing."""
         lookup = self.resolver.lookup
-        for name in lookup.names_under("destination"):
-            table = lookup.table(("destination", name))
-            if table and (name in fields.destinations() or name in self.declared or "destination_type" in table.table):
-                self.resolve(Target(Node(name, table.origin)), _Use((), needed=False, dataset=()))
+        names: list[str | None] = [*lookup.names_under("pipelines")]
+        for pipeline in names or [None]:
+            self.resolve_pipeline(Pipeline(pipeline, anchor))
+        for name in () if self.types else lookup.names_under("destination"):
+            origin = (lookup.table(("destination", name)) or Node(None, anchor)).origin
+            is_typed = lookup.hits("destination_type", Search((("destination", name),), origin))
+            if is_typed or name in fields.destinations() or self.declared.get(name, Node(None)).value:
+                self._resolve(Target(Node(name, origin)), _Use())
 
-    def resolve(self, target: Target, use: _Use) -> str | None:
-        if target.name.unseen or (target.kind and target.kind.unseen):
-            self.resolver.facts.append(Computed("this destination, which code chooses", target.name.origin, _DECLARE))
-            return None
-        name = str(target.name.value)
-        search = Search.narrowing(("destination", name), target.name.origin, use.pipelines)
-        if target.function:
-            parameters = signature(target.function)[2:]
-            injection = Injection(f"destination `{name}`", ("destination", name), search, parameters, target.given)
-            inject(self.resolver, injection._replace(open=not use.needed))
-            return None
+    def _receive_settings(self, pipeline: Pipeline, settings: Mapping[str, Node]) -> None:
+        path, rules = ("pipelines", pipeline.name or "*"), fields.section("pipelines")
+        # The older `full_refresh`, on or off, replaces `dev_mode`.
+        in_force = {key: node for key, node in settings.items() if key != "dev_mode" or "full_refresh" not in settings}
+        self.resolver.use_table(path, in_force, rules)
+        self.resolver.receive(path, {**fields.defaults(rules, path), **settings}, pipeline.origin)
+
+    def _resolve_with_staging(self, destination: Target, staging: Target | None, use: _Use) -> None:
+        if self._resolve(destination, use) in fields.STAGES_ALWAYS and not staging:
+            staging = Target(destination.name._replace(value="filesystem"))
+        if staging and self._resolve(staging, use._replace(dataset=None)) not in ("", *fields.CAN_STAGE):
+            self.resolver.facts.append(Mismatch(staging.name.origin, "a `filesystem` destination"))
+
+    def _resolve(self, target: Target, use: _Use) -> str:
+        """Gives its type, if that is a built-in one."""
+        if not target.name.text or (target.kind and target.kind.unseen):
+            self._note_computed(target)
+            return ""
+        name = target.name.text.rpartition(".")[2]
+        search = Search.narrowing(("destination", name), target.name.origin, use.prefixes)
+        if target.parameters is not None:
+            owner, path = f"destination `{name}`", search.best
+            inject(self.resolver, Injection(owner, path, search, target.parameters, target.given, not use.needed))
+            return ""
+        self.types.setdefault(name, "")
         kind = self._kind(target, name)
-        if kind and self._is_built_in(kind, name):
-            self.types[name] = kind.text
-            self._fill(target, kind, search, use)
-        return kind.text if kind else None
+        if kind is None or not self._is_built_in(kind, name):
+            return ""
+        self.types[name] = kind.text
+        self._fill(target, kind, search, use)
+        return kind.text
+
+    def _note_computed(self, target: Target) -> None:
+        """Destinations that the same variables choose are one doubt, however many pipelines share it."""
+        what, fix = "this destination, which code chooses", "write it as plain text or a constant"
+        if target.variables:
+            what = f"the destination that {quoted(target.variables, 'or')} chooses"
+            fix = "give production's value in a file that `env-files` lists, or pass that file with --env-file"
+        if target.variables not in self._chosen_by:
+            self.resolver.facts.append(Computed(what, target.name.origin, fix))
+        self._chosen_by.update([target.variables] if target.variables else [])
 
     def _kind(self, target: Target, name: str) -> Node | None:
-        origin = target.name.origin
-        search = Search((("destination", name),), origin)
-        configured = self.resolver.find("destination_type", {}, search, target.kind or self.declared.get(name))
-        short = name.removeprefix("dlt.destinations.")
-        if short in fields.destinations() and not (configured and configured.value in tuple(fields.destinations())):
-            return target.name._replace(value=short)
-        if configured or name in fields.PLUGINS or "." in name:
-            kind = configured or target.name
-            return kind._replace(value=kind.text.removeprefix("dlt.destinations.")) if kind.text else kind
-        variable = variable_name(("destination", name, "destination_type"))
-        known = [*fields.destinations(), *self.declared, *self.resolver.lookup.names_under("destination")]
-        if self.resolver.lookup.environment.covers(variable):
-            return Node(Unseen.DECLARED, origin)
+        search, written = Search((("destination", name),), target.name.origin), target.name
+        stated = target.kind or self.declared.get(name)
+        configured = self.resolver.find("destination_type", {}, search, stated)
+        if configured and configured.value is not None:
+            self.resolver.use((*search.best, "destination_type"), configured)
+            kind = configured._replace(value=configured.text.removeprefix(_BUILT_IN_PREFIX) or configured.value)
+            # dlt falls back on a name that is a type if the setting is none.
+            if stated or kind.text in fields.destinations() or name not in fields.destinations():
+                return kind
+        if name in fields.destinations() and written.text in (name, _BUILT_IN_PREFIX + name):
+            return written._replace(value=name)
+        return written if name in fields.PLUGINS or "." in written.text else self._untyped(name, search)
+
+    def _untyped(self, name: str, search: Search) -> Node | None:
+        lookup, variable = self.resolver.lookup, variable_name((*search.best, "destination_type"))
+        if lookup.environment.covers(variable):
+            return Node(Unseen.DECLARED, search.affects)
+        known = {*fields.destinations(), *self.declared, *lookup.names_under("destination")} - {name}
         if self.verifiable or self.declared or closest(name, known, cutoff=0.8):
-            fix = f'give it a type: set `destination_type = "postgres"` under `[destination.{name}]`, or `{variable}`'
-            defined = [other for other in known if other != name]
-            self.resolver.facts.append(Reference("destination", name, origin, defined, fix))
+            in_toml = f"set `destination_type` under `[{fields.toml_path(search.best)}]`, or `{variable}`"
+            fix = "give it a `type` under `destinations`" if self.declared else f"give it a type: {in_toml}"
+            self.resolver.facts.append(Reference("destination", name, search.affects, known, fix))
         else:
             what = f"the type of destination `{name}`"
-            self.resolver.wants.append(Want(what, origin, search, ["destination_type"], (), secret=False))
+            self.resolver.wants.append(Want.one(what, search.affects, search, "destination_type", None))
         return None
 
     def _is_built_in(self, kind: Node, name: str) -> bool:
         if kind.text in fields.destinations():
             return True
         if kind.unseen or kind.text in fields.PLUGINS or "." in kind.text:
-            fix = (
-                "write a built-in `destination_type` in .dlt/config.toml"
-                if kind.unseen
-                else "check them by a trial run"
-            )
+            fix = "write its `destination_type` in .dlt/config.toml" if kind.unseen else "check them by a trial run"
             self.resolver.facts.append(Computed(f"the settings of destination `{name}`", kind.origin, fix))
+            self.resolver.opaque.add(("destination", name))
         else:
             fix = did_you_mean(kind.text, fields.destinations().keys()) or "use a type such as `postgres` or `duckdb`"
             self.resolver.facts.append(Mismatch(kind.origin, "a type of destination that dlt has", fix))
         return False
 
     def _fill(self, target: Target, kind: Node, search: Search, use: _Use) -> None:
-        resolver, path = self.resolver, search.sections[0]
+        resolver, path = self.resolver, search.best
         owner, rules = f"destination `{path[1]}`", fields.destinations()[kind.text]
-        requires = fields.REQUIRES.get(kind.text, Requires())
         settings = resolver.table(rules, search, target.given)
+        requires = fields.requires(kind.text, settings.get("bucket_url", Node(None)).text)
         resolver.use_table(path, settings, rules, requires.settings)
         for key in requires.settings if use.needed else ():
             origin = (resolver.lookup.table(path) or target.name).origin
-            found = [settings[key]] if key in settings else []
-            resolver.wants.append(Want(f"`{key}` of {owner}", origin, search, [] if found else [key], found, False))
-        if "bucket_url" in settings and settings["bucket_url"].text.startswith(fields.AZURE_SCHEMES):
-            requires = requires._replace(credentials=("azure_storage_account_name",))
+            want = Want.one(f"`{key}` of {owner}", origin, search, key, settings.get(key))
+            resolver.wants.append(want._replace(doubt=use.doubt, through=target.unset.get(key)))
         given, own = target.given.get("credentials"), rules["properties"]["credentials"]
-        asked = Credentials(owner, (*path, "credentials"), own, requires, search, given, use.needed)
-        settings["credentials"] = credentials = resolve_credentials(resolver, asked)
-        resolver.receive(path, fields.defaults(rules) | {"destination_type": kind} | settings, target.name.origin)
-        options = options_of(Node(settings))
-        if requires.string == "path" and credentials.text:
-            options["database"] = credentials
-        resolver.facts.append(Connection(owner, kind, options, True, use.dataset))
+        asked = Credentials(owner, (*path, "credentials"), own, requires, search, given, use.needed, use.doubt)
+        settings["credentials"] = resolve_credentials(resolver, asked._replace(through=target.unset.get("credentials")))
+        resolver.receive(path, fields.defaults(rules, path) | {"destination_type": kind} | settings, target.name.origin)
+        resolver.facts.append(self._connection(owner, kind, settings, use))
+
+    def _connection(self, owner: str, kind: Node, settings: dict[str, Node], use: _Use) -> Connection:
+        """A default is nobody's choice, so only the port's is kept: it makes two spellings of one address equal."""
+        found = options_of(Node(settings)).items()
+        options = {key: node for key, node in found if node.origin.source or node.origin.variable or key == "port"}
+        if kind.text == "duckdb" and settings["credentials"].text:
+            options["database"] = settings["credentials"]
+        place = options.get("database" if kind.text == "duckdb" else "bucket_url", Node("/")).text
+        is_relative = not place.startswith(("/", "~")) and ":" not in place
+        namespace = (*use.dataset, self.folder) if is_relative and use.dataset is not None else use.dataset
+        return Connection(owner, kind, options, writes=not use.doubt, namespace=namespace)
 
 
 def _chosen(in_code: Target | None, settings: Mapping[str, Node], role: str) -> Target | None:
@@ -146,7 +198,9 @@ def _chosen(in_code: Target | None, settings: Mapping[str, Node], role: str) -> 
 
 
 def _dataset(pipeline: Pipeline, settings: Mapping[str, Node]) -> tuple[object, ...] | None:
-    parts = [settings.get(key, Node(None)) for key in ("dataset_name", "dataset_name_layout", "dev_mode")]
-    if any(part.unseen for part in parts) or parts[2].value:
+    name, layout, dev_mode = (
+        settings.get(key, Node(None)) for key in ("dataset_name", "dataset_name_layout", "dev_mode")
+    )
+    if name.unseen or layout.unseen or dev_mode.value:
         return None
-    return (parts[0].text or f"{pipeline.name}_dataset", parts[1].text)
+    return (name.text or f"{pipeline.name}_dataset", layout.text)

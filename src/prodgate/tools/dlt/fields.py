@@ -1,19 +1,18 @@
-"""dlt's settings: their schemas, what each destination cannot do without, and how text becomes a value."""
+"""dlt's settings: their schemas, and what each destination cannot do without."""
 
-import json
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from prodgate import shapes
-from prodgate.model import Node, Origin
+from prodgate.model import Node, Origin, toml_key
 from prodgate.shapes import Schema
 
 SECTIONS = ("runtime", "extract", "normalize", "load", "data_writer", "schema", "providers")
+TOP_LEVEL = (*SECTIONS, "destination", "sources", "pipelines")
 # Destinations that dlt's commercial packages add; their fields are not known here.
 PLUGINS = frozenset({"iceberg", "delta", "snowflake_plus"})
 STAGES_ALWAYS = frozenset({"athena", "dremio"})
-AZURE_SCHEMES = ("az://", "abfs://", "abfss://", "adl://", "azure://")
-_BOOLEANS = dict.fromkeys(["true", "t", "yes", "y", "1"], True) | dict.fromkeys(["false", "f", "no", "n", "0"], False)
+CAN_STAGE = ("filesystem", "dummy")
 
 
 class Requires(NamedTuple):
@@ -24,18 +23,20 @@ class Requires(NamedTuple):
     one_of: tuple[tuple[str, ...], ...] = ()
     settings: tuple[str, ...] = ()
     variables: tuple[str, ...] = ()  # any of them replaces `one_of`
+    with_oauth: tuple[str, ...] = ()  # what a container supplies when the `authenticator` is `oauth`
 
 
 _LOGIN = Requires(("host", "database", "username", "password"), "url")
 CONNECTION_STRING = Requires(("drivername",), "url")
-REQUIRES = {
+_BUCKET = Requires(settings=("bucket_url",))
+_REQUIRES = {
     "bigquery": Requires(string="json"),
     "clickhouse": Requires(("host",), "url"),
     "databricks": Requires(("catalog",)),
     "dremio": _LOGIN._replace(settings=("staging_data_source",)),
     "duckdb": Requires(string="path"),
     "fabric": Requires(("host", "database")),
-    "filesystem": Requires(settings=("bucket_url",)),
+    "filesystem": _BUCKET,
     "motherduck": Requires((), "url", (("password",),), variables=("MOTHERDUCK_TOKEN", "motherduck_token")),
     "mssql": _LOGIN,
     "postgres": _LOGIN,
@@ -44,15 +45,31 @@ REQUIRES = {
         ("host", "database"),
         "url",
         (("username", "password"), ("private_key",), ("private_key_path",), ("authenticator",)),
+        with_oauth=("host",),
     ),
     "sqlalchemy": CONNECTION_STRING,
     "synapse": _LOGIN,
+}
+_BY_SCHEME = {
+    **dict.fromkeys(
+        ["az", "abfs", "abfss", "adl", "azure"], _BUCKET._replace(credentials=("azure_storage_account_name",))
+    ),
+    **dict.fromkeys(["gs", "gcs", "gdrive"], _BUCKET._replace(string="json")),
 }
 # Fields that dlt also takes from a connection string's query.
 FROM_QUERY = (
     *("connect_timeout", "send_receive_timeout", "client_encoding", "secure", "driver"),
     *("warehouse", "role", "authenticator", "token", "private_key", "private_key_path", "private_key_passphrase"),
 )
+
+
+def requires(kind: str, bucket_url: str) -> Requires:
+    scheme, is_url, _ = bucket_url.partition("://")
+    return _BY_SCHEME.get(is_url and scheme) or _REQUIRES.get(kind, Requires())
+
+
+def toml_path(path: tuple[str, ...]) -> str:
+    return ".".join(map(toml_key, path))
 
 
 def section(name: str) -> Schema:
@@ -71,47 +88,16 @@ def connection_string() -> Schema:
 
 
 @cache
-def of_type(name: str, secret: bool) -> Schema:
+def of_type(name: str, secret: bool, choices: tuple[str, ...]) -> Schema:
     """A schema for one source argument; cached because validators are kept per schema."""
-    return {"x-secret": secret} | ({"type": name} if name else {})
+    return {"x-secret": secret} | ({"type": name} if name else {}) | ({"enum": list(choices)} if choices else {})
 
 
-_defaults: dict[int, dict[str, Node]] = {}
+_defaults: dict[tuple[int, tuple[str, ...]], dict[str, Node]] = {}
 
 
-def defaults(table: Schema) -> dict[str, Node]:
-    if id(table) not in _defaults:
-        fields = table["properties"].items()
-        _defaults[id(table)] = {k: Node(f["default"], Origin(key=(k,))) for k, f in fields if "default" in f}
-    return _defaults[id(table)]
-
-
-def coerced(node: Node, rules: Schema) -> Node:
-    """The value as dlt converts it for a field. What it cannot convert is left for the schema to report."""
-    try:
-        value = node.value if node.unseen else _convert(node, rules.get("type"))
-    except (ValueError, KeyError, OverflowError, RecursionError):
-        return node
-    if value is node.value:
-        return node
-    return Node.of(value, node.origin)._replace(overrode=node.overrode)
-
-
-def _convert(node: Node, kind: str | None) -> Any:
-    value = node.value
-    match kind, value:
-        case "string", dict() | list():
-            return (node.table and node.as_typed) or json.dumps(node.plain(), default=str, separators=(",", ":"))
-        case "string", int() | float():
-            return str(value)
-        case "boolean", str():
-            return _BOOLEANS[value.lower()]
-        case "boolean", int() | float():
-            return bool(value)
-        case "integer", str():
-            return int(value.strip(), 16 if value.strip().startswith("0x") else 10)
-        case "number", str():
-            return float(value)
-        case "array" | "object", str() if value.count("[") + value.count("{") < 100:
-            return json.loads(value)
-    return value
+def defaults(table: Schema, path: tuple[str, ...]) -> dict[str, Node]:
+    if (id(table), path) not in _defaults:
+        values = {key: rules["default"] for key, rules in table["properties"].items() if "default" in rules}
+        _defaults[id(table), path] = Node.of(values, Origin(key=path)).value
+    return _defaults[id(table), path]

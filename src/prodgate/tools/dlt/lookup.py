@@ -127,6 +127,10 @@ class Lookup:
         tables = (layer.root.get(*path) for layer in self.layers)
         return next((node for node in tables if node and isinstance(node.value, dict)), None)
 
+    def has_prefix(self, name: str) -> bool:
+        prefix = f"{name.upper()}__"
+        return name in self.last_keys or any(other.startswith(prefix) for other in self.environment.variables)
+
     def names_under(self, section: str) -> list[str]:
         """The tables of a section, in files and in variables."""
         in_files = (k for layer in self.layers for k, v in layer.root.at(section).table.items() if v.table)

@@ -4,14 +4,17 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from prodgate import shapes
-from prodgate.model import Fact, Misplaced, Node, Origin, Setting, dotted
+from prodgate.model import Fact, Misplaced, Need, Node, Origin, Setting, State, Unseen, dotted
 from prodgate.shapes import Schema
-from prodgate.tools.dlt import fields
+from prodgate.tools.dlt.coercion import coerced
 from prodgate.tools.dlt.lookup import Hit, Keys, Lookup, Search, variable_name
 
 
 class Want(NamedTuple):
-    """Keys that something cannot do without. Those in `absent` were not found; `whole` could replace them all."""
+    """Keys that something cannot do without. Those in `absent` were not found; `whole` could replace them all.
+
+    `doubt` says why they may not be needed after all. `through` is an unset variable by which code would pass them.
+    """
 
     what: str
     origin: Origin
@@ -21,16 +24,28 @@ class Want(NamedTuple):
     secret: bool
     whole: tuple[Search, str] | None = None
     alternatives: Sequence[str] = ()
+    doubt: str = ""
+    through: str | None = None
+
+    @classmethod
+    def one(
+        cls, what: str, origin: Origin, search: Search, key: str, node: Node | None, secret: bool = False
+    ) -> "Want":
+        return cls(what, origin, search, () if node else (key,), (node,) if node else (), secret)
 
 
 class Resolver:
-    """`pending` holds facts about a value that matter only once something uses it."""
+    """`pending` holds facts about a value that matter only once something uses it.
+
+    `opaque` holds the tables of things in use whose fields are not known, so that all their keys count as used.
+    """
 
     def __init__(self, lookup: Lookup, pending: Mapping[Origin, Sequence[Fact]]) -> None:
         self.lookup, self.pending = lookup, pending
         self.facts: list[Fact] = []
         self.wants: list[Want] = []
         self.received: dict[Keys, Node] = {}
+        self.opaque: set[Keys] = set()
 
     def find(self, key: str, rules: Schema, search: Search, given: Node | None = None) -> Node | None:
         """One value, converted and checked as its field's schema says."""
@@ -41,7 +56,7 @@ class Resolver:
         if rules.get("x-secret"):
             self.refuse_if_in_config(hits[0])
         if "type" in rules:
-            node = fields.coerced(node, rules)
+            node = coerced(node, rules["type"])
             self.facts += shapes.check(node, rules)
         return node
 
@@ -52,15 +67,24 @@ class Resolver:
             fix = f"move it to .dlt/secrets.toml, or delete it and set `{name}`"
             self.facts.append(Misplaced(dotted(hit.place.path), hit.node.origin, fix, is_table))
 
+    def passed_none(self, what: str, origin: Origin) -> None:
+        """A None from code is not a gap that dlt fills."""
+        variables = (origin.variable,) if origin.variable else ()
+        fix = f"{f'set `{origin.variable}`' if variables else 'pass a value'}, or leave it out so that dlt looks it up"
+        self.facts.append(
+            Need(f"{what}, passed as None,", origin._replace(variable=None), variables, State.MISSING, fix)
+        )
+
     def table(self, rules: Schema, search: Search, given: Mapping[str, Node]) -> dict[str, Node]:
         """The fields of a table that are set anywhere, except its credentials."""
         known = rules["properties"]
         self.lookup.asked.append((search, known))
-        keys = known.keys() & (self.lookup.last_keys | given.keys()) - {"credentials"}
+        keys = (known.keys() & self.lookup.last_keys | known.keys() & given.keys()) - {"credentials"}
         found = ((key, self.find(key, known[key], search, given.get(key))) for key in sorted(keys))
         return {key: node for key, node in found if node}
 
     def use(self, path: Keys, node: Node, secret: bool = False, vital: bool = False) -> None:
+        vital = vital and not _is_literal(node)
         for below, leaf in node.leaves():
             self.facts += self.pending.get(leaf.origin, ())
             # Snowflake fills the braces of this one itself.
@@ -79,13 +103,19 @@ class Resolver:
             numbered = (*path[:-1], f"{path[-1]}#{number}")
         self.received[numbered] = node
 
+    def receive_unseen(self, want: Want, value: Unseen) -> None:
+        """Show what is absent as supplied out of sight."""
+        search, keys = (want.whole[0], [want.whole[1]]) if want.whole else (want.search, want.absent)
+        unseen = {key: Node(value, want.origin.child(key)) for key in keys}
+        self.received[search.best] = Node({**self.received.get(search.best, Node({})).table, **unseen}, want.origin)
+
     def receive_more(self, path: Keys, table: Mapping[str, Node], origin: Origin) -> None:
         """Sources of one section share a table."""
         if table:
             self.received[path] = Node({**table, **self.received.get(path, Node({})).table}, origin)
 
-    def section(self, name: str, search: Search) -> None:
-        rules = fields.section(name)
-        table = self.table(rules, search, {})
-        self.use_table((name,), table, rules)
-        self.receive_more((name,), fields.defaults(rules) | table, search.affects)
+
+def _is_literal(node: Node) -> bool:
+    """Empty text that code spells out is meant, as for an API that takes its key as the user name."""
+    source = node.origin.source
+    return source is not None and source.path.endswith(".py") and not node.origin.variable

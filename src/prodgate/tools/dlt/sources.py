@@ -6,131 +6,186 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from prodgate.documents.python import Arguments, Evaluator, Expr, Function
-from prodgate.model import Node, Origin
-from prodgate.tools.dlt.arguments import Injection, Parameter, marker_of, signature
+from prodgate.model import Origin
+from prodgate.tools.dlt.arguments import Injection
 from prodgate.tools.dlt.flow import INJECTORS, Flow, decorator_of
 from prodgate.tools.dlt.lookup import Keys, Search
 from prodgate.tools.dlt.pipelines import Pipeline
+from prodgate.tools.dlt.signatures import Parameter, marker_of, signature
 
-_MOST_RENAMES = 10
-_DATABASE = (Parameter("credentials", Origin(), "url", required=True, secret=True),)
-_FILES = (Parameter("bucket_url", Origin(), "string", required=True), Parameter("credentials", Origin(), "class"))
-# The section and the needs of each source that comes with dlt.
-BUILT_IN: dict[str, tuple[str, Sequence[Parameter]]] = {
-    "sql_database": ("sql_database", _DATABASE),
-    "sql_table": ("sql_database", _DATABASE),
-    "filesystem": ("filesystem", _FILES),
-    "readers": ("filesystem", _FILES),
-    "rest_api": ("rest_api", (Parameter("client", Origin()), Parameter("resources", Origin()))),
+_MOST_STEPS = 10
+_COMPUTED = "*"
+_CHAINED = ("add_", "apply_hints", "parallelize")
+
+
+class Callee(NamedTuple):
+    """A decorated function, under the section and name that it has at some point in the code.
+
+    If it is `open`, the signature does not tell what is needed. One that is `bound` gets arguments apart from its use.
+    """
+
+    kind: str
+    section: str
+    name: str
+    parameters: Sequence[Parameter]
+    open: bool = False
+    bound: bool = False
+
+
+_LOGIN = Parameter("credentials", kind="url", required=True, secret=True)
+_SCHEMA = Parameter("schema", kind="string")
+_FILES = (
+    Parameter("bucket_url", kind="string", required=True),
+    Parameter("credentials", kind="class", secret=True),
+    Parameter("file_glob", kind="string"),
+)
+_TABLES = (_LOGIN, _SCHEMA, Parameter("metadata"), Parameter("table_names", kind="array"))
+_ENDPOINTS = (
+    Parameter("client", kind="object", required=True),
+    Parameter("resources", kind="array", required=True),
+    Parameter("resource_defaults", kind="object"),
+)
+# The sources that come with dlt, each with its first few parameters.
+BUILT_IN = {
+    "sql_database": Callee("source", "sql_database", "sql_database", _TABLES),
+    "sql_table": Callee("resource", "sql_database", "sql_table", (_LOGIN, Parameter("table", kind="string"), _SCHEMA)),
+    "filesystem": Callee("resource", "filesystem", "filesystem", _FILES),
+    "readers": Callee("source", "filesystem", "readers", _FILES),
+    "rest_api": Callee("source", "rest_api", "rest_api", _ENDPOINTS),
 }
 
 
-class _Callable(NamedTuple):
-    """A decorated function, under the section and name that it has at some point in the code."""
-
-    kind: str
-    section: Node
-    name: Node
-    parameters: Sequence[Parameter]
-
-
-def built_in_parameters(name: str, origin: Origin) -> list[Parameter]:
-    return [parameter._replace(origin=origin) for parameter in BUILT_IN[name][1]]
-
-
-def source_search(section: str, name: str, origin: Origin, pipelines: Keys, by_name: bool = True) -> Search:
-    """`by_name` adds the short form `sources.NAME`, which dlt has had since 1.23."""
+def source_search(section: str, name: str, origin: Origin, pipelines: Keys, short_form: bool = True) -> Search:
+    """The `short_form` is `sources.NAME`."""
     full, own, *rest = Search.narrowing(("sources", section, name), origin).sections
-    return Search((full, own, *([("sources", name)] if by_name and name != section else []), *rest), origin, pipelines)
+    short = [("sources", name)] if short_form and name != section else []
+    return Search((full, own, *short, *rest), origin, pipelines, preferred=1)
+
+
+class _Use(NamedTuple):
+    """Where a function is called or handed over. `call` passes its arguments."""
+
+    callee: Callee
+    place: Expr
+    call: Expr | None = None
 
 
 class Sources:
+    """`any_name` holds the prefixes that a pipeline whose name is computed may have."""
+
     def __init__(
-        self, flow: Flow, evaluate: Evaluator, pipelines: Sequence[Pipeline], any_name: Keys, by_name: bool
+        self, flow: Flow, evaluate: Evaluator, pipelines: Sequence[Pipeline], any_name: Keys, short_form: bool
     ) -> None:
         self.flow, self.evaluate, self.pipelines = flow, evaluate, pipelines
-        self.any_name, self.by_name = any_name, by_name
+        self.any_name, self.short_form = any_name, short_form
+        self._uses: dict[ast.AST, list[_Use]] = {}
 
     def injections(self) -> Iterator[Injection]:
-        code = self.flow.code
-        for module in self.flow.modules:
-            for definition in module.definitions:
-                if isinstance(definition.node, Function) and (found := decorator_of(definition, code, list(INJECTORS))):
-                    yield from self._of_definition(definition, *found)
-        for name, (section, _) in BUILT_IN.items():
-            for use in self.flow.library_uses(f"dlt.sources.{section}.{name}"):
-                source = _Callable("source", Node(section), Node(name), built_in_parameters(name, use.origin(name)))
-                yield from self._follow(use, source, _MOST_RENAMES)
+        for definition in (definition for module in self.flow.modules for definition in module.definitions):
+            if isinstance(definition.node, Function) and (found := decorator_of(definition, self.flow.code, INJECTORS)):
+                self._uses[definition.node] = list(self._of_definition(definition, *found))
+        for use in [*(use for uses in self._uses.values() for use in uses), *self._of_built_ins()]:
+            if any(parameter.injected for parameter in use.callee.parameters):
+                yield from (self._injection(use, section) for section in self._sections(use))
 
-    def _of_definition(self, definition: Expr, decorator_name: str, decorator: Expr) -> Iterator[Injection]:
-        parameters = signature(definition)
-        if any(parameter.injected for parameter in parameters):
-            name = Node(definition.node.name, definition.origin())
-            function = _Callable(INJECTORS[decorator_name], self._section(definition), name, parameters)
-            function = self._renamed(function, decorator) if isinstance(decorator.node, ast.Call) else function
-            if decorator_name == "dlt.transformer":
-                function = function._replace(parameters=parameters[1:])
-            for use in self.flow.uses_of(definition.node.name, definition.node):
-                yield from self._follow(use, function, _MOST_RENAMES)
+    def _of_built_ins(self) -> Iterator[_Use]:
+        for name, callee in BUILT_IN.items():
+            for place in self.flow.library_uses(f"dlt.sources.{callee.section}.{name}"):
+                own = [parameter._replace(origin=place.origin(name)) for parameter in callee.parameters]
+                yield from self._follow(place, callee._replace(parameters=own), _MOST_STEPS)
 
-    def _section(self, definition: Expr) -> Node:
+    def _of_definition(self, definition: Expr, decorator_name: str, decorator: Expr) -> Iterator[_Use]:
+        parameters = signature(definition, self.flow.code)[decorator_name == "dlt.transformer" :]
+        places = self.flow.uses_of(definition.node.name, definition.node)
+        is_bound = any(getattr(place.parent, "attr", "") == "bind" for place in places)
+        section = self._module_section(definition)
+        callee = Callee(INJECTORS[decorator_name], section, definition.node.name, parameters, bound=is_bound)
+        if isinstance(decorator.node, ast.Call):
+            callee = self._renamed(callee, Arguments(decorator))
+        for place in places:
+            yield from self._follow(place, callee, _MOST_STEPS)
+
+    def _module_section(self, definition: Expr) -> str:
         module = definition.scope.module
         if isinstance(named := self.flow.code.lookup("__source_name__", module.scope), Expr):
-            return self.evaluate(named)
-        folder, name = posixpath.split(module.source.path.removesuffix(".py"))
-        return Node(posixpath.basename(folder) if name == "__init__" else name)
+            return self.evaluate(named).text or _COMPUTED
+        folder, name = posixpath.split(module.path.removesuffix(".py"))
+        return posixpath.basename(folder) if name == "__init__" else name
 
-    def _renamed(self, function: _Callable, call: Expr) -> _Callable:
-        arguments = Arguments(call)
-        changed = {key: self.evaluate(arguments[key]) for key in ("section", "name") if key in arguments}
-        return function._replace(
-            section=changed.get("section", function.section), name=changed.get("name", function.name)
+    def _renamed(self, callee: Callee, arguments: Arguments) -> Callee:
+        section, name = (
+            self.evaluate(arguments[key]).text or _COMPUTED if key in arguments else old
+            for key, old in (("section", callee.section), ("name", callee.name))
+        )
+        return callee._replace(section=section, name=name, open=callee.open or arguments.open or "spec" in arguments)
+
+    def _follow(self, place: Expr, callee: Callee, steps_left: int) -> Iterator[_Use]:
+        """Follow a use outward, through renamings and variables, to where it is called or handed over."""
+        if not (self.flow.runs(place.scope) and steps_left):
+            return
+        parent = place.part(place.parent)
+        if isinstance(parent.node, ast.Call) and parent.node.func is place.node:
+            yield _Use(callee, place, parent)
+        elif isinstance(parent.node, ast.Attribute) and isinstance(parent.parent, ast.Call):
+            yield from self._method(parent.node.attr, place.part(parent.parent), callee, steps_left - 1)
+        elif (later := self.flow.variable_uses(place)) is not None:
+            for other in later:
+                yield from self._follow(other, callee, steps_left - 1)
+        else:
+            yield _Use(callee._replace(open=callee.open or callee.bound or not _is_evaluated(place)), place)
+
+    def _method(self, name: str, call: Expr, callee: Callee, steps_left: int) -> Iterator[_Use]:
+        if name in ("clone", "with_args", "with_name"):
+            return self._follow(call, self._renamed(callee, Arguments(call, ("name", "section"))), steps_left)
+        if name.startswith(_CHAINED):
+            return self._follow(call, callee, steps_left)
+        return iter([_Use(callee, call, call) if name == "bind" else _Use(callee._replace(open=True), call)])
+
+    def _sections(self, use: _Use) -> list[str]:
+        """A resource takes the section of the source that it becomes part of; `sql_table` that of any caller."""
+        callee = use.callee
+        if callee.kind == "source":
+            return [callee.section]
+        sections: list[str] = []
+        for caller in self.flow.callers(use.place.scope, self._uses):
+            outer = [other.callee for other in self._uses[caller]] if caller else [callee]
+            sections += (
+                o.section if o.kind == "source" or callee.name == "sql_table" else callee.section for o in outer
+            )
+        return list(dict.fromkeys(sections))
+
+    def _injection(self, use: _Use, section: str) -> Injection:
+        callee, given, name = use.callee, {}, use.callee.name
+        is_open = callee.open or _COMPUTED in (section, name)
+        if use.call:
+            arguments = Arguments(use.call, [parameter.name for parameter in callee.parameters])
+            given = {key: self.evaluate(value, key) for key, value in arguments.items() if not marker_of(value.node)}
+            is_open |= arguments.open
+        if name == "sql_table" and "table" in given:
+            name = given["table"].text or name
+        search = source_search(section, name, use.place.origin(), self._prefixes(use), self.short_form)
+        return Injection(
+            f"{callee.kind} `{callee.name}`", ("sources", section), search, callee.parameters, given, is_open
         )
 
-    def _follow(self, use: Expr, function: _Callable, renames_left: int) -> Iterator[Injection]:
-        """Follow a use outward, through renamings and variables, to where it is called or handed over."""
-        parent = use.part(use.parent)
-        if not self.flow.runs(use.scope) or not renames_left:
-            return
-        if isinstance(parent.node, ast.Call) and parent.node.func is use.node:
-            yield self._injection(function, use, parent)
-        elif isinstance(parent.node, ast.Attribute) and isinstance(parent.parent, ast.Call):
-            call = use.part(parent.parent)
-            if parent.node.attr in ("clone", "with_args"):
-                yield from self._follow(call, self._renamed(function, call), renames_left - 1)
-            else:
-                yield self._injection(function, use, call, is_open=parent.node.attr != "bind")
-        elif (uses := self.flow.variable_uses(use)) is not None:
-            for later in uses:
-                yield from self._follow(later, function, renames_left - 1)
-        else:
-            yield self._injection(function, use, None, is_open=not _is_evaluated(use))
-
-    def _injection(self, function: _Callable, use: Expr, call: Expr | None, is_open: bool = False) -> Injection:
-        section, name = function.section.text, function.name.text
-        given = {}
-        if call and not is_open:
-            arguments = Arguments(call, [parameter.name for parameter in function.parameters])
-            given = {key: self.evaluate(value, key) for key, value in arguments.items() if not marker_of(value.node)}
-            is_open = arguments.open
-        search = source_search(section or "*", name or "*", use.origin(), self._prefixes(use), self.by_name)
-        owner = f"{function.kind} `{name or section}`"
-        is_open = is_open or not (section and name)
-        return Injection(owner, ("sources", section or "*"), search, function.parameters, given, is_open)
-
-    def _prefixes(self, use: Expr) -> Keys:
-        """A source takes the prefix of the pipeline that was created last before it is called."""
-        beside = [p for p in self.pipelines if p.call and p.call.scope is use.scope]
-        earlier = [p for p in beside if p.origin.start < use.origin().start]
-        candidates = earlier[-1:] or [p for p in self.pipelines if p not in beside]
+    def _prefixes(self, use: _Use) -> Keys:
+        """A source takes the prefix of the pipeline created last before it is called; a resource waits for its run."""
+        scope, start = use.place.scope, use.place.origin().start
+        nearby = [p for p in self.pipelines if p.call and p.call.scope.module is scope.module]
+        beside = [p for p in nearby if p.call and p.call.scope is scope]
+        candidates = [p for p in beside if p.origin.start < start][-1:]
+        if not candidates and use.callee.kind == "resource":
+            candidates = beside
+        if not candidates:
+            candidates = [p for p in nearby if p not in beside] if beside else list(self.pipelines)
         names = [p.name for p in candidates if p.name]
         return (*dict.fromkeys(names), *(self.any_name if len(names) < len(candidates) else ()))
 
 
-def _is_evaluated(use: Expr) -> bool:
+def _is_evaluated(place: Expr) -> bool:
     """Whether a resource that is not called goes straight into a run, and so gets no arguments from code."""
-    while isinstance(use.parent, ast.List | ast.Tuple | ast.BinOp):
-        use = use.part(use.parent)
-    if isinstance(use.parent, ast.Call):
-        return getattr(use.parent.func, "attr", "") in ("run", "extract")
-    return isinstance(use.parent, ast.Return | ast.Yield) and bool(getattr(use.scope.node, "decorator_list", None))
+    while isinstance(place.parent, ast.List | ast.Tuple | ast.BinOp):
+        place = place.part(place.parent)
+    if isinstance(place.parent, ast.Call):
+        return getattr(place.parent.func, "attr", "") in ("run", "extract")
+    return isinstance(place.parent, ast.Return | ast.Yield) and bool(getattr(place.scope.node, "decorator_list", None))

@@ -1,0 +1,117 @@
+"""Looks up everything that one profile's pipelines would, and accounts for what is left over."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from prodgate.model import Fact, Misplaced, Need, Node, Origin, State, Unseen
+from prodgate.tools.dlt import needs
+from prodgate.tools.dlt.accessors import read_by_key
+from prodgate.tools.dlt.arguments import Injection, inject
+from prodgate.tools.dlt.declarations import declared_pipelines, declared_sources, declared_types
+from prodgate.tools.dlt.destinations import Destinations
+from prodgate.tools.dlt.layout import Layout
+from prodgate.tools.dlt.lookup import Keys, Search
+from prodgate.tools.dlt.near_misses import NearMiss, near_misses
+from prodgate.tools.dlt.pipelines import Pipeline, python_pipelines
+from prodgate.tools.dlt.resolver import Resolver, Want
+from prodgate.tools.dlt.sections import resolve_sections
+from prodgate.tools.dlt.sources import Sources
+from prodgate.tools.dlt.strays import Stray, find_strays, outranked
+from prodgate.tools.dlt.supplies import Supplies
+from prodgate.tools.dlt.unopened import unopened_values
+from prodgate.tools.dlt.verdicts import InUse, verdict
+
+
+class Rehearsal:
+    """`verifiable` means that a source of secrets is in sight, so that what is absent is really missing."""
+
+    def __init__(self, layout: Layout, profile: str, resolver: Resolver, supplies: Supplies, verifiable: bool) -> None:
+        self.layout, self.profile, self.resolver, self.supplies = layout, profile, resolver, supplies
+        self.verifiable = verifiable
+        self.lookup, self.flow, self.evaluate = resolver.lookup, supplies.flow, supplies.evaluate
+        self.misses: dict[Origin, NearMiss] = {}
+
+    def facts(self, project: Node) -> list[Fact]:
+        """`project` is the merged dlt.yml, if there is one."""
+        own_folder = self.profile if self.layout.is_workspace else ""
+        destinations = Destinations(self.resolver, declared_types(project), self.verifiable, own_folder)
+        found = [*declared_pipelines(project), *python_pipelines(self.flow, self.evaluate)]
+        pipelines = [destinations.resolve_pipeline(pipeline) for pipeline in found]
+        anchor = pipelines[0].origin if pipelines else self.layout.marker
+        if not pipelines:
+            destinations.resolve_without_pipelines(anchor)
+        arguments = self._inject_sources(project, pipelines)
+        read_by_key(self.resolver, self.flow, self.evaluate)
+        names = tuple(dict.fromkeys(pipeline.name for pipeline in pipelines if pipeline.name))
+        resolve_sections(self.resolver, names, anchor, self.layout.is_workspace)
+        used = InUse(self.lookup, names, destinations.types, arguments, self.flow)
+        return self._account(find_strays(self.lookup, anchor), used)
+
+    def _inject_sources(self, project: Node, pipelines: Sequence[Pipeline]) -> dict[str, set[str]]:
+        """Gives the arguments that are known under each section and name."""
+        if not (pipelines or self.flow.modules):
+            self.resolver.opaque.add(("sources",))
+        any_name = () if all(pipeline.name for pipeline in pipelines) else self.lookup.possible_pipelines()
+        in_code = Sources(self.flow, self.evaluate, pipelines, any_name, self.layout.has_short_sections).injections()
+        injections: list[Injection] = [*declared_sources(project, self.layout.site, self.resolver), *in_code]
+        arguments: dict[str, set[str]] = {}
+        for injection in injections:
+            inject(self.resolver, injection)
+            for name in injection.search.sections[0][1:]:
+                arguments.setdefault(name, set()).update(p.name for p in injection.parameters if p.injected)
+        return arguments
+
+    def _account(self, strays: Sequence[Stray], used: InUse) -> list[Fact]:
+        for stray in strays:
+            self._use_if_opaque(stray.path, stray.node.origin)
+        wanted = [fact for want in self.resolver.wants for fact in self._needs(want, strays)]
+        if not self.supplies.open:
+            wanted += needs.of_code(self.evaluate, self.lookup.environment)
+        unread = [verdict(stray, used) or self._as_near_miss(stray) for stray in strays]
+        unread += (miss.explained() for miss in self.misses.values() if miss.stray.unopened)
+        # A secrets file out of sight may have the same table, and so make one in config.toml acceptable.
+        is_partial = not self.verifiable and any(isinstance(n, Need) and n.state is State.MISSING for n in wanted)
+        learnt = (f for f in self.resolver.facts if not (is_partial and isinstance(f, Misplaced) and f.is_table))
+        return [*learnt, *wanted, *filter(None, unread), *outranked(self.lookup, self._is_profiles_own)]
+
+    def _use_if_opaque(self, path: Keys, origin: Origin) -> None:
+        is_opaque = len(path) > 2 and not self.resolver.opaque.isdisjoint([path[:1], path[:2]])
+        if is_opaque and (node := self.resolver.find(path[-1], {}, Search((path[:-1],), origin))):
+            self.resolver.use(path, node)
+            self.resolver.receive_more(path[:-1], {path[-1]: node}, origin)
+
+    def _needs(self, want: Want, strays: Sequence[Stray]) -> Iterator[Fact]:
+        if not want.absent:
+            yield from needs.met(want)
+        elif needs.is_declared(want, self.lookup.environment):
+            self.resolver.receive_unseen(want, Unseen.DECLARED)
+            yield needs.declared(want)
+        elif doubt := self._other_supplier or want.doubt:
+            self.resolver.receive_unseen(want, Unseen.COMPUTED)
+            yield needs.doubtful(want, doubt)
+        else:
+            misses = list(near_misses(want, [*strays, *self._unopened]))
+            self.misses |= {miss.stray.node.origin: miss for miss in misses}
+            yield needs.missing(want, self.layout.secrets_file(self.profile), misses[0] if misses else None)
+
+    def _as_near_miss(self, stray: Stray) -> Fact | None:
+        miss = self.misses.get(stray.node.origin)
+        return miss.explained() if miss else None
+
+    @cached_property
+    def _unopened(self) -> list[Stray]:
+        return list(unopened_values(self.layout, self.supplies.has_dotenv))
+
+    @cached_property
+    def _other_supplier(self) -> str:
+        """Why an absent value may be there all the same."""
+        vaults = self.resolver.received.get(("providers",), Node({}))
+        has_airflow = self.flow.imports("airflow") and vaults.at("enable_airflow_secrets").value is not False
+        if has_airflow or self.supplies.registers_provider or any(n.value is True for n in vaults.table.values()):
+            return "only a vault could supply"
+        return "only code could supply" if self.supplies.open and self.verifiable else ""
+
+    def _is_profiles_own(self, origin: Origin) -> bool:
+        in_own_file = origin.source and posixpath.basename(origin.source.path).startswith(f"{self.profile}.")
+        return bool(in_own_file) or origin.key[:2] == ("profiles", self.profile)
