@@ -9,6 +9,7 @@ from tests.engine.gated import CREDENTIALS, DECLARED, DLT, TOKEN, etlantic, refu
 
 HOOK, WORKFLOW = ".pre-commit-config.yaml", ".github/workflows/prodgate.yml"
 SAYN = {"project.yaml": "required_credentials: [warehouse]\n"}
+FROM_ENVIRON = 'import dlt, os\ndlt.pipeline("a", destination=dlt.destinations.mssql(os.environ["DB"])).run([])'
 WORKSPACE = {".dlt/.workspace": "", ".dlt/prod.config.toml": "", ".dlt/dev.config.toml": ""}
 
 
@@ -38,7 +39,7 @@ def stage_as_told(scratch, run, cwd="."):
         (DLT | WORKSPACE | {".dlt/eu.config.toml": ""}, {"prod": [CREDENTIALS, TOKEN], "eu": [CREDENTIALS, TOKEN]}),
         (DLT | {".dlt/secrets.toml": 'sources.crm.token = "<<secret:api_key>>"'}, {"production": [CREDENTIALS, TOKEN]}),
         (
-            DLT | {"a.py": 'import dlt, os\ndlt.pipeline("a", destination=os.environ["DB"]).run([])'},
+            DLT | {"a.py": FROM_ENVIRON},
             {"production": ["DB", CREDENTIALS, TOKEN]},
         ),
         (SAYN, {"production": ["SAYN_CREDENTIAL_warehouse"]}),
