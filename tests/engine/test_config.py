@@ -31,6 +31,7 @@ IGNORE = '[[ignore]]\nrule = "PG301"\n'
         ('[profile.prod]\nprovides = ["A,B"]', 2, "the name of one variable", "each name in its own quotes"),
         ('[profile.prod]\nprovides = ["$A"]', 2, "the name of one variable", "no `$`"),
         ('[profile.prod]\nproduction = "no"', 2, "must be `true` or `false`", "`production = false`"),
+        ('[profile.prod]\ntargets = ["a.py"]', 2, "must be a pipeline", "file.py:Class"),
         ('[rules]\nPG403 = "warn"', 2, "`rules.PG403` must be", "did you mean `warning`?"),
         ('[rules]\nlocal-resouce = "off"', 2, "there is no rule `local-resouce`", "did you mean `local-resource`?"),
         ('ignore = ["PG301"]', 1, "each entry of `ignore` must be a table", "under `[rules]`"),
@@ -137,6 +138,20 @@ def test_profiles_says_what_a_bare_run_checks(scratch):
 def test_the_configuration_says_what_is_production(scratch, name, production):
     scratch.write(DLT | {"prodgate.toml": f"[profile.{name}]\nproduction = {str(production).lower()}"})
     assert scratch.run("validate", "--profile", name).status == int(production)
+
+
+@pytest.mark.parametrize(("target", "lines"), [("shop.flows:Bound", []), ("shop/flows.py:Unbound", [5])])
+def test_targets_choose_the_pipelines_of_a_profile(scratch, target, lines):
+    flows = """\
+        from etlantic import Extract, Pipeline
+        class Bound(Pipeline):
+            rows = Extract(asset="orders")
+        class Unbound(Pipeline):
+            rows = Extract(asset="refunds")
+        """
+    files = {"shop/flows.py": flows, "prodgate.toml": f'[profile.production]\ntargets = ["{target}"]'}
+    scratch.write(etlantic(assets={"orders": "json://orders.json"}) | files)
+    assert scratch.found() == [f"error unresolved-binding shop/flows.py:{line}" for line in lines]
 
 
 def test_prod_stands_for_production(scratch):
