@@ -7,7 +7,7 @@ from tests.engine.gated import etlantic, under
 from tests.integrations.shell import bash, load, program
 
 (HOOK,) = load(".pre-commit-hooks.yaml")
-LISTED = {"etlantic.toml": 'default_profile = "production"\n', "prodgate.toml": 'profiles = ["production"]\n'}
+LISTED = {"profiles/dev.json": '{"security_mode": "development"}', "prodgate.toml": 'profiles = ["production"]\n'}
 GOOD, BAD = etlantic(concurrency=2), etlantic(plugin_allowlist={})
 
 
