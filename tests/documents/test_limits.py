@@ -67,7 +67,7 @@ def test_aliases_are_counted_as_they_would_expand(use):
 
 def test_aliases_of_a_long_text_count_its_length():
     text = f"a: &a {'x' * 1_000_000}\nb: [*a, *a, *a, *a]"
-    assert refusal(text, Format.YAML) == "2:13 its aliases expand to more than 150,000 values or 4 MB"
+    assert refusal(text, Format.YAML) == "2:13 its aliases expand to more than 100,000 values or 4 MB"
 
 
 def test_aliases_add_their_depth():

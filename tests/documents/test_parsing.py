@@ -42,11 +42,12 @@ def test_yaml_may_always_start_with_a_byte_order_mark():
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 def test_a_wide_encoding_is_refused_and_still_searched(form, encoding):
     data = 'password = "text"\r\n'.encode(encoding)
-    assert refusal(data, form).endswith("it is not UTF-8 text")
+    assert "save the file as UTF-8" in read(data, form).faults[0].fix
     assert [(node.origin.key, node.value) for node in read(data, form).scalars] == [(("password",), "text")]
 
 
 def test_a_stray_byte_is_located_in_characters():
+    assert refusal("a: ü\r\nb: ü\0", Format.YAML) == "2:5 it holds a NUL character, as UTF-16 text does"
     assert refusal("a: ü\r\nb: ü".encode() + b"\xe9x", Format.YAML) == "2:5 it is not UTF-8 text"
 
 

@@ -13,6 +13,8 @@ CONFLICT = "{0}\n<<<<<<< HEAD\n{0}\n=======\n{0}\n>>>>>>> topic\n"
         (Format.JSON, '{"a": \u201cb\u201d}', "1:7 a quotation mark is curly"),
         (Format.TOML, "a\u00a0= 1", "1:2 a space is non-breaking or invisible"),
         (Format.JSON, '{\n\u00a0"a": 1}', "2:1 a space is non-breaking or invisible"),
+        (Format.YAML, "a: 1\nb:\u00a02\nc: 3", "2:1 a space is non-breaking or invisible"),
+        (Format.YAML, "```yaml\na: 1\n```", "1:1 it starts with a Markdown code fence"),
         (Format.TOML, r'a = "C:\data"', "1:8 a backslash starts no valid escape"),
         (Format.TOML, r'a = "C:\Users\me"', "1:8 a backslash starts no valid escape"),
         (Format.JSON, r'["C:\data"]', "1:5 a backslash starts no valid escape"),

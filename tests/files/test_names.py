@@ -15,10 +15,17 @@ PATHS = ["a.py", "a/b.py", "a/b/c.py", "a/[x].py", "ab/c.py", "a/new\nline/d.py"
         ("a/**/?.py", ["a/b.py", "a/b/c.py", "a/new\nline/d.py"]),
         ("a/b/**", ["a/b/c.py"]),
         ("a*/c.py", ["ab/c.py"]),
+        ("**c.py", ["a/b/c.py", "ab/c.py"]),
+        ("**/*b*/**", ["a/b/c.py", "ab/c.py"]),
     ],
 )
 def test_only_a_double_star_crosses_folders(glob, expected):
     assert globbed(PATHS, glob) == expected
+
+
+@pytest.mark.parametrize("wildcard", ["*a", "**/a/"])
+def test_many_wildcards_do_not_stall_a_match(wildcard):
+    assert globbed(["a" * 200, "a/" * 200], wildcard * 50 + "b") == []
 
 
 @pytest.mark.parametrize(
@@ -34,6 +41,7 @@ def test_a_template_has_the_word_in_its_own_name(path, expected):
     [
         ("tests/a.py", "", True),
         ("app/test_a.py", "app", True),
+        ("src/testing/a.py", "", True),
         ("conftest.py", "", True),
         ("latest/a.py", "", False),
         ("tests/app/a.py", "tests/app", False),

@@ -179,6 +179,11 @@ def test_a_large_file_is_recognised_by_its_text_like_any_other(scratch):
     assert scratch.found() == []
 
 
+def test_a_file_too_large_to_search_does_not_drop_out_of_sight(scratch):
+    scratch.write({**DLT, "profiles/production.json": b" " * 20_000_001}).stage()
+    assert scratch.found() == scratch.found("--committed") == ["error parse-error profiles/production.json:1"]
+
+
 def test_the_root_outside_git_is_the_working_folder_or_else_the_searched_one(scratch):
     inner, beside = (str(scratch.write({f"{name}/x": ""}).root / name) for name in ("app/inner", "app2"))
     with scratch.entered(cwd="app"):

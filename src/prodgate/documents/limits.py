@@ -6,7 +6,7 @@ MAX_BYTES = 4_000_000
 MAX_CODE_BYTES = 1_000_000
 MAX_SEARCHED_BYTES = 20_000_000
 MAX_LINES = 200_000
-MAX_VALUES = 150_000
+MAX_VALUES = 100_000
 MAX_DEPTH = 100
 MAX_LENGTH = 1_000
 
@@ -22,6 +22,13 @@ class Refused(Exception):
         return Unreadable(self.reason, Origin(source, (), offset, offset), self.fix)
 
 
+class TooLarge(Refused):
+    """Such a file is not even searched for secrets."""
+
+    def __init__(self, reason: str, offset: int = 0) -> None:
+        super().__init__(reason, "split it, or move data out of it", offset)
+
+
 class Tally:
     """Counts a file's values as a reader meets them, and stops it at a limit."""
 
@@ -31,7 +38,7 @@ class Tally:
     def add(self, path: KeyPath, offset: int) -> None:
         self.values += 1
         if self.values > MAX_VALUES:
-            raise too_large(f"it holds more than {MAX_VALUES:,} values", offset)
+            raise TooLarge(f"it holds more than {MAX_VALUES:,} values", offset)
         if len(path) > MAX_DEPTH:
             raise too_deep(offset)
         if path and len(str(path[-1])) > MAX_LENGTH:
@@ -40,13 +47,9 @@ class Tally:
 
 def check_size(data: bytes, most_bytes: int) -> None:
     if len(data) > most_bytes:
-        raise too_large(f"it is larger than {most_bytes // 1_000_000} MB")
+        raise TooLarge(f"it is larger than {most_bytes // 1_000_000} MB")
     if len(data) > MAX_LINES and max(data.count(b"\n"), data.count(b"\r")) > MAX_LINES:
-        raise too_large(f"it has more than {MAX_LINES:,} lines")
-
-
-def too_large(reason: str, offset: int = 0) -> Refused:
-    return Refused(reason, "split it, or move data out of it", offset)
+        raise TooLarge(f"it has more than {MAX_LINES:,} lines")
 
 
 def too_deep(offset: int) -> Refused:

@@ -5,7 +5,7 @@ from codecs import BOM_UTF8
 
 from prodgate.documents.document import Document
 from prodgate.documents.formats import Format
-from prodgate.documents.limits import MAX_SEARCHED_BYTES, Refused, check_size
+from prodgate.documents.limits import MAX_SEARCHED_BYTES, Refused, TooLarge, check_size
 from prodgate.documents.text_reader import read_text
 from prodgate.model import Source
 
@@ -55,21 +55,22 @@ def unreadable(source: Source, refusal: Refused) -> Document:
     document = Document(source)
     document.faults.append(refusal.fault(source))
     document.parsed = False
-    read_text(document)
+    if not isinstance(refusal, TooLarge):
+        read_text(document)
     return document
 
 
 def _encoding_fault(data: bytes, form: Format) -> Refused | None:
-    position = data.find(b"\0")
-    # A script may declare another encoding, which changes only the accents in its strings.
-    if form is not Format.PYTHON:
-        try:
-            data.decode()
-        except UnicodeDecodeError as error:
-            position = error.start
-    if position < 0:
-        return None
-    return Refused("it is not UTF-8 text", "save the file as UTF-8", len(legible(data[:position])))
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        # A script may declare another encoding, which changes only the accents in its strings.
+        if form is not Format.PYTHON:
+            return Refused("it is not UTF-8 text", "save the file as UTF-8", len(legible(data[: error.start])))
+    if b"\0" in data:
+        offset = len(legible(data.partition(b"\0")[0]))
+        return Refused("it holds a NUL character, as UTF-16 text does", "save the file as UTF-8, without NULs", offset)
+    return None
 
 
 def _strict_fault(data: bytes, text: str, form: Format) -> Refused | None:

@@ -4,23 +4,34 @@ import re
 
 from prodgate.documents.limits import Refused
 
-_CONFLICT = re.compile(r"^<{7} ", re.MULTILINE)
-_SLIPS = {
+_ODD_SPACE = "[\u00a0\u2000-\u200b\u202f\u3000\ufeff]"
+_UNMERGED = ("it has an unresolved merge conflict", "resolve the conflict, then `git add` the file")
+_NOT_A_SPACE = ("a space is non-breaking or invisible", "retype it as a plain space")
+# A parser may stop well after these.
+_ANYWHERE = {
+    "(?m)^<{7} ": _UNMERGED,
+    r"\A```": ("it starts with a Markdown code fence", "delete the lines of backticks"),
+    rf"(?m)^[ -]*+(?:[\w.-]++:)?{_ODD_SPACE}": _NOT_A_SPACE,
+}
+_WHERE_IT_STOPPED = {
     "[\u2018\u2019\u201c-\u201e]": ("a quotation mark is curly", 'type a straight " instead'),
-    "[\u00a0\u2000-\u200b\u202f\u3000\ufeff]": ("a space is non-breaking or invisible", "retype it as a plain space"),
+    _ODD_SPACE: _NOT_A_SPACE,
 }
 
 
 def known_slip(text: str, offset: int, complaint: str = "") -> Refused | None:
     """For a parser that stopped at `offset`. Its `complaint` is never passed on."""
-    if conflict := _CONFLICT.search(text):
-        return unmerged(conflict.start())
     if re.search("escape|hex", complaint, re.IGNORECASE):
         backslash = text.rfind("\\", 0, offset + 1)
         return Refused("a backslash starts no valid escape", "write `\\\\` for a backslash, or use `/`", backslash)
-    here = text[offset : offset + 1]
-    return next((Refused(*cause, offset) for characters, cause in _SLIPS.items() if re.match(characters, here)), None)
+    for pattern, cause in _WHERE_IT_STOPPED.items():
+        if re.match(pattern, text[offset : offset + 1]):
+            return Refused(*cause, offset)
+    for pattern, cause in _ANYWHERE.items():
+        if found := re.search(pattern, text):
+            return Refused(*cause, found.start())
+    return None
 
 
-def unmerged(offset: int = 0) -> Refused:
-    return Refused("it has an unresolved merge conflict", "resolve the conflict, then `git add` the file", offset)
+def unmerged() -> Refused:
+    return Refused(*_UNMERGED)

@@ -74,11 +74,11 @@ class Positions:
         while True:
             part = self._take(_KEY_PART)
             path, name = (*path, _unquoted(part[1])), (start, part.end(1))
-            if path not in self.names or part[2] != ".":
-                self._tally.add(path, start)
-                self.names[path] = name
+            self._tally.add(path, start)
             if part[2] != ".":
+                self.names[path] = name
                 return path, name
+            self.names.setdefault(path, name)
             if path in self._array_lengths:
                 path = (*path, self._array_lengths[path] - 1)
 

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 _TEMPLATE = re.compile(r"(?<![a-z])(?:example|sample|template|dist)(?![a-z])[^/]*$")
-_TEST = re.compile(r"(?:^|/)(?:tests?/|(?:test_[^/]*|[^/]*_test|conftest)\.py$)")
+_TEST = re.compile(r"(?:^|/)(?:tests?/|testing/|(?:test_[^/]*|[^/]*_test|conftest)\.py$)")
 _DOTENV = re.compile(r"(?:^|/)\.env(?:rc|[._-][^/]*)?$|\.env$")
-_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 def is_template(path: str) -> bool:
@@ -25,8 +24,19 @@ def is_dotenv(path: str) -> bool:
 @lru_cache(maxsize=256)
 def glob_pattern(glob: str) -> re.Pattern[str]:
     """`*` and `?` stay within a folder, and `**` crosses folders."""
-    parts = re.split(r"(\*\*/?|[*?])", glob)
-    return re.compile("".join(_WILDCARDS.get(part) or re.escape(part) for part in parts), re.DOTALL)
+    stretches = re.sub(r"\*\*(?![*/])", "**/*", glob).split("**/")
+    return re.compile(_around("(?:[^/]*/)*?", map(_within_folders, stretches)))
+
+
+def _within_folders(glob: str) -> str:
+    return _around("[^/]*?", (re.escape(piece).replace(r"\?", "[^/]") for piece in glob.split("*")))
+
+
+def _around(wildcard: str, pieces: Iterable[str]) -> str:
+    """An inner piece keeps the first place where it fits. Trying every other could take exponential time."""
+    first, *others = pieces
+    inner = "".join(f"(?>{wildcard}{piece})" for piece in others[:-1])
+    return first + inner + (wildcard + others[-1] if others else "")
 
 
 def globbed(paths: Iterable[str], glob: str) -> list[str]:

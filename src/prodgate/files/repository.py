@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import StrEnum
 
-from prodgate.documents import Document, Format, Refused, legible, parse, unreadable
+from prodgate.documents import MAX_SEARCHED_BYTES, Document, Format, Refused, legible, parse, unreadable
 from prodgate.files.git import Git, Listing, has_repository, repository_root
 from prodgate.files.stores import Disk, Index, Store
 from prodgate.files.tree import ENVIRONMENT_MARK, NEVER_SEARCHED, Tree, ancestors, is_searched
@@ -30,9 +30,7 @@ class Repository:
     The exception is one with a name from `settings_folders`.
     """
 
-    def __init__(
-        self, root: str, view: View, settings_folders: Collection[str] = (".dlt", "profiles", "tasks")
-    ) -> None:
+    def __init__(self, root: str, view: View, settings_folders: Collection[str] = ()) -> None:
         self.root, self.view, self.settings_folders = root, view, frozenset(settings_folders)
         self.in_git = has_repository(root)
         self.tracked: dict[str, str] = {}
@@ -102,11 +100,12 @@ class Repository:
         return self._store_of(path).read(path)
 
     def peek(self, path: str) -> str | None:
-        """A file's text, good enough to recognise it by; None if it cannot be opened."""
+        """A file's text, good enough to recognise it by; None if it cannot be opened, or is too large to search."""
         try:
-            return legible(self.read(path))
+            data = self.read(path)
         except Refused:
             return None
+        return legible(data) if len(data) <= MAX_SEARCHED_BYTES else None
 
     def document(self, path: str, form: Format, confidential: bool = False, strict: bool = False) -> Document:
         try:
