@@ -44,6 +44,11 @@ def test_a_templated_value_is_a_declaration_or_nothing(value):
     assert variables(f"A={value}", Format.DOTENV, declares=False) == {}
 
 
+@pytest.mark.parametrize("value", ["ab$(cd", "ab${cd", "a$(b*c)d", "a${#}b"])
+def test_a_password_with_a_dollar_sign_is_no_template(value):
+    assert variables(f"A='{value}'", Format.DOTENV, declares=False) == {"A": value}
+
+
 def test_an_empty_value_is_a_declaration_or_empty():
     assert variables("A=\nB\nC=pa$s", Format.DOTENV) == {"A": DECLARED, "B": DECLARED, "C": "pa$s"}
     assert variables("A=\nB\nC=pa$s", Format.DOTENV, declares=False) == {"A": "", "C": "pa$s"}

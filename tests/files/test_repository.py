@@ -47,6 +47,31 @@ def test_each_view_outside_git(scratch, repository, view, files, exposed):
     assert not (scratch.root / ".git").exists()
 
 
+@pytest.mark.parametrize(
+    ("source", "passes_in"),
+    [
+        ("nothing", []),
+        ("the shell", [View.DEFAULT, View.LIVE]),
+        ("an ignored file", [View.DEFAULT, View.LIVE]),
+        ("a declaration", [View.DEFAULT, View.COMMITTED]),
+        ("--env-file", list(VIEWS)),
+    ],
+)
+def test_each_view_counts_its_own_sources_of_a_secret(scratch, source, passes_in):
+    name = "SOURCES__CRM__API_KEY"
+    files = {
+        "an ignored file": {".dlt/secrets.toml": SECRETS},
+        "a declaration": {"prodgate.toml": f'[profile.production]\nprovides = ["{name}"]'},
+        "--env-file": {"private/a.env": f"{name}=<<secret:api_key>>"},
+    }
+    script = 'import dlt\nkey = dlt.secrets["sources.crm.api_key"]'
+    scratch.write({**DLT, "load.py": script, ".gitignore": "secrets.toml\nprivate/", **files.get(source, {})}).stage()
+    options = ["--env-file", "private/a.env"] if source == "--env-file" else []
+    shell = {name: "<<secret:api_key>>"} if source == "the shell" else {}
+    statuses = {view: scratch.run("validate", *VIEWS[view], *options, env=shell).status for view in VIEWS}
+    assert statuses == {view: 0 if view in passes_in else 1 for view in VIEWS}
+
+
 @pytest.mark.parametrize("view", VIEWS)
 def test_installed_packages_are_never_searched(scratch, repository, view):
     scratch.write({"env/pyvenv.cfg": "", "env/a/x": "", "a/node_modules/b/x": "", "node_modules/.dlt/x": "", "x": ""})
@@ -76,6 +101,7 @@ def test_a_file_with_the_name_of_a_settings_folder_is_a_file(scratch, repository
 def test_a_project_that_git_ignores_is_checked_when_it_is_named(scratch):
     scratch.write({".gitignore": "mine/", "mine/.dlt/config.toml": DEV_MODE, **under("ours", DLT)}).stage()
     assert scratch.found() == []
+    assert scratch.found("mine/.dlt/config.toml") == scratch.found("mine")
     assert scratch.found("mine") == ["error not-production-mode mine/.dlt/config.toml:2"]
 
 
@@ -133,6 +159,16 @@ def test_a_file_behind_any_linked_folder_is_found_by_its_path(scratch, repositor
     opened = repository(view)
     assert (opened.has("sql/a/x.sql"), opened.has("sql/a/y.sql")) == (True, False)
     assert opened.peek("sql/a/x.sql") == "select 1"
+
+
+@pytest.mark.parametrize("view", View)
+def test_a_file_is_a_link_by_itself_and_not_by_its_folder(scratch, repository, view):
+    scratch.write({"real/file": ""})
+    for link, target in {"real/link": "file", "folder": "real", "up": ".."}.items():
+        (scratch.root / link).symlink_to(target)
+    scratch.stage()
+    paths = ["real/link", "folder/link", "folder", "real/file", "folder/file", "up/file"]
+    assert list(filter(repository(view).is_link, paths)) == paths[:3]
 
 
 def test_a_link_to_an_ignored_file_exposes_nothing_and_is_absent_from_a_clone(scratch):

@@ -6,13 +6,13 @@ import os
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
-_LONG_RUN = int(os.environ.get("FUZZ", "0"))
+LONG_RUN = int(os.environ.get("FUZZ", "0"))
 
 
 def fuzz(quick):
     return settings(
-        max_examples=_LONG_RUN or quick,
-        derandomize=not _LONG_RUN,
+        max_examples=LONG_RUN or quick,
+        derandomize=not LONG_RUN,
         deadline=None,
         database=None,
         suppress_health_check=list(HealthCheck),

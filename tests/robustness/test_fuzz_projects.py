@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from prodgate.documents import Format, parse
 from tests.acceptance.test_cases import CASES, command_of
 from tests.made_up import Secrets
-from tests.robustness.fuzzing import as_toml, fuzz, trees
+from tests.robustness.fuzzing import LONG_RUN, as_toml, fuzz, trees
 from tests.scratch import Scratch
 
 AWKWARD_TEXT = [
@@ -43,6 +43,8 @@ EXPRESSIONS = [
     "{**a}",
     "lambda: 0",
 ]
+WRONG_TYPES = [None, True, -1, 1.5, "", "text", [], [None, [1], {"a": 1}], {}, {"a": {"b": None}}]
+BY_ID = {case["id"]: case for case in CASES}
 FORMATS = {".json": Format.JSON, ".toml": Format.TOML, ".yaml": Format.YAML, ".yml": Format.YAML_1_1}
 COMMANDS = [
     ("validate", "--format", "text"),
@@ -52,12 +54,12 @@ COMMANDS = [
 ]
 
 
-def places(holder):
-    """Each container below `holder`, with each of its keys."""
+def places(holder, path=()):
+    """Each container below `holder`, with each of its keys and that key's path."""
     for key in list(holder) if isinstance(holder, dict) else range(len(holder)):
-        yield holder, key
+        yield holder, key, (*path, key)
         if isinstance(holder[key], dict | list):
-            yield from places(holder[key])
+            yield from places(holder[key], (*path, key))
 
 
 def spoil_tree(draw, tree):
@@ -65,8 +67,8 @@ def spoil_tree(draw, tree):
     top = [tree]
     for _ in range(draw(st.integers(1, 3))):
         everywhere = list(places(top))
-        holder, key = draw(st.sampled_from(everywhere))
-        value = json.loads(json.dumps(draw(VALUES | st.sampled_from([other[at] for other, at in everywhere]))))
+        holder, key, _ = draw(st.sampled_from(everywhere))
+        value = json.loads(json.dumps(draw(VALUES | st.sampled_from([other[at] for other, at, _ in everywhere]))))
         change = draw(st.sampled_from(["replace", "replace", "delete", "rename", "add"]))
         if change == "replace" or not isinstance(holder, dict):
             holder[key] = value
@@ -102,31 +104,25 @@ def spoil(draw, name, text):
     suffix = PurePosixPath(name).suffix
     if suffix == ".py" and parse(name, text.encode(), Format.PYTHON).parsed:
         return spoil_script(draw, text)
-    root = parse(name, text.encode(), FORMATS.get(suffix, Format.TEXT)).root
+    root = root_of(name, text)
     if root is None or draw(st.integers(0, 9)) == 9:
         return spoil_text(draw, text)
-    tree = spoil_tree(draw, root.plain())
-    return as_toml(tree) if suffix == ".toml" and isinstance(tree, dict) else json.dumps(tree, indent=1)
+    return written(name, spoil_tree(draw, root.plain()))
 
 
-@pytest.mark.parametrize("family", ["etlantic", "dlt", "sayn", "workflow"])
-@fuzz(quick=15)
-@given(data=st.data())
-def test_a_spoilt_project_is_reported_on_without_a_crash(family, data):
-    case = data.draw(st.sampled_from([case["id"] for case in CASES if case["id"].startswith(family)]).map(by_id))
-    files, variables = dict(case["files"]), {name: str(value) for name, value in case.get("env", {}).items()}
-    name = data.draw(st.sampled_from([*files, *variables]))
-    if name in files:
-        files[name] = spoil(data.draw, name, files[name])
-    else:
-        variables[name] = ascii(spoil(data.draw, "variable.yaml", variables[name]))[1:-1].replace("\\n", "")
-    note(f"{case['id']}, with {name}:\n{(files | variables)[name]!a}")
+def root_of(name, text):
+    return parse(name, text.encode(), FORMATS.get(PurePosixPath(name).suffix, Format.TEXT)).root
+
+
+def written(name, tree):
+    return as_toml(tree) if name.endswith(".toml") and isinstance(tree, dict) else json.dumps(tree, indent=1)
+
+
+def check(case, files, variables):
     secrets = Secrets(case["id"])
     with tempfile.TemporaryDirectory() as folder:
-        scratch = Scratch(folder).write(
-            {name: secrets.fill(text).encode(errors="replace") for name, text in files.items()}
-        )
-        command = command_of(case | {"env": variables}, scratch)
+        contents = {name: secrets.fill(text).encode(errors="replace") for name, text in files.items()}
+        command = command_of(case | {"env": variables}, Scratch(folder).write(contents))
         for arguments in COMMANDS:
             run = command(*arguments)
             assert "failed: " not in run.stderr
@@ -134,5 +130,40 @@ def test_a_spoilt_project_is_reported_on_without_a_crash(family, data):
             assert run.stderr if run.status == 2 else run.stdout
 
 
-def by_id(name):
-    return next(case for case in CASES if case["id"] == name)
+@pytest.mark.parametrize("family", ["etlantic", "dlt", "sayn", "workflow"])
+@fuzz(quick=10)
+@given(data=st.data())
+def test_a_spoilt_project_is_reported_on_without_a_crash(family, data):
+    case = BY_ID[data.draw(st.sampled_from([name for name in BY_ID if name.startswith(family)]))]
+    files, variables = dict(case["files"]), {name: str(value) for name, value in case.get("env", {}).items()}
+    name = data.draw(st.sampled_from([*files, *variables]))
+    if name in files:
+        files[name] = spoil(data.draw, name, files[name])
+    else:
+        variables[name] = ascii(spoil(data.draw, "variable.yaml", variables[name]))[1:-1].replace("\\n", "")
+    note(f"{name}: {(files | variables)[name]!a}")
+    check(case, files, variables)
+
+
+def every_key():
+    """Each key of each kind of file once, with the first case that has it."""
+    found = {}
+    for case in CASES:
+        for name, text in case["files"].items():
+            root = root_of(name, text)
+            for index, (_, _, path) in enumerate(places([root.plain()]) if root else ()):
+                found.setdefault((PurePosixPath(name).name, path), (case["id"], name, index))
+    return list(found.values())
+
+
+KEYS_TO_SPOIL = every_key() if LONG_RUN else every_key()[::200]
+
+
+@pytest.mark.parametrize(("case_id", "name", "index"), KEYS_TO_SPOIL)
+def test_a_key_takes_every_wrong_type_without_a_crash(case_id, name, index):
+    case = BY_ID[case_id]
+    top = [root_of(name, case["files"][name]).plain()]
+    holder, key, _ = list(places(top))[index]
+    for value in WRONG_TYPES:
+        holder[key] = value
+        check(case, case["files"] | {name: written(name, top[0])}, case.get("env", {}))

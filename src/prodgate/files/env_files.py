@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from prodgate.documents import Document
 from prodgate.model import Node, Unseen
 
-_TEMPLATED = re.compile(r"\$[{(]|^\$\w+$|^\{\{.*\}\}$")
+# `${{ ... }}`, `${NAME:-default}`, `$(command ...)`, `$NAME` and `{{ ... }}`. A password may hold a stray `$(`.
+_TEMPLATED = re.compile(r"\$\{\{|\$\{\w+(?:[-:?+][^}]{0,500})?\}|\$\([\w./<-]+(?: [^)]{0,500})?\)|^\$\w+$|^\{\{.*\}\}$")
 
 
 def variables_in(document: Document, declares: bool) -> dict[str, Node]:

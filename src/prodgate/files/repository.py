@@ -11,8 +11,6 @@ from prodgate.files.stores import Disk, Index, Store
 from prodgate.files.tree import ENVIRONMENT_MARK, NEVER_SEARCHED, Tree, ancestors, is_searched
 from prodgate.model import Source
 
-__all__ = ["Repository", "View", "ancestors"]
-
 
 class View(StrEnum):
     """What a run counts on production to have."""
@@ -93,6 +91,11 @@ class Repository:
         """Of a link, git stores only where it points."""
         return self._store_of(path).real(path) in self._exposed
 
+    def is_link(self, path: str) -> bool:
+        store, (folder, _, name) = self._store_of(path), path.rpartition("/")
+        real = store.real(folder or ".")
+        return real is not None and store.target(posixpath.join(real, name)) is not None
+
     def leads_outside(self, path: str) -> bool:
         return self._store.real(path) is None
 
@@ -115,9 +118,10 @@ class Repository:
 
     def admit(self, path: str) -> None:
         """See a file or folder on disk because the user named it, although git may ignore it."""
+        folder, _, name = path.rpartition("/")
         if os.path.isdir(f"{self.root}/{path}"):
             self._add(_below(self.root, path))
-        elif not self.has(path):
+        elif name not in self.names(folder):
             self._named.add(path)
             self._tree.add(path)
 

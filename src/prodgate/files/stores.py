@@ -39,14 +39,15 @@ class Store(ABC):
                 real = real.rpartition("/")[0]
             elif name in (".", ""):
                 continue
-            elif (target := self._target(step)) is None:
+            elif (target := self.target(step)) is None:
                 real = step
             else:
                 real, links = "" if os.path.isabs(target) else real, links + 1
                 pending += self._steps(target)[::-1]
         return real
 
-    def _target(self, path: str) -> str | None:
+    def target(self, path: str) -> str | None:
+        """What a link points to, given a path with no other link in it; None if it is no link."""
         if path not in self._targets:
             try:
                 self._targets[path] = self._read_link(path)
@@ -61,7 +62,7 @@ class Store(ABC):
 
     @abstractmethod
     def _read_link(self, path: str) -> str | None:
-        """What a link points to. For anything else, None or an OSError."""
+        """For anything but a link, None or an OSError."""
 
     @abstractmethod
     def _content(self, real: str) -> bytes: ...
