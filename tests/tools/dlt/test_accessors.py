@@ -1,9 +1,4 @@
-from tests.tools.dlt.cases import (
-    MISSING,
-    RESOLVES,
-    Case,
-    each,
-)
+from tests.tools.dlt.cases import MISSING, RESOLVES, Case, each
 
 READ = "dlt.secrets['crm.token']"
 CASES = {

@@ -1,15 +1,4 @@
-from tests.tools.dlt.cases import (
-    FIELDS,
-    LOGIN,
-    MISSING,
-    NOT_SECRET,
-    RESOLVES,
-    URL,
-    Case,
-    declaring,
-    each,
-    loading,
-)
+from tests.tools.dlt.cases import FIELDS, LOGIN, MISSING, NOT_SECRET, RESOLVES, URL, Case, declaring, each, loading
 
 POSTGRES, SNOWFLAKE = loading("'postgres'"), loading("'snowflake'")
 TABLE = "[destination.postgres.credentials]\n"

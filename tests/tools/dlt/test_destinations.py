@@ -1,14 +1,4 @@
-from tests.tools.dlt.cases import (
-    FIELDS,
-    LOGIN,
-    MISSING,
-    RESOLVES,
-    URL,
-    Case,
-    declaring,
-    each,
-    loading,
-)
+from tests.tools.dlt.cases import FIELDS, LOGIN, MISSING, RESOLVES, URL, Case, declaring, each, loading
 
 UNKNOWN = "UnknownDestinationModule"
 TYPED = "[destination.wh]\ndestination_type = '{}'\n"

@@ -1,7 +1,4 @@
-from tests.tools.dlt.cases import (
-    Case,
-    each,
-)
+from tests.tools.dlt.cases import Case, each
 
 BODY = "dlt.pipeline('orders', destination='postgres').run([])"
 MAIN = "\nif __name__ == '__main__':\n    "

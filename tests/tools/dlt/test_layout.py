@@ -1,8 +1,4 @@
-from tests.tools.dlt.cases import (
-    Case,
-    each,
-    loading,
-)
+from tests.tools.dlt.cases import Case, each, loading
 
 WORKSPACE = {".dlt/.workspace": ""}
 WORKERS = "[load]\nworkers = 2"
@@ -33,6 +29,7 @@ CASES = {
     "a development file outside a workspace": Case(
         ["warning ignored-setting dev.config.toml:1"], files={".dlt/dev.config.toml": WORKERS}
     ),
+    "a template is never opened": Case(files={".dlt/config.toml.example": "["}),
     "an empty one": Case(files={".dlt/prod.config.toml": ""}),
     "a profile's name in the wrong place": Case(
         ["warning ignored-setting config.prod.toml:1"],

@@ -1,10 +1,4 @@
-from tests.tools.dlt.cases import (
-    MISSING,
-    URL,
-    Case,
-    each,
-    loading,
-)
+from tests.tools.dlt.cases import MISSING, URL, Case, each, loading
 
 WORKERS = "load.workers"
 CASES = {

@@ -1,17 +1,15 @@
-from tests.tools.dlt.cases import (
-    FIELDS,
-    MISSING,
-    URL,
-    Case,
-    declaring,
-    each,
-    loading,
-)
+from tests.tools.dlt.cases import FIELDS, LOGIN, MISSING, URL, Case, declaring, each, loading
 
 POSTGRES = loading("'postgres'")
 TABLE = "[destination.postgres.credentials]\n"
 PARTLY = f"{TABLE}host = 'db.internal'\ndatabase = 'analytics'\nusername = 'loader'\n"
 NO_LOGIN = "error missing-value load.py:2"
+
+
+def by_variable(destination):
+    return loading(destination.format("os.getenv('DB')"), above="import os")
+
+
 CASES = {
     "one variable for a whole login": Case([NO_LOGIN], POSTGRES, says="set `DESTINATION__POSTGRES__CREDENTIALS` or"),
     "a misspelt field": Case(
@@ -60,7 +58,23 @@ CASES = {
         says="move it to .dlt/secrets.toml",
         dlt=MISSING,
     ),
-    "a pattern covers a whole login": Case(code=POSTGRES, **declaring("DESTINATION__*")),
+    "the variable by which code passes a login": Case(
+        ["error missing-value load.py:3"], by_variable("dlt.destinations.postgres({})"), says="set `DB` or"
+    ),
+    "or a bucket": Case(["error missing-value load.py:3"], by_variable("dlt.destinations.filesystem({})"), says="`DB`"),
+    "or a field": Case(
+        ["error missing-value load.py:3"],
+        by_variable("dlt.destinations.postgres(dict(host={}))"),
+        env=LOGIN,
+        says="`DB`",
+    ),
+    "or the destination": Case(["error missing-value load.py:3"], by_variable("{}"), says="set `DB` or"),
+    "a shell's own runtime settings are no source of secrets": Case(
+        ["error unverified-values load.py:2"], POSTGRES, env={"RUNTIME__DLTHUB_TELEMETRY": "false"}, options=()
+    ),
+    "a pattern covers a whole login": Case(
+        code=POSTGRES, shows={"destination.postgres.credentials": "<declared>"}, **declaring("DESTINATION__*")
+    ),
     "a pattern covers its fields": Case(code=POSTGRES, **declaring("DESTINATION__POSTGRES__CREDENTIALS__*")),
     "a pattern for something else": Case([NO_LOGIN], POSTGRES, **declaring("SOURCES__*")),
     "a declaration of too few fields": Case(

@@ -1,12 +1,4 @@
-from tests.tools.dlt.cases import (
-    LOGIN,
-    MISSING,
-    RESOLVES,
-    Case,
-    declaring,
-    each,
-    loading,
-)
+from tests.tools.dlt.cases import LOGIN, MISSING, RESOLVES, Case, declaring, each, loading
 
 NO_LOGIN = ["error missing-value load.py:2"]
 CREATED = "pipeline = dlt.pipeline('orders', destination='postgres')\n"

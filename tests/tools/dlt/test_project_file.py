@@ -63,6 +63,11 @@ CASES = {
         env={"CREDENTIALS": URL},
         says="move it to `destinations.wh.credentials.host`",
     ),
+    "the singular is overwritten": project(
+        error("ignored-setting", 4), more="profiles: {prod: {destination: {wh: {credentials: a.db}}}}"
+    ),
+    "a profile has no inheritance": project(error("ignored-setting", 4), more="profiles: {prod: {extends: dev}}"),
+    "a destination that nothing uses": project(more="profiles: {prod: {destinations: {wh2: {type: mssql, a: 1}}}}"),
     "a dataset limits its destinations": project(
         error("invalid-value", 3), more="datasets: {raw: {destination: [lake]}}\nprofiles: {prod: }"
     ),
@@ -95,6 +100,9 @@ CASES = {
     "an unset variable that nothing uses": project(more="profiles: {prod: {sources: {old: {key: '{env.KEY}'}}}}"),
     "the old syntax under an old pin": region(
         "${AREA}/${tmp_dir}{x}", value="eu/_storage/{x}", env={"AREA": "eu"}, files=pinned("dlt-plus==0.6.2a0")
+    ),
+    "the old syntax without a pin": region(
+        "${data_dir}", ["warning legacy-key dlt.yml:1"], "_data/prod", says="write `{data_dir}`"
     ),
     "the old syntax under a new pin": region(
         "${AREA}", error("legacy-key", 1), files=pinned("dlt-plus==0.17.0"), says="write `{env.AREA}`"

@@ -1,9 +1,4 @@
-from tests.tools.dlt.cases import (
-    NOT_COERCED,
-    NOT_SECRET,
-    Case,
-    each,
-)
+from tests.tools.dlt.cases import NOT_COERCED, NOT_SECRET, Case, each
 
 CASES = {
     "a switch that dlt cannot convert": Case(

@@ -1,12 +1,4 @@
-from tests.tools.dlt.cases import (
-    MISSING,
-    NOT_COERCED,
-    NOT_SECRET,
-    RESOLVES,
-    Case,
-    each,
-    loading,
-)
+from tests.tools.dlt.cases import MISSING, NOT_COERCED, NOT_SECRET, RESOLVES, Case, each, loading
 
 IMPORTS = """\
 from typing import *

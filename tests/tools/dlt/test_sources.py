@@ -1,11 +1,4 @@
-from tests.tools.dlt.cases import (
-    MISSING,
-    RESOLVES,
-    URL,
-    Case,
-    each,
-    loading,
-)
+from tests.tools.dlt.cases import MISSING, RESOLVES, URL, Case, each, loading
 
 STORE = """\
 import dlt

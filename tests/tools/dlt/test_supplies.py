@@ -1,14 +1,4 @@
-from tests.tools.dlt.cases import (
-    LOGIN,
-    MISSING,
-    NOT_SECRET,
-    RESOLVES,
-    URL,
-    Case,
-    declaring,
-    each,
-    loading,
-)
+from tests.tools.dlt.cases import LOGIN, MISSING, NOT_SECRET, RESOLVES, URL, Case, declaring, each, loading
 
 NAME = "DESTINATION__POSTGRES__CREDENTIALS"
 KEY = "destination.postgres.credentials"

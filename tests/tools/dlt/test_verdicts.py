@@ -55,6 +55,7 @@ def test_a_known_setting_in_the_wrong_place_is_an_error_that_names_the_right_one
         ("pipelines.orders.dev_mod", "dev_mode"),
         ("pipelines.order.dev_mode", "orders"),
         ("extract.data_writer.file_max_item", "file_max_items"),
+        ("destination.postgre.create_indexes", "postgres"),
         ("sources.shop.pagesize", "page_size"),
         (f"{OWN}.create_index", "create_indexes"),
         (f"{OWN}.credentials.prot", "port"),
@@ -94,9 +95,17 @@ def test_settings_of_the_project_itself_or_of_things_not_in_use_are_left_alone(s
         sources.crm.page_size = 1
         sources.shop.colour = "red"
         destination.redshift.anything = 1
+        destination.postgres2.destination_type = "duckdb"
+        destination.postgres.capabilities.a = 1
+        orders.runtime.request_timeout = 1
         destination.region = "eu"
         pipelines.stock.dev_mode = true
         normalize.schema.naming = "direct"
         providers.my_vault.path = "kv"
     """
     assert findings(scratch, config, {"AIRFLOW__CORE__EXECUTOR": "local", "LOAD__MINE": "1"}) == []
+
+
+def test_code_that_opens_the_file_itself_may_keep_any_table_in_it(scratch):
+    scratch.write({"settings.py": "import tomllib\nOWN = tomllib.load(open('.dlt/config.toml', 'rb'))"})
+    assert findings(scratch, "log_level = 1\nshop.page_size = 1") == []

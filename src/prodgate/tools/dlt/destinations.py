@@ -38,12 +38,12 @@ class _Use(NamedTuple):
 class Destinations:
     """`declared` has the `type` of each destination of a dlt.yml, and `folder` is where relative paths start.
 
-    `types` collects the built-in type of each destination in use, which is empty if it has none.
+    `types` collects the built-in type of each destination in use; it is empty for any other that is named.
     """
 
     def __init__(self, resolver: Resolver, declared: Mapping[str, Node], verifiable: bool, folder: str) -> None:
         self.resolver, self.declared, self.verifiable, self.folder = resolver, declared, verifiable, folder
-        self.types: dict[str, str] = {}
+        self.types = {name: "" for name, kind in declared.items() if kind.value}
         self._chosen_by: set[tuple[str, ...]] = set()
 
     def resolve_pipeline(self, pipeline: Pipeline) -> Pipeline:
@@ -71,7 +71,7 @@ class Destinations:
         names: list[str | None] = [*lookup.names_under("pipelines")]
         for pipeline in names or [None]:
             self.resolve_pipeline(Pipeline(pipeline, anchor))
-        for name in () if self.types else lookup.names_under("destination"):
+        for name in () if any(self.types.values()) else lookup.names_under("destination"):
             origin = (lookup.table(("destination", name)) or Node(None, anchor)).origin
             is_typed = lookup.hits("destination_type", Search((("destination", name),), origin))
             if is_typed or name in fields.destinations() or self.declared.get(name, Node(None)).value:

@@ -1,5 +1,6 @@
 """dlt's lookup order, written once. It also remembers what was read, and so what never was."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -73,6 +74,11 @@ def _endings(environment: Environment) -> frozenset[str]:
     return frozenset(map(_ending, environment.variables))
 
 
+@lru_cache(maxsize=16)
+def _beginnings(environment: Environment) -> frozenset[str]:
+    return frozenset(name[: match.start()] for name in environment.variables for match in re.finditer("(?=__)", name))
+
+
 def _keys(node: Node) -> Iterator[str]:
     for key, child in node.table.items():
         yield key
@@ -86,22 +92,21 @@ class Lookup:
         self.outranked: dict[Place, tuple[Node, Node]] = {}
         self.asked: list[tuple[Search, Sequence[str]]] = []
         # Most fields are set nowhere; knowing every last key answers those at once.
-        self.last_keys = {key for layer in layers for key in _keys(layer.root)} | _endings(environment)
+        self._keys, self._endings = [set(_keys(layer.root)) for layer in layers], _endings(environment)
+        self.last_keys = self._endings.union(*self._keys)
 
     def hits(self, key: str, search: Search) -> list[Hit]:
         """Every value that dlt could find, strongest first: by pipeline prefix, then provider, then section."""
-        if key not in self.last_keys and _ending(key) not in self.last_keys:
-            return []
-        found = []
-        for paths in search.rounds(key):
-            for name in map(variable_name, paths):
-                if node := self.environment.get(name, search.affects):
-                    found.append(Hit(Place(VARIABLES, (name,)), node, True))
-            for index, (root, holds_secrets) in enumerate(self.layers):
-                for path in paths:
-                    if (node := root.get(*path)) and node.value is not None:
-                        found.append(Hit(Place(index, path), node, holds_secrets))
-        return found
+        return [hit for paths in search.rounds(key) for hit in self._hits(key, paths, search.affects)]
+
+    def _hits(self, key: str, paths: Sequence[Keys], affects: Origin) -> Iterator[Hit]:
+        for name in map(variable_name, paths) if _ending(key) in self._endings else ():
+            if node := self.environment.get(name, affects):
+                yield Hit(Place(VARIABLES, (name,)), node, True)
+        for index, (root, holds_secrets) in enumerate(self.layers):
+            for path in paths if key in self._keys[index] else ():
+                if (node := root.get(*path)) and node.value is not None:
+                    yield Hit(Place(index, path), node, holds_secrets)
 
     def take(self, hits: Sequence[Hit], given: Node | None = None) -> Node | None:
         """The value that wins, with what it overrode. One `given` in code beats them all."""
@@ -128,8 +133,7 @@ class Lookup:
         return next((node for node in tables if node and isinstance(node.value, dict)), None)
 
     def has_prefix(self, name: str) -> bool:
-        prefix = f"{name.upper()}__"
-        return name in self.last_keys or any(other.startswith(prefix) for other in self.environment.variables)
+        return name in self.last_keys or name.upper() in _beginnings(self.environment)
 
     def names_under(self, section: str) -> list[str]:
         """The tables of a section, in files and in variables."""

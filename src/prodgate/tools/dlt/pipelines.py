@@ -73,7 +73,7 @@ def _created(call: Expr, flow: Flow, evaluate: Evaluator) -> Pipeline:
 
 
 def _pipeline(call: Expr, arguments: Arguments, evaluate: Evaluator) -> Pipeline:
-    given = _given(arguments, evaluate)
+    given, unset = _passed(arguments, evaluate)
     for key in given.keys() & {*_SWITCHES, "refresh"}:
         if is_conditional(arguments[key]):
             given[key] = given[key]._replace(value=Unseen.COMPUTED)
@@ -88,22 +88,17 @@ def _pipeline(call: Expr, arguments: Arguments, evaluate: Evaluator) -> Pipeline
     unnamed = "pipeline_name" not in given and not arguments.open
     script = posixpath.basename(call.scope.module.path).removesuffix(".py")
     name = f"dlt_{script}" if unnamed else given.get("pipeline_name", Node(None)).text or None
-    unset = _unset(arguments, evaluate)
     return Pipeline(name, origin, given, destination, staging, open=False, call=call, unnamed=unnamed, unset=unset)
 
 
-def _given(arguments: Arguments, evaluate: Evaluator) -> dict[str, Node]:
-    """The arguments that have a value: passing None, or `dlt.secrets.value`, is passing nothing."""
-    return {key: node for key, node in _values(arguments, evaluate).items() if node.value is not None}
+def _passed(arguments: Arguments, evaluate: Evaluator) -> tuple[dict[str, Node], dict[str, str | None]]:
+    """The arguments that have a value; and for each that is None, the variable that it is read from, if any.
 
-
-def _unset(arguments: Arguments, evaluate: Evaluator) -> dict[str, str | None]:
-    """For each argument that is None, the variable that it is read from, if any."""
-    return {key: node.origin.variable for key, node in _values(arguments, evaluate).items() if node.value is None}
-
-
-def _values(arguments: Arguments, evaluate: Evaluator) -> dict[str, Node]:
-    return {key: evaluate(value, key) for key, value in arguments.items() if not marker_of(value.node)}
+    Passing None, or `dlt.secrets.value`, is passing nothing.
+    """
+    nodes = {key: evaluate(value, key) for key, value in arguments.items() if not marker_of(value.node)}
+    unset = {key: node.origin.variable for key, node in nodes.items() if node.value is None}
+    return {key: node for key, node in nodes.items() if key not in unset}, unset
 
 
 def _connections(call: Expr, flow: Flow) -> tuple[list[Expr], bool]:
@@ -144,7 +139,11 @@ def _target(expr: Expr | None, key: str, evaluate: Evaluator) -> Target | None:
         )
     if custom := _custom(callee, call, value.origin, evaluate):
         return custom
-    return None if value.value is None else Target(value, variables=evaluate.variables_behind(expr))
+    return (
+        None
+        if value.value is None
+        else Target(value, variables=evaluate.variables_behind(expr) if value.unseen else ())
+    )
 
 
 def _made(target: Target, call: Expr | None, positional: list[str], evaluate: Evaluator) -> Target:
@@ -153,7 +152,8 @@ def _made(target: Target, call: Expr | None, positional: list[str], evaluate: Ev
         return target
     arguments = Arguments(call, positional)
     rest = dict.fromkeys(_NEEDED_BY_DESTINATIONS if arguments.open else (), Node(Unseen.COMPUTED, call.origin()))
-    return target._replace(given=rest | _given(arguments, evaluate), unset=_unset(arguments, evaluate))
+    given, unset = _passed(arguments, evaluate)
+    return target._replace(given=rest | given, unset=unset)
 
 
 def _custom(callee: Expr, call: Expr | None, origin: Origin, evaluate: Evaluator) -> Target | None:
@@ -162,8 +162,8 @@ def _custom(callee: Expr, call: Expr | None, origin: Origin, evaluate: Evaluator
         return None
     if (found := decorator_of(function, evaluate.code, ["dlt.destination"])) is None:
         return None
-    options = _given(Arguments(found[1]), evaluate) if isinstance(found[1].node, ast.Call) else {}
+    options = _passed(Arguments(found[1]), evaluate)[0] if isinstance(found[1].node, ast.Call) else {}
     name = Node(options["name"].value if "name" in options else function.node.name, origin)
     is_open = "spec" in options or (call is not None and Arguments(call).open)
     parameters = [p._replace(required=p.required and not is_open) for p in signature(function, evaluate.code)[2:]]
-    return Target(name, None, _given(Arguments(call), evaluate) if call else {}, parameters)
+    return Target(name, None, _passed(Arguments(call), evaluate)[0] if call else {}, parameters)

@@ -99,6 +99,9 @@ class ProjectFile:
         expanded = expansion.expand(root)
         whole = Node({**root.table, "profiles": self.root.at("profiles")}, root.origin) if root.table else self.root
         facts = [*self.faults, *map(_explained, shapes.check(whole, shapes.schema("dlt-project"))), *expansion.faults]
+        if "destinations" in root.table and (singular := root.get("destination")):
+            reason, fix = "`destinations` replaces it in this file", "move its entries under `destinations`"
+            facts.append(Unread("`destination`", singular.origin.of_name, reason, fix))
         return Merged(expanded, facts, expansion.pending)
 
     def _variables(self, root: Node, profile: str) -> dict[str, str]:

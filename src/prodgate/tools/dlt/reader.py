@@ -50,7 +50,7 @@ class DltReader:
             *layout.remarks(),
             *self.site.unread_scripts("dlt"),
         ]
-        values = _values(written, resolver.received)._replace(origin=layout.marker)
+        values = _overlaid(_stacked(written[::-1]), resolver.received)._replace(origin=layout.marker)
         return Resolution(layout.marker, facts, values, secrets_in_sight=in_sight)
 
 
@@ -80,18 +80,12 @@ def _layers(written: Sequence[Node], supplies: Supplies) -> list[Layer]:
     ]
 
 
-def _values(written: Sequence[Node], received: Mapping[Keys, Node]) -> Node:
+def _overlaid(written: Node, received: Mapping[Keys, Node]) -> Node:
     """Everything that the files say, under what each pipeline, destination and source really receives."""
-    values = _stacked(written[::-1])
-    for path, table in received.items():
-        values = _overlaid(values, path, table)
-    return values
-
-
-def _overlaid(node: Node, path: Keys, table: Node) -> Node:
-    inner = (
-        {path[0]: _overlaid(node.table.get(path[0], table._replace(value={})), path[1:], table)}
-        if path
-        else table.table
-    )
-    return Node({**node.table, **inner}, node.origin)
+    table = {**written.table, **received.get((), Node({})).table}
+    by_key: dict[str, dict[Keys, Node]] = {}
+    for path in filter(None, received):
+        by_key.setdefault(path[0], {})[path[1:]] = received[path]
+    for key, below in by_key.items():
+        table[key] = _overlaid(table.get(key, Node({}, next(iter(below.values())).origin)), below)
+    return Node(table, written.origin)

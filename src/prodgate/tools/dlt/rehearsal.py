@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import count
 
 from prodgate.model import Fact, Misplaced, Need, Node, Origin, State, Unseen
 from prodgate.tools.dlt import needs
@@ -22,6 +23,9 @@ from prodgate.tools.dlt.supplies import Supplies
 from prodgate.tools.dlt.unopened import unopened_values
 from prodgate.tools.dlt.verdicts import InUse, verdict
 
+# Each search for a near miss goes through every stray value.
+_MOST_SEARCHES = 50
+
 
 class Rehearsal:
     """`verifiable` means that a source of secrets is in sight, so that what is absent is really missing."""
@@ -31,6 +35,7 @@ class Rehearsal:
         self.verifiable = verifiable
         self.lookup, self.flow, self.evaluate = resolver.lookup, supplies.flow, supplies.evaluate
         self.misses: dict[Origin, NearMiss] = {}
+        self._searches = count()
 
     def facts(self, project: Node) -> list[Fact]:
         """`project` is the merged dlt.yml, if there is one."""
@@ -91,7 +96,9 @@ class Rehearsal:
             self.resolver.receive_unseen(want, Unseen.COMPUTED)
             yield needs.doubtful(want, doubt)
         else:
-            misses = list(near_misses(want, [*strays, *self._unopened]))
+            misses = (
+                list(near_misses(want, [*strays, *self._unopened])) if next(self._searches) < _MOST_SEARCHES else []
+            )
             self.misses |= {miss.stray.node.origin: miss for miss in misses}
             yield needs.missing(want, self.layout.secrets_file(self.profile), misses[0] if misses else None)
 

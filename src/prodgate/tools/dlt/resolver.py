@@ -79,8 +79,8 @@ class Resolver:
         """The fields of a table that are set anywhere, except its credentials."""
         known = rules["properties"]
         self.lookup.asked.append((search, known))
-        keys = (known.keys() & self.lookup.last_keys | known.keys() & given.keys()) - {"credentials"}
-        found = ((key, self.find(key, known[key], search, given.get(key))) for key in sorted(keys))
+        keys = [key for key in known if key != "credentials" and (key in self.lookup.last_keys or key in given)]
+        found = ((key, self.find(key, known[key], search, given.get(key))) for key in keys)
         return {key: node for key, node in found if node}
 
     def use(self, path: Keys, node: Node, secret: bool = False, vital: bool = False) -> None:
@@ -106,13 +106,14 @@ class Resolver:
     def receive_unseen(self, want: Want, value: Unseen) -> None:
         """Show what is absent as supplied out of sight."""
         search, keys = (want.whole[0], [want.whole[1]]) if want.whole else (want.search, want.absent)
-        unseen = {key: Node(value, want.origin.child(key)) for key in keys}
-        self.received[search.best] = Node({**self.received.get(search.best, Node({})).table, **unseen}, want.origin)
+        table = self.received.setdefault(search.best, Node({}, want.origin)).value
+        table.update({key: Node(value, want.origin.child(key)) for key in keys})
 
     def receive_more(self, path: Keys, table: Mapping[str, Node], origin: Origin) -> None:
-        """Sources of one section share a table."""
+        """Sources of one section share a table, in which the first value of each key stands."""
         if table:
-            self.received[path] = Node({**table, **self.received.get(path, Node({})).table}, origin)
+            shared = self.received.setdefault(path, Node({}, origin)).value
+            shared.update({key: node for key, node in table.items() if key not in shared})
 
 
 def _is_literal(node: Node) -> bool:

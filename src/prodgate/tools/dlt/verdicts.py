@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Collection, Mapping
-from functools import cache
-from typing import NamedTuple
+from functools import cache, cached_property
 
 from prodgate.model import UnknownKey, Unread, closest
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.flow import Flow
-from prodgate.tools.dlt.lookup import Keys, Lookup, variable_name
+from prodgate.tools.dlt.lookup import Keys, Lookup, Search, variable_name
 from prodgate.tools.dlt.near_misses import squashed
 from prodgate.tools.dlt.strays import Stray
 
@@ -24,14 +23,29 @@ _WITHOUT_BARE_KEYS = ("runtime", "data_writer", "schema", "providers")
 _VERY_CLOSE = 0.85
 
 
-class InUse(NamedTuple):
+class InUse:
     """The names in use, with each destination's type and each source's arguments, and the code that uses them."""
 
-    lookup: Lookup
-    pipelines: Collection[str]
-    destinations: Mapping[str, str]
-    sources: Mapping[str, Collection[str]]
-    flow: Flow
+    def __init__(
+        self,
+        lookup: Lookup,
+        pipelines: Collection[str],
+        destinations: Mapping[str, str],
+        sources: Mapping[str, Collection[str]],
+        flow: Flow,
+    ) -> None:
+        self.lookup, self.flow = lookup, flow
+        self.pipelines, self.destinations, self.sources = pipelines, destinations, sources
+
+    @cached_property
+    def tables_in_code(self) -> set[str]:
+        """The first keys of the dotted paths that the code has as strings."""
+        return {text.partition(".")[0] for text in self.flow.texts if "." in text}
+
+    @cached_property
+    def reads_files(self) -> bool:
+        """Code that opens the TOML files itself may keep any table of its own in them."""
+        return any(text.rpartition("/")[2] in ("config.toml", "secrets.toml") for text in self.flow.texts)
 
 
 def verdict(stray: Stray, used: InUse) -> Verdict:
@@ -77,16 +91,13 @@ class _Case:
     def verdict(self) -> Verdict:
         head = self.keys[0]
         if len(self.keys) == 1:
-            return self._bare(head)
+            return None if self.used.reads_files else self._bare(head)
         if head in fields.SECTIONS:
             return self._in_section(2 if self.keys[1] == "data_writer" and self.keys[2:] else 1)
         judges = {"destination": self._in_destination, "sources": self._in_sources, "pipelines": self._in_pipelines}
         if head in judges:
             return judges[head](*self.keys[1:])
-        return None if self._is_read_by_code(head) else self._outside(head, self.keys[1])
-
-    def _is_read_by_code(self, table: str) -> bool:
-        return any(text.startswith(f"{table}.") for text in self.used.flow.texts)
+        return None if self.used.reads_files or head in self.used.tables_in_code else self._outside(head, self.keys[1])
 
     def _misplaced(self, depth: int, *right: str, keep_prefix: bool = True) -> Unread:
         """`right` replaces the first `depth` keys."""
@@ -143,6 +154,8 @@ class _Case:
         if kind is not None and key == "type":
             unknown = self._unknown(3, ())
             return unknown and unknown._replace(fix="write `destination_type` instead")
+        if kind is None and key:
+            return self._other_destination(name)
         if not (kind and key):
             return None
         known = fields.destinations()[kind]["properties"]
@@ -154,6 +167,13 @@ class _Case:
         if key in credentials:
             return self._misplaced(3, "destination", name, "credentials", key)
         return self._unknown(3, [*known, "destination_type"])
+
+    def _other_destination(self, name: str) -> Verdict:
+        """One that has no type is of no use, unless it is a misspelling of one that has."""
+        search = Search((("destination", name),), self.stray.node.origin)
+        if name in fields.destinations() or self.used.lookup.hits("destination_type", search):
+            return None
+        return self._if_misspelt(2, [other for other, kind in self.used.destinations.items() if kind])
 
     def _in_credentials(self, name: str, field: str, settings: Collection[str], known: Collection[str]) -> Verdict:
         own: Keys = ("destination", name)
