@@ -66,3 +66,9 @@ def test_a_binding_may_be_too_new_for_the_pinned_version(scratch, version, asset
 def test_a_resource_that_is_an_address_is_a_connection(scratch):
     resources = {"crm": "jdbc:postgresql://db.internal/crm?sslmode=disable", "spark": "local"}
     assert [finding["rule"] for finding in findings(write(scratch, resources=resources))] == ["insecure-transport"]
+
+
+def test_a_callable_asset_needs_its_function(scratch):
+    assets = ASSETS | {"sink": "callable"}
+    assert "call `register_writer`" in wording(write(scratch, assets=assets))
+    assert verdict(write(scratch, code=f"{ORDERS}runtime.callables.register_writer('sink', save)", assets=assets)) == []

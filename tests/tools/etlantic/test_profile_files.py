@@ -114,3 +114,18 @@ def test_a_secret_is_found_in_a_profile_that_was_not_asked_for(scratch):
 def test_a_broken_entry_stops_nothing_in_a_version_without_a_project_file(scratch):
     write(scratch, 20, files={"etlantic.toml": 'profiles.dev = "absent"'}, assets={"source": "json", "sink": "json"})
     assert verdict(scratch, "--profile", "production") == []
+
+
+@pytest.mark.parametrize(
+    ("entry", "expected"),
+    [
+        ("", ["invalid-value profiles/production.json"]),
+        ('profiles.production = "production"', ["invalid-value profiles/production.json"]),
+        ('profiles.production = "profiles/production.json"', []),
+    ],
+)
+def test_a_profile_may_be_a_link_only_where_an_entry_gives_its_path(scratch, entry, expected):
+    write(scratch, files={"etlantic.toml": entry, "live.json": profile()})
+    (scratch.root / "profiles/production.json").unlink()
+    (scratch.root / "profiles/production.json").symlink_to("../live.json")
+    assert located(scratch, "--profile", "production") == expected

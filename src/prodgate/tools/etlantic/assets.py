@@ -48,8 +48,8 @@ class Bindings:
     ) -> None:
         self.profile, self.registered, self.version = profile, registered, version
         assets = profile.at("assets").table
-        named = {use.name.text.strip() for use in uses}
-        self.used = named if all_known else named | assets.keys()
+        self.named = {use.name.text.strip() for use in uses}
+        self.used = self.named if all_known else self.named | assets.keys()
         self.sinks = {use.name.text.strip() for use in uses if use.writes}
         self.maybe_sinks = self.sinks if uses else self.used
         # What code registers under a name replaces what the profile says of it.
@@ -96,6 +96,9 @@ class Bindings:
             path = f"data/{name}.{provider.text}"
             fix = f'add `"location": "{path}"`' if written.table else f"write `{provider.text}://{path}`"
             yield Need(f"the location of asset `{name}`", written.origin, (), State.MISSING, fix, release=release)
+        if provider.value == "callable" and name in self.named and not self.registered.may_have("callable", name):
+            fix = f"call `register_{'writer' if name in self.sinks else 'reader'}` for it before the run"
+            yield Need(f"the function behind asset `{name}`", written.origin, (), State.MISSING, fix)
         if provider.value == "local-files" and name in self.sinks:
             yield Mismatch(
                 provider.origin, "a provider that can write", "`local-files` only reads: use `json` or `csv`"

@@ -115,7 +115,9 @@ class ProfileFiles:
         if _format_of(path) is Format.YAML:
             reason, fix = "ETLantic's command line reads only JSON", f"save it as {_stem(path)}.json"
             facts.append(Unread("this YAML profile", document.origin, reason, fix, Cause.PROBABLE))
-        return Written(document.root, (document.root or document).origin, facts)
+        return Written(
+            document.root, (document.root or document).origin, facts, linked=self.site.repository.is_link(path)
+        )
 
     def _entry_file(self, entry: Node) -> str | None:
         text = entry.text.strip()
@@ -124,7 +126,9 @@ class ProfileFiles:
 
     def _from_entry(self, entry: Node, anchor: Origin) -> Written:
         if path := self._entry_file(entry):
-            return self._from_file(path)
+            # ETLantic follows a link only in an entry that is a path.
+            written = self._from_file(path)
+            return written._replace(linked=False) if entry.text.strip().endswith(".json") else written
         if not isinstance(entry.value, str):
             return Written(entry, entry.origin, syntax=Syntax.TOML)
         if entry.text.strip() in TEMPLATES:

@@ -9,6 +9,8 @@ _REGISTRARS = {
     "BindingDescriptor": ("asset", "binding"),
     "ValidationPolicy": ("policy", "name"),
     "register_secret_provider": ("secret provider", "name"),
+    "register_reader": ("callable", "binding"),
+    "register_writer": ("callable", "binding"),
     "register_storage": ("provider", "name"),
     "register_source_connector": ("provider", "name"),
     "register_sink_connector": ("provider", "name"),

@@ -34,13 +34,20 @@ def load(root: Node, written: Written, version: Version) -> tuple[Node, list[Fac
     given = {key: node for key, node in table.items() if node.value not in (None, "") or key == "dataframe_engine"}
     given.setdefault("security_mode", _inferred_mode(Node(given), version, in_python))
     profile = Node(defaults() | given, root.origin)
-    return profile, [*facts, *_unknown_targets(profile), *refusals.refused_contents(profile, version)]
+    facts += [*_refused_link(written, version), *_unknown_targets(profile)]
+    return profile, [*facts, *refusals.refused_contents(profile, version)]
 
 
 def stops_loading(fact: Fact) -> bool:
     if isinstance(fact, Mismatch):
         return fact.stops and (fact.release is None or fact.release.pinned)
     return isinstance(fact, Spelling) and fact.refused and fact.release.pinned
+
+
+def _refused_link(written: Written, version: Version) -> Iterator[Mismatch]:
+    if written.linked and (release := version.has(releases.LINKS_REFUSED)):
+        fix = "replace the link with the file itself"
+        yield Mismatch(written.origin, "a regular file and no symbolic link", fix, stops=True, release=release)
 
 
 def _folded(node: Node) -> Node:

@@ -49,6 +49,7 @@ class Written(NamedTuple):
     facts: Sequence[Fact] = ()
     syntax: Syntax = Syntax.JSON
     template: str = ""  # the built-in template that it is
+    linked: bool = False  # whether ETLantic would open it through a symbolic link
     closed: bool = False  # whether unknown keys are refused
     beside: Sequence["Expr"] = ()  # the pipeline classes that the function which builds it uses
 
