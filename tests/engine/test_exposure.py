@@ -9,6 +9,11 @@ def test_a_dotenv_file_above_many_projects_is_reported_once(scratch):
     assert scratch.found() == ["error inline-secret .env:1"]
 
 
+def test_a_token_pasted_into_our_own_configuration_is_found(scratch):
+    scratch.write(CLEAN | {"prodgate.toml": 'profile.production.provides = ["<<secret:github>>"]'}).stage()
+    assert scratch.found() == ["error inline-secret prodgate.toml:1"]
+
+
 def test_an_ignored_or_excluded_file_is_left_alone(scratch):
     config = {".gitignore": ".env\n", "prodgate.toml": 'exclude = ["old/**"]'}
     assert scratch.write(CLEAN | DOTENV | within("old", DOTENV) | config).stage().found() == []

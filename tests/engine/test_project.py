@@ -22,6 +22,11 @@ def test_checking_only_development_profiles_is_said(scratch):
     assert (finding["rule"], finding["level"]) == ("not-checked", "warning")
 
 
+def test_a_production_profile_that_is_configured_but_gone_fails(scratch):
+    scratch.write(etlantic("development") | {"prodgate.toml": "[profile.production]"}).stage()
+    assert [finding["rule"] for finding in scratch.findings()] == ["empty-allowlist"]
+
+
 def test_an_unknown_profile_gets_a_suggestion(scratch):
     (finding,) = scratch.write(etlantic("staging")).stage().findings("--profile", "stagin")
     assert finding["rule"] == "unknown-profile"

@@ -18,7 +18,7 @@ def exposed_files(project: OpenProject, fields: Fields) -> list[ExposedFile]:
     for path, document in {document.source.path: document for document in _documents(project)}.items():
         values, prose = _values_and_prose(document)
         template = is_template(path)
-        if not (document.parsed or document.source.text):
+        if not (document.parsed or document.scalars):
             _note_unsearched(document, project)
         found.append(
             ExposedFile(
@@ -65,7 +65,8 @@ def _documents(project: OpenProject) -> Iterator[Document]:
     for file in [*project.reader.config_files(), *_scripts(site), *others]:
         if repository.is_exposed(file.path) and (file.path == site.named or not is_excluded(file.path)):
             yield site.read(file)
-    for path, document in workspace.variables.documents.items():
+    for document in filter(None, [project.config.document, *workspace.variables.documents.values()]):
+        path = document.source.path
         if repository.is_exposed(path) and workspace.first_visit(path):
             yield site.documents.setdefault(path, document)
 

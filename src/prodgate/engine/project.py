@@ -53,11 +53,19 @@ class OpenProject:
         chosen = self._asked or self.config.texts("profiles")
         names = dict.fromkeys(map(self._meant, chosen or self.catalogue.checked or [_SINGLE]))
         profiles = [self.resolve(name) for name in names]
-        if not chosen and not any(profile.production for profile in profiles):
+        if chosen or any(profile.production for profile in profiles):
+            return profiles
+        profiles += (self.resolve(name) for name in self._declared_production() if name not in names)
+        if not any(profile.production for profile in profiles):
             fix = "add a production profile, or set `production = true` under `[profile.NAME]` in prodgate.toml"
             fact = Computed(f"production, as the only profiles are {some_of(names)}", self.catalogue.origin, fix)
             profiles[0].facts.add(fact)
         return profiles
+
+    def _declared_production(self) -> list[str]:
+        """A project's own configuration still expects a production profile whose file was deleted."""
+        tables = self.config.root.at("profile").table if self.config.folder == self.site.root else {}
+        return [name for name in tables if is_production_name(name)][:1]
 
     def to_show(self) -> list[Profile]:
         return [self.resolve(name) for name in self._asked or [self.catalogue.default or _SINGLE]]
