@@ -7,14 +7,15 @@ from tests.engine.gated import etlantic, under
 from tests.integrations.shell import bash, load, program
 
 (HOOK,) = load(".pre-commit-hooks.yaml")
-LISTED = {"profiles/dev.json": '{"security_mode": "development"}', "prodgate.toml": 'profiles = ["production"]\n'}
+DEVELOPMENT = {"profiles/dev.json": '{"security_mode": "development"}'}
 GOOD, BAD = etlantic(concurrency=2), etlantic(plugin_allowlist={})
 
 
 @pytest.fixture
 def repository(scratch):
-    """One commit, with a project in a subfolder, and then the hook."""
-    scratch.write(under("data team", etlantic() | LISTED)).stage().git("commit", "-qm", "Start")
+    """One commit, with a project in a subfolder that `init` set up, and then the hook."""
+    scratch.write(under("data team", etlantic() | DEVELOPMENT)).run("init")
+    scratch.stage().git("commit", "-qm", "Start")
     program(scratch.root / ".git/hooks/pre-commit", HOOK["entry"])
     return scratch
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn
 
 from prodgate import shapes
 from prodgate.documents import Document, Format
-from prodgate.files import Repository, glob_pattern
+from prodgate.files import Repository, ancestors, glob_pattern
 from prodgate.model import (
     CannotCheck,
     Duplicate,
@@ -92,8 +92,12 @@ class Configs:
         self._by_folder: dict[str, Config] = {}
 
     def __call__(self, folder: str) -> Config:
-        if folder not in self._by_folder:
-            self._by_folder[folder] = self._own(folder) or (self(posixpath.dirname(folder)) if folder else Config())
+        passed, config = [], None
+        for above in ancestors(folder):
+            passed.append(above)
+            if config := self._by_folder.get(above) or self._own(above):
+                break
+        self._by_folder |= dict.fromkeys(passed, config or Config())
         return self._by_folder[folder]
 
     def _own(self, folder: str) -> Config | None:

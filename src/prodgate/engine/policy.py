@@ -125,10 +125,12 @@ def _spelt_out(node: Node, parent: str = "") -> Any:
     """Plain data, without any property whose schema is `false`: jsonschema does not say which key met one."""
     if node.items:
         return [_spelt_out(item) for item in node.items]
-    forbidden = {key for key, child in node.table.items() if parent == "properties" and child.value is False}
-    return {
-        key: _FORBIDDEN if key in forbidden else _spelt_out(child, key) for key, child in node.table.items()
-    } or node.value
+    if not node.table:
+        return node.value
+    forbidden = {
+        key: _FORBIDDEN for key, child in node.table.items() if parent == "properties" and child.value is False
+    }
+    return {key: _spelt_out(child, key) for key, child in node.table.items()} | forbidden
 
 
 def _references(node: Node) -> Iterator[Node]:
