@@ -1,5 +1,6 @@
 """Whole projects: the example, and the forms of settings that SAYN's manual shows."""
 
+import random
 import shutil
 import subprocess
 import sys
@@ -97,3 +98,32 @@ def test_jinja_is_loaded_only_for_a_template(sayn, sql, is_loaded):
     code = "import sys, prodgate; prodgate.validate(); print('jinja2' in sys.modules)"
     root = sayn.sql(sql).saved().root
     assert subprocess.check_output([sys.executable, "-c", code], cwd=root, env=BARE_ENV, text=True) == f"{is_loaded}\n"
+
+
+def test_no_value_in_any_place_crashes_the_reader(sayn):
+    dice = random.Random(1)
+    values = [
+        "null",
+        "1",
+        "''",
+        "a",
+        "[]",
+        "[a, 1, {b: c}]",
+        "{}",
+        "{db: [a]}",
+        "'{{ 1 }}'",
+        "'{{ a.b }}'",
+        "/",
+        "../..",
+    ]
+    keys = ["type", "preset", "file_name", "module", "class", "db", "source", "destination"]
+    keys += ["parameters", "parents", "tags", "sources"]
+    for _ in range(60):
+        sound = {"type": dice.choice(["sql", "autosql", "copy", "python"]), "source": "{db: shop}", "preset": "base"}
+        sound |= {"file_name": "orders.sql", "module": "jobs", "class": "jobs.Load"}
+        task, preset, group = (
+            "{" + ", ".join(f"{k}: {v}" for k, v in (base | {dice.choice(keys): dice.choice(values)}).items()) + "}"
+            for base in (sound, {}, sound)
+        )
+        sayn.task(task).project(f"presets: {{base: {preset}}}\ngroups: {{more: {group}}}")
+        assert sayn.saved().run("validate").status in (0, 1)

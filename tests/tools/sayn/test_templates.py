@@ -81,6 +81,7 @@ def test_a_name_that_jinja_would_miss_is_an_error_at_its_place(sayn, sql):
         ("{% include 'local.sql' %}", "error unresolved-binding sql/orders.sql:1"),
         ("{% include '../../outside.sql' %}", "error unresolved-binding sql/orders.sql:1"),
         ("{% from 'sql/gone.sql' import m %}{{ m() }}", "error unresolved-binding sql/orders.sql:1"),
+        ("{{ config(db=tables) }}", "warning not-checked sql/orders.sql:1"),
         ("{% include tables | first %}", "warning not-checked sql/orders.sql:1"),
         ("SELECT 1\n{% if region %}", "error parse-error sql/orders.sql:2"),
         ("SELECT 1 {# open", "error parse-error sql/orders.sql:1"),

@@ -86,11 +86,12 @@ class References:
             return
         target = properties.at(*kind.target, "db")
         name = self._database(target, rendering)
-        for call in rendering.calls:
-            if call.name == "db" and task.kind == "autosql":
+        for call in (call for call in rendering.calls if call.name == "db" and call.value is not None):
+            if task.kind == "autosql":
                 rendering.facts.append(Mismatch(call.origin, "left out of `config`", "set `destination.db` instead"))
-            elif call.name == "db":
-                name = self._database(Node(call.value, call.origin), rendering)
+            else:
+                written = call.value if isinstance(call.value, str) else Unseen.COMPUTED
+                name = self._database(Node(written, call.origin), rendering)
         if name:
             task.writes.add(name)
             rendering.facts += self._schemas(name, properties.at(*kind.target))

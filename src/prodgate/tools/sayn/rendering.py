@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from prodgate.documents import Format
 from prodgate.files import ConfigFile, Site
-from prodgate.model import Fact, Node, Origin, Reference
+from prodgate.model import Fact, Node, Origin, Reference, did_you_mean
 
 if TYPE_CHECKING:
     pass
@@ -54,7 +54,7 @@ class Rendering:
             document = site.read(ConfigFile(path, Format.TEXT))
             self.facts += document.faults
             return None if document.faults else document.origin
-        folder = name.rpartition("/")[0]
-        siblings = [f"{folder}/{other}".lstrip("/") for other in site.repository.names(path.rpartition("/")[0])]
-        self.facts.append(Reference("file", name, used_at, siblings, "create it, or correct its name"))
+        folder, _, base = path.rpartition("/")
+        fix = did_you_mean(base, site.repository.names(folder), "create it, or correct its name")
+        self.facts.append(Reference("file", name, used_at, (), fix))
         return None
