@@ -7,7 +7,7 @@ from tests.engine.gated import etlantic, under
 from tests.integrations.shell import bash, load, program
 
 (HOOK,) = load(".pre-commit-hooks.yaml")
-DEVELOPMENT = {"profiles/dev.json": '{"security_mode": "development"}'}
+DEVELOPMENT = {"profiles/dev.json": '{"name": "dev", "security_mode": "development"}'}
 GOOD, BAD = etlantic(concurrency=2), etlantic(plugin_allowlist={})
 
 
