@@ -26,5 +26,5 @@ def check(profile: Profile) -> Iterator[Problem]:
             yield Problem(
                 "the plugin allowlist is empty, so ETLantic refuses every production run",
                 at=allowlist.origin,
-                help=allowlist.template_fix or f'write `"plugin_allowlist": {allowlist.suggestion}`',
+                help=allowlist.fix_if_empty,
             )

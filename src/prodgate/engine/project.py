@@ -72,7 +72,9 @@ class OpenProject:
 
     def development(self) -> list[Profile]:
         """The profiles that developers write with: `access` only reads."""
-        names = dict.fromkeys([*self.catalogue.defined, *filter(None, [self.catalogue.default])])
+        default = self.catalogue.default
+        implicit = [default] if default and default not in self.catalogue.templates else []
+        names = dict.fromkeys([*self.catalogue.defined, *implicit])
         candidates = (self.resolve(name) for name in names if is_development_name(name) and name != "access")
         return [profile for profile in candidates if not profile.production]
 

@@ -175,10 +175,9 @@ class Allowlist(NamedTuple):
     origin: Origin
     pins: Mapping[str, Node]
     plugins: tuple[Plugin, ...]
-    suggestion: str
     pin_required: Release | None
     needs_no_pin: Collection[str]
-    template_fix: str = ""
+    fix_if_empty: str
 
 
 Fact = (

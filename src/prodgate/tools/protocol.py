@@ -1,6 +1,6 @@
 """What the engine asks of a tool."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from prodgate.files import ConfigFile, Environment, Repository, Site
@@ -18,6 +18,7 @@ class Catalogue(NamedTuple):
     built_in: Sequence[str] = ()
     checked: Sequence[str] = ()  # what a bare `validate` checks
     default: str | None = None  # what the tool takes when it is given none
+    templates: Collection[str] = ()  # built-in profiles that write nowhere
     named: str | None = None  # the profile in the file that the user named
 
 

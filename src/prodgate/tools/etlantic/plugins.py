@@ -1,6 +1,5 @@
 """Which plugins a profile selects or has installed, and what its allowlist must say to admit them."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
 
 from prodgate.files import Packages, normalised
@@ -45,8 +44,7 @@ class Plugins:
         """`if_empty` is the help for an empty allowlist."""
         if not self.entries.unseen:
             needed, pin_required = tuple(self.needed.values()), self.version.has(releases.PINS_REQUIRED)
-            suggestion = json.dumps(self.suggestion)
-            yield Allowlist(self.entries.origin, self.pins, needed, suggestion, pin_required, BUILT_IN, if_empty)
+            yield Allowlist(self.entries.origin, self.pins, needed, pin_required, BUILT_IN, if_empty)
         if self.profile.at("security_mode").value == "production":
             yield from self._unknowns()
 

@@ -16,7 +16,7 @@ from prodgate.tools.etlantic.registrations import Registered
 from prodgate.tools.etlantic.resolver import Resolver, version_for
 from prodgate.tools.etlantic.scripts import Scripts
 from prodgate.tools.etlantic.usage import Usage
-from prodgate.tools.etlantic.written import Written, template
+from prodgate.tools.etlantic.written import TEMPLATES, Written, template
 from prodgate.tools.protocol import Catalogue, Resolution
 
 
@@ -43,6 +43,7 @@ class EtlanticReader:
             built_in=files.loadable,
             checked=files.to_check or self.in_python.to_check() or ["production"],
             default=files.default,
+            templates=TEMPLATES,
             named=files.named,
         )
 
