@@ -76,3 +76,13 @@ def test_a_key_of_a_group_replaces_its_presets_whole(sayn):
 def test_a_fault_that_only_a_data_test_meets_is_a_warning(sayn, test, expected):
     sayn.task("{type: dummy}", f"tests: {{check: {test}}}").write({"sql/broken.sql": "{{"})
     assert sayn.found() == expected
+
+
+@pytest.mark.parametrize("link", ["sql", "sql/models", None])
+def test_a_group_in_a_linked_or_ignored_folder_is_not_taken_for_empty(sayn, link):
+    sayn.write(MODELS | {".gitignore": "settings.yaml" if link else "settings.yaml\nsql/models/"})
+    root = sayn.project("groups: {models: {type: sql, file_name: 'models/*.sql'}}").saved().root
+    if link:
+        (root / link).rename(root / "elsewhere")
+        (root / link).symlink_to(root / "elsewhere")
+    assert sayn.scratch.stage().found() == ["warning not-checked project.yaml:4"]

@@ -68,6 +68,11 @@ class Layout:
         """Named as a task names them: from the `sql` folder."""
         return [path.removeprefix(f"{self.site.path('sql')}/") for path in self.below("sql")]
 
+    def is_unlisted(self, glob: str) -> bool:
+        """Whether a pattern's folder under `sql` exists but is not searched: it is behind a link, or git ignores it."""
+        folder = posixpath.dirname(re.split(r"[*?]", glob)[0])
+        return self.site.repository.has(f"{self.site.path(f'sql/{folder}')}/.")
+
     def shares(self, origin: Origin) -> bool:
         """Whether the file at an origin may serve another SAYN project as well."""
         repository, root = self.site.repository, self.site.root

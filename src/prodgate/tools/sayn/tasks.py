@@ -82,7 +82,10 @@ class Tasks:
 
     def _add_sql_files(self, group: str, properties: Node, glob: str) -> None:
         origin, files = properties.at("file_name").origin, globbed(self.layout.sql_files, posixpath.normpath(glob))
-        if not files:
+        if not files and self.layout.is_unlisted(glob):
+            fix = "keep its files in a folder that is not a link, and that git does not ignore"
+            self._give_up(Computed(f"the tasks of group `{group}`", origin, fix))
+        elif not files:
             self._give_up(Reference("file", f"sql/{glob}", origin, (), "add a file that matches, or delete the group"))
         for file in files:
             name = posixpath.splitext(posixpath.basename(file))[0]
