@@ -18,8 +18,8 @@ class Catalogue(NamedTuple):
     built_in: Sequence[str] = ()
     checked: Sequence[str] = ()  # what a bare `validate` checks
     default: str | None = None  # what the tool takes when it is given none
-    templates: Collection[str] = ()  # built-in profiles that write nowhere
     named: str | None = None  # the profile in the file that the user named
+    templates: Collection[str] = ()  # built-in profiles that write nowhere
 
 
 class Resolution(NamedTuple):
