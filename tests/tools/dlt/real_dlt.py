@@ -77,14 +77,19 @@ def _resolve_only(pipeline, data, **_):
     if destination is None:
         raise PipelineConfigMissing(name, "destination", "load")
     with inject_section(ConfigSectionContext(pipeline_name=name, sections=("load",))):
-        initial = destination.spec()
-        initial.dataset_name = "any"
         received = {
-            f"destination.{destination.destination_name}": destination.configuration(initial),
+            f"destination.{destination.destination_name}": _configuration(destination),
+            "staging": pipeline.staging and _configuration(pipeline.staging),
             f"pipelines.{name}": pipeline.config,
             "load": resolve_configuration(LoaderConfiguration(), sections=("load",), accept_partial=True),
         }
     print(json.dumps(received, default=lambda value: dict(value) if isinstance(value, Mapping) else None))
+
+
+def _configuration(destination):
+    initial = destination.spec()
+    initial.dataset_name = "any"
+    return destination.configuration(initial)
 
 
 def _flat(table, prefix=""):

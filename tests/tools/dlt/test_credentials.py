@@ -24,6 +24,18 @@ CASES = {
     "a table in the config file waits for a secrets file out of sight": Case(
         ["error unverified-values config.toml:1"], POSTGRES, config=f"{TABLE}host = 'db.internal'", **declaring()
     ),
+    "and is a doubt if nothing else is absent": Case(
+        ["warning not-checked config.toml:1"],
+        loading("'bigquery'"),
+        config="[destination.bigquery.credentials]\nproject_id = 'acme'",
+        **declaring(),
+    ),
+    "but a password in it is refused": Case(
+        ["error secret-in-config config.toml:1", "error inline-secret config.toml:5"],
+        POSTGRES,
+        config=TABLE + FIELDS,
+        **declaring(),
+    ),
     "a DuckDB path is refused in the config file": Case(
         ["error secret-in-config config.toml:2"], config="[destination.duckdb]\ncredentials = 'a.db'", dlt=NOT_SECRET
     ),
@@ -75,6 +87,12 @@ CASES = {
     ),
     "MotherDuck's token in its string": Case(
         code=loading("'motherduck'"), env={"CREDENTIALS": "md:raw?motherduck_token=<<secret:jwt>>"}, dlt=RESOLVES
+    ),
+    "MotherDuck takes other text for a database's name": Case(
+        code=loading("dlt.destinations.motherduck('raw')"),
+        env={"MOTHERDUCK_TOKEN": "<<secret:jwt>>"},
+        shows={"destination.motherduck.credentials.database": "raw"},
+        dlt=RESOLVES,
     ),
     "MotherDuck without a token": Case(
         ["error missing-value load.py:2"], loading("'motherduck'"), says="`MOTHERDUCK_TOKEN`", dlt=MISSING

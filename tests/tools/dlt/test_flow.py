@@ -7,6 +7,15 @@ CASES = {
     "a script's function that nothing calls": Case(code=f"def demo(): {BODY}{MAIN}pass"),
     "a function reached through another": Case(NEEDS, f"def load(): {BODY}\ndef main(): load(){MAIN}main()"),
     "functions that only call each other": Case(code=f"def a(): b(); {BODY}\ndef b(): a(){MAIN}pass"),
+    "unless the script calls one of them": Case(
+        ["error missing-value load.py:3"], f"def a(): b(); dlt.secrets.get('a')\ndef b(): a(); {BODY}{MAIN}a()"
+    ),
+    "a chain of any length": Case(
+        NEEDS, f"def f0(): {BODY}\n" + "".join(f"def f{n + 1}(): f{n}()\n" for n in range(1100)) + f"{MAIN}f1100()"
+    ),
+    "an inner function is not reached by its name alone": Case(
+        code=f"def demo():\n  def load(): {BODY}{MAIN}print(json.load)"
+    ),
     "a library's function may be called from anywhere": Case(NEEDS, f"def handler(): {BODY}"),
     "unless the project's only call of it never runs": Case(
         code=f"def helper(): {BODY}\n@dlt.source\ndef unused(): helper()"

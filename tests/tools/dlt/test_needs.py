@@ -24,6 +24,13 @@ CASES = {
         f"[destination.pg]\ncredentials = '{URL}'",
         says="rename it to `[destination.postgres]`",
     ),
+    "a field above its table": Case(
+        ["error missing-value secrets.toml:3", "warning ignored-setting secrets.toml:2"],
+        loading(data="sql_database()", above="from dlt.sources.sql_database import sql_database"),
+        "[sources.sql_database]\ndrivername = 'mysql'\n[sources.sql_database.credentials]\nhost = 'db.internal'",
+        says="for `drivername` in the login of source `sql_database`; "
+        "move it under `[sources.sql_database.credentials]`",
+    ),
     "a variable under another prefix": Case(
         [NO_LOGIN, "warning ignored-setting load.py:2"],
         POSTGRES,

@@ -70,6 +70,19 @@ CASES = {
         config="[sources.people]\nregion = 'eu'",
         files={"people/__init__.py": STORE},
     ),
+    "a source that several projects share": Case(
+        ["error missing-value store.py:19"],
+        None,
+        config=None,
+        files={
+            "store.py": STORE,
+            "a/.dlt/config.toml": "",
+            "a/load.py": "from store import crm, dlt\n" + loading(data="crm()"),
+        },
+    ),
+    "the `schema` section is no placeholder for the argument of that name": Case(
+        code=loading(data="sql_database()", above=SQL), config="[schema]\nnaming = 'direct'", env={"CREDENTIALS": URL}
+    ),
     "`__source_name__` replaces the module's name": Case(
         code=loading(data="shop()", above="__source_name__ = 'front'\n" + SOURCE.format("")),
         config="[sources.front]\nregion = 'eu'",

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from prodgate.documents.python import Arguments, Evaluator, Expr
 from prodgate.model import Computed
+from prodgate.tools.dlt.branches import is_certain
 from prodgate.tools.dlt.coercion import guessed
-from prodgate.tools.dlt.flow import Flow, is_certain
+from prodgate.tools.dlt.flow import Flow
 from prodgate.tools.dlt.lookup import Keys, Search
 from prodgate.tools.dlt.resolver import Resolver, Want
 

@@ -1,9 +1,10 @@
 """Credentials in dlt's two passes: the whole as a string or table, then each field that is still open."""
 
+import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from prodgate.model import Mismatch, Node, Origin, State, Unseen
+from prodgate.model import Mismatch, Node, Origin, State, Unseen, quoted
 from prodgate.shapes import Schema
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.coercion import coerced
@@ -35,28 +36,16 @@ class Credentials(NamedTuple):
 def resolve_credentials(resolver: Resolver, asked: Credentials) -> Node:
     given = asked.given
     whole = given if given and not isinstance(given.value, dict) else _first_pass(resolver, asked)
-    inner = asked.search.inside(asked.path[-1])
-    if whole and (parsed := _parsed(resolver, whole, asked)) is None:
-        resolver.table(asked.rules, inner, dict.fromkeys(asked.rules["properties"], Node(Unseen.COMPUTED)))
+    from_string = _parsed(resolver, whole, asked) if whole else {}
+    if whole and from_string is None:
+        # A string that cannot be seen into may set any field, so none of them is judged.
+        unknown = dict.fromkeys(asked.rules["properties"], Node(Unseen.COMPUTED))
+        resolver.table(asked.rules, asked.search.inside(asked.path[-1]), unknown)
         _want(resolver, asked, (), [whole])
         return whole
-    from_string = parsed if whole and parsed else {}
-    defaults = fields.defaults(asked.rules, asked.path)
-    if given and given.table:
-        # Beside a dict in code, a string from a provider only supplies defaults.
-        explicit = dict(given.table)
-    else:
-        explicit = {k: node for k, node in from_string.items() if k not in defaults or defaults[k].value != node.value}
-    table = from_string | resolver.table(asked.rules, inner, explicit)
-    vital = _vital(asked.requires, table)
-    resolver.use_table(asked.path, table, asked.rules, vital)
-    for key in vital:
-        if key in table and table[key].value is None:
-            resolver.passed_none(f"`{key}` of {asked.owner}", table[key].origin)
-    absent = [key for key in vital if key not in table]
-    if not any(resolver.lookup.environment.state(name) is not State.MISSING for name in asked.requires.variables):
-        _want(resolver, asked, absent, [table[key] for key in vital if key in table])
-    return Node(defaults | table, whole.origin if whole else asked.search.affects)
+    table = _second_pass(resolver, asked, from_string or {})
+    _demand(resolver, asked, table)
+    return Node(fields.defaults(asked.rules, asked.path) | table, whole.origin if whole else asked.search.affects)
 
 
 def _first_pass(resolver: Resolver, asked: Credentials) -> Node | None:
@@ -74,10 +63,30 @@ def _first_pass(resolver: Resolver, asked: Credentials) -> Node | None:
     return resolver.lookup.take(strings)
 
 
+def _second_pass(resolver: Resolver, asked: Credentials, from_string: dict[str, Node]) -> dict[str, Node]:
+    """A string settles each field that it moves off its default; beside a dict in code, it only supplies defaults."""
+    defaults = fields.defaults(asked.rules, asked.path)
+    moved = {key: node for key, node in from_string.items() if node.value != defaults.get(key, Node(None)).value}
+    settled = asked.given.table if asked.given and asked.given.table else moved
+    return from_string | resolver.table(asked.rules, asked.search.inside(asked.path[-1]), settled)
+
+
+def _demand(resolver: Resolver, asked: Credentials, table: Mapping[str, Node]) -> None:
+    vital = _vital(asked.requires, table)
+    resolver.use_table(asked.path, table, asked.rules, vital)
+    found = {key: table[key] for key in vital if key in table}
+    for key, node in found.items():
+        if node.value is None:
+            resolver.passed_none(f"`{key}` of {asked.owner}", node.origin)
+    if all(resolver.lookup.environment.state(name) is State.MISSING for name in asked.requires.variables):
+        _want(resolver, asked, [key for key in vital if key not in found], list(found.values()))
+
+
 def _parsed(resolver: Resolver, whole: Node, asked: Credentials) -> dict[str, Node] | None:
     """The fields of a credentials string; None if they cannot be seen. dlt ignores a string that has no form."""
     form = asked.requires.string
-    resolver.use(asked.path, whole, secret=form in ("url", "json"), vital=form in ("url", "json"))
+    is_secret = form not in ("", "path")
+    resolver.use(asked.path, whole, secret=is_secret, vital=is_secret)
     if not form and whole is not asked.given:
         return {}
     if whole.unseen or (whole.value == "" and whole is not asked.given):
@@ -85,22 +94,28 @@ def _parsed(resolver: Resolver, whole: Node, asked: Credentials) -> dict[str, No
     if form == "json" and not isinstance(coerced(whole, "object").value, dict):
         fix = "give the key file's content, not its path; or leave it out to use the machine's identity"
         resolver.facts.append(Mismatch(whole.origin, "a service account's JSON", fix))
-    return _url_fields(resolver, whole, asked.rules["properties"]) if form == "url" else None
-
-
-def _url_fields(resolver: Resolver, whole: Node, known: Schema) -> dict[str, Node] | None:
-    text = whole.text
-    if text.startswith("md:") and not text.startswith("md:/"):
-        text = f"md:///{text[3:]}"
-    if (address := split_address(text)) is None:
+    if form not in _SPLITTERS:
+        return None
+    if (address := _SPLITTERS[form](whole.text)) is None:
         resolver.facts.append(Mismatch(whole.origin, _URL, "write the URL, or give each field its own key"))
         return None
+    known = asked.rules["properties"]
+    return {k: coerced(_same_place(v, whole.origin), known[k].get("type")) for k, v in address.items() if k in known}
+
+
+def _split_url(text: str) -> dict[str, Any] | None:
+    address = split_address(text)
+    return address and address | {k: value for k, value in address.get("query", {}).items() if k in fields.FROM_QUERY}
+
+
+def _split_motherduck(text: str) -> dict[str, Any]:
+    address = split_address(re.sub(r"^md:(?!/)", "md:///", text)) or {"database": text}
     query = address.get("query", {})
-    address |= {key: query[key] for key in fields.FROM_QUERY if key in query}
-    if text.startswith("md:") and (token := query.get("motherduck_token") or query.get("token")):
-        address["password"] = token
-    nodes = {key: _same_place(value, whole.origin) for key, value in address.items() if key in known}
-    return {key: coerced(node, known[key].get("type")) for key, node in nodes.items()}
+    token = query.get("motherduck_token") or query.get("token")
+    return address | {"password": token} if token else address
+
+
+_SPLITTERS = {"url": _split_url, "motherduck": _split_motherduck}
 
 
 def _same_place(value: object, origin: Origin) -> Node:
@@ -113,9 +128,9 @@ def _same_place(value: object, origin: Origin) -> Node:
 def _vital(requires: Requires, table: Mapping[str, Node]) -> list[str]:
     """The fields that are always needed, and those of the way of logging in that is complete, else of the first."""
     authenticator = table.get("authenticator", Node(None)).value
-    is_set = {key for key, node in table.items() if node.value not in ("", None)} - (
-        {"authenticator"} if authenticator == "snowflake" else set()
-    )
+    is_set = {key for key, node in table.items() if node.value not in ("", None)}
+    if authenticator == "snowflake":
+        is_set.remove("authenticator")
     way = next(filter(is_set.issuperset, requires.one_of), requires.one_of[0] if requires.one_of else ())
     supplied = requires.with_oauth if authenticator == "oauth" else ()
     return [key for key in (*requires.credentials, *way) if key not in supplied]
@@ -129,6 +144,7 @@ def _want(resolver: Resolver, asked: Credentials, absent: Sequence[str], found: 
         string = next((node for node in found if node.origin.key[-1:] == (key,)), None)
         origin = (table or string or resolver.lookup.table(own) or Node(None, search.affects)).origin
         whole = (search, key) if requires.string and not found else None
-        what = f"the login of {asked.owner}"
+        part = f"{quoted(absent, 'or')} in " if absent and (found or table) else ""
+        what = f"{part}the login of {asked.owner}"
         want = Want(what, origin, search.inside(key), absent, found, True, whole, requires.variables, asked.doubt)
         resolver.wants.append(want._replace(through=asked.through))

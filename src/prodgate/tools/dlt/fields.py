@@ -37,7 +37,7 @@ _REQUIRES = {
     "duckdb": Requires(string="path"),
     "fabric": Requires(("host", "database")),
     "filesystem": _BUCKET,
-    "motherduck": Requires((), "url", (("password",),), variables=("MOTHERDUCK_TOKEN", "motherduck_token")),
+    "motherduck": Requires((), "motherduck", (("password",),), variables=("MOTHERDUCK_TOKEN", "motherduck_token")),
     "mssql": _LOGIN,
     "postgres": _LOGIN,
     "redshift": _LOGIN,

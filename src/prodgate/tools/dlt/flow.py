@@ -1,55 +1,13 @@
-"""Which code runs, as far as that can be told from its shape."""
+"""An index of a project's Python: what refers to what, and so which functions may run."""
 
 import ast
-from collections.abc import Collection, Container, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from prodgate.documents.python import Codebase, Expr, Function, Import, Module, Scope
+from prodgate.tools.dlt.branches import is_main_guard
 
 INJECTORS = {"dlt.source": "source", "dlt.resource": "resource", "dlt.transformer": "resource"}
-
-
-def enclosing(expr: Expr) -> Iterator[tuple[ast.AST, ast.AST]]:
-    """Each node around an expression, up to its function, with the child that leads down to it."""
-    child, parents = expr.node, expr.scope.module.parents
-    while (parent := parents.get(child)) and not isinstance(parent, Function):
-        yield parent, child
-        child = parent
-
-
-def is_main_guard(node: ast.AST) -> bool:
-    match node:
-        case ast.If(test=ast.Compare(left=ast.Name(id="__name__"))):
-            return True
-    return False
-
-
-def is_conditional(expr: Expr) -> bool:
-    for parent, child in enclosing(expr):
-        if isinstance(parent, ast.If | ast.IfExp) and child is not parent.test and not is_main_guard(parent):
-            return True
-        if isinstance(parent, ast.match_case | ast.ExceptHandler):
-            return True
-        if isinstance(parent, ast.BoolOp) and child is not parent.values[0]:
-            return True
-    return False
-
-
-def is_certain(expr: Expr) -> bool:
-    """Whether it is evaluated whenever its function runs, with nothing to catch its failure."""
-    is_tried = any(isinstance(parent, ast.Try) and parent.handlers for parent, _ in enclosing(expr))
-    return not (is_tried or is_conditional(expr))
-
-
-def alternatives_among(calls: Sequence[Expr]) -> set[Expr]:
-    """The calls that lie in different branches of one `if` or `match`."""
-    branches: dict[ast.AST, dict[Expr, object]] = {}
-    for call in calls:
-        for parent, child in enclosing(call):
-            if isinstance(parent, ast.If | ast.IfExp | ast.Match):
-                branch = child in parent.body if isinstance(parent, ast.If) else child
-                branches.setdefault(parent, {})[call] = branch
-    return {call for taken in branches.values() if len(set(taken.values())) > 1 for call in taken}
 
 
 def decorator_of(definition: Expr, code: Codebase, names: Collection[str]) -> tuple[str, Expr] | None:
@@ -64,7 +22,7 @@ def decorator_of(definition: Expr, code: Codebase, names: Collection[str]) -> tu
 class Flow:
     def __init__(self, modules: Sequence[Module], code: Codebase) -> None:
         self.modules, self.code = modules, code
-        self._runs: dict[ast.AST, bool] = {}
+        self._runs: dict[Scope, bool] = {}
         self._uses: dict[str, list[Expr]] = {}
         self._calls: dict[str, list[Expr]] = {}
         self._subscripts: dict[str, list[Expr]] = {}
@@ -82,6 +40,13 @@ class Flow:
             if isinstance(first, Import) and (name := first.dotted.rpartition(".")[2]) != alias:
                 self._uses.setdefault(name, []).extend(module.uses.get(alias, ()))
 
+    def functions(self) -> list[Expr]:
+        """Those that the project defines, and those that it calls from elsewhere in the repository."""
+        own = (definition for module in self.modules for definition in module.definitions)
+        called = (self.code.follow(call.part(call.node.func)) for call in self._calls.get("", ()))
+        found = dict.fromkeys([*own, *called])
+        return [one for one in found if isinstance(one, Expr) and isinstance(one.node, Function)]
+
     def calls_to(self, dotted: str, running: bool = True) -> list[Expr]:
         return [call for call in self._calls.get(dotted, ()) if not running or self.runs(call.scope)]
 
@@ -97,22 +62,6 @@ class Flow:
         constants = (Expr(node, module.scope) for module in self.modules for node in module.constants)
         values = (getattr(one.node, "value", None) for one in constants if not isinstance(one.parent, ast.Expr))
         return {value for value in values if isinstance(value, str)}
-
-    def callers(self, scope: Scope, among: Container[ast.AST]) -> list[ast.AST | None]:
-        """The nearest of some functions on each way of reaching a scope; None for a way that passes none of them."""
-        found: dict[ast.AST | None, None] = {}
-        pending, seen = [scope], {scope}
-        while pending:
-            current = pending.pop()
-            node, outer = current.node, []
-            if node not in among and current.parent:
-                uses = self.uses_of(node.name, node) if isinstance(node, Function) else []
-                outer = [use.scope for use in uses if self.runs(use.scope)] or [current.parent]
-            if not outer:
-                found[node if node in among else None] = None
-            pending += (other for other in dict.fromkeys(outer) if other not in seen)
-            seen.update(outer)
-        return list(found)
 
     def uses_of(self, name: str, node: ast.AST) -> list[Expr]:
         """Where a name stands for this definition or expression."""
@@ -132,22 +81,29 @@ class Flow:
         return None
 
     def runs(self, scope: Scope) -> bool:
-        functions = (outer for outer in scope.outward() if isinstance(outer.node, Function))
-        return all(self._function_runs(function) for function in functions)
+        if scope not in self._runs:
+            self._runs[scope] = any(one.parent is None for one in _reached(scope, self._leading_to))
+        return self._runs[scope]
 
-    def _function_runs(self, scope: Scope) -> bool:
-        node = scope.node
-        if node not in self._runs:
-            self._runs[node] = False  # Ends recursion.
-            self._runs[node] = self._is_entry(scope) or any(self.runs(u.scope) for u in self._uses.get(node.name, ()))
-        return self._runs[node]
+    def callers(self, scope: Scope, among: Container[ast.AST]) -> list[ast.AST | None]:
+        """The nearest of some functions on each way of reaching a scope; None for a way that passes none of them."""
+        scopes = _reached(scope, lambda one: () if one.node in among else filter(self.runs, self._leading_to(one)))
+        return [one.node if one.parent else None for one in scopes if one.node in among or one.parent is None]
 
-    def _is_entry(self, scope: Scope) -> bool:
+    def _leading_to(self, scope: Scope) -> list[Scope]:
+        """The scopes that set this one going. A module's top level always runs."""
+        if scope.parent is None:
+            return []
+        if not isinstance(scope.node, Function) or self._is_entry(scope, scope.parent):
+            return [scope.parent]
+        referring = [use.scope for use in self._uses.get(scope.node.name, ())]
+        return [other for other in referring if scope.parent.parent is None or scope.parent in other.outward()]
+
+    def _is_entry(self, scope: Scope, outer: Scope) -> bool:
         """Whether something out of sight, such as a scheduler, may call the function.
 
         A plain function counts if its module is no script, and nothing else in the project refers to it.
         """
-        outer = scope.parent or scope
         if decorator_of(Expr(scope.node, outer), self.code, INJECTORS):
             return False
         if scope.node.decorator_list or isinstance(outer.node, ast.ClassDef):
@@ -155,3 +111,12 @@ class Flow:
         if outer.parent or any(map(is_main_guard, outer.node.body)):
             return False
         return all(scope in use.scope.outward() for use in self.uses_of(scope.node.name, scope.node))
+
+
+def _reached(start: Scope, onward: Callable[[Scope], Iterable[Scope]]) -> Iterator[Scope]:
+    pending, seen = [start], {start}
+    for scope in pending:
+        yield scope
+        new = [other for other in dict.fromkeys(onward(scope)) if other not in seen]
+        seen.update(new)
+        pending += new

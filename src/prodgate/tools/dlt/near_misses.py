@@ -21,8 +21,10 @@ class NearMiss(NamedTuple):
 
     def explained(self) -> Unread:
         stray, wanted = self.stray, self.wanted
-        in_wrong_table = len(stray.path) > 2 and stray.path[-1] == wanted[-1] and len(wanted) > 1
-        depth, right = (len(stray.path) - 1, wanted[:-1]) if in_wrong_table else (len(stray.path), wanted)
+        table = stray.path[:-1]
+        is_on_the_way = wanted[: len(table)] == table
+        in_wrong_table = len(table) > 1 and len(wanted) > 1 and stray.path[-1] == wanted[-1] and not is_on_the_way
+        depth, right = (len(table), wanted[:-1]) if in_wrong_table else (len(stray.path), wanted)
         reason, fix = f"dlt does not look there for {self.what}", stray.how_to_move(depth, right)
         if stray.unopened:
             reason, fix = "dlt does not open this file", stray.unopened

@@ -6,7 +6,7 @@ from prodgate.documents.python import Evaluator
 from prodgate.files import Environment
 from prodgate.model import Computed, Need, State, Unseen, joined, quoted
 from prodgate.tools.dlt import fields
-from prodgate.tools.dlt.flow import is_certain
+from prodgate.tools.dlt.branches import is_certain
 from prodgate.tools.dlt.lookup import Search, variable_name
 from prodgate.tools.dlt.near_misses import NearMiss
 from prodgate.tools.dlt.resolver import Want
@@ -28,12 +28,12 @@ def is_declared(want: Want, environment: Environment) -> bool:
 
 
 def declared(want: Want) -> Need:
-    return Need(_what(want), want.origin, _variables(want), State.DECLARED)
+    return Need(want.what, want.origin, _variables(want), State.DECLARED)
 
 
 def doubtful(want: Want, doubt: str) -> Computed:
     fix = f"if production sets {quoted(_variables(want))}, list that in `provides`"
-    return Computed(f"{_what(want)}, which {doubt}", want.origin, fix)
+    return Computed(f"{want.what}, which {doubt}", want.origin, fix)
 
 
 def missing(want: Want, secrets_file: str, near: NearMiss | None) -> Need:
@@ -41,7 +41,7 @@ def missing(want: Want, secrets_file: str, near: NearMiss | None) -> Need:
     in_file = f"write {quoted(want.absent)} {place} {secrets_file if want.secret else '.dlt/config.toml'}"
     fix = joined([f"set {quoted(_variables(want))}", *(f"`{name}`" for name in want.alternatives[:1]), in_file], "or")
     hint = f"{near.stray.describe()} is not where dlt looks for this; " if near else ""
-    return Need(_what(want), want.origin, _variables(want), State.MISSING, hint + fix)
+    return Need(want.what, want.origin, _variables(want), State.MISSING, hint + fix)
 
 
 def of_code(evaluate: Evaluator, environment: Environment) -> Iterator[Need]:
@@ -50,10 +50,6 @@ def of_code(evaluate: Evaluator, environment: Environment) -> Iterator[Need]:
         if environment.complete and is_certain(expr):
             fix = f"set `{name}` where the pipeline runs, and list it in `provides`"
             yield Need(f"variable `{name}`", expr.origin(name), (name,), environment.state(name), fix)
-
-
-def _what(want: Want) -> str:
-    return f"{quoted(want.absent, 'or')} in {want.what}" if want.found else want.what
 
 
 def _variables(want: Want) -> tuple[str, ...]:

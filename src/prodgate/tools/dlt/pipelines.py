@@ -8,7 +8,8 @@ from typing import NamedTuple
 from prodgate.documents.python import Arguments, Evaluator, Expr, Function
 from prodgate.model import Node, Origin, Unseen
 from prodgate.tools.dlt import fields
-from prodgate.tools.dlt.flow import Flow, alternatives_among, decorator_of, is_conditional
+from prodgate.tools.dlt.branches import alternatives_among, is_conditional
+from prodgate.tools.dlt.flow import Flow, decorator_of
 from prodgate.tools.dlt.signatures import Parameter, marker_of, signature
 
 _POSITIONAL = ("pipeline_name", "pipelines_dir", "pipeline_salt", "destination", "staging", "dataset_name")

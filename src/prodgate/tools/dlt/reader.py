@@ -1,10 +1,11 @@
 """Opens a dlt project, and stacks each profile's providers for a rehearsal."""
 
+import ast
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 
 from prodgate.documents import Document
-from prodgate.documents.python import Expr, Module
+from prodgate.documents.python import Module
 from prodgate.files import ConfigFile, Environment, Site
 from prodgate.model import Fact, Node
 from prodgate.tools.dlt.flow import Flow
@@ -56,10 +57,11 @@ class DltReader:
 
 def _exported(module: Module) -> Iterable[str]:
     """The functions, classes and pipelines that another module may set going without a word of dlt."""
-    for name, (first, *_) in module.scope.bindings.items():
-        function = getattr(first.node, "func", None) if isinstance(first, Expr) else None
-        if (name in module.defined_names and name != "main") or getattr(function, "attr", "") == "pipeline":
-            yield name
+    yield from module.defined_names & module.scope.bindings.keys() - {"main"}
+    for call in module.calls:
+        match call.parent:
+            case ast.Assign([ast.Name(name)], ast.Call(ast.Attribute(attr="pipeline") | ast.Name("pipeline"))):
+                yield from [name] if call.scope is module.scope else []
 
 
 def _merged(documents: Sequence[Document]) -> Node:

@@ -5,15 +5,17 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import count
 
-from prodgate.model import Fact, Misplaced, Need, Node, Origin, State, Unseen
+from prodgate.model import Computed, Fact, Misplaced, Need, Node, Origin, State, Unseen
 from prodgate.tools.dlt import needs
 from prodgate.tools.dlt.accessors import read_by_key
 from prodgate.tools.dlt.arguments import Injection, inject
 from prodgate.tools.dlt.declarations import declared_pipelines, declared_sources, declared_types
+from prodgate.tools.dlt.destination_types import DestinationTypes
 from prodgate.tools.dlt.destinations import Destinations
 from prodgate.tools.dlt.layout import Layout
 from prodgate.tools.dlt.lookup import Keys, Search
 from prodgate.tools.dlt.near_misses import NearMiss, near_misses
+from prodgate.tools.dlt.pipeline_settings import resolve_pipeline, resolve_without_pipelines
 from prodgate.tools.dlt.pipelines import Pipeline, python_pipelines
 from prodgate.tools.dlt.resolver import Resolver, Want
 from prodgate.tools.dlt.sections import resolve_sections
@@ -39,18 +41,18 @@ class Rehearsal:
 
     def facts(self, project: Node) -> list[Fact]:
         """`project` is the merged dlt.yml, if there is one."""
-        own_folder = self.profile if self.layout.is_workspace else ""
-        destinations = Destinations(self.resolver, declared_types(project), self.verifiable, own_folder)
+        types = DestinationTypes(self.resolver, declared_types(project), self.verifiable)
+        destinations = Destinations(self.resolver, types, folder=self.profile if self.layout.is_workspace else "")
         found = [*declared_pipelines(project), *python_pipelines(self.flow, self.evaluate)]
-        pipelines = [destinations.resolve_pipeline(pipeline) for pipeline in found]
+        pipelines = [resolve_pipeline(self.resolver, destinations, pipeline) for pipeline in found]
         anchor = pipelines[0].origin if pipelines else self.layout.marker
         if not pipelines:
-            destinations.resolve_without_pipelines(anchor)
+            resolve_without_pipelines(self.resolver, destinations, anchor)
         arguments = self._inject_sources(project, pipelines)
         read_by_key(self.resolver, self.flow, self.evaluate)
         names = tuple(dict.fromkeys(pipeline.name for pipeline in pipelines if pipeline.name))
         resolve_sections(self.resolver, names, anchor, self.layout.is_workspace)
-        used = InUse(self.lookup, names, destinations.types, arguments, self.flow)
+        used = InUse(self.lookup, names, types, arguments, self.flow)
         return self._account(find_strays(self.lookup, anchor), used)
 
     def _inject_sources(self, project: Node, pipelines: Sequence[Pipeline]) -> dict[str, set[str]]:
@@ -75,10 +77,19 @@ class Rehearsal:
             wanted += needs.of_code(self.evaluate, self.lookup.environment)
         unread = [verdict(stray, used) or self._as_near_miss(stray) for stray in strays]
         unread += (miss.explained() for miss in self.misses.values() if miss.stray.unopened)
-        # A secrets file out of sight may have the same table, and so make one in config.toml acceptable.
-        is_partial = not self.verifiable and any(isinstance(n, Need) and n.state is State.MISSING for n in wanted)
-        learnt = (f for f in self.resolver.facts if not (is_partial and isinstance(f, Misplaced) and f.is_table))
+        learnt = self.resolver.facts if self.verifiable else self._without_secrets_file(wanted)
         return [*learnt, *wanted, *filter(None, unread), *outranked(self.lookup, self._is_profiles_own)]
+
+    def _without_secrets_file(self, wanted: Sequence[Fact]) -> Iterator[Fact]:
+        """dlt accepts a credentials table in config.toml if a secrets file, here out of sight, has that table too."""
+        refused = [fact for fact in self.resolver.facts if isinstance(fact, Misplaced)]
+        lacks_values = any(isinstance(need, Need) and need.state is State.MISSING for need in wanted)
+        for fact in self.resolver.facts:
+            if not (isinstance(fact, Misplaced) and fact.is_table) or _holds_any(fact, refused):
+                yield fact
+            elif not lacks_values:
+                what = f"`{fact.name}`, which dlt refuses here unless a secrets file has that table too"
+                yield Computed(what, fact.origin, fact.fix)
 
     def _use_if_opaque(self, path: Keys, origin: Origin) -> None:
         is_opaque = len(path) > 2 and not self.resolver.opaque.isdisjoint([path[:1], path[:2]])
@@ -122,3 +133,7 @@ class Rehearsal:
     def _is_profiles_own(self, origin: Origin) -> bool:
         in_own_file = origin.source and posixpath.basename(origin.source.path).startswith(f"{self.profile}.")
         return bool(in_own_file) or origin.key[:2] == ("profiles", self.profile)
+
+
+def _holds_any(table: Misplaced, refused: Sequence[Misplaced]) -> bool:
+    return any(other.name.startswith(f"{table.name}.") for other in refused)

@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from prodgate.documents.python import Arguments, Evaluator, Expr, Function
+from prodgate.documents.python import Arguments, Evaluator, Expr
 from prodgate.model import Origin
 from prodgate.tools.dlt.arguments import Injection
 from prodgate.tools.dlt.flow import INJECTORS, Flow, decorator_of
@@ -81,8 +81,8 @@ class Sources:
         self._uses: dict[ast.AST, list[_Use]] = {}
 
     def injections(self) -> Iterator[Injection]:
-        for definition in (definition for module in self.flow.modules for definition in module.definitions):
-            if isinstance(definition.node, Function) and (found := decorator_of(definition, self.flow.code, INJECTORS)):
+        for definition in self.flow.functions():
+            if found := decorator_of(definition, self.flow.code, INJECTORS):
                 self._uses[definition.node] = list(self._of_definition(definition, *found))
         for use in [*(use for uses in self._uses.values() for use in uses), *self._of_built_ins()]:
             if any(parameter.injected for parameter in use.callee.parameters):

@@ -9,7 +9,8 @@ from prodgate.documents import Format
 from prodgate.documents.python import Arguments, Evaluator, Expr
 from prodgate.files import ConfigFile, Environment, Site, ancestors, variables_in
 from prodgate.model import Node, Unseen
-from prodgate.tools.dlt.flow import Flow, is_conditional
+from prodgate.tools.dlt.branches import is_conditional
+from prodgate.tools.dlt.flow import Flow
 
 _VARIABLES = "os.environ"
 _HOLDERS = ("dlt.secrets", "dlt.config", _VARIABLES)

@@ -6,8 +6,9 @@ from functools import cache, cached_property
 
 from prodgate.model import UnknownKey, Unread, closest
 from prodgate.tools.dlt import fields
+from prodgate.tools.dlt.destination_types import DestinationTypes
 from prodgate.tools.dlt.flow import Flow
-from prodgate.tools.dlt.lookup import Keys, Lookup, Search, variable_name
+from prodgate.tools.dlt.lookup import Keys, Lookup, variable_name
 from prodgate.tools.dlt.near_misses import squashed
 from prodgate.tools.dlt.strays import Stray
 
@@ -30,12 +31,13 @@ class InUse:
         self,
         lookup: Lookup,
         pipelines: Collection[str],
-        destinations: Mapping[str, str],
+        types: DestinationTypes,
         sources: Mapping[str, Collection[str]],
         flow: Flow,
     ) -> None:
         self.lookup, self.flow = lookup, flow
-        self.pipelines, self.destinations, self.sources = pipelines, destinations, sources
+        self.pipelines, self.sources = pipelines, sources
+        self.types, self.destinations = types, types.known
 
     @cached_property
     def tables_in_code(self) -> set[str]:
@@ -170,8 +172,7 @@ class _Case:
 
     def _other_destination(self, name: str) -> Verdict:
         """One that has no type is of no use, unless it is a misspelling of one that has."""
-        search = Search((("destination", name),), self.stray.node.origin)
-        if name in fields.destinations() or self.used.lookup.hits("destination_type", search):
+        if self.used.types.has_one(name):
             return None
         return self._if_misspelt(2, [other for other, kind in self.used.destinations.items() if kind])
 
