@@ -20,22 +20,23 @@ class NearMiss(NamedTuple):
     what: str
 
     def explained(self) -> Unread:
-        stray, wanted = self.stray, self.wanted
-        table = stray.path[:-1]
-        is_on_the_way = wanted[: len(table)] == table
-        in_wrong_table = len(table) > 1 and len(wanted) > 1 and stray.path[-1] == wanted[-1] and not is_on_the_way
-        depth, right = (len(table), wanted[:-1]) if in_wrong_table else (len(stray.path), wanted)
-        reason, fix = f"dlt does not look there for {self.what}", stray.how_to_move(depth, right)
+        stray, wanted, table = self.stray, self.wanted, self.stray.path[:-1]
         if stray.unopened:
-            reason, fix = "dlt does not open this file", stray.unopened
-        elif _is_field_of(stray, wanted):
+            return self._unread(len(table) or 1, "dlt does not open this file", stray.unopened)
+        if stray.path == wanted and not stray.is_variable:
+            fix = "read it with `dlt.config`, or move it to secrets.toml"
+            return self._unread(len(wanted), "`dlt.secrets` does not see config files", fix)
+        reason = f"dlt does not look there for {self.what}"
+        if _is_field_of(stray, wanted):
             fix = "variables cannot make a table: read each field by its own key in the code"
-        elif stray.path == wanted and not stray.is_variable:
-            reason, fix = (
-                "`dlt.secrets` does not see config files",
-                "read it with `dlt.config`, or move it to secrets.toml",
-            )
-        return Unread(f"`{stray.name(depth)}`", stray.origin(depth), reason, fix, Cause.PROBABLE)
+            return self._unread(len(stray.path), reason, fix)
+        is_on_the_way = wanted[: len(table)] == table
+        if len(table) > 1 and len(wanted) > 1 and stray.path[-1] == wanted[-1] and not is_on_the_way:
+            return self._unread(len(table), reason, stray.how_to_move(len(table), wanted[:-1]))
+        return self._unread(len(stray.path), reason, stray.how_to_move(len(stray.path), wanted))
+
+    def _unread(self, depth: int, reason: str, fix: str) -> Unread:
+        return Unread(f"`{self.stray.name(depth)}`", self.stray.origin(depth), reason, fix, Cause.PROBABLE)
 
 
 def squashed(*keys: str) -> str:
