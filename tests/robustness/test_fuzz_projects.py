@@ -44,7 +44,6 @@ EXPRESSIONS = [
     "lambda: 0",
 ]
 WRONG_TYPES = [None, True, -1, 1.5, "", "text", [], [None, [1], {"a": 1}], {}, {"a": {"b": None}}]
-BY_ID = {case["id"]: case for case in CASES}
 FORMATS = {".json": Format.JSON, ".toml": Format.TOML, ".yaml": Format.YAML, ".yml": Format.YAML_1_1}
 COMMANDS = [
     ("validate", "--format", "text"),
@@ -52,6 +51,15 @@ COMMANDS = [
     ("show",),
     ("show", "--format", "json"),
 ]
+
+
+def with_secrets(case):
+    secrets = Secrets(case["id"])
+    files, variables = ({k: secrets.fill(str(v)) for k, v in case.get(part, {}).items()} for part in ("files", "env"))
+    return case | {"files": files, "env": variables}
+
+
+BY_ID = {case["id"]: with_secrets(case) for case in CASES}
 
 
 def places(holder, path=()):
@@ -119,9 +127,8 @@ def written(name, tree):
 
 
 def check(case, files, variables):
-    secrets = Secrets(case["id"])
     with tempfile.TemporaryDirectory() as folder:
-        contents = {name: secrets.fill(text).encode(errors="replace") for name, text in files.items()}
+        contents = {name: text.encode(errors="replace") for name, text in files.items()}
         command = command_of(case | {"env": variables}, Scratch(folder).write(contents))
         for arguments in COMMANDS:
             run = command(*arguments)
@@ -135,7 +142,7 @@ def check(case, files, variables):
 @given(data=st.data())
 def test_a_spoilt_project_is_reported_on_without_a_crash(family, data):
     case = BY_ID[data.draw(st.sampled_from([name for name in BY_ID if name.startswith(family)]))]
-    files, variables = dict(case["files"]), {name: str(value) for name, value in case.get("env", {}).items()}
+    files, variables = dict(case["files"]), dict(case["env"])
     name = data.draw(st.sampled_from([*files, *variables]))
     if name in files:
         files[name] = spoil(data.draw, name, files[name])
@@ -148,7 +155,7 @@ def test_a_spoilt_project_is_reported_on_without_a_crash(family, data):
 def every_key():
     """Each key of each kind of file once, with the first case that has it."""
     found = {}
-    for case in CASES:
+    for case in BY_ID.values():
         for name, text in case["files"].items():
             root = root_of(name, text)
             for index, (_, _, path) in enumerate(places([root.plain()]) if root else ()):
@@ -166,4 +173,4 @@ def test_a_key_takes_every_wrong_type_without_a_crash(case_id, name, index):
     holder, key, _ = list(places(top))[index]
     for value in WRONG_TYPES:
         holder[key] = value
-        check(case, case["files"] | {name: written(name, top[0])}, case.get("env", {}))
+        check(case, case["files"] | {name: written(name, top[0])}, case["env"])
