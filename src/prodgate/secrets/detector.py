@@ -25,7 +25,9 @@ _NOT_A_VALUE = (
     r"|header|query|cookie|\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?|0x[0-9a-f]{40}"
     r"|user|pass|pwd|pw|\d+ ?(?:ms|[smhd]|days?)|[\^~=<>!]*\d+(?:\.[\d*]+)+|[\W_]*"
 )
-_NAME = r"[A-Za-z][A-Za-z0-9]*(?:[-_./: ][A-Za-z0-9]+)+|[A-Za-z]+"
+_PUBLIC_OR_NESTED = ("-----BEGIN", "ssh-", "ecdsa-", "pk_live_", "pk_test_", "pk.", '{"', "[")
+_PATTERN = r"\[\^?(?:a-z|A-Z|0-9)|\(\?[:P]|\\[dws][+*{]"
+_NAME = r"_*[A-Za-z][A-Za-z0-9]*(?:[-_./: ][A-Za-z0-9]+)+|[A-Za-z]+"
 _VARIABLE_NAME = r"[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+"
 _OWN_WORDS = frozenset({"password", "passwd", "pwd", "passphrase", "secret", "token", "key", "apikey", "credentials"})
 _COLUMN_ENDINGS = frozenset({"id", "value", "name", "hash", "column"})
@@ -93,7 +95,7 @@ def _embedded(path: KeyPath, text: str) -> str | None:
         return None
     for part in structures.parts(text):
         level = strength((part.key,))
-        if level and _is_secret(level, part.text) and not (part.loose and _is_prose(part.text, text)):
+        if level and _is_secret(level, part.text) and not (part.loose and _is_prose(part, text)):
             return "a password" if level is Strength.PASSWORD and "key" not in part.key.lower() else "a credential"
     if "http" in text:
         is_hook = bool({"webhook", "hook"} & set(words(str(path[-1])))) if path else False
@@ -102,19 +104,21 @@ def _embedded(path: KeyPath, text: str) -> str | None:
     return None
 
 
-def _is_prose(part: str, text: str) -> bool:
+def _is_prose(part: structures.Part, text: str) -> bool:
     """After `password: ` or `password = `, a plain word or an expression is talk about a password."""
-    if looks_random(part):
+    value = part.text
+    if looks_random(value):
         return False
-    ends_entry = f"{part}\n" in text or text.endswith(f": {part}")
-    is_plain = bool(re.fullmatch(r"[A-Za-z_.,]+|.*[(\[].*", part))
-    return is_plain and not (ends_entry and part.isalpha() and "\n" in text and " the " not in text)
+    is_plain = part.key == "PASS" or bool(re.fullmatch(r"[A-Za-z_.,]+|.*[(\[].*", value))
+    ends_line = "\n" in text and f": {value}\n" in f"{text}\n"
+    is_embedded_yaml = ends_line and value.isalpha() and " the " not in text
+    return is_plain and not is_embedded_yaml
 
 
 def _is_secret(level: Strength, text: str) -> bool:
     if not level or len(text) < 4 or stands_in(text) or re.fullmatch(_NOT_A_VALUE, text[:100]):
         return False
-    if text.startswith(("-----BEGIN", "ssh-", "ecdsa-", "pk_live_", "pk_test_", "pk.", '{"', "[")):
+    if text.startswith(_PUBLIC_OR_NESTED) or re.search(_PATTERN, text):
         return False
     if re.fullmatch(_UUID, text):
         return level >= Strength.TOKEN

@@ -24,10 +24,10 @@ _PASSWORDS = _set(
     "password passwd passphrase passcode pwd pw pswd storepass keypass requirepass masterauth rootpw bindpw "
     "passwort wachtwoord senha contrasena"
 )
-_TOKENS = _set("token secret pass pat bearer jwt psk")
+_TOKENS = _set("token secret pass bearer jwt psk")
 _HINTS = _set(
     "key credential credentials creds auth authorization signature sig salt pepper cookie session sessionid "
-    "hmac sas seed otp totp license licence userinfo community"
+    "pat hmac sas seed otp totp license licence userinfo community"
 )
 # Words that make the `key`, `token` or `secret` after them a credential.
 _CREDENTIAL_KINDS = _set(

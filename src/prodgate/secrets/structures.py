@@ -102,12 +102,19 @@ def _pairs(text: str) -> Iterator[Part]:
     for match in re.finditer(_PAIR, text):
         key, equals, colon, value = match.groups()
         in_quotes, is_option = value[0] in "\\\"'", key.startswith("--")
-        if not (equals or colon or in_quotes or is_option) or (value[0] == "-" and not equals and not colon):
+        if not (equals or colon or _follows_a_space(key, value, in_quotes)):
             continue
         if key in ("code", "appid") and text.endswith(("?", "&"), 0, match.start()):
             key = "auth"
         written = value.strip("\\\"'") if in_quotes else unquote(_unbraced(value).rstrip(",)"))
         yield Part(key, written, loose=not (in_quotes or equals == "=" or is_option))
+
+
+def _follows_a_space(key: str, value: str, in_quotes: bool) -> bool:
+    """As in `--token VALUE` or SQL's `PASSWORD 'value'`, but not in `pass "some name" to it`."""
+    if key.startswith("--"):
+        return not value.startswith("-")
+    return in_quotes and " " not in value and key.lower() != "pass"
 
 
 def _unbraced(value: str) -> str:

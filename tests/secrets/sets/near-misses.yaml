@@ -220,3 +220,10 @@
 - {id: near-219, key: s.password_hash, value: "$2b$12$<<secret:aws_secret>>", secret: false}
 - {id: near-220, key: s.sentry_env, value: "production", secret: false}
 - {id: near-221, key: s.expr, value: "f\"PASS: {value}.{value}\"", secret: false}
+- {id: prose-pass, key: s.help, value: 'Pass "customer metrics" as the source', secret: false}
+- {id: prose-verdict, key: s.message, value: 'PASS: 1200 rows', secret: false}
+- {id: embedded-yaml, key: s.profile, value: "user: etl\npassword: lantern\nport: 5432", secret: true}
+- {id: pattern, key: s.scrub, value: 'token=([a-z0-9]+)', secret: false}
+- {id: private-name, key: s.DEFAULT_TOKEN, value: _sa_default, secret: false}
+- {id: pat-as-pattern, key: s.DB_NAME_PAT, value: '%s.duckdb', secret: false}
+- {id: pat-as-token, key: s.devops_pat, value: <<secret:api_key>>, secret: true}
