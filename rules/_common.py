@@ -1,10 +1,12 @@
 """Phrases and tests that several rules share."""
 
+import re
 from collections.abc import Iterator
 
 from prodgate.model import Connection, Node, Origin, Problem, Profile, Reference, Release, Role, did_you_mean, dotted
 
-_LOCAL_HOSTS = ("localhost", "127.", "0.0.0.0", "::1", "host.docker.internal")
+_LOCAL_HOST = r"localhost(?:\.localdomain)?|127(?:\.\d+){3}|0\.0\.0\.0|\[?::1\]?|host\.docker\.internal"
+_LOCAL_ADDRESS = rf"(?i)(?:[\w+:]+://(?:[^/@]*@)?)?(?:{_LOCAL_HOST})(?:[:/,\\]|$)"
 
 
 def name_of(origin: Origin) -> str:
@@ -39,9 +41,5 @@ def unmet(profile: Profile, role: Role, verb: str) -> Iterator[Problem]:
 
 
 def local_host(connection: Connection) -> Node | None:
-    for key in ("host", "server_hostname", "url", "uri", "endpoint_url"):
-        if node := connection.options.get(key):
-            host = node.text.lower().rpartition("://")[2].partition("/")[0]
-            if host.startswith(_LOCAL_HOSTS) and not host.startswith(("localhost.", "localhost-")):
-                return node
-    return None
+    addresses = (connection.options.get(key) for key in ("host", "server_hostname", "url", "uri", "endpoint_url"))
+    return next((node for node in addresses if node and re.match(_LOCAL_ADDRESS, node.text)), None)

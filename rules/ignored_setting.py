@@ -14,16 +14,16 @@ something else.
 
 from collections.abc import Iterator
 
-from prodgate.model import Cause, Level, Problem, Profile, Unread, rule
+from prodgate.model import Cause, Ignored, Level, Problem, Profile, rule
 
 
 @rule("ignored-setting", Level.ERROR, id="PG105")
 def check(profile: Profile) -> Iterator[Problem]:
-    for unread in profile.facts(Unread):
-        is_certain = unread.cause is Cause.MISPLACED and not unread.origin.variable
+    for setting in profile.facts(Ignored):
+        is_certain = setting.cause is Cause.MISPLACED and not setting.origin.variable
         yield Problem(
-            f"{unread.what} has no effect: {unread.reason}",
-            at=unread.origin,
-            help=unread.fix,
+            f"{setting.what} has no effect: {setting.reason}",
+            at=setting.origin,
+            help=setting.fix,
             minor=not (is_certain and profile.production),
         )

@@ -4,7 +4,7 @@ Whoever can read the repository, or its history, can use the secret. Every
 configuration, dotenv and dependency file and all pipeline code is searched,
 whichever profile is checked. In a template, whose name has the word `example`,
 `sample`, `template` or `dist`, only a recognisable token counts. This rule is
-never baselined.
+never baselined, since that would hide a new secret at the same key.
 
 ```diff dlt .dlt/config.toml
  [sources.crm]
@@ -21,7 +21,7 @@ from prodgate.secrets import secrets_in
 from ._common import name_of
 
 
-@project_rule("inline-secret", Level.ERROR, id="PG301", security=True)
+@project_rule("inline-secret", Level.ERROR, id="PG301", security=True, precedence=3, baselined=False)
 def check(project: Project) -> Iterator[Problem]:
     for file in project.exposed:
         state = "git tracks" if file.tracked else "git does not ignore"

@@ -17,7 +17,7 @@ from prodgate.model import Level, Mismatch, Problem, Profile, rule
 from ._common import name_of, since
 
 
-@rule("invalid-value", Level.ERROR, id="PG103")
+@rule("invalid-value", Level.ERROR, id="PG103", precedence=4)
 def check(profile: Profile) -> Iterator[Problem]:
     for fault in profile.facts(Mismatch):
         if not fault.policy:

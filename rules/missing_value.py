@@ -21,7 +21,7 @@ from prodgate.model import Level, Problem, Profile, Role, Setting, rule
 from ._common import about, name_of, unmet
 
 
-@rule("missing-value", Level.ERROR, id="PG201")
+@rule("missing-value", Level.ERROR, id="PG201", precedence=5)
 def check(profile: Profile) -> Iterator[Problem]:
     yield from unmet(profile, Role.VALUE, "is set nowhere")
     for _, node, _, vital in profile.facts(Setting):

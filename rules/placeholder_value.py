@@ -25,7 +25,7 @@ from ._common import about, name_of
 _MAY_NAME_THEMSELVES = frozenset({"warehouse", "catalog"})
 
 
-@rule("placeholder-value", Level.ERROR, id="PG204", production_only=True)
+@rule("placeholder-value", Level.ERROR, id="PG204", production_only=True, precedence=2)
 def check(profile: Profile) -> Iterator[Problem]:
     for setting in profile.facts(Setting):
         if setting.node.text and (has_placeholder(setting.node.text) or _is_own_name(setting)):

@@ -13,12 +13,12 @@ same table, and fails in production, where there are only variables.
 
 from collections.abc import Iterator
 
-from prodgate.model import Level, Misplaced, Problem, Profile, rule
+from prodgate.model import Level, Problem, Profile, SecretInConfig, rule
 
 
 @rule("secret-in-config", Level.ERROR, id="PG303")
 def check(profile: Profile) -> Iterator[Problem]:
-    refused = profile.facts(Misplaced)
+    refused = profile.facts(SecretInConfig)
     tables = tuple(f"{value.name}." for value in refused if value.is_table)
     for value in refused:
         if not value.name.startswith(tables):

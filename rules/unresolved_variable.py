@@ -22,7 +22,7 @@ from prodgate.secrets import unexpanded_reference
 from ._common import about, name_of, undefined, unmet
 
 
-@rule("unresolved-variable", Level.ERROR, id="PG203")
+@rule("unresolved-variable", Level.ERROR, id="PG203", precedence=1)
 def check(profile: Profile) -> Iterator[Problem]:
     for use, help in undefined(profile, only="variable"):
         yield Problem(f"`{use.name}` is not defined, so the template fails", use.origin, help, subject=use.name)

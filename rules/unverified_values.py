@@ -3,7 +3,8 @@
 On a fresh clone nothing shows where they come from, so prodgate cannot tell a
 complete setup from a broken one. Declare the variables that production sets.
 From then on, a newly needed one is reported as `missing-value`. In the deploy
-job, `--live` checks the real thing.
+job, `--live` checks the real thing. This rule is never baselined, since that
+would hide a new variable.
 
 ```diff dlt prodgate.toml
  [profile.production]
@@ -18,7 +19,7 @@ from collections.abc import Iterator
 from prodgate.model import Level, Need, Problem, Profile, State, counted, rule, toml_key
 
 
-@rule("unverified-values", Level.ERROR, id="PG202", production_only=True)
+@rule("unverified-values", Level.ERROR, id="PG202", production_only=True, baselined=False)
 def check(profile: Profile) -> Iterator[Problem]:
     absent = [need for need in profile.facts(Need) if need.state is State.MISSING and need.variables]
     if absent and not profile.verifiable:

@@ -29,6 +29,12 @@ def test_what_cannot_be_checked_raises(scratch):
         prodgate.validate()
 
 
+@pytest.mark.parametrize("option", [{"fail_on": "warn"}, {"view": "staged"}])
+def test_a_misspelt_choice_raises_instead_of_passing(option, scratch):
+    with scratch.write(ONE_ERROR).entered(), pytest.raises(prodgate.CannotCheck, match="is none of"):
+        prodgate.validate(**option)
+
+
 def test_every_public_name_exists_and_no_other():
     assert all(hasattr(prodgate, name) for name in prodgate.__all__)
     assert not hasattr(prodgate, "Judge")

@@ -5,6 +5,7 @@ import tomllib
 
 import pytest
 
+from prodgate.tools import TITLES
 from tests.scratch import REPOSITORY
 
 SOURCE = REPOSITORY / "src/prodgate"
@@ -30,10 +31,10 @@ def test_a_layer_imports_only_those_below_it(layer):
     assert {parts[0] for parts in imported(SOURCE / layer)} <= allowed
 
 
-@pytest.mark.parametrize("tool", ["etlantic", "dlt", "sayn"])
+@pytest.mark.parametrize("tool", TITLES)
 def test_no_tool_imports_another(tool):
     used = {parts[1] for parts in imported(SOURCE / "tools" / tool) if parts[0] == "tools"}
-    assert used & {"etlantic", "dlt", "sayn"} == {tool}
+    assert used & TITLES.keys() == {tool}
 
 
 def test_rules_know_no_tool_format_or_output():

@@ -48,6 +48,7 @@ def test_rules_are_chosen_by_name_or_id(options, rules, scratch):
         (["validate", "nowhere"], "nowhere is no file"),
         (["validate", "--env-file", "absent.env"], "cannot open absent.env"),
         (["validate", "--output", "profiles/production.json/out"], "cannot write"),
+        (["validate", "--output", "."], "cannot write"),
         (["explain", "zzz"], "`prodgate explain` lists the rules"),
         (["schema", "reprot"], "did you mean `report`?"),
         (["schema", "zzz"], "`dlt-config`"),

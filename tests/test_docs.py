@@ -7,14 +7,11 @@ import shutil
 import pytest
 
 from prodgate.engine.rulebook import Rulebook
+from tests.manual import blocks, page
 from tests.projects import etlantic
 from tests.scratch import REPOSITORY
 
 PAGES = sorted([*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md")])
-
-
-def blocks(page, language):
-    return re.findall(rf"(?ms)^```{language}\n(.*?)^```$", (REPOSITORY / page).read_text(encoding="utf-8"))
 
 
 @pytest.fixture
@@ -35,7 +32,7 @@ def test_the_readme_shows_the_hook_that_init_writes(clone):
 
 
 def test_the_readme_counts_the_rules():
-    assert f"[{len(Rulebook().rules)} rules]" in (REPOSITORY / "README.md").read_text(encoding="utf-8")
+    assert f"[{len(Rulebook().rules)} rules]" in page("README.md")
 
 
 @pytest.mark.parametrize("view", [[], ["--committed"]])
@@ -56,7 +53,7 @@ def test_the_api_example_holds(clone):
     assert names["report"].findings
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_link_leads_to_a_file(page):
-    links = re.findall(r"\]\((?!#|https:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+@pytest.mark.parametrize("file", PAGES, ids=lambda file: file.name)
+def test_every_link_leads_to_a_file(file):
+    links = re.findall(r"\]\((?!#|https:)([\w./-]+)[)#]", page(file))
+    assert [link for link in links if not (file.parent / link).exists()] == []

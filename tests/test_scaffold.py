@@ -5,7 +5,8 @@ import tomllib
 import pytest
 import yaml
 
-from tests.engine.gated import CREDENTIALS, DECLARED, DLT, TOKEN, etlantic, refusal, under
+from tests.engine.gated import CREDENTIALS, DECLARED, DLT, TOKEN, etlantic, refusal
+from tests.projects import within
 
 HOOK, WORKFLOW = ".pre-commit-config.yaml", ".github/workflows/prodgate.yml"
 SAYN = {"project.yaml": "required_credentials: [warehouse]\n"}
@@ -72,7 +73,7 @@ def test_a_secret_written_in_place_of_a_name_is_not_copied(scratch):
 
 @pytest.mark.parametrize("cwd", [".", "data team/ingest", "web"])
 def test_the_whole_repository_is_set_up_from_any_folder(scratch, cwd):
-    scratch.write(under("data team/ingest", DLT) | under("data team/models", SAYN) | {"web/index.html": ""}).stage()
+    scratch.write(within("data team/ingest", DLT) | within("data team/models", SAYN) | {"web/index.html": ""}).stage()
     run = scratch.run("init", cwd=cwd)
     assert provides(scratch, "data team/prodgate.toml") == {
         "production": [CREDENTIALS, "SAYN_CREDENTIAL_warehouse", TOKEN]
@@ -83,7 +84,7 @@ def test_the_whole_repository_is_set_up_from_any_folder(scratch, cwd):
 
 
 def test_a_project_with_its_own_configuration_keeps_it(scratch):
-    run = scratch.write(under("a", DECLARED) | under("b", SAYN)).run("init")
+    run = scratch.write(within("a", DECLARED) | within("b", SAYN)).run("init")
     assert run.stdout.startswith("Kept a/prodgate.toml: there is nothing to add.\nWrote b/prodgate.toml.\n")
 
 
@@ -145,7 +146,7 @@ def test_a_workflow_that_is_in_the_way_is_kept_and_ours_is_printed_whole(scratch
 
 @pytest.mark.parametrize(("link", "target"), [(".github", "outside"), (HOOK, "outside/a"), (WORKFLOW, "outside/a")])
 def test_nothing_is_written_through_a_link(scratch, link, target):
-    scratch.write(under("repo", SAYN))
+    scratch.write(within("repo", SAYN))
     outside, path = scratch.root / "outside", scratch.root / "repo" / link
     outside.mkdir()
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -169,7 +170,7 @@ def test_nothing_is_written_when_nothing_can_be_checked(scratch, files, expected
 
 
 def test_a_folders_name_stays_text(scratch):
-    run = scratch.write(under("\x1b[2J##[error]", SAYN)).run("init")
+    run = scratch.write(within("\x1b[2J##[error]", SAYN)).run("init")
     assert "Wrote" in run.stdout
     assert "\x1b" not in run.stdout
     assert "##[" not in run.stdout

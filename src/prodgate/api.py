@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import TypeVar
 
 from prodgate.engine.baseline import read_baseline, with_baseline
 from prodgate.engine.judge import Choices, Judge
@@ -10,10 +10,10 @@ from prodgate.engine.project import OpenProject
 from prodgate.engine.rulebook import Rulebook
 from prodgate.engine.session import Request, jobs_for
 from prodgate.files import View
-from prodgate.model import Comparison, Report, Resolved
+from prodgate.model import CannotCheck, Comparison, FailOn, Report, Resolved, quoted
 
 StrPath = str | os.PathLike[str]
-FailOn = Literal["error", "warning", "never"]
+_Choice = TypeVar("_Choice", View, FailOn)
 
 
 def _request(
@@ -24,7 +24,14 @@ def _request(
     config: StrPath | None,
 ) -> Request:
     config_path = os.fspath(config) if config else None
-    return Request(_texts(targets), _texts(profiles), View(view), _texts(env_files), config_path)
+    return Request(_texts(targets), _texts(profiles), _chosen(View, view), _texts(env_files), config_path)
+
+
+def _chosen(kind: type[_Choice], name: str) -> _Choice:
+    try:
+        return kind(name)
+    except ValueError:
+        raise CannotCheck(f"`{name}` is none of {quoted(kind)}") from None
 
 
 def _texts(given: Sequence[StrPath] | StrPath) -> list[str]:
@@ -40,7 +47,7 @@ def validate(
     config: StrPath | None = None,
     select: Sequence[str] = (),
     ignore: Sequence[str] = (),
-    fail_on: FailOn | None = None,
+    fail_on: FailOn | str | None = None,
     baseline: StrPath | None = None,
     suppressions: bool = True,
     rule_folders: Sequence[StrPath] = (),
@@ -51,7 +58,8 @@ def validate(
     `progress` is called after each project with the number done and the total.
     """
     known = read_baseline(os.fspath(baseline)) if baseline else set()
-    judge = Judge(Rulebook(_texts(rule_folders)), Choices(_texts(select), _texts(ignore), fail_on, suppressions))
+    choices = Choices(_texts(select), _texts(ignore), _chosen(FailOn, fail_on) if fail_on else None, suppressions)
+    judge = Judge(Rulebook(_texts(rule_folders)), choices)
     with jobs_for(_request(targets, profiles, view, env_files, config)) as jobs:
         for done, job in enumerate(jobs, 1):
             judge.check(OpenProject(job))

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
@@ -12,7 +12,7 @@ from typer import Argument, Option
 from prodgate import api, reports, shapes, terminal
 from prodgate.engine.rulebook import Rulebook, describe_crash
 from prodgate.files import View
-from prodgate.model import CannotCheck, did_you_mean, quoted
+from prodgate.model import CannotCheck, FailOn, did_you_mean, quoted
 from prodgate.reports import Format
 from prodgate.version import VERSION
 
@@ -22,12 +22,6 @@ FAILED, CANNOT_CHECK = 1, 2
 class ShowFormat(StrEnum):
     TEXT = "text"
     JSON = "json"
-
-
-class FailOn(StrEnum):
-    ERROR = "error"
-    WARNING = "warning"
-    NEVER = "never"
 
 
 _TARGET_HELP = "A folder to search, a file, or an ETLantic package.module:Class. Default: the working folder."
@@ -118,7 +112,7 @@ def validate(
             config=config,
             select=select or (),
             ignore=ignore or (),
-            fail_on=cast(api.FailOn | None, fail_on),
+            fail_on=fail_on,
             baseline=baseline,
             suppressions=not no_suppressions,
             rule_folders=rules or (),

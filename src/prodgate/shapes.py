@@ -15,7 +15,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from prodgate.model import Mismatch, Node, UnknownKey, closest, joined, quoted
+from prodgate.model import KeyPath, Mismatch, Node, Origin, UnknownKey, closest, joined, quoted
 
 if TYPE_CHECKING:
     from jsonschema import ValidationError
@@ -69,7 +69,17 @@ def schema(name: str) -> Schema:
     return loaded
 
 
+# Bundled schemas live as long as the process, so their ids are safe keys.
 _validators: dict[int, "Validator"] = {}
+_defaults: dict[tuple[int, KeyPath], dict[str, Node]] = {}
+
+
+def defaults(bundled: Schema, path: KeyPath) -> dict[str, Node]:
+    """The default of each property of a table that lies at a path."""
+    if (id(bundled), path) not in _defaults:
+        values = {key: rules["default"] for key, rules in bundled["properties"].items() if "default" in rules}
+        _defaults[id(bundled), path] = Node.of(values, Origin(key=path)).value
+    return _defaults[id(bundled), path]
 
 
 def check(node: Node, bundled: Schema) -> list[Mismatch | UnknownKey]:

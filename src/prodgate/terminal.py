@@ -37,7 +37,7 @@ def show(text: str, stream: TextIO | None = None) -> None:
 
 def write_whole(path: Path, text: str) -> None:
     data = text.encode(errors="backslashreplace")
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
     try:
         # A device or a pipe cannot be replaced; a link in a repository must not be followed.
         if (path.exists() and not path.is_file()) or path.as_posix().startswith("/dev/"):

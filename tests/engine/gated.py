@@ -32,10 +32,6 @@ def etlantic(**changes):
     return {"requirements.txt": "etlantic==0.48.0\n", "profiles/production.json": f"{{\n{lines}\n}}\n"}
 
 
-def under(folder, files):
-    return {f"{folder}/{name}": text for name, text in files.items()}
-
-
 def refusal(run):
     """The message of a run that could not take place, on one line."""
     assert (run.status, run.stdout) == (2, "")

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.engine.gated import CREDENTIALS, DLT, etlantic, refusal, under
+from tests.engine.gated import CREDENTIALS, DLT, etlantic, refusal
+from tests.projects import within
 
 FAULTY = etlantic(plugin_allowlist={})
 USE = ("--baseline", "baseline.json")
@@ -21,13 +22,13 @@ def test_known_findings_pass_even_on_another_line(scratch):
 
 
 def test_a_new_finding_fails(scratch):
-    record(scratch, FAULTY).write(under("second", FAULTY))
+    record(scratch, FAULTY).write(within("second", FAULTY))
     assert scratch.run("validate", *USE).status == 1
     assert [(f["project"], f["baselined"]) for f in scratch.findings(*USE)] == [(".", True), ("second", False)]
 
 
 def test_a_baseline_holds_in_any_working_folder(scratch):
-    record(scratch.write(under("team", FAULTY)).stage(), {})
+    record(scratch.write(within("team", FAULTY)).stage(), {})
     assert scratch.run("validate", "--baseline", "../baseline.json", cwd="team").status == 0
 
 
@@ -81,7 +82,7 @@ def test_a_baseline_of_format_1_still_matches(scratch):
         ".dlt/config.toml": '[runtime]\nlog_level = "DEBUG"\n',
     }
     models = {"project.yaml": "required_credentials: [warehouse]\ndefault_db: lake\n"}
-    scratch.write(under("ingest", DLT | ingest) | under("models", models) | under("orders", FAULTY))
+    scratch.write(within("ingest", DLT | ingest) | within("models", models) | within("orders", FAULTY))
     findings = scratch.findings("--baseline", frozen, "--ignore", "PG202")
     assert {finding["tool"] for finding in findings} == {"dlt", "etlantic", "sayn"}
     assert [finding for finding in findings if not finding["baselined"]] == []

@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.engine.gated import DECLARATION, DECLARED, DLT, etlantic, refusal, under
+from tests.engine.gated import DECLARATION, DECLARED, DLT, etlantic, refusal
+from tests.projects import within
 
 FAULTY = etlantic(plugin_allowlist={})
 FAULT = "empty-allowlist profiles/production.json:5"
@@ -82,7 +83,7 @@ def test_a_mistake_in_pyproject_is_worded_for_that_file(scratch, text, expected)
     ],
 )
 def test_the_nearest_configuration_applies_alone(scratch, files, level):
-    scratch.write(under("a/b", FAULTY) | files).stage()
+    scratch.write(within("a/b", FAULTY) | files).stage()
     assert scratch.found(cwd="a/b") == [f"{level} empty-allowlist a/b/profiles/production.json:5"]
 
 
@@ -93,7 +94,7 @@ def test_the_committed_view_reads_the_staged_configuration(scratch):
 
 @pytest.mark.parametrize(("name", "text"), [("central.toml", LOWERED), ("pyproject.toml", IN_PYPROJECT)])
 def test_a_given_configuration_replaces_even_a_broken_one(scratch, name, text):
-    scratch.write(under("repo", FAULTY | {"prodgate.toml": "nonsense"}) | {name: text})
+    scratch.write(within("repo", FAULTY | {"prodgate.toml": "nonsense"}) | {name: text})
     assert scratch.found("--config", f"../{name}", cwd="repo") == [f"warning {FAULT}"]
 
 
@@ -124,8 +125,8 @@ def test_levels_and_the_threshold_decide_the_exit_code(scratch, text, options, s
     ],
 )
 def test_exclude_starts_from_the_configuration_and_covers_what_is_below(scratch, glob, excluded):
-    files = {"prodgate.toml": f'exclude = ["{glob}"]'} | under("old/one", FAULTY) | under("new", etlantic())
-    assert bool(scratch.write(under("team", files)).stage().found()) is not excluded
+    files = {"prodgate.toml": f'exclude = ["{glob}"]'} | within("old/one", FAULTY) | within("new", etlantic())
+    assert bool(scratch.write(within("team", files)).stage().found()) is not excluded
 
 
 def test_profiles_says_what_a_bare_run_checks(scratch):
@@ -174,7 +175,7 @@ def test_a_configuration_of_format_1_keeps_its_meaning(scratch):
         "orders/pipeline.py": "from etlantic import Pipeline\n\nclass Orders(Pipeline): ...\n",
     }
     orders = etlantic(plugin_allowlist={}, concurrency=64, resources={"demo": "postgresql://a:<<secret:password>>@b/c"})
-    scratch.write(files | under("ingest", DLT) | under("orders", orders) | under("experiments/one", FAULTY)).stage()
+    scratch.write(files | within("ingest", DLT) | within("orders", orders) | within("experiments/one", FAULTY)).stage()
     assert scratch.found("--committed") == [
         "warning empty-allowlist orders/profiles/production.json:5",
         "warning team-policy orders/profiles/production.json:6",

@@ -3,7 +3,8 @@ from unittest import mock
 
 import pytest
 
-from tests.engine.gated import CREDENTIALS, DECLARATION, DLT, etlantic, refusal, under
+from tests.engine.gated import CREDENTIALS, DECLARATION, DLT, etlantic, refusal
+from tests.projects import within
 
 BUSY = etlantic(concurrency=64)
 BROKEN = ["error team-policy profiles/production.json:6"]
@@ -22,7 +23,7 @@ def policy(schema, **others):
     """The team's schema, and other files of its folder by their paths."""
     schemas = {"team.json": schema} | others
     files = {name: text if isinstance(text, str) else json.dumps(text, indent=1) for name, text in schemas.items()}
-    return under("policy", files) | {"prodgate.toml": LISTED}
+    return within("policy", files) | {"prodgate.toml": LISTED}
 
 
 def with_dlt(schema, provides=DECLARATION):
@@ -59,7 +60,7 @@ def at(path, schema):
     ],
 )
 def test_a_schema_is_applied_at_the_offending_line(scratch, files):
-    assert scratch.write(under("a team #1", BUSY | files)).found(cwd="a team #1") == BROKEN
+    assert scratch.write(within("a team #1", BUSY | files)).found(cwd="a team #1") == BROKEN
 
 
 def test_a_profile_that_complies_passes_and_development_is_not_judged(scratch):
@@ -126,7 +127,7 @@ def test_a_secret_that_fails_is_not_printed(scratch):
     ],
 )
 def test_a_faulty_schema_stops_the_run(scratch, schema, expected):
-    scratch.write(under("repo", BUSY | policy(schema)) | {"outside.json": "{}"})
+    scratch.write(within("repo", BUSY | policy(schema)) | {"outside.json": "{}"})
     assert expected in refusal(scratch.run("validate", cwd="repo"))
 
 
@@ -138,8 +139,8 @@ def test_the_hook_needs_the_schema_staged(scratch):
 
 @pytest.mark.parametrize("folder", ["central", "repo/checked-out"])
 def test_a_given_configuration_brings_its_own_schemas(scratch, folder):
-    scratch.write(under("repo", BUSY | policy({})))
+    scratch.write(within("repo", BUSY | policy({})))
     scratch.git("init", "-q", "repo")
     scratch.git("-C", "repo", "add", ".")
-    scratch.write(under(folder, policy({"$ref": "base.json"}, **{"base.json": LIMIT})))
+    scratch.write(within(folder, policy({"$ref": "base.json"}, **{"base.json": LIMIT})))
     assert scratch.found("--committed", "--config", f"../{folder}/prodgate.toml", cwd="repo") == BROKEN

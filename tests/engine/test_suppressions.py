@@ -1,6 +1,7 @@
 import pytest
 
-from tests.engine.gated import DECLARED, etlantic, under
+from tests.engine.gated import DECLARED, etlantic
+from tests.projects import within
 
 SECRET = 'password = "<<secret:password>>"'
 MARKER = "# prodgate: ignore[inline-secret]"
@@ -109,7 +110,7 @@ def test_a_suppression_of_a_rule_that_did_not_run_is_not_stale(scratch):
     ],
 )
 def test_an_entry_suppresses_by_file_and_key(scratch, file, key, left):
-    scratch.write(under("team", LEAKY | ignoring(file, key))).stage()
+    scratch.write(within("team", LEAKY | ignoring(file, key))).stage()
     assert [finding["key"] for finding in scratch.findings()] == left
 
 
@@ -127,7 +128,7 @@ def test_an_entry_that_matches_nothing_is_reported(scratch, entry):
 
 
 def test_an_entry_for_a_project_that_was_not_checked_is_not_stale(scratch):
-    scratch.write(under("a", LEAKY) | under("b", etlantic()) | ignoring("a/**")).stage()
+    scratch.write(within("a", LEAKY) | within("b", etlantic()) | ignoring("a/**")).stage()
     assert (scratch.found(), scratch.found("b")) == ([], [])
 
 

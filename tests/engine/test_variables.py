@@ -1,6 +1,7 @@
 import pytest
 
-from tests.engine.gated import CREDENTIALS, DECLARATION, DECLARED, DLT, TOKEN, refusal, under
+from tests.engine.gated import CREDENTIALS, DECLARATION, DECLARED, DLT, TOKEN, refusal
+from tests.projects import within
 
 URL = "postgresql://loader:<<secret:password>>@db.example.com/shop"
 VALUES = {CREDENTIALS: URL, TOKEN: "<<secret:api_key>>"}
@@ -70,7 +71,7 @@ def test_a_workflow_without_variables_declares_nothing(scratch):
 
 
 def test_env_files_start_from_the_configuration(scratch):
-    files = under("team", DLT | listing("../deploy/a.env")) | {"deploy/a.env": NAMES_ONLY}
+    files = within("team", DLT | listing("../deploy/a.env")) | {"deploy/a.env": NAMES_ONLY}
     assert scratch.write(files).stage().found("--committed") == []
 
 
@@ -99,13 +100,13 @@ def test_a_literal_is_judged_at_its_own_line(scratch):
 
 
 def test_a_file_outside_the_repository_is_reported_at_what_it_affects(scratch):
-    scratch.write(under("repo", DECLARED) | {"a.env": "DEV_MODE=true\n"})
+    scratch.write(within("repo", DECLARED) | {"a.env": "DEV_MODE=true\n"})
     (finding,) = scratch.findings("--env-file", "../a.env", cwd="repo")
     assert (finding["rule"], finding["variable"], finding["file"]) == ("not-production-mode", "DEV_MODE", "load.py")
 
 
 def test_a_configuration_outside_the_repository_lists_files_inside_it(scratch):
-    scratch.write(under("repo", DLT | {"a.env": NAMES_ONLY}) | listing("a.env"))
+    scratch.write(within("repo", DLT | {"a.env": NAMES_ONLY}) | listing("a.env"))
     assert scratch.found("--config", "../prodgate.toml", cwd="repo") == []
 
 
@@ -126,7 +127,7 @@ def test_projects_that_share_declarations_are_not_blamed_for_each_other(scratch)
     config = {
         "prodgate.toml": f"[profile.production]\nprovides = {[*names, 'SAYN_CREDENTIAL_lake', 'SAYN_CREDENTIAL_mart']}"
     }
-    assert scratch.write(under("a", DLT) | under("b", other) | models | config).found() == []
+    assert scratch.write(within("a", DLT) | within("b", other) | models | config).found() == []
 
 
 @pytest.mark.parametrize(
@@ -154,6 +155,6 @@ def test_a_listed_file_must_be_staged_for_the_hook(scratch):
 
 
 def test_a_listed_link_is_not_followed_out_of_the_repository(scratch):
-    scratch.write(under("repo", DLT | listing("a.env")) | {"outside.env": DOTENV})
+    scratch.write(within("repo", DLT | listing("a.env")) | {"outside.env": DOTENV})
     (scratch.root / "repo/a.env").symlink_to("../outside.env")
     assert "a.env:1: cannot read this file" in refusal(scratch.run("validate", cwd="repo"))

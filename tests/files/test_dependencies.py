@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from prodgate.files import Repository, View, is_dependency_file, packages
+from prodgate.files import Repository, View, dependency_format, packages
 
 LOCK = '[[package]]\nname = "etlantic"\nversion = "0.48.0"\n\n[[package]]\nname = "etlantic-s3"\nversion = "0.48.1"\n'
 LOCKED = {"etlantic": "0.48.0", "etlantic-s3": "0.48.1"}
@@ -91,10 +91,15 @@ def test_a_project_without_its_own_list_inherits_only_what_is_required(scratch):
     assert [one.name for one in found(scratch, files, "job").requirements] == ["etlantic"]
 
 
+def test_pins_that_differ_by_environment_settle_no_version(scratch):
+    lines = 'etlantic==0.59.0; python_version>="3.11"\netlantic==0.20.0; python_version<"3.11"\n'
+    assert found(scratch, {"requirements.txt": lines})[0] == {"etlantic": None}
+
+
 def test_a_broken_or_unrelated_file_lists_nothing(scratch):
     assert found(scratch, {"pyproject.toml": '[project\n"etlantic"', "Pipfile": "[packages]"}) == ({}, [])
 
 
 @pytest.mark.parametrize(("name", "expected"), [("requirements-prod.in", True), ("requirements.md", False)])
 def test_a_dependency_file_is_known_by_its_name(name, expected):
-    assert is_dependency_file(name) is expected
+    assert bool(dependency_format(name)) is expected

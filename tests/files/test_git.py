@@ -5,7 +5,8 @@ import pytest
 
 from prodgate.files import View
 from prodgate.files.git import Git
-from tests.robustness.projects import DEV_MODE, DLT, ETLANTIC, SECRETS, under
+from tests.projects import within
+from tests.robustness.projects import DEV_MODE, DLT, ETLANTIC, SECRETS
 from tests.scratch import Scratch
 
 CONFIG = ".dlt/config.toml"
@@ -31,7 +32,7 @@ def test_git_is_started_no_more_often_for_more_projects(scratch, git_calls, view
     for number in (1, 10):
         scratch.write({".gitignore": ".env"})
         for index in range(number):
-            scratch.write(under(f"project{index}", project))
+            scratch.write(within(f"project{index}", project))
         scratch.stage()
         git_calls.clear()
         assert len(scratch.json("validate", *view)["checked"]) == number
@@ -49,7 +50,7 @@ def test_a_file_that_is_only_meant_to_be_added_is_not_in_the_commit(scratch, rep
 
 @pytest.mark.parametrize("index", ["--sparse-index", "--no-sparse-index"])
 def test_a_sparse_checkout_hides_files_from_the_disk_but_not_from_the_commit(scratch, index):
-    committed(scratch.write({**under("here", DLT), f"away/{CONFIG}": DEV_MODE, "away/__init__.py": ""}))
+    committed(scratch.write({**within("here", DLT), f"away/{CONFIG}": DEV_MODE, "away/__init__.py": ""}))
     scratch.git("sparse-checkout", "set", "--cone", index, "here")
     assert scratch.found() == []
     assert scratch.found("--committed") == [f"error not-production-mode away/{CONFIG}:2"]
@@ -70,7 +71,7 @@ def test_a_merge_conflict_is_a_finding_although_each_side_would_pass(scratch, vi
 def test_a_nested_repository_is_judged_by_its_own_git(scratch, is_submodule):
     scratch.write(ETLANTIC).stage()
     inner = {CONFIG: DEV_MODE, ".gitignore": "secrets.toml", ".dlt/secrets.toml": SECRETS}
-    committed(Scratch(scratch.write(under("inner", inner)).root / "inner"))
+    committed(Scratch(scratch.write(within("inner", inner)).root / "inner"))
     if is_submodule:
         scratch.stage()
     assert scratch.found() == [f"error not-production-mode inner/{CONFIG}:2"]

@@ -3,7 +3,8 @@ import os
 import pytest
 
 from prodgate.files import Repository, View
-from tests.robustness.projects import DEV_MODE, DLT, ETLANTIC, SAYN, SECRETS, under
+from tests.projects import within
+from tests.robustness.projects import DEV_MODE, DLT, ETLANTIC, SAYN, SECRETS
 
 VIEWS = {View.DEFAULT: [], View.COMMITTED: ["--committed"], View.LIVE: ["--live"]}
 ON_DISK = ["ignored", "staged", "untracked"]
@@ -99,7 +100,7 @@ def test_a_file_with_the_name_of_a_settings_folder_is_a_file(scratch, repository
 
 
 def test_a_project_that_git_ignores_is_checked_when_it_is_named(scratch):
-    scratch.write({".gitignore": "mine/", "mine/.dlt/config.toml": DEV_MODE, **under("ours", DLT)}).stage()
+    scratch.write({".gitignore": "mine/", "mine/.dlt/config.toml": DEV_MODE, **within("ours", DLT)}).stage()
     assert scratch.found() == []
     assert scratch.found("mine/.dlt/config.toml") == scratch.found("mine")
     assert scratch.found("mine") == ["error not-production-mode mine/.dlt/config.toml:2"]

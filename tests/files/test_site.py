@@ -36,7 +36,7 @@ def test_only_scripts_that_reach_the_library_are_parsed(site):
             "a.py": "import library\ndef première(): ...",
             "b.py": "from a import première\ndef second(): ...",
             "c.py": "from b import second",
-            "broken.py": "import library\n(",
+            "broken.py": "import os, library\n(",
             "other.py": "import os",
         }
     )
@@ -47,8 +47,9 @@ def test_only_scripts_that_reach_the_library_are_parsed(site):
     assert "other.py" not in opened.documents
 
 
-def test_a_script_that_cannot_be_read_is_spoken_of_if_it_may_import_the_library(site, scratch):
+def test_a_script_that_cannot_be_read_is_spoken_of_if_it_was_wanted(site, scratch):
     (scratch.root / "gone.py").symlink_to("nowhere")
     opened = site({"broken.py": "import library\n(", "fine.py": "import library", "other.py": "("})
     opened.files.append("gone.py")
-    assert [fact.origin.source.path for fact in opened.unread_scripts("library")] == ["broken.py", "gone.py"]
+    opened.modules_using("library", lambda module: ())
+    assert [fact.origin.source.path for fact in opened.unread_scripts()] == ["broken.py", "gone.py"]

@@ -3,8 +3,9 @@
 import pytest
 import yaml
 
-from tests.engine.gated import etlantic, under
+from tests.engine.gated import etlantic
 from tests.integrations.shell import bash, load, program
+from tests.projects import within
 
 (HOOK,) = load(".pre-commit-hooks.yaml")
 DEVELOPMENT = {"profiles/dev.json": '{"name": "dev", "security_mode": "development"}'}
@@ -14,7 +15,7 @@ GOOD, BAD = etlantic(concurrency=2), etlantic(plugin_allowlist={})
 @pytest.fixture
 def repository(scratch):
     """One commit, with a project in a subfolder that `init` set up, and then the hook."""
-    scratch.write(under("data team", etlantic() | DEVELOPMENT)).run("init")
+    scratch.write(within("data team", etlantic() | DEVELOPMENT)).run("init")
     scratch.stage().git("commit", "-qm", "Start")
     program(scratch.root / ".git/hooks/pre-commit", HOOK["entry"])
     return scratch
@@ -36,14 +37,14 @@ def test_init_writes_the_same_hook_for_an_installed_prodgate(scratch):
 def test_a_bad_commit_is_refused_and_a_good_one_accepted(repository, programs, folder, commit):
     repository.git("worktree", "add", "-q", "linked")
     project = f"{folder}/data team"
-    refused = bash(commit, repository.write(under(project, BAD)).root / project, programs)
+    refused = bash(commit, repository.write(within(project, BAD)).root / project, programs)
     assert refused.returncode == 1
     assert "--> data team/profiles/production.json:5" in refused.stdout
-    assert bash(commit, repository.write(under(project, GOOD)).root / project, programs).returncode == 0
+    assert bash(commit, repository.write(within(project, GOOD)).root / project, programs).returncode == 0
 
 
 def test_a_fix_that_is_not_staged_does_not_count(repository, programs):
-    repository.write(under("data team", BAD)).stage().write(under("data team", GOOD))
+    repository.write(within("data team", BAD)).stage().write(within("data team", GOOD))
     assert "PMPLUG401" in bash("git commit -m Change", repository.root, programs).stdout
 
 

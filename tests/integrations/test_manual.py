@@ -6,19 +6,16 @@ import pytest
 import yaml
 
 from prodgate import shapes
-from tests.engine.gated import CREDENTIALS, DECLARED, DLT, TOKEN, etlantic, under
+from tests.engine.gated import CREDENTIALS, DECLARED, DLT, TOKEN, etlantic
 from tests.integrations.shell import bash, load, program
-from tests.scratch import REPOSITORY
+from tests.manual import blocks, page
+from tests.projects import within
 
-CI, CONFIGURATION = ((REPOSITORY / "docs" / name).read_text(encoding="utf-8") for name in ("ci.md", "configuration.md"))
-
-
-def blocks(page, language):
-    return re.findall(rf"(?s)```{language}\n(.*?)```", page)
+CI, CONFIGURATION = "docs/ci.md", "docs/configuration.md"
 
 
-def block(page, language, word):
-    (found,) = (text for text in blocks(page, language) if word in text)
+def block(name, language, word):
+    (found,) = (text for text in blocks(name, language) if word in text)
     return found
 
 
@@ -31,9 +28,9 @@ def test_each_configuration_is_accepted(scratch, text):
 def test_every_key_and_input_is_described():
     top = shapes.schema("prodgate")["properties"]
     tables = (top, top["profile"]["additionalProperties"]["properties"], top["ignore"]["items"]["properties"])
-    described = {word for key in re.findall(r"(?m)^\| `([\w.-]+)` \|", CONFIGURATION) for word in key.split(".")}
+    described = {word for key in re.findall(r"(?m)^\| `([\w.-]+)` \|", page(CONFIGURATION)) for word in key.split(".")}
     assert {key for table in tables for key in table} <= described
-    assert re.findall(r"(?m)^\| `([a-z-]+)` \|", CI) == list(load("action.yml")["inputs"])
+    assert re.findall(r"(?m)^\| `([a-z-]+)` \|", page(CI)) == list(load("action.yml")["inputs"])
 
 
 def test_the_comments_suppress_real_findings(scratch):
@@ -73,12 +70,12 @@ def test_the_deploy_step_stops_at_an_undefined_secret(scratch, programs):
 
 
 def test_a_pull_request_cannot_switch_off_the_main_branchs_gate(scratch, programs):
-    scratch.write(under("repo", etlantic() | {"prodgate.toml": ""}))
+    scratch.write(within("repo", etlantic() | {"prodgate.toml": ""}))
     bash(
         "git init; git add .; git commit -m Start; git update-ref refs/remotes/origin/main HEAD",
         scratch.root / "repo",
         programs,
     )
-    scratch.write(under("repo", etlantic(plugin_allowlist={}) | {"prodgate.toml": 'fail-on = "never"'}))
+    scratch.write(within("repo", etlantic(plugin_allowlist={}) | {"prodgate.toml": 'fail-on = "never"'}))
     process = bash("git add .\n" + block(CI, "sh", "origin/main"), scratch.root / "repo", programs)
     assert (process.returncode, "PMPLUG401" in process.stdout) == (1, True)

@@ -17,7 +17,3 @@ SAYN = {
 SECRETS = '[sources.crm]\napi_key = "<<secret:api_key>>"\n'
 # Line 2 is `not-production-mode`.
 DEV_MODE = "[pipelines.orders]\ndev_mode = true\n"
-
-
-def under(folder, files):
-    return {f"{folder}/{name}": content for name, content in files.items()}

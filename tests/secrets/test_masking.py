@@ -24,6 +24,13 @@ def test_show_hides_more_of_a_secrets_file_than_of_a_config_file(line, in_config
     assert [*values["a"].values(), *values["b"].values()] == [in_config, in_secrets]
 
 
+def test_an_ordinary_parameter_of_a_secrets_file_is_shown_unless_it_looks_like_a_password(scratch):
+    settings = "profiles: {prod: {credentials: {}, parameters: {crm: Summer2024, start: early_2024}}}\ncredentials: {}"
+    project = "required_credentials: [db]\nparameters: {crm: a, start: b}"
+    scratch.write({"project.yaml": project, "settings.yaml": settings}).stage()
+    assert scratch.values()["parameters"] == {"crm": MASK, "start": "early_2024"}
+
+
 @pytest.mark.parametrize(
     ("text", "masked"),
     [

@@ -4,13 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from prodgate.documents.limits import Refused
 from prodgate.model import Duplicate, KeyPath, Node, Origin, Source, Unreadable
 
 if TYPE_CHECKING:
     from prodgate.documents.python import Module
-
-__all__ = ["DOCSTRING", "NO_NAME", "Document", "Refused", "Span"]
 
 Span = tuple[int, int]
 # The span of the key of a value that has none, such as a list's item.

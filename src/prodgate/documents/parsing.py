@@ -1,6 +1,7 @@
 """From a file's bytes to a document. A file that is refused is a document too, with the reason as its fault."""
 
 import os
+import re
 from codecs import BOM_UTF8
 
 from prodgate.documents.document import Document
@@ -8,6 +9,9 @@ from prodgate.documents.formats import Format
 from prodgate.documents.limits import MAX_SEARCHED_BYTES, Refused, TooLarge, check_size
 from prodgate.documents.text_reader import read_text
 from prodgate.model import Source
+
+# A NUL, as UTF-16 is full of, or the stand-in for a byte that is not UTF-8.
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 
 
 def read_limited(path: str) -> bytes:
@@ -19,9 +23,12 @@ def read_limited(path: str) -> bytes:
 
 
 def legible(data: bytes) -> str:
-    """UTF-8 text with `\\n` line ends. Of any other encoding, enough is left to recognise a file or a secret by."""
-    text = data.decode(errors="ignore").lstrip("\ufeff")
-    return text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    """The text without what is not UTF-8. Enough is left of any other encoding to recognise a file or a secret by."""
+    return _NOT_TEXT.sub("", _decoded(data))
+
+
+def _decoded(data: bytes) -> str:
+    return data.decode(errors="surrogateescape").lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def parse(path: str, data: bytes, form: Format, confidential: bool = False, strict: bool = False) -> Document:
@@ -30,9 +37,11 @@ def parse(path: str, data: bytes, form: Format, confidential: bool = False, stri
         check_size(data, form.most_bytes)
     except Refused as refusal:
         return unreadable(Source(path, "", confidential), refusal)
-    source = Source(path, legible(data), confidential)
-    if fault := _encoding_fault(data, form):
-        return unreadable(source, fault)
+    text = _decoded(data)
+    source, stray = Source(path, _NOT_TEXT.sub("", text), confidential), _NOT_TEXT.search(text)
+    # A script may declare another encoding, which changes only the accents in its strings.
+    if stray and (form is not Format.PYTHON or "\0" in text):
+        return unreadable(source, Refused("it is not UTF-8 text", "save the file as UTF-8", stray.start()))
     document = parse_text(source, form)
     if strict and document.parsed and (fault := _strict_fault(data, source.text, form)):
         document.faults = [fault.fault(source)]
@@ -58,19 +67,6 @@ def unreadable(source: Source, refusal: Refused) -> Document:
     if not isinstance(refusal, TooLarge):
         read_text(document)
     return document
-
-
-def _encoding_fault(data: bytes, form: Format) -> Refused | None:
-    try:
-        data.decode()
-    except UnicodeDecodeError as error:
-        # A script may declare another encoding, which changes only the accents in its strings.
-        if form is not Format.PYTHON:
-            return Refused("it is not UTF-8 text", "save the file as UTF-8", len(legible(data[: error.start])))
-    if b"\0" in data:
-        offset = len(legible(data.partition(b"\0")[0]))
-        return Refused("it holds a NUL character, as UTF-16 text does", "save the file as UTF-8, without NULs", offset)
-    return None
 
 
 def _strict_fault(data: bytes, text: str, form: Format) -> Refused | None:

@@ -6,9 +6,6 @@ from pathlib import Path
 
 from prodgate.model import CannotCheck, Report
 
-# Their fingerprints would hide a new secret at the same key, or a new variable in the same list.
-_NEVER_BASELINED = frozenset({"PG301", "PG202"})
-
 
 def read_baseline(path: str) -> set[str]:
     """The fingerprints in a report. Nothing else is read, so that a report of any release will do."""
@@ -32,9 +29,10 @@ def _has_fingerprint(finding: object) -> bool:
 
 
 def with_baseline(report: Report, fingerprints: set[str]) -> Report:
+    acceptable = {rule.id for rule in report.rules if rule.baselined}
     findings = [
         finding._replace(baselined=True, fails=False)
-        if finding.fingerprint in fingerprints and finding.id not in _NEVER_BASELINED
+        if finding.fingerprint in fingerprints and finding.id in acceptable
         else finding
         for finding in report.findings
     ]

@@ -1,6 +1,7 @@
 """Finds projects: by their marker files, or by the pipelines in scripts that lie under no marker."""
 
 import posixpath
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -112,4 +113,6 @@ class Finder:
             return False
         site = Site(self.repository, posixpath.dirname(path), [path], path)
         module = site.module(path)
-        return tool.defines_pipeline(module, site.code) if module else any(site.unread_scripts(tool.NAME))
+        if module is None:
+            return bool(re.search(rf"(?m)^[ \t]*+(?:from|import) (?:[\w.]++, ?)*{tool.NAME}\b", text))
+        return tool.defines_pipeline(module, site.code)

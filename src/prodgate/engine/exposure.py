@@ -1,25 +1,27 @@
 """The files of a project that would be committed, read for the secrets in them."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from prodgate.documents import DOCSTRING, Document, Format, entries
 from prodgate.engine.fields import Fields
 from prodgate.engine.project import OpenProject
-from prodgate.files import ConfigFile, Site, ancestors, globbed, is_dependency_file, is_dotenv, is_template, is_test
+from prodgate.files import ConfigFile, Site, ancestors, dependency_format, globbed, is_dotenv, is_template, is_test
 from prodgate.files.site import skipped
-from prodgate.model import Computed, ExposedFile, Node, Unreadable
+from prodgate.model import Computed, ExposedFile, Node, Profile, Unreadable
 from prodgate.secrets import may_hold_secret
 
 
-def exposed_files(project: OpenProject, fields: Fields) -> list[ExposedFile]:
+def exposed_documents(project: OpenProject) -> list[Document]:
+    return list({document.source.path: document for document in _documents(project)}.values())
+
+
+def exposed_files(documents: Sequence[Document], project: OpenProject, fields: Fields) -> list[ExposedFile]:
     site, found = project.site, []
     secrets_files = {path for glob in project.tool.SECRETS_FILES for path in globbed(site.files, site.path(glob))}
-    for path, document in {document.source.path: document for document in _documents(project)}.items():
-        values, prose = _values_and_prose(document)
+    for document in documents:
+        path, (values, prose) = document.source.path, _values_and_prose(document)
         template = is_template(path)
-        if not (document.parsed or document.scalars):
-            _note_unsearched(document, project)
         found.append(
             ExposedFile(
                 document.source,
@@ -33,13 +35,12 @@ def exposed_files(project: OpenProject, fields: Fields) -> list[ExposedFile]:
     return found
 
 
-def _note_unsearched(document: Document, project: OpenProject) -> None:
-    """A file past a limit may hold a secret. Say so, unless its tool has already spoken of it."""
-    said = [fact.origin for profile in project.checked for fact in profile.facts(Unreadable)]
-    said += (fact.origin for profile in project.checked for fact in profile.facts(Computed))
-    if not any(origin.source is document.source for origin in said):
-        for fact in skipped(document):
-            project.checked[0].facts.add(fact)
+def unsearched(documents: Sequence[Document], profiles: Sequence[Profile]) -> list[Computed]:
+    """A file past a limit may hold a secret. That must be said, unless its tool has already spoken of it."""
+    spoken_of = {fact.origin.source for profile in profiles for fact in profile.facts(Unreadable)}
+    spoken_of |= {fact.origin.source for profile in profiles for fact in profile.facts(Computed)}
+    refused = (one for one in documents if not (one.parsed or one.scalars or one.source in spoken_of))
+    return [fact for document in refused for fact in skipped(document)]
 
 
 def _values_and_prose(document: Document) -> tuple[list[Node], list[Node]]:
@@ -81,7 +82,6 @@ def _other_file(path: str, root: str) -> ConfigFile | None:
     name = path.rpartition("/")[2]
     if is_dotenv(path) and not is_test(path, root):
         return ConfigFile(path, Format.DOTENV, confidential=True)
-    if is_dependency_file(name) and not is_test(path, root):
-        form = Format.LOCK if "lock" in name else Format.TEXT if name.startswith("req") else Format.TOML
+    if (form := dependency_format(name)) and not is_test(path, root):
         return ConfigFile(path, form)
     return None

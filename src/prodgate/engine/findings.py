@@ -8,7 +8,7 @@ from hashlib import sha256
 from prodgate.engine.frames import Frames
 from prodgate.engine.project import OpenProject
 from prodgate.engine.raising import Raised
-from prodgate.model import Field, Finding, Level, Node, Origin, Source, dotted, printable
+from prodgate.model import FailOn, Field, Finding, Level, Node, Origin, Source, dotted, printable
 from prodgate.secrets import MASK, mask_text
 
 _LONGEST_TEXT = 4000
@@ -19,7 +19,7 @@ class Findings:
         self._by_identity: dict[tuple[object, ...], Finding] = {}
 
     def add(
-        self, raised: Iterable[Raised], project: OpenProject, field_of: Callable[[Node], Field], fail_on: str
+        self, raised: Iterable[Raised], project: OpenProject, field_of: Callable[[Node], Field], fail_on: FailOn
     ) -> None:
         frames: dict[str, Frames | None] = {}
         for one in raised:
@@ -57,7 +57,7 @@ def _safe(text: str) -> str:
     return printable(mask_text(text))[:_LONGEST_TEXT]
 
 
-def _finding(raised: Raised, project: OpenProject, frames: Frames | None, fail_on: str) -> Finding:
+def _finding(raised: Raised, project: OpenProject, frames: Frames | None, fail_on: FailOn) -> Finding:
     rule, problem, source, level, _ = raised
     start, end = problem.at.span
     line = source.line_of(start)
@@ -85,7 +85,7 @@ def _finding(raised: Raised, project: OpenProject, frames: Frames | None, fail_o
         project=project.shown_root,
         profiles=(),
         frame=frame,
-        fails=fail_on == "warning" or (fail_on == "error" and level is Level.ERROR),
+        fails=fail_on.fails(level),
         fingerprint="\0".join([rule.id, file, key, _safe(problem.subject)]),
     )
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from prodgate.engine import suppressions
 from prodgate.engine.config import Config, refuse
-from prodgate.engine.exposure import exposed_files
+from prodgate.engine.exposure import exposed_documents, exposed_files, unsearched
 from prodgate.engine.fields import Fields
 from prodgate.engine.findings import Findings
 from prodgate.engine.project import OpenProject
@@ -13,7 +13,7 @@ from prodgate.engine.raising import Active, one_per_value, run_rules
 from prodgate.engine.rulebook import Rulebook
 from prodgate.engine.suppressions import Marker
 from prodgate.engine.suppressor import Suppressor
-from prodgate.model import Checked, Computed, Level, Need, Project, Report, State
+from prodgate.model import Checked, Computed, FailOn, Level, Need, Project, Report, State
 from prodgate.secrets import mask_text
 
 
@@ -22,7 +22,7 @@ class Choices(NamedTuple):
 
     select: Sequence[str] = ()
     ignore: Sequence[str] = ()
-    fail_on: str | None = None
+    fail_on: FailOn | None = None
     suppressions: bool = True
 
 
@@ -32,7 +32,7 @@ class _Settings(NamedTuple):
     rules: list[Active]
     last_rules: list[Active]
     markers: list[Marker]
-    fail_on: str
+    fail_on: FailOn
 
 
 class Judge:
@@ -49,7 +49,9 @@ class Judge:
     def check(self, project: OpenProject) -> None:
         tool, settings = project.tool, self._settings_of(project.config)
         fields = Fields(tool, project.checked)
-        exposed = exposed_files(project, fields)
+        documents = exposed_documents(project)
+        project.add_unknowns(unsearched(documents, project.checked))
+        exposed = exposed_files(documents, project, fields)
         whole = Project(tool.NAME, project.checked, project.development, exposed, tool.SECRETS_ADVICE)
         raised = run_rules(settings.rules, whole)
         if self.choices.suppressions:
@@ -73,7 +75,7 @@ class Judge:
                 rules=[one for one in active if not one.rule.last],
                 last_rules=[one for one in active if one.rule.last],
                 markers=list(suppressions.in_config(config, self.rulebook)),
-                fail_on=self.choices.fail_on or config.root.at("fail-on").text or "error",
+                fail_on=self.choices.fail_on or FailOn(config.root.at("fail-on").text or "error"),
             )
         return self._settings[id(config)]
 

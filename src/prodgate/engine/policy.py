@@ -25,6 +25,7 @@ from prodgate import shapes
 from prodgate.documents import Document, Format
 from prodgate.engine.config import Config, refuse, root_of
 from prodgate.engine.session import Workspace
+from prodgate.files import is_yaml
 from prodgate.model import Mismatch, Node, Origin, dotted
 
 _URL = re.compile(r"[A-Za-z][\w+.-]*:|//")
@@ -92,7 +93,7 @@ class _SchemaFiles:
         return registry
 
     def _document(self, path: str, named_at: Origin) -> Document:
-        form = Format.YAML if path.endswith((".yml", ".yaml")) else Format.JSON
+        form = Format.YAML if is_yaml(path) else Format.JSON
         full = os.path.join(self.repository.root, path)
         if not (os.path.isfile(full) if self._on_disk else self.repository.has(path)):
             fix = "correct the path, which starts from this file's folder, or `git add` the schema"

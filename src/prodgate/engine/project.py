@@ -59,13 +59,18 @@ class OpenProject:
         if not any(profile.production for profile in profiles):
             fix = "add a production profile, or set `production = true` under `[profile.NAME]` in prodgate.toml"
             fact = Computed(f"production, as the only profiles are {some_of(names)}", self.catalogue.origin, fix)
-            profiles[0].facts.add(fact)
+            profiles[0] = profiles[0].knowing([fact])
         return profiles
+
+    def add_unknowns(self, facts: Sequence[Computed]) -> None:
+        """What could not be checked of the project as a whole is said under its first profile."""
+        if facts:
+            self.checked[0] = self.checked[0].knowing(facts)
 
     def _declared_production(self) -> list[str]:
         """A project's own configuration still expects a production profile whose file was deleted."""
         tables = self.config.root.at("profile").table if self.config.folder == self.site.root else {}
-        return [name for name in tables if is_production_name(name)][:1]
+        return [name for name in tables if is_production_name(name) and not (name == "prod" and _SINGLE in tables)]
 
     def to_show(self) -> list[Profile]:
         return [self.resolve(name) for name in self._asked or [self.catalogue.default or _SINGLE]]

@@ -6,9 +6,6 @@ from typing import NamedTuple
 from prodgate.engine.rulebook import describe_crash
 from prodgate.model import CannotCheck, Level, Origin, Problem, Profile, Project, Rule, Source
 
-# A value gets only the first of these that applies.
-_PRECEDENCE = {"PG203": 0, "PG204": 1, "PG301": 2, "PG103": 3, "PG201": 4}
-
 
 class Active(NamedTuple):
     """A rule that is on, with the level that the configuration forces on it, if any."""
@@ -39,24 +36,26 @@ def run_rules(rules: Iterable[Active], project: Project) -> list[Raised]:
 
 
 def one_per_value(raised: list[Raised]) -> list[Raised]:
+    """An error hides what rules of later precedence say about the same value."""
     first: dict[tuple[object, ...], int] = {}
     for one in raised:
-        if one.rule.id in _PRECEDENCE and one.level is Level.ERROR:
-            first[one.value] = min(first.get(one.value, len(_PRECEDENCE)), _PRECEDENCE[one.rule.id])
-    return [one for one in raised if _PRECEDENCE.get(one.rule.id, -1) <= first.get(one.value, len(_PRECEDENCE))]
+        if (rank := one.rule.precedence) is not None and one.level is Level.ERROR:
+            first[one.value] = min(rank, first.get(one.value, rank))
+    return [one for one in raised if (rank := one.rule.precedence) is None or rank <= first.get(one.value, rank)]
 
 
 def _run(active: Active, project: Project) -> Iterator[Raised]:
     rule, profiles = active.rule, project.profiles
-    if rule.whole_project:
+    if rule.production_only:
+        profiles = [profile for profile in profiles if profile.production]
+    if rule.whole_project and (profiles or not rule.production_only):
         for problem in _problems(rule, project):
             fallback = profiles[0].origin if profiles else Origin()
             yield _raised(active, problem, fallback, tuple(profile.name for profile in profiles))
         return
     for profile in profiles:
-        if profile.production or not rule.production_only:
-            for problem in _problems(rule, profile):
-                yield _raised(active, problem, profile.origin, (profile.name,))
+        for problem in _problems(rule, profile):
+            yield _raised(active, problem, profile.origin, (profile.name,))
 
 
 def _problems(rule: Rule, subject: Profile | Project) -> list[Problem]:

@@ -5,7 +5,7 @@ import pkgutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from importlib import import_module, util
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
@@ -66,8 +66,7 @@ def _in_folder(folder: str) -> list[Rule]:
     if not os.path.isdir(folder):
         raise CannotCheck(f"--rules {folder} is not a folder")
     path = str(Path(folder).resolve())
-    spec = util.spec_from_loader(f"prodgate_rules_{abs(hash(path))}", None, is_package=True)
-    package = util.module_from_spec(spec) if spec else ModuleType("")
+    package = ModuleType(f"prodgate_rules_{abs(hash(path))}")
     package.__path__ = [path]
     sys.modules.setdefault(package.__name__, package)
     rules = _guarded(folder, lambda: list(dict.fromkeys(_rules_of(package))))
@@ -85,10 +84,10 @@ def _guarded(name: str, load: Callable[[], object]) -> object:
 
 def describe_crash(error: BaseException) -> str:
     """An exception's type and place, but not its text, which may quote a secret."""
-    trace = error.__traceback__
-    while trace and trace.tb_next:
-        trace = trace.tb_next
-    file, line = (trace.tb_frame.f_code.co_filename, trace.tb_lineno) if trace else ("", 0)
+    from traceback import extract_tb
+
+    place = extract_tb(error.__traceback__)[-1]
+    file, line = place.filename, place.lineno
     if isinstance(error, SyntaxError):
         file, line = error.filename or file, error.lineno or line
     return f"{type(error).__name__} at {os.path.basename(file)}:{line}"

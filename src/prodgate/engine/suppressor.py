@@ -9,7 +9,7 @@ from prodgate.engine.raising import Active, Raised
 from prodgate.engine.rulebook import Rulebook
 from prodgate.engine.suppressions import Marker
 from prodgate.files import ConfigFile
-from prodgate.model import Profile, Suppression
+from prodgate.model import Suppression
 
 _ByLine = dict[tuple[str, int], list[Marker]]
 
@@ -41,7 +41,7 @@ class Suppressor:
             return raised
         in_scope = [marker for marker in configured if _is_in_scope(marker, project)]
         for marker in [*(marker for markers in by_line.values() for marker in markers), *in_scope]:
-            if _had_its_chance(marker, project, rules, project.checked):
+            if _had_its_chance(marker, project, rules):
                 self._expected.setdefault(marker.identity, (marker, project))
         return [one for one in raised if not self._suppresses(one, by_line, configured)]
 
@@ -66,9 +66,9 @@ def _is_in_scope(marker: Marker, project: OpenProject) -> bool:
     return project.config.in_repository and f"{marker.file}/".startswith(tuple(folders))
 
 
-def _had_its_chance(marker: Marker, project: OpenProject, rules: Sequence[Active], profiles: Sequence[Profile]) -> bool:
+def _had_its_chance(marker: Marker, project: OpenProject, rules: Sequence[Active]) -> bool:
     """A suppression is not stale just because its rule was off, or its profile was not checked."""
-    rule = marker.rule
+    rule, profiles = marker.rule, project.checked
     if rule is None or not marker.reason:
         return True
     if not any(rule is active.rule for active in rules) or not all(profile.loaded for profile in profiles):

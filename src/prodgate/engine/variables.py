@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from prodgate.documents import Document, Format
 from prodgate.engine.config import Config, refuse, root_of
-from prodgate.files import Environment, Repository, View, variables_in
+from prodgate.files import Environment, Repository, View, is_yaml, variables_in
 from prodgate.model import Node, Origin, Unseen
 
 # A workflow or compose file has one of these at its top.
@@ -33,7 +33,7 @@ class Variables:
 
     @staticmethod
     def format_of(path: str) -> Format:
-        return Format.YAML if path.lower().endswith((".yml", ".yaml")) else Format.DOTENV
+        return Format.YAML if is_yaml(path) else Format.DOTENV
 
     def environment(self, config: Config, profile: str | None, defined: Sequence[str] = ()) -> Environment:
         """The environment of one of the profiles that a project has `defined`; without one, what all of them share."""

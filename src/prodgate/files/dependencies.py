@@ -50,10 +50,11 @@ def normalised(package: str) -> str:
     return re.sub(r"[-_.]+", "-", package.strip()).lower()
 
 
-def is_dependency_file(name: str) -> bool:
-    return name in (*_LOCKS, "pyproject.toml", "Pipfile") or (
-        name.startswith("requirements") and name.endswith((".txt", ".in"))
-    )
+def dependency_format(name: str) -> Format | None:
+    """How to read a dependency file; None for any other."""
+    if name.startswith("requirements") and name.endswith((".txt", ".in")):
+        return Format.TEXT
+    return Format.LOCK if name in _LOCKS else Format.TOML if name in ("pyproject.toml", "Pipfile") else None
 
 
 def packages(repository: Repository, root: str, family: str) -> Packages:
@@ -68,17 +69,25 @@ def packages(repository: Repository, root: str, family: str) -> Packages:
         listed, constraints, locked = _in_folder(repository, folder, family)
         if not versions:
             requirements = [one for one in listed if folder == root or not one.optional]
-            strongest_last = sorted([*constraints, *listed], key=lambda one: not one.optional)
-            exact = {one.name: one.exact for one in strongest_last if one.exact} | locked
+            exact = _exact_pins([*constraints, *listed]) | locked
             versions = {one.name: exact.get(one.name) for one in listed}
         versions |= {name: version for name, version in locked.items() if name in versions and not versions[name]}
     return Packages(versions, requirements)
 
 
+def _exact_pins(requirements: list[Requirement]) -> dict[str, str | None]:
+    """Required pins outrank optional ones. Two that differ, as under environment markers, settle nothing."""
+    found: dict[tuple[bool, str], set[str]] = {}
+    for one in requirements:
+        if one.exact:
+            found.setdefault((not one.optional, one.name), set()).add(one.exact)
+    return {name: min(pins) if len(pins) == 1 else None for (_, name), pins in sorted(found.items())}
+
+
 @lru_cache(maxsize=64)
 def _in_folder(repository: Repository, folder: str, family: str) -> _Folder:
     found, is_workspace = _Folder([], [], {}), False
-    for name in sorted(filter(is_dependency_file, repository.names(folder))):
+    for name in sorted(filter(dependency_format, repository.names(folder))):
         path = posixpath.join(folder, name)
         if name in _LOCKS:
             text = repository.peek(path) or ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 _TEMPLATE = re.compile(r"(?<![a-z])(?:example|sample|template|dist)(?![a-z])[^/]*$")
-_TEST = re.compile(r"(?:^|/)(?:tests?/|testing/|(?:test_[^/]*|[^/]*_test|conftest)\.py$)")
+_TEST = re.compile(r"(?:^|/)(?:tests?/|(?:test_[^/]*|conftest)\.py$)")
 _DOTENV = re.compile(r"(?:^|/)\.env(?:rc|[._-][^/]*)?$|\.env$")
 
 
@@ -15,6 +15,11 @@ def is_template(path: str) -> bool:
 
 def is_test(path: str, root: str) -> bool:
     return bool(_TEST.search(path[len(root) :]))
+
+
+def is_yaml(path: str) -> bool:
+    """True for copies too, such as `settings.yaml.example`."""
+    return not {"yaml", "yml"}.isdisjoint(path.lower().rpartition("/")[2].split(".")[1:])
 
 
 def is_dotenv(path: str) -> bool:

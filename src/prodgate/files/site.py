@@ -89,11 +89,10 @@ class Site:
             seen |= wanted
         return [module for _, module in sorted(found.items()) if module]
 
-    def unread_scripts(self, library: str) -> Iterator[Computed]:
-        """The scripts that import a library, or may, but could not be read."""
+    def unread_scripts(self) -> Iterator[Computed]:
+        """The scripts that were wanted but did not parse, and those that cannot even be looked at."""
         for path in self.scripts:
-            text = self.text(path)
-            if not text or f"import {library}" in text or f"from {library}" in text:
+            if path in self.documents or not self.text(path):
                 yield from skipped(self.read(ConfigFile(path, Format.PYTHON)))
 
 

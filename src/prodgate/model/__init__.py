@@ -1,4 +1,4 @@
-"""The vocabulary of prodgate, and all that a rule needs to import. It imports nothing else of ours."""
+"""The vocabulary of prodgate, in which rules are written. It imports nothing else of ours."""
 
 from prodgate.model.facts import (
     Allowlist,
@@ -7,24 +7,24 @@ from prodgate.model.facts import (
     Connection,
     Duplicate,
     Fact,
+    Ignored,
     Mismatch,
-    Misplaced,
     Need,
     Plugin,
     Reference,
     Release,
     Role,
+    SecretInConfig,
     Setting,
     Spelling,
     State,
     UnknownKey,
-    Unread,
     Unreadable,
 )
 from prodgate.model.names import is_development_name, is_production_name, same_profile
 from prodgate.model.profile import ExposedFile, Facts, Field, Profile, Project, Suppression
 from prodgate.model.report import CannotCheck, Checked, Comparison, Difference, Entry, Finding, Frame, Report, Resolved
-from prodgate.model.rule import Level, Problem, Rule, project_rule, rule
+from prodgate.model.rule import FailOn, Level, Problem, Rule, project_rule, rule
 from prodgate.model.values import KeyPath, Node, Origin, Source, Unseen
 from prodgate.model.wording import (
     closest,
@@ -53,13 +53,14 @@ __all__ = [
     "ExposedFile",
     "Fact",
     "Facts",
+    "FailOn",
     "Field",
     "Finding",
     "Frame",
+    "Ignored",
     "KeyPath",
     "Level",
     "Mismatch",
-    "Misplaced",
     "Need",
     "Node",
     "Origin",
@@ -73,13 +74,13 @@ __all__ = [
     "Resolved",
     "Role",
     "Rule",
+    "SecretInConfig",
     "Setting",
     "Source",
     "Spelling",
     "State",
     "Suppression",
     "UnknownKey",
-    "Unread",
     "Unreadable",
     "Unseen",
     "closest",

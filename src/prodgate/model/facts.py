@@ -59,7 +59,7 @@ class Cause(StrEnum):
     PROBABLE = "probable"
 
 
-class Unread(NamedTuple):
+class Ignored(NamedTuple):
     """A setting or file that has no effect where it is."""
 
     what: str
@@ -127,7 +127,7 @@ class Need(NamedTuple):
     release: Release | None = None
 
 
-class Misplaced(NamedTuple):
+class SecretInConfig(NamedTuple):
     """A secret-typed value in a layer from which the tool refuses to take it."""
 
     name: str
@@ -185,12 +185,12 @@ Fact = (
     | Duplicate
     | Mismatch
     | UnknownKey
-    | Unread
+    | Ignored
     | Spelling
     | Reference
     | Setting
     | Need
-    | Misplaced
+    | SecretInConfig
     | Computed
     | Connection
     | Allowlist

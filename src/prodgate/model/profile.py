@@ -16,13 +16,13 @@ class Facts:
     def __init__(self, facts: Iterable[Fact]) -> None:
         self._by_type: dict[type, list[Any]] = {}
         for fact in facts:
-            self.add(fact)
+            self._by_type.setdefault(type(fact), []).append(fact)
 
     def __call__(self, kind: type[F]) -> Sequence[F]:
         return self._by_type.get(kind, ())
 
-    def add(self, fact: Fact) -> None:
-        self._by_type.setdefault(type(fact), []).append(fact)
+    def __iter__(self) -> Iterator[Fact]:
+        return (fact for facts in self._by_type.values() for fact in facts)
 
 
 class Profile(NamedTuple):
@@ -40,6 +40,9 @@ class Profile(NamedTuple):
     facts: Facts
     verifiable: bool
     loaded: bool
+
+    def knowing(self, more: Iterable[Fact]) -> "Profile":
+        return self._replace(facts=Facts([*self.facts, *more]))
 
     def lacks(self, role: Role) -> Iterator[Need]:
         """The needs that are certainly unmet."""

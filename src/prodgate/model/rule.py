@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict, Unpack
 
 from prodgate.model.facts import Release
 from prodgate.model.profile import Profile, Project
@@ -12,6 +12,17 @@ from prodgate.model.values import Origin
 class Level(StrEnum):
     ERROR = "error"
     WARNING = "warning"
+
+
+class FailOn(StrEnum):
+    """The lowest level that fails a run."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    NEVER = "never"
+
+    def fails(self, level: Level) -> bool:
+        return self is FailOn.WARNING or (self is FailOn.ERROR and level is Level.ERROR)
 
 
 class Problem(NamedTuple):
@@ -40,6 +51,8 @@ class Rule(NamedTuple):
     security: bool = False
     whole_project: bool = False
     last: bool = False
+    precedence: int | None = None
+    baselined: bool = True
 
     @property
     def title(self) -> str:
@@ -52,20 +65,28 @@ class Rule(NamedTuple):
         return " ".join(paragraphs[min(1, len(paragraphs) - 1)].split())
 
 
+class Traits(TypedDict, total=False):
+    """What a rule may say of itself. Of the rules with a `precedence`, only the lowest fires on one value."""
+
+    production_only: bool
+    security: bool
+    last: bool  # runs after suppressions were applied
+    precedence: int
+    baselined: bool  # whether a baseline can accept its findings
+
+
 def rule(
-    name: str, level: Level, *, id: str = "", production_only: bool = False, security: bool = False
+    name: str, level: Level, *, id: str = "", **traits: Unpack[Traits]
 ) -> Callable[[Callable[[Profile], Iterable[Problem]]], Rule]:
     """Declare a rule that judges each profile. Its module's docstring is its page."""
-    return lambda check: Rule(id or name, name, level, _page(check, name), check, production_only, security)
+    return lambda check: Rule(id or name, name, level, _page(check, name), check, **traits)
 
 
 def project_rule(
-    name: str, level: Level, *, id: str = "", security: bool = False, last: bool = False
+    name: str, level: Level, *, id: str = "", **traits: Unpack[Traits]
 ) -> Callable[[Callable[[Project], Iterable[Problem]]], Rule]:
-    """Declare a rule that judges each project once; if `last`, after suppressions were applied."""
-    return lambda check: Rule(
-        id or name, name, level, _page(check, name), check, security=security, whole_project=True, last=last
-    )
+    """Declare a rule that judges each project once."""
+    return lambda check: Rule(id or name, name, level, _page(check, name), check, whole_project=True, **traits)
 
 
 def _page(check: Callable[..., object], name: str) -> str:

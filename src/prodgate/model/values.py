@@ -1,7 +1,7 @@
 """Values that remember where they were written."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from enum import Enum
 from functools import cached_property
 from itertools import accumulate
@@ -147,6 +147,14 @@ class Node(NamedTuple):
             yield path, self
         for key, child in self.table.items():
             yield from child.leaves((*path, key))
+
+    def mapped(self, change: Callable[["Node"], "Node"]) -> "Node":
+        """The same tables and lists, with every scalar in them changed."""
+        if isinstance(self.value, dict):
+            return self._replace(value={key: child.mapped(change) for key, child in self.value.items()})
+        if isinstance(self.value, list):
+            return self._replace(value=[item.mapped(change) for item in self.value])
+        return change(self)
 
     def over(self, weaker: "Node | None") -> "Node":
         """This value, replacing another whole."""

@@ -11,10 +11,12 @@ from prodgate.secrets.randomness import looks_random
 from prodgate.secrets.stand_ins import stands_in, without_references
 from prodgate.secrets.tokens import find_token
 
+_SHORTEST, _SHORTEST_PASSCODE, _SHORTEST_TOKEN, _LONGEST_TYPED = 4, 5, 8, 200
 _STRUCTURED = re.compile(r"[=:@ ]")
-_GIVEN_TO_SECRET = re.compile(
-    r"""(?:pass|pwd|secret|token|key|auth)(?:\w{0,20}["'\]]{0,2}(?:: ?\w{1,20})? ?[=:,]\s{0,40}\(?\s{0,40}[bf]?["']"""
-    r"""|(?:word)?=\w)|://[^\s/]{1,300}@"""
+_NEAR_A_LITERAL = re.compile(
+    r"(?:passw|passp|passc|_pass|pass\W{0,2} ?[=:]|pw|secret|token|auth(?!ors?\b)|login|cred|identified by"
+    r"|(?:api|access|private|account|signing|encryption|master|client|app|license)[_-]?key)"
+    r"""[^"']{0,120}(?:["']|\d{5})|://[^\s/]{1,300}@"""
 )
 _LONG_RUN = re.compile(r"[A-Za-z0-9]{16,}")
 _UUID = r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
@@ -28,6 +30,8 @@ _NOT_A_VALUE = (
 _PUBLIC_OR_NESTED = ("-----BEGIN", "ssh-", "ecdsa-", "pk_live_", "pk_test_", "pk.", '{"', "[")
 _PATTERN = r"\[\^?(?:a-z|A-Z|0-9)|\(\?[:P]|\\[dws][+*{]"
 _NAME = r"_*[A-Za-z][A-Za-z0-9]*(?:[-_./: ][A-Za-z0-9]+)+|[A-Za-z]+"
+_FILE_QUERY_OR_DIGEST = r"[;?]|\.\w{2,7}$|^sha\d+[:-]"
+_MIXED_CASE_TOKEN = r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)\w{16,200}"
 _VARIABLE_NAME = r"[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+"
 _OWN_WORDS = frozenset({"password", "passwd", "pwd", "passphrase", "secret", "token", "key", "apikey", "credentials"})
 _COLUMN_ENDINGS = frozenset({"id", "value", "name", "hash", "column"})
@@ -43,8 +47,8 @@ def find_secret(path: KeyPath, value: Hashable, field: Field = Field.UNKNOWN) ->
     if field is Field.SECRET and not is_harmless(path):
         level = max(level, Strength.TOKEN)
     if not isinstance(value, str):
-        is_number = type(value) is int and level is Strength.PASSWORD and value > 9999
-        return "a password" if is_number else None
+        is_passcode = type(value) is int and level is Strength.PASSWORD and len(str(value)) >= _SHORTEST_PASSCODE
+        return "a password" if is_passcode else None
     text = value.strip()
     if "{" in text:
         if any(_is_secret(strength((part.key,)), part.text) for part in structures.defaults(text)):
@@ -87,7 +91,7 @@ def _find_in_prose(path: KeyPath, text: str) -> str | None:
 
 def may_hold_secret(code: str) -> bool:
     """A quick look at a script, to spare the parsing of most."""
-    return bool(_GIVEN_TO_SECRET.search(code.lower())) or any(map(looks_random, _LONG_RUN.findall(code)))
+    return bool(_NEAR_A_LITERAL.search(code.lower())) or any(map(looks_random, _LONG_RUN.findall(code)))
 
 
 def _embedded(path: KeyPath, text: str) -> str | None:
@@ -116,19 +120,31 @@ def _is_prose(part: structures.Part, text: str) -> bool:
 
 
 def _is_secret(level: Strength, text: str) -> bool:
-    if not level or len(text) < 4 or stands_in(text) or re.fullmatch(_NOT_A_VALUE, text[:100]):
+    if not level or _is_never_secret(text):
         return False
-    if text.startswith(_PUBLIC_OR_NESTED) or re.search(_PATTERN, text):
+    if level is Strength.HINT:
+        return _is_unmistakable(text)
+    if looks_random(text) or re.fullmatch(_UUID, text):
+        return True
+    if len(text) > _LONGEST_TYPED or re.fullmatch(_VARIABLE_NAME, text):
         return False
-    if re.fullmatch(_UUID, text):
-        return level >= Strength.TOKEN
+    is_name = re.fullmatch(_NAME, text)
+    if level is Strength.TOKEN:
+        return not is_name and len(text) >= _SHORTEST_TOKEN and not text.isdigit() and " " not in text
+    return not (is_name and _names_a_secret(text))
+
+
+def _is_never_secret(text: str) -> bool:
+    if len(text) < _SHORTEST or text.startswith(_PUBLIC_OR_NESTED) or stands_in(text):
+        return True
+    return bool(re.fullmatch(_NOT_A_VALUE, text[:100]) or re.search(_PATTERN, text))
+
+
+def _is_unmistakable(text: str) -> bool:
+    """Under a vague key, only generated text counts, and only if it is no id, file name or digest."""
     if looks_random(text):
-        return level >= Strength.TOKEN or not re.search(r"[;?]|\.\w{2,7}$|^sha\d+[:-]", text)
-    if level is Strength.HINT or len(text) > 200 or re.fullmatch(_VARIABLE_NAME, text):
-        return level is Strength.HINT and bool(re.fullmatch(r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)\w{16,200}", text))
-    if not re.fullmatch(_NAME, text):
-        return level is Strength.PASSWORD or (len(text) >= 8 and not text.isdigit() and " " not in text)
-    return level is Strength.PASSWORD and not _names_a_secret(text)
+        return not (re.fullmatch(_UUID, text) or re.search(_FILE_QUERY_OR_DIGEST, text))
+    return bool(re.fullmatch(_MIXED_CASE_TOKEN, text[:_LONGEST_TYPED]))
 
 
 def _names_a_secret(text: str) -> bool:

@@ -13,6 +13,9 @@ from prodgate.secrets.tokens import find_token
 
 MASK = "********"
 
+_LONGEST_COUNT, _LONGEST_PASSWORD = 6, 100
+# Lower case and a digit, with a capital or a symbol: what password rules make people type.
+_CHOSEN_PASSWORD = r"(?=.*[a-z])(?=.*\d)(?=.*[A-Z!@#$%^&*])[^\s/:]{8,}"
 _DATABASE_FILE = r"[\w./\\${} :-]{1,300}\.(?:duckdb|db|sqlite3?)|:memory:|:pipeline:"
 _BARE_REFERENCE = r"\$\{[A-Z][A-Z0-9_]*\}|\{env\.\w+\}"
 _WORD = re.compile(r"[\w+/=%~-]{10,}")
@@ -25,29 +28,39 @@ def is_hidden(node: Node, field: Field, path: KeyPath = ()) -> bool:
     value, origin = node.value, node.origin
     if value is None or isinstance(value, bool) or value == "" or node.unseen:
         return False
-    text = str(value)
+    text, path = str(value), path or origin.key
     if may_be_random(text) or _holds_credentials(text):
         return True
-    if field is Field.NAME or re.fullmatch(_BARE_REFERENCE, text) or (is_placeholder(text) and text[0] in "<[."):
+    if field is Field.NAME or _plainly_stands_in(text):
         return find_token(text) is not None
-    paths = [origin.key, path or origin.key, *([(origin.variable,)] if origin.variable else [])]
-    strongest = max(map(strength, paths))
-    if strongest < Strength.TOKEN and re.fullmatch(_DATABASE_FILE, text):
+    level = max(strength(origin.key), strength(path), strength((origin.variable or "",)))
+    if level >= Strength.TOKEN:
+        return not _is_count(value, origin.key)
+    if re.fullmatch(_DATABASE_FILE, text):
         return False
-    if _is_count(value, origin.key):
-        return False
-    if strongest >= Strength.TOKEN or find_secret(origin.key, value, field):
+    if find_secret(origin.key, value, field):
         return True
-    confidential = field is Field.SECRET or origin.variable or (origin.source and origin.source.confidential)
-    if field is Field.PLAIN or is_harmless(path or origin.key):
-        return False
-    if not isinstance(value, str):
-        return field is Field.SECRET or (bool(confidential) and len(text) > 6)
-    return bool(confidential) or (strongest is Strength.HINT and not re.fullmatch(r"[a-z_]+", text))
+    return not is_harmless(path) and _is_doubtful(node, field, level)
+
+
+def _is_doubtful(node: Node, field: Field, level: Strength) -> bool:
+    """A value that does not look like a secret may still be one, by where it is kept."""
+    origin, text = node.origin, str(node.value)
+    confidential = field is Field.SECRET or bool(origin.variable or (origin.source and origin.source.confidential))
+    if field is Field.PLAIN:
+        return confidential and len(text) < _LONGEST_PASSWORD and bool(re.fullmatch(_CHOSEN_PASSWORD, text))
+    if not isinstance(node.value, str):
+        return field is Field.SECRET or (confidential and len(text) > _LONGEST_COUNT)
+    return confidential or (level is Strength.HINT and not re.fullmatch(r"[a-z_]+", text))
+
+
+def _plainly_stands_in(text: str) -> bool:
+    return bool(re.fullmatch(_BARE_REFERENCE, text)) or (text[0] in "<[." and is_placeholder(text))
 
 
 def _is_count(value: object, key: KeyPath) -> bool:
-    return type(value) is int and value < 10**7 and last_word(key) in ("tokens", "keys", "secrets")
+    """As in `max_tokens = 4096`."""
+    return type(value) is int and len(str(value)) <= _LONGEST_COUNT and last_word(key) in ("tokens", "keys", "secrets")
 
 
 def _holds_credentials(text: str) -> bool:

@@ -1,5 +1,9 @@
-"""Compares prodgate with the real dlt on seeded projects: python -m tests.tools.dlt.differential [COUNT [FIRST]]"""
+"""Compares prodgate with the real dlt on seeded projects, and exits with 1 if they disagree.
 
+python -m tests.tools.dlt.differential [--seed N] [--count N]
+"""
+
+import argparse
 import sys
 import tempfile
 from collections import Counter
@@ -56,9 +60,13 @@ def compare(seed, folder):
     return real.failure or "resolved", disagreements(scratch, real, project.env, project.compared)
 
 
-def main(count=1000, first=0):
+def main(arguments=None):
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--seed", type=int, default=0, help="that of the first project")
+    parser.add_argument("--count", type=int, default=1000)
+    options = parser.parse_args(arguments)
     outcomes, differing = Counter(), 0
-    for seed in range(first, first + count):
+    for seed in range(options.seed, options.seed + options.count):
         with tempfile.TemporaryDirectory() as folder:
             outcome, differences = compare(seed, folder)
         outcomes[outcome] += 1
@@ -66,9 +74,9 @@ def main(count=1000, first=0):
         for difference in differences:
             print(f"seed {seed}: {difference}")
     print(*(f"{number:6} {outcome}" for outcome, number in outcomes.most_common()), sep="\n")
-    print(f"{differing} of {count} projects disagree")
+    print(f"{differing} of {options.count} projects disagree")
     return 1 if differing else 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(*map(int, sys.argv[1:])))
+    sys.exit(main())

@@ -10,9 +10,9 @@ def test_a_random_project_gives_the_values_or_the_failure_that_dlt_gives(seed, t
 
 
 def test_the_command_counts_outcomes_and_fails_on_a_disagreement(capsys, monkeypatch):
-    assert differential.main(2) == 0
+    assert differential.main(["--count=2"]) == 0
     monkeypatch.setattr(differential, "disagreements", lambda *_: ["they differ"])
-    assert differential.main(1, 7) == 1
+    assert differential.main(["--count=1", "--seed=7"]) == 1
     printed = capsys.readouterr().out
     assert "0 of 2 projects disagree" in printed
     assert "seed 7: they differ" in printed

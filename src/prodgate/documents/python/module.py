@@ -5,7 +5,8 @@ import warnings
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from prodgate.documents.document import Document, Refused
+from prodgate.documents.document import Document
+from prodgate.documents.limits import Refused
 from prodgate.documents.python.literals import literals
 from prodgate.model import KeyPath, Origin, Source
 
@@ -34,6 +35,11 @@ class Expr(NamedTuple):
     @property
     def parent(self) -> Any:
         return self.scope.module.parents.get(self.node)
+
+    @property
+    def function(self) -> "Expr":
+        """What a call calls."""
+        return Expr(self.node.func, self.scope)
 
     def origin(self, *key: str | int) -> Origin:
         return self.scope.module.origin(self.node, key)

@@ -9,7 +9,7 @@ import posixpath
 import re
 from typing import TYPE_CHECKING
 
-from prodgate.files import Repository, Site
+from prodgate.files import Repository, Site, is_yaml
 from prodgate.model import Field, KeyPath
 from prodgate.tools.protocol import Reader
 from prodgate.tools.shared import names_a_key
@@ -50,7 +50,7 @@ def recognises(path: str, text: str, as_profile: bool) -> bool:
     name = posixpath.basename(path)
     if ".toml" in name:
         return name != "pyproject.toml" and ("/.dlt/" in f"/{path}" or bool(re.search(_OWN_SECTION, text)))
-    return ".y" in name and (names_a_key(text, _PROJECT_KEYS[1:]) or (name == PROJECT_FILE and is_project_file(text)))
+    return is_yaml(name) and names_a_key(text, _PROJECT_KEYS if name == PROJECT_FILE else _PROJECT_KEYS[1:])
 
 
 def defines_pipeline(module: "Module", code: "Codebase") -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from prodgate import shapes
 from prodgate.model import Mismatch, Node, Origin, State, Unseen, quoted
 from prodgate.shapes import Schema
 from prodgate.tools.dlt import fields
@@ -45,7 +46,7 @@ def resolve_credentials(resolver: Resolver, asked: Credentials) -> Node:
         return whole
     table = _second_pass(resolver, asked, from_string or {})
     _demand(resolver, asked, table)
-    return Node(fields.defaults(asked.rules, asked.path) | table, whole.origin if whole else asked.search.affects)
+    return Node(shapes.defaults(asked.rules, asked.path) | table, whole.origin if whole else asked.search.affects)
 
 
 def _first_pass(resolver: Resolver, asked: Credentials) -> Node | None:
@@ -65,7 +66,7 @@ def _first_pass(resolver: Resolver, asked: Credentials) -> Node | None:
 
 def _second_pass(resolver: Resolver, asked: Credentials, from_string: dict[str, Node]) -> dict[str, Node]:
     """A string settles each field that it moves off its default; beside a dict in code, it only supplies defaults."""
-    defaults = fields.defaults(asked.rules, asked.path)
+    defaults = shapes.defaults(asked.rules, asked.path)
     moved = {key: node for key, node in from_string.items() if node.value != defaults.get(key, Node(None)).value}
     settled = asked.given.table if asked.given and asked.given.table else moved
     return from_string | resolver.table(asked.rules, asked.search.inside(asked.path[-1]), settled)

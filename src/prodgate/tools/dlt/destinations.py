@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from prodgate import shapes
 from prodgate.model import Computed, Connection, Mismatch, Node, quoted
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.arguments import Injection, inject
@@ -74,7 +75,7 @@ class Destinations:
         given, own = target.given.get("credentials"), rules["properties"]["credentials"]
         asked = Credentials(owner, (*path, "credentials"), own, requires, search, given, use.needed, use.doubt)
         settings["credentials"] = resolve_credentials(resolver, asked._replace(through=target.unset.get("credentials")))
-        resolver.receive(path, fields.defaults(rules, path) | {"destination_type": kind} | settings, target.name.origin)
+        resolver.receive(path, shapes.defaults(rules, path) | {"destination_type": kind} | settings, target.name.origin)
         resolver.facts.append(self._connection(owner, kind, settings, use))
 
     def _connection(self, owner: str, kind: Node, settings: dict[str, Node], use: Use) -> Connection:

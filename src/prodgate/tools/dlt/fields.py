@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from prodgate import shapes
-from prodgate.model import Node, Origin, toml_key
+from prodgate.model import toml_key
 from prodgate.shapes import Schema
 
 SECTIONS = ("runtime", "extract", "normalize", "load", "data_writer", "schema", "providers")
@@ -91,13 +91,3 @@ def connection_string() -> Schema:
 def of_type(name: str, secret: bool, choices: tuple[str, ...]) -> Schema:
     """A schema for one source argument; cached because validators are kept per schema."""
     return {"x-secret": secret} | ({"type": name} if name else {}) | ({"enum": list(choices)} if choices else {})
-
-
-_defaults: dict[tuple[int, tuple[str, ...]], dict[str, Node]] = {}
-
-
-def defaults(table: Schema, path: tuple[str, ...]) -> dict[str, Node]:
-    if (id(table), path) not in _defaults:
-        values = {key: rules["default"] for key, rules in table["properties"].items() if "default" in rules}
-        _defaults[id(table), path] = Node.of(values, Origin(key=path)).value
-    return _defaults[id(table), path]

@@ -43,7 +43,7 @@ class Flow:
     def functions(self) -> list[Expr]:
         """Those that the project defines, and those that it calls from elsewhere in the repository."""
         own = (definition for module in self.modules for definition in module.definitions)
-        called = (self.code.follow(call.part(call.node.func)) for call in self._calls.get("", ()))
+        called = (self.code.follow(call.function) for call in self._calls.get("", ()))
         found = dict.fromkeys([*own, *called])
         return [one for one in found if isinstance(one, Expr) and isinstance(one.node, Function)]
 

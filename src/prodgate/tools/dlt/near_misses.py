@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from prodgate.model import Cause, Unread, closest
+from prodgate.model import Cause, Ignored, closest
 from prodgate.tools.dlt.lookup import Keys
 from prodgate.tools.dlt.resolver import Want
 from prodgate.tools.dlt.strays import Stray
@@ -19,7 +19,7 @@ class NearMiss(NamedTuple):
     wanted: Keys
     what: str
 
-    def explained(self) -> Unread:
+    def explained(self) -> Ignored:
         stray, wanted, table = self.stray, self.wanted, self.stray.path[:-1]
         if stray.unopened:
             return self._unread(len(table) or 1, "dlt does not open this file", stray.unopened)
@@ -35,8 +35,8 @@ class NearMiss(NamedTuple):
             return self._unread(len(table), reason, stray.how_to_move(len(table), wanted[:-1]))
         return self._unread(len(stray.path), reason, stray.how_to_move(len(stray.path), wanted))
 
-    def _unread(self, depth: int, reason: str, fix: str) -> Unread:
-        return Unread(f"`{self.stray.name(depth)}`", self.stray.origin(depth), reason, fix, Cause.PROBABLE)
+    def _unread(self, depth: int, reason: str, fix: str) -> Ignored:
+        return Ignored(f"`{self.stray.name(depth)}`", self.stray.origin(depth), reason, fix, Cause.PROBABLE)
 
 
 def squashed(*keys: str) -> str:

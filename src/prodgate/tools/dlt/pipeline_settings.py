@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from prodgate import shapes
 from prodgate.model import Node, Origin
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.destinations import Destinations, Use
@@ -49,7 +50,7 @@ def _receive(resolver: Resolver, pipeline: Pipeline, settings: Mapping[str, Node
     # The older `full_refresh`, on or off, replaces `dev_mode`.
     in_force = {key: node for key, node in settings.items() if key != "dev_mode" or "full_refresh" not in settings}
     resolver.use_table(path, in_force, rules)
-    resolver.receive(path, {**fields.defaults(rules, path), **settings}, pipeline.origin)
+    resolver.receive(path, {**shapes.defaults(rules, path), **settings}, pipeline.origin)
 
 
 def _chosen(in_code: Target | None, settings: Mapping[str, Node], role: str) -> Target | None:

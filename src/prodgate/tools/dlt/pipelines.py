@@ -80,7 +80,7 @@ def _pipeline(call: Expr, arguments: Arguments, evaluate: Evaluator) -> Pipeline
             given[key] = given[key]._replace(value=Unseen.COMPUTED)
         elif key in _SWITCHES and not given[key].unseen:
             given[key] = given[key]._replace(value=bool(given[key].value))
-    origin = call.part(call.node.func).origin("pipeline")
+    origin = call.function.origin("pipeline")
     destination, staging = (_target(arguments.get(key), key, evaluate) for key in ("destination", "staging"))
     if arguments.open and not destination:
         destination = Target(Node(Unseen.COMPUTED, origin))
@@ -126,7 +126,7 @@ def _target(expr: Expr | None, key: str, evaluate: Evaluator) -> Target | None:
         return None
     code, value = evaluate.code, evaluate(expr, key)
     call = code.call_behind(expr)
-    callee = call.part(call.node.func) if call else expr
+    callee = call.function if call else expr
     library = code.name_of(callee).split(".")
     if library[:2] == ["dlt", "destinations"] and library[-1] in fields.destinations():
         kind = value._replace(value=library[-1])

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from prodgate import shapes
 from prodgate.documents import Format
 from prodgate.files import ConfigFile, Environment, Site
-from prodgate.model import Fact, Mismatch, Node, Origin, UnknownKey, Unread, Unreadable
+from prodgate.model import Fact, Ignored, Mismatch, Node, Origin, UnknownKey, Unreadable
 from prodgate.tools.dlt.project_variables import Expansion
 
 IMPLICIT_PROFILES = ("tests", "access")
@@ -67,15 +67,11 @@ class ProjectFile:
         document = self.site.read(self.files[-1])
         self.faults += document.faults
         root = document.root or Node(None, document.origin)
-        return self._with_includes(root, (*including, path)) if _INCLUDE in document.source.text else root
+        if _INCLUDE not in document.source.text:
+            return root
+        return root.mapped(lambda scalar: self._included(scalar, (*including, path)))
 
-    def _with_includes(self, node: Node, including: tuple[str, ...]) -> Node:
-        if node.table:
-            return node._replace(
-                value={key: self._with_includes(child, including) for key, child in node.table.items()}
-            )
-        if node.items:
-            return node._replace(value=[self._with_includes(item, including) for item in node.items])
+    def _included(self, node: Node, including: tuple[str, ...]) -> Node:
         if not node.text.startswith(_INCLUDE):
             return node
         path = posixpath.normpath(posixpath.join(posixpath.dirname(including[-1]), node.text.removeprefix(_INCLUDE)))
@@ -101,7 +97,7 @@ class ProjectFile:
         facts = [*self.faults, *map(_explained, shapes.check(whole, shapes.schema("dlt-project"))), *expansion.faults]
         if "destinations" in root.table and (singular := root.get("destination")):
             reason, fix = "`destinations` replaces it in this file", "move its entries under `destinations`"
-            facts.append(Unread("`destination`", singular.origin.of_name, reason, fix))
+            facts.append(Ignored("`destination`", singular.origin.of_name, reason, fix))
         return Merged(expanded, facts, expansion.pending)
 
     def _variables(self, root: Node, profile: str) -> dict[str, str]:
@@ -120,5 +116,5 @@ class ProjectFile:
 def _explained(fact: Mismatch | UnknownKey) -> Fact:
     if isinstance(fact, UnknownKey) and fact.name in _INHERITANCE_KEYS:
         fix = "share settings with a YAML anchor (`staging: &shared`, then `<<: *shared`) or with `!include`"
-        return Unread(f"`{fact.name}`", fact.origin, "dlt's profiles do not inherit", fix)
+        return Ignored(f"`{fact.name}`", fact.origin, "dlt's profiles do not inherit", fix)
     return fact

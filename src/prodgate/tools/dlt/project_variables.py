@@ -21,11 +21,7 @@ class Expansion:
         self.faults: list[Mismatch] = []
 
     def expand(self, node: Node) -> Node:
-        if node.table:
-            return node._replace(value={key: self.expand(child) for key, child in node.table.items()})
-        if node.items:
-            return node._replace(value=[self.expand(item) for item in node.items])
-        return self._text(node) if "{" in node.text or "}" in node.text else node
+        return node.mapped(lambda scalar: self._text(scalar) if "{" in scalar.text or "}" in scalar.text else scalar)
 
     def _text(self, node: Node) -> Node:
         facts: list[Fact] = []

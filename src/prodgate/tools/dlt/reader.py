@@ -49,7 +49,7 @@ class DltReader:
             *rehearsal.facts(merged.root),
             *unopened_files(layout, name),
             *layout.remarks(),
-            *self.site.unread_scripts("dlt"),
+            *self.site.unread_scripts(),
         ]
         values = _overlaid(_stacked(written[::-1]), resolver.received)._replace(origin=layout.marker)
         return Resolution(layout.marker, facts, values, secrets_in_sight=in_sight)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import count
 
-from prodgate.model import Computed, Fact, Misplaced, Need, Node, Origin, State, Unseen
+from prodgate.model import Computed, Fact, Need, Node, Origin, SecretInConfig, State, Unseen
 from prodgate.tools.dlt import needs
 from prodgate.tools.dlt.accessors import read_by_key
 from prodgate.tools.dlt.arguments import Injection, inject
@@ -82,10 +82,10 @@ class Rehearsal:
 
     def _without_secrets_file(self, wanted: Sequence[Fact]) -> Iterator[Fact]:
         """dlt accepts a credentials table in config.toml if a secrets file, here out of sight, has that table too."""
-        refused = [fact for fact in self.resolver.facts if isinstance(fact, Misplaced)]
+        refused = [fact for fact in self.resolver.facts if isinstance(fact, SecretInConfig)]
         lacks_values = any(isinstance(need, Need) and need.state is State.MISSING for need in wanted)
         for fact in self.resolver.facts:
-            if not (isinstance(fact, Misplaced) and fact.is_table) or _holds_any(fact, refused):
+            if not (isinstance(fact, SecretInConfig) and fact.is_table) or _holds_any(fact, refused):
                 yield fact
             elif not lacks_values:
                 what = f"`{fact.name}`, which dlt refuses here unless a secrets file has that table too"
@@ -135,5 +135,5 @@ class Rehearsal:
         return bool(in_own_file) or origin.key[:2] == ("profiles", self.profile)
 
 
-def _holds_any(table: Misplaced, refused: Sequence[Misplaced]) -> bool:
+def _holds_any(table: SecretInConfig, refused: Sequence[SecretInConfig]) -> bool:
     return any(other.name.startswith(f"{table.name}.") for other in refused)

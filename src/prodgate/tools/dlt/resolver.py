@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from prodgate import shapes
-from prodgate.model import Fact, Misplaced, Need, Node, Origin, Setting, State, Unseen, dotted
+from prodgate.model import Fact, Need, Node, Origin, SecretInConfig, Setting, State, Unseen, dotted
 from prodgate.shapes import Schema
 from prodgate.tools.dlt.coercion import coerced
 from prodgate.tools.dlt.lookup import Hit, Keys, Lookup, Search, variable_name
@@ -65,7 +65,7 @@ class Resolver:
             is_table = isinstance(hit.node.value, dict)
             name = variable_name(hit.place.path) + ("__<FIELD>" if is_table else "")
             fix = f"move it to .dlt/secrets.toml, or delete it and set `{name}`"
-            self.facts.append(Misplaced(dotted(hit.place.path), hit.node.origin, fix, is_table))
+            self.facts.append(SecretInConfig(dotted(hit.place.path), hit.node.origin, fix, is_table))
 
     def passed_none(self, what: str, origin: Origin) -> None:
         """A None from code is not a gap that dlt fills."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from prodgate import shapes
 from prodgate.model import Node, Origin
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.lookup import Keys, Search
@@ -35,5 +36,5 @@ def _resolve(resolver: Resolver, path: Keys, search: Search, show_defaults: bool
     rules = fields.section(path[-1])
     table = resolver.table(rules, search, {})
     resolver.use_table(path, table, rules)
-    defaults: Mapping[str, Node] = fields.defaults(rules, path) if show_defaults else {}
+    defaults: Mapping[str, Node] = shapes.defaults(rules, path) if show_defaults else {}
     resolver.receive_more(path, {**defaults, **table}, search.affects)

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from prodgate.files import Environment
-from prodgate.model import Cause, Node, Origin, Unread, dotted
+from prodgate.files import Environment, is_yaml
+from prodgate.model import Cause, Ignored, Node, Origin, dotted
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.lookup import VARIABLES, Keys, Lookup, Place, variable_name
 
@@ -53,7 +53,7 @@ class Stray(NamedTuple):
     @property
     def _is_yaml(self) -> bool:
         source = self.node.origin.source
-        return source is not None and source.path.endswith((".yml", ".yaml"))
+        return source is not None and is_yaml(source.path)
 
     def _spelt(self, path: Keys) -> str:
         return dotted(("destinations", *path[1:]) if self._is_yaml and path[0] == "destination" else path)
@@ -92,11 +92,11 @@ def find_strays(lookup: Lookup, anchor: Origin) -> list[Stray]:
     return [*in_files, *(stray for stray in variables if lookup.is_untouched(Place(VARIABLES, (stray.name(),))))]
 
 
-def outranked(lookup: Lookup, is_profiles_own: Callable[[Origin], bool]) -> Iterator[Unread]:
+def outranked(lookup: Lookup, is_profiles_own: Callable[[Origin], bool]) -> Iterator[Ignored]:
     """Only a variable or the profile's own file is meant to win. A bare name, such as `USER`, serves other programs."""
     for place, (loser, winner) in lookup.outranked.items():
         name = dotted(place.path)
         meant_to_win = "__" in name if place.layer == VARIABLES else is_profiles_own(loser.origin)
         if meant_to_win and place not in lookup.read and loser.plain() != winner.plain():
             reason = f"{winner.origin.describe()} outranks it"
-            yield Unread(f"`{name}`", loser.origin.of_name, reason, "delete one of the two", Cause.OUTRANKED)
+            yield Ignored(f"`{name}`", loser.origin.of_name, reason, "delete one of the two", Cause.OUTRANKED)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from prodgate.documents import Format
 from prodgate.files import ConfigFile, Environment, is_template, variables_in
-from prodgate.model import Cause, Unread, is_production_name, same_profile
+from prodgate.model import Cause, Ignored, is_production_name, same_profile
 from prodgate.tools.dlt.layout import LAYER_NAME, Layout, toml_file
 from prodgate.tools.dlt.strays import Stray, values_under, variables_of
 
@@ -14,7 +14,7 @@ _MISNAMED = re.compile(r"(?:config|secrets?)(?:[._-](\w+))?\.toml|(\w+)[_-](?:co
 _Reason = tuple[str, str, Cause]
 
 
-def unopened_files(layout: Layout, profile: str) -> Iterator[Unread]:
+def unopened_files(layout: Layout, profile: str) -> Iterator[Ignored]:
     """The files in `.dlt` that hold settings in vain."""
     for path in layout.paths:
         name = posixpath.basename(path)
@@ -23,7 +23,7 @@ def unopened_files(layout: Layout, profile: str) -> Iterator[Unread]:
         layer = LAYER_NAME.fullmatch(name)
         reason = _of_profile(layout, profile, layer[1], layer[2]) if layer else _misnamed(name, profile)
         if reason and (root := layout.site.read(toml_file(path)).root) and root.table:
-            yield Unread(name, root.origin, *reason)
+            yield Ignored(name, root.origin, *reason)
 
 
 def _of_profile(layout: Layout, profile: str, owner: str | None, kind: str) -> _Reason | None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from functools import cache, cached_property
 
-from prodgate.model import UnknownKey, Unread, closest
+from prodgate.model import Ignored, UnknownKey, closest
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.destination_types import DestinationTypes
 from prodgate.tools.dlt.flow import Flow
@@ -12,7 +12,7 @@ from prodgate.tools.dlt.lookup import Keys, Lookup, variable_name
 from prodgate.tools.dlt.near_misses import squashed
 from prodgate.tools.dlt.strays import Stray
 
-Verdict = Unread | UnknownKey | None
+Verdict = Ignored | UnknownKey | None
 
 _DRIVER_OPTIONS = re.compile(r"(?i)ssl\w*|encrypt|trust_?server_?certificate|application_name|options|charset")
 # Keys that other programs use too, so that finding one in the wrong section proves nothing.
@@ -57,7 +57,7 @@ def verdict(stray: Stray, used: InUse) -> Verdict:
     return (_misspelt_variable(stray, used.lookup) if stray.is_variable else None) or _Case(stray, used).verdict()
 
 
-def _misspelt_variable(stray: Stray, lookup: Lookup) -> Unread | None:
+def _misspelt_variable(stray: Stray, lookup: Lookup) -> Ignored | None:
     name = stray.name()
     flat = squashed(name).removeprefix("dlt")
     for search, keys in lookup.asked:
@@ -65,7 +65,7 @@ def _misspelt_variable(stray: Stray, lookup: Lookup) -> Unread | None:
         for right in (variable_name(path) for path in paths if len(path) > 1 and squashed(*path) == flat):
             if right != name:
                 reason = "dlt joins the upper-case keys with two underscores, and adds no prefix"
-                return Unread(f"`{name}`", stray.origin(0), reason, f"rename it to `{right}`")
+                return Ignored(f"`{name}`", stray.origin(0), reason, f"rename it to `{right}`")
     return None
 
 
@@ -101,11 +101,11 @@ class _Case:
             return judges[head](*self.keys[1:])
         return None if self.used.reads_files or head in self.used.tables_in_code else self._outside(head, self.keys[1])
 
-    def _misplaced(self, depth: int, *right: str, keep_prefix: bool = True) -> Unread:
+    def _misplaced(self, depth: int, *right: str, keep_prefix: bool = True) -> Ignored:
         """`right` replaces the first `depth` keys."""
         stray, depth = self.stray, depth + len(self.prefix)
         fix = stray.how_to_move(depth, (*self.prefix, *right) if keep_prefix else right)
-        return Unread(f"`{stray.name(depth)}`", stray.origin(depth), "dlt does not look for it there", fix)
+        return Ignored(f"`{stray.name(depth)}`", stray.origin(depth), "dlt does not look for it there", fix)
 
     def _unknown(self, depth: int, known: Collection[str]) -> UnknownKey | None:
         stray, key, depth = self.stray, self.keys[depth - 1], depth + len(self.prefix)

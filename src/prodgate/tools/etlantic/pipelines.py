@@ -75,10 +75,10 @@ class Pipelines:
             name = self.evaluate(_passed_for(written, caller), "asset")
         else:
             name = Node(Unseen.COMPUTED if arguments.open else None, call.origin("asset"))
-        return Asset(name, writes, spelling, call.part(call.node.func).origin(spelling))
+        return Asset(name, writes, spelling, call.function.origin(spelling))
 
     def _has_own_constructor(self, call: Expr) -> bool:
-        own = self.classes.named_by(call.part(call.node.func))
+        own = self.classes.named_by(call.function)
         lineage = self.classes.lineage(own) if own else ()
         return any("__init__" in ancestor.scope.module.scopes[ancestor.node].bindings for ancestor in lineage)
 
@@ -108,7 +108,7 @@ class Pipelines:
     def _declared(self, value: Expr, caller: Expr | None = None) -> Iterator[Member]:
         if (call := self.code.call_behind(value)) is None:
             return
-        function = call.part(call.node.func)
+        function = call.function
         if kinds := self.classes.library_classes(function) & _ENDS.keys():
             yield self.asset(min(kinds), call, caller)
         elif type(function.node) is ast.Attribute and function.node.attr == "subpipeline":

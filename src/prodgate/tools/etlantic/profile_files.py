@@ -7,7 +7,7 @@ from functools import cached_property
 from prodgate import shapes
 from prodgate.documents import Format
 from prodgate.files import ConfigFile, Site, is_template
-from prodgate.model import Cause, Fact, Node, Origin, Reference, Unread, is_production_name
+from prodgate.model import Cause, Fact, Ignored, Node, Origin, Reference, is_production_name
 from prodgate.tools import etlantic
 from prodgate.tools.etlantic import settings
 from prodgate.tools.etlantic.written import TEMPLATES, Syntax, Written, template
@@ -114,7 +114,7 @@ class ProfileFiles:
         facts: list[Fact] = list(document.faults)
         if _format_of(path) is Format.YAML:
             reason, fix = "ETLantic's command line reads only JSON", f"save it as {_stem(path)}.json"
-            facts.append(Unread("this YAML profile", document.origin, reason, fix, Cause.PROBABLE))
+            facts.append(Ignored("this YAML profile", document.origin, reason, fix, Cause.PROBABLE))
         return Written(
             document.root, (document.root or document).origin, facts, linked=self.site.repository.is_link(path)
         )
@@ -138,14 +138,14 @@ class ProfileFiles:
         known = [name for name in known if name != entry.text]  # It may be there as YAML.
         return Written(None, entry.origin, [Reference("profile", entry.text, entry.origin, known, fix)])
 
-    def _outranked(self, name: str, winner: Written) -> Iterator[Unread]:
+    def _outranked(self, name: str, winner: Written) -> Iterator[Ignored]:
         """The files that bear a profile's name but are not read for it."""
         source = winner.origin.source
         for path in (self.site.path(f"profiles/{name}{suffix}") for suffix in etlantic.PROFILE_SUFFIXES):
             if path in self.in_folder and path not in self._listed and not (source and source.path == path):
                 place = etlantic.PROJECT_FILE if name in self.entries.table else posixpath.basename(self._paths[name])
                 reason, fix = f"{place} defines `{name}`, and comes first", "keep only one of the two"
-                yield Unread("this profile", self.site.read(_config_file(path)).origin, reason, fix, Cause.OUTRANKED)
+                yield Ignored("this profile", self.site.read(_config_file(path)).origin, reason, fix, Cause.OUTRANKED)
 
 
 def _create(name: str) -> str:

@@ -87,7 +87,7 @@ class PythonProfiles:
 
 
 def _origin(call: Expr) -> Origin:
-    return call.part(call.node.func).origin()
+    return call.function.origin()
 
 
 def _fields(call: Expr, base: Node, evaluate: Evaluator) -> Iterator[tuple[str, Node]]:
@@ -111,5 +111,5 @@ def moved_functions(scripts: Scripts, version: releases.Version) -> Iterator[Spe
     if release := version.has(releases.PROFILE_FUNCTIONS_MOVED):
         for name, call in scripts.calls_to(_MOVED):
             if (dotted := scripts.site.code.callee(call)) == f"etlantic.{name}":
-                origin, fix = call.part(call.node.func).origin(name), f"write `from etlantic.profile import {name}`"
+                origin, fix = call.function.origin(name), f"write `from etlantic.profile import {name}`"
                 yield Spelling(dotted, origin, release, "refused", fix, refused=True)

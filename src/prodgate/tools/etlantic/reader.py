@@ -57,7 +57,7 @@ class EtlanticReader:
             resolver.resolve(written, list(self.usage.find(targets, written.beside, evaluate)))
             for written in self._written(name, evaluate, self._anchor(targets))
         )
-        around = [*self.files.project_facts(), *self.scripts.unread()] if first.values else []
+        around = [*self.files.project_facts(), *self.site.unread_scripts()] if first.values else []
         return first._replace(facts=[*first.facts, *(fact for other in others for fact in other.facts), *around])
 
     def _written(self, name: str, evaluate: Evaluator, anchor: Origin) -> list[Written]:

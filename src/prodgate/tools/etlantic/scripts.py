@@ -2,25 +2,21 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 
-from prodgate.documents import Format
-from prodgate.documents.python import Codebase, Expr, Module
-from prodgate.files import ConfigFile, Site
-from prodgate.files.site import skipped
-from prodgate.model import Computed
-from prodgate.tools import etlantic
+from prodgate.documents.python import Codebase, Expr, Function, Module
+from prodgate.files import Site
 from prodgate.tools.etlantic.classes import Classes, library_name
 
 _BASES = re.compile(r"class \w+[^(:\n]{0,200}\(([^:]{0,500})")
+_METHODS = ("with_updates", "register_")
 _PIPELINE_SIGNS = ("Pipeline", "Extract", "Load", "Source", "Sink")
 
 
 class Scripts:
     def __init__(self, site: Site) -> None:
         self.site = site
-        self._parsed: dict[str, Module | None] = {}
         self._calls: dict[tuple[str, ...], list[tuple[str, Expr]]] = {}
 
     @cached_property
@@ -49,34 +45,26 @@ class Scripts:
             self._calls[wanted] = [(name, call) for name, call in calls if name in wanted]
         return self._calls[wanted]
 
-    def unread(self) -> Iterator[Computed]:
-        """The scripts that were wanted, or may have been, but could not be read."""
-        for path in self.site.scripts:
-            text = self.site.text(path)
-            if not text or (path in self._parsed and etlantic.NAME in text):
-                yield from skipped(self.site.read(ConfigFile(path, Format.PYTHON)))
-
     def _uses(self, path: str, names: Iterable[str]) -> bool:
         text = self.site.text(path)
         return any(name + after in text for name in names if name in text for after in ("(", " (", "[", " as "))
 
     def _modules(self, paths: Iterable[str]) -> list[Module]:
-        modules = {path: self.site.module(path) for path in paths}
-        self._parsed |= modules
-        return list(filter(None, modules.values()))
+        return list(filter(None, map(self.site.module, paths)))
 
 
 def called_name(call: Expr, code: Codebase) -> str:
     """The name of ETLantic's function or class that a call calls, or that of the method."""
     if dotted := code.callee(call):
         return library_name(dotted)
-    return call.node.func.attr if type(call.node.func) is ast.Attribute else ""
+    method = call.node.func.attr if type(call.node.func) is ast.Attribute else ""
+    return method if method.startswith(_METHODS) else ""
 
 
 def returned_by(call: Expr, code: Codebase) -> list[Expr]:
     """What a call may return, if it calls one of the project's functions."""
-    function = code.follow(call.part(call.node.func))
-    if not (isinstance(function, Expr) and type(function.node) is ast.FunctionDef):
+    function = code.follow(call.function)
+    if not (isinstance(function, Expr) and isinstance(function.node, Function)):
         return []
     body = function.scope.module.scopes[function.node]
     return [Expr(node.value, body) for node in ast.walk(function.node) if type(node) is ast.Return and node.value]

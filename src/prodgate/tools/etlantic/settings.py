@@ -1,7 +1,6 @@
 """Loads one profile as ETLantic does: its shape, its spellings, its defaults and its mode."""
 
 from collections.abc import Iterator
-from functools import cache
 
 from prodgate import shapes
 from prodgate.model import Fact, Mismatch, Node, Origin, Spelling, UnknownKey, did_you_mean
@@ -16,10 +15,8 @@ def profile_schema() -> shapes.Schema:
     return shapes.schema("etlantic-profile")
 
 
-@cache
 def defaults() -> dict[str, Node]:
-    fields = profile_schema()["properties"].items()
-    return {key: Node.of(rules["default"], Origin(key=(key,))) for key, rules in fields if "default" in rules}
+    return shapes.defaults(profile_schema(), ())
 
 
 def load(root: Node, written: Written, version: Version) -> tuple[Node, list[Fact]]:

@@ -3,7 +3,7 @@
 import posixpath
 from typing import TYPE_CHECKING
 
-from prodgate.files import Repository, Site
+from prodgate.files import Repository, Site, is_yaml
 from prodgate.model import Field, KeyPath
 from prodgate.tools.protocol import Reader
 from prodgate.tools.shared import names_a_key
@@ -32,11 +32,6 @@ def is_root(repository: Repository, folder: str) -> bool:
 
 def recognises(path: str, text: str, as_profile: bool) -> bool:
     return is_yaml(path) and any(names_a_key(text, keys) for keys in KEYS.values())
-
-
-def is_yaml(path: str) -> bool:
-    """True for copies too, such as `settings.yaml.example`."""
-    return not {"yaml", "yml"}.isdisjoint(posixpath.basename(path).split(".")[1:])
 
 
 def defines_pipeline(module: "Module", code: "Codebase") -> bool:

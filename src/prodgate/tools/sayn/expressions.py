@@ -95,7 +95,7 @@ def _scalars(*items: Any) -> list[Any]:
     return list(items)
 
 
-def joined(*parts: Any) -> Any:
+def concatenated(*parts: Any) -> Any:
     return _apply(lambda *known: "".join(map(str, _scalars(*known))), *parts)
 
 
@@ -103,7 +103,7 @@ _BY_TYPE: dict[type, Callable[..., Any]] = {
     nodes.Not: operator.not_,
     nodes.Neg: operator.neg,
     nodes.Add: lambda *sides: operator.add(*_scalars(*sides)),
-    nodes.Concat: joined,
+    nodes.Concat: concatenated,
     nodes.List: _scalars,
     nodes.Tuple: _scalars,
 }

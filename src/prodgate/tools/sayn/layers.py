@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from prodgate import shapes
-from prodgate.model import Cause, Fact, Mismatch, Node, Setting, UnknownKey, Unread
+from prodgate.model import Cause, Fact, Ignored, Mismatch, Node, Setting, UnknownKey
 from prodgate.tools.sayn.layout import Layout
 from prodgate.tools.sayn.loading import NAMING
 from prodgate.tools.sayn.selection import parse_default_run
@@ -70,7 +70,7 @@ def naming_facts(values: Node) -> Iterator[Fact]:
     for entry in values.at("from_prod").items:
         if "." not in entry.text and len(entry.text) > 2:
             reason = "SAYN splits a name without a dot into a schema and a table"
-            yield Unread("this `from_prod` entry", entry.origin, reason, "write it as `schema.table`", Cause.PROBABLE)
+            yield Ignored("this `from_prod` entry", entry.origin, reason, "write it as `schema.table`", Cause.PROBABLE)
 
 
 def namespace(values: Node, credential: str) -> tuple[object, ...] | None:

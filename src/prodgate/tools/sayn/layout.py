@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from prodgate.documents import Document, Format
-from prodgate.files import ConfigFile, Site, is_template
-from prodgate.model import Cause, Field, Node, Origin, Unread
+from prodgate.files import ConfigFile, Site, is_template, is_yaml
+from prodgate.model import Cause, Field, Ignored, Node, Origin
 from prodgate.secrets import find_secret, may_hold_secret
 from prodgate.tools import sayn
 from prodgate.tools.sayn.loading import Loaded, load_project, load_settings, load_tasks
@@ -49,7 +49,7 @@ class Layout:
     def _find(self, name: str) -> str | None:
         """A file that the user named stands in for the one whose keys it has."""
         named = self.site.named
-        if named and sayn.is_yaml(named) and names_a_key(self.site.text(named), sayn.KEYS[name]):
+        if named and is_yaml(named) and names_a_key(self.site.text(named), sayn.KEYS[name]):
             return named
         return self.site.path(name) if self.site.has(name) else None
 
@@ -81,15 +81,15 @@ class Layout:
         return any(folder != root and sayn.is_root(repository, folder) for folder in folders)
 
     def config_files(self) -> Iterator[ConfigFile]:
-        for path in filter(sayn.is_yaml, self.site.files_in(".")):
+        for path in filter(is_yaml, self.site.files_in(".")):
             if kinds := re.findall("project|settings", posixpath.basename(path)):
                 yield _yaml_file(path, confidential="settings" in kinds)
-        yield from (_yaml_file(path) for path in self.below("tasks") if sayn.is_yaml(path))
+        yield from (_yaml_file(path) for path in self.below("tasks") if is_yaml(path))
         for path in self.below("sql"):
             if path.endswith(".sql") and _quotes_a_secret(self.site.text(path)):
                 yield ConfigFile(path, Format.TEXT)
 
-    def unread(self) -> Iterator[Unread]:
+    def unread(self) -> Iterator[Ignored]:
         site, tasks = self.site, self.site.path("tasks")
         in_root = [site.path(name) for name in ("project.yml", "settings.yml") if site.has(name)]
         for path in [*in_root, *self.below("tasks")]:
@@ -100,7 +100,7 @@ class Layout:
                 continue
             if is_nested:
                 reason = "SAYN reads no folder below tasks/"
-                yield Unread(name, site.origin_of(path), reason, "move it up into tasks/", Cause.PROBABLE)
+                yield Ignored(name, site.origin_of(path), reason, "move it up into tasks/", Cause.PROBABLE)
             else:
                 fix = f"rename it to {name.removesuffix('.yml')}.yaml"
-                yield Unread(name, site.origin_of(path), "SAYN reads no .yml file", fix)
+                yield Ignored(name, site.origin_of(path), "SAYN reads no .yml file", fix)

@@ -4,7 +4,7 @@ from collections import ChainMap
 from collections.abc import Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from prodgate.model import Cause, Fact, Mismatch, Node, Reference, Unread
+from prodgate.model import Cause, Fact, Ignored, Mismatch, Node, Reference
 
 
 class Presets:
@@ -45,7 +45,7 @@ class Presets:
                 yield Reference("preset", link, origin, self._visible_to(name), "add it under `presets`")
             elif parent.at("preset").value:
                 reason, fix = "SAYN follows only one link between presets", f"copy its properties into `{link}`"
-                yield Unread(f"for `{name}`, preset `{_link(parent)}`", origin, reason, fix, Cause.PROBABLE)
+                yield Ignored(f"for `{name}`, preset `{_link(parent)}`", origin, reason, fix, Cause.PROBABLE)
 
     def _looping(self) -> str | None:
         inner = {name: [link] for name, link in self._links.items() if link != name or name not in self._outer}

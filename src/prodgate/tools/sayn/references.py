@@ -3,7 +3,19 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from prodgate.model import Cause, Computed, Fact, Mismatch, Node, Origin, Reference, Setting, Unread, Unreadable, Unseen
+from prodgate.model import (
+    Cause,
+    Computed,
+    Fact,
+    Ignored,
+    Mismatch,
+    Node,
+    Origin,
+    Reference,
+    Setting,
+    Unreadable,
+    Unseen,
+)
 from prodgate.tools.sayn.layout import Layout
 from prodgate.tools.sayn.rendering import Call, Rendering
 from prodgate.tools.sayn.tasks import Task, Tasks
@@ -125,23 +137,20 @@ class References:
             else:
                 self.tasks.complete = False
 
-    def _nulls(self, task: Task, rendering: Rendering) -> Iterator[Unread]:
+    def _nulls(self, task: Task, rendering: Rendering) -> Iterator[Ignored]:
         reason, fix = "a template prints it as the text `None`", "write `''` for empty text"
         for name in sorted(rendering.nulls):
             node = task.properties.get("parameters", name) or self.values.get("parameters", name)
             if node and node.value is None:
-                yield Unread(f"leaving `{name}` blank", node.origin, reason, fix, Cause.PROBABLE)
+                yield Ignored(f"leaving `{name}` blank", node.origin, reason, fix, Cause.PROBABLE)
 
 
 def _rendered(node: Node, rendering: Rendering) -> Node:
-    if node.table:
-        return node._replace(value={key: _rendered(child, rendering) for key, child in node.table.items()})
-    if node.items:
-        return node._replace(value=[_rendered(item, rendering) for item in node.items])
-    if not node.text:
-        return node
-    text = rendering.text(node)
-    return node._replace(value=Unseen.COMPUTED if text is None else text)
+    def rendered(scalar: Node) -> Node:
+        text = rendering.text(scalar) if scalar.text else scalar.value
+        return scalar._replace(value=Unseen.COMPUTED if scalar.text and text is None else text)
+
+    return node.mapped(rendered)
 
 
 def _settled(node: Node, what: str, rendering: Rendering) -> str | None:

@@ -2,14 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from prodgate.documents import Format
 from prodgate.files import ConfigFile, Site
 from prodgate.model import Fact, Node, Origin, Reference, did_you_mean
-
-if TYPE_CHECKING:
-    pass
 
 _JINJA = re.compile(r"\{[{%#]")
 

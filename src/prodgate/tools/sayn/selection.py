@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from prodgate.model import Cause, Fact, Mismatch, Node, Reference, Unread
+from prodgate.model import Cause, Fact, Ignored, Mismatch, Node, Reference
 from prodgate.tools.sayn.tasks import Task
 
 _ARGUMENT = re.compile(r"(-t|--tasks|-x|--exclude|-u|--upstream-prod)((?: +[a-z][\w:]*)*)")
@@ -46,4 +46,4 @@ class Selection:
             yield from (Reference("task selector", name, self.origin, known, fix) for name in sorted(selectors))
             if selectors <= known and not any(map(self.takes, tasks)):
                 reason = "`default_run` leaves it no task"
-                yield Unread("`sayn run`", self.origin, reason, "exclude fewer tasks", Cause.PROBABLE)
+                yield Ignored("`sayn run`", self.origin, reason, "exclude fewer tasks", Cause.PROBABLE)

@@ -19,8 +19,8 @@ from prodgate.tools.sayn.expressions import (
     UNKNOWN,
     Missing,
     combined,
+    concatenated,
     is_known,
-    joined,
     method_result,
     part_of,
 )
@@ -93,12 +93,12 @@ class _Template:
     # Statements
 
     def _block(self, statements: Iterable[nodes.Node], scope: _Scope) -> Any:
-        return joined(*[self._statement(statement, scope) for statement in statements])
+        return concatenated(*[self._statement(statement, scope) for statement in statements])
 
     def _statement(self, node: nodes.Node, scope: _Scope) -> Any:
         match node:
             case nodes.Output():
-                return joined(*[self._printed(part, scope) for part in node.nodes])
+                return concatenated(*[self._printed(part, scope) for part in node.nodes])
             case nodes.If():
                 return self._if([node, *node.elif_], node.else_, scope)
             case nodes.Assign():

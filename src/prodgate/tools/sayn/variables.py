@@ -6,7 +6,7 @@ from functools import lru_cache
 from prodgate import shapes
 from prodgate.documents import Format, parse
 from prodgate.files import Environment
-from prodgate.model import Cause, Duplicate, Fact, Mismatch, Node, Origin, Setting, UnknownKey, Unread, closest
+from prodgate.model import Cause, Duplicate, Fact, Ignored, Mismatch, Node, Origin, Setting, UnknownKey, closest
 from prodgate.tools.sayn.layout import Layout
 from prodgate.tools.sayn.loading import NAMING, lowered
 
@@ -54,12 +54,12 @@ class Variables:
     def all(self) -> list[Node]:
         return [*self.credentials.values(), *self.parameters.values(), *self.profile_keys.values()]
 
-    def dropped(self) -> Iterator[Unread]:
+    def dropped(self) -> Iterator[Ignored]:
         """What becomes of them in any profile but the default one."""
         reason = "SAYN applies variables only to the default profile, and only without -p"
         fix = "make this profile the `default_profile` and run without -p, or write the value into the profile"
         for node in self.all():
-            yield Unread(f"`{node.origin.variable}`", node.origin.of_name, reason, fix, Cause.OUTRANKED)
+            yield Ignored(f"`{node.origin.variable}`", node.origin.of_name, reason, fix, Cause.OUTRANKED)
 
     def _as_yaml(self, variable: Node) -> Node:
         if variable.unseen:

@@ -22,68 +22,9 @@ from prodgate.terminal import write_whole
 _HOOK_FILE = ".pre-commit-config.yaml"
 _WORKFLOW_FILE = ".github/workflows/prodgate.yml"
 
-_PREAMBLE = """\
-# prodgate's configuration. `prodgate schema prodgate` describes every key.
-# `provides` names the variables that production sets. They are taken on trust,
-# so delete any that it does not set. Never write a value here.
-"""
-
-_HOOK = """\
-- repo: local
-  hooks:
-    - id: prodgate
-      name: prodgate
-      entry: prodgate validate --committed
-      language: system
-      pass_filenames: false
-      always_run: true
-      verbose: true
-      stages: [pre-commit, pre-merge-commit, manual]
-"""
-
-_WORKFLOW = """\
-name: prodgate
-
-on: [push, pull_request]
-
-permissions: {}
-
-jobs:
-  validate:
-    name: Check production's configuration
-    runs-on: ubuntu-latest
-    permissions:
-      contents: read
-      actions: read # for the upload, in a private repository
-      security-events: write # for the upload
-    steps:
-      - uses: actions/checkout@9c091bb21b7c1c1d1991bb908d89e4e9dddfe3e0 # v7.0.0
-        with:
-          persist-credentials: false
-      - uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
-        with:
-          python-version: "3.13"
-      - name: Install prodgate
-        env:
-          PRODGATE_SOURCE: ${{ vars.PRODGATE_SOURCE }}
-        run: |
-          # The bare name would install whatever a stranger has published under it.
-          if [[ "$PRODGATE_SOURCE" != */* ]]; then
-            echo "::error::Set the repository variable PRODGATE_SOURCE to a git URL or ./path of prodgate."
-            exit 1
-          fi
-          pip install -- "$PRODGATE_SOURCE"
-      - name: Validate
-        run: prodgate validate --committed --format sarif --output prodgate.sarif
-      - name: Upload the findings to code scanning
-        if: ${{ !cancelled() && hashFiles('prodgate.sarif') != '' }}
-        # The step above is the gate, and it works where code scanning is not enabled.
-        continue-on-error: true
-        uses: github/codeql-action/upload-sarif@8aad20d150bbac5944a9f9d289da16a4b0d87c1e # v4.36.2
-        with:
-          sarif_file: prodgate.sarif
-          category: prodgate
-"""
+_PREAMBLE, _HOOK, _WORKFLOW = (
+    Path(__file__).with_name(name).read_text("utf-8") for name in ("preamble.toml", "hook.yaml", "workflow.yml")
+)
 
 # A project's files may ask for any text at all, and a `*` in it would vouch for other variables.
 _VARIABLE_NAME = re.compile(r"[\w.:/-]+")

@@ -1,6 +1,6 @@
 """Compares prodgate with the real SAYN on generated projects, and exits with 1 if they disagree.
 
-    python scripts/sayn_differential.py [--seed N] [--count N]
+    python -m tests.tools.sayn.differential [--seed N] [--count N]
 
 SAYN pins an old pydantic, so the first run installs it into an environment of its own.
 """
@@ -16,15 +16,14 @@ from collections import Counter
 from pathlib import Path
 from unittest import mock
 
-from sayn_projects import Settings, Tasks
-
 import prodgate
 from prodgate.engine.project import OpenProject
 from prodgate.engine.session import Request, jobs_for
 from prodgate.files import View
+from tests.scratch import REPOSITORY
+from tests.tools.sayn.random_projects import Settings, Tasks
 
 SAYN = "sayn==0.6.17"
-HERE = Path(__file__).resolve().parent
 # Where prodgate is stricter on purpose, by a phrase of its message.
 STRICTER = {
     "does not supply it": "a required credential is not supplied",
@@ -51,7 +50,7 @@ def ask_sayn(python, cases, compile_tasks):
         json.dumps({"folder": str(folder), "compile": compile_tasks, **case._asdict()})
         for folder, case in cases.items()
     ]
-    command = [python, "-B", HERE / "sayn_oracle.py"]
+    command = [python, "-B", "-P", Path(__file__).with_name("real_sayn.py")]
     subprocess.run(command, input="\n".join(lines), env={}, text=True, capture_output=True, check=True)
     return [json.loads((folder / "answer.json").read_text()) for folder in cases]
 
@@ -101,7 +100,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=500, help="projects of each kind")
-    parser.add_argument("--environment", type=Path, default=HERE.parent / "build" / "sayn", help="where SAYN goes")
+    parser.add_argument("--environment", type=Path, default=REPOSITORY / ".venv-sayn", help="where SAYN goes")
     parser.add_argument("--keep", type=Path, help="write the projects into this folder, and leave them there")
     options = parser.parse_args()
     python, agreed = sayn_python(options.environment.absolute()), True

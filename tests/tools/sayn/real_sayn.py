@@ -1,4 +1,4 @@
-"""Asks the real SAYN about each project. Runs in SAYN's environment, started by sayn_differential.py.
+"""Asks the real SAYN about each project. Runs in SAYN's environment, started by differential.py.
 
 Reads one JSON case a line, and writes answer.json into each project: null if SAYN refuses it.
 Only `compile` connects, and only to SQLite files.
