@@ -32,11 +32,13 @@ def undefined(profile: Profile, only: str = "", exclude: tuple[str, ...] = ()) -
             yield use, did_you_mean(use.name, use.defined, otherwise=use.fix)
 
 
-def unmet(profile: Profile, role: Role, verb: str) -> Iterator[Problem]:
-    """One problem for each thing that is lacking, however many pipelines ask for it."""
+def unmet(profile: Profile, role: Role, wording: str) -> Iterator[Problem]:
+    """One problem for each thing that is lacking, however many pipelines ask for it. Its name fills the `{}`."""
     for need in {(need.what, need.variables): need for need in reversed(list(profile.lacks(role)))}.values():
         minor = not (need.stops or profile.production)
-        message = f"{need.what} {verb}{since(need.release)}"
+        message = wording.format(need.what) + (
+            f", which {need.release.versions} cannot do without" if need.release else ""
+        )
         yield Problem(message, need.origin, need.fix, minor, ",".join(need.variables), need.release)
 
 

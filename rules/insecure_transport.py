@@ -14,6 +14,7 @@ answers. A connection to this machine, such as to a local proxy, is left alone.
 ```
 """
 
+import re
 from collections.abc import Iterator
 
 from prodgate.model import Connection, Level, Problem, Profile, rule
@@ -21,6 +22,8 @@ from prodgate.model import Connection, Level, Problem, Profile, rule
 from ._common import about, local_host
 
 _OFF, _ON = ("false", "0", "no", "off"), ("true", "1", "yes", "on")
+# A name without a dot, or under a private suffix, is a neighbouring container.
+_PLAIN_HTTP = r"http://[\w-]++(?:\.[\w-]++)++(?<!\.local)(?<!\.internal)(?<!\.svc)"
 # For each option, without its underscores: the values that are unsafe, and a safe one.
 _UNSAFE = {
     "sslmode": (("disable", "disabled"), "require"),
@@ -42,3 +45,6 @@ def check(profile: Profile) -> Iterator[Problem]:
             if unsafe and str(node.value).lower() in unsafe and not local_host(connection):
                 message = f"`{key}` switches off TLS, or its verification, for {connection.name}"
                 yield about(node, message, f"set `{key}` to `{safe}`")._replace(subject=key)
+        endpoint = connection.options.get("endpoint_url")
+        if endpoint and re.match(_PLAIN_HTTP, endpoint.text) and not local_host(connection):
+            yield about(endpoint, f"`endpoint_url` of {connection.name} is not encrypted", "start it with `https://`")

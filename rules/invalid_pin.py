@@ -28,7 +28,8 @@ def check(profile: Profile) -> Iterator[Problem]:
     for allowlist in profile.facts(Allowlist):
         working = {key: plugin.working_pin for plugin in allowlist.plugins for key in plugin.keys}
         for name, pin in allowlist.pins.items():
-            help = f'write a range such as `"{working.get(name) or ">=1.2,<2"}"`, or an exact version'
+            example = f', such as `"{working[name]}"`' if working.get(name) else ', in the form `">=1.2,<2"`'
+            help = f"write a range that admits the installed version{example}"
             release = allowlist.pin_required
             if pin.text.strip() and not pins.is_valid(pin.text):
                 yield Problem(f"the pin of `{name}` is not PEP 440, so the plugin is refused", pin.origin, help)

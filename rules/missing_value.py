@@ -23,7 +23,7 @@ from ._common import about, name_of, unmet
 
 @rule("missing-value", Level.ERROR, id="PG201", precedence=5)
 def check(profile: Profile) -> Iterator[Problem]:
-    yield from unmet(profile, Role.VALUE, "is set nowhere")
+    yield from unmet(profile, Role.VALUE, "nothing sets {}")
     for _, node, _, vital in profile.facts(Setting):
         if vital and isinstance(node.value, str) and not node.value.strip():
             cause = ": CI leaves an undefined secret empty" if node.origin.variable else ""

@@ -17,12 +17,14 @@ counts too.
 ```
 """
 
+import posixpath
 from collections.abc import Iterator
 
 from prodgate.model import Connection, Level, Node, Problem, Profile, Project, project_rule
 
 _SERVER = ("host", "server_hostname", "account", "project", "project_id")
 _ADDRESS = (*_SERVER, "bucket_url", "location", "database", "dbname")
+_USUAL_PORTS = ("5432", "3306", "5439", "1433")
 _WITHIN = ("port", "catalog", "schema", "dataset")
 
 
@@ -45,5 +47,11 @@ def _places(profile: Profile) -> Iterator[tuple[str, Connection, Node]]:
         written = [node for node in address if node.origin.source and node.text not in ("", ":memory:")]
         is_known = connection.namespace is not None and not any(node.unseen for node in address)
         if connection.writes and written and is_known:
-            parts = [options[key].plain() if key in options else None for key in (*_ADDRESS, *_WITHIN)]
+            parts = [_canonical(options[key]) if key in options else None for key in (*_ADDRESS, *_WITHIN)]
             yield repr((connection.kind.value, parts, connection.namespace)), connection, written[0]
+
+
+def _canonical(node: Node) -> str | None:
+    """`./shop.db` is `shop.db`, and the usual port is as good as none."""
+    text = posixpath.normpath(str(node.plain()))
+    return None if text in _USUAL_PORTS else text

@@ -29,4 +29,4 @@ def check(profile: Profile) -> Iterator[Problem]:
     for use, help in undefined(profile, exclude=("profile", "variable")):
         message = f"{use.kind} `{use.name}` {_VERBS.get(use.kind, 'is not defined')}"
         yield Problem(message, use.origin, help, minor=not (use.stops or profile.production), subject=use.name)
-    yield from unmet(profile, Role.BINDING, "is required, but this profile does not supply it")
+    yield from unmet(profile, Role.BINDING, "{} is required, but this profile does not supply it")

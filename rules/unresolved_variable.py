@@ -26,7 +26,7 @@ from ._common import about, name_of, undefined, unmet
 def check(profile: Profile) -> Iterator[Problem]:
     for use, help in undefined(profile, only="variable"):
         yield Problem(f"`{use.name}` is not defined, so the template fails", use.origin, help, subject=use.name)
-    yield from unmet(profile, Role.VARIABLE, "is not set")
+    yield from unmet(profile, Role.VARIABLE, "{} is not set")
     for setting in profile.facts(Setting):
         if unexpanded_reference(setting.node.text):
             message = f"{name_of(setting.node.origin)} refers to a variable, but nothing expands it there"

@@ -37,7 +37,7 @@ _WEAKNESSES = {
         ("default", "permissive"), "an unbound asset silently becomes memory", 'set it to `"strict"`', minor=True
     ),
     "outbound.default_deny": Weakness((False,), "a run may call any host", "set it to `true`"),
-    "outbound.allowed_hosts": Weakness(("*",), "no host matches: there are no wildcards", "name each host", True),
+    "outbound.allowed_hosts": Weakness(("*",), "there are no wildcards, so no host matches", "name each host", True),
     "outbound.allowed_schemes": Weakness(("http",), "requests may go unencrypted", "allow only `https`", True),
     "outbound.allow_loopback": _WIDER,
     "outbound.allow_link_local": _WIDER,
@@ -50,4 +50,4 @@ def check(profile: Profile) -> Iterator[Problem]:
     for path, node, *_ in profile.find(*_WEAKNESSES):
         values, harm, fix, minor = _BY_KEY[str(path[-1])]
         if any(item.value in values for item in node.items or [node]):
-            yield about(node, f"`{dotted(path)}` is lax, so {harm}", fix, minor)
+            yield about(node, f"`{dotted(path)}` is unsafe: {harm}", fix, minor)

@@ -44,3 +44,8 @@ def test_a_bad_key_name_is_located_at_that_key():
 def test_an_unseen_value_is_never_judged():
     schema = {"properties": {"port": {"type": "integer"}}, "anyOf": [{"properties": {"port": {"const": 1}}}]}
     assert faults({"port": Unseen.DECLARED}, schema) == []
+
+
+def test_a_repeat_is_located_at_its_second_occurrence():
+    (fault,) = faults(["a", "b", "a"], {"uniqueItems": True})
+    assert fault.origin.key == (2,)

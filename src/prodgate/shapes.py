@@ -10,7 +10,7 @@ Bundled schemas may add to any subschema:
 import json
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, reduce
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -46,7 +46,7 @@ _LIMITS = {
     "minProperties": "a table of at least {}",
     "maxProperties": "a table of at most {}",
     "pattern": "text that matches `{}`",
-    "uniqueItems": "a list without repeats",
+    "uniqueItems": "in its list only once",
 }
 _ABOUT_CONTENTS = frozenset({"anyOf", "oneOf", "not", "contains", "const", "enum"})
 
@@ -100,8 +100,10 @@ def check_with(node: Node, validator: "Validator") -> list[Mismatch | UnknownKey
 
 
 def _node_at(node: Node, error: "ValidationError") -> Node:
-    for key in error.absolute_path:
-        node = node.items[key] if isinstance(key, int) else node.table[key]
+    node = reduce(Node.child, error.absolute_path, node)
+    if error.validator == "uniqueItems":
+        plain = node.plain()
+        return next((item for index, item in enumerate(node.items) if plain[index] in plain[:index]), node)
     if "propertyNames" in error.schema_path and (name := str(error.instance)) in node.table:
         return Node(name, node.table[name].origin.of_name)
     return node

@@ -1,3 +1,5 @@
+import pytest
+
 from prodgate.documents.limits import MAX_BYTES
 from tests.projects import CLEAN, dlt, within
 
@@ -27,3 +29,14 @@ def test_a_file_too_large_to_search_is_said_to_be_unchecked(scratch):
 def test_a_file_too_large_for_its_tool_is_one_finding(scratch):
     scratch.write(dlt() | {".dlt/config.toml": b"#" * (MAX_BYTES + 1)}).stage()
     assert scratch.found() == ["error parse-error .dlt/config.toml:1"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("requirements/prod.txt", "-i https://ci:<<secret:password>>@pypi.example.com/simple"),
+        ("profiles/old/eu.json", '{"resources": {"db": "postgresql://etl:<<secret:password>>@db/shop"}}'),
+    ],
+)
+def test_settings_and_dependencies_are_searched_in_their_subfolders(name, text, scratch):
+    assert scratch.write(CLEAN | {name: text}).stage().found() == [f"error inline-secret {name}:1"]

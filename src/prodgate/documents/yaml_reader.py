@@ -1,5 +1,6 @@
 """YAML, built from PyYAML's events: no tag is ever constructed, and aliases are counted as they expand."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -10,9 +11,11 @@ from prodgate.documents.limits import MAX_BYTES, MAX_DEPTH, MAX_VALUES, Refused,
 from prodgate.documents.yaml_scalars import Scalar, scalar_1_1, scalar_1_2
 from prodgate.documents.yaml_syntax import Loader, refusal_for
 from prodgate.model import KeyPath, Node, Origin
+from prodgate.secrets import MASK, find_secret, names_a_secret
 
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _MERGE = "<<"
+_COLON = re.compile(r"\s*+:")
 _Event = Any
 
 
@@ -147,10 +150,21 @@ class _Builder:
         merges = False
         while not _is(event := self.next_event(), yaml.MappingEndEvent):
             key, name = self._key(event, path)
+            if not _COLON.match(self.text, name[1]):
+                key = self._lone_key(key, name, path, table)
             merges = merges or (key == _MERGE and self.text.startswith(_MERGE, name[0]))
             self.document.put(table, key, self._node(self.next_event(), (*path, key), name))
         self.last_end = event.end_mark.index
         return _inherited(table.pop(_MERGE)) | table if merges else table
+
+    def _lone_key(self, key: str, name: Span, path: KeyPath, table: dict[str, Node]) -> str:
+        """An unquoted password with a comma or in braces becomes a key without a value. Keys are printed."""
+        before = next((other for other in reversed(table) if other != MASK), "")
+        is_rest = names_a_secret((before,))
+        if not (is_rest or (not table and find_secret(path, key))):
+            return key
+        self.document.add_scalar(key, (*path, before) if is_rest else path, *name, NO_NAME)
+        return MASK
 
     def _key(self, event: _Event, path: KeyPath) -> tuple[str, Span]:
         """Keys are text: `on` and `1` stay as written, and so does the inner map of an unquoted `{{ x }}`."""

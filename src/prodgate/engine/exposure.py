@@ -79,9 +79,8 @@ def _scripts(site: Site) -> Iterator[ConfigFile]:
 
 
 def _other_file(path: str, root: str) -> ConfigFile | None:
-    name = path.rpartition("/")[2]
     if is_dotenv(path) and not is_test(path, root):
         return ConfigFile(path, Format.DOTENV, confidential=True)
-    if (form := dependency_format(name)) and not is_test(path, root):
+    if (form := dependency_format(path)) and not is_test(path, root):
         return ConfigFile(path, form)
     return None

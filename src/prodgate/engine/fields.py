@@ -1,18 +1,28 @@
 """What a project's tool knows of each value, for judging and for masking secrets."""
 
 from collections.abc import Sequence
+from functools import reduce
 
-from prodgate.model import Field, Node, Profile, Setting
-from prodgate.tools import Tool
+from prodgate.engine.project import OpenProject
+from prodgate.model import Field, Node, Origin, Profile, Setting
+from prodgate.secrets import names_a_secret
 
 
 class Fields:
-    """A value's field follows from its key, or from how the profiles' code types it."""
+    """A value's field follows from its key, from how the profiles' code types it, or from the name beside it."""
 
-    def __init__(self, tool: Tool, profiles: Sequence[Profile]) -> None:
-        self._by_key = tool.field
+    def __init__(self, project: OpenProject, profiles: Sequence[Profile]) -> None:
+        self._by_key, self._documents = project.tool.field, project.site.documents
         settings = (setting for profile in profiles for setting in profile.facts(Setting) if setting.secret)
         self._secret = {setting.node.origin for setting in settings}
 
     def __call__(self, node: Node) -> Field:
-        return Field.SECRET if node.origin in self._secret else self._by_key(node.origin.key)
+        origin = node.origin
+        is_secret = origin in self._secret or (origin.key[-1:] == ("value",) and self._is_named_as_secret(origin))
+        return Field.SECRET if is_secret else self._by_key(origin.key)
+
+    def _is_named_as_secret(self, origin: Origin) -> bool:
+        """As in `{"name": "DB_PASSWORD", "value": ...}`."""
+        document = self._documents.get(origin.source.path) if origin.source else None
+        pair = reduce(Node.child, origin.key[:-1], document.root) if document and document.root else Node(None)
+        return any(names_a_secret((pair.at(key).text,)) for key in ("name", "key"))

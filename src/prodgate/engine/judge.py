@@ -13,7 +13,7 @@ from prodgate.engine.raising import Active, one_per_value, run_rules
 from prodgate.engine.rulebook import Rulebook
 from prodgate.engine.suppressions import Marker
 from prodgate.engine.suppressor import Suppressor
-from prodgate.model import Checked, Computed, FailOn, Level, Need, Project, Report, State
+from prodgate.model import Checked, Computed, FailOn, Level, Need, Project, Report, Setting, State, Unseen, dotted
 from prodgate.secrets import mask_text
 
 
@@ -48,7 +48,7 @@ class Judge:
 
     def check(self, project: OpenProject) -> None:
         tool, settings = project.tool, self._settings_of(project.config)
-        fields = Fields(tool, project.checked)
+        fields = Fields(project, project.checked)
         documents = exposed_documents(project)
         project.add_unknowns(unsearched(documents, project.checked))
         exposed = exposed_files(documents, project, fields)
@@ -63,7 +63,7 @@ class Judge:
         for suppression, project in self._suppressor.outcomes():
             tool, settings = project.tool, self._settings_of(project.config)
             whole = Project(tool.NAME, (), list, (), tool.SECRETS_ADVICE, [suppression])
-            fields = Fields(tool, project.checked)
+            fields = Fields(project, project.checked)
             self._findings.add(run_rules(settings.last_rules, whole), project, fields, settings.fail_on)
         counts = (len(self._trusted), len(self._not_checked), len(self._suppressor.suppressed))
         return Report(self._findings.in_order(), list(self._checked), self.rules, *counts)
@@ -94,6 +94,8 @@ class Judge:
             self._checked[Checked(root, profile.tool, mask_text(profile.name), profile.production)] = None
             declared = (need for need in profile.facts(Need) if need.state is State.DECLARED)
             self._trusted.update((root, name) for need in declared for name in need.variables)
+            computed = (one for one in profile.facts(Setting) if one.secret and one.node.value is Unseen.COMPUTED)
+            self._trusted.update((root, dotted(one.path)) for one in computed)
             self._not_checked.update((root, fact.origin.describe(), fact.what) for fact in profile.facts(Computed))
             if not profile.loaded:
                 self._not_checked.add((root, profile.name))

@@ -11,7 +11,7 @@ from prodgate.secrets import MASK, is_hidden, mask_text
 
 class _Masker:
     def __init__(self, project: OpenProject, profile: Profile) -> None:
-        self.field_of = Fields(project.tool, [profile])
+        self.field_of = Fields(project, [profile])
 
     def plain(self, node: Node, path: KeyPath) -> Any:
         if isinstance(node.value, dict):

@@ -50,9 +50,10 @@ def normalised(package: str) -> str:
     return re.sub(r"[-_.]+", "-", package.strip()).lower()
 
 
-def dependency_format(name: str) -> Format | None:
+def dependency_format(path: str) -> Format | None:
     """How to read a dependency file; None for any other."""
-    if name.startswith("requirements") and name.endswith((".txt", ".in")):
+    folder, _, name = path.rpartition("/")
+    if name.endswith((".txt", ".in")) and (name.startswith("requirements") or folder.endswith("requirements")):
         return Format.TEXT
     return Format.LOCK if name in _LOCKS else Format.TOML if name in ("pyproject.toml", "Pipfile") else None
 

@@ -45,6 +45,11 @@ class Site:
         prefix = f"{self.path(folder)}/".removeprefix("./")
         return [path for path in self.files if path.startswith(prefix) and "/" not in path[len(prefix) :]]
 
+    def below(self, folder: str) -> list[str]:
+        """Every file below a folder, even an excluded one, since the tool still reads it."""
+        folders = self.repository.walk(self.path(folder))
+        return [f"{inner}/{name}" for inner in folders for name in sorted(self.repository.names(inner))]
+
     def read(self, file: ConfigFile) -> Document:
         if file.path not in self.documents:
             self.documents[file.path] = self.repository.document(*file)

@@ -134,6 +134,10 @@ class Node(NamedTuple):
             node = node.table.get(key) or Node(None, node.origin.child(key))
         return node
 
+    def child(self, key: str | int) -> "Node":
+        """Like `at`, for one key of a table or one index of a list."""
+        return self.items[key] if isinstance(key, int) and key < len(self.items) else self.at(str(key))
+
     def plain(self) -> Any:
         if isinstance(self.value, dict):
             return {key: child.plain() for key, child in self.value.items()}

@@ -62,7 +62,8 @@ def summary(report: Report, style: Style) -> Iterator[str]:
     if findings:
         gravest = min(findings, key=lambda finding: finding.level is not Level.ERROR)
         yield style.paint(f"More: prodgate explain {gravest.rule}", "faint")
-    yield f"{verdict}: {style.wrap(f'{found} in {_checked(report)}', len('Passed: '), 2)}"
+    link = " despite " if report.passed and levels[Level.ERROR] else ": "
+    yield f"{verdict}{link}{style.wrap(f'{found} in {_checked(report)}', len('Passed' + link), 2)}"
     yield style.wrap(_tally(report), 0, 2)
 
 

@@ -131,7 +131,7 @@ def _is_secret(level: Strength, text: str) -> bool:
     is_name = re.fullmatch(_NAME, text)
     if level is Strength.TOKEN:
         return not is_name and len(text) >= _SHORTEST_TOKEN and not text.isdigit() and " " not in text
-    return not (is_name and _names_a_secret(text))
+    return not (is_name and _talks_of_a_secret(text))
 
 
 def _is_never_secret(text: str) -> bool:
@@ -147,7 +147,7 @@ def _is_unmistakable(text: str) -> bool:
     return bool(re.fullmatch(_MIXED_CASE_TOKEN, text[:_LONGEST_TYPED]))
 
 
-def _names_a_secret(text: str) -> bool:
+def _talks_of_a_secret(text: str) -> bool:
     """`db_password` and `see the runbook` talk about a secret; `correct horse battery` is one."""
     found = words(text)
     is_column = "_" in text and found[-1] in _COLUMN_ENDINGS

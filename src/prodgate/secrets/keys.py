@@ -140,6 +140,10 @@ def _of_qualified(names: list[str]) -> Strength:
     return Strength.HINT if any(found >= Strength.TOKEN for found in earlier) else Strength.NONE
 
 
+def names_a_secret(path: KeyPath) -> bool:
+    return strength(path) >= Strength.TOKEN
+
+
 def last_word(path: KeyPath) -> str:
     key = next((key for key in reversed(path) if isinstance(key, str)), "")
     return (_words(key) or ("",))[-1]

@@ -6,7 +6,7 @@ from functools import lru_cache
 from prodgate.model import Field, KeyPath, Node
 from prodgate.secrets import structures
 from prodgate.secrets.detector import find_secret
-from prodgate.secrets.keys import Strength, is_harmless, last_word, strength
+from prodgate.secrets.keys import Strength, is_harmless, last_word, names_a_secret, strength
 from prodgate.secrets.randomness import looks_random, may_be_random
 from prodgate.secrets.stand_ins import is_placeholder
 from prodgate.secrets.tokens import find_token
@@ -18,6 +18,7 @@ _LONGEST_COUNT, _LONGEST_PASSWORD = 6, 100
 _CHOSEN_PASSWORD = r"(?=.*[a-z])(?=.*\d)(?=.*[A-Z!@#$%^&*])[^\s/:]{8,}"
 _DATABASE_FILE = r"[\w./\\${} :-]{1,300}\.(?:duckdb|db|sqlite3?)|:memory:|:pipeline:"
 _BARE_REFERENCE = r"\$\{[A-Z][A-Z0-9_]*\}|\{env\.\w+\}"
+_SQL_LOGIN = r"(?i)\bidentified by |crypt\w{0,9}\(|\b(?:user|role|login) \S{1,80} (?:with )?password "
 _WORD = re.compile(r"[\w+/=%~-]{10,}")
 _USER_INFO = re.compile(r"(?<=://)[^\s`]{1,300}@")
 _GLUED_PAIR = re.compile(r"(?<![\w.-])([\w.-]{1,80}[=:])([^\s`]+)")
@@ -66,10 +67,10 @@ def _is_count(value: object, key: KeyPath) -> bool:
 def _holds_credentials(text: str) -> bool:
     if not re.search(r"[=:@ ]", text):
         return False
-    if re.search(r":[^\s]{0,300}@", text.replace("://", "", 1)):
+    if re.search(r":[^\s]{0,300}@", text.replace("://", "", 1)) or (" " in text and re.search(_SQL_LOGIN, text)):
         return True
     found = [*structures.parts(text), *structures.defaults(text)]
-    return any(strength((part.key,)) >= Strength.TOKEN for part in found)
+    return any(names_a_secret((part.key,)) for part in found)
 
 
 @lru_cache(maxsize=256)
@@ -85,5 +86,5 @@ def mask_text(text: str) -> str:
 
 
 def _mask_pair(match: re.Match[str]) -> str:
-    is_secret = strength((match[1],)) >= Strength.TOKEN and not match[2].startswith(("'", '"', "$", "*", "<"))
+    is_secret = names_a_secret((match[1],)) and not match[2].startswith(("'", '"', "$", "*", "<"))
     return match[1] + MASK if is_secret else match[0]

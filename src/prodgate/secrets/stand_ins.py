@@ -9,7 +9,7 @@ import re
 from prodgate.secrets.randomness import looks_random
 
 _PLACEHOLDER = (
-    r"(?i)<[a-z][\w .'/-]{0,60}>|\.{3}|…|x{3,}(?:[-_]x+)*|\*{3,}|todo|tbd|fixme|redacted"
+    r"(?i)<[a-z][\w .'/-]{0,60}>|\.{3}|…|x{3,}(?:[-_]x+)*|x{4,}(?:\.[a-z-]+)+|\*{3,}|todo|tbd|fixme|redacted"
     r"|\[[\w -]{0,40}(?:name|password|account|user|database|schema|warehouse|role|host|port|key|token|secret"
     r"|project|dataset|path|region|bucket|your)[\w -]{0,40}\]"
     r"|placeholder|please set me up!?|fill (?:this|me) in!?"
@@ -20,7 +20,8 @@ _PLACEHOLDER = (
 _PLACEHOLDER_HINT = re.compile(r"[<\[…*]|\.\.\.|xxx|to|tbd|red|pla|me\b|me[_\d]|this|it\b|with|your|here", re.I)
 _LOOSE_PLACEHOLDER = (
     r"(?i)(?:^|[^a-z])(?:example|sample|dummy|fake|mock|placeholder|changeme|redacted|masked|removed|hidden|unused"
-    r"|unset|todo|your|xxxx+|not[-_ ]?(?:set|used|real|needed|required|a[-_ ]real))(?![a-z])"
+    r"|unset|todo|your|xxxx+|dev[-_ ]only|change[-_ ]in[-_ ]prod\w*"
+    r"|not[-_ ]?(?:set|used|real|needed|required|a[-_ ]real))(?![a-z])"
     r"|\*{3}|•{3}|\.{3}|^(.)\1+$|^[0-]+$|^<.*>$|^\[.*\]$|^__\w+__$|^your"
 )
 _BRACED = r"\$?\{\{[^{}]{0,200}\}\}|\$\{[^{}]{0,200}\}"
@@ -34,15 +35,15 @@ _ELSEWHERE = (
     r"|gcp|azure|encrypted|enc|sops|cmd|exec|secretref|from-?env|k8s)[:.]|ref\+|!\w+ |@microsoft\.keyvault"
     r"|enc[\[(]|env\(|\{cipher\}|\$ansible_vault|\$(?:2[aby]|argon2\w*|[156])\$|(?:pbkdf2|scram-sha)[\w-]*[$:]"
     r"|(?:os|dlt|dbutils|process|variable|settings|config)\.\w+[.(\[]|\$[a-z]+(?:_[a-z]+)+$|%s$|:[a-z_]+$|\$\d$"
-    r"|\$[a-z]*(?:password|secret|token|key)$|\$\.\w|`.+`$)"
+    r"|\$[a-z]*(?:password|secret|token|key)$|\$\.\w|`.+`$|[a-z_]{3,40}::[a-z])"
 )
 _PATH = (
     r"(?:~|\.{1,2}|[A-Za-z]:)?(?:[/\\][\w.@ -]+)+[/\\]?|[\w.-]+(?:/[\w.#:@-]+)+"
     r"|[\w.-]+\.(?:json|pem|p8|p12|key|txt|ya?ml|toml|env|jks|pfx|db|duckdb|sqlite3?)|id_(?:rsa|ecdsa|ed25519)"
 )
 _UNEXPANDED = (
-    r"\$\{[A-Za-z_][\w.]{0,80}(?::?[-=?+][^{}]{0,200})?\}|\$?\{\{[^{}]{1,200}\}\}|^\$[A-Z_][A-Z0-9_]{2,}$|^!\w+ \w+$"
-    r"|\{(?:env\.\w{1,80}|(?:project|data|local|tmp)_dir|current_profile)\}"
+    r"\$\{[A-Za-z_][\w.]{0,80}(?::?[-=?+][^{}]{0,200})?\}|\$?\{\{[^{}]{1,200}\}\}|^\$[A-Z_][A-Z0-9_]{2,}$"
+    r"|^!\w+ [\w./:#-]+$|\{(?:env\.\w{1,80}|(?:project|data|local|tmp)_dir|current_profile)\}"
 )
 
 

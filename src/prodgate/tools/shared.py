@@ -1,11 +1,11 @@
 """Pieces that more than one tool needs."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import parse_qsl, unquote
 
-from prodgate.model import Node
+from prodgate.model import Connection, Node
 
 _ADDRESS = (
     r"(?s)(?P<drivername>[\w+]+)://(?:(?P<username>[^:/]*)(?::(?P<password>[^@]*))?@)?"
@@ -37,6 +37,13 @@ def split_address(text: str) -> dict[str, Any] | None:
 def options_of(settings: Node) -> dict[str, Node]:
     """A connection's settings by their last key, however deep they lie."""
     return {str(path[-1]).lower(): node for path, node in settings.leaves() if path and node.value is not None}
+
+
+def connection_in(name: str, address: Node) -> Iterator[Connection]:
+    """The connection that a value holds as a URL, if it does. Nothing says that it is written to."""
+    if fields := split_address(address.text.removeprefix("jdbc:")):
+        parts = Node.of(fields, address.origin)
+        yield Connection(name, parts.at("drivername"), options_of(parts), writes=False)
 
 
 def version_of(text: str | None) -> tuple[int, int] | None:

@@ -38,6 +38,9 @@ def value(text, files=None, complete=True):
         ("os.environ['REGION']", " EU "),
         ("os.environ.get('ZONE', default='a')", "a"),
         ("os.getenv('ZONE')", None),
+        ("os.getenv('ZONE', 'a') == 'a'", True),
+        ("os.getenv('ZONE') not in ('a', 'b')", True),
+        ("os.getenv('ZONE', 'a') != pick()", COMPUTED),
         ("[compute(), 1]", [COMPUTED, 1]),
     ],
 )

@@ -227,3 +227,5 @@
 - {id: private-name, key: s.DEFAULT_TOKEN, value: _sa_default, secret: false}
 - {id: pat-as-pattern, key: s.DB_NAME_PAT, value: '%s.duckdb', secret: false}
 - {id: pat-as-token, key: s.devops_pat, value: <<secret:api_key>>, secret: true}
+- {id: store-prefix, key: s.password, value: 'googlesecretmanager::projects/a/secrets/db', secret: false}
+- {id: stand-in-phrase, key: s.secret_key, value: dev-only-key-change-in-production, secret: false}

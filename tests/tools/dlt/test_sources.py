@@ -26,6 +26,11 @@ NO_REGION = ["error missing-value store.py:4"]
 SQL = "from dlt.sources.sql_database import sql_database, sql_table"
 FILES = "from dlt.sources.filesystem import filesystem"
 SOURCE = "@dlt.source{}\ndef shop(region=dlt.config.value): return []"
+OAUTH = """
+    from dlt.sources.credentials import OAuth2Credentials
+    @dlt.source
+    def shop(credentials: OAuth2Credentials = dlt.secrets.value): return []
+    """
 
 
 def using(data, variable=None, found=(), above="", dlt=RESOLVES):
@@ -42,7 +47,20 @@ CASES = {
     "a resource through its modifiers": using("rows.add_limit(1)", None, NO_REGION, dlt=MISSING),
     "a resource given its argument": using("rows('eu')"),
     "a resource bound beforehand": using("rows", above="rows.bind(region='eu')"),
-    "a resource handed to other code": using("[r('eu') for r in [rows]]"),
+    "a resource handed to other code": using("[r('eu') for r in [rows]]", None, ["warning not-checked store.py:4"]),
+    "a function wrapped by a call": Case(
+        ["error missing-value load.py:2"],
+        loading(data="dlt.resource(raw, name='r')", above="def raw(region=dlt.config.value): yield {}"),
+        says="`SOURCES__LOAD__REGION`",
+        dlt=MISSING,
+    ),
+    "dlt's OAuth class needs its fields": Case(
+        ["error missing-value secrets.toml:1"],
+        loading(data="shop()", above=OAUTH),
+        "[sources.load.credentials]\nclient_id = 'etl'",
+        says="`client_secret`",
+        dlt=MISSING,
+    ),
     "a resource's other methods": using("[]", above="rows.compute_table_schema()"),
     "a resource in a source takes the source's section": using("shop()", "SOURCES__FRONT__REGION"),
     "and not its module's": using(

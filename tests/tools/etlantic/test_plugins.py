@@ -74,3 +74,9 @@ def test_a_selected_plugin_that_no_dependency_file_lists_is_pointed_out(scratch)
     write(scratch, dataframe_engine="polars", plugin_allowlist=ALLOWLIST | {"etlantic-polars": ">=0.50"})
     assert verdict(scratch) == ["warning not-checked dataframe_engine"]
     assert verdict(scratch.write({"requirements.txt": ""})) == []
+
+
+@pytest.mark.parametrize(("version", "level"), [(33, "warning"), (48, "error")])
+def test_a_missing_pin_is_refused_from_0_36(version, level, scratch):
+    write(scratch, version, plugin_allowlist={"etlantic-polars": None})
+    assert verdict(scratch) == [f"{level} invalid-pin plugin_allowlist.etlantic-polars"]

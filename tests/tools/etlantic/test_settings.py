@@ -1,5 +1,6 @@
 import pytest
 
+from tests.projects import etlantic
 from tests.tools.etlantic.projects import (
     ABSENT,
     ASSETS,
@@ -95,3 +96,9 @@ def test_an_absent_mode_is_inferred_as_that_version_does(scratch, version, field
 )
 def test_a_key_of_another_version_is_judged_by_the_version_in_use(scratch, version, fields, expected):
     assert verdict(write(scratch, version, security_mode=ABSENT, **fields)) == expected
+
+
+def test_a_null_that_takes_its_default_is_located_at_its_key(scratch):
+    assert scratch.write(etlantic(plugin_allowlist=None)).found() == [
+        "error empty-allowlist profiles/production.json:6"
+    ]

@@ -103,3 +103,24 @@ def test_no_variable_is_offered_to_a_profile_that_would_drop_it(sayn):
     finding = sayn.only("--profile", "prod")
     assert (finding["rule"], finding["file"]) == ("unresolved-binding", "project.yaml")
     assert "SAYN_" not in finding["help"]
+
+
+@pytest.mark.parametrize(
+    ("password", "rule"), [("!vault db/prod", "unresolved-variable"), ("!Lantern77", "invalid-value")]
+)
+def test_a_yaml_tag_is_no_password(password, rule, sayn):
+    sayn.credential(f"{{type: postgresql, host: db, user: etl, dbname: shop, password: {password} }}")
+    assert sayn.found() == [f"error {rule} settings.yaml:6"]
+
+
+@pytest.mark.parametrize("password", ["{Lantern77}", "ab,Lantern77", "ab,cd,Lantern77"])
+def test_a_password_that_yaml_reads_as_a_key_is_never_printed(password, sayn):
+    scratch = sayn.credential(f"{{type: postgresql, host: db, user: etl, dbname: shop, password: {password}}}").saved()
+    validate, show = scratch.run("validate"), scratch.run("show")
+    assert validate.status == 1
+    assert "lantern77" not in (validate.stdout + show.stdout).lower()
+
+
+def test_the_key_file_of_a_credential_is_searched(sayn):
+    sayn.credential("{type: bigquery, project: acme, credentials_path: key.json}")
+    assert sayn.write({"key.json": '{"private_key": "<<secret:pem>>"}'}).found() == ["error inline-secret key.json:1"]

@@ -97,3 +97,23 @@ def test_a_null_parameter_is_a_warning_where_it_is_printed(sayn, sql, is_printed
 def test_a_placeholder_counts_only_in_a_parameter_that_may_be_read(sayn, files, is_read):
     sayn.project(parameters="parameters: {bucket: CHANGE_ME}\n").write(files)
     assert sayn.found() == ["error placeholder-value project.yaml:3"] * is_read
+
+
+@pytest.mark.parametrize("key", ["db", "destination"])
+def test_an_unquoted_template_is_no_text(key, sayn):
+    finding = sayn.task(f"{{type: sql, file_name: orders.sql, {key}: {{{{ region }}}}}}").only()
+    assert (finding["rule"], finding["help"]) == ("invalid-value", "put it in quotes, since it starts with `{{`")
+
+
+@pytest.mark.parametrize("login", ["password 'Lantern77'", "identified by 'Lantern77'"])
+def test_a_quoted_password_in_sql_is_a_secret(login, sayn):
+    assert sayn.sql(f"create user etl {login}").found() == ["error inline-secret sql/orders.sql:1"]
+
+
+@pytest.mark.parametrize(
+    "sql", ["create user {{ who }} identified by Lantern77", "select decrypt({{ who }}, 'Lantern77')"]
+)
+def test_a_line_of_sql_that_may_hold_a_password_is_masked(sql, sayn):
+    text = sayn.sql(sql).saved().run("validate").stdout
+    assert "PG203" in text
+    assert "Lantern77" not in text

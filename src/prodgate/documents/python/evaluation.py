@@ -87,6 +87,11 @@ class Evaluator:
                 return [self(expr.part(item), *origin.key, i) for i, item in enumerate(node.elts)]
             case ast.Dict():
                 return self._table(expr, origin)
+        return self._operation(expr, origin)
+
+    def _operation(self, expr: Expr, origin: Origin) -> Any:
+        node = expr.node
+        match node:
             case ast.JoinedStr():
                 return self._joined(expr, node.values, (str, int))
             case ast.BinOp(op=ast.Add()):
@@ -94,11 +99,22 @@ class Evaluator:
             case ast.BoolOp(op=ast.Or()):
                 values = [self(expr.part(value), *origin.key) for value in node.values]
                 return next((value for value in values if value.value), values[-1])
+            case ast.Compare(ops=[ast.Eq() | ast.NotEq() | ast.In() | ast.NotIn()]):
+                return self._compared(expr)
             case ast.Call():
                 return self._call(expr, origin)
             case ast.Subscript():
                 return self._subscript(expr, origin)
         return Unseen.COMPUTED
+
+    def _compared(self, expr: Expr) -> bool | Unseen:
+        """As in `os.getenv("MODE", "dev") == "dev"`."""
+        left, right = (self(expr.part(side)) for side in (expr.node.left, *expr.node.comparators))
+        (operator,) = expr.node.ops
+        options = right.items if isinstance(operator, ast.In | ast.NotIn) else [right]
+        if not options or any(node.unseen for node in (left, *options)):
+            return Unseen.COMPUTED
+        return any(left.plain() == node.plain() for node in options) == isinstance(operator, ast.Eq | ast.In)
 
     def _table(self, expr: Expr, origin: Origin) -> Any:
         table: dict[str, Node] = {}

@@ -11,6 +11,7 @@ from prodgate.tools.dlt.coercion import guessed
 from prodgate.tools.dlt.flow import Flow
 from prodgate.tools.dlt.lookup import Keys, Search
 from prodgate.tools.dlt.resolver import Resolver, Want
+from prodgate.tools.shared import connection_in
 
 
 class _Read(NamedTuple):
@@ -38,6 +39,7 @@ def _resolve(resolver: Resolver, read: _Read, path: Keys) -> None:
     node = lookup.take([hit for hit in lookup.hits(path[-1], search) if hit.holds_secrets or not read.secret])
     if node and read.runs:
         resolver.use(path, node, vital=read.secret and read.required)
+        resolver.facts += connection_in(f"`{'.'.join(path)}`", node)
         if not read.secret:
             shown = guessed(node) if isinstance(read.expr.node, ast.Subscript) else node
             resolver.receive_more(path[:-1], {path[-1]: shown}, origin)

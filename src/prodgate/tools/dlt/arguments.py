@@ -13,7 +13,7 @@ from prodgate.tools.shared import options_of
 
 
 class Injection(NamedTuple):
-    """A call that dlt completes. If it is `open`, code out of sight may pass any argument."""
+    """A call that dlt completes. If it is `open`, code passes what we cannot see; with a `doubt`, it might."""
 
     owner: str
     path: Keys
@@ -21,6 +21,7 @@ class Injection(NamedTuple):
     parameters: Sequence[Parameter]
     given: Mapping[str, Node] = {}
     open: bool = False
+    doubt: str = ""
 
 
 def inject(resolver: Resolver, injection: Injection) -> None:
@@ -57,7 +58,7 @@ class _Argument:
     def _connection(self) -> Node:
         owner, rules = self.injection.owner, fields.connection_string()
         asked = Credentials(owner, self.path, rules, fields.CONNECTION_STRING, self.search, self.given, self.needed)
-        node = resolve_credentials(self.resolver, asked)
+        node = resolve_credentials(self.resolver, asked._replace(doubt=self.injection.doubt))
         self.resolver.facts.append(Connection(owner, node.at("drivername"), options_of(node), writes=False))
         return node
 
@@ -65,7 +66,8 @@ class _Argument:
         name = self.parameter.name
         if self.parameter.secret and (hits := self.resolver.lookup.hits(name, self.search)):
             self.resolver.refuse_if_in_config(hits[0])
-        inner = Injection(self.injection.owner, self.path, self.search.inside(name), members, open=not self.needed)
+        search, is_open = self.search.inside(name), not self.needed
+        inner = self.injection._replace(path=self.path, search=search, parameters=members, given={}, open=is_open)
         return Node(_arguments(self.resolver, inner), self.parameter.origin)
 
     def _single(self) -> Node | None:
@@ -77,7 +79,8 @@ class _Argument:
         if node:
             self.resolver.use(self.path, node, secret, vital=secret and self.parameter.required)
         if self.needed:
-            self.resolver.wants.append(Want.one(self.what, self._place(), self.search, name, node, secret))
+            want = Want.one(self.what, self._place(), self.search, name, node, secret)
+            self.resolver.wants.append(want._replace(doubt=self.injection.doubt))
         return node
 
     def _has_field_variables(self) -> bool:

@@ -20,8 +20,10 @@ def decorator_of(definition: Expr, code: Codebase, names: Collection[str]) -> tu
 
 
 class Flow:
-    def __init__(self, modules: Sequence[Module], code: Codebase) -> None:
-        self.modules, self.code = modules, code
+    """`commands` are the functions that the project installs as console scripts."""
+
+    def __init__(self, modules: Sequence[Module], code: Codebase, commands: Collection[str]) -> None:
+        self.modules, self.code, self.commands = modules, code, commands
         self._runs: dict[Scope, bool] = {}
         self._uses: dict[str, list[Expr]] = {}
         self._calls: dict[str, list[Expr]] = {}
@@ -102,13 +104,16 @@ class Flow:
     def _is_entry(self, scope: Scope, outer: Scope) -> bool:
         """Whether something out of sight, such as a scheduler, may call the function.
 
-        A plain function counts if its module is no script, and nothing else in the project refers to it.
+        A plain function counts if nothing else in the project refers to it, and either its module is no script or
+        something invokes it by name: a console script, a serverless platform or Python Fire.
         """
         if decorator_of(Expr(scope.node, outer), self.code, INJECTORS):
             return False
         if scope.node.decorator_list or isinstance(outer.node, ast.ClassDef):
             return True
-        if outer.parent or any(map(is_main_guard, outer.node.body)):
+        name = scope.node.name
+        is_invoked = name in self.commands or name.endswith("handler") or "fire" in scope.module.imports
+        if outer.parent or (any(map(is_main_guard, outer.node.body)) and not is_invoked):
             return False
         return all(scope in use.scope.outward() for use in self.uses_of(scope.node.name, scope.node))
 

@@ -154,6 +154,10 @@ def _made(target: Target, call: Expr | None, positional: list[str], evaluate: Ev
     arguments = Arguments(call, positional)
     rest = dict.fromkeys(_NEEDED_BY_DESTINATIONS if arguments.open else (), Node(Unseen.COMPUTED, call.origin()))
     given, unset = _passed(arguments, evaluate)
+    connection = evaluate.code.call_behind(arguments["credentials"]) if "credentials" in given else None
+    if connection and evaluate.code.callee(connection) == "duckdb.connect":
+        database = Arguments(connection, ("database",)).get("database")
+        given["credentials"] = given["credentials"]._replace(value=evaluate(database).value if database else ":memory:")
     return target._replace(given=rest | given, unset=unset)
 
 

@@ -1,6 +1,7 @@
 """Opens a dlt project, and stacks each profile's providers for a rehearsal."""
 
 import ast
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 
@@ -19,12 +20,15 @@ from prodgate.tools.dlt.supplies import Supplies
 from prodgate.tools.dlt.unopened import unopened_files
 from prodgate.tools.protocol import Catalogue, Resolution
 
+_COMMAND = re.compile(r"""["'][\w.]+:(\w+)["']""")
+
 
 class DltReader:
     def __init__(self, site: Site) -> None:
         self.site = site
         self.layout = Layout(site)
-        self.flow = Flow(site.modules_using("dlt", _exported), site.code)
+        commands = _COMMAND.findall(site.text(site.path("pyproject.toml"))) if site.has("pyproject.toml") else ()
+        self.flow = Flow(site.modules_using("dlt", _exported), site.code, commands)
 
     def config_files(self) -> Iterable[ConfigFile]:
         return self.layout.config_files()

@@ -128,6 +128,8 @@ class Rehearsal:
         has_airflow = self.flow.imports("airflow") and vaults.at("enable_airflow_secrets").value is not False
         if has_airflow or self.supplies.registers_provider or any(n.value is True for n in vaults.table.values()):
             return "only a vault could supply"
+        if "DLT_PROJECT_DIR" in self.lookup.environment.variables and not self.layout.layers:
+            return "only the folder in `DLT_PROJECT_DIR` could supply"
         return "only code could supply" if self.supplies.open and self.verifiable else ""
 
     def _is_profiles_own(self, origin: Origin) -> bool:

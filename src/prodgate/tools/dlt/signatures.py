@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from prodgate.documents.python import Codebase, Expr, Function, parameters
+from prodgate.documents.python import Codebase, Expr, Function, Import, parameters
 from prodgate.model import Node, Origin
 
 _TYPES = {
@@ -42,6 +42,15 @@ class Parameter(NamedTuple):
     default: Node | None = None
     choices: tuple[str, ...] = ()
     members: Sequence["Parameter"] | None = None
+
+
+_OAUTH2_FIELDS = (
+    Parameter("client_id", kind="string", required=True),
+    Parameter("client_secret", kind="string", required=True, secret=True),
+    Parameter("refresh_token", kind="string", secret=True),
+    Parameter("token", kind="string", secret=True),
+    Parameter("scopes", kind="array"),
+)
 
 
 def marker_of(default: ast.expr | None) -> str:
@@ -83,6 +92,8 @@ def _parameter(name: str, place: Expr, hints: list[Expr], default: ast.expr | No
 
 def _with_members(parameter: Parameter, spec: object, code: Codebase) -> Parameter:
     """Read the fields of a configuration class, unless it inherits some or fills them itself."""
+    if isinstance(spec, Import) and spec.dotted.startswith("dlt.") and spec.dotted.endswith(".OAuth2Credentials"):
+        return parameter._replace(members=[field._replace(origin=parameter.origin) for field in _OAUTH2_FIELDS])
     if not (isinstance(spec, Expr) and isinstance(spec.node, ast.ClassDef)):
         return parameter
     bases = [_name(base) for base in spec.node.bases]

@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from prodgate.documents.python import Arguments, Evaluator, Expr
+from prodgate.documents.python import Arguments, Evaluator, Expr, Function
 from prodgate.model import Origin
 from prodgate.tools.dlt.arguments import Injection
 from prodgate.tools.dlt.flow import INJECTORS, Flow, decorator_of
@@ -68,6 +68,7 @@ class _Use(NamedTuple):
     callee: Callee
     place: Expr
     call: Expr | None = None
+    doubt: str = ""
 
 
 class Sources:
@@ -84,9 +85,26 @@ class Sources:
         for definition in self.flow.functions():
             if found := decorator_of(definition, self.flow.code, INJECTORS):
                 self._uses[definition.node] = list(self._of_definition(definition, *found))
-        for use in [*(use for uses in self._uses.values() for use in uses), *self._of_built_ins()]:
+        for use in [*(use for uses in self._uses.values() for use in uses), *self._of_wrapped(), *self._of_built_ins()]:
             if any(parameter.injected for parameter in use.callee.parameters):
                 yield from (self._injection(use, section) for section in self._sections(use))
+
+    def _of_wrapped(self) -> Iterator[_Use]:
+        """`dlt.resource(function)` does what the decorator does."""
+        for name in INJECTORS:
+            for call in self.flow.calls_to(name):
+                function = self.flow.code.follow(call.part(call.node.args[0])) if call.node.args else None
+                if (
+                    isinstance(function, Expr)
+                    and isinstance(function.node, Function)
+                    and not function.node.decorator_list
+                ):
+                    callee = self._renamed(self._callee(function, name), Arguments(call))
+                    yield from self._follow(call, callee, _MOST_STEPS)
+
+    def _callee(self, definition: Expr, injector: str) -> Callee:
+        parameters = signature(definition, self.flow.code)[injector == "dlt.transformer" :]
+        return Callee(INJECTORS[injector], self._module_section(definition), definition.node.name, parameters)
 
     def _of_built_ins(self) -> Iterator[_Use]:
         for name, callee in BUILT_IN.items():
@@ -95,11 +113,9 @@ class Sources:
                 yield from self._follow(place, callee._replace(parameters=own), _MOST_STEPS)
 
     def _of_definition(self, definition: Expr, decorator_name: str, decorator: Expr) -> Iterator[_Use]:
-        parameters = signature(definition, self.flow.code)[decorator_name == "dlt.transformer" :]
         places = self.flow.uses_of(definition.node.name, definition.node)
         is_bound = any(getattr(place.parent, "attr", "") == "bind" for place in places)
-        section = self._module_section(definition)
-        callee = Callee(INJECTORS[decorator_name], section, definition.node.name, parameters, bound=is_bound)
+        callee = self._callee(definition, decorator_name)._replace(bound=is_bound)
         if isinstance(decorator.node, ast.Call):
             callee = self._renamed(callee, Arguments(decorator))
         for place in places:
@@ -132,7 +148,8 @@ class Sources:
             for other in later:
                 yield from self._follow(other, callee, steps_left - 1)
         else:
-            yield _Use(callee._replace(open=callee.open or callee.bound or not _is_evaluated(place)), place)
+            doubt = "" if _is_evaluated(place) else "code might pass when it calls it"
+            yield _Use(callee._replace(open=callee.open or callee.bound), place, doubt=doubt)
 
     def _method(self, name: str, call: Expr, callee: Callee, steps_left: int) -> Iterator[_Use]:
         if name in ("clone", "with_args", "with_name"):
@@ -165,7 +182,7 @@ class Sources:
             name = given["table"].text or name
         search = source_search(section, name, use.place.origin(), self._prefixes(use), self.short_form)
         return Injection(
-            f"{callee.kind} `{callee.name}`", ("sources", section), search, callee.parameters, given, is_open
+            f"{callee.kind} `{callee.name}`", ("sources", section), search, callee.parameters, given, is_open, use.doubt
         )
 
     def _prefixes(self, use: _Use) -> Keys:

@@ -10,7 +10,7 @@ from prodgate.tools.etlantic.choices import Choices
 from prodgate.tools.etlantic.pipelines import Asset
 from prodgate.tools.etlantic.registrations import Registered
 from prodgate.tools.etlantic.releases import Version
-from prodgate.tools.shared import options_of, split_address
+from prodgate.tools.shared import connection_in, options_of
 
 _IN_MEMORY = ("local", "python", "")
 FILE_PROVIDERS = ("json", "csv")
@@ -71,9 +71,7 @@ class Bindings:
             options = options_of(written) | ({"location": location} if location.value else {})
             yield Connection(f"asset `{name}`", provider, options, name in self.maybe_sinks)
         for name, resource in self.profile.at("resources").table.items():
-            if fields := split_address(resource.text.removeprefix("jdbc:")):
-                kind = Node(fields["drivername"], resource.origin)
-                yield Connection(f"resource `{name}`", kind, options_of(Node.of(fields, resource.origin)), False)
+            yield from connection_in(f"resource `{name}`", resource)
 
     def _too_new(self, binding: Binding) -> Iterator[Spelling]:
         provider, location, written = binding

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from prodgate import shapes
 from prodgate.documents import Format
-from prodgate.files import ConfigFile, Site, is_template
+from prodgate.files import ConfigFile, Site, is_template, is_yaml
 from prodgate.model import Cause, Fact, Ignored, Node, Origin, Reference, is_production_name
 from prodgate.tools import etlantic
 from prodgate.tools.etlantic import settings
@@ -63,7 +63,11 @@ class ProfileFiles:
 
     def config_files(self) -> Iterator[ConfigFile]:
         yield from [self._project_file] if self.project else ()
-        paths = {*filter(_format_of, self.in_folder), *self._listed, *filter(None, [self._named])}
+        paths = {
+            *filter(_format_of, self.site.below(etlantic.SETTINGS_FOLDER)),
+            *self._listed,
+            *filter(None, [self._named]),
+        }
         yield from map(_config_file, sorted(paths))
 
     def find(self, name: str, anchor: Origin) -> Written | None:
@@ -131,8 +135,8 @@ class ProfileFiles:
             return written._replace(linked=False) if entry.text.strip().endswith(".json") else written
         if not isinstance(entry.value, str):
             return Written(entry, entry.origin, syntax=Syntax.TOML)
-        if entry.text.strip() in TEMPLATES:
-            return template(entry.text.strip(), anchor)
+        if (name := entry.text.strip()) in TEMPLATES:
+            return template(name, anchor if is_production_name(name) else entry.origin)
         fix = f"{_create(entry.text)}, or delete this entry: one broken entry stops every profile"
         known = [*self._paths, *(f"profiles/{name}.json" for name in self._paths)]
         known = [name for name in known if name != entry.text]  # It may be there as YAML.
@@ -154,8 +158,7 @@ def _create(name: str) -> str:
 
 def _format_of(path: str) -> Format | None:
     """By any of its suffixes, as in `production.json.example`."""
-    suffixes = posixpath.basename(path).split(".")[1:]
-    return Format.YAML if "yaml" in suffixes or "yml" in suffixes else Format.JSON if "json" in suffixes else None
+    return Format.YAML if is_yaml(path) else Format.JSON if "json" in posixpath.basename(path).split(".")[1:] else None
 
 
 def _config_file(path: str) -> ConfigFile:

@@ -30,7 +30,8 @@ def load(root: Node, written: Written, version: Version) -> tuple[Node, list[Fac
     # Only `dataframe_engine` can be switched off; any other empty field takes its default.
     given = {key: node for key, node in table.items() if node.value not in (None, "") or key == "dataframe_engine"}
     given.setdefault("security_mode", _inferred_mode(Node(given), version, in_python))
-    profile = Node(defaults() | given, root.origin)
+    emptied = {key: node._replace(origin=table[key].origin) for key, node in defaults().items() if key in table}
+    profile = Node(defaults() | emptied | given, root.origin)
     facts += [*_refused_link(written, version), *_unknown_targets(profile)]
     return profile, [*facts, *refusals.refused_contents(profile, version)]
 

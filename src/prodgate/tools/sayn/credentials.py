@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from prodgate import shapes
 from prodgate.files import Environment
 from prodgate.model import Connection, Fact, Mismatch, Need, Node, Origin, Release, Role, Setting, State, quoted
-from prodgate.secrets.keys import Strength, strength
+from prodgate.secrets import names_a_secret
 from prodgate.tools.sayn.variables import CREDENTIAL
 from prodgate.tools.shared import options_of
 
@@ -43,14 +43,29 @@ def supply(name: str, origin: Origin, credential: Node | None, environment: Envi
 
 def field_facts(name: str, credential: Node, environment: Environment) -> Iterator[Fact]:
     kind, rules = credential.at("type").text, _rules_of(credential)
-    vital = {key for key in credential.table if key in rules["required"] or strength((key,)) >= Strength.TOKEN} - {
-        "type"
-    }
+    vital = {key for key in credential.table.keys() - {"type"} if key in rules["required"] or names_a_secret((key,))}
     credential = _with_blanks(credential, vital)
     for path, node in _as_typed(credential, rules["properties"]).leaves(("credentials", name)):
         yield Setting(path, node, vital=len(path) == 3 and path[-1] in vital)
+        if _is_bare_tag(node):
+            yield Mismatch(
+                node.origin, "in quotes", "quote it: YAML takes a leading `!` for a tag, and the value is lost"
+            )
+    yield from _shape_facts(name, credential, environment)
+    if kind == "snowflake" and (key_file := credential.get("private_key_file")):
+        fix = "move it under `connect_args`"
+        yield Mismatch(key_file.origin.of_name, "under `connect_args`", fix, release=_REFUSES_KEY_FILE)
+
+
+def _is_bare_tag(node: Node) -> bool:
+    source = node.origin.source
+    is_unquoted = source is not None and not node.origin.variable and source.text.startswith("!", node.origin.start)
+    return is_unquoted and node.text.startswith("!") and " " not in node.text
+
+
+def _shape_facts(name: str, credential: Node, environment: Environment) -> Iterator[Fact]:
     missing = []
-    for fault in shapes.check(credential, rules):
+    for fault in shapes.check(credential, _rules_of(credential)):
         if not (isinstance(fault, Mismatch) and fault.absent) or (key := str(fault.origin.key[-1])) == "type":
             yield fault
         elif not _is_replaced(key, credential, environment):
@@ -58,9 +73,6 @@ def field_facts(name: str, credential: Node, environment: Environment) -> Iterat
     if missing:
         what, fix = f"{quoted(missing)} of credential `{name}`", f"add {quoted(missing)} to it"
         yield Need(what, credential.origin, (), State.MISSING, fix)
-    if kind == "snowflake" and (key_file := credential.get("private_key_file")):
-        fix = "move it under `connect_args`"
-        yield Mismatch(key_file.origin.of_name, "under `connect_args`", fix, release=_REFUSES_KEY_FILE)
 
 
 def connection(name: str, credential: Node, writes: bool, namespace: tuple[object, ...] | None) -> Iterator[Connection]:

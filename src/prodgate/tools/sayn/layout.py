@@ -7,19 +7,19 @@ from functools import cached_property
 
 from prodgate.documents import Document, Format
 from prodgate.files import ConfigFile, Site, is_template, is_yaml
-from prodgate.model import Cause, Field, Ignored, Node, Origin
+from prodgate.model import Cause, Ignored, Node, Origin
 from prodgate.secrets import find_secret, may_hold_secret
 from prodgate.tools import sayn
 from prodgate.tools.sayn.loading import Loaded, load_project, load_settings, load_tasks
 from prodgate.tools.shared import names_a_key
 
-_SQL_LITERAL = re.compile(r"(?:\b(\w{1,80})[ \t]{0,40}=[ \t]{0,40})?'([^'\n]{6,2000})'")
+_SQL_LITERAL = re.compile(r"(?i)(?:\b(\w{1,80})(?: by)?[ \t]{0,40}=?[ \t]{0,40})?'([^'\n]{6,2000})'")
 
 
 def _quotes_a_secret(sql: str) -> bool:
     """Only a quoted value can be one: `password = users.password` names a column."""
     literals = _SQL_LITERAL.findall(sql) if may_hold_secret(sql) else ()
-    return any(find_secret((key,), value, Field.PLAIN) for key, value in literals)
+    return any(find_secret((key.lower().replace("identified", "password"),), value) for key, value in literals)
 
 
 def _yaml_file(path: str, confidential: bool = False) -> ConfigFile:
@@ -39,7 +39,7 @@ class Layout:
         self.project = self._load(project, load_project) if project else Node(None)
         self.task_files = {
             posixpath.basename(path).removesuffix(".yaml"): self._load(path, load_tasks)
-            for path in self.below("tasks")
+            for path in self.site.below("tasks")
             if project and path.endswith(".yaml") and posixpath.dirname(path) == site.path("tasks")
         }
         self.required = {item.text: item for item in self.project.at("required_credentials").items}
@@ -57,16 +57,10 @@ class Layout:
         self.loaded.append(load(self.site.read(_yaml_file(path, confidential))))
         return self.loaded[-1].root
 
-    def below(self, folder: str) -> list[str]:
-        """Every file below a folder. SAYN reads them whether or not prodgate is told to exclude them."""
-        repository = self.site.repository
-        folders = repository.walk(self.site.path(folder))
-        return [f"{inner}/{name}" for inner in folders for name in sorted(repository.names(inner))]
-
     @cached_property
     def sql_files(self) -> list[str]:
         """Named as a task names them: from the `sql` folder."""
-        return [path.removeprefix(f"{self.site.path('sql')}/") for path in self.below("sql")]
+        return [path.removeprefix(f"{self.site.path('sql')}/") for path in self.site.below("sql")]
 
     def is_unlisted(self, glob: str) -> bool:
         """Whether a pattern's folder under `sql` exists but is not searched: it is behind a link, or git ignores it."""
@@ -84,15 +78,18 @@ class Layout:
         for path in filter(is_yaml, self.site.files_in(".")):
             if kinds := re.findall("project|settings", posixpath.basename(path)):
                 yield _yaml_file(path, confidential="settings" in kinds)
-        yield from (_yaml_file(path) for path in self.below("tasks") if is_yaml(path))
-        for path in self.below("sql"):
+        yield from (_yaml_file(path) for path in self.site.below("tasks") if is_yaml(path))
+        for credential in self.settings.at("credentials").table.values():
+            if (key_file := credential.at("credentials_path").text) and self.site.has(key_file):
+                yield ConfigFile(self.site.path(key_file), Format.JSON, confidential=True)
+        for path in self.site.below("sql"):
             if path.endswith(".sql") and _quotes_a_secret(self.site.text(path)):
                 yield ConfigFile(path, Format.TEXT)
 
     def unread(self) -> Iterator[Ignored]:
         site, tasks = self.site, self.site.path("tasks")
         in_root = [site.path(name) for name in ("project.yml", "settings.yml") if site.has(name)]
-        for path in [*in_root, *self.below("tasks")]:
+        for path in [*in_root, *self.site.below("tasks")]:
             folder, name = posixpath.split(path)
             is_nested = folder.startswith(f"{tasks}/")
             is_unread = name.endswith(".yml") or (is_nested and name.endswith(".yaml"))

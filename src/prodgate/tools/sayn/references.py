@@ -63,6 +63,9 @@ class References:
         return self.values.at("credentials", credential, "type").text
 
     def _facts_of(self, task: Task) -> Iterator[Fact]:
+        if task.kind in _KINDS and (unquoted := list(_unquoted_templates(task.properties))):
+            yield from unquoted
+            return
         rendering = self._render(task)
         if task.kind == "test":
             yield from _only_in("`sayn test`", rendering.facts)
@@ -116,7 +119,11 @@ class References:
         name = _settled(db, "this database's name", rendering)
         if name is not None:
             fix = "use a database's name from `required_credentials` in project.yaml"
-            rendering.facts.append(Reference("credential", name, db.origin, self.databases, fix))
+            is_api = self._type_of(name) == "api"
+            kind, fix = (
+                ("database", f"`{name}` has `type: api`: change that, or {fix}") if is_api else ("credential", fix)
+            )
+            rendering.facts.append(Reference(kind, name, db.origin, self.databases, fix))
         return name if name in self.databases else None
 
     def _schemas(self, database: str, table: Node) -> Iterator[Mismatch]:
@@ -143,6 +150,15 @@ class References:
             node = task.properties.get("parameters", name) or self.values.get("parameters", name)
             if node and node.value is None:
                 yield Ignored(f"leaving `{name}` blank", node.origin, reason, fix, Cause.PROBABLE)
+
+
+def _unquoted_templates(properties: Node) -> Iterator[Mismatch]:
+    """YAML reads `{{ name }}` as a map, which SAYN refuses wherever it wants text."""
+    for key, node in properties.table.items():
+        if node.table and node.as_typed.startswith("{{"):
+            yield Mismatch(node.origin, "text", "put it in quotes, since it starts with `{{`")
+        elif key != "parameters":
+            yield from _unquoted_templates(node)
 
 
 def _rendered(node: Node, rendering: Rendering) -> Node:
