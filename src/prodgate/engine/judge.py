@@ -40,6 +40,7 @@ class Judge:
         self.rulebook, self.choices = rulebook, choices
         selected, ignored = rulebook.ids(choices.select), rulebook.ids(choices.ignore)
         self.rules = [rule for rule in rulebook.rules if rule.id in (selected or [rule.id]) and rule.id not in ignored]
+        self._as_declared = [Active(rule, None) for rule in self.rules]
         self._findings, self._suppressor = Findings(), Suppressor(rulebook)
         self._settings: dict[int, _Settings] = {}
         self._checked: dict[Checked, None] = {}
@@ -85,6 +86,8 @@ class Judge:
             if (rule := self.rulebook.get(name)) is None:
                 refuse(level.origin, f"there is no rule `{name}`", self.rulebook.hint(name))
             levels[rule.id] = level.text
+        if not levels:
+            return self._as_declared
         on = [rule for rule in self.rules if levels.get(rule.id) != "off"]
         return [Active(rule, Level(levels[rule.id]) if rule.id in levels else None) for rule in on]
 

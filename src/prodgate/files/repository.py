@@ -11,6 +11,8 @@ from prodgate.files.stores import Disk, Index, Store
 from prodgate.files.tree import ENVIRONMENT_MARK, NEVER_SEARCHED, Tree, ancestors, is_searched
 from prodgate.model import Source
 
+_LARGEST_KEPT, _MOST_KEPT = 4096, 8192
+
 
 class View(StrEnum):
     """What a run counts on production to have."""
@@ -34,6 +36,7 @@ class Repository:
         self.tracked: dict[str, str] = {}
         self._exposed: set[str] = set()
         self._ignored_folders: set[str] = set()
+        self._kept: dict[str, bytes] = {}
         self._named: set[str] = set()
         self._sees_ignored = view in (View.DEFAULT, View.LIVE)
         self._tree, self._git, self._disk = Tree(), Git(root), Disk(root)
@@ -100,7 +103,13 @@ class Repository:
         return self._store.real(path) is None
 
     def read(self, path: str) -> bytes:
-        return self._store_of(path).read(path)
+        """Most files are peeked at before they are parsed, so a small one is kept for its second reading."""
+        if path in self._kept:
+            return self._kept[path]
+        data = self._store_of(path).read(path)
+        if len(data) <= _LARGEST_KEPT and len(self._kept) < _MOST_KEPT:
+            self._kept[path] = data
+        return data
 
     def peek(self, path: str) -> str | None:
         """A file's text, good enough to recognise it by; None if it cannot be opened, or is too large to search."""

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from prodgate.documents import MAX_SEARCHED_BYTES, Refused, read_limited, unmerged
 from prodgate.files.git import Git, Listing
 
+_SPECIAL = ("", ".", "..", ".git")
 _MOST_LINKS = 40
 _LONGEST_TARGET = 4096
 
@@ -15,6 +16,7 @@ class Store(ABC):
     def __init__(self, root: str) -> None:
         self.root = root
         self._targets: dict[str, str | None] = {}
+        self._plain_folders: set[str] = set()
 
     def read(self, path: str) -> bytes:
         real = self.real(path)
@@ -28,6 +30,15 @@ class Store(ABC):
 
     def real(self, path: str) -> str | None:
         """A path with its links followed; None if they loop, or lead outside or into git's own folder."""
+        folder, _, name = path.rpartition("/")
+        if folder in self._plain_folders and name.lower() not in _SPECIAL and self.target(path) is None:
+            return path
+        real = self._followed(path)
+        if real == path and folder:
+            self._plain_folders.add(folder)
+        return real
+
+    def _followed(self, path: str) -> str | None:
         real, links = "", 0
         pending = path.split("/")[::-1]
         while pending:

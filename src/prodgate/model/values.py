@@ -67,7 +67,7 @@ class Origin(NamedTuple):
 
     def child(self, key: str | int) -> "Origin":
         """The place of a part that has no position of its own, such as an absent key."""
-        return self._replace(key=(*self.key, key))
+        return Origin(self.source, (*self.key, key), *self[2:])
 
     def describe(self) -> str:
         if self.borrowed:
@@ -131,7 +131,8 @@ class Node(NamedTuple):
         """Like `get`, but an absent key is a null at its nearest existing parent."""
         node = self
         for key in keys:
-            node = node.table.get(key) or Node(None, node.origin.child(key))
+            value = node.value
+            node = value[key] if isinstance(value, dict) and key in value else Node(None, node.origin.child(key))
         return node
 
     def child(self, key: str | int) -> "Node":
@@ -150,7 +151,10 @@ class Node(NamedTuple):
         if not self.table:
             yield path, self
         for key, child in self.table.items():
-            yield from child.leaves((*path, key))
+            if isinstance(child.value, dict):
+                yield from child.leaves((*path, key))
+            else:
+                yield (*path, key), child
 
     def mapped(self, change: Callable[["Node"], "Node"]) -> "Node":
         """The same tables and lists, with every scalar in them changed."""

@@ -26,6 +26,7 @@ from prodgate.tools.sayn.expressions import (
 )
 from prodgate.tools.sayn.rendering import Call, Rendering
 
+_WORD_START, _WORD_CHARACTER = re.compile(r"(?<!\w)\S"), re.compile(r"\w")
 _ENVIRONMENT = jinja2.Environment()
 _JINJA_NAMES = dict.fromkeys([*_ENVIRONMENT.globals, "self"], UNKNOWN)
 _GIVEN_TO_A_BODY: dict[type, list[str]] = {
@@ -65,6 +66,10 @@ class _Macro:
     followed: bool = False
 
 
+def _is_word_at(text: str, word: str, start: int) -> bool:
+    return text.startswith(word, start) and not _WORD_CHARACTER.match(text, start + len(word))
+
+
 class _Template:
     """One file or property. `opened` holds what each file defined, so that none is followed twice."""
 
@@ -87,8 +92,9 @@ class _Template:
             return self.origin
         start, end = source.line_span(min(line, len(source.line_starts) - 1))
         opening = max(source.text.find("{", start, end), start)
-        found = re.compile(rf"(?<!\w){re.escape(word)}(?!\w)").search(source.text, opening, end)
-        return Origin(source, (word,), *(found.span() if found else (opening, end)))
+        starts = (one.start() for one in _WORD_START.finditer(source.text, opening, end))
+        found = next((at for at in starts if _is_word_at(source.text, word, at)), None)
+        return Origin(source, (word,), *((opening, end) if found is None else (found, found + len(word))))
 
     # Statements
 
