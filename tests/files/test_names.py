@@ -41,6 +41,7 @@ def test_a_template_has_the_word_in_its_own_name(path, expected):
     [
         ("tests/a.py", "", True),
         ("app/test_a.py", "app", True),
+        ("src/testing/a.py", "", True),
         ("ab_test.py", "", False),
         ("conftest.py", "", True),
         ("latest/a.py", "", False),

@@ -178,4 +178,4 @@ def _nothing_found(target: str, repository: Repository) -> str:
     looked_for = "".join(f"\n  {tool.TITLE}: {tool.MARKERS}" for tool in TOOLS)
     staged = "\nhelp: --committed sees only what `git add` has staged" if repository.view is View.COMMITTED else ""
     where = "here" if target == "." else f"at {target}"
-    return f"found no project {where} that is not excluded. Looked for{looked_for}{staged}"
+    return f"found no project {where}. Outside what `exclude` lists, it looked for{looked_for}{staged}"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 _TEMPLATE = re.compile(r"(?<![a-z])(?:example|sample|template|dist)(?![a-z])[^/]*$")
-_TEST = re.compile(r"(?:^|/)(?:tests?/|(?:test_[^/]*|conftest)\.py$)")
+_TEST = re.compile(r"(?:^|/)(?:tests?/|testing/|(?:test_[^/]*|conftest)\.py$)")
 _DOTENV = re.compile(r"(?:^|/)\.env(?:rc|[._-][^/]*)?$|\.env$")
 
 
