@@ -10,14 +10,13 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.labelled import labelled, write_settings
+from tests.labelled import folders_with_secrets, labelled, write_settings
 from tests.scratch import Scratch
 
 HELD_OUT = Path(__file__).with_name("held-out-secrets.yaml")
 
 
-def score(name: str, files: list[str], secret: set[str]) -> str:
-    flagged = {file.partition("/")[0] for file in files}
+def score(name: str, flagged: set[str], secret: set[str]) -> str:
     right = len(flagged & secret)
     counts = f"{right} found, {len(secret - flagged)} missed, {len(flagged - secret)} false alarms"
     return f"{name}: precision {right / len(flagged):.3f}, recall {right / len(secret):.3f} ({counts})"
@@ -27,10 +26,11 @@ def main(peers: Path) -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Scratch(folder)
         secret = write_settings(scratch, labelled(HELD_OUT))
-        print(score("prodgate", [found["file"] for found in scratch.findings("--select", "inline-secret")], secret))
+        print(score("prodgate", folders_with_secrets(scratch), secret))
         command = [peers / "detect-secrets/bin/detect-secrets", "scan", "-n"]
         scan = subprocess.run(command, cwd=folder, capture_output=True, check=True)
-        print(score("detect-secrets", list(json.loads(scan.stdout)["results"]), secret))
+        flagged = {file.partition("/")[0] for file in json.loads(scan.stdout)["results"]}
+        print(score("detect-secrets", flagged, secret))
 
 
 if __name__ == "__main__":

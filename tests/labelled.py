@@ -38,6 +38,10 @@ def write_settings(scratch, settings):
     return {f"{setting.id}.{tool}" for setting in settings if setting.secret for tool in _projects(setting)}
 
 
+def folders_with_secrets(scratch):
+    return {found["file"].partition("/")[0] for found in scratch.findings() if found["rule"] == "inline-secret"}
+
+
 def _projects(setting):
     tree = setting.value
     for name in reversed(setting.path):

@@ -4,7 +4,7 @@ import pytest
 
 from prodgate.model import Field
 from prodgate.secrets import find_secret
-from tests.labelled import labelled, write_settings
+from tests.labelled import folders_with_secrets, labelled, write_settings
 
 SETS = sorted(Path(__file__).with_name("sets").glob("*.yaml"))
 DLT = {".dlt/config.toml": ""}
@@ -13,7 +13,7 @@ DLT = {".dlt/config.toml": ""}
 @pytest.mark.parametrize("file", SETS, ids=lambda file: file.stem)
 def test_each_labelled_setting_is_judged_rightly_in_every_format(file, scratch):
     secret = write_settings(scratch, labelled(file))
-    assert {found["file"].partition("/")[0] for found in scratch.findings("--select", "PG301")} == secret
+    assert folders_with_secrets(scratch) == secret
 
 
 def test_what_the_tool_knows_of_a_field_outweighs_its_key(scratch):

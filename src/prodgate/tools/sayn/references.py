@@ -16,6 +16,7 @@ from prodgate.model import (
     Unreadable,
     Unseen,
 )
+from prodgate.secrets import find_secret
 from prodgate.tools.sayn.layout import Layout
 from prodgate.tools.sayn.rendering import Call, Rendering
 from prodgate.tools.sayn.tasks import Task, Tasks
@@ -56,8 +57,12 @@ class References:
         """Python may read any parameter, a profile sets none idly, and without tasks nothing tells which matter."""
         any_may_be_read = bool(self.site.scripts) or not self.tasks.by_name
         for name, node in self.values.at("parameters").table.items():
-            if any_may_be_read or name in self._read or node.overrode:
-                yield from (Setting(path, leaf) for path, leaf in node.leaves(("parameters", name)))
+            settings = [Setting(path, leaf) for path, leaf in node.leaves(("parameters", name))]
+            if name in self._read or node.overrode:
+                yield from settings
+            elif any_may_be_read:
+                # A guess that a value is used must not outrank the certainty that it holds a secret.
+                yield from (one for one in settings if not find_secret(one.path, one.node.text))
 
     def _type_of(self, credential: str) -> str:
         return self.values.at("credentials", credential, "type").text
