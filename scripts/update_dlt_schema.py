@@ -21,6 +21,7 @@ from dlt.common.destination.configuration import CsvFormatConfiguration, Parquet
 from dlt.common.schema.configuration import SchemaConfiguration
 from dlt.common.storages.configuration import LoadStorageConfiguration
 from dlt.common.typing import extract_union_types, is_union_type
+from dlt.destinations.path_utils import STANDARD_PLACEHOLDERS
 from dlt.extract.pipe_iterator import PipeIterator
 from dlt.load.configuration import LoaderConfiguration
 from dlt.normalize.configuration import NormalizeConfiguration
@@ -107,6 +108,7 @@ def build() -> Schema:
     sections["runtime"]["properties"]["log_level"]["enum"] = LOG_LEVELS
     factories = {name: getattr(dlt.destinations, name) for name in sorted(dlt.destinations.__all__)}
     destinations = {name: destination_schema(factory) for name, factory in factories.items() if name != "destination"}
+    destinations["filesystem"]["properties"]["layout"]["x-placeholders"] = sorted(STANDARD_PLACEHOLDERS)
     pipeline = table_schema([PipelineConfiguration])
     pipeline["properties"]["dataset_name_layout"] |= LAYOUT
     return {

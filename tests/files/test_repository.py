@@ -141,10 +141,10 @@ def test_a_path_outside_or_in_gits_own_folder_is_not_relative(scratch, repositor
 
 @pytest.mark.parametrize("view", VIEWS.values())
 @pytest.mark.parametrize(
-    ("link", "target"), [("app/.dlt", "../shared"), ("app/.dlt/config.toml", "../../shared/config.toml")]
+    ("link", "target"), [("app/.dlt", "../common"), ("app/.dlt/config.toml", "../../common/config.toml")]
 )
 def test_settings_are_read_through_a_link(scratch, link, target, view):
-    scratch.write({"shared/config.toml": DEV_MODE})
+    scratch.write({"common/config.toml": DEV_MODE})
     (scratch.root / link).parent.mkdir(parents=True)
     (scratch.root / link).symlink_to(target)
     expected = ["error not-production-mode app/.dlt/config.toml:2"]
@@ -154,8 +154,8 @@ def test_settings_are_read_through_a_link(scratch, link, target, view):
 
 @pytest.mark.parametrize("view", View)
 def test_a_file_behind_any_linked_folder_is_found_by_its_path(scratch, repository, view):
-    scratch.write({"shared/a/x.sql": "select 1"})
-    (scratch.root / "sql").symlink_to("shared")
+    scratch.write({"common/a/x.sql": "select 1"})
+    (scratch.root / "sql").symlink_to("common")
     scratch.stage()
     opened = repository(view)
     assert (opened.has("sql/a/x.sql"), opened.has("sql/a/y.sql")) == (True, False)
@@ -182,8 +182,8 @@ def test_a_link_to_an_ignored_file_exposes_nothing_and_is_absent_from_a_clone(sc
 
 
 def test_an_ignored_link_does_not_hide_a_tracked_secret(scratch):
-    scratch.write({".gitignore": "secrets.toml", "shared.toml": SECRETS, **DLT})
-    (scratch.root / ".dlt/secrets.toml").symlink_to("../shared.toml")
+    scratch.write({".gitignore": "secrets.toml", "common.toml": SECRETS, **DLT})
+    (scratch.root / ".dlt/secrets.toml").symlink_to("../common.toml")
     assert "error inline-secret .dlt/secrets.toml:2" in scratch.stage().found()
 
 

@@ -3,7 +3,16 @@ from tests.tools.dlt.cases import FIELDS, LOGIN, MISSING, RESOLVES, URL, Case, d
 UNKNOWN = "UnknownDestinationModule"
 TYPED = "[destination.wh]\ndestination_type = '{}'\n"
 WORKSPACE = {".dlt/.workspace": "", ".dlt/dev.config.toml": ""}
+BUCKET = "[destination.filesystem]\nbucket_url = 'lake'\nlayout = '{table_name}/{owner}/{load_id}.{file_id}.{ext}'\n"
 CASES = {
+    "a layout's placeholders must be known": Case(
+        ["error unresolved-variable config.toml:3"],
+        loading("'filesystem'"),
+        config=BUCKET,
+        dlt="InvalidFilesystemLayout",
+    ),
+    "or added": Case([], loading("'filesystem'"), config=BUCKET + "extra_placeholders.owner = 'etl'", dlt=RESOLVES),
+    "perhaps by code": Case([], loading("dlt.destinations.filesystem(**options())"), config=BUCKET),
     "a named destination never looks in its type's section": Case(
         ["error missing-value config.toml:1", "warning ignored-setting secrets.toml:1"],
         loading("'wh'"),

@@ -1,9 +1,11 @@
 """Resolves the settings and the login of each destination in use."""
 
+import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from prodgate import shapes
-from prodgate.model import Computed, Connection, Mismatch, Node, quoted
+from prodgate.model import Computed, Connection, Mismatch, Node, Reference, quoted
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.arguments import Injection, inject
 from prodgate.tools.dlt.credentials import Credentials, resolve_credentials
@@ -77,6 +79,8 @@ class Destinations:
         settings["credentials"] = resolve_credentials(resolver, asked._replace(through=target.unset.get("credentials")))
         resolver.receive(path, shapes.defaults(rules, path) | {"destination_type": kind} | settings, target.name.origin)
         resolver.facts.append(self._connection(owner, kind, settings, use))
+        if kind.text == "filesystem":
+            resolver.facts += _placeholders(settings, target)
 
     def _connection(self, owner: str, kind: Node, settings: dict[str, Node], use: Use) -> Connection:
         """A default is nobody's choice, so only the port's is kept: it makes two spellings of one address equal."""
@@ -88,3 +92,13 @@ class Destinations:
         is_relative = not place.startswith(("/", "~")) and ":" not in place
         namespace = (*use.dataset, self.folder) if is_relative and use.dataset is not None else use.dataset
         return Connection(owner, kind, options, writes=not use.doubt, namespace=namespace)
+
+
+def _placeholders(settings: dict[str, Node], target: Target) -> Iterator[Reference]:
+    """The names in a bucket's `layout`. Arguments that code computes may add any to `extra_placeholders`."""
+    layout, extra = (settings.get(key, Node(None)) for key in ("layout", "extra_placeholders"))
+    if extra.unseen or any(node.unseen for node in target.given.values()):
+        return
+    known = [*fields.destinations()["filesystem"]["properties"]["layout"]["x-placeholders"], *extra.table]
+    for name in re.findall(r"(?<![${])\{(\w+)\}", layout.text):
+        yield Reference("variable", name, layout.origin, known, "add it to `extra_placeholders`")
