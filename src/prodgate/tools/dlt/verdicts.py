@@ -127,6 +127,7 @@ class _Case:
 
     def _in_section(self, depth: int) -> Verdict:
         section, key = self.keys[depth - 1 : depth + 1]
+        # dlt reads the log level once, so a pipeline's name counts only if that pipeline is the first use of dlt.
         if self.prefix and self.keys == ("runtime", "log_level"):
             return self._misplaced(2, *self.keys, keep_prefix=False)
         if key in _keys(section) or key in ("schema", "destination", "sources") or section == "providers":
