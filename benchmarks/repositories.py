@@ -1,4 +1,4 @@
-"""Generated repositories to time prodgate on. No two projects hold the same text, so nothing can be remembered."""
+"""Generated repositories to time prodgate on. Each project has its own names, as real ones would."""
 
 import json
 import shutil

@@ -8,7 +8,7 @@ import yaml
 
 from tests.engine.gated import etlantic
 from tests.integrations.shell import ECHO, bash, program
-from tests.scratch import REPOSITORY
+from tests.manual import page
 
 
 @pytest.fixture
@@ -52,7 +52,7 @@ def test_its_pins_are_not_taken_for_secrets_when_it_is_an_env_file(scratch, work
 
 def test_each_action_is_pinned_to_one_commit_everywhere(workflow):
     files = ["action.yml", ".github/workflows/ci.yml", "docs/ci.md"]
-    text = workflow + "".join((REPOSITORY / name).read_text(encoding="utf-8") for name in files)
+    text = workflow + "".join(map(page, files))
     used = set(re.findall(r"uses: (?!OWNER/)(.*)", text))
     assert all(re.fullmatch(r"[\w/-]+@[0-9a-f]{40} # v[\d.]+", action) for action in used)
     assert len(used) == len({action.partition("@")[0] for action in used}) == 3

@@ -2,7 +2,9 @@
 
 import pytest
 
+from tests.projects import within
 from tests.robustness.projects import DLT, ETLANTIC, SAYN
+from tests.scratch import Scratch
 
 COMMANDS = [["validate"], ["validate", "--committed"], ["validate", "--live"], ["show"], ["init"]]
 CREATE = "open('ran', 'w')"
@@ -32,13 +34,8 @@ def test_a_projects_files_are_only_read(scratch, files):
 
 @pytest.mark.parametrize("folder", [".", "nested"])
 def test_gits_settings_run_nothing(scratch, folder):
-    scratch.write(
-        {
-            f"{folder}/{name}": text
-            for name, text in {**DLT, "__init__.py": "", ".gitattributes": "* filter=x diff=x"}.items()
-        }
-    )
-    own = type(scratch)(scratch.root / folder).stage()
+    scratch.write(within(folder, {**DLT, "__init__.py": "", ".gitattributes": "* filter=x diff=x"}))
+    own = Scratch(scratch.root / folder).stage()
     own.write({"prodgate.toml": '[profile.production]\nenv-files = [".env"]', ".gitignore": ".env"}).stage()
     script = f"#!/bin/sh\ntouch {scratch.root}/ran\n"
     hooks = [f"hooks/{name}" for name in ("post-index-change", "reference-transaction", "fsmonitor-watchman")]

@@ -6,7 +6,7 @@ import pytest
 
 from prodgate.engine.rulebook import Rulebook
 from prodgate.reports.rule_pages import manual
-from tests.scratch import REPOSITORY
+from tests.manual import page
 
 RULES = Rulebook().rules
 CLEAN = {
@@ -67,4 +67,4 @@ def test_a_page_has_a_title_and_a_reason_that_fit_a_terminal(rule):
 
 
 def test_the_manual_is_current():
-    assert (REPOSITORY / "docs/rules.md").read_text(encoding="utf-8") == manual(RULES)
+    assert page("docs/rules.md") == manual(RULES)

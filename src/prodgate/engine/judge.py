@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from prodgate.engine import suppressions
-from prodgate.engine.config import Config, refuse
+from prodgate.engine.config import Config
 from prodgate.engine.exposure import exposed_documents, exposed_files, unsearched
 from prodgate.engine.fields import Fields
 from prodgate.engine.findings import Findings
@@ -61,9 +61,9 @@ class Judge:
         self._count(project)
 
     def report(self) -> Report:
-        for suppression, project in self._suppressor.outcomes():
+        for project, outcomes in self._suppressor.outcomes().items():
             tool, settings = project.tool, self._settings_of(project.config)
-            whole = Project(tool.NAME, (), list, (), tool.SECRETS_ADVICE, [suppression])
+            whole = Project(tool.NAME, (), list, (), tool.SECRETS_ADVICE, outcomes)
             fields = Fields(project, project.checked)
             self._findings.add(run_rules(settings.last_rules, whole), project, fields, settings.fail_on)
         counts = (len(self._trusted), len(self._not_checked), len(self._suppressor.suppressed))
@@ -81,11 +81,8 @@ class Judge:
         return self._settings[id(config)]
 
     def _active_rules(self, config: Config) -> list[Active]:
-        levels = {}
-        for name, level in config.root.at("rules").table.items():
-            if (rule := self.rulebook.get(name)) is None:
-                refuse(level.origin, f"there is no rule `{name}`", self.rulebook.hint(name))
-            levels[rule.id] = level.text
+        written = config.root.at("rules").table.items()
+        levels = {self.rulebook.configured(name, level.origin).id: level.text for name, level in written}
         if not levels:
             return self._as_declared
         on = [rule for rule in self.rules if levels.get(rule.id) != "off"]

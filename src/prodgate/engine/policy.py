@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -114,10 +114,9 @@ def _resource(root: Node) -> Resource[Any]:
     try:
         dialect.check_schema(schema)
     except SchemaError as error:
-        for key in error.absolute_path:
-            root = root.value[key]
+        origin = reduce(Node.child, error.absolute_path, root).origin
         fix = f"correct it by {dialect.META_SCHEMA['$schema']}"
-        refuse(root.origin, f"`{dotted(root.origin.key)}` is not valid JSON Schema", fix)
+        refuse(origin, f"`{dotted(origin.key)}` is not valid JSON Schema", fix)
     keywords = {key: part for key, part in schema.items() if key not in ("$id", "id")}
     return Resource.from_contents(keywords | {"$schema": dialect.META_SCHEMA["$schema"]})
 

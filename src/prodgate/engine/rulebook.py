@@ -9,7 +9,8 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from prodgate.model import CannotCheck, Rule, did_you_mean
+from prodgate.engine.config import refuse
+from prodgate.model import CannotCheck, Origin, Rule, did_you_mean
 
 ENTRY_POINT_GROUP = "prodgate.rules"
 
@@ -33,6 +34,10 @@ class Rulebook:
         if (rule := self.get(name)) is None:
             raise CannotCheck(f"there is no rule `{name}`\nhelp: {self.hint(name)}")
         return rule
+
+    def configured(self, name: str, origin: Origin) -> Rule:
+        """The rule that a configuration file names."""
+        return self.get(name) or refuse(origin, f"there is no rule `{name}`", self.hint(name))
 
     def ids(self, names: Iterable[str]) -> set[str]:
         return {self.find(name.strip()).id for listed in names for name in listed.split(",")}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from prodgate.documents import Document
-from prodgate.engine.config import Config, refuse
+from prodgate.engine.config import Config
 from prodgate.engine.rulebook import Rulebook
 from prodgate.model import Origin, Rule, dotted
 
@@ -63,8 +63,7 @@ def _reason(text: str, start: int, end: int) -> str:
 def in_config(config: Config, rulebook: Rulebook) -> Iterator[Marker]:
     for entry in config.root.at("ignore").items:
         name, file = entry.at("rule"), entry.at("file").text
-        if (rule := rulebook.get(name.text)) is None:
-            refuse(name.origin, f"there is no rule `{name.text}`", rulebook.hint(name.text))
+        rule = rulebook.configured(name.text, name.origin)
         covers = _covering(config.matcher([file]), entry.at("key").text)
         yield Marker(name.text, rule, name.origin, entry.at("reason").text, covers, config.glob(file))
 

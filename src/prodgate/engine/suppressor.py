@@ -1,6 +1,6 @@
 """Applies suppressions to each project's problems, and remembers which of them matched nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from prodgate.documents import Format
 from prodgate.engine import suppressions
@@ -45,11 +45,14 @@ class Suppressor:
                 self._expected.setdefault(marker.identity, (marker, project))
         return [one for one in raised if not self._suppresses(one, by_line, configured)]
 
-    def outcomes(self) -> Iterator[tuple[Suppression, OpenProject]]:
+    def outcomes(self) -> dict[OpenProject, list[Suppression]]:
         """Each suppression that could have matched, once every project has been checked."""
+        by_project: dict[OpenProject, list[Suppression]] = {}
         for marker, project in self._expected.values():
             used = marker.identity in self._used
-            yield Suppression(marker.name, marker.origin, marker.reason, self.rulebook.by_name, used), project
+            outcome = Suppression(marker.name, marker.origin, marker.reason, self.rulebook.by_name, used)
+            by_project.setdefault(project, []).append(outcome)
+        return by_project
 
     def _suppresses(self, one: Raised, by_line: _ByLine, configured: Sequence[Marker]) -> bool:
         at = one.problem.at

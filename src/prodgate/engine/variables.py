@@ -88,5 +88,5 @@ class Variables:
             refuse(document.origin, "this env file is neither a GitHub workflow nor a compose file", fix)
         # A finding cannot point outside the repository, so such variables are like the shell's.
         if os.path.isabs(path):
-            return {name: Node(n.value, Origin(key=(name,), variable=name, borrowed=True)) for name, n in found.items()}
+            return Environment.shell({name: node.value for name, node in found.items()})
         return found

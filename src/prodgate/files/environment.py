@@ -13,7 +13,7 @@ class Environment:
         self.variables, self.patterns, self.complete = variables, patterns, complete
 
     @staticmethod
-    def shell(values: Mapping[str, str]) -> dict[str, Node]:
+    def shell(values: Mapping[str, str | Unseen]) -> dict[str, Node]:
         return {name: Node(text, Origin(key=(name,), variable=name, borrowed=True)) for name, text in values.items()}
 
     def with_variables(self, stronger: Mapping[str, Node], weaker: Mapping[str, Node]) -> "Environment":

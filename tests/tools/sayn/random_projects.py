@@ -1,29 +1,13 @@
-"""Generates SAYN projects for sayn_differential.py: most are sound, and the rest have a fault or two."""
+"""Generates SAYN projects for differential.py: most are sound, and the rest have a fault or two."""
 
 import random
 from typing import NamedTuple
 
 NAMING = [f"{part}_{change}" for part in ("database", "schema", "table") for change in ("prefix", "suffix", "override")]
 SCALARS = [
-    *[
-        "eu",
-        "Mixed_Case",
-        "on",
-        "off",
-        "yes",
-        "no",
-        "true",
-        "False",
-        "null",
-        "~",
-        "0123",
-        "089",
-        "0o17",
-        "0x1F",
-        "0b11",
-    ],
-    *["1_000", "1e3", "1.10", "-.5", "+7", "12:30"],
-    *["2024-01-01", "'0250'", '"1.10"', "=", "1.2.3", "é", "a,b", "a#b", "1E-2", ".inf"],
+    *("eu", "Mixed_Case", "on", "off", "yes", "no", "true", "False", "null", "~"),
+    *("0123", "089", "0o17", "0x1F", "0b11", "1_000", "1e3", "1.10", "-.5", "+7", "12:30"),
+    *("2024-01-01", "'0250'", '"1.10"', "=", "1.2.3", "é", "a,b", "a#b", "1E-2", ".inf"),
     *("", "a #b", "[a, 1, on]", "{K: v, n: {m: 010}}", '{"a": [1, null]}', "''", "two words", "!!str 5"),
 ]
 BROKEN_YAML = ["[a", "{a: 1, a: 2}", "'open", "a: b: c", "*nowhere", "@x", "{a: 1}}"]

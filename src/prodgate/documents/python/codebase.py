@@ -4,7 +4,7 @@ import ast
 import posixpath
 from collections.abc import Callable, Iterator
 
-from prodgate.documents.python.module import Expr, Import, Module, Scope
+from prodgate.documents.python.module import Expr, Function, Import, Module, Scope
 
 # A project may well have a folder called `dlt`; these names always mean the library.
 _LIBRARIES = frozenset({"dlt", "dlthub", "dlt_plus", "etlantic", "sayn", "os", "typing", "dotenv"})
@@ -48,6 +48,10 @@ class Codebase:
     def call_behind(self, expr: Expr) -> Expr | None:
         target = self.follow(expr)
         return target if isinstance(target, Expr) and type(target.node) is ast.Call else None
+
+    def function_behind(self, expr: Expr) -> Expr | None:
+        target = self.follow(expr)
+        return target if isinstance(target, Expr) and isinstance(target.node, Function) else None
 
     def lookup(self, name: str, scope: Scope, steps: int = 0) -> Target:
         owner = scope.owner_of(name)

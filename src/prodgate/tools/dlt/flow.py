@@ -45,9 +45,8 @@ class Flow:
     def functions(self) -> list[Expr]:
         """Those that the project defines, and those that it calls from elsewhere in the repository."""
         own = (definition for module in self.modules for definition in module.definitions)
-        called = (self.code.follow(call.function) for call in self._calls.get("", ()))
-        found = dict.fromkeys([*own, *called])
-        return [one for one in found if isinstance(one, Expr) and isinstance(one.node, Function)]
+        called = (call.function for call in self._calls.get("", ()))
+        return list(dict.fromkeys(filter(None, map(self.code.function_behind, [*own, *called]))))
 
     def calls_to(self, dotted: str, running: bool = True) -> list[Expr]:
         return [call for call in self._calls.get(dotted, ()) if not running or self.runs(call.scope)]

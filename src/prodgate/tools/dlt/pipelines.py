@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from prodgate.documents.python import Arguments, Evaluator, Expr, Function
+from prodgate.documents.python import Arguments, Evaluator, Expr
 from prodgate.model import Node, Origin, Unseen
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.branches import alternatives_among, is_conditional
@@ -162,8 +162,7 @@ def _made(target: Target, call: Expr | None, positional: list[str], evaluate: Ev
 
 
 def _custom(callee: Expr, call: Expr | None, origin: Origin, evaluate: Evaluator) -> Target | None:
-    function = evaluate.code.follow(callee)
-    if not (isinstance(function, Expr) and isinstance(function.node, Function)):
+    if (function := evaluate.code.function_behind(callee)) is None:
         return None
     if (found := decorator_of(function, evaluate.code, ["dlt.destination"])) is None:
         return None

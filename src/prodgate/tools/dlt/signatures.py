@@ -30,7 +30,7 @@ _SPEC_HOOKS = ("on_partial", "parse_native_representation")
 class Parameter(NamedTuple):
     """`kind` is a JSON type, `url` for a connection string, `class` for a type that may have fields, or empty.
 
-    `members` are the fields of a class that the project defines.
+    `members` are the fields of its class, where those are known.
     """
 
     name: str

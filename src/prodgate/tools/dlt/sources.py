@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from prodgate.documents.python import Arguments, Evaluator, Expr, Function
+from prodgate.documents.python import Arguments, Evaluator, Expr
 from prodgate.model import Origin
 from prodgate.tools.dlt.arguments import Injection
 from prodgate.tools.dlt.flow import INJECTORS, Flow, decorator_of
@@ -93,12 +93,8 @@ class Sources:
         """`dlt.resource(function)` does what the decorator does."""
         for name in INJECTORS:
             for call in self.flow.calls_to(name):
-                function = self.flow.code.follow(call.part(call.node.args[0])) if call.node.args else None
-                if (
-                    isinstance(function, Expr)
-                    and isinstance(function.node, Function)
-                    and not function.node.decorator_list
-                ):
+                function = self.flow.code.function_behind(call.part(call.node.args[0])) if call.node.args else None
+                if function and not function.node.decorator_list:
                     callee = self._renamed(self._callee(function, name), Arguments(call))
                     yield from self._follow(call, callee, _MOST_STEPS)
 

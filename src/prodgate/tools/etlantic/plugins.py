@@ -8,6 +8,7 @@ from prodgate.model import Allowlist, Computed, Node, Plugin, Release, some_of
 from prodgate.tools.etlantic import releases
 from prodgate.tools.etlantic.choices import BUILT_IN, ENGINES, OWN_PACKAGES, PLUGINS, PROVIDERS
 from prodgate.tools.etlantic.releases import Version
+from prodgate.tools.etlantic.written import in_production_mode
 from prodgate.tools.shared import version_of
 
 # The extras whose packages have other names.
@@ -45,7 +46,7 @@ class Plugins:
         if not self.entries.unseen:
             needed, pin_required = tuple(self.needed.values()), self.version.has(releases.PINS_REQUIRED)
             yield Allowlist(self.entries.origin, self.pins, needed, pin_required, BUILT_IN, if_empty)
-        if self.profile.at("security_mode").value == "production":
+        if in_production_mode(self.profile):
             yield from self._unknowns()
 
     def _unknowns(self) -> Iterator[Computed]:

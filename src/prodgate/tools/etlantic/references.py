@@ -7,7 +7,7 @@ from prodgate.tools.etlantic import releases
 from prodgate.tools.etlantic.pipelines import Asset
 from prodgate.tools.etlantic.registrations import Registered
 from prodgate.tools.etlantic.releases import Version
-from prodgate.tools.etlantic.written import Syntax
+from prodgate.tools.etlantic.written import Syntax, in_production_mode
 
 OLD_SPELLINGS = {"Source": "Extract", "Sink": "Load", "binding=": "asset="}
 
@@ -23,7 +23,7 @@ class References:
         self.defined = assets.table.keys() | registered.names["asset"]
         self.computed_at = assets.origin if assets.unseen else registered.computed.get("asset")
         self.strict = profile.at("validation_policy").value not in ("default", "permissive")
-        self.production = profile.at("security_mode").value == "production"
+        self.production = in_production_mode(profile)
 
     def facts(self, uses: Sequence[Asset]) -> Iterator[Fact]:
         for use in uses:

@@ -8,6 +8,7 @@ from prodgate import shapes
 from prodgate.model import Mismatch, Node, Release, words
 from prodgate.tools.etlantic import releases
 from prodgate.tools.etlantic.releases import Version
+from prodgate.tools.etlantic.written import in_production_mode
 
 _SECRET_WORDS = "password|passwd|pwd|secret|token|credentials?|authorization|dsn"
 _SECRET_PHRASES = (
@@ -43,7 +44,7 @@ _WIDE = Screen(
 
 
 def refused_contents(profile: Node, version: Version) -> Iterator[Mismatch]:
-    production = profile.at("security_mode").value == "production"
+    production = in_production_mode(profile)
     if profile.at("metadata").table:
         yield from _in_metadata(profile.at("metadata"), production, version)
     if production and (release := version.has(releases.OUTBOUND_NEEDS_HOSTS)):

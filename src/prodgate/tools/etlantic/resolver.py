@@ -18,7 +18,7 @@ from prodgate.tools.etlantic.releases import Version
 from prodgate.tools.etlantic.safe_io import safe_io_facts
 from prodgate.tools.etlantic.scripts import Scripts
 from prodgate.tools.etlantic.secret_refs import secret_facts
-from prodgate.tools.etlantic.written import Written
+from prodgate.tools.etlantic.written import Written, in_production_mode
 from prodgate.tools.protocol import Resolution
 
 
@@ -44,7 +44,7 @@ class Resolver(NamedTuple):
         version = version_for(written.root, uses, self.installed)
         profile, faults = settings.load(written.root, written, version)
         in_use = [Setting(path, node) for path, node in profile.leaves() if path and "metadata" not in path]
-        production = profile.at("security_mode").value == "production"
+        production = in_production_mode(profile)
         if any(map(settings.stops_loading, faults)):
             # A placeholder or a variable may be the real cause of a fault.
             faulty = {fault.origin for fault in faults if isinstance(fault, Mismatch)}

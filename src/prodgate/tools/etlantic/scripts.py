@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from prodgate.documents.python import Codebase, Expr, Function, Module
+from prodgate.documents.python import Codebase, Expr, Module
 from prodgate.files import Site
 from prodgate.tools.etlantic.classes import Classes, library_name
 
@@ -37,7 +37,7 @@ class Scripts:
         return [definition for path in sorted(found) for definition in found[path]]
 
     def calls_to(self, names: Iterable[str]) -> list[tuple[str, Expr]]:
-        """Each call of one of ETLantic's functions or classes, or of any method, that has one of these names."""
+        """Each call of an ETLantic function, class or method that has one of these names."""
         wanted = tuple(names)
         if wanted not in self._calls:
             modules = self._modules(path for path in self.site.scripts if self._uses(path, wanted))
@@ -63,8 +63,7 @@ def called_name(call: Expr, code: Codebase) -> str:
 
 def returned_by(call: Expr, code: Codebase) -> list[Expr]:
     """What a call may return, if it calls one of the project's functions."""
-    function = code.follow(call.function)
-    if not (isinstance(function, Expr) and isinstance(function.node, Function)):
+    if (function := code.function_behind(call.function)) is None:
         return []
     body = function.scope.module.scopes[function.node]
     return [Expr(node.value, body) for node in ast.walk(function.node) if type(node) is ast.Return and node.value]

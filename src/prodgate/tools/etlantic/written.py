@@ -54,6 +54,10 @@ class Written(NamedTuple):
     beside: Sequence["Expr"] = ()  # the pipeline classes that the function which builds it uses
 
 
+def in_production_mode(profile: Node) -> bool:
+    return bool(profile.at("security_mode").value == "production")
+
+
 def template(name: str, anchor: Origin) -> Written:
     """A built-in template has no file, so it is located at `anchor`."""
     origin = anchor._replace(key=())

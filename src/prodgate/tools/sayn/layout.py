@@ -32,6 +32,7 @@ class Layout:
     def __init__(self, site: Site) -> None:
         self.site = site
         self.loaded: list[Loaded] = []
+        self._under_tasks, self._under_sql = site.below("tasks"), site.below("sql")
         project, settings = self._find(sayn.PROJECT_FILE), self._find(sayn.SETTINGS_FILE)
         self.has_project = project is not None
         # Settings come first, so that a file which looks like both is read as a confidential one.
@@ -39,7 +40,7 @@ class Layout:
         self.project = self._load(project, load_project) if project else Node(None)
         self.task_files = {
             posixpath.basename(path).removesuffix(".yaml"): self._load(path, load_tasks)
-            for path in self.site.below("tasks")
+            for path in self._under_tasks
             if project and path.endswith(".yaml") and posixpath.dirname(path) == site.path("tasks")
         }
         self.required = {item.text: item for item in self.project.at("required_credentials").items}
@@ -60,7 +61,7 @@ class Layout:
     @cached_property
     def sql_files(self) -> list[str]:
         """Named as a task names them: from the `sql` folder."""
-        return [path.removeprefix(f"{self.site.path('sql')}/") for path in self.site.below("sql")]
+        return [path.removeprefix(f"{self.site.path('sql')}/") for path in self._under_sql]
 
     def is_unlisted(self, glob: str) -> bool:
         """Whether a pattern's folder under `sql` exists but is not searched: it is behind a link, or git ignores it."""
@@ -78,18 +79,18 @@ class Layout:
         for path in filter(is_yaml, self.site.files_in(".")):
             if kinds := re.findall("project|settings", posixpath.basename(path)):
                 yield _yaml_file(path, confidential="settings" in kinds)
-        yield from (_yaml_file(path) for path in self.site.below("tasks") if is_yaml(path))
+        yield from (_yaml_file(path) for path in self._under_tasks if is_yaml(path))
         for credential in self.settings.at("credentials").table.values():
             if (key_file := credential.at("credentials_path").text) and self.site.has(key_file):
                 yield ConfigFile(self.site.path(key_file), Format.JSON, confidential=True)
-        for path in self.site.below("sql"):
+        for path in self._under_sql:
             if path.endswith(".sql") and _quotes_a_secret(self.site.text(path)):
                 yield ConfigFile(path, Format.TEXT)
 
     def unread(self) -> Iterator[Ignored]:
         site, tasks = self.site, self.site.path("tasks")
         in_root = [site.path(name) for name in ("project.yml", "settings.yml") if site.has(name)]
-        for path in [*in_root, *self.site.below("tasks")]:
+        for path in [*in_root, *self._under_tasks]:
             folder, name = posixpath.split(path)
             is_nested = folder.startswith(f"{tasks}/")
             is_unread = name.endswith(".yml") or (is_nested and name.endswith(".yaml"))

@@ -123,11 +123,9 @@ class References:
             db = self.values.at("default_db")
         name = _settled(db, "this database's name", rendering)
         if name is not None:
-            fix = "use a database's name from `required_credentials` in project.yaml"
-            is_api = self._type_of(name) == "api"
-            kind, fix = (
-                ("database", f"`{name}` has `type: api`: change that, or {fix}") if is_api else ("credential", fix)
-            )
+            kind, fix = "credential", "use a database's name from `required_credentials` in project.yaml"
+            if self._type_of(name) == "api":
+                kind, fix = "database", f"`{name}` has `type: api`: change that, or {fix}"
             rendering.facts.append(Reference(kind, name, db.origin, self.databases, fix))
         return name if name in self.databases else None
 
@@ -168,8 +166,10 @@ def _unquoted_templates(properties: Node) -> Iterator[Mismatch]:
 
 def _rendered(node: Node, rendering: Rendering) -> Node:
     def rendered(scalar: Node) -> Node:
-        text = rendering.text(scalar) if scalar.text else scalar.value
-        return scalar._replace(value=Unseen.COMPUTED if scalar.text and text is None else text)
+        if not scalar.text:
+            return scalar
+        text = rendering.text(scalar)
+        return scalar._replace(value=Unseen.COMPUTED if text is None else text)
 
     return node.mapped(rendered)
 
