@@ -19,7 +19,9 @@ HELD_OUT = Path(__file__).with_name("held-out-secrets.yaml")
 def score(name: str, flagged: set[str], secret: set[str]) -> str:
     right = len(flagged & secret)
     counts = f"{right} found, {len(secret - flagged)} missed, {len(flagged - secret)} false alarms"
-    return f"{name}: precision {right / len(flagged):.3f}, recall {right / len(secret):.3f} ({counts})"
+    return (
+        f"{name}: precision {right / len(flagged):.3f}, recall {right / len(secret):.3f} ({counts})"
+    )
 
 
 def main(peers: Path) -> None:

@@ -33,25 +33,40 @@ def many_assets(count: int) -> dict[str, str]:
 
 
 def many_findings(count: int) -> dict[str, str]:
-    settings = "".join(f'source_{number}_password = "lantern-{number}!"\n' for number in range(count))
+    settings = "".join(
+        f'source_{number}_password = "lantern-{number}!"\n' for number in range(count)
+    )
     return {".dlt/config.toml": f"[sources.crm]\n{settings}"}
 
 
 def long_values(length: int) -> dict[str, str]:
     values = (unit * (length // len(unit)) for unit in REPETITIVE)
-    settings = "".join(f"note_{number}_password = {json.dumps(value)}\n" for number, value in enumerate(values))
+    settings = "".join(
+        f"note_{number}_password = {json.dumps(value)}\n" for number, value in enumerate(values)
+    )
     return {".dlt/config.toml": f"[sources.crm]\n{settings}"}
 
 
 def unrelated_files(count: int) -> dict[str, str]:
     suffixes = ("md", "sql", "json", "py", "ts")
-    others = {f"web/part{n // 100}/file{n}.{suffixes[n % len(suffixes)]}": f"x = {n}\n" for n in range(count)}
+    others = {
+        f"web/part{n // 100}/file{n}.{suffixes[n % len(suffixes)]}": f"x = {n}\n"
+        for n in range(count)
+    }
     return mixed(3) | others
 
 
 def _profile(mode: str, assets: dict[str, str]) -> str:
-    settings = {"name": mode, "security_mode": mode, "validation_policy": "strict", "assets": assets}
-    return json.dumps(settings | {"plugin_allowlist": {"etlantic": ">=0.50,<0.60"}, "timeout_seconds": 300}, indent=2)
+    settings = {
+        "name": mode,
+        "security_mode": mode,
+        "validation_policy": "strict",
+        "assets": assets,
+    }
+    return json.dumps(
+        settings | {"plugin_allowlist": {"etlantic": ">=0.50,<0.60"}, "timeout_seconds": 300},
+        indent=2,
+    )
 
 
 def _etlantic(number: int, faulty: bool) -> dict[str, str]:
@@ -61,9 +76,15 @@ def _etlantic(number: int, faulty: bool) -> dict[str, str]:
     return {
         "etlantic.toml": f'project = "project{number}"\n',
         "requirements.txt": f"etlantic==0.59.0\nproject{number}-models\n",
-        "pipeline.py": code.replace('"orders"', f'"{source}"').replace('"landed_orders"', f'"{target}"'),
-        "profiles/development.json": _profile("development", {n: f"json://dev/{n}.json" for n in (source, target)}),
-        "profiles/production.json": _profile("production", {name: f"json://live/{name}.json" for name in bound}),
+        "pipeline.py": code.replace('"orders"', f'"{source}"').replace(
+            '"landed_orders"', f'"{target}"'
+        ),
+        "profiles/development.json": _profile(
+            "development", {n: f"json://dev/{n}.json" for n in (source, target)}
+        ),
+        "profiles/production.json": _profile(
+            "production", {name: f"json://live/{name}.json" for name in bound}
+        ),
     }
 
 

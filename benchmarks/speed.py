@@ -48,14 +48,25 @@ def run(command: Sequence[str], folder: Path) -> Cost:
 def medians(rounds: int, *jobs: tuple[Sequence[str], Path]) -> list[Cost]:
     """The jobs take turns, so that a busy moment hurts them alike. The first round only warms up."""
     _, *measured = ([run(*job) for job in jobs] for _ in range(rounds + 1))
-    return [Cost(*map(statistics.median, zip(*costs, strict=True))) for costs in zip(*measured, strict=True)]
+    return [
+        Cost(*map(statistics.median, zip(*costs, strict=True)))
+        for costs in zip(*measured, strict=True)
+    ]
 
 
 def against_peers(work: Path, peers: Path) -> Iterator[str]:
     def peer(name: str, *arguments: str) -> tuple[str, ...]:
         return (str(peers / name / "bin" / name), *arguments)
 
-    validate = ("--ephemeral", "validate", "pipeline.py:OrdersPipeline", "--profile", "production", "--format", "sarif")
+    validate = (
+        "--ephemeral",
+        "validate",
+        "pipeline.py:OrdersPipeline",
+        "--profile",
+        "production",
+        "--format",
+        "sarif",
+    )
     races = [
         ("one ETLantic project", "etlantic", peer("etlantic", *validate), 15),
         ("one SAYN project", "sayn", peer("sayn", "compile"), 15),
@@ -94,7 +105,10 @@ def _api_seconds(folder: Path) -> float:
 
 def scaling(work: Path) -> Iterator[str]:
     for name, (make, size) in SCALES.items():
-        folders = [repositories.staged(work / f"{name} {count}", make(count)) for count in (size // 10, size)]
+        folders = [
+            repositories.staged(work / f"{name} {count}", make(count))
+            for count in (size // 10, size)
+        ]
         tenth, whole = medians(3, *((SARIF, folder) for folder in folders))
         yield (
             f"{size:,} {name}: {whole.seconds:.2f} s and {whole.megabytes:.0f} MB; "

@@ -3,9 +3,25 @@
 import re
 from collections.abc import Iterator
 
-from prodgate.model import Connection, Node, Origin, Problem, Profile, Reference, Release, Role, did_you_mean, dotted
+from prodgate.model import (
+    Computed,
+    Connection,
+    Need,
+    Node,
+    Origin,
+    Problem,
+    Profile,
+    Reference,
+    Related,
+    Release,
+    Role,
+    did_you_mean,
+    dotted,
+)
 
-_LOCAL_HOST = r"localhost(?:\.localdomain)?|127(?:\.\d+){3}|0\.0\.0\.0|\[?::1\]?|host\.docker\.internal"
+_LOCAL_HOST = (
+    r"localhost(?:\.localdomain)?|127(?:\.\d+){3}|0\.0\.0\.0|\[?::1\]?|host\.docker\.internal"
+)
 _LOCAL_ADDRESS = rf"(?i)(?:[\w+:]+://(?:[^/@]*@)?)?(?:{_LOCAL_HOST})(?:[:/,\\]|$)"
 
 
@@ -16,32 +32,75 @@ def name_of(origin: Origin) -> str:
     return f"`{dotted(origin.key)}`" if origin.key else "the file"
 
 
-def since(release: Release | None) -> str:
+def version_suffix(release: Release | None) -> str:
     return f" in {release.versions}" if release else ""
 
 
-def about(node: Node, message: str, help: str, minor: bool = False) -> Problem:
+def problem_at(node: Node, message: str, help: str, minor: bool = False) -> Problem:
     """A problem with a value, which notes what the value overrode."""
-    return Problem(message, node.origin, help, minor, overrode=node.overrode.origin if node.overrode else None)
+    return Problem(
+        message, node.origin, help, minor, overrode=node.overrode.origin if node.overrode else None
+    )
 
 
-def undefined(profile: Profile, only: str = "", exclude: tuple[str, ...] = ()) -> Iterator[tuple[Reference, str]]:
+def undefined(
+    profile: Profile, only: str = "", exclude: tuple[str, ...] = ()
+) -> Iterator[tuple[Reference, str]]:
     """Each use of a name that is not defined, with help; `only` and `exclude` choose among its kinds."""
     for use in profile.facts(Reference):
-        if use.name not in use.defined and use.kind not in exclude and only in ("", use.kind):
+        if (
+            use.detail is None
+            and use.name not in use.defined
+            and use.kind not in exclude
+            and only in ("", use.kind)
+        ):
             yield use, did_you_mean(use.name, use.defined, otherwise=use.fix)
 
 
 def unmet(profile: Profile, role: Role, wording: str) -> Iterator[Problem]:
     """One problem for each thing that is lacking, however many pipelines ask for it. Its name fills the `{}`."""
-    for need in {(need.what, need.variables): need for need in reversed(list(profile.lacks(role)))}.values():
+    for need in {
+        (need.name, need.variables): need for need in reversed(list(profile.lacks(role)))
+    }.values():
         minor = not (need.stops or profile.production)
-        message = wording.format(need.what) + (
+        message = wording.format(need.name) + (
             f", which {need.release.versions} cannot do without" if need.release else ""
         )
         yield Problem(message, need.origin, need.fix, minor, ",".join(need.variables), need.release)
 
 
+def missing(
+    profile: Profile, need: Need, message: str, help: str, near_miss: Origin | None = None
+) -> Problem:
+    """The problem of an unmet need. In a complete run it is at the near miss, else the command."""
+    problem = Problem(
+        message,
+        need.origin,
+        help,
+        minor=not (need.stops or profile.production),
+        subject=",".join(need.variables),
+        release=need.release,
+    )
+    if profile.run is None or not profile.run.complete:
+        if near_miss:
+            return problem._replace(related=[Related(near_miss, "this is the near miss")])
+        return problem
+    return problem._replace(
+        at=near_miss or profile.run.origin,
+        cause=need.origin,
+        related=[Related(need.origin, "it is needed here")],
+    )
+
+
+def not_checked(profile: Profile, computed: Computed, what: str, help: str) -> Problem:
+    """The problem of something unknown. It is an error if production itself was not checked."""
+    is_error = computed.essential and profile.production
+    return Problem(f"could not check {what}", computed.origin, help, minor=not is_error)
+
+
 def local_host(connection: Connection) -> Node | None:
-    addresses = (connection.options.get(key) for key in ("host", "server_hostname", "url", "uri", "endpoint_url"))
+    addresses = (
+        connection.options.get(key)
+        for key in ("host", "server_hostname", "url", "uri", "endpoint_url")
+    )
     return next((node for node in addresses if node and re.match(_LOCAL_ADDRESS, node.text)), None)

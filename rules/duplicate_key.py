@@ -19,4 +19,6 @@ from prodgate.model import Duplicate, Level, Problem, Profile, rule
 def check(profile: Profile) -> Iterator[Problem]:
     for duplicate in profile.facts(Duplicate):
         other = f"the one at {duplicate.first.describe()}" if duplicate.first else "the earlier one"
-        yield Problem(f"`{duplicate.name}` is given twice", duplicate.origin, f"delete this one or {other}")
+        yield Problem(
+            f"`{duplicate.name}` is given twice", duplicate.origin, f"delete this one or {other}"
+        )

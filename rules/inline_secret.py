@@ -21,7 +21,9 @@ from prodgate.secrets import secrets_in
 from ._common import name_of
 
 
-@project_rule("inline-secret", Level.ERROR, id="PG301", security=True, precedence=3, baselined=False)
+@project_rule(
+    "inline-secret", Level.ERROR, id="PG301", security=True, precedence=3, baselined=False
+)
 def check(project: Project) -> Iterator[Problem]:
     for file in project.exposed:
         state = "git tracks" if file.tracked else "git does not ignore"

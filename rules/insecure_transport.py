@@ -19,7 +19,7 @@ from collections.abc import Iterator
 
 from prodgate.model import Connection, Level, Problem, Profile, rule
 
-from ._common import about, local_host
+from ._common import local_host, problem_at
 
 _OFF, _ON = ("false", "0", "no", "off"), ("true", "1", "yes", "on")
 # A name without a dot, or under a private suffix, is a neighbouring container.
@@ -31,8 +31,13 @@ _UNSAFE = {
     "encrypt": (_OFF, "yes"),
     "trustservercertificate": (_ON, "no"),
     "protocol": (("http",), "https"),
-    **dict.fromkeys(["ssl", "tls", "usessl", "https", "stagingusehttps", "checkhostname"], (_OFF, "true")),
-    **dict.fromkeys(["verify", "verifyssl", "sslverify", "sslverifycert", "verifyservercertificate"], (_OFF, "true")),
+    **dict.fromkeys(
+        ["ssl", "tls", "usessl", "https", "stagingusehttps", "checkhostname"], (_OFF, "true")
+    ),
+    **dict.fromkeys(
+        ["verify", "verifyssl", "sslverify", "sslverifycert", "verifyservercertificate"],
+        (_OFF, "true"),
+    ),
     **dict.fromkeys(["ssldisabled", "insecuremode", "sslinsecure", "tlsinsecure"], (_ON, "false")),
 }
 
@@ -44,7 +49,11 @@ def check(profile: Profile) -> Iterator[Problem]:
             unsafe, safe = _UNSAFE.get(key.replace("_", "").replace("-", ""), ((), ""))
             if unsafe and str(node.value).lower() in unsafe and not local_host(connection):
                 message = f"`{key}` switches off TLS, or its verification, for {connection.name}"
-                yield about(node, message, f"set `{key}` to `{safe}`")._replace(subject=key)
+                yield problem_at(node, message, f"set `{key}` to `{safe}`")._replace(subject=key)
         endpoint = connection.options.get("endpoint_url")
         if endpoint and re.match(_PLAIN_HTTP, endpoint.text) and not local_host(connection):
-            yield about(endpoint, f"`endpoint_url` of {connection.name} is not encrypted", "start it with `https://`")
+            yield problem_at(
+                endpoint,
+                f"`endpoint_url` of {connection.name} is not encrypted",
+                "start it with `https://`",
+            )

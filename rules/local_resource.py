@@ -19,7 +19,7 @@ from collections.abc import Iterator
 
 from prodgate.model import Connection, Level, Problem, Profile, rule
 
-from ._common import about, local_host
+from ._common import local_host, problem_at
 
 _PLACES = ("database", "location", "bucket_url", "root", "lance_uri", "qd_path", "qd_location")
 _MEMORY = re.compile(r"(?:^|/|file:):memory:|^memory://")
@@ -39,11 +39,16 @@ def _problems(connection: Connection) -> Iterator[Problem]:
     name, help = connection.name, "point it at storage that outlives the run"
     if connection.kind.value in ("memory", "dummy", "null"):
         message = f"{name} keeps nothing: what is written to it is lost"
-        yield about(connection.kind, message, help, minor=connection.kind.value == "null")
+        yield problem_at(connection.kind, message, help, minor=connection.kind.value == "null")
     for place in (connection.options[key] for key in _PLACES if key in connection.options):
         if _MEMORY.search(place.text):
-            yield about(place, f"{name} is in memory: what is written to it is lost", help)
+            yield problem_at(place, f"{name} is in memory: what is written to it is lost", help)
         elif _TEMPORARY.search(place.text):
-            yield about(place, f"{name} writes to a temporary folder", help, minor=True)
+            yield problem_at(place, f"{name} writes to a temporary folder", help, minor=True)
     if host := local_host(connection):
-        yield about(host, f"{name} writes to the machine that runs it", "name the production server", minor=True)
+        yield problem_at(
+            host,
+            f"{name} writes to the machine that runs it",
+            "name the production server",
+            minor=True,
+        )

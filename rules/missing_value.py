@@ -18,13 +18,17 @@ from collections.abc import Iterator
 
 from prodgate.model import Level, Problem, Profile, Role, Setting, rule
 
-from ._common import about, name_of, unmet
+from ._common import name_of, problem_at, unmet
 
 
 @rule("missing-value", Level.ERROR, id="PG201", precedence=5)
 def check(profile: Profile) -> Iterator[Problem]:
     yield from unmet(profile, Role.VALUE, "nothing sets {}")
-    for _, node, _, vital in profile.facts(Setting):
-        if vital and isinstance(node.value, str) and not node.value.strip():
+    for _, node, _, required in profile.facts(Setting):
+        if required and isinstance(node.value, str) and not node.value.strip():
             cause = ": CI leaves an undefined secret empty" if node.origin.variable else ""
-            yield about(node, f"{name_of(node.origin)} is empty, or has an empty part", f"give it its value{cause}")
+            yield problem_at(
+                node,
+                f"{name_of(node.origin)} is empty, or has an empty part",
+                f"give it its value{cause}",
+            )

@@ -17,8 +17,11 @@ from collections.abc import Iterator
 
 from prodgate.model import Computed, Level, Problem, Profile, rule
 
+from ._common import not_checked
 
-@rule("not-checked", Level.WARNING, id="PG901")
+
+@rule("not-checked", Level.ERROR, id="PG901")
 def check(profile: Profile) -> Iterator[Problem]:
     for computed in profile.facts(Computed):
-        yield Problem(f"could not check {computed.what}", computed.origin, computed.fix)
+        if computed.detail is None:
+            yield not_checked(profile, computed, computed.name, computed.fix)

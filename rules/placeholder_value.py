@@ -19,7 +19,7 @@ from collections.abc import Iterator
 from prodgate.model import Level, Problem, Profile, Setting, rule
 from prodgate.secrets import has_placeholder
 
-from ._common import about, name_of
+from ._common import name_of, problem_at
 
 # A warehouse may really be called `warehouse`, and a catalog `catalog`.
 _MAY_NAME_THEMSELVES = frozenset({"warehouse", "catalog"})
@@ -30,10 +30,10 @@ def check(profile: Profile) -> Iterator[Problem]:
     for setting in profile.facts(Setting):
         if setting.node.text and (has_placeholder(setting.node.text) or _is_own_name(setting)):
             message = f"{name_of(setting.node.origin)} is still a placeholder, which would be used as it is"
-            yield about(setting.node, message, "replace it with the real value, or delete it")
+            yield problem_at(setting.node, message, "replace it with the real value, or delete it")
 
 
 def _is_own_name(setting: Setting) -> bool:
     key = setting.path[-1]
-    is_credential = setting.secret or setting.vital or "credentials" in setting.path
+    is_credential = setting.secret or setting.required or "credentials" in setting.path
     return is_credential and setting.node.text == key and key not in _MAY_NAME_THEMSELVES

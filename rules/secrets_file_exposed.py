@@ -24,7 +24,11 @@ def check(project: Project) -> Iterator[Problem]:
     for file in project.exposed:
         if file.for_secrets:
             name = posixpath.basename(file.source.path)
-            untrack = f", and run `git rm --cached {shlex.quote(file.source.path)}`" if file.tracked else ""
+            untrack = (
+                f", and run `git rm --cached {shlex.quote(file.source.path)}`"
+                if file.tracked
+                else ""
+            )
             yield Problem(
                 f"{name} is meant for secrets, but git {'tracks' if file.tracked else 'does not ignore'} it",
                 at=Origin(file.source),

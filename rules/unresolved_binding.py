@@ -28,5 +28,7 @@ _VERBS = {"asset": "has no binding", "task selector": "matches nothing", "file":
 def check(profile: Profile) -> Iterator[Problem]:
     for use, help in undefined(profile, exclude=("profile", "variable")):
         message = f"{use.kind} `{use.name}` {_VERBS.get(use.kind, 'is not defined')}"
-        yield Problem(message, use.origin, help, minor=not (use.stops or profile.production), subject=use.name)
+        yield Problem(
+            message, use.origin, help, minor=not (use.stops or profile.production), subject=use.name
+        )
     yield from unmet(profile, Role.BINDING, "{} is required, but this profile does not supply it")

@@ -23,6 +23,8 @@ def check(project: Project) -> Iterator[Problem]:
             yield Problem("this suppression names no rule, so it suppresses nothing", origin, help)
         elif not reason:
             help = f"write the reason after `ignore[{name}]`"
-            yield Problem("this suppression gives no reason, so it suppresses nothing", origin, help)
+            yield Problem(
+                "this suppression gives no reason, so it suppresses nothing", origin, help
+            )
         elif not used:
             yield Problem(f"this suppression of `{name}` matches no finding", origin, "delete it")

@@ -21,7 +21,9 @@ from prodgate.model import Level, Need, Problem, Profile, State, counted, rule, 
 
 @rule("unverified-values", Level.ERROR, id="PG202", production_only=True, baselined=False)
 def check(profile: Profile) -> Iterator[Problem]:
-    absent = [need for need in profile.facts(Need) if need.state is State.MISSING and need.variables]
+    absent = [
+        need for need in profile.facts(Need) if need.state is State.MISSING and need.variables
+    ]
     if absent and not profile.verifiable:
         names = sorted({name for need in absent for name in need.variables})
         yield Problem(

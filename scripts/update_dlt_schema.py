@@ -43,11 +43,22 @@ SECTIONS = {
     "schema": [SchemaConfiguration],
     "providers": [ConfigProvidersConfiguration],
 }
-TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", Mapping: "object", Sequence: "array"}
+TYPES = {
+    bool: "boolean",
+    int: "integer",
+    float: "number",
+    str: "string",
+    Mapping: "object",
+    Sequence: "array",
+}
 # dlt types the level as text, and hands it to `logging`.
 LOG_LEVELS = ["CRITICAL", "FATAL", "ERROR", "WARNING", "WARN", "INFO", "DEBUG", "NOTSET"]
 # dlt checks this after resolving it.
-LAYOUT = {"pattern": "%s", "x-expected": "text with `%s` for the dataset's name", "x-fix": "write it as `prefix_%s`"}
+LAYOUT = {
+    "pattern": "%s",
+    "x-expected": "text with `%s` for the dataset's name",
+    "x-fix": "write it as `prefix_%s`",
+}
 # Fields that dlt fills in itself.
 INTERNAL = {
     "staging_config",
@@ -83,7 +94,9 @@ def value_schema(options: list[Any]) -> Schema:
         choices = list(typing.get_args(options[0]))
         return {"type": TYPES[type(choices[0])], "enum": choices}
     kind = typing.get_origin(options[0]) or options[0]
-    names = (name for cls, name in TYPES.items() if isinstance(kind, type) and issubclass(kind, cls))
+    names = (
+        name for cls, name in TYPES.items() if isinstance(kind, type) and issubclass(kind, cls)
+    )
     return {"type": name} if (name := next(names, None)) else {}
 
 
@@ -99,7 +112,11 @@ def table_schema(classes: list[Any], depth: int = 0) -> Schema:
 
 def destination_schema(factory: Any) -> Schema:
     parameters = list(inspect.signature(factory.__init__).parameters.values())[1:]
-    positional = [parameter.name for parameter in parameters if parameter.kind is parameter.POSITIONAL_OR_KEYWORD]
+    positional = [
+        parameter.name
+        for parameter in parameters
+        if parameter.kind is parameter.POSITIONAL_OR_KEYWORD
+    ]
     return table_schema([factory().spec]) | {"x-positional": positional}
 
 
@@ -107,8 +124,14 @@ def build() -> Schema:
     sections = {name: table_schema(classes) for name, classes in SECTIONS.items()}
     sections["runtime"]["properties"]["log_level"]["enum"] = LOG_LEVELS
     factories = {name: getattr(dlt.destinations, name) for name in sorted(dlt.destinations.__all__)}
-    destinations = {name: destination_schema(factory) for name, factory in factories.items() if name != "destination"}
-    destinations["filesystem"]["properties"]["layout"]["x-placeholders"] = sorted(STANDARD_PLACEHOLDERS)
+    destinations = {
+        name: destination_schema(factory)
+        for name, factory in factories.items()
+        if name != "destination"
+    }
+    destinations["filesystem"]["properties"]["layout"]["x-placeholders"] = sorted(
+        STANDARD_PLACEHOLDERS
+    )
     pipeline = table_schema([PipelineConfiguration])
     pipeline["properties"]["dataset_name_layout"] |= LAYOUT
     return {

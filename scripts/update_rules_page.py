@@ -5,4 +5,6 @@ from pathlib import Path
 from prodgate.engine.rulebook import Rulebook
 from prodgate.reports.rule_pages import manual
 
-(Path(__file__).parent.parent / "docs/rules.md").write_text(manual(Rulebook().rules), encoding="utf-8")
+(Path(__file__).parent.parent / "docs/rules.md").write_text(
+    manual(Rulebook().rules), encoding="utf-8"
+)

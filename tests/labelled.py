@@ -25,7 +25,8 @@ def labelled(file):
 
     items = yaml.load(file.read_text(encoding="utf-8"), yaml.CSafeLoader)
     return [
-        Labelled(item["id"], tuple(item["key"].split(".")), filled(item["value"]), item["secret"]) for item in items
+        Labelled(item["id"], tuple(item["key"].split(".")), filled(item["value"]), item["secret"])
+        for item in items
     ]
 
 
@@ -33,13 +34,24 @@ def write_settings(scratch, settings):
     """Stage the smallest project of each tool for each setting. Gives the folders that hold a secret."""
     for setting in settings:
         for tool, files in _projects(setting).items():
-            scratch.write({f"{setting.id}.{tool}/{name}": text.encode() for name, text in files.items()})
+            scratch.write(
+                {f"{setting.id}.{tool}/{name}": text.encode() for name, text in files.items()}
+            )
     scratch.stage()
-    return {f"{setting.id}.{tool}" for setting in settings if setting.secret for tool in _projects(setting)}
+    return {
+        f"{setting.id}.{tool}"
+        for setting in settings
+        if setting.secret
+        for tool in _projects(setting)
+    }
 
 
 def folders_with_secrets(scratch):
-    return {found["file"].partition("/")[0] for found in scratch.findings() if found["rule"] == "inline-secret"}
+    return {
+        found["file"].partition("/")[0]
+        for found in scratch.findings()
+        if found["rule"] == "inline-secret"
+    }
 
 
 def _projects(setting):
@@ -51,6 +63,10 @@ def _projects(setting):
     profile = {"name": "production", "security_mode": "production", "execution": {"metadata": tree}}
     return {
         "dlt": {".dlt/config.toml": f"{header}{leaf} = {json.dumps(setting.value)}\n"},
-        "sayn": {"project.yaml": yaml.safe_dump({"required_credentials": ["db"], "parameters": tree}, width=10**6)},
+        "sayn": {
+            "project.yaml": yaml.safe_dump(
+                {"required_credentials": ["db"], "parameters": tree}, width=10**6
+            )
+        },
         "etlantic": {"profiles/production.json": json.dumps(profile, indent=2)},
     }

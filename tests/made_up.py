@@ -8,7 +8,17 @@ import string
 import textwrap
 
 ALNUM = string.ascii_letters + string.digits
-KINDS = ("password", "api_key", "aws_key_id", "aws_secret", "github", "slack", "stripe", "jwt", "pem")
+KINDS = (
+    "password",
+    "api_key",
+    "aws_key_id",
+    "aws_secret",
+    "github",
+    "slack",
+    "stripe",
+    "jwt",
+    "pem",
+)
 # Repeated, each starts a match everywhere and completes none.
 REPETITIVE = [
     "a",
@@ -45,7 +55,11 @@ class Secrets:
 
     def appear_in(self, text):
         """Whether any six consecutive random characters of a secret are in the text."""
-        return any(part[i : i + _PIECE] in text for part in self.parts for i in range(len(part) - _PIECE + 1))
+        return any(
+            part[i : i + _PIECE] in text
+            for part in self.parts
+            for i in range(len(part) - _PIECE + 1)
+        )
 
     def make(self, kind):
         makers = {
@@ -54,7 +68,9 @@ class Secrets:
             "aws_key_id": lambda: "AKIA" + self.pick(16, string.ascii_uppercase + "234567"),
             "aws_secret": lambda: self.pick(40, ALNUM + "+/"),
             "github": lambda: "ghp_" + self.pick(36),
-            "slack": lambda: f"xoxb-{self.pick(12, '123456789')}-{self.pick(13, '123456789')}-{self.pick(24)}",
+            "slack": lambda: (
+                f"xoxb-{self.pick(12, '123456789')}-{self.pick(13, '123456789')}-{self.pick(24)}"
+            ),
             "stripe": lambda: "sk_live_" + self.pick(24),
             "hex": lambda: self.pick(32, _HEX),
             "uuid": lambda: "-".join(self.pick(length, _HEX) for length in (8, 4, 4, 4, 12)),
@@ -68,8 +84,16 @@ class Secrets:
         return self.parts[-1]
 
     def _jwt(self):
-        parts = (json.dumps(part).encode() for part in ({"alg": "HS256", "typ": "JWT"}, {"sub": "loader"}))
-        return ".".join([*(base64.urlsafe_b64encode(part).decode().rstrip("=") for part in parts), self.pick(43)])
+        parts = (
+            json.dumps(part).encode()
+            for part in ({"alg": "HS256", "typ": "JWT"}, {"sub": "loader"})
+        )
+        return ".".join(
+            [
+                *(base64.urlsafe_b64encode(part).decode().rstrip("=") for part in parts),
+                self.pick(43),
+            ]
+        )
 
     def _pem(self):
         """On one line, with escaped line ends, as it stands inside a quoted string."""

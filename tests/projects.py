@@ -8,7 +8,10 @@ def etlantic(name="production", **settings):
     mode = "development" if name == "development" else "production"
     clean = {"name": name, "security_mode": mode, "validation_policy": "strict", "tenant": "acme"}
     profile = clean | {"plugin_allowlist": {"etlantic": ">=0.50,<0.60"}} | settings
-    lines = (f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in profile.items())
+    lines = (
+        f"  {json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}"
+        for key, value in profile.items()
+    )
     return {f"profiles/{name}.json": "{\n" + ",\n".join(lines) + "\n}\n"}
 
 

@@ -8,9 +8,13 @@ def test_validate_gives_typed_findings(scratch):
     scratch.write(within("shop", ONE_ERROR)).stage()
     steps = []
     with scratch.entered():
-        report = prodgate.validate(scratch.root / "shop", profiles="production", progress=lambda *at: steps.append(at))
+        report = prodgate.validate(
+            scratch.root / "shop", profiles="production", progress=lambda *at: steps.append(at)
+        )
     assert not report.passed
-    assert [(f.id, f.file, f.line) for f in report.findings] == [("PMPLUG401", "shop/profiles/production.json", 6)]
+    assert [(f.id, f.file, f.line) for f in report.findings] == [
+        ("PMPLUG401", "shop/profiles/production.json", 6)
+    ]
     assert steps == [(1, 1)]
 
 
@@ -31,7 +35,10 @@ def test_what_cannot_be_checked_raises(scratch):
 
 @pytest.mark.parametrize("option", [{"fail_on": "warn"}, {"view": "staged"}])
 def test_a_misspelt_choice_raises_instead_of_passing(option, scratch):
-    with scratch.write(ONE_ERROR).entered(), pytest.raises(prodgate.CannotCheck, match="is none of"):
+    with (
+        scratch.write(ONE_ERROR).entered(),
+        pytest.raises(prodgate.CannotCheck, match="is none of"),
+    ):
         prodgate.validate(**option)
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from prodgate import __version__, api, shapes
+from prodgate import __version__, api, schema_validation
 from prodgate.cli import run
 from prodgate.reports import Format
 from tests.projects import CLEAN, ONE_ERROR, ONE_WARNING, within
@@ -14,13 +14,16 @@ def test_version_and_help(scratch):
 
 
 @pytest.mark.parametrize("form", Format)
-@pytest.mark.parametrize(("files", "status"), [(CLEAN, 0), (ONE_WARNING, 0), (ONE_ERROR, 1), ({"a.txt": ""}, 2)])
+@pytest.mark.parametrize(
+    ("files", "status"), [(CLEAN, 0), (ONE_WARNING, 0), (ONE_ERROR, 1), ({"a.txt": ""}, 2)]
+)
 def test_the_exit_code_is_the_same_in_every_format(files, status, form, scratch):
     assert scratch.write(files).stage().run("validate", "--format", form).status == status
 
 
 @pytest.mark.parametrize(
-    ("files", "level", "status"), [(ONE_WARNING, "warning", 1), (ONE_ERROR, "never", 0), (ONE_WARNING, "error", 0)]
+    ("files", "level", "status"),
+    [(ONE_WARNING, "warning", 1), (ONE_ERROR, "never", 0), (ONE_WARNING, "error", 0)],
 )
 def test_fail_on_sets_the_lowest_failing_level(files, level, status, scratch):
     assert scratch.write(files).stage().run("validate", "--fail-on", level).status == status
@@ -61,9 +64,16 @@ def test_wrong_usage_is_exit_2_with_a_message_and_no_report(arguments, said, scr
 
 
 def test_output_goes_to_the_file_and_text_to_the_terminal(scratch):
-    done = scratch.write(ONE_ERROR).stage().run("validate", "--format", "sarif", "--output", "out/a.sarif")
+    done = (
+        scratch.write(ONE_ERROR)
+        .stage()
+        .run("validate", "--format", "sarif", "--output", "out/a.sarif")
+    )
     assert done.stdout.startswith("error[PMPLUG401")
-    assert json.loads((scratch.root / "out/a.sarif").read_text())["runs"][0]["results"][0]["ruleId"] == "PMPLUG401"
+    assert (
+        json.loads((scratch.root / "out/a.sarif").read_text())["runs"][0]["results"][0]["ruleId"]
+        == "PMPLUG401"
+    )
     assert [path.name for path in (scratch.root / "out").iterdir()] == ["a.sarif"]
 
 
@@ -73,8 +83,10 @@ def test_explain_lists_the_rules_or_prints_a_page(scratch):
 
 
 def test_schema_lists_the_schemas_or_prints_one(scratch):
-    assert [line.split()[0] for line in scratch.run("schema").stdout.splitlines()] == shapes.schema_names()
-    assert json.loads(scratch.run("schema", "report").stdout) == shapes.schema("report")
+    assert [
+        line.split()[0] for line in scratch.run("schema").stdout.splitlines()
+    ] == schema_validation.schema_names()
+    assert json.loads(scratch.run("schema", "report").stdout) == schema_validation.schema("report")
 
 
 def test_a_bug_is_exit_2_and_its_text_stays_unprinted(monkeypatch, capsys):

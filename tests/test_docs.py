@@ -42,7 +42,9 @@ def test_each_example_passes_quietly(tool, view, clone):
 
 
 def test_the_example_rule_runs(scratch):
-    scratch.write(etlantic() | {"policy/needs_timeout.py": blocks("docs/extending.md", "python")[0]}).stage()
+    scratch.write(
+        etlantic() | {"policy/needs_timeout.py": blocks("docs/extending.md", "python")[0]}
+    ).stage()
     assert scratch.found("--rules", "policy") == ["error needs-timeout profiles/production.json:1"]
 
 

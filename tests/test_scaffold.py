@@ -24,7 +24,9 @@ def contents(scratch):
 
 
 def lines_after(heading, run):
-    return re.search(rf"(?s){re.escape(heading)}:\n\n(.*?\n)\n(?:Kept|Wrote|Did|Next)", run.stdout)[1]
+    return re.search(rf"(?s){re.escape(heading)}:\n\n(.*?\n)\n(?:Kept|Wrote|Did|Next)", run.stdout)[
+        1
+    ]
 
 
 def stage_as_told(scratch, run, cwd="."):
@@ -37,8 +39,14 @@ def stage_as_told(scratch, run, cwd="."):
     [
         (DLT, {"production": [CREDENTIALS, TOKEN]}),
         (DLT | WORKSPACE, {"prod": [CREDENTIALS, TOKEN]}),
-        (DLT | WORKSPACE | {".dlt/eu.config.toml": ""}, {"prod": [CREDENTIALS, TOKEN], "eu": [CREDENTIALS, TOKEN]}),
-        (DLT | {".dlt/secrets.toml": 'sources.crm.token = "<<secret:api_key>>"'}, {"production": [CREDENTIALS, TOKEN]}),
+        (
+            DLT | WORKSPACE | {".dlt/eu.config.toml": ""},
+            {"prod": [CREDENTIALS, TOKEN], "eu": [CREDENTIALS, TOKEN]},
+        ),
+        (
+            DLT | {".dlt/secrets.toml": 'sources.crm.token = "<<secret:api_key>>"'},
+            {"production": [CREDENTIALS, TOKEN]},
+        ),
         (
             DLT | {"a.py": FROM_ENVIRON},
             {"production": ["DB", CREDENTIALS, TOKEN]},
@@ -46,7 +54,8 @@ def stage_as_told(scratch, run, cwd="."):
         (SAYN, {"production": ["SAYN_CREDENTIAL_warehouse"]}),
         (etlantic(), {"production": []}),
         (
-            etlantic() | {"profiles/eu west.json": etlantic(name="eu west")["profiles/production.json"]},
+            etlantic()
+            | {"profiles/eu west.json": etlantic(name="eu west")["profiles/production.json"]},
             {"production": [], "eu west": []},
         ),
     ],
@@ -73,7 +82,9 @@ def test_a_secret_written_in_place_of_a_name_is_not_copied(scratch):
 
 @pytest.mark.parametrize("cwd", [".", "data team/ingest", "web"])
 def test_the_whole_repository_is_set_up_from_any_folder(scratch, cwd):
-    scratch.write(within("data team/ingest", DLT) | within("data team/models", SAYN) | {"web/index.html": ""}).stage()
+    scratch.write(
+        within("data team/ingest", DLT) | within("data team/models", SAYN) | {"web/index.html": ""}
+    ).stage()
     run = scratch.run("init", cwd=cwd)
     assert provides(scratch, "data team/prodgate.toml") == {
         "production": [CREDENTIALS, "SAYN_CREDENTIAL_warehouse", TOKEN]
@@ -85,7 +96,9 @@ def test_the_whole_repository_is_set_up_from_any_folder(scratch, cwd):
 
 def test_a_project_with_its_own_configuration_keeps_it(scratch):
     run = scratch.write(within("a", DECLARED) | within("b", SAYN)).run("init")
-    assert run.stdout.startswith("Kept a/prodgate.toml: there is nothing to add.\nWrote b/prodgate.toml.\n")
+    assert run.stdout.startswith(
+        "Kept a/prodgate.toml: there is nothing to add.\nWrote b/prodgate.toml.\n"
+    )
 
 
 def test_unrelated_files_are_not_staged_and_ignored_ones_of_ours_are(scratch):
@@ -107,7 +120,11 @@ def test_a_second_run_changes_nothing(scratch):
         ("prodgate.toml", 'fail-on = "warning"\n', "At its end, add"),
         ("pyproject.toml", "[tool.prodgate]\n[tool.ruff]\n", "At its end, add"),
         ("prodgate.toml", "[profile.prod]\n", "Under [profile.prod], set"),
-        ("pyproject.toml", "[tool.prodgate.profile.production]\n", "Under [tool.prodgate.profile.production], set"),
+        (
+            "pyproject.toml",
+            "[tool.prodgate.profile.production]\n",
+            "Under [tool.prodgate.profile.production], set",
+        ),
     ],
 )
 def test_an_existing_configuration_is_told_what_to_add(scratch, name, text, heading):
@@ -117,7 +134,9 @@ def test_an_existing_configuration_is_told_what_to_add(scratch, name, text, head
 
 
 def test_a_declaration_that_fell_behind_keeps_its_names(scratch):
-    run = scratch.write(DLT | {"prodgate.toml": '[profile.production]\nprovides = ["DESTINATION__*"]'}).run("init")
+    run = scratch.write(
+        DLT | {"prodgate.toml": '[profile.production]\nprovides = ["DESTINATION__*"]'}
+    ).run("init")
     assert tomllib.loads(lines_after("set", run)) == {"provides": ["DESTINATION__*", TOKEN]}
 
 
@@ -133,7 +152,12 @@ def test_a_declaration_that_fell_behind_keeps_its_names(scratch):
 def test_the_hook_to_add_is_indented_like_those_that_exist(scratch, text):
     run = scratch.write(SAYN | {HOOK: text}).run("init")
     assert (scratch.root / HOOK).read_text() == text
-    assert yaml.safe_load(text + lines_after("Under `repos:`, add", run))["repos"][-1]["hooks"][0]["id"] == "prodgate"
+    assert (
+        yaml.safe_load(text + lines_after("Under `repos:`, add", run))["repos"][-1]["hooks"][0][
+            "id"
+        ]
+        == "prodgate"
+    )
 
 
 def test_a_workflow_that_is_in_the_way_is_kept_and_ours_is_printed_whole(scratch):
@@ -144,14 +168,19 @@ def test_a_workflow_that_is_in_the_way_is_kept_and_ours_is_printed_whole(scratch
     assert lines_after("Make it say", run) == (scratch.root / WORKFLOW).read_text()
 
 
-@pytest.mark.parametrize(("link", "target"), [(".github", "outside"), (HOOK, "outside/a"), (WORKFLOW, "outside/a")])
+@pytest.mark.parametrize(
+    ("link", "target"), [(".github", "outside"), (HOOK, "outside/a"), (WORKFLOW, "outside/a")]
+)
 def test_nothing_is_written_through_a_link(scratch, link, target):
     scratch.write(within("repo", SAYN))
     outside, path = scratch.root / "outside", scratch.root / "repo" / link
     outside.mkdir()
     path.parent.mkdir(parents=True, exist_ok=True)
     path.symlink_to(scratch.root / target)
-    assert "prodgate validate --committed" in scratch.run("init", cwd="repo").stdout.partition("Next:")[0]
+    assert (
+        "prodgate validate --committed"
+        in scratch.run("init", cwd="repo").stdout.partition("Next:")[0]
+    )
     assert (path.is_symlink(), list(outside.iterdir())) == (True, [])
 
 
@@ -161,7 +190,8 @@ def test_a_file_that_cannot_be_written_is_named_and_leaves_no_draft(scratch):
 
 
 @pytest.mark.parametrize(
-    ("files", "expected"), [({"a.txt": ""}, "found no project"), (SAYN | {"prodgate.toml": "a = 1"}, "unknown key")]
+    ("files", "expected"),
+    [({"a.txt": ""}, "found no project"), (SAYN | {"prodgate.toml": "a = 1"}, "unknown key")],
 )
 def test_nothing_is_written_when_nothing_can_be_checked(scratch, files, expected):
     before = contents(scratch.write(files))

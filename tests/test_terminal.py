@@ -37,7 +37,10 @@ def test_a_link_is_replaced_and_a_device_is_written_to(tmp_path):
     (tmp_path / "out").symlink_to("kept")
     terminal.write_whole(tmp_path / "out", "report")
     terminal.write_whole(tmp_path / os.devnull, "report")
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"kept": "kept", "out": "report"}
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {
+        "kept": "kept",
+        "out": "report",
+    }
 
 
 def test_progress_shows_only_after_two_seconds_and_is_erased(monkeypatch):

@@ -7,8 +7,8 @@ from prodgate.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from prodgate.api import diff, resolve, validate
-    from prodgate.files import View
     from prodgate.model import CannotCheck, Comparison, Finding, Report, Resolved
+    from prodgate.workspace import View
 
 __all__ = [
     "CannotCheck",
@@ -22,7 +22,7 @@ __all__ = [
     "resolve",
     "validate",
 ]
-_HOMES = {"diff": "api", "resolve": "api", "validate": "api", "View": "files"}
+_HOMES = {"diff": "api", "resolve": "api", "validate": "api", "View": "workspace"}
 
 
 def __getattr__(name: str) -> object:

@@ -9,8 +9,8 @@ from prodgate.engine.judge import Choices, Judge
 from prodgate.engine.project import OpenProject
 from prodgate.engine.rulebook import Rulebook
 from prodgate.engine.session import Request, jobs_for
-from prodgate.files import View
 from prodgate.model import CannotCheck, Comparison, FailOn, Report, Resolved, quoted
+from prodgate.workspace import View
 
 StrPath = str | os.PathLike[str]
 _Choice = TypeVar("_Choice", View, FailOn)
@@ -24,7 +24,9 @@ def _request(
     config: StrPath | None,
 ) -> Request:
     config_path = os.fspath(config) if config else None
-    return Request(_texts(targets), _texts(profiles), _chosen(View, view), _texts(env_files), config_path)
+    return Request(
+        _texts(targets), _texts(profiles), _chosen(View, view), _texts(env_files), config_path
+    )
 
 
 def _chosen(kind: type[_Choice], name: str) -> _Choice:
@@ -36,7 +38,11 @@ def _chosen(kind: type[_Choice], name: str) -> _Choice:
 
 def _texts(given: Sequence[StrPath] | StrPath) -> list[str]:
     """One name by itself is not a sequence of its letters."""
-    return [os.fspath(given)] if isinstance(given, str | os.PathLike) else [os.fspath(one) for one in given]
+    return (
+        [os.fspath(given)]
+        if isinstance(given, str | os.PathLike)
+        else [os.fspath(one) for one in given]
+    )
 
 
 def validate(
@@ -58,7 +64,9 @@ def validate(
     `progress` is called after each project with the number done and the total.
     """
     known = read_baseline(os.fspath(baseline)) if baseline else set()
-    choices = Choices(_texts(select), _texts(ignore), _chosen(FailOn, fail_on) if fail_on else None, suppressions)
+    choices = Choices(
+        _texts(select), _texts(ignore), _chosen(FailOn, fail_on) if fail_on else None, suppressions
+    )
     judge = Judge(Rulebook(_texts(rule_folders)), choices)
     with jobs_for(_request(targets, profiles, view, env_files, config)) as jobs:
         for done, job in enumerate(jobs, 1):
@@ -79,7 +87,11 @@ def resolve(
     from prodgate.engine.showing import resolved
 
     with jobs_for(_request(targets, profiles, view, env_files, config)) as jobs:
-        return [resolved(project, profile) for project in map(OpenProject, jobs) for profile in project.to_show()]
+        return [
+            resolved(project, profile)
+            for project in map(OpenProject, jobs)
+            for profile in project.to_show()
+        ]
 
 
 def diff(

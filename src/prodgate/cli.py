@@ -9,12 +9,12 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from prodgate import api, reports, shapes, terminal
+from prodgate import api, reports, schema_validation, terminal
 from prodgate.engine.rulebook import Rulebook, describe_crash
-from prodgate.files import View
 from prodgate.model import CannotCheck, FailOn, did_you_mean, quoted
 from prodgate.reports import Format
 from prodgate.version import VERSION
+from prodgate.workspace import View
 
 FAILED, CANNOT_CHECK = 1, 2
 
@@ -24,17 +24,30 @@ class ShowFormat(StrEnum):
     JSON = "json"
 
 
-_TARGET_HELP = "A folder to search, a file, or an ETLantic package.module:Class. Default: the working folder."
+_TARGET_HELP = (
+    "A folder to search, a file, or an ETLantic package.module:Class. Default: the working folder."
+)
 Target = Annotated[str | None, Argument(metavar="[TARGET]", help=_TARGET_HELP, show_default=False)]
-Committed = Annotated[bool, Option("--committed", help="See only what is staged in git, as a fresh clone would.")]
-Live = Annotated[bool, Option("--live", help="Trust no declaration: every value must be on this machine.")]
+Committed = Annotated[
+    bool, Option("--committed", help="See only what is staged in git, as a fresh clone would.")
+]
+Live = Annotated[
+    bool, Option("--live", help="Trust no declaration: every value must be on this machine.")
+]
 EnvFiles = Annotated[
     list[str] | None,
-    Option("--env-file", metavar="FILE", help="Add the variables of a dotenv, workflow or compose file."),
+    Option(
+        "--env-file",
+        metavar="FILE",
+        help="Add the variables of a dotenv, workflow or compose file.",
+    ),
 ]
-ConfigPath = Annotated[str | None, Option(metavar="FILE", help="Use this configuration instead of the repository's.")]
+ConfigPath = Annotated[
+    str | None, Option(metavar="FILE", help="Use this configuration instead of the repository's.")
+]
 RuleFolders = Annotated[
-    list[str] | None, Option("--rules", metavar="DIR", help="Also run the rule modules in a folder.")
+    list[str] | None,
+    Option("--rules", metavar="DIR", help="Also run the rule modules in a folder."),
 ]
 
 app = typer.Typer(
@@ -54,7 +67,9 @@ def _version(wanted: bool) -> None:
 
 @app.callback()
 def _main(
-    version: Annotated[bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")] = False,
+    version: Annotated[
+        bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")
+    ] = False,
 ) -> None:
     """Find the configuration mistakes that would break an ETLantic, dlt or SAYN pipeline in production.
 
@@ -67,27 +82,42 @@ def _main(
 
 def _view(committed: bool, live: bool) -> View:
     if committed and live:
-        raise CannotCheck("--committed and --live exclude each other: the first is for hooks, the second for deploys")
+        raise CannotCheck(
+            "--committed and --live exclude each other: the first is for hooks, the second for deploys"
+        )
     return View.COMMITTED if committed else View.LIVE if live else View.DEFAULT
 
 
 @app.command()
 def validate(
-    targets: Annotated[list[str] | None, Argument(metavar="[TARGET]...", help=_TARGET_HELP, show_default=False)] = None,
+    targets: Annotated[
+        list[str] | None, Argument(metavar="[TARGET]...", help=_TARGET_HELP, show_default=False)
+    ] = None,
     profile: Annotated[
-        list[str] | None, Option(metavar="NAME", help="A profile's name or file; repeatable. Default: every profile.")
+        list[str] | None,
+        Option(
+            metavar="NAME", help="A profile's name or file; repeatable. Default: every profile."
+        ),
     ] = None,
     form: Annotated[Format, Option("--format", help="How to write the report.")] = Format.TEXT,
     output: Annotated[
         str | None, Option(metavar="FILE", help="Write the report there, and text to the terminal.")
     ] = None,
-    fail_on: Annotated[FailOn | None, Option(help="The lowest level that fails the run. Default: error.")] = None,
-    select: Annotated[list[str] | None, Option(metavar="RULE", help="Run only this rule; repeatable.")] = None,
-    ignore: Annotated[list[str] | None, Option(metavar="RULE", help="Skip this rule; repeatable.")] = None,
+    fail_on: Annotated[
+        FailOn | None, Option(help="The lowest level that fails the run. Default: error.")
+    ] = None,
+    select: Annotated[
+        list[str] | None, Option(metavar="RULE", help="Run only this rule; repeatable.")
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, Option(metavar="RULE", help="Skip this rule; repeatable.")
+    ] = None,
     baseline: Annotated[
         str | None, Option(metavar="FILE", help="Accept the findings of an earlier JSON report.")
     ] = None,
-    no_suppressions: Annotated[bool, Option("--no-suppressions", help="Report suppressed findings too.")] = False,
+    no_suppressions: Annotated[
+        bool, Option("--no-suppressions", help="Report suppressed findings too.")
+    ] = False,
     rules: RuleFolders = None,
     config: ConfigPath = None,
     committed: Committed = False,
@@ -120,7 +150,9 @@ def validate(
         )
     if output:
         terminal.write_whole(Path(output), reports.render(report, form))
-    terminal.show(reports.render(report, Format.TEXT if output else form, terminal.style_of(sys.stdout)))
+    terminal.show(
+        reports.render(report, Format.TEXT if output else form, terminal.style_of(sys.stdout))
+    )
     raise typer.Exit(0 if report.passed else FAILED)
 
 
@@ -128,9 +160,14 @@ def validate(
 def show(
     target: Target = None,
     profile: Annotated[
-        list[str] | None, Option(metavar="NAME", help="A profile's name or file. Default: the tool's default profile.")
+        list[str] | None,
+        Option(
+            metavar="NAME", help="A profile's name or file. Default: the tool's default profile."
+        ),
     ] = None,
-    form: Annotated[ShowFormat, Option("--format", help="JSON also lists the defaults.")] = ShowFormat.TEXT,
+    form: Annotated[
+        ShowFormat, Option("--format", help="JSON also lists the defaults.")
+    ] = ShowFormat.TEXT,
     config: ConfigPath = None,
     committed: Committed = False,
     live: Live = False,
@@ -144,10 +181,16 @@ def show(
 
     targets = [target] if target else []
     found = api.resolve(
-        *targets, profiles=profile or (), view=_view(committed, live), env_files=env_file or (), config=config
+        *targets,
+        profiles=profile or (),
+        view=_view(committed, live),
+        env_files=env_file or (),
+        config=config,
     )
     terminal.show(
-        profiles.as_json(found) if form is ShowFormat.JSON else profiles.as_text(found, terminal.style_of(sys.stdout))
+        profiles.as_json(found)
+        if form is ShowFormat.JSON
+        else profiles.as_text(found, terminal.style_of(sys.stdout))
     )
     raise typer.Exit(0 if all(one.loaded for one in found) else FAILED)
 
@@ -169,7 +212,14 @@ def diff(
     from prodgate.reports import profiles
 
     targets = [target] if target else []
-    found = api.diff(before, after, *targets, view=_view(committed, live), env_files=env_file or (), config=config)
+    found = api.diff(
+        before,
+        after,
+        *targets,
+        view=_view(committed, live),
+        env_files=env_file or (),
+        config=config,
+    )
     terminal.show(profiles.differences(found, terminal.style_of(sys.stdout)))
     raise typer.Exit(0 if all(one.before.loaded and one.after.loaded for one in found) else FAILED)
 
@@ -194,17 +244,23 @@ def explain(
     from prodgate.reports import rule_pages
 
     rulebook = Rulebook(rules or ())
-    terminal.show(rule_pages.page(rulebook.find(rule)) if rule else rule_pages.listing(rulebook.rules))
+    terminal.show(
+        rule_pages.page(rulebook.find(rule)) if rule else rule_pages.listing(rulebook.rules)
+    )
 
 
 @app.command()
-def schema(name: Annotated[str | None, Argument(help="A schema's name.", show_default=False)] = None) -> None:
+def schema(
+    name: Annotated[str | None, Argument(help="A schema's name.", show_default=False)] = None,
+) -> None:
     """Print a bundled JSON Schema, or list them."""
-    names = shapes.schema_names()
+    names = schema_validation.schema_names()
     if name is None:
-        terminal.show("".join(f"{other:<18}{shapes.schema(other)['title']}\n" for other in names))
+        terminal.show(
+            "".join(f"{other:<18}{schema_validation.schema(other)['title']}\n" for other in names)
+        )
     elif name in names:
-        terminal.show(shapes.schema_text(name))
+        terminal.show(schema_validation.schema_text(name))
     else:
         raise CannotCheck(
             f"there is no schema `{name}`\nhelp: {did_you_mean(name, names) or 'use ' + quoted(names, 'or')}"

@@ -20,7 +20,9 @@ _REFRESH_SECONDS = 0.1
 def style_of(stream: TextIO) -> Style:
     is_terminal = stream.isatty()
     colour = is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return Style(colour, max(40, min(shutil.get_terminal_size().columns, 120)) if is_terminal else 80)
+    return Style(
+        colour, max(40, min(shutil.get_terminal_size().columns, 120)) if is_terminal else 80
+    )
 
 
 def show(text: str, stream: TextIO | None = None) -> None:

@@ -12,13 +12,14 @@ import pytest
 import yaml
 from jsonschema import validators
 
-from prodgate import shapes
+from prodgate import schema_validation
 
 CASES = [
     case
     for file in sorted(Path(__file__).with_name("cases").glob("*.yaml"))
     for case in yaml.load(file.read_text(encoding="utf-8"), yaml.CSafeLoader)
 ]
+RELEASED = json.loads(Path(__file__).with_name("fingerprints-0.1.0.json").read_text("utf-8"))
 MODES = {"live": ["--live"], "committed": ["--committed"], "default": []}
 # A misspelt name and a misplaced one are often the same mistake.
 ALIKE = {"unknown-key", "ignored-setting"}
@@ -31,7 +32,9 @@ def matches(want, got):
     if "variable" in want:
         return want["variable"] == got["variable"]
     lines = want.get("line", got["line"])
-    return want["file"] == got["file"] and got["line"] in (lines if isinstance(lines, list) else [lines])
+    return want["file"] == got["file"] and got["line"] in (
+        lines if isinstance(lines, list) else [lines]
+    )
 
 
 def check_findings(case, findings):
@@ -39,11 +42,39 @@ def check_findings(case, findings):
     lesser = {"error", "warning"} if case["errors"] else {"warning"}
     for kind, levels in (("errors", {"error"}), ("warnings", lesser)):
         for want in case.get(kind, []):
-            got = next((finding for finding in left if finding["level"] in levels and matches(want, finding)), None)
+            got = next(
+                (
+                    finding
+                    for finding in left
+                    if finding["level"] in levels and matches(want, finding)
+                ),
+                None,
+            )
             assert got, f"not among the {kind}: {want}"
             left.remove(got)
     assert [finding for finding in left if finding["level"] == "error" or case.get("quiet")] == []
     assert len({finding["fingerprint"] for finding in findings}) == len(findings)
+
+
+def check_fingerprints(case, findings):
+    """A finding that release 0.1.0 also gave must still match a baseline of that release."""
+    released = {}
+    for entry in RELEASED.get(case["id"], []):
+        place, _, fingerprint = entry.rpartition(" ")
+        released.setdefault(place, []).append(fingerprint)
+    today = {finding["fingerprint"] for finding in findings}
+    for finding in findings:
+        fingerprints = released.get(f"{finding['id']} {finding['file']}:{finding['line']}", [])
+        assert not fingerprints or not today.isdisjoint(fingerprints), finding
+
+
+def check_runs(case, runs):
+    left = list(runs)
+    for want in case["runs"]:
+        got = next((run for run in left if want.items() <= run.items()), None)
+        assert got, f"not among the runs: {want}, of {runs}"
+        left.remove(got)
+    assert left == []
 
 
 def check_sarif(log, findings, root):
@@ -59,7 +90,7 @@ def check_sarif(log, findings, root):
 
 @functools.cache
 def validator(name):
-    return validators.validator_for(shapes.schema(name))(shapes.schema(name))
+    return validators.validator_for(schema_validation.schema(name))(schema_validation.schema(name))
 
 
 def check_values(case, shown):
@@ -75,16 +106,23 @@ def command_of(case, scratch):
     scope += ["--profile", str(case["profile"])] if "profile" in case else []
     scope += ["--env-file", case["env_file"]] if "env_file" in case else []
     scope += MODES[case.get("mode", "live")]
-    return lambda name, *more: scratch.run(name, *scope, *more, env=case.get("env"), cwd=case.get("cwd", "."))
+    return lambda name, *more: scratch.run(
+        name, *scope, *more, env=case.get("env"), cwd=case.get("cwd", ".")
+    )
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_a_project_gives_the_expected_findings_in_every_format(case, scratch):
-    scratch.write({name: scratch.secrets.fill(text).encode() for name, text in case["files"].items()})
+    scratch.write(
+        {name: scratch.secrets.fill(text).encode() for name, text in case["files"].items()}
+    )
     if case.get("git", True):
         scratch.stage(*case.get("force_add", []))
     command = command_of(case, scratch)
-    runs = {form: command("validate", "--format", form, *case.get("args", [])) for form in ("json", "sarif", "text")}
+    runs = {
+        form: command("validate", "--format", form, *case.get("args", []))
+        for form in ("json", "sarif", "text")
+    }
 
     status = case.get("exit", 1 if case.get("errors") else 0)
     assert {run.status for run in runs.values()} == {status}, runs["text"]
@@ -94,6 +132,9 @@ def test_a_project_gives_the_expected_findings_in_every_format(case, scratch):
     report = json.loads(runs["json"].stdout)
     validator("report").validate(report)
     check_findings(case, report["findings"])
+    check_fingerprints(case, report["findings"])
+    if "runs" in case:
+        check_runs(case, report["runs"])
     check_sarif(json.loads(runs["sarif"].stdout), report["findings"], scratch.root)
     assert all(finding["id"] in runs["text"].stdout for finding in report["findings"])
     checked = sorted(f"{item['tool']}:{item['profile']}" for item in report["checked"])

@@ -29,4 +29,4 @@ def test_a_name_is_not_looked_for_in_the_word_export():
 def test_the_first_bad_line_is_a_fault_and_the_good_ones_still_count():
     text = "A=1\n\nnot a line\nB=2\nnor this\n"
     assert refusal(text, Format.DOTENV) == "3:1 a line is not `NAME=value`"
-    assert read(text, Format.DOTENV).root.plain() == {"A": "1", "B": "2"}
+    assert read(text, Format.DOTENV).root.to_python() == {"A": "1", "B": "2"}

@@ -42,5 +42,5 @@ def test_a_repeated_key_is_a_fault_and_the_last_value_wins():
     text = '{"a": "first",\n "a": "second"}'
     document = read(text, Format.JSON)
     assert duplicates(text, Format.JSON) == ["2:2 a"]
-    assert document.root.plain() == {"a": "second"}
+    assert document.root.to_python() == {"a": "second"}
     assert [node.value for node in document.scalars] == ["first", "second"]

@@ -55,7 +55,10 @@ def test_too_many_values_are_refused_at_the_first_one_too_many(form, head, line,
 
 @pytest.mark.parametrize("form", Format)
 def test_too_many_bytes_or_lines_are_refused_unread(form):
-    assert refusal(b"#" * (form.most_bytes + 1), form) == f"1:1 it is larger than {form.most_bytes // 10**6} MB"
+    assert (
+        refusal(b"#" * (form.most_bytes + 1), form)
+        == f"1:1 it is larger than {form.most_bytes // 10**6} MB"
+    )
     assert refusal(b"\r" * 200_001, form) == "1:1 it has more than 200,000 lines"
 
 
@@ -67,7 +70,9 @@ def test_aliases_are_counted_as_they_would_expand(use):
 
 def test_aliases_of_a_long_text_count_its_length():
     text = f"a: &a {'x' * 1_000_000}\nb: [*a, *a, *a, *a]"
-    assert refusal(text, Format.YAML) == "2:13 its aliases expand to more than 100,000 values or 4 MB"
+    assert (
+        refusal(text, Format.YAML) == "2:13 its aliases expand to more than 100,000 values or 4 MB"
+    )
 
 
 def test_aliases_add_their_depth():

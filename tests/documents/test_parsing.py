@@ -2,6 +2,7 @@ from codecs import BOM_UTF8
 
 import pytest
 
+from prodgate.analysis.python import PYTHON
 from prodgate.documents import Format
 from tests.documents.reading import pointed_at, read, refusal
 
@@ -22,7 +23,7 @@ SAMPLES = {
 def test_line_ends_and_a_byte_order_mark_change_no_value_or_place(form, mark, line_end):
     text, place = SAMPLES[form]
     document = read(mark + text.replace("\n", line_end).encode(), form)
-    assert (document.root.plain(), document.faults) == ({"a": "é", "b": "ü"}, [])
+    assert (document.root.to_python(), document.faults) == ({"a": "é", "b": "ü"}, [])
     assert pointed_at(document, "b") == (place, '"ü"')
 
 
@@ -30,20 +31,25 @@ def test_line_ends_and_a_byte_order_mark_change_no_value_or_place(form, mark, li
 def test_a_strict_reader_refuses_a_byte_order_mark_but_keeps_the_values(form):
     text = SAMPLES[form][0]
     assert read(text, form, strict=True).faults == []
-    assert refusal(f"\ufeff{text}", form, strict=True) == "1:1 it starts with a byte order mark, which the tool refuses"
-    assert read(f"\ufeff{text}", form, strict=True).root.plain() == {"a": "é", "b": "ü"}
+    assert (
+        refusal(f"\ufeff{text}", form, strict=True)
+        == "1:1 it starts with a byte order mark, which the tool refuses"
+    )
+    assert read(f"\ufeff{text}", form, strict=True).root.to_python() == {"a": "é", "b": "ü"}
 
 
 def test_yaml_may_always_start_with_a_byte_order_mark():
     assert read("\ufeffa: 1", Format.YAML, strict=True).faults == []
 
 
-@pytest.mark.parametrize("form", [*SAMPLES, Format.TEXT, Format.LOCK, Format.PYTHON])
+@pytest.mark.parametrize("form", [*SAMPLES, Format.TEXT, Format.LOCK, PYTHON])
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 def test_a_wide_encoding_is_refused_and_still_searched(form, encoding):
     data = 'password = "text"\r\n'.encode(encoding)
     assert "save the file as UTF-8" in read(data, form).faults[0].fix
-    assert [(node.origin.key, node.value) for node in read(data, form).scalars] == [(("password",), "text")]
+    assert [(node.origin.key, node.value) for node in read(data, form).scalars] == [
+        (("password",), "text")
+    ]
 
 
 def test_a_stray_byte_is_located_in_characters():
@@ -52,7 +58,7 @@ def test_a_stray_byte_is_located_in_characters():
 
 
 def test_a_script_may_declare_another_encoding():
-    assert read("# coding: latin-1\nname = 'é'\n".encode("latin-1"), Format.PYTHON).module
+    assert read("# coding: latin-1\nname = 'é'\n".encode("latin-1"), PYTHON).syntax
 
 
 @pytest.mark.parametrize("text", ['token = "text"\n[open', 'token = "text"\ntoken = "text"'])

@@ -30,7 +30,9 @@ def test_a_pem_block_is_one_value():
 
 
 def test_only_lines_that_may_hold_a_user_are_read_from_a_lock_file():
-    assert listed(read('name = "dlt"\nurl = "https://u@host"\n', Format.LOCK).scalars) == [("url", "https://u@host")]
+    assert listed(read('name = "dlt"\nurl = "https://u@host"\n', Format.LOCK).scalars) == [
+        ("url", "https://u@host")
+    ]
 
 
 @pytest.mark.parametrize(

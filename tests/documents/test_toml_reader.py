@@ -31,7 +31,10 @@ def test_a_value_knows_its_place(text, path, expected):
 
 
 def test_dates_and_times_become_text():
-    assert read("a = 2024-01-02\nb = 03:04:05", Format.TOML).root.plain() == {"a": "2024-01-02", "b": "03:04:05"}
+    assert read("a = 2024-01-02\nb = 03:04:05", Format.TOML).root.to_python() == {
+        "a": "2024-01-02",
+        "b": "03:04:05",
+    }
 
 
 @pytest.mark.parametrize(
@@ -64,12 +67,14 @@ def test_a_syntax_error_is_located(text, place):
     assert refusal(text, Format.TOML) == f"{place} it is not valid TOML"
 
 
-@pytest.mark.parametrize("text", ["x = 1\na = {\n  b = 1 }", "x = 1\na = { b = 1, }", 'x = 1\na = "\\e"'])
+@pytest.mark.parametrize(
+    "text", ["x = 1\na = {\n  b = 1 }", "x = 1\na = { b = 1, }", 'x = 1\na = "\\e"']
+)
 def test_version_1_0_refuses_newer_syntax(text):
     assert read(text, Format.TOML).faults == []
     assert refusal(text, Format.TOML_1_0) == "2:1 it uses TOML 1.1, which the tool refuses"
 
 
 def test_version_1_0_reads_the_rest_alike():
-    assert read("a = { b = 1 }", Format.TOML_1_0).root.plain() == {"a": {"b": 1}}
+    assert read("a = { b = 1 }", Format.TOML_1_0).root.to_python() == {"a": {"b": 1}}
     assert duplicates("a = 1\na = 2", Format.TOML_1_0) == ["2:1 a"]

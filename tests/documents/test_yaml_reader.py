@@ -58,12 +58,15 @@ def test_an_alias_knows_the_place_of_its_key():
     ],
 )
 def test_values(text, expected):
-    assert read(text, Format.YAML).root.plain() == expected
+    assert read(text, Format.YAML).root.to_python() == expected
 
 
 def test_an_anchored_text_is_listed_under_each_key_that_takes_it():
     scalars = read("note: &n text\npassword: *n", Format.YAML).scalars
-    assert [(node.origin.key, place(node.origin)) for node in scalars] == [(("note",), "1:7"), (("password",), "1:7")]
+    assert [(node.origin.key, place(node.origin)) for node in scalars] == [
+        (("note",), "1:7"),
+        (("password",), "1:7"),
+    ]
 
 
 def test_a_repeated_key_is_a_fault_but_one_that_overrides_a_merge_is_not():

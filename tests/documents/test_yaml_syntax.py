@@ -26,11 +26,19 @@ def test_a_variable_that_is_not_text_is_refused():
 
 @pytest.mark.parametrize(
     ("text", "place"),
-    [("a:\tb", "1:3"), ("a: [1]\nb: c\t\n", "2:5"), ("a: b\tc", "1:5"), ("a: 'b'\t# c", "1:7"), ("a: [b\tc]", "1:6")],
+    [
+        ("a:\tb", "1:3"),
+        ("a: [1]\nb: c\t\n", "2:5"),
+        ("a: b\tc", "1:5"),
+        ("a: 'b'\t# c", "1:7"),
+        ("a: [b\tc]", "1:6"),
+    ],
 )
 def test_a_strict_reader_refuses_the_tabs_that_ruamel_does(text, place):
     assert read(text, Format.YAML).faults == []
-    assert refusal(text, Format.YAML, strict=True).startswith(f"{place} it holds a tab outside quotes")
+    assert refusal(text, Format.YAML, strict=True).startswith(
+        f"{place} it holds a tab outside quotes"
+    )
 
 
 @pytest.mark.parametrize(

@@ -28,8 +28,13 @@ def etlantic(**changes):
         "validation_policy": "strict",
         "plugin_allowlist": {"etlantic": "==0.48.0"},
     }
-    lines = ",\n".join(f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in (sound | changes).items())
-    return {"requirements.txt": "etlantic==0.48.0\n", "profiles/production.json": f"{{\n{lines}\n}}\n"}
+    lines = ",\n".join(
+        f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in (sound | changes).items()
+    )
+    return {
+        "requirements.txt": "etlantic==0.48.0\n",
+        "profiles/production.json": f"{{\n{lines}\n}}\n",
+    }
 
 
 def refusal(run):

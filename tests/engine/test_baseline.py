@@ -12,19 +12,27 @@ USE = ("--baseline", "baseline.json")
 
 
 def record(scratch, files):
-    assert scratch.write(files).run("validate", "--format", "json", "--output", "baseline.json").status == 1
+    assert (
+        scratch.write(files).run("validate", "--format", "json", "--output", "baseline.json").status
+        == 1
+    )
     return scratch
 
 
 def test_known_findings_pass_even_on_another_line(scratch):
-    record(scratch, FAULTY).write({"profiles/production.json": b"\n\n" + FAULTY["profiles/production.json"].encode()})
+    record(scratch, FAULTY).write(
+        {"profiles/production.json": b"\n\n" + FAULTY["profiles/production.json"].encode()}
+    )
     assert scratch.run("validate", *USE, "--fail-on", "warning").status == 0
 
 
 def test_a_new_finding_fails(scratch):
     record(scratch, FAULTY).write(within("second", FAULTY))
     assert scratch.run("validate", *USE).status == 1
-    assert [(f["project"], f["baselined"]) for f in scratch.findings(*USE)] == [(".", True), ("second", False)]
+    assert [(f["project"], f["baselined"]) for f in scratch.findings(*USE)] == [
+        (".", True),
+        ("second", False),
+    ]
 
 
 def test_a_baseline_holds_in_any_working_folder(scratch):
@@ -33,14 +41,17 @@ def test_a_baseline_holds_in_any_working_folder(scratch):
 
 
 @pytest.mark.parametrize(
-    ("form", "kept"), [("text", False), ("github", False), ("json", True), ("sarif", True), ("gitlab", True)]
+    ("form", "kept"),
+    [("text", False), ("github", False), ("json", True), ("sarif", True), ("gitlab", True)],
 )
 def test_known_findings_stay_where_their_absence_would_mean_fixed(scratch, form, kept):
     run = record(scratch, FAULTY).run("validate", *USE, "--format", form)
     assert (run.status, "profiles/production.json" in run.stdout) == (0, kept)
 
 
-@pytest.mark.parametrize("files", [DLT, etlantic(resources={"db": "postgresql://a:<<secret:password>>@b/c"})])
+@pytest.mark.parametrize(
+    "files", [DLT, etlantic(resources={"db": "postgresql://a:<<secret:password>>@b/c"})]
+)
 def test_secrets_and_unverified_values_are_never_accepted(scratch, files):
     assert record(scratch, files).run("validate", *USE).status == 1
 
@@ -65,7 +76,9 @@ def test_a_baseline_may_be_redirected_by_powershell(scratch, encoding):
     ],
 )
 def test_anything_else_is_refused(scratch, text, expected):
-    assert expected in refusal(scratch.write(FAULTY | {"baseline.json": text}).run("validate", *USE))
+    assert expected in refusal(
+        scratch.write(FAULTY | {"baseline.json": text}).run("validate", *USE)
+    )
 
 
 def test_the_help_for_an_absent_baseline_writes_one(scratch):
@@ -82,7 +95,9 @@ def test_a_baseline_of_format_1_still_matches(scratch):
         ".dlt/config.toml": '[runtime]\nlog_level = "DEBUG"\n',
     }
     models = {"project.yaml": "required_credentials: [warehouse]\ndefault_db: lake\n"}
-    scratch.write(within("ingest", DLT | ingest) | within("models", models) | within("orders", FAULTY))
+    scratch.write(
+        within("ingest", DLT | ingest) | within("models", models) | within("orders", FAULTY)
+    )
     findings = scratch.findings("--baseline", frozen, "--ignore", "PG202")
     assert {finding["tool"] for finding in findings} == {"dlt", "etlantic", "sayn"}
     assert [finding for finding in findings if not finding["baselined"]] == []

@@ -18,29 +18,79 @@ IGNORE = '[[ignore]]\nrule = "PG301"\n'
         ('fail_on = "error"', 1, "unknown key `fail_on`", "did you mean `fail-on`?"),
         ("colour = 1", 1, "unknown key `colour`", "use `profiles`, `exclude`"),
         ('rules-dir = "rules"', 1, "unknown key `rules-dir`", ""),
-        ('fail-on = "Warning"', 1, "`fail-on` must be `error`, `warning` or `never`", "did you mean `warning`?"),
+        (
+            'fail-on = "Warning"',
+            1,
+            "`fail-on` must be `error`, `warning` or `never`",
+            "did you mean `warning`?",
+        ),
         ('profiles = "prod"', 1, "`profiles` must be a list", 'write `profiles = ["production"]`'),
-        ("[profiles.prod]\nprovides = []", 1, "`profiles` must be a list", "`profile.NAME`, without the s"),
+        (
+            "[profiles.prod]\nprovides = []",
+            1,
+            "`profiles` must be a list",
+            "`profile.NAME`, without the s",
+        ),
         ('profile = "prod"', 1, "`profile` must be a table", 'write `profiles = ["production"]`'),
         ('exclude = [\n"a",\n""]', 3, "each entry of `exclude` must be a glob", "in quotes"),
         ("provides = []", 1, "`provides` does not belong here", "move it under `[profile.NAME]`"),
-        ("[profile]\nproduction = true", 2, "`production` does not belong here", "under `[profile.NAME]`"),
-        ("[profile.prod]\nexclude = []", 2, "`exclude` does not belong here", "move it above the first table"),
-        ("[rules]\nschemas = []", 2, "`schemas` does not belong here", "move it above the first table"),
+        (
+            "[profile]\nproduction = true",
+            2,
+            "`production` does not belong here",
+            "under `[profile.NAME]`",
+        ),
+        (
+            "[profile.prod]\nexclude = []",
+            2,
+            "`exclude` does not belong here",
+            "move it above the first table",
+        ),
+        (
+            "[rules]\nschemas = []",
+            2,
+            "`schemas` does not belong here",
+            "move it above the first table",
+        ),
         ("[tool.prodgate]\nexclude = []", 1, "unknown key `tool`", "only pyproject.toml needs"),
-        ('[profile.prod]\nprovides = ["A=<<secret:password>>"]', 2, "the name of one variable", "no value"),
-        ('[profile.prod]\nprovides = ["A,B"]', 2, "the name of one variable", "each name in its own quotes"),
+        (
+            '[profile.prod]\nprovides = ["A=<<secret:password>>"]',
+            2,
+            "the name of one variable",
+            "no value",
+        ),
+        (
+            '[profile.prod]\nprovides = ["A,B"]',
+            2,
+            "the name of one variable",
+            "each name in its own quotes",
+        ),
         ('[profile.prod]\nprovides = ["$A"]', 2, "the name of one variable", "no `$`"),
-        ('[profile.prod]\nproduction = "no"', 2, "must be `true` or `false`", "`production = false`"),
+        (
+            '[profile.prod]\nproduction = "no"',
+            2,
+            "must be `true` or `false`",
+            "`production = false`",
+        ),
         ('[profile.prod]\ntargets = ["a.py"]', 2, "must be a pipeline", "file.py:Class"),
         ('[rules]\nPG403 = "warn"', 2, "`rules.PG403` must be", "did you mean `warning`?"),
-        ('[rules]\nlocal-resouce = "off"', 2, "there is no rule `local-resouce`", "did you mean `local-resource`?"),
+        (
+            '[rules]\nlocal-resouce = "off"',
+            2,
+            "there is no rule `local-resouce`",
+            "did you mean `local-resource`?",
+        ),
         ('ignore = ["PG301"]', 1, "each entry of `ignore` must be a table", "under `[rules]`"),
         ('[ignore]\nrule = "PG301"', 1, "`ignore` must be a list", "double brackets"),
         (f'{IGNORE}file = "a"', 1, "`ignore.reason` must be set", "add `reason`"),
         (f'{IGNORE}file = "a"\nreason = " "', 4, "`ignore.reason` must be a few words", "why"),
         (f'{IGNORE}path = "a"\nreason = "b"', 3, "unknown key `path`", "`file`"),
-        ('[[ignore]]\nrule = "inline-secrets"\nfile = "a"\nreason = "b"', 2, "no rule", "mean `inline-secret`?"),
+        (
+            '[[ignore]]\nrule = "inline-secrets"\nfile = "a"\nreason = "b"',
+            2,
+            "no rule",
+            "mean `inline-secret`?",
+        ),
         ("[rules]\n[rules]", 2, "`rules` is given twice", "delete one"),
         ("\nexclude = [<<secret:password>>]", 2, "cannot read this file", ""),
         ('"<<secret:github>>" = 1', 1, "unknown key", ""),
@@ -76,7 +126,13 @@ def test_a_mistake_in_pyproject_is_worded_for_that_file(scratch, text, expected)
         ({"a/pyproject.toml": IN_PYPROJECT}, "warning"),
         ({"prodgate.toml": LOWERED, "a/prodgate.toml": ""}, "error"),
         ({"prodgate.toml": "", "pyproject.toml": IN_PYPROJECT}, "error"),
-        ({"prodgate.toml": LOWERED, "a/pyproject.toml": '[project]\ndependencies = ["prodgate"]'}, "warning"),
+        (
+            {
+                "prodgate.toml": LOWERED,
+                "a/pyproject.toml": '[project]\ndependencies = ["prodgate"]',
+            },
+            "warning",
+        ),
         ({"a/prodgate.toml": LOWERED, "pyproject.toml": "prodgate = ["}, "warning"),
         ({"other/prodgate.toml": LOWERED}, "error"),
         ({"prodgate.toml": b"\xef\xbb\xbf" + LOWERED.replace("\n", "\r\n").encode()}, "warning"),
@@ -89,17 +145,24 @@ def test_the_nearest_configuration_applies_alone(scratch, files, level):
 
 def test_the_committed_view_reads_the_staged_configuration(scratch):
     scratch.write(FAULTY | {"prodgate.toml": ""}).stage().write({"prodgate.toml": LOWERED})
-    assert (scratch.found("--committed"), scratch.found()) == ([f"error {FAULT}"], [f"warning {FAULT}"])
+    assert (scratch.found("--committed"), scratch.found()) == (
+        [f"error {FAULT}"],
+        [f"warning {FAULT}"],
+    )
 
 
-@pytest.mark.parametrize(("name", "text"), [("central.toml", LOWERED), ("pyproject.toml", IN_PYPROJECT)])
+@pytest.mark.parametrize(
+    ("name", "text"), [("central.toml", LOWERED), ("pyproject.toml", IN_PYPROJECT)]
+)
 def test_a_given_configuration_replaces_even_a_broken_one(scratch, name, text):
     scratch.write(within("repo", FAULTY | {"prodgate.toml": "nonsense"}) | {name: text})
     assert scratch.found("--config", f"../{name}", cwd="repo") == [f"warning {FAULT}"]
 
 
 def test_a_given_pyproject_must_configure_prodgate(scratch):
-    run = scratch.write(FAULTY | {"pyproject.toml": "[project]"}).run("validate", "--config", "pyproject.toml")
+    run = scratch.write(FAULTY | {"pyproject.toml": "[project]"}).run(
+        "validate", "--config", "pyproject.toml"
+    )
     assert "there is no `[tool.prodgate]`" in refusal(run)
 
 
@@ -114,34 +177,52 @@ def test_a_given_pyproject_must_configure_prodgate(scratch):
     ],
 )
 def test_levels_and_the_threshold_decide_the_exit_code(scratch, text, options, status):
-    assert scratch.write(FAULTY | {"prodgate.toml": text}).run("validate", *options).status == status
+    assert (
+        scratch.write(FAULTY | {"prodgate.toml": text}).run("validate", *options).status == status
+    )
 
 
 @pytest.mark.parametrize(
     ("glob", "excluded"),
     [
-        *((glob, True) for glob in ["old", "old/", "./old", "/old", "old/**", "**/one", "old/*", "o?d"]),
+        *(
+            (glob, True)
+            for glob in ["old", "old/", "./old", "/old", "old/**", "**/one", "old/*", "o?d"]
+        ),
         *((glob, False) for glob in ["one", "ol", "team/old", "*.json"]),
     ],
 )
 def test_exclude_starts_from_the_configuration_and_covers_what_is_below(scratch, glob, excluded):
-    files = {"prodgate.toml": f'exclude = ["{glob}"]'} | within("old/one", FAULTY) | within("new", etlantic())
+    files = (
+        {"prodgate.toml": f'exclude = ["{glob}"]'}
+        | within("old/one", FAULTY)
+        | within("new", etlantic())
+    )
     assert bool(scratch.write(within("team", files)).stage().found()) is not excluded
 
 
 def test_profiles_says_what_a_bare_run_checks(scratch):
-    scratch.write(etlantic() | {"profiles/dev.json": '{"name": "dev"}', "prodgate.toml": 'profiles = ["prod"]'})
-    checked = [scratch.json("validate", *options)["checked"] for options in ([], ["--profile", "dev"])]
+    scratch.write(
+        etlantic()
+        | {"profiles/dev.json": '{"name": "dev"}', "prodgate.toml": 'profiles = ["prod"]'}
+    )
+    checked = [
+        scratch.json("validate", *options)["checked"] for options in ([], ["--profile", "dev"])
+    ]
     assert [[one["profile"] for one in run] for run in checked] == [["production"], ["dev"]]
 
 
 @pytest.mark.parametrize(("name", "production"), [("staging", False), ("ci", True)])
 def test_the_configuration_says_what_is_production(scratch, name, production):
-    scratch.write(DLT | {"prodgate.toml": f"[profile.{name}]\nproduction = {str(production).lower()}"})
+    scratch.write(
+        DLT | {"prodgate.toml": f"[profile.{name}]\nproduction = {str(production).lower()}"}
+    )
     assert scratch.run("validate", "--profile", name).status == int(production)
 
 
-@pytest.mark.parametrize(("target", "lines"), [("shop.flows:Bound", []), ("shop/flows.py:Unbound", [5])])
+@pytest.mark.parametrize(
+    ("target", "lines"), [("shop.flows:Bound", []), ("shop/flows.py:Unbound", [5])]
+)
 def test_targets_choose_the_pipelines_of_a_profile(scratch, target, lines):
     flows = """\
         from etlantic import Extract, Pipeline
@@ -150,7 +231,10 @@ def test_targets_choose_the_pipelines_of_a_profile(scratch, target, lines):
         class Unbound(Pipeline):
             rows = Extract(asset="refunds")
         """
-    files = {"shop/flows.py": flows, "prodgate.toml": f'[profile.production]\ntargets = ["{target}"]'}
+    files = {
+        "shop/flows.py": flows,
+        "prodgate.toml": f'[profile.production]\ntargets = ["{target}"]',
+    }
     scratch.write(etlantic(assets={"orders": "json://orders.json"}) | files)
     assert scratch.found() == [f"error unresolved-binding shop/flows.py:{line}" for line in lines]
 
@@ -160,7 +244,11 @@ def test_prod_stands_for_production(scratch):
 
 
 def test_prod_is_not_production_where_a_project_has_both(scratch):
-    profiles = {".dlt/.workspace": "", ".dlt/prod.config.toml": "", ".dlt/production.config.toml": ""}
+    profiles = {
+        ".dlt/.workspace": "",
+        ".dlt/prod.config.toml": "",
+        ".dlt/production.config.toml": "",
+    }
     findings = scratch.write(DLT | profiles | {"prodgate.toml": DECLARATION}).findings()
     assert [(f["rule"], f["profiles"]) for f in findings] == [("unverified-values", ["prod"])]
 
@@ -168,14 +256,23 @@ def test_prod_is_not_production_where_a_project_has_both(scratch):
 def test_a_configuration_of_format_1_keeps_its_meaning(scratch):
     """The sample is frozen: users have files like it. If this fails, change the code."""
     files = {
-        "prodgate.toml": Path(__file__).with_name("frozen").joinpath("prodgate-1.toml").read_bytes(),
+        "prodgate.toml": Path(__file__)
+        .with_name("frozen")
+        .joinpath("prodgate-1.toml")
+        .read_bytes(),
         "policy/team.schema.json": '{"properties": {"concurrency": {"maximum": 16}}}',
         "deploy/production.env": "SOURCES__CRM__TOKEN=\n",
         "orders/profiles/staging.json": '{"name": "staging"}',
         "orders/pipeline.py": "from etlantic import Pipeline\n\nclass Orders(Pipeline): ...\n",
     }
-    orders = etlantic(plugin_allowlist={}, concurrency=64, resources={"demo": "postgresql://a:<<secret:password>>@b/c"})
-    scratch.write(files | within("ingest", DLT) | within("orders", orders) | within("experiments/one", FAULTY)).stage()
+    orders = etlantic(
+        plugin_allowlist={},
+        concurrency=64,
+        resources={"demo": "postgresql://a:<<secret:password>>@b/c"},
+    )
+    scratch.write(
+        files | within("ingest", DLT) | within("orders", orders) | within("experiments/one", FAULTY)
+    ).stage()
     assert scratch.found("--committed") == [
         "warning empty-allowlist orders/profiles/production.json:5",
         "warning team-policy orders/profiles/production.json:6",

@@ -24,14 +24,34 @@ def checked(scratch, *options, **how):
 @pytest.mark.parametrize(
     ("files", "options", "cwd", "expected"),
     [
-        (within("a", CLEAN) | within("a/b", dlt()), [], ".", ["etlantic a production", "dlt a/b production"]),
+        (
+            within("a", CLEAN) | within("a/b", dlt()),
+            [],
+            ".",
+            ["etlantic a production", "dlt a/b production"],
+        ),
         (CLEAN | {"docs/a.md": ""}, [], "docs", ["etlantic . production"]),
         ({"a/pyproject.toml": "", "a/src/load.py": SCRIPT}, [], ".", ["dlt a production"]),
-        ({"a/pyproject.toml": "", "a/load.py": SCRIPT, "a/docs/a.md": ""}, [], "a/docs", ["dlt a production"]),
-        ({"a/pyproject.toml": "", "a/load.py": SCRIPT, "a/a.md": ""}, ["a/a.md"], ".", ["dlt a production"]),
+        (
+            {"a/pyproject.toml": "", "a/load.py": SCRIPT, "a/docs/a.md": ""},
+            [],
+            "a/docs",
+            ["dlt a production"],
+        ),
+        (
+            {"a/pyproject.toml": "", "a/load.py": SCRIPT, "a/a.md": ""},
+            ["a/a.md"],
+            ".",
+            ["dlt a production"],
+        ),
         ({"a/load.py": SCRIPT, "tests/test_a.py": SCRIPT}, ["a"], ".", ["dlt a production"]),
         (CLEAN | etlantic("staging"), ["profiles/staging.json"], ".", ["etlantic . staging"]),
-        (CLEAN | etlantic("staging"), ["--profile", "profiles/staging.json"], ".", ["etlantic . staging"]),
+        (
+            CLEAN | etlantic("staging"),
+            ["--profile", "profiles/staging.json"],
+            ".",
+            ["etlantic . staging"],
+        ),
         (etlantic("prod"), ["--profile", "production"], ".", ["etlantic . prod"]),
         (
             within("a", CLEAN) | within("b", CLEAN) | {"prodgate.toml": 'exclude = ["b/**"]'},

@@ -12,7 +12,9 @@ def test_a_dotenv_file_above_many_projects_is_reported_once(scratch):
 
 
 def test_a_token_pasted_into_our_own_configuration_is_found(scratch):
-    scratch.write(CLEAN | {"prodgate.toml": 'profile.production.provides = ["<<secret:github>>"]'}).stage()
+    scratch.write(
+        CLEAN | {"prodgate.toml": 'profile.production.provides = ["<<secret:github>>"]'}
+    ).stage()
     assert scratch.found() == ["error inline-secret prodgate.toml:1"]
 
 
@@ -35,7 +37,10 @@ def test_a_file_too_large_for_its_tool_is_one_finding(scratch):
     ("name", "text"),
     [
         ("requirements/prod.txt", "-i https://ci:<<secret:password>>@pypi.example.com/simple"),
-        ("profiles/old/eu.json", '{"resources": {"db": "postgresql://etl:<<secret:password>>@db/shop"}}'),
+        (
+            "profiles/old/eu.json",
+            '{"resources": {"db": "postgresql://etl:<<secret:password>>@db/shop"}}',
+        ),
     ],
 )
 def test_settings_and_dependencies_are_searched_in_their_subfolders(name, text, scratch):

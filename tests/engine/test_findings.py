@@ -15,10 +15,23 @@ def test_findings_with_one_rule_file_and_key_have_their_own_fingerprints(scratch
 
 
 def test_a_value_gets_only_the_gravest_finding(scratch):
-    scratch.write(dlt('load.workers = "${WORKERS}"\nnormalize.workers = "<<secret:github>>"\n')).stage()
-    assert [finding["rule"] for finding in scratch.findings()] == ["unresolved-variable", "inline-secret"]
+    scratch.write(
+        dlt('load.workers = "${WORKERS}"\nnormalize.workers = "<<secret:github>>"\n')
+    ).stage()
+    assert [finding["rule"] for finding in scratch.findings()] == [
+        "unresolved-variable",
+        "inline-secret",
+    ]
 
 
 def test_the_columns_do_not_give_away_the_length_of_a_secret(scratch):
     scratch.write(dlt('a.password = "lantern7"\nb.password = "lantern7-orchard9-meadow"\n')).stage()
-    assert len({(finding["column"], finding["end_column"]) for finding in scratch.findings("--select", "PG301")}) == 1
+    assert (
+        len(
+            {
+                (finding["column"], finding["end_column"])
+                for finding in scratch.findings("--select", "PG301")
+            }
+        )
+        == 1
+    )

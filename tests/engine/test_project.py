@@ -5,7 +5,14 @@ from tests.projects import dlt, etlantic
 
 @pytest.mark.parametrize(
     ("name", "production"),
-    [("production", True), ("eu-prod", True), ("prod_test", True), ("staging", True), ("dev", False), ("myCI", False)],
+    [
+        ("production", True),
+        ("eu-prod", True),
+        ("prod_test", True),
+        ("staging", True),
+        ("dev", False),
+        ("myCI", False),
+    ],
 )
 def test_a_profile_is_production_unless_its_name_says_otherwise(name, production, scratch):
     (checked,) = scratch.write(dlt()).stage().json("validate", "--profile", name)["checked"]

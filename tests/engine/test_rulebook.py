@@ -23,7 +23,9 @@ RULE = '''
 def test_a_folder_of_rules_runs_and_is_explained_like_the_built_in_ones(scratch):
     scratch.write(etlantic() | {"ours/timeout.py": RULE, "ours/_helpers.py": "1 / 0"}).stage()
     assert scratch.found("--rules", "ours") == ["error needs-timeout profiles/production.json:1"]
-    assert scratch.run("validate", "--rules", "ours").stdout.startswith("error[needs-timeout]: there is no time limit")
+    assert scratch.run("validate", "--rules", "ours").stdout.startswith(
+        "error[needs-timeout]: there is no time limit"
+    )
     assert "holds its locks" in scratch.run("explain", "needs-timeout", "--rules", "ours").stdout
     assert scratch.found() == []
 
@@ -49,8 +51,14 @@ def test_an_entry_point_names_a_package_a_module_or_a_rule(target, scratch, monk
         ({}, "is not a folder"),
         ({"ours/a.py": ""}, "holds no rule"),
         ({"ours/a.py": "\ndef ("}, "SyntaxError at a.py:2"),
-        ({"ours/a.py": RULE.replace("needs-timeout", "inline-secret")}, "two rules are called `inline-secret`"),
-        ({"ours/a.py": RULE.replace("timeout.value", "int('<<secret:password>>')")}, "failed: ValueError at a.py"),
+        (
+            {"ours/a.py": RULE.replace("needs-timeout", "inline-secret")},
+            "two rules are called `inline-secret`",
+        ),
+        (
+            {"ours/a.py": RULE.replace("timeout.value", "int('<<secret:password>>')")},
+            "failed: ValueError at a.py",
+        ),
         ({"ours/a.py": RULE.replace("yield Problem(", "yield (")}, "must yield `Problem`s"),
     ],
 )

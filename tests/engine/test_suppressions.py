@@ -53,7 +53,9 @@ def test_a_comment_with_a_reason_suppresses_its_line(scratch, text):
         "# prodgate: ignore[local-resource] public",
     ],
 )
-def test_a_comment_without_the_rule_or_a_reason_is_reported_and_suppresses_nothing(scratch, comment):
+def test_a_comment_without_the_rule_or_a_reason_is_reported_and_suppresses_nothing(
+    scratch, comment
+):
     assert found_in(scratch, f"{SECRET}  {comment}") == ["inline-secret 2", "unused-suppression 2"]
 
 
@@ -90,8 +92,12 @@ def test_each_rule_in_a_comment_is_accounted_for(scratch, comment):
     ],
 )
 def test_comments_work_in_every_format_that_has_them(scratch, name, text):
-    assert scratch.write(DECLARED | {name: text}).found("--select", "PG301") == [f"error inline-secret {name}:1"]
-    assert scratch.write({name: f"{text}  {MARKER} public\n"}).found("--select", "PG301,PG902") == []
+    assert scratch.write(DECLARED | {name: text}).found("--select", "PG301") == [
+        f"error inline-secret {name}:1"
+    ]
+    assert (
+        scratch.write({name: f"{text}  {MARKER} public\n"}).found("--select", "PG301,PG902") == []
+    )
 
 
 def test_a_suppression_of_a_rule_that_did_not_run_is_not_stale(scratch):
@@ -124,7 +130,10 @@ def test_an_entry_suppresses_by_file_and_key(scratch, file, key, left):
 )
 def test_an_entry_that_matches_nothing_is_reported(scratch, entry):
     secrets = ["error inline-secret profiles/production.json:6"] * 2
-    assert sorted(scratch.write(LEAKY | entry).found()) == [*secrets, "warning unused-suppression prodgate.toml:2"]
+    assert sorted(scratch.write(LEAKY | entry).found()) == [
+        *secrets,
+        "warning unused-suppression prodgate.toml:2",
+    ]
 
 
 def test_an_entry_for_a_project_that_was_not_checked_is_not_stale(scratch):
@@ -136,4 +145,7 @@ def test_no_suppressions_sees_past_both_kinds(scratch):
     scratch.write(etlantic(plugin_allowlist={}) | ignoring("**", rule="PMPLUG401"))
     scratch.write({"helper.py": f"{SECRET}  {MARKER} public\n"})
     assert scratch.found() == []
-    assert [finding["id"] for finding in scratch.findings("--no-suppressions")] == ["PG301", "PMPLUG401"]
+    assert [finding["id"] for finding in scratch.findings("--no-suppressions")] == [
+        "PG301",
+        "PMPLUG401",
+    ]

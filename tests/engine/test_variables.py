@@ -24,17 +24,41 @@ def rules(scratch, *options, **how):
     ("files", "options", "env", "counts_in"),
     [
         pytest.param({}, [], {}, "", id="nothing"),
-        pytest.param({"prodgate.toml": "[profile.production]\nprovides = []"}, [], {}, "", id="an empty list"),
-        pytest.param({"prodgate.toml": DECLARATION.replace("production", "dev")}, [], {}, "", id="another profile"),
+        pytest.param(
+            {"prodgate.toml": "[profile.production]\nprovides = []"}, [], {}, "", id="an empty list"
+        ),
+        pytest.param(
+            {"prodgate.toml": DECLARATION.replace("production", "dev")},
+            [],
+            {},
+            "",
+            id="another profile",
+        ),
         pytest.param({".env": DOTENV}, [], {}, "", id="a dotenv file that nothing names"),
         pytest.param({}, [], VALUES, "default live", id="the shell"),
         pytest.param(DECLARED, [], {}, "default committed", id="provides"),
-        pytest.param({"prodgate.toml": '[profile.prod]\nprovides = ["*"]'}, [], {}, "default committed", id="*"),
-        pytest.param(listing("a.env") | {"a.env": NAMES_ONLY}, [], {}, "default committed", id="listed names"),
+        pytest.param(
+            {"prodgate.toml": '[profile.prod]\nprovides = ["*"]'},
+            [],
+            {},
+            "default committed",
+            id="*",
+        ),
+        pytest.param(
+            listing("a.env") | {"a.env": NAMES_ONLY}, [], {}, "default committed", id="listed names"
+        ),
         pytest.param(listing(".env") | {".env": DOTENV}, [], {}, "default", id="an ignored file"),
-        pytest.param(listing("private/a") | {"private/a": DOTENV}, [], {}, "default", id="an ignored folder"),
+        pytest.param(
+            listing("private/a") | {"private/a": DOTENV}, [], {}, "default", id="an ignored folder"
+        ),
         pytest.param(listing(".env"), [], {}, "", id="an ignored file that is absent"),
-        pytest.param({".env": DOTENV}, ["--env-file", ".env"], {}, "default committed live", id="given values"),
+        pytest.param(
+            {".env": DOTENV},
+            ["--env-file", ".env"],
+            {},
+            "default committed live",
+            id="given values",
+        ),
         pytest.param(
             {".env": f"{CREDENTIALS}=${{A}}\n{TOKEN}=${{B}}"},
             ["--env-file", ".env"],
@@ -46,7 +70,14 @@ def rules(scratch, *options, **how):
 )
 def test_each_view_counts_its_own_sources(scratch, view, files, options, env, counts_in):
     unmet = {"missing-value"} if view == "live" else {"unverified-values"}
-    found = rules(scratch.write(DLT | files).stage(), *VIEWS[view], *options, "--ignore", "ignored-setting", env=env)
+    found = rules(
+        scratch.write(DLT | files).stage(),
+        *VIEWS[view],
+        *options,
+        "--ignore",
+        "ignored-setting",
+        env=env,
+    )
     assert found == (set() if view in counts_in else unmet)
 
 
@@ -56,13 +87,18 @@ def test_each_view_counts_its_own_sources(scratch, view, files, options, env, co
         ("a.env", f"# production\nexport {CREDENTIALS}=''\n"),
         ("a.env", f"\ufeff{CREDENTIALS}=\r\n".encode()),
         ("deploy.yml", f"env:\n  {CREDENTIALS}: ${{{{ secrets.DB }}}}\njobs: {{}}"),
-        ("deploy.yaml", f"jobs:\n  a:\n    steps:\n      - env:\n          {CREDENTIALS}: ${{{{ secrets.DB }}}}"),
+        (
+            "deploy.yaml",
+            f"jobs:\n  a:\n    steps:\n      - env:\n          {CREDENTIALS}: ${{{{ secrets.DB }}}}",
+        ),
         ("COMPOSE.YML", f"services:\n  a:\n    environment:\n      - {CREDENTIALS}"),
         ("compose.yaml", f"services:\n  a:\n    environment:\n      {CREDENTIALS}: ${{DB}}"),
     ],
 )
 def test_an_env_file_declares_only_what_it_names(scratch, name, text):
-    assert scratch.write(DLT | listing(name) | {name: text}).stage().found("--committed") == [NO_TOKEN]
+    assert scratch.write(DLT | listing(name) | {name: text}).stage().found("--committed") == [
+        NO_TOKEN
+    ]
 
 
 def test_a_workflow_without_variables_declares_nothing(scratch):
@@ -77,21 +113,26 @@ def test_env_files_start_from_the_configuration(scratch):
 
 def test_stronger_sources_override_weaker_ones(scratch):
     config = '[profile.production]\nprovides = ["LOAD__WORKERS"]\nenv-files = ["1.env", "2.env"]'
-    scratch.write(DLT | {"prodgate.toml": config} | {f"{n}.env": f"LOAD__WORKERS={n}" for n in (1, 2, 4, 5)})
+    scratch.write(
+        DLT | {"prodgate.toml": config} | {f"{n}.env": f"LOAD__WORKERS={n}" for n in (1, 2, 4, 5)}
+    )
     shell, given = {"LOAD__WORKERS": "3"}, ["--env-file", "4.env", "--env-file", "5.env"]
     runs = [scratch.values(), scratch.values(env=shell), scratch.values(*given, env=shell)]
     assert [values["load"]["workers"] for values in runs] == [2, 3, 5]
 
 
 def test_a_pattern_hides_nothing_that_a_file_says(scratch):
-    files = {"prodgate.toml": '[profile.production]\nprovides = ["*"]', ".dlt/config.toml": '[load]\nworkers = "many"'}
+    files = {
+        "prodgate.toml": '[profile.production]\nprovides = ["*"]',
+        ".dlt/config.toml": '[load]\nworkers = "many"',
+    }
     assert scratch.write(DLT | files).found() == ["error invalid-value .dlt/config.toml:2"]
 
 
 def test_a_pattern_covers_only_what_it_matches(scratch):
-    assert scratch.write(DLT | {"prodgate.toml": '[profile.prod]\nprovides = ["SOURCES__*"]'}).found() == [
-        NO_CREDENTIALS
-    ]
+    assert scratch.write(
+        DLT | {"prodgate.toml": '[profile.prod]\nprovides = ["SOURCES__*"]'}
+    ).found() == [NO_CREDENTIALS]
 
 
 def test_a_literal_is_judged_at_its_own_line(scratch):
@@ -102,7 +143,11 @@ def test_a_literal_is_judged_at_its_own_line(scratch):
 def test_a_file_outside_the_repository_is_reported_at_what_it_affects(scratch):
     scratch.write(within("repo", DECLARED) | {"a.env": "DEV_MODE=true\n"})
     (finding,) = scratch.findings("--env-file", "../a.env", cwd="repo")
-    assert (finding["rule"], finding["variable"], finding["file"]) == ("not-production-mode", "DEV_MODE", "load.py")
+    assert (finding["rule"], finding["variable"], finding["file"]) == (
+        "not-production-mode",
+        "DEV_MODE",
+        "load.py",
+    )
 
 
 def test_a_configuration_outside_the_repository_lists_files_inside_it(scratch):
@@ -112,18 +157,28 @@ def test_a_configuration_outside_the_repository_lists_files_inside_it(scratch):
 
 @pytest.mark.parametrize("options", [[], ["--profile", "dev"], ["--live"]])
 def test_a_secret_in_a_listed_file_is_found_whatever_is_checked(scratch, options):
-    scratch.write(DLT | listing("a.yml") | {"a.yml": f"env:\n  {TOKEN}: <<secret:api_key>>\n"}).stage()
+    scratch.write(
+        DLT | listing("a.yml") | {"a.yml": f"env:\n  {TOKEN}: <<secret:api_key>>\n"}
+    ).stage()
     assert "error inline-secret a.yml:2" in scratch.found(*options)
 
 
 def test_a_deployed_image_may_lack_a_listed_file(scratch):
-    assert scratch.write(DLT | listing(".github/workflows/deploy.yml")).found("--live", env=VALUES) == []
+    assert (
+        scratch.write(DLT | listing(".github/workflows/deploy.yml")).found("--live", env=VALUES)
+        == []
+    )
 
 
 def test_projects_that_share_declarations_are_not_blamed_for_each_other(scratch):
-    other = {name: text.replace("postgres", "snowflake").replace("crm", "erp") for name, text in DLT.items()}
+    other = {
+        name: text.replace("postgres", "snowflake").replace("crm", "erp")
+        for name, text in DLT.items()
+    }
     names = [CREDENTIALS, TOKEN, "DESTINATION__SNOWFLAKE__CREDENTIALS", "SOURCES__ERP__TOKEN"]
-    models = {f"{name}/project.yaml": f"required_credentials: [{name}]" for name in ("lake", "mart")}
+    models = {
+        f"{name}/project.yaml": f"required_credentials: [{name}]" for name in ("lake", "mart")
+    }
     config = {
         "prodgate.toml": f"[profile.production]\nprovides = {[*names, 'SAYN_CREDENTIAL_lake', 'SAYN_CREDENTIAL_mart']}"
     }
@@ -138,8 +193,16 @@ def test_projects_that_share_declarations_are_not_blamed_for_each_other(scratch)
         (listing("../a.env"), [], "prodgate.toml:2: an env file must lie in the repository"),
         (listing("/a.env"), [], "prodgate.toml:2: an env file must lie in the repository"),
         (listing(".git/config"), [], "prodgate.toml:2: an env file must lie in the repository"),
-        (listing("a.env") | {"a.env": "A=1\nB='<<secret:password>>"}, [], "a.env:2: cannot read this file"),
-        (listing("a.yml") | {"a.yml": "kind: Pod"}, [], "a.yml:1: this env file is neither a GitHub workflow nor"),
+        (
+            listing("a.env") | {"a.env": "A=1\nB='<<secret:password>>"},
+            [],
+            "a.env:2: cannot read this file",
+        ),
+        (
+            listing("a.yml") | {"a.yml": "kind: Pod"},
+            [],
+            "a.yml:1: this env file is neither a GitHub workflow nor",
+        ),
         ({"a.yml": "env: ["}, ["--env-file", "a.yml"], "a.yml:1: cannot read this file"),
         ({}, ["--env-file", "a.env"], "cannot open a.env"),
     ],

@@ -8,7 +8,11 @@ import yaml
 
 from tests.scratch import BARE_ENV, REPOSITORY
 
-AUTHOR = {f"GIT_{role}_{part}": "test@example.com" for role in ("AUTHOR", "COMMITTER") for part in ("NAME", "EMAIL")}
+AUTHOR = {
+    f"GIT_{role}_{part}": "test@example.com"
+    for role in ("AUTHOR", "COMMITTER")
+    for part in ("NAME", "EMAIL")
+}
 PRODGATE = f'exec {shlex.quote(sys.executable)} -I -m prodgate "$@"'
 # A stand-in for a program, which prints each of its arguments on a line.
 ECHO = 'printf "%s\\n" "$@"'
@@ -28,4 +32,6 @@ def bash(script, cwd, programs, **variables):
     """`programs` is a folder that comes first on the PATH. Both streams are in `stdout`."""
     env = BARE_ENV | AUTHOR | {"PATH": f"{programs}:{BARE_ENV['PATH']}"} | variables
     command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", script]
-    return subprocess.run(command, cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    return subprocess.run(
+        command, cwd=cwd, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    )

@@ -26,7 +26,14 @@ def step(scratch, programs):
         env = {key: context[value.strip("${} ")] for key, value in STEPS[name]["env"].items()}
         outputs = programs.parent / "outputs"
         outputs.write_text("")
-        process = bash(STEPS[name]["run"], scratch.root, programs, GITHUB_OUTPUT=str(outputs), **env, **variables)
+        process = bash(
+            STEPS[name]["run"],
+            scratch.root,
+            programs,
+            GITHUB_OUTPUT=str(outputs),
+            **env,
+            **variables,
+        )
         return process, dict(line.split("=", 1) for line in outputs.read_text().splitlines())
 
     return run
@@ -40,14 +47,20 @@ def test_no_script_has_an_expression_and_every_input_is_used():
 def test_prodgate_is_installed_from_the_actions_own_folder(step, programs):
     program(programs / "python", 'mkdir "$4/bin" && cp "$(dirname "$0")/pip" "$4/bin"')
     program(programs / "pip", ECHO)
-    process, outputs = step("install", RUNNER_TEMP=str(programs.parent), GITHUB_ACTION_PATH="/the action")
+    process, outputs = step(
+        "install", RUNNER_TEMP=str(programs.parent), GITHUB_ACTION_PATH="/the action"
+    )
     arguments = [line for line in process.stdout.splitlines() if not line.startswith("--")]
     assert (process.returncode, arguments) == (0, ["install", "/the action"])
     assert Path(outputs["folder"]).parent == programs.parent
 
 
-@pytest.mark.parametrize(("allowlist", "status", "found"), [({"etlantic": "==0.48.0"}, 0, []), ({}, 1, ["PMPLUG401"])])
-def test_the_report_is_handed_to_the_upload_whether_or_not_the_step_fails(scratch, step, allowlist, status, found):
+@pytest.mark.parametrize(
+    ("allowlist", "status", "found"), [({"etlantic": "==0.48.0"}, 0, []), ({}, 1, ["PMPLUG401"])]
+)
+def test_the_report_is_handed_to_the_upload_whether_or_not_the_step_fails(
+    scratch, step, allowlist, status, found
+):
     scratch.write(etlantic(plugin_allowlist=allowlist)).stage()
     process, outputs = step("validate")
     (run,) = json.loads(Path(outputs["sarif"]).read_text())["runs"]
@@ -69,9 +82,18 @@ def test_a_check_that_cannot_be_made_fails_and_uploads_nothing(scratch, step):
     [
         ({}, ["--committed", "--"]),
         ({"view": "live", "suppressions": "false"}, ["--live", "--no-suppressions", "--"]),
-        ({"view": "default", "profiles": "prod\n\n  staging \n"}, ["--profile=prod", "--profile=staging", "--"]),
-        ({"view": "default", "targets": "data team\n--help\n*"}, ["--", "data team", "--help", "*"]),
-        ({"view": "default", "config": '$(echo a)"; `b` \\n'}, ['--config=$(echo a)"; `b` \\n', "--"]),
+        (
+            {"view": "default", "profiles": "prod\n\n  staging \n"},
+            ["--profile=prod", "--profile=staging", "--"],
+        ),
+        (
+            {"view": "default", "targets": "data team\n--help\n*"},
+            ["--", "data team", "--help", "*"],
+        ),
+        (
+            {"view": "default", "config": '$(echo a)"; `b` \\n'},
+            ['--config=$(echo a)"; `b` \\n', "--"],
+        ),
     ],
 )
 def test_inputs_become_arguments_and_nothing_else(step, programs, inputs, expected):
@@ -81,10 +103,23 @@ def test_inputs_become_arguments_and_nothing_else(step, programs, inputs, expect
 
 def test_prodgate_knows_the_option_of_every_input(scratch, step):
     rule = 'from prodgate.model import Level, rule\n\ncheck = rule("ours", Level.ERROR)(lambda profile: [])\n'
-    files = {"a.env": "A=1", "a.toml": "", "a.json": '{"version": 1, "findings": []}', "ours/one.py": rule}
+    files = {
+        "a.env": "A=1",
+        "a.toml": "",
+        "a.json": '{"version": 1, "findings": []}',
+        "ours/one.py": rule,
+    }
     scratch.write(etlantic(plugin_allowlist={}) | files).stage()
-    inputs = {"targets": ".", "profiles": "prod", "env-files": "a.env", "config": "a.toml", "baseline": "a.json"}
-    process, _ = step("validate", inputs | {"rules": "ours", "fail-on": "never", "suppressions": "false"})
+    inputs = {
+        "targets": ".",
+        "profiles": "prod",
+        "env-files": "a.env",
+        "config": "a.toml",
+        "baseline": "a.json",
+    }
+    process, _ = step(
+        "validate", inputs | {"rules": "ours", "fail-on": "never", "suppressions": "false"}
+    )
     assert (process.returncode, "PMPLUG401" in process.stdout) == (0, True)
 
 

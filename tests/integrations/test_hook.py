@@ -22,7 +22,12 @@ def repository(scratch):
 
 
 def test_the_hook_always_checks_everything_and_shows_its_warnings():
-    assert (HOOK["id"], HOOK["pass_filenames"], HOOK["always_run"], HOOK["verbose"]) == ("prodgate", False, True, True)
+    assert (HOOK["id"], HOOK["pass_filenames"], HOOK["always_run"], HOOK["verbose"]) == (
+        "prodgate",
+        False,
+        True,
+        True,
+    )
 
 
 def test_init_writes_the_same_hook_for_an_installed_prodgate(scratch):
@@ -33,14 +38,19 @@ def test_init_writes_the_same_hook_for_an_installed_prodgate(scratch):
     assert local == {key: HOOK[key] for key in local} | {"language": "system"}
 
 
-@pytest.mark.parametrize(("folder", "commit"), [(".", "git commit -am Change"), ("linked", "git commit -m Change .")])
+@pytest.mark.parametrize(
+    ("folder", "commit"), [(".", "git commit -am Change"), ("linked", "git commit -m Change .")]
+)
 def test_a_bad_commit_is_refused_and_a_good_one_accepted(repository, programs, folder, commit):
     repository.git("worktree", "add", "-q", "linked")
     project = f"{folder}/data team"
     refused = bash(commit, repository.write(within(project, BAD)).root / project, programs)
     assert refused.returncode == 1
     assert "--> data team/profiles/production.json:5" in refused.stdout
-    assert bash(commit, repository.write(within(project, GOOD)).root / project, programs).returncode == 0
+    assert (
+        bash(commit, repository.write(within(project, GOOD)).root / project, programs).returncode
+        == 0
+    )
 
 
 def test_a_fix_that_is_not_staged_does_not_count(repository, programs):
@@ -49,5 +59,7 @@ def test_a_fix_that_is_not_staged_does_not_count(repository, programs):
 
 
 def test_a_commit_that_only_deletes_the_profile_is_refused(repository, programs):
-    run = bash("git rm -q */profiles/production.json; git commit -m Delete", repository.root, programs)
+    run = bash(
+        "git rm -q */profiles/production.json; git commit -m Delete", repository.root, programs
+    )
     assert (run.returncode, "Failed: " in run.stdout) == (1, True)

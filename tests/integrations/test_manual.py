@@ -5,7 +5,7 @@ import re
 import pytest
 import yaml
 
-from prodgate import shapes
+from prodgate import schema_validation
 from tests.engine.gated import CREDENTIALS, DECLARED, DLT, TOKEN, etlantic
 from tests.integrations.shell import bash, load, program
 from tests.manual import blocks, page
@@ -26,9 +26,17 @@ def test_each_configuration_is_accepted(scratch, text):
 
 
 def test_every_key_and_input_is_described():
-    top = shapes.schema("prodgate")["properties"]
-    tables = (top, top["profile"]["additionalProperties"]["properties"], top["ignore"]["items"]["properties"])
-    described = {word for key in re.findall(r"(?m)^\| `([\w.-]+)` \|", page(CONFIGURATION)) for word in key.split(".")}
+    top = schema_validation.schema("prodgate")["properties"]
+    tables = (
+        top,
+        top["profile"]["additionalProperties"]["properties"],
+        top["ignore"]["items"]["properties"],
+    )
+    described = {
+        word
+        for key in re.findall(r"(?m)^\| `([\w.-]+)` \|", page(CONFIGURATION))
+        for word in key.split(".")
+    }
     assert {key for table in tables for key in table} <= described
     assert re.findall(r"(?m)^\| `([a-z-]+)` \|", page(CI)) == list(load("action.yml")["inputs"])
 
@@ -42,8 +50,13 @@ def test_the_comments_suppress_real_findings(scratch):
 
 
 def test_the_team_schema_limits_workers(scratch):
-    scratch.write(DECLARED | {"a.json": block(CONFIGURATION, "json", "workers"), "a.toml": 'schemas = ["a.json"]'})
-    (finding,) = scratch.findings("--config", "a.toml", "--select", "team-policy", env={"LOAD__WORKERS": "33"})
+    scratch.write(
+        DECLARED
+        | {"a.json": block(CONFIGURATION, "json", "workers"), "a.toml": 'schemas = ["a.json"]'}
+    )
+    (finding,) = scratch.findings(
+        "--config", "a.toml", "--select", "team-policy", env={"LOAD__WORKERS": "33"}
+    )
     assert "32 slots" in finding["help"]
 
 
@@ -57,7 +70,10 @@ def test_the_gitlab_job_fails_and_leaves_its_report(scratch, programs):
     job = yaml.safe_load(block(CI, "yaml", "codequality"))["prodgate"]
     program(programs / "pip", "true")
     scratch.write(etlantic(plugin_allowlist={})).stage()
-    assert bash("\n".join(job["script"]), scratch.root, programs, PRODGATE_SOURCE="./a.whl").returncode == 1
+    assert (
+        bash("\n".join(job["script"]), scratch.root, programs, PRODGATE_SOURCE="./a.whl").returncode
+        == 1
+    )
     assert "PMPLUG401" in (scratch.root / job["artifacts"]["reports"]["codequality"]).read_text()
 
 
@@ -66,7 +82,11 @@ def test_the_deploy_step_stops_at_an_undefined_secret(scratch, programs):
     program(programs / "python", "echo Loading")
     variables = {CREDENTIALS: "", TOKEN: scratch.secrets.make("api_key")}
     process = bash(step["run"], scratch.write(DECLARED).stage().root, programs, **variables)
-    assert (process.returncode, "PG201" in process.stdout, "Loading" in process.stdout) == (1, True, False)
+    assert (process.returncode, "PG201" in process.stdout, "Loading" in process.stdout) == (
+        1,
+        True,
+        False,
+    )
 
 
 def test_a_pull_request_cannot_switch_off_the_main_branchs_gate(scratch, programs):
@@ -76,6 +96,8 @@ def test_a_pull_request_cannot_switch_off_the_main_branchs_gate(scratch, program
         scratch.root / "repo",
         programs,
     )
-    scratch.write(within("repo", etlantic(plugin_allowlist={}) | {"prodgate.toml": 'fail-on = "never"'}))
+    scratch.write(
+        within("repo", etlantic(plugin_allowlist={}) | {"prodgate.toml": 'fail-on = "never"'})
+    )
     process = bash("git add .\n" + block(CI, "sh", "origin/main"), scratch.root / "repo", programs)
     assert (process.returncode, "PMPLUG401" in process.stdout) == (1, True)

@@ -22,11 +22,16 @@ def steps(workflow):
     return yaml.safe_load(workflow)["jobs"]["validate"]["steps"][2:]
 
 
-@pytest.mark.parametrize("source", ["./vendor/prodgate 1.whl", "git+https://example.invalid/prodgate@v1"])
+@pytest.mark.parametrize(
+    "source", ["./vendor/prodgate 1.whl", "git+https://example.invalid/prodgate@v1"]
+)
 def test_the_named_source_is_installed(scratch, steps, programs, source):
     program(programs / "pip", ECHO)
     assert steps[0]["env"] == {"PRODGATE_SOURCE": "${{ vars.PRODGATE_SOURCE }}"}
-    assert bash(steps[0]["run"], scratch.root, programs, PRODGATE_SOURCE=source).stdout == f"install\n--\n{source}\n"
+    assert (
+        bash(steps[0]["run"], scratch.root, programs, PRODGATE_SOURCE=source).stdout
+        == f"install\n--\n{source}\n"
+    )
 
 
 @pytest.mark.parametrize("source", ["", "prodgate", "prodgate==1"])
@@ -34,7 +39,10 @@ def test_without_a_source_the_job_fails_and_installs_nothing(scratch, steps, pro
     program(programs / "pip", ECHO)
     process = bash(steps[0]["run"], scratch.root, programs, PRODGATE_SOURCE=source)
     (line,) = process.stdout.splitlines()
-    assert (process.returncode, line.startswith("::error::Set the repository variable PRODGATE_SOURCE")) == (1, True)
+    assert (
+        process.returncode,
+        line.startswith("::error::Set the repository variable PRODGATE_SOURCE"),
+    ) == (1, True)
 
 
 def test_findings_fail_the_job_and_are_uploaded(scratch, steps, programs):
@@ -47,7 +55,10 @@ def test_findings_fail_the_job_and_are_uploaded(scratch, steps, programs):
 
 
 def test_its_pins_are_not_taken_for_secrets_when_it_is_an_env_file(scratch, workflow):
-    assert scratch.found("--env-file", ".github/workflows/prodgate.yml", "--select", "inline-secret") == []
+    assert (
+        scratch.found("--env-file", ".github/workflows/prodgate.yml", "--select", "inline-secret")
+        == []
+    )
 
 
 def test_each_action_is_pinned_to_one_commit_everywhere(workflow):

@@ -14,7 +14,9 @@ def test_a_clean_run_has_described_rules_and_an_empty_result_list(scratch):
     assert (run["results"], run["columnKind"]) == ([], "unicodeCodePoints")
     for rule in run["tool"]["driver"]["rules"]:
         assert all(rule[part]["text"] for part in ("shortDescription", "fullDescription", "help"))
-        assert ("security" in rule["properties"]["tags"]) == ("security-severity" in rule["properties"])
+        assert ("security" in rule["properties"]["tags"]) == (
+            "security-severity" in rule["properties"]
+        )
 
 
 def test_a_result_has_a_level_an_encoded_path_a_region_and_a_fingerprint(scratch):

@@ -24,7 +24,10 @@ def test_a_finding_is_a_headline_a_frame_and_help(scratch):
 
 def test_a_clean_run_names_what_it_checked(scratch):
     scratch.write(within("shop", CLEAN | etlantic("development"))).stage()
-    assert "no findings in ETLantic profiles `development` and `production` (shop)" in scratch.run("validate").stdout
+    assert (
+        "no findings in ETLantic profiles `development` and `production` (shop)"
+        in scratch.run("validate").stdout
+    )
 
 
 def test_long_lists_are_counted(scratch):
@@ -35,7 +38,11 @@ def test_long_lists_are_counted(scratch):
 
 
 def test_a_shared_finding_names_its_profiles_and_what_it_overrode(scratch):
-    layers = {".dlt/.workspace": "", ".dlt/dev.config.toml": "", ".dlt/prod.config.toml": "pipelines.dev_mode = true"}
+    layers = {
+        ".dlt/.workspace": "",
+        ".dlt/dev.config.toml": "",
+        ".dlt/prod.config.toml": "pipelines.dev_mode = true",
+    }
     scratch.write(dlt("pipelines.dev_mode = false\nload.wokers = 1\n") | layers).stage()
     text = scratch.run("validate").stdout
     assert "= profile: `dev` and `prod`\n" in text
@@ -43,7 +50,9 @@ def test_a_shared_finding_names_its_profiles_and_what_it_overrode(scratch):
 
 
 def test_a_long_line_is_cut_around_the_caret(scratch):
-    scratch.write(dlt(f"load = {{workers = 1,{' ' * 90}wokers = 2,{' ' * 90}raise_on_max_retries = 5}}\n")).stage()
+    scratch.write(
+        dlt(f"load = {{workers = 1,{' ' * 90}wokers = 2,{' ' * 90}raise_on_max_retries = 5}}\n")
+    ).stage()
     lines = scratch.run("validate").stdout.splitlines()
     frame, carets = lines[3:5]
     assert frame.index("wokers") == carets.index("^^^^^^")

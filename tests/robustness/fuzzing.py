@@ -21,7 +21,9 @@ def fuzz(quick):
 
 def trees(keys, leaves):
     return st.recursive(
-        leaves, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=3), max_leaves=8
+        leaves,
+        lambda inner: st.lists(inner, max_size=3) | st.dictionaries(keys, inner, max_size=3),
+        max_leaves=8,
     )
 
 
@@ -32,7 +34,11 @@ def as_toml(table):
 def _toml(value):
     """TOML has no null, so that becomes an empty table."""
     if value is None or isinstance(value, dict):
-        return "{" + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in (value or {}).items()) + "}"
+        return (
+            "{"
+            + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in (value or {}).items())
+            + "}"
+        )
     if isinstance(value, list):
         return f"[{', '.join(map(_toml, value))}]"
     if isinstance(value, float):

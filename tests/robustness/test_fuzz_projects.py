@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, note
 from hypothesis import strategies as st
 
+from prodgate.analysis.python import PYTHON
 from prodgate.documents import Format, parse
 from tests.acceptance.test_cases import CASES, command_of
 from tests.made_up import Secrets
@@ -16,14 +17,65 @@ from tests.robustness.fuzzing import LONG_RUN, as_toml, fuzz, trees
 from tests.scratch import Scratch
 
 AWKWARD_TEXT = [
-    *["", " ", ".", "..", "/", "*", "[", "\0", "\x1b[2J\n::error::", "\ud800", "²", "İß", "a.b", "a:b", "9" * 5000],
-    *["{", "{}", "{a.b[0]!r:x}", "${A}", "{env.A}", "{{ a }}", "{{", "{% if %}", "{{ src() }}", "{{ 1 / 0 }}", "%s"],
-    *["://", "a://[", "a://b:c@d:e/?f", "[1]", '{"a": 1}', "null", "==", ">=1,<", "!include .", "../../a"],
+    *[
+        "",
+        " ",
+        ".",
+        "..",
+        "/",
+        "*",
+        "[",
+        "\0",
+        "\x1b[2J\n::error::",
+        "\ud800",
+        "²",
+        "İß",
+        "a.b",
+        "a:b",
+        "9" * 5000,
+    ],
+    *[
+        "{",
+        "{}",
+        "{a.b[0]!r:x}",
+        "${A}",
+        "{env.A}",
+        "{{ a }}",
+        "{{",
+        "{% if %}",
+        "{{ src() }}",
+        "{{ 1 / 0 }}",
+        "%s",
+    ],
+    *[
+        "://",
+        "a://[",
+        "a://b:c@d:e/?f",
+        "[1]",
+        '{"a": 1}',
+        "null",
+        "==",
+        ">=1,<",
+        "!include .",
+        "../../a",
+    ],
 ]
 KEYS = st.sampled_from(
-    ["name", "type", "credentials", "profiles", "prod", "provider", "destination", "0", *AWKWARD_TEXT[:13]]
+    [
+        "name",
+        "type",
+        "credentials",
+        "profiles",
+        "prod",
+        "provider",
+        "destination",
+        "0",
+        *AWKWARD_TEXT[:13],
+    ]
 )
-LEAVES = st.sampled_from([None, True, False, 0, -1, 10**30, 1.5, float("inf"), float("nan"), [], {}])
+LEAVES = st.sampled_from(
+    [None, True, False, 0, -1, 10**30, 1.5, float("inf"), float("nan"), [], {}]
+)
 VALUES = trees(KEYS, LEAVES | st.sampled_from(AWKWARD_TEXT))
 EXPRESSIONS = [
     "None",
@@ -44,7 +96,12 @@ EXPRESSIONS = [
     "lambda: 0",
 ]
 WRONG_TYPES = [None, True, -1, 1.5, "", "text", [], [None, [1], {"a": 1}], {}, {"a": {"b": None}}]
-FORMATS = {".json": Format.JSON, ".toml": Format.TOML, ".yaml": Format.YAML, ".yml": Format.YAML_1_1}
+FORMATS = {
+    ".json": Format.JSON,
+    ".toml": Format.TOML,
+    ".yaml": Format.YAML,
+    ".yml": Format.YAML_1_1,
+}
 COMMANDS = [
     ("validate", "--format", "text"),
     ("validate", "--format", "sarif"),
@@ -55,7 +112,10 @@ COMMANDS = [
 
 def with_secrets(case):
     secrets = Secrets(case["id"])
-    files, variables = ({k: secrets.fill(str(v)) for k, v in case.get(part, {}).items()} for part in ("files", "env"))
+    files, variables = (
+        {k: secrets.fill(str(v)) for k, v in case.get(part, {}).items()}
+        for part in ("files", "env")
+    )
     return case | {"files": files, "env": variables}
 
 
@@ -76,7 +136,9 @@ def spoil_tree(draw, tree):
     for _ in range(draw(st.integers(1, 3))):
         everywhere = list(places(top))
         holder, key, _ = draw(st.sampled_from(everywhere))
-        value = json.loads(json.dumps(draw(VALUES | st.sampled_from([other[at] for other, at, _ in everywhere]))))
+        value = json.loads(
+            json.dumps(draw(VALUES | st.sampled_from([other[at] for other, at, _ in everywhere])))
+        )
         change = draw(st.sampled_from(["replace", "replace", "delete", "rename", "add"]))
         if change == "replace" or not isinstance(holder, dict):
             holder[key] = value
@@ -91,7 +153,9 @@ def spoil_script(draw, text):
     tree = ast.parse(text)
     readable = [node for node in ast.walk(tree) if isinstance(node, ast.expr)]
     chosen = draw(st.sampled_from(readable or [None]))
-    replacement = ast.parse(draw(st.sampled_from([*EXPRESSIONS, *map(ascii, AWKWARD_TEXT)])), mode="eval").body
+    replacement = ast.parse(
+        draw(st.sampled_from([*EXPRESSIONS, *map(ascii, AWKWARD_TEXT)])), mode="eval"
+    ).body
 
     class Replace(ast.NodeTransformer):
         def visit(self, node):
@@ -105,17 +169,19 @@ def spoil_script(draw, text):
 
 def spoil_text(draw, text):
     start = draw(st.integers(0, len(text)))
-    return text[:start] + draw(st.sampled_from(AWKWARD_TEXT)) + text[start + draw(st.integers(0, 9)) :]
+    return (
+        text[:start] + draw(st.sampled_from(AWKWARD_TEXT)) + text[start + draw(st.integers(0, 9)) :]
+    )
 
 
 def spoil(draw, name, text):
     suffix = PurePosixPath(name).suffix
-    if suffix == ".py" and parse(name, text.encode(), Format.PYTHON).parsed:
+    if suffix == ".py" and parse(name, text.encode(), PYTHON).parsed:
         return spoil_script(draw, text)
     root = root_of(name, text)
     if root is None or draw(st.integers(0, 9)) == 9:
         return spoil_text(draw, text)
-    return written(name, spoil_tree(draw, root.plain()))
+    return written(name, spoil_tree(draw, root.to_python()))
 
 
 def root_of(name, text):
@@ -123,7 +189,11 @@ def root_of(name, text):
 
 
 def written(name, tree):
-    return as_toml(tree) if name.endswith(".toml") and isinstance(tree, dict) else json.dumps(tree, indent=1)
+    return (
+        as_toml(tree)
+        if name.endswith(".toml") and isinstance(tree, dict)
+        else json.dumps(tree, indent=1)
+    )
 
 
 def check(case, files, variables):
@@ -147,7 +217,9 @@ def test_a_spoilt_project_is_reported_on_without_a_crash(family, data):
     if name in files:
         files[name] = spoil(data.draw, name, files[name])
     else:
-        variables[name] = ascii(spoil(data.draw, "variable.yaml", variables[name]))[1:-1].replace("\\n", "")
+        variables[name] = ascii(spoil(data.draw, "variable.yaml", variables[name]))[1:-1].replace(
+            "\\n", ""
+        )
     note(f"{name}: {(files | variables)[name]!a}")
     check(case, files, variables)
 
@@ -158,7 +230,7 @@ def every_key():
     for case in BY_ID.values():
         for name, text in case["files"].items():
             root = root_of(name, text)
-            for index, (_, _, path) in enumerate(places([root.plain()]) if root else ()):
+            for index, (_, _, path) in enumerate(places([root.to_python()]) if root else ()):
                 found.setdefault((PurePosixPath(name).name, path), (case["id"], name, index))
     return list(found.values())
 
@@ -169,7 +241,7 @@ KEYS_TO_SPOIL = every_key() if LONG_RUN else every_key()[::200]
 @pytest.mark.parametrize(("case_id", "name", "index"), KEYS_TO_SPOIL)
 def test_a_key_takes_every_wrong_type_without_a_crash(case_id, name, index):
     case = BY_ID[case_id]
-    top = [root_of(name, case["files"][name]).plain()]
+    top = [root_of(name, case["files"][name]).to_python()]
     holder, key, _ = list(places(top))[index]
     for value in WRONG_TYPES:
         holder[key] = value

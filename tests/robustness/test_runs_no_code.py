@@ -14,11 +14,18 @@ PROJECTS = {
     "a tag in dlt.yml": {"dlt.yml": f"profiles: {{prod: {{}}}}\n{TAG}"},
     "a tag in a SAYN file": SAYN | {"settings.yaml": TAG},
     "a tag in a YAML profile": {"profiles/production.yaml": f"security_mode: production\n{TAG}"},
-    "a tag in an env file": DLT | {"prodgate.toml": '[profile.production]\nenv-files = ["a.yml"]', "a.yml": TAG},
-    "a dlt script": DLT | {"load.py": f"import dlt\n{CREATE}\ndlt.pipeline('p', destination={CREATE}).run([])"},
-    "a dlt+ source": {"dlt.yml": "sources: {a: {type: mine.a}}\nprofiles: {prod: {}}", "mine.py": CREATE},
-    "an ETLantic script": ETLANTIC | {"p.py": f"from etlantic import *\nclass P(Pipeline):\n  a = {CREATE}"},
-    "a SAYN template": SAYN | {"tasks/a.yaml": "tasks: {a: {type: sql, file_name: a.sql}}", "sql/a.sql": JINJA},
+    "a tag in an env file": DLT
+    | {"prodgate.toml": '[profile.production]\nenv-files = ["a.yml"]', "a.yml": TAG},
+    "a dlt script": DLT
+    | {"load.py": f"import dlt\n{CREATE}\ndlt.pipeline('p', destination={CREATE}).run([])"},
+    "a dlt+ source": {
+        "dlt.yml": "sources: {a: {type: mine.a}}\nprofiles: {prod: {}}",
+        "mine.py": CREATE,
+    },
+    "an ETLantic script": ETLANTIC
+    | {"p.py": f"from etlantic import *\nclass P(Pipeline):\n  a = {CREATE}"},
+    "a SAYN template": SAYN
+    | {"tasks/a.yaml": "tasks: {a: {type: sql, file_name: a.sql}}", "sql/a.sql": JINJA},
     "a shell in a dotenv file": DLT | {".env": "A=$(touch ran)\nB=`touch ran`"},
     "a rules folder": DLT | {"rules/mine.py": CREATE, "conftest.py": CREATE},
 }
@@ -36,9 +43,14 @@ def test_a_projects_files_are_only_read(scratch, files):
 def test_gits_settings_run_nothing(scratch, folder):
     scratch.write(within(folder, {**DLT, "__init__.py": "", ".gitattributes": "* filter=x diff=x"}))
     own = Scratch(scratch.root / folder).stage()
-    own.write({"prodgate.toml": '[profile.production]\nenv-files = [".env"]', ".gitignore": ".env"}).stage()
+    own.write(
+        {"prodgate.toml": '[profile.production]\nenv-files = [".env"]', ".gitignore": ".env"}
+    ).stage()
     script = f"#!/bin/sh\ntouch {scratch.root}/ran\n"
-    hooks = [f"hooks/{name}" for name in ("post-index-change", "reference-transaction", "fsmonitor-watchman")]
+    hooks = [
+        f"hooks/{name}"
+        for name in ("post-index-change", "reference-transaction", "fsmonitor-watchman")
+    ]
     for name in hooks:
         (own.write({name: script}).root / name).chmod(0o755)
     own.git("config", "core.hooksPath", "hooks")
@@ -61,8 +73,14 @@ def test_gits_settings_run_nothing(scratch, folder):
 
 
 def test_git_fetches_no_missing_object(scratch):
-    scratch.write(DLT).stage().git("update-index", "--cacheinfo", f"100644,{'1' * 40},.dlt/config.toml")
-    remote = {"url": str(scratch.root), "promisor": "true", "uploadpack": f"touch {scratch.root}/ran;"}
+    scratch.write(DLT).stage().git(
+        "update-index", "--cacheinfo", f"100644,{'1' * 40},.dlt/config.toml"
+    )
+    remote = {
+        "url": str(scratch.root),
+        "promisor": "true",
+        "uploadpack": f"touch {scratch.root}/ran;",
+    }
     for name, value in remote.items():
         scratch.git("config", f"remote.origin.{name}", value)
     assert scratch.run("validate", "--committed").status != 0

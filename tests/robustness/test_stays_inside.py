@@ -32,7 +32,8 @@ PATHS = {
     "a target": ETLANTIC | {"prodgate.toml": '[profile.production]\ntargets = ["OUT/a.py:A"]'},
     "a $ref": WITH_SCHEMA | {"team.json": json.dumps({"$ref": "OUT/a.json"})},
     "a $ref by URL": WITH_SCHEMA | {"team.json": json.dumps({"$ref": "file://OUT/a.json"})},
-    "a $ref from an $id": WITH_SCHEMA | {"team.json": json.dumps({"$id": "OUT/team.json", "$ref": "a.json"})},
+    "a $ref from an $id": WITH_SCHEMA
+    | {"team.json": json.dumps({"$id": "OUT/team.json", "$ref": "a.json"})},
 }
 LINKS = {
     ".dlt": ({}, ""),
@@ -50,7 +51,11 @@ _watchers = []
 
 
 def _audit(event, arguments):
-    if _watchers and event in ("open", "os.scandir", "os.listdir") and isinstance(arguments[0], str | os.PathLike):
+    if (
+        _watchers
+        and event in ("open", "os.scandir", "os.listdir")
+        and isinstance(arguments[0], str | os.PathLike)
+    ):
         _watchers[-1].append(os.path.realpath(arguments[0]))
 
 
@@ -72,7 +77,12 @@ def inside(scratch):
 @pytest.mark.parametrize("way", ["../outside", "{beside}/outside", "link"])
 @pytest.mark.parametrize("files", PATHS.values(), ids=PATHS)
 def test_a_path_in_a_file_does_not_lead_outside_and_does_not_pass(inside, files, way):
-    inside.write({name: text.replace("OUT", way.format(beside=inside.root.parent)) for name, text in files.items()})
+    inside.write(
+        {
+            name: text.replace("OUT", way.format(beside=inside.root.parent))
+            for name, text in files.items()
+        }
+    )
     (inside.root / "link").symlink_to("../outside")
     inside.stage()
     for view in VIEWS[:2]:

@@ -10,7 +10,9 @@ BUCKET = 'bucket_url = "s3://lake"\ncredentials.endpoint_url = '
 
 
 def found(scratch, destination, settings):
-    scratch.write(dlt(secrets=f"[destination.{destination}]\n{settings}\n", destination=destination)).stage()
+    scratch.write(
+        dlt(secrets=f"[destination.{destination}]\n{settings}\n", destination=destination)
+    ).stage()
     return [f"{finding['level']} {finding['rule']}" for finding in scratch.findings()]
 
 
@@ -18,15 +20,27 @@ def found(scratch, destination, settings):
     ("destination", "settings", "expected"),
     [
         ("postgres", f'credentials = "{LOGIN}@db.internal/shop?sslmode=require"', []),
-        ("postgres", f'credentials = "{LOGIN}@db.internal/shop?sslmode=disable"', ["error insecure-transport"]),
-        ("postgres", f'credentials = "{LOGIN}@127.0.0.1/shop?sslmode=disable"', ["warning local-resource"]),
+        (
+            "postgres",
+            f'credentials = "{LOGIN}@db.internal/shop?sslmode=disable"',
+            ["error insecure-transport"],
+        ),
+        (
+            "postgres",
+            f'credentials = "{LOGIN}@127.0.0.1/shop?sslmode=disable"',
+            ["warning local-resource"],
+        ),
         (
             "postgres",
             f'credentials = "{LOGIN}@localhostdb.internal/shop?sslmode=disable"',
             ["error insecure-transport"],
         ),
         ("postgres", f'credentials = "{LOGIN}@127.db.internal/shop"', []),
-        ("postgres", f'credentials = "{LOGIN}@localhost.localdomain/shop"', ["warning local-resource"]),
+        (
+            "postgres",
+            f'credentials = "{LOGIN}@localhost.localdomain/shop"',
+            ["warning local-resource"],
+        ),
         ("filesystem", 'bucket_url = "/tmp/out"', ["warning local-resource"]),
         ("filesystem", 'bucket_url = "/tmpfs/out"', []),
         ("filesystem", 'bucket_url = "memory://out"', ["error local-resource"]),
@@ -50,6 +64,10 @@ def test_two_spellings_of_one_place_are_shared(one, other, scratch):
     profiles = "default_profile: dev\nprofiles: {dev: {credentials: {db: a}}, prod: {credentials: {db: b}}}"
     settings = f"{profiles}\ncredentials: {{a: {one}, b: {other}}}"
     scratch.write(
-        {".gitignore": "settings.yaml", "project.yaml": "required_credentials: [db]", "settings.yaml": settings}
+        {
+            ".gitignore": "settings.yaml",
+            "project.yaml": "required_credentials: [db]",
+            "settings.yaml": settings,
+        }
     )
     assert scratch.found() == ["warning shared-with-dev settings.yaml:3"]

@@ -17,7 +17,10 @@ CLEAN = {
         ".dlt/secrets.toml": 'destination.postgres.credentials = "postgresql://a:<<secret:password>>@db.internal/b"\n',
         "load.py": 'import dlt\n\ndlt.pipeline("orders", destination="postgres").run([])\n',
     },
-    "sayn": {".gitignore": "settings.yaml\n", "project.yaml": "required_credentials: [warehouse]\n"},
+    "sayn": {
+        ".gitignore": "settings.yaml\n",
+        "project.yaml": "required_credentials: [warehouse]\n",
+    },
 }
 # What an example's prose takes for granted; None removes a file.
 GIVEN = {
@@ -26,7 +29,9 @@ GIVEN = {
         "team.json": '{"properties": {"load": {"properties": {"workers": {"maximum": 32}}}}}',
     },
     "unverified-values": {".dlt/secrets.toml": None},
-    "secret-in-config": {"load.py": 'import dlt\n\ndlt.pipeline("orders", destination="duckdb").run([])\n'},
+    "secret-in-config": {
+        "load.py": 'import dlt\n\ndlt.pipeline("orders", destination="duckdb").run([])\n'
+    },
     "secrets-file-exposed": {".dlt/secrets.toml": "", "load.py": None},
 }
 # These are fixed in one file and reported in another.
@@ -37,7 +42,9 @@ def side(rule, sign, scratch):
     """Stage one side of the example. Gives its file, and the numbers of the lines that have the sign."""
     tool, file, diff = re.search(r"```diff (\w+) (\S+)\n(.*?)\n```", rule.page, re.DOTALL).groups()
     lines = [line for line in diff.split("\n") if line[:1] in ("", " ", sign)]
-    files = CLEAN[tool] | GIVEN.get(rule.name, {}) | {file: "".join(f"{line[1:]}\n" for line in lines)}
+    files = (
+        CLEAN[tool] | GIVEN.get(rule.name, {}) | {file: "".join(f"{line[1:]}\n" for line in lines)}
+    )
     scratch.write({name: text for name, text in files.items() if text is not None}).stage()
     return file, [number for number, line in enumerate(lines, 1) if line.startswith(sign)]
 

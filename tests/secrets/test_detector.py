@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from prodgate.model import Field
+from prodgate.model import Sensitivity
 from prodgate.secrets import find_secret
 from tests.labelled import folders_with_secrets, labelled, write_settings
 
@@ -19,11 +19,13 @@ def test_each_labelled_setting_is_judged_rightly_in_every_format(file, scratch):
 def test_what_the_tool_knows_of_a_field_outweighs_its_key(scratch):
     generated = scratch.secrets.make("api_key")
     assert find_secret(("handle",), generated) is None
-    assert find_secret(("handle",), generated, Field.SECRET) == "a secret"
-    assert find_secret(("password",), "warehouse", Field.NAME) is None
+    assert find_secret(("handle",), generated, Sensitivity.SECRET) == "a secret"
+    assert find_secret(("password",), "warehouse", Sensitivity.NAME) is None
 
 
-@pytest.mark.parametrize(("value", "kind"), [(84629137, "a password"), (12, None), (True, None), (None, None)])
+@pytest.mark.parametrize(
+    ("value", "kind"), [(84629137, "a password"), (12, None), (True, None), (None, None)]
+)
 def test_only_a_long_number_is_a_password(value, kind):
     assert find_secret(("password",), value) == kind
 
@@ -32,9 +34,15 @@ def test_only_a_long_number_is_a_password(value, kind):
     ("name", "text"),
     [
         (".env", "DB_PASSWORD=<<secret:password>>\n"),
-        ("requirements.txt", "--extra-index-url https://me:<<secret:password>>@pypi.example.com/simple\n"),
+        (
+            "requirements.txt",
+            "--extra-index-url https://me:<<secret:password>>@pypi.example.com/simple\n",
+        ),
         ("pyproject.toml", 'index = "https://me:<<secret:password>>@pypi.example.com/simple"\n'),
-        ("uv.lock", 'source = { registry = "https://me:<<secret:password>>@pypi.example.com/simple" }\n'),
+        (
+            "uv.lock",
+            'source = { registry = "https://me:<<secret:password>>@pypi.example.com/simple" }\n',
+        ),
         ("load.py", 'connect(host="db", password="lantern7")\n'),
         ("load.py", 'DB_PASSWORD: Final[str] = "lantern7"\n'),
         ("load.py", 'password = SecretStr("lantern7")\n'),
@@ -44,7 +52,10 @@ def test_only_a_long_number_is_a_password(value, kind):
         ("load.py", 'smtp.login(user, "lantern7")\n'),
         ("load.py", "password = 84629137\n"),
         ("ab_test.py", 'db = {"pass": "lantern7"}\n'),
-        ("requirements-lock.txt", "--extra-index-url https://pypi.example.com/simple?token=<<secret:api_key>>\n"),
+        (
+            "requirements-lock.txt",
+            "--extra-index-url https://pypi.example.com/simple?token=<<secret:api_key>>\n",
+        ),
         ("load.py", 'API_KEY = "<<secret:api_key>>"\n'),
         ("load.py", '"""Call it with <<secret:github>>."""\n'),
         ("load.py", 'password = "lantern7"\ndef broken(:\n'),

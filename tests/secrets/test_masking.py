@@ -19,7 +19,9 @@ from tests.projects import dlt
         ('url = "https://x.example.com/?token=abc"', MASK, MASK),
     ],
 )
-def test_show_hides_more_of_a_secrets_file_than_of_a_config_file(line, in_config, in_secrets, scratch):
+def test_show_hides_more_of_a_secrets_file_than_of_a_config_file(
+    line, in_config, in_secrets, scratch
+):
     values = scratch.write(dlt(f"[a]\n{line}\n", f"[b]\n{line}\n")).stage().values()
     assert [*values["a"].values(), *values["b"].values()] == [in_config, in_secrets]
 

@@ -8,7 +8,18 @@ import pytest
 from prodgate.reports import Format
 from tests.made_up import KINDS
 
-KEYS = ["password", "api_key", "clientSecret", "TOKEN", "credentials", "note", "host", "log_level", "type", "database"]
+KEYS = [
+    "password",
+    "api_key",
+    "clientSecret",
+    "TOKEN",
+    "credentials",
+    "note",
+    "host",
+    "log_level",
+    "type",
+    "database",
+]
 SHAPES = [
     "{}",
     "postgresql://loader:{}@db.example.com/shop",
@@ -70,7 +81,11 @@ def planted(template, chance, secrets):
     """Most places get a harmless value, so that the profile often loads."""
     first, *others = template.replace("KEY", chance.choice(KEYS)).split("VALUE")
     for rest in others:
-        value = chance.choice(SHAPES).format(secrets.make(chance.choice(KINDS))) if chance.random() < 0.5 else "5"
+        value = (
+            chance.choice(SHAPES).format(secrets.make(chance.choice(KINDS)))
+            if chance.random() < 0.5
+            else "5"
+        )
         first += json.dumps(value) + rest
     return first
 

@@ -2,12 +2,8 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from prodgate.model import Duplicate, KeyPath, Node, Origin, Source, Unreadable
-
-if TYPE_CHECKING:
-    from prodgate.documents.python import Module
 
 Span = tuple[int, int]
 # The span of the key of a value that has none, such as a list's item.
@@ -27,7 +23,7 @@ class Document:
         self.root: Node | None = None
         self.scalars: list[Node] = []
         self.faults: list[Unreadable | Duplicate] = []
-        self.module: Module | None = None
+        self.syntax: object = None  # what the reader of a programming language built
         self.parsed = True
         self._keys_with_hash: list[Span] = []
 

@@ -7,7 +7,7 @@ from dotenv.parser import parse_stream
 
 from prodgate.documents.document import Document
 from prodgate.documents.limits import Refused, Tally
-from prodgate.documents.syntax import known_slip
+from prodgate.documents.syntax import common_syntax_error
 from prodgate.model import Node, Origin, Source
 
 _NAME = re.compile(r"(?:export[^\S\n]+)?('[^']+'|[^=#\s]+)[^\S\n]*(?:=[^\S\n]*)?")
@@ -24,11 +24,17 @@ def read_dotenv(document: Document) -> None:
         start, end = end + len(written) - len(written.lstrip()), end + len(written)
         tally.add((binding.key or "",), start)
         if binding.error and document.parsed:
-            refusal = Refused("a line is not `NAME=value`", "close its quotes, or make it a comment", start)
-            document.faults.append((known_slip(source.text, start) or refusal).fault(source))
+            refusal = Refused(
+                "a line is not `NAME=value`", "close its quotes, or make it a comment", start
+            )
+            document.faults.append(
+                (common_syntax_error(source.text, start) or refusal).fault(source)
+            )
             document.parsed = False
         elif binding.key is not None:
-            table[binding.key] = Node(binding.value, _origin(source, binding.key, binding.value or "", start))
+            table[binding.key] = Node(
+                binding.value, _origin(source, binding.key, binding.value or "", start)
+            )
             document.scalars.append(table[binding.key])
     document.root = Node(table, document.origin)
 

@@ -5,7 +5,7 @@ import re
 
 from prodgate.documents.document import NO_NAME, Document, Span
 from prodgate.documents.limits import MAX_LENGTH, Refused, Tally, too_long
-from prodgate.documents.syntax import known_slip
+from prodgate.documents.syntax import common_syntax_error
 from prodgate.model import KeyPath, Node
 
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]]+')
@@ -16,7 +16,9 @@ def read_json(document: Document) -> None:
     try:
         json.loads(text)
     except json.JSONDecodeError as error:
-        raise known_slip(text, error.pos, error.msg) or _syntax_error(text, error.pos) from None
+        raise common_syntax_error(text, error.pos, error.msg) or _syntax_error(
+            text, error.pos
+        ) from None
     except (RecursionError, ValueError):
         pass  # Too deep, or too long a number: the walk stops at a lower limit, and knows the place.
     walk = _Walk(document)
@@ -34,7 +36,9 @@ def _syntax_error(text: str, offset: int) -> Refused:
     if here.startswith(("//", "/*", "#")):
         return Refused("JSON allows no comments", "delete the comment", offset)
     if here.startswith(("True", "False", "None")):
-        return Refused("JSON does not know Python's constants", "write `true`, `false` or `null`", offset)
+        return Refused(
+            "JSON does not know Python's constants", "write `true`, `false` or `null`", offset
+        )
     fix = "check for a missing comma or bracket, and that keys and text are in double quotes"
     return Refused("it is not valid JSON", fix, offset)
 

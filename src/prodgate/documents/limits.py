@@ -42,7 +42,9 @@ class Tally:
         if len(path) > MAX_DEPTH:
             raise too_deep(offset)
         if path and len(str(path[-1])) > MAX_LENGTH:
-            raise Refused(f"a key has more than {MAX_LENGTH:,} characters", "shorten the key", offset)
+            raise Refused(
+                f"a key has more than {MAX_LENGTH:,} characters", "shorten the key", offset
+            )
 
 
 def check_size(data: bytes, most_bytes: int) -> None:
@@ -57,4 +59,6 @@ def too_deep(offset: int) -> Refused:
 
 
 def too_long(offset: int) -> Refused:
-    return Refused(f"a number has more than {MAX_LENGTH:,} digits", "put the value in quotes", offset)
+    return Refused(
+        f"a number has more than {MAX_LENGTH:,} digits", "put the value in quotes", offset
+    )

@@ -5,7 +5,7 @@ import re
 from codecs import BOM_UTF8
 
 from prodgate.documents.document import Document
-from prodgate.documents.formats import Format
+from prodgate.documents.formats import AnyFormat, Format
 from prodgate.documents.limits import MAX_SEARCHED_BYTES, Refused, TooLarge, check_size
 from prodgate.documents.text_reader import read_text
 from prodgate.model import Source
@@ -22,16 +22,23 @@ def read_limited(path: str) -> bytes:
         return file.read(min(size, MAX_SEARCHED_BYTES) + 1)
 
 
-def legible(data: bytes) -> str:
+def decode_lossy(data: bytes) -> str:
     """The text without what is not UTF-8. Enough is left of any other encoding to recognise a file or a secret by."""
     return _NOT_TEXT.sub("", _decoded(data))
 
 
 def _decoded(data: bytes) -> str:
-    return data.decode(errors="surrogateescape").lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return (
+        data.decode(errors="surrogateescape")
+        .lstrip("\ufeff")
+        .replace("\r\n", "\n")
+        .replace("\r", "\n")
+    )
 
 
-def parse(path: str, data: bytes, form: Format, confidential: bool = False, strict: bool = False) -> Document:
+def parse(
+    path: str, data: bytes, form: AnyFormat, confidential: bool = False, strict: bool = False
+) -> Document:
     """`strict` also refuses what only the tools' own parsers do: a byte order mark, or in YAML a stray tab."""
     try:
         check_size(data, form.most_bytes)
@@ -40,15 +47,17 @@ def parse(path: str, data: bytes, form: Format, confidential: bool = False, stri
     text = _decoded(data)
     source, stray = Source(path, _NOT_TEXT.sub("", text), confidential), _NOT_TEXT.search(text)
     # A script may declare another encoding, which changes only the accents in its strings.
-    if stray and (form is not Format.PYTHON or "\0" in text):
-        return unreadable(source, Refused("it is not UTF-8 text", "save the file as UTF-8", stray.start()))
+    if stray and (isinstance(form, Format) or "\0" in text):
+        return unreadable(
+            source, Refused("it is not UTF-8 text", "save the file as UTF-8", stray.start())
+        )
     document = parse_text(source, form)
     if strict and document.parsed and (fault := _strict_fault(data, source.text, form)):
         document.faults = [fault.fault(source)]
     return document
 
 
-def parse_text(source: Source, form: Format) -> Document:
+def parse_text(source: Source, form: AnyFormat) -> Document:
     document = Document(source)
     try:
         form.read(document)
@@ -69,7 +78,7 @@ def unreadable(source: Source, refusal: Refused) -> Document:
     return document
 
 
-def _strict_fault(data: bytes, text: str, form: Format) -> Refused | None:
+def _strict_fault(data: bytes, text: str, form: AnyFormat) -> Refused | None:
     if form in (Format.YAML, Format.YAML_1_1):
         from prodgate.documents.yaml_syntax import stray_tab
 

@@ -19,11 +19,15 @@ _WHERE_IT_STOPPED = {
 }
 
 
-def known_slip(text: str, offset: int, complaint: str = "") -> Refused | None:
+def common_syntax_error(text: str, offset: int, complaint: str = "") -> Refused | None:
     """For a parser that stopped at `offset`. Its `complaint` is never passed on."""
     if re.search("escape|hex", complaint, re.IGNORECASE):
         backslash = text.rfind("\\", 0, offset + 1)
-        return Refused("a backslash starts no valid escape", "write `\\\\` for a backslash, or use `/`", backslash)
+        return Refused(
+            "a backslash starts no valid escape",
+            "write `\\\\` for a backslash, or use `/`",
+            backslash,
+        )
     for pattern, cause in _WHERE_IT_STOPPED.items():
         if re.match(pattern, text[offset : offset + 1]):
             return Refused(*cause, offset)

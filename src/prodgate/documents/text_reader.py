@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from prodgate.documents.document import Document
 from prodgate.model import Node, Origin, Source
 
-_KEY = re.compile(r"""[\s#{,-]*+(?:export\s+)?["']?([\w.-]++)["']?[ \t]*+(?:=(?!=)|:(?!//))[ \t]*""")
+_KEY = re.compile(
+    r"""[\s#{,-]*+(?:export\s+)?["']?([\w.-]++)["']?[ \t]*+(?:=(?!=)|:(?!//))[ \t]*"""
+)
 _QUOTED = re.compile(r"""("[^"]*"|'[^']*')(?=[\s,}]|$)""")
 _COMMENT = re.compile(r"\s#")
 _PEM_BLOCK = re.compile(r"-----BEGIN [A-Z ]{1,50}-----\n[^-]{1,10000}")
@@ -14,7 +16,10 @@ _PEM_BLOCK = re.compile(r"-----BEGIN [A-Z ]{1,50}-----\n[^-]{1,10000}")
 
 def read_text(document: Document) -> None:
     source = document.source
-    blocks = (Node(block[0], Origin(source, (), *block.span())) for block in _PEM_BLOCK.finditer(source.text))
+    blocks = (
+        Node(block[0], Origin(source, (), *block.span()))
+        for block in _PEM_BLOCK.finditer(source.text)
+    )
     document.scalars = [*_lines(source, containing=""), *blocks]
 
 

@@ -8,7 +8,7 @@ import tomli
 
 from prodgate.documents.document import Document
 from prodgate.documents.limits import Refused
-from prodgate.documents.syntax import known_slip
+from prodgate.documents.syntax import common_syntax_error
 from prodgate.documents.toml_positions import Positions
 from prodgate.model import Duplicate, KeyPath, Node, Origin
 
@@ -23,7 +23,9 @@ def read_toml_1_1(document: Document) -> None:
     except tomli.TOMLDecodeError as error:
         if not error.msg.startswith(_REPEATED):
             fix = "check that text is in quotes, and that each line is `key = value` or `[table]`"
-            raise known_slip(text, error.pos, error.msg) or Refused("it is not valid TOML", fix, error.pos) from None
+            raise common_syntax_error(text, error.pos, error.msg) or Refused(
+                "it is not valid TOML", fix, error.pos
+            ) from None
         # tomli stops at the end of the repeated entry.
         path, name = next((path, name) for end, path, name in positions.entries if end >= error.pos)
         document.faults.append(Duplicate(str(path[-1]), Origin(document.source, path, *name)))
@@ -52,6 +54,10 @@ def _node(document: Document, data: Any, path: KeyPath, positions: Positions) ->
             document.put(table, key, _node(document, value, (*path, key), positions))
         return Node(table, document.container_origin(path, start, name))
     if isinstance(data, list):
-        items = [_node(document, value, (*path, index), positions) for index, value in enumerate(data)]
+        items = [
+            _node(document, value, (*path, index), positions) for index, value in enumerate(data)
+        ]
         return Node(items, document.container_origin(path, start, name))
-    return document.add_scalar(data.isoformat() if isinstance(data, date | time) else data, path, start, end, name)
+    return document.add_scalar(
+        data.isoformat() if isinstance(data, date | time) else data, path, start, end, name
+    )

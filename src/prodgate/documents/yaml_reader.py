@@ -7,7 +7,15 @@ from typing import Any, NamedTuple
 import yaml
 
 from prodgate.documents.document import NO_NAME, Document, Span
-from prodgate.documents.limits import MAX_BYTES, MAX_DEPTH, MAX_VALUES, Refused, Tally, too_deep, too_long
+from prodgate.documents.limits import (
+    MAX_BYTES,
+    MAX_DEPTH,
+    MAX_VALUES,
+    Refused,
+    Tally,
+    too_deep,
+    too_long,
+)
 from prodgate.documents.yaml_scalars import Scalar, scalar_1_1, scalar_1_2
 from prodgate.documents.yaml_syntax import Loader, refusal_for
 from prodgate.model import KeyPath, Node, Origin
@@ -63,23 +71,31 @@ class _Builder:
         root = self._node(self.next_event(), (), NO_NAME)
         self.next_event()
         if not _is(after := self.next_event(), yaml.StreamEndEvent):
-            raise Refused("it holds a second YAML document", "delete this `---`", after.start_mark.index)
+            raise Refused(
+                "it holds a second YAML document", "delete this `---`", after.start_mark.index
+            )
         return root
 
     def _node(self, event: _Event, path: KeyPath, name: Span) -> Node:
         if _is(event, yaml.AliasEvent):
             return self._alias(event, path, name)
-        return self._anchored(event, path, name) if event.anchor else self._content(event, path, name)
+        return (
+            self._anchored(event, path, name) if event.anchor else self._content(event, path, name)
+        )
 
     def _content(self, event: _Event, path: KeyPath, name: Span) -> Node:
         start = event.start_mark.index
         self.tally.add(path, start)
         self.deepest = max(self.deepest, len(path))
         if event.tag and event.tag.startswith(f"{_STANDARD_TAG}python/"):
-            raise Refused("a `!!python` tag asks for code to be run", "write the value itself", start)
+            raise Refused(
+                "a `!!python` tag asks for code to be run", "write the value itself", start
+            )
         if _is(event, yaml.ScalarEvent):
             return self._scalar(event, path, name)
-        content = self._sequence(path) if _is(event, yaml.SequenceStartEvent) else self._mapping(path)
+        content = (
+            self._sequence(path) if _is(event, yaml.SequenceStartEvent) else self._mapping(path)
+        )
         return Node(content, self.document.container_origin(path, start, name))
 
     def _anchored(self, event: _Event, path: KeyPath, name: Span) -> Node:
@@ -136,7 +152,9 @@ class _Builder:
         except OverflowError:
             raise too_long(event.start_mark.index) from None
         except ValueError:
-            raise Refused("a number or date is malformed", "put the value in quotes", event.start_mark.index) from None
+            raise Refused(
+                "a number or date is malformed", "put the value in quotes", event.start_mark.index
+            ) from None
 
     def _sequence(self, path: KeyPath) -> list[Node]:
         items: list[Node] = []
@@ -185,5 +203,7 @@ def _is(event: _Event, kind: type[yaml.Event]) -> bool:
 def _inherited(merge: Node) -> dict[str, Node]:
     parents = merge.value if isinstance(merge.value, list) else [merge]
     if not all(isinstance(parent.value, dict) for parent in parents):
-        raise Refused("`<<` merges something that is not a map", "write `<<: *anchor`", merge.origin.start)
+        raise Refused(
+            "`<<` merges something that is not a map", "write `<<: *anchor`", merge.origin.start
+        )
     return {key: node for parent in reversed(parents) for key, node in parent.table.items()}

@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 
 from prodgate.documents.limits import Refused, too_deep
-from prodgate.documents.syntax import known_slip
+from prodgate.documents.syntax import common_syntax_error
 from prodgate.model import Source
 
 # libyaml, where PyYAML was built with it, is about ten times as fast.
@@ -22,7 +22,11 @@ _BRACKETS = {"[": 1, "{": 1, "]": -1, "}": -1}
 def refusal_for(error: yaml.YAMLError | UnicodeError, source: Source) -> Refused:
     if not isinstance(error, yaml.MarkedYAMLError):
         control = yaml.reader.Reader.NON_PRINTABLE.search(source.text)
-        return Refused("it holds a control character", "delete the character", control.start() if control else 0)
+        return Refused(
+            "it holds a control character",
+            "delete the character",
+            control.start() if control else 0,
+        )
     problem = error.problem or ""
     mark: Any = error.context_mark if problem in _UNFINISHED else error.problem_mark
     if "nesting" in problem:
@@ -30,9 +34,15 @@ def refusal_for(error: yaml.YAMLError | UnicodeError, source: Source) -> Refused
     start, end = source.line_span(source.line_of(mark.index))
     indent = re.match(r"\s*", source.text[start:end])
     if indent and "\t" in indent[0]:
-        return Refused("YAML allows no tabs in indentation", "indent with spaces", start + indent[0].index("\t"))
+        return Refused(
+            "YAML allows no tabs in indentation",
+            "indent with spaces",
+            start + indent[0].index("\t"),
+        )
     fix = "check the indentation, give each key its own line, and quote text that holds `: ` or starts with a symbol"
-    return known_slip(source.text, mark.index, problem) or Refused("it is not valid YAML", fix, mark.index)
+    return common_syntax_error(source.text, mark.index, problem) or Refused(
+        "it is not valid YAML", fix, mark.index
+    )
 
 
 def stray_tab(text: str) -> Refused | None:
@@ -40,7 +50,11 @@ def stray_tab(text: str) -> Refused | None:
     offset = next(_stray_tabs(text), None) if "\t" in text else None
     if offset is None:
         return None
-    return Refused("it holds a tab outside quotes, which the tool refuses", "replace the tab with a space", offset)
+    return Refused(
+        "it holds a tab outside quotes, which the tool refuses",
+        "replace the tab with a space",
+        offset,
+    )
 
 
 def _stray_tabs(text: str) -> Iterator[int]:
@@ -49,7 +63,11 @@ def _stray_tabs(text: str) -> Iterator[int]:
     while token := scanner.get_token():
         start, end = token.start_mark.index, token.end_mark.index
         if not depth:
-            yield from (found.start() for found in _TAB_OR_COMMENT.finditer(text, position, start) if found[0] == "\t")
+            yield from (
+                found.start()
+                for found in _TAB_OR_COMMENT.finditer(text, position, start)
+                if found[0] == "\t"
+            )
         if getattr(token, "plain", False) and "\t" in text[start:end]:
             yield text.index("\t", start)
         position, depth = max(position, end), depth + _BRACKETS.get(token.id, 0)

@@ -20,7 +20,9 @@ def read_baseline(path: str) -> set[str]:
         case {"version": 1, "findings": list(findings)} if all(map(_has_fingerprint, findings)):
             return {finding["fingerprint"] for finding in findings}
         case {"version": int(version), "findings": _} if version > 1:
-            raise CannotCheck(f"the baseline {path} is from a later release\nhelp: upgrade prodgate")
+            raise CannotCheck(
+                f"the baseline {path} is from a later release\nhelp: upgrade prodgate"
+            )
     raise CannotCheck(f"the baseline {path} is not a JSON report of prodgate's\n{fix}")
 
 

@@ -4,9 +4,8 @@ import posixpath
 from collections.abc import Callable, Collection
 from typing import NamedTuple, NoReturn
 
-from prodgate import shapes
+from prodgate import schema_validation
 from prodgate.documents import Document, Format
-from prodgate.files import Repository, ancestors, glob_pattern
 from prodgate.model import (
     CannotCheck,
     Duplicate,
@@ -22,6 +21,7 @@ from prodgate.model import (
     same_profile,
 )
 from prodgate.secrets import mask_text
+from prodgate.workspace import Snapshot, ancestors, glob_pattern
 
 FILE_NAME = "prodgate.toml"
 _PYPROJECT = "pyproject.toml"
@@ -29,7 +29,9 @@ _PYPROJECT = "pyproject.toml"
 
 def refuse(origin: Origin, problem: str, fix: str = "") -> NoReturn:
     """End the run over a mistake in a file that configures prodgate."""
-    raise CannotCheck(f"{origin.describe()}: {mask_text(problem)}" + (f"\nhelp: {mask_text(fix)}" if fix else ""))
+    raise CannotCheck(
+        f"{origin.describe()}: {mask_text(problem)}" + (f"\nhelp: {mask_text(fix)}" if fix else "")
+    )
 
 
 def root_of(document: Document) -> Node:
@@ -55,8 +57,10 @@ class Config(NamedTuple):
         root = root_of(document)
         if document.source.path.endswith(_PYPROJECT):
             fix = "add that table, or pass a prodgate.toml"
-            root = root.get("tool", "prodgate") or refuse(root.origin, "there is no `[tool.prodgate]`", fix)
-        if faults := shapes.check(root, shapes.schema("prodgate")):
+            root = root.get("tool", "prodgate") or refuse(
+                root.origin, "there is no `[tool.prodgate]`", fix
+            )
+        if faults := schema_validation.check(root, schema_validation.schema("prodgate")):
             # An unknown key often explains why another is absent.
             first = min(faults, key=lambda fault: (isinstance(fault, Mismatch), fault.origin.start))
             refuse(first.origin, *_worded(first, root.origin.key))
@@ -68,7 +72,11 @@ class Config(NamedTuple):
     def profile(self, name: str, defined: Collection[str] = ()) -> Node:
         """A profile's table. `prod` and `production` stand for each other, unless the project has `defined` both."""
         tables = self.root.at("profile").table
-        aliases = (table for other, table in tables.items() if same_profile(other, name) and other not in defined)
+        aliases = (
+            table
+            for other, table in tables.items()
+            if same_profile(other, name) and other not in defined
+        )
         return tables.get(name) or next(aliases, Node({}))
 
     def path(self, relative: str) -> str:
@@ -87,8 +95,8 @@ class Config(NamedTuple):
 class Configs:
     """The configuration of each folder: the nearest one at or above it."""
 
-    def __init__(self, repository: Repository) -> None:
-        self.repository = repository
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
         self._by_folder: dict[str, Config] = {}
 
     def __call__(self, folder: str) -> Config:
@@ -101,15 +109,19 @@ class Configs:
         return self._by_folder[folder]
 
     def _own(self, folder: str) -> Config | None:
-        names = self.repository.names(folder)
+        names = self.snapshot.names(folder)
         if FILE_NAME in names:
-            return Config.load(self.repository.document(posixpath.join(folder, FILE_NAME), Format.TOML), folder)
+            return Config.load(
+                self.snapshot.document(posixpath.join(folder, FILE_NAME), Format.TOML), folder
+            )
         path = posixpath.join(folder, _PYPROJECT)
-        if _PYPROJECT not in names or "prodgate" not in (text := self.repository.peek(path) or ""):
+        if _PYPROJECT not in names or "prodgate" not in (text := self.snapshot.peek(path) or ""):
             return None
-        document = self.repository.document(path, Format.TOML)
+        document = self.snapshot.document(path, Format.TOML)
         # A pyproject.toml that will not parse is our business only if it was meant to configure us.
-        configures_us = document.root.get("tool", "prodgate") if document.root else "tool.prodgate" in text
+        configures_us = (
+            document.root.get("tool", "prodgate") if document.root else "tool.prodgate" in text
+        )
         return Config.load(document, folder) if configures_us else None
 
 
@@ -126,11 +138,13 @@ def _worded(fault: Mismatch | UnknownKey, table: KeyPath) -> tuple[str, str]:
         return f"{subject} must be {fault.expected}", fault.fix
     if key == ("tool",):
         return "unknown key `tool`", "delete `tool.prodgate`, which only pyproject.toml needs"
-    return f"unknown key `{fault.name}`", did_you_mean(fault.name, fault.known) or f"use {quoted(fault.known, 'or')}"
+    return f"unknown key `{fault.name}`", did_you_mean(
+        fault.name, fault.known
+    ) or f"use {quoted(fault.known, 'or')}"
 
 
 def _home_of(key: str | int, table: KeyPath) -> str | None:
-    top = shapes.schema("prodgate")["properties"]
+    top = schema_validation.schema("prodgate")["properties"]
     if key in top:
         return f"directly under `[{dotted(table)}]`" if table else "above the first table"
     if key in top["profile"]["additionalProperties"]["properties"]:

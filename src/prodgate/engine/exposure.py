@@ -3,22 +3,38 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 
+from prodgate.analysis.python import PYTHON
 from prodgate.documents import DOCSTRING, Document, Format, entries
-from prodgate.engine.fields import Fields
 from prodgate.engine.project import OpenProject
-from prodgate.files import ConfigFile, Site, ancestors, dependency_format, globbed, is_dotenv, is_template, is_test
-from prodgate.files.site import skipped
+from prodgate.engine.sensitivity import Sensitivities
 from prodgate.model import Computed, ExposedFile, Node, Profile, Unreadable
 from prodgate.secrets import may_hold_secret
+from prodgate.workspace import (
+    ConfigFile,
+    ProjectFiles,
+    ancestors,
+    dependency_format,
+    globbed,
+    is_dotenv,
+    is_template,
+    is_test,
+)
+from prodgate.workspace.project_files import skipped
 
 
 def exposed_documents(project: OpenProject) -> list[Document]:
     return list({document.source.path: document for document in _documents(project)}.values())
 
 
-def exposed_files(documents: Sequence[Document], project: OpenProject, fields: Fields) -> list[ExposedFile]:
-    site, found = project.site, []
-    secrets_files = {path for glob in project.tool.SECRETS_FILES for path in globbed(site.files, site.path(glob))}
+def exposed_files(
+    documents: Sequence[Document], project: OpenProject, fields: Sensitivities
+) -> list[ExposedFile]:
+    project_files, found = project.project_files, []
+    secrets_files = {
+        path
+        for glob in project.tool.secrets_files
+        for path in globbed(project_files.files, project_files.path(glob))
+    }
     for document in documents:
         path, (values, prose) = document.source.path, _values_and_prose(document)
         template = is_template(path)
@@ -27,7 +43,7 @@ def exposed_files(documents: Sequence[Document], project: OpenProject, fields: F
                 document.source,
                 values=[(node, fields(node)) for node in values],
                 comments=prose,
-                tracked=path in project.repository.tracked,
+                tracked=path in project.snapshot.tracked,
                 template=template,
                 for_secrets=path in secrets_files and not template,
             )
@@ -39,7 +55,9 @@ def unsearched(documents: Sequence[Document], profiles: Sequence[Profile]) -> li
     """A file past a limit may hold a secret. That must be said, unless its tool has already spoken of it."""
     spoken_of = {fact.origin.source for profile in profiles for fact in profile.facts(Unreadable)}
     spoken_of |= {fact.origin.source for profile in profiles for fact in profile.facts(Computed)}
-    refused = (one for one in documents if not (one.parsed or one.scalars or one.source in spoken_of))
+    refused = (
+        one for one in documents if not (one.parsed or one.scalars or one.source in spoken_of)
+    )
     return [fact for document in refused for fact in skipped(document)]
 
 
@@ -58,24 +76,32 @@ def _values_and_prose(document: Document) -> tuple[list[Node], list[Node]]:
 
 def _documents(project: OpenProject) -> Iterator[Document]:
     """What lies above a project's root may serve many projects, and is read for the first of them only."""
-    site, repository, workspace = project.site, project.repository, project.workspace
-    above = filter(workspace.first_visit, list(ancestors(site.root))[1:])
-    shared = [posixpath.join(folder, name) for folder in above for name in sorted(repository.names(folder))]
-    others = filter(None, (_other_file(path, site.root) for path in [*site.files, *shared]))
+    project_files, snapshot, workspace = project.project_files, project.snapshot, project.workspace
+    above = filter(workspace.first_visit, list(ancestors(project_files.root))[1:])
+    shared = [
+        posixpath.join(folder, name) for folder in above for name in sorted(snapshot.names(folder))
+    ]
+    others = filter(
+        None, (_other_file(path, project_files.root) for path in [*project_files.files, *shared])
+    )
     is_excluded = project.config.matcher(project.config.texts("exclude"))
-    for file in [*project.reader.config_files(), *_scripts(site), *others]:
-        if repository.is_exposed(file.path) and (file.path == site.named or not is_excluded(file.path)):
-            yield site.read(file)
-    for document in filter(None, [project.config.document, *workspace.variables.documents.values()]):
+    for file in [*project.reader.config_files(), *_scripts(project_files), *others]:
+        if snapshot.is_exposed(file.path) and (
+            file.path == project_files.named or not is_excluded(file.path)
+        ):
+            yield project_files.read(file)
+    for document in filter(
+        None, [project.config.document, *workspace.variables.documents.values()]
+    ):
         path = document.source.path
-        if repository.is_exposed(path) and workspace.first_visit(path):
-            yield site.documents.setdefault(path, document)
+        if snapshot.is_exposed(path) and workspace.first_visit(path):
+            yield project_files.documents.setdefault(path, document)
 
 
-def _scripts(site: Site) -> Iterator[ConfigFile]:
-    for path in site.scripts:
-        if path in site.documents or may_hold_secret(site.text(path)):
-            yield ConfigFile(path, Format.PYTHON)
+def _scripts(project_files: ProjectFiles) -> Iterator[ConfigFile]:
+    for path in project_files.scripts:
+        if path in project_files.documents or may_hold_secret(project_files.text(path)):
+            yield ConfigFile(path, PYTHON)
 
 
 def _other_file(path: str, root: str) -> ConfigFile | None:

@@ -5,10 +5,20 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from hashlib import sha256
 
-from prodgate.engine.frames import Frames
 from prodgate.engine.project import OpenProject
 from prodgate.engine.raising import Raised
-from prodgate.model import FailOn, Field, Finding, Level, Node, Origin, Source, dotted, printable
+from prodgate.engine.snippets import Snippets
+from prodgate.model import (
+    FailOn,
+    Finding,
+    Level,
+    Node,
+    Origin,
+    Sensitivity,
+    Source,
+    dotted,
+    printable,
+)
 from prodgate.secrets import MASK, mask_text
 
 _LONGEST_TEXT = 4000
@@ -19,13 +29,19 @@ class Findings:
         self._by_identity: dict[tuple[object, ...], Finding] = {}
 
     def add(
-        self, raised: Iterable[Raised], project: OpenProject, field_of: Callable[[Node], Field], fail_on: FailOn
+        self,
+        raised: Iterable[Raised],
+        project: OpenProject,
+        field_of: Callable[[Node], Sensitivity],
+        fail_on: FailOn,
     ) -> None:
-        frames: dict[str, Frames | None] = {}
+        frames: dict[str, Snippets | None] = {}
         for one in raised:
-            identity = (project.repository.root, *one.identity)
+            identity = (project.snapshot.root, *one.identity)
             known = self._by_identity.get(identity)
-            profiles = tuple(dict.fromkeys([*(known.profiles if known else ()), *map(_safe, one.profiles)]))
+            profiles = tuple(
+                dict.fromkeys([*(known.profiles if known else ()), *map(_safe, one.profiles)])
+            )
             if known is None or (one.level is Level.ERROR and known.level is not Level.ERROR):
                 path = one.source.path
                 if path not in frames:
@@ -36,28 +52,38 @@ class Findings:
     def in_order(self) -> list[Finding]:
         """Findings that share rule, file and key are told apart by their order."""
         findings, seen = [], Counter[str]()
-        for finding in sorted(self._by_identity.values(), key=lambda f: (f.file, f.line, f.column, f.id, f.message)):
+        for finding in sorted(
+            self._by_identity.values(), key=lambda f: (f.file, f.line, f.column, f.id, f.message)
+        ):
             seen[finding.fingerprint] += 1
-            name = f"{finding.fingerprint}\0{seen[finding.fingerprint]}".encode(errors="backslashreplace")
+            name = f"{finding.fingerprint}\0{seen[finding.fingerprint]}".encode(
+                errors="backslashreplace"
+            )
             findings.append(finding._replace(fingerprint=sha256(name).hexdigest()[:32]))
         return findings
 
 
-def _frames(source: Source, project: OpenProject, field_of: Callable[[Node], Field]) -> Frames | None:
+def _frames(
+    source: Source, project: OpenProject, field_of: Callable[[Node], Sensitivity]
+) -> Snippets | None:
     known = (
-        project.site.documents.get(source.path),
+        project.project_files.documents.get(source.path),
         project.workspace.variables.documents.get(source.path),
         project.config.document,
     )
-    document = next((document for document in known if document and document.source is source), None)
-    return Frames(document, field_of) if document else None
+    document = next(
+        (document for document in known if document and document.source is source), None
+    )
+    return Snippets(document, field_of) if document else None
 
 
 def _safe(text: str) -> str:
     return printable(mask_text(text))[:_LONGEST_TEXT]
 
 
-def _finding(raised: Raised, project: OpenProject, frames: Frames | None, fail_on: FailOn) -> Finding:
+def _finding(
+    raised: Raised, project: OpenProject, frames: Snippets | None, fail_on: FailOn
+) -> Finding:
     rule, problem, source, level, _ = raised
     start, end = problem.at.span
     line = source.line_of(start)
@@ -66,8 +92,10 @@ def _finding(raised: Raised, project: OpenProject, frames: Frames | None, fail_o
     frame = frames.frame(line, (start, end), hidden) if frames else None
     column = start - line_start + 1
     # The width of a masked value would give away its length.
-    width = frame.end - frame.start if frame and hidden else min(end, line_end) - start if frame else 1
-    file, key = project.repository.shown(source.path), _safe(dotted(problem.at.key))
+    width = (
+        frame.end - frame.start if frame and hidden else min(end, line_end) - start if frame else 1
+    )
+    file, key = project.snapshot.shown(source.path), _safe(dotted(problem.at.key))
     return Finding(
         id=rule.id,
         rule=rule.name,
@@ -81,7 +109,7 @@ def _finding(raised: Raised, project: OpenProject, frames: Frames | None, fail_o
         end_column=min(column + max(width, 1), max(line_end - line_start + 1, column + 1)),
         key=key,
         variable=problem.at.variable and _safe(problem.at.variable),
-        tool=project.tool.NAME,
+        tool=project.tool.name,
         project=project.shown_root,
         profiles=(),
         frame=frame,
@@ -101,5 +129,7 @@ def _without(hidden: list[Node], text: str) -> str:
 
 def _note(overrode: Origin | None) -> str:
     return (
-        printable(f"this overrides {overrode.describe()}") if overrode and overrode != Origin(key=overrode.key) else ""
+        printable(f"this overrides {overrode.describe()}")
+        if overrode and overrode != Origin(key=overrode.key)
+        else ""
     )

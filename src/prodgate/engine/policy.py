@@ -21,12 +21,12 @@ from jsonschema.protocols import Validator
 from referencing import Registry, Resource
 from referencing.exceptions import Unresolvable
 
-from prodgate import shapes
+from prodgate import schema_validation
 from prodgate.documents import Document, Format
 from prodgate.engine.config import Config, refuse, root_of
 from prodgate.engine.session import Workspace
-from prodgate.files import is_yaml
 from prodgate.model import Mismatch, Node, Origin, dotted
+from prodgate.workspace import is_yaml
 
 _URL = re.compile(r"[A-Za-z][\w+.-]*:|//")
 # By a part of their URLs, which people spell in several ways.
@@ -42,15 +42,21 @@ _FORBIDDEN: dict[str, Any] = {"not": {}, "x-expected": "left out", "x-fix": "del
 def violations(values: Node, config: Config, workspace: Workspace) -> Iterator[Mismatch]:
     for entry in config.root.at("schemas").items:
         try:
-            faults = shapes.check_with(values, _validator(workspace, entry.text, entry.origin))
+            faults = schema_validation.check_with(
+                values, _validator(workspace, entry.text, entry.origin)
+            )
         except (Unresolvable, RecursionError, re.error):
             fix = "look in it for a `$ref` that leads to itself, an `$id` below its top, or a faulty pattern"
             refuse(entry.origin, "this schema cannot be applied", fix)
         for fault in faults:
             if isinstance(fault, Mismatch):
                 yield fault._replace(policy=entry.text)
-            elif fault.origin.source or fault.origin.variable:  # A tool's default cannot be deleted.
-                yield Mismatch(fault.origin, _FORBIDDEN["x-expected"], _FORBIDDEN["x-fix"], policy=entry.text)
+            elif (
+                fault.origin.source or fault.origin.variable
+            ):  # A tool's default cannot be deleted.
+                yield Mismatch(
+                    fault.origin, _FORBIDDEN["x-expected"], _FORBIDDEN["x-fix"], policy=entry.text
+                )
 
 
 @lru_cache(maxsize=32)
@@ -64,18 +70,22 @@ class _SchemaFiles:
     """A schema and every file that it refers to. All are read first, so a bad `$ref` is refused even if unreached."""
 
     def __init__(self, workspace: Workspace, listed_at: Origin) -> None:
-        self.workspace, self.repository = workspace, workspace.repository
+        self.workspace, self.snapshot = workspace, workspace.snapshot
         # A configuration that is not among the repository's files came from --config, and so do its schemas.
-        self._on_disk = not self.repository.has(_file_of(listed_at))
+        self._on_disk = not self.snapshot.has(_file_of(listed_at))
         self._schemas: dict[str, Resource[Any]] = {}
         self._references: dict[str, Origin] = {}
 
     def load(self, name: str, named_at: Origin) -> str:
         """Read the file at a path from the file that names it, and give its URI."""
         if _URL.match(name):
-            refuse(named_at, "prodgate fetches no schema", "copy it beside this file, and write its path here")
+            refuse(
+                named_at,
+                "prodgate fetches no schema",
+                "copy it beside this file, and write its path here",
+            )
         path = os.path.normpath(os.path.join(os.path.dirname(_file_of(named_at)), name))
-        uri = Path(self.repository.root, path).as_uri()
+        uri = Path(self.snapshot.root, path).as_uri()
         if uri not in self._schemas:
             root = root_of(self._document(path, named_at))
             self._schemas[uri] = _resource(root)
@@ -94,11 +104,15 @@ class _SchemaFiles:
 
     def _document(self, path: str, named_at: Origin) -> Document:
         form = Format.YAML if is_yaml(path) else Format.JSON
-        full = os.path.join(self.repository.root, path)
-        if not (os.path.isfile(full) if self._on_disk else self.repository.has(path)):
+        full = os.path.join(self.snapshot.root, path)
+        if not (os.path.isfile(full) if self._on_disk else self.snapshot.has(path)):
             fix = "correct the path, which starts from this file's folder, or `git add` the schema"
             refuse(named_at, f"there is no schema {path}", fix)
-        return self.workspace.given(full, form) if self._on_disk else self.repository.document(path, form)
+        return (
+            self.workspace.given(full, form)
+            if self._on_disk
+            else self.snapshot.document(path, form)
+        )
 
 
 def _file_of(origin: Origin) -> str:
@@ -107,10 +121,14 @@ def _file_of(origin: Origin) -> str:
 
 def _resource(root: Node) -> Resource[Any]:
     """A file's schema, without the `$id` that would turn its relative references into URLs."""
-    named = (dialect for part, dialect in _OLDER_DIALECTS.items() if part in root.at("$schema").text)
+    named = (
+        dialect for part, dialect in _OLDER_DIALECTS.items() if part in root.at("$schema").text
+    )
     dialect, schema = next(named, Draft202012Validator), _spelt_out(root)
     if not isinstance(schema, dict):
-        refuse(root.origin, "a schema must be a table of keywords", 'start with `{"properties": {}}`')
+        refuse(
+            root.origin, "a schema must be a table of keywords", 'start with `{"properties": {}}`'
+        )
     try:
         dialect.check_schema(schema)
     except SchemaError as error:
@@ -128,7 +146,9 @@ def _spelt_out(node: Node, parent: str = "") -> Any:
     if not node.table:
         return node.value
     forbidden = {
-        key: _FORBIDDEN for key, child in node.table.items() if parent == "properties" and child.value is False
+        key: _FORBIDDEN
+        for key, child in node.table.items()
+        if parent == "properties" and child.value is False
     }
     return {key: _spelt_out(child, key) for key, child in node.table.items()} | forbidden
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from prodgate.engine.rulebook import describe_crash
+from prodgate.engine.rulebook import checks_in, describe_crash
 from prodgate.model import CannotCheck, Level, Origin, Problem, Profile, Project, Rule, Source
 
 
@@ -32,7 +32,18 @@ class Raised(NamedTuple):
 
 
 def run_rules(rules: Iterable[Active], project: Project) -> list[Raised]:
-    return [raised for active in rules for raised in _run(active, project)]
+    every: list[Raised] = []
+    for active in rules:
+        if active.rule.check:
+            every += _run(active, project)
+        for check in [*checks_in(project.tool), *checks_in("python"), *checks_in("deployments")]:
+            if check.rule == active.rule.name:
+                rule = active.rule._replace(check=check.function, whole_project=check.whole_project)
+                every += [
+                    one._replace(rule=active.rule)
+                    for one in _run(Active(rule, active.level), project)
+                ]
+    return every
 
 
 def one_per_value(raised: list[Raised]) -> list[Raised]:
@@ -41,7 +52,11 @@ def one_per_value(raised: list[Raised]) -> list[Raised]:
     for one in raised:
         if (rank := one.rule.precedence) is not None and one.level is Level.ERROR:
             first[one.value] = min(rank, first.get(one.value, rank))
-    return [one for one in raised if (rank := one.rule.precedence) is None or rank <= first.get(one.value, rank)]
+    return [
+        one
+        for one in raised
+        if (rank := one.rule.precedence) is None or rank <= first.get(one.value, rank)
+    ]
 
 
 def _run(active: Active, project: Project) -> Iterator[Raised]:
@@ -60,20 +75,28 @@ def _run(active: Active, project: Project) -> Iterator[Raised]:
 
 def _problems(rule: Rule, subject: Profile | Project) -> list[Problem]:
     try:
-        problems = list(rule.check(subject))
+        problems = list(rule.check(subject) if rule.check else ())
     except CannotCheck:
         raise
     except Exception as error:
         raise CannotCheck(f"rule `{rule.name}` failed: {describe_crash(error)}") from None
-    if problems and not all(isinstance(one, Problem) and isinstance(one.at, Origin) for one in problems):
+    if problems and not all(
+        isinstance(one, Problem) and isinstance(one.at, Origin) for one in problems
+    ):
         raise CannotCheck(f"rule `{rule.name}` must yield `Problem`s, each at an `Origin`")
     return problems
 
 
-def _raised(active: Active, problem: Problem, fallback: Origin, profiles: tuple[str, ...]) -> Raised:
+def _raised(
+    active: Active, problem: Problem, fallback: Origin, profiles: tuple[str, ...]
+) -> Raised:
     """A default has no line of its own, so it is located at its profile."""
     rule, forced = active
-    at = problem.at if problem.at.source else fallback._replace(key=problem.at.key, variable=problem.at.variable)
+    at = (
+        problem.at
+        if problem.at.source
+        else fallback._replace(key=problem.at.key, variable=problem.at.variable)
+    )
     if at.source is None:
         raise CannotCheck(f"rule `{rule.name}` found a problem that has no place in any file")
     is_minor = problem.minor or (problem.release is not None and not problem.release.pinned)

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from prodgate.engine.config import refuse
-from prodgate.model import CannotCheck, Origin, Rule, did_you_mean
+from prodgate.model import CannotCheck, Check, Origin, Rule, did_you_mean
 
 ENTRY_POINT_GROUP = "prodgate.rules"
 
@@ -45,8 +45,25 @@ class Rulebook:
 
 @cache
 def _installed() -> list[Rule]:
-    built_in = sorted(_rules_of(import_module("prodgate.rules")), key=lambda rule: (rule.id[:2] == "PG", rule.id))
+    built_in = sorted(_built_in_rules(), key=lambda rule: (rule.id[:2] == "PG", rule.id))
     return [*built_in, *_from_entry_points()]
+
+
+def _built_in_rules() -> Iterator[Rule]:
+    package = import_module("prodgate.rules")
+    for found in pkgutil.iter_modules(package.__path__):
+        module = import_module(f"{package.__name__}.{found.name}")
+        yield from (value for value in vars(module).values() if isinstance(value, Rule))
+
+
+@cache
+def checks_in(folder: str) -> list[Check]:
+    package = import_module(f"prodgate.rules.{folder}")
+    found: list[Check] = []
+    for info in pkgutil.iter_modules(package.__path__):
+        module = import_module(f"{package.__name__}.{info.name}")
+        found += (value for value in vars(module).values() if isinstance(value, Check))
+    return found
 
 
 def _from_entry_points() -> Iterator[Rule]:
@@ -55,7 +72,11 @@ def _from_entry_points() -> Iterator[Rule]:
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         loaded = _guarded(entry.name, entry.load)
         yield from (
-            [loaded] if isinstance(loaded, Rule) else _rules_of(loaded) if isinstance(loaded, ModuleType) else ()
+            [loaded]
+            if isinstance(loaded, Rule)
+            else _rules_of(loaded)
+            if isinstance(loaded, ModuleType)
+            else ()
         )
 
 
@@ -76,7 +97,9 @@ def _in_folder(folder: str) -> list[Rule]:
     sys.modules.setdefault(package.__name__, package)
     rules = _guarded(folder, lambda: list(dict.fromkeys(_rules_of(package))))
     if not (isinstance(rules, list) and rules):
-        raise CannotCheck(f"--rules {folder} holds no rule: a module needs a function under `@rule`")
+        raise CannotCheck(
+            f"--rules {folder} holds no rule: a module needs a function under `@rule`"
+        )
     return rules
 
 

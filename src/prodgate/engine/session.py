@@ -11,9 +11,9 @@ from prodgate.documents import Document, Format, parse, read_limited
 from prodgate.engine.config import Config, Configs
 from prodgate.engine.discovery import Finder, Place
 from prodgate.engine.variables import Variables
-from prodgate.files import Repository, View, ancestors
 from prodgate.model import CannotCheck, joined
-from prodgate.tools import TOOLS
+from prodgate.tools.registry import TOOLS
+from prodgate.workspace import Snapshot, View, ancestors
 
 _CLASS_TARGET = re.compile(r"(.+):(\w+)")
 
@@ -31,17 +31,17 @@ class Request(NamedTuple):
 class Workspace:
     """One repository, with the configuration and variables that apply in it. `searched` lists the folders asked for."""
 
-    def __init__(self, repository: Repository, request: Request) -> None:
-        self.repository = repository
+    def __init__(self, snapshot: Snapshot, request: Request) -> None:
+        self.snapshot = snapshot
         self.searched: list[str] = []
         self._visited: set[str] = set()
-        self.config_of: Callable[[str], Config] = Configs(repository)
+        self.config_of: Callable[[str], Config] = Configs(snapshot)
         if request.config:
             central = self._central(request.config)
             self.config_of = lambda folder: central
-        self.finder = Finder(repository, self.config_of)
+        self.finder = Finder(snapshot, self.config_of)
         self.variables = Variables(
-            repository, [self.given(path, Variables.format_of(path)) for path in request.env_files]
+            snapshot, [self.given(path, Variables.format_of(path)) for path in request.env_files]
         )
 
     def first_visit(self, path: str) -> bool:
@@ -53,7 +53,7 @@ class Workspace:
     def given(self, path: str, form: Format) -> Document:
         """A file that the user named, wherever it is. One outside the repository keeps its absolute path."""
         real = os.path.realpath(path)
-        name = self.repository.relative(real) or real
+        name = self.snapshot.relative(real) or real
         try:
             return parse(name, read_limited(path), form, confidential=form is Format.DOTENV)
         except OSError as error:
@@ -62,18 +62,25 @@ class Workspace:
     def _central(self, path: str) -> Config:
         document = self.given(path, Format.TOML)
         inside = not os.path.isabs(document.source.path)
-        return Config.load(document, posixpath.dirname(document.source.path) if inside else "", inside)
+        return Config.load(
+            document, posixpath.dirname(document.source.path) if inside else "", inside
+        )
 
     def module_file(self, module: str, start: str) -> str | None:
         """The file of `package.module` or `file.py`: from the starting folder if it is there, else from anywhere."""
         if module.endswith(".py"):
             path = posixpath.normpath(posixpath.join(start, module))
-            return path if self.repository.has(path) else None
+            return path if self.snapshot.has(path) else None
         stem = module.replace(".", "/")
-        nearby = [posixpath.join(above, inner) for above in ancestors(start) for inner in ("", "src")]
-        for folder in [*nearby, *self.repository.walk(start)]:
-            for path in (posixpath.join(folder, f"{stem}.py"), posixpath.join(folder, stem, "__init__.py")):
-                if self.repository.has(path):
+        nearby = [
+            posixpath.join(above, inner) for above in ancestors(start) for inner in ("", "src")
+        ]
+        for folder in [*nearby, *self.snapshot.walk(start)]:
+            for path in (
+                posixpath.join(folder, f"{stem}.py"),
+                posixpath.join(folder, stem, "__init__.py"),
+            ):
+                if self.snapshot.has(path):
                     return path
         return None
 
@@ -93,7 +100,7 @@ def jobs_for(request: Request) -> Iterator[list[Job]]:
         yield planner.jobs()
     finally:
         for workspace in planner.workspaces.values():
-            workspace.repository.close()
+            workspace.snapshot.close()
 
 
 class _Planner:
@@ -103,29 +110,42 @@ class _Planner:
 
     def jobs(self) -> list[Job]:
         request = self.request
-        files = [name for name in request.profiles if re.search(r"[./]", name) and os.path.isfile(name)]
+        files = [
+            name for name in request.profiles if re.search(r"[./]", name) and os.path.isfile(name)
+        ]
         names = tuple(name for name in request.profiles if name not in files)
         by_name = bool(names) or not files
-        found = [job for target in request.targets or (["."] if by_name else []) for job in self._of_target(target)]
+        found = [
+            job
+            for target in request.targets or (["."] if by_name else [])
+            for job in self._of_target(target)
+        ]
         jobs = [job._replace(profiles=names) for job in found if by_name]
         jobs += [job for path in files for job in self._of_profile_file(path, found)]
         return sorted(
-            dict.fromkeys(jobs), key=lambda job: (job.workspace.repository.root, job.place.root, job.place.tool.NAME)
+            dict.fromkeys(jobs),
+            key=lambda job: (job.workspace.snapshot.root, job.place.root, job.place.tool.name),
         )
 
     def _locate(self, path: str) -> tuple[Workspace, str]:
         is_folder = os.path.isdir(path)
         folder = os.path.realpath(path if is_folder else os.path.dirname(os.path.abspath(path)))
-        root = Repository.root_for(folder)
+        root = Snapshot.root_for(folder)
         if root not in self.workspaces:
-            repository = Repository(root, self.request.view, [tool.SETTINGS_FOLDER for tool in TOOLS])
-            self.workspaces[root] = Workspace(repository, self.request)
-        repository = self.workspaces[root].repository
-        relative = repository.relative(folder if is_folder else os.path.join(folder, os.path.basename(path)))
+            snapshot = Snapshot(
+                root, self.request.view, [name for tool in TOOLS for name in tool.settings_folders]
+            )
+            self.workspaces[root] = Workspace(snapshot, self.request)
+        snapshot = self.workspaces[root].snapshot
+        relative = snapshot.relative(
+            folder if is_folder else os.path.join(folder, os.path.basename(path))
+        )
         if relative is None:
             raise CannotCheck(f"{path} is inside git's own folder")
-        if not is_folder or (not repository.has_folder(relative) and repository.view is not View.COMMITTED):
-            repository.admit(relative)
+        if not is_folder or (
+            not snapshot.has_folder(relative) and snapshot.view is not View.COMMITTED
+        ):
+            snapshot.admit(relative)
         return self.workspaces[root], relative
 
     def _of_target(self, target: str) -> list[Job]:
@@ -138,7 +158,7 @@ class _Planner:
         else:
             places = workspace.finder.of_file(path)
         if not places:
-            raise CannotCheck(_nothing_found(target, workspace.repository))
+            raise CannotCheck(_nothing_found(target, workspace.snapshot))
         return [Job(workspace, place, ()) for place in places]
 
     def _of_class(self, target: str) -> list[Job]:
@@ -150,7 +170,7 @@ class _Planner:
             path = workspace.module_file(match[1], here) or ""
         if not (match and path):
             raise CannotCheck(f"{target} is no file, folder or `package.module:Class` here")
-        places = [place for place in workspace.finder.of_file(path) if place.tool.TAKES_TARGETS]
+        places = [place for place in workspace.finder.of_file(path) if place.tool.takes_targets]
         if not places:
             raise CannotCheck(f"{path} defines no pipeline class, and lies in no ETLantic project")
         return [Job(workspace, places[0]._replace(targets=(f"{path}:{match[2]}",)), ())]
@@ -160,12 +180,19 @@ class _Planner:
         workspace, relative = self._locate(path)
         places = workspace.finder.of_file(relative, as_profile=True)
         if not places:
-            raise CannotCheck(f"{path} is not a profile of {joined((tool.TITLE for tool in TOOLS), 'or')}")
+            raise CannotCheck(
+                f"{path} is not a profile of {joined((tool.title for tool in TOOLS), 'or')}"
+            )
         own = places[0]
-        same_tool = [job.place for job in found if job.workspace is workspace and job.place.tool is own.tool]
-        hosts = [place for place in same_tool if place.targets or place.named] or (same_tool[:1] if own.alone else [])
+        same_tool = [
+            job.place for job in found if job.workspace is workspace and job.place.tool is own.tool
+        ]
+        hosts = [place for place in same_tool if place.targets or place.named] or (
+            same_tool[:1] if own.alone else []
+        )
         with_file = [
-            place._replace(named=relative, targets=place.targets or _named_definition(place)) for place in hosts
+            place._replace(named=relative, targets=place.targets or _named_definition(place))
+            for place in hosts
         ]
         return [Job(workspace, place, ()) for place in with_file or [own]]
 
@@ -174,8 +201,14 @@ def _named_definition(place: Place) -> tuple[str, ...]:
     return (place.named,) if place.named and place.named.endswith(".json") else ()
 
 
-def _nothing_found(target: str, repository: Repository) -> str:
-    looked_for = "".join(f"\n  {tool.TITLE}: {tool.MARKERS}" for tool in TOOLS)
-    staged = "\nhelp: --committed sees only what `git add` has staged" if repository.view is View.COMMITTED else ""
+def _nothing_found(target: str, snapshot: Snapshot) -> str:
+    looked_for = "".join(f"\n  {tool.title}: {tool.markers}" for tool in TOOLS)
+    staged = (
+        "\nhelp: --committed sees only what `git add` has staged"
+        if snapshot.view is View.COMMITTED
+        else ""
+    )
     where = "here" if target == "." else f"at {target}"
-    return f"found no project {where}. Outside what `exclude` lists, it looked for{looked_for}{staged}"
+    return (
+        f"found no project {where}. Outside what `exclude` lists, it looked for{looked_for}{staged}"
+    )

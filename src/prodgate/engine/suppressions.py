@@ -12,7 +12,9 @@ from prodgate.model import Origin, Rule, dotted
 MARK = "prodgate:"
 _MARKER = re.compile(r"#[ \t]*prodgate:[ \t]*ignore\b(?:[ \t]*\[([^][\n]*)\])?")
 # Where a reason ends: what a comment says to a linter is no reason.
-_DIRECTIVE = re.compile(r"#\s*(?:noqa|nosec|yamllint|(?:prodgate|type|pragma|fmt|ruff|pylint|pyright|gitleaks):)")
+_DIRECTIVE = re.compile(
+    r"#\s*(?:noqa|nosec|yamllint|(?:prodgate|type|pragma|fmt|ruff|pylint|pyright|gitleaks):)"
+)
 
 
 class Marker(NamedTuple):
@@ -40,7 +42,10 @@ def in_comments(document: Document, rulebook: Rulebook) -> Iterator[tuple[int, M
             reason = _reason(source.text, match.end(), end)
             for name in re.findall(r"[^,\s]+", match[1] or "") or [""]:
                 origin = Origin(source, ("ignore", name), *match.span())
-                yield line, Marker(name, rulebook.get(name), origin, reason, lambda _: True, source.path)
+                yield (
+                    line,
+                    Marker(name, rulebook.get(name), origin, reason, lambda _: True, source.path),
+                )
 
 
 def _comments(document: Document) -> Iterator[tuple[int, tuple[int, int]]]:
@@ -65,7 +70,9 @@ def in_config(config: Config, rulebook: Rulebook) -> Iterator[Marker]:
         name, file = entry.at("rule"), entry.at("file").text
         rule = rulebook.configured(name.text, name.origin)
         covers = _covering(config.matcher([file]), entry.at("key").text)
-        yield Marker(name.text, rule, name.origin, entry.at("reason").text, covers, config.glob(file))
+        yield Marker(
+            name.text, rule, name.origin, entry.at("reason").text, covers, config.glob(file)
+        )
 
 
 def _covering(matches_file: Callable[[str], bool], key: str) -> Callable[[Origin], bool]:

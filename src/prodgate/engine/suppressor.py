@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from prodgate.documents import Format
+from prodgate.analysis.python import PYTHON
 from prodgate.engine import suppressions
 from prodgate.engine.project import OpenProject
 from prodgate.engine.raising import Active, Raised
 from prodgate.engine.rulebook import Rulebook
 from prodgate.engine.suppressions import Marker
-from prodgate.files import ConfigFile
 from prodgate.model import Suppression
+from prodgate.workspace import ConfigFile
 
 _ByLine = dict[tuple[str, int], list[Marker]]
 
@@ -22,18 +22,27 @@ class Suppressor:
         self._expected: dict[object, tuple[Marker, OpenProject]] = {}
 
     def in_comments(self, project: OpenProject) -> _ByLine:
-        site, by_line = project.site, _ByLine()
-        for path in site.scripts:
-            if path not in site.documents and suppressions.MARK in site.text(path):
-                site.read(ConfigFile(path, Format.PYTHON))
-        for path, document in {**project.workspace.variables.documents, **site.documents}.items():
+        project_files, by_line = project.project_files, _ByLine()
+        for path in project_files.scripts:
+            if path not in project_files.documents and suppressions.MARK in project_files.text(
+                path
+            ):
+                project_files.read(ConfigFile(path, PYTHON))
+        for path, document in {
+            **project.workspace.variables.documents,
+            **project_files.documents,
+        }.items():
             for line, marker in suppressions.in_comments(document, self.rulebook):
-                if project.repository.has(path):
+                if project.snapshot.has(path):
                     by_line.setdefault((path, line), []).append(marker)
         return by_line
 
     def apply(
-        self, raised: list[Raised], project: OpenProject, configured: Sequence[Marker], rules: Sequence[Active]
+        self,
+        raised: list[Raised],
+        project: OpenProject,
+        configured: Sequence[Marker],
+        rules: Sequence[Active],
     ) -> list[Raised]:
         """The problems that no comment and no `[[ignore]]` entry suppresses."""
         by_line = self.in_comments(project)
@@ -50,14 +59,23 @@ class Suppressor:
         by_project: dict[OpenProject, list[Suppression]] = {}
         for marker, project in self._expected.values():
             used = marker.identity in self._used
-            outcome = Suppression(marker.name, marker.origin, marker.reason, self.rulebook.by_name, used)
+            outcome = Suppression(
+                marker.name, marker.origin, marker.reason, self.rulebook.by_name, used
+            )
             by_project.setdefault(project, []).append(outcome)
         return by_project
 
     def _suppresses(self, one: Raised, by_line: _ByLine, configured: Sequence[Marker]) -> bool:
         at = one.problem.at
-        candidates = [*by_line.get((one.source.path, one.source.line_of(at.span[0])), ()), *configured]
-        matching = [marker for marker in candidates if marker.rule is one.rule and marker.reason and marker.covers(at)]
+        candidates = [
+            *by_line.get((one.source.path, one.source.line_of(at.span[0])), ()),
+            *configured,
+        ]
+        matching = [
+            marker
+            for marker in candidates
+            if marker.rule is one.rule and marker.reason and marker.covers(at)
+        ]
         if matching:
             self._used.update(marker.identity for marker in matching)
             self.suppressed.add(one.identity)
@@ -65,7 +83,10 @@ class Suppressor:
 
 
 def _is_in_scope(marker: Marker, project: OpenProject) -> bool:
-    folders = (f"{folder}/".lstrip("/") for folder in [project.site.root, *project.workspace.searched])
+    folders = (
+        f"{folder}/".lstrip("/")
+        for folder in [project.project_files.root, *project.workspace.searched]
+    )
     return project.config.in_repository and f"{marker.file}/".startswith(tuple(folders))
 
 
@@ -74,10 +95,16 @@ def _had_its_chance(marker: Marker, project: OpenProject, rules: Sequence[Active
     rule, profiles = marker.rule, project.checked
     if rule is None or not marker.reason:
         return True
-    if not any(rule is active.rule for active in rules) or not all(profile.loaded for profile in profiles):
+    if not any(rule is active.rule for active in rules) or not all(
+        profile.loaded for profile in profiles
+    ):
         return False
     if rule.whole_project:
         return True
     if project.job.place.targets:
         return False
-    return any(profile.production for profile in profiles) if rule.production_only else project.checks_every_profile
+    return (
+        any(profile.production for profile in profiles)
+        if rule.production_only
+        else project.checks_every_profile
+    )

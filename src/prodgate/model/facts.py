@@ -1,4 +1,8 @@
-"""What a tool learns while it resolves a profile. Rules judge these; none is a finding by itself."""
+"""What a tool learns while it resolves a profile. Rules judge these; none is a finding by itself.
+
+A fact is data, never a sentence. A `Need`, `Reference` or `Computed` may have a `detail`: a value
+of one of the tool's own types. Then that tool's checks word it, and the shared rule leaves it alone.
+"""
 
 from collections.abc import Collection, Mapping
 from enum import StrEnum
@@ -51,6 +55,7 @@ class UnknownKey(NamedTuple):
     refused: bool = False
     fix: str = ""
     otherwise: str = "delete it"
+    replacement: str | None = None  # the right name, if that is known for certain
 
 
 class Cause(StrEnum):
@@ -81,23 +86,24 @@ class Spelling(NamedTuple):
 
 
 class Reference(NamedTuple):
-    """A use of a name. `kind` says what it should name: a profile, a variable, an asset and so on."""
+    """A use of a name, and the names that are defined."""
 
-    kind: str
+    kind: str  # one noun, such as `profile` or `credential`
     name: str
     origin: Origin
     defined: Collection[str]
-    fix: str
-    stops: bool = True
+    fix: str = ""  # TEMPORARY
+    stops: bool = True  # whether the tool stops if the name is not defined
+    detail: object = None
 
 
 class Setting(NamedTuple):
-    """A value that the tool really uses. The tool types a `secret` as one, and cannot log in without a `vital` one."""
+    """A value that the tool really uses. The tool types a `secret` as one, and cannot log in without a `required` one."""
 
     path: KeyPath
     node: Node
     secret: bool = False
-    vital: bool = False
+    required: bool = False
 
 
 class State(StrEnum):
@@ -115,16 +121,17 @@ class Role(StrEnum):
 
 
 class Need(NamedTuple):
-    """Something the run cannot do without, and the variables that would supply it, if any can."""
+    """Something that a run cannot do without, and the variables that would supply it."""
 
-    what: str
+    name: str  # a key's dotted path, or a variable's name
     origin: Origin
     variables: tuple[str, ...]
     state: State
-    fix: str = ""
-    role: Role = Role.VALUE
-    stops: bool = True
+    fix: str = ""  # TEMPORARY
+    role: Role = Role.VALUE  # TEMPORARY
+    stops: bool = True  # whether the tool stops without it, also outside production
     release: Release | None = None
+    detail: object = None
 
 
 class SecretInConfig(NamedTuple):
@@ -139,9 +146,11 @@ class SecretInConfig(NamedTuple):
 class Computed(NamedTuple):
     """Something that cannot be known without running code."""
 
-    what: str
+    name: str  # a key's dotted path, a name in the code, or a file
     origin: Origin
-    fix: str
+    fix: str = ""  # TEMPORARY
+    essential: bool = False  # it is the profile itself, its pipelines or where they write
+    detail: object = None
 
 
 class Connection(NamedTuple):
@@ -180,18 +189,5 @@ class Allowlist(NamedTuple):
     fix_if_empty: str
 
 
-Fact = (
-    Unreadable
-    | Duplicate
-    | Mismatch
-    | UnknownKey
-    | Ignored
-    | Spelling
-    | Reference
-    | Setting
-    | Need
-    | SecretInConfig
-    | Computed
-    | Connection
-    | Allowlist
-)
+# Any named tuple: one of those above, or one that a tool defines for its own checks.
+Fact = tuple[object, ...]

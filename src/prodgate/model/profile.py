@@ -4,10 +4,13 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from enum import Enum
 from typing import Any, NamedTuple, TypeVar
 
-from prodgate.model.facts import Fact, Need, Role, Setting, State
+from prodgate.model.facts import Computed, Fact, Need, Reference, Role, Setting, State
+from prodgate.model.run import Run
 from prodgate.model.values import KeyPath, Node, Origin, Source
 
 F = TypeVar("F", bound=Fact)
+Detailed = TypeVar("Detailed", Need, Reference, Computed)
+Detail = TypeVar("Detail")
 
 
 class Facts:
@@ -40,15 +43,29 @@ class Profile(NamedTuple):
     facts: Facts
     verifiable: bool
     loaded: bool
+    run: Run | None = None
+    asked_for: bool = False
 
-    def knowing(self, more: Iterable[Fact]) -> "Profile":
+    def with_facts(self, more: Iterable[Fact]) -> "Profile":
         return self._replace(facts=Facts([*self.facts, *more]))
 
     def lacks(self, role: Role) -> Iterator[Need]:
         """The needs that are certainly unmet."""
         for need in self.facts(Need):
-            if need.role is role and need.state is State.MISSING and (self.verifiable or not need.variables):
+            if need.role is role and need.detail is None and self.is_missing(need):
                 yield need
+
+    def is_missing(self, need: Need) -> bool:
+        """Whether a need is certainly unmet, and not only out of sight."""
+        return need.state is State.MISSING and (self.verifiable or not need.variables)
+
+    def with_detail(
+        self, kind: type[Detailed], detail: type[Detail]
+    ) -> Iterator[tuple[Detailed, Detail]]:
+        """The facts of one kind whose detail is of one type, each with that detail."""
+        for fact in self.facts(kind):
+            if isinstance(fact.detail, detail):
+                yield fact, fact.detail
 
     def find(self, *patterns: str) -> Iterator[Setting]:
         """The settings in use at these dotted paths, where `*` stands for one key."""
@@ -62,10 +79,12 @@ class Profile(NamedTuple):
 
 
 def _matches(parts: list[str], path: KeyPath) -> bool:
-    return len(parts) == len(path) and all(part in ("*", key) for part, key in zip(parts, path, strict=True))
+    return len(parts) == len(path) and all(
+        part in ("*", key) for part, key in zip(parts, path, strict=True)
+    )
 
 
-class Field(Enum):
+class Sensitivity(Enum):
     """What a tool knows of the values at some key."""
 
     SECRET = "secret"
@@ -78,7 +97,7 @@ class ExposedFile(NamedTuple):
     """A file of the project that git tracks, or that `git add -A` would."""
 
     source: Source
-    values: Sequence[tuple[Node, Field]]
+    values: Sequence[tuple[Node, Sensitivity]]
     comments: Sequence[Node]
     tracked: bool
     template: bool

@@ -10,12 +10,40 @@ class CannotCheck(Exception):
     """The run cannot take place: wrong usage, no project, or a mistake in prodgate's configuration."""
 
 
-class Frame(NamedTuple):
+class Snippet(NamedTuple):
     """A masked source line, and the part of it to underline."""
 
     text: str
     start: int
     end: int
+
+
+class Location(NamedTuple):
+    """A place that is related to a finding."""
+
+    label: str
+    file: str
+    line: int
+    column: int
+
+
+class Edit(NamedTuple):
+    """One replacement in a file. Lines and columns count characters from 1; the end is left out."""
+
+    file: str
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+    text: str
+
+
+class Repair(NamedTuple):
+    """A rule's fix, worked out as edits."""
+
+    title: str
+    safe: bool
+    edits: tuple[Edit, ...]
 
 
 class Finding(NamedTuple):
@@ -34,10 +62,13 @@ class Finding(NamedTuple):
     tool: str
     project: str
     profiles: tuple[str, ...]
-    frame: Frame | None
+    frame: Snippet | None
     fails: bool
     fingerprint: str
     baselined: bool = False
+    runs: tuple[str, ...] = ()
+    related: tuple[Location, ...] = ()
+    fix: Repair | None = None
 
     @property
     def label(self) -> str:
@@ -51,6 +82,21 @@ class Checked(NamedTuple):
     production: bool
 
 
+class CheckedRun(NamedTuple):
+    """A run that was checked."""
+
+    name: str
+    file: str
+    line: int
+    tool: str
+    project: str
+    profile: str
+    starts: str
+    directory: str | None
+    production: bool
+    complete: bool
+
+
 class Report(NamedTuple):
     findings: Sequence[Finding]
     checked: Sequence[Checked]
@@ -58,6 +104,8 @@ class Report(NamedTuple):
     trusted: int
     not_checked: int
     suppressed: int
+    runs: Sequence[CheckedRun] = ()
+    unchecked_projects: Sequence[str] = ()  # those whose production was not checked
 
     @property
     def passed(self) -> bool:

@@ -29,6 +29,10 @@ class Source:
     def line_starts(self) -> list[int]:
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
 
+    def in_file(self, origin: "Origin") -> "Origin":
+        """Where an origin of this text lies in a real file. Text inside another file overrides it."""
+        return origin
+
     def line_of(self, offset: int) -> int:
         return bisect_right(self.line_starts, min(offset, len(self.text)))
 
@@ -39,7 +43,7 @@ class Source:
 class Origin(NamedTuple):
     """Where a value was written: character offsets of the value and of its key.
 
-    A default has no source. A shell variable has no line of its own, so it is `borrowed`:
+    A default has no source. A shell variable has no line of its own, so it is `from_shell`:
     it carries the position of a line that it affects.
     """
 
@@ -50,7 +54,7 @@ class Origin(NamedTuple):
     name_start: int = 0
     name_end: int = 0
     variable: str | None = None
-    borrowed: bool = False
+    from_shell: bool = False
 
     @property
     def of_name(self) -> "Origin":
@@ -70,7 +74,7 @@ class Origin(NamedTuple):
         return Origin(self.source, (*self.key, key), *self[2:])
 
     def describe(self) -> str:
-        if self.borrowed:
+        if self.from_shell:
             return f"${self.variable}"
         if self.source is None:
             return "default"
@@ -85,12 +89,16 @@ class Node(NamedTuple):
     overrode: "Node | None" = None
 
     @classmethod
-    def of(cls, data: Any, origin: Origin) -> "Node":
+    def from_data(cls, data: Any, origin: Origin) -> "Node":
         """Plain data as nodes that all come from one place."""
         if isinstance(data, dict):
-            return cls({str(k): cls.of(v, origin.child(str(k))) for k, v in data.items()}, origin)
+            return cls(
+                {str(k): cls.from_data(v, origin.child(str(k))) for k, v in data.items()}, origin
+            )
         if isinstance(data, list | tuple):
-            return cls([cls.of(item, origin.child(i)) for i, item in enumerate(data)], origin)
+            return cls(
+                [cls.from_data(item, origin.child(i)) for i, item in enumerate(data)], origin
+            )
         return cls(data, origin)
 
     @property
@@ -132,18 +140,24 @@ class Node(NamedTuple):
         node = self
         for key in keys:
             value = node.value
-            node = value[key] if isinstance(value, dict) and key in value else Node(None, node.origin.child(key))
+            node = (
+                value[key]
+                if isinstance(value, dict) and key in value
+                else Node(None, node.origin.child(key))
+            )
         return node
 
     def child(self, key: str | int) -> "Node":
         """Like `at`, for one key of a table or one index of a list."""
-        return self.items[key] if isinstance(key, int) and key < len(self.items) else self.at(str(key))
+        return (
+            self.items[key] if isinstance(key, int) and key < len(self.items) else self.at(str(key))
+        )
 
-    def plain(self) -> Any:
+    def to_python(self) -> Any:
         if isinstance(self.value, dict):
-            return {key: child.plain() for key, child in self.value.items()}
+            return {key: child.to_python() for key, child in self.value.items()}
         if isinstance(self.value, list):
-            return [child.plain() for child in self.value]
+            return [child.to_python() for child in self.value]
         return self.value
 
     def leaves(self, path: KeyPath = ()) -> Iterator[tuple[KeyPath, "Node"]]:
@@ -159,20 +173,26 @@ class Node(NamedTuple):
     def mapped(self, change: Callable[["Node"], "Node"]) -> "Node":
         """The same tables and lists, with every scalar in them changed."""
         if isinstance(self.value, dict):
-            return self._replace(value={key: child.mapped(change) for key, child in self.value.items()})
+            return self._replace(
+                value={key: child.mapped(change) for key, child in self.value.items()}
+            )
         if isinstance(self.value, list):
             return self._replace(value=[item.mapped(change) for item in self.value])
         return change(self)
 
-    def over(self, weaker: "Node | None") -> "Node":
+    def overriding(self, weaker: "Node | None") -> "Node":
         """This value, replacing another whole."""
         if weaker is None or weaker.origin == self.origin:
             return self
-        return Node(self.value, self.origin, self.overrode.over(weaker) if self.overrode else weaker)
+        return Node(
+            self.value, self.origin, self.overrode.overriding(weaker) if self.overrode else weaker
+        )
 
     def merged_over(self, weaker: "Node | None") -> "Node":
         """Tables merge key by key; anything else replaces."""
         if weaker is None or not (isinstance(self.value, dict) and isinstance(weaker.value, dict)):
-            return self.over(weaker)
-        merged = {key: child.merged_over(weaker.value.get(key)) for key, child in self.value.items()}
+            return self.overriding(weaker)
+        merged = {
+            key: child.merged_over(weaker.value.get(key)) for key, child in self.value.items()
+        }
         return Node(weaker.value | merged, self.origin)

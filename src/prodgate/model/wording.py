@@ -47,7 +47,10 @@ def some_of(names: Iterable[str], last: str = "and") -> str:
     unique = list(dict.fromkeys(names))
     if len(unique) <= _MOST_LISTED + 1:
         return quoted(unique, last)
-    return joined([*(f"`{name}`" for name in unique[:_MOST_LISTED]), f"{len(unique) - _MOST_LISTED:,} more"], last)
+    return joined(
+        [*(f"`{name}`" for name in unique[:_MOST_LISTED]), f"{len(unique) - _MOST_LISTED:,} more"],
+        last,
+    )
 
 
 def counted(number: int, noun: str) -> str:
@@ -60,7 +63,11 @@ def dotted(path: KeyPath) -> str:
 
 def printable(text: str) -> str:
     """Users' text with its control characters spelt out, so that it stays text wherever it is printed."""
-    return text if text.isprintable() else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return (
+        text
+        if text.isprintable()
+        else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    )
 
 
 def toml_key(name: str) -> str:

@@ -4,7 +4,7 @@ from enum import StrEnum
 from importlib import import_module
 
 from prodgate.model import Report, printable
-from prodgate.reports.style import Style, inert
+from prodgate.reports.style import Style, escape_ci_commands
 
 _PLAIN = Style()
 
@@ -29,4 +29,4 @@ def refusal(problem: str, style: Style) -> str:
         f"{style.paint('error', 'error')}: {style.wrap(first, 7, 2)}",
         *(style.wrap(line, 0, 2) for line in others),
     ]
-    return inert("\n".join(lines) + "\n")
+    return escape_ci_commands("\n".join(lines) + "\n")

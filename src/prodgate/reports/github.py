@@ -1,7 +1,7 @@
 """GitHub Actions workflow commands, which become annotations."""
 
 from prodgate.model import Finding, Report, printable
-from prodgate.reports.style import Style, inert
+from prodgate.reports.style import Style, escape_ci_commands
 from prodgate.reports.text import summary
 
 _IN_MESSAGE = {ord("%"): "%25", ord("\r"): "%0D", ord("\n"): "%0A"}
@@ -10,7 +10,7 @@ _IN_PROPERTY = _IN_MESSAGE | {ord(":"): "%3A", ord(","): "%2C"}
 
 def render(report: Report) -> str:
     commands = [_command(finding) for finding in report.new_findings]
-    return "\n".join([*commands, inert("\n".join(summary(report, Style())))]) + "\n"
+    return "\n".join([*commands, escape_ci_commands("\n".join(summary(report, Style())))]) + "\n"
 
 
 def _command(finding: Finding) -> str:
@@ -23,7 +23,11 @@ def _command(finding: Finding) -> str:
         "endColumn": finding.end_column,
         "title": finding.label,
     }
-    listed = ",".join(f"{name}={str(value).translate(_IN_PROPERTY)}" for name, value in properties.items())
+    listed = ",".join(
+        f"{name}={str(value).translate(_IN_PROPERTY)}" for name, value in properties.items()
+    )
     # GitHub annotates only the first few, so the log line names the place too.
-    message = f"{file}:{finding.line}: {finding.message}" + (f"\nhelp: {finding.help}" if finding.help else "")
+    message = f"{file}:{finding.line}: {finding.message}" + (
+        f"\nhelp: {finding.help}" if finding.help else ""
+    )
     return f"::{finding.level} {listed}::{message.translate(_IN_MESSAGE)}"

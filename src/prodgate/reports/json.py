@@ -1,13 +1,16 @@
 """The JSON report, described by the `report` schema."""
 
 from prodgate.model import Report
-from prodgate.reports.style import inert_json
+from prodgate.reports.style import ci_safe_json
 
-_INTERNAL = ("frame", "fails")
+_INTERNAL = ("frame", "fails", "runs", "related", "fix")
 
 
 def render(report: Report) -> str:
-    findings = [{k: v for k, v in finding._asdict().items() if k not in _INTERNAL} for finding in report.findings]
+    findings = [
+        {k: v for k, v in finding._asdict().items() if k not in _INTERNAL}
+        for finding in report.findings
+    ]
     summary = {
         "passed": report.passed,
         "trusted": report.trusted,
@@ -20,4 +23,4 @@ def render(report: Report) -> str:
         "checked": [one._asdict() for one in report.checked],
         "summary": summary,
     }
-    return inert_json(whole, indent=2)
+    return ci_safe_json(whole, indent=2)

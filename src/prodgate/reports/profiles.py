@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from prodgate.model import Comparison, Entry, Resolved, counted, printable
-from prodgate.reports.style import Style, inert, inert_json
+from prodgate.reports.style import Style, ci_safe_json, escape_ci_commands
 from prodgate.secrets import MASK
-from prodgate.tools import TITLES
+from prodgate.tools.registry import TITLES
 
 
 def as_json(profiles: Sequence[Resolved]) -> str:
@@ -15,19 +15,25 @@ def as_json(profiles: Sequence[Resolved]) -> str:
         {key: value for key, value in profile._asdict().items() if key != "entries"}
         | {
             "origins": {entry.key: entry.origin for entry in profile.entries},
-            "overrode": {e.key: [origin for _, origin in e.overrode] for e in profile.entries if e.overrode},
+            "overrode": {
+                e.key: [origin for _, origin in e.overrode] for e in profile.entries if e.overrode
+            },
         }
         for profile in profiles
     ]
-    return inert_json(items, indent=2)
+    return ci_safe_json(items, indent=2)
 
 
 def as_text(profiles: Sequence[Resolved], style: Style) -> str:
-    return inert("\n\n".join("\n".join(_profile(profile, style)) for profile in profiles) + "\n")
+    return escape_ci_commands(
+        "\n\n".join("\n".join(_profile(profile, style)) for profile in profiles) + "\n"
+    )
 
 
 def differences(comparisons: Sequence[Comparison], style: Style) -> str:
-    return inert("\n\n".join("\n".join(_comparison(comparison, style)) for comparison in comparisons) + "\n")
+    return escape_ci_commands(
+        "\n\n".join("\n".join(_comparison(comparison, style)) for comparison in comparisons) + "\n"
+    )
 
 
 def _heading(profile: Resolved, text: str, style: Style) -> str:
@@ -52,16 +58,25 @@ def _line(start: str, entry: Entry, style: Style) -> str:
 
 
 def _profile(profile: Resolved, style: Style) -> Iterator[str]:
-    yield _heading(profile, f"profile `{profile.profile}`" + (", production" if profile.production else ""), style)
+    yield _heading(
+        profile,
+        f"profile `{profile.profile}`" + (", production" if profile.production else ""),
+        style,
+    )
     if not profile.loaded:
         yield _cannot_load(profile)
-    written = sorted((entry for entry in profile.entries if entry.origin != "default"), key=lambda entry: entry.key)
+    written = sorted(
+        (entry for entry in profile.entries if entry.origin != "default"),
+        key=lambda entry: entry.key,
+    )
     for entry in written:
         yield _line(f"  {printable(entry.key)} =", entry, style)
         for value, origin in entry.overrode:
             yield style.paint(f"      overrides {_value(value)} from {printable(origin)}", "faint")
     if defaults := len(profile.entries) - len(written):
-        yield style.paint(f"  ({counted(defaults, 'default')} left out: --format json lists them all)", "faint")
+        yield style.paint(
+            f"  ({counted(defaults, 'default')} left out: --format json lists them all)", "faint"
+        )
     if profile.variables:
         yield style.paint("Variables", "strong")
     for name, state in profile.variables.items():
@@ -76,7 +91,10 @@ def _comparison(comparison: Comparison, style: Style) -> Iterator[str]:
         return
     for difference in found:
         yield f"  {printable(difference.key)}"
-        for sign, role, entry in (("-", "error", difference.before), ("+", "good", difference.after)):
+        for sign, role, entry in (
+            ("-", "error", difference.before),
+            ("+", "good", difference.after),
+        ):
             if entry:
                 yield _line(f"    {style.paint(sign, role)}", entry, style)
     yield counted(len(found), "difference")

@@ -7,7 +7,9 @@ from prodgate.reports.style import Style
 
 
 def listing(rules: Sequence[Rule]) -> str:
-    return "".join(f"{rule.id:<10} {rule.name:<21} {Style().wrap(rule.title, 33, 33)}\n" for rule in rules)
+    return "".join(
+        f"{rule.id:<10} {rule.name:<21} {Style().wrap(rule.title, 33, 33)}\n" for rule in rules
+    )
 
 
 def page(rule: Rule) -> str:
@@ -17,7 +19,8 @@ def page(rule: Rule) -> str:
 
 def manual(rules: Sequence[Rule]) -> str:
     rows = "".join(
-        f"| [{rule.id}](#{rule.id.lower()}-{rule.name}) | `{rule.name}` | {rule.title} |\n" for rule in rules
+        f"| [{rule.id}](#{rule.id.lower()}-{rule.name}) | `{rule.name}` | {rule.title} |\n"
+        for rule in rules
     )
     head = "# Rules\n\nGenerated from the rules' docstrings by `python scripts/update_rules_page.py`.\n\n"
     return f"{head}| Id | Name | Policy |\n|---|---|---|\n{rows}\n" + "\n".join(map(page, rules))

@@ -4,7 +4,14 @@ import json
 import re
 from typing import Any, NamedTuple
 
-_CODES = {"error": "1;31", "warning": "1;33", "good": "1;32", "frame": "1;34", "strong": "1", "faint": "2"}
+_CODES = {
+    "error": "1;31",
+    "warning": "1;33",
+    "good": "1;32",
+    "frame": "1;34",
+    "strong": "1",
+    "faint": "2",
+}
 # A short span in backticks is kept on one line, so that it can be copied.
 _WORD = re.compile(r"(?:`[^`]{0,64}`|\S)+")
 _COMMAND = re.compile(r"(?m)^(\s*:)(?=:)|(#)(?=#(?:vso)?\[)")
@@ -29,11 +36,11 @@ class Style(NamedTuple):
         return "".join(pieces)
 
 
-def inert(text: str) -> str:
+def escape_ci_commands(text: str) -> str:
     """Break up what GitHub Actions and Azure Pipelines would run if they met it in a log."""
     return _COMMAND.sub(r"\1\2 ", text) if "::" in text or "##" in text else text
 
 
-def inert_json(data: object, **options: Any) -> str:
+def ci_safe_json(data: object, **options: Any) -> str:
     """JSON that is as safe in a log, and still means the same."""
     return json.dumps(data, **options).replace("##", r"#\u0023") + "\n"

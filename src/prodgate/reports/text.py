@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from prodgate.model import Finding, Frame, Level, Report, counted, joined, printable, some_of
-from prodgate.reports.style import Style, inert
-from prodgate.tools import TITLES
+from prodgate.model import Finding, Level, Report, Snippet, counted, joined, printable, some_of
+from prodgate.reports.style import Style, escape_ci_commands
+from prodgate.tools.registry import TITLES
 
 _MOST_PROJECTS_LISTED = 4
 
@@ -13,10 +13,12 @@ _MOST_PROJECTS_LISTED = 4
 def render(report: Report, style: Style) -> str:
     profile_counts = Counter((one.project, one.tool) for one in report.checked)
     blocks = [
-        "\n".join(_block(finding, style, name_profiles=profile_counts[finding.project, finding.tool] > 1))
+        "\n".join(
+            _block(finding, style, name_profiles=profile_counts[finding.project, finding.tool] > 1)
+        )
         for finding in report.new_findings
     ]
-    return inert("\n\n".join([*blocks, "\n".join(summary(report, style))]) + "\n")
+    return escape_ci_commands("\n\n".join([*blocks, "\n".join(summary(report, style))]) + "\n")
 
 
 def _block(finding: Finding, style: Style, name_profiles: bool) -> Iterator[str]:
@@ -43,9 +45,13 @@ def _headline(finding: Finding, style: Style) -> str:
     return f"{style.paint(label, finding.level)}:{gap}{style.paint(message, 'strong')}"
 
 
-def _fitted(frame: Frame, room: int) -> tuple[str, int, int]:
+def _fitted(frame: Snippet, room: int) -> tuple[str, int, int]:
     """The line cut to fit, with the column and width of its underline."""
-    parts = (frame.text[: frame.start], frame.text[frame.start : frame.end], frame.text[frame.end :])
+    parts = (
+        frame.text[: frame.start],
+        frame.text[frame.start : frame.end],
+        frame.text[frame.end :],
+    )
     before, focus, after = (printable(part.replace("\t", " ")) for part in parts)
     if len(before) + min(len(focus), room // 2) > room - 3:
         before = "..." + before[-(room // 3) :]
@@ -57,7 +63,9 @@ def _fitted(frame: Frame, room: int) -> tuple[str, int, int]:
 def summary(report: Report, style: Style) -> Iterator[str]:
     findings = report.new_findings
     levels = Counter(finding.level for finding in findings)
-    found = joined(counted(levels[level], level) for level in Level if levels[level]) or "no findings"
+    found = (
+        joined(counted(levels[level], level) for level in Level if levels[level]) or "no findings"
+    )
     verdict = style.paint("Passed", "good") if report.passed else style.paint("Failed", "error")
     if findings:
         gravest = min(findings, key=lambda finding: finding.level is not Level.ERROR)
@@ -73,7 +81,9 @@ def _checked(report: Report) -> str:
         projects.setdefault((one.project, one.tool), []).append(one.profile)
     if len(projects) > _MOST_PROJECTS_LISTED:
         return f"{counted(len(report.checked), 'profile')} of {len(projects):,} projects"
-    return printable(joined(_project(root, tool, names) for (root, tool), names in projects.items()))
+    return printable(
+        joined(_project(root, tool, names) for (root, tool), names in projects.items())
+    )
 
 
 def _project(root: str, tool: str, profiles: list[str]) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterator
 from functools import lru_cache
 
-from prodgate.model import ExposedFile, Field, KeyPath, Origin, words
+from prodgate.model import ExposedFile, KeyPath, Origin, Sensitivity, words
 from prodgate.secrets import structures
 from prodgate.secrets.keys import Strength, is_harmless, last_word, strength
 from prodgate.secrets.randomness import looks_random
@@ -33,21 +33,31 @@ _NAME = r"_*[A-Za-z][A-Za-z0-9]*(?:[-_./: ][A-Za-z0-9]+)+|[A-Za-z]+"
 _FILE_QUERY_OR_DIGEST = r"[;?]|\.\w{2,7}$|^sha\d+[:-]"
 _MIXED_CASE_TOKEN = r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)\w{16,200}"
 _VARIABLE_NAME = r"[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+"
-_OWN_WORDS = frozenset({"password", "passwd", "pwd", "passphrase", "secret", "token", "key", "apikey", "credentials"})
+_OWN_WORDS = frozenset(
+    {"password", "passwd", "pwd", "passphrase", "secret", "token", "key", "apikey", "credentials"}
+)
 _COLUMN_ENDINGS = frozenset({"id", "value", "name", "hash", "column"})
 # `user:password`, where the second is no port and no plain word.
 _LOGIN = r"[\w.@-]{1,80}:(?!\d+$)(?=.*[^A-Za-z_./:-])([^\s/]{6,200})"
-_PROSE = frozenset({"see", "ask", "from", "stored", "set", "provided", "via", "use", "must", "enter", "injected"})
+_PROSE = frozenset(
+    {"see", "ask", "from", "stored", "set", "provided", "via", "use", "must", "enter", "injected"}
+)
 
 
 @lru_cache(maxsize=4096, typed=True)
-def find_secret(path: KeyPath, value: Hashable, field: Field = Field.UNKNOWN) -> str | None:
+def find_secret(
+    path: KeyPath, value: Hashable, field: Sensitivity = Sensitivity.UNKNOWN
+) -> str | None:
     """What kind of secret the value is or holds, in words for a message; None if it is none."""
-    level = Strength.NONE if field is Field.NAME else strength(path)
-    if field is Field.SECRET and not is_harmless(path):
+    level = Strength.NONE if field is Sensitivity.NAME else strength(path)
+    if field is Sensitivity.SECRET and not is_harmless(path):
         level = max(level, Strength.TOKEN)
     if not isinstance(value, str):
-        is_passcode = type(value) is int and level is Strength.PASSWORD and len(str(value)) >= _SHORTEST_PASSCODE
+        is_passcode = (
+            type(value) is int
+            and level is Strength.PASSWORD
+            and len(str(value)) >= _SHORTEST_PASSCODE
+        )
         return "a password" if is_passcode else None
     text = value.strip()
     if "{" in text:
@@ -62,8 +72,15 @@ def find_secret(path: KeyPath, value: Hashable, field: Field = Field.UNKNOWN) ->
 def _by_key(word: str, level: Strength, text: str) -> str | None:
     if _is_secret(level, text) or (word == "cookie" and looks_random(text)):
         return "a password" if word.startswith(("pass", "pw")) else "a secret"
-    login = re.fullmatch(_LOGIN, text) if word in ("auth", "userinfo", "info", "credentials") else None
-    is_login = login and not text.startswith("md:") and not stands_in(text) and _is_secret(Strength.PASSWORD, login[1])
+    login = (
+        re.fullmatch(_LOGIN, text) if word in ("auth", "userinfo", "info", "credentials") else None
+    )
+    is_login = (
+        login
+        and not text.startswith("md:")
+        and not stands_in(text)
+        and _is_secret(Strength.PASSWORD, login[1])
+    )
     return "a password" if is_login else None
 
 
@@ -91,7 +108,9 @@ def _find_in_prose(path: KeyPath, text: str) -> str | None:
 
 def may_hold_secret(code: str) -> bool:
     """A quick look at a script, to spare the parsing of most."""
-    return bool(_NEAR_A_LITERAL.search(code.lower())) or any(map(looks_random, _LONG_RUN.findall(code)))
+    return bool(_NEAR_A_LITERAL.search(code.lower())) or any(
+        map(looks_random, _LONG_RUN.findall(code))
+    )
 
 
 def _embedded(path: KeyPath, text: str) -> str | None:
@@ -100,7 +119,11 @@ def _embedded(path: KeyPath, text: str) -> str | None:
     for part in structures.parts(text):
         level = strength((part.key,))
         if level and _is_secret(level, part.text) and not (part.loose and _is_prose(part, text)):
-            return "a password" if level is Strength.PASSWORD and "key" not in part.key.lower() else "a credential"
+            return (
+                "a password"
+                if level is Strength.PASSWORD and "key" not in part.key.lower()
+                else "a credential"
+            )
     if "http" in text:
         is_hook = bool({"webhook", "hook"} & set(words(str(path[-1])))) if path else False
         if looks_random(structures.hook_path(text, is_hook)):
@@ -130,7 +153,9 @@ def _is_secret(level: Strength, text: str) -> bool:
         return False
     is_name = re.fullmatch(_NAME, text)
     if level is Strength.TOKEN:
-        return not is_name and len(text) >= _SHORTEST_TOKEN and not text.isdigit() and " " not in text
+        return (
+            not is_name and len(text) >= _SHORTEST_TOKEN and not text.isdigit() and " " not in text
+        )
     return not (is_name and _talks_of_a_secret(text))
 
 
@@ -151,4 +176,8 @@ def _talks_of_a_secret(text: str) -> bool:
     """`db_password` and `see the runbook` talk about a secret; `correct horse battery` is one."""
     found = words(text)
     is_column = "_" in text and found[-1] in _COLUMN_ENDINGS
-    return is_column or found[-1] in _OWN_WORDS or (" " in text and not (_PROSE | _OWN_WORDS).isdisjoint(found))
+    return (
+        is_column
+        or found[-1] in _OWN_WORDS
+        or (" " in text and not (_PROSE | _OWN_WORDS).isdisjoint(found))
+    )

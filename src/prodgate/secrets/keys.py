@@ -37,7 +37,9 @@ _CREDENTIAL_KINDS = _set(
 # Of those, the ones whose `key` may as well be a column: `account_key = "customer_no"`.
 _ENTITIES = _set("account client app application consumer subscription service master")
 # First words of a key that is a switch: `rotate_password`.
-_VERBS = _set("use require rotate mask hide show no has is ask prompt save enable allow skip reset generate send")
+_VERBS = _set(
+    "use require rotate mask hide show no has is ask prompt save enable allow skip reset generate send"
+)
 # Words after which `pass` is short for password.
 _LOGINS = _set(
     "db pg database sql mysql postgres redis mongo smtp imap mail email ftp sftp ssh ldap proxy user admin root auth"
@@ -102,8 +104,16 @@ def strength(path: KeyPath) -> Strength:
     if not names:
         return strength(tuple(keys[:-1])) or Strength(bool(_HOLDERS.intersection(parents[-2:])))
     if own := _of_words(names):
-        return Strength.HINT if names[0] in _VERBS or _SCHEMA_PARENTS.intersection(parents[-1:]) else own
-    return Strength.HINT if names[-1] not in _DESCRIPTORS and _lies_under_secret(parents, names) else Strength.NONE
+        return (
+            Strength.HINT
+            if names[0] in _VERBS or _SCHEMA_PARENTS.intersection(parents[-1:])
+            else own
+        )
+    return (
+        Strength.HINT
+        if names[-1] not in _DESCRIPTORS and _lies_under_secret(parents, names)
+        else Strength.NONE
+    )
 
 
 def _lies_under_secret(parents: list[str], names: list[str]) -> bool:
@@ -136,7 +146,9 @@ def _of_qualified(names: list[str]) -> Strength:
     """A secret's word followed by one that we do not know, as in `password_readonly` or `api_key_crm`."""
     if _PASSWORDS.intersection(names[-2:-1]):
         return Strength.TOKEN
-    earlier = (_of_words(names[:length]) for length in range(1, len(names)) if names[length - 1] in _ANY)
+    earlier = (
+        _of_words(names[:length]) for length in range(1, len(names)) if names[length - 1] in _ANY
+    )
     return Strength.HINT if any(found >= Strength.TOKEN for found in earlier) else Strength.NONE
 
 

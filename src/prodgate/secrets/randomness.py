@@ -4,7 +4,9 @@ import re
 
 _RUN = re.compile(r"[A-Za-z0-9]{10,}")
 _PIECE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
-_UNPRONOUNCEABLE = re.compile(r"^[^aeiouy]*$|[^aeiouy]{5}|q(?![ul]|$)|[jvxz][^aeiouyctpzm]|[^aeiouybdnr][jxz]")
+_UNPRONOUNCEABLE = re.compile(
+    r"^[^aeiouy]*$|[^aeiouy]{5}|q(?![ul]|$)|[jvxz][^aeiouyctpzm]|[^aeiouybdnr][jxz]"
+)
 
 
 def looks_random(text: str) -> bool:
@@ -27,7 +29,9 @@ def _is_random(run: str) -> bool:
     if pieces[-1].isdigit():
         pieces.pop()
     odd = list(filter(_is_odd, pieces))
-    return len(odd) >= 3 and (len(odd) >= 0.6 * len(pieces) or sum(map(len, odd)) >= 0.45 * len(run))
+    return len(odd) >= 3 and (
+        len(odd) >= 0.6 * len(pieces) or sum(map(len, odd)) >= 0.45 * len(run)
+    )
 
 
 def _is_jumbled(run: str) -> bool:

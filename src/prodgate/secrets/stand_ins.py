@@ -17,7 +17,9 @@ _PLACEHOLDER = (
     r"|replace[-_ ]with[-_ ][\w -]{1,60}|(?:(?:insert|enter|put|add|paste)[-_ ])?your[-_ ][\w .-]{1,60}"
     r"|[\w -]{1,60}[-_ ](?:goes[-_ ])?here|/?path/to/[\w./-]{1,80}"
 )
-_PLACEHOLDER_HINT = re.compile(r"[<\[…*]|\.\.\.|xxx|to|tbd|red|pla|me\b|me[_\d]|this|it\b|with|your|here", re.I)
+_PLACEHOLDER_HINT = re.compile(
+    r"[<\[…*]|\.\.\.|xxx|to|tbd|red|pla|me\b|me[_\d]|this|it\b|with|your|here", re.I
+)
 _LOOSE_PLACEHOLDER = (
     r"(?i)(?:^|[^a-z])(?:example|sample|dummy|fake|mock|placeholder|changeme|redacted|masked|removed|hidden|unused"
     r"|unset|todo|your|xxxx+|dev[-_ ]only|change[-_ ]in[-_ ]prod\w*"
@@ -48,7 +50,11 @@ _UNEXPANDED = (
 
 
 def is_placeholder(text: str) -> bool:
-    return len(text) < 200 and bool(re.fullmatch(_PLACEHOLDER, text.strip())) and not looks_random(text)
+    return (
+        len(text) < 200
+        and bool(re.fullmatch(_PLACEHOLDER, text.strip()))
+        and not looks_random(text)
+    )
 
 
 def has_placeholder(text: str) -> bool:
@@ -65,10 +71,15 @@ def stands_in(text: str) -> bool:
         return True
     if re.search(_TEMPLATE, text) and not looks_random(re.sub(_TEMPLATE, " ", text)):
         return True
-    if len(text) < 500 and re.fullmatch(_PATH, text) and (not looks_random(text) or re.search(r"\.\w{2,7}$", text)):
+    if (
+        len(text) < 500
+        and re.fullmatch(_PATH, text)
+        and (not looks_random(text) or re.search(r"\.\w{2,7}$", text))
+    ):
         return True
     return "EXAMPLE" in text or (
-        not looks_random(text) and (is_placeholder(text) or bool(re.search(_LOOSE_PLACEHOLDER, text[:200])))
+        not looks_random(text)
+        and (is_placeholder(text) or bool(re.search(_LOOSE_PLACEHOLDER, text[:200])))
     )
 
 
@@ -79,7 +90,9 @@ def without_references(text: str) -> str:
 
 def unexpanded_reference(text: str) -> bool:
     """Whether the text holds a variable reference, which is a mistake where nothing expands it."""
-    if not ("{" in text or text.startswith(("$", "!"))) or not (match := re.search(_UNEXPANDED, text)):
+    if not ("{" in text or text.startswith(("$", "!"))) or not (
+        match := re.search(_UNEXPANDED, text)
+    ):
         return False
     # In a query or a message, braces are more likely the business of whoever receives it.
     return match[0].isupper() or " " not in re.sub(_UNEXPANDED, "", text).strip()

@@ -94,7 +94,9 @@ def _user_info(text: str) -> Iterator[Part]:
         if not password or password in ("x-oauth-basic", "x", "X", "api_token"):
             if text.endswith(("http", "https"), 0, match.start()):
                 yield Part("auth", user)
-        elif not re.match(r"\d{1,5}[/?;]", password) and not (password == user and host.startswith(_LOCAL_HOSTS)):
+        elif not re.match(r"\d{1,5}[/?;]", password) and not (
+            password == user and host.startswith(_LOCAL_HOSTS)
+        ):
             yield Part("password", unquote(password))
 
 
@@ -120,7 +122,9 @@ def _follows_a_space(key: str, value: str, in_quotes: bool) -> bool:
 def _unbraced(value: str) -> str:
     """ODBC quotes a value in braces; a name in braces is a template's."""
     quoted = re.fullmatch(r"\{([^{}]+)\}", value)
-    return quoted[1] if quoted and not re.fullmatch(r"[a-z_.]+|[A-Z_.]+|env\..*", quoted[1]) else value
+    return (
+        quoted[1] if quoted and not re.fullmatch(r"[a-z_.]+|[A-Z_.]+|env\..*", quoted[1]) else value
+    )
 
 
 def hook_path(text: str, is_hook: bool) -> str:

@@ -23,9 +23,7 @@ _FORMATS = {
     ),
 }
 _TOKEN = r"(?<![A-Za-z0-9_-])(?:" + "|".join(f"({pattern})" for pattern in _FORMATS.values()) + ")"
-_PRIVATE_KEY = (
-    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:\s|\\[nr]|[\w-]{1,20}: [\w,-]{1,80}){0,40}[A-Za-z0-9+/]{40}"
-)
+_PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:\s|\\[nr]|[\w-]{1,20}: [\w,-]{1,80}){0,40}[A-Za-z0-9+/]{40}"
 
 
 def find_token(text: str) -> str | None:

@@ -1,17 +1,16 @@
 """What the engine asks of a tool."""
 
-from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import NamedTuple
 
-from prodgate.files import ConfigFile, Environment, Repository, Site
-from prodgate.model import Fact, Field, KeyPath, Node, Origin
-
-if TYPE_CHECKING:
-    from prodgate.documents.python import Codebase, Module
+from prodgate.analysis.python import Codebase, Module
+from prodgate.model import Fact, KeyPath, Node, Origin, Run, Sensitivity
+from prodgate.workspace import ConfigFile, Environment, ProjectFiles, RunFiles, Snapshot
 
 
-class Catalogue(NamedTuple):
-    """A project's profiles. With none `defined` or `built_in`, it has one configuration under any name."""
+class ProfileList(NamedTuple):
+    """A project's profiles. With none defined or built in, it has one, under any name."""
 
     origin: Origin
     defined: Sequence[str] = ()
@@ -20,50 +19,98 @@ class Catalogue(NamedTuple):
     default: str | None = None  # what the tool takes when it is given none
     named: str | None = None  # the profile in the file that the user named
     templates: Collection[str] = ()  # built-in profiles that write nowhere
+    production: Collection[str] | None = None  # replaces the general rule about names
+
+
+class Launch(NamedTuple):
+    """What a run's command means to a tool."""
+
+    starts: str  # the entry point's file; for the tool's own command, the project's root
+    profile: str | None = None  # the profile in use; None for the project's default
+    selected: bool = False  # whether the command or one of its variables chose that profile
+    profiles: ProfileList | None = None  # the profiles that this run sees, if they differ
+    targets: Sequence[str] = ()  # the pipelines that the command names
+    reaches: Collection[str] = ()  # those of `Reader.pipeline_scripts` that it runs
+
+
+class ProfileRequest(NamedTuple):
+    """One profile to resolve, and everything that it is resolved with."""
+
+    name: str
+    environment: Environment
+    files: RunFiles  # the repository as the run sees it
+    options: Node  # the profile's table in prodgate.toml
+    run: Run | None = None  # None if the project is checked as a whole
+    targets: Sequence[str] = ()
+    scripts: Collection[str] | None = None  # without a run: only these pipeline scripts count
+    asked_for: bool = False  # whether the user named this profile
+    live: bool = False  # whether this machine is production
 
 
 class Resolution(NamedTuple):
-    """`production` is the tool's own opinion. `secrets_in_sight` means that one of their sources is visible."""
+    """A resolved profile."""
 
     origin: Origin
     facts: Sequence[Fact]
     values: Node | None = None  # None if the tool could not load the profile
-    production: bool = False
-    secrets_in_sight: bool = False
+    production: bool = False  # the tool's own opinion
+    secrets_in_sight: bool = False  # whether one of the sources of its secrets is visible
 
 
-class Reader(Protocol):
-    """One project, opened."""
+class Reader(ABC):
+    """One project, opened. No call changes what a later call returns."""
 
-    def catalogue(self, environment: Environment) -> Catalogue: ...
+    @abstractmethod
+    def profile_list(self, environment: Environment) -> ProfileList: ...
 
-    def resolve(self, name: str, environment: Environment, targets: Sequence[str]) -> Resolution: ...
+    @abstractmethod
+    def resolve(self, request: ProfileRequest) -> Resolution: ...
 
+    @abstractmethod
     def config_files(self) -> Iterable[ConfigFile]:
         """Every file of settings, whether or not the tool reads it."""
-        ...
+
+    def launch(self, run: Run, environment: Environment) -> Launch | None:
+        """What a run starts in this project. None if it starts no pipeline."""
+        return None
+
+    def pipeline_scripts(self) -> Collection[str]:
+        """The scripts that define a pipeline, for a tool whose runs are Python programs."""
+        return ()
+
+    def has_orchestrator(self) -> bool:
+        """Whether a scheduler such as Airflow may start pipelines that no run reaches."""
+        return False
 
 
-class Tool(Protocol):
-    """A tool is a package with these names. It loads its reader only when a project is opened."""
+class ScriptMarker(NamedTuple):
+    """How to recognise a project that has only a script and no file of settings."""
 
-    NAME: str
-    TITLE: str
-    MARKERS: str  # how a project is recognised, for the message that none was found
-    PIPELINE_WORD: str | None  # is in every script that defines a pipeline, if a script can make a project
-    TAKES_TARGETS: bool  # whether `module:Class` can choose among its pipelines
-    SECRETS_FILES: tuple[str, ...]  # globs from the project's root
-    SECRETS_ADVICE: str
-    SETTINGS_FOLDER: str  # is read even when git ignores it whole, or it is a link
+    word: str  # is in every script that defines a pipeline, as is the tool's name
+    defines_pipeline: Callable[[Module, Codebase], bool]
 
-    def is_root(self, repository: Repository, folder: str) -> bool: ...
 
-    def recognises(self, path: str, text: str, as_profile: bool) -> bool:
-        """Whether a file that the user named is one of this tool's, by its content."""
-        ...
+def working_folder(snapshot: Snapshot, run: Run) -> str | None:
+    return run.directory
 
-    def defines_pipeline(self, module: "Module", code: "Codebase") -> bool: ...
 
-    def field(self, key: KeyPath) -> Field: ...
+class Tool(NamedTuple):
+    """A tool. Its checks are in the folder of `rules/` that has its name."""
 
-    def open_project(self, site: Site) -> Reader: ...
+    name: str
+    title: str
+    markers: str  # how a project is recognised, for the message that none was found
+    is_root: Callable[[Snapshot, str], bool]
+    # Given a path, its text and whether it was named as a profile: is it this tool's file?
+    recognises: Callable[[str, str, bool], bool]
+    open_project: Callable[[ProjectFiles], Reader]
+    sensitivity: Callable[[KeyPath], Sensitivity]
+    secrets_advice: str
+    secrets_files: tuple[str, ...] = ()  # globs from the project's root
+    settings_folders: tuple[str, ...] = ()  # read even if git ignores them, or they are links
+    script_marker: ScriptMarker | None = None
+    takes_targets: bool = False  # whether `module:Class` can choose among its pipelines
+    programs: tuple[str, ...] = ()  # the values of `Run.program` that may start it
+    # The folder in which a run looks for its project. The engine takes the nearest project at or
+    # above it. If there is none, it takes the project of the run's script, or the tool's only one.
+    run_folder: Callable[[Snapshot, Run], str | None] = working_folder

@@ -16,7 +16,9 @@ _ADDRESS = (
 def names_a_key(text: str, keys: Iterable[str], top_level: bool = True) -> bool:
     """Whether YAML or JSON text has one of the keys. Discovery must work on files that will not parse."""
     indent = "" if top_level else r"[ \t]*"
-    return bool(re.search(rf"""(?m)(?:^{indent}["']?|[{{,]\s*["'])(?:{"|".join(keys)})["']?[ \t]*:""", text))
+    return bool(
+        re.search(rf"""(?m)(?:^{indent}["']?|[{{,]\s*["'])(?:{"|".join(keys)})["']?[ \t]*:""", text)
+    )
 
 
 def split_address(text: str) -> dict[str, Any] | None:
@@ -24,7 +26,9 @@ def split_address(text: str) -> dict[str, Any] | None:
     match = re.match(_ADDRESS, text)
     if match is None or not re.fullmatch(r"[0-9]{0,9}", match["port"] or ""):
         return None
-    fields: dict[str, Any] = {key: value for key, value in match.groupdict().items() if value is not None}
+    fields: dict[str, Any] = {
+        key: value for key, value in match.groupdict().items() if value is not None
+    }
     if "ipv6" in fields:
         fields["host"] = fields.pop("ipv6")
     if port := fields.pop("port", None):
@@ -36,13 +40,17 @@ def split_address(text: str) -> dict[str, Any] | None:
 
 def options_of(settings: Node) -> dict[str, Node]:
     """A connection's settings by their last key, however deep they lie."""
-    return {str(path[-1]).lower(): node for path, node in settings.leaves() if path and node.value is not None}
+    return {
+        str(path[-1]).lower(): node
+        for path, node in settings.leaves()
+        if path and node.value is not None
+    }
 
 
 def connection_in(name: str, address: Node) -> Iterator[Connection]:
     """The connection that a value holds as a URL, if it does. Nothing says that it is written to."""
     if fields := split_address(address.text.removeprefix("jdbc:")):
-        parts = Node.of(fields, address.origin)
+        parts = Node.from_data(fields, address.origin)
         yield Connection(name, parts.at("drivername"), options_of(parts), writes=False)
 
 

@@ -41,14 +41,21 @@ class Case(NamedTuple):
 
     def check(self, scratch):
         script = None if self.code is None else "import dlt\n" + textwrap.dedent(self.code).lstrip()
-        usual = {"load.py": script, ".dlt/secrets.toml": self.secrets, ".dlt/config.toml": self.config}
+        usual = {
+            "load.py": script,
+            ".dlt/secrets.toml": self.secrets,
+            ".dlt/config.toml": self.config,
+        }
         files = {".gitignore": "*secrets.toml\n.env\n"} | usual | self.files
         scratch.write({name: text for name, text in files.items() if text is not None})
         if "--committed" in self.options:
             scratch.stage()
         findings = scratch.findings(*self.options, env=self.env)
         said = "\n".join(f"{finding['message']}; {finding['help']}" for finding in findings)
-        found = [f"{f['level']} {f['rule']} {f['file'].removeprefix('.dlt/')}:{f['line']}" for f in findings]
+        found = [
+            f"{f['level']} {f['rule']} {f['file'].removeprefix('.dlt/')}:{f['line']}"
+            for f in findings
+        ]
         assert sorted(found) == sorted(self.found), said
         assert self.says in said
         values = scratch.values(*self.options, env=self.env) if self.shows else {}

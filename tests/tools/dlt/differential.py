@@ -29,16 +29,31 @@ OPTIONS = ("--live", "--profile", "prod")
 
 def disagreements(scratch, real, env, paths):
     """How prodgate's answer differs from dlt's outcome: in the failure, or else in the values at these paths."""
-    errors = {f["rule"] for f in scratch.findings(*OPTIONS, env=env) if f["level"] == "error"} & {*RULES.values()}
+    errors = {f["rule"] for f in scratch.findings(*OPTIONS, env=env) if f["level"] == "error"} & {
+        *RULES.values()
+    }
     if real.failure:
-        expected = {"missing-value", "invalid-value"} if real.failure in EITHER else {RULES.get(real.failure)}
-        return [] if errors & expected else [f"dlt raises {real.failure}; prodgate finds {sorted(errors)}"]
+        expected = (
+            {"missing-value", "invalid-value"}
+            if real.failure in EITHER
+            else {RULES.get(real.failure)}
+        )
+        return (
+            []
+            if errors & expected
+            else [f"dlt raises {real.failure}; prodgate finds {sorted(errors)}"]
+        )
     if errors:
         return [f"dlt resolves it; prodgate finds {sorted(errors)}"]
     (shown,) = scratch.json("show", *OPTIONS, env=env)
     values = shown["values"]
-    wrong = (path for path in paths if not _agrees(scratch, env, shown, path, real.values.get(path)))
-    return [f"{path}: dlt has {real.values.get(path)!r}; prodgate has {value_at(values, path)!r}" for path in wrong]
+    wrong = (
+        path for path in paths if not _agrees(scratch, env, shown, path, real.values.get(path))
+    )
+    return [
+        f"{path}: dlt has {real.values.get(path)!r}; prodgate has {value_at(values, path)!r}"
+        for path in wrong
+    ]
 
 
 def _agrees(scratch, env, shown, path, real):
@@ -49,7 +64,11 @@ def _agrees(scratch, env, shown, path, real):
         return ours == real and isinstance(ours, bool) == isinstance(real, bool)
     # A masked value is known by its origin, since every generated text is different.
     file, _, line = shown["origins"][path].partition(":")
-    written = env[file[1:]] if file.startswith("$") else (scratch.root / file).read_text().split("\n")[int(line) - 1]
+    written = (
+        env[file[1:]]
+        if file.startswith("$")
+        else (scratch.root / file).read_text().split("\n")[int(line) - 1]
+    )
     return real is not None and (not str(real).startswith("v") or real in written)
 
 

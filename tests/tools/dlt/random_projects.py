@@ -36,7 +36,10 @@ PARAMETERS = {
 }
 # For each kind: values that dlt converts, and values that it may refuse.
 VALUES = {
-    "whole": ([4, 12, "7", " 9", "0x10", "1_000", 3.0, "+2"], ["many", "2.5", 2.5, True, "", [1], "1e3"]),
+    "whole": (
+        [4, 12, "7", " 9", "0x10", "1_000", 3.0, "+2"],
+        ["many", "2.5", 2.5, True, "", [1], "1e3"],
+    ),
     "number": ([2, 0.25, "1.5", "1e-2", "3"], ["half", True, ""]),
     "switch": ([True, False, "true", "No", "T", "0", 1, "y"], ["on", "off", "", "2", [True]]),
     "list": ([["a", "b"], '["c"]', []], ["a,b", 3, '{"a": 1}', ""]),
@@ -75,15 +78,23 @@ class Project:
     def __init__(self, seed):
         self.random, self.numbers = random.Random(seed), itertools.count(100)
         self.is_workspace = self.chance(0.4)
-        names = ["secrets", "config", *(["prod.secrets", "prod.config", "dev.secrets"] if self.is_workspace else [])]
+        names = [
+            "secrets",
+            "config",
+            *(["prod.secrets", "prod.config", "dev.secrets"] if self.is_workspace else []),
+        ]
         self.tables = {name: {} for name in names}
         self.env = {"WORKSPACE__PROFILE": "prod"} if self.is_workspace else {}
-        self.files = {".gitignore": "*.toml\n"} | ({".dlt/.workspace": ""} if self.is_workspace else {})
+        self.files = {".gitignore": "*.toml\n"} | (
+            {".dlt/.workspace": ""} if self.is_workspace else {}
+        )
         self.compared = []
         steps = [f"pipeline = dlt.pipeline({self.pipeline()})", f"data = {self.source()}"]
         first, second = reversed(steps) if self.chance(0.2) else steps
         self.files["load.py"] = SCRIPT.format(first=first, second=second)
-        self.files |= {f".dlt/{name}.toml": "".join(_toml(table)) for name, table in self.tables.items()}
+        self.files |= {
+            f".dlt/{name}.toml": "".join(_toml(table)) for name, table in self.tables.items()
+        }
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -96,9 +107,13 @@ class Project:
 
     def put(self, path, value, secret=False):
         """Into one provider, unless a value is already in the way there."""
-        files = [name for name in self.tables if "secrets" in name or not secret or self.chance(0.1)]
+        files = [
+            name for name in self.tables if "secrets" in name or not secret or self.chance(0.1)
+        ]
         if self.chance(0.35):
-            self.env["__".join(path).upper()] = value if isinstance(value, str) else json.dumps(value)
+            self.env["__".join(path).upper()] = (
+                value if isinstance(value, str) else json.dumps(value)
+            )
             return
         table = self.tables[self.random.choice(files)]
         for key in path[:-1]:
@@ -110,7 +125,11 @@ class Project:
         """Write a setting a few times: mostly where dlt looks, sometimes where it does not."""
         for _ in range(self.random.choice([1, 1, 2, 2, 3] if needed else [0, 0, 1, 2])):
             prefix = self.random.choices([(), (PIPELINE,), ("other",)], [30, 8, 1])[0]
-            section = self.random.choice(sections) if self.chance(0.97) else (*sections[0][:1], "elsewhere")
+            section = (
+                self.random.choice(sections)
+                if self.chance(0.97)
+                else (*sections[0][:1], "elsewhere")
+            )
             self.put((*prefix, *section, *keys), make(), secret)
 
     def setting(self, shown, sections, key, kind, **how):
@@ -123,23 +142,35 @@ class Project:
         if as_string:
             self.scatter(sections, (key,), lambda: self.url(scheme), needed=True, secret=True)
         for field in fields:
-            self.scatter(sections, (key, field), lambda: self.value("text"), not as_string, self.chance(0.9))
+            self.scatter(
+                sections, (key, field), lambda: self.value("text"), not as_string, self.chance(0.9)
+            )
         if "host" in fields:
             self.scatter(sections, (key, "port"), lambda: self.value("whole"), secret=True)
-        self.compared += [f"{shown}.{key}.{field}" for field in (*fields, *["port"] * ("host" in fields))]
+        self.compared += [
+            f"{shown}.{key}.{field}" for field in (*fields, *["port"] * ("host" in fields))
+        ]
 
     def url(self, scheme):
         user, password, host, database = (self.value("text") for _ in range(4))
         if self.chance(0.03):
-            return self.random.choice(["", host, '{"host": "db"}', f"{scheme}://{host}:port/{database}"])
+            return self.random.choice(
+                ["", host, '{"host": "db"}', f"{scheme}://{host}:port/{database}"]
+            )
         if scheme == "md":
-            return f"md:{database}" + self.random.choice(["", f"?motherduck_token={password}", f"?token={password}"])
+            return f"md:{database}" + self.random.choice(
+                ["", f"?motherduck_token={password}", f"?token={password}"]
+            )
         login = self.random.choices([f"{user}:{password}@", f"{user}@", ""], [8, 2, 1])[0]
         return f"{scheme}://{login}{host}{self.random.choice(['', ':5432', ':6432'])}/{database}"
 
     def pipeline(self):
         own = [("pipelines", PIPELINE), ("pipelines",), ()]
-        for key, kind in [("dataset_name", "text"), ("dev_mode", "switch"), ("dataset_name_layout", "layout")]:
+        for key, kind in [
+            ("dataset_name", "text"),
+            ("dev_mode", "switch"),
+            ("dataset_name_layout", "layout"),
+        ]:
             self.setting(f"pipelines.{PIPELINE}", own, key, kind)
         for key, kind in [("workers", "whole"), ("raise_on_failed_jobs", "switch")]:
             self.setting("load", [("load",), ()][: 1 if key == "workers" else 2], key, kind)
@@ -150,7 +181,10 @@ class Project:
         kind = self.random.choice(list(DESTINATIONS))
         scheme, fields = DESTINATIONS[kind]
         name, written = self.naming(kind, pipeline_sections)
-        shown, sections = f"destination.{name}", [("destination", name)] * 3 + [("destination",), ()]
+        shown, sections = (
+            f"destination.{name}",
+            [("destination", name)] * 3 + [("destination",), ()],
+        )
         self.setting(shown, sections, "replace_strategy", "strategy")
         self.setting(shown, sections, "enable_dataset_name_normalization", "switch")
         if needed := {"filesystem": "bucket_url", "dremio": "staging_data_source"}.get(kind):
@@ -158,16 +192,22 @@ class Project:
         if kind == "dremio":
             self.env["DESTINATION__FILESYSTEM__BUCKET_URL"] = "staged"
         if kind == "duckdb":
-            self.scatter(sections, ("credentials",), lambda: f"{self.value('text')}.duckdb", secret=True)
+            self.scatter(
+                sections, ("credentials",), lambda: f"{self.value('text')}.duckdb", secret=True
+            )
         if scheme:
             self.login(shown, sections, "credentials", scheme, fields)
         return written
 
     def naming(self, kind, pipeline_sections):
         """The destination's section, and how the code asks for it."""
-        form = self.random.choice(["type", "type", "named", "factory", "renamed", "setting", "given"])
+        form = self.random.choice(
+            ["type", "type", "named", "factory", "renamed", "setting", "given"]
+        )
         if form == "named":
-            self.put(("destination", "wh", "destination_type" if self.chance(0.95) else "type"), kind)
+            self.put(
+                ("destination", "wh", "destination_type" if self.chance(0.95) else "type"), kind
+            )
             return "wh", self.random.choice(["'wh'", "dlt.destination('wh')"])
         if form == "setting":
             self.scatter(pipeline_sections, ("destination_type",), lambda: kind, needed=True)
@@ -185,18 +225,34 @@ class Project:
 
     def source(self):
         role = self.random.choice(["source", "resource"])
-        section, name = self.random.choice(["store", "front"]), self.random.choice(["shop", "sales"])
-        options = [*[f"section={section!r}"] * (section != "store"), *[f"name={name!r}"] * (name != "shop")]
+        section, name = (
+            self.random.choice(["store", "front"]),
+            self.random.choice(["shop", "sales"]),
+        )
+        options = [
+            *[f"section={section!r}"] * (section != "store"),
+            *[f"name={name!r}"] * (name != "shop"),
+        ]
         by_clone = role == "source" and self.chance(0.3)
         parameters = self.random.sample(list(PARAMETERS), 3)
         self.files["store.py"] = SOURCE.format(
             decorator=f"{role}({'' if by_clone else ', '.join(options)})",
             parameters=", ".join(parameters),
             section=section,
-            body="yield {'id': 1}" if role == "resource" else "return dlt.resource([{'id': 1}], name='rows')",
+            body="yield {'id': 1}"
+            if role == "resource"
+            else "return dlt.resource([{'id': 1}], name='rows')",
         )
-        sections = [("sources", section, name), ("sources", section), ("sources", name), ("sources",), ()]
-        passed = [self.parameter(parameter, f"sources.{section}", sections) for parameter in parameters]
+        sections = [
+            ("sources", section, name),
+            ("sources", section),
+            ("sources", name),
+            ("sources",),
+            (),
+        ]
+        passed = [
+            self.parameter(parameter, f"sources.{section}", sections) for parameter in parameters
+        ]
         return f"shop{f'.clone({chr(44).join(options)})' if by_clone else ''}({', '.join(filter(None, passed))})"
 
     def parameter(self, parameter, shown, sections):
@@ -205,7 +261,9 @@ class Project:
         if kind == "login":
             self.login(shown, sections, key, "mysql", LOGIN)
             return None
-        self.setting(shown, sections, key, kind, needed=".value" in parameter, secret="ecret" in parameter)
+        self.setting(
+            shown, sections, key, kind, needed=".value" in parameter, secret="ecret" in parameter
+        )
         return f"{key}={self.value(kind)!r}" if kind == "text" and self.chance(0.15) else None
 
 

@@ -26,7 +26,10 @@ class Outcome(NamedTuple):
 def rehearse(scratch, script, env):
     """The script's sources report by printing one JSON object: dotted paths and the values received."""
     printed = io.StringIO()
-    with tempfile.TemporaryDirectory() as home, scratch.entered(QUIET | env | {"HOME": home, "DLT_DATA_DIR": home}):
+    with (
+        tempfile.TemporaryDirectory() as home,
+        scratch.entered(QUIET | env | {"HOME": home, "DLT_DATA_DIR": home}),
+    ):
         try:
             with _fresh_dlt(scratch.root), contextlib.redirect_stdout(printed):
                 runpy.run_path(script, run_name="__main__")
@@ -81,9 +84,15 @@ def _resolve_only(pipeline, data, **_):
             f"destination.{destination.destination_name}": _configuration(destination),
             "staging": pipeline.staging and _configuration(pipeline.staging),
             f"pipelines.{name}": pipeline.config,
-            "load": resolve_configuration(LoaderConfiguration(), sections=("load",), accept_partial=True),
+            "load": resolve_configuration(
+                LoaderConfiguration(), sections=("load",), accept_partial=True
+            ),
         }
-    print(json.dumps(received, default=lambda value: dict(value) if isinstance(value, Mapping) else None))
+    print(
+        json.dumps(
+            received, default=lambda value: dict(value) if isinstance(value, Mapping) else None
+        )
+    )
 
 
 def _configuration(destination):
@@ -94,4 +103,8 @@ def _configuration(destination):
 
 def _flat(table, prefix=""):
     for key, value in table.items():
-        yield from _flat(value, f"{prefix}{key}.") if isinstance(value, dict) and value else [(prefix + key, value)]
+        yield from (
+            _flat(value, f"{prefix}{key}.")
+            if isinstance(value, dict) and value
+            else [(prefix + key, value)]
+        )

@@ -15,7 +15,11 @@ BARE = {
     "sources": {"my_arrow_source": {"type": "sources.arrow.source"}},
     "destinations": {"my_duckdb_destination": {"type": "duckdb"}},
     "pipelines": {
-        "my_pipeline": {"source": "my_arrow_source", "destination": "my_duckdb_destination", "dataset_name": "a"}
+        "my_pipeline": {
+            "source": "my_arrow_source",
+            "destination": "my_duckdb_destination",
+            "dataset_name": "a",
+        }
     },
 }
 
@@ -33,7 +37,11 @@ def as_toml(rows, level, file):
 
 
 def write(scratch, project, files=None):
-    usual = {"sources/arrow.py": SOURCE, ".gitignore": "*secrets.toml", "requirements.txt": "dlt-plus==0.6.2a0"}
+    usual = {
+        "sources/arrow.py": SOURCE,
+        ".gitignore": "*secrets.toml",
+        "requirements.txt": "dlt-plus==0.6.2a0",
+    }
     scratch.write(usual | {"dlt.yml": yaml.safe_dump(BARE | project)} | (files or {}))
 
 
@@ -44,7 +52,10 @@ def resolved(scratch, *options, **how):
 
 START = settings(100, "WARNING", "${tmp_dir}my_data.duckdb")
 PROD = settings(200, "INFO", "${tmp_dir}my_data_prod.duckdb")
-DEV_VALUES, PROD_VALUES = (100, "WARNING", "_storage/my_data.duckdb"), (200, "INFO", "_storage/my_data_prod.duckdb")
+DEV_VALUES, PROD_VALUES = (
+    (100, "WARNING", "_storage/my_data.duckdb"),
+    (200, "INFO", "_storage/my_data_prod.duckdb"),
+)
 EMPTIED = {"profiles": {"dev": {}, "prod": None}}
 
 
@@ -69,7 +80,10 @@ def test_with_the_settings_removed_the_row_count_is_missing(scratch):
 
 
 def test_each_profile_then_takes_them_from_its_own_secrets_file(scratch):
-    files = {".dlt/dev.secrets.toml": as_toml(*DEV_VALUES), ".dlt/prod.secrets.toml": as_toml(*PROD_VALUES)}
+    files = {
+        ".dlt/dev.secrets.toml": as_toml(*DEV_VALUES),
+        ".dlt/prod.secrets.toml": as_toml(*PROD_VALUES),
+    }
     write(scratch, EMPTIED, files)
     assert resolved(scratch, "--profile", "dev") == DEV_VALUES
     assert resolved(scratch, "--profile", "prod") == PROD_VALUES
@@ -78,14 +92,23 @@ def test_each_profile_then_takes_them_from_its_own_secrets_file(scratch):
 
 @pytest.mark.parametrize(
     ("right", "wrong", "rule"),
-    [("destination.", "destinations.", "ignored-setting"), ("_storage/", "${tmp_dir}", "unresolved-variable")],
+    [
+        ("destination.", "destinations.", "ignored-setting"),
+        ("_storage/", "${tmp_dir}", "unresolved-variable"),
+    ],
 )
 def test_toml_has_neither_the_plural_nor_the_projects_variables(scratch, right, wrong, rule):
     write(scratch, EMPTIED, {".dlt/prod.secrets.toml": as_toml(*PROD_VALUES).replace(right, wrong)})
-    assert scratch.found("--live", "--profile", "prod") == [f"error {rule} .dlt/prod.secrets.toml:3"]
+    assert scratch.found("--live", "--profile", "prod") == [
+        f"error {rule} .dlt/prod.secrets.toml:3"
+    ]
 
 
 def test_variables_outrank_toml_which_outranks_yaml(scratch):
-    write(scratch, START | {"profiles": {"prod": PROD}}, {".dlt/config.toml": f"{ROWS} = 300\n{LEVEL} = 'ERROR'"})
+    write(
+        scratch,
+        START | {"profiles": {"prod": PROD}},
+        {".dlt/config.toml": f"{ROWS} = 300\n{LEVEL} = 'ERROR'"},
+    )
     env = {"SOURCES__MY_ARROW_SOURCE__ROW_COUNT": "400"}
     assert resolved(scratch, "--profile", "prod", env=env) == (400, "ERROR", PROD_VALUES[2])

@@ -17,7 +17,9 @@ ALLOWLIST = {"etlantic": ">=0.14,<0.60"}
 def profile(**fields):
     clean = {"name": "production", "security_mode": "production", "validation_policy": "strict"}
     fields = clean | {"plugin_allowlist": ALLOWLIST, "assets": ASSETS} | fields
-    return json.dumps({key: value for key, value in fields.items() if value is not ABSENT}, indent=1)
+    return json.dumps(
+        {key: value for key, value in fields.items() if value is not ABSENT}, indent=1
+    )
 
 
 def script(code):
@@ -33,7 +35,9 @@ def write(scratch, version=59, code=ORDERS, files=None, requires="", **fields):
         "pipeline.py": script(code),
         "profiles/production.json": profile(**fields),
     }
-    return scratch.write({path: text for path, text in (clean | (files or {})).items() if text is not ABSENT})
+    return scratch.write(
+        {path: text for path, text in (clean | (files or {})).items() if text is not ABSENT}
+    )
 
 
 def findings(scratch, *options, **how):
@@ -42,7 +46,9 @@ def findings(scratch, *options, **how):
 
 def verdict(scratch, *options, **how):
     """Each finding as `level rule key`."""
-    return [f"{f['level']} {f['rule']} {f['key']}".strip() for f in findings(scratch, *options, **how)]
+    return [
+        f"{f['level']} {f['rule']} {f['key']}".strip() for f in findings(scratch, *options, **how)
+    ]
 
 
 def wording(scratch, *options):

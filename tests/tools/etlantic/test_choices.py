@@ -19,8 +19,17 @@ WITH_ACME = ALLOWLIST | {"acme-connectors": "==1.0"}
         ({"validation_policy": "Strict"}, "did you mean `strict`?"),
         ({"validation_policy": "gold"}, "register_validation_policy"),
         ({"assets": ASSETS | {"sink": "parquet://out"}}, "allowlist the plugin that has it"),
-        ({"assets": ASSETS | {"sink": "jsno://out"}, "plugin_allowlist": WITH_ACME}, "did you mean `json`?"),
-        ({"orchestrator": "dagster", "plugin_allowlist": ALLOWLIST | {"etlantic-keyring": "0.59.0"}}, "`airflow`"),
+        (
+            {"assets": ASSETS | {"sink": "jsno://out"}, "plugin_allowlist": WITH_ACME},
+            "did you mean `json`?",
+        ),
+        (
+            {
+                "orchestrator": "dagster",
+                "plugin_allowlist": ALLOWLIST | {"etlantic-keyring": "0.59.0"},
+            },
+            "`airflow`",
+        ),
     ],
 )
 def test_a_name_that_nothing_provides_is_an_error(scratch, fields, help):
@@ -28,11 +37,25 @@ def test_a_name_that_nothing_provides_is_an_error(scratch, fields, help):
 
 
 def test_another_makers_plugin_may_provide_any_name(scratch):
-    write(scratch, plugin_allowlist=WITH_ACME, orchestrator="dagster", assets=ASSETS | {"sink": "parquet://out"})
+    write(
+        scratch,
+        plugin_allowlist=WITH_ACME,
+        orchestrator="dagster",
+        assets=ASSETS | {"sink": "parquet://out"},
+    )
     assert verdict(scratch) == []
 
 
 def test_a_sql_engine_needs_no_known_provider(scratch):
-    allowlist, assets = ALLOWLIST | {"etlantic-sql": ">=0.50"}, {"source": "sql://orders", "sink": "sql"}
-    write(scratch, requires="etlantic-sql", sql_engine="sql", plugin_allowlist=allowlist, assets=assets)
+    allowlist, assets = (
+        ALLOWLIST | {"etlantic-sql": ">=0.50"},
+        {"source": "sql://orders", "sink": "sql"},
+    )
+    write(
+        scratch,
+        requires="etlantic-sql",
+        sql_engine="sql",
+        plugin_allowlist=allowlist,
+        assets=assets,
+    )
     assert verdict(scratch) == []

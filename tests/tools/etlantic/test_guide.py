@@ -32,7 +32,9 @@ LOCAL_IS_UNLISTED = ["warning plugin-not-allowed plugin_allowlist"]
 
 @pytest.fixture
 def shop(scratch):
-    return scratch.write({"shop/__init__.py": "", "shop/pipeline.py": script(ORDERS), "requirements.txt": ""})
+    return scratch.write(
+        {"shop/__init__.py": "", "shop/pipeline.py": script(ORDERS), "requirements.txt": ""}
+    )
 
 
 def test_the_built_in_template_fails_closed(shop):
@@ -48,7 +50,10 @@ def test_the_profile_passes_as_python(shop):
 def test_the_profile_passes_by_its_path_as_sarif(shop):
     shop.write({"profiles/shop.json": json.dumps(FIELDS)})
     run = shop.run("validate", TARGET, "--profile", "profiles/shop.json", "--format", "sarif")
-    assert (run.status, [result["level"] for result in json.loads(run.stdout)["runs"][0]["results"]]) == (
+    assert (
+        run.status,
+        [result["level"] for result in json.loads(run.stdout)["runs"][0]["results"]],
+    ) == (
         0,
         ["warning"],
     )
@@ -60,5 +65,10 @@ def test_bindings_registered_on_a_planning_context_count(shop):
         context = PlanningContext.create(profile=load_profile("profiles/shop.json"))
         context.registry.register_binding(BindingDescriptor(binding="sink", provider="json", location="out.json"))
     """
-    shop.write({"profiles/shop.json": json.dumps(FIELDS | {"bindings": {"source": "json"}}), "plan.py": plan})
+    shop.write(
+        {
+            "profiles/shop.json": json.dumps(FIELDS | {"bindings": {"source": "json"}}),
+            "plan.py": plan,
+        }
+    )
     assert verdict(shop, TARGET, "--profile", "profiles/shop.json") == LOCAL_IS_UNLISTED

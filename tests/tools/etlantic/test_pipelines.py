@@ -45,9 +45,9 @@ def test_a_class_has_the_members_that_etlantic_would_collect(scratch, code):
 
 def test_names_are_followed_through_other_modules(scratch):
     code = "from compat import *\nclass Job(Base):\n    x = Reader(NAME)"
-    assert unbound(scratch, code, compat="from etlantic import Pipeline as Base, Extract as Reader\nNAME = 'a'") == [
-        "error a"
-    ]
+    assert unbound(
+        scratch, code, compat="from etlantic import Pipeline as Base, Extract as Reader\nNAME = 'a'"
+    ) == ["error a"]
 
 
 @pytest.mark.parametrize(

@@ -36,7 +36,9 @@ OPTIONAL = '[project]\ndependencies = ["etlantic==0.59.0"]\noptional-dependencie
         (33, "etlantic-polars", {"plugin_allowlist": {"ETLantic_Polars": "0.33.0"}}, UNLISTED),
     ],
 )
-def test_the_allowlist_must_list_what_that_version_loads(scratch, version, requires, fields, expected):
+def test_the_allowlist_must_list_what_that_version_loads(
+    scratch, version, requires, fields, expected
+):
     assert verdict(write(scratch, version, requires=requires, **fields)) == expected
 
 
@@ -51,9 +53,18 @@ def test_the_allowlist_must_list_what_that_version_loads(scratch, version, requi
         ("etlantic[polars]", "local", "==0.59.1", True),
     ],
 )
-def test_a_pin_must_admit_each_version_that_the_plugin_reports(scratch, requires, engine, pin, passes):
-    write(scratch, requires=requires, dataframe_engine=engine, plugin_allowlist=ALLOWLIST | {"etlantic-polars": pin})
-    assert verdict(scratch) == ([] if passes else ["error plugin-not-allowed plugin_allowlist.etlantic-polars"])
+def test_a_pin_must_admit_each_version_that_the_plugin_reports(
+    scratch, requires, engine, pin, passes
+):
+    write(
+        scratch,
+        requires=requires,
+        dataframe_engine=engine,
+        plugin_allowlist=ALLOWLIST | {"etlantic-polars": pin},
+    )
+    assert verdict(scratch) == (
+        [] if passes else ["error plugin-not-allowed plugin_allowlist.etlantic-polars"]
+    )
 
 
 @pytest.mark.parametrize("version", [21, 25, 33, 48, 50, 59, 60])
@@ -61,7 +72,9 @@ def test_a_pin_must_admit_each_version_that_the_plugin_reports(scratch, requires
 def test_the_suggested_allowlist_passes(scratch, version, orchestrator):
     requires = f"etlantic-polars==0.{version}.0\netlantic-airflow"
     fields = {"requires": requires, "dataframe_engine": "polars", "orchestrator": orchestrator}
-    suggestion = re.search(r"\{.*\}", wording(write(scratch, version, plugin_allowlist={}, **fields)))[0]
+    suggestion = re.search(
+        r"\{.*\}", wording(write(scratch, version, plugin_allowlist={}, **fields))
+    )[0]
     assert verdict(write(scratch, version, plugin_allowlist=json.loads(suggestion), **fields)) == []
 
 
@@ -71,7 +84,11 @@ def test_optional_plugins_give_one_warning(scratch):
 
 
 def test_a_selected_plugin_that_no_dependency_file_lists_is_pointed_out(scratch):
-    write(scratch, dataframe_engine="polars", plugin_allowlist=ALLOWLIST | {"etlantic-polars": ">=0.50"})
+    write(
+        scratch,
+        dataframe_engine="polars",
+        plugin_allowlist=ALLOWLIST | {"etlantic-polars": ">=0.50"},
+    )
     assert verdict(scratch) == ["warning not-checked dataframe_engine"]
     assert verdict(scratch.write({"requirements.txt": ""})) == []
 

@@ -22,7 +22,10 @@ def located(scratch, *options):
 def test_an_entry_names_a_file_which_is_then_checked_once(scratch, entry):
     files = {"etlantic.toml": f'profiles.production = "{entry}"', "profiles/live.json": LAX}
     write(scratch, files=files | {"profiles/production.json": ABSENT})
-    assert (checked(scratch), located(scratch)) == (["production"], ["empty-allowlist profiles/live.json"])
+    assert (checked(scratch), located(scratch)) == (
+        ["production"],
+        ["empty-allowlist profiles/live.json"],
+    )
 
 
 @pytest.mark.parametrize(
@@ -35,18 +38,27 @@ def test_an_entry_names_a_file_which_is_then_checked_once(scratch, entry):
         ('profiles.dev = { name = "dev", concurrency = 0 }', []),
         ('profiles.dev = "development"', []),
         ('profiles.dev = "conf/dev.json"', ["error unknown-profile profiles.dev"]),
-        ('profiles.dev = { security_mode = "development" }', ["error invalid-value profiles.dev.name"]),
+        (
+            'profiles.dev = { security_mode = "development" }',
+            ["error invalid-value profiles.dev.name"],
+        ),
         ("profiles.dev = 3", ["error invalid-value profiles.dev"]),
         ("[profiles", ["error parse-error"]),
         ('profiles.dev = {\n  name = "dev",\n}', ["error parse-error"]),
     ],
 )
 def test_the_project_file_stops_production_only_where_it_stops_etlantic(scratch, project, expected):
-    assert verdict(write(scratch, files={"etlantic.toml": project}), "--profile", "production") == expected
+    assert (
+        verdict(write(scratch, files={"etlantic.toml": project}), "--profile", "production")
+        == expected
+    )
 
 
 def test_an_entry_cannot_name_a_yaml_file(scratch):
-    write(scratch, files={"etlantic.toml": 'profiles.dev = "mine"', "profiles/mine.yaml": "name: mine"})
+    write(
+        scratch,
+        files={"etlantic.toml": 'profiles.dev = "mine"', "profiles/mine.yaml": "name: mine"},
+    )
     assert "create profiles/mine.json" in wording(scratch, "--profile", "production")
 
 
@@ -58,7 +70,10 @@ def test_show_takes_the_default_profile_even_by_its_path(scratch):
 @pytest.mark.parametrize(
     ("files", "loser"),
     [
-        ({"etlantic.toml": 'profiles.production = "live.json"', "live.json": profile()}, "profiles/production.json"),
+        (
+            {"etlantic.toml": 'profiles.production = "live.json"', "live.json": profile()},
+            "profiles/production.json",
+        ),
         ({"profiles/production.yaml": LAX}, "profiles/production.yaml"),
     ],
 )
@@ -73,17 +88,25 @@ def test_a_yaml_profile_is_checked_and_told_that_etlantic_reads_json(scratch):
 
 def test_samples_and_data_under_profiles_are_checked_only_when_named(scratch):
     others = {"sample": LAX, "alice": '{"name": "Alice", "city": "Lyon"}', "columns": "[1]"}
-    write(scratch, files={f"profiles/{name}.json": text for name, text in others.items()} | {"profiles/notes.md": ""})
+    write(
+        scratch,
+        files={f"profiles/{name}.json": text for name, text in others.items()}
+        | {"profiles/notes.md": ""},
+    )
     assert checked(scratch) == ["production"]
     assert verdict(scratch, "--profile", "sample") == [EMPTY_ALLOWLIST]
 
 
 def test_a_profile_whose_only_key_is_misspelt_is_still_one(scratch):
-    write(scratch, files={"profiles/production.json": '{"name": "production", "plugin_alowlist": {}}'})
+    write(
+        scratch, files={"profiles/production.json": '{"name": "production", "plugin_alowlist": {}}'}
+    )
     assert "unknown-key profiles/production.json" in located(scratch)
 
 
-@pytest.mark.parametrize("path", ["conf/live.json", "conf/live.yaml", "profiles/production.json.example"])
+@pytest.mark.parametrize(
+    "path", ["conf/live.json", "conf/live.yaml", "profiles/production.json.example"]
+)
 def test_a_named_profile_is_checked_wherever_it_lies(scratch, path):
     write(scratch, files={path: profile(name="live", plugin_allowlist={})})
     assert f"empty-allowlist {path}" in located(scratch, path)
@@ -107,12 +130,21 @@ def test_any_other_named_file_stands_for_its_project(scratch, path, text):
 
 def test_a_secret_is_found_in_a_profile_that_was_not_asked_for(scratch):
     leaky = profile(resources={"crm": "postgresql://etl:<<secret:password>>@db.internal/crm"})
-    write(scratch, files={"etlantic.toml": 'profiles.dev = "conf/dev.json"', "conf/dev.json": leaky}).stage()
-    assert [found["file"] for found in scratch.findings("--profile", "production")] == ["conf/dev.json"]
+    write(
+        scratch, files={"etlantic.toml": 'profiles.dev = "conf/dev.json"', "conf/dev.json": leaky}
+    ).stage()
+    assert [found["file"] for found in scratch.findings("--profile", "production")] == [
+        "conf/dev.json"
+    ]
 
 
 def test_a_broken_entry_stops_nothing_in_a_version_without_a_project_file(scratch):
-    write(scratch, 20, files={"etlantic.toml": 'profiles.dev = "absent"'}, assets={"source": "json", "sink": "json"})
+    write(
+        scratch,
+        20,
+        files={"etlantic.toml": 'profiles.dev = "absent"'},
+        assets={"source": "json", "sink": "json"},
+    )
     assert verdict(scratch, "--profile", "production") == []
 
 

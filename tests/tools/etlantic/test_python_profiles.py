@@ -16,7 +16,10 @@ FIELDS = f"plugin_allowlist={ALLOWLIST}, assets={ASSETS}"
 
 
 def in_python(scratch, settings, **more):
-    files = {"profiles/production.json": ABSENT, "settings.py": script("from etlantic.profile import *\n") + settings}
+    files = {
+        "profiles/production.json": ABSENT,
+        "settings.py": script("from etlantic.profile import *\n") + settings,
+    }
     return write(scratch, files=files, **more)
 
 
@@ -52,12 +55,17 @@ def test_python_never_infers_the_mode(scratch):
     ],
 )
 def test_only_the_constructor_swallows_an_unknown_keyword(scratch, call, level):
-    assert verdict(in_python(scratch, f"{call}concurency=2, {FIELDS})")) == [f"{level} unknown-key concurency"]
+    assert verdict(in_python(scratch, f"{call}concurency=2, {FIELDS})")) == [
+        f"{level} unknown-key concurency"
+    ]
 
 
 def test_computed_fields_are_said_to_be_unchecked(scratch):
     in_python(scratch, "production_profile(**options)")
-    assert sorted(verdict(scratch)) == ["warning not-checked assets", "warning not-checked plugin_allowlist"]
+    assert sorted(verdict(scratch)) == [
+        "warning not-checked assets",
+        "warning not-checked plugin_allowlist",
+    ]
 
 
 def test_every_profile_of_one_name_is_checked(scratch):
@@ -72,25 +80,41 @@ def test_a_profile_built_in_passing_is_checked_only_if_none_is_for_production(sc
     assert checked(scratch, "--profile", "bench") == ["bench"]
 
 
-@pytest.mark.parametrize(("ending", "expected"), [("", []), ("return live", ["error unresolved-binding asset"])])
-def test_a_function_that_keeps_its_profile_runs_only_the_pipelines_that_it_names(scratch, ending, expected):
+@pytest.mark.parametrize(
+    ("ending", "expected"), [("", []), ("return live", ["error unresolved-binding asset"])]
+)
+def test_a_function_that_keeps_its_profile_runs_only_the_pipelines_that_it_names(
+    scratch, ending, expected
+):
     code = f"{ORDERS}class Refunds(Pipeline):\n    raw = Extract('refunds')"
     main = f"import pipeline\ndef main():\n    live = production_profile({FIELDS})\n    pipeline.Orders.run(live)\n"
     assert verdict(in_python(scratch, f"{main}    {ending}", code=code)) == expected
 
 
 def test_a_profile_named_by_a_variable_is_taken_for_production(scratch):
-    in_python(scratch, f"import os\nProfile(os.getenv('STAGE'), security_mode=os.getenv('MODE'), {FIELDS})")
+    in_python(
+        scratch,
+        f"import os\nProfile(os.getenv('STAGE'), security_mode=os.getenv('MODE'), {FIELDS})",
+    )
     found = verdict(scratch, env={"STAGE": "blue", "MODE": "test"})
     assert "error not-production-mode MODE" in found
 
 
 def test_a_computed_binding_is_never_judged(scratch):
     assets = "{'source': lake.address(), 'sink': {'provider': lake.kind}}"
-    assert verdict(in_python(scratch, f"production_profile(plugin_allowlist={ALLOWLIST}, assets={assets})")) == []
+    assert (
+        verdict(
+            in_python(scratch, f"production_profile(plugin_allowlist={ALLOWLIST}, assets={assets})")
+        )
+        == []
+    )
 
 
-@pytest.mark.parametrize(("version", "expected"), [(25, []), (59, ["error legacy-key load_profile"])])
+@pytest.mark.parametrize(
+    ("version", "expected"), [(25, []), (59, ["error legacy-key load_profile"])]
+)
 def test_the_profile_functions_left_the_top_of_the_package(scratch, version, expected):
-    files = {"main.py": "from etlantic import load_profile\nload_profile('profiles/production.json')"}
+    files = {
+        "main.py": "from etlantic import load_profile\nload_profile('profiles/production.json')"
+    }
     assert verdict(write(scratch, version, files=files)) == expected

@@ -1,7 +1,7 @@
 import pytest
 
-from prodgate.model import Field
-from prodgate.tools import etlantic
+from prodgate.model import Sensitivity
+from prodgate.tools.etlantic import detect
 from tests.tools.etlantic.projects import (
     ORDERS,
     profile,
@@ -23,16 +23,23 @@ PLAIN_PROFILE = '{"name": "development", "resources": {"crm": "crm"}}'
     ],
 )
 def test_a_project_is_recognised(scratch, files):
-    assert {item["tool"] for item in scratch.write(files).json("validate", "--live")["checked"]} == {"etlantic"}
+    assert {
+        item["tool"] for item in scratch.write(files).json("validate", "--live")["checked"]
+    } == {"etlantic"}
 
 
 @pytest.mark.parametrize(
     "files",
     [
         {"profiles/alice.json": '{"name": "Alice", "city": "Lyon"}'},
-        {"profiles/alice.json": '{"name": "Alice", "city": "Lyon"}', "requirements.txt": "etlantic"},
+        {
+            "profiles/alice.json": '{"name": "Alice", "city": "Lyon"}',
+            "requirements.txt": "etlantic",
+        },
         {"profiles/development.json": PLAIN_PROFILE, "requirements.txt": "flask"},
-        {"model.py": "# Not etlantic.\nfrom sklearn.pipeline import Pipeline\nclass Model(Pipeline): ..."},
+        {
+            "model.py": "# Not etlantic.\nfrom sklearn.pipeline import Pipeline\nclass Model(Pipeline): ..."
+        },
     ],
 )
 def test_a_look_alike_is_no_project(scratch, files):
@@ -40,21 +47,23 @@ def test_a_look_alike_is_no_project(scratch, files):
 
 
 def test_a_page_that_quotes_a_profile_is_not_one(scratch):
-    assert scratch.write({"README.md": profile()}).run("validate", "README.md", "--live").status == 2
+    assert (
+        scratch.write({"README.md": profile()}).run("validate", "README.md", "--live").status == 2
+    )
 
 
 @pytest.mark.parametrize(
     ("key", "field"),
     [
-        (("secrets", "db"), Field.SECRET),
-        (("profiles", "live", "secrets", "db"), Field.SECRET),
-        (("secrets", "db", "key"), Field.NAME),
-        (("secrets", "db", "value"), Field.UNKNOWN),
-        (("assets", "api_token"), Field.NAME),
-        (("assets", "orders", "secret_refs", "password"), Field.NAME),
-        (("resources", "password"), Field.UNKNOWN),
-        ((), Field.UNKNOWN),
+        (("secrets", "db"), Sensitivity.SECRET),
+        (("profiles", "live", "secrets", "db"), Sensitivity.SECRET),
+        (("secrets", "db", "key"), Sensitivity.NAME),
+        (("secrets", "db", "value"), Sensitivity.UNKNOWN),
+        (("assets", "api_token"), Sensitivity.NAME),
+        (("assets", "orders", "secret_refs", "password"), Sensitivity.NAME),
+        (("resources", "password"), Sensitivity.UNKNOWN),
+        ((), Sensitivity.UNKNOWN),
     ],
 )
 def test_a_key_tells_a_secret_from_its_name(key, field):
-    assert etlantic.field(key) is field
+    assert detect.field(key) is field

@@ -16,8 +16,12 @@ OLD = 'from etlantic import Sink\nclass Orders(Pipeline):\n    out = Sink(None, 
 
 
 @pytest.mark.parametrize(("policy", "level"), [("strict", "error"), ("default", "warning")])
-def test_outside_production_the_policy_decides_whether_an_unbound_asset_stops(scratch, policy, level):
-    development = profile(name="dev", security_mode="development", validation_policy=policy, assets=ONLY_SOURCE)
+def test_outside_production_the_policy_decides_whether_an_unbound_asset_stops(
+    scratch, policy, level
+):
+    development = profile(
+        name="dev", security_mode="development", validation_policy=policy, assets=ONLY_SOURCE
+    )
     write(scratch, files={"profiles/dev.json": development})
     assert verdict(scratch, "--profile", "dev") == [f"{level} unresolved-binding asset"]
 
@@ -32,7 +36,9 @@ def test_computed_registrations_give_one_warning_where_they_are_made(scratch):
 
 @pytest.mark.parametrize("arguments", ["", "' '", "asset=None"])
 def test_an_asset_needs_a_name(scratch, arguments):
-    assert verdict(write(scratch, code=f"{ORDERS}    more = Extract({arguments})")) == ["error invalid-value asset"]
+    assert verdict(write(scratch, code=f"{ORDERS}    more = Extract({arguments})")) == [
+        "error invalid-value asset"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -45,7 +51,11 @@ def test_an_asset_needs_a_name(scratch, arguments):
     ],
 )
 def test_each_version_has_its_own_words_for_the_ends(scratch, version, code, expected):
-    old = {"security_mode": ABSENT, "assets": ABSENT, "bindings": {"source": "json", "sink": "json"}}
+    old = {
+        "security_mode": ABSENT,
+        "assets": ABSENT,
+        "bindings": {"source": "json", "sink": "json"},
+    }
     assert verdict(write(scratch, version, code, **(old if version < 16 else {}))) == expected
 
 
@@ -58,4 +68,6 @@ def test_the_help_is_in_the_syntax_of_the_profile(scratch):
         assets.source = "{ASSETS["source"]}"
     """
     write(scratch, files={"etlantic.toml": inline, "profiles/production.json": ABSENT})
-    assert 'in etlantic.toml, as in `assets = {"sink" = "json://production/sink.json"}`' in wording(scratch)
+    assert 'in etlantic.toml, as in `assets = {"sink" = "json://production/sink.json"}`' in wording(
+        scratch
+    )

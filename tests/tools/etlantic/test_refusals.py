@@ -28,9 +28,13 @@ def nested(levels):
         ({"token_url": "x", "secrets": "x", "primary_key": "id"}, False, False, False),
     ],
 )
-def test_what_looks_like_a_credential_is_refused(scratch, content, in_config, in_metadata_48, in_metadata_59):
+def test_what_looks_like_a_credential_is_refused(
+    scratch, content, in_config, in_metadata_48, in_metadata_59
+):
     def is_refused(version, **fields):
-        return [finding["rule"] for finding in findings(write(scratch, version, **fields))] == ["invalid-value"]
+        return [finding["rule"] for finding in findings(write(scratch, version, **fields))] == [
+            "invalid-value"
+        ]
 
     sink = {"provider": "json", "location": "out.json", "config": content}
     assert is_refused(59, assets=ASSETS | {"sink": sink}) == in_config
@@ -43,7 +47,10 @@ def test_what_looks_like_a_credential_is_refused(scratch, content, in_config, in
     ("sink", "expected"),
     [
         ("json://etl@host/out.json", ["error invalid-value assets.sink"]),
-        ({"provider": "json", "location": "out@2.json"}, ["error invalid-value assets.sink.location"]),
+        (
+            {"provider": "json", "location": "out@2.json"},
+            ["error invalid-value assets.sink.location"],
+        ),
         ("json://data/out@2.json", []),
         ({"provider": "json", "location": "data/out@2.json"}, []),
     ],
@@ -67,7 +74,9 @@ def test_production_metadata_is_namespaced_and_shallow(scratch, metadata, expect
 
 def test_bare_metadata_keys_pass_outside_production_and_before_the_rule(scratch):
     development = profile(name="dev", security_mode="development", metadata={"owner": "data"})
-    assert verdict(write(scratch, files={"profiles/dev.json": development}), "--profile", "dev") == []
+    assert (
+        verdict(write(scratch, files={"profiles/dev.json": development}), "--profile", "dev") == []
+    )
     write(scratch, 20, assets={"source": "json", "sink": "json"}, metadata={"owner": "data"})
     assert verdict(scratch, "--profile", "production") == []
 

@@ -16,17 +16,30 @@ VAULT = {"sink": {"provider": "vault", "name": "db", "key": "password"}}
         ({"assets": {"source": ASSETS["source"]}}, "Descriptor(binding='sink', provider='json')"),
         ({"assets": ASSETS | {"sink": "lake"}}, "runtime.register_storage('lake', Lake())"),
         ({"assets": ASSETS | {"sink": "lake"}}, "runtime.register_sink_connector(lake.name, lake)"),
-        ({"dataframe_engine": "arrow"}, "runtime.register_dataframe_plugin(engine='arrow', plugin=Arrow())"),
+        (
+            {"dataframe_engine": "arrow"},
+            "runtime.register_dataframe_plugin(engine='arrow', plugin=Arrow())",
+        ),
         ({"validation_policy": "gold"}, "etl.policy.ValidationPolicy(name='gold')"),
         ({"secrets": VAULT}, "runtime.register_secret_provider('vault', Vault())"),
     ],
 )
 def test_a_name_that_code_registers_is_known(scratch, fields, call):
     assert len(verdict(write(scratch, **fields))) == 1
-    scratch.write({"setup.py": script(f"from etlantic.registry import BindingDescriptor as Descriptor\n{call}")})
+    scratch.write(
+        {
+            "setup.py": script(
+                f"from etlantic.registry import BindingDescriptor as Descriptor\n{call}"
+            )
+        }
+    )
     assert verdict(scratch) == []
 
 
 def test_a_registration_in_a_test_counts_for_nothing(scratch):
-    write(scratch, dataframe_engine="arrow", files={"tests/setup.py": "r.register_dataframe_plugin('arrow', a)"})
+    write(
+        scratch,
+        dataframe_engine="arrow",
+        files={"tests/setup.py": "r.register_dataframe_plugin('arrow', a)"},
+    )
     assert verdict(scratch) == ["error invalid-value dataframe_engine"]

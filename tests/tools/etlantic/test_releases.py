@@ -26,14 +26,19 @@ def test_the_strongest_evidence_gives_the_version(installed, ranges, old_spellin
 
 
 @pytest.mark.parametrize(
-    ("trait", "text"), [(Trait(20), "0.20 and later"), (Trait(20, 20), "0.20"), (Trait(14, 25), "0.14 to 0.25")]
+    ("trait", "text"),
+    [(Trait(20), "0.20 and later"), (Trait(20, 20), "0.20"), (Trait(14, 25), "0.14 to 0.25")],
 )
 def test_a_trait_names_its_versions(trait, text):
     assert Version(20, Evidence.PINNED).has(trait) == (f"ETLantic {text}", True)
 
 
 def test_an_upper_bound_among_the_dependencies_rules_out_later_demands(scratch):
-    write(scratch, files={"requirements.txt": "etlantic>=0.35,<0.36"}, plugin_allowlist={"local": None})
+    write(
+        scratch,
+        files={"requirements.txt": "etlantic>=0.35,<0.36"},
+        plugin_allowlist={"local": None},
+    )
     assert verdict(scratch) == []
 
 

@@ -15,7 +15,11 @@ from tests.tools.etlantic.projects import (
 
 NO_PRODUCTION = {"profiles/production.json": ABSENT}
 IN_DATA = {"source": "json://data/source.json", "sink": "json://data/sink.json"}
-DEVELOPMENT = {"profiles/development.json": profile(name="development", security_mode="development", assets=IN_DATA)}
+DEVELOPMENT = {
+    "profiles/development.json": profile(
+        name="development", security_mode="development", assets=IN_DATA
+    )
+}
 
 
 def typed(finding):
@@ -43,7 +47,10 @@ def test_following_the_help_turns_the_template_into_a_profile_that_passes(scratc
     [
         ({}, "}}`"),
         (DEVELOPMENT, "has only `development`"),
-        (DEVELOPMENT | {"profiles/eu-live.json": profile(name="eu-live")}, "or pass --profile `eu-live`"),
+        (
+            DEVELOPMENT | {"profiles/eu-live.json": profile(name="eu-live")},
+            "or pass --profile `eu-live`",
+        ),
     ],
 )
 def test_the_template_never_suggests_a_development_profile(scratch, files, ending):

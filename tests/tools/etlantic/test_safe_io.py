@@ -18,7 +18,12 @@ NO_ROOTS = ["error missing-value safe_io.approved_roots"]
         (59, {}, {"source": {"provider": "local-files", "root": "landing"}}, NO_ROOTS),
         (59, {"approved_roots": ["."]}, {}, []),
         (59, {"approved_roots": ["logs", "./data/"]}, {}, []),
-        (59, {"approved_roots": ["data"]}, {"sink": "json://database/out.json"}, ["error invalid-value assets.sink"]),
+        (
+            59,
+            {"approved_roots": ["data"]},
+            {"sink": "json://database/out.json"},
+            ["error invalid-value assets.sink"],
+        ),
         (59, {"approved_roots": [".", "/srv"]}, {"sink": "json:///mnt/out.json"}, []),
         (59, {"approved_roots": ["../job/data"]}, {}, []),
     ],

@@ -10,17 +10,30 @@ def test_a_pipeline_is_found_in_a_script_that_never_names_etlantic(scratch):
     helpers = script("def read(name):\n    return Extract(name)")
     job = "from helpers import read\nfrom pipeline import Orders\nclass Refunds(Orders):\n    x = read('refunds')"
     (finding,) = findings(write(scratch, files={"helpers.py": helpers, "job.py": job}))
-    assert (finding["rule"], finding["file"], finding["line"]) == ("unresolved-binding", "job.py", 4)
+    assert (finding["rule"], finding["file"], finding["line"]) == (
+        "unresolved-binding",
+        "job.py",
+        4,
+    )
 
 
 def test_only_a_script_that_may_matter_is_reported_as_unparsable(scratch):
-    files = {"job.py": script(f"{ORDERS}def ("), "other.py": "class Model(Base):\ndef (", "empty.py": ""}
+    files = {
+        "job.py": script(f"{ORDERS}def ("),
+        "other.py": "class Model(Base):\ndef (",
+        "empty.py": "",
+    }
     files["child.py"] = "from base import Pipeline\nclass Child(Pipeline):\ndef ("
-    found = [(finding["rule"], finding["file"]) for finding in findings(write(scratch, files=files))]
+    found = [
+        (finding["rule"], finding["file"]) for finding in findings(write(scratch, files=files))
+    ]
     assert found == [("not-checked", "child.py"), ("not-checked", "job.py")]
 
 
 def test_a_class_of_the_project_called_profile_is_no_profile(scratch):
-    files = {"models.py": "class Profile: ...", "users.py": 'import models\nmodels.Profile(name="alice", age=3)'}
+    files = {
+        "models.py": "class Profile: ...",
+        "users.py": 'import models\nmodels.Profile(name="alice", age=3)',
+    }
     scratch.write(files | {"job.py": script(ORDERS)}).stage()
     assert [one["profile"] for one in scratch.json("validate")["checked"]] == ["production"]

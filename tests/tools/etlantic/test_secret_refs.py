@@ -17,7 +17,11 @@ def secrets(asset="sink", **parts):
 
 @pytest.mark.parametrize(
     ("parts", "variable"),
-    [({}, "DB_PASSWORD"), ({"key": "value"}, "DB"), ({"provider": "env-secrets", "name": "my-db"}, "MY-DB_PASSWORD")],
+    [
+        ({}, "DB_PASSWORD"),
+        ({"key": "value"}, "DB"),
+        ({"provider": "env-secrets", "name": "my-db"}, "MY-DB_PASSWORD"),
+    ],
 )
 def test_an_env_reference_needs_its_variable(scratch, parts, variable):
     (finding,) = findings(write(scratch, secrets=secrets(**parts)))
@@ -36,11 +40,15 @@ def test_a_secret_of_no_used_asset_is_never_resolved(scratch):
 
 def test_the_env_provider_has_no_versions(scratch):
     write(scratch, secrets=secrets(version="2"))
-    assert verdict(scratch, env={"DB_PASSWORD": "<<secret:password>>"}) == ["error invalid-value secrets.sink.version"]
+    assert verdict(scratch, env={"DB_PASSWORD": "<<secret:password>>"}) == [
+        "error invalid-value secrets.sink.version"
+    ]
 
 
 def test_another_provider_must_be_registered_if_the_code_is_in_sight(scratch):
-    assert verdict(write(scratch, secrets=secrets(provider="vault"))) == ["error invalid-value secrets.sink.provider"]
+    assert verdict(write(scratch, secrets=secrets(provider="vault"))) == [
+        "error invalid-value secrets.sink.provider"
+    ]
     assert verdict(write(scratch, code="", secrets=secrets(provider="vault"))) == []
 
 

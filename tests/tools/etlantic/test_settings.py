@@ -19,8 +19,18 @@ BARE = {"source": "json", "sink": "json"}
         {"security_mode": " Production"},
         {"security_mode": ABSENT},
         {"optimization_policy": "OFF", "execution_strategy": "Explicit "},
-        {"orchestrator": "", "sql_engine": "", "dataframe_engine": None, "allow_trusted_sql": None, "schedule": None},
-        {"execution_strategy": "adaptive", "placement_targets": TARGETS, "eligible_targets": ["here"]},
+        {
+            "orchestrator": "",
+            "sql_engine": "",
+            "dataframe_engine": None,
+            "allow_trusted_sql": None,
+            "schedule": None,
+        },
+        {
+            "execution_strategy": "adaptive",
+            "placement_targets": TARGETS,
+            "eligible_targets": ["here"],
+        },
     ],
 )
 def test_what_etlantic_tolerates_passes(scratch, fields):
@@ -40,12 +50,18 @@ def test_what_etlantic_tolerates_passes(scratch, fields):
         ({"assets": ASSETS | {"sink": None}}, "assets.sink"),
         ({"assets": ASSETS | {"sink": {"provider": ""}}}, "assets.sink.provider"),
         ({"assets": ASSETS | {"sink": {"location": "out.json"}}}, "assets.sink.provider"),
-        ({"assets": ASSETS | {"sink": {"provider": "s3", "metadata": {"owner": "x"}}}}, "assets.sink.metadata.owner"),
+        (
+            {"assets": ASSETS | {"sink": {"provider": "s3", "metadata": {"owner": "x"}}}},
+            "assets.sink.metadata.owner",
+        ),
         ({"secrets": {"sink": {"provider": "env", "name": " ", "key": "k"}}}, "secrets.sink.name"),
         ({"execution_strategy": None}, "execution_strategy"),
         ({"execution_strategy": "Adaptive"}, "eligible_targets"),
         ({"placement_targets": TARGETS, "eligible_targets": ["there"]}, "eligible_targets.0"),
-        ({"placement_targets": {"here": {"engine": "local", "location": None}}}, "placement_targets.here.location"),
+        (
+            {"placement_targets": {"here": {"engine": "local", "location": None}}},
+            "placement_targets.here.location",
+        ),
     ],
 )
 def test_a_bad_value_is_one_error_at_its_key(scratch, fields, key):
@@ -57,11 +73,15 @@ def test_a_profile_must_be_one_object(scratch):
 
 
 def test_a_variable_that_stops_the_loader_is_named_as_the_cause(scratch):
-    assert verdict(write(scratch, security_mode="${MODE}")) == ["error unresolved-variable security_mode"]
+    assert verdict(write(scratch, security_mode="${MODE}")) == [
+        "error unresolved-variable security_mode"
+    ]
 
 
 def test_an_empty_policy_is_the_default_one(scratch):
-    assert verdict(write(scratch, validation_policy="")) == ["warning weak-policy validation_policy"]
+    assert verdict(write(scratch, validation_policy="")) == [
+        "warning weak-policy validation_policy"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -94,7 +114,9 @@ def test_an_absent_mode_is_inferred_as_that_version_does(scratch, version, field
         (None, {"assets": ABSENT, "bindings": ASSETS}, ["warning legacy-key bindings"]),
     ],
 )
-def test_a_key_of_another_version_is_judged_by_the_version_in_use(scratch, version, fields, expected):
+def test_a_key_of_another_version_is_judged_by_the_version_in_use(
+    scratch, version, fields, expected
+):
     assert verdict(write(scratch, version, security_mode=ABSENT, **fields)) == expected
 
 

@@ -27,7 +27,12 @@ def test_a_target_chooses_among_the_pipelines(scratch):
 
 
 def test_nodes_built_by_functions_name_assets(scratch):
-    write(scratch, files={"job.py": "from etlantic.authoring import load_node\nload_node('out', asset='jobs')"})
+    write(
+        scratch,
+        files={
+            "job.py": "from etlantic.authoring import load_node\nload_node('out', asset='jobs')"
+        },
+    )
     assert "`jobs`" in wording(scratch)
 
 
@@ -44,7 +49,9 @@ def test_fixtures_samples_and_other_documents_are_no_pipelines(scratch, files):
 
 
 def test_a_broken_definition_is_reported(scratch):
-    assert verdict(write(scratch, files={"job.json": definition("sink")[:-1]})) == ["error parse-error"]
+    assert verdict(write(scratch, files={"job.json": definition("sink")[:-1]})) == [
+        "error parse-error"
+    ]
 
 
 @pytest.mark.parametrize(

@@ -32,12 +32,16 @@ class SaynProject:
     def profile(self, more="", name="prod", supplied=SUPPLIED, credentials=CREDENTIALS):
         """`more` is one key of the profile, on line 4."""
         return self.write(
-            {"settings.yaml": f"profiles:\n  {name}:\n    credentials: {supplied}\n    {more}\n{credentials}"}
+            {
+                "settings.yaml": f"profiles:\n  {name}:\n    credentials: {supplied}\n    {more}\n{credentials}"
+            }
         )
 
     def credential(self, fields):
         """Make these fields the warehouse's, on line 6."""
-        return self.profile(credentials=CREDENTIALS.replace("{type: sqlite, database: main.db}", fields))
+        return self.profile(
+            credentials=CREDENTIALS.replace("{type: sqlite, database: main.db}", fields)
+        )
 
     def task(self, properties, more=""):
         """The task `orders`, on line 2."""
@@ -47,7 +51,9 @@ class SaynProject:
         return self.write({"sql/orders.sql": text})
 
     def saved(self):
-        return self.scratch.write({name: text for name, text in self.files.items() if text is not None})
+        return self.scratch.write(
+            {name: text for name, text in self.files.items() if text is not None}
+        )
 
     def found(self, *options, **how):
         return self.saved().found(*options, **how)

@@ -19,7 +19,7 @@ from unittest import mock
 import prodgate
 from prodgate.engine.project import OpenProject
 from prodgate.engine.session import Request, jobs_for
-from prodgate.files import View
+from prodgate.workspace import View
 from tests.scratch import REPOSITORY
 from tests.tools.sayn.random_projects import Settings, Tasks
 
@@ -35,7 +35,9 @@ def sayn_python(folder):
     python = folder / "bin" / "python"
     if not python.exists():
         venv.create(folder, with_pip=True)
-    subprocess.run([python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", SAYN], check=True)
+    subprocess.run(
+        [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", SAYN], check=True
+    )
     return python
 
 
@@ -51,7 +53,9 @@ def ask_sayn(python, cases, compile_tasks):
         for folder, case in cases.items()
     ]
     command = [python, "-B", "-P", Path(__file__).with_name("real_sayn.py")]
-    subprocess.run(command, input="\n".join(lines), env={}, text=True, capture_output=True, check=True)
+    subprocess.run(
+        command, input="\n".join(lines), env={}, text=True, capture_output=True, check=True
+    )
     return [json.loads((folder / "answer.json").read_text()) for folder in cases]
 
 
@@ -63,17 +67,23 @@ def ask_prodgate(folder, case):
         except prodgate.CannotCheck as refusal:
             return [str(refusal)], None
         with jobs_for(Request([str(folder)], [case.name], View.LIVE)) as (job,):
-            values = OpenProject(job).resolve(case.name).values.plain()
+            values = OpenProject(job).resolve(case.name).values.to_python()
     errors = [finding.message for finding in report.findings if finding.level == "error"]
     # SAYN keeps `from_prod` only as regular expressions, so their number is compared.
     return errors, values | {"from_prod": len(values.get("from_prod", []))}
 
 
 def verdict(theirs, errors, ours, compile_tasks):
-    reasons = {next((why for phrase, why in STRICTER.items() if phrase in error), None) for error in errors}
+    reasons = {
+        next((why for phrase, why in STRICTER.items() if phrase in error), None) for error in errors
+    }
     if theirs is None:
         # An unsupplied credential never stops the loader, so that error must not stand in for the real one.
-        return "both refuse" if None in reasons or (compile_tasks and errors) else "DISAGREE: only SAYN refuses"
+        return (
+            "both refuse"
+            if None in reasons or (compile_tasks and errors)
+            else "DISAGREE: only SAYN refuses"
+        )
     if None in reasons:
         return "DISAGREE: only prodgate refuses"
     if not compile_tasks and json.dumps(theirs, sort_keys=True) != json.dumps(ours, sort_keys=True):
@@ -83,16 +93,23 @@ def verdict(theirs, errors, ours, compile_tasks):
 
 def compare(python, generator, count, root):
     compile_tasks = isinstance(generator, Tasks)
-    cases = {root / f"{type(generator).__name__.lower()}-{number}": generator.case() for number in range(count)}
+    cases = {
+        root / f"{type(generator).__name__.lower()}-{number}": generator.case()
+        for number in range(count)
+    }
     for folder, case in cases.items():
         write(case, folder)
     ours = [ask_prodgate(folder, case) for folder, case in cases.items()]
     tally = Counter()
-    for folder, (errors, values), theirs in zip(cases, ours, ask_sayn(python, cases, compile_tasks), strict=True):
+    for folder, (errors, values), theirs in zip(
+        cases, ours, ask_sayn(python, cases, compile_tasks), strict=True
+    ):
         result = verdict(theirs, errors, values, compile_tasks)
         tally[result] += 1
         if result.startswith("DISAGREE"):
-            print(f"{folder.name}: {result}\n  {cases[folder][1:]}\n  SAYN: {theirs}\n  prodgate: {errors or values}")
+            print(
+                f"{folder.name}: {result}\n  {cases[folder][1:]}\n  SAYN: {theirs}\n  prodgate: {errors or values}"
+            )
     return tally
 
 
@@ -100,14 +117,27 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--count", type=int, default=500, help="projects of each kind")
-    parser.add_argument("--environment", type=Path, default=REPOSITORY / ".venv-sayn", help="where SAYN goes")
-    parser.add_argument("--keep", type=Path, help="write the projects into this folder, and leave them there")
+    parser.add_argument(
+        "--environment", type=Path, default=REPOSITORY / ".venv-sayn", help="where SAYN goes"
+    )
+    parser.add_argument(
+        "--keep", type=Path, help="write the projects into this folder, and leave them there"
+    )
     options = parser.parse_args()
     python, agreed = sayn_python(options.environment.absolute()), True
     with tempfile.TemporaryDirectory() as temporary:
         for kind in (Settings, Tasks):
-            tally = compare(python, kind(options.seed), options.count, (options.keep or Path(temporary)).absolute())
-            print(kind.__name__, *(f"{number:5} {result}" for result, number in sorted(tally.items())), sep="\n")
+            tally = compare(
+                python,
+                kind(options.seed),
+                options.count,
+                (options.keep or Path(temporary)).absolute(),
+            )
+            print(
+                kind.__name__,
+                *(f"{number:5} {result}" for result, number in sorted(tally.items())),
+                sep="\n",
+            )
             agreed &= not any(result.startswith("DISAGREE") for result in tally)
     return 0 if agreed else 1
 

@@ -21,10 +21,14 @@ def load(app):
     app.set_project(read_project(), read_groups())
     app.check_abort(app.set_settings(app.check_abort(read_settings())))
     arguments = app.run_arguments
-    naming = {key: value or app.input_prod_stringify[key] for key, value in app.input_stringify.items()}
+    naming = {
+        key: value or app.input_prod_stringify[key] for key, value in app.input_stringify.items()
+    }
     return {
         "parameters": app.project_parameters,
-        "credentials": {name: fields for name, fields in app.credentials.items() if fields is not None},
+        "credentials": {
+            name: fields for name, fields in app.credentials.items() if fields is not None
+        },
         "default_db": app.default_db,
         "default_run": {
             "include": sorted(arguments.include),

@@ -40,13 +40,21 @@ def test_a_sound_credential_passes(sayn, fields):
         ("type: sqlite, database: a.db, pool_size: 5", "unknown-key", "`pool_size`"),
         ("type: postgresql", "missing-value", "`host`, `user`, `password` and `dbname`"),
         (f"type: postgresql, {LOGIN}, database: shop", "unknown-key", "`dbname`"),
-        (f"type: postgresql, {LOGIN}, dbname: shop, sslmode: require", "unknown-key", "`connect_args.sslmode`"),
+        (
+            f"type: postgresql, {LOGIN}, dbname: shop, sslmode: require",
+            "unknown-key",
+            "`connect_args.sslmode`",
+        ),
         (f"type: mysql, {LOGIN}, dbname: shop", "unknown-key", "`database`"),
         (f"type: mysql, {LOGIN}, database: shop, port: default", "invalid-value", "port"),
         (f"{SNOWFLAKE}, password: 83920174", "invalid-value", "quotes"),
         (f"type: redshift, {LOGIN}, dbname: shop, cluster_id: main", "invalid-value", "`password`"),
         (f"type: redshift, {LOGIN}, dbname: shop, profile: etl", "invalid-value", "`cluster_id`"),
-        (f"{IAM}, aws_access_key_id: <<secret:aws_key_id>>", "missing-value", "`aws_secret_access_key`"),
+        (
+            f"{IAM}, aws_access_key_id: <<secret:aws_key_id>>",
+            "missing-value",
+            "`aws_secret_access_key`",
+        ),
         (f"{IAM}, {KEYS}, profile: etl", "invalid-value", "keys"),
         (f"{IAM}, bucket_region: eu-west-1", "unknown-key", "`bucket.region`"),
         ("type: bigquery, dataset: models", "missing-value", "`project`"),
@@ -71,7 +79,8 @@ def test_the_drivers_own_variable_stands_in_for_a_field(sayn):
 
 
 @pytest.mark.parametrize(
-    ("fields", "is_fault"), [("host: localhost, proxy: '', since: ", False), ("token: ''", True), ("api_key: ", True)]
+    ("fields", "is_fault"),
+    [("host: localhost, proxy: '', since: ", False), ("token: ''", True), ("api_key: ", True)],
 )
 def test_an_api_credential_takes_any_field_but_no_empty_secret(sayn, fields, is_fault):
     env = {"SAYN_CREDENTIAL_crm": f"{{type: api, {fields}}}"}
@@ -80,7 +89,12 @@ def test_an_api_credential_takes_any_field_but_no_empty_secret(sayn, fields, is_
 
 def test_a_database_that_is_only_read_may_be_local(sayn):
     env = {"SAYN_CREDENTIAL_shop": "{type: sqlite, database: /tmp/shop.db}"}
-    assert sayn.task("{type: copy, source: {db: shop, table: a}, destination: {table: a}}").found(env=env) == []
+    assert (
+        sayn.task("{type: copy, source: {db: shop, table: a}, destination: {table: a}}").found(
+            env=env
+        )
+        == []
+    )
     sayn.task("{type: copy, source: {db: warehouse, table: a}, destination: {db: shop, table: a}}")
     assert sayn.found(env=env) == ["warning local-resource project.yaml:1"]
 
@@ -90,32 +104,48 @@ def test_a_database_that_is_only_read_may_be_local(sayn):
     [
         (None, ["error unverified-values project.yaml:1"]),
         (["SAYN_CREDENTIAL_*"], []),
-        (["SAYN_CREDENTIAL_WAREHOUSE", "SAYN_CREDENTIAL_crm"], ["error unresolved-binding project.yaml:1"]),
+        (
+            ["SAYN_CREDENTIAL_WAREHOUSE", "SAYN_CREDENTIAL_crm"],
+            ["error unresolved-binding project.yaml:1"],
+        ),
     ],
 )
 def test_without_settings_each_credential_needs_a_variable(sayn, provides, expected):
-    sayn.write({"settings.yaml": None, "prodgate.toml": provides and f"[profile.production]\nprovides = {provides}"})
+    sayn.write(
+        {
+            "settings.yaml": None,
+            "prodgate.toml": provides and f"[profile.production]\nprovides = {provides}",
+        }
+    )
     assert sayn.found() == expected
 
 
 def test_no_variable_is_offered_to_a_profile_that_would_drop_it(sayn):
-    sayn.profile("\n  dev: {credentials: {}}\ndefault_profile: dev", supplied="{warehouse: main, shop: second}")
+    sayn.profile(
+        "\n  dev: {credentials: {}}\ndefault_profile: dev",
+        supplied="{warehouse: main, shop: second}",
+    )
     finding = sayn.only("--profile", "prod")
     assert (finding["rule"], finding["file"]) == ("unresolved-binding", "project.yaml")
     assert "SAYN_" not in finding["help"]
 
 
 @pytest.mark.parametrize(
-    ("password", "rule"), [("!vault db/prod", "unresolved-variable"), ("!Lantern77", "invalid-value")]
+    ("password", "rule"),
+    [("!vault db/prod", "unresolved-variable"), ("!Lantern77", "invalid-value")],
 )
 def test_a_yaml_tag_is_no_password(password, rule, sayn):
-    sayn.credential(f"{{type: postgresql, host: db, user: etl, dbname: shop, password: {password} }}")
+    sayn.credential(
+        f"{{type: postgresql, host: db, user: etl, dbname: shop, password: {password} }}"
+    )
     assert sayn.found() == [f"error {rule} settings.yaml:6"]
 
 
 @pytest.mark.parametrize("password", ["{Lantern77}", "ab,Lantern77", "ab,cd,Lantern77"])
 def test_a_password_that_yaml_reads_as_a_key_is_never_printed(password, sayn):
-    scratch = sayn.credential(f"{{type: postgresql, host: db, user: etl, dbname: shop, password: {password}}}").saved()
+    scratch = sayn.credential(
+        f"{{type: postgresql, host: db, user: etl, dbname: shop, password: {password}}}"
+    ).saved()
     validate, show = scratch.run("validate"), scratch.run("show")
     assert validate.status == 1
     assert "lantern77" not in (validate.stdout + show.stdout).lower()
@@ -123,4 +153,6 @@ def test_a_password_that_yaml_reads_as_a_key_is_never_printed(password, sayn):
 
 def test_the_key_file_of_a_credential_is_searched(sayn):
     sayn.credential("{type: bigquery, project: acme, credentials_path: key.json}")
-    assert sayn.write({"key.json": '{"private_key": "<<secret:pem>>"}'}).found() == ["error inline-secret key.json:1"]
+    assert sayn.write({"key.json": '{"private_key": "<<secret:pem>>"}'}).found() == [
+        "error inline-secret key.json:1"
+    ]

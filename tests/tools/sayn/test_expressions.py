@@ -28,7 +28,15 @@ def test_a_condition_that_the_parameters_settle_rules_out_one_branch(sayn, condi
 
 @pytest.mark.parametrize(
     "condition",
-    ["start_dt > '2024'", "9 ** 9 ** 9", "region > 1", "tables[5]", "1 < limit < 5", "[tables]", "(schemas or 1).x"],
+    [
+        "start_dt > '2024'",
+        "9 ** 9 ** 9",
+        "region > 1",
+        "tables[5]",
+        "1 < limit < 5",
+        "[tables]",
+        "(schemas or 1).x",
+    ],
 )
 def test_any_other_condition_leaves_both_branches_open(sayn, condition):
     sayn.sql(f"{{% if {condition} %}}{{{{ x }}}}\n{{% else %}}{{{{ y }}}}{{% endif %}}")
@@ -37,9 +45,16 @@ def test_any_other_condition_leaves_both_branches_open(sayn, condition):
 
 @pytest.mark.parametrize("doubled", ["a ~ a", "a + a", "[a, a]", "a.replace('e', a)"])
 def test_a_value_cannot_grow_without_limit(sayn, doubled):
-    assert sayn.sql("{% set a = 'ee' %}" + f"{{% set a = {doubled} %}}" * 100 + "{{ a }}").found() == []
+    assert (
+        sayn.sql("{% set a = 'ee' %}" + f"{{% set a = {doubled} %}}" * 100 + "{{ a }}").found()
+        == []
+    )
 
 
 def test_a_file_name_is_worked_out_from_the_tasks_name(sayn):
-    sayn.task('{type: sql, file_name: "{{ task.group }}/{% if limit %}{{ task.name[:-1] }}{% endif %}.sql"}')
-    assert sayn.write({"sql/core/order.sql": "{{ x }}"}).found() == ["error unresolved-variable sql/core/order.sql:1"]
+    sayn.task(
+        '{type: sql, file_name: "{{ task.group }}/{% if limit %}{{ task.name[:-1] }}{% endif %}.sql"}'
+    )
+    assert sayn.write({"sql/core/order.sql": "{{ x }}"}).found() == [
+        "error unresolved-variable sql/core/order.sql:1"
+    ]

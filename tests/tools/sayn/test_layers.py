@@ -4,11 +4,18 @@ import pytest
 def test_each_layer_replaces_a_parameter_whole(sayn):
     sayn.profile("parameters: {schemas: {models: m}, limit: null, region: us}")
     parameters = sayn.values(env={"SAYN_PARAMETER_region": "ca"})["parameters"]
-    assert parameters == {"region": "ca", "limit": None, "tables": ["a", "b"], "schemas": {"models": "m"}}
+    assert parameters == {
+        "region": "ca",
+        "limit": None,
+        "tables": ["a", "b"],
+        "schemas": {"models": "m"},
+    }
 
 
 def test_a_variable_replaces_a_credential_whole(sayn):
-    assert sayn.values(env={"SAYN_CREDENTIAL_crm": "type: api"})["credentials"]["crm"] == {"type": "api"}
+    assert sayn.values(env={"SAYN_CREDENTIAL_crm": "type: api"})["credentials"]["crm"] == {
+        "type": "api"
+    }
 
 
 @pytest.mark.parametrize(
@@ -22,7 +29,9 @@ def test_a_variable_replaces_a_credential_whole(sayn):
         ("' '", "null", {}, None),
     ],
 )
-def test_an_empty_naming_key_falls_back_to_the_projects(sayn, in_project, in_profile, env, expected):
+def test_an_empty_naming_key_falls_back_to_the_projects(
+    sayn, in_project, in_profile, env, expected
+):
     sayn.project(f"table_prefix: {in_project}").profile(f"table_prefix: {in_profile}")
     assert sayn.values(env=env).get("table_prefix") == expected
 
@@ -44,7 +53,10 @@ def test_the_values_of_the_profile_are_judged(sayn, key, expected):
 
 
 def test_an_override_that_loses_is_not_judged(sayn):
-    assert sayn.project("table_override: '{name}'").profile("table_override: 'x_{table}'").found() == []
+    assert (
+        sayn.project("table_override: '{name}'").profile("table_override: 'x_{table}'").found()
+        == []
+    )
 
 
 def test_a_credential_that_the_project_does_not_require_is_refused(sayn):
@@ -54,7 +66,8 @@ def test_a_credential_that_the_project_does_not_require_is_refused(sayn):
 
 
 @pytest.mark.parametrize(
-    ("key", "is_refused"), [("", True), ("parameters:", True), ("parameters: []", True), ("parameters: {}", False)]
+    ("key", "is_refused"),
+    [("", True), ("parameters:", True), ("parameters: []", True), ("parameters: {}", False)],
 )
 def test_a_parameter_variable_needs_a_map_of_parameters_in_the_profile(sayn, key, is_refused):
     findings = sayn.profile(key).saved().findings(env={"SAYN_PARAMETER_region": "us"})
@@ -66,8 +79,12 @@ def test_a_parameter_variable_needs_a_map_of_parameters_in_the_profile(sayn, key
     [("", "warehouse", 1), ("table_prefix: dev", "warehouse", 0), ("table_prefix: dev", "shop", 1)],
 )
 def test_naming_keeps_profiles_apart_only_on_the_default_database(sayn, in_dev, db, shared):
-    dev = f"  dev:\n    credentials: {{warehouse: main, shop: second, crm: service}}\n    {in_dev}\n"
-    sayn.files["settings.yaml"] = sayn.files["settings.yaml"].replace("profiles:\n", f"profiles:\n{dev}")
+    dev = (
+        f"  dev:\n    credentials: {{warehouse: main, shop: second, crm: service}}\n    {in_dev}\n"
+    )
+    sayn.files["settings.yaml"] = sayn.files["settings.yaml"].replace(
+        "profiles:\n", f"profiles:\n{dev}"
+    )
     sayn.files["settings.yaml"] += "default_profile: dev\n"
     sayn.task(f"{{type: sql, file_name: orders.sql, db: {db}}}")
     assert [finding["rule"] for finding in sayn.saved().findings()] == ["shared-with-dev"] * shared

@@ -5,7 +5,9 @@ WITHOUT_CRM = "{warehouse: main, shop: second}"
 
 
 def jobs(sayn, code, path="python/jobs.py"):
-    return sayn.write({"python/__init__.py": "", path: f"from sayn import PythonTask, task\n{code}\n"})
+    return sayn.write(
+        {"python/__init__.py": "", path: f"from sayn import PythonTask, task\n{code}\n"}
+    )
 
 
 @pytest.mark.parametrize(
@@ -67,5 +69,7 @@ def test_a_connection_that_python_asks_for_must_be_required(sayn, path, code, is
     ],
 )
 def test_outside_production_a_credential_is_needed_only_if_a_task_asks_for_it(sayn, code, level):
-    jobs(sayn, code).project(GROUP).task("{type: python, class: jobs.Load}").profile(name="dev", supplied=WITHOUT_CRM)
+    jobs(sayn, code).project(GROUP).task("{type: python, class: jobs.Load}").profile(
+        name="dev", supplied=WITHOUT_CRM
+    )
     assert sayn.found("--profile", "dev") == [f"{level} unresolved-binding project.yaml:1"]

@@ -57,22 +57,41 @@ export SAYN_DEFAULT_RUN="-x group:extract"
 def manual(sayn):
     files = {"project.yaml": PROJECT, "settings.yaml": SETTINGS, ".env.sh": SHELL_FILE}
     return sayn.write(
-        {**files, ".gitignore": "settings.yaml\n.env.sh", "tasks/extract.yaml": "tasks: {e1: {type: dummy}}"}
+        {
+            **files,
+            ".gitignore": "settings.yaml\n.env.sh",
+            "tasks/extract.yaml": "tasks: {e1: {type: dummy}}",
+        }
     )
 
 
 def test_two_profiles_resolve_to_their_own_credentials_and_parameters(manual):
     assert manual.found() == []
     dev, prod = manual.values(), manual.values("--profile", "production")
-    assert (dev["credentials"]["warehouse"]["role"], dev["parameters"]["schema_models"]) == ("analyst", "scratch")
-    assert (prod["credentials"]["warehouse"]["role"], prod["parameters"]["schema_models"]) == ("loader", "models")
-    assert (dev["default_run"]["exclude"], prod["default_run"]["exclude"]) == (["group:extract"], [])
+    assert (dev["credentials"]["warehouse"]["role"], dev["parameters"]["schema_models"]) == (
+        "analyst",
+        "scratch",
+    )
+    assert (prod["credentials"]["warehouse"]["role"], prod["parameters"]["schema_models"]) == (
+        "loader",
+        "models",
+    )
+    assert (dev["default_run"]["exclude"], prod["default_run"]["exclude"]) == (
+        ["group:extract"],
+        [],
+    )
 
 
-@pytest.mark.parametrize(("settings", "schema"), [(None, "models"), (SETTINGS, "scratch")], ids=["alone", "combined"])
+@pytest.mark.parametrize(
+    ("settings", "schema"), [(None, "models"), (SETTINGS, "scratch")], ids=["alone", "combined"]
+)
 def test_variables_in_json_and_yaml_stand_alone_or_win_over_the_settings(manual, settings, schema):
     values = manual.write({"settings.yaml": settings}).values("--env-file", ".env.sh")
-    assert values["parameters"] == {"table_prefix": "ci_", "schema_models": schema, "limits": {"rows": 10, "days": 2}}
+    assert values["parameters"] == {
+        "table_prefix": "ci_",
+        "schema_models": schema,
+        "limits": {"rows": 10, "days": 2},
+    }
     assert values["credentials"]["warehouse"]["type"] == "postgresql"
     assert manual.found("--env-file", ".env.sh", "--profile", "dev") == []
 
@@ -93,11 +112,16 @@ def test_the_example_passes(scratch, view):
     assert scratch.stage().found("--profile", "production", *view) == []
 
 
-@pytest.mark.parametrize(("sql", "is_loaded"), [("SELECT '{}'", False), ("SELECT {{ limit }}", True)])
+@pytest.mark.parametrize(
+    ("sql", "is_loaded"), [("SELECT '{}'", False), ("SELECT {{ limit }}", True)]
+)
 def test_jinja_is_loaded_only_for_a_template(sayn, sql, is_loaded):
     code = "import sys, prodgate; prodgate.validate(); print('jinja2' in sys.modules)"
     root = sayn.sql(sql).saved().root
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=root, env=BARE_ENV, text=True) == f"{is_loaded}\n"
+    assert (
+        subprocess.check_output([sys.executable, "-c", code], cwd=root, env=BARE_ENV, text=True)
+        == f"{is_loaded}\n"
+    )
 
 
 def test_no_value_in_any_place_crashes_the_reader(sayn):
@@ -119,10 +143,18 @@ def test_no_value_in_any_place_crashes_the_reader(sayn):
     keys = ["type", "preset", "file_name", "module", "class", "db", "source", "destination"]
     keys += ["parameters", "parents", "tags", "sources"]
     for _ in range(60):
-        sound = {"type": dice.choice(["sql", "autosql", "copy", "python"]), "source": "{db: shop}", "preset": "base"}
+        sound = {
+            "type": dice.choice(["sql", "autosql", "copy", "python"]),
+            "source": "{db: shop}",
+            "preset": "base",
+        }
         sound |= {"file_name": "orders.sql", "module": "jobs", "class": "jobs.Load"}
         task, preset, group = (
-            "{" + ", ".join(f"{k}: {v}" for k, v in (base | {dice.choice(keys): dice.choice(values)}).items()) + "}"
+            "{"
+            + ", ".join(
+                f"{k}: {v}" for k, v in (base | {dice.choice(keys): dice.choice(values)}).items()
+            )
+            + "}"
             for base in (sound, {}, sound)
         )
         sayn.task(task).project(f"presets: {{base: {preset}}}\ngroups: {{more: {group}}}")

@@ -16,8 +16,14 @@ AUTO = "type: autosql, file_name: orders.sql, materialisation: view"
         (f"{SQL}, db: '{{{{ typo }}}}'", "error unresolved-variable"),
         (f"{SQL}, db: '{{{{ tables | first }}}}'", "warning not-checked"),
         (f"{AUTO}, destination: {{table: a, db: gone}}", "error unresolved-binding"),
-        ("type: copy, source: {db: gone, table: a}, destination: {table: a}", "error unresolved-binding"),
-        ("type: copy, source: {db: shop, table: a}, destination: {table: a, db: gone}", "error unresolved-binding"),
+        (
+            "type: copy, source: {db: gone, table: a}, destination: {table: a}",
+            "error unresolved-binding",
+        ),
+        (
+            "type: copy, source: {db: shop, table: a}, destination: {table: a, db: gone}",
+            "error unresolved-binding",
+        ),
         (f"{SQL}, parameters: {{a: '{{{{ region }}}}', b: ['{{{{ task.name }}}}']}}", None),
         (f"{SQL}, parameters: {{a: 1, b: '{{{{ a }}}}'}}", "error unresolved-variable"),
         (f"{SQL}, sources: ['{{{{ typo }}}}']", "error unresolved-variable"),
@@ -30,7 +36,9 @@ AUTO = "type: autosql, file_name: orders.sql, materialisation: view"
     ],
 )
 def test_what_a_property_refers_to_must_exist(sayn, properties, expected):
-    assert sayn.task(f"{{{properties}}}").found() == ([f"{expected} tasks/core.yaml:2"] if expected else [])
+    assert sayn.task(f"{{{properties}}}").found() == (
+        [f"{expected} tasks/core.yaml:2"] if expected else []
+    )
 
 
 @pytest.mark.parametrize(
@@ -47,7 +55,9 @@ def test_what_a_property_refers_to_must_exist(sayn, properties, expected):
     ],
 )
 def test_sql_reaches_only_its_tasks_database(sayn, properties, sql, rule):
-    assert sayn.task(f"{{{properties}}}").sql(sql).found() == ([f"error {rule} sql/orders.sql:1"] if rule else [])
+    assert sayn.task(f"{{{properties}}}").sql(sql).found() == (
+        [f"error {rule} sql/orders.sql:1"] if rule else []
+    )
 
 
 @pytest.mark.parametrize(
@@ -102,7 +112,10 @@ def test_a_placeholder_counts_only_in_a_parameter_that_may_be_read(sayn, files, 
 @pytest.mark.parametrize("key", ["db", "destination"])
 def test_an_unquoted_template_is_no_text(key, sayn):
     finding = sayn.task(f"{{type: sql, file_name: orders.sql, {key}: {{{{ region }}}}}}").only()
-    assert (finding["rule"], finding["help"]) == ("invalid-value", "put it in quotes, since it starts with `{{`")
+    assert (finding["rule"], finding["help"]) == (
+        "invalid-value",
+        "put it in quotes, since it starts with `{{`",
+    )
 
 
 @pytest.mark.parametrize("login", ["password 'Lantern77'", "identified by 'Lantern77'"])
@@ -111,7 +124,8 @@ def test_a_quoted_password_in_sql_is_a_secret(login, sayn):
 
 
 @pytest.mark.parametrize(
-    "sql", ["create user {{ who }} identified by Lantern77", "select decrypt({{ who }}, 'Lantern77')"]
+    "sql",
+    ["create user {{ who }} identified by Lantern77", "select decrypt({{ who }}, 'Lantern77')"],
 )
 def test_a_line_of_sql_that_may_hold_a_password_is_masked(sql, sayn):
     text = sayn.sql(sql).saved().run("validate").stdout

@@ -21,7 +21,9 @@ def test_a_task_that_sayn_cannot_make_is_one_error(sayn, properties, rule):
 
 
 def test_a_broken_task_does_not_also_fail_what_names_it(sayn):
-    sayn.task("{type: query}", "  totals: {type: dummy, parents: [orders]}").profile("default_run: -t orders")
+    sayn.task("{type: query}", "  totals: {type: dummy, parents: [orders]}").profile(
+        "default_run: -t orders"
+    )
     assert sayn.found() == ["error invalid-value tasks/core.yaml:2"]
 
 
@@ -38,11 +40,26 @@ def test_a_task_name_is_unique_across_files(sayn):
             "models: {type: sql, file_name: 'models/**/*.sql'}",
             ["error unresolved-variable sql/models/old/refunds.sql:1"],
         ),
-        ("models: {type: sql, file_name: '{{ folder }}/*.sql'}", ["error unresolved-variable project.yaml:4"]),
-        ("models: {type: sql, file_name: '{{ task.name }}.sql'}", ["error unresolved-variable project.yaml:4"]),
-        ("models: {type: sql, file_name: 'model/*.sql'}", ["error unresolved-binding project.yaml:4"]),
-        ("models: {type: sql, file_name: '{{ tables | first }}/*.sql'}", ["warning not-checked project.yaml:4"]),
-        ("models: {type: sql, file_name: 'models/[a-z]*.sql'}", ["warning not-checked project.yaml:4"]),
+        (
+            "models: {type: sql, file_name: '{{ folder }}/*.sql'}",
+            ["error unresolved-variable project.yaml:4"],
+        ),
+        (
+            "models: {type: sql, file_name: '{{ task.name }}.sql'}",
+            ["error unresolved-variable project.yaml:4"],
+        ),
+        (
+            "models: {type: sql, file_name: 'model/*.sql'}",
+            ["error unresolved-binding project.yaml:4"],
+        ),
+        (
+            "models: {type: sql, file_name: '{{ tables | first }}/*.sql'}",
+            ["warning not-checked project.yaml:4"],
+        ),
+        (
+            "models: {type: sql, file_name: 'models/[a-z]*.sql'}",
+            ["warning not-checked project.yaml:4"],
+        ),
         ("models: {type: dummy}", ["error invalid-value project.yaml:4"]),
         ("models: {preset: gone}", ["error unresolved-binding project.yaml:4"]),
         ("core: {type: sql, file_name: 'models/*.sql'}", ["error duplicate-key project.yaml:4"]),

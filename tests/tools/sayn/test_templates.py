@@ -68,7 +68,11 @@ def test_a_template_that_jinja_would_render_passes(sayn, sql):
 )
 def test_a_name_that_jinja_would_miss_is_an_error_at_its_place(sayn, sql):
     finding = sayn.write(FILES).sql(f"SELECT 1\n{sql}").only()
-    assert (finding["level"], finding["rule"], finding["line"]) == ("error", "unresolved-variable", 2)
+    assert (finding["level"], finding["rule"], finding["line"]) == (
+        "error",
+        "unresolved-variable",
+        2,
+    )
     assert sql[finding["column"] - 1] == "x"
 
 
@@ -76,18 +80,29 @@ def test_a_name_that_jinja_would_miss_is_an_error_at_its_place(sayn, sql):
     ("sql", "expected"),
     [
         ("{% include 'sql/local.sql' %}", "error unresolved-variable sql/local.sql:1"),
-        ("{% set local = 1 %}{% import 'sql/local.sql' as lib %}", "error unresolved-variable sql/local.sql:1"),
-        ("{% import 'sql/macros.sql' as lib %}{{ lib.bad() }}", "error unresolved-variable sql/macros.sql:2"),
+        (
+            "{% set local = 1 %}{% import 'sql/local.sql' as lib %}",
+            "error unresolved-variable sql/local.sql:1",
+        ),
+        (
+            "{% import 'sql/macros.sql' as lib %}{{ lib.bad() }}",
+            "error unresolved-variable sql/macros.sql:2",
+        ),
         ("{% include 'local.sql' %}", "error unresolved-binding sql/orders.sql:1"),
         ("{% include '../../outside.sql' %}", "error unresolved-binding sql/orders.sql:1"),
-        ("{% from 'sql/gone.sql' import m %}{{ m() }}", "error unresolved-binding sql/orders.sql:1"),
+        (
+            "{% from 'sql/gone.sql' import m %}{{ m() }}",
+            "error unresolved-binding sql/orders.sql:1",
+        ),
         ("{{ config(db=tables) }}", "warning not-checked sql/orders.sql:1"),
         ("{% include tables | first %}", "warning not-checked sql/orders.sql:1"),
         ("SELECT 1\n{% if region %}", "error parse-error sql/orders.sql:2"),
         ("SELECT 1 {# open", "error parse-error sql/orders.sql:1"),
         (b"SELECT '\xe9'", "error parse-error sql/orders.sql:1"),
         pytest.param("{{ " + "(" * 5000 + " }}", "error parse-error sql/orders.sql:1", id="deep"),
-        pytest.param("{{ 1" + " + 1" * 5000 + " }}", "error parse-error sql/orders.sql:1", id="long"),
+        pytest.param(
+            "{{ 1" + " + 1" * 5000 + " }}", "error parse-error sql/orders.sql:1", id="long"
+        ),
     ],
 )
 def test_a_fault_in_or_about_a_file_is_one_finding(sayn, sql, expected):
@@ -95,7 +110,9 @@ def test_a_fault_in_or_about_a_file_is_one_finding(sayn, sql, expected):
 
 
 def test_a_nested_key_is_named_in_full(sayn):
-    finding = sayn.project(parameters="parameters: {a: {b: {logs: 1}}}\n").sql("{{ a['b'].log }}").only()
+    finding = (
+        sayn.project(parameters="parameters: {a: {b: {logs: 1}}}\n").sql("{{ a['b'].log }}").only()
+    )
     assert "`a.b.log`" in finding["message"]
     assert "`a.b.logs`" in finding["help"]
 

@@ -11,7 +11,14 @@ def in_ci(sayn):
 
 @pytest.mark.parametrize(
     ("text", "value"),
-    [("0250", 250), ("1.10", 1.1), ("a #b", "a"), ("x: y", {"x": "y"}), ("[1, no]", [1, "no"]), ("", None)],
+    [
+        ("0250", 250),
+        ("1.10", 1.1),
+        ("a #b", "a"),
+        ("x: y", {"x": "y"}),
+        ("[1, no]", [1, "no"]),
+        ("", None),
+    ],
 )
 def test_a_parameter_is_decoded_as_yaml(in_ci, text, value):
     assert in_ci.values(env={"SAYN_PARAMETER_Region": text})["parameters"]["region"] == value
@@ -25,14 +32,23 @@ def test_a_credential_has_its_name_and_fields_lower_cased(in_ci):
 def test_the_other_variables_replace_keys_of_the_profile(sayn):
     sayn.profile("from_prod: [logs.a]")
     values = sayn.values(
-        env={"SAYN_TABLE_PREFIX": "Blue", "SAYN_FROM_PROD": "a.*, b.c", "SAYN_DEFAULT_RUN": "-t ORDERS"}
+        env={
+            "SAYN_TABLE_PREFIX": "Blue",
+            "SAYN_FROM_PROD": "a.*, b.c",
+            "SAYN_DEFAULT_RUN": "-t ORDERS",
+        }
     )
     assert (values["table_prefix"], values["from_prod"]) == ("Blue", ["a.*", "b.c"])
     assert values["default_run"]["include"] == ["orders"]
 
 
 def test_an_empty_default_run_leaves_the_profiles(sayn):
-    assert sayn.profile("default_run: -u").values(env={"SAYN_DEFAULT_RUN": ""})["default_run"]["upstream_prod"] is True
+    assert (
+        sayn.profile("default_run: -u").values(env={"SAYN_DEFAULT_RUN": ""})["default_run"][
+            "upstream_prod"
+        ]
+        is True
+    )
 
 
 @pytest.mark.parametrize(
@@ -42,7 +58,11 @@ def test_an_empty_default_run_leaves_the_profiles(sayn):
         ("SAYN_CREDENTIAL_warehouse", "main", "invalid-value"),
         ("SAYN_CREDENTIAL_warehouse", "${WAREHOUSE}", "unresolved-variable"),
         ("SAYN_CREDENTIAL_warehouse", '{"password": "<<secret:password>>"', "parse-error"),
-        ("SAYN_CREDENTIAL_warehouse", "{password: <<secret:password>>, password: b}", "duplicate-key"),
+        (
+            "SAYN_CREDENTIAL_warehouse",
+            "{password: <<secret:password>>, password: b}",
+            "duplicate-key",
+        ),
         ("SAYN_CREDENTIAL_warehouse", "type:\tsqlite", "parse-error"),
         ("SAYN_CREDENTIAL_warehose", SQLITE, "unknown-key"),
         ("SAYN_PARAMETER_regoin", "eu", "unknown-key"),
@@ -72,29 +92,54 @@ def test_a_near_miss_is_a_warning_with_the_right_name(sayn, name, hint):
 
 
 def test_declared_variables_are_taken_on_trust(in_ci):
-    names = [*SUPPLIED, "SAYN_PARAMETER_region", "SAYN_FROM_PROD", "SAYN_DEFAULT_RUN", "SAYN_TABLE_OVERRIDE"]
+    names = [
+        *SUPPLIED,
+        "SAYN_PARAMETER_region",
+        "SAYN_FROM_PROD",
+        "SAYN_DEFAULT_RUN",
+        "SAYN_TABLE_OVERRIDE",
+    ]
     assert in_ci.write({"prodgate.toml": f"[profile.production]\nprovides = {names}"}).found() == []
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"), [("us", "warning ignored-setting project.yaml:3"), ("[", "error parse-error project.yaml:3")]
+    ("text", "expected"),
+    [("us", "warning ignored-setting project.yaml:3"), ("[", "error parse-error project.yaml:3")],
 )
-def test_another_profile_than_the_default_drops_variables_but_still_decodes_them(sayn, text, expected):
+def test_another_profile_than_the_default_drops_variables_but_still_decodes_them(
+    sayn, text, expected
+):
     sayn.files["settings.yaml"] = "default_profile: dev\n" + sayn.files["settings.yaml"].replace(
         "profiles:", "profiles:\n  dev: {credentials: {}}"
     )
     assert sayn.found("--profile", "prod", env={"SAYN_PARAMETER_region": text}) == [expected]
-    assert sayn.values("--profile", "prod", env={"SAYN_PARAMETER_region": "us"})["parameters"]["region"] == "eu"
+    assert (
+        sayn.values("--profile", "prod", env={"SAYN_PARAMETER_region": "us"})["parameters"][
+            "region"
+        ]
+        == "eu"
+    )
 
 
 @pytest.mark.parametrize(
     ("config", "has_neighbour", "is_refused"),
-    [("prodgate.toml", True, False), ("prodgate.toml", False, True), ("a/prodgate.toml", True, True)],
+    [
+        ("prodgate.toml", True, False),
+        ("prodgate.toml", False, True),
+        ("a/prodgate.toml", True, True),
+    ],
 )
-def test_a_declaration_that_a_project_does_not_know_may_be_its_neighbours(scratch, config, has_neighbour, is_refused):
+def test_a_declaration_that_a_project_does_not_know_may_be_its_neighbours(
+    scratch, config, has_neighbour, is_refused
+):
     provides = ["SAYN_CREDENTIAL_lake", "SAYN_CREDENTIAL_mart", "SAYN_PARAMETER_region"]
     scratch.write(
-        {config: f"[profile.production]\nprovides = {provides}", "a/project.yaml": "required_credentials: [lake]"}
+        {
+            config: f"[profile.production]\nprovides = {provides}",
+            "a/project.yaml": "required_credentials: [lake]",
+        }
     )
-    scratch.write({"b/project.yaml": "required_credentials: [mart]"} if has_neighbour else {}).stage()
+    scratch.write(
+        {"b/project.yaml": "required_credentials: [mart]"} if has_neighbour else {}
+    ).stage()
     assert scratch.found("a") == [f"error unknown-key {config}:2"] * 2 * is_refused

@@ -3,9 +3,9 @@
 from functools import cache
 from typing import NamedTuple
 
-from prodgate import shapes
+from prodgate import schema_validation
 from prodgate.model import toml_key
-from prodgate.shapes import Schema
+from prodgate.schema_validation import Schema
 
 SECTIONS = ("runtime", "extract", "normalize", "load", "data_writer", "schema", "providers")
 TOP_LEVEL = (*SECTIONS, "destination", "sources", "pipelines")
@@ -23,7 +23,9 @@ class Requires(NamedTuple):
     one_of: tuple[tuple[str, ...], ...] = ()
     settings: tuple[str, ...] = ()
     variables: tuple[str, ...] = ()  # any of them replaces `one_of`
-    with_oauth: tuple[str, ...] = ()  # what a container supplies when the `authenticator` is `oauth`
+    with_oauth: tuple[
+        str, ...
+    ] = ()  # what a container supplies when the `authenticator` is `oauth`
 
 
 _LOGIN = Requires(("host", "database", "username", "password"), "url")
@@ -37,7 +39,9 @@ _REQUIRES = {
     "duckdb": Requires(string="path"),
     "fabric": Requires(("host", "database")),
     "filesystem": _BUCKET,
-    "motherduck": Requires((), "motherduck", (("password",),), variables=("MOTHERDUCK_TOKEN", "motherduck_token")),
+    "motherduck": Requires(
+        (), "motherduck", (("password",),), variables=("MOTHERDUCK_TOKEN", "motherduck_token")
+    ),
     "mssql": _LOGIN,
     "postgres": _LOGIN,
     "redshift": _LOGIN,
@@ -52,14 +56,23 @@ _REQUIRES = {
 }
 _BY_SCHEME = {
     **dict.fromkeys(
-        ["az", "abfs", "abfss", "adl", "azure"], _BUCKET._replace(credentials=("azure_storage_account_name",))
+        ["az", "abfs", "abfss", "adl", "azure"],
+        _BUCKET._replace(credentials=("azure_storage_account_name",)),
     ),
     **dict.fromkeys(["gs", "gcs", "gdrive"], _BUCKET._replace(string="json")),
 }
 # Fields that dlt also takes from a connection string's query.
 FROM_QUERY = (
     *("connect_timeout", "send_receive_timeout", "client_encoding", "secure", "driver"),
-    *("warehouse", "role", "authenticator", "token", "private_key", "private_key_path", "private_key_passphrase"),
+    *(
+        "warehouse",
+        "role",
+        "authenticator",
+        "token",
+        "private_key",
+        "private_key_path",
+        "private_key_passphrase",
+    ),
 )
 
 
@@ -73,7 +86,7 @@ def toml_path(path: tuple[str, ...]) -> str:
 
 
 def section(name: str) -> Schema:
-    rules: Schema = shapes.schema("dlt-config")["properties"][name]
+    rules: Schema = schema_validation.schema("dlt-config")["properties"][name]
     return rules.get("additionalProperties", rules)  # type: ignore[no-any-return]
 
 
@@ -83,11 +96,15 @@ def destinations() -> Schema:
 
 
 def connection_string() -> Schema:
-    rules: Schema = shapes.schema("dlt-config")["$defs"]["connection-string"]
+    rules: Schema = schema_validation.schema("dlt-config")["$defs"]["connection-string"]
     return rules
 
 
 @cache
 def of_type(name: str, secret: bool, choices: tuple[str, ...]) -> Schema:
     """A schema for one source argument; cached because validators are kept per schema."""
-    return {"x-secret": secret} | ({"type": name} if name else {}) | ({"enum": list(choices)} if choices else {})
+    return (
+        {"x-secret": secret}
+        | ({"type": name} if name else {})
+        | ({"enum": list(choices)} if choices else {})
+    )

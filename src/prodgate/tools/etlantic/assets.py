@@ -8,7 +8,7 @@ from prodgate.model import Connection, Fact, Mismatch, Need, Node, Spelling, Sta
 from prodgate.tools.etlantic import releases
 from prodgate.tools.etlantic.choices import Choices
 from prodgate.tools.etlantic.pipelines import Asset
-from prodgate.tools.etlantic.registrations import Registered
+from prodgate.tools.etlantic.registrations import Registrations
 from prodgate.tools.etlantic.releases import Version
 from prodgate.tools.shared import connection_in, options_of
 
@@ -24,7 +24,9 @@ class Binding(NamedTuple):
 
 def _binding(written: Node) -> Binding:
     if written.table:
-        provider = next(filter(lambda node: node.value, map(written.at, ("provider", "binding"))), written)
+        provider = next(
+            filter(lambda node: node.value, map(written.at, ("provider", "binding"))), written
+        )
         location = written.at("location")
     else:
         provider, location = written, written._replace(value=None)
@@ -36,7 +38,9 @@ def _binding(written: Node) -> Binding:
         location = written._replace(value=path or None)
     kind = "memory" if name in _IN_MEMORY else name
     return Binding(
-        Node(kind if isinstance(provider.value, str) else Unseen.COMPUTED, provider.origin), location, written
+        Node(kind if isinstance(provider.value, str) else Unseen.COMPUTED, provider.origin),
+        location,
+        written,
     )
 
 
@@ -44,7 +48,12 @@ class Bindings:
     """The assets of a profile that its pipelines use. Unless those are `all_known`, any may be."""
 
     def __init__(
-        self, profile: Node, uses: Sequence[Asset], all_known: bool, registered: Registered, version: Version
+        self,
+        profile: Node,
+        uses: Sequence[Asset],
+        all_known: bool,
+        registered: Registrations,
+        version: Version,
     ) -> None:
         self.profile, self.registered, self.version = profile, registered, version
         assets = profile.at("assets").table
@@ -53,7 +62,9 @@ class Bindings:
         self.sinks = {use.name.text.strip() for use in uses if use.writes}
         self.maybe_sinks = self.sinks if uses else self.used
         # What code registers under a name replaces what the profile says of it.
-        in_force = (name for name in assets if name in self.used and name not in registered.names["asset"])
+        in_force = (
+            name for name in assets if name in self.used and name not in registered.names["asset"]
+        )
         self.bound = {name: _binding(assets[name]) for name in in_force}
 
     @property
@@ -77,10 +88,16 @@ class Bindings:
         provider, location, written = binding
         if location.value and (release := self.version.has(releases.ASSETS_ARE_BARE_NAMES)):
             fix = "name only the provider and register a `BindingDescriptor` with the location, or upgrade ETLantic"
-            yield Spelling("provider://location", written.origin, release, "not understood", fix, refused=True)
-        elif provider.value == "local-files" and (release := self.version.has(releases.LOCAL_FILES_IS_UNKNOWN)):
+            yield Spelling(
+                "provider://location", written.origin, release, "not understood", fix, refused=True
+            )
+        elif provider.value == "local-files" and (
+            release := self.version.has(releases.LOCAL_FILES_IS_UNKNOWN)
+        ):
             fix = "use `json` or `csv`, or upgrade ETLantic"
-            yield Spelling("local-files", provider.origin, release, "not understood", fix, refused=True)
+            yield Spelling(
+                "local-files", provider.origin, release, "not understood", fix, refused=True
+            )
 
     def _unusable(self, name: str, binding: Binding) -> Iterator[Need | Mismatch]:
         provider, location, written = binding
@@ -92,12 +109,31 @@ class Bindings:
             and not self.registered.may_have("asset", name)
         ):
             path = f"data/{name}.{provider.text}"
-            fix = f'add `"location": "{path}"`' if written.table else f"write `{provider.text}://{path}`"
-            yield Need(f"the location of asset `{name}`", written.origin, (), State.MISSING, fix, release=release)
-        if provider.value == "callable" and name in self.named and not self.registered.may_have("callable", name):
+            fix = (
+                f'add `"location": "{path}"`'
+                if written.table
+                else f"write `{provider.text}://{path}`"
+            )
+            yield Need(
+                f"the location of asset `{name}`",
+                written.origin,
+                (),
+                State.MISSING,
+                fix,
+                release=release,
+            )
+        if (
+            provider.value == "callable"
+            and name in self.named
+            and not self.registered.may_have("callable", name)
+        ):
             fix = f"call `register_{'writer' if name in self.sinks else 'reader'}` for it before the run"
-            yield Need(f"the function behind asset `{name}`", written.origin, (), State.MISSING, fix)
+            yield Need(
+                f"the function behind asset `{name}`", written.origin, (), State.MISSING, fix
+            )
         if provider.value == "local-files" and name in self.sinks:
             yield Mismatch(
-                provider.origin, "a provider that can write", "`local-files` only reads: use `json` or `csv`"
+                provider.origin,
+                "a provider that can write",
+                "`local-files` only reads: use `json` or `csv`",
             )

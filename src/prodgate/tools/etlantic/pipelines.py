@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from prodgate.documents.python import Arguments, Evaluator, Expr
+from prodgate.analysis.python import Arguments, Evaluator, Expr
 from prodgate.model import Computed, Node, Origin, Unseen
 from prodgate.tools.etlantic.classes import Classes
 from prodgate.tools.etlantic.scripts import returned_by
@@ -31,7 +31,9 @@ class Asset(NamedTuple):
     certain: bool = True
 
 
-Member = Asset | Expr | Computed  # an end, a subpipeline's class, or a subpipeline that cannot be followed
+Member = (
+    Asset | Expr | Computed
+)  # an end, a subpipeline's class, or a subpipeline that cannot be followed
 
 
 def class_origin(definition: Expr) -> Origin:
@@ -41,7 +43,9 @@ def class_origin(definition: Expr) -> Origin:
 
 def unfollowed(origin: Origin) -> Computed:
     fix = "define it in this repository, as a subclass of `Pipeline`"
-    return Computed("all the assets of this pipeline, which is built or imported at run time", origin, fix)
+    return Computed(
+        "all the assets of this pipeline, which is built or imported at run time", origin, fix
+    )
 
 
 def has_unknown_base(definition: Expr, classes: Classes) -> bool:
@@ -80,14 +84,19 @@ class Pipelines:
     def _has_own_constructor(self, call: Expr) -> bool:
         own = self.classes.named_by(call.function)
         lineage = self.classes.lineage(own) if own else ()
-        return any("__init__" in ancestor.scope.module.scopes[ancestor.node].bindings for ancestor in lineage)
+        return any(
+            "__init__" in ancestor.scope.module.scopes[ancestor.node].bindings
+            for ancestor in lineage
+        )
 
     def _members(self, definition: Expr) -> Iterator[Member]:
         """A subclass replaces a member only with another of the same name. A plain mixin has none."""
         by_name: dict[object, list[Member]] = {}
         for ancestor in reversed(self.classes.lineage(definition)):
             if self.classes.is_pipeline(ancestor) or has_unknown_base(ancestor, self.classes):
-                by_name |= {name: members for name, members in self._own_members(ancestor) if members}
+                by_name |= {
+                    name: members for name, members in self._own_members(ancestor) if members
+                }
         return (member for members in by_name.values() for member in members)
 
     def _own_members(self, definition: Expr) -> Iterator[tuple[object, list[Member]]]:
@@ -98,12 +107,20 @@ class Pipelines:
                     ast.Assign(targets=[ast.Name(name)], value=value)
                     | ast.AnnAssign(target=ast.Name(name), value=ast.expr() as value)
                 ) if type(value) is not ast.IfExp:
-                    yield name, [] if name.startswith("_") else list(self._declared(Expr(value, body)))
+                    yield (
+                        name,
+                        [] if name.startswith("_") else list(self._declared(Expr(value, body))),
+                    )
                 case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                     pass
                 case _:
-                    calls = (Expr(node, body) for node in ast.walk(statement) if type(node) is ast.Call)
-                    yield statement, [_uncertain(member) for call in calls for member in self._declared(call)]
+                    calls = (
+                        Expr(node, body) for node in ast.walk(statement) if type(node) is ast.Call
+                    )
+                    yield (
+                        statement,
+                        [_uncertain(member) for call in calls for member in self._declared(call)],
+                    )
 
     def _declared(self, value: Expr, caller: Expr | None = None) -> Iterator[Member]:
         if (call := self.code.call_behind(value)) is None:
@@ -112,7 +129,9 @@ class Pipelines:
         if kinds := self.classes.library_classes(function) & _ENDS.keys():
             yield self.asset(min(kinds), call, caller)
         elif type(function.node) is ast.Attribute and function.node.attr == "subpipeline":
-            yield self.classes.named_by(call.part(function.node.value)) or unfollowed(function.origin())
+            yield self.classes.named_by(call.part(function.node.value)) or unfollowed(
+                function.origin()
+            )
         elif caller is None:
             results = returned_by(call, self.code)
             members = (member for result in results for member in self._declared(result, call))
@@ -126,7 +145,11 @@ def _uncertain(member: Member) -> Member:
 def _passed_for(written: Expr, caller: Expr | None) -> Expr:
     """The caller's argument, if `written` is a parameter that the function leaves alone."""
     function, name = written.scope.node, getattr(written.node, "id", "")
-    if caller is None or type(function) is not ast.FunctionDef or written.scope.bindings.get(name) != [None]:
+    if (
+        caller is None
+        or type(function) is not ast.FunctionDef
+        or written.scope.bindings.get(name) != [None]
+    ):
         return written
     positional = [parameter.arg for parameter in (*function.args.posonlyargs, *function.args.args)]
     return Arguments(caller, positional).get(name, written)

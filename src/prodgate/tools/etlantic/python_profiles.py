@@ -3,14 +3,18 @@
 import ast
 from collections.abc import Iterator
 
-from prodgate.documents.python import Arguments, Evaluator, Expr, Function
+from prodgate.analysis.python import Arguments, Evaluator, Expr, Function
 from prodgate.model import Node, Origin, Spelling, Unseen, is_development_name, is_production_name
 from prodgate.tools.etlantic import releases, settings
 from prodgate.tools.etlantic.scripts import Scripts, called_name, returned_by
-from prodgate.tools.etlantic.written import TEMPLATES, Syntax, Written
+from prodgate.tools.etlantic.written import TEMPLATES, RawProfile, Syntax
 
 RECORDS = {"SecretRef": ("provider", "name", "key", "version", "purpose")}
-_FACTORIES = {"production_profile": "production", "development_profile": "development", "test_profile": "test"}
+_FACTORIES = {
+    "production_profile": "production",
+    "development_profile": "development",
+    "test_profile": "test",
+}
 _MAKERS = ("Profile", "with_updates", *_FACTORIES)
 _MOVED = ("load_profile", "write_profile", *_FACTORIES)
 _MOST_UPDATES = 20
@@ -23,7 +27,7 @@ class PythonProfiles:
     """
 
     def __init__(self, scripts: Scripts) -> None:
-        self.scripts, self.code = scripts, scripts.site.code
+        self.scripts, self.code = scripts, scripts.project_files.code
         self.calls: dict[str, list[Expr]] = {}
         self._deliberate: set[str] = set()
         self._has_production = False
@@ -38,15 +42,22 @@ class PythonProfiles:
         """Where one is for production, those that a function builds in passing (a demo, a benchmark) are not."""
         return [name for name in self.calls if name in self._deliberate or not self._has_production]
 
-    def find(self, name: str, evaluate: Evaluator) -> Iterator[Written]:
+    def find(self, name: str, evaluate: Evaluator) -> Iterator[RawProfile]:
         for call in self.calls.get(name, ()):
             root, closed = self._profile(call, evaluate), called_name(call, self.code) != "Profile"
             beside = self._pipelines_used_in(call) if isinstance(call.scope.node, Function) else []
-            yield Written(root, _origin(call), syntax=Syntax.PYTHON, closed=closed, beside=beside)
+            yield RawProfile(
+                root, _origin(call), syntax=Syntax.PYTHON, closed=closed, beside=beside
+            )
 
     def _add(self, root: Node, call: Expr) -> None:
-        is_production = any(is_production_name(root.at(k).text) for k in ("name", "security_mode", "security_domain"))
-        name = root.at("name").text or ("production" if is_production or root.at("security_mode").unseen else "")
+        is_production = any(
+            is_production_name(root.at(k).text)
+            for k in ("name", "security_mode", "security_domain")
+        )
+        name = root.at("name").text or (
+            "production" if is_production or root.at("security_mode").unseen else ""
+        )
         if not name:
             return
         self.calls.setdefault(name, []).append(call)
@@ -59,20 +70,28 @@ class PythonProfiles:
         """A function that returns its profile may hand it to any pipeline."""
         nodes, classes = list(ast.walk(call.scope.node)), self.scripts.classes
         returned = (
-            self.code.follow(call.part(node.value)) for node in nodes if type(node) is ast.Return and node.value
+            self.code.follow(call.part(node.value))
+            for node in nodes
+            if type(node) is ast.Return and node.value
         )
         if call in returned:
             return []
-        named = (classes.named_by(call.part(node)) for node in nodes if isinstance(node, ast.Name | ast.Attribute))
+        named = (
+            classes.named_by(call.part(node))
+            for node in nodes
+            if isinstance(node, ast.Name | ast.Attribute)
+        )
         return [found for found in dict.fromkeys(filter(None, named)) if classes.is_pipeline(found)]
 
-    def _profile(self, call: Expr, evaluate: Evaluator, updates_left: int = _MOST_UPDATES) -> Node | None:
+    def _profile(
+        self, call: Expr, evaluate: Evaluator, updates_left: int = _MOST_UPDATES
+    ) -> Node | None:
         function, origin = called_name(call, self.code), _origin(call)
         base: Node | None = None
         if function == "Profile":
             base = Node({}, origin)
         elif function in _FACTORIES:
-            base = Node.of(TEMPLATES[_FACTORIES[function]], origin)
+            base = Node.from_data(TEMPLATES[_FACTORIES[function]], origin)
         elif updates_left and (inner := self._updated(call)):
             base = self._profile(inner, evaluate, updates_left - 1)
         return base and Node({**base.table, **dict(_fields(call, base, evaluate))}, origin)
@@ -92,24 +111,37 @@ def _origin(call: Expr) -> Origin:
 
 def _fields(call: Expr, base: Node, evaluate: Evaluator) -> Iterator[tuple[str, Node]]:
     """A `**` that cannot be read may set any field that the base leaves open."""
-    for spread in (evaluate(call.part(keyword.value)) for keyword in call.node.keywords if keyword.arg is None):
-        unset = [key for key in ("name", *settings.defaults()) if key not in base.table] if spread.unseen else []
+    for spread in (
+        evaluate(call.part(keyword.value)) for keyword in call.node.keywords if keyword.arg is None
+    ):
+        unset = (
+            [key for key in ("name", *settings.defaults()) if key not in base.table]
+            if spread.unseen
+            else []
+        )
         yield from spread.table.items()
         yield from ((key, Node(Unseen.COMPUTED, spread.origin.child(key))) for key in unset)
     for key, value in Arguments(call, ("name",)).items():
-        yield key, evaluate(value, key).over(base.get(key))
+        yield key, evaluate(value, key).overriding(base.get(key))
 
 
 def _as_last_assigned(expr: Expr) -> Expr:
     """In `profile = profile.with_updates(...)`, the name stands for what it was given before."""
     values = expr.scope.bindings.get(getattr(expr.node, "id", ""), ())
-    earlier = [value for value in values if isinstance(value, Expr) and value.node.end_lineno < expr.node.lineno]
+    earlier = [
+        value
+        for value in values
+        if isinstance(value, Expr) and value.node.end_lineno < expr.node.lineno
+    ]
     return earlier[-1] if earlier else expr
 
 
 def moved_functions(scripts: Scripts, version: releases.Version) -> Iterator[Spelling]:
     if release := version.has(releases.PROFILE_FUNCTIONS_MOVED):
         for name, call in scripts.calls_to(_MOVED):
-            if (dotted := scripts.site.code.callee(call)) == f"etlantic.{name}":
-                origin, fix = call.function.origin(name), f"write `from etlantic.profile import {name}`"
+            if (dotted := scripts.project_files.code.callee(call)) == f"etlantic.{name}":
+                origin, fix = (
+                    call.function.origin(name),
+                    f"write `from etlantic.profile import {name}`",
+                )
                 yield Spelling(dotted, origin, release, "refused", fix, refused=True)

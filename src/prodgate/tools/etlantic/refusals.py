@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from prodgate import shapes
+from prodgate import schema_validation
 from prodgate.model import Mismatch, Node, Release, words
 from prodgate.tools.etlantic import releases
 from prodgate.tools.etlantic.releases import Version
@@ -16,8 +16,12 @@ _SECRET_PHRASES = (
     "|connection_string|jdbc_url|database_url|db_url|aws_access_key_id"
 )
 _SECRET_KEY = f"(?:^|_)(?:{_SECRET_WORDS}|{_SECRET_PHRASES})$"
-_ASSIGNED_WORDS = "password|passwd|pwd|secret|secret_value|token|api[_-]?key|credential|authorization"
-_FIX = "ETLantic refuses whatever looks like a credential here: reword it, or name it under `secrets`"
+_ASSIGNED_WORDS = (
+    "password|passwd|pwd|secret|secret_value|token|api[_-]?key|credential|authorization"
+)
+_FIX = (
+    "ETLantic refuses whatever looks like a credential here: reword it, or name it under `secrets`"
+)
 _MOST_METADATA_DEPTH = 8
 
 
@@ -39,7 +43,8 @@ def _sounds_secret_in_any_spelling(key: str) -> object:
 
 _NARROW = Screen(_sounds_secret, r"\w://[^/@\s:]+:[^/@\s]+@")
 _WIDE = Screen(
-    _sounds_secret_in_any_spelling, rf"(?i)\w://[^/@\s]+@|(?:^|[?&\s;])(?:{_ASSIGNED_WORDS})\s*[:=]|^bearer\s+\S"
+    _sounds_secret_in_any_spelling,
+    rf"(?i)\w://[^/@\s]+@|(?:^|[?&\s;])(?:{_ASSIGNED_WORDS})\s*[:=]|^bearer\s+\S",
 )
 
 
@@ -63,7 +68,13 @@ def _hostless(outbound: Node, release: Release) -> Iterator[Mismatch]:
     hosts = outbound.at("allowed_hosts")
     if outbound.table and not hosts.value and outbound.at("default_deny").value is not False:
         fix = "list the hosts that a run may call, or delete `outbound`"
-        yield Mismatch(hosts.origin, "a list of at least one host", fix, absent=hosts.value is None, release=release)
+        yield Mismatch(
+            hosts.origin,
+            "a list of at least one host",
+            fix,
+            absent=hosts.value is None,
+            release=release,
+        )
 
 
 def _has_login(asset: Node) -> bool:
@@ -76,8 +87,14 @@ def _has_login(asset: Node) -> bool:
 
 def _in_metadata(metadata: Node, production: bool, version: Version) -> Iterator[Mismatch]:
     if release := version.has(releases.METADATA_IS_CHECKED):
-        faults = shapes.check(metadata, shapes.schema("etlantic-profile")["$defs"]["production-metadata"])
-        yield from (fault._replace(release=release) for fault in faults if production and isinstance(fault, Mismatch))
+        faults = schema_validation.check(
+            metadata, schema_validation.schema("etlantic-profile")["$defs"]["production-metadata"]
+        )
+        yield from (
+            fault._replace(release=release)
+            for fault in faults
+            if production and isinstance(fault, Mismatch)
+        )
         if _depth(metadata) > _MOST_METADATA_DEPTH:
             expected = f"at most {_MOST_METADATA_DEPTH} levels deep"
             yield Mismatch(metadata.origin, expected, "flatten it", stops=True, release=release)

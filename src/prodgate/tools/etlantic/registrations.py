@@ -1,6 +1,6 @@
 """The names that a project's code adds to those that ETLantic knows."""
 
-from prodgate.documents.python import Arguments, Evaluator
+from prodgate.analysis.python import Arguments, Evaluator
 from prodgate.model import Origin
 from prodgate.tools.etlantic.scripts import Scripts
 
@@ -23,7 +23,7 @@ _REGISTRARS = {
 }
 
 
-class Registered:
+class Registrations:
     """Names by kind. `computed` holds, for a kind, the first place where code computes one of its names."""
 
     def __init__(self, scripts: Scripts, evaluate: Evaluator) -> None:

@@ -84,10 +84,16 @@ def assume(installed: str | None, ranges: Iterable[str], old_spelling: bool) -> 
     """`ranges` are the specifiers that the project's files put on ETLantic's own packages."""
     if version := version_of(installed):
         minor = version[1] if version[0] == 0 else NEWEST + 1
-        return Version(_covered(minor), Evidence.PINNED if minor == _covered(minor) else Evidence.NONE)
+        return Version(
+            _covered(minor), Evidence.PINNED if minor == _covered(minor) else Evidence.NONE
+        )
     if admitted := list(filter(None, map(newest_admitted, ranges))):
         return Version(min(admitted), Evidence.RANGES)
-    return Version(_LAST_WITH_OLD_NAMES, Evidence.SPELLING) if old_spelling else Version(NEWEST, Evidence.NONE)
+    return (
+        Version(_LAST_WITH_OLD_NAMES, Evidence.SPELLING)
+        if old_spelling
+        else Version(NEWEST, Evidence.NONE)
+    )
 
 
 @lru_cache(maxsize=256)
@@ -95,7 +101,10 @@ def newest_admitted(pin: str) -> int | None:
     if exact := re.fullmatch(r"=*\s*0\.(\d\d)(?:\.\d+)*", pin):
         return _covered(int(exact[1]))
     minors = range(NEWEST, OLDEST - 1, -1)
-    return next((minor for minor in minors if admits(pin, f"0.{minor}.0") or admits(pin, f"0.{minor}.99")), None)
+    return next(
+        (minor for minor in minors if admits(pin, f"0.{minor}.0") or admits(pin, f"0.{minor}.99")),
+        None,
+    )
 
 
 def _covered(minor: int) -> int:

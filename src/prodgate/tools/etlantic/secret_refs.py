@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from prodgate.files import Environment
 from prodgate.model import Fact, Mismatch, Need, Node, Setting
-from prodgate.tools.etlantic.registrations import Registered
+from prodgate.tools.etlantic.registrations import Registrations
+from prodgate.workspace import Environment
 
 _ENV_PROVIDERS = ("env", "env-secrets")
 _WHOLE_VARIABLE_KEYS = ("value", "default", "")
 
 
 def secret_facts(
-    asset: str, reference: Node, registered: Registered | None, environment: Environment
+    asset: str, reference: Node, registered: Registrations | None, environment: Environment
 ) -> Iterator[Fact]:
     """`registered` is None where the code that runs the pipelines is out of sight."""
     provider = reference.at("provider")
@@ -25,10 +25,20 @@ def secret_facts(
 def _from_variable(asset: str, reference: Node, environment: Environment) -> Iterator[Fact]:
     name, key, version = (reference.at(part) for part in ("name", "key", "version"))
     if version.text not in ("", "current"):
-        yield Mismatch(version.origin, "`current`", "the `env` provider has no versions: delete this key")
+        yield Mismatch(
+            version.origin, "`current`", "the `env` provider has no versions: delete this key"
+        )
     if name.text and not key.unseen:
-        variable = (name.text if key.text in _WHOLE_VARIABLE_KEYS else f"{name.text}_{key.text}").upper()
+        variable = (
+            name.text if key.text in _WHOLE_VARIABLE_KEYS else f"{name.text}_{key.text}"
+        ).upper()
         what, fix = f"the secret of asset `{asset}`", f"set `{variable}` where the pipeline runs"
-        yield Need(what, reference.origin._replace(variable=variable), (variable,), environment.state(variable), fix)
+        yield Need(
+            what,
+            reference.origin._replace(variable=variable),
+            (variable,),
+            environment.state(variable),
+            fix,
+        )
         if value := environment.get(variable, reference.origin):
-            yield Setting(("secrets", asset, variable), value, secret=True, vital=True)
+            yield Setting(("secrets", asset, variable), value, secret=True, required=True)

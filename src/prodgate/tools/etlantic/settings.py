@@ -2,35 +2,48 @@
 
 from collections.abc import Iterator
 
-from prodgate import shapes
+from prodgate import schema_validation
 from prodgate.model import Fact, Mismatch, Node, Origin, Spelling, UnknownKey, did_you_mean
 from prodgate.tools.etlantic import refusals, releases
 from prodgate.tools.etlantic.releases import Trait, Version
-from prodgate.tools.etlantic.written import Syntax, Written
+from prodgate.tools.etlantic.written import RawProfile, Syntax
 
 _ANY_CASE = ("security_mode", "optimization_policy", "execution_strategy", "adaptive_fallback")
 
 
-def profile_schema() -> shapes.Schema:
-    return shapes.schema("etlantic-profile")
+def profile_schema() -> schema_validation.Schema:
+    return schema_validation.schema("etlantic-profile")
 
 
 def defaults() -> dict[str, Node]:
-    return shapes.defaults(profile_schema(), ())
+    return schema_validation.defaults(profile_schema(), ())
 
 
-def load(root: Node, written: Written, version: Version) -> tuple[Node, list[Fact]]:
+def load(root: Node, written: RawProfile, version: Version) -> tuple[Node, list[Fact]]:
     """The profile with its defaults, and what is wrong with it as written."""
     if not isinstance(root.value, dict):
-        return root, [Mismatch(root.origin, "a table of keys", "write the profile as one object", stops=True)]
+        return root, [
+            Mismatch(root.origin, "a table of keys", "write the profile as one object", stops=True)
+        ]
     in_python = written.syntax is Syntax.PYTHON
     table = {key: _folded(node) if key in _ANY_CASE else node for key, node in root.table.items()}
-    facts: list[Fact] = [*_drop_later_keys(table, version), *_rename_bindings(table, version, in_python)]
+    facts: list[Fact] = [
+        *_drop_later_keys(table, version),
+        *_rename_bindings(table, version, in_python),
+    ]
     facts += () if written.template else _shape_faults(Node(table, root.origin), written.closed)
     # Only `dataframe_engine` can be switched off; any other empty field takes its default.
-    given = {key: node for key, node in table.items() if node.value not in (None, "") or key == "dataframe_engine"}
+    given = {
+        key: node
+        for key, node in table.items()
+        if node.value not in (None, "") or key == "dataframe_engine"
+    }
     given.setdefault("security_mode", _inferred_mode(Node(given), version, in_python))
-    emptied = {key: node._replace(origin=table[key].origin) for key, node in defaults().items() if key in table}
+    emptied = {
+        key: node._replace(origin=table[key].origin)
+        for key, node in defaults().items()
+        if key in table
+    }
     profile = Node(defaults() | emptied | given, root.origin)
     facts += [*_refused_link(written, version), *_unknown_targets(profile)]
     return profile, [*facts, *refusals.refused_contents(profile, version)]
@@ -42,10 +55,12 @@ def stops_loading(fact: Fact) -> bool:
     return isinstance(fact, Spelling) and fact.refused and fact.release.pinned
 
 
-def _refused_link(written: Written, version: Version) -> Iterator[Mismatch]:
+def _refused_link(written: RawProfile, version: Version) -> Iterator[Mismatch]:
     if written.linked and (release := version.has(releases.LINKS_REFUSED)):
         fix = "replace the link with the file itself"
-        yield Mismatch(written.origin, "a regular file and no symbolic link", fix, stops=True, release=release)
+        yield Mismatch(
+            written.origin, "a regular file and no symbolic link", fix, stops=True, release=release
+        )
 
 
 def _folded(node: Node) -> Node:
@@ -53,7 +68,7 @@ def _folded(node: Node) -> Node:
 
 
 def _shape_faults(profile: Node, closed: bool) -> Iterator[Fact]:
-    for fault in shapes.check(profile, profile_schema()):
+    for fault in schema_validation.check(profile, profile_schema()):
         if closed and isinstance(fault, UnknownKey) and fault.origin.key == (fault.name,):
             fault = fault._replace(refused=True)
         yield fault
@@ -70,11 +85,17 @@ def _drop_later_keys(table: dict[str, Node], version: Version) -> Iterator[Spell
         # A template sets every field, whichever version it comes from.
         if since > version.minor and (node := table.pop(key)).origin.name_end:
             release = version.release(Trait(releases.OLDEST, since - 1))
-            fix = "write `bindings` instead" if key == "assets" else f"upgrade to ETLantic 0.{since}, or delete it"
+            fix = (
+                "write `bindings` instead"
+                if key == "assets"
+                else f"upgrade to ETLantic 0.{since}, or delete it"
+            )
             yield Spelling(key, node.origin.of_name, release, "ignored", fix, refused=False)
 
 
-def _rename_bindings(table: dict[str, Node], version: Version, in_python: bool) -> Iterator[Spelling | Mismatch]:
+def _rename_bindings(
+    table: dict[str, Node], version: Version, in_python: bool
+) -> Iterator[Spelling | Mismatch]:
     if (old := table.pop("bindings", None)) is None:
         return
     new = table.get("assets", Node(None))
@@ -82,7 +103,7 @@ def _rename_bindings(table: dict[str, Node], version: Version, in_python: bool) 
     trait = releases.OLD_PYTHON_NAMES_REFUSED if in_python else releases.BINDINGS_REFUSED
     if refused := version.refuses_old_spelling(trait):
         yield Spelling("bindings", old.origin.of_name, refused, "refused", fix, refused=True)
-    elif new.table and old.table and old.plain() != new.plain():
+    elif new.table and old.table and old.to_python() != new.to_python():
         yield Mismatch(old.origin, "equal to `assets`", fix, stops=True)
     elif deprecated := version.has(releases.BINDINGS_DEPRECATED):
         yield Spelling("bindings", old.origin.of_name, deprecated, "deprecated", fix, refused=False)
@@ -96,7 +117,9 @@ def _inferred_mode(given: Node, version: Version, in_python: bool) -> Node:
     is_production = is_staging or not {name, domain}.isdisjoint(("production", "prod"))
     if not version.has(releases.HAS_SECURITY_MODE):
         # Before `security_mode` existed, the domain was how one asked for production.
-        return Node("production" if is_production else "development", Origin(key=("security_domain",)))
+        return Node(
+            "production" if is_production else "development", Origin(key=("security_domain",))
+        )
     mode = "production" if is_production else "test" if "test" in (name, domain) else "development"
     return Node("development" if in_python else mode, Origin(key=("security_mode",)))
 

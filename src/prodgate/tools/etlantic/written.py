@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from prodgate.model import Fact, Node, Origin
 
 if TYPE_CHECKING:
-    from prodgate.documents.python import Expr
+    from prodgate.analysis.python import Expr
 
 _DEVELOPMENT = {"name": "development", "security_domain": "dev", "security_mode": "development"}
 _PRODUCTION = {
@@ -21,7 +21,12 @@ TEMPLATES = {
     "development": _DEVELOPMENT,
     "dev": _DEVELOPMENT,
     "local": _DEVELOPMENT | {"name": "local"},
-    "test": {"name": "test", "security_domain": "test", "security_mode": "test", "validation_policy": "strict"},
+    "test": {
+        "name": "test",
+        "security_domain": "test",
+        "security_mode": "test",
+        "validation_policy": "strict",
+    },
     "production": _PRODUCTION,
     "prod": _PRODUCTION,
 }
@@ -37,11 +42,15 @@ class Syntax(Enum):
     def field(self, key: str, table: Mapping[str, str | None]) -> str:
         form, separator = self.value
         # TOML has no null, and ETLantic takes empty text for one.
-        entries = table if self is Syntax.JSON else {name: value or "" for name, value in table.items()}
-        return form.format(key, json.dumps(entries, ensure_ascii=False, separators=(", ", separator)))
+        entries = (
+            table if self is Syntax.JSON else {name: value or "" for name, value in table.items()}
+        )
+        return form.format(
+            key, json.dumps(entries, ensure_ascii=False, separators=(", ", separator))
+        )
 
 
-class Written(NamedTuple):
+class RawProfile(NamedTuple):
     """`root` is None if it cannot be read."""
 
     root: Node | None
@@ -58,8 +67,8 @@ def in_production_mode(profile: Node) -> bool:
     return bool(profile.at("security_mode").value == "production")
 
 
-def template(name: str, anchor: Origin) -> Written:
+def template(name: str, anchor: Origin) -> RawProfile:
     """A built-in template has no file, so it is located at `anchor`."""
     origin = anchor._replace(key=())
     fields = {key: Node(value, Origin(key=(key,))) for key, value in TEMPLATES[name].items()}
-    return Written(Node(fields, origin), origin, template=name)
+    return RawProfile(Node(fields, origin), origin, template=name)

@@ -26,7 +26,9 @@ _FILTERS: dict[str, Callable[..., Any]] = {
     "trim": str.strip,
     "replace": str.replace,
 }
-TEXT_METHODS = frozenset({"split", "rsplit", "lower", "upper", "strip", "replace", "startswith", "endswith"})
+TEXT_METHODS = frozenset(
+    {"split", "rsplit", "lower", "upper", "strip", "replace", "startswith", "endswith"}
+)
 
 
 class Missing(NamedTuple):
@@ -50,7 +52,10 @@ def part_of(whole: Any, key: Any, node: nodes.Getattr | nodes.Getitem) -> Any:
         if key in whole or not (owner := _dotted(node.node)):
             return whole.get(key, UNKNOWN)
         return Missing(
-            f"{owner}.{key}", node.lineno, [f"{owner}.{other}" for other in whole], f"use a name that `{owner}` has"
+            f"{owner}.{key}",
+            node.lineno,
+            [f"{owner}.{other}" for other in whole],
+            f"use a name that `{owner}` has",
         )
     return _apply(operator.getitem, whole, key)
 
@@ -59,7 +64,9 @@ def _dotted(node: nodes.Node) -> str:
     match node:
         case nodes.Name():
             return node.name
-        case nodes.Getattr(attr=key) | nodes.Getitem(arg=nodes.Const(value=str(key))) if owner := _dotted(node.node):
+        case nodes.Getattr(attr=key) | nodes.Getitem(arg=nodes.Const(value=str(key))) if (
+            owner := _dotted(node.node)
+        ):
             return f"{owner}.{key}"
     return ""
 
@@ -79,7 +86,10 @@ def combined(node: nodes.Node, operands: list[Any]) -> Any:
             return _apply(operator.is_, operands[0], None)
         case nodes.Slice():
             bounds = iter(operands)
-            return _apply(slice, *(next(bounds) if bound else None for bound in (node.start, node.stop, node.step)))
+            return _apply(
+                slice,
+                *(next(bounds) if bound else None for bound in (node.start, node.stop, node.step)),
+            )
     function = _BY_TYPE.get(type(node))
     return _apply(function, *operands) if function else UNKNOWN
 
@@ -110,7 +120,10 @@ _BY_TYPE: dict[type, Callable[..., Any]] = {
 
 
 def _apply(function: Callable[..., Any], *operands: Any) -> Any:
-    if not all(is_known(one) and not (isinstance(one, str) and len(one) > _LONGEST_TEXT) for one in operands):
+    if not all(
+        is_known(one) and not (isinstance(one, str) and len(one) > _LONGEST_TEXT)
+        for one in operands
+    ):
         return UNKNOWN
     try:
         return function(*operands)

@@ -4,11 +4,15 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import NamedTuple
 
-from prodgate import shapes
+from prodgate import schema_validation
 from prodgate.documents import Document
 from prodgate.model import Duplicate, Fact, Node, Reference
 
-NAMING = [f"{part}_{change}" for part in ("database", "schema", "table") for change in ("prefix", "suffix", "override")]
+NAMING = [
+    f"{part}_{change}"
+    for part in ("database", "schema", "table")
+    for change in ("prefix", "suffix", "override")
+]
 
 _Change = Callable[[Node], Node]
 
@@ -25,7 +29,11 @@ def lowered(node: Node) -> Node:
     """A name, or a list of names. SAYN takes a number or a boolean as one too."""
     if node.items:
         return node._replace(value=[lowered(item) for item in node.items])
-    return node._replace(value=str(node.value).lower()) if isinstance(node.value, str | int | float) else node
+    return (
+        node._replace(value=str(node.value).lower())
+        if isinstance(node.value, str | int | float)
+        else node
+    )
 
 
 def load_project(document: Document) -> Loaded:
@@ -74,8 +82,12 @@ class _Loader:
         if document.root is None or document.faults:
             return Loaded(Node(None, document.origin), list(document.faults), [])
         root = _changed(document.root, changes)
-        faults: list[Fact] = [*shapes.check(root, shapes.schema(schema))]
-        return Loaded(root, faults or [use for use in references(root) if use.name not in use.defined], self.repeats)
+        faults: list[Fact] = [*schema_validation.check(root, schema_validation.schema(schema))]
+        return Loaded(
+            root,
+            faults or [use for use in references(root) if use.name not in use.defined],
+            self.repeats,
+        )
 
     def map(self, node: Node, each: _Change = lambda child: child) -> Node:
         """A map with its keys in lower case."""
@@ -92,21 +104,27 @@ class _Loader:
 
 
 def _changed(node: Node, changes: Mapping[str, _Change]) -> Node:
-    table = {key: changes[key](child) if key in changes else child for key, child in node.table.items()}
+    table = {
+        key: changes[key](child) if key in changes else child for key, child in node.table.items()
+    }
     return node._replace(value=table) if table else node
 
 
 def _default_db(project: Node) -> Iterator[Reference]:
     if (default := project.at("default_db")).value is not None:
         required = [item.text for item in project.at("required_credentials").items]
-        yield Reference("credential", default.text, default.origin, required, "add it to `required_credentials`")
+        yield Reference(
+            "credential", default.text, default.origin, required, "add it to `required_credentials`"
+        )
 
 
 def _profiles_and_credentials(settings: Node) -> Iterator[Reference]:
     """SAYN checks every profile, whichever one is asked for."""
     profiles, credentials = settings.at("profiles").table, settings.at("credentials").table
     if (default := settings.at("default_profile")).value is not None:
-        yield Reference("profile", default.text, default.origin, profiles, "add it under `profiles`")
+        yield Reference(
+            "profile", default.text, default.origin, profiles, "add it under `profiles`"
+        )
     fix = "add it under `credentials`: a broken profile stops all the others"
     for profile in profiles.values():
         for name in profile.at("credentials").table.values():

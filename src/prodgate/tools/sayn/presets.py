@@ -13,15 +13,28 @@ class Presets:
     def __init__(self, file: Node, outer: "Presets | None" = None) -> None:
         self._own = dict(file.at("presets").table)
         self._outer: dict[str, Node] = outer._own if outer else {}
-        self._links = {name: _link(preset) for name, preset in self._own.items() if preset.at("preset").value}
-        self._parents = {name: self._visible_to(name).get(link) for name, link in self._links.items()}
+        self._links = {
+            name: _link(preset) for name, preset in self._own.items() if preset.at("preset").value
+        }
+        self._parents = {
+            name: self._visible_to(name).get(link) for name, link in self._links.items()
+        }
         # A preset whose parent is missing is None. A parent's own parent is left out, as SAYN loses it.
-        merged = {name: parent and _over(self._own[name], parent) for name, parent in self._parents.items()}
-        self._merged: dict[str, Node | None] = {**(outer._merged if outer else {}), **self._own, **merged}
+        merged = {
+            name: parent and _over(self._own[name], parent)
+            for name, parent in self._parents.items()
+        }
+        self._merged: dict[str, Node | None] = {
+            **(outer._merged if outer else {}),
+            **self._own,
+            **merged,
+        }
 
     def _visible_to(self, name: str) -> ChainMap[str, Node]:
         """A preset that names itself means the outer one of that name."""
-        return ChainMap(self._outer) if self._links[name] == name else ChainMap(self._own, self._outer)
+        return (
+            ChainMap(self._outer) if self._links[name] == name else ChainMap(self._own, self._outer)
+        )
 
     def apply(self, task: Node) -> Node | None:
         """A task over its preset; None if that is missing or broken."""
@@ -32,23 +45,44 @@ class Presets:
 
     def named_by(self, task: Node) -> Iterator[Reference]:
         if "preset" in task.table:
-            yield Reference("preset", _link(task), task.at("preset").origin, self._merged, "add it under `presets`")
+            yield Reference(
+                "preset",
+                _link(task),
+                task.at("preset").origin,
+                self._merged,
+                "add it under `presets`",
+            )
 
     def facts(self) -> Iterator[Fact]:
         """SAYN checks every preset, whether or not a task uses it."""
         if looping := self._looping():
-            yield Mismatch(self._own[looping].at("preset").origin, "a preset that does not lead back here", "delete it")
+            yield Mismatch(
+                self._own[looping].at("preset").origin,
+                "a preset that does not lead back here",
+                "delete it",
+            )
             return
         for name, parent in self._parents.items():
             link, origin = self._links[name], self._own[name].at("preset").origin
             if parent is None:
-                yield Reference("preset", link, origin, self._visible_to(name), "add it under `presets`")
+                yield Reference(
+                    "preset", link, origin, self._visible_to(name), "add it under `presets`"
+                )
             elif parent.at("preset").value:
-                reason, fix = "SAYN follows only one link between presets", f"copy its properties into `{link}`"
-                yield Ignored(f"for `{name}`, preset `{_link(parent)}`", origin, reason, fix, Cause.PROBABLE)
+                reason, fix = (
+                    "SAYN follows only one link between presets",
+                    f"copy its properties into `{link}`",
+                )
+                yield Ignored(
+                    f"for `{name}`, preset `{_link(parent)}`", origin, reason, fix, Cause.PROBABLE
+                )
 
     def _looping(self) -> str | None:
-        inner = {name: [link] for name, link in self._links.items() if link != name or name not in self._outer}
+        inner = {
+            name: [link]
+            for name, link in self._links.items()
+            if link != name or name not in self._outer
+        }
         try:
             TopologicalSorter(inner).prepare()
         except CycleError as error:
@@ -57,7 +91,7 @@ class Presets:
 
 
 def _link(task: Node) -> str:
-    return str(task.at("preset").plain())
+    return str(task.at("preset").to_python())
 
 
 def _over(stronger: Node, weaker: Node | None) -> Node:

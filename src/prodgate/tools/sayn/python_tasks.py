@@ -4,11 +4,11 @@ import ast
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from prodgate.files import Site
 from prodgate.model import Reference
+from prodgate.workspace import ProjectFiles
 
 if TYPE_CHECKING:
-    from prodgate.documents.python import Expr, Module
+    from prodgate.analysis.python import Expr, Module
 
 # Parsing is slow, and a script without this text has no subscript worth reading.
 _SUBSCRIPT = "connections["
@@ -22,20 +22,33 @@ class Function(NamedTuple):
     uses: set[str]
 
 
-def module_path(site: Site, dotted: str) -> str:
+def module_path(project_files: ProjectFiles, dotted: str) -> str:
     """The file of a module under `python/`, or the one that it would have."""
-    stem = site.path(f"python/{dotted.replace('.', '/')}")
+    stem = project_files.path(f"python/{dotted.replace('.', '/')}")
     package = f"{stem}/__init__.py"
-    return package if site.repository.has(package) else f"{stem}.py"
+    return package if project_files.snapshot.has(package) else f"{stem}.py"
 
 
 def functions(module: "Module") -> Iterator[Function]:
     """Any decorator may be `task` under another name, so each decorated function counts."""
     for definition in module.definitions:
         node = definition.node
-        if definition.scope is module.scope and node.decorator_list and isinstance(node, ast.FunctionDef):
-            tags = [str(part.value) for tag in _tags(node) for part in ast.walk(tag) if isinstance(part, ast.Constant)]
-            yield Function(node.name, tags, {argument.arg for argument in node.args.args} | _asked_in(module, node))
+        if (
+            definition.scope is module.scope
+            and node.decorator_list
+            and isinstance(node, ast.FunctionDef)
+        ):
+            tags = [
+                str(part.value)
+                for tag in _tags(node)
+                for part in ast.walk(tag)
+                if isinstance(part, ast.Constant)
+            ]
+            yield Function(
+                node.name,
+                tags,
+                {argument.arg for argument in node.args.args} | _asked_in(module, node),
+            )
 
 
 def is_plain(module: "Module") -> bool:
@@ -44,26 +57,41 @@ def is_plain(module: "Module") -> bool:
         match statement:
             case ast.ImportFrom(level=level) if level:
                 return False
-            case ast.FunctionDef() if any(isinstance(part, ast.Name) for t in _tags(statement) for part in ast.walk(t)):
+            case ast.FunctionDef() if any(
+                isinstance(part, ast.Name) for t in _tags(statement) for part in ast.walk(t)
+            ):
                 return False
-    decorators = {decorator.lineno for d in module.definitions for decorator in d.node.decorator_list}
+    decorators = {
+        decorator.lineno for d in module.definitions for decorator in d.node.decorator_list
+    }
     return all(use.node.lineno in decorators for use in module.uses.get("task", ()))
 
 
-def asked_by_class(site: Site, dotted: str) -> set[str]:
+def asked_by_class(project_files: ProjectFiles, dotted: str) -> set[str]:
     module_name, _, name = dotted.rpartition(".")
-    path = module_path(site, module_name)
-    module = site.module(path) if site.repository.has(path) and _SUBSCRIPT in site.text(path) else None
+    path = module_path(project_files, module_name)
+    module = (
+        project_files.module(path)
+        if project_files.snapshot.has(path) and _SUBSCRIPT in project_files.text(path)
+        else None
+    )
     if module is None:
         return set()
-    return {used for d in module.definitions if d.node.name == name for used in _asked_in(module, d.node)}
+    return {
+        used
+        for d in module.definitions
+        if d.node.name == name
+        for used in _asked_in(module, d.node)
+    }
 
 
-def references(site: Site, required: Collection[str]) -> Iterator[Reference]:
+def references(project_files: ProjectFiles, required: Collection[str]) -> Iterator[Reference]:
     fix = "add it to `required_credentials` in project.yaml"
-    for path in site.scripts:
-        if path.startswith(f"{site.path('python')}/") and _SUBSCRIPT in site.text(path):
-            module = site.module(path)
+    for path in project_files.scripts:
+        if path.startswith(f"{project_files.path('python')}/") and _SUBSCRIPT in project_files.text(
+            path
+        ):
+            module = project_files.module(path)
             for name, key in _connections(module) if module else ():
                 yield Reference("credential", name, key.origin(name), required, fix)
 
@@ -71,7 +99,9 @@ def references(site: Site, required: Collection[str]) -> Iterator[Reference]:
 def _connections(module: "Module") -> Iterator[tuple[str, "Expr"]]:
     for expr in module.subscripts:
         match expr.node:
-            case ast.Subscript(ast.Attribute(attr="connections"), ast.Constant(str(name)), ast.Load()):
+            case ast.Subscript(
+                ast.Attribute(attr="connections"), ast.Constant(str(name)), ast.Load()
+            ):
                 yield name, expr.part(expr.node.slice)
 
 

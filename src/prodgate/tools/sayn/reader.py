@@ -2,22 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from prodgate.files import ConfigFile, Environment, Site
 from prodgate.model import Fact, Node
-from prodgate.tools.protocol import Catalogue, Resolution
+from prodgate.tools.protocol import ProfileList, ProfileRequest, Reader, Resolution
 from prodgate.tools.sayn import credentials, layers, python_tasks
 from prodgate.tools.sayn.layout import Layout
 from prodgate.tools.sayn.references import References
 from prodgate.tools.sayn.selection import Selection
 from prodgate.tools.sayn.tasks import Task
 from prodgate.tools.sayn.variables import Variables
+from prodgate.workspace import ConfigFile, Environment, ProjectFiles
 
 _NO_VARIABLES = Environment({})
 
 
-class SaynReader:
-    def __init__(self, site: Site) -> None:
-        self.layout = layout = Layout(site)
+class SaynReader(Reader):
+    def __init__(self, project_files: ProjectFiles) -> None:
+        self.layout = layout = Layout(project_files)
         self.profiles = layout.settings.at("profiles").table
         default = layout.settings.at("default_profile").text
         self.default = default if default in self.profiles else next(iter(self.profiles), None)
@@ -25,14 +25,17 @@ class SaynReader:
     def config_files(self) -> Iterable[ConfigFile]:
         return self.layout.config_files()
 
-    def catalogue(self, environment: Environment) -> Catalogue:
+    def profile_list(self, environment: Environment) -> ProfileList:
         if not self.profiles:
-            return Catalogue(self.layout.marker.origin)
+            return ProfileList(self.layout.marker.origin)
         names = list(self.profiles)
-        return Catalogue(self.layout.settings.at("profiles").origin, names, checked=names, default=self.default)
+        return ProfileList(
+            self.layout.settings.at("profiles").origin, names, checked=names, default=self.default
+        )
 
-    def resolve(self, name: str, environment: Environment, targets: Sequence[str]) -> Resolution:
+    def resolve(self, request: ProfileRequest) -> Resolution:
         """The default profile is resolved as `sayn run` would, and any other as `sayn run -p NAME` would."""
+        name, environment = request.name, request.environment
         layout, is_default = self.layout, self.default in (name, None)
         profile = self.profiles.get(name) or Node({"parameters": Node({})}, layout.marker.origin)
         variables = Variables(environment, layout)
@@ -49,7 +52,9 @@ class SaynReader:
             *layers.naming_facts(values),
             *self._uses(values, environment, is_default),
         ]
-        return Resolution(profile.origin, facts, values, secrets_in_sight=bool(self.profiles or variables.all()))
+        return Resolution(
+            profile.origin, facts, values, secrets_in_sight=bool(self.profiles or variables.all())
+        )
 
     def _uses(self, values: Node, environment: Environment, is_default: bool) -> Iterator[Fact]:
         """What the tasks make of the resolved values."""
@@ -57,20 +62,34 @@ class SaynReader:
         references = References(layout, values)
         tasks = references.tasks.runnable()
         yield from (*references.facts, *references.parameters_in_use())
-        yield from python_tasks.references(layout.site, layout.required) if layout.has_project else ()
-        yield from selection.facts(tasks if references.tasks.complete and layout.has_project else None)
-        used = {name for task in tasks if selection.takes(task) for name in task.reads | task.writes}
+        yield from (
+            python_tasks.references(layout.project_files, layout.required)
+            if layout.has_project
+            else ()
+        )
+        yield from selection.facts(
+            tasks if references.tasks.complete and layout.has_project else None
+        )
+        used = {
+            name for task in tasks if selection.takes(task) for name in task.reads | task.writes
+        }
         for name, entry in layout.required.items():
             supplied = values.get("credentials", name)
-            need = credentials.supply(name, entry.origin, supplied, environment if is_default else None)
+            need = credentials.supply(
+                name, entry.origin, supplied, environment if is_default else None
+            )
             yield need._replace(stops=name in used)
         yield from _credential_facts(values, tasks, environment)
 
 
-def _credential_facts(values: Node, tasks: Sequence[Task], environment: Environment) -> Iterator[Fact]:
+def _credential_facts(
+    values: Node, tasks: Sequence[Task], environment: Environment
+) -> Iterator[Fact]:
     written = {values.at("default_db").text, *(name for task in tasks for name in task.writes)}
     for name, credential in values.at("credentials").table.items():
         if not credential.unseen:
             writes = name in written or not tasks
             yield from credentials.field_facts(name, credential, environment)
-            yield from credentials.connection(name, credential, writes, layers.namespace(values, name))
+            yield from credentials.connection(
+                name, credential, writes, layers.namespace(values, name)
+            )

@@ -36,7 +36,9 @@ _KINDS = {
     "test": _Kind(("src", "config"), target=()),
     "copy": _Kind(target=("destination",), source=("source",)),
 }
-_NEVER_RENDERED = frozenset({"name", "type", "tags", "group", "parents", "class", "preset", "on_fail", "module"})
+_NEVER_RENDERED = frozenset(
+    {"name", "type", "tags", "group", "parents", "class", "preset", "on_fail", "module"}
+)
 _OF_A_PLAIN_RUN = {"full_load": False, "start_dt": Unseen.COMPUTED, "end_dt": Unseen.COMPUTED}
 
 
@@ -44,9 +46,9 @@ class References:
     """Reads every task of a profile."""
 
     def __init__(self, layout: Layout, values: Node) -> None:
-        self.site, self.values = layout.site, values
+        self.project_files, self.values = layout.project_files, values
         self.databases = [name for name in layout.required if self._type_of(name) != "api"]
-        self.names = {**_OF_A_PLAIN_RUN, **values.at("parameters").plain()}
+        self.names = {**_OF_A_PLAIN_RUN, **values.at("parameters").to_python()}
         self.tasks = Tasks(layout, self.names)
         self._read: set[str] = set()
         self.facts = [*self.tasks.facts]
@@ -55,7 +57,7 @@ class References:
 
     def parameters_in_use(self) -> Iterator[Setting]:
         """Python may read any parameter, a profile sets none idly, and without tasks nothing tells which matter."""
-        any_may_be_read = bool(self.site.scripts) or not self.tasks.by_name
+        any_may_be_read = bool(self.project_files.scripts) or not self.tasks.by_name
         for name, node in self.values.at("parameters").table.items():
             settings = [Setting(path, leaf) for path, leaf in node.leaves(("parameters", name))]
             if name in self._read or node.overrode:
@@ -79,15 +81,27 @@ class References:
         if "full_load" in rendering.read:
             in_plain_run = {fact.origin for fact in rendering.facts if isinstance(fact, Reference)}
             in_full_load = self._render(task, full_load=True).facts
-            new = [fact for fact in in_full_load if isinstance(fact, Reference) and fact.origin not in in_plain_run]
+            new = [
+                fact
+                for fact in in_full_load
+                if isinstance(fact, Reference) and fact.origin not in in_plain_run
+            ]
             yield from _only_in("a full load", [*new])
 
     def _render(self, task: Task, **changed: object) -> Rendering:
         """In SAYN's order: the task's parameters, which cannot see one another, its other properties, its SQL."""
         kind, written = _KINDS.get(task.kind, _Kind()), task.properties
-        rendering = Rendering(self.site, {**self.names, **changed, "task": {"name": task.name, "group": task.group}})
-        rendering.names |= {k: _rendered(v, rendering).plain() for k, v in written.at("parameters").table.items()}
-        others = {k: v for k, v in written.table.items() if k not in _NEVER_RENDERED and k != "parameters"}
+        rendering = Rendering(
+            self.project_files,
+            {**self.names, **changed, "task": {"name": task.name, "group": task.group}},
+        )
+        rendering.names |= {
+            k: _rendered(v, rendering).to_python()
+            for k, v in written.at("parameters").table.items()
+        }
+        others = {
+            k: v for k, v in written.table.items() if k not in _NEVER_RENDERED and k != "parameters"
+        }
         properties = _rendered(written._replace(value=others), rendering)
         if kind.functions:
             rendering.names |= dict.fromkeys(kind.functions, Unseen.COMPUTED)
@@ -99,16 +113,22 @@ class References:
         return rendering
 
     def _connect(self, task: Task, kind: _Kind, properties: Node, rendering: Rendering) -> None:
-        if kind.source is not None and (name := self._database(properties.at(*kind.source, "db"), rendering)):
+        if kind.source is not None and (
+            name := self._database(properties.at(*kind.source, "db"), rendering)
+        ):
             task.reads.add(name)
             rendering.facts += self._schemas(name, properties.at(*kind.source))
         if kind.target is None:
             return
         target = properties.at(*kind.target, "db")
         name = self._database(target, rendering)
-        for call in (call for call in rendering.calls if call.name == "db" and call.value is not None):
+        for call in (
+            call for call in rendering.calls if call.name == "db" and call.value is not None
+        ):
             if task.kind == "autosql":
-                rendering.facts.append(Mismatch(call.origin, "left out of `config`", "set `destination.db` instead"))
+                rendering.facts.append(
+                    Mismatch(call.origin, "left out of `config`", "set `destination.db` instead")
+                )
             else:
                 written = call.value if isinstance(call.value, str) else Unseen.COMPUTED
                 name = self._database(Node(written, call.origin), rendering)
@@ -123,7 +143,10 @@ class References:
             db = self.values.at("default_db")
         name = _settled(db, "this database's name", rendering)
         if name is not None:
-            kind, fix = "credential", "use a database's name from `required_credentials` in project.yaml"
+            kind, fix = (
+                "credential",
+                "use a database's name from `required_credentials` in project.yaml",
+            )
             if self._type_of(name) == "api":
                 kind, fix = "database", f"`{name}` has `type: api`: change that, or {fix}"
             rendering.facts.append(Reference(kind, name, db.origin, self.databases, fix))
@@ -138,7 +161,9 @@ class References:
             if node.value is not None:
                 yield Mismatch(node.origin, f"left out, as `{database}` is SQLite", fix)
         if "." in table.at("destination").text:
-            yield Mismatch(table.at("destination").origin, f"without a schema, as `{database}` is SQLite", fix)
+            yield Mismatch(
+                table.at("destination").origin, f"without a schema, as `{database}` is SQLite", fix
+            )
 
     def _add_tags(self, task: Task, calls: list[Call]) -> None:
         for tags in (call.value for call in calls if call.name == "tags"):
@@ -177,26 +202,40 @@ def _rendered(node: Node, rendering: Rendering) -> Node:
 def _settled(node: Node, what: str, rendering: Rendering) -> str | None:
     """The text of a rendered property. That it is unknown is worth saying only if no fault explains it."""
     if not node.unseen:
-        return str(node.plain())
+        return str(node.to_python())
     if not _faults(rendering.facts):
-        rendering.facts.append(Computed(what, node.origin, "write it with plain parameters whose values are known"))
+        rendering.facts.append(
+            Computed(what, node.origin, "write it with plain parameters whose values are known")
+        )
     return None
 
 
 def _qualified_tables(database: str, properties: Node, calls: list[Call]) -> Iterator[Reference]:
     """A table may be written as `connection:table`, but only with the task's own connection."""
-    tables: list[tuple[object, Origin]] = [(call.value, call.origin) for call in calls if call.name == "table"]
-    tables += [(item.value, item.origin) for key in ("sources", "outputs") for item in properties.at(key).items]
+    tables: list[tuple[object, Origin]] = [
+        (call.value, call.origin) for call in calls if call.name == "table"
+    ]
+    tables += [
+        (item.value, item.origin)
+        for key in ("sources", "outputs")
+        for item in properties.at(key).items
+    ]
     fix = "bring the table over with a copy task: a task reaches only its own database"
     for table, origin in tables:
         if isinstance(table, str) and ":" in table:
             yield Reference(
-                f"in a task on `{database}`, credential", table.partition(":")[0].strip(), origin, [database], fix
+                f"in a task on `{database}`, credential",
+                table.partition(":")[0].strip(),
+                origin,
+                [database],
+                fix,
             )
 
 
 def _faults(facts: list[Fact]) -> list[Fact]:
-    return [fact for fact in facts if not isinstance(fact, Reference) or fact.name not in fact.defined]
+    return [
+        fact for fact in facts if not isinstance(fact, Reference) or fact.name not in fact.defined
+    ]
 
 
 def _only_in(run: str, facts: list[Fact]) -> Iterator[Computed]:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from prodgate.documents import Format
-from prodgate.files import ConfigFile, Site
 from prodgate.model import Fact, Node, Origin, Reference, did_you_mean
+from prodgate.workspace import ConfigFile, ProjectFiles
 
 _JINJA = re.compile(r"\{[{%#]")
 
@@ -22,8 +22,8 @@ class Call(NamedTuple):
 class Rendering:
     """`names` is what every template sees. Of them, those `read` were used, and the `nulls` printed as `None`."""
 
-    def __init__(self, site: Site, names: Mapping[str, object]) -> None:
-        self.site, self.names = site, dict(names)
+    def __init__(self, project_files: ProjectFiles, names: Mapping[str, object]) -> None:
+        self.project_files, self.names = project_files, dict(names)
         self.facts: list[Fact] = []
         self.calls: list[Call] = []
         self.read: set[str] = set()
@@ -46,12 +46,14 @@ class Rendering:
 
     def open(self, name: str, used_at: Origin) -> Origin | None:
         """The top of a file that is named from the project's root."""
-        site, path = self.site, self.site.path(name)
-        if site.repository.has(path):
-            document = site.read(ConfigFile(path, Format.TEXT))
+        project_files, path = self.project_files, self.project_files.path(name)
+        if project_files.snapshot.has(path):
+            document = project_files.read(ConfigFile(path, Format.TEXT))
             self.facts += document.faults
             return None if document.faults else document.origin
         folder, _, base = path.rpartition("/")
-        fix = did_you_mean(base, site.repository.names(folder), "create it, or correct its name")
+        fix = did_you_mean(
+            base, project_files.snapshot.names(folder), "create it, or correct its name"
+        )
         self.facts.append(Reference("file", name, used_at, (), fix))
         return None

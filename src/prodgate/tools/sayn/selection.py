@@ -20,7 +20,7 @@ def parse_default_run(default_run: Node) -> Node:
             selectors[_KEYS[flag]].update(names.split(" ")[1:])
     upstream_prod = any(flag not in _KEYS for flag, _ in arguments)
     parsed = {key: sorted(names) for key, names in selectors.items()}
-    return Node.of({**parsed, "upstream_prod": upstream_prod}, default_run.origin)
+    return Node.from_data({**parsed, "upstream_prod": upstream_prod}, default_run.origin)
 
 
 class Selection:
@@ -37,13 +37,24 @@ class Selection:
         """`tasks` is None if they, or their tags, are not all known."""
         selectors = self.include | self.exclude
         if "" in selectors:
-            yield Mismatch(self.origin, "written with one space before each selector", "delete the extra spaces")
+            yield Mismatch(
+                self.origin,
+                "written with one space before each selector",
+                "delete the extra spaces",
+            )
         elif self.include & self.exclude:
-            yield Mismatch(self.origin, "free of selectors that are both included and excluded", "delete one")
+            yield Mismatch(
+                self.origin, "free of selectors that are both included and excluded", "delete one"
+            )
         elif selectors and tasks is not None:
             known = {selector for task in tasks for selector in task.selectors()}
             fix = "name a task, `group:` or `tag:` that exists"
-            yield from (Reference("task selector", name, self.origin, known, fix) for name in sorted(selectors))
+            yield from (
+                Reference("task selector", name, self.origin, known, fix)
+                for name in sorted(selectors)
+            )
             if selectors <= known and not any(map(self.takes, tasks)):
                 reason = "`default_run` leaves it no task"
-                yield Ignored("`sayn run`", self.origin, reason, "exclude fewer tasks", Cause.PROBABLE)
+                yield Ignored(
+                    "`sayn run`", self.origin, reason, "exclude fewer tasks", Cause.PROBABLE
+                )

@@ -4,13 +4,13 @@ import posixpath
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
-from prodgate import shapes
-from prodgate.files import globbed
+from prodgate import schema_validation
 from prodgate.model import Computed, Duplicate, Fact, Node, Origin, Reference
 from prodgate.tools.sayn import python_tasks
 from prodgate.tools.sayn.layout import Layout
 from prodgate.tools.sayn.presets import Presets
 from prodgate.tools.sayn.rendering import Rendering
+from prodgate.workspace import globbed
 
 
 @dataclass
@@ -53,7 +53,9 @@ class Tasks:
         for name, task in file.at("tasks").table.items():
             if properties := self._merged(task, presets, "task"):
                 added = self._add(name, group, properties, task.origin.of_name)
-                added.reads |= python_tasks.asked_by_class(self.layout.site, properties.at("class").text)
+                added.reads |= python_tasks.asked_by_class(
+                    self.layout.project_files, properties.at("class").text
+                )
         for name, test in file.at("tests").table.items():
             self.facts += presets.named_by(test)
             if properties := presets.apply(test):
@@ -69,11 +71,15 @@ class Tasks:
             # Here a key of the group replaces its preset's whole.
             properties = properties._replace(value={**properties.table, **definition.table})
         written = properties.at("module" if is_python else "file_name")
-        rendering = Rendering(self.layout.site, {**self.parameters, "task": {"group": group}})
+        rendering = Rendering(
+            self.layout.project_files, {**self.parameters, "task": {"group": group}}
+        )
         text = rendering.text(written)
         self.facts += rendering.facts
         if text is None or "[" in text:
-            unknown = Computed(f"the tasks of group `{group}`", written.origin, "write it with plain names and `*`")
+            unknown = Computed(
+                f"the tasks of group `{group}`", written.origin, "write it with plain names and `*`"
+            )
             self._give_up(*([] if rendering.facts else [unknown]))
         elif is_python:
             self._add_functions(group, properties, text)
@@ -81,23 +87,36 @@ class Tasks:
             self._add_sql_files(group, properties, text)
 
     def _add_sql_files(self, group: str, properties: Node, glob: str) -> None:
-        origin, files = properties.at("file_name").origin, globbed(self.layout.sql_files, posixpath.normpath(glob))
+        origin, files = (
+            properties.at("file_name").origin,
+            globbed(self.layout.sql_files, posixpath.normpath(glob)),
+        )
         if not files and self.layout.is_unlisted(glob):
             fix = "keep its files in a folder that is not a link, and that git does not ignore"
             self._give_up(Computed(f"the tasks of group `{group}`", origin, fix))
         elif not files:
-            self._give_up(Reference("file", f"sql/{glob}", origin, (), "add a file that matches, or delete the group"))
+            self._give_up(
+                Reference(
+                    "file",
+                    f"sql/{glob}",
+                    origin,
+                    (),
+                    "add a file that matches, or delete the group",
+                )
+            )
         for file in files:
             name = posixpath.splitext(posixpath.basename(file))[0]
             self._add(name, group, _with(properties, "file_name", file), origin)
 
     def _add_functions(self, group: str, properties: Node, module_name: str) -> None:
-        site, origin = self.layout.site, properties.at("module").origin
-        path = python_tasks.module_path(site, module_name)
-        if not site.repository.has(path):
-            name = posixpath.relpath(path, site.root or ".")
-            self._give_up(Reference("file", name, origin, (), "create it, or correct the module's name"))
-        elif module := site.module(path):
+        project_files, origin = self.layout.project_files, properties.at("module").origin
+        path = python_tasks.module_path(project_files, module_name)
+        if not project_files.snapshot.has(path):
+            name = posixpath.relpath(path, project_files.root or ".")
+            self._give_up(
+                Reference("file", name, origin, (), "create it, or correct the module's name")
+            )
+        elif module := project_files.module(path):
             self.complete &= python_tasks.is_plain(module)
             for name, tags, uses in python_tasks.functions(module):
                 # SAYN lets a function replace an earlier task of its name.
@@ -106,13 +125,23 @@ class Tasks:
                 task.tags.update(tags)
                 task.reads |= uses
         else:
-            self._give_up(Computed(f"the tasks of group `{group}`", origin, "make its module parse on this Python"))
+            self._give_up(
+                Computed(
+                    f"the tasks of group `{group}`", origin, "make its module parse on this Python"
+                )
+            )
 
     def _merged(self, written: Node, presets: Presets, shape: str) -> Node | None:
         """The properties over their preset; None if SAYN makes no task of them."""
         self.facts += presets.named_by(written)
         properties = presets.apply(written)
-        faults = shapes.check(properties, shapes.schema("sayn-tasks")["$defs"][shape]) if properties else []
+        faults = (
+            schema_validation.check(
+                properties, schema_validation.schema("sayn-tasks")["$defs"][shape]
+            )
+            if properties
+            else []
+        )
         if properties and not faults:
             return properties
         self._give_up(*faults)
@@ -125,7 +154,9 @@ class Tasks:
     def _add(self, name: str, group: str, properties: Node, origin: Origin) -> Task:
         if name in self.by_name:
             self.facts.append(Duplicate(name, origin, self.by_name[name].origin))
-        self.by_name[name] = Task(name, group, properties, origin, {tag.text for tag in properties.at("tags").items})
+        self.by_name[name] = Task(
+            name, group, properties, origin, {tag.text for tag in properties.at("tags").items}
+        )
         return self.by_name[name]
 
     def runnable(self) -> list[Task]:
@@ -136,8 +167,16 @@ class Tasks:
         tasks = self.runnable()
         names = {task.name for task in tasks}
         for parent in (parent for task in tasks for parent in task.properties.at("parents").items):
-            yield Reference("task", str(parent.plain()), parent.origin, names, "add the task, or delete this parent")
+            yield Reference(
+                "task",
+                str(parent.to_python()),
+                parent.origin,
+                names,
+                "add the task, or delete this parent",
+            )
 
 
 def _with(properties: Node, key: str, text: str) -> Node:
-    return properties._replace(value={**properties.table, key: properties.at(key)._replace(value=text)})
+    return properties._replace(
+        value={**properties.table, key: properties.at(key)._replace(value=text)}
+    )

@@ -44,7 +44,9 @@ def follow(rendering: Rendering, text: str, origin: Origin, is_file: bool) -> st
     try:
         result = _Template(rendering, origin, is_file, {}).run(text, _globals(rendering))
     except RecursionError:
-        rendering.facts.append(Unreadable("a template in it is nested too deeply", origin, "simplify the template"))
+        rendering.facts.append(
+            Unreadable("a template in it is nested too deeply", origin, "simplify the template")
+        )
         return None
     return result if isinstance(result, str) else None
 
@@ -73,7 +75,9 @@ def _is_word_at(text: str, word: str, start: int) -> bool:
 class _Template:
     """One file or property. `opened` holds what each file defined, so that none is followed twice."""
 
-    def __init__(self, rendering: Rendering, origin: Origin, is_file: bool, opened: dict[str, Any]) -> None:
+    def __init__(
+        self, rendering: Rendering, origin: Origin, is_file: bool, opened: dict[str, Any]
+    ) -> None:
         self.rendering, self.origin, self.is_file, self.opened = rendering, origin, is_file, opened
 
     def run(self, text: str, scope: _Scope) -> Any:
@@ -82,7 +86,9 @@ class _Template:
         except (jinja2.TemplateSyntaxError, ValueError) as error:
             place = self._place(getattr(error, "lineno", 1), "{")
             fix = "close each `{{`, `{%` and `{#`, and check what lies between"
-            self.rendering.facts.append(Unreadable("a template in it is not valid Jinja", place, fix))
+            self.rendering.facts.append(
+                Unreadable("a template in it is not valid Jinja", place, fix)
+            )
             return UNKNOWN
         return self._block(_in_running_order(tree.body), scope)
 
@@ -94,7 +100,9 @@ class _Template:
         opening = max(source.text.find("{", start, end), start)
         starts = (one.start() for one in _WORD_START.finditer(source.text, opening, end))
         found = next((at for at in starts if _is_word_at(source.text, word, at)), None)
-        return Origin(source, (word,), *((opening, end) if found is None else (found, found + len(word))))
+        return Origin(
+            source, (word,), *((opening, end) if found is None else (found, found + len(word)))
+        )
 
     # Statements
 
@@ -109,7 +117,11 @@ class _Template:
                 return self._if([node, *node.elif_], node.else_, scope)
             case nodes.Assign():
                 value = self._lazily(node.node, scope)
-                scope.update({node.target.name: value} if isinstance(node.target, nodes.Name) else _bound(node.target))
+                scope.update(
+                    {node.target.name: value}
+                    if isinstance(node.target, nodes.Name)
+                    else _bound(node.target)
+                )
             case nodes.Macro():
                 scope[node.name] = _Macro(node, self, scope)
             case nodes.Include() | nodes.Extends() | nodes.Import() | nodes.FromImport():
@@ -143,16 +155,33 @@ class _Template:
         """`with`, `call`, `filter`, `block` and the like: a body, with some values and names around it."""
         for part in node.iter_child_nodes(only=("values", "call", "defaults")):
             self._value(part, scope)
-        self._body(node, node.iter_child_nodes(only=("body",)), scope, *node.iter_child_nodes(only=("targets", "args")))
+        self._body(
+            node,
+            node.iter_child_nodes(only=("body",)),
+            scope,
+            *node.iter_child_nodes(only=("targets", "args")),
+        )
         scope.update(_bound(*node.iter_child_nodes(only=("target",))))
 
-    def _body(self, owner: nodes.Node, body: Iterable[nodes.Node | None], scope: _Scope, *targets: nodes.Node) -> None:
-        inner = scope.new_child(_bound(*targets) | dict.fromkeys(_GIVEN_TO_A_BODY.get(type(owner), ()), UNKNOWN))
+    def _body(
+        self,
+        owner: nodes.Node,
+        body: Iterable[nodes.Node | None],
+        scope: _Scope,
+        *targets: nodes.Node,
+    ) -> None:
+        inner = scope.new_child(
+            _bound(*targets) | dict.fromkeys(_GIVEN_TO_A_BODY.get(type(owner), ()), UNKNOWN)
+        )
         for part in filter(None, body):
             (self._value if isinstance(part, nodes.Expr) else self._statement)(part, inner)
 
-    def _other_file(self, node: nodes.Include | nodes.Extends | nodes.Import | nodes.FromImport, scope: _Scope) -> None:
-        sees = scope.new_child() if getattr(node, "with_context", True) else _globals(self.rendering)
+    def _other_file(
+        self, node: nodes.Include | nodes.Extends | nodes.Import | nodes.FromImport, scope: _Scope
+    ) -> None:
+        sees = (
+            scope.new_child() if getattr(node, "with_context", True) else _globals(self.rendering)
+        )
         defined = self._run_file(node, self._value(node.template, scope), sees)
         if isinstance(node, nodes.Extends):
             scope.update(sees.maps[0])
@@ -160,7 +189,9 @@ class _Template:
             scope[node.target] = defined
         for entry in node.names if isinstance(node, nodes.FromImport) else ():
             name, alias = (entry, entry) if isinstance(entry, str) else entry
-            missing = Missing(name, node.lineno, defined, "define it in the file that it is imported from")
+            missing = Missing(
+                name, node.lineno, defined, "define it in the file that it is imported from"
+            )
             scope[alias] = defined.get(name, missing) if is_known(defined) else UNKNOWN
 
     def _run_file(self, node: nodes.Node, name: Any, scope: _Scope) -> Any:
@@ -168,15 +199,21 @@ class _Template:
         rendering = self.rendering
         if not isinstance(name, str):
             place = self._place(node.lineno, "{%")
-            rendering.facts.append(Computed("the file that this includes", place, "name one file, in quotes"))
+            rendering.facts.append(
+                Computed("the file that this includes", place, "name one file, in quotes")
+            )
             return UNKNOWN
         path = name.lstrip("/")
-        if path not in self.opened and (rendering.site.has(path) or not getattr(node, "ignore_missing", False)):
+        if path not in self.opened and (
+            rendering.project_files.has(path) or not getattr(node, "ignore_missing", False)
+        ):
             self.opened[path] = UNKNOWN
             if (origin := rendering.open(path, self._place(node.lineno, name))) and origin.source:
                 earlier_facts = len(rendering.facts)
                 _Template(rendering, origin, True, self.opened).run(origin.source.text, scope)
-                self.opened[path] = scope.maps[0] if len(rendering.facts) == earlier_facts else UNKNOWN
+                self.opened[path] = (
+                    scope.maps[0] if len(rendering.facts) == earlier_facts else UNKNOWN
+                )
         return self.opened.get(path, UNKNOWN)
 
     # Expressions
@@ -215,7 +252,14 @@ class _Template:
             case nodes.Call():
                 return self._call(node, scope)
             case nodes.Filter() if node.name not in _ENVIRONMENT.filters:
-                self._needed(Missing(node.name, node.lineno, _ENVIRONMENT.filters, "use one of Jinja's own filters"))
+                self._needed(
+                    Missing(
+                        node.name,
+                        node.lineno,
+                        _ENVIRONMENT.filters,
+                        "use one of Jinja's own filters",
+                    )
+                )
         return combined(node, [self._value(child, scope) for child in node.iter_child_nodes()])
 
     def _guard(self, node: nodes.Filter | nodes.Test, scope: _Scope) -> Any:
@@ -247,9 +291,13 @@ class _Template:
         return UNKNOWN
 
     def _call(self, node: nodes.Call, scope: _Scope) -> Any:
-        arguments = [self._value(argument, scope) for argument in node.iter_child_nodes(exclude=("node",))]
+        arguments = [
+            self._value(argument, scope) for argument in node.iter_child_nodes(exclude=("node",))
+        ]
         match node.node:
-            case nodes.Getattr(node=nodes.Name(name=name), attr=method) if method in _MUTATORS and name in scope:
+            case nodes.Getattr(node=nodes.Name(name=name), attr=method) if (
+                method in _MUTATORS and name in scope
+            ):
                 next(names for names in scope.maps if name in names)[name] = UNKNOWN
             case nodes.Getattr(node=owner, attr=method) if method in TEXT_METHODS:
                 return method_result(self._value(owner, scope), method, arguments)
@@ -283,7 +331,10 @@ def _in_running_order(statements: list[nodes.Node]) -> list[nodes.Node]:
     """A template that extends another runs its own statements, then the other's, and its blocks last."""
     if not any(isinstance(statement, nodes.Extends) for statement in statements):
         return statements
-    return sorted(statements, key=lambda node: (isinstance(node, nodes.Block), isinstance(node, nodes.Extends)))
+    return sorted(
+        statements,
+        key=lambda node: (isinstance(node, nodes.Block), isinstance(node, nodes.Extends)),
+    )
 
 
 def _bound(*targets: nodes.Node) -> dict[str, Any]:

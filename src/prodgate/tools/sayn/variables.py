@@ -3,12 +3,23 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
-from prodgate import shapes
+from prodgate import schema_validation
 from prodgate.documents import Format, parse
-from prodgate.files import Environment
-from prodgate.model import Cause, Duplicate, Fact, Ignored, Mismatch, Node, Origin, Setting, UnknownKey, closest
+from prodgate.model import (
+    Cause,
+    Duplicate,
+    Fact,
+    Ignored,
+    Mismatch,
+    Node,
+    Origin,
+    Setting,
+    UnknownKey,
+    closest,
+)
 from prodgate.tools.sayn.layout import Layout
 from prodgate.tools.sayn.loading import NAMING, lowered
+from prodgate.workspace import Environment
 
 PARAMETER, CREDENTIAL = "SAYN_PARAMETER_", "SAYN_CREDENTIAL_"
 _PROFILE_KEYS = {f"SAYN_{key.upper()}": key for key in [*NAMING, "from_prod", "default_run"]}
@@ -38,7 +49,11 @@ class Variables:
         elif name in _PROFILE_KEYS:
             self._add_profile_key(_PROFILE_KEYS[name], self._read(name))
         else:
-            known = [*_PROFILE_KEYS, *(CREDENTIAL + n for n in required), *(PARAMETER + n for n in declared)]
+            known = [
+                *_PROFILE_KEYS,
+                *(CREDENTIAL + n for n in required),
+                *(PARAMETER + n for n in declared),
+            ]
             self.unknown.append(_unknown(name, self._read(name).origin.of_name, known))
 
     def _is_for_this_project(self, name: str, is_known: bool) -> bool:
@@ -59,17 +74,24 @@ class Variables:
         reason = "SAYN applies variables only to the default profile, and only without -p"
         fix = "make this profile the `default_profile` and run without -p, or write the value into the profile"
         for node in self.all():
-            yield Ignored(f"`{node.origin.variable}`", node.origin.of_name, reason, fix, Cause.OUTRANKED)
+            yield Ignored(
+                f"`{node.origin.variable}`", node.origin.of_name, reason, fix, Cause.OUTRANKED
+            )
 
     def _as_yaml(self, variable: Node) -> Node:
         if variable.unseen:
             return variable
-        document, origin = parse("", variable.text.encode(errors="replace"), Format.YAML, strict=True), variable.origin
+        document, origin = (
+            parse("", variable.text.encode(errors="replace"), Format.YAML, strict=True),
+            variable.origin,
+        )
         for fault in document.faults:
             self.faults.append(
-                Duplicate(fault.name, origin) if isinstance(fault, Duplicate) else fault._replace(origin=origin)
+                Duplicate(fault.name, origin)
+                if isinstance(fault, Duplicate)
+                else fault._replace(origin=origin)
             )
-        return Node.of(document.root.plain() if document.root else None, origin)
+        return Node.from_data(document.root.to_python() if document.root else None, origin)
 
     def _credential(self, name: str, variable: Node) -> Node:
         earlier_faults = len(self.faults)
@@ -77,10 +99,15 @@ class Variables:
         if node.unseen or len(self.faults) > earlier_faults:
             return node
         if node.value is None or node.value == "":
-            self.faults.append(Setting(("credentials", name), variable._replace(value=""), vital=True))
+            self.faults.append(
+                Setting(("credentials", name), variable._replace(value=""), required=True)
+            )
         elif not isinstance(node.value, dict):
             fix = 'give the whole credential, as in `{"type": "sqlite", "database": "data.db"}`'
-            self.faults += [Mismatch(node.origin, "a YAML or JSON map", fix), Setting(("credentials", name), variable)]
+            self.faults += [
+                Mismatch(node.origin, "a YAML or JSON map", fix),
+                Setting(("credentials", name), variable),
+            ]
         return node._replace(value={key.lower(): child for key, child in node.table.items()})
 
     def _add_profile_key(self, key: str, variable: Node) -> None:
@@ -89,9 +116,13 @@ class Variables:
                 return
             variable = lowered(variable)
         elif key == "from_prod" and not variable.unseen:
-            variable = Node.of([part.strip() for part in variable.text.split(",")], variable.origin)
-        in_profile = shapes.schema("sayn-settings")["properties"]["profiles"]["additionalProperties"]
-        self.faults += shapes.check(variable, in_profile["properties"][key])
+            variable = Node.from_data(
+                [part.strip() for part in variable.text.split(",")], variable.origin
+            )
+        in_profile = schema_validation.schema("sayn-settings")["properties"]["profiles"][
+            "additionalProperties"
+        ]
+        self.faults += schema_validation.check(variable, in_profile["properties"][key])
         self.profile_keys[key] = variable
 
 
@@ -107,5 +138,7 @@ def _after(prefix: str, name: str) -> str:
 
 def _unknown(name: str, origin: Origin, known: list[str]) -> UnknownKey:
     if "PROFILE" in name.upper() and not closest(name, known, cutoff=0.9):
-        return UnknownKey(name, origin, (), fix="no variable selects a profile: set `default_profile`, or pass -p")
+        return UnknownKey(
+            name, origin, (), fix="no variable selects a profile: set `default_profile`, or pass -p"
+        )
     return UnknownKey(name, origin, known, otherwise="unset it")

@@ -1,0 +1,1 @@
+"""The checks of workflows, containers and jobs, whatever tool they start."""

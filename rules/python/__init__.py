@@ -1,0 +1,1 @@
+"""The checks of the Python code that a run reaches, whatever its tool."""

@@ -1,0 +1,1 @@
+"""The checks of SAYN projects. They load when such a project is checked."""

@@ -1,0 +1,1 @@
+"""Reads Python and Jinja without running them. Any tool can use these parts."""

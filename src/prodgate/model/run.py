@@ -1,0 +1,55 @@
+"""A run: one place where a workflow, container or job starts a program."""
+
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
+
+from prodgate.model.facts import Fact
+from prodgate.model.values import Node, Origin, Source
+
+PYTHON_PROGRAM = "python"
+
+
+class WrittenFile(NamedTuple):
+    """A file that an earlier command of a run writes."""
+
+    origin: Origin
+    source: Source | None  # None if its text is out of sight
+
+
+class Install(NamedTuple):
+    """A command that installs packages before a run starts. Paths are from the repository's root."""
+
+    origin: Origin
+    requirements: Sequence[Node] = ()  # names in the command, such as `pandas>=2`
+    files: Sequence[str] = ()  # requirements files
+    projects: Sequence[str] = ()  # folders whose pyproject.toml, Pipfile or lock file it installs
+    extras: Sequence[str] = ()  # the extras and groups of those projects; `*` is all of them
+    unseen: bool = False  # it may install anything else too
+
+
+def _always(path: str) -> bool:
+    return True
+
+
+class Run(NamedTuple):
+    """One command, with the folder, variables and files that it really gets."""
+
+    name: str  # FILE:JOB
+    origin: Origin  # the command's line in the workflow, Compose or Kubernetes file
+    program: str  # `python`, or the name of a tool's own command
+    arguments: Sequence[Node] = ()  # those after the script or the program's name
+    script: str | None = None  # the Python file that it starts
+    function: str | None = None  # the function of that file, for a console script
+    missing_script: str | None = None  # a script or module that it names, and that cannot exist
+    directory: str | None = ""  # the working folder; None if it is unknown or outside
+    variables: Mapping[str, Node] = MappingProxyType({})
+    platform_variables: Sequence[str] = ()  # names or patterns that the platform sets itself
+    complete: bool = False  # whether every source of its variables is in sight
+    production: bool = False  # by its trigger and its name, whatever profile it selects
+    may_fail: bool = False  # whether the job carries on if the command fails
+    written_files: Mapping[str, WrittenFile] = MappingProxyType({})
+    gets_file: Callable[[str], bool] = _always  # false for what its checkout or image leaves out
+    keeps_file: Callable[[str], bool] = _always  # false for a file that is lost after the job
+    installs: Sequence[Install] = ()
+    facts: Sequence[Fact] = ()  # what was learnt of the files that define it

@@ -1,0 +1,1 @@
+"""What a project's Python asks of dlt: its pipelines, sources and direct reads."""

@@ -1,0 +1,28 @@
+"""dlt as the engine sees it. The reader loads only when a project is opened."""
+
+from prodgate.model import PYTHON_PROGRAM
+from prodgate.tools.dlt import detect
+from prodgate.tools.protocol import Reader, ScriptMarker, Tool
+from prodgate.workspace import ProjectFiles
+
+
+def open_project(project_files: ProjectFiles) -> Reader:
+    from prodgate.tools.dlt.reader import DltReader
+
+    return DltReader(project_files)
+
+
+DLT = Tool(
+    name=detect.NAME,
+    title="dlt",
+    markers=".dlt/, dlt.yml or a dlt.pipeline() call",
+    is_root=detect.is_root,
+    recognises=detect.recognises,
+    open_project=open_project,
+    sensitivity=detect.field,
+    secrets_advice="keep it in a .dlt/secrets.toml that git ignores, or in an environment variable",
+    settings_folders=(detect.SETTINGS_FOLDER,),
+    secrets_files=("secrets.toml", ".dlt/secrets.toml", ".dlt/*.secrets.toml"),
+    script_marker=ScriptMarker("pipeline", detect.defines_pipeline),
+    programs=(PYTHON_PROGRAM,),
+)

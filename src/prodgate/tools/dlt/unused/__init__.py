@@ -1,0 +1,1 @@
+"""The keys and variables that nothing read, and why."""

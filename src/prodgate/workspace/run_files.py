@@ -1,0 +1,47 @@
+"""The repository's files as one run sees them."""
+
+from prodgate.documents import Document, parse_text
+from prodgate.model import Run, WrittenFile
+from prodgate.workspace.project_files import ConfigFile
+from prodgate.workspace.snapshot import Snapshot
+
+
+class RunFiles:
+    """The snapshot, without what a run's image leaves out and with what its earlier steps write.
+
+    A path in the run's home folder starts with `~/`. Without a run, this is the snapshot itself.
+    """
+
+    def __init__(self, snapshot: Snapshot, run: Run | None = None) -> None:
+        self.snapshot = snapshot
+        self.run = run
+
+    def written(self, path: str) -> WrittenFile | None:
+        if self.run is None:
+            return None
+        return self.run.written_files.get(path)
+
+    def has(self, path: str) -> bool:
+        if self.written(path):
+            return True
+        return self.snapshot.has(path) and not self.is_left_out(path)
+
+    def is_left_out(self, path: str) -> bool:
+        """Whether the repository has a file that the run does not get."""
+        if self.run is None or self.written(path) or not self.snapshot.has(path):
+            return False
+        return not self.run.gets_file(path)
+
+    def is_unseen(self, path: str) -> bool:
+        """Whether a step writes the file from text that is out of sight."""
+        written = self.written(path)
+        return written is not None and written.source is None
+
+    def read(self, file: ConfigFile) -> Document | None:
+        """A file's content. None if the file is absent or unseen."""
+        if not self.has(file.path) or self.is_unseen(file.path):
+            return None
+        written = self.written(file.path)
+        if written and written.source:
+            return parse_text(written.source, file.form)
+        return self.snapshot.document(*file)

@@ -1,0 +1,116 @@
+"""Where files are read from: the disk, or git's index. No link leads out of either."""
+
+import os
+import stat
+from abc import ABC, abstractmethod
+
+from prodgate.documents import MAX_SEARCHED_BYTES, Refused, read_limited, unmerged
+from prodgate.workspace.git import Git, Listing
+
+_SPECIAL = ("", ".", "..", ".git")
+_MOST_LINKS = 40
+_LONGEST_TARGET = 4096
+
+
+class Store(ABC):
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self._targets: dict[str, str | None] = {}
+        self._plain_folders: set[str] = set()
+
+    def read(self, path: str) -> bytes:
+        real = self.real(path)
+        if real is None:
+            raise Refused(
+                "it is a link that loops, or leaves the repository",
+                "replace the link with the file itself",
+            )
+        try:
+            return self._content(real)
+        except OSError:
+            fix = "check that it is a readable file; if it is a link, that its target exists and is added to git"
+            raise Refused("it cannot be opened", fix) from None
+
+    def real(self, path: str) -> str | None:
+        """A path with its links followed; None if they loop, or lead outside or into git's own folder."""
+        folder, _, name = path.rpartition("/")
+        if (
+            folder in self._plain_folders
+            and name.lower() not in _SPECIAL
+            and self.target(path) is None
+        ):
+            return path
+        real = self._followed(path)
+        if real == path and folder:
+            self._plain_folders.add(folder)
+        return real
+
+    def _followed(self, path: str) -> str | None:
+        real, links = "", 0
+        pending = path.split("/")[::-1]
+        while pending:
+            name = pending.pop()
+            step = f"{real}/{name}" if real else name
+            if name.lower() == ".git" or step in ("..", "") or links > _MOST_LINKS:
+                return None
+            if name == "..":
+                real = real.rpartition("/")[0]
+            elif name in (".", ""):
+                continue
+            elif (target := self.target(step)) is None:
+                real = step
+            else:
+                real, links = "" if os.path.isabs(target) else real, links + 1
+                pending += self._steps(target)[::-1]
+        return real
+
+    def target(self, path: str) -> str | None:
+        """What a link points to, given a path with no other link in it; None if it is no link."""
+        if path not in self._targets:
+            try:
+                self._targets[path] = self._read_link(path)
+            except (OSError, ValueError):
+                self._targets[path] = None
+        return self._targets[path]
+
+    def _steps(self, target: str) -> list[str]:
+        if os.path.isabs(target):
+            target = os.path.relpath(target, self.root)
+        return [name for name in target.split(os.sep) if name]
+
+    @abstractmethod
+    def _read_link(self, path: str) -> str | None:
+        """For anything but a link, None or an OSError."""
+
+    @abstractmethod
+    def _content(self, real: str) -> bytes: ...
+
+
+class Disk(Store):
+    def _read_link(self, path: str) -> str:
+        return os.readlink(f"{self.root}/{path}")
+
+    def _content(self, real: str) -> bytes:
+        full = f"{self.root}/{real}"
+        # Opening a pipe or a device could wait for ever.
+        if not stat.S_ISREG(os.lstat(full).st_mode):
+            raise FileNotFoundError
+        return read_limited(full)
+
+
+class Index(Store):
+    def __init__(self, git: Git, listing: Listing) -> None:
+        super().__init__(git.root)
+        self._git, self._listing = git, listing
+
+    def _read_link(self, path: str) -> str | None:
+        if path not in self._listing.links or path not in self._listing.tracked:
+            return None
+        return os.fsdecode(self._git.blob(self._listing.tracked[path], _LONGEST_TARGET))
+
+    def _content(self, real: str) -> bytes:
+        if real not in self._listing.tracked:
+            raise FileNotFoundError
+        if real in self._listing.unmerged:
+            raise unmerged()
+        return self._git.blob(self._listing.tracked[real], MAX_SEARCHED_BYTES + 1)
