@@ -1,6 +1,6 @@
 """A run: one place where a workflow, container or job starts a program."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ class WrittenFile(NamedTuple):
 
 
 class Install(NamedTuple):
-    """A command that installs packages before a run starts. Paths are from the repository's root."""
+    """A command that installs packages before a run starts. Paths are from the root."""
 
     origin: Origin
     requirements: Sequence[Node] = ()  # names in the command, such as `pandas>=2`
@@ -43,10 +43,14 @@ class Run(NamedTuple):
     function: str | None = None  # the function of that file, for a console script
     missing_script: str | None = None  # a script or module that it names, and that cannot exist
     directory: str | None = ""  # the working folder; None if it is unknown or outside
+    import_folders: Sequence[str] = ()  # what `PYTHONPATH` adds to the places that Python searches
     variables: Mapping[str, Node] = MappingProxyType({})
     platform_variables: Sequence[str] = ()  # names or patterns that the platform sets itself
+    secret_names: Mapping[str, str] = MappingProxyType({})  # by variable: the secret that feeds it
+    identities: Collection[str] = ()  # the clouds that it has logged in to: aws, azure or gcp
     complete: bool = False  # whether every source of its variables is in sight
     production: bool = False  # by its trigger and its name, whatever profile it selects
+    fallback: bool = False  # it is production only if the repository has no other production run
     may_fail: bool = False  # whether the job carries on if the command fails
     written_files: Mapping[str, WrittenFile] = MappingProxyType({})
     gets_file: Callable[[str], bool] = _always  # false for what its checkout or image leaves out
