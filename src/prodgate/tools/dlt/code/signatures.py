@@ -2,11 +2,11 @@
 
 import ast
 import warnings
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from prodgate.analysis.python import Codebase, Expr, Function, Import, parameters
-from prodgate.model import Node, Origin
+from prodgate.model import Node
+from prodgate.tools.dlt.code.usage import Parameter as Parameter
 
 _TYPES = {
     "str": "string",
@@ -25,23 +25,6 @@ _TYPES = {
 _AMBIENT = ("Gcp", "Aws", "Azure", "AnyAzure", "FileSystem")
 _SPEC_BASES = ("BaseConfiguration", "CredentialsConfiguration")
 _SPEC_HOOKS = ("on_partial", "parse_native_representation")
-
-
-class Parameter(NamedTuple):
-    """`kind` is a JSON type, `url` for a connection string, `class` for a type that may have fields, or empty.
-
-    `members` are the fields of its class, where those are known.
-    """
-
-    name: str
-    origin: Origin = Origin()
-    kind: str = ""
-    injected: bool = True
-    required: bool = False
-    secret: bool = False
-    default: Node | None = None
-    choices: tuple[str, ...] = ()
-    members: Sequence["Parameter"] | None = None
 
 
 _OAUTH2_FIELDS = (

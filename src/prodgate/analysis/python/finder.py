@@ -1,0 +1,34 @@
+"""Finds the file of a Python module."""
+
+import posixpath
+from collections.abc import Callable, Iterable
+
+
+def find_module(
+    dotted: str, folders: Iterable[str], exists: Callable[[str], bool], *, as_main: bool = False
+) -> str | None:
+    """The file of a module, in the first of the folders that has it.
+
+    As in Python, a package comes before a plain file. With `as_main`, a package gives the
+    `__main__.py` that `python -m` starts.
+    """
+    package_file = "__init__.py"
+    if as_main:
+        package_file = "__main__.py"
+    for folder in folders:
+        stem = posixpath.join(folder, *dotted.split("."))
+        candidates = [posixpath.join(stem, package_file)]
+        if dotted:
+            candidates.append(f"{stem}.py")
+        for path in candidates:
+            if exists(path):
+                return path
+    return None
+
+
+def import_folders(folder: str) -> list[str]:
+    """The folders that code may import from: its own, those above it, and the `src` of each."""
+    folders = [folder]
+    while folders[-1].strip("/"):
+        folders.append(posixpath.dirname(folders[-1]))
+    return folders + [posixpath.join(above, "src") for above in folders]
