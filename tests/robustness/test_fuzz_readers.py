@@ -49,6 +49,10 @@ CODECS = {
 }
 
 
+PIECES[Format.YAML_STREAM] = PIECES[Format.YAML]
+PIECES[Format.COMPOSE_ENV] = PIECES[Format.DOCKER_ENV] = PIECES[Format.DOTENV]
+
+
 def soup(form):
     return st.lists(st.sampled_from(PIECES[form]) | st.sampled_from(COMMON), max_size=25).map(
         "".join

@@ -1,6 +1,6 @@
 """A parsed file."""
 
-from collections.abc import Iterator
+from codecs import BOM_UTF8
 from functools import cached_property
 
 from prodgate.model import Duplicate, KeyPath, Node, Origin, Source, Unreadable
@@ -13,19 +13,24 @@ DOCSTRING = ("__doc__",)
 
 
 class Document:
-    """A file's values. `root` is None if it did not parse, or is not a tree.
+    """A file's values, with their positions.
 
-    `scalars` holds every scalar as written, even one that a duplicate key replaced.
+    Positions count the characters of `source.text`, which has `\\n` line ends and no byte order
+    mark. `byte_offset` turns them into positions in `data`, the file as it was saved.
     """
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.root: Node | None = None
-        self.scalars: list[Node] = []
+        self.data: bytes | None = None  # None if the text is not a file of its own
+        self.root: Node | None = None  # None if it did not parse, or is not a tree
+        self.roots: list[Node] = []  # each document of a YAML stream; `root` is the first
+        self.scalars: list[Node] = []  # as written, even one that a duplicate key replaced
         self.faults: list[Unreadable | Duplicate] = []
         self.syntax: object = None  # what the reader of a programming language built
         self.parsed = True
         self._keys_with_hash: list[Span] = []
+        self._value_spans: dict[Origin, Span] = {}
+        self._entry_spans: dict[Origin, list[Span]] = {}
 
     @property
     def origin(self) -> Origin:
@@ -36,9 +41,14 @@ class Document:
         self.scalars.append(node)
         return node
 
-    def container_origin(self, key: KeyPath, start: int, name: Span) -> Origin:
-        """A table or list is pointed at by its key."""
-        return Origin(self.source, key, *((start, start + 1) if name == NO_NAME else name), *name)
+    def add_container(self, content: object, key: KeyPath, whole: Span, name: Span) -> Node:
+        """Makes the node of a table or a list. Findings point at its key, not at all of it."""
+        pointed_at = name
+        if name == NO_NAME:
+            pointed_at = (whole[0], whole[0] + 1)
+        origin = Origin(self.source, key, *pointed_at, *name)
+        self.set_value_span(origin, whole)
+        return Node(content, origin)
 
     def put(self, table: dict[str, Node], key: str, node: Node) -> None:
         if key in table:
@@ -47,17 +57,62 @@ class Document:
             self._keys_with_hash.append((node.origin.name_start, node.origin.name_end))
         table[key] = node
 
+    def set_value_span(self, origin: Origin, span: Span) -> None:
+        self._value_spans[origin] = span
+
+    def set_entry_spans(self, origin: Origin, spans: list[Span]) -> None:
+        self._entry_spans[origin] = spans
+
+    def value_span(self, origin: Origin) -> Span:
+        """The whole text of the value of one of this document's nodes, without its key.
+
+        For a TOML table without braces, it runs from the table's first entry to its last.
+        """
+        return self._value_spans.get(origin, (origin.start, origin.end))
+
+    def entry_spans(self, origin: Origin) -> list[Span]:
+        """The text of a node's key and value together.
+
+        There is one span, except for a TOML table without braces. That has one for each of its
+        headers and `key = value` entries, which may lie anywhere in the file.
+        """
+        if origin in self._entry_spans:
+            return self._entry_spans[origin]
+        start, end = self.value_span(origin)
+        if origin.name_end:
+            start = origin.name_start
+        return [(start, end)]
+
+    def byte_offset(self, offset: int) -> int:
+        """Where a position of the text lies in `data`, which must be valid UTF-8."""
+        line = self.source.line_of(offset)
+        before = self.source.text[self.source.line_starts[line - 1] : offset]
+        return self._line_byte_starts[line - 1] + len(before.encode())
+
+    @cached_property
+    def _line_byte_starts(self) -> list[int]:
+        data = self.data or self.source.text.encode()
+        position = 0
+        while data.startswith(BOM_UTF8, position):
+            position += len(BOM_UTF8)
+        starts = [position]
+        for line in data[position:].splitlines(keepends=True):
+            position += len(line)
+            starts.append(position)
+        return starts
+
     @cached_property
     def comments(self) -> list[Span]:
         """The spans from each `#` outside a key or value to the end of its line."""
-        return list(self._find_comments()) if "#" in self.source.text else []
-
-    def _find_comments(self) -> Iterator[Span]:
         text = self.source.text
-        values = ((node.origin.start, node.origin.end) for node in self.scalars)
+        if "#" not in text:
+            return []
+        values = [(node.origin.start, node.origin.end) for node in self.scalars]
+        comments = []
         position = 0
         for start, end in sorted([*values, *self._keys_with_hash, (len(text), len(text))]):
             while (found := text.find("#", position, start)) >= 0:
                 position = self.source.line_span(self.source.line_of(found))[1]
-                yield found, position
+                comments.append((found, position))
             position = max(position, end)
+        return comments

@@ -6,7 +6,7 @@ from io import StringIO
 from dotenv.parser import parse_stream
 
 from prodgate.documents.document import Document
-from prodgate.documents.limits import Refused, Tally
+from prodgate.documents.limits import Refused, ValueCounter
 from prodgate.documents.syntax import common_syntax_error
 from prodgate.model import Node, Origin, Source
 
@@ -16,13 +16,13 @@ _QUOTED = re.compile(r""""[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'""", r
 
 def read_dotenv(document: Document) -> None:
     """A bad line is a fault, but the others still count, as they do for the programs that load such a file."""
-    source, tally = document.source, Tally()
+    source, counter = document.source, ValueCounter()
     table: dict[str, Node] = {}
     end = 0
     for binding in parse_stream(StringIO(source.text)):
         written = binding.original.string
         start, end = end + len(written) - len(written.lstrip()), end + len(written)
-        tally.add((binding.key or "",), start)
+        counter.add((binding.key or "",), start)
         if binding.error and document.parsed:
             refusal = Refused(
                 "a line is not `NAME=value`", "close its quotes, or make it a comment", start

@@ -1,36 +1,87 @@
 """The formats that can be read."""
 
 from collections.abc import Callable
-from enum import Enum
-from functools import cached_property
-from importlib import import_module
+from enum import Enum, auto
 from typing import NamedTuple
 
 from prodgate.documents.document import Document
 from prodgate.documents.limits import MAX_BYTES, MAX_CODE_BYTES, MAX_SEARCHED_BYTES
+from prodgate.documents.text_reader import read_lock, read_text
 
 
 class Format(Enum):
-    """Each names its reader: most runs need few of their libraries, so a reader loads on first use."""
+    """A file format. Its library loads on first use, because most runs need few of them."""
 
-    JSON = "json_reader", "read_json", MAX_BYTES
-    TOML = "toml_reader", "read_toml_1_1", MAX_BYTES
-    TOML_1_0 = "toml_reader", "read_toml_1_0", MAX_BYTES
-    YAML = "yaml_reader", "read_yaml_1_2", MAX_BYTES
-    YAML_1_1 = "yaml_reader", "read_yaml_1_1", MAX_BYTES
-    DOTENV = "dotenv_reader", "read_dotenv", MAX_CODE_BYTES
-    TEXT = "text_reader", "read_text", MAX_CODE_BYTES
-    LOCK = "text_reader", "read_lock", MAX_SEARCHED_BYTES
+    JSON = auto()
+    TOML = auto()
+    TOML_1_0 = auto()
+    YAML = auto()
+    YAML_1_1 = auto()
+    YAML_STREAM = auto()  # any number of YAML documents, separated by `---`
+    DOTENV = auto()  # as python-dotenv reads it
+    COMPOSE_ENV = auto()  # Compose's `env_file` and `.env`
+    DOCKER_ENV = auto()  # the file of `docker run --env-file`
+    TEXT = auto()
+    LOCK = auto()
 
-    def __init__(self, module: str, function: str, most_bytes: int) -> None:
-        self._module, self._function, self.most_bytes = module, function, most_bytes
+    @property
+    def is_yaml(self) -> bool:
+        return self in (Format.YAML, Format.YAML_1_1, Format.YAML_STREAM)
 
-    @cached_property
-    def read(self) -> Callable[[Document], None]:
-        reader: Callable[[Document], None] = getattr(
-            import_module(f".{self._module}", __package__), self._function
-        )
-        return reader
+    @property
+    def is_env_file(self) -> bool:
+        return self in (Format.DOTENV, Format.COMPOSE_ENV, Format.DOCKER_ENV)
+
+    @property
+    def most_bytes(self) -> int:
+        if self is Format.LOCK:
+            return MAX_SEARCHED_BYTES
+        if self is Format.TEXT or self.is_env_file:
+            return MAX_CODE_BYTES
+        return MAX_BYTES
+
+    def read(self, document: Document) -> None:
+        """Fills a document with the values of its text."""
+        if self is Format.JSON:
+            from prodgate.documents.json_reader import read_json
+
+            read_json(document)
+        elif self is Format.TOML:
+            from prodgate.documents.toml_reader import read_toml_1_1
+
+            read_toml_1_1(document)
+        elif self is Format.TOML_1_0:
+            from prodgate.documents.toml_reader import read_toml_1_0
+
+            read_toml_1_0(document)
+        elif self is Format.YAML:
+            from prodgate.documents.yaml_reader import read_yaml_1_2
+
+            read_yaml_1_2(document)
+        elif self is Format.YAML_1_1:
+            from prodgate.documents.yaml_reader import read_yaml_1_1
+
+            read_yaml_1_1(document)
+        elif self is Format.YAML_STREAM:
+            from prodgate.documents.yaml_reader import read_yaml_stream
+
+            read_yaml_stream(document)
+        elif self is Format.DOTENV:
+            from prodgate.documents.dotenv_reader import read_dotenv
+
+            read_dotenv(document)
+        elif self is Format.COMPOSE_ENV:
+            from prodgate.documents.docker_env_reader import read_compose_env
+
+            read_compose_env(document)
+        elif self is Format.DOCKER_ENV:
+            from prodgate.documents.docker_env_reader import read_docker_env
+
+            read_docker_env(document)
+        elif self is Format.LOCK:
+            read_lock(document)
+        else:
+            read_text(document)
 
 
 class CodeFormat(NamedTuple):

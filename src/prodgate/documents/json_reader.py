@@ -1,10 +1,10 @@
-"""JSON: the standard library judges the syntax, then one walk over the valid text finds positions."""
+"""JSON: the standard library checks the syntax, then a walk over the text finds positions."""
 
 import json
 import re
 
 from prodgate.documents.document import NO_NAME, Document, Span
-from prodgate.documents.limits import MAX_LENGTH, Refused, Tally, too_long
+from prodgate.documents.limits import MAX_LENGTH, Refused, ValueCounter, too_long
 from prodgate.documents.syntax import common_syntax_error
 from prodgate.model import KeyPath, Node
 
@@ -16,12 +16,12 @@ def read_json(document: Document) -> None:
     try:
         json.loads(text)
     except json.JSONDecodeError as error:
-        raise common_syntax_error(text, error.pos, error.msg) or _syntax_error(
-            text, error.pos
-        ) from None
+        refusal = common_syntax_error(text, error.pos, error.msg) or _syntax_error(text, error.pos)
+        raise refusal from None
     except (RecursionError, ValueError):
-        pass  # Too deep, or too long a number: the walk stops at a lower limit, and knows the place.
-    walk = _Walk(document)
+        # Too deep, or too long a number. The walk stops at a lower limit, and knows where.
+        pass
+    walk = _JsonBuilder(document)
     document.root = walk.value(next(walk.tokens), (), NO_NAME)
 
 
@@ -31,7 +31,9 @@ def _syntax_error(text: str, offset: int) -> Refused:
         return Refused("it is empty", "write a JSON object, or delete the file")
     # Python points at the comma from 3.13, and at the bracket before.
     if re.match(r",\s*[}\]]", here) or (before.endswith(",") and here.startswith(("}", "]"))):
-        comma = offset if here.startswith(",") else len(before) - 1
+        comma = len(before) - 1
+        if here.startswith(","):
+            comma = offset
         return Refused("JSON allows no comma before a closing bracket", "delete the comma", comma)
     if here.startswith(("//", "/*", "#")):
         return Refused("JSON allows no comments", "delete the comment", offset)
@@ -43,38 +45,42 @@ def _syntax_error(text: str, offset: int) -> Refused:
     return Refused("it is not valid JSON", fix, offset)
 
 
-class _Walk:
+class _JsonBuilder:
+    """Builds the nodes of valid JSON text."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
         self.tokens = _TOKEN.finditer(document.source.text)
-        self.tally = Tally()
+        self.counter = ValueCounter()
 
     def value(self, token: re.Match[str], path: KeyPath, name: Span) -> Node:
         start, end = token.span()
-        self.tally.add(path, start)
+        self.counter.add(path, start)
         if token[0] not in ("{", "["):
             return self.document.add_scalar(_scalar(token), path, start, end, name)
-        content = self._array(path) if token[0] == "[" else self._object(path)
-        return Node(content, self.document.container_origin(path, start, name))
+        if token[0] == "[":
+            return self._array(path, start, name)
+        return self._object(path, start, name)
 
-    def _array(self, path: KeyPath) -> list[Node]:
+    def _array(self, path: KeyPath, start: int, name: Span) -> Node:
         items: list[Node] = []
         while (token := next(self.tokens))[0] != "]":
             items.append(self.value(token, (*path, len(items)), NO_NAME))
-        return items
+        return self.document.add_container(items, path, (start, token.end()), name)
 
-    def _object(self, path: KeyPath) -> dict[str, Node]:
+    def _object(self, path: KeyPath, start: int, name: Span) -> Node:
         table: dict[str, Node] = {}
         while (token := next(self.tokens))[0] != "}":
             key = str(_scalar(token))
             self.document.put(table, key, self.value(next(self.tokens), (*path, key), token.span()))
-        return table
+        return self.document.add_container(table, path, (start, token.end()), name)
 
 
 def _scalar(token: re.Match[str]) -> object:
     text = token[0]
-    if text[0] == '"':
-        return json.loads(text) if "\\" in text else text[1:-1]
-    if len(text) > MAX_LENGTH:
+    is_string = text[0] == '"'
+    if is_string and "\\" not in text:
+        return text[1:-1]
+    if not is_string and len(text) > MAX_LENGTH:
         raise too_long(token.start())
     return json.loads(text)

@@ -29,7 +29,7 @@ class TooLarge(Refused):
         super().__init__(reason, "split it, or move data out of it", offset)
 
 
-class Tally:
+class ValueCounter:
     """Counts a file's values as a reader meets them, and stops it at a limit."""
 
     def __init__(self) -> None:

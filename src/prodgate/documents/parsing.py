@@ -1,4 +1,4 @@
-"""From a file's bytes to a document. A file that is refused is a document too, with the reason as its fault."""
+"""From a file's bytes to a document. A refused file is a document too, with one fault."""
 
 import os
 import re
@@ -23,7 +23,7 @@ def read_limited(path: str) -> bytes:
 
 
 def decode_lossy(data: bytes) -> str:
-    """The text without what is not UTF-8. Enough is left of any other encoding to recognise a file or a secret by."""
+    """The text without what is not UTF-8, which is enough to recognise a file or a secret by."""
     return _NOT_TEXT.sub("", _decoded(data))
 
 
@@ -39,7 +39,11 @@ def _decoded(data: bytes) -> str:
 def parse(
     path: str, data: bytes, form: AnyFormat, confidential: bool = False, strict: bool = False
 ) -> Document:
-    """`strict` also refuses what only the tools' own parsers do: a byte order mark, or in YAML a stray tab."""
+    """Reads a file's bytes.
+
+    `strict` also refuses what only the tools' own parsers refuse: a byte order mark, or in YAML
+    a stray tab.
+    """
     try:
         check_size(data, form.most_bytes)
     except Refused as refusal:
@@ -54,6 +58,7 @@ def parse(
     document = parse_text(source, form)
     if strict and document.parsed and (fault := _strict_fault(data, source.text, form)):
         document.faults = [fault.fault(source)]
+    document.data = data
     return document
 
 
@@ -79,7 +84,7 @@ def unreadable(source: Source, refusal: Refused) -> Document:
 
 
 def _strict_fault(data: bytes, text: str, form: AnyFormat) -> Refused | None:
-    if form in (Format.YAML, Format.YAML_1_1):
+    if isinstance(form, Format) and form.is_yaml:
         from prodgate.documents.yaml_syntax import stray_tab
 
         return stray_tab(text)

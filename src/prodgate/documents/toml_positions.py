@@ -1,12 +1,13 @@
-"""Where each key and value of a TOML text is. tomli gives no positions, and has no limits of its own."""
+"""Where each key and value of a TOML text is. tomli gives no positions, and sets no limits."""
 
 import re
 from contextlib import suppress
+from typing import NamedTuple
 
 import tomli
 
-from prodgate.documents.document import NO_NAME, Span
-from prodgate.documents.limits import MAX_LENGTH, Tally, too_long
+from prodgate.documents.document import Span
+from prodgate.documents.limits import MAX_LENGTH, ValueCounter, too_long
 from prodgate.model import KeyPath
 
 _QUOTED = r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]*\'"""
@@ -18,27 +19,31 @@ _KEY_PART = re.compile(rf"[ \t]*([\w-]+|{_QUOTED})[ \t]*([.=\]])")
 _BLANK = re.compile(r"[\s,]*(?:#[^\n]*[\s,]*)*")
 
 
-class _Invalid(Exception):
+class _InvalidToml(Exception):
     """The text is not TOML from here on. tomli will say so."""
 
 
-class Positions:
-    """`entries` lists each header and `key = value` by where it ends, with its path and the span of its key."""
+class TomlEntry(NamedTuple):
+    """A header or a `key = value`."""
+
+    path: KeyPath
+    name: Span
+    whole: Span
+
+
+class TomlPositions:
+    """The positions in a TOML text, as far as it is valid. `entries` is in order of their ends."""
 
     def __init__(self, text: str) -> None:
         self.values: dict[KeyPath, Span] = {}
         self.names: dict[KeyPath, Span] = {}
-        self.entries: list[tuple[int, KeyPath, Span]] = []
+        self.entries: list[TomlEntry] = []
+        self.table_parts: dict[KeyPath, list[Span]] = {}
         self._text, self._position = text, 0
         self._array_lengths: dict[KeyPath, int] = {}
-        self._tally = Tally()
-        with suppress(_Invalid, tomli.TOMLDecodeError):
+        self._counter = ValueCounter()
+        with suppress(_InvalidToml, tomli.TOMLDecodeError):
             self._document()
-
-    def of(self, path: KeyPath) -> tuple[Span, Span]:
-        """The spans of a value and of its key. A table that no braces enclose has only its key."""
-        name = self.names.get(path, NO_NAME)
-        return self.values.get(path, name), name
 
     def _document(self) -> None:
         table: KeyPath = ()
@@ -46,26 +51,35 @@ class Positions:
             if first == "[":
                 table = self._header()
             else:
-                self._pair(table)
+                self._pair(table, brace_depth=0)
 
     def _header(self) -> KeyPath:
-        is_array = self._text.startswith("[[", self._position)
+        start = self._position
+        is_array = self._text.startswith("[[", start)
         self._position += 1 + is_array
         path, name = self._key(())
-        self.entries.append((self._position, path, name))
-        if not is_array:
-            return path
-        self._position += 1
-        index = self._array_lengths.get(path, 0)
-        self._array_lengths[path] = index + 1
-        self.names[path] = self.names.get((*path, 0), name)
-        self.names[(*path, index)] = name
-        return (*path, index)
+        self._position += is_array
+        self.entries.append(TomlEntry(path, name, (start, self._position)))
+        if is_array:
+            index = self._array_lengths.get(path, 0)
+            self._array_lengths[path] = index + 1
+            self.names[path] = self.names.get((*path, 0), name)
+            path = (*path, index)
+            self.names[path] = name
+        self._add_part(path, (start, self._position), brace_depth=0)
+        return path
 
-    def _pair(self, table: KeyPath) -> None:
+    def _pair(self, table: KeyPath, brace_depth: int) -> None:
         path, name = self._key(table)
         self._value(path)
-        self.entries.append((self._position, path, name))
+        whole = (name[0], self._position)
+        self.entries.append(TomlEntry(path, name, whole))
+        self._add_part(path[:-1], whole, brace_depth)
+
+    def _add_part(self, table: KeyPath, span: Span, brace_depth: int) -> None:
+        """Notes that a span belongs to a table, and to those around it up to the nearest braces."""
+        for depth in range(brace_depth, len(table)):
+            self.table_parts.setdefault(table[: depth + 1], []).append(span)
 
     def _key(self, path: KeyPath) -> tuple[KeyPath, Span]:
         """A part of a dotted key spans from the key's start."""
@@ -74,7 +88,7 @@ class Positions:
         while True:
             part = self._take(_KEY_PART)
             path, name = (*path, _unquoted(part[1])), (start, part.end(1))
-            self._tally.add(path, start)
+            self._counter.add(path, start)
             if part[2] != ".":
                 self.names[path] = name
                 return path, name
@@ -86,7 +100,10 @@ class Positions:
         first, start = self._next_character(), self._position
         if first in ("[", "{"):
             self._position += 1
-            (self._array if first == "[" else self._inline_table)(path)
+            if first == "[":
+                self._array(path)
+            else:
+                self._inline_table(path)
             self._position += 1
         elif len(self._take(_SCALAR)[0]) > MAX_LENGTH and first in "+-0123456789":
             raise too_long(start)
@@ -95,13 +112,14 @@ class Positions:
     def _array(self, path: KeyPath) -> None:
         index = 0
         while self._next_character() != "]":
-            item, index = (*path, index), index + 1
-            self._tally.add(item, self._position)
+            item = (*path, index)
+            index += 1
+            self._counter.add(item, self._position)
             self._value(item)
 
     def _inline_table(self, path: KeyPath) -> None:
         while self._next_character() != "}":
-            self._pair(path)
+            self._pair(path, brace_depth=len(path))
 
     def _next_character(self) -> str:
         self._take(_BLANK)
@@ -110,7 +128,7 @@ class Positions:
     def _take(self, pattern: re.Pattern[str]) -> re.Match[str]:
         match = pattern.match(self._text, self._position)
         if match is None:
-            raise _Invalid
+            raise _InvalidToml
         self._position = match.end()
         return match
 
@@ -118,4 +136,6 @@ class Positions:
 def _unquoted(key: str) -> str:
     if "\\" in key:
         return str(tomli.loads(f"key = {key}")["key"])
-    return key[1:-1] if key[0] in "\"'" else key
+    if key[0] in "\"'":
+        return key[1:-1]
+    return key

@@ -1,4 +1,4 @@
-"""TOML: tomli judges the syntax and makes the values, which are then joined to their positions."""
+"""TOML: tomli checks the syntax and makes the values, which are then given their positions."""
 
 import re
 from datetime import date, time
@@ -6,10 +6,10 @@ from typing import Any
 
 import tomli
 
-from prodgate.documents.document import Document
+from prodgate.documents.document import NO_NAME, Document
 from prodgate.documents.limits import Refused
 from prodgate.documents.syntax import common_syntax_error
-from prodgate.documents.toml_positions import Positions
+from prodgate.documents.toml_positions import TomlPositions
 from prodgate.model import Duplicate, KeyPath, Node, Origin
 
 _REPEATED = ("Cannot overwrite", "Cannot declare", "Cannot redefine", "Cannot mutate", "Duplicate")
@@ -17,18 +17,18 @@ _REPEATED = ("Cannot overwrite", "Cannot declare", "Cannot redefine", "Cannot mu
 
 def read_toml_1_1(document: Document) -> None:
     text = document.source.text
-    positions = Positions(text)
+    positions = TomlPositions(text)
     try:
         document.root = _node(document, tomli.loads(text), (), positions)
     except tomli.TOMLDecodeError as error:
         if not error.msg.startswith(_REPEATED):
             fix = "check that text is in quotes, and that each line is `key = value` or `[table]`"
-            raise common_syntax_error(text, error.pos, error.msg) or Refused(
-                "it is not valid TOML", fix, error.pos
-            ) from None
+            refusal = common_syntax_error(text, error.pos, error.msg)
+            raise refusal or Refused("it is not valid TOML", fix, error.pos) from None
         # tomli stops at the end of the repeated entry.
-        path, name = next((path, name) for end, path, name in positions.entries if end >= error.pos)
-        document.faults.append(Duplicate(str(path[-1]), Origin(document.source, path, *name)))
+        entry = next(entry for entry in positions.entries if entry.whole[1] >= error.pos)
+        origin = Origin(document.source, entry.path, *entry.name)
+        document.faults.append(Duplicate(str(entry.path[-1]), origin))
         document.parsed = False
 
 
@@ -37,27 +37,42 @@ def read_toml_1_0(document: Document) -> None:
     import tomllib
 
     read_toml_1_1(document)
+    if not document.parsed:
+        return
     try:
-        tomllib.loads(document.source.text if document.parsed else "")
+        tomllib.loads(document.source.text)
     except tomllib.TOMLDecodeError as error:
-        line = re.search(r"at line (\d+)", str(error))
-        offset = document.source.line_starts[int(line[1]) - 1 if line else -1]
+        offset = len(document.source.text)
+        if line := re.search(r"at line (\d+)", str(error)):
+            offset = document.source.line_starts[int(line[1]) - 1]
         fix = "keep each `{ ... }` on one line with no trailing comma, or write it as a `[table]`"
         raise Refused("it uses TOML 1.1, which the tool refuses", fix, offset) from None
 
 
-def _node(document: Document, data: Any, path: KeyPath, positions: Positions) -> Node:
-    (start, end), name = positions.of(path)
+def _node(document: Document, data: Any, path: KeyPath, positions: TomlPositions) -> Node:
+    name = positions.names.get(path, NO_NAME)
     if isinstance(data, dict):
         table: dict[str, Node] = {}
         for key, value in data.items():
             document.put(table, key, _node(document, value, (*path, key), positions))
-        return Node(table, document.container_origin(path, start, name))
+        return _container(document, table, path, positions)
     if isinstance(data, list):
-        items = [
-            _node(document, value, (*path, index), positions) for index, value in enumerate(data)
-        ]
-        return Node(items, document.container_origin(path, start, name))
-    return document.add_scalar(
-        data.isoformat() if isinstance(data, date | time) else data, path, start, end, name
-    )
+        items = []
+        for index, value in enumerate(data):
+            items.append(_node(document, value, (*path, index), positions))
+        return _container(document, items, path, positions)
+    if isinstance(data, date | time):
+        data = data.isoformat()
+    return document.add_scalar(data, path, *positions.values.get(path, name), name)
+
+
+def _container(
+    document: Document, content: object, path: KeyPath, positions: TomlPositions
+) -> Node:
+    name = positions.names.get(path, NO_NAME)
+    if path in positions.values:
+        return document.add_container(content, path, positions.values[path], name)
+    parts = positions.table_parts.get(path, [(0, len(document.source.text))])
+    node = document.add_container(content, path, (parts[0][0], parts[-1][1]), name)
+    document.set_entry_spans(node.origin, parts)
+    return node

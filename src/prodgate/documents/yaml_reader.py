@@ -1,4 +1,4 @@
-"""YAML, built from PyYAML's events: no tag is ever constructed, and aliases are counted as they expand."""
+"""YAML, built from PyYAML's events. No tag is constructed, and aliases count as they expand."""
 
 import re
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from prodgate.documents.limits import (
     MAX_DEPTH,
     MAX_VALUES,
     Refused,
-    Tally,
+    ValueCounter,
     too_deep,
     too_long,
 )
@@ -37,55 +37,66 @@ class _Anchored(NamedTuple):
 
 
 def read_yaml_1_1(document: Document) -> None:
-    _read(document, scalar_1_1)
+    _read(document, scalar_1_1, is_stream=False)
 
 
 def read_yaml_1_2(document: Document) -> None:
-    _read(document, scalar_1_2)
+    _read(document, scalar_1_2, is_stream=False)
 
 
-def _read(document: Document, scalar: Scalar) -> None:
+def read_yaml_stream(document: Document) -> None:
+    """Reads any number of documents, in YAML 1.1 as Kubernetes does. Empty ones are left out."""
+    _read(document, scalar_1_1, is_stream=True)
+
+
+def _read(document: Document, scalar: Scalar, *, is_stream: bool) -> None:
     try:
-        document.root = _Builder(document, scalar).build()
+        roots = _YamlBuilder(document, scalar).build(is_stream=is_stream)
     except (yaml.YAMLError, UnicodeError) as error:
         raise refusal_for(error, document.source) from None
+    if is_stream:
+        roots = [root for root in roots if root.value is not None]
+    document.roots = roots
+    document.root = next(iter(roots), Node(None, document.origin))
 
 
-class _Builder:
+class _YamlBuilder:
+    """Builds nodes from the parser's events."""
+
     def __init__(self, document: Document, scalar: Scalar) -> None:
         self.document, self.text, self.scalar = document, document.source.text, scalar
         self.next_event: Callable[[], _Event] = Loader(self.text).get_event
         self.anchors: dict[str, _Anchored] = {}
-        self.tally = Tally()
+        self.counter = ValueCounter()
         self.characters = 0
         self.deepest = 0
-        self.last_end = 0
+        self.last_end = 0  # where the text of the latest node ended
 
-    def build(self) -> Node:
+    def build(self, *, is_stream: bool) -> list[Node]:
+        """The root of each document."""
+        roots: list[Node] = []
         self.next_event()
-        start = self.next_event()
-        if _is(start, yaml.StreamEndEvent):
-            return Node(None, self.document.origin)
-        if start.version == (1, 1):
-            self.scalar = scalar_1_1
-        root = self._node(self.next_event(), (), NO_NAME)
-        self.next_event()
-        if not _is(after := self.next_event(), yaml.StreamEndEvent):
-            raise Refused(
-                "it holds a second YAML document", "delete this `---`", after.start_mark.index
-            )
-        return root
+        while not _is(start := self.next_event(), yaml.StreamEndEvent):
+            if roots and not is_stream:
+                offset = start.start_mark.index
+                raise Refused("it holds a second YAML document", "delete this `---`", offset)
+            if start.version == (1, 1):
+                self.scalar = scalar_1_1
+            self.anchors = {}
+            roots.append(self._node(self.next_event(), (), NO_NAME))
+            self.next_event()
+        return roots
 
     def _node(self, event: _Event, path: KeyPath, name: Span) -> Node:
         if _is(event, yaml.AliasEvent):
             return self._alias(event, path, name)
-        return (
-            self._anchored(event, path, name) if event.anchor else self._content(event, path, name)
-        )
+        if event.anchor:
+            return self._anchored(event, path, name)
+        return self._content(event, path, name)
 
     def _content(self, event: _Event, path: KeyPath, name: Span) -> Node:
         start = event.start_mark.index
-        self.tally.add(path, start)
+        self.counter.add(path, start)
         self.deepest = max(self.deepest, len(path))
         if event.tag and event.tag.startswith(f"{_STANDARD_TAG}python/"):
             raise Refused(
@@ -93,16 +104,22 @@ class _Builder:
             )
         if _is(event, yaml.ScalarEvent):
             return self._scalar(event, path, name)
-        content = (
-            self._sequence(path) if _is(event, yaml.SequenceStartEvent) else self._mapping(path)
-        )
-        return Node(content, self.document.container_origin(path, start, name))
+        content: object
+        if _is(event, yaml.SequenceStartEvent):
+            content = self._sequence(path)
+        else:
+            content = self._mapping(path)
+        return self.document.add_container(content, path, (start, self.last_end), name)
 
     def _anchored(self, event: _Event, path: KeyPath, name: Span) -> Node:
-        values, characters, deepest = self.tally.values, self.characters, self.deepest
+        values, characters, deepest = self.counter.values, self.characters, self.deepest
         self.deepest = 0
         node = self._content(event, path, name)
-        added = (self.tally.values - values, self.characters - characters, self.deepest - len(path))
+        added = (
+            self.counter.values - values,
+            self.characters - characters,
+            self.deepest - len(path),
+        )
         self.anchors[event.anchor] = _Anchored(node, *added)
         self.deepest = max(self.deepest, deepest)
         return node
@@ -116,17 +133,18 @@ class _Builder:
         self._expand(anchored, len(path), start)
         node = anchored.node
         if isinstance(node.value, dict | list):
-            return Node(node.value, self.document.container_origin(path, start, name))
+            return self.document.add_container(node.value, path, (start, self.last_end), name)
         # Under its new key the anchored text may be a secret, so it is listed again.
         self.document.scalars.append(Node(node.value, node.origin._replace(key=path)))
         return Node(node.value, Origin(self.document.source, path, start, self.last_end, *name))
 
     def _expand(self, anchored: _Anchored, depth: int, offset: int) -> None:
-        self.tally.values += anchored.values
+        self.counter.values += anchored.values
         self.characters += anchored.characters
         self.deepest = max(self.deepest, depth + anchored.height)
-        if self.tally.values > MAX_VALUES or self.characters > MAX_BYTES:
-            reason = f"its aliases expand to more than {MAX_VALUES:,} values or {MAX_BYTES // 1_000_000} MB"
+        if self.counter.values > MAX_VALUES or self.characters > MAX_BYTES:
+            megabytes = MAX_BYTES // 1_000_000
+            reason = f"its aliases expand to more than {MAX_VALUES:,} values or {megabytes} MB"
             raise Refused(reason, "use fewer nested aliases", offset)
         if self.deepest > MAX_DEPTH:
             raise too_deep(offset)
@@ -134,11 +152,15 @@ class _Builder:
     def _scalar(self, event: _Event, path: KeyPath, name: Span) -> Node:
         start, end = event.start_mark.index, event.end_mark.index
         self.characters += len(event.value)
-        self.last_end = end
+        if event.style not in ("|", ">"):
+            self.last_end = end
+            return self.document.add_scalar(self._value(event), path, start, end, name)
         # A block's first line holds no text, and may hold a comment.
-        if event.style in ("|", ">"):
-            start = self.text.find("\n", start, end) + 1 or end
-        return self.document.add_scalar(self._value(event), path, start, end, name)
+        text_start = self.text.find("\n", start, end) + 1 or end
+        node = self.document.add_scalar(self._value(event), path, text_start, end, name)
+        self.last_end = start + len(self.text[start:end].rstrip())
+        self.document.set_value_span(node.origin, (start, self.last_end))
+        return node
 
     def _value(self, event: _Event) -> object:
         """A tag of the tool's own, such as `!include`, stays in front of its text."""
@@ -160,7 +182,7 @@ class _Builder:
         items: list[Node] = []
         while not _is(event := self.next_event(), yaml.SequenceEndEvent):
             items.append(self._node(event, (*path, len(items)), NO_NAME))
-        self.last_end = event.end_mark.index
+        self._end_container(event)
         return items
 
     def _mapping(self, path: KeyPath) -> dict[str, Node]:
@@ -172,8 +194,15 @@ class _Builder:
                 key = self._lone_key(key, name, path, table)
             merges = merges or (key == _MERGE and self.text.startswith(_MERGE, name[0]))
             self.document.put(table, key, self._node(self.next_event(), (*path, key), name))
-        self.last_end = event.end_mark.index
-        return _inherited(table.pop(_MERGE)) | table if merges else table
+        self._end_container(event)
+        if merges:
+            return _inherited(table.pop(_MERGE)) | table
+        return table
+
+    def _end_container(self, event: _Event) -> None:
+        """Without a closing bracket, it ends with its last value, before any comment below."""
+        if event.end_mark.index > event.start_mark.index:
+            self.last_end = event.end_mark.index
 
     def _lone_key(self, key: str, name: Span, path: KeyPath, table: dict[str, Node]) -> str:
         """An unquoted password with a comma or in braces becomes a key without a value. Keys are printed."""
@@ -185,7 +214,7 @@ class _Builder:
         return MASK
 
     def _key(self, event: _Event, path: KeyPath) -> tuple[str, Span]:
-        """Keys are text: `on` and `1` stay as written, and so does the inner map of an unquoted `{{ x }}`."""
+        """A key stays as written: `on`, `1`, and the inner map of an unquoted `{{ x }}`."""
         start = event.start_mark.index
         if _is(event, yaml.ScalarEvent) and not event.anchor:
             key, end = event.value, event.end_mark.index
@@ -201,9 +230,14 @@ def _is(event: _Event, kind: type[yaml.Event]) -> bool:
 
 
 def _inherited(merge: Node) -> dict[str, Node]:
-    parents = merge.value if isinstance(merge.value, list) else [merge]
-    if not all(isinstance(parent.value, dict) for parent in parents):
-        raise Refused(
-            "`<<` merges something that is not a map", "write `<<: *anchor`", merge.origin.start
-        )
-    return {key: node for parent in reversed(parents) for key, node in parent.table.items()}
+    """The entries that `<<` brings in. The first map that has a key wins."""
+    parents = [merge]
+    if isinstance(merge.value, list):
+        parents = merge.items
+    inherited: dict[str, Node] = {}
+    for parent in reversed(parents):
+        if not isinstance(parent.value, dict):
+            reason = "`<<` merges something that is not a map"
+            raise Refused(reason, "write `<<: *anchor`", merge.origin.start)
+        inherited |= parent.table
+    return inherited
