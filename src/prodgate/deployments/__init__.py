@@ -15,6 +15,8 @@ class Deployments(NamedTuple):
     files: Mapping[str, ConfigFile]  # how each file that holds a run's origins was read
 
 
-def find_runs(snapshot: Snapshot, programs: Collection[str]) -> Deployments:
+def find_runs(
+    snapshot: Snapshot, programs: Collection[str], searched: Collection[str] = ()
+) -> Deployments:
     """Every command that starts Python, or one of `programs`."""
     return Deployments((), (), {})

@@ -15,6 +15,8 @@ class WrittenFile(NamedTuple):
 
     origin: Origin
     source: Source | None  # None if its text is out of sight
+    unseen_offsets: Sequence[int] = ()  # where a digit stands for a secret or a variable
+    original: str | None = None  # the repository's file that an image has under this other name
 
 
 class Install(NamedTuple):
@@ -32,6 +34,10 @@ def _always(path: str) -> bool:
     return True
 
 
+def _nowhere(path: str) -> str | None:
+    return None
+
+
 class Run(NamedTuple):
     """One command, with the folder, variables and files that it really gets."""
 
@@ -43,6 +49,9 @@ class Run(NamedTuple):
     function: str | None = None  # the function of that file, for a console script
     missing_script: str | None = None  # a script or module that it names, and that cannot exist
     directory: str | None = ""  # the working folder; None if it is unknown or outside
+    # A path as the command or a variable gives it, turned into the form that `RunFiles` takes:
+    # from the repository's root, from `~/`, or absolute. None if the working folder is unknown.
+    locate: Callable[[str], str | None] = _nowhere
     import_folders: Sequence[str] = ()  # what `PYTHONPATH` adds to the places that Python searches
     variables: Mapping[str, Node] = MappingProxyType({})
     platform_variables: Sequence[str] = ()  # names or patterns that the platform sets itself
