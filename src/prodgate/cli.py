@@ -1,5 +1,7 @@
 """The commands. Each one calls the API and prints a report."""
 
+import errno
+import os
 import sys
 from collections.abc import Sequence
 from enum import StrEnum
@@ -7,7 +9,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from prodgate import api, reports, schema_validation, terminal
 from prodgate.engine.rulebook import Rulebook, describe_crash
@@ -16,7 +18,19 @@ from prodgate.reports import Format
 from prodgate.version import VERSION
 from prodgate.workspace import View
 
-FAILED, CANNOT_CHECK = 1, 2
+PASSED, FAILED, CANNOT_CHECK = 0, 1, 2
+
+# These errors say that something is wrong with the machine, wherever they are raised.
+_MACHINE_ERRORS = {
+    errno.EDQUOT,
+    errno.EFBIG,
+    errno.EIO,
+    errno.EMFILE,
+    errno.ENFILE,
+    errno.ENOMEM,
+    errno.ENOSPC,
+    errno.EROFS,
+}
 
 
 class ShowFormat(StrEnum):
@@ -59,8 +73,8 @@ app = typer.Typer(
 )
 
 
-def _version(wanted: bool) -> None:
-    if wanted:
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
         terminal.show(f"prodgate {VERSION}\n")
         raise typer.Exit
 
@@ -68,10 +82,11 @@ def _version(wanted: bool) -> None:
 @app.callback()
 def _main(
     version: Annotated[
-        bool, Option("--version", callback=_version, is_eager=True, help="Print the version.")
+        bool, Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Find the configuration mistakes that would break an ETLantic, dlt or SAYN pipeline in production.
+    """Find the configuration mistakes that would break a dlt, dbt, ETLantic or SAYN pipeline in
+    production.
 
     prodgate never runs your code, connects to nothing and prints no secret. Start with:
 
@@ -80,23 +95,17 @@ def _main(
     """
 
 
-def _view(committed: bool, live: bool) -> View:
-    if committed and live:
-        raise CannotCheck(
-            "--committed and --live exclude each other: the first is for hooks, the second for deploys"
-        )
-    return View.COMMITTED if committed else View.LIVE if live else View.DEFAULT
-
-
 @app.command()
 def validate(
+    context: Context,
     targets: Annotated[
         list[str] | None, Argument(metavar="[TARGET]...", help=_TARGET_HELP, show_default=False)
     ] = None,
     profile: Annotated[
         list[str] | None,
         Option(
-            metavar="NAME", help="A profile's name or file; repeatable. Default: every profile."
+            metavar="NAME",
+            help="A profile's name or file, or a dbt target; repeatable. Default: all of them.",
         ),
     ] = None,
     form: Annotated[Format, Option("--format", help="How to write the report.")] = Format.TEXT,
@@ -104,7 +113,7 @@ def validate(
         str | None, Option(metavar="FILE", help="Write the report there, and text to the terminal.")
     ] = None,
     fail_on: Annotated[
-        FailOn | None, Option(help="The lowest level that fails the run. Default: error.")
+        FailOn | None, Option(help="The lowest level that fails the check. Default: error.")
     ] = None,
     select: Annotated[
         list[str] | None, Option(metavar="RULE", help="Run only this rule; repeatable.")
@@ -124,20 +133,21 @@ def validate(
     live: Live = False,
     env_file: EnvFiles = None,
 ) -> None:
-    """Check profiles before they are deployed.
+    """Check profiles and runs before they are deployed.
 
-    Exits with 0 if the check passed, 1 if findings fail it, and 2 if it could not be made.
+    Exits with 0 if no finding fails the check, 1 if one does, and 2 if it could not be made.
 
     \b
       prodgate validate --profile production --format sarif --output out.sarif
       prodgate validate --committed    # in a hook or a pull request
       prodgate validate --live         # in the deploy job
     """
+    _refuse_empty_values(context)
     with terminal.progress() as progress:
         report = api.validate(
-            *targets or (),
+            *(targets or ()),
             profiles=profile or (),
-            view=_view(committed, live),
+            view=_view(committed=committed, live=live),
             env_files=env_file or (),
             config=config,
             select=select or (),
@@ -150,19 +160,21 @@ def validate(
         )
     if output:
         terminal.write_whole(Path(output), reports.render(report, form))
-    terminal.show(
-        reports.render(report, Format.TEXT if output else form, terminal.style_of(sys.stdout))
-    )
-    raise typer.Exit(0 if report.passed else FAILED)
+        form = Format.TEXT
+    terminal.show(reports.render(report, form, terminal.style_of(sys.stdout)))
+    if not report.passed:
+        raise typer.Exit(FAILED)
 
 
 @app.command()
 def show(
+    context: Context,
     target: Target = None,
     profile: Annotated[
         list[str] | None,
         Option(
-            metavar="NAME", help="A profile's name or file. Default: the tool's default profile."
+            metavar="NAME",
+            help="A profile's name or file, or a dbt target. Default: the tool's own default.",
         ),
     ] = None,
     form: Annotated[
@@ -179,25 +191,28 @@ def show(
     """
     from prodgate.reports import profiles
 
-    targets = [target] if target else []
-    found = api.resolve(
-        *targets,
+    _refuse_empty_values(context)
+    resolved = api.resolve(
+        *_as_list(target),
         profiles=profile or (),
-        view=_view(committed, live),
+        view=_view(committed=committed, live=live),
         env_files=env_file or (),
         config=config,
     )
-    terminal.show(
-        profiles.as_json(found)
-        if form is ShowFormat.JSON
-        else profiles.as_text(found, terminal.style_of(sys.stdout))
-    )
-    raise typer.Exit(0 if all(one.loaded for one in found) else FAILED)
+    if form is ShowFormat.JSON:
+        terminal.show(profiles.as_json(resolved))
+    else:
+        terminal.show(profiles.as_text(resolved, terminal.style_of(sys.stdout)))
+    if not all(item.loaded for item in resolved):
+        raise typer.Exit(FAILED)
 
 
 @app.command()
 def diff(
-    before: Annotated[str, Argument(metavar="A", help="A profile's name or file.")],
+    context: Context,
+    before: Annotated[
+        str, Argument(metavar="A", help="A profile's name or file, or a dbt target.")
+    ],
     after: Annotated[str, Argument(metavar="B", help="Another one.")],
     target: Target = None,
     config: ConfigPath = None,
@@ -211,17 +226,18 @@ def diff(
     """
     from prodgate.reports import profiles
 
-    targets = [target] if target else []
-    found = api.diff(
+    _refuse_empty_values(context)
+    comparisons = api.diff(
         before,
         after,
-        *targets,
-        view=_view(committed, live),
+        *_as_list(target),
+        view=_view(committed=committed, live=live),
         env_files=env_file or (),
         config=config,
     )
-    terminal.show(profiles.differences(found, terminal.style_of(sys.stdout)))
-    raise typer.Exit(0 if all(one.before.loaded and one.after.loaded for one in found) else FAILED)
+    terminal.show(profiles.differences(comparisons, terminal.style_of(sys.stdout)))
+    if not all(item.before.loaded and item.after.loaded for item in comparisons):
+        raise typer.Exit(FAILED)
 
 
 @app.command()
@@ -237,46 +253,98 @@ def init() -> None:
 
 @app.command()
 def explain(
+    context: Context,
     rule: Annotated[str | None, Argument(help="A rule's name or id.", show_default=False)] = None,
     rules: RuleFolders = None,
 ) -> None:
     """Print a rule's page, or list the rules."""
     from prodgate.reports import rule_pages
 
+    _refuse_empty_values(context)
     rulebook = Rulebook(rules or ())
-    terminal.show(
-        rule_pages.page(rulebook.find(rule)) if rule else rule_pages.listing(rulebook.rules)
-    )
+    if rule is None:
+        terminal.show(rule_pages.listing(rulebook.rules))
+    else:
+        terminal.show(rule_pages.page(rulebook.find(rule)))
 
 
 @app.command()
 def schema(
+    context: Context,
     name: Annotated[str | None, Argument(help="A schema's name.", show_default=False)] = None,
 ) -> None:
     """Print a bundled JSON Schema, or list them."""
+    _refuse_empty_values(context)
     names = schema_validation.schema_names()
     if name is None:
-        terminal.show(
-            "".join(f"{other:<18}{schema_validation.schema(other)['title']}\n" for other in names)
-        )
+        width = max(map(len, names))
+        for listed in names:
+            terminal.show(f"{listed:<{width}}  {schema_validation.schema(listed)['title']}\n")
     elif name in names:
         terminal.show(schema_validation.schema_text(name))
     else:
+        hint = did_you_mean(name, names) or f"use {quoted(names, 'or')}"
+        raise CannotCheck(f"there is no schema `{name}`\nhelp: {hint}")
+
+
+def _refuse_empty_values(context: Context) -> None:
+    """An unset shell variable gives an empty value, which must not quietly mean the default."""
+    for parameter in context.command.params:
+        values = context.params.get(parameter.name or "")
+        if not isinstance(values, list | tuple):
+            values = [values]
+        if any(isinstance(value, str) and not value.strip() for value in values):
+            name = parameter.opts[0]
+            if not name.startswith("-"):
+                name = parameter.human_readable_name.strip("[].").upper()
+            raise CannotCheck(
+                f"{name} is empty\n"
+                "help: give it a value or leave it out; if it comes from a variable, set that"
+            )
+
+
+def _view(*, committed: bool, live: bool) -> View:
+    if committed and live:
         raise CannotCheck(
-            f"there is no schema `{name}`\nhelp: {did_you_mean(name, names) or 'use ' + quoted(names, 'or')}"
+            "--committed and --live exclude each other: "
+            "the first is for hooks, the second for deploys"
         )
+    if committed:
+        return View.COMMITTED
+    if live:
+        return View.LIVE
+    return View.DEFAULT
+
+
+def _as_list(target: str | None) -> list[str]:
+    if target is None:
+        return []
+    return [target]
 
 
 def run(arguments: Sequence[str]) -> int:
-    """Run a command and give its exit code. No exception's text is printed, since it may quote a secret."""
+    """Run a command, and return its exit code."""
     command = typer.main.get_command(app)
     try:
         command.main(list(arguments), prog_name="prodgate")
-    except SystemExit as stop:
-        return int(stop.code or 0)
-    except CannotCheck as refusal:
-        problem = str(refusal)
+    except SystemExit as system_exit:
+        return int(system_exit.code or PASSED)
+    except CannotCheck as error:
+        problem = str(error)
     except Exception as error:
-        problem = f"this is a bug in prodgate, not in your project: {describe_crash(error)}"
-    terminal.show(reports.refusal(problem, terminal.style_of(sys.stderr)), sys.stderr)
+        problem = _cause_of(error)
+    terminal.show_on_stderr(reports.error_message(problem, terminal.style_of(sys.stderr)))
     return CANNOT_CHECK
+
+
+def _cause_of(error: Exception) -> str:
+    """Why a command stopped. The exception's own text is left out, since it may quote a secret."""
+    try:
+        os.getcwd()
+    except FileNotFoundError:
+        return "the working folder has been deleted\nhelp: change to a folder that exists"
+    if isinstance(error, MemoryError):
+        return "this machine ran out of memory"
+    if isinstance(error, OSError) and error.errno in _MACHINE_ERRORS:
+        return f"this machine could not read or write a file: {os.strerror(error.errno)}"
+    return f"this is a bug in prodgate, not in your project: {describe_crash(error)}"

@@ -1,4 +1,4 @@
-"""Where output goes: the terminal, or a file that appears whole or not at all."""
+"""Writes output to the terminal, or to a file that appears whole or not at all."""
 
 import os
 import shutil
@@ -10,47 +10,76 @@ from pathlib import Path
 from typing import TextIO
 
 from prodgate.model import CannotCheck
-from prodgate.reports.style import Style
+from prodgate.reports.style import PLAIN, Style
 
 _PIPE_CLOSED = 141
-_QUIET_SECONDS = 2.0
-_REFRESH_SECONDS = 0.1
+_NARROWEST, _WIDEST = 40, 120
+_SECONDS_BEFORE_PROGRESS = 2.0
+_SECONDS_BETWEEN_UPDATES = 0.1
 
 
-def style_of(stream: TextIO) -> Style:
-    is_terminal = stream.isatty()
-    colour = is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    return Style(
-        colour, max(40, min(shutil.get_terminal_size().columns, 120)) if is_terminal else 80
-    )
+def style_of(stream: TextIO | None) -> Style:
+    """The style for a standard stream, which is None if the process was started without it."""
+    if stream is None or not stream.isatty():
+        return PLAIN
+    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    width = max(_NARROWEST, min(shutil.get_terminal_size().columns, _WIDEST))
+    return Style(colour=colour, width=width)
 
 
-def show(text: str, stream: TextIO | None = None) -> None:
-    stream = stream or sys.stdout
+def show(text: str) -> None:
+    """Write to standard output."""
+    if sys.stdout is None:
+        raise CannotCheck("cannot write to standard output: it is closed")
+    try:
+        _write(text, sys.stdout)
+    except BrokenPipeError:
+        sys.exit(_PIPE_CLOSED)
+    except OSError as error:
+        raise CannotCheck(f"cannot write to standard output: {error.strerror}") from None
+
+
+def show_on_stderr(text: str) -> None:
+    """Write to standard error. If that fails, there is nowhere left to say so."""
+    if sys.stderr is not None:
+        with suppress(OSError):
+            _write(text, sys.stderr)
+
+
+def _write(text: str, stream: TextIO) -> None:
     encoding = stream.encoding or "utf-8"
     try:
         stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
         stream.flush()
-    except BrokenPipeError:
-        # Python flushes once more at exit, and would complain.
+    except OSError:
+        # Python flushes once more at exit, and would print a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
-        sys.exit(_PIPE_CLOSED)
+        raise
 
 
 def write_whole(path: Path, text: str) -> None:
+    """Write a file, which appears whole or not at all. A link is replaced, not followed."""
     data = text.encode(errors="backslashreplace")
+    try:
+        if _is_device_or_pipe(path):
+            path.write_bytes(data)
+        else:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            _replace(path, data)
+    except OSError as error:
+        raise CannotCheck(f"cannot write {path}: {error.strerror}") from None
+
+
+def _is_device_or_pipe(path: Path) -> bool:
+    return path.as_posix().startswith("/dev/") or (path.exists() and not path.is_file())
+
+
+def _replace(path: Path, data: bytes) -> None:
     draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
     try:
-        # A device or a pipe cannot be replaced; a link in a repository must not be followed.
-        if (path.exists() and not path.is_file()) or path.as_posix().startswith("/dev/"):
-            path.write_bytes(data)
-            return
-        path.parent.mkdir(parents=True, exist_ok=True)
         with draft.open("xb") as file:
             file.write(data)
         draft.replace(path)
-    except OSError as error:
-        raise CannotCheck(f"cannot write {path}: {error.strerror}") from None
     finally:
         with suppress(OSError):
             draft.unlink()
@@ -58,17 +87,19 @@ def write_whole(path: Path, text: str) -> None:
 
 @contextmanager
 def progress() -> Iterator[Callable[[int, int], None]]:
-    """A counter on a terminal, once a run has lasted long enough to need one."""
-    next_update, shown = time.monotonic() + _QUIET_SECONDS, False
+    """A counter on the terminal, which appears once a check has lasted long enough to need it."""
+    next_update = time.monotonic() + _SECONDS_BEFORE_PROGRESS
+    is_shown = False
 
     def update(done: int, total: int) -> None:
-        nonlocal next_update, shown
-        if time.monotonic() >= next_update and sys.stderr.isatty():
-            next_update, shown = time.monotonic() + _REFRESH_SECONDS, True
-            print(f"\rChecked {done:,} of {total:,} projects", end="", file=sys.stderr, flush=True)
+        nonlocal next_update, is_shown
+        if time.monotonic() >= next_update and sys.stderr and sys.stderr.isatty():
+            next_update = time.monotonic() + _SECONDS_BETWEEN_UPDATES
+            is_shown = True
+            show_on_stderr(f"\rChecked {done:,} of {total:,} projects")
 
     try:
         yield update
     finally:
-        if shown:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+        if is_shown:
+            show_on_stderr("\r\x1b[K")

@@ -1,16 +1,16 @@
 """GitHub Actions workflow commands, which become annotations."""
 
 from prodgate.model import Finding, Report, printable
-from prodgate.reports.style import Style, escape_ci_commands
-from prodgate.reports.text import summary
+from prodgate.reports.style import PLAIN, ci_safe_lines
+from prodgate.reports.summary import summary_lines
 
-_IN_MESSAGE = {ord("%"): "%25", ord("\r"): "%0D", ord("\n"): "%0A"}
-_IN_PROPERTY = _IN_MESSAGE | {ord(":"): "%3A", ord(","): "%2C"}
+_MESSAGE_ESCAPES = {ord("%"): "%25", ord("\r"): "%0D", ord("\n"): "%0A"}
+_PROPERTY_ESCAPES = _MESSAGE_ESCAPES | {ord(":"): "%3A", ord(","): "%2C"}
 
 
 def render(report: Report) -> str:
-    commands = [_command(finding) for finding in report.new_findings]
-    return "\n".join([*commands, escape_ci_commands("\n".join(summary(report, Style())))]) + "\n"
+    commands = "".join(_command(finding) for finding in report.new_findings)
+    return commands + ci_safe_lines(summary_lines(report, PLAIN))
 
 
 def _command(finding: Finding) -> str:
@@ -23,11 +23,11 @@ def _command(finding: Finding) -> str:
         "endColumn": finding.end_column,
         "title": finding.label,
     }
-    listed = ",".join(
-        f"{name}={str(value).translate(_IN_PROPERTY)}" for name, value in properties.items()
-    )
-    # GitHub annotates only the first few, so the log line names the place too.
-    message = f"{file}:{finding.line}: {finding.message}" + (
-        f"\nhelp: {finding.help}" if finding.help else ""
-    )
-    return f"::{finding.level} {listed}::{message.translate(_IN_MESSAGE)}"
+    escaped = []
+    for name, value in properties.items():
+        escaped.append(f"{name}={str(value).translate(_PROPERTY_ESCAPES)}")
+    # GitHub annotates only the first few findings, so the line in the log names the file too.
+    message = f"{file}:{finding.line}: {finding.message}"
+    if finding.help:
+        message += f"\nhelp: {finding.help}"
+    return f"::{finding.level} {','.join(escaped)}::{message.translate(_MESSAGE_ESCAPES)}\n"

@@ -5,21 +5,25 @@ from prodgate.reports.style import ci_safe_json
 
 
 def render(report: Report) -> str:
-    security = {rule.id for rule in report.rules if rule.security}
-    return ci_safe_json(
-        [_item(finding, finding.id in security) for finding in report.findings], indent=2
-    )
+    security_rules = {rule.id for rule in report.rules if rule.security}
+    items = [_item(finding, security_rules) for finding in report.findings]
+    return ci_safe_json(items, indent=2)
 
 
-def _item(finding: Finding, is_security: bool) -> dict[str, object]:
+def _item(finding: Finding, security_rules: set[str]) -> dict[str, object]:
+    description = finding.message
+    if finding.help:
+        description += f" (help: {finding.help})"
+    if finding.level is Level.WARNING:
+        severity = "minor"
+    elif finding.id in security_rules:
+        severity = "critical"
+    else:
+        severity = "major"
     return {
-        "description": finding.message + (f" (help: {finding.help})" if finding.help else ""),
+        "description": description,
         "check_name": finding.id,
         "fingerprint": finding.fingerprint,
-        "severity": "minor"
-        if finding.level is Level.WARNING
-        else "critical"
-        if is_security
-        else "major",
+        "severity": severity,
         "location": {"path": finding.file, "lines": {"begin": finding.line}},
     }

@@ -1,100 +1,120 @@
-"""Resolved profiles, and the differences between two."""
+"""The output of `show` and `diff`: resolved profiles, and the differences between two."""
 
 import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from prodgate.model import Comparison, Entry, Resolved, counted, printable
-from prodgate.reports.style import Style, ci_safe_json, escape_ci_commands
+from prodgate.reports.style import Style, ci_safe_json, ci_safe_lines
 from prodgate.secrets import MASK
 from prodgate.tools.registry import TITLES
 
 
 def as_json(profiles: Sequence[Resolved]) -> str:
-    items = [
-        {key: value for key, value in profile._asdict().items() if key != "entries"}
-        | {
-            "origins": {entry.key: entry.origin for entry in profile.entries},
-            "overrode": {
-                e.key: [origin for _, origin in e.overrode] for e in profile.entries if e.overrode
-            },
-        }
-        for profile in profiles
-    ]
-    return ci_safe_json(items, indent=2)
+    return ci_safe_json([_json_item(profile) for profile in profiles], indent=2)
 
 
 def as_text(profiles: Sequence[Resolved], style: Style) -> str:
-    return escape_ci_commands(
-        "\n\n".join("\n".join(_profile(profile, style)) for profile in profiles) + "\n"
-    )
+    lines: list[str] = []
+    for profile in profiles:
+        if lines:
+            lines.append("")
+        lines += _profile_lines(profile, style)
+    return ci_safe_lines(lines)
 
 
 def differences(comparisons: Sequence[Comparison], style: Style) -> str:
-    return escape_ci_commands(
-        "\n\n".join("\n".join(_comparison(comparison, style)) for comparison in comparisons) + "\n"
-    )
+    lines: list[str] = []
+    for comparison in comparisons:
+        if lines:
+            lines.append("")
+        lines += _comparison_lines(comparison, style)
+    return ci_safe_lines(lines)
+
+
+def value_text(value: Any) -> str:
+    """A resolved value on one line, as JSON writes it. A mask gets no quotes."""
+    if value == MASK:
+        return MASK
+    return printable(json.dumps(value, ensure_ascii=False))
+
+
+def _json_item(profile: Resolved) -> dict[str, object]:
+    overrode = {}
+    for entry in profile.entries:
+        if entry.overrode:
+            overrode[entry.key] = [origin for _, origin in entry.overrode]
+    return {
+        "project": profile.project,
+        "tool": profile.tool,
+        "profile": profile.profile,
+        "production": profile.production,
+        "loaded": profile.loaded,
+        "values": profile.values,
+        "variables": profile.variables,
+        "origins": {entry.key: entry.origin for entry in profile.entries},
+        "overrode": overrode,
+    }
 
 
 def _heading(profile: Resolved, text: str, style: Style) -> str:
-    where = "" if profile.project == "." else f" ({profile.project})"
-    return style.paint(printable(f"{TITLES[profile.tool]} {text}{where}"), "strong")
+    heading = f"{TITLES[profile.tool]} {text}"
+    if profile.project != ".":
+        heading += f" ({profile.project})"
+    return style.paint(printable(heading), "strong")
 
 
 def _cannot_load(profile: Resolved) -> str:
-    return printable(
-        f"  `{profile.profile}` cannot be loaded: `prodgate validate --profile {profile.profile}` says why"
-    )
+    name = printable(profile.profile)
+    return f"  `{name}` cannot be loaded: `prodgate validate --profile {name}` says why"
 
 
-def _value(value: Any) -> str:
-    return MASK if value == MASK else printable(json.dumps(value, ensure_ascii=False))
+def _entry_line(prefix: str, entry: Entry, style: Style) -> str:
+    text = f"{prefix} {value_text(entry.value)}"
+    origin = printable(f"# {entry.origin}")
+    gap = "  "
+    if len(text + gap + origin) > style.width:
+        gap = "\n      "
+    return text + gap + style.paint(origin, "faint")
 
 
-def _line(start: str, entry: Entry, style: Style) -> str:
-    text, origin = f"{start} {_value(entry.value)}", printable(f"# {entry.origin}")
-    gap = "  " if len(text) + len(origin) + 2 <= style.width else "\n      "
-    return f"{text}{gap}{style.paint(origin, 'faint')}"
-
-
-def _profile(profile: Resolved, style: Style) -> Iterator[str]:
-    yield _heading(
-        profile,
-        f"profile `{profile.profile}`" + (", production" if profile.production else ""),
-        style,
-    )
+def _profile_lines(profile: Resolved, style: Style) -> Iterator[str]:
+    title = f"profile `{profile.profile}`"
+    if profile.production:
+        title += ", production"
+    yield _heading(profile, title, style)
     if not profile.loaded:
         yield _cannot_load(profile)
-    written = sorted(
-        (entry for entry in profile.entries if entry.origin != "default"),
-        key=lambda entry: entry.key,
-    )
-    for entry in written:
-        yield _line(f"  {printable(entry.key)} =", entry, style)
+
+    explicit = [entry for entry in profile.entries if entry.origin != "default"]
+    for entry in sorted(explicit, key=lambda entry: entry.key):
+        yield _entry_line(f"  {printable(entry.key)} =", entry, style)
         for value, origin in entry.overrode:
-            yield style.paint(f"      overrides {_value(value)} from {printable(origin)}", "faint")
-    if defaults := len(profile.entries) - len(written):
-        yield style.paint(
-            f"  ({counted(defaults, 'default')} left out: --format json lists them all)", "faint"
-        )
+            line = f"      overrides {value_text(value)} from {printable(origin)}"
+            yield style.paint(line, "faint")
+    default_count = len(profile.entries) - len(explicit)
+    if default_count:
+        line = f"  ({counted(default_count, 'default')} left out: --format json lists them all)"
+        yield style.paint(line, "faint")
+
     if profile.variables:
         yield style.paint("Variables", "strong")
     for name, state in profile.variables.items():
-        yield f"  {style.paint(f'{state:<8}', 'error' if state == 'missing' else 'good')}  {printable(name)}"
+        role = "error" if state == "missing" else "good"
+        yield f"  {style.paint(state.ljust(8), role)}  {printable(name)}"
 
 
-def _comparison(comparison: Comparison, style: Style) -> Iterator[str]:
-    before, after, found = comparison
+def _comparison_lines(comparison: Comparison, style: Style) -> Iterator[str]:
+    before, after = comparison.before, comparison.after
     yield _heading(before, f"profiles `{before.profile}` (-) and `{after.profile}` (+)", style)
-    if broken := [profile for profile in (before, after) if not profile.loaded]:
-        yield from map(_cannot_load, broken)
+    not_loaded = [profile for profile in (before, after) if not profile.loaded]
+    if not_loaded:
+        yield from map(_cannot_load, not_loaded)
         return
-    for difference in found:
+    for difference in comparison.differences:
         yield f"  {printable(difference.key)}"
-        for sign, role, entry in (
-            ("-", "error", difference.before),
-            ("+", "good", difference.after),
-        ):
-            if entry:
-                yield _line(f"    {style.paint(sign, role)}", entry, style)
-    yield counted(len(found), "difference")
+        if difference.before:
+            yield _entry_line("    " + style.paint("-", "error"), difference.before, style)
+        if difference.after:
+            yield _entry_line("    " + style.paint("+", "good"), difference.after, style)
+    yield counted(len(comparison.differences), "difference")

@@ -1,26 +1,40 @@
-"""Rules as `explain` and the manual present them, from their docstrings."""
+"""The rules' documentation, as `explain` and the manual present it."""
 
 from collections.abc import Sequence
 
 from prodgate.model import Rule
-from prodgate.reports.style import Style
+from prodgate.reports.style import PLAIN
+
+_MANUAL_HEAD = """\
+# Rules
+
+Generated from the rules' docstrings by `python scripts/update_rules_page.py`.
+
+| Id | Name | Policy |
+|---|---|---|
+"""
 
 
 def listing(rules: Sequence[Rule]) -> str:
-    return "".join(
-        f"{rule.id:<10} {rule.name:<21} {Style().wrap(rule.title, 33, 33)}\n" for rule in rules
-    )
+    lines = []
+    for rule in rules:
+        names = f"{rule.id:<10} {rule.name:<21} "
+        lines.append(names + PLAIN.wrap(rule.title, start=len(names), indent=len(names)) + "\n")
+    return "".join(lines)
 
 
 def page(rule: Rule) -> str:
-    scope = ", production profiles only" if rule.production_only else ""
-    return f"## {rule.id} {rule.name}\n\nLevel: {rule.level}{scope}.\n\n{rule.page}\n"
+    level = f"Level: {rule.level}"
+    if rule.production_only:
+        level += ", production profiles only"
+    return f"## {rule.id} {rule.name}\n\n{level}.\n\n{rule.page}\n"
 
 
 def manual(rules: Sequence[Rule]) -> str:
-    rows = "".join(
-        f"| [{rule.id}](#{rule.id.lower()}-{rule.name}) | `{rule.name}` | {rule.title} |\n"
-        for rule in rules
-    )
-    head = "# Rules\n\nGenerated from the rules' docstrings by `python scripts/update_rules_page.py`.\n\n"
-    return f"{head}| Id | Name | Policy |\n|---|---|---|\n{rows}\n" + "\n".join(map(page, rules))
+    parts = [_MANUAL_HEAD]
+    for rule in rules:
+        link = f"[{rule.id}](#{rule.id.lower()}-{rule.name})"
+        parts.append(f"| {link} | `{rule.name}` | {rule.title} |\n")
+    for rule in rules:
+        parts.append("\n" + page(rule))
+    return "".join(parts)

@@ -1,102 +1,127 @@
-"""Findings for people: a headline, a masked line, help, and a closing summary."""
+"""The report for people. Each finding is a headline, its masked line, and help."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from prodgate.model import Finding, Level, Report, Snippet, counted, joined, printable, some_of
-from prodgate.reports.style import Style, escape_ci_commands
-from prodgate.tools.registry import TITLES
+from prodgate.model import CheckedRun, Finding, Level, Report, Snippet, counted, printable, some_of
+from prodgate.reports.style import Style, ci_safe_lines, display_width
+from prodgate.reports.summary import summary_lines
 
-_MOST_PROJECTS_LISTED = 4
+_MOST_RUNS_LISTED = 10
+_ELLIPSIS = "..."
 
 
 def render(report: Report, style: Style) -> str:
-    profile_counts = Counter((one.project, one.tool) for one in report.checked)
-    blocks = [
-        "\n".join(
-            _block(finding, style, name_profiles=profile_counts[finding.project, finding.tool] > 1)
-        )
-        for finding in report.new_findings
-    ]
-    return escape_ci_commands("\n\n".join([*blocks, "\n".join(summary(report, style))]) + "\n")
+    profile_counts = Counter((item.project, item.tool) for item in report.checked)
+    findings = report.new_findings
+    lines: list[str] = []
+    for finding in findings:
+        has_several_profiles = profile_counts[finding.project, finding.tool] > 1
+        lines += _finding_lines(finding, style, name_profiles=has_several_profiles)
+        lines.append("")
+    if report.runs:
+        lines += _run_lines(report.runs, style)
+    if findings:
+        most_severe = min(findings, key=lambda finding: finding.level is not Level.ERROR)
+        lines.append(style.paint(f"More: prodgate explain {most_severe.rule}", "faint"))
+    lines += summary_lines(report, style)
+    return ci_safe_lines(lines)
 
 
-def _block(finding: Finding, style: Style, name_profiles: bool) -> Iterator[str]:
+def _finding_lines(finding: Finding, style: Style, *, name_profiles: bool) -> Iterator[str]:
     margin = " " * len(str(finding.line))
+    arrow, bar, equals = (style.paint(mark, "frame") for mark in ("-->", "|", "="))
     yield _headline(finding, style)
-    yield f"{margin}{style.paint('-->', 'frame')} {printable(finding.file)}:{finding.line}:{finding.column}"
+    yield f"{margin}{arrow} {printable(finding.file)}:{finding.line}:{finding.column}"
     if finding.frame:
-        text, indent, width = _fitted(finding.frame, style.width - len(margin) - 3)
-        bar = style.paint("|", "frame")
+        room = style.width - len(f"{margin} | ")
+        text, indent, width = _fit(finding.frame, room)
         yield f"{margin} {bar}"
         yield f"{style.paint(str(finding.line), 'frame')} {bar} {text}"
         yield f"{margin} {bar} {' ' * indent}{style.paint('^' * width, finding.level)}"
-    profiles = some_of(finding.profiles) if name_profiles and finding.profiles else ""
-    for name, text in (("profile", profiles), ("note", finding.note), ("help", finding.help)):
-        if text:
-            wrapped = style.wrap(text, len(f"{margin} = {name}: "), len(f"{margin} = "))
-            yield f"{margin} {style.paint('=', 'frame')} {style.paint(name, 'strong')}: {wrapped}"
+    for name, text in _footnotes(finding, name_profiles=name_profiles):
+        indent = len(f"{margin} = ")
+        wrapped = style.wrap(text, start=indent + len(f"{name}: "), indent=indent)
+        yield f"{margin} {equals} {style.paint(name, 'strong')}: {wrapped}"
 
 
 def _headline(finding: Finding, style: Style) -> str:
     label = f"{finding.level}[{finding.label}]"
-    message = style.wrap(finding.message, len(label) + 2, 2)
-    gap = "" if message.startswith("\n") else " "
-    return f"{style.paint(label, finding.level)}:{gap}{style.paint(message, 'strong')}"
+    message = style.wrap(finding.message, start=len(f"{label}: "))
+    if not message.startswith("\n"):
+        message = " " + message
+    return f"{style.paint(label, finding.level)}:{style.paint(message, 'strong')}"
 
 
-def _fitted(frame: Snippet, room: int) -> tuple[str, int, int]:
-    """The line cut to fit, with the column and width of its underline."""
-    parts = (
-        frame.text[: frame.start],
-        frame.text[frame.start : frame.end],
-        frame.text[frame.end :],
-    )
-    before, focus, after = (printable(part.replace("\t", " ")) for part in parts)
-    if len(before) + min(len(focus), room // 2) > room - 3:
-        before = "..." + before[-(room // 3) :]
+def _footnotes(finding: Finding, *, name_profiles: bool) -> Iterator[tuple[str, str]]:
+    """The name and text of each line below the source line."""
+    if name_profiles and finding.profiles:
+        yield "profile", some_of(finding.profiles)
+    if finding.runs:
+        yield "run", printable(some_of(finding.runs))
+    if finding.note:
+        yield "note", finding.note
+    for related in finding.related:
+        position = f"{related.file}:{related.line}"
+        if not finding.note.endswith(f" {position}"):
+            yield "see", printable(f"{position}:{related.column}: {related.label}")
+    if finding.help:
+        yield "help", finding.help
+    if finding.fix and finding.fix.safe:
+        yield "fix", finding.fix.title
+    elif finding.fix:
+        yield "unsafe fix", finding.fix.title
+
+
+def _fit(frame: Snippet, room: int) -> tuple[str, int, int]:
+    """The line cut to fit `room` columns, with the indent and width of its underline."""
+    before = _printable_source(frame.text[: frame.start])
+    focus = _printable_source(frame.text[frame.start : frame.end])
+    after = _printable_source(frame.text[frame.end :])
+    focus_width = display_width(focus)
+    if display_width(before) + min(focus_width, room // 2) > room - len(_ELLIPSIS):
+        last_part = _first_columns(before[::-1], room // 3)[::-1]
+        before = _ELLIPSIS + last_part
     text = before + focus + after
-    text = text if len(text) <= room else text[: room - 3] + "..."
-    return text, len(before), max(1, min(len(focus), room - len(before)))
+    if display_width(text) > room:
+        text = _first_columns(text, room - len(_ELLIPSIS)) + _ELLIPSIS
+    indent = display_width(before)
+    return text, indent, max(1, min(focus_width, room - indent))
 
 
-def summary(report: Report, style: Style) -> Iterator[str]:
-    findings = report.new_findings
-    levels = Counter(finding.level for finding in findings)
-    found = (
-        joined(counted(levels[level], level) for level in Level if levels[level]) or "no findings"
-    )
-    verdict = style.paint("Passed", "good") if report.passed else style.paint("Failed", "error")
-    if findings:
-        gravest = min(findings, key=lambda finding: finding.level is not Level.ERROR)
-        yield style.paint(f"More: prodgate explain {gravest.rule}", "faint")
-    link = " despite " if report.passed and levels[Level.ERROR] else ": "
-    yield f"{verdict}{link}{style.wrap(f'{found} in {_checked(report)}', len('Passed' + link), 2)}"
-    yield style.wrap(_tally(report), 0, 2)
+def _printable_source(text: str) -> str:
+    return printable(text.replace("\t", " "))
 
 
-def _checked(report: Report) -> str:
-    projects: dict[tuple[str, str], list[str]] = {}
-    for one in report.checked:
-        projects.setdefault((one.project, one.tool), []).append(one.profile)
-    if len(projects) > _MOST_PROJECTS_LISTED:
-        return f"{counted(len(report.checked), 'profile')} of {len(projects):,} projects"
-    return printable(
-        joined(_project(root, tool, names) for (root, tool), names in projects.items())
-    )
+def _first_columns(text: str, columns: int) -> str:
+    for index, character in enumerate(text):
+        columns -= display_width(character)
+        if columns < 0:
+            return text[:index]
+    return text
 
 
-def _project(root: str, tool: str, profiles: list[str]) -> str:
-    where = "" if root == "." else f" ({root})"
-    return f"{TITLES[tool]} {'profile' if len(profiles) == 1 else 'profiles'} {some_of(profiles)}{where}"
+def _run_lines(runs: Sequence[CheckedRun], style: Style) -> Iterator[str]:
+    yield f"Checked {counted(len(runs), 'run')}:"
+    production_first = sorted(runs, key=lambda run: not run.production)
+    for run in production_first[:_MOST_RUNS_LISTED]:
+        details = style.paint(printable(_run_details(run)), "faint")
+        yield f"  {printable(run.name)}  {details}"
+    if len(runs) > _MOST_RUNS_LISTED:
+        yield f"  and {len(runs) - _MOST_RUNS_LISTED:,} more: --format json lists them all"
 
 
-def _tally(report: Report) -> str:
-    parts = [
-        f"{counted(report.trusted, 'value')} taken on trust",
-        f"{report.not_checked:,} not checked",
-        f"{report.suppressed:,} suppressed",
-    ]
-    if baselined := [finding.id for finding in report.findings if finding.baselined]:
-        parts.append(f"{len(baselined):,} in the baseline ({', '.join(sorted(set(baselined)))})")
-    return ", ".join(parts)
+def _run_details(run: CheckedRun) -> str:
+    started = run.starts
+    if run.starts == run.project:
+        started = run.tool
+        if run.project != ".":
+            started += f" in {run.project}"
+    details = [started]
+    if run.production:
+        details.append(f"profile `{run.profile}`")
+    else:
+        details.append("not production")
+    if not run.complete:
+        details.append("may get other variables")
+    return ", ".join(details)
