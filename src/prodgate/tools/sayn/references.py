@@ -104,7 +104,7 @@ class References:
         }
         properties = _rendered(written._replace(value=others), rendering)
         if kind.functions:
-            rendering.names |= dict.fromkeys(kind.functions, Unseen.COMPUTED)
+            rendering.add_functions(kind.functions)
             if file_name := _settled(properties.at("file_name"), "this task's SQL file", rendering):
                 rendering.file(f"sql/{file_name}", properties.at("file_name").origin)
         self._connect(task, kind, properties, rendering)
