@@ -119,7 +119,9 @@ def test_pins_that_differ_by_environment_settle_no_version(scratch):
 
 
 def test_a_broken_or_unrelated_file_lists_nothing(scratch):
-    assert found(scratch, {"pyproject.toml": '[project\n"etlantic"', "Pipfile": "[packages]"}) == (
+    assert found(scratch, {"pyproject.toml": '[project\n"etlantic"', "Pipfile": "[packages]"})[
+        :2
+    ] == (
         {},
         [],
     )

@@ -1,0 +1,30 @@
+"""Facts about the Python packages that a pipeline needs."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from prodgate.model.values import Origin
+
+
+class PackageNeed(NamedTuple):
+    """A package without which a part of a pipeline cannot run."""
+
+    packages: Sequence[str]  # any one of them will do; the first is the one to suggest
+    kind: str  # one noun for what needs it, such as `destination`, `adapter` or `import`
+    name: str  # the name of that destination, adapter or module
+    origin: Origin
+    extra: str = ""  # an extra of the tool's package that brings it
+    certain: bool = True  # false if the pipeline may run without it
+    # If set, only a package with this word in its name or extras may bring it unnoticed.
+    family: str = ""
+
+
+class MissingPackage(NamedTuple):
+    """A needed package that is not among those installed."""
+
+    need: PackageNeed
+    tool: str  # the name of the tool's own package
+    origin: Origin  # the tool's line in what a run installs; without a run, the need's origin
+    listed_in: str  # the file that should list it; empty if a command names the packages
+    may_bring: Sequence[str] = ()  # installed packages whose dependencies are not known
+    group: str = ""  # an extra or group of the project that lists it, but is not installed

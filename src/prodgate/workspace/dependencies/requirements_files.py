@@ -1,0 +1,92 @@
+"""Reads pip's requirements files."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from prodgate.model import Node, Origin, Source
+from prodgate.workspace.dependencies.requirement import PackageList
+from prodgate.workspace.snapshot import Snapshot
+
+_LINE = r"(?:\\\n|[^\n])+"
+# A comment, or an option of one requirement, such as `--hash`.
+_LINE_END = r"(?:^|\s)#|(?<=\s)--[a-z]"
+_OPTION = r"(-[rce]|--requirement|--constraint|--editable)[ =]*(\S+)"
+_LOCAL_PROJECT = r"(\.[\w./-]*)(?:\[([^\]]*)\])?"
+_EGG_NAME = r"[#&]egg=([^&\s]+)"
+
+
+class LocalProject(NamedTuple):
+    """A folder of the repository that is installed as a package, as `-e .[extra]` is."""
+
+    folder: str
+    extras: tuple[str, ...]
+
+
+class RequirementsFile(NamedTuple):
+    """A requirements file together with those that it includes."""
+
+    packages: PackageList
+    projects: list[LocalProject]
+
+
+def read_requirements_file(snapshot: Snapshot, path: str) -> RequirementsFile:
+    return snapshot.cached(("requirements file", path), lambda: _read(snapshot, path))
+
+
+def _read(snapshot: Snapshot, first_path: str) -> RequirementsFile:
+    result = RequirementsFile(PackageList(), [])
+    constraints = RequirementsFile(PackageList(), [])
+    pending = [(first_path, result)]
+    seen = {(first_path, id(result))}
+    for path, into in pending:
+        text = snapshot.peek(path) if snapshot.has(path) else None
+        if text is None:
+            into.packages.has_unseen = True
+            continue
+        source = Source(path, text)
+        into.packages.files.append(Origin(source))
+        for line in _lines(source):
+            for option, included in _add_line(into, line, posixpath.dirname(path)):
+                target = constraints if option in ("-c", "--constraint") else into
+                if (included, id(target)) not in seen:
+                    seen.add((included, id(target)))
+                    pending.append((included, target))
+    result.packages.constraints += constraints.packages.requirements
+    return result
+
+
+def _lines(source: Source) -> Iterator[Node]:
+    """Each line that says something, without its comment and its trailing options."""
+    for match in re.finditer(_LINE, source.text):
+        line = match[0].lstrip()
+        start = match.end() - len(line)
+        text = re.split(_LINE_END, line.replace("\\\n", "  "), maxsplit=1)[0].rstrip()
+        if text:
+            yield Node(text, Origin(source, (), start, start + len(text)))
+
+
+def _add_line(into: RequirementsFile, line: Node, folder: str) -> list[tuple[str, str]]:
+    """Add one line's package. If it includes a file instead, give its option and its path."""
+    text = line.text
+    option = re.match(_OPTION, text)
+    if option and option[1] not in ("-e", "--editable"):
+        return [(option[1], posixpath.normpath(posixpath.join(folder, option[2])))]
+    if option:
+        text = option[2].strip("\"'")
+    elif text.startswith("-"):
+        return []
+    project = re.fullmatch(_LOCAL_PROJECT, text)
+    egg_name = re.search(_EGG_NAME, text)
+    if project:
+        path = posixpath.normpath(posixpath.join(folder, project[1]))
+        extras = tuple(re.findall(r"[\w.-]+", project[2] or ""))
+        into.projects.append(LocalProject("" if path == "." else path, extras))
+    elif egg_name:
+        into.packages.add(egg_name[1], line.origin)
+    elif option:
+        into.packages.has_unseen = True
+    else:
+        into.packages.add(text, line.origin)
+    return []
