@@ -32,6 +32,7 @@ from prodgate.model.fix import (
     SetValue,
 )
 from prodgate.model.names import is_development_name, is_production_name, same_profile
+from prodgate.model.packages import MissingPackage, PackageNeed
 from prodgate.model.profile import ExposedFile, Facts, Profile, Project, Sensitivity, Suppression
 from prodgate.model.report import (
     CannotCheck,
@@ -105,10 +106,12 @@ __all__ = [
     "Level",
     "Location",
     "Mismatch",
+    "MissingPackage",
     "MoveKey",
     "Need",
     "Node",
     "Origin",
+    "PackageNeed",
     "Plugin",
     "Problem",
     "Profile",

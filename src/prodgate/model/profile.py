@@ -45,6 +45,7 @@ class Profile(NamedTuple):
     loaded: bool
     run: Run | None = None
     asked_for: bool = False
+    unchecked: bool = False
 
     def with_facts(self, more: Iterable[Fact]) -> "Profile":
         return self._replace(facts=Facts([*self.facts, *more]))

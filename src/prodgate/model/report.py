@@ -7,7 +7,11 @@ from prodgate.model.rule import Level, Rule
 
 
 class CannotCheck(Exception):
-    """The run cannot take place: wrong usage, no project, or a mistake in prodgate's configuration."""
+    """A check cannot take place: wrong usage, no project, or a mistake in prodgate.toml."""
+
+    def __init__(self, message: str, location: "Location | None" = None) -> None:
+        super().__init__(message)
+        self.location = location  # the line at fault, if it is in a file that configures prodgate
 
 
 class Snippet(NamedTuple):
@@ -25,6 +29,7 @@ class Location(NamedTuple):
     file: str
     line: int
     column: int
+    path: str = ""  # the absolute path of `file`
 
 
 class Edit(NamedTuple):
@@ -36,6 +41,7 @@ class Edit(NamedTuple):
     end_line: int
     end_column: int
     text: str
+    path: str = ""  # the absolute path of `file`
 
 
 class Repair(NamedTuple):
@@ -69,6 +75,7 @@ class Finding(NamedTuple):
     runs: tuple[str, ...] = ()
     related: tuple[Location, ...] = ()
     fix: Repair | None = None
+    path: str = ""  # the absolute path of `file`
 
     @property
     def label(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from prodgate.analysis.python import Codebase, Module
-from prodgate.model import Fact, KeyPath, Node, Origin, Run, Sensitivity
+from prodgate.model import Computed, Fact, KeyPath, Node, Origin, Run, Sensitivity
 from prodgate.workspace import ConfigFile, Environment, ProjectFiles, RunFiles, Snapshot
 
 
@@ -20,6 +20,10 @@ class ProfileList(NamedTuple):
     named: str | None = None  # the profile in the file that the user named
     templates: Collection[str] = ()  # built-in profiles that write nowhere
     production: Collection[str] | None = None  # replaces the general rule about names
+    # Whether more profiles may be kept outside the repository. Beside another tool's project,
+    # a profile that is asked for and absent is then no fault.
+    optional: bool = False
+    no_production: Computed | None = None  # what to state if no checked profile is production
 
 
 class Launch(NamedTuple):
@@ -55,6 +59,7 @@ class Resolution(NamedTuple):
     values: Node | None = None  # None if the tool could not load the profile
     production: bool = False  # the tool's own opinion
     secrets_in_sight: bool = False  # whether one of the sources of its secrets is visible
+    unchecked: bool = False  # production was not checked, and one of the facts says why
 
 
 class Reader(ABC):
@@ -88,6 +93,8 @@ class ScriptMarker(NamedTuple):
 
     word: str  # is in every script that defines a pipeline, as is the tool's name
     defines_pipeline: Callable[[Module, Codebase], bool]
+    # The folder whose settings a script reads, if the script or a variable names one.
+    settings_root: Callable[[Snapshot, Module, Environment], str | None] | None = None
 
 
 def working_folder(snapshot: Snapshot, run: Run) -> str | None:
@@ -108,6 +115,8 @@ class Tool(NamedTuple):
     secrets_advice: str
     secrets_files: tuple[str, ...] = ()  # globs from the project's root
     settings_folders: tuple[str, ...] = ()  # read even if git ignores them, or they are links
+    vendored_folders: tuple[str, ...] = ()  # names in a project's root that are not its own
+    is_fixture: Callable[[str], bool] | None = None  # a root that is checked only if it is named
     script_marker: ScriptMarker | None = None
     takes_targets: bool = False  # whether `module:Class` can choose among its pipelines
     programs: tuple[str, ...] = ()  # the values of `Run.program` that may start it
