@@ -6,6 +6,9 @@ whichever profile is checked. In a template, whose name has the word `example`,
 `sample`, `template` or `dist`, only a recognisable token counts. This rule is
 never baselined, since that would hide a new secret at the same key.
 
+The markers of other scanners, such as `# pragma: allowlist secret`,
+`# gitleaks:allow` and `# nosec`, suppress it on their line.
+
 ```diff dlt .dlt/config.toml
  [sources.crm]
  base_url = "https://crm.example.com"
@@ -26,8 +29,16 @@ from ._common import name_of
 )
 def check(project: Project) -> Iterator[Problem]:
     for file in project.exposed:
-        state = "git tracks" if file.tracked else "git does not ignore"
+        state = "git does not ignore"
+        if file.tracked:
+            state = "git tracks"
         for origin, kind in secrets_in(file):
-            what = name_of(origin) if origin.key else "this line"
-            help = f"{project.secrets_advice}. If it was ever committed, rotate it: deleting does not erase history"
-            yield Problem(f"{what} holds {kind}, in a file that {state}", origin, help)
+            what = "this line"
+            if origin.key:
+                what = name_of(origin)
+            yield Problem(
+                f"{what} holds {kind}, in a file that {state}",
+                at=origin,
+                help=f"{project.secrets_advice}. "
+                "If it was ever committed, rotate it: deleting does not erase history",
+            )

@@ -12,26 +12,43 @@ yet is a warning.
 """
 
 import posixpath
+import re
 import shlex
 from collections.abc import Iterator
 
-from prodgate.model import Level, Origin, Problem, Project, project_rule
+from prodgate.model import AppendLine, Fix, Level, Origin, Problem, Project, project_rule
 from prodgate.secrets import secrets_in
 
 
 @project_rule("secrets-file-exposed", Level.ERROR, id="PG302", security=True)
 def check(project: Project) -> Iterator[Problem]:
     for file in project.exposed:
-        if file.for_secrets:
-            name = posixpath.basename(file.source.path)
-            untrack = (
-                f", and run `git rm --cached {shlex.quote(file.source.path)}`"
-                if file.tracked
-                else ""
-            )
+        if not file.for_secrets:
+            continue
+        path = file.source.path
+        name = posixpath.basename(path)
+        if file.tracked:
             yield Problem(
-                f"{name} is meant for secrets, but git {'tracks' if file.tracked else 'does not ignore'} it",
+                f"{name} is meant for secrets, but git tracks it",
                 at=Origin(file.source),
-                help=f"add `{name}` to .gitignore{untrack}",
-                minor=not file.tracked and not any(secrets_in(file)),
+                help=f"add `{name}` to .gitignore, and run `git rm --cached {shlex.quote(path)}`",
             )
+        else:
+            yield Problem(
+                f"{name} is meant for secrets, but git does not ignore it",
+                at=Origin(file.source),
+                help=f"add `{name}` to .gitignore",
+                minor=not any(secrets_in(file)),
+                fix=_ignore(path),
+            )
+
+
+def _ignore(path: str) -> Fix:
+    """A pattern for this file alone, in the .gitignore of the project's folder."""
+    folder, name = posixpath.split(path)
+    if posixpath.basename(folder).startswith("."):
+        folder, hidden_folder = posixpath.split(folder)
+        name = f"{hidden_folder}/{name}"
+    pattern = "/" + re.sub(r"[\\*?\[]", r"\\\g<0>", name)
+    change = AppendLine(posixpath.join(folder, ".gitignore"), pattern)
+    return Fix(f"add `{pattern}` to .gitignore", [change], safe=True)

@@ -13,7 +13,7 @@ from tests.projects import dlt
         ("load.wokers = 1  # the password is lantern7", "load.wokers = 1"),
         ('load.wokers = "<<secret:password>>"', 'load.wokers = "********"'),
         ('load.wokers = "mysql://a:lantern7@db/x"', 'load.wokers = "********"'),
-        ('a.password = """lantern7\norchard9"""', 'a.password = "********"'),
+        ('a.password = """lantern7\norchard9"""', 'a.password = """********'),
         ("a.password = lantern7", None),
         ("# token: <<secret:github>>", None),
         (f'load.wokers = "{"a " * 300}"', None),

@@ -67,8 +67,8 @@ def test_in_a_workflow_the_innermost_value_wins_and_one_that_differs_between_job
 
 
 def test_a_compose_file_has_lists_and_maps():
-    assert variables(COMPOSE, Format.YAML) == {"A": "b=c"} | dict.fromkeys(
-        ["PASSED", "EMPTY", "FILLED", "JINJA"], DECLARED
+    assert variables(COMPOSE, Format.YAML) == {"A": "b=c", "EMPTY": ""} | dict.fromkeys(
+        ["PASSED", "FILLED", "JINJA"], DECLARED
     )
 
 

@@ -3,13 +3,12 @@
 import re
 
 from prodgate.documents.document import Document, Span
-from prodgate.documents.limits import Refused, ValueCounter
-from prodgate.documents.syntax import common_syntax_error
+from prodgate.documents.limits import ValueCounter
+from prodgate.documents.syntax import QUOTED, bad_env_line
 from prodgate.model import Node, Origin
 
 _DOCKER_LINE = re.compile(r"[ \t]*+(?:#.*|(?P<name>[^\s=]+)(?:=(?P<value>.*))?)?(?:\n|\Z)")
 _COMPOSE_NAME = re.compile(r"(?:export[ \t]+)?(?P<name>[\w.\[\]-]+)[ \t]*(?P<sign>[=:][ \t]*)?")
-_QUOTED = re.compile(r""""[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'""", re.DOTALL)
 _UNQUOTED = re.compile(r"(?:(?! #).)*")
 _BLANK_OR_COMMENT = re.compile(r"(?:\s+|#.*)*+")
 _ESCAPE = re.compile(r"\\(.)")
@@ -26,7 +25,7 @@ def read_docker_env(document: Document) -> None:
         line = _DOCKER_LINE.match(text, position)
         if line is None:
             fix = "write `NAME=value`, without `export` and without a space before the `=`"
-            raise _bad_line(text, position, fix)
+            raise bad_env_line(text, position, fix)
         position = line.end()
         if not line["name"]:
             continue
@@ -47,7 +46,7 @@ def read_compose_env(document: Document) -> None:
     while position < len(text):
         name = _COMPOSE_NAME.match(text, position)
         if name is None or not (name["sign"] or text[name.end() : name.end() + 1] in ("", "\n")):
-            raise _bad_line(text, position, "write `NAME=value`, or make the line a comment")
+            raise bad_env_line(text, position, "write `NAME=value`, or make the line a comment")
         counter.add((name["name"],), position)
         value, end = None, name.end()
         if name["sign"]:
@@ -64,9 +63,9 @@ def _compose_value(text: str, start: int) -> tuple[str, int]:
         assert unquoted, "the pattern matches empty text too"
         value = unquoted[0].rstrip()
         return value, start + len(value)
-    quoted = _QUOTED.match(text, start)
+    quoted = QUOTED.match(text, start)
     if quoted is None:
-        raise _bad_line(text, start, "close its quotes")
+        raise bad_env_line(text, start, "close its quotes")
     inner = quoted[0][1:-1]
     if text[start] == "'":
         return inner.replace("\\'", "'").replace("$", "$$"), quoted.end()
@@ -84,7 +83,3 @@ def _add_variable(document: Document, match: re.Match[str], value: str | None, s
     node = Node(value, Origin(document.source, (name,), *span, *match.span("name"), name))
     document.scalars.append(node)
     return node
-
-
-def _bad_line(text: str, offset: int, fix: str) -> Refused:
-    return common_syntax_error(text, offset) or Refused("a line is not `NAME=value`", fix, offset)

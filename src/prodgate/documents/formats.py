@@ -46,42 +46,45 @@ class Format(Enum):
             from prodgate.documents.json_reader import read_json
 
             read_json(document)
-        elif self is Format.TOML:
-            from prodgate.documents.toml_reader import read_toml_1_1
-
-            read_toml_1_1(document)
-        elif self is Format.TOML_1_0:
-            from prodgate.documents.toml_reader import read_toml_1_0
-
-            read_toml_1_0(document)
-        elif self is Format.YAML:
-            from prodgate.documents.yaml_reader import read_yaml_1_2
-
-            read_yaml_1_2(document)
-        elif self is Format.YAML_1_1:
-            from prodgate.documents.yaml_reader import read_yaml_1_1
-
-            read_yaml_1_1(document)
-        elif self is Format.YAML_STREAM:
-            from prodgate.documents.yaml_reader import read_yaml_stream
-
-            read_yaml_stream(document)
-        elif self is Format.DOTENV:
-            from prodgate.documents.dotenv_reader import read_dotenv
-
-            read_dotenv(document)
-        elif self is Format.COMPOSE_ENV:
-            from prodgate.documents.docker_env_reader import read_compose_env
-
-            read_compose_env(document)
-        elif self is Format.DOCKER_ENV:
-            from prodgate.documents.docker_env_reader import read_docker_env
-
-            read_docker_env(document)
+        elif self in (Format.TOML, Format.TOML_1_0):
+            self._read_toml(document)
+        elif self.is_yaml:
+            self._read_yaml(document)
+        elif self.is_env_file:
+            self._read_env_file(document)
         elif self is Format.LOCK:
             read_lock(document)
         else:
             read_text(document)
+
+    def _read_toml(self, document: Document) -> None:
+        from prodgate.documents.toml_reader import read_toml_1_0, read_toml_1_1
+
+        if self is Format.TOML_1_0:
+            read_toml_1_0(document)
+        else:
+            read_toml_1_1(document)
+
+    def _read_yaml(self, document: Document) -> None:
+        from prodgate.documents.yaml_reader import read_yaml_1_1, read_yaml_1_2, read_yaml_stream
+
+        if self is Format.YAML_STREAM:
+            read_yaml_stream(document)
+        elif self is Format.YAML_1_1:
+            read_yaml_1_1(document)
+        else:
+            read_yaml_1_2(document)
+
+    def _read_env_file(self, document: Document) -> None:
+        from prodgate.documents.docker_env_reader import read_compose_env, read_docker_env
+        from prodgate.documents.dotenv_reader import read_dotenv
+
+        if self is Format.COMPOSE_ENV:
+            read_compose_env(document)
+        elif self is Format.DOCKER_ENV:
+            read_docker_env(document)
+        else:
+            read_dotenv(document)
 
 
 class CodeFormat(NamedTuple):

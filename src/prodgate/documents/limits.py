@@ -12,7 +12,7 @@ MAX_LENGTH = 1_000
 
 
 class Refused(Exception):
-    """Stops a reader. The reason is in our words, because a parser's own can quote a secret."""
+    """Stops a reader. The reason is in our words, since a parser's own can quote a secret."""
 
     def __init__(self, reason: str, fix: str, offset: int = 0) -> None:
         self.reason, self.fix, self.offset = reason, fix, offset

@@ -4,6 +4,8 @@ import re
 
 from prodgate.documents.limits import Refused
 
+QUOTED = re.compile(r""""[^"\\]*(?:\\.[^"\\]*)*"|'[^'\\]*(?:\\.[^'\\]*)*'""", re.DOTALL)
+
 _ODD_SPACE = "[\u00a0\u2000-\u200b\u202f\u3000\ufeff]"
 _UNMERGED = ("it has an unresolved merge conflict", "resolve the conflict, then `git add` the file")
 _NOT_A_SPACE = ("a space is non-breaking or invisible", "retype it as a plain space")
@@ -35,6 +37,10 @@ def common_syntax_error(text: str, offset: int, complaint: str = "") -> Refused 
         if found := re.search(pattern, text):
             return Refused(*cause, found.start())
     return None
+
+
+def bad_env_line(text: str, offset: int, fix: str) -> Refused:
+    return common_syntax_error(text, offset) or Refused("a line is not `NAME=value`", fix, offset)
 
 
 def unmerged() -> Refused:

@@ -1,4 +1,4 @@
-"""Text with no grammar of ours, read line by line so that secrets in it are still found and masked."""
+"""Text with no grammar of ours, read line by line so that its secrets are still found."""
 
 import re
 from collections.abc import Iterator
@@ -16,11 +16,9 @@ _PEM_BLOCK = re.compile(r"-----BEGIN [A-Z ]{1,50}-----\n[^-]{1,10000}")
 
 def read_text(document: Document) -> None:
     source = document.source
-    blocks = (
-        Node(block[0], Origin(source, (), *block.span()))
-        for block in _PEM_BLOCK.finditer(source.text)
-    )
-    document.scalars = [*_lines(source, containing=""), *blocks]
+    document.scalars = list(_lines(source, containing=""))
+    for block in _PEM_BLOCK.finditer(source.text):
+        document.scalars.append(Node(block[0], Origin(source, (), *block.span())))
 
 
 def read_lock(document: Document) -> None:
@@ -29,12 +27,15 @@ def read_lock(document: Document) -> None:
 
 
 def entries(source: Source, start: int, end: int) -> Iterator[Node]:
-    """The `key = value` that a line or a comment starts with, if any, and the rest of it as a value without a key."""
+    """The values in a line or a comment: any `key = value` at its start, and then the rest."""
     text = source.text
     if key := _KEY.match(text, start, end):
-        quoted = _QUOTED.match(text, key.end(), end)
-        start = quoted.end() if quoted else _content_end(text, key.end(), end)
-        value = quoted[0][1:-1] if quoted else text[key.end() : start].strip("\"', \t")
+        if quoted := _QUOTED.match(text, key.end(), end):
+            start = quoted.end()
+            value = quoted[0][1:-1]
+        else:
+            start = _content_end(text, key.end(), end)
+            value = text[key.end() : start].strip("\"', \t")
         yield Node(value, Origin(source, (key[1],), key.end(), start, *key.span(1)))
     elif text.startswith("#", start):
         start += 1
@@ -52,5 +53,6 @@ def _lines(source: Source, containing: str) -> Iterator[Node]:
 
 
 def _content_end(text: str, start: int, end: int) -> int:
-    comment = _COMMENT.search(text, start, end)
-    return comment.start() if comment else end
+    if comment := _COMMENT.search(text, start, end):
+        return comment.start()
+    return end

@@ -19,11 +19,13 @@ from prodgate.documents.limits import (
 from prodgate.documents.yaml_scalars import Scalar, scalar_1_1, scalar_1_2
 from prodgate.documents.yaml_syntax import Loader, refusal_for
 from prodgate.model import KeyPath, Node, Origin
-from prodgate.secrets import MASK, find_secret, names_a_secret
 
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _MERGE = "<<"
 _COLON = re.compile(r"\s*+:")
+# Stands for text in braces that has no colon after it, and is no name.
+_NO_KEY = "<text without a key>"
+_NAME = re.compile(r"[a-z_-]+|[A-Z][A-Z0-9_]*|[a-z_]+\.[\w.]+")
 _Event = Any
 
 
@@ -188,12 +190,16 @@ class _YamlBuilder:
     def _mapping(self, path: KeyPath) -> dict[str, Node]:
         table: dict[str, Node] = {}
         merges = False
+        previous = Node(None)
         while not _is(event := self.next_event(), yaml.MappingEndEvent):
             key, name = self._key(event, path)
-            if not _COLON.match(self.text, name[1]):
-                key = self._lone_key(key, name, path, table)
+            if self._is_value_without_key(event, name, path, previous):
+                previous = self._value_without_key(key, name, path, previous)
+                table[_NO_KEY] = self._node(self.next_event(), (*path, _NO_KEY), name)
+                continue
             merges = merges or (key == _MERGE and self.text.startswith(_MERGE, name[0]))
-            self.document.put(table, key, self._node(self.next_event(), (*path, key), name))
+            previous = self._node(self.next_event(), (*path, key), name)
+            self.document.put(table, key, previous)
         self._end_container(event)
         if merges:
             return _inherited(table.pop(_MERGE)) | table
@@ -204,14 +210,27 @@ class _YamlBuilder:
         if event.end_mark.index > event.start_mark.index:
             self.last_end = event.end_mark.index
 
-    def _lone_key(self, key: str, name: Span, path: KeyPath, table: dict[str, Node]) -> str:
-        """An unquoted password with a comma or in braces becomes a key without a value. Keys are printed."""
-        before = next((other for other in reversed(table) if other != MASK), "")
-        is_rest = names_a_secret((before,))
-        if not (is_rest or (not table and find_secret(path, key))):
-            return key
-        self.document.add_scalar(key, (*path, before) if is_rest else path, *name, NO_NAME)
-        return MASK
+    def _is_value_without_key(
+        self, event: _Event, name: Span, path: KeyPath, previous: Node
+    ) -> bool:
+        """Whether what YAML takes for a key is more likely a value.
+
+        That happens in braces, when a colon is missing or unquoted text holds a comma.
+        """
+        if not _is(event, yaml.ScalarEvent) or _COLON.match(self.text, name[1]) or "?" in path:
+            return False
+        return self._is_unquoted(previous) or not _NAME.fullmatch(event.value)
+
+    def _value_without_key(self, text: str, span: Span, path: KeyPath, previous: Node) -> Node:
+        """Lists the text under the key of the value whose rest it may be."""
+        if self._is_unquoted(previous):
+            path = previous.origin.key
+        return self.document.add_scalar(text, path, *span, NO_NAME)
+
+    def _is_unquoted(self, node: Node) -> bool:
+        if node.value is None or isinstance(node.value, dict | list):
+            return False
+        return not self.text.startswith(("'", '"'), node.origin.start)
 
     def _key(self, event: _Event, path: KeyPath) -> tuple[str, Span]:
         """A key stays as written: `on`, `1`, and the inner map of an unquoted `{{ x }}`."""

@@ -1,7 +1,7 @@
-"""What a plain YAML scalar means in version 1.1 (PyYAML, so dlt) and 1.2 (ruamel.yaml, so SAYN).
+"""What a plain YAML scalar means in version 1.1, as in PyYAML, and in 1.2, as in ruamel.yaml.
 
-Both raise OverflowError for a number that is too long, and ValueError for a malformed number or date.
-A date stays text.
+Both raise OverflowError for a number that is too long, and ValueError for a malformed number or
+date. A date stays text.
 """
 
 import re
@@ -12,14 +12,15 @@ import yaml
 
 from prodgate.documents.limits import MAX_LENGTH
 
-_CONSTANTS = {
-    spelling: value
-    for word, value in (("null", None), ("true", True), ("false", False))
-    for spelling in (word, word.title(), word.upper())
-} | {"": None, "~": None}
+_CONSTANTS: dict[str, object] = {
+    **dict.fromkeys(["", "~", "null", "Null", "NULL"], None),
+    **dict.fromkeys(["true", "True", "TRUE"], True),
+    **dict.fromkeys(["false", "False", "FALSE"], False),
+}
 _INTEGER = re.compile(r"[-+]?(?:0b[01_]+|0o[0-7_]+|0x[\da-fA-F_]+|\d[\d_]*)", re.ASCII)
 _FLOAT = re.compile(
-    r"[-+]?(?:\d[\d_]*(?:\.[\d_]*)?(?:[eE][-+]?\d+)?|\.[\d_]+(?:[eE][-+]\d+)?|\.(?:inf|Inf|INF))|\.(?:nan|NaN|NAN)",
+    r"[-+]?(?:\d[\d_]*(?:\.[\d_]*)?(?:[eE][-+]?\d+)?|\.[\d_]+(?:[eE][-+]\d+)?"
+    r"|\.(?:inf|Inf|INF))|\.(?:nan|NaN|NAN)",
     re.ASCII,
 )
 _LOADER: Any = yaml.SafeLoader("")
@@ -34,9 +35,13 @@ def scalar_1_2(text: str) -> object:
         return text
     digits = text.replace("_", "")
     if _INTEGER.fullmatch(text):
-        return int(_short(digits), 0 if digits.lstrip("+-")[:2] in ("0b", "0o", "0x") else 10)
+        if digits.lstrip("+-").startswith(("0b", "0o", "0x")):
+            return int(_short(digits), base=0)
+        return int(_short(digits))
     if _FLOAT.fullmatch(text):
-        return float(digits.replace(".", "") if digits[-1] in "fFnN" else _short(digits))
+        if digits[-1].isalpha():  # `.inf` and `.nan`
+            return float(digits.replace(".", ""))
+        return float(_short(digits))
     return _as_1_1(text, ("timestamp",))
 
 
@@ -49,7 +54,9 @@ def _as_1_1(text: str, kinds: tuple[str, ...]) -> object:
     if not tag.endswith(kinds):
         return text
     value = _LOADER.yaml_constructors[tag](_LOADER, yaml.ScalarNode(tag, _short(text)))
-    return text if tag.endswith("timestamp") else value
+    if tag.endswith("timestamp"):
+        return text
+    return value
 
 
 def _short(number: str) -> str:

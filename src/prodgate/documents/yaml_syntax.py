@@ -21,14 +21,14 @@ _BRACKETS = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 def refusal_for(error: yaml.YAMLError | UnicodeError, source: Source) -> Refused:
     if not isinstance(error, yaml.MarkedYAMLError):
-        control = yaml.reader.Reader.NON_PRINTABLE.search(source.text)
-        return Refused(
-            "it holds a control character",
-            "delete the character",
-            control.start() if control else 0,
-        )
+        offset = 0
+        if control := yaml.reader.Reader.NON_PRINTABLE.search(source.text):
+            offset = control.start()
+        return Refused("it holds a control character", "delete the character", offset)
     problem = error.problem or ""
-    mark: Any = error.context_mark if problem in _UNFINISHED else error.problem_mark
+    mark: Any = error.problem_mark
+    if problem in _UNFINISHED:
+        mark = error.context_mark
     if "nesting" in problem:
         return too_deep(mark.index)
     start, end = source.line_span(source.line_of(mark.index))
@@ -39,15 +39,19 @@ def refusal_for(error: yaml.YAMLError | UnicodeError, source: Source) -> Refused
             "indent with spaces",
             start + indent[0].index("\t"),
         )
-    fix = "check the indentation, give each key its own line, and quote text that holds `: ` or starts with a symbol"
-    return common_syntax_error(source.text, mark.index, problem) or Refused(
-        "it is not valid YAML", fix, mark.index
+    fix = (
+        "check the indentation, give each key its own line, "
+        "and quote text that holds `: ` or starts with a symbol"
     )
+    refusal = common_syntax_error(source.text, mark.index, problem)
+    return refusal or Refused("it is not valid YAML", fix, mark.index)
 
 
 def stray_tab(text: str) -> Refused | None:
-    """libyaml takes a tab for a space. ruamel.yaml does so only between the items inside brackets."""
-    offset = next(_stray_tabs(text), None) if "\t" in text else None
+    """libyaml takes a tab for a space. ruamel.yaml does so only between items in brackets."""
+    if "\t" not in text:
+        return None
+    offset = next(_stray_tabs(text), None)
     if offset is None:
         return None
     return Refused(
@@ -63,11 +67,10 @@ def _stray_tabs(text: str) -> Iterator[int]:
     while token := scanner.get_token():
         start, end = token.start_mark.index, token.end_mark.index
         if not depth:
-            yield from (
-                found.start()
-                for found in _TAB_OR_COMMENT.finditer(text, position, start)
-                if found[0] == "\t"
-            )
+            for found in _TAB_OR_COMMENT.finditer(text, position, start):
+                if found[0] == "\t":
+                    yield found.start()
         if getattr(token, "plain", False) and "\t" in text[start:end]:
             yield text.index("\t", start)
-        position, depth = max(position, end), depth + _BRACKETS.get(token.id, 0)
+        position = max(position, end)
+        depth += _BRACKETS.get(token.id, 0)

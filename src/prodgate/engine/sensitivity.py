@@ -1,36 +1,74 @@
-"""What a project's tool knows of each value, for judging and for masking secrets."""
+"""What a project's tool, and a value's neighbours, say about whether it is a secret."""
 
-from collections.abc import Sequence
-from functools import reduce
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from typing import Any
 
-from prodgate.engine.project import OpenProject
-from prodgate.model import Node, Origin, Profile, Sensitivity, Setting
-from prodgate.secrets import names_a_secret
+from prodgate.documents import Document
+from prodgate.model import KeyPath, Node, Origin, Profile, Sensitivity, Setting, is_production_name
+from prodgate.secrets import label_beside, names_a_secret
+
+SensitivityOfKey = Callable[[KeyPath], Sensitivity]
+_USER_KEYS = ("user", "username", "UID")
 
 
-class Sensitivities:
-    """A value's field follows from its key, from how the profiles' code types it, or from the name beside it."""
+class SensitivityLookup:
+    """The sensitivity of each value of one project."""
 
-    def __init__(self, project: OpenProject, profiles: Sequence[Profile]) -> None:
-        self._by_key, self._documents = project.tool.sensitivity, project.project_files.documents
-        settings = (
-            setting for profile in profiles for setting in profile.facts(Setting) if setting.secret
-        )
-        self._secret = {setting.node.origin for setting in settings}
+    def __init__(self, of_key: SensitivityOfKey, profiles: Sequence[Profile]) -> None:
+        self._of_key = of_key
+        self._typed_as_secret: set[Origin] = set()
+        self._used_in_production: set[Origin] = set()
+        for profile in profiles:
+            secrets = {setting.node.origin for setting in profile.facts(Setting) if setting.secret}
+            self._typed_as_secret |= secrets
+            if profile.production:
+                self._used_in_production |= secrets
+
+    def of(self, node: Node, document: Document | None = None) -> Sensitivity:
+        by_key = self._of_key(node.origin.key)
+        if by_key is Sensitivity.SECRET and document and self._is_stock_login(node, document):
+            return Sensitivity.NAME
+        if node.origin in self._typed_as_secret:
+            return Sensitivity.SECRET
+        if document is None or by_key is Sensitivity.NAME or node.text.startswith("--"):
+            return by_key
+        if names_a_secret((label_in(document, node),)):
+            return Sensitivity.SECRET
+        return by_key
+
+    def _is_stock_login(self, node: Node, document: Document) -> bool:
+        """Whether a password outside production only repeats its user, like `postgres`."""
+        if node.origin in self._used_in_production:
+            return False
+        if any(is_production_name(str(key)) for key in node.origin.key):
+            return False
+        login = _parent_of(node, document)
+        return any(login.at(key).value == node.value for key in _USER_KEYS)
+
+
+def label_in(document: Document, node: Node) -> str:
+    """The name that a neighbouring value gives to one of a document's scalars, if any."""
+    path = node.origin.key
+    if path and (path[-1] == "value" or isinstance(path[-1], int)):
+        return label_beside(_parent_of(node, document), path[-1])
+    return ""
+
+
+def _parent_of(node: Node, document: Document) -> Node:
+    parent = document.root or Node(None)
+    if len(document.roots) > 1:
+        after = bisect_right(document.roots, node.origin.start, key=lambda root: root.origin.start)
+        parent = document.roots[after - 1]
+    for key in node.origin.key[:-1]:
+        parent = parent.child(key)
+    return parent
+
+
+class Sensitivities(SensitivityLookup):  # TEMPORARY
+    def __init__(self, project: Any, profiles: Sequence[Profile]) -> None:
+        super().__init__(project.tool.sensitivity, profiles)
+        self._documents = project.project_files.documents
 
     def __call__(self, node: Node) -> Sensitivity:
-        origin = node.origin
-        is_secret = origin in self._secret or (
-            origin.key[-1:] == ("value",) and self._is_named_as_secret(origin)
-        )
-        return Sensitivity.SECRET if is_secret else self._by_key(origin.key)
-
-    def _is_named_as_secret(self, origin: Origin) -> bool:
-        """As in `{"name": "DB_PASSWORD", "value": ...}`."""
-        document = self._documents.get(origin.source.path) if origin.source else None
-        pair = (
-            reduce(Node.child, origin.key[:-1], document.root)
-            if document and document.root
-            else Node(None)
-        )
-        return any(names_a_secret((pair.at(key).text,)) for key in ("name", "key"))
+        return self.of(node, self._documents.get(node.origin.source and node.origin.source.path))

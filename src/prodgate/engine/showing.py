@@ -3,8 +3,7 @@
 import math
 from typing import Any
 
-from prodgate.engine.project import OpenProject
-from prodgate.engine.sensitivity import Sensitivities
+from prodgate.engine.sensitivity import SensitivityLookup, SensitivityOfKey
 from prodgate.model import (
     Comparison,
     Difference,
@@ -17,72 +16,96 @@ from prodgate.model import (
     State,
     dotted,
 )
-from prodgate.secrets import MASK, is_hidden, mask_text
+from prodgate.secrets import MASK, is_hidden, label_beside, mask_key, mask_text
 
 
-class _Masker:
-    def __init__(self, project: OpenProject, profile: Profile) -> None:
-        self.field_of = Sensitivities(project, [profile])
+def show_profile(project: str, of_key: SensitivityOfKey, profile: Profile) -> Resolved:
+    """`project` is the project's folder, as reports give it."""
+    masker = _ProfileMasker(of_key, profile)
+    return Resolved(
+        project=project,
+        tool=profile.tool,
+        profile=mask_text(profile.name),
+        production=profile.production,
+        loaded=profile.loaded,
+        values=masker.masked(profile.values, ()),
+        entries=[masker.entry(path) for path in masker.leaves],
+        variables=_variable_states(profile),
+    )
 
-    def plain(self, node: Node, path: KeyPath) -> Any:
+
+def diff_profiles(
+    project: str, of_key: SensitivityOfKey, before: Profile, after: Profile
+) -> Comparison:
+    """Values are compared before they are masked, so a secret that differs is listed too."""
+    old = _ProfileMasker(of_key, before)
+    new = _ProfileMasker(of_key, after)
+    differences = []
+    for path in sorted(old.leaves.keys() | new.leaves.keys(), key=dotted):
+        if path not in old.leaves:
+            differences.append(Difference(mask_key(path), None, new.entry(path)))
+        elif path not in new.leaves:
+            differences.append(Difference(mask_key(path), old.entry(path), None))
+        elif old.leaves[path].to_python() != new.leaves[path].to_python():
+            differences.append(Difference(mask_key(path), old.entry(path), new.entry(path)))
+    return Comparison(
+        show_profile(project, of_key, before), show_profile(project, of_key, after), differences
+    )
+
+
+def _variable_states(profile: Profile) -> dict[str, str]:
+    """Of several needs of one variable, the one that is missing counts."""
+    states: dict[str, str] = {}
+    for need in profile.facts(Need):
+        for name in map(mask_text, need.variables):
+            if states.get(name) != State.MISSING:
+                states[name] = need.state.value
+    return dict(sorted(states.items()))
+
+
+class _ProfileMasker:
+    """Turns the values of one profile into masked, plain data."""
+
+    def __init__(self, of_key: SensitivityOfKey, profile: Profile) -> None:
+        self._lookup = SensitivityLookup(of_key, [profile])
+        self._values = profile.values
+        self.leaves = {path: node for path, node in profile.values.leaves() if path}
+
+    def entry(self, path: KeyPath) -> Entry:
+        node = self.leaves[path]
+        label = label_beside(self._values.at(*map(str, path[:-1])), path[-1])
+        overrode = []
+        weaker = node.overrode
+        while weaker:
+            overrode.append((self.masked(weaker, path, label), weaker.origin.describe()))
+            weaker = weaker.overrode
+        value = self.masked(node, path, label)
+        return Entry(mask_key(path), value, node.origin.describe(), tuple(overrode))
+
+    def masked(self, node: Node, path: KeyPath, label: str = "") -> Any:
         if isinstance(node.value, dict):
-            return {
-                mask_text(key): self.plain(child, (*path, key)) for key, child in node.value.items()
-            }
+            table = {}
+            for key, child in node.value.items():
+                table[mask_key((key,))] = self.masked(child, (*path, key), label_beside(node, key))
+            return table
         if isinstance(node.value, list):
-            return [self.plain(item, path) for item in node.value]
+            items = []
+            for index, item in enumerate(node.value):
+                items.append(self.masked(item, path, label_beside(node, index)))
+            return items
         if node.unseen:
             return node.value.value
         is_default = node.origin.source is None and node.origin.variable is None
-        if not is_default and is_hidden(node, self.field_of(node), path):
+        if not is_default and is_hidden(node, self._lookup.of(node), path, label):
             return MASK
-        return (
-            str(node.value)
-            if isinstance(node.value, float) and not math.isfinite(node.value)
-            else node.value
-        )
-
-    def entry(self, path: KeyPath, node: Node) -> Entry:
-        weaker, overrode = node.overrode, []
-        while weaker:
-            overrode.append((self.plain(weaker, path), weaker.origin.describe()))
-            weaker = weaker.overrode
-        return Entry(
-            mask_text(dotted(path)), self.plain(node, path), node.origin.describe(), tuple(overrode)
-        )
+        if isinstance(node.value, float) and not math.isfinite(node.value):
+            return str(node.value)
+        return node.value
 
 
-def resolved(project: OpenProject, profile: Profile) -> Resolved:
-    masker = _Masker(project, profile)
-    entries = [masker.entry(path, node) for path, node in profile.values.leaves() if path]
-    variables: dict[str, str] = {}
-    # Of several needs of one variable, the one that is missing counts.
-    for need in sorted(profile.facts(Need), key=lambda need: need.state is State.MISSING):
-        variables |= {mask_text(name): need.state.value for name in need.variables}
-    identity = (
-        project.shown_root,
-        profile.tool,
-        mask_text(profile.name),
-        profile.production,
-        profile.loaded,
-    )
-    return Resolved(
-        *identity, masker.plain(profile.values, ()), entries, dict(sorted(variables.items()))
-    )
+def resolved(project: Any, profile: Profile) -> Resolved:  # TEMPORARY
+    return show_profile(project.shown_root, project.tool.sensitivity, profile)
 
 
-def compared(project: OpenProject, before: Profile, after: Profile) -> Comparison:
-    """Secrets are compared as they are, so that one that differs is listed although both sides are masked."""
-    sides = [
-        (dict(profile.values.leaves()), _Masker(project, profile)) for profile in (before, after)
-    ]
-    differences = []
-    for path in sorted(filter(None, sides[0][0].keys() | sides[1][0].keys()), key=dotted):
-        one, other = (leaves.get(path) for leaves, _ in sides)
-        if one is None or other is None or one.to_python() != other.to_python():
-            entries = [
-                masker.entry(path, leaves[path]) if path in leaves else None
-                for leaves, masker in sides
-            ]
-            differences.append(Difference(mask_text(dotted(path)), *entries))
-    return Comparison(resolved(project, before), resolved(project, after), differences)
+def compared(project: Any, before: Profile, after: Profile) -> Comparison:  # TEMPORARY
+    return diff_profiles(project.shown_root, project.tool.sensitivity, before, after)

@@ -1,18 +1,31 @@
 """What is a secret, and how to keep it out of every output."""
 
 from prodgate.secrets.detector import find_secret, may_hold_secret, secrets_in
+from prodgate.secrets.free_text import MASK, mask_free_text, mask_spans, unsafe_spans
 from prodgate.secrets.keys import names_a_secret
-from prodgate.secrets.masking import MASK, is_hidden, mask_text
-from prodgate.secrets.stand_ins import has_placeholder, unexpanded_reference
+from prodgate.secrets.labels import label_beside
+from prodgate.secrets.markers import allows_next_line, is_allowed_by_marker
+from prodgate.secrets.masking import hidden_spans, is_hidden, mask_key, mask_text
+from prodgate.secrets.placeholders import has_placeholder, unexpanded_reference
+from prodgate.secrets.structures import rest_of_password
 
 __all__ = [
     "MASK",
+    "allows_next_line",
     "find_secret",
     "has_placeholder",
+    "hidden_spans",
+    "is_allowed_by_marker",
     "is_hidden",
+    "label_beside",
+    "mask_free_text",
+    "mask_key",
+    "mask_spans",
     "mask_text",
     "may_hold_secret",
     "names_a_secret",
+    "rest_of_password",
     "secrets_in",
     "unexpanded_reference",
+    "unsafe_spans",
 ]

@@ -1,4 +1,4 @@
-"""Judges one value by its key, by what the tool knows of the field, and by its own structure."""
+"""Tells whether a value is a secret, by its key, its field's type and its own structure."""
 
 import re
 from collections.abc import Hashable, Iterator
@@ -6,24 +6,40 @@ from functools import lru_cache
 
 from prodgate.model import ExposedFile, KeyPath, Origin, Sensitivity, words
 from prodgate.secrets import structures
-from prodgate.secrets.keys import Strength, is_harmless, last_word, strength
+from prodgate.secrets.keys import (
+    KeyStrength,
+    is_harmless,
+    last_key,
+    last_word,
+    resembles_secret,
+    strength,
+)
 from prodgate.secrets.randomness import looks_random
-from prodgate.secrets.stand_ins import stands_in, without_references
+from prodgate.secrets.placeholders import is_not_the_value, without_references
+from prodgate.secrets.shapes import looks_chosen
 from prodgate.secrets.tokens import find_token
 
-_SHORTEST, _SHORTEST_PASSCODE, _SHORTEST_TOKEN, _LONGEST_TYPED = 4, 5, 8, 200
+_SHORTEST = 4
+_SHORTEST_PASSCODE = 5
+_SHORTEST_TOKEN = 8
+_LONGEST_TYPED = 200
+_SURE_MISSPELLING = 0.85
 _STRUCTURED = re.compile(r"[=:@ ]")
 _NEAR_A_LITERAL = re.compile(
-    r"(?:passw|passp|passc|_pass|pass\W{0,2} ?[=:]|pw|secret|token|auth(?!ors?\b)|login|cred|identified by"
+    r"(?:pas+w|passp|passc|_pass|pass\W{0,2} ?[=:]|pw|secret|token"
+    r"|auth(?!ors?\b)|login|cred|identified by"
     r"|(?:api|access|private|account|signing|encryption|master|client|app|license)[_-]?key)"
     r"""[^"']{0,120}(?:["']|\d{5})|://[^\s/]{1,300}@"""
 )
 _LONG_RUN = re.compile(r"[A-Za-z0-9]{16,}")
 _UUID = r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _NOT_A_VALUE = (
-    r"(?i)true|false|yes|no|on|off|none|null|nil|n/?a|empty|required|optional|enabled?|disabled?|auto|default"
-    r"|prompt|ask|anon|anonymous|env|environment|keyring|vault|iam|oauth2?|basic|bearer|hash|hashed|mask|drop|redact"
-    r"|encrypt|encrypted|sha-?\d+|md5|bcrypt|text|string|str|int|bool|(?:n?var)?char(?:\(\d+\))?|sensitive|pii"
+    r"(?i)true|false|yes|no|on|off|none|null|nil|n/?a|empty|required|optional"
+    r"|enabled?|disabled?|auto|default"
+    r"|prompt|ask|anon|anonymous|env|environment|keyring|vault|iam|oauth2?"
+    r"|basic|bearer|hash|hashed|mask|drop|redact"
+    r"|encrypt|encrypted|sha-?\d+|md5|bcrypt"
+    r"|text|string|str|int|bool|(?:n?var)?char(?:\(\d+\))?|sensitive|pii"
     r"|header|query|cookie|\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?|0x[0-9a-f]{40}"
     r"|user|pass|pwd|pw|\d+ ?(?:ms|[smhd]|days?)|[\^~=<>!]*\d+(?:\.[\d*]+)+|[\W_]*"
 )
@@ -49,90 +65,112 @@ def find_secret(
     path: KeyPath, value: Hashable, field: Sensitivity = Sensitivity.UNKNOWN
 ) -> str | None:
     """What kind of secret the value is or holds, in words for a message; None if it is none."""
-    level = Strength.NONE if field is Sensitivity.NAME else strength(path)
-    if field is Sensitivity.SECRET and not is_harmless(path):
-        level = max(level, Strength.TOKEN)
+    level = _strength_of_field(path, field)
     if not isinstance(value, str):
-        is_passcode = (
-            type(value) is int
-            and level is Strength.PASSWORD
-            and len(str(value)) >= _SHORTEST_PASSCODE
-        )
-        return "a password" if is_passcode else None
+        is_passcode = type(value) is int and len(str(value)) >= _SHORTEST_PASSCODE
+        if is_passcode and level is KeyStrength.PASSWORD:
+            return "a password"
+        return None
     text = value.strip()
     if "{" in text:
-        if any(_is_secret(strength((part.key,)), part.text) for part in structures.defaults(text)):
-            return "a secret, as a variable's default"
+        for default in structures.defaults(text):
+            if _is_secret(strength((default.key,)), default.text):
+                return "a secret, as a variable's default"
         text = without_references(structures.with_defaults(text))
-    if kind := find_token(text) or _embedded(path, text):
+    if kind := find_token(text) or _find_in_parts(path, text):
         return kind
-    return _by_key(last_word(path), level, text) if level else None
+    if level:
+        return _find_by_key(last_word(path), level, text)
+    if field is not Sensitivity.NAME and _is_password_after_slip(path, text):
+        return "a password"
+    return None
 
 
-def _by_key(word: str, level: Strength, text: str) -> str | None:
+def _strength_of_field(path: KeyPath, field: Sensitivity) -> KeyStrength:
+    if field is Sensitivity.NAME:
+        return KeyStrength.NONE
+    if field is Sensitivity.SECRET and not is_harmless(path):
+        return max(strength(path), KeyStrength.TOKEN)
+    return strength(path)
+
+
+def _find_by_key(word: str, level: KeyStrength, text: str) -> str | None:
     if _is_secret(level, text) or (word == "cookie" and looks_random(text)):
-        return "a password" if word.startswith(("pass", "pw")) else "a secret"
-    login = (
-        re.fullmatch(_LOGIN, text) if word in ("auth", "userinfo", "info", "credentials") else None
-    )
-    is_login = (
-        login
-        and not text.startswith("md:")
-        and not stands_in(text)
-        and _is_secret(Strength.PASSWORD, login[1])
-    )
-    return "a password" if is_login else None
+        if word.startswith(("pass", "pw")):
+            return "a password"
+        return "a secret"
+    if word not in ("auth", "userinfo", "info", "credentials"):
+        return None
+    login = re.fullmatch(_LOGIN, text)
+    if login is None or text.startswith("md:") or is_not_the_value(text):
+        return None
+    if _is_secret(KeyStrength.PASSWORD, login[1]):
+        return "a password"
+    return None
+
+
+def _is_password_after_slip(path: KeyPath, text: str) -> bool:
+    """Whether an evident password stands under a misspelt key, or after a key without a colon."""
+    name, _, word = text.rpartition(" ")
+    if len(word) < _SHORTEST_TOKEN or " " in name or word.islower() or "/" in word:
+        return False
+    if name:
+        is_named = strength((name,)) is KeyStrength.PASSWORD and name.isidentifier()
+    else:
+        is_named = looks_chosen(word) and resembles_secret(last_key(path), _SURE_MISSPELLING)
+    return is_named and looks_chosen(word) and _is_secret(KeyStrength.PASSWORD, word)
 
 
 def secrets_in(file: ExposedFile) -> Iterator[tuple[Origin, str]]:
-    """The place and the kind of each secret in a file. In a template, only a recognisable token is one."""
-    seen = set()
-    candidates = [*file.values, *((comment, None) for comment in file.comments)]
-    for node, field in candidates:
+    """The origin and the kind of each secret in a file."""
+    found: dict[int, tuple[Origin, str]] = {}
+    for node, field in [*file.values, *((comment, None) for comment in file.comments)]:
         if file.template:
             kind = find_token(node.text)
+        elif field is None:
+            kind = _find_in_prose(node.origin.key, node.text)
         else:
-            key = node.origin.key
-            kind = find_secret(key, node.value, field) if field else _find_in_prose(key, node.text)
-        if kind and node.origin.start not in seen:
-            seen.add(node.origin.start)
-            yield node.origin, kind
+            kind = find_secret(node.origin.key, node.value, field)
+        if kind:
+            found.setdefault(node.origin.start, (node.origin, kind))
+    return iter(found.values())
 
 
 def _find_in_prose(path: KeyPath, text: str) -> str | None:
     """Comments are full of made-up passwords, so only a generated one counts there."""
     if not looks_random(text):
         return find_token(text)
-    return find_secret(path, text if path else " ".join(filter(looks_random, text.split())))
+    if not path:
+        text = " ".join(filter(looks_random, text.split()))
+    return find_secret(path, text)
 
 
 def may_hold_secret(code: str) -> bool:
     """A quick look at a script, to spare the parsing of most."""
-    return bool(_NEAR_A_LITERAL.search(code.lower())) or any(
-        map(looks_random, _LONG_RUN.findall(code))
-    )
+    if _NEAR_A_LITERAL.search(code.lower()):
+        return True
+    return any(map(looks_random, _LONG_RUN.findall(code)))
 
 
-def _embedded(path: KeyPath, text: str) -> str | None:
-    if len(text) < 8 or not _STRUCTURED.search(text):
+def _find_in_parts(path: KeyPath, text: str) -> str | None:
+    if len(text) < _SHORTEST_TOKEN or not _STRUCTURED.search(text):
         return None
     for part in structures.parts(text):
         level = strength((part.key,))
-        if level and _is_secret(level, part.text) and not (part.loose and _is_prose(part, text)):
-            return (
-                "a password"
-                if level is Strength.PASSWORD and "key" not in part.key.lower()
-                else "a credential"
-            )
+        if not _is_secret(level, part.text) or (part.may_be_prose and _is_prose(part, text)):
+            continue
+        if level is KeyStrength.PASSWORD and "key" not in part.key.lower():
+            return "a password"
+        return "a credential"
     if "http" in text:
-        is_hook = bool({"webhook", "hook"} & set(words(str(path[-1])))) if path else False
-        if looks_random(structures.hook_path(text, is_hook)):
+        is_named_webhook = not {"webhook", "hook"}.isdisjoint(words(last_key(path)))
+        if looks_random(structures.webhook_path(text, is_named_webhook=is_named_webhook)):
             return "a webhook's secret address"
     return None
 
 
-def _is_prose(part: structures.Part, text: str) -> bool:
-    """After `password: ` or `password = `, a plain word or an expression is talk about a password."""
+def _is_prose(part: structures.NamedPart, text: str) -> bool:
+    """After `password: `, a plain word or an expression is talk about a password."""
     value = part.text
     if looks_random(value):
         return False
@@ -142,31 +180,29 @@ def _is_prose(part: structures.Part, text: str) -> bool:
     return is_plain and not is_embedded_yaml
 
 
-def _is_secret(level: Strength, text: str) -> bool:
+def _is_secret(level: KeyStrength, text: str) -> bool:
     if not level or _is_never_secret(text):
         return False
-    if level is Strength.HINT:
+    if level is KeyStrength.HINT:
         return _is_unmistakable(text)
     if looks_random(text) or re.fullmatch(_UUID, text):
         return True
     if len(text) > _LONGEST_TYPED or re.fullmatch(_VARIABLE_NAME, text):
         return False
     is_name = re.fullmatch(_NAME, text)
-    if level is Strength.TOKEN:
-        return (
-            not is_name and len(text) >= _SHORTEST_TOKEN and not text.isdigit() and " " not in text
-        )
+    if level is KeyStrength.TOKEN:
+        return len(text) >= _SHORTEST_TOKEN and not (is_name or text.isdigit() or " " in text)
     return not (is_name and _talks_of_a_secret(text))
 
 
 def _is_never_secret(text: str) -> bool:
-    if len(text) < _SHORTEST or text.startswith(_PUBLIC_OR_NESTED) or stands_in(text):
+    if len(text) < _SHORTEST or text.startswith(_PUBLIC_OR_NESTED) or is_not_the_value(text):
         return True
     return bool(re.fullmatch(_NOT_A_VALUE, text[:100]) or re.search(_PATTERN, text))
 
 
 def _is_unmistakable(text: str) -> bool:
-    """Under a vague key, only generated text counts, and only if it is no id, file name or digest."""
+    """Under a vague key only generated text counts, unless it is an id, a file or a digest."""
     if looks_random(text):
         return not (re.fullmatch(_UUID, text) or re.search(_FILE_QUERY_OR_DIGEST, text))
     return bool(re.fullmatch(_MIXED_CASE_TOKEN, text[:_LONGEST_TYPED]))
@@ -176,8 +212,9 @@ def _talks_of_a_secret(text: str) -> bool:
     """`db_password` and `see the runbook` talk about a secret; `correct horse battery` is one."""
     found = words(text)
     is_column = "_" in text and found[-1] in _COLUMN_ENDINGS
-    return (
-        is_column
-        or found[-1] in _OWN_WORDS
-        or (" " in text and not (_PROSE | _OWN_WORDS).isdisjoint(found))
-    )
+    if is_column or found[-1] in _OWN_WORDS:
+        return True
+    # A field's name, such as `aws_secret_access_key_b64` or `privateKeyPath`.
+    if len(found) > 1 and found[-1].isalpha() and not _OWN_WORDS.isdisjoint(found):
+        return "_" in text or " " in text or is_harmless((text,))
+    return " " in text and not (_PROSE | _OWN_WORDS).isdisjoint(found)

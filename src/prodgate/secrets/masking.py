@@ -1,106 +1,178 @@
-"""Decides what may be printed. Where the detector errs toward silence, this errs toward hiding."""
+"""Decides what may be printed: a value is hidden unless its key or its shape is harmless."""
 
 import re
 from functools import lru_cache
 
-from prodgate.model import KeyPath, Node, Sensitivity
-from prodgate.secrets import structures
+from prodgate.model import KeyPath, Node, Sensitivity, dotted
 from prodgate.secrets.detector import find_secret
-from prodgate.secrets.keys import Strength, is_harmless, last_word, names_a_secret, strength
+from prodgate.secrets.free_text import MASK, Span, mask_free_text, may_label_secret, unsafe_spans
+from prodgate.secrets.keys import (
+    KeyStrength,
+    is_command,
+    is_harmless,
+    last_key,
+    last_word,
+    names_a_secret,
+    resembles_secret,
+    strength,
+)
+from prodgate.secrets.placeholders import is_placeholder
 from prodgate.secrets.randomness import looks_random, may_be_random
-from prodgate.secrets.stand_ins import is_placeholder
+from prodgate.secrets.references import is_only_references
+from prodgate.secrets.shapes import looks_chosen
 from prodgate.secrets.tokens import find_token
 
-MASK = "********"
-
-_LONGEST_COUNT, _LONGEST_PASSWORD = 6, 100
-# Lower case and a digit, with a capital or a symbol: what password rules make people type.
-_CHOSEN_PASSWORD = r"(?=.*[a-z])(?=.*\d)(?=.*[A-Z!@#$%^&*])[^\s/:]{8,}"
+_LONGEST_COUNT = 6
+_LONGEST_SHOWN = 4000
 _DATABASE_FILE = r"[\w./\\${} :-]{1,300}\.(?:duckdb|db|sqlite3?)|:memory:|:pipeline:"
-_BARE_REFERENCE = r"\$\{[A-Z][A-Z0-9_]*\}|\{env\.\w+\}"
-_SQL_LOGIN = (
-    r"(?i)\bidentified by |crypt\w{0,9}\(|\b(?:user|role|login) \S{1,80} (?:with )?password "
-)
-_WORD = re.compile(r"[\w+/=%~-]{10,}")
+_COLUMN_OR_FILE = r"id|[a-z]+(?:_[a-z]+)+|[\w./~-]+\.(?:json|pem|p8|ya?ml|toml)"
+_PHRASE = r"[^\W\d]+(?: [^\W_]+){2,}"
+_WORD_AND_NUMBER = r"[^\W\d_]{4,}\d{2,}"
+_LONG_WORD = re.compile(r"[\w+/=%~-]{10,}")
 _USER_INFO = re.compile(r"(?<=://)[^\s`]{1,300}@")
 _GLUED_PAIR = re.compile(r"(?<![\w.-])([\w.-]{1,80}[=:])([^\s`]+)")
+_NAME_WITH_SPACE = r"(?<=[`.])([\w-]{1,80}) ([^`]{1,300})(?=`(?!\w))"
+_WORD_WITH_SYMBOL = r"(?<![\w!#$%^&*])\w{1,100}[!#%^&*][\w!#$%^&*]{0,100}"
 
 
-def is_hidden(node: Node, field: Sensitivity, path: KeyPath = ()) -> bool:
-    """Whether a scalar must be masked. `path` is where it ended up, if that is not where it was written."""
-    value, origin = node.value, node.origin
+def is_hidden(node: Node, field: Sensitivity, path: KeyPath = (), label: str = "") -> bool:
+    """Whether any part of a scalar must be masked.
+
+    `path` is where the value ended up, if that is not where it was written. `label` is the name
+    that a neighbouring value gives it.
+    """
+    return bool(hidden_spans(node, field, str(node.value), path, label))
+
+
+def hidden_spans(
+    node: Node, field: Sensitivity, written: str, path: KeyPath = (), label: str = ""
+) -> list[Span]:
+    """The parts to mask of `written`, which is a scalar's text or a stretch of it."""
+    value = node.value
     if value is None or isinstance(value, bool) or value == "" or node.unseen:
+        return []
+    text = str(value)
+    path = path or node.origin.key
+    whole = [(0, len(written))]
+    if len(written) > _LONGEST_SHOWN:
+        return whole
+    if _is_reference_or_placeholder(text):
+        return []
+    if field is not Sensitivity.NAME and _is_hidden_by_key(node, field, path, label):
+        return whole
+    if not isinstance(value, str):
+        return []
+    is_known = field in (Sensitivity.NAME, Sensitivity.PLAIN) or is_harmless(path)
+    spans = unsafe_spans(written, expected=is_known and not is_command(path))
+    # Of a command or a template, the harmless words are worth showing.
+    if spans and (" " in text or "\n" in text or is_command(path)):
+        return spans
+    if spans or find_token(text) or find_secret(node.origin.key, value, field):
+        return whole
+    return []
+
+
+def _is_reference_or_placeholder(text: str) -> bool:
+    if may_be_random(text):
         return False
-    text, path = str(value), path or origin.key
-    if may_be_random(text) or _holds_credentials(text):
+    if text[0] in "<[." and is_placeholder(text) and not looks_chosen(text):
         return True
-    if field is Sensitivity.NAME or _plainly_stands_in(text):
-        return find_token(text) is not None
+    return is_only_references(text)
+
+
+def _is_hidden_by_key(node: Node, field: Sensitivity, path: KeyPath, label: str) -> bool:
+    """Whether the name of a value, or the place where it is kept, speaks for a secret."""
+    origin = node.origin
+    text = str(node.value)
     level = max(strength(origin.key), strength(path), strength((origin.variable or "",)))
-    if level >= Strength.TOKEN:
-        return not _is_count(value, origin.key)
-    if re.fullmatch(_DATABASE_FILE, text):
-        return False
-    if find_secret(origin.key, value, field):
+    if level >= KeyStrength.TOKEN:
+        return not _is_count(node.value, origin.key)
+    if label and may_label_secret(label) and not text.startswith("--"):
         return True
-    return not is_harmless(path) and _is_doubtful(node, field, level)
+    if re.fullmatch(_DATABASE_FILE, text) or is_harmless(path) or is_harmless((label,)):
+        return False
+    if resembles_secret(last_key(path)) or field is Sensitivity.SECRET:
+        return True
+    if level is KeyStrength.HINT and len(text) >= _LONGEST_COUNT:
+        return _is_confidential(node) or not re.fullmatch(_COLUMN_OR_FILE, text)
+    return _is_hidden_under_unknown_key(node, field, path)
 
 
-def _is_doubtful(node: Node, field: Sensitivity, level: Strength) -> bool:
-    """A value that does not look like a secret may still be one, by where it is kept."""
-    origin, text = node.origin, str(node.value)
-    confidential = field is Sensitivity.SECRET or bool(
-        origin.variable or (origin.source and origin.source.confidential)
-    )
+def _is_hidden_under_unknown_key(node: Node, field: Sensitivity, path: KeyPath) -> bool:
+    text = str(node.value)
     if field is Sensitivity.PLAIN:
-        return (
-            confidential
-            and len(text) < _LONGEST_PASSWORD
-            and bool(re.fullmatch(_CHOSEN_PASSWORD, text))
-        )
+        return bool(re.fullmatch(_WORD_AND_NUMBER, text))
     if not isinstance(node.value, str):
-        return field is Sensitivity.SECRET or (confidential and len(text) > _LONGEST_COUNT)
-    return confidential or (level is Strength.HINT and not re.fullmatch(r"[a-z_]+", text))
+        return _is_confidential(node) and len(text) > _LONGEST_COUNT
+    if _is_confidential(node):
+        return True
+    return bool(path and not is_command(path) and re.fullmatch(_PHRASE, text))
 
 
-def _plainly_stands_in(text: str) -> bool:
-    return bool(re.fullmatch(_BARE_REFERENCE, text)) or (text[0] in "<[." and is_placeholder(text))
+def _is_confidential(node: Node) -> bool:
+    """Whether a value comes from a variable or a secrets file."""
+    source = node.origin.source
+    return bool(node.origin.variable or (source and source.confidential))
 
 
 def _is_count(value: object, key: KeyPath) -> bool:
     """As in `max_tokens = 4096`."""
-    return (
-        type(value) is int
-        and len(str(value)) <= _LONGEST_COUNT
-        and last_word(key) in ("tokens", "keys", "secrets")
-    )
+    is_small_number = type(value) is int and len(str(value)) <= _LONGEST_COUNT
+    return is_small_number and last_word(key) in ("tokens", "keys", "secrets")
 
 
-def _holds_credentials(text: str) -> bool:
-    if not re.search(r"[=:@ ]", text):
-        return False
-    if re.search(r":[^\s]{0,300}@", text.replace("://", "", 1)) or (
-        " " in text and re.search(_SQL_LOGIN, text)
-    ):
-        return True
-    found = [*structures.parts(text), *structures.defaults(text)]
-    return any(names_a_secret((part.key,)) for part in found)
+def mask_key(path: KeyPath) -> str:
+    """A dotted key. After a slip, such as a missing colon, a key can hold a password."""
+    parts = []
+    for part in map(str, path):
+        if " " in part and not part.startswith("<"):
+            parts.append(mask_free_text(part))
+        else:
+            parts.append(part)
+    return mask_text(dotted(tuple(parts)))
 
 
 @lru_cache(maxsize=256)
 def mask_text(text: str) -> str:
-    """Hide whatever looks generated, or is a URL's login, in text that is otherwise ours or a name."""
+    """Masks a name, or a message of ours that quotes names, in case one of them is a secret."""
     if "@" in text:
-        text = _USER_INFO.sub(lambda match: match[0] if match[0].isupper() else f"{MASK}@", text)
+        text = _USER_INFO.sub(_mask_login, text)
     if "=" in text or ":" in text:
         text = _GLUED_PAIR.sub(_mask_pair, text)
+    if "`" in text:
+        text = re.sub(_NAME_WITH_SPACE, _mask_after_name, text)
+    if not set("!#%^&*").isdisjoint(text):
+        text = re.sub(_WORD_WITH_SYMBOL, _mask_chosen, text)
     if looks_random(text) or "AKIA" in text or "ASIA" in text:
-        text = _WORD.sub(
-            lambda word: MASK if looks_random(word[0]) or find_token(word[0]) else word[0], text
-        )
+        text = _LONG_WORD.sub(_mask_generated, text)
     return text
 
 
-def _mask_pair(match: re.Match[str]) -> str:
-    is_secret = names_a_secret((match[1],)) and not match[2].startswith(("'", '"', "$", "*", "<"))
-    return match[1] + MASK if is_secret else match[0]
+def _mask_login(login: re.Match[str]) -> str:
+    if login[0].isupper():  # our own example, `USER:PASSWORD@`
+        return login[0]
+    return f"{MASK}@"
+
+
+def _mask_pair(pair: re.Match[str]) -> str:
+    if names_a_secret((pair[1],)) and not pair[2].startswith(("'", '"', "$", "*", "<")):
+        return pair[1] + MASK
+    return pair[0]
+
+
+def _mask_after_name(pair: re.Match[str]) -> str:
+    if strength((pair[1],)) is KeyStrength.PASSWORD and not pair[2].startswith("="):
+        return f"{pair[1]} {MASK}"
+    return pair[0]
+
+
+def _mask_chosen(word: re.Match[str]) -> str:
+    if looks_chosen(word[0]):
+        return MASK
+    return word[0]
+
+
+def _mask_generated(word: re.Match[str]) -> str:
+    if looks_random(word[0]) or find_token(word[0]):
+        return MASK
+    return word[0]

@@ -16,8 +16,10 @@ def looks_random(text: str) -> bool:
 
 def may_be_random(text: str) -> bool:
     """Sure enough to hide: generated text is now and then half pronounceable."""
-    runs = (run[:200] for run in _RUN.findall(text))
-    return any(_is_random(run) or (len(run) >= 14 and _is_jumbled(run)) for run in runs)
+    for run in _RUN.findall(text):
+        if _is_random(run[:200]) or (len(run) >= 14 and _is_jumbled(run[:200])):
+            return True
+    return False
 
 
 def _is_random(run: str) -> bool:
@@ -29,9 +31,9 @@ def _is_random(run: str) -> bool:
     if pieces[-1].isdigit():
         pieces.pop()
     odd = list(filter(_is_odd, pieces))
-    return len(odd) >= 3 and (
-        len(odd) >= 0.6 * len(pieces) or sum(map(len, odd)) >= 0.45 * len(run)
-    )
+    if len(odd) < 3:
+        return False
+    return len(odd) >= 0.6 * len(pieces) or sum(map(len, odd)) >= 0.45 * len(run)
 
 
 def _is_jumbled(run: str) -> bool:

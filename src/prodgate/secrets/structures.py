@@ -1,6 +1,6 @@
-"""Finds the named parts of a value: a URL's password, the pairs of a DSN, a header, a command's options.
+"""Finds the named parts of a value: a URL's password, a DSN's pairs, a command's options.
 
-Patterns are text, compiled on first use. Every repetition is bounded, so matching takes linear time.
+Patterns are text, compiled on first use. Every repetition is bounded, so matching is linear.
 """
 
 import re
@@ -9,16 +9,19 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 
-class Part(NamedTuple):
-    """A value inside a value. A `loose` one follows a colon or a space, so it may be prose or code."""
+class NamedPart(NamedTuple):
+    """A value inside a value."""
 
     key: str
     text: str
-    loose: bool = False
+    may_be_prose: bool = False  # it follows a colon or a space, as in a sentence or in code
 
 
 _QUOTED = r"""\\?"[^"\n]{0,500}"|'[^'\n]{0,500}'"""
-_USER_INFO = r"://([^\s:/?#]{0,200}?)(?::([^\s]{0,300}?))?@(?=([\w.\[\]:,${}%<>-]{0,200})(?:[/?;\s'\"]|#\w{0,80}$|$))"
+_USER_INFO = (
+    r"://([^\s:/?#]{0,200}?)(?::([^\s]{0,300}?))?@"
+    r"(?=([\w.\[\]:,${}%<>-]{0,200})(?:[/?;\s'\"]|#\w{0,80}$|$))"
+)
 # Each has one group: a password that no key names.
 _ADDRESS_LOGINS = (
     r"jdbc:oracle:\w{1,9}:[\w$]{1,60}/([^\s@]{1,200})@",
@@ -26,7 +29,8 @@ _ADDRESS_LOGINS = (
     r"^\w{1,60}/([^\s@/]{1,200})@[\w.-]{1,200}:\d{1,5}[/:]",  # Oracle's
 )
 _COMMAND_LOGINS = (
-    r"\bcurl [^\n]{0,300}?(?<= )(?:-u|--user|--proxy-user)[ =]?['\"]?[\w.@-]{0,80}:([^\s'\"]{1,200})",
+    r"\bcurl [^\n]{0,300}?(?<= )(?:-u|--user|--proxy-user)[ =]?"
+    r"['\"]?[\w.@-]{0,80}:([^\s'\"]{1,200})",
     r"\b(?:mysql\w{0,6}|mariadb) [^\n]{0,200}?(?<= )-p(\S{1,200})",
     r"\b(?:sshpass|docker login|mongo\w{0,7}|az login|cqlsh) [^\n]{0,200}?(?<= )-p ?(\S{1,200})",
     r"\bredis-cli [^\n]{0,200}?(?<= )-a (\S{1,200})",
@@ -39,25 +43,36 @@ _PAIR = (
     r"""(?<![\w.-])([\w.-]{1,80})(?:\\?["'])?(?:( ?=>? ?)|(: ?)| )"""
     rf"""(?=({_QUOTED}|(?<==)\{{[^{{}}\n]{{1,200}}\}}(?=;|$)|[^\s;&"']{{1,500}}))"""
 )
-_SCHEME = r"(?i)\b(?:bearer|basic|token|apikey|api-key|ssws|bot|oauth|splunk)[ \t]{1,3}([\w+/=.~:-]{8,500})"
+_SCHEME = (
+    r"(?i)\b(?:bearer|basic|token|apikey|api-key|ssws|bot|oauth|splunk)"
+    r"[ \t]{1,3}([\w+/=.~:-]{8,500})"
+)
 _HOOK = (
     r"https?://[^\s]{0,200}?"
-    r"(?:(?i:hook)|/services/T[A-Z0-9]|/bot\d|/trigger|/ping/|hc-ping|infura\.io|alchemy\.com)[^\s?]{0,400}"
+    r"(?:(?i:hook)|/services/T[A-Z0-9]|/bot\d|/trigger|/ping/|hc-ping|infura\.io|alchemy\.com)"
+    r"[^\s?]{0,400}"
 )
 # In `${file:/path:key}`, what follows the colon is an address, not a default.
-_STORES = r"(?:env|oc\.\w{1,9}|file|dir\w{0,6}|(?:key)?vault|s?sm|secrets?(?:manager)?|aws|gcp|azure|kms|self|var|ref)"
+_STORES = (
+    r"(?:env|oc\.\w{1,9}|file|dir\w{0,6}|(?:key)?vault|s?sm|secrets?(?:manager)?"
+    r"|aws|gcp|azure|kms|self|var|ref)"
+)
 _DEFAULTS = (
-    rf"\$\{{(?:(?:oc\.)?env:)?(?!{_STORES}:)([\w.]{{1,80}})(?::?[-=]|:(?![?+])|, ?)([^{{}}]{{1,300}})\}}",
-    r"""\{\{[^{}]{0,40}?\(\s?['"]([\w.]{1,80})['"], ?(?:default ?= ?)?['"]([^'"]{1,300})['"]\s?\)[^{}]{0,40}\}\}""",
-    r"""\$?\{\{ ?([^{}|]{1,100}?) ?(?:\| ?(?:default|d) ?\(?|\|\| ?| or )['"]([^'"]{1,300})['"][^{}]{0,40}\}\}""",
+    rf"\$\{{(?:(?:oc\.)?env:)?(?!{_STORES}:)([\w.]{{1,80}})"
+    r"(?::?[-=]|:(?![?+])|, ?)([^{}]{1,300})\}",
+    r"""\{\{[^{}]{0,40}?\(\s?['"]([\w.]{1,80})['"], ?(?:default ?= ?)?"""
+    r"""['"]([^'"]{1,300})['"]\s?\)[^{}]{0,40}\}\}""",
+    r"""\$?\{\{ ?([^{}|]{1,100}?) ?(?:\| ?(?:default|d) ?\(?|\|\| ?| or )"""
+    r"""['"]([^'"]{1,300})['"][^{}]{0,40}\}\}""",
 )
 _LOCAL_HOSTS = ("localhost", "127.0.0.1")
 
 
-def defaults(text: str) -> Iterator[Part]:
+def defaults(text: str) -> Iterator[NamedPart]:
     """The literal default inside each variable reference, under the variable's name."""
     if "{" in text:
-        yield from (Part(*_default(match)) for match in re.finditer("|".join(_DEFAULTS), text))
+        for match in re.finditer("|".join(_DEFAULTS), text):
+            yield NamedPart(*_default(match))
 
 
 def with_defaults(text: str) -> str:
@@ -70,46 +85,73 @@ def _default(match: re.Match[str]) -> tuple[str, str]:
     return name, literal
 
 
-def parts(text: str) -> Iterator[Part]:
+def parts(text: str) -> Iterator[NamedPart]:
     if "@" in text:
         yield from _user_info(text)
         yield from _logins(_ADDRESS_LOGINS, text)
     if " " in text:
-        yield from _logins(_COMMAND_LOGINS, text)
-        yield from (Part("auth", match[1]) for match in re.finditer(_SCHEME, text))
+        yield from command_logins(text)
+        for match in re.finditer(_SCHEME, text):
+            yield NamedPart("auth", match[1])
     if "=" in text or " " in text or re.search(r":(?!//)", text):
         yield from _pairs(text)
     if "%3D" in text or "%3d" in text:
         yield from _pairs(unquote(text))
 
 
-def _logins(patterns: tuple[str, ...], text: str) -> Iterator[Part]:
+def rest_of_password(url: str) -> str:
+    """What follows an unescaped `@` in a URL's password, with the `@` that ends the password.
+
+    Empty if there is none. An `@` in the value of a query's parameter is no such thing.
+    """
+    if url.count("@") < 2:
+        return ""
+    login = re.match(r"([\w+:.-]{1,60})://[^:/]*:(?!\d+/)[^@]*@([^?]*)(\?[^=]*)?", url)
+    if login is None:
+        return ""
+    rest = login[2] + (login[3] or "")
+    if re.search("http|git|ssh", login[1]):
+        # The path of such a URL may well hold an `@`, as in `project.git@v1`.
+        rest = rest.partition("/")[0]
+    return rest[: rest.rfind("@") + 1]
+
+
+def command_logins(text: str) -> Iterator[NamedPart]:
+    """The passwords that well-known commands take by position, or by a short option."""
+    return _logins(_COMMAND_LOGINS, text)
+
+
+def _logins(patterns: tuple[str, ...], text: str) -> Iterator[NamedPart]:
     for match in re.finditer("|".join(patterns), text):
-        yield Part("password", match[match.lastindex or 1].strip("'\""))
+        yield NamedPart("password", match[match.lastindex or 1].strip("'\""))
 
 
-def _user_info(text: str) -> Iterator[Part]:
+def _user_info(text: str) -> Iterator[NamedPart]:
     for match in re.finditer(_USER_INFO, text):
         user, password, host = match.groups()
         if not password or password in ("x-oauth-basic", "x", "X", "api_token"):
             if text.endswith(("http", "https"), 0, match.start()):
-                yield Part("auth", user)
-        elif not re.match(r"\d{1,5}[/?;]", password) and not (
-            password == user and host.startswith(_LOCAL_HOSTS)
-        ):
-            yield Part("password", unquote(password))
+                yield NamedPart("auth", user)
+            continue
+        is_port = re.match(r"\d{1,5}[/?;]", password)
+        is_local_default = password == user and host.startswith(_LOCAL_HOSTS)
+        if not (is_port or is_local_default):
+            yield NamedPart("password", unquote(password))
 
 
-def _pairs(text: str) -> Iterator[Part]:
+def _pairs(text: str) -> Iterator[NamedPart]:
     for match in re.finditer(_PAIR, text):
         key, equals, colon, value = match.groups()
-        in_quotes, is_option = value[0] in "\\\"'", key.startswith("--")
+        in_quotes = value[0] in "\\\"'"
         if not (equals or colon or _follows_a_space(key, value, in_quotes)):
             continue
         if key in ("code", "appid") and text.endswith(("?", "&"), 0, match.start()):
             key = "auth"
-        written = value.strip("\\\"'") if in_quotes else unquote(_unbraced(value).rstrip(",)"))
-        yield Part(key, written, loose=not (in_quotes or equals == "=" or is_option))
+        if in_quotes:
+            yield NamedPart(key, value.strip("\\\"'"))
+        else:
+            may_be_prose = equals != "=" and not key.startswith("--")
+            yield NamedPart(key, unquote(_unbraced(value).rstrip(",)")), may_be_prose)
 
 
 def _follows_a_space(key: str, value: str, in_quotes: bool) -> bool:
@@ -122,12 +164,17 @@ def _follows_a_space(key: str, value: str, in_quotes: bool) -> bool:
 def _unbraced(value: str) -> str:
     """ODBC quotes a value in braces; a name in braces is a template's."""
     quoted = re.fullmatch(r"\{([^{}]+)\}", value)
-    return (
-        quoted[1] if quoted and not re.fullmatch(r"[a-z_.]+|[A-Z_.]+|env\..*", quoted[1]) else value
-    )
+    if quoted and not re.fullmatch(r"[a-z_.]+|[A-Z_.]+|env\..*", quoted[1]):
+        return quoted[1]
+    return value
 
 
-def hook_path(text: str, is_hook: bool) -> str:
+def webhook_path(text: str, *, is_named_webhook: bool) -> str:
     """The path of a webhook's address, which is its credential."""
-    match = re.match(r"https?://[^\s?]{0,600}", text) if is_hook else re.search(_HOOK, text)
-    return match[0].split("/", 3)[-1] if match and match[0].count("/") > 2 else ""
+    if is_named_webhook:
+        address = re.match(r"https?://[^\s?]{0,600}", text)
+    else:
+        address = re.search(_HOOK, text)
+    if address is None or address[0].count("/") <= 2:
+        return ""
+    return address[0].split("/", 3)[-1]

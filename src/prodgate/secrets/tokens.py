@@ -13,17 +13,27 @@ _FORMATS = {
     "a Google credential": r"AIza[\w-]{30}|GOCSPX-[\w-]{18}|ya29\.[\w-]{20}|1//0[\w-]{30}",
     "a JSON Web Token": r"eyJ[\w-]{8,2000}\.eyJ[\w-]{4,8000}\.[\w-]{16}",
     # The first line of a PEM file, in base64.
-    "a private key": r"LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJVkFU|FQyBQUklWQVRF|FTkNSWVBURUQgUFJJVkFU)[\w+/]{80}",
+    "a private key": (
+        r"LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJVkFU|FQyBQUklWQVRF|FTkNSWVBURUQgUFJJVkFU)[\w+/]{80}"
+    ),
     "an API token": (
-        r"sk-[\w-]{18,60}|SG\.[\w-]{16,30}\.[\w-]{16}|dapi[A-Za-z0-9]{32}|pypi-[\w-]{30}|key-[A-Za-z0-9]{32}"
-        r"|(?:hf|npm|shp(?:at|ss|ca|pa)|ntn|secret|lin_api|do[opr]_v1|dbt[cu]|pn[ub]|glsa|gsk|r8|sbp|phx|sntry[su]"
-        r"|dckr_pat|pscale_(?:pw|tkn)|napi|AVNS|figd|pcsk|xkeysib)[_-][\w-]{18,40}|pat-(?:na|eu)\d-[\w-]{30}"
-        r"|pat[A-Za-z0-9]{14}\.[A-Za-z0-9]{30}|hv[sb]\.[\w-]{20}|dp\.(?:st|pt|sa)\.[\w.-]{30}|ATATT[\w-]{30}"
-        r"|(?:NRAK|PMAK|sq0atp|sq0csp)-[\w-]{20}|AGE-SECRET-KEY-1[A-Za-z0-9]{30}|(?:bot)?\d{8,10}:AA[\w-]{30}"
+        r"sk-[\w-]{18,60}|SG\.[\w-]{16,30}\.[\w-]{16}|dapi[A-Za-z0-9]{32}"
+        r"|pypi-[\w-]{30}|key-[A-Za-z0-9]{32}"
+        r"|(?:hf|npm|shp(?:at|ss|ca|pa)|ntn|secret|lin_api|do[opr]_v1|dbt[cu]"
+        r"|pn[ub]|glsa|gsk|r8|sbp|phx|sntry[su]"
+        r"|dckr_pat|pscale_(?:pw|tkn)|napi|AVNS|figd|pcsk|xkeysib)[_-][\w-]{18,40}"
+        r"|pat-(?:na|eu)\d-[\w-]{30}"
+        r"|pat[A-Za-z0-9]{14}\.[A-Za-z0-9]{30}|hv[sb]\.[\w-]{20}"
+        r"|dp\.(?:st|pt|sa)\.[\w.-]{30}|ATATT[\w-]{30}"
+        r"|(?:NRAK|PMAK|sq0atp|sq0csp)-[\w-]{20}|AGE-SECRET-KEY-1[A-Za-z0-9]{30}"
+        r"|(?:bot)?\d{8,10}:AA[\w-]{30}"
     ),
 }
 _TOKEN = r"(?<![A-Za-z0-9_-])(?:" + "|".join(f"({pattern})" for pattern in _FORMATS.values()) + ")"
-_PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----(?:\s|\\[nr]|[\w-]{1,20}: [\w,-]{1,80}){0,40}[A-Za-z0-9+/]{40}"
+_PRIVATE_KEY = (
+    r"-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----"
+    r"(?:\s|\\[nr]|[\w-]{1,20}: [\w,-]{1,80}){0,40}[A-Za-z0-9+/]{40}"
+)
 
 
 def find_token(text: str) -> str | None:

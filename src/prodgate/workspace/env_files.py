@@ -17,6 +17,15 @@ _COMPOSE_REFERENCE = re.compile(
     re.ASCII,
 )
 _BRACE = re.compile(r"\$\{|\}")
+# Text that something else fills in: `${{ ... }}`, `$(command ...)` and `{{ ... }}`.
+_TEMPLATE = re.compile(r"\$\{\{|\$\([\w./<-]+(?: [^)]{0,500})?\)|^\{\{.*\}\}$")
+_VARIABLE = re.compile(r"\$\{\w+(?:[-:?+][^}]{0,500})?\}|^\$\w+$")
+_WITHOUT_DEFAULT = re.compile(r"\$\{?(\w++)(?!:?[-+])")
+_STARTS_PIPELINE = re.compile(
+    r"(?m)^(?!.*\b(?:pip|pytest|unittest|install|sync)\b).*\b(?:python[\d.]*|run|\w+\.py)\b"
+)
+_ONLY_TESTS = re.compile(r"\s*(?:.* )?(?:pytest|unittest|tox|nox|ruff|mypy)\b.*\s*")
+_WRITES_VARIABLE = re.compile(r"""\b(?:echo|printf) (?:-\w+ )?["']?(\w+)(?:=|<<)""")
 
 
 class Dialect(Enum):
@@ -164,55 +173,117 @@ def _joined(parts: list[str | Unseen]) -> str | Unseen:
     return "".join(texts)
 
 
-# `${{ ... }}`, `${NAME:-default}`, `$(command ...)`, `$NAME` and `{{ ... }}`. A password may hold a stray `$(`.
-_TEMPLATED = re.compile(
-    r"\$\{\{|\$\{\w+(?:[-:?+][^}]{0,500})?\}|\$\([\w./<-]+(?: [^)]{0,500})?\)|^\$\w+$|^\{\{.*\}\}$"
-)
+def variables_in(
+    document: Document, declares: bool, shell: Mapping[str, Node] = NO_VARIABLES
+) -> dict[str, Node]:
+    """The variables of a dotenv, workflow or Compose file that the user names as an env file.
 
-
-def variables_in(document: Document, declares: bool) -> dict[str, Node]:
-    """A templated or empty value is a declaration. Where those do not count, a template is no variable at all."""
-    found = {}
-    for name, node in _entries(document.root or Node(None)).items():
-        text, origin = _text(node), node.origin._replace(key=(name,), variable=name)
-        if declares and not text:
-            found[name] = Node(Unseen.DECLARED, origin)
-        elif text is not None:
-            found[name] = Node(text, origin)
-    return found
-
-
-def _text(node: Node) -> str | None:
-    """What the variable will hold; None if something else fills it in."""
-    if node.value is None or isinstance(node.value, dict | list) or _TEMPLATED.search(node.text):
-        return None
-    return str(node.value).lower() if isinstance(node.value, bool) else str(node.value)
-
-
-def _entries(root: Node) -> dict[str, Node]:
+    References are filled from the `shell`. If the file `declares`, a value that cannot be known
+    is `Unseen.DECLARED`. Otherwise it is left out, and a reference's default applies.
+    """
+    root = document.root or Node(None)
     if all(node.origin.variable for node in root.table.values()):
-        return dict(root.table)
-    entries: dict[str, Node] = {}
-    for own in _by_job(root):
-        for name, node in own.items():
-            # Nothing says which job runs the pipeline, so where two differ the value is unknown.
-            differs = _text(entries.get(name, node)) != _text(node)
-            entries[name] = Node(None, node.origin) if differs else node
-    return _block(root.at("env")) | entries
+        entries = _dotenv_variables(root, shell, declares=declares)
+    else:
+        entries = _workflow_block(root.at("env"))
+        services = _service_variables(root, shell, declares=declares)
+        entries |= _agreed([*_job_variables(root), *services])
+    variables = {}
+    for name, node in entries.items():
+        if declares or not node.unseen:
+            variables[name] = Node(node.value, node.origin._replace(key=(name,), variable=name))
+    return variables
 
 
-def _by_job(root: Node) -> Iterator[dict[str, Node]]:
-    for job in root.at("jobs").table.values():
-        holders = [job, job.at("container"), *job.at("steps").items]
-        yield {name: node for holder in holders for name, node in _block(holder.at("env")).items()}
+def _dotenv_variables(root: Node, shell: Mapping[str, Node], *, declares: bool) -> dict[str, Node]:
+    """Nothing says which program loads the file, so only what is clearly a reference is one."""
+    variables: dict[str, Node] = {}
+    known = ChainMap(dict(shell), variables)
+    for name, node in root.table.items():
+        value: str | Unseen = node.text
+        if node.value is None or (declares and not node.text) or _TEMPLATE.search(node.text):
+            value = Unseen.DECLARED
+        elif _VARIABLE.search(node.text):
+            value = _filled(node.text, known, declares=declares)
+        variables[name] = Node(value, node.origin)
+    return variables
+
+
+def _filled(text: str, shell: Mapping[str, Node], *, declares: bool) -> str | Unseen:
+    all_are_set = all(name in shell for name in _WITHOUT_DEFAULT.findall(text.replace("$$", "")))
+    return expand_compose(text, shell, complete=all_are_set and not declares)
+
+
+def _service_variables(
+    root: Node, shell: Mapping[str, Node], *, declares: bool
+) -> Iterator[dict[str, Node]]:
     for service in root.at("services").table.values():
-        yield _block(service.at("environment"))
+        variables = {}
+        for name, node in _compose_entries(service.at("environment")).items():
+            value = _scalar_text(node)
+            if node.value is None and name in shell:
+                value = shell[name].value
+            elif isinstance(value, str):
+                value = _filled(value, shell, declares=declares)
+            variables[name] = Node(value, node.origin)
+        yield variables
 
 
-def _block(block: Node) -> dict[str, Node]:
-    """A map, or a compose file's list of `NAME=value` and `NAME`."""
-    listed = ((item.text.partition("="), item.origin) for item in block.items if item.text)
-    return {
-        **block.table,
-        **{name: Node(value if sign else None, origin) for (name, sign, value), origin in listed},
-    }
+def _compose_entries(environment: Node) -> dict[str, Node]:
+    """A map, or a list of `NAME=value` and `NAME`."""
+    entries = dict(environment.table)
+    for item in environment.items:
+        name, sign, value = item.text.partition("=")
+        if sign:
+            entries[name] = Node(value, item.origin)
+        elif name:
+            entries[name] = Node(None, item.origin)
+    return entries
+
+
+def _job_variables(root: Node) -> Iterator[dict[str, Node]]:
+    """The variables of each step that may start the pipeline, apart from the workflow's own."""
+    for job in root.at("jobs").table.values():
+        inherited = _workflow_block(job.at("env")) | _workflow_block(job.at("container", "env"))
+        starting: list[dict[str, Node]] = []
+        others: list[dict[str, Node]] = []
+        for step in job.at("steps").items:
+            command = step.at("run")
+            variables = inherited | _workflow_block(step.at("env"))
+            if _STARTS_PIPELINE.search(command.text):
+                starting.append(variables)
+            elif not _ONLY_TESTS.fullmatch(command.text):
+                others.append(variables)
+            if "GITHUB_ENV" in command.text:
+                for name in _WRITES_VARIABLE.findall(command.text):
+                    inherited[name] = Node(Unseen.DECLARED, command.origin)
+        yield from starting or others or [inherited]
+
+
+def _workflow_block(env: Node) -> dict[str, Node]:
+    variables = {}
+    for name, node in env.table.items():
+        value = _scalar_text(node)
+        if _VARIABLE.search(node.text):
+            value = Unseen.DECLARED
+        variables[name] = Node(value, node.origin)
+    return variables
+
+
+def _scalar_text(node: Node) -> str | Unseen:
+    """What a variable that is written in YAML will hold."""
+    if node.value is None or isinstance(node.value, dict | list) or _TEMPLATE.search(node.text):
+        return Unseen.DECLARED
+    if isinstance(node.value, bool):
+        return str(node.value).lower()
+    return str(node.value)
+
+
+def _agreed(candidates: list[dict[str, Node]]) -> dict[str, Node]:
+    """Nothing says which step or service is production, so a value that differs is unknown."""
+    agreed: dict[str, Node] = {}
+    for variables in candidates:
+        for name, node in variables.items():
+            if agreed.setdefault(name, node).value != node.value:
+                agreed[name] = Node(Unseen.DECLARED, node.origin)
+    return agreed
