@@ -62,7 +62,7 @@ def hidden_spans(
         return whole
     if not isinstance(value, str):
         return []
-    is_known = field in (Sensitivity.NAME, Sensitivity.PLAIN) or is_harmless(path)
+    is_known = field in (Sensitivity.NAME, Sensitivity.PLAIN) or _is_known_key(path, label)
     spans = unsafe_spans(written, expected=is_known and not is_command(path))
     # Of a command or a template, the harmless words are worth showing.
     if spans and (" " in text or "\n" in text or is_command(path)):
@@ -70,6 +70,10 @@ def hidden_spans(
     if spans or find_token(text) or find_secret(node.origin.key, value, field):
         return whole
     return []
+
+
+def _is_known_key(path: KeyPath, label: str) -> bool:
+    return is_harmless(path) or is_harmless((label,))
 
 
 def _is_reference_or_placeholder(text: str) -> bool:
@@ -89,11 +93,12 @@ def _is_hidden_by_key(node: Node, field: Sensitivity, path: KeyPath, label: str)
         return not _is_count(node.value, origin.key)
     if label and may_label_secret(label) and not text.startswith("--"):
         return True
-    if re.fullmatch(_DATABASE_FILE, text) or is_harmless(path) or is_harmless((label,)):
+    if re.fullmatch(_DATABASE_FILE, text) or _is_known_key(path, label):
         return False
     if resembles_secret(last_key(path)) or field is Sensitivity.SECRET:
         return True
-    if level is KeyStrength.HINT and len(text) >= _LONGEST_COUNT:
+    is_short_setting = field is Sensitivity.PLAIN and len(text) <= _LONGEST_COUNT
+    if level is KeyStrength.HINT and not is_short_setting:
         return _is_confidential(node) or not re.fullmatch(_COLUMN_OR_FILE, text)
     return _is_hidden_under_unknown_key(node, field, path)
 
