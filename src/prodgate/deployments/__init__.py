@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from prodgate.deployments.discovery import find_files
 from prodgate.model import Computed, Run
 from prodgate.workspace import ConfigFile, Snapshot
 
@@ -18,5 +19,17 @@ class Deployments(NamedTuple):
 def find_runs(
     snapshot: Snapshot, programs: Collection[str], searched: Collection[str] = ()
 ) -> Deployments:
-    """Every command that starts Python, or one of `programs`."""
-    return Deployments((), (), {})
+    """Every command that starts Python, or one of `programs`.
+
+    The workflows of a `searched` folder count too, as if that folder were the repository.
+    """
+    files = find_files(snapshot, searched)
+    if not any(files):
+        return Deployments((), (), {})
+
+    from prodgate.deployments.platforms import all_runs
+    from prodgate.deployments.repository import Repository
+
+    repository = Repository(snapshot, programs, files)
+    runs = all_runs(repository)
+    return Deployments(runs, list(repository.unreadable.values()), repository.files)

@@ -16,7 +16,6 @@ class WrittenFile(NamedTuple):
     origin: Origin
     source: Source | None  # None if its text is out of sight
     unseen_offsets: Sequence[int] = ()  # where a digit stands for a secret or a variable
-    original: str | None = None  # the repository's file that an image has under this other name
 
 
 class Install(NamedTuple):

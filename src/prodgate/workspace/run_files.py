@@ -1,7 +1,10 @@
 """The repository's files as one run sees them."""
 
+from bisect import bisect_left
+from collections.abc import Sequence
+
 from prodgate.documents import Document, parse_text
-from prodgate.model import Run, WrittenFile
+from prodgate.model import Node, Run, Unseen, WrittenFile
 from prodgate.workspace.project_files import ConfigFile
 from prodgate.workspace.snapshot import Snapshot
 
@@ -43,5 +46,20 @@ class RunFiles:
             return None
         written = self.written(file.path)
         if written and written.source:
-            return parse_text(written.source, file.form)
+            document = parse_text(written.source, file.form)
+            _hide_unseen_values(document, written.unseen_offsets)
+            return document
         return self.snapshot.document(*file)
+
+
+def _hide_unseen_values(document: Document, offsets: Sequence[int]) -> None:
+    """Makes each value unseen that a secret or a variable fills, wholly or in part."""
+
+    def hide(node: Node) -> Node:
+        if bisect_left(offsets, node.origin.start) < bisect_left(offsets, node.origin.end):
+            return Node(Unseen.DECLARED, node.origin)
+        return node
+
+    document.scalars = [hide(node) for node in document.scalars]
+    if document.root:
+        document.root = document.root.mapped(hide)

@@ -1,0 +1,122 @@
+"""The commands that change the shell itself, or start another one."""
+
+import re
+
+from prodgate.deployments.commands.options import Options
+from prodgate.deployments.commands.starts import report_missing
+from prodgate.deployments.machine import SILENT, Command, Process, Result, Status, Variable
+from prodgate.deployments.text import COMPUTED, EMPTY, Text
+
+# Scripts that change only where programs are found.
+_HARMLESS_SOURCE = r"(?:^|/)(?:activate|\.cargo/env|\.local/bin/env|conda\.sh)$"
+
+
+def change_directory(process: Process, command: Command) -> Result:
+    target = next(iter(Options(command.arguments).rest), Text.plain("~"))
+    previous = process.variables.get("OLDPWD", Variable(COMPUTED)).text
+    if target.value == "-" or command.program == "popd":
+        target = previous
+    process.variables["OLDPWD"] = Variable(process.get("PWD") or COMPUTED, exported=False)
+    process.directory = process.absolute(target.value)
+    return SILENT
+
+
+def export(process: Process, command: Command) -> Result:
+    for word in Options(command.arguments).rest:
+        name, value = word.partition("=")
+        if value is None and name.value in process.variables:
+            process.variables[name.value] = process.variables[name.value]._replace(exported=True)
+        elif value is not None or not name.is_known:
+            process.assign(name, value or COMPUTED, export=True)
+    return SILENT
+
+
+def set_options(process: Process, command: Command) -> Result:
+    options = Options(command.arguments, "-o")
+    if options.has_letter("a") or any(word.value == "allexport" for word in options.values("-o")):
+        process.exports_all = True
+    elif options.subcommand == "+a":
+        process.exports_all = False
+    elif command.arguments and command.arguments[0].value == "--":
+        process.arguments = [next(iter(process.arguments), COMPUTED), *options.rest]
+    return SILENT
+
+
+def shift(process: Process, command: Command) -> Result:
+    count = next(iter(command.arguments), Text.plain("1")).value
+    rest = [COMPUTED]
+    if re.fullmatch("[0-9]", count):
+        rest = list(process.arguments[1 + int(count) :])
+    process.arguments = [*process.arguments[:1], *rest]
+    return SILENT
+
+
+def read_variables(process: Process, command: Command) -> Result:
+    for name in Options(command.arguments, "-p -d -t -n").rest:
+        process.assign(name, COMPUTED)
+    return Result(Status.UNKNOWN, EMPTY)
+
+
+def leave(process: Process, command: Command) -> Result:
+    """A guard that fails is passed over, so that the command which it guards is still checked."""
+    status = next(iter(command.arguments), Text.plain("0"))
+    if status.value == "0" or process.is_guarded:
+        process.has_ended = True
+    return SILENT
+
+
+def replace_process(process: Process, command: Command) -> Result:
+    result = process.run_command(command.with_words(command.arguments))
+    process.has_ended = bool(command.arguments)
+    return result
+
+
+def source(process: Process, command: Command) -> Result:
+    if not command.arguments or re.search(_HARMLESS_SOURCE, command.arguments[0].value):
+        return SILENT
+    script = process.read(command.arguments[0])
+    if script is not None and script.is_known:
+        caller = process.caller
+        process.caller = caller or command.origin
+        process.run_script(script)
+        process.caller = caller
+        process.has_ended = False
+    process.complete = False
+    return SILENT
+
+
+def evaluate(process: Process, command: Command) -> Result:
+    script = Text.join(command.arguments, " ")
+    process.complete = False
+    if script.value.strip() == COMPUTED.value:
+        return Result()
+    return process.run_script(script)
+
+
+def start_shell(process: Process, command: Command) -> Result:
+    """`bash script.sh`, `sh -c '...'`, or a script on standard input."""
+    options = Options(command.arguments, "-o -eo -euo -exo -euxo -xeuo")
+    if options.has_letter("c") and options.rest:
+        shell = process.child(command)
+        shell.arguments = options.rest[1:]
+        if options.rest[0].origin.source is command.origin.source:
+            shell.caller = process.caller
+        return shell.run_script(options.rest[0])
+    if options.rest and not options.has_letter("s") and options.subcommand != "-":
+        return run_shell_file(process, command.with_words(options.rest))
+    if command.stdin.is_known:
+        return process.child(command).run_script(command.stdin)
+    return Result()
+
+
+def run_shell_file(process: Process, command: Command) -> Result:
+    """The command's first word is the script."""
+    script = process.read(command.words[0])
+    if script is None:
+        report_missing(process, command, command.words[0])
+    if script is None or script.value.strip() == COMPUTED.value:
+        process.machine.add_unseen_step(command.origin)
+        return Result()
+    shell = process.child(command)
+    shell.arguments = command.words
+    return Result(output=shell.run_script(script).output)

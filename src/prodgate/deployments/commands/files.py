@@ -1,0 +1,182 @@
+"""The commands that print text, and those that write, copy and edit files."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from prodgate.deployments.commands.options import Options
+from prodgate.deployments.filesystem import Content, is_settings_file
+from prodgate.deployments.interpolation import expand_escapes
+from prodgate.deployments.machine import SILENT, Command, Process, Result
+from prodgate.deployments.text import COMPUTED, EMPTY, Text
+
+_NEWLINE = Text.plain("\n")
+_CONVERSION = r"%[-0-9.]*[a-z%]"
+
+
+def echo(process: Process, command: Command) -> Result:
+    words = list(command.arguments)
+    flags = ""
+    while words and re.fullmatch(r"-[neE]+", words[0].value):
+        flags += words.pop(0).value
+    output = Text.join(words, " ")
+    if "e" in flags:
+        output = expand_escapes(output)
+    if "n" not in flags:
+        output = Text.join([output, _NEWLINE])
+    return Result(output=output)
+
+
+def printf(process: Process, command: Command) -> Result:
+    words = [word for word in command.arguments if word.value != "--"]
+    if not words or words[0].value == "-v":
+        process.assign(next(iter(words[1:]), EMPTY), COMPUTED)
+        return SILENT
+    template = expand_escapes(words[0]).split(rf"{_CONVERSION}|%|[^%]+")
+    values = list(reversed(words[1:]))
+    output = []
+    while True:
+        count = len(values)
+        for part in template:
+            output.append(_convert(part, values))
+        # The format is used again for as long as there are values.
+        if len(values) in (0, count):
+            return Result(output=Text.join(output))
+
+
+def _convert(part: Text, values: list[Text]) -> Text:
+    if part.value == "%%":
+        return part.slice(1)
+    if not re.fullmatch(_CONVERSION, part.value):
+        return part
+    if not values:
+        return EMPTY
+    if part.value == "%b":
+        return expand_escapes(values.pop())
+    return values.pop()
+
+
+def cat(process: Process, command: Command) -> Result:
+    parts = []
+    for path in Options(command.arguments).rest or [Text.plain("-")]:
+        if path.value == "-":
+            parts.append(command.stdin)
+        else:
+            text = process.read(path) or COMPUTED
+            parts.append(text.placed_at(process.caller or command.origin))
+    return Result(output=Text.join(parts))
+
+
+def tee(process: Process, command: Command) -> Result:
+    options = Options(command.arguments, anywhere=True)
+    for path in options.rest:
+        content = Content(command.origin, command.stdin)
+        process.write(path, content, append=options.has("-a", "--append"))
+    return Result(output=command.stdin)
+
+
+def touch(process: Process, command: Command) -> Result:
+    for path in Options(command.arguments).rest:
+        if process.read(path) is None:
+            process.write(path, Content(command.origin, EMPTY))
+    return SILENT
+
+
+def print_directory(process: Process, command: Command) -> Result:
+    return Result(output=process.get("PWD") or COMPUTED)
+
+
+def print_path(process: Process, command: Command) -> Result:
+    """`dirname`, `realpath` and `readlink -f`."""
+    path = next(iter(Options(command.arguments).rest), COMPUTED)
+    absolute = process.absolute(path.value)
+    if absolute is None:
+        return Result()
+    if command.program == "dirname":
+        return Result(output=Text.plain(posixpath.dirname(path.value) or "."))
+    return Result(output=Text.plain(absolute))
+
+
+def remove(process: Process, command: Command) -> Result:
+    files = process.machine.files
+    for path in Options(command.arguments, anywhere=True).rest:
+        absolute = process.absolute(path.value)
+        if absolute is None or process.is_conditional:
+            continue
+        files.written.pop(absolute, None)
+        source = files.find_file(absolute)
+        if source:
+            files.removed.add(source)
+    return SILENT
+
+
+def copy(process: Process, command: Command) -> Result:
+    """`cp`, `mv`, `ln` and `install`."""
+    paths = Options(command.arguments, "-m -o -g", anywhere=True).rest
+    if len(paths) < 2:
+        return SILENT
+    *sources, target = paths
+    into_folder = len(sources) > 1 or _is_folder(process, target.value)
+    for source in sources:
+        destination = target
+        if into_folder:
+            name = posixpath.basename(source.value.rstrip("/"))
+            destination = Text.plain(posixpath.join(target.value, name))
+        _copy_one(process, command, source, destination)
+    return SILENT
+
+
+def _is_folder(process: Process, path: str) -> bool:
+    absolute = process.absolute(path) or ""
+    files = process.machine.files
+    if path.endswith(("/", "~")) or files.find_folder(absolute) is not None:
+        return True
+    return posixpath.basename(path) in files.snapshot.settings_folders
+
+
+def _copy_one(process: Process, command: Command, source: Text, target: Text) -> None:
+    files = process.machine.files
+    origin = process.caller or command.origin
+    absolute = process.absolute(source.value) or ""
+    folder = files.find_folder(absolute)
+    if absolute in files.written:
+        process.write(target, files.written[absolute])
+    elif files.has_file(absolute):
+        text = (files.read(absolute) or COMPUTED).placed_at(origin)
+        process.write(target, Content(origin, text, files.find_file(absolute)))
+    elif folder is not None:
+        process.machine.has_unseen_files = True
+        # `cp -r x/.dlt .dlt` makes that folder, unless it is there already.
+        destination = re.sub(r"(/|^)([^/]+)/\2$", r"\1\2", target.value)
+        for name in files.settings_in(folder):
+            inner = Text.plain(posixpath.join(source.value, name))
+            _copy_one(process, command, inner, Text.plain(posixpath.join(destination, name)))
+    elif is_settings_file(target.value) and "*" not in target.value:
+        process.write(target, Content(origin))
+    else:
+        process.machine.has_unseen_files = True
+        note_unseen_writes(process, command, [Text.plain(posixpath.dirname(target.value)), target])
+
+
+def edit(process: Process, command: Command) -> Result:
+    """`sed`, `yq` and their like, which change a file if they are told to work in place."""
+    options = Options(command.arguments, "-e", anywhere=True)
+    if options.has_letter("i") or options.has("--in-place", "--inplace"):
+        for path in options.rest:
+            if process.read(path) is not None or is_settings_file(path.value):
+                process.write(path, Content(command.origin))
+    return Result()
+
+
+def note_unseen_writes(process: Process, command: Command, words: Sequence[Text]) -> None:
+    """An unknown program is taken to write each absent file of settings that it names."""
+    files = process.machine.files
+    for word in words:
+        path = word.partition("=")[1] or word
+        absolute = process.absolute(path.value)
+        if absolute is None or "://" in path.value:
+            continue
+        if posixpath.basename(absolute) in files.snapshot.settings_folders:
+            process.machine.complete = False
+        elif is_settings_file(absolute) and not files.has_file(absolute):
+            process.write(path, Content(command.origin))

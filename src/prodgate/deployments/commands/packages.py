@@ -1,0 +1,225 @@
+"""The package managers: what they install, and the commands that they start."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from prodgate.deployments.commands.env_files import load_env_file
+from prodgate.deployments.commands.options import Options
+from prodgate.deployments.commands.python import run_file, run_module
+from prodgate.deployments.machine import Command, Process, Result
+from prodgate.deployments.text import Text
+from prodgate.model import Install, Node
+from prodgate.workspace.env_files import Dialect
+
+_PIP_VALUES = (
+    "-r --requirement --requirements -c --constraint -e --editable -i --index-url --index -f "
+    "--extra-index-url --find-links -t --target --prefix --root --trusted-host --cache-dir -p "
+    "--python --timeout --default-timeout --retries --only-binary --no-binary --upgrade-strategy "
+    "--progress-bar --root-user-action --platform --python-version --extra --group --link-mode"
+)
+_UV_VALUES = (
+    f"{_PIP_VALUES} --with -w --with-requirements --with-editable --project --directory --package "
+    "--env-file --only-group --no-group --no-extra --from --spec --default-index --config-file "
+    "--prerelease --resolution --exclude-newer --color --index-strategy"
+)
+_MANAGER_VALUES = (
+    "-C --directory -P --project -E --extras -G --group --with --without --only --python "
+    "--categories -n --name -p --prefix -e --environment -r --requirements"
+)
+_EXTRA_OPTIONS = ("--extra", "--extras", "-E", "--group", "-G", "--only-group", "--only")
+_ALL_EXTRAS = ("--all-extras", "--all-groups", "--all-packages", "--dev", "-d")
+_PROJECT_FILES = ("pyproject.toml", "Pipfile", "setup.py", "setup.cfg")
+_REQUIREMENT = r"[A-Za-z0-9][\w.-]*(?:\[[^\]]*\])?\s*(?:[<>=!~;].*)?"
+
+
+def pip(process: Process, command: Command) -> Result:
+    options = Options(command.arguments, _PIP_VALUES, anywhere=True)
+    if options.subcommand in ("install", "sync"):
+        files = options.values("-r", "--requirement", "--requirements")
+        packages = [*options.values("-e", "--editable"), *options.rest[1:]]
+        if options.subcommand == "sync":
+            files, packages = packages, []
+        install = _install(process, command, packages, files, _extras(options))
+        process.machine.installs.append(install)
+    return Result()
+
+
+def uv(process: Process, command: Command) -> Result:
+    outer = Options(command.arguments, _UV_VALUES)
+    if outer.subcommand == "pip":
+        return pip(process, command.with_words(outer.rest))
+    if outer.subcommand == "tool":
+        return run_tool(process, command.with_words(outer.rest))
+    options = Options(outer.rest[1:], _UV_VALUES, anywhere=outer.subcommand != "run")
+    options.given += outer.given
+    inner = _in_directory(process, options.last("--directory"))
+    installs = []
+    if outer.subcommand in ("run", "sync", "add") and not options.has("--no-project"):
+        installs += _project_install(inner, command, options, _extras(options))
+    if outer.subcommand == "add":
+        installs.append(_install(inner, command, options.rest, options.values("-r")))
+    process.machine.installs += installs
+    if outer.subcommand == "run":
+        return _uv_run(inner, command, options)
+    return Result()
+
+
+def _uv_run(process: Process, command: Command, options: Options) -> Result:
+    _add_temporary_packages(process, command, options, [])
+    env_files = options.values("--env-file")
+    if "UV_ENV_FILE" in process.variables:
+        env_files += process.variables["UV_ENV_FILE"].text.split()
+    for path in env_files:
+        process.variables = load_env_file(process, path, Dialect.COMPOSE) | process.variables
+    if options.rest and options.has("-m", "--module"):
+        return run_module(process, command, options.rest[0], options.rest[1:])
+    if options.rest and (options.has("--script", "-s") or options.subcommand.endswith(".py")):
+        return run_file(process, command.with_words(options.rest))
+    return process.run_command(command.with_words(options.rest))
+
+
+def run_tool(process: Process, command: Command) -> Result:
+    """`uvx`, `uv tool` and `pipx`, which give a package an environment of its own."""
+    arguments = command.arguments
+    action = "run"
+    if command.program != "uvx" and arguments:
+        action, arguments = arguments[0].value, arguments[1:]
+    options = Options(arguments, _UV_VALUES, anywhere=action != "run")
+    inner = process.subshell()
+    if action in ("install", "inject"):
+        _add_temporary_packages(inner, command, options, options.rest)
+        process.machine.installs += inner.installs
+    elif action == "run" and options.rest:
+        program = options.rest[0].partition("@")[0]
+        packages = options.values("--from", "--spec") or [program]
+        _add_temporary_packages(inner, command, options, packages)
+        return inner.run_command(command.with_words([program, *options.rest[1:]]))
+    return Result()
+
+
+def manage_project(process: Process, command: Command) -> Result:
+    """Poetry, Pipenv, PDM and Rye."""
+    outer = Options(command.arguments, _MANAGER_VALUES)
+    options = Options(outer.rest[1:], _MANAGER_VALUES, anywhere=outer.subcommand != "run")
+    options.given += outer.given
+    inner = _in_directory(process, options.last("-C", "--directory"))
+    if outer.subcommand == "run":
+        dotenv = Text.plain(".env")
+        if command.program == "pipenv" and inner.read(dotenv) is not None:
+            inner.variables |= load_env_file(inner, dotenv, Dialect.PYTHON_DOTENV)
+        return inner.run_command(command.with_words(options.rest))
+    if outer.subcommand in ("install", "sync", "add", "update"):
+        extras = _extras(options, "--with", "--categories")
+        process.machine.installs += _project_install(inner, command, options, extras)
+        files = options.values("-r", "--requirements")
+        if options.rest or files:
+            process.machine.installs.append(_install(inner, command, options.rest, files))
+    return Result()
+
+
+def manage_environment(process: Process, command: Command) -> Result:
+    """Conda, Pixi, Hatch and their like, whose lists of packages are not read."""
+    outer = Options(command.arguments, _MANAGER_VALUES)
+    process.machine.installs.append(Install(command.origin, unseen=True))
+    if outer.subcommand != "run":
+        return Result()
+    inner = process.subshell()
+    # Their own files may set variables too.
+    inner.complete = False
+    return inner.run_command(command.with_words(Options(outer.rest[1:], _MANAGER_VALUES).rest))
+
+
+def _in_directory(process: Process, directory: Text | None) -> Process:
+    inner = process.subshell()
+    if directory:
+        inner.directory = process.absolute(directory.value)
+    return inner
+
+
+def _extras(options: Options, *more: str) -> list[str]:
+    extras = []
+    for value in options.values(*_EXTRA_OPTIONS, *more):
+        extras += re.findall(r"[^\s,]+", value.value)
+        if not value.is_known:
+            extras.append("*")
+    if options.has(*_ALL_EXTRAS):
+        extras.append("*")
+    return extras
+
+
+def _add_temporary_packages(
+    process: Process, command: Command, options: Options, packages: Sequence[Text]
+) -> None:
+    packages = list(packages)
+    for value in options.values("--with", "-w", "--with-editable"):
+        # A comma separates packages, unless it is among extras or before another version.
+        packages += value.split(r"(?:\[[^\]]*\]|,(?=\s*[<>=!~])|[^,])+")
+    files = options.values("--with-requirements")
+    if packages or files:
+        process.installs = [*process.installs, _install(process, command, packages, files)]
+
+
+def _project_install(
+    process: Process, command: Command, options: Options, extras: list[str]
+) -> list[Install]:
+    """The project that a manager finds in its working folder, or above it."""
+    folder = process.absolute((options.last("--project", "-P") or Text.plain(".")).value)
+    if folder is None or options.has("--package", "--all-packages"):
+        return [Install(command.origin, unseen=True)]
+    while True:
+        project = _project_in(process, folder)
+        if project is not None:
+            return [Install(command.origin, projects=[project], extras=extras)]
+        if folder == "/":
+            return []
+        folder = posixpath.dirname(folder)
+
+
+def _project_in(process: Process, folder: str | None) -> str | None:
+    for name in _PROJECT_FILES:
+        found = folder and process.machine.files.find_file(posixpath.join(folder, name))
+        if found:
+            return posixpath.dirname(found)
+    return None
+
+
+def _install(
+    process: Process,
+    command: Command,
+    packages: Sequence[Text],
+    file_paths: Sequence[Text],
+    extras: Sequence[str] = (),
+) -> Install:
+    requirements: list[Node] = []
+    files: list[str] = []
+    projects: list[str] = []
+    extras = list(extras)
+    unseen = False
+    for path in file_paths:
+        found = process.machine.files.find_file(process.absolute(path.value) or "")
+        if found is None:
+            unseen = True
+        elif posixpath.basename(found) in _PROJECT_FILES:
+            projects.append(posixpath.dirname(found))
+        else:
+            files.append(found)
+    for package in packages:
+        name, _, wanted = package.value.partition("[")
+        project = None
+        if name.startswith(".") or "/" in name:
+            project = _project_in(process, process.absolute(name))
+        if project is not None:
+            projects.append(project)
+            extras += re.findall(r"[\w.-]+", wanted)
+        elif _is_requirement(package):
+            requirements.append(Node(package.value.strip(), package.origin))
+        else:
+            unseen = True
+    return Install(command.origin, requirements, files, projects, extras, unseen)
+
+
+def _is_requirement(package: Text) -> bool:
+    if not package.is_known or package.value.endswith((".whl", ".tar.gz", ".zip")):
+        return False
+    return re.fullmatch(_REQUIREMENT, package.value.strip()) is not None

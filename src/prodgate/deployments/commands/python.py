@@ -1,0 +1,215 @@
+"""The commands that start Python: on a file, a module, inline code or a console script."""
+
+import posixpath
+import re
+import sys
+from collections.abc import Sequence
+
+from prodgate.analysis.python import find_module, import_folders
+from prodgate.deployments.commands.files import note_unseen_writes
+from prodgate.deployments.commands.options import Options
+from prodgate.deployments.commands.starts import (
+    python_path,
+    record_run,
+    report_missing,
+    report_missing_name,
+)
+from prodgate.deployments.facts import Obstacle
+from prodgate.deployments.filesystem import below
+from prodgate.deployments.machine import Command, Process, Result
+from prodgate.deployments.repository import join_path
+from prodgate.deployments.text import HOLE, Text
+from prodgate.model import PYTHON_PROGRAM, Install
+
+_INSTALLERS = frozenset({"pip", "uv", "poetry", "pipenv", "pdm", "pipx", "hatch", "dotenv"})
+# Modules that people run with `-m`, and that often come with another package.
+_COMMON_MODULES = frozenset(
+    [
+        "alembic",
+        "black",
+        "build",
+        "celery",
+        "coverage",
+        "dagster",
+        "debugpy",
+        "dlt",
+        "flake8",
+        "flask",
+        "gunicorn",
+        "ipykernel",
+        "isort",
+        "jupyter",
+        "mkdocs",
+        "mypy",
+        "nbconvert",
+        "nltk",
+        "piptools",
+        "playwright",
+        "pre_commit",
+        "prefect",
+        "pylint",
+        "pytest",
+        "ruff",
+        "setuptools",
+        "spacy",
+        "streamlit",
+        "twine",
+        "uvicorn",
+        "virtualenv",
+        "wheel",
+    ]
+)
+_PACKAGE_LISTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "uv.lock", "poetry.lock")
+_WRITES_FILE = r"""write_text\(|open\([^\n]*["'][wa][bt+]?["']|shutil\.copy"""
+_NAMES_SETTINGS = r"""\.(?:toml|ya?ml|env)["']"""
+_IMPORT = r"(?m)(?:^|;)\s*(?:from|import) +([\w.]+)"
+_IMPORT_AND_CALL = r"\s*from +([\w.]+) +import +(\w+)\s*[;\n]\s*\2\(\)[;\s]*"
+
+
+def run_python(process: Process, command: Command) -> Result:
+    arguments = list(command.arguments)
+    while arguments and re.fullmatch(r"-[WX].*|-[bBdEIOqsSuv]+|-3[\d.]*", arguments[0].value):
+        if arguments.pop(0).value in ("-W", "-X"):
+            del arguments[:1]
+    first = Options(arguments[:2], "-m -c")
+    rest = arguments[2 - len(first.rest) :]
+    module, code = first.last("-m"), first.last("-c")
+    if module:
+        return run_module(process, command, module, rest)
+    if code:
+        _run_inline(process, command, code)
+    elif not arguments or arguments[0].value == "-":
+        _run_inline(process, command, command.stdin)
+    elif not arguments[0].value.startswith("-"):
+        run_file(process, command.with_words(arguments))
+    return Result()
+
+
+def run_file(process: Process, command: Command) -> Result:
+    """The command's first word is the script."""
+    files = process.machine.files
+    path = command.words[0]
+    absolute = process.absolute(path.value)
+    if absolute is None:
+        process.cannot_follow(command.origin, Obstacle.COMPUTED_SCRIPT)
+        return Result()
+    script = files.find_file(absolute) or files.find_file(f"{absolute}/__main__.py")
+    if script:
+        _start(process, command, command.arguments, script)
+    elif absolute in files.written:
+        _run_inline(process, command, files.written[absolute].text)
+    else:
+        report_missing(process, command, path)
+        process.machine.history.append(HOLE)
+    return Result()
+
+
+def run_module(
+    process: Process, command: Command, module: Text, arguments: Sequence[Text]
+) -> Result:
+    if not module.is_known or process.directory is None:
+        process.cannot_follow(command.origin, Obstacle.COMPUTED_SCRIPT)
+        return Result()
+    package = module.value.partition(".")[0]
+    is_tool = package in process.machine.repository.programs
+    script = _find_module(process, module.value, as_main=True)
+    if script:
+        _start(process, command, arguments, script)
+    elif is_tool or package in _INSTALLERS:
+        return process.run_command(command.with_words([Text.plain(package), *arguments]))
+    elif not _may_be_installed(process, module.value):
+        report_missing_name(process, command, module.value, module.value.rpartition(".")[2])
+    return Result()
+
+
+def run_console_script(process: Process, command: Command) -> Result:
+    """Takes the nearest package that defines the command."""
+    repository = process.machine.repository
+    directory = process.machine.files.locate(process.directory or "/")
+    scripts = repository.console_scripts[command.program]
+    around = [script for script in scripts if below(script.folder, directory) is not None]
+    entry = (around or scripts)[-1]
+    script = find_module(entry.module, import_folders(entry.folder), repository.snapshot.has)
+    if script:
+        _start(process, command, command.arguments, script, entry.function)
+    else:
+        process.machine.history.append(HOLE)
+    return Result()
+
+
+def _start(
+    process: Process,
+    command: Command,
+    arguments: Sequence[Text],
+    script: str,
+    function: str | None = None,
+) -> None:
+    code = process.machine.repository.snapshot.peek(script) or ""
+    if "# /// script" in code:
+        process = process.subshell()
+        process.installs = [*process.installs, Install(command.origin, unseen=True)]
+    record_run(process, command, PYTHON_PROGRAM, arguments, script=script, function=function)
+    _note_effects(process, code)
+    note_unseen_writes(process, command, arguments)
+
+
+def _run_inline(process: Process, command: Command, code: Text) -> None:
+    call = re.fullmatch(_IMPORT_AND_CALL, code.value)
+    script = call and _find_module(process, call[1])
+    if call and script:
+        _start(process, command, (), script, call[2])
+        return
+    process.machine.history.append(HOLE)
+    _note_effects(process, code.value)
+    for module in re.findall(_IMPORT, code.value):
+        if _find_module(process, module):
+            origin = process.caller or command.origin
+            process.machine.repository.cannot_follow(origin, Obstacle.INLINE_CODE)
+
+
+def _note_effects(process: Process, code: str) -> None:
+    """Code that may write variables or settings leaves the later runs of its job incomplete."""
+    writes_settings = re.search(_NAMES_SETTINGS, code) and re.search(_WRITES_FILE, code)
+    if writes_settings or "GITHUB_ENV" in code:
+        process.machine.complete = False
+
+
+def _search_path(process: Process) -> list[str]:
+    directory = process.machine.files.locate(process.directory or "/")
+    folders = python_path(process)
+    for install in [*process.machine.installs, *process.installs]:
+        for project in install.projects:
+            folders += [project, join_path(project, "src")]
+    if not directory.startswith(("/", "~")):
+        folders += import_folders(directory)
+    return folders
+
+
+def _find_module(process: Process, module: str, *, as_main: bool = False) -> str | None:
+    files = process.machine.files
+    here = find_module(module, [process.directory or "/"], files.has_file, as_main=as_main)
+    if here:
+        return files.find_file(here)
+    return find_module(module, _search_path(process), files.snapshot.has, as_main=as_main)
+
+
+def _may_be_installed(process: Process, module: str) -> bool:
+    """Whether a module that the repository lacks may come from Python or from a package."""
+    snapshot = process.machine.repository.snapshot
+    package, dot, _ = module.partition(".")
+    if package in sys.stdlib_module_names or package in _COMMON_MODULES:
+        return True
+    if dot and any(snapshot.has_folder(join_path(each, package)) for each in _search_path(process)):
+        return False
+    installs = [*process.machine.installs, *process.installs]
+    listed = []
+    for install in installs:
+        listed += [node.text for node in install.requirements]
+        paths = list(install.files)
+        for project in install.projects:
+            paths += [posixpath.join(project, name) for name in _PACKAGE_LISTS]
+        listed += [snapshot.peek(path) or "" for path in paths if snapshot.has(path)]
+    if not installs or any(install.unseen for install in installs):
+        return True
+    stem = package.lower().partition("_")[0]
+    return any(stem in text.lower() or "-r " in text or "git+" in text for text in listed)

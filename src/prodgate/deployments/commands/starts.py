@@ -1,0 +1,107 @@
+"""Records a command as a run, with everything that its process has."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from prodgate.deployments.filesystem import Filesystem
+from prodgate.deployments.machine import Command, Process, absolute_path
+from prodgate.deployments.text import EMPTY, HOLE, Text
+from prodgate.model import PYTHON_PROGRAM, Node, Origin, Run
+
+
+def record_run(
+    process: Process,
+    command: Command,
+    program: str,
+    arguments: Sequence[Text],
+    *,
+    script: str | None = None,
+    function: str | None = None,
+    missing_script: str | None = None,
+) -> None:
+    machine = process.machine
+    files = machine.files.copy()
+    origin = process.caller or command.origin
+    directory = _in_repository(files, process.directory)
+    variables = {}
+    secret_names = {}
+    for name, variable in process.exported().items():
+        if variable.origin.source:
+            place = Origin(variable.origin.source, (name,), *variable.origin[2:6], name)
+            variables[name] = Node(variable.text.content, place)
+        if variable.text.secret:
+            secret_names[name] = variable.text.secret
+    machine.history.append(HOLE)
+    run = Run(
+        name=process.job.name,
+        origin=origin,
+        program=program,
+        arguments=[_argument(word, origin) for word in arguments],
+        script=script,
+        function=function,
+        missing_script=missing_script,
+        directory=directory,
+        locate=partial(_locate, files, process.directory, machine.home),
+        import_folders=python_path(process),
+        variables=variables,
+        platform_variables=tuple(machine.platform_variables),
+        secret_names=secret_names,
+        identities=tuple(machine.identities),
+        complete=process.is_complete and process.directory is not None,
+        production=process.job.production,
+        fallback=process.job.fallback,
+        may_fail=process.may_fail,
+        written_files=files.written_files(),
+        gets_file=files.gets_file,
+        keeps_file=partial(machine.keeps_file, len(machine.history)),
+        installs=[*machine.installs, *process.installs],
+        facts=process.facts,
+    )
+    machine.runs.append(run)
+
+
+def report_missing(process: Process, command: Command, path: Text) -> None:
+    """Records a script that is absent from the repository, unless something may have made it."""
+    absolute = process.absolute(path.value)
+    if absolute is None or "*" in absolute:
+        return
+    name = absolute.rpartition("/")[2]
+    if _in_repository(process.machine.files, absolute) is not None:
+        report_missing_name(process, command, path.value, name)
+
+
+def report_missing_name(process: Process, command: Command, typed: str, name: str) -> None:
+    if not (process.is_guarded or process.machine.may_have_made(name)):
+        record_run(process, command, PYTHON_PROGRAM, (), missing_script=typed)
+
+
+def python_path(process: Process) -> list[str]:
+    """The folders of the repository that `PYTHONPATH` lists."""
+    folders = []
+    for entry in (process.get("PYTHONPATH") or EMPTY).value.split(":"):
+        folder = _in_repository(process.machine.files, process.absolute(entry))
+        if entry and folder is not None:
+            folders.append(folder)
+    return folders
+
+
+def _argument(word: Text, command: Origin) -> Node:
+    if word.origin.source is None:
+        return Node(word.content, command)
+    return word.to_node()
+
+
+def _in_repository(files: Filesystem, path: str | None) -> str | None:
+    if path is None:
+        return None
+    located = files.locate(path)
+    if located.startswith(("/", "~/")):
+        return None
+    return located
+
+
+def _locate(files: Filesystem, directory: str | None, home: str, path: str) -> str | None:
+    absolute = absolute_path(path, directory, home)
+    if absolute is None:
+        return None
+    return files.locate(absolute)

@@ -1,0 +1,97 @@
+"""The commands that start another command: `env`, `timeout`, a secrets manager and their like."""
+
+from typing import NamedTuple
+
+from prodgate.deployments.commands.env_files import load_env_file
+from prodgate.deployments.commands.options import Options
+from prodgate.deployments.machine import Command, Process, Result, Status
+from prodgate.deployments.text import COMPUTED, Text
+from prodgate.workspace.env_files import Dialect
+
+
+class Wrapper(NamedTuple):
+    """What stands between a wrapper's name and the command that it starts."""
+
+    options_with_value: str = ""
+    positional_count: int = 0
+
+
+WRAPPERS = {
+    "command": Wrapper(),
+    "dumb-init": Wrapper(),
+    "flock": Wrapper("-w -E", 1),
+    "gosu": Wrapper("", 1),
+    "nice": Wrapper("-n"),
+    "nohup": Wrapper(),
+    "stdbuf": Wrapper("-o -e -i"),
+    "su-exec": Wrapper("", 1),
+    "sudo": Wrapper("-u -g"),
+    "time": Wrapper("-f -o"),
+    "timeout": Wrapper("-s -k --signal --kill-after", 1),
+    "tini": Wrapper(),
+    "xvfb-run": Wrapper("-s -n --server-args"),
+}
+SECRETS_MANAGERS = frozenset(
+    [
+        "aws-vault",
+        "berglas",
+        "bws",
+        "chamber",
+        "direnv",
+        "doppler",
+        "dotenvx",
+        "envconsul",
+        "infisical",
+        "op",
+        "sops",
+        "summon",
+        "teller",
+    ]
+)
+
+
+def unwrap(process: Process, command: Command) -> Result:
+    wrapper = WRAPPERS[command.program]
+    options = Options(command.arguments, wrapper.options_with_value)
+    if command.program == "command" and options.has("-v", "-V"):
+        return Result(Status.UNKNOWN)
+    words = options.rest[wrapper.positional_count :]
+    return process.run_command(command.with_words(words))
+
+
+def with_variables(process: Process, command: Command) -> Result:
+    """`env NAME=value command`."""
+    options = Options(command.arguments, "-u --unset -C --chdir")
+    inner = process.subshell()
+    if options.has("-i", "--ignore-environment"):
+        inner.variables = {}
+    for name in options.values("-u", "--unset"):
+        inner.variables.pop(name.value, None)
+    for directory in options.values("-C", "--chdir"):
+        inner.directory = inner.absolute(directory.value)
+    words = options.rest
+    while words and ("=" in words[0].value or not words[0].is_known):
+        name, value = words.pop(0).partition("=")
+        inner.assign(name, value or COMPUTED, export=True)
+    if not words:
+        return Result()
+    return inner.run_command(command.with_words(words))
+
+
+def with_env_file(process: Process, command: Command) -> Result:
+    """`dotenv run`, from python-dotenv."""
+    outer = Options(command.arguments, "-f --file -e")
+    words = outer.rest
+    if outer.subcommand == "run":
+        words = Options(outer.rest[1:]).rest
+    inner = process.subshell()
+    path = outer.last("-f", "--file", "-e") or Text.plain(".env")
+    inner.variables |= load_env_file(inner, path, Dialect.PYTHON_DOTENV)
+    return inner.run_command(command.with_words(words))
+
+
+def with_unseen_variables(process: Process, command: Command, start: int) -> Result:
+    """Starts the command that begins at a word, under a wrapper that may set any variable."""
+    inner = process.subshell()
+    inner.complete = False
+    return inner.run_command(command.with_words(command.words[start:]))

@@ -1,0 +1,1 @@
+"""Images, and the Compose services and Kubernetes objects that start them."""

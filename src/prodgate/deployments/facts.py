@@ -1,0 +1,58 @@
+"""What is wrong with a deployment file, or cannot be followed in it."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from prodgate.model import Origin, Unreadable
+
+
+class UnreadableFile(NamedTuple):
+    """The detail of a deployment file that does not parse."""
+
+    fault: Unreadable
+
+
+class Obstacle(Enum):
+    """The detail of a part of a deployment file that cannot be followed."""
+
+    SHELL_SYNTAX = auto()
+    COMPUTED_SCRIPT = auto()
+    INLINE_CODE = auto()
+    MISSING_FILE = auto()
+    MISSING_PARENT = auto()  # what a job or service extends
+    UNKNOWN_IMAGE = auto()
+    TOO_LARGE = auto()
+
+
+class StrayBraces(NamedTuple):
+    """Closing braces after a workflow expression, which become part of a variable's value."""
+
+    variable: str
+    origin: Origin
+    braces: Origin  # with the spaces in front of them
+
+
+class MalformedExpression(NamedTuple):
+    """A variable's value that looks like a workflow expression, but lacks a `$` or a brace."""
+
+    variable: str
+    origin: Origin
+    expression: str  # such as `secrets.TOKEN`
+    span: Origin  # the text to replace with the expression
+
+
+class UnknownContext(NamedTuple):
+    """A name at the start of a workflow expression that GitHub does not know."""
+
+    name: str
+    origin: Origin
+    has_property: bool  # whether a dot follows, as in `secret.TOKEN`
+    contexts: tuple[str, ...]
+
+
+class SecretNotPassed(NamedTuple):
+    """A secret that a reusable workflow uses, and that its caller does not pass down."""
+
+    name: str
+    origin: Origin
+    call: Origin

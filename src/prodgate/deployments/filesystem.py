@@ -1,0 +1,204 @@
+"""The files of a runner or a container, and the files of the repository that they stand for."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from prodgate.deployments.repository import Repository, join_path
+from prodgate.deployments.text import COMPUTED, HOLE, Text
+from prodgate.documents import Format
+from prodgate.model import Origin, Source, WrittenFile
+from prodgate.workspace import is_dotenv
+
+_FORMATS = {".toml": Format.TOML, ".yml": Format.YAML, ".yaml": Format.YAML, ".json": Format.JSON}
+_IN_HOME = r"/(?:root|home/[^/]+)/(\..+)"
+# A part out of sight with no `=` or `:` before it on its line may hold any keys at all.
+_UNSEEN_KEYS = rf"(?m)^(?![ \t]*(?:#|- ))[^=:\n]*{HOLE}"
+
+
+def is_settings_file(path: str) -> bool:
+    return posixpath.splitext(path)[1] in _FORMATS or is_dotenv(path)
+
+
+def format_of(path: str) -> Format:
+    if is_dotenv(path):
+        return Format.DOTENV
+    return _FORMATS.get(posixpath.splitext(path)[1], Format.TEXT)
+
+
+def below(folder: str, path: str) -> str | None:
+    """The rest of a path that lies in a folder, or is that folder. None if it lies elsewhere."""
+    if path == folder:
+        return ""
+    prefix = posixpath.join(folder, "")
+    if path.startswith(prefix):
+        return path[len(prefix) :]
+    return None
+
+
+class Mount(NamedTuple):
+    """A file or folder of the repository that is checked out, copied or mounted somewhere."""
+
+    source: str
+    target: str
+    includes: Callable[[str], bool]  # false for a file of the repository that is left out
+    origin: Origin = Origin()
+
+    def source_of(self, path: str) -> str | None:
+        rest = below(self.target, path)
+        if rest is None:
+            return None
+        return join_path(self.source, rest)
+
+
+class Content(NamedTuple):
+    """What a command has written to a file."""
+
+    origin: Origin
+    text: Text = COMPUTED
+    copy_of: str | None = None  # a file of the repository
+    is_conditional: bool = False  # whether some of it is written only at times
+
+
+class EmbeddedSource(Source):
+    """The text of a file that a command writes, which lies inside the file of that command."""
+
+    def __init__(self, path: str, content: Content) -> None:
+        # A digit is a valid value in every format, with quotes and without.
+        super().__init__(path, content.text.value.replace(HOLE, "0"))
+        self._content = content
+
+    def in_file(self, origin: Origin) -> Origin:
+        value = self._content.text.slice(origin.start, max(origin.end, origin.start + 1)).origin
+        name = self._content.text.slice(origin.name_start, origin.name_end).origin
+        if value.source is None:
+            value = self._content.origin
+        if name.source is not value.source or self._content.copy_of:
+            name = Origin()
+        spans = (value.start, value.end, name.start, name.end)
+        return Origin(value.source, origin.key, *spans, origin.variable, origin.from_shell)
+
+
+class Filesystem:
+    """Its paths are absolute. A later mount lies over an earlier one."""
+
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+        self.snapshot = repository.snapshot
+        self.mounts: list[Mount] = []
+        self.written: dict[str, Content] = {}
+        self.removed: set[str] = set()
+
+    def copy(self) -> "Filesystem":
+        other = Filesystem(self.repository)
+        other.mounts = list(self.mounts)
+        other.written = dict(self.written)
+        other.removed = set(self.removed)
+        return other
+
+    def find_file(self, path: str) -> str | None:
+        """The file of the repository that lies at a path."""
+        if path in self.written:
+            return self.written[path].copy_of
+        for mount in reversed(self.mounts):
+            source = mount.source_of(path)
+            if source and self.snapshot.has(source) and mount.includes(source):
+                return None if source in self.removed else source
+        return None
+
+    def has_file(self, path: str) -> bool:
+        return path in self.written or self.find_file(path) is not None
+
+    def find_folder(self, path: str) -> str | None:
+        """The folder of the repository that a folder stands for."""
+        # An image may be put together from several folders. Its settings say which one matters.
+        for name in sorted(self.snapshot.settings_folders):
+            for mount in reversed(self.mounts):
+                rest = below(posixpath.join(path, name), mount.target)
+                if rest is not None and f"/{mount.source}".endswith(f"/{join_path(name, rest)}"):
+                    return mount.source.removesuffix(join_path(name, rest)).rstrip("/")
+        for mount in reversed(self.mounts):
+            source = mount.source_of(path)
+            if source is not None and self.snapshot.has_folder(source):
+                return source
+        for mount in reversed(self.mounts):
+            rest = below(path, mount.target)
+            if rest and path != "/" and f"/{mount.source}".endswith(f"/{rest}"):
+                return mount.source.removesuffix(rest).rstrip("/")
+        return None
+
+    def locate(self, path: str) -> str:
+        """A path in the form of `RunFiles`: from the repository's root, from `~/`, or absolute."""
+        in_home = re.fullmatch(_IN_HOME, path)
+        if in_home:
+            return f"~/{in_home[1]}"
+        folder = path
+        while True:
+            source = self.find_folder(folder)
+            if source is not None:
+                return join_path(source, below(folder, path) or "")
+            if not folder.strip("/"):
+                return path
+            folder = posixpath.dirname(folder)
+
+    def read(self, path: str) -> Text | None:
+        """A file's text. None if there is no such file."""
+        if path in self.written:
+            return self.written[path].text
+        source = self.find_file(path)
+        if source is None:
+            return None
+        document = self.repository.read(source, format_of(source))
+        if document.faults and not document.source.text:
+            return COMPUTED
+        return Text.of_source(document.source)
+
+    def gets_file(self, source: str) -> bool:
+        """Whether a file of the repository is here. Settings count only in their own folder."""
+        folder = posixpath.basename(posixpath.dirname(source))
+        for mount in self.mounts:
+            rest = below(mount.source, source)
+            if rest is None or source in self.removed or not mount.includes(source):
+                continue
+            landed_in = posixpath.dirname(join_path(mount.target, rest))
+            if folder not in self.snapshot.settings_folders or landed_in.endswith(f"/{folder}"):
+                return True
+        return False
+
+    def settings_in(self, folder: str) -> Iterator[str]:
+        """The files of settings in a folder of the repository, and in its settings folders."""
+        for inner in ["", *sorted(self.snapshot.settings_folders)]:
+            for name in sorted(self.snapshot.names(join_path(folder, inner))):
+                if is_settings_file(name):
+                    yield posixpath.join(inner, name)
+
+    def written_files(self) -> dict[str, WrittenFile]:
+        """The settings that commands have written, and those that an image has moved."""
+        files = dict(self._moved_files())
+        for path, content in self.written.items():
+            if is_settings_file(path):
+                located = self.locate(path)
+                files[located] = _written_file(located, content)
+        return files
+
+    def _moved_files(self) -> Iterator[tuple[str, WrittenFile]]:
+        for mount in self.mounts:
+            if mount.origin.source is None:
+                continue
+            for name in ["", *self.settings_in(mount.source)]:
+                source, target = join_path(mount.source, name), join_path(mount.target, name)
+                if not is_settings_file(target) or self.find_file(target) != source:
+                    continue
+                located = self.locate(target)
+                if located != source:
+                    document = self.repository.read(source, format_of(target))
+                    yield located, WrittenFile(mount.origin, document.source)
+
+
+def _written_file(path: str, content: Content) -> WrittenFile:
+    text = content.text.value
+    if re.search(_UNSEEN_KEYS, text):
+        return WrittenFile(content.origin, None)
+    offsets = [match.start() for match in re.finditer(HOLE, text)]
+    return WrittenFile(content.origin, EmbeddedSource(path, content), offsets)

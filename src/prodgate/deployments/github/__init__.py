@@ -1,0 +1,1 @@
+"""GitHub Actions: workflows, the workflows that they call, and composite actions."""

@@ -1,0 +1,110 @@
+"""What the actions of other repositories do to a runner."""
+
+from collections.abc import Mapping
+
+from prodgate.deployments.filesystem import Mount
+from prodgate.deployments.github.context import WORKSPACE
+from prodgate.deployments.machine import Command, Process, absolute_path
+from prodgate.deployments.text import EMPTY, HOLE, Text
+from prodgate.model import Install, Origin
+
+# These set no variable that a pipeline reads, and write no settings.
+_HARMLESS = frozenset(
+    [
+        "abatilo/actions-poetry",
+        "actions/cache",
+        "actions/configure-pages",
+        "actions/create-github-app-token",
+        "actions/setup-go",
+        "actions/setup-java",
+        "actions/setup-node",
+        "actions/setup-python",
+        "actions/upload-artifact",
+        "actions/upload-pages-artifact",
+        "astral-sh/ruff-action",
+        "astral-sh/setup-uv",
+        "aws-actions/amazon-ecr-login",
+        "docker/login-action",
+        "docker/metadata-action",
+        "docker/setup-buildx-action",
+        "docker/setup-qemu-action",
+        "dorny/paths-filter",
+        "extractions/setup-just",
+        "fkirc/skip-duplicate-actions",
+        "google-github-actions/setup-gcloud",
+        "gr1n/setup-poetry",
+        "hashicorp/setup-terraform",
+        "jlumbroso/free-disk-space",
+        "oven-sh/setup-bun",
+        "pdm-project/setup-pdm",
+        "pnpm/action-setup",
+        "slackapi/slack-github-action",
+        "snok/install-poetry",
+        "step-security/harden-runner",
+        "syphar/restore-pip-download-cache",
+        "syphar/restore-virtualenv",
+        "tailscale/github-action",
+    ]
+)
+# The cloud of each login action, and the variables that it sets.
+_LOGINS = {
+    "aws-actions/configure-aws-credentials": (
+        "aws",
+        "AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY AWS_SESSION_TOKEN AWS_REGION AWS_DEFAULT_REGION",
+    ),
+    "google-github-actions/auth": (
+        "gcp",
+        "GOOGLE_APPLICATION_CREDENTIALS GOOGLE_GHA_CREDS_PATH GOOGLE_CLOUD_PROJECT GCP_PROJECT "
+        "GCLOUD_PROJECT CLOUDSDK_*",
+    ),
+    "azure/login": ("azure", ""),
+}
+
+
+def use_action(process: Process, uses: str, inputs: Mapping[str, Text], origin: Origin) -> None:
+    machine = process.machine
+    action = "/".join(uses.lower().partition("@")[0].split("/")[:2])
+    path = inputs.get("path", EMPTY).value
+    if action in _LOGINS:
+        cloud, variables = _LOGINS[action]
+        machine.identities.append(cloud)
+        machine.platform_variables += variables.split()
+    elif action == "actions/checkout":
+        _check_out(process, inputs, origin)
+    elif action == "actions/cache":
+        machine.cached_paths.append(path)
+    elif action in ("actions/upload-artifact", "actions/upload-pages-artifact"):
+        machine.history.append(path)
+    elif action == "docker/build-push-action":
+        _build_image(process, inputs, origin)
+    elif action == "actions/setup-python" and "pip-install" in inputs:
+        machine.installs.append(Install(origin, unseen=True))
+    elif action not in _HARMLESS:
+        machine.add_unseen_step(origin)
+
+
+def _check_out(process: Process, inputs: Mapping[str, Text], origin: Origin) -> None:
+    """The first mount of a runner is this repository, which is there even without a checkout."""
+    machine = process.machine
+    target = absolute_path(inputs.get("path", EMPTY).value, WORKSPACE, machine.home)
+    if inputs.keys() & {"ref", "submodules"}:
+        machine.has_unseen_files = True
+    if target is None:
+        machine.add_unseen_step(origin)
+    elif inputs.get("repository", EMPTY).value in ("", HOLE):
+        own = machine.files.mounts[0]
+        machine.files.mounts[0] = Mount(own.source, target, own.includes)
+    elif target == machine.files.mounts[0].target:
+        machine.files.mounts[0] = machine.files.mounts[0]._replace(target="/github/replaced")
+    else:
+        machine.has_unseen_files = True
+
+
+def _build_image(process: Process, inputs: Mapping[str, Text], origin: Origin) -> None:
+    words = [Text.plain("docker"), Text.plain("build"), inputs.get("context", Text.plain("."))]
+    for name, option in (("file", "-f"), ("target", "--target"), ("tags", "-t")):
+        for value in inputs.get(name, EMPTY).split(r"[^\s,]+"):
+            words += [Text.plain(option), value]
+    for value in inputs.get("build-args", EMPTY).split(r".+"):
+        words += [Text.plain("--build-arg"), value]
+    process.run_command(Command(words, origin))

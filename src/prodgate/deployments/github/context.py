@@ -1,0 +1,184 @@
+"""What the expressions of one job or step can refer to."""
+
+import re
+from collections.abc import Mapping, Sequence
+from copy import copy
+
+from prodgate.deployments.facts import (
+    MalformedExpression,
+    SecretNotPassed,
+    StrayBraces,
+    UnknownContext,
+)
+from prodgate.deployments.github.expressions import (
+    EXPRESSION,
+    Value,
+    as_text,
+    evaluate,
+    from_node,
+    truth,
+)
+from prodgate.deployments.machine import Variable
+from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text
+from prodgate.model import Fact, Node, Origin
+
+WORKSPACE = "/github/workspace"
+RUNNER_TEMP = "/github/temp"
+PULL_REQUESTS = frozenset({"pull_request", "pull_request_target", "merge_group"})
+
+_CONTEXTS = tuple(
+    [
+        "env",
+        "github",
+        "inputs",
+        "job",
+        "jobs",
+        "matrix",
+        "needs",
+        "runner",
+        "secrets",
+        "steps",
+        "strategy",
+        "vars",
+    ]
+)
+_MALFORMED = r"\$?[{(]{0,3} *((?:secrets|vars)\.[A-Z_][A-Z0-9_]*) *[})]{0,3}"
+
+
+class Context:
+    """The contexts of GitHub's expressions. `facts` collects the faults that evaluation meets."""
+
+    def __init__(self, events: frozenset[str]) -> None:
+        self.events = events
+        self.env: dict[str, Variable] = {}
+        self.inputs: Mapping[str, Value] = {}
+        self.matrix: Mapping[str, Value] | None = {}  # None if it is computed
+        self.secrets: Mapping[str, Text] | None = None  # None if all of them are at hand
+        self.call = Origin()  # where the workflow is called, if it is a reusable one
+        self.action_path = COMPUTED
+        self.facts: list[Fact] = []
+
+    def copy(self) -> "Context":
+        other = copy(self)
+        other.env = dict(self.env)
+        other.facts = list(self.facts)
+        return other
+
+    def expand(self, node: Node) -> Text:
+        """A scalar with its expressions filled in."""
+        text = Text.of_node(node)
+        if "${{" not in text.value:
+            return text
+
+        def replace(match: re.Match[str]) -> Text:
+            return as_text(evaluate(text.slice(*match.span(1)), self._resolve))
+
+        return text.substitute(EXPRESSION, replace)
+
+    def value(self, node: Node) -> Value:
+        """Like `expand`, but a lone expression keeps its type."""
+        if "${{" not in node.text:
+            return from_node(node)
+        whole = re.fullmatch(rf"\s*{EXPRESSION}\s*", node.text)
+        if whole:
+            return evaluate(Text.of_node(node).slice(*whole.span(1)), self._resolve)
+        return self.expand(node)
+
+    def holds(self, condition: Node) -> bool | None:
+        """Whether an `if:` is true. None if that is not known."""
+        if condition.value is None:
+            return True
+        if isinstance(condition.value, str) and "${{" not in condition.value:
+            return truth(evaluate(Text.of_node(condition), self._resolve))
+        return truth(self.value(condition))
+
+    def narrow(self, condition: Node) -> None:
+        """Keeps only the events on which an `if:` can be true."""
+        if condition.value is None:
+            return
+        possible = set()
+        for event in self.events:
+            context = self.copy()
+            context.events = frozenset({event})
+            if context.holds(condition) is not False:
+                possible.add(event)
+        self.events = frozenset(possible)
+
+    def add_env(self, block: Node) -> dict[str, Variable]:
+        """Adds the variables of an `env:`, and gives them."""
+        variables = {}
+        for name, node in block.table.items():
+            count = len(self.facts)
+            text = self.expand(node)
+            self._check_braces(name, node)
+            is_not_passed = any(isinstance(fact, SecretNotPassed) for fact in self.facts[count:])
+            if text.value or not is_not_passed:
+                variables[name] = Variable(text, node.origin)
+        self.env.update(variables)
+        return variables
+
+    def _check_braces(self, name: str, node: Node) -> None:
+        malformed = re.fullmatch(_MALFORMED, node.text.strip())
+        if malformed and not re.fullmatch(EXPRESSION, node.text.strip()):
+            span = Text.of_node(node).strip().origin
+            self.facts.append(MalformedExpression(name, node.origin, malformed[1], span))
+        if "${{" not in node.text:
+            return
+        literal = Text.of_node(node).substitute(EXPRESSION, lambda _: COMPUTED)
+        stray = re.search(rf"{HOLE}((?: *\}})+)", literal.value)
+        if stray and "{" not in literal.value:
+            braces = literal.slice(*stray.span(1)).origin
+            self.facts.append(StrayBraces(name, node.origin, braces))
+
+    def _resolve(self, path: Sequence[str], written: Text) -> Value:
+        context, *properties = path
+        if context.lower() not in _CONTEXTS:
+            fact = UnknownContext(context, written.origin, bool(properties), _CONTEXTS)
+            self.facts.append(fact)
+            return Text.declared()
+        if not properties or HOLE in "".join(properties):
+            return COMPUTED
+        match [context.lower(), *properties]:
+            case ["secrets", name]:
+                return self._secret(name.upper(), written)
+            case ["vars", _]:
+                return Text.declared()
+            case ["env", name] if name in self.env:
+                return self.env[name].text
+            case ["inputs", name] | ["github", "event", "inputs", name]:
+                return self.inputs.get(name.lower(), COMPUTED)
+            case ["matrix", name, *inner] if self.matrix is not None:
+                return self._property(self.matrix.get(name.lower()), inner)
+            case ["github", name]:
+                return self._github(name)
+            case ["runner", "temp"]:
+                return Text.plain(RUNNER_TEMP)
+        return COMPUTED
+
+    def _secret(self, name: str, written: Text) -> Text:
+        if self.secrets is None or name == "GITHUB_TOKEN":
+            return Text.declared(name)
+        if name in self.secrets:
+            return self.secrets[name]
+        self.facts.append(SecretNotPassed(name, written.origin, self.call))
+        return EMPTY
+
+    def _property(self, value: Value, path: Sequence[str]) -> Value:
+        if not path:
+            return value
+        if isinstance(value, Node) and "${{" not in value.at(*path).text:
+            return from_node(value.at(*path))
+        return COMPUTED
+
+    def _github(self, name: str) -> Value:
+        if name == "workspace":
+            return Text.plain(WORKSPACE)
+        if name == "action_path":
+            return self.action_path
+        if name == "event_name" and len(self.events) == 1:
+            return Text.plain(min(self.events))
+        if name == "ref" and self.events == {"pull_request"}:
+            return Text.plain("refs/pull/1/merge")
+        if name == "ref_name" and self.events == {"pull_request"}:
+            return Text.plain("1/merge")
+        return COMPUTED

@@ -1,0 +1,197 @@
+"""Follows the steps of one job on its runner."""
+
+import posixpath
+import re
+
+from prodgate.deployments.facts import Obstacle
+from prodgate.deployments.filesystem import Mount
+from prodgate.deployments.github.actions import use_action
+from prodgate.deployments.github.context import PULL_REQUESTS, RUNNER_TEMP, WORKSPACE, Context
+from prodgate.deployments.github.expressions import truth
+from prodgate.deployments.machine import Command, Job, Machine, Process, Variable
+from prodgate.deployments.text import COMPUTED, HOLE, Text
+from prodgate.model import Install, Node
+
+_PRODUCTION_EVENTS = frozenset(
+    {"schedule", "workflow_dispatch", "repository_dispatch", "release", "push", "workflow_run"}
+)
+_HOSTED_RUNNER = r"(?:ubuntu|macos|windows)-(?:latest|slim|\d[\d.]*)(?:-(?:arm|intel|x?large))?"
+_PLATFORM_VARIABLES = (
+    "CI USER SHELL GITHUB_ACTION* GITHUB_ACTOR* GITHUB_*_URL GITHUB_BASE_REF GITHUB_ENV "
+    "GITHUB_EVENT_* GITHUB_HEAD_REF GITHUB_JOB GITHUB_OUTPUT GITHUB_PATH GITHUB_REF* "
+    "GITHUB_REPOSITORY* GITHUB_RETENTION_DAYS GITHUB_RUN_* GITHUB_SHA GITHUB_STEP_SUMMARY "
+    "GITHUB_TRIGGERING_ACTOR GITHUB_WORK* RUNNER_* ACTIONS_* VIRTUAL_ENV pythonLocation"
+)
+_ENV_FILE = "/github/GITHUB_ENV"
+_RUNNER_PATHS = {
+    "GITHUB_WORKSPACE": WORKSPACE,
+    "RUNNER_TEMP": RUNNER_TEMP,
+    "GITHUB_ENV": _ENV_FILE,
+    "GITHUB_OUTPUT": "/github/GITHUB_OUTPUT",
+    "GITHUB_PATH": "/github/GITHUB_PATH",
+    "GITHUB_STEP_SUMMARY": "/github/GITHUB_STEP_SUMMARY",
+    "GITHUB_ACTIONS": "true",
+    "CI": "true",
+}
+_RUNNER_VARIABLES = {name: Variable(Text.plain(value)) for name, value in _RUNNER_PATHS.items()}
+_RETRY_ACTION = r"nick-(?:fields|invision)/retry@"
+
+
+class Runner:
+    """The machine of one job. `job.production` says only whether the job's names allow that."""
+
+    def __init__(self, machine: Machine, job: Job, root: str) -> None:
+        self.machine = machine
+        self.job = job
+        self.root = root
+        self.saved: dict[str, Variable] = {}  # by the steps so far, through `$GITHUB_ENV`
+        self.defaults = Node({})
+        self.is_windows = False
+        self._open_actions: list[str] = []
+        machine.home = "/home/runner"
+        machine.platform_variables += _PLATFORM_VARIABLES.split()
+        machine.files.mounts.append(Mount(root, WORKSPACE, machine.repository.snapshot.is_exposed))
+
+    def run_job(self, workflow: Node, job: Node, context: Context) -> None:
+        self._choose_machine(job, context)
+        self.defaults = job.at("defaults", "run").merged_over(workflow.at("defaults", "run"))
+        if self.defaults.value is None:
+            self.defaults = workflow.at("defaults", "run")
+        base = Process(self.machine, self.job, WORKSPACE)
+        base.may_fail = truth(context.value(job.at("continue-on-error"))) is True
+        container = context.copy().add_env(job.at("container", "env"))
+        for block in (workflow.at("env"), job.at("env")):
+            self._add_env(block, context)
+        context.env = container | context.env
+        self._run_steps(job.at("steps"), context, base, {})
+
+    def _choose_machine(self, job: Node, context: Context) -> None:
+        runs_on = job.at("runs-on")
+        labels = [context.expand(label).value for label in runs_on.items or [runs_on]]
+        self.is_windows = any("windows" in label.lower() for label in labels)
+        if all(re.fullmatch(_HOSTED_RUNNER, label) for label in labels):
+            self.machine.is_discarded = True
+        else:
+            self.machine.complete = False
+            self.machine.installs.append(Install(runs_on.origin, unseen=True))
+        container = job.at("container")
+        image = context.expand(container.get("image") or container).value
+        if image and not re.match(r"(?:python|ubuntu|debian)(?::|$)", image):
+            self.machine.add_unseen_step(container.origin)
+
+    def _add_env(self, block: Node, context: Context) -> dict[str, Variable]:
+        if isinstance(block.value, str):
+            self.machine.complete = False
+        return context.add_env(block)
+
+    def _run_steps(
+        self, steps: Node, outer: Context, base: Process, outer_env: dict[str, Variable]
+    ) -> None:
+        """`outer_env` is the `env:` of the steps that use the composite action, if this is one."""
+        for step in steps.items:
+            context = outer.copy()
+            context.env |= self.saved | outer_env
+            context.narrow(step.at("if"))
+            if not context.events or not base.may_continue(step.origin):
+                continue
+            own_env = outer_env | self._add_env(step.at("env"), context)
+            process = self._process(step, context, base)
+            if context.events != outer.events or context.holds(step.at("if")) is None:
+                process.is_conditional = True
+            if step.get("run"):
+                self._run(step, context, process)
+            else:
+                self._use(step, context, process, own_env)
+            self._save_env()
+
+    def _process(self, step: Node, context: Context, base: Process) -> Process:
+        process = base.subshell()
+        process.variables = _RUNNER_VARIABLES | context.env
+        process.variables["GITHUB_ACTION_PATH"] = Variable(context.action_path)
+        process.facts = context.facts
+        if truth(context.value(step.at("continue-on-error"))):
+            process.may_fail = True
+        if context.events & PULL_REQUESTS or not context.events & _PRODUCTION_EVENTS:
+            process.job = Job(self.job.name)
+        return process
+
+    def _run(self, step: Node, context: Context, process: Process) -> None:
+        settings = step
+        if not self._open_actions:
+            settings = step.merged_over(self.defaults)
+        process.directory = process.absolute(context.expand(settings.at("working-directory")).value)
+        script = context.expand(step.at("run"))
+        shell = settings.at("shell").text
+        if shell.startswith("python"):
+            words = [Text.plain("python"), Text.plain("-c"), script]
+            process.run_command(Command(words, step.at("run").origin))
+            return
+        if not re.match(r"\S*\b(?:ba)?sh\b", shell) and (shell or self.is_windows):
+            # Another shell's simple commands read like those of bash, but nothing else does.
+            self.machine.add_unseen_step(step.origin)
+            script = script.substitute(r"\\", lambda _: Text.plain("/"))
+        process.run_script(script)
+
+    def _use(
+        self, step: Node, context: Context, process: Process, env: dict[str, Variable]
+    ) -> None:
+        uses = step.at("uses")
+        inputs = {}
+        for name, node in step.at("with").table.items():
+            inputs[name.lower()] = context.expand(node)
+        if uses.text.startswith("./"):
+            self._use_local_action(uses, inputs, context, process, env)
+        elif re.match(_RETRY_ACTION, uses.text) and "command" in inputs:
+            process.run_script(inputs["command"])
+        else:
+            use_action(process, uses.text, inputs, uses.origin)
+
+    def _use_local_action(
+        self,
+        uses: Node,
+        inputs: dict[str, Text],
+        context: Context,
+        process: Process,
+        env: dict[str, Variable],
+    ) -> None:
+        folder = posixpath.normpath(posixpath.join(WORKSPACE, uses.text))
+        files = self.machine.files
+        path = files.find_file(f"{folder}/action.yml") or files.find_file(f"{folder}/action.yaml")
+        if path is None and not self.machine.has_unseen_files:
+            process.cannot_follow(uses.origin, Obstacle.MISSING_FILE)
+        action = None
+        if path and path not in self._open_actions:
+            action = self.machine.repository.read_yaml(path)
+        if not path or action is None or action.at("runs", "using").text != "composite":
+            self.machine.add_unseen_step(uses.origin)
+            return
+        inner = context.copy()
+        inner.action_path = Text.plain(folder)
+        defaults = {}
+        for name, declared in action.at("inputs").table.items():
+            defaults[name.lower()] = context.expand(declared.at("default"))
+        inner.inputs = defaults | inputs
+        self._open_actions.append(path)
+        self._run_steps(action.at("runs", "steps"), inner, process, env)
+        self._open_actions.pop()
+
+    def _save_env(self) -> None:
+        """Reads what a step has written to `$GITHUB_ENV`."""
+        written = self.machine.files.written.pop(_ENV_FILE, None)
+        if written is None:
+            return
+        lines = iter(written.text.split(r".+"))
+        for line in lines:
+            name, value = line.partition("=")
+            if "<<" in name.value:
+                name, delimiter = line.partition("<<")
+                for inner in lines:
+                    if delimiter and inner.value.endswith(delimiter.value):
+                        break
+                value = COMPUTED
+            if HOLE in name.value:
+                self.machine.complete = False
+            elif value is not None:
+                if written.is_conditional:
+                    value = COMPUTED.placed_at(value.origin)
+                self.saved[name.value] = Variable.assigned(name, value)

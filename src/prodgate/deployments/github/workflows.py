@@ -1,0 +1,148 @@
+"""Finds the runs of a workflow, job by job."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from prodgate.deployments.discovery import WORKFLOWS_FOLDER
+from prodgate.deployments.facts import Obstacle
+from prodgate.deployments.github.context import Context
+from prodgate.deployments.github.expressions import Value
+from prodgate.deployments.github.matrix import MAX_COMBINATIONS, combinations
+from prodgate.deployments.github.steps import Runner
+from prodgate.deployments.machine import Job, Machine, Shell
+from prodgate.deployments.repository import Repository, join_path
+from prodgate.deployments.text import COMPUTED
+from prodgate.model import Node, Run, is_development_name
+
+# Workflows that call one another through matrices could otherwise multiply without end.
+_MAX_JOBS = 1_000
+_MAX_CALL_DEPTH = 10
+# This name holds a pipeline's name, which says nothing about the environment.
+_GENERATED_NAME = r"run_.+_workflow\.yml"
+
+
+def workflow_runs(repository: Repository, shell: Shell, path: str) -> list[Run]:
+    text = repository.snapshot.peek(path)
+    if text is not None and not repository.may_start_program(text):
+        return []
+    workflow = repository.read_yaml(path)
+    if workflow is None:
+        return []
+    triggers = workflow.at("on")
+    events = {triggers.text, *triggers.table, *(item.text for item in triggers.items)}
+    context = Context(frozenset(events - {"", "workflow_call"}))
+    context.inputs = _manual_inputs(triggers, context)
+    return list(_Workflow(repository, shell, path).runs(path, workflow, context, None))
+
+
+def _manual_inputs(triggers: Node, context: Context) -> dict[str, Value]:
+    """Each input has its default when a person starts the workflow, and is empty otherwise."""
+    inputs: dict[str, Value] = {}
+    for name, declared in triggers.at("workflow_dispatch", "inputs").table.items():
+        default = context.expand(declared.at("default"))
+        is_required = declared.at("required").value is True or declared.get("options")
+        is_only_manual = context.events == {"workflow_dispatch"}
+        if is_only_manual and default.value:
+            inputs[name.lower()] = default.as_default()
+        elif is_only_manual and is_required:
+            inputs[name.lower()] = COMPUTED
+        else:
+            inputs[name.lower()] = COMPUTED.as_default()
+    return inputs
+
+
+class _Workflow:
+    """A workflow that events start, with the reusable workflows that it calls."""
+
+    def __init__(self, repository: Repository, shell: Shell, path: str) -> None:
+        self.repository = repository
+        self.shell = shell
+        self.root = path.rpartition(WORKFLOWS_FOLDER)[0].rstrip("/")
+        self.jobs_left = _MAX_JOBS
+        self.callers: list[str] = []
+
+    def runs(self, path: str, workflow: Node, outer: Context, caller: Job | None) -> Iterator[Run]:
+        file_name = posixpath.basename(path)
+        if re.fullmatch(_GENERATED_NAME, file_name):
+            file_name = ""
+        jobs = workflow.at("jobs")
+        for name, node in jobs.table.items():
+            if not self._may_start_program(node):
+                continue
+            for context in self._contexts(jobs, node, outer):
+                environment = node.at("environment")
+                environment_name = context.expand(environment.get("name") or environment).value
+                names = (file_name, name, environment_name)
+                job = caller or Job(f"{path}:{name}", production=True)
+                if any(is_development_name(each) for each in names):
+                    job = Job(job.name)
+                if environment_name:
+                    # An environment has secrets of its own, which need not be passed down.
+                    context.secrets = None
+                yield from self._job_runs(workflow, node, context, job)
+
+    def _may_start_program(self, job: Node) -> bool:
+        if job.get("uses"):
+            return True
+        for step in job.at("steps").items:
+            if step.at("uses").text.startswith("./") or step.get("with", "command"):
+                return True
+            if self.repository.may_start_program(step.at("run").text):
+                return True
+        return False
+
+    def _contexts(self, jobs: Node, job: Node, outer: Context) -> Iterator[Context]:
+        """One for each combination of the job's matrix."""
+        context = outer.copy()
+        context.narrow(job.at("if"))
+        needs = job.at("needs")
+        if not re.search(r"always\(|cancelled\(|failure\(", job.at("if").text):
+            for needed in needs.items or [needs]:
+                context.narrow(jobs.at(needed.text, "if"))
+        if not context.events:
+            return
+        matrix = job.at("strategy", "matrix")
+        for index, combination in enumerate(combinations(matrix, context)):
+            self.jobs_left -= 1
+            if index == MAX_COMBINATIONS or self.jobs_left < 0:
+                self.repository.cannot_follow(job.origin, Obstacle.TOO_LARGE)
+                return
+            each = context.copy()
+            each.matrix = combination
+            yield each
+
+    def _job_runs(self, workflow: Node, node: Node, context: Context, job: Job) -> Iterator[Run]:
+        uses = node.at("uses")
+        if not uses.text:
+            machine = Machine(self.repository, self.shell)
+            Runner(machine, job, self.root).run_job(workflow, node, context)
+            yield from machine.runs
+        elif uses.text.startswith("./"):
+            yield from self._called_runs(node, context, job)
+
+    def _called_runs(self, call: Node, outer: Context, job: Job) -> Iterator[Run]:
+        uses = call.at("uses")
+        path = join_path(self.root, uses.text)
+        if path in self.callers or len(self.callers) >= _MAX_CALL_DEPTH:
+            self.repository.cannot_follow(uses.origin, Obstacle.TOO_LARGE)
+            return
+        workflow = self.repository.read_yaml(path, named_at=uses.origin)
+        if workflow is None:
+            return
+        context = Context(outer.events)
+        context.call = uses.origin
+        inputs: dict[str, Value] = {}
+        for name, declared in workflow.at("on", "workflow_call", "inputs").table.items():
+            inputs[name.lower()] = context.value(declared.at("default"))
+        for name, node in call.at("with").table.items():
+            inputs[name.lower()] = outer.value(node)
+        context.inputs = inputs
+        context.secrets = outer.secrets
+        if call.at("secrets").text != "inherit":
+            passed = call.at("secrets").table
+            context.secrets = {name.upper(): outer.expand(node) for name, node in passed.items()}
+        context.facts = list(outer.facts)
+        self.callers.append(path)
+        yield from self.runs(path, workflow, context, job)
+        self.callers.pop()

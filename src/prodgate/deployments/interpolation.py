@@ -1,0 +1,84 @@
+"""Fills `$NAME` and `${NAME:-default}` into text, as shells, Docker, Compose and GitLab do."""
+
+import re
+from collections.abc import Callable
+
+from prodgate.deployments.text import COMPUTED, EMPTY, Text
+
+# Gives None for a variable that is certainly not set.
+Lookup = Callable[[str], Text | None]
+
+_BRACED = r"\$\{(?P<braced>(?:[^{}]|\{[^{}]*\})*+)\}"
+_REFERENCE = rf"\$(?P<bare>[A-Za-z_]\w*)|{_BRACED}"
+_SUBSTITUTION = r"\$\((?:[^()]|\([^()]*\))*+\)|`[^`]*`"
+_WORD = r"""(?:[^\s"'\\]|\\.|"(?:[^"\\]|\\.)*+"|'[^']*+')++"""
+_QUOTED_OR_NOT = r""""(?:[^"\\]|\\.)*+"|'[^']*+'|(?:[^"'\\]|\\.)++"""
+_ESCAPES = {"n": "\n", "t": "\t", "r": "", "\\": "\\", '"': '"', "'": "'"}
+
+
+def expand_escapes(text: Text) -> Text:
+    """Text with its backslash escapes filled in, as by `printf`."""
+    return text.substitute(r"\\(.)", lambda match: Text.plain(_ESCAPES.get(match[1], match[0])))
+
+
+def expand_braces(inside: Text, lookup: Lookup) -> Text:
+    """The value of `${inside}`."""
+    match = re.match(r"(\w+|[@*])(?:$|(:?[-=+?]))", inside.value)
+    if match is None:
+        return COMPUTED
+    value, operator = lookup(match[1]), match[2]
+    if operator is None or operator.endswith("?"):
+        return value or EMPTY
+    if value is not None and not value.is_known:
+        return COMPUTED if operator.endswith("+") else value
+    is_set = value is not None and (bool(value.value) or not operator.startswith(":"))
+    if is_set == operator.endswith("+"):
+        return unquote(inside.slice(match.end()), lookup)
+    return value or EMPTY
+
+
+def interpolate(text: Text, lookup: Lookup) -> Text:
+    """Text of a Compose or GitLab file, where `$$` is a dollar sign."""
+    return _fill(text, lookup, rf"\$(?P<escaped>\$)|{_REFERENCE}")
+
+
+def expand_here_document(text: Text, lookup: Lookup) -> Text:
+    return _fill(text, lookup, rf"\\(?P<escaped>[$`\\])|{_REFERENCE}|{_SUBSTITUTION}")
+
+
+def unquote(word: Text, lookup: Lookup | None = None) -> Text:
+    """A word without its quotes. With a `lookup`, variables outside single quotes are filled."""
+    pattern = r"\\(?P<escaped>.)"
+    if lookup:
+        pattern += f"|{_REFERENCE}|{_SUBSTITUTION}"
+    parts = []
+    for part in word.split(_QUOTED_OR_NOT):
+        quote = part.value[0]
+        if quote in "\"'":
+            part = part.slice(1, len(part.value) - 1)
+        if quote != "'":
+            part = _fill(part, lookup or _unset, pattern)
+        parts.append(part)
+    return Text.join(parts)
+
+
+def split_words(text: Text, lookup: Lookup | None = None) -> list[Text]:
+    """The words of a command that no shell reads, such as Compose's `command`."""
+    return [unquote(word, lookup) for word in text.split(_WORD)]
+
+
+def _unset(name: str) -> None:
+    return None
+
+
+def _fill(text: Text, lookup: Lookup, pattern: str) -> Text:
+    def replace(match: re.Match[str]) -> Text:
+        if match.lastgroup == "escaped":
+            return Text.plain(match["escaped"])
+        if match.lastgroup == "bare":
+            return lookup(match["bare"]) or EMPTY
+        if match.lastgroup == "braced":
+            return expand_braces(text.slice(*match.span("braced")), lookup)
+        return COMPUTED
+
+    return text.substitute(pattern, replace)

@@ -1,0 +1,107 @@
+"""The repository as the readers of its deployment files share it."""
+
+import posixpath
+import re
+from collections.abc import Collection
+from functools import cached_property
+from typing import NamedTuple
+
+from prodgate.deployments.discovery import DeploymentFiles
+from prodgate.deployments.facts import Obstacle, UnreadableFile
+from prodgate.documents import Document, Format
+from prodgate.model import Computed, Node, Origin, Unreadable
+from prodgate.workspace import ConfigFile, Snapshot
+
+_CONSOLE_SCRIPT = r"""(?m)^[ \t]*["']?([\w.-]+)["']? *= *["']?([\w.]+):([\w.]+)["', \t]*$"""
+_SETUP_PY_SCRIPT = r"""["']([\w.-]+) *= *([\w.]+):([\w.]+)["']"""
+_PACKAGE_FILES = {
+    "pyproject.toml": _CONSOLE_SCRIPT,
+    "setup.cfg": _CONSOLE_SCRIPT,
+    "setup.py": _SETUP_PY_SCRIPT,
+}
+# Words of the commands that may lead to Python, and any path or expression in a command's place.
+_MAY_START = (
+    r"\b(?:python[\d.]*|py|make|sh|bash|docker|podman|uv|uvx|pipx|poetry|pipenv|pdm|hatch)\b"
+    r"|(?m:(?:^|run:|[;&|])[ \t\"']*(?:\$|[\w.-]*/))|uses:[ \"']*\./"
+)
+
+
+class ConsoleScript(NamedTuple):
+    """A command that a package of the repository installs."""
+
+    folder: str
+    module: str
+    function: str
+
+
+class Repository:
+    """Reads files, and records which were read and what could not be followed in them."""
+
+    def __init__(
+        self, snapshot: Snapshot, programs: Collection[str], deployment_files: DeploymentFiles
+    ) -> None:
+        self.snapshot = snapshot
+        self.programs = frozenset(programs)
+        self.deployment_files = deployment_files
+        self.files: dict[str, ConfigFile] = {}
+        self.unreadable: dict[tuple[str, int], Computed] = {}
+        self._documents: dict[ConfigFile, Document] = {}
+
+    def read(self, path: str, form: Format) -> Document:
+        file = ConfigFile(path, form, confidential=form.is_env_file)
+        if file not in self._documents:
+            self._documents[file] = self.snapshot.document(*file)
+            self.files.setdefault(path, file)
+        return self._documents[file]
+
+    def read_deployment(self, path: str, form: Format) -> Document | None:
+        """A file that runs depend on. None if it cannot be parsed, which is recorded."""
+        document = self.read(path, form)
+        for fault in document.faults:
+            if isinstance(fault, Unreadable):
+                computed = Computed(path, fault.origin, detail=UnreadableFile(fault))
+                self.unreadable[path, -1] = computed
+                return None
+        return document
+
+    def read_yaml(self, path: str, named_at: Origin | None = None) -> Node | None:
+        """A YAML file's root. `named_at` is where another file refers to it."""
+        if named_at and not self.snapshot.has(path):
+            self.cannot_follow(named_at, Obstacle.MISSING_FILE)
+            return None
+        document = self.read_deployment(path, Format.YAML)
+        return document and document.root
+
+    def cannot_follow(self, origin: Origin, obstacle: Obstacle) -> None:
+        if origin.source:
+            path = origin.source.path
+            computed = Computed(path, origin, detail=obstacle)
+            self.unreadable.setdefault((path, origin.start), computed)
+
+    def may_start_program(self, text: str) -> bool:
+        """A quick test that spares the parsing of most files and jobs."""
+        if re.search(_MAY_START, text):
+            return True
+        words = set(re.findall(r"[\w.-]+", text))
+        return not (words.isdisjoint(self.programs) and words.isdisjoint(self.console_scripts))
+
+    @cached_property
+    def console_scripts(self) -> dict[str, list[ConsoleScript]]:
+        """By name, in every package of the repository."""
+        scripts: dict[str, list[ConsoleScript]] = {}
+        for folder in self.snapshot.walk(""):
+            for name in sorted(_PACKAGE_FILES.keys() & self.snapshot.names(folder)):
+                text = self.snapshot.peek(posixpath.join(folder, name)) or ""
+                if "scripts" not in text:
+                    continue
+                for command, module, function in re.findall(_PACKAGE_FILES[name], text):
+                    scripts.setdefault(command, []).append(ConsoleScript(folder, module, function))
+        return scripts
+
+
+def join_path(folder: str, path: str) -> str:
+    """A path from the repository's root, where the root itself is empty text."""
+    joined = posixpath.normpath(posixpath.join(folder, path))
+    if joined == ".":
+        return ""
+    return joined

@@ -1,0 +1,107 @@
+"""Expands the words of a shell command: quotes, variables and command substitutions."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from tree_sitter import Node as Syntax
+
+from prodgate.deployments.interpolation import expand_braces, expand_escapes
+from prodgate.deployments.machine import Process
+from prodgate.deployments.text import COMPUTED, EMPTY, Text
+
+_VARIABLES = frozenset({"simple_expansion", "expansion"})
+_EXPANSIONS = _VARIABLES | {"command_substitution", "arithmetic_expansion", "process_substitution"}
+_ALL_ARGUMENTS = frozenset({'"$@"', '"${@}"', "$@", "${@}", "$*"})
+
+
+class Words:
+    """The words of one script in one process. `capture` gives the output of a `$(...)`."""
+
+    def __init__(self, script: Text, process: Process, capture: Callable[[Syntax], Text]) -> None:
+        self.script = script
+        self.process = process
+        self.capture = capture
+
+    def raw(self, node: Syntax) -> Text:
+        return self.script.slice(node.start_byte, node.end_byte)
+
+    def typed(self, node: Syntax) -> str:
+        return self.script.value[node.start_byte : node.end_byte]
+
+    def expand_all(self, nodes: Iterable[Syntax]) -> list[Text]:
+        """The words of a command. An expansion without quotes may give several, or none."""
+        words: list[Text] = []
+        for node in nodes:
+            if node.type == "command_name":
+                node = node.children[0]
+            if self.typed(node) in _ALL_ARGUMENTS:
+                words += self.process.arguments[1:]
+            elif node.type in _EXPANSIONS:
+                words += self.expand(node).split()
+            else:
+                words.append(self.expand(node))
+        return words
+
+    def expand(self, node: Syntax) -> Text:
+        """One word."""
+        kind = node.type
+        if kind in _EXPANSIONS:
+            return self._expansion(node).placed_at(self.raw(node).origin)
+        if kind == "string":
+            return self._with_expansions(node, r'\\\n|\\(?=[$`"\\])')
+        if kind == "raw_string":
+            return self.script.slice(node.start_byte + 1, node.end_byte - 1)
+        if kind == "ansi_c_string":
+            return expand_escapes(self.script.slice(node.start_byte + 2, node.end_byte - 1))
+        if kind == "concatenation":
+            return Text.join(self.expand(child) for child in node.children)
+        if kind in ("array", "brace_expression"):
+            return COMPUTED.placed_at(self.raw(node).origin)
+        return _unescaped(self.raw(node), r"\\\n|\\")
+
+    def lookup(self, name: str) -> Text | None:
+        arguments = self.process.arguments
+        if name in ("@", "*"):
+            return Text.join(arguments[1:], " ")
+        if name == "#":
+            return Text.plain(str(len(arguments[1:])))
+        if name == "BASH_SOURCE":
+            name = "0"
+        if re.fullmatch(r"[0-9]{1,3}", name):
+            return next(iter(arguments[int(name) :]), None)
+        if not name.isidentifier() or name in ("RANDOM", "SECONDS", "UID", "OSTYPE"):
+            return COMPUTED
+        return self.process.get(name)
+
+    def _expansion(self, node: Syntax) -> Text:
+        if node.type == "command_substitution":
+            output = self.capture(node)
+            return output.slice(0, len(output.value.rstrip("\n")))
+        if node.type not in _VARIABLES:
+            return COMPUTED
+        # The parser counts the space before a variable in quotes as part of it.
+        text = self.raw(node).strip()
+        if node.type == "simple_expansion":
+            return self.lookup(text.value[1:]) or EMPTY
+        if text.value == "${BASH_SOURCE[0]}":
+            return self.lookup("0") or EMPTY
+        return expand_braces(text.slice(2, len(text.value) - 1), self.lookup)
+
+    def _with_expansions(self, string: Syntax, escape: str) -> Text:
+        parts = []
+        position = string.start_byte + 1
+        for child in string.named_children:
+            if child.type in _EXPANSIONS:
+                typed = self.typed(child)
+                start = child.start_byte + len(typed) - len(typed.lstrip())
+                parts.append(_unescaped(self.script.slice(position, start), escape))
+                parts.append(self.expand(child))
+                position = child.end_byte
+        parts.append(_unescaped(self.script.slice(position, string.end_byte - 1), escape))
+        return Text.join(parts)
+
+
+def _unescaped(text: Text, escape: str) -> Text:
+    if "\\" not in text.value:
+        return text
+    return text.substitute(rf"(\\\\)|{escape}", lambda match: Text.plain((match[1] or "")[:1]))
