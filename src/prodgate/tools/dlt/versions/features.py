@@ -1,6 +1,7 @@
 """The one table of the ways in which dlt's releases behave differently.
 
-Fields that come and go are not here: the generated schema marks those.
+Each row was found by running the last patch of every minor release. Fields that come and go are not
+here, since they are generated.
 """
 
 from enum import Enum, auto
@@ -9,22 +10,34 @@ from enum import Enum, auto
 class Feature(Enum):
     """A behaviour that older releases lack."""
 
+    URL_WITHOUT_DATABASE = auto()  # the connection string of a source need not name a database
+    MOTHERDUCK_VARIABLE = auto()  # `motherduck_token` in the environment logs in
     PIPELINES_SECTION = auto()  # `[pipelines.NAME]` and `[pipelines]` are read
-    INNER_RESOURCE_DEFAULTS = auto()  # plain defaults of a resource in a function are looked up
+    DATABRICKS_DEFAULT_WAREHOUSE = auto()  # `server_hostname` and `http_path` may be absent
+    INNER_RESOURCE_DEFAULTS = auto()  # the arguments of a resource in a function are looked up
+    MOTHERDUCK_UPPER_CASE_VARIABLE = auto()  # `MOTHERDUCK_TOKEN` logs in too
     NAMED_DESTINATIONS = auto()  # `destination.NAME.destination_type` is read
     WORKSPACES = auto()  # `.dlt/.workspace` makes dlt read profile files
-    PROFILE_VARIABLE = auto()  # `WORKSPACE__PROFILE` selects the profile
+    SNOWFLAKE_WITHOUT_USER = auto()  # only a password needs a `username`
+    ATHENA_MANAGED_RESULTS = auto()  # `query_result_bucket` may be absent
     SHORT_SOURCE_SECTION = auto()  # `sources.NAME` is searched after `sources.SECTION`
+    PROFILE_VARIABLE = auto()  # `WORKSPACE__PROFILE` selects the profile
     DICT_BESIDE_STRING = auto()  # a dictionary of credentials in code does not hide a string
 
 
 # The first minor release of dlt 1 that has each feature.
 SINCE = {
+    Feature.URL_WITHOUT_DATABASE: 1,
+    Feature.MOTHERDUCK_VARIABLE: 3,
     Feature.PIPELINES_SECTION: 6,
-    Feature.INNER_RESOURCE_DEFAULTS: 11,
+    Feature.DATABRICKS_DEFAULT_WAREHOUSE: 6,
+    Feature.INNER_RESOURCE_DEFAULTS: 12,
+    Feature.MOTHERDUCK_UPPER_CASE_VARIABLE: 12,
     Feature.NAMED_DESTINATIONS: 18,
     Feature.WORKSPACES: 18,
+    Feature.SNOWFLAKE_WITHOUT_USER: 21,
+    Feature.ATHENA_MANAGED_RESULTS: 22,
+    Feature.SHORT_SOURCE_SECTION: 22,
     Feature.PROFILE_VARIABLE: 23,
-    Feature.SHORT_SOURCE_SECTION: 23,
     Feature.DICT_BESIDE_STRING: 30,
 }

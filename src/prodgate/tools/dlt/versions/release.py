@@ -1,12 +1,13 @@
 """One minor release of dlt, as the resolver sees it."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from prodgate.model import Origin, Release
 from prodgate.schema_validation import Schema
-from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.versions.features import SINCE, Feature
+from prodgate.tools.dlt.versions.history import CONFIG, LIBRARY, NEWEST_MINOR, REST_API, document
 from prodgate.tools.dlt.versions.required_fields import RequiredFields, required_fields
 
 
@@ -28,7 +29,7 @@ class BuiltInSource(NamedTuple):
     kind: str  # `source` or `resource`
     section: str
     name: str
-    arguments: Sequence[SourceArgument]  # in the order of the signature
+    arguments: Sequence[SourceArgument]  # those of the signature come first, in its order
 
 
 class Capabilities(NamedTuple):
@@ -38,28 +39,13 @@ class Capabilities(NamedTuple):
     staging_file_formats: Sequence[str] = ()  # empty if it does not support staging
 
 
-_LOGIN = SourceArgument("credentials", "url", required=True, secret=True)
-_SCHEMA = SourceArgument("schema", "string")
-_FILES = (
-    SourceArgument("bucket_url", "string", required=True),
-    SourceArgument("credentials", "class", secret=True),
-    SourceArgument("file_glob", "string"),
-)
-_TABLES = (_LOGIN, _SCHEMA, SourceArgument("metadata"), SourceArgument("table_names", "array"))
-_TABLE = (_LOGIN, SourceArgument("table", "string"), _SCHEMA)
-_ENDPOINTS = (
-    SourceArgument("client", "object", required=True),
-    SourceArgument("resources", "array", required=True),
-    SourceArgument("resource_defaults", "object"),
-)
-
-
 class DltRelease(NamedTuple):
     """The minor release of dlt 1 that a project or a run is taken to have."""
 
     minor: int
     pinned: bool = False
     origin: Origin | None = None  # the line that pins it
+    is_known: bool = True  # false if it is only the known release nearest to the pinned one
 
     @property
     def name(self) -> str:
@@ -74,41 +60,82 @@ class DltRelease(NamedTuple):
 
     def section(self, name: str) -> Schema:
         """The schema of a top-level section. For `pipelines`, it is that of one pipeline."""
-        return fields.section(name)
+        section: Schema = document(CONFIG, self.minor)["properties"][name]
+        schema: Schema = section.get("additionalProperties", section)
+        return schema
 
     def destinations(self) -> Mapping[str, Schema]:
         """The schema of each built-in destination."""
-        return fields.destinations()
+        destinations: Mapping[str, Schema] = self.section("destination")["properties"]
+        return destinations
 
     def connection_string(self) -> Schema:
-        return fields.connection_string()
+        schema: Schema = document(CONFIG, self.minor)["$defs"]["connection-string"]
+        return schema
 
     def required_fields(self, destination: str, bucket_url: str = "") -> RequiredFields:
+        """A source's connection string requires the same as the destination `sqlalchemy`."""
         return required_fields(destination, bucket_url, self.minor)
 
     def capabilities(self, destination: str) -> Capabilities | None:
-        """None if they are not known."""
-        return None
+        """None for a destination that is not built in."""
+        schema = self.destinations().get(destination)
+        if schema is None:
+            return None
+        return Capabilities(schema["x-file-formats"], schema["x-staging-file-formats"])
 
     def naming_conventions(self) -> Sequence[str]:
         """The built-in ones. A name with a dot is a module of the project."""
-        return ("direct", "duck_case", "snake_case", "sql_ci_v1", "sql_cs_v1")
+        names: Sequence[str] = document(LIBRARY, self.minor)["naming_conventions"]
+        return names
 
     def built_in_sources(self) -> Mapping[str, BuiltInSource]:
-        return {
-            "sql_database": BuiltInSource("source", "sql_database", "sql_database", _TABLES),
-            "sql_table": BuiltInSource("resource", "sql_database", "sql_table", _TABLE),
-            "filesystem": BuiltInSource("resource", "filesystem", "filesystem", _FILES),
-            "readers": BuiltInSource("source", "filesystem", "readers", _FILES),
-            "rest_api": BuiltInSource("source", "rest_api", "rest_api", _ENDPOINTS),
-        }
+        return _built_in_sources(self.minor)
+
+    def dependencies(self) -> Mapping[str, Sequence[str]]:
+        """The packages that `dlt` and each `dlt[extra]` bring."""
+        packages: Mapping[str, Sequence[str]] = document(LIBRARY, self.minor)["dependencies"]
+        return packages
+
+    def rest_api_schema(self) -> Schema:
+        return document(REST_API, self.minor)
 
     def other_releases_with(self, *path: str) -> Release | None:
-        """The releases that have a field or destination which this one lacks; None if none has.
+        """The releases that have a field or destination which this one lacks. None if none has.
 
         The path is `SECTION, KEY`, or `"destination", TYPE` and any keys below that.
         """
-        return None
+        minors = [minor for minor in range(NEWEST_MINOR + 1) if _has_field(minor, path)]
+        if not minors or self.minor in minors:
+            return None
+        if minors[-1] == NEWEST_MINOR:
+            return Release(f"dlt 1.{minors[0]} and later", self.pinned)
+        if len(minors) == 1:
+            return Release(f"dlt 1.{minors[0]}", self.pinned)
+        return Release(f"dlt 1.{minors[0]} to 1.{minors[-1]}", self.pinned)
 
 
-NEWEST = DltRelease(31)
+NEWEST = DltRelease(NEWEST_MINOR)
+
+
+def _has_field(minor: int, path: Sequence[str]) -> bool:
+    schema = document(CONFIG, minor)
+    for key in path:
+        fields = schema.get("additionalProperties", schema).get("properties", {})
+        if key not in fields:
+            return False
+        schema = fields[key]
+    return True
+
+
+@cache
+def _built_in_sources(minor: int) -> Mapping[str, BuiltInSource]:
+    sources = {}
+    for name, source in document(LIBRARY, minor)["sources"].items():
+        injected = source["injected"]
+        arguments = []
+        # A source's configuration class may have more fields than its function has parameters.
+        for key in dict.fromkeys([*source["signature"], *injected]):
+            arguments.append(SourceArgument(key, injected=key in injected, **injected.get(key, {})))
+        sources[name] = BuiltInSource(source["kind"], source["section"], name, arguments)
+    return sources

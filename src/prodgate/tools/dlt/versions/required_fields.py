@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from prodgate.tools.dlt.versions.features import SINCE, Feature
+
 
 class RequiredFields(NamedTuple):
     """The fields of a destination that no machine identity can replace."""
@@ -42,6 +44,29 @@ _BY_DESTINATION = {
     "sqlalchemy": CONNECTION_STRING,
     "synapse": _LOGIN,
 }
+# What a destination required before a feature came, the oldest first.
+_BEFORE = {
+    "athena": {Feature.ATHENA_MANAGED_RESULTS: RequiredFields(settings=("query_result_bucket",))},
+    "databricks": {
+        Feature.DATABRICKS_DEFAULT_WAREHOUSE: RequiredFields(
+            ("catalog", "server_hostname", "http_path")
+        )
+    },
+    "motherduck": {
+        Feature.MOTHERDUCK_VARIABLE: RequiredFields(string="motherduck", one_of=(("password",),)),
+        Feature.MOTHERDUCK_UPPER_CASE_VARIABLE: RequiredFields(
+            string="motherduck", one_of=(("password",),), variables=("motherduck_token",)
+        ),
+    },
+    "snowflake": {
+        Feature.SNOWFLAKE_WITHOUT_USER: RequiredFields(
+            ("host", "database", "username"),
+            "url",
+            (("password",), ("private_key",), ("private_key_path",), ("authenticator",)),
+        )
+    },
+    "sqlalchemy": {Feature.URL_WITHOUT_DATABASE: RequiredFields(("drivername", "database"), "url")},
+}
 _AZURE_SCHEMES = ("az", "abfs", "abfss", "adl", "azure")
 _AZURE_BUCKET = RequiredFields(("azure_storage_account_name",), settings=("bucket_url",))
 _GOOGLE_SCHEMES = ("gs", "gcs", "gdrive")
@@ -54,4 +79,7 @@ def required_fields(destination: str, bucket_url: str, minor: int) -> RequiredFi
         return _AZURE_BUCKET
     if is_url and scheme in _GOOGLE_SCHEMES:
         return _GOOGLE_BUCKET
+    for feature, required in _BEFORE.get(destination, {}).items():
+        if minor < SINCE[feature]:
+            return required
     return _BY_DESTINATION.get(destination, RequiredFields())

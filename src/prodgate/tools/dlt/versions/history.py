@@ -1,0 +1,50 @@
+"""The generated descriptions of dlt's releases.
+
+A document, `schemas/NAME.json`, describes the newest release. `schemas/NAME.history.json` holds, for
+each older release that differs from the one after it, a JSON Merge Patch (RFC 7386) to go back.
+"""
+
+import json
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+NEWEST_MINOR = 31
+CONFIG = "dlt-config.schema"
+REST_API = "dlt-rest-api.schema"
+LIBRARY = "dlt-library"
+
+
+@cache
+def document(name: str, minor: int) -> dict[str, Any]:
+    """A document as it is for dlt 1.MINOR. Releases share its parts, so never change it."""
+    if minor >= NEWEST_MINOR:
+        return _read(f"{name}.json")
+    patch = _read(history_file(name)).get(f"1.{minor}", {})
+    return _patched(document(name, minor + 1), patch)
+
+
+def history_file(name: str) -> str:
+    return f"{name.removesuffix('.schema')}.history.json"
+
+
+@cache
+def _read(file_name: str) -> dict[str, Any]:
+    folder = Path(import_module("prodgate.schemas").__path__[0])
+    content: dict[str, Any] = json.loads((folder / file_name).read_bytes())
+    return content
+
+
+def _patched(target: dict[str, Any], patch: dict[str, Any]) -> dict[str, Any]:
+    if not patch:
+        return target
+    result = dict(target)
+    for key, value in patch.items():
+        if value is None:
+            del result[key]
+        elif isinstance(value, dict) and isinstance(result.get(key), dict):
+            result[key] = _patched(result[key], value)
+        else:
+            result[key] = value
+    return result
