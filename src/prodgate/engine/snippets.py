@@ -102,7 +102,8 @@ class SnippetMaker:
         previous = Node(None)
         for node in self._scalars_by_line.get(line, ()):
             label = label_in(self._document, node)
-            if self._document.syntax and not node.origin.key:
+            between = self._source.text[previous.origin.end : node.origin.start]
+            if self._document.syntax and between.strip() == ",":
                 label = previous.text
             hidden += self._hidden_in_scalar(node, label, (start, end))
             hidden += self._hidden_in_key(node.origin)

@@ -14,8 +14,8 @@ from prodgate.secrets.keys import (
     resembles_secret,
     strength,
 )
-from prodgate.secrets.randomness import looks_random
 from prodgate.secrets.placeholders import is_not_the_value, without_references
+from prodgate.secrets.randomness import looks_random
 from prodgate.secrets.shapes import looks_chosen
 from prodgate.secrets.tokens import find_token
 
@@ -51,6 +51,29 @@ _MIXED_CASE_TOKEN = r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)\w{16,200}"
 _VARIABLE_NAME = r"[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+"
 _OWN_WORDS = frozenset(
     {"password", "passwd", "pwd", "passphrase", "secret", "token", "key", "apikey", "credentials"}
+)
+_FIELD_WORDS = _OWN_WORDS.union(
+    [
+        "access",
+        "account",
+        "api",
+        "auth",
+        "aws",
+        "azure",
+        "client",
+        "db",
+        "file",
+        "gcp",
+        "id",
+        "name",
+        "pass",
+        "path",
+        "private",
+        "refresh",
+        "security",
+        "session",
+        "user",
+    ]
 )
 _COLUMN_ENDINGS = frozenset({"id", "value", "name", "hash", "column"})
 # `user:password`, where the second is no port and no plain word.
@@ -214,7 +237,6 @@ def _talks_of_a_secret(text: str) -> bool:
     is_column = "_" in text and found[-1] in _COLUMN_ENDINGS
     if is_column or found[-1] in _OWN_WORDS:
         return True
-    # A field's name, such as `aws_secret_access_key_b64` or `privateKeyPath`.
-    if len(found) > 1 and found[-1].isalpha() and not _OWN_WORDS.isdisjoint(found):
-        return "_" in text or " " in text or is_harmless((text,))
+    if len(found) > 1 and _FIELD_WORDS.issuperset(found):  # as in `AWSAccessKeyId`
+        return True
     return " " in text and not (_PROSE | _OWN_WORDS).isdisjoint(found)

@@ -17,7 +17,8 @@ Span = tuple[int, int]
 _WORD = r"""[^\s"'`,;=()\[\]{}<>|\\\0]+"""
 _NAME_AND_SEPARATOR = (
     r"""(?<![\w.-])(?P<name>[\w.-]{1,80})"""
-    r"""(?P<separator>(?:\\?["']\]?)?[ \t]{0,20}(?::?=>?|:-|:(?!//))(?:\s{1,80}(?:[|>]-?\s{1,80})?)?"""
+    r"""(?P<separator>(?:\\?["']\]?)?[ \t]{0,20}(?::?=>?|:-|:(?!//))"""
+    r"""(?:\s{1,80}(?:[|>]-?\s{1,80})?)?"""
     r"""|\\?["'], ?(?:default ?= ?)?|[ \t]{1,20}(?:\\\n\s{0,80})?)"""
 )
 _QUOTED = r'''(?s)"""(.*?)(?:"""|\Z)|\\"(.*?)(?:\\"|\Z)|"((?:\\.|[^"\\])*)|'([^']*)'''
@@ -27,7 +28,8 @@ _LOGIN_OPTIONS = ("-p", "-P", "-u", "-a", "-w", "-k", "-t")
 # In each, the only group is a password or a token that no key names.
 _UNNAMED_SECRETS = (
     r"://[^\s:/\[]{0,200}:([^\n]{1,400})@",
-    r"""://[^\s:/\[]{0,200}:(?![\d\0]+(?:[/?;,\s"']|$))([^\s"']{1,400})(?<!@)(?=[\s"']|$)(?<![\0])""",
+    r"""://[^\s:/\[]{0,200}:(?![\d\0]+(?:[/?;,\s"']|$))([^\s"'@]{1,400})(?![^\s"'])""",
+    r"(?:^|\s)# (?!prodgate:)([^\n]{1,400})",  # a comment in a script
     r"(?<!abfs)(?<!abfss)(?<!wasb)(?<!wasbs)(?<!ssh)://([^\s:/]{1,400})@",
     r":(?!//)(\S{1,400})@",
     r"://[^\s?#]{0,400}[?#]([^\s=&\"']{1,400})(?![^\s&\"'])",
@@ -117,7 +119,8 @@ def _value_span(text: str, name: re.Match[str]) -> Span:
         return quoted.span(quoted.lastindex or 0)
     rest = text[start:].partition("\n")[0]
     is_option = name["name"].startswith("--")
-    if rest.startswith("$(") or (is_option and rest.startswith("--")):
+    is_next_option = name["separator"].isspace() and re.match(r"--|-[a-z] ", rest)
+    if rest.startswith("$(") or is_next_option:
         return start, start
     # In a shell a value ends at a space. Elsewhere it may be a phrase.
     if name["separator"] in ("=", ":-") or is_option or rest.startswith("\0"):

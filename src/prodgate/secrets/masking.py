@@ -24,12 +24,13 @@ from prodgate.secrets.tokens import find_token
 
 _LONGEST_COUNT = 6
 _LONGEST_SHOWN = 4000
+_HOST_KEYS = ("host", "hostname", "server")
 _DATABASE_FILE = r"[\w./\\${} :-]{1,300}\.(?:duckdb|db|sqlite3?)|:memory:|:pipeline:"
 _COLUMN_OR_FILE = r"id|[a-z]+(?:_[a-z]+)+|[\w./~-]+\.(?:json|pem|p8|ya?ml|toml)"
 _PHRASE = r"[^\W\d]+(?: [^\W_]+){2,}"
 _WORD_AND_NUMBER = r"[^\W\d_]{4,}\d{2,}"
 _LONG_WORD = re.compile(r"[\w+/=%~-]{10,}")
-_USER_INFO = re.compile(r"(?<=://)[^\s`]{1,300}@")
+_USER_INFO = re.compile(r"(?<=://)(?<!abfss://)(?<!wasbs://)[^\s`]{1,300}@")
 _GLUED_PAIR = re.compile(r"(?<![\w.-])([\w.-]{1,80}[=:])([^\s`]+)")
 _NAME_WITH_SPACE = r"(?<=[`.])([\w-]{1,80}) ([^`]{1,300})(?=`(?!\w))"
 _WORD_WITH_SYMBOL = r"(?<![\w!#$%^&*])\w{1,100}[!#%^&*][\w!#$%^&*]{0,100}"
@@ -64,12 +65,21 @@ def hidden_spans(
         return []
     is_known = field in (Sensitivity.NAME, Sensitivity.PLAIN) or _is_known_key(path, label)
     spans = unsafe_spans(written, expected=is_known and not is_command(path))
-    # Of a command or a template, the harmless words are worth showing.
-    if spans and (" " in text or "\n" in text or is_command(path)):
-        return spans
-    if spans or find_token(text) or find_secret(node.origin.key, value, field):
+    if spans:
+        return _widened(spans, written, path)
+    if find_token(text) or find_secret(node.origin.key, value, field):
         return whole
     return []
+
+
+def _widened(spans: list[Span], written: str, path: KeyPath) -> list[Span]:
+    """Of a command or a script the harmless words are shown. Other text may be one secret."""
+    if is_command(path) or "\n" in written or (not path and " " in written):
+        return spans
+    name = re.match(r"[\w-]+=", written)
+    if name and name.end() <= spans[0][0]:
+        return [(name.end(), len(written))]
+    return [(0, len(written))]
 
 
 def _is_known_key(path: KeyPath, label: str) -> bool:
@@ -92,6 +102,8 @@ def _is_hidden_by_key(node: Node, field: Sensitivity, path: KeyPath, label: str)
     if level >= KeyStrength.TOKEN:
         return not _is_count(node.value, origin.key)
     if label and may_label_secret(label) and not text.startswith("--"):
+        return True
+    if "@" in text and last_word(path) in _HOST_KEYS:
         return True
     if re.fullmatch(_DATABASE_FILE, text) or _is_known_key(path, label):
         return False
@@ -130,7 +142,7 @@ def mask_key(path: KeyPath) -> str:
     """A dotted key. After a slip, such as a missing colon, a key can hold a password."""
     parts = []
     for part in map(str, path):
-        if " " in part and not part.startswith("<"):
+        if part.startswith("{") or (" " in part and not part.startswith("<")):
             parts.append(mask_free_text(part))
         else:
             parts.append(part)
@@ -154,7 +166,8 @@ def mask_text(text: str) -> str:
 
 
 def _mask_login(login: re.Match[str]) -> str:
-    if login[0].isupper():  # our own example, `USER:PASSWORD@`
+    is_our_example = login[0].isupper()  # `USER:PASSWORD@`
+    if is_our_example or is_only_references(login[0].partition(":")[2][:-1]):
         return login[0]
     return f"{MASK}@"
 

@@ -11,7 +11,8 @@ _VARIABLE = r"[A-Z_][A-Z0-9_]{0,80}|[a-z_]{1,80}"
 _REFERENCE = (
     r"\$?\{\{(?P<expression>[^{}]{0,300})\}\}"
     rf"|\$\{{(?:{_VARIABLE})(?::?\?[A-Za-z_ ]{{0,80}}|:?-)?\}}|\$\([A-Z][A-Z0-9_]{{0,80}}\)"
-    r"|(?<![A-Za-z0-9])\$[A-Z_][A-Z0-9_]{1,80}(?![\w!#%^*])|\{env\.\w{1,80}\}"
+    r"|(?<![A-Za-z0-9])\$[A-Z_][A-Z0-9_]{0,80}(?![\w!#%^*])|\{env\.\w{1,80}\}"
+    r"""|\{ ?env_var\(['"]\w{1,80}['"]\) ?\}"""
     r"|(?<![\w.])(?:secrets|vars)\.[A-Z][A-Z0-9_]{0,80}(?![\w!#%^*])"
 )
 # The names in an expression: `env_var('NAME'`, `secrets['NAME'` and `secrets.NAME`.

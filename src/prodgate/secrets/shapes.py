@@ -9,7 +9,7 @@ _SYMBOL = r"[!#$%^&*?~@+]"
 # Symbols in their everyday uses: an address, a version, a glob, a home folder, a date, a selector.
 _EVERYDAY_SYMBOL = (
     r"@(?=[a-z][\w-]*\.[a-z]|v\d|main$|master$|latest$)|^[*~+@?&!]+(?=[a-z/._]|$)|(?<=[/._-])\*+"
-    r"|\*+(?=[/._-])|%[YmdHMSs](?![a-z])|(?<=[a-z])\+(?=[a-z]|$)|[?&](?=\w+$)|\+(?=\d\d:)|[~!]$(?<=^.)"
+    r"|\*+(?=[/._-])|%[YmdHMSs](?![a-z])|(?<=[a-z])\+(?=[a-z]|$)|[?&](?=\w+$)|\+(?=\d\d:)"
 )
 _FILE_HOST_OR_PATH = r".*/.*|.+\.[a-z][a-z0-9]{1,7}(?::\d+)?"
 _NUMBERED_NAME = (
