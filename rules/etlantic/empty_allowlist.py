@@ -16,15 +16,43 @@ With an empty allowlist ETLantic refuses to plan or run anything. Its built-in
 
 from collections.abc import Iterator
 
-from prodgate.model import Allowlist, Level, Problem, Profile, rule
+from prodgate.model import Level, Problem, Profile, is_development_name, rule, some_of
+from prodgate.tools.etlantic.facts import LoadedProfile
+
+from ._help import field_text, set_field
 
 
 @rule("empty-allowlist", Level.ERROR, id="PMPLUG401", production_only=True, security=True)
 def empty_allowlist_rule(profile: Profile) -> Iterator[Problem]:
-    for allowlist in profile.facts(Allowlist):
-        if not allowlist.pins:
-            yield Problem(
-                "the plugin allowlist is empty, so ETLantic refuses every production run",
-                at=allowlist.origin,
-                help=allowlist.fix_if_empty,
-            )
+    for loaded in profile.facts(LoadedProfile):
+        allowlist = loaded.allowlist
+        if allowlist.pins or allowlist.node.unseen:
+            continue
+        # A run that falls back to a development template has one cause: it chose no profile.
+        if profile.run and is_development_name(loaded.template):
+            continue
+        yield Problem(
+            "the plugin allowlist is empty, so ETLantic refuses every production run",
+            at=allowlist.node.origin,
+            help=_help(loaded),
+            fix=set_field(loaded, ("plugin_allowlist",), dict(allowlist.suggestion)),
+        )
+
+
+def _help(loaded: LoadedProfile) -> str:
+    allowlist = field_text(loaded.syntax, "plugin_allowlist", loaded.allowlist.suggestion)
+    name = loaded.template
+    if not name:
+        return f"write `{allowlist}`"
+    content = (
+        f'{{"name": "{name}", "security_mode": "production", '
+        f'"validation_policy": "strict", {allowlist}}}'
+    )
+    help = f"`{name}` is ETLantic's empty template: create {loaded.file} with `{content}`"
+    others = [other for other in loaded.project_profiles if other != name]
+    deployable = [other for other in others if not is_development_name(other)]
+    if deployable:
+        return f"{help}, or pass --profile {some_of(deployable, 'or')}"
+    if others:
+        return f"{help}. So far the project has only {some_of(others)}"
+    return help

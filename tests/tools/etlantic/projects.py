@@ -1,4 +1,4 @@
-"""A clean ETLantic project, for tests to change one thing in."""
+"""A clean ETLantic project with one pipeline, for tests to change one thing in."""
 
 import json
 import textwrap
@@ -15,47 +15,39 @@ ALLOWLIST = {"etlantic": ">=0.14,<0.60"}
 
 
 def profile(**fields):
-    clean = {"name": "production", "security_mode": "production", "validation_policy": "strict"}
-    fields = clean | {"plugin_allowlist": ALLOWLIST, "assets": ASSETS} | fields
-    return json.dumps(
-        {key: value for key, value in fields.items() if value is not ABSENT}, indent=1
-    )
+    """A production profile as JSON, with one key on each line."""
+    clean = {
+        "name": "production",
+        "security_mode": "production",
+        "validation_policy": "strict",
+        "plugin_allowlist": ALLOWLIST,
+        "assets": ASSETS,
+    }
+    return json.dumps(_without_absent(clean | fields), indent=1)
 
 
 def script(code):
     return IMPORTS + textwrap.dedent(code)
 
 
-def write(scratch, version=59, code=ORDERS, files=None, requires="", **fields):
-    """`version` is the pinned minor version, or None. A file that is `ABSENT` is left out."""
+def project(version=59, code=ORDERS, files=None, requires="", **fields):
+    """The files of a project. `version` is the pinned minor version, or None for no pin."""
+    pin = ""
+    if version:
+        pin = f"==0.{version}.0"
     if version and version < 26:
         fields.setdefault("plugin_allowlist", {"local": None})
     clean = {
-        "requirements.txt": f"etlantic{f'==0.{version}.0' if version else ''}\n{requires}",
+        "requirements.txt": f"etlantic{pin}\n{requires}",
         "pipeline.py": script(code),
         "profiles/production.json": profile(**fields),
     }
-    return scratch.write(
-        {path: text for path, text in (clean | (files or {})).items() if text is not ABSENT}
-    )
+    return _without_absent(clean | (files or {}))
 
 
-def findings(scratch, *options, **how):
-    return scratch.findings("--live", *options, **how)
-
-
-def verdict(scratch, *options, **how):
-    """Each finding as `level rule key`."""
-    return [
-        f"{f['level']} {f['rule']} {f['key']}".strip() for f in findings(scratch, *options, **how)
-    ]
-
-
-def wording(scratch, *options):
-    """The message and help of the only finding."""
-    (finding,) = findings(scratch, *options)
-    return f"{finding['message']} {finding['help']}"
-
-
-def checked(scratch, *options):
+def checked_profiles(scratch, *options):
     return [item["profile"] for item in scratch.json("validate", "--live", *options)["checked"]]
+
+
+def _without_absent(table):
+    return {key: value for key, value in table.items() if value is not ABSENT}

@@ -1,12 +1,6 @@
 import pytest
 
-from tests.tools.etlantic.projects import (
-    ALLOWLIST,
-    ASSETS,
-    verdict,
-    wording,
-    write,
-)
+from tests.tools.etlantic.projects import ALLOWLIST, ASSETS, project
 
 WITH_ACME = ALLOWLIST | {"acme-connectors": "==1.0"}
 
@@ -33,17 +27,20 @@ WITH_ACME = ALLOWLIST | {"acme-connectors": "==1.0"}
     ],
 )
 def test_a_name_that_nothing_provides_is_an_error(scratch, fields, help):
-    assert help in wording(write(scratch, **fields))
+    scratch.write(project(**fields))
+    (finding,) = scratch.findings("--live")
+    assert help in finding["help"]
 
 
 def test_another_makers_plugin_may_provide_any_name(scratch):
-    write(
-        scratch,
-        plugin_allowlist=WITH_ACME,
-        orchestrator="dagster",
-        assets=ASSETS | {"sink": "parquet://out"},
+    scratch.write(
+        project(
+            plugin_allowlist=WITH_ACME,
+            orchestrator="dagster",
+            assets=ASSETS | {"sink": "parquet://out"},
+        )
     )
-    assert verdict(scratch) == []
+    scratch.expect([], "--live")
 
 
 def test_a_sql_engine_needs_no_known_provider(scratch):
@@ -51,11 +48,9 @@ def test_a_sql_engine_needs_no_known_provider(scratch):
         ALLOWLIST | {"etlantic-sql": ">=0.50"},
         {"source": "sql://orders", "sink": "sql"},
     )
-    write(
-        scratch,
-        requires="etlantic-sql",
-        sql_engine="sql",
-        plugin_allowlist=allowlist,
-        assets=assets,
+    scratch.write(
+        project(
+            requires="etlantic-sql", sql_engine="sql", plugin_allowlist=allowlist, assets=assets
+        )
     )
-    assert verdict(scratch) == []
+    scratch.expect([], "--live")

@@ -1,14 +1,10 @@
-# The path of ETLantic's "Production Profiles" guide, written for 0.15: the template, then a profile of one's own.
+"""The steps of ETLantic's "Production Profiles" guide, which was written for 0.15."""
+
 import json
 
 import pytest
 
-from tests.tools.etlantic.projects import (
-    ORDERS,
-    findings,
-    script,
-    verdict,
-)
+from tests.tools.etlantic.projects import ORDERS, script
 
 TARGET = "shop.pipeline:Orders"
 FIELDS = {
@@ -23,11 +19,12 @@ FIELDS = {
     "timeout_seconds": 60,
     "retry_max_attempts": 2,
 }
+KEYWORDS = ", ".join(f"{key}={value!r}" for key, value in FIELDS.items())
 IN_PYTHON = f"""
 from etlantic import Profile, write_profile
-write_profile(Profile({", ".join(f"{key}={value!r}" for key, value in FIELDS.items())}), "profiles/shop.json")
+write_profile(Profile({KEYWORDS}), "profiles/shop.json")
 """
-LOCAL_IS_UNLISTED = ["warning plugin-not-allowed plugin_allowlist"]
+LOCAL_IS_UNLISTED = ["warning plugin-not-allowed: plugin_allowlist"]
 
 
 @pytest.fixture
@@ -38,13 +35,13 @@ def shop(scratch):
 
 
 def test_the_built_in_template_fails_closed(shop):
-    found = findings(shop, TARGET, "--profile", "production")
+    found = shop.findings("--live", TARGET, "--profile", "production")
     assert [finding["id"] for finding in found] == ["PMPLUG401", "PMPLAN201", "PMPLAN201"]
 
 
 def test_the_profile_passes_as_python(shop):
     shop.write({"make_profile.py": IN_PYTHON})
-    assert verdict(shop, TARGET, "--profile", "shop-production") == LOCAL_IS_UNLISTED
+    shop.expect(LOCAL_IS_UNLISTED, "--live", TARGET, "--profile", "shop-production")
 
 
 def test_the_profile_passes_by_its_path_as_sarif(shop):
@@ -63,7 +60,8 @@ def test_bindings_registered_on_a_planning_context_count(shop):
     plan = """
         from etlantic import BindingDescriptor, PlanningContext, load_profile
         context = PlanningContext.create(profile=load_profile("profiles/shop.json"))
-        context.registry.register_binding(BindingDescriptor(binding="sink", provider="json", location="out.json"))
+        sink = BindingDescriptor(binding="sink", provider="json", location="out.json")
+        context.registry.register_binding(sink)
     """
     shop.write(
         {
@@ -71,4 +69,4 @@ def test_bindings_registered_on_a_planning_context_count(shop):
             "plan.py": plan,
         }
     )
-    assert verdict(shop, TARGET, "--profile", "profiles/shop.json") == LOCAL_IS_UNLISTED
+    shop.expect(LOCAL_IS_UNLISTED, "--live", TARGET, "--profile", "profiles/shop.json")

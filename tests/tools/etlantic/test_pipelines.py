@@ -1,15 +1,14 @@
 import pytest
 
-from tests.tools.etlantic.projects import (
-    findings,
-    write,
-)
+from tests.tools.etlantic.projects import project
 
 
 def unbound(scratch, code, **files):
-    """The findings for `Job`, with the asset that each names, under a profile that binds nothing."""
-    write(scratch, code=code, assets={}, files={f"{name}.py": text for name, text in files.items()})
-    found = findings(scratch, "pipeline.py:Job")
+    """The level and asset of each finding for `Job`, under a profile that binds nothing."""
+    scratch.write(
+        project(code=code, assets={}, files={f"{name}.py": text for name, text in files.items()})
+    )
+    found = scratch.findings("--live", "pipeline.py:Job")
     return sorted(f"{f['level']} {''.join(f['message'].split('`')[1:2])}".strip() for f in found)
 
 
@@ -17,7 +16,10 @@ def unbound(scratch, code, **files):
     "code",
     [
         "class Job(etl.Pipeline):\n    x: etl.Extract[Row] = etl.Extract[Row](' a ')",
-        "class Job(Pipeline):\n    NAME = 'a'\n    size: int\n    x = Load(None, NAME)\n    def f(self): Load(1, 'b')",
+        (
+            "class Job(Pipeline):\n    NAME = 'a'\n    size: int\n"
+            "    x = Load(None, NAME)\n    def f(self): Load(1, 'b')"
+        ),
         "Typed = Extract[Row]\nclass Job(Pipeline):\n    x = Typed(asset='a')",
         "shared = Extract('a')\nclass Job(Pipeline):\n    x = shared\n    _hidden = Extract('b')",
         "class Mine(Extract): ...\nclass Job(Pipeline):\n    x = Mine[Row](asset='a')",
@@ -27,7 +29,10 @@ def unbound(scratch, code, **files):
         "class Base(Pipeline):\n    x = Extract('b')\nclass Job(Base):\n    x = Extract('a')",
         "class Base(Pipeline):\n    x = Extract('a')\nclass Job(Base):\n    x = None",
         "class Mixin:\n    y = Extract('b')\nclass Job(Mixin, Pipeline):\n    x = Extract('a')",
-        "class Child(Pipeline):\n    x = Extract('a')\nclass Job(Pipeline):\n    c = Child.subpipeline()\n    d = c",
+        (
+            "class Child(Pipeline):\n    x = Extract('a')\n"
+            "class Job(Pipeline):\n    c = Child.subpipeline()\n    d = c"
+        ),
         """
         class Base(Pipeline):
             x = Extract('b')
@@ -55,8 +60,14 @@ def test_names_are_followed_through_other_modules(scratch):
     [
         "class Job(Pipeline):\n    if debug:\n        x = Extract('a')",
         "class Job(Pipeline):\n    x = Extract('a') if debug else None",
-        "def read():\n    if debug:\n        return 1\n    return Extract('a')\nclass Job(Pipeline):\n    x = read()",
-        "class Child(Pipeline): ...\nclass Job(Pipeline):\n    x, c = Extract('a'), Child.subpipeline()",
+        (
+            "def read():\n    if debug:\n        return 1\n"
+            "    return Extract('a')\nclass Job(Pipeline):\n    x = read()"
+        ),
+        (
+            "class Child(Pipeline): ...\nclass Job(Pipeline):\n"
+            "    x, c = Extract('a'), Child.subpipeline()"
+        ),
     ],
 )
 def test_a_member_that_code_may_skip_is_only_a_warning(scratch, code):
@@ -68,20 +79,39 @@ def test_a_member_that_code_may_skip_is_only_a_warning(scratch, code):
     [
         "class Job(Pipeline):\n    x = Extract(name())",
         "class Job(Pipeline):\n    x = Extract(**options)",
-        "def read(name):\n    name += '_in'\n    return Extract(name)\nclass Job(Pipeline):\n    x = read('a')",
-        "class Mine(Extract):\n    def __init__(self, n): ...\nclass Job(Pipeline):\n    x = Mine('a')",
+        (
+            "def read(name):\n    name += '_in'\n    return Extract(name)\n"
+            "class Job(Pipeline):\n    x = read('a')"
+        ),
+        (
+            "class Mine(Extract):\n    def __init__(self, n): ...\n"
+            "class Job(Pipeline):\n    x = Mine('a')"
+        ),
+    ],
+)
+def test_a_source_whose_name_is_computed_is_a_warning(scratch, code):
+    assert unbound(scratch, code) == ["warning"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "class Job(Pipeline):\n    x = Load(None, name())",
         "from library import Child\nclass Job(Pipeline):\n    c = Child.subpipeline()",
         "from library import Base\nclass Job(Base): ...",
         "from library import Job",
         "Job = Pipeline.from_dpcs('job.yaml')",
     ],
 )
-def test_what_cannot_be_followed_is_said_to_be_unchecked(scratch, code):
-    assert unbound(scratch, code) == ["warning"]
+def test_an_unknown_sink_or_pipeline_is_an_error(scratch, code):
+    assert unbound(scratch, code) == ["error"]
 
 
 def test_a_cycle_of_classes_ends(scratch):
-    code = "class Base(Job, Pipeline):\n    again = Job.subpipeline()\nclass Job(Base):\n    x = Extract('a')"
+    code = (
+        "class Base(Job, Pipeline):\n    again = Job.subpipeline()\n"
+        "class Job(Base):\n    x = Extract('a')"
+    )
     assert unbound(scratch, code) == ["error a"]
 
 

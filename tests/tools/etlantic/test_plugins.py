@@ -3,17 +3,13 @@ import re
 
 import pytest
 
-from tests.tools.etlantic.projects import (
-    ABSENT,
-    ALLOWLIST,
-    ASSETS,
-    verdict,
-    wording,
-    write,
-)
+from tests.tools.etlantic.projects import ABSENT, ALLOWLIST, ASSETS, project
 
-UNLISTED = ["error plugin-not-allowed plugin_allowlist"]
-OPTIONAL = '[project]\ndependencies = ["etlantic==0.59.0"]\noptional-dependencies.all = ["etlantic[s3,kafka]"]'
+UNLISTED = ["error plugin-not-allowed: plugin_allowlist"]
+OPTIONAL = (
+    '[project]\ndependencies = ["etlantic==0.59.0"]\n'
+    'optional-dependencies.all = ["etlantic[s3,kafka]"]'
+)
 
 
 @pytest.mark.parametrize(
@@ -39,7 +35,8 @@ OPTIONAL = '[project]\ndependencies = ["etlantic==0.59.0"]\noptional-dependencie
 def test_the_allowlist_must_list_what_that_version_loads(
     scratch, version, requires, fields, expected
 ):
-    assert verdict(write(scratch, version, requires=requires, **fields)) == expected
+    scratch.write(project(version, requires=requires, **fields))
+    scratch.expect(expected, "--live")
 
 
 @pytest.mark.parametrize(
@@ -56,15 +53,14 @@ def test_the_allowlist_must_list_what_that_version_loads(
 def test_a_pin_must_admit_each_version_that_the_plugin_reports(
     scratch, requires, engine, pin, passes
 ):
-    write(
-        scratch,
-        requires=requires,
-        dataframe_engine=engine,
-        plugin_allowlist=ALLOWLIST | {"etlantic-polars": pin},
+    scratch.write(
+        project(
+            requires=requires,
+            dataframe_engine=engine,
+            plugin_allowlist=ALLOWLIST | {"etlantic-polars": pin},
+        )
     )
-    assert verdict(scratch) == (
-        [] if passes else ["error plugin-not-allowed plugin_allowlist.etlantic-polars"]
-    )
+    scratch.expect([] if passes else ["error plugin-not-allowed: etlantic-polars"], "--live")
 
 
 @pytest.mark.parametrize("version", [21, 25, 33, 48, 50, 59, 60])
@@ -72,28 +68,30 @@ def test_a_pin_must_admit_each_version_that_the_plugin_reports(
 def test_the_suggested_allowlist_passes(scratch, version, orchestrator):
     requires = f"etlantic-polars==0.{version}.0\netlantic-airflow"
     fields = {"requires": requires, "dataframe_engine": "polars", "orchestrator": orchestrator}
-    suggestion = re.search(
-        r"\{.*\}", wording(write(scratch, version, plugin_allowlist={}, **fields))
-    )[0]
-    assert verdict(write(scratch, version, plugin_allowlist=json.loads(suggestion), **fields)) == []
+    scratch.write(project(version, plugin_allowlist={}, **fields))
+    (finding,) = scratch.findings("--live")
+    suggestion = json.loads(re.search(r"\{.*\}", finding["help"])[0])
+    scratch.write(project(version, plugin_allowlist=suggestion, **fields)).expect([], "--live")
 
 
 def test_optional_plugins_give_one_warning(scratch):
-    write(scratch, files={"requirements.txt": ABSENT, "pyproject.toml": OPTIONAL})
-    assert "the optional `etlantic-kafka` and `etlantic-s3`" in wording(scratch)
+    scratch.write(project(files={"requirements.txt": ABSENT, "pyproject.toml": OPTIONAL}))
+    (finding,) = scratch.findings("--live")
+    assert "the optional `etlantic-kafka` and `etlantic-s3`" in finding["message"]
 
 
 def test_a_selected_plugin_that_no_dependency_file_lists_is_pointed_out(scratch):
-    write(
-        scratch,
-        dataframe_engine="polars",
-        plugin_allowlist=ALLOWLIST | {"etlantic-polars": ">=0.50"},
+    scratch.write(
+        project(
+            dataframe_engine="polars", plugin_allowlist=ALLOWLIST | {"etlantic-polars": ">=0.50"}
+        )
     )
-    assert verdict(scratch) == ["warning not-checked dataframe_engine"]
-    assert verdict(scratch.write({"requirements.txt": ""})) == []
+    scratch.expect(["warning not-checked: dataframe_engine"], "--live")
+    scratch.write({"requirements.txt": ""})
+    scratch.expect([], "--live")
 
 
 @pytest.mark.parametrize(("version", "level"), [(33, "warning"), (48, "error")])
 def test_a_missing_pin_is_refused_from_0_36(version, level, scratch):
-    write(scratch, version, plugin_allowlist={"etlantic-polars": None})
-    assert verdict(scratch) == [f"{level} invalid-pin plugin_allowlist.etlantic-polars"]
+    scratch.write(project(version, plugin_allowlist={"etlantic-polars": None}))
+    scratch.expect([f"{level} invalid-pin: etlantic-polars"], "--live")

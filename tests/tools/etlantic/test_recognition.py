@@ -2,11 +2,7 @@ import pytest
 
 from prodgate.model import Sensitivity
 from prodgate.tools.etlantic import detect
-from tests.tools.etlantic.projects import (
-    ORDERS,
-    profile,
-    script,
-)
+from tests.tools.etlantic.projects import ORDERS, profile, script
 
 PLAIN_PROFILE = '{"name": "development", "resources": {"crm": "crm"}}'
 
@@ -19,6 +15,7 @@ PLAIN_PROFILE = '{"name": "development", "resources": {"crm": "crm"}}'
         {"profiles/live.json": '{"name": "live", "plugin_allowlist": '},
         {"profiles/live.yaml": "name: live\nsecurity_mode: production\n"},
         {"profiles/development.json": PLAIN_PROFILE, "requirements.txt": "etlantic[polars]"},
+        {"profiles/production.json": "", "requirements.txt": "etlantic"},
         {"jobs/orders.py": script(ORDERS)},
     ],
 )
@@ -37,9 +34,7 @@ def test_a_project_is_recognised(scratch, files):
             "requirements.txt": "etlantic",
         },
         {"profiles/development.json": PLAIN_PROFILE, "requirements.txt": "flask"},
-        {
-            "model.py": "# Not etlantic.\nfrom sklearn.pipeline import Pipeline\nclass Model(Pipeline): ..."
-        },
+        {"model.py": "from sklearn import Pipeline\nclass Model(Pipeline): 'not etlantic'"},
     ],
 )
 def test_a_look_alike_is_no_project(scratch, files):
@@ -66,4 +61,4 @@ def test_a_page_that_quotes_a_profile_is_not_one(scratch):
     ],
 )
 def test_a_key_tells_a_secret_from_its_name(key, field):
-    assert detect.field(key) is field
+    assert detect.sensitivity(key) is field

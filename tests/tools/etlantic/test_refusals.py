@@ -1,12 +1,6 @@
 import pytest
 
-from tests.tools.etlantic.projects import (
-    ASSETS,
-    findings,
-    profile,
-    verdict,
-    write,
-)
+from tests.tools.etlantic.projects import ASSETS, profile, project
 
 
 def nested(levels):
@@ -32,9 +26,10 @@ def test_what_looks_like_a_credential_is_refused(
     scratch, content, in_config, in_metadata_48, in_metadata_59
 ):
     def is_refused(version, **fields):
-        return [finding["rule"] for finding in findings(write(scratch, version, **fields))] == [
-            "invalid-value"
-        ]
+        return [
+            finding["rule"]
+            for finding in scratch.write(project(version, **fields)).findings("--live")
+        ] == ["invalid-value"]
 
     sink = {"provider": "json", "location": "out.json", "config": content}
     assert is_refused(59, assets=ASSETS | {"sink": sink}) == in_config
@@ -46,50 +41,68 @@ def test_what_looks_like_a_credential_is_refused(
 @pytest.mark.parametrize(
     ("sink", "expected"),
     [
-        ("json://etl@host/out.json", ["error invalid-value assets.sink"]),
+        ("json://etl@host/out.json", ["error invalid-value: sink"]),
         (
             {"provider": "json", "location": "out@2.json"},
-            ["error invalid-value assets.sink.location"],
+            ["error invalid-value: location"],
         ),
         ("json://data/out@2.json", []),
         ({"provider": "json", "location": "data/out@2.json"}, []),
     ],
 )
 def test_a_location_may_have_no_login(scratch, sink, expected):
-    assert verdict(write(scratch, assets=ASSETS | {"sink": sink})) == expected
+    scratch.write(project(assets=ASSETS | {"sink": sink}))
+    scratch.expect(expected, "--live")
 
 
 @pytest.mark.parametrize(
     ("metadata", "expected"),
     [
-        ({"owner": "data"}, ["error invalid-value metadata.owner"]),
+        ({"owner": "data"}, ["error invalid-value: owner"]),
         ({"region": "eu", "etlantic.owner": "data"}, []),
         ({"plugin:team": nested(7)}, []),
-        ({"plugin:team": nested(8)}, ["error invalid-value metadata"]),
+        ({"plugin:team": nested(8)}, ["error invalid-value: metadata"]),
     ],
 )
 def test_production_metadata_is_namespaced_and_shallow(scratch, metadata, expected):
-    assert verdict(write(scratch, metadata=metadata)) == expected
+    scratch.write(project(metadata=metadata))
+    scratch.expect(expected, "--live")
 
 
 def test_bare_metadata_keys_pass_outside_production_and_before_the_rule(scratch):
     development = profile(name="dev", security_mode="development", metadata={"owner": "data"})
-    assert (
-        verdict(write(scratch, files={"profiles/dev.json": development}), "--profile", "dev") == []
+    scratch.write(project(files={"profiles/dev.json": development}))
+    scratch.expect([], "--live", "--profile", "dev")
+    scratch.write(
+        project(20, assets={"source": "json", "sink": "json"}, metadata={"owner": "data"})
     )
-    write(scratch, 20, assets={"source": "json", "sink": "json"}, metadata={"owner": "data"})
-    assert verdict(scratch, "--profile", "production") == []
+    scratch.expect([], "--live", "--profile", "production")
 
 
 @pytest.mark.parametrize(
     ("version", "outbound", "expected"),
     [
-        (59, {"timeout_seconds": 5}, ["error invalid-value outbound.allowed_hosts"]),
-        (59, {"allowed_hosts": []}, ["error invalid-value outbound.allowed_hosts"]),
-        (59, {"default_deny": False}, ["error weak-policy outbound.default_deny"]),
+        (59, {"timeout_seconds": 5}, ["error invalid-value: outbound"]),
+        (59, {"allowed_hosts": []}, ["error invalid-value: allowed_hosts"]),
+        (59, {"default_deny": False}, ["error weak-policy: default_deny"]),
         (59, {"allowed_hosts": ["hooks.example.com"]}, []),
         (33, {"timeout_seconds": 5}, []),
     ],
 )
 def test_an_outbound_policy_in_production_needs_hosts(scratch, version, outbound, expected):
-    assert verdict(write(scratch, version, outbound=outbound)) == expected
+    scratch.write(project(version, outbound=outbound))
+    scratch.expect(expected, "--live")
+
+
+@pytest.mark.parametrize(
+    ("target", "expected"),
+    [
+        ({"location": "https://etl@cluster.example.com/"}, ["error invalid-value: location"]),
+        ({"resource": "pool token=1"}, ["error invalid-value: resource"]),
+        ({"version_constraints": {"token": "==1"}}, ["error invalid-value: token"]),
+        ({"location": "eu-west"}, []),
+    ],
+)
+def test_a_placement_target_may_hold_no_credential(scratch, target, expected):
+    scratch.write(project(placement_targets={"cluster": {"engine": "local", **target}}))
+    scratch.expect(expected, "--live")

@@ -1,11 +1,6 @@
 import pytest
 
-from tests.tools.etlantic.projects import (
-    ASSETS,
-    script,
-    verdict,
-    write,
-)
+from tests.tools.etlantic.projects import ASSETS, project, script
 
 VAULT = {"sink": {"provider": "vault", "name": "db", "key": "password"}}
 
@@ -25,21 +20,16 @@ VAULT = {"sink": {"provider": "vault", "name": "db", "key": "password"}}
     ],
 )
 def test_a_name_that_code_registers_is_known(scratch, fields, call):
-    assert len(verdict(write(scratch, **fields))) == 1
-    scratch.write(
-        {
-            "setup.py": script(
-                f"from etlantic.registry import BindingDescriptor as Descriptor\n{call}"
-            )
-        }
-    )
-    assert verdict(scratch) == []
+    assert len(scratch.write(project(**fields)).findings("--live")) == 1
+    imports = "from etlantic.registry import BindingDescriptor as Descriptor\n"
+    scratch.write({"setup.py": script(imports + call)}).expect([], "--live")
 
 
 def test_a_registration_in_a_test_counts_for_nothing(scratch):
-    write(
-        scratch,
-        dataframe_engine="arrow",
-        files={"tests/setup.py": "r.register_dataframe_plugin('arrow', a)"},
+    scratch.write(
+        project(
+            dataframe_engine="arrow",
+            files={"tests/setup.py": "r.register_dataframe_plugin('arrow', a)"},
+        )
     )
-    assert verdict(scratch) == ["error invalid-value dataframe_engine"]
+    scratch.expect(["error invalid-value: dataframe_engine"], "--live")

@@ -1,20 +1,16 @@
-from tests.tools.etlantic.projects import (
-    ORDERS,
-    findings,
-    script,
-    write,
-)
+from tests.tools.etlantic.projects import ORDERS, project, script
 
 
 def test_a_pipeline_is_found_in_a_script_that_never_names_etlantic(scratch):
     helpers = script("def read(name):\n    return Extract(name)")
-    job = "from helpers import read\nfrom pipeline import Orders\nclass Refunds(Orders):\n    x = read('refunds')"
-    (finding,) = findings(write(scratch, files={"helpers.py": helpers, "job.py": job}))
-    assert (finding["rule"], finding["file"], finding["line"]) == (
-        "unresolved-binding",
-        "job.py",
-        4,
-    )
+    job = """
+        from helpers import read
+        from pipeline import Orders
+        class Refunds(Orders):
+            x = read("refunds")
+    """
+    scratch.write(project(files={"helpers.py": helpers, "job.py": job}))
+    scratch.expect(['error unresolved-binding: read("refunds")'], "--live")
 
 
 def test_only_a_script_that_may_matter_is_reported_as_unparsable(scratch):
@@ -25,7 +21,8 @@ def test_only_a_script_that_may_matter_is_reported_as_unparsable(scratch):
     }
     files["child.py"] = "from base import Pipeline\nclass Child(Pipeline):\ndef ("
     found = [
-        (finding["rule"], finding["file"]) for finding in findings(write(scratch, files=files))
+        (finding["rule"], finding["file"])
+        for finding in scratch.write(project(files=files)).findings("--live")
     ]
     assert found == [("not-checked", "child.py"), ("not-checked", "job.py")]
 

@@ -1,139 +1,122 @@
-"""What a profile binds its assets to: providers and locations."""
+"""Matches the assets that pipelines use with the providers and locations of a profile."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
 
-from prodgate.model import Connection, Fact, Mismatch, Need, Node, Spelling, State, Unseen
-from prodgate.tools.etlantic import releases
-from prodgate.tools.etlantic.choices import Choices
-from prodgate.tools.etlantic.pipelines import Asset
-from prodgate.tools.etlantic.registrations import Registrations
-from prodgate.tools.etlantic.releases import Version
+from prodgate.model import Computed, Connection, Fact, Node, Reference, Unseen
+from prodgate.tools.etlantic.facts import (
+    AssetBinding,
+    AssetReference,
+    AssetUse,
+    ComputedBindings,
+    ConditionalAsset,
+    LoadedProfile,
+    RegisteredNames,
+    UnfilledMemorySource,
+    UnknownPart,
+    in_production_mode,
+)
 from prodgate.tools.shared import connection_in, options_of
 
-_IN_MEMORY = ("local", "python", "")
-FILE_PROVIDERS = ("json", "csv")
+_NAMES_OF_MEMORY = ("local", "python", "")
+_URL_SCHEME = r"[A-Za-z][A-Za-z0-9+.-]*"
 
 
-class Binding(NamedTuple):
-    provider: Node
-    location: Node
-    written: Node
+def bind_assets(
+    values: Node, names: Collection[str], uses: Sequence[AssetUse], registered: RegisteredNames
+) -> dict[str, AssetBinding]:
+    """The profile's bindings for these names, except those that the code replaces."""
+    sinks = {use.name for use in uses if use.writes}
+    bindings = {}
+    for name, node in values.at("assets").table.items():
+        if name in names and not registered.has("asset", name):
+            bindings[name] = _parse_binding(node, writes=name in sinks or not uses)
+    return bindings
 
 
-def _binding(written: Node) -> Binding:
-    if written.table:
-        provider = next(
-            filter(lambda node: node.value, map(written.at, ("provider", "binding"))), written
-        )
-        location = written.at("location")
-    else:
-        provider, location = written, written._replace(value=None)
+def _parse_binding(node: Node, *, writes: bool) -> AssetBinding:
+    provider = node
+    location = Node(None, node.origin)
+    if node.table:
+        provider = node.table.get("provider") or node.at("binding")
+        location = node.at("location")
+    if not isinstance(provider.value, str):
+        return AssetBinding(node, Node(Unseen.COMPUTED, provider.origin), location, writes)
+
     name = provider.text.strip()
-    if not written.table and "://" in name:
+    invalid_scheme = False
+    if "://" in name and not location.value:
         scheme, _, path = name.partition("://")
-        # ETLantic parses it as a URL, and takes one with no valid scheme for memory.
-        name = scheme.lower() if re.fullmatch(r"[A-Za-z][A-Za-z0-9+.-]*", scheme) else ""
-        location = written._replace(value=path or None)
-    kind = "memory" if name in _IN_MEMORY else name
-    return Binding(
-        Node(kind if isinstance(provider.value, str) else Unseen.COMPUTED, provider.origin),
-        location,
-        written,
-    )
+        name = scheme.lower()
+        location = Node(path or None, provider.origin)
+        invalid_scheme = re.fullmatch(_URL_SCHEME, scheme) is None
+    elif location.value and len(node.table) == 2:
+        # ETLantic stores a table of only these two keys as an address, and parses that again.
+        name = name.lower()
+    if invalid_scheme or name in _NAMES_OF_MEMORY:
+        name = "memory"
+    return AssetBinding(node, Node(name, provider.origin), location, writes, invalid_scheme)
 
 
-class Bindings:
-    """The assets of a profile that its pipelines use. Unless those are `all_known`, any may be."""
+def connections(loaded: LoadedProfile) -> Iterator[Connection]:
+    """The places that a profile's assets and resources point at."""
+    for name, binding in loaded.bindings.items():
+        if binding.provider.unseen or binding.invalid_scheme:
+            continue
+        options = options_of(binding.node)
+        if binding.location.value:
+            options["location"] = binding.location
+        yield Connection(f"asset `{name}`", binding.provider, options, binding.writes)
+    for name, resource in loaded.values.at("resources").table.items():
+        yield from connection_in(f"resource `{name}`", resource)
 
-    def __init__(
-        self,
-        profile: Node,
-        uses: Sequence[Asset],
-        all_known: bool,
-        registered: Registrations,
-        version: Version,
-    ) -> None:
-        self.profile, self.registered, self.version = profile, registered, version
-        assets = profile.at("assets").table
-        self.named = {use.name.text.strip() for use in uses}
-        self.used = self.named if all_known else self.named | assets.keys()
-        self.sinks = {use.name.text.strip() for use in uses if use.writes}
-        self.maybe_sinks = self.sinks if uses else self.used
-        # What code registers under a name replaces what the profile says of it.
-        in_force = (
-            name for name in assets if name in self.used and name not in registered.names["asset"]
-        )
-        self.bound = {name: _binding(assets[name]) for name in in_force}
 
-    @property
-    def providers(self) -> dict[str, Node]:
-        return {binding.provider.text: binding.provider for binding in self.bound.values()}
+def memory_sources(loaded: LoadedProfile) -> Iterator[UnfilledMemorySource]:
+    """The assets that are read from memory, and that no pipeline fills."""
+    read = {use.name for use in loaded.uses}
+    fed_by_parent = {use.name for use in loaded.uses if use.in_subpipeline}
+    for name, binding in loaded.bindings.items():
+        if binding.provider.value not in ("memory", "null") or binding.invalid_scheme:
+            continue
+        if name in read and name not in fed_by_parent and not binding.writes:
+            yield UnfilledMemorySource(name, binding.provider)
 
-    def facts(self, choices: Choices) -> Iterator[Fact]:
-        for name, binding in self.bound.items():
-            provider, location, written = binding
-            if provider.unseen:
-                continue
-            yield from choices.provider_faults(provider)
-            yield from self._too_new(binding)
-            yield from self._unusable(name, binding)
-            options = options_of(written) | ({"location": location} if location.value else {})
-            yield Connection(f"asset `{name}`", provider, options, name in self.maybe_sinks)
-        for name, resource in self.profile.at("resources").table.items():
-            yield from connection_in(f"resource `{name}`", resource)
 
-    def _too_new(self, binding: Binding) -> Iterator[Spelling]:
-        provider, location, written = binding
-        if location.value and (release := self.version.has(releases.ASSETS_ARE_BARE_NAMES)):
-            fix = "name only the provider and register a `BindingDescriptor` with the location, or upgrade ETLantic"
-            yield Spelling(
-                "provider://location", written.origin, release, "not understood", fix, refused=True
-            )
-        elif provider.value == "local-files" and (
-            release := self.version.has(releases.LOCAL_FILES_IS_UNKNOWN)
-        ):
-            fix = "use `json` or `csv`, or upgrade ETLantic"
-            yield Spelling(
-                "local-files", provider.origin, release, "not understood", fix, refused=True
-            )
+def asset_references(loaded: LoadedProfile, *, is_deployed: bool) -> Iterator[Fact]:
+    """Each use of an asset, as a reference to a binding or as something that is not known."""
+    assets = loaded.values.at("assets")
+    defined = {*assets.table, *loaded.registered.names.get("asset", ())}
+    is_strict = loaded.values.at("validation_policy").value not in ("default", "permissive")
+    computed_at = loaded.registered.computed.get("asset")
+    if assets.unseen:
+        computed_at = assets.origin
 
-    def _unusable(self, name: str, binding: Binding) -> Iterator[Need | Mismatch]:
-        provider, location, written = binding
-        release = self.version.has(releases.ASSETS_NEED_LOCATIONS)
-        if (
-            release
-            and provider.value in FILE_PROVIDERS
-            and not location.value
-            and not self.registered.may_have("asset", name)
-        ):
-            path = f"data/{name}.{provider.text}"
-            fix = (
-                f'add `"location": "{path}"`'
-                if written.table
-                else f"write `{provider.text}://{path}`"
-            )
-            yield Need(
-                f"the location of asset `{name}`",
-                written.origin,
-                (),
-                State.MISSING,
-                fix,
-                release=release,
-            )
-        if (
-            provider.value == "callable"
-            and name in self.named
-            and not self.registered.may_have("callable", name)
-        ):
-            fix = f"call `register_{'writer' if name in self.sinks else 'reader'}` for it before the run"
-            yield Need(
-                f"the function behind asset `{name}`", written.origin, (), State.MISSING, fix
-            )
-        if provider.value == "local-files" and name in self.sinks:
-            yield Mismatch(
-                provider.origin,
-                "a provider that can write",
-                "`local-files` only reads: use `json` or `csv`",
-            )
+    unbound = []
+    for use in loaded.uses:
+        origin = use.name_node.origin
+        if use.name_node.unseen:
+            yield Computed("asset", origin, essential=use.writes, detail=UnknownPart.ASSET_NAME)
+        elif not use.name or use.name in defined:
+            continue
+        elif computed_at:
+            unbound.append(use)
+        elif use.conditional:
+            yield Computed(use.name, origin, detail=ConditionalAsset(loaded))
+        else:
+            detail = AssetReference(loaded)
+            yield Reference("asset", use.name, origin, defined, stops=is_strict, detail=detail)
+
+    if computed_at and unbound and (is_strict or in_production_mode(loaded.values)):
+        names = [use.name for use in unbound]
+        essential = is_deployed and any(use.writes for use in unbound)
+        yield Computed("assets", computed_at, essential=essential, detail=ComputedBindings(names))
+
+
+def computed_providers(loaded: LoadedProfile, *, is_deployed: bool) -> Iterator[Computed]:
+    """The bindings in Python whose provider only a run could tell."""
+    for name, binding in loaded.bindings.items():
+        written = binding.node.table.get("provider", binding.node)
+        if written.value is Unseen.COMPUTED:
+            essential = is_deployed and binding.writes
+            detail = UnknownPart.ASSET_PROVIDER
+            yield Computed(name, written.origin, essential=essential, detail=detail)

@@ -1,80 +1,84 @@
 """What a project's classes derive from."""
 
 import ast
-from collections.abc import Iterator
 
 from prodgate.analysis.python import Codebase, Expr, Module
 
-_MOST_STEPS = 50
+_MAX_ANCESTORS = 50
+_HARMLESS_BASES = ("etlantic.", "typing.", "abc.")
 
 
 def library_name(dotted: str) -> str:
-    """`Extract` for `etlantic.pipeline.Extract`; nothing for a name from elsewhere."""
-    return dotted.rpartition(".")[2] if dotted.startswith("etlantic.") else ""
+    """`Extract` for `etlantic.pipeline.Extract`. It is empty for a name from elsewhere."""
+    if not dotted.startswith("etlantic."):
+        return ""
+    return dotted.rpartition(".")[2]
 
 
-class Classes:
+class ClassHierarchy:
+    """The project's classes and their ancestors."""
+
     def __init__(self, code: Codebase) -> None:
         self.code = code
         self._lineages: dict[Expr, list[Expr]] = {}
 
-    def pipelines_in(self, module: Module) -> Iterator[Expr]:
-        return (
-            found
-            for found in module.definitions
-            if type(found.node) is ast.ClassDef and self.is_pipeline(found)
-        )
+    def pipelines_in(self, module: Module) -> list[Expr]:
+        pipelines = []
+        for definition in module.definitions:
+            if isinstance(definition.node, ast.ClassDef) and self.is_pipeline(definition):
+                pipelines.append(definition)
+        return pipelines
 
     def is_pipeline(self, definition: Expr) -> bool:
-        return "Pipeline" in map(library_name, self.outside_bases(definition))
+        return "Pipeline" in map(library_name, self._outside_bases(definition))
 
-    def named_by(self, expr: Expr) -> Expr | None:
+    def has_unknown_base(self, definition: Expr) -> bool:
+        return not all(base.startswith(_HARMLESS_BASES) for base in self._outside_bases(definition))
+
+    def class_behind(self, expr: Expr) -> Expr | None:
         """The project's class that an expression stands for."""
-        found = self.code.follow(self._bare(expr))
-        return found if isinstance(found, Expr) and type(found.node) is ast.ClassDef else None
+        found = self.code.follow(self._without_subscript(expr))
+        if isinstance(found, Expr) and isinstance(found.node, ast.ClassDef):
+            return found
+        return None
 
     def library_classes(self, expr: Expr) -> set[str]:
         """ETLantic's classes that an expression stands for, or derives from."""
-        own = self.named_by(expr)
-        return set(
-            map(
-                library_name,
-                self.outside_bases(own) if own else [self.code.name_of(self._bare(expr))],
-            )
-        )
-
-    def outside_bases(self, definition: Expr) -> list[str]:
-        """The dotted names of the ancestors that the project does not define; `` for one that is computed."""
-        bases = (
-            ancestor.part(base)
-            for ancestor in self.lineage(definition)
-            for base in ancestor.node.bases
-        )
-        return [self.code.name_of(self._bare(base)) for base in bases if not self.named_by(base)]
+        own_class = self.class_behind(expr)
+        if own_class:
+            return set(map(library_name, self._outside_bases(own_class)))
+        return {library_name(self.code.name_of(self._without_subscript(expr)))}
 
     def lineage(self, definition: Expr, depth: int = 0) -> list[Expr]:
-        """A class, then its ancestors inside the project. As in Python, each comes after all that derive from it."""
-        if definition not in self._lineages:
-            self._lineages[definition] = [definition]  # Ends a cycle.
-            parents = filter(
-                None, (self.named_by(definition.part(base)) for base in definition.node.bases)
-            )
-            above = [
-                c
-                for parent in parents
-                if depth < _MOST_STEPS
-                for c in self.lineage(parent, depth + 1)
-            ]
-            self._lineages[definition] = [definition, *reversed(dict.fromkeys(reversed(above)))][
-                :_MOST_STEPS
-            ]
+        """A class and its ancestors in the project. Each comes after all that derive from it."""
+        if definition in self._lineages:
+            return self._lineages[definition]
+        self._lineages[definition] = [definition]  # This ends a cycle.
+        ancestors: dict[Expr, None] = {}
+        for base in definition.node.bases:
+            parent = self.class_behind(definition.part(base))
+            if parent is None or depth >= _MAX_ANCESTORS:
+                continue
+            for ancestor in self.lineage(parent, depth + 1):
+                # A shared ancestor moves to the end.
+                ancestors.pop(ancestor, None)
+                ancestors[ancestor] = None
+        self._lineages[definition] = [definition, *ancestors][:_MAX_ANCESTORS]
         return self._lineages[definition]
 
-    def _bare(self, expr: Expr) -> Expr:
+    def _outside_bases(self, definition: Expr) -> list[str]:
+        """The dotted names of the ancestors from elsewhere. A computed one has an empty name."""
+        names = []
+        for ancestor in self.lineage(definition):
+            for node in ancestor.node.bases:
+                base = ancestor.part(node)
+                if not self.class_behind(base):
+                    names.append(self.code.name_of(self._without_subscript(base)))
+        return names
+
+    def _without_subscript(self, expr: Expr) -> Expr:
         """`Extract` for `Extract[Row]`, and for a name that holds it."""
         found = self.code.follow(expr)
-        return (
-            found.part(found.node.value)
-            if isinstance(found, Expr) and type(found.node) is ast.Subscript
-            else expr
-        )
+        if isinstance(found, Expr) and isinstance(found.node, ast.Subscript):
+            return found.part(found.node.value)
+        return expr

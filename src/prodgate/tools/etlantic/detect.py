@@ -52,19 +52,23 @@ def is_root(snapshot: Snapshot, folder: str) -> bool:
     if PROJECT_FILE in snapshot.names(folder):
         return True
     profiles = posixpath.join(folder, SETTINGS_FOLDER)
-    paths = (
-        f"{profiles}/{name}" for name in snapshot.names(profiles) if name.endswith(PROFILE_SUFFIXES)
-    )
-    return any(_marks_a_root(snapshot.peek(path), snapshot, folder) for path in paths)
+    for name in snapshot.names(profiles):
+        if name.endswith(PROFILE_SUFFIXES) and _marks_a_root(
+            snapshot, f"{profiles}/{name}", folder
+        ):
+            return True
+    return False
 
 
-def _marks_a_root(text: str | None, snapshot: Snapshot, folder: str) -> bool:
-    """A file that cannot be opened may be a profile, and must not drop out of sight."""
+def _marks_a_root(snapshot: Snapshot, path: str, folder: str) -> bool:
+    text = snapshot.peek(path)
+    # A file that cannot be opened may be a profile, and must not drop out of sight.
     if text is None or is_profile(text):
         return True
-    return names_a_key(text, _COMMON_KEYS, top_level=False) and bool(
-        packages(snapshot, folder, NAME).versions
-    )
+    is_emptied = not text.strip(" \t\r\n{}")
+    if is_emptied or names_a_key(text, _COMMON_KEYS, top_level=False):
+        return bool(packages(snapshot, folder, NAME).versions)
+    return False
 
 
 def is_profile(text: str) -> bool:
@@ -78,12 +82,13 @@ def recognises(path: str, text: str, as_profile: bool) -> bool:
 
 
 def defines_pipeline(module: "Module", code: "Codebase") -> bool:
-    from prodgate.tools.etlantic.classes import Classes
+    from prodgate.tools.etlantic.classes import ClassHierarchy
 
-    return any(Classes(code).pipelines_in(module))
+    return bool(ClassHierarchy(code).pipelines_in(module))
 
 
-def field(key: KeyPath) -> Sensitivity:
+def sensitivity(key: KeyPath) -> Sensitivity:
+    """What the value at a key of a profile holds."""
     match key:
         case ("secrets", _) | ("profiles", _, "secrets", _):
             return Sensitivity.SECRET

@@ -1,176 +1,184 @@
-"""Which plugins a profile selects or has installed, and what its allowlist must say to admit them."""
+"""Which plugins a profile selects or has installed, and the pins that would admit them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
-from prodgate.model import Allowlist, Computed, Node, Plugin, Release, some_of
-from prodgate.tools.etlantic import releases
-from prodgate.tools.etlantic.choices import BUILT_IN, ENGINES, OWN_PACKAGES, PLUGINS, PROVIDERS
-from prodgate.tools.etlantic.releases import Version
-from prodgate.tools.etlantic.written import in_production_mode
+from prodgate.model import Computed, Node, Release
+from prodgate.tools.etlantic import catalog, releases
+from prodgate.tools.etlantic.facts import (
+    AssetBinding,
+    OptionalPlugins,
+    PluginAllowlist,
+    RequiredPlugin,
+    UndeclaredPlugin,
+    UnknownPart,
+)
+from prodgate.tools.etlantic.releases import EtlanticVersion
 from prodgate.tools.shared import version_of
 from prodgate.workspace import Packages, normalised
-from prodgate.workspace.dependencies import Requirement
 
-# The extras whose packages have other names.
-_EXTRAS = {"dataframes": ("polars", "pandas"), "spark": ("pyspark",), "postgresql": ("sql",)}
 _COMPILER_VERSION = "0.50.0"
 
 
-def version_ranges(written: Node, installed: Packages) -> list[str]:
-    """What the allowlist, and any upper bound in the dependency files, say of ETLantic's version."""
-    entries = written.at("plugin_allowlist").table.items()
-    pins = [pin.text for name, pin in entries if normalised(name) in OWN_PACKAGES and pin.text]
-    listed = (
-        one.specifier
-        for one in installed.requirements
-        if one.name in OWN_PACKAGES and one.specifier
-    )
-    return [
-        *pins,
-        *(bound for bound in listed if releases.newest_admitted(bound) != releases.NEWEST),
-    ]
+def version_ranges(root: Node, installed: Packages) -> list[str]:
+    """The allowlist's pins on ETLantic's packages, and the upper bounds in dependency files."""
+    ranges = []
+    for name, pin in root.at("plugin_allowlist").table.items():
+        if pin.text and normalised(name) in catalog.OWN_PACKAGES:
+            ranges.append(pin.text)
+    for requirement in installed.requirements:
+        if requirement.name not in catalog.OWN_PACKAGES or not requirement.specifier:
+            continue
+        if releases.newest_admitted(requirement.specifier) != releases.NEWEST:
+            ranges.append(requirement.specifier)
+    return ranges
 
 
-class Plugins:
-    """`providers` holds the providers in use, by name."""
+class PluginFinder:
+    """Finds the plugins that ETLantic loads under one profile."""
 
     def __init__(
-        self, profile: Node, providers: Mapping[str, Node], installed: Packages, version: Version
+        self,
+        values: Node,
+        bindings: Mapping[str, AssetBinding],
+        installed: Packages,
+        version: EtlanticVersion,
     ) -> None:
-        self.profile, self.providers, self.installed, self.version = (
-            profile,
-            providers,
-            installed,
-            version,
+        self._values = values
+        self._bindings = bindings
+        self._installed = installed
+        self._version = version
+        self._node = values.at("plugin_allowlist")
+        self._pins = dict(self._node.table)
+        if not version.pinned or version.within(releases.NAMES_NORMALISED):
+            self._pins = {normalised(name): pin for name, pin in self._pins.items()}
+
+    def allowlist(self) -> PluginAllowlist:
+        required = self._required()
+        suggestion = {name: plugin.working_pin for name, plugin in required.items()}
+        if not suggestion:
+            suggestion["etlantic"] = self._range(None)
+        has_third_party = self._node.unseen or not all(map(_is_own_plugin, self._node.table))
+        return PluginAllowlist(
+            self._node, self._pins, list(required.values()), suggestion, has_third_party
         )
-        self.entries = profile.at("plugin_allowlist")
-        exact_names = version.pinned and not version.has(releases.NAMES_NORMALISED)
-        self.pins = {
-            name if exact_names else normalised(name): pin
-            for name, pin in self.entries.table.items()
-        }
-        self._required = _plugins_of(one for one in installed.requirements if not one.optional)
-        self._optional = _plugins_of(one for one in installed.requirements if one.optional)
-        found = [*self._built_in(), *self._installed(), *(plugin for plugin, _ in self._selected())]
-        self.needed = {plugin.name: plugin for plugin in found}
 
-    @property
-    def suggestion(self) -> dict[str, str | None]:
-        return {name: plugin.working_pin for name, plugin in self.needed.items()} or {
-            "etlantic": self._range()
-        }
-
-    def facts(self, if_empty: str) -> Iterator[Allowlist | Computed]:
-        """`if_empty` is the help for an empty allowlist."""
-        if not self.entries.unseen:
-            needed, pin_required = (
-                tuple(self.needed.values()),
-                self.version.has(releases.PINS_REQUIRED),
-            )
-            yield Allowlist(
-                self.entries.origin, self.pins, needed, pin_required, BUILT_IN, if_empty
-            )
-        if in_production_mode(self.profile):
-            yield from self._unknowns()
-
-    def _unknowns(self) -> Iterator[Computed]:
-        if self.entries.unseen:
-            yield Computed(
-                "the plugin allowlist, which code computes",
-                self.entries.origin,
-                "write it out in full",
-            )
-        unlisted = sorted(self._optional - self.needed.keys() - self.pins.keys())
-        if unlisted and self.pins and self.version.has(releases.INSTALLED_PLUGINS_NEED_ENTRIES):
-            fix = "allowlist them: an unlisted plugin stops every run, and an entry for an absent one does no harm"
-            yield Computed(
-                f"whether production installs the optional {some_of(unlisted)}",
-                self.entries.origin,
-                fix,
-            )
-        for plugin, choice in self._selected() if "etlantic" in self.installed.versions else ():
-            if plugin.name not in {*self._required, *self._optional, *self.installed.versions}:
-                what = f"that `{plugin.name}` is installed: {plugin.reason}, but no dependency file lists it"
-                yield Computed(
-                    what, choice.origin, f"add `{plugin.name}` to the project's dependencies"
-                )
-
-    def _built_in(self) -> Iterator[Plugin]:
-        if not any(self.profile.at(key).value == "local" for key in ENGINES):
+    def unknowns(self) -> Iterator[Computed]:
+        """What the files do not say about the plugins of production."""
+        origin = self._node.origin
+        if self._node.unseen:
+            yield Computed("plugin_allowlist", origin, detail=UnknownPart.ALLOWLIST)
+        optional = self._listed_plugins(optional=True)
+        unlisted = sorted(optional - self._required().keys() - self._pins.keys())
+        needs_entries = self._version.within(releases.INSTALLED_PLUGINS_NEED_ENTRIES)
+        if unlisted and self._pins and needs_entries:
+            yield Computed("plugin_allowlist", origin, detail=OptionalPlugins(unlisted))
+        if "etlantic" not in self._installed.versions:
             return
-        reason, minor = "the `local` engine or orchestrator needs it", self.version.minor
-        if release := self.version.has(releases.LOCAL_PLUGIN_NEEDS_ENTRY):
-            reported = "0.6.1" if minor < 20 else "0.20.0" if minor < 23 else f"0.{minor}.0"
-            yield Plugin("local", ("local",), reason, {reported: release}, None, release)
-        if release := self.version.has(releases.CORE_NEEDS_ENTRY):
-            keys, pin = ("etlantic", "etlantic-local"), self._range(with_compiler=True)
-            yield Plugin("etlantic", keys, reason, {_COMPILER_VERSION: release}, pin, release)
+        listed = {*optional, *self._listed_plugins(optional=False), *self._installed.versions}
+        for plugin in self.selected():
+            if plugin.selected_by and plugin.name not in listed:
+                detail = UndeclaredPlugin(plugin)
+                yield Computed(plugin.name, plugin.selected_by.origin, detail=detail)
 
-    def _installed(self) -> Iterator[Plugin]:
-        if release := self.version.has(releases.INSTALLED_PLUGINS_NEED_ENTRIES):
-            for name in sorted(self._required):
-                yield self._plugin(name, "it is installed, which is enough to stop a run")._replace(
-                    release=release
-                )
+    def selected(self) -> Iterator[RequiredPlugin]:
+        """The plugins behind the profile's providers and engines."""
+        providers = {binding.provider.text: binding.provider for binding in self._bindings.values()}
+        for name, provider in providers.items():
+            package = catalog.PROVIDERS.get(name)
+            if package:
+                yield self._plugin(package, provider)
+        for key, engines in catalog.ENGINES.items():
+            engine = self._values.at(key)
+            package = engines.get(engine.text)
+            if package and key == "orchestrator":
+                yield self._plugin(package, engine)
+            elif package:
+                compiler = self._version.within(releases.COMPILERS_REPORT_0_50)
+                yield self._plugin(package, engine, compiler)
 
-    def _selected(self) -> Iterator[tuple[Plugin, Node]]:
-        for name, provider in self.providers.items():
-            if package := PROVIDERS.get(name):
-                yield (
-                    self._plugin(f"etlantic-{package}", f"the `{name}` provider needs it"),
-                    provider,
-                )
-        for key, engines in ENGINES.items():
-            if package := engines.get(self.profile.at(key).text):
-                compiler = (
-                    self.version.has(releases.COMPILERS_REPORT_0_50)
-                    if key != "orchestrator"
-                    else None
-                )
-                yield (
-                    self._plugin(f"etlantic-{package}", f"`{key}` selects it", compiler),
-                    self.profile.at(key),
-                )
+    def _required(self) -> dict[str, RequiredPlugin]:
+        plugins = [*self._built_in(), *self._only_installed(), *self.selected()]
+        return {plugin.name: plugin for plugin in plugins}
 
-    def _plugin(self, name: str, reason: str, compiler: Release | None = None) -> Plugin:
-        exact = self.installed.versions.get(name)
-        reports: dict[str, Release | None] = dict.fromkeys(
-            filter(None, [exact or self._newer_than_pin(name)])
-        )
+    def _built_in(self) -> Iterator[RequiredPlugin]:
+        engines = [self._values.at(key) for key in catalog.ENGINES]
+        local = next((engine for engine in engines if engine.value == "local"), None)
+        if local is None:
+            return
+        release = self._version.within(releases.LOCAL_PLUGIN_NEEDS_ENTRY)
+        if release:
+            reported = {_local_plugin_version(self._version.minor): release}
+            yield RequiredPlugin("local", ("local",), local, reported, None, release)
+        release = self._version.within(releases.CORE_NEEDS_ENTRY)
+        if release:
+            keys = ("etlantic", "etlantic-local")
+            pin = self._range(None, compiler=release)
+            reported = {_COMPILER_VERSION: release}
+            yield RequiredPlugin("etlantic", keys, local, reported, pin, release)
+
+    def _only_installed(self) -> Iterator[RequiredPlugin]:
+        release = self._version.within(releases.INSTALLED_PLUGINS_NEED_ENTRIES)
+        if release:
+            for name in sorted(self._listed_plugins(optional=False)):
+                yield self._plugin(name, None)._replace(release=release)
+
+    def _plugin(
+        self, name: str, selected_by: Node | None, compiler: Release | None = None
+    ) -> RequiredPlugin:
+        exact = self._installed.versions.get(name)
+        reported: dict[str, Release | None] = {}
+        own_version = exact or self._version_beyond_pin(name)
+        if own_version:
+            reported[own_version] = None
         if compiler:
-            reports.setdefault(_COMPILER_VERSION, compiler)
-        keys = (
-            (name, "prefect") if name == "etlantic-prefect" and self.version.minor < 20 else (name,)
-        )
-        pin = (
-            f"=={exact}"
-            if exact and not compiler
-            else self._range(exact, with_compiler=bool(compiler))
-        )
-        return Plugin(name, keys, reason, reports, pin)
+            reported.setdefault(_COMPILER_VERSION, compiler)
+        keys: tuple[str, ...] = (name,)
+        if name == "etlantic-prefect" and self._version.within(releases.PREFECT_HAS_SHORT_NAME):
+            keys = (name, "prefect")
+        pin = self._range(exact, compiler)
+        if exact and not compiler:
+            pin = f"=={exact}"
+        return RequiredPlugin(name, keys, selected_by, reported, pin)
 
-    def _newer_than_pin(self, name: str) -> str | None:
-        """Plugins are released with ETLantic, so one whose version is left open is no older than it."""
-        newest = (
-            releases.newest_admitted(self.pins[name].text)
-            if self.version.pinned and name in self.pins
-            else None
-        )
-        return (
-            self.installed.versions["etlantic"] if newest and newest < self.version.minor else None
-        )
+    def _version_beyond_pin(self, name: str) -> str | None:
+        """ETLantic's version, if the plugin's pin ends below it. The two are released together."""
+        if not self._version.pinned or name not in self._pins:
+            return None
+        newest = releases.newest_admitted(self._pins[name].text)
+        if newest and newest < self._version.minor:
+            return self._installed.versions["etlantic"]
+        return None
 
-    def _range(self, exact: str | None = None, with_compiler: bool = False) -> str:
-        major, minor = version_of(exact) or (0, self.version.minor)
-        return f">={'0.50' if with_compiler else f'{major}.{minor}'},<{major}.{minor + 1}"
+    def _range(self, exact: str | None, compiler: Release | None = None) -> str:
+        major, minor = version_of(exact) or (0, self._version.minor)
+        lowest = f"{major}.{minor}"
+        if compiler:
+            lowest = "0.50"
+        return f">={lowest},<{major}.{minor + 1}"
+
+    def _listed_plugins(self, *, optional: bool) -> set[str]:
+        """The plugins that dependency files list, directly or through an extra."""
+        names = set()
+        for requirement in self._installed.requirements:
+            if requirement.optional != optional:
+                continue
+            names.add(requirement.name)
+            if requirement.name == "etlantic":
+                for extra in requirement.extras:
+                    names.update(catalog.PACKAGES_OF_EXTRAS.get(extra, [f"etlantic-{extra}"]))
+        return names & catalog.PLUGIN_PACKAGES
 
 
-def _plugins_of(requirements: Iterable[Requirement]) -> set[str]:
-    names = set()
-    for requirement in requirements:
-        extras = requirement.extras if requirement.name == "etlantic" else ()
-        names |= {
-            requirement.name,
-            *(f"etlantic-{name}" for extra in extras for name in _EXTRAS.get(extra, (extra,))),
-        }
-    return names & PLUGINS
+def _is_own_plugin(allowlist_key: str) -> bool:
+    name = normalised(allowlist_key)
+    if name in catalog.OWN_PACKAGES or name in catalog.BUILT_IN_PLUGINS:
+        return True
+    return f"etlantic-{name}" in catalog.PLUGIN_PACKAGES
+
+
+def _local_plugin_version(minor: int) -> str:
+    if minor < 20:
+        return "0.6.1"
+    if minor < 23:
+        return "0.20.0"
+    return f"0.{minor}.0"

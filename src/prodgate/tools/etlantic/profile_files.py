@@ -5,236 +5,281 @@ from collections.abc import Collection, Iterator
 from functools import cached_property
 
 from prodgate import schema_validation
-from prodgate.documents import Format
-from prodgate.model import Cause, Fact, Ignored, Node, Origin, Reference, is_production_name
-from prodgate.tools.etlantic import detect, settings
-from prodgate.tools.etlantic.written import TEMPLATES, RawProfile, Syntax, template
-from prodgate.workspace import ConfigFile, ProjectFiles, is_template, is_yaml
+from prodgate.documents import Document, Format
+from prodgate.model import Computed, Fact, Node, Origin, Reference, is_production_name
+from prodgate.tools.etlantic import detect
+from prodgate.tools.etlantic.catalog import TEMPLATES
+from prodgate.tools.etlantic.facts import (
+    ProfileFileReference,
+    ProfileSyntax,
+    ShadowedProfileFile,
+    UnknownPart,
+    YamlProfile,
+)
+from prodgate.tools.etlantic.loading import profile_schema
+from prodgate.tools.etlantic.raw_profile import RawProfile, template_profile
+from prodgate.workspace import ConfigFile, ProjectFiles, RunFiles, is_template, is_yaml
 
 # Any kind of file may have these, so they do not show that it is a profile.
 _EVERYDAY_KEYS = frozenset({"$schema", "name", "metadata", "environment", "tenant"})
 
 
 class ProfileFiles:
-    """`definitions` are the JSON files known to be pipelines."""
+    """A project's etlantic.toml and profile files, with those that a run's steps write."""
 
-    def __init__(self, project_files: ProjectFiles, definitions: Collection[str]) -> None:
-        self.project_files = project_files
+    def __init__(
+        self, project_files: ProjectFiles, run_files: RunFiles, pipeline_files: Collection[str]
+    ) -> None:
+        self._project_files = project_files
+        self._run_files = run_files
+        self._pipeline_files = pipeline_files
         self._project_file = ConfigFile(
             project_files.path(detect.PROJECT_FILE), Format.TOML_1_0, strict=True
         )
-        self.project = (
-            project_files.read(self._project_file)
-            if project_files.has(detect.PROJECT_FILE)
-            else None
-        )
-        self._project_root = (self.project and self.project.root) or Node(None)
-        self.entries = self._project_root.at("profiles")
-        self.in_folder = [
-            path
-            for path in project_files.files_in(detect.SETTINGS_FOLDER)
-            if path not in definitions
-        ]
-        # JSON comes last, so that it wins over YAML as it does in ETLantic.
-        loadable = (path for path in self.in_folder if path.endswith(detect.PROFILE_SUFFIXES))
-        self._paths = {
-            _stem(path): path for path in sorted(loadable, key=lambda path: path.endswith(".json"))
-        }
-        self._listed = set(filter(None, map(self._entry_file, self.entries.table.values())))
-        named = project_files.named
-        self._named = (
-            named
-            if named and named not in definitions and self._is_meant_as_profile(named)
-            else None
-        )
+
+    @cached_property
+    def project(self) -> Document | None:
+        """etlantic.toml, if there is one."""
+        return self._read(self._project_file)
+
+    @cached_property
+    def entries(self) -> Node:
+        """The table `[profiles]` of etlantic.toml."""
+        return self._project_settings.at("profiles")
+
+    @cached_property
+    def in_folder(self) -> list[str]:
+        """The files under profiles/ that are no pipelines."""
+        paths = self._project_files.files_in(detect.SETTINGS_FOLDER)
+        if self._run_files.run:
+            folder = self._project_files.path(detect.SETTINGS_FOLDER)
+            written = self._run_files.run.written_files
+            paths = [*paths, *(path for path in written if posixpath.dirname(path) == folder)]
+        return [path for path in paths if path not in self._pipeline_files]
 
     @cached_property
     def defined(self) -> list[str]:
-        own = (
-            name
-            for name, path in self._paths.items()
-            if not is_template(path) and self._looks_like_profile(path)
-        )
-        return list(dict.fromkeys([*self.entries.table, *own]))
+        """The names of the project's own profiles."""
+        names = list(self.entries.table)
+        for name, path in self._paths.items():
+            if not is_template(path) and self._looks_like_profile(path):
+                names.append(name)
+        return list(dict.fromkeys(names))
 
     @property
     def loadable(self) -> list[str]:
         """Every name that ETLantic would accept, even that of a sample."""
         return [*self.entries.table, *self._paths, *TEMPLATES]
 
-    @property
-    def to_check(self) -> list[str]:
-        """A file that an entry refers to is checked under the entry's name."""
-        return [
-            name
-            for name in self.defined
-            if name in self.entries.table or self._paths[name] not in self._listed
-        ]
+    def names_to_check(self) -> list[str]:
+        """The defined names. A file that an entry refers to counts under the entry's name only."""
+        names = []
+        for name in self.defined:
+            if name in self.entries.table or self._paths[name] not in self._entry_paths:
+                names.append(name)
+        return names
 
     @property
     def default(self) -> str:
-        name = self._project_root.at("default_profile").text or "development"
-        return _stem(name) if self.project_files.path(name) in self.in_folder else name
+        name = self._project_settings.at("default_profile").text or "development"
+        if self._project_files.path(name) in self.in_folder:
+            return _stem(name)
+        return name
 
-    @cached_property
+    @property
+    def default_path(self) -> str | None:
+        """The file that `default_profile` gives by its path."""
+        default = self._project_settings.at("default_profile")
+        if default.text.endswith(".json"):
+            return self._path_of_entry(default)
+        return None
+
+    @property
     def named(self) -> str | None:
         """The name of the profile in the file that the user named."""
-        if self._named is None:
+        if self._named_path is None:
             return None
-        root = None if self._named in self._paths.values() else self._root(self._named)
-        return (root and root.at("name").text) or _stem(self._named)
+        return self.name_in(self._named_path)
+
+    def has(self, path: str) -> bool:
+        return self._project_files.snapshot.has(path) or bool(self._run_files.written(path))
+
+    def name_in(self, path: str) -> str:
+        """What the profile in a file is called."""
+        if path in self._paths.values():
+            return _stem(path)
+        root = self._root_of(path)
+        if root and root.at("name").text:
+            return root.at("name").text
+        return _stem(path)
 
     def config_files(self) -> Iterator[ConfigFile]:
-        yield from [self._project_file] if self.project else ()
-        paths = {
-            *filter(_format_of, self.project_files.below(detect.SETTINGS_FOLDER)),
-            *self._listed,
-            *filter(None, [self._named]),
-        }
-        yield from map(_config_file, sorted(paths))
+        if self.project:
+            yield self._project_file
+        paths = set(filter(_format_of, self._project_files.below(detect.SETTINGS_FOLDER)))
+        paths.update(self._entry_paths)
+        if self._named_path:
+            paths.add(self._named_path)
+        for path in sorted(paths):
+            yield _config_file(path)
 
-    def find(self, name: str, anchor: Origin) -> RawProfile | None:
-        if self._named and name == self.named:
-            return self._from_file(self._named)
+    def find(self, name: str, template_at: Origin) -> RawProfile | None:
+        """The profile of a name. An entry that names a template is located at `template_at`."""
+        if self._named_path and name == self.named:
+            return self.from_file(self._named_path)
         if name in self.entries.table:
-            written = self._from_entry(self.entries.table[name], anchor)
+            raw = self.from_entry(self.entries.table[name], template_at)
         elif name in self._paths:
-            written = self._from_file(self._paths[name])
+            raw = self.from_file(self._paths[name])
         else:
             return None
-        return written._replace(facts=[*written.facts, *self._outranked(name, written)])
+        return raw._replace(facts=[*raw.facts, *self._shadowed_files(name, raw)])
 
-    def every_entry(self, anchor: Origin) -> Iterator[RawProfile]:
-        return (self._from_entry(entry, anchor) for entry in self.entries.table.values())
+    def from_file(self, path: str) -> RawProfile:
+        written = self._run_files.written(path)
+        if written and written.source is None:
+            detail = UnknownPart.WRITTEN_PROFILE
+            unknown = Computed(path, written.origin, essential=True, detail=detail)
+            return RawProfile(None, written.origin, [unknown])
+        file = _config_file(path)
+        document = self._read(file) or self._project_files.read(file)
+        facts: list[Fact] = list(document.faults)
+        if _format_of(path) is Format.YAML:
+            facts.append(YamlProfile(document.origin, _stem(path)))
+        origin = (document.root or document).origin
+        is_link = self._project_files.snapshot.is_link(path)
+        return RawProfile(document.root, origin, facts, is_link=is_link)
+
+    def from_entry(self, entry: Node, template_at: Origin) -> RawProfile:
+        """The profile that an entry of etlantic.toml holds or names."""
+        if not isinstance(entry.value, str):
+            return RawProfile(entry, entry.origin, syntax=ProfileSyntax.TOML)
+        text = entry.text.strip()
+        path = self._path_of_entry(entry)
+        if path and text.endswith(".json"):
+            # ETLantic follows a link only in an entry that is a path.
+            return self.from_file(path)._replace(is_link=False)
+        if path:
+            return self.from_file(path)
+        if text in TEMPLATES and is_production_name(text):
+            return template_profile(text, template_at)
+        if text in TEMPLATES:
+            return template_profile(text, entry.origin)
+        known = {*self._paths, *(f"profiles/{name}.json" for name in self._paths)}
+        known.discard(entry.text)  # It may be there as YAML, which an entry cannot name.
+        detail = ProfileFileReference(is_entry=True)
+        reference = Reference("profile", entry.text, entry.origin, known, detail=detail)
+        return RawProfile(None, entry.origin, [reference])
 
     def project_facts(self) -> Iterator[Fact]:
-        if self.project:
-            yield from self.project.faults
-            yield from schema_validation.check(
-                self._project_root, schema_validation.schema("etlantic-project")
-            )
-        default = self._project_root.at("default_profile")
-        if default.text and not self._entry_file(default):
-            yield Reference(
-                "profile", default.text, default.origin, self.loadable, _create(default.text)
-            )
+        """What is learnt from etlantic.toml itself."""
+        if self.project is None:
+            return
+        yield from self.project.faults
+        schema = schema_validation.schema("etlantic-project")
+        yield from schema_validation.check(self._project_settings, schema)
+        default = self._project_settings.at("default_profile")
+        if default.text and not self._path_of_entry(default):
+            detail = ProfileFileReference(is_entry=False)
+            yield Reference("profile", default.text, default.origin, self.loadable, detail=detail)
 
-    def _root(self, path: str) -> Node | None:
-        return self.project_files.read(_config_file(path)).root
+    @property
+    def _project_settings(self) -> Node:
+        if self.project and self.project.root:
+            return self.project.root
+        return Node(None)
+
+    @cached_property
+    def _paths(self) -> dict[str, str]:
+        """The files under profiles/ by name. JSON wins over YAML, as it does in ETLantic."""
+        paths: dict[str, str] = {}
+        for path in self.in_folder:
+            if path.endswith(".json"):
+                paths[_stem(path)] = path
+            elif path.endswith(detect.PROFILE_SUFFIXES):
+                paths.setdefault(_stem(path), path)
+        return paths
+
+    @cached_property
+    def _entry_paths(self) -> set[str]:
+        return set(filter(None, map(self._path_of_entry, self.entries.table.values())))
+
+    @cached_property
+    def _named_path(self) -> str | None:
+        """The file that the user named, if it is a profile. Any other stands for its project."""
+        path = self._project_files.named
+        if not path or path.endswith(".py"):
+            return None
+        if path in self._pipeline_files or path == self._project_file.path:
+            return None
+        is_known = path in self._paths.values() or path in self._entry_paths
+        if is_known or self._project_files.files == [path]:
+            return path
+        if _format_of(path) is Format.JSON and self._looks_like_profile(path):
+            return path
+        if _format_of(path) is Format.YAML and detect.is_profile(self._project_files.text(path)):
+            return path
+        return None
+
+    def _read(self, file: ConfigFile) -> Document | None:
+        """A file, even if the run's image leaves it out: that is a finding of its own."""
+        if self._run_files.written(file.path):
+            return self._run_files.read(file)
+        if self._project_files.snapshot.has(file.path):
+            return self._project_files.read(file)
+        return None
+
+    def _root_of(self, path: str) -> Node | None:
+        document = self._read(_config_file(path))
+        if document is None:
+            return None
+        return document.root
 
     def _looks_like_profile(self, path: str) -> bool:
-        """One that is broken or nearly empty does, so that it is reported."""
-        root = self._root(path)
+        """Whether a file is a profile. A broken or nearly empty one is, so that it is reported."""
+        root = self._root_of(path)
         if root is None or _stem(path) in TEMPLATES or is_production_name(_stem(path)):
             return True
         keys = root.table.keys() - _EVERYDAY_KEYS
-        return (
-            not keys.isdisjoint(settings.profile_schema()["properties"]) if keys else not root.items
-        )
+        if keys:
+            return not keys.isdisjoint(profile_schema()["properties"])
+        return not root.items
 
-    def _is_meant_as_profile(self, path: str) -> bool:
-        """Any other file that the user names stands for its whole project."""
-        if path.endswith(".py") or path == self._project_file.path:
-            return False
-        if (
-            path in self._paths.values()
-            or path in self._listed
-            or self.project_files.files == [path]
-        ):
-            return True
-        if _format_of(path) is Format.JSON:
-            return self._looks_like_profile(path)
-        return _format_of(path) is not None and detect.is_profile(self.project_files.text(path))
-
-    def _from_file(self, path: str) -> RawProfile:
-        document = self.project_files.read(_config_file(path))
-        facts: list[Fact] = list(document.faults)
-        if _format_of(path) is Format.YAML:
-            reason, fix = (
-                "ETLantic's command line reads only JSON",
-                f"save it as {_stem(path)}.json",
-            )
-            facts.append(Ignored("this YAML profile", document.origin, reason, fix, Cause.PROBABLE))
-        return RawProfile(
-            document.root,
-            (document.root or document).origin,
-            facts,
-            linked=self.project_files.snapshot.is_link(path),
-        )
-
-    def _entry_file(self, entry: Node) -> str | None:
+    def _path_of_entry(self, entry: Node) -> str | None:
         text = entry.text.strip()
-        candidates = [*([text] if text.endswith(".json") else []), f"profiles/{text}.json"]
-        return next(
-            (
-                self.project_files.path(path)
-                for path in candidates
-                if text and self.project_files.has(path)
-            ),
-            None,
-        )
+        if not text:
+            return None
+        candidates = [f"profiles/{text}.json"]
+        if text.endswith(".json"):
+            candidates.insert(0, text)
+        for path in map(self._project_files.path, candidates):
+            if self.has(path):
+                return path
+        return None
 
-    def _from_entry(self, entry: Node, anchor: Origin) -> RawProfile:
-        if path := self._entry_file(entry):
-            # ETLantic follows a link only in an entry that is a path.
-            written = self._from_file(path)
-            return (
-                written._replace(linked=False) if entry.text.strip().endswith(".json") else written
-            )
-        if not isinstance(entry.value, str):
-            return RawProfile(entry, entry.origin, syntax=Syntax.TOML)
-        if (name := entry.text.strip()) in TEMPLATES:
-            return template(name, anchor if is_production_name(name) else entry.origin)
-        fix = f"{_create(entry.text)}, or delete this entry: one broken entry stops every profile"
-        known = [*self._paths, *(f"profiles/{name}.json" for name in self._paths)]
-        known = [name for name in known if name != entry.text]  # It may be there as YAML.
-        return RawProfile(
-            None, entry.origin, [Reference("profile", entry.text, entry.origin, known, fix)]
-        )
-
-    def _outranked(self, name: str, winner: RawProfile) -> Iterator[Ignored]:
-        """The files that bear a profile's name but are not read for it."""
-        source = winner.origin.source
-        for path in (
-            self.project_files.path(f"profiles/{name}{suffix}")
-            for suffix in detect.PROFILE_SUFFIXES
-        ):
-            if (
-                path in self.in_folder
-                and path not in self._listed
-                and not (source and source.path == path)
-            ):
-                place = (
-                    detect.PROJECT_FILE
-                    if name in self.entries.table
-                    else posixpath.basename(self._paths[name])
-                )
-                reason, fix = (
-                    f"{place} defines `{name}`, and comes first",
-                    "keep only one of the two",
-                )
-                yield Ignored(
-                    "this profile",
-                    self.project_files.read(_config_file(path)).origin,
-                    reason,
-                    fix,
-                    Cause.OUTRANKED,
-                )
-
-
-def _create(name: str) -> str:
-    return f"create {name if name.endswith('.json') else f'profiles/{name}.json'}"
+    def _shadowed_files(self, name: str, winner: RawProfile) -> Iterator[ShadowedProfileFile]:
+        """The files that bear a profile's name, but are not read for it."""
+        winning_file = detect.PROJECT_FILE
+        if name not in self.entries.table:
+            winning_file = posixpath.basename(self._paths[name])
+        for suffix in detect.PROFILE_SUFFIXES:
+            path = self._project_files.path(f"profiles/{name}{suffix}")
+            if path not in self.in_folder or path in self._entry_paths:
+                continue
+            if name not in self.entries.table and path == self._paths[name]:
+                continue
+            document = self._read(_config_file(path))
+            if document:
+                yield ShadowedProfileFile(document.origin, name, winning_file, winner.origin)
 
 
 def _format_of(path: str) -> Format | None:
-    """By any of its suffixes, as in `production.json.example`."""
-    return (
-        Format.YAML
-        if is_yaml(path)
-        else Format.JSON
-        if "json" in posixpath.basename(path).split(".")[1:]
-        else None
-    )
+    """A file's format by any of its suffixes, as in `production.json.example`."""
+    if is_yaml(path):
+        return Format.YAML
+    if "json" in posixpath.basename(path).split(".")[1:]:
+        return Format.JSON
+    return None
 
 
 def _config_file(path: str) -> ConfigFile:

@@ -2,146 +2,208 @@
 
 import ast
 from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
 
 from prodgate.analysis.python import Arguments, Evaluator, Expr, Function
-from prodgate.model import Node, Origin, Spelling, Unseen, is_development_name, is_production_name
-from prodgate.tools.etlantic import releases, settings
-from prodgate.tools.etlantic.scripts import Scripts, called_name, returned_by
-from prodgate.tools.etlantic.written import TEMPLATES, RawProfile, Syntax
+from prodgate.model import Node, Unseen, is_development_name, is_production_name
+from prodgate.tools.etlantic import releases
+from prodgate.tools.etlantic.catalog import TEMPLATES
+from prodgate.tools.etlantic.facts import MovedFunction, ProfileSyntax
+from prodgate.tools.etlantic.loading import default_fields
+from prodgate.tools.etlantic.raw_profile import RawProfile
+from prodgate.tools.etlantic.scripts import ScriptIndex, called_name, return_values, returned_by
 
+# The classes that only hold their arguments, with their positional parameters.
 RECORDS = {"SecretRef": ("provider", "name", "key", "version", "purpose")}
-_FACTORIES = {
+_TEMPLATE_FUNCTIONS = {
     "production_profile": "production",
     "development_profile": "development",
     "test_profile": "test",
 }
-_MAKERS = ("Profile", "with_updates", *_FACTORIES)
-_MOVED = ("load_profile", "write_profile", *_FACTORIES)
-_MOST_UPDATES = 20
+PROFILE_MAKERS = ("Profile", "with_updates", *_TEMPLATE_FUNCTIONS)
+_MOVED_FUNCTIONS = ("load_profile", "write_profile", *_TEMPLATE_FUNCTIONS)
+_MAX_UPDATES = 20
+
+
+class ProfileCall(NamedTuple):
+    """A call that makes a profile."""
+
+    call: Expr
+    name: str
+    is_production: bool
+    is_incidental: bool  # a function builds it, and nothing says what it is for
 
 
 class PythonProfiles:
-    """Profiles by name; several may share one. One that is only the base of a `with_updates` is left out.
+    """The profiles in a project's code. Several may share one name."""
 
-    Names are read without variables, so that a project has the same profiles wherever it is checked.
-    """
+    def __init__(self, scripts: ScriptIndex) -> None:
+        self._scripts = scripts
 
-    def __init__(self, scripts: Scripts) -> None:
-        self.scripts, self.code = scripts, scripts.project_files.code
-        self.calls: dict[str, list[Expr]] = {}
-        self._deliberate: set[str] = set()
-        self._has_production = False
-        evaluate = Evaluator(self.code, lambda _, used_at: Node(Unseen.COMPUTED, used_at))
-        calls = [call for _, call in scripts.calls_to(_MAKERS)]
-        bases = {base.node for call in calls if (base := self._updated(call))}
-        for call in calls:
-            if call.node not in bases and (root := self._profile(call, evaluate)):
-                self._add(root, call)
+    @cached_property
+    def names(self) -> list[str]:
+        return list(self._by_name)
 
-    def to_check(self) -> list[str]:
-        """Where one is for production, those that a function builds in passing (a demo, a benchmark) are not."""
-        return [name for name in self.calls if name in self._deliberate or not self._has_production]
+    def names_to_check(self) -> list[str]:
+        """Every name, but no incidental one (a demo, a benchmark) if another is for production."""
+        if not any(found.is_production for found in self._calls):
+            return self.names
+        deliberate = {found.name for found in self._calls if not found.is_incidental}
+        return [name for name in self.names if name in deliberate]
+
+    def name_of(self, call: Expr) -> str | None:
+        """The name of the profile that a call makes, directly or through a function."""
+        made_by = self._through_function(call)
+        for found in self._calls:
+            if made_by and found.call.node is made_by.node:
+                return found.name
+        return None
 
     def find(self, name: str, evaluate: Evaluator) -> Iterator[RawProfile]:
-        for call in self.calls.get(name, ()):
-            root, closed = self._profile(call, evaluate), called_name(call, self.code) != "Profile"
-            beside = self._pipelines_used_in(call) if isinstance(call.scope.node, Function) else []
+        for call in self._by_name.get(name, ()):
             yield RawProfile(
-                root, _origin(call), syntax=Syntax.PYTHON, closed=closed, beside=beside
+                self._fields(call, evaluate),
+                call.function.origin(),
+                syntax=ProfileSyntax.PYTHON,
+                refuses_unknown_keys=self._called_name(call) != "Profile",
+                pipelines=self._pipelines_beside(call),
+                for_other_projects=self._is_in_uncalled_factory(call),
             )
 
-    def _add(self, root: Node, call: Expr) -> None:
-        is_production = any(
-            is_production_name(root.at(k).text)
-            for k in ("name", "security_mode", "security_domain")
-        )
-        name = root.at("name").text or (
-            "production" if is_production or root.at("security_mode").unseen else ""
-        )
-        if not name:
-            return
-        self.calls.setdefault(name, []).append(call)
-        self._has_production |= is_production
-        in_passing = isinstance(call.scope.node, Function) and "plugin_allowlist" not in root.table
-        if is_production or is_development_name(name) or not in_passing:
-            self._deliberate.add(name)
+    @cached_property
+    def _by_name(self) -> dict[str, list[Expr]]:
+        by_name: dict[str, list[Expr]] = {}
+        for found in self._calls:
+            by_name.setdefault(found.name, []).append(found.call)
+        return by_name
 
-    def _pipelines_used_in(self, call: Expr) -> list[Expr]:
-        """A function that returns its profile may hand it to any pipeline."""
-        nodes, classes = list(ast.walk(call.scope.node)), self.scripts.classes
-        returned = (
-            self.code.follow(call.part(node.value))
-            for node in nodes
-            if type(node) is ast.Return and node.value
-        )
-        if call in returned:
+    @cached_property
+    def _calls(self) -> list[ProfileCall]:
+        """The calls that make a profile, except those that are only the base of an update."""
+        calls = [call for _, call in self._scripts.calls_to(PROFILE_MAKERS)]
+        if not calls:
             return []
-        named = (
-            classes.named_by(call.part(node))
-            for node in nodes
-            if isinstance(node, ast.Name | ast.Attribute)
-        )
-        return [found for found in dict.fromkeys(filter(None, named)) if classes.is_pipeline(found)]
+        bases = {base.node for base in map(self._updated_call, calls) if base}
+        # Names are read without variables, so that a project has the same profiles everywhere.
+        code = self._scripts.project_files.code
+        evaluate = Evaluator(code, lambda _, used_at: Node(Unseen.COMPUTED, used_at))
+        found = []
+        for call in calls:
+            if call.node in bases:
+                continue
+            fields = self._fields(call, evaluate)
+            if fields:
+                found.append(_describe(call, fields))
+        return [profile for profile in found if profile.name]
 
-    def _profile(
-        self, call: Expr, evaluate: Evaluator, updates_left: int = _MOST_UPDATES
-    ) -> Node | None:
-        function, origin = called_name(call, self.code), _origin(call)
+    def _called_name(self, call: Expr) -> str:
+        return called_name(call, self._scripts.project_files.code)
+
+    def _fields(self, call: Expr, evaluate: Evaluator, depth: int = 0) -> Node | None:
+        function = self._called_name(call)
+        origin = call.function.origin()
+        updated = self._updated_call(call)
         base: Node | None = None
         if function == "Profile":
             base = Node({}, origin)
-        elif function in _FACTORIES:
-            base = Node.from_data(TEMPLATES[_FACTORIES[function]], origin)
-        elif updates_left and (inner := self._updated(call)):
-            base = self._profile(inner, evaluate, updates_left - 1)
-        return base and Node({**base.table, **dict(_fields(call, base, evaluate))}, origin)
-
-    def _updated(self, call: Expr) -> Expr | None:
-        """The call that made the profile which a `with_updates` changes."""
-        if called_name(call, self.code) != "with_updates":
+        elif function in _TEMPLATE_FUNCTIONS:
+            base = Node.from_data(TEMPLATES[_TEMPLATE_FUNCTIONS[function]], origin)
+        elif updated and depth < _MAX_UPDATES:
+            base = self._fields(updated, evaluate, depth + 1)
+        if base is None:
             return None
-        base = self.code.call_behind(_as_last_assigned(call.part(call.node.func.value)))
-        results = returned_by(base, self.code) if base else []
-        return self.code.call_behind(results[0]) if len(results) == 1 else base
+        return Node({**base.table, **_arguments(call, base, evaluate)}, origin)
+
+    def _updated_call(self, call: Expr) -> Expr | None:
+        """The call that made the profile which a `with_updates` changes."""
+        if self._called_name(call) != "with_updates":
+            return None
+        receiver = _as_last_assigned(call.part(call.node.func.value))
+        base = self._scripts.project_files.code.call_behind(receiver)
+        if base is None:
+            return None
+        return self._through_function(base)
+
+    def _through_function(self, call: Expr) -> Expr | None:
+        """The call that one of the project's functions returns, or else the call itself."""
+        code = self._scripts.project_files.code
+        results = returned_by(call, code)
+        if len(results) == 1:
+            return code.call_behind(results[0])
+        return call
+
+    def _pipelines_beside(self, call: Expr) -> list[Expr]:
+        """The pipelines that the function around a call names, unless it returns the profile."""
+        function = call.scope.node
+        if not isinstance(function, Function):
+            return []
+        classes = self._scripts.classes
+        for value in return_values(function):
+            if classes.code.follow(call.part(value)) == call:
+                return []
+        pipelines = []
+        for node in ast.walk(function):
+            if isinstance(node, ast.Name | ast.Attribute):
+                found = classes.class_behind(call.part(node))
+                if found and classes.is_pipeline(found):
+                    pipelines.append(found)
+        return pipelines
+
+    def _is_in_uncalled_factory(self, call: Expr) -> bool:
+        function = call.scope.node
+        if not isinstance(function, Function) or not any(return_values(function)):
+            return False
+        parameters = function.args
+        takes_arguments = parameters.args or parameters.kwonlyargs or parameters.kwarg
+        return bool(takes_arguments) and not self._scripts.is_called(function.name)
 
 
-def _origin(call: Expr) -> Origin:
-    return call.function.origin()
+def _describe(call: Expr, fields: Node) -> ProfileCall:
+    labels = [fields.at(key).text for key in ("name", "security_mode", "security_domain")]
+    is_production = any(map(is_production_name, labels))
+    name = fields.at("name").text
+    if not name and (is_production or fields.at("security_mode").unseen):
+        name = "production"
+    has_purpose = is_production or is_development_name(name) or "plugin_allowlist" in fields.table
+    is_incidental = isinstance(call.scope.node, Function) and not has_purpose
+    return ProfileCall(call, name, is_production, is_incidental)
 
 
-def _fields(call: Expr, base: Node, evaluate: Evaluator) -> Iterator[tuple[str, Node]]:
-    """A `**` that cannot be read may set any field that the base leaves open."""
-    for spread in (
-        evaluate(call.part(keyword.value)) for keyword in call.node.keywords if keyword.arg is None
-    ):
-        unset = (
-            [key for key in ("name", *settings.defaults()) if key not in base.table]
-            if spread.unseen
-            else []
-        )
-        yield from spread.table.items()
-        yield from ((key, Node(Unseen.COMPUTED, spread.origin.child(key))) for key in unset)
+def _arguments(call: Expr, base: Node, evaluate: Evaluator) -> dict[str, Node]:
+    fields: dict[str, Node] = {}
+    for keyword in call.node.keywords:
+        if keyword.arg is not None:
+            continue
+        spread = evaluate(call.part(keyword.value))
+        fields.update(spread.table)
+        if spread.unseen:
+            # A `**` that cannot be read may set any field that the base leaves open.
+            for key in ("name", *default_fields()):
+                if key not in base.table:
+                    fields[key] = Node(Unseen.COMPUTED, spread.origin.child(key))
     for key, value in Arguments(call, ("name",)).items():
-        yield key, evaluate(value, key).overriding(base.get(key))
+        fields[key] = evaluate(value, key).overriding(base.get(key))
+    return fields
 
 
 def _as_last_assigned(expr: Expr) -> Expr:
-    """In `profile = profile.with_updates(...)`, the name stands for what it was given before."""
-    values = expr.scope.bindings.get(getattr(expr.node, "id", ""), ())
-    earlier = [
-        value
-        for value in values
-        if isinstance(value, Expr) and value.node.end_lineno < expr.node.lineno
-    ]
-    return earlier[-1] if earlier else expr
+    """In `profile = profile.with_updates(...)`, the name stands for its earlier value."""
+    if not isinstance(expr.node, ast.Name):
+        return expr
+    for value in reversed(expr.scope.bindings.get(expr.node.id, [])):
+        if isinstance(value, Expr) and value.node.end_lineno < expr.node.lineno:
+            return value
+    return expr
 
 
-def moved_functions(scripts: Scripts, version: releases.Version) -> Iterator[Spelling]:
-    if release := version.has(releases.PROFILE_FUNCTIONS_MOVED):
-        for name, call in scripts.calls_to(_MOVED):
-            if (dotted := scripts.project_files.code.callee(call)) == f"etlantic.{name}":
-                origin, fix = (
-                    call.function.origin(name),
-                    f"write `from etlantic.profile import {name}`",
-                )
-                yield Spelling(dotted, origin, release, "refused", fix, refused=True)
+def moved_functions(
+    scripts: ScriptIndex, version: releases.EtlanticVersion
+) -> Iterator[MovedFunction]:
+    """The calls of profile functions by a name that this version no longer has."""
+    release = version.within(releases.PROFILE_FUNCTIONS_MOVED)
+    if release is None:
+        return
+    for name, call in scripts.calls_to(_MOVED_FUNCTIONS):
+        if scripts.project_files.code.callee(call) == f"etlantic.{name}":
+            yield MovedFunction(name, call.function.origin(name), release)

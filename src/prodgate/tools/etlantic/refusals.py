@@ -1,14 +1,20 @@
-"""What ETLantic refuses to load although its shape is right: misplaced credentials, loose metadata, no hosts."""
+"""The contents at which ETLantic's loader stops, although the profile has the right shape."""
 
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from prodgate import schema_validation
-from prodgate.model import Mismatch, Node, Release, words
+from prodgate.model import Fact, Mismatch, Node, Release, words
 from prodgate.tools.etlantic import releases
-from prodgate.tools.etlantic.releases import Version
-from prodgate.tools.etlantic.written import in_production_mode
+from prodgate.tools.etlantic.facts import (
+    MAX_METADATA_DEPTH,
+    LoadRefusal,
+    RefusalCause,
+    in_production_mode,
+)
+from prodgate.tools.etlantic.releases import EtlanticVersion
 
 _SECRET_WORDS = "password|passwd|pwd|secret|token|credentials?|authorization|dsn"
 _SECRET_PHRASES = (
@@ -16,107 +22,107 @@ _SECRET_PHRASES = (
     "|connection_string|jdbc_url|database_url|db_url|aws_access_key_id"
 )
 _SECRET_KEY = f"(?:^|_)(?:{_SECRET_WORDS}|{_SECRET_PHRASES})$"
+_JOINED_PHRASES = tuple(_SECRET_PHRASES.replace("_", "").split("|"))
 _ASSIGNED_WORDS = (
     "password|passwd|pwd|secret|secret_value|token|api[_-]?key|credential|authorization"
 )
-_FIX = (
-    "ETLantic refuses whatever looks like a credential here: reword it, or name it under `secrets`"
-)
-_MOST_METADATA_DEPTH = 8
 
 
-class Screen(NamedTuple):
-    """What ETLantic takes for a credential: a key that sounds like one, or text that matches a pattern."""
+class CredentialPattern(NamedTuple):
+    """The keys and the text that ETLantic takes for a credential."""
 
-    refuses_key: Callable[[str], object]
-    text: str
-
-
-def _sounds_secret(key: str) -> object:
-    return re.search(_SECRET_KEY, key.lower().replace("-", "_"))
+    matches_key: Callable[[str], bool]
+    text_regex: str
 
 
-def _sounds_secret_in_any_spelling(key: str) -> object:
-    run_together = tuple(_SECRET_PHRASES.replace("_", "").split("|"))
-    return _sounds_secret("_".join(words(key))) or "".join(words(key)).endswith(run_together)
+def _is_secret_key(key: str) -> bool:
+    return re.search(_SECRET_KEY, key.lower().replace("-", "_")) is not None
 
 
-_NARROW = Screen(_sounds_secret, r"\w://[^/@\s:]+:[^/@\s]+@")
-_WIDE = Screen(
-    _sounds_secret_in_any_spelling,
+def _is_secret_key_in_any_case(key: str) -> bool:
+    parts = words(key)
+    return _is_secret_key("_".join(parts)) or "".join(parts).endswith(_JOINED_PHRASES)
+
+
+_NARROW = CredentialPattern(_is_secret_key, r"\w://[^/@\s:]+:[^/@\s]+@")
+_WIDE = CredentialPattern(
+    _is_secret_key_in_any_case,
     rf"(?i)\w://[^/@\s]+@|(?:^|[?&\s;])(?:{_ASSIGNED_WORDS})\s*[:=]|^bearer\s+\S",
 )
 
 
-def refused_contents(profile: Node, version: Version) -> Iterator[Mismatch]:
-    production = in_production_mode(profile)
-    if profile.at("metadata").table:
-        yield from _in_metadata(profile.at("metadata"), production, version)
-    if production and (release := version.has(releases.OUTBOUND_NEEDS_HOSTS)):
-        yield from _hostless(profile.at("outbound"), release)
-    for asset in profile.at("assets").table.values():
-        if (release := version.has(releases.CREDENTIALS_REFUSED)) and _has_login(asset):
-            fix = "take out the part before `@`, and name the credential under `secrets`"
-            origin = asset.table.get("location", asset).origin
-            yield Mismatch(origin, "an address without a login", fix, stops=True, release=release)
-        if asset.table and (release := version.has(releases.HAS_CONNECTORS)):
-            yield from _credentials(asset.at("config"), _NARROW, release)
+def refused_contents(values: Node, version: EtlanticVersion) -> Iterator[Fact]:
+    """The credentials, addresses and metadata that this version refuses to load."""
+    if values.at("metadata").table:
+        yield from _in_metadata(values, version)
+    has_connectors = version.within(releases.HAS_CONNECTORS)
+    for asset in values.at("assets").table.values():
+        yield from _in_address(asset, version)
+        if has_connectors:
+            yield from _credentials(asset.at("config"), _NARROW, has_connectors)
+    has_targets = version.within(releases.HAS_PLACEMENT_TARGETS)
+    if has_targets:
+        for target in values.at("placement_targets").table.values():
+            yield from _credentials(target, _WIDE, has_targets)
 
 
-def _hostless(outbound: Node, release: Release) -> Iterator[Mismatch]:
-    """A policy that denies nothing has the greater fault, which is judged by itself."""
-    hosts = outbound.at("allowed_hosts")
-    if outbound.table and not hosts.value and outbound.at("default_deny").value is not False:
-        fix = "list the hosts that a run may call, or delete `outbound`"
-        yield Mismatch(
-            hosts.origin,
-            "a list of at least one host",
-            fix,
-            absent=hosts.value is None,
-            release=release,
-        )
+def _in_address(asset: Node, version: EtlanticVersion) -> Iterator[LoadRefusal]:
+    address = asset.table.get("location", asset)
+    _, separator, rest = address.text.partition("://")
+    if not separator:
+        if not asset.table:
+            return
+        # In a table, a location with no scheme is taken for a host: `a@b.json` has a login.
+        rest = address.text
+    refuses_logins = version.within(releases.CREDENTIALS_REFUSED)
+    parses_addresses = version.within(releases.ASSETS_NEED_LOCATIONS)
+    if refuses_logins and "@" in re.split(r"[/?#]", rest)[0]:
+        yield LoadRefusal(RefusalCause.LOGIN_IN_ADDRESS, address.origin, refuses_logins)
+    elif parses_addresses and not _parses_as_url(f"//{rest}"):
+        # No version can use such an address: the older ones take none at all.
+        yield LoadRefusal(RefusalCause.MALFORMED_ADDRESS, address.origin)
 
 
-def _has_login(asset: Node) -> bool:
-    """In a table, a location with no scheme is taken for a host: `a@b.json` has a login."""
-    location = asset.table.get("location", asset).text
-    _, scheme, rest = location.partition("://")
-    address = rest if scheme else location if asset.table else ""
-    return "@" in re.split(r"[/?#]", address)[0]
+def _parses_as_url(text: str) -> bool:
+    try:
+        urlsplit(text)
+    except ValueError:
+        return False
+    return True
 
 
-def _in_metadata(metadata: Node, production: bool, version: Version) -> Iterator[Mismatch]:
-    if release := version.has(releases.METADATA_IS_CHECKED):
-        faults = schema_validation.check(
-            metadata, schema_validation.schema("etlantic-profile")["$defs"]["production-metadata"]
-        )
-        yield from (
-            fault._replace(release=release)
-            for fault in faults
-            if production and isinstance(fault, Mismatch)
-        )
-        if _depth(metadata) > _MOST_METADATA_DEPTH:
-            expected = f"at most {_MOST_METADATA_DEPTH} levels deep"
-            yield Mismatch(metadata.origin, expected, "flatten it", stops=True, release=release)
-    if release := version.has(releases.METADATA_REFUSES_MORE):
-        yield from _credentials(metadata, _WIDE, release)
-    elif release := version.has(releases.CREDENTIALS_REFUSED):
-        yield from _credentials(metadata, _NARROW, release)
+def _in_metadata(values: Node, version: EtlanticVersion) -> Iterator[Fact]:
+    metadata = values.at("metadata")
+    checked = version.within(releases.METADATA_IS_CHECKED)
+    if checked and in_production_mode(values):
+        schema = schema_validation.schema("etlantic-profile")["$defs"]["production-metadata"]
+        for fault in schema_validation.check(metadata, schema):
+            if isinstance(fault, Mismatch):
+                yield fault._replace(release=checked)
+    if checked and _depth(metadata) > MAX_METADATA_DEPTH:
+        yield LoadRefusal(RefusalCause.DEEP_METADATA, metadata.origin, checked)
+    refuses_more = version.within(releases.METADATA_REFUSES_MORE)
+    refuses_credentials = version.within(releases.CREDENTIALS_REFUSED)
+    if refuses_more:
+        yield from _credentials(metadata, _WIDE, refuses_more)
+    elif refuses_credentials:
+        yield from _credentials(metadata, _NARROW, refuses_credentials)
 
 
 def _depth(node: Node) -> int:
     if not isinstance(node.value, dict | list):
         return 0
-    return 1 + max(map(_depth, [*node.table.values(), *node.items]), default=0)
+    children = [*node.table.values(), *node.items]
+    return 1 + max(map(_depth, children), default=0)
 
 
-def _credentials(node: Node, screen: Screen, release: Release) -> Iterator[Mismatch]:
-    if node.text and re.search(screen.text, node.text):
-        yield Mismatch(node.origin, "free of credentials", _FIX, stops=True, release=release)
+def _credentials(node: Node, pattern: CredentialPattern, release: Release) -> Iterator[LoadRefusal]:
+    if node.text and re.search(pattern.text_regex, node.text):
+        yield LoadRefusal(RefusalCause.CREDENTIAL_TEXT, node.origin, release)
     for item in node.items:
-        yield from _credentials(item, screen, release)
+        yield from _credentials(item, pattern, release)
     for key, child in node.table.items():
-        if screen.refuses_key(key):
-            yield Mismatch(child.origin, "left out", _FIX, stops=True, release=release)
+        if pattern.matches_key(key):
+            yield LoadRefusal(RefusalCause.CREDENTIAL_KEY, child.origin, release)
         else:
-            yield from _credentials(child, screen, release)
+            yield from _credentials(child, pattern, release)

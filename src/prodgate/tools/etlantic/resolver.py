@@ -1,117 +1,128 @@
-"""Resolves one profile, as written, against the project around it."""
+"""Resolves one profile against the pipelines, code and packages around it."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from prodgate.model import Fact, Mismatch, Need, Node, Setting, State, is_development_name, some_of
-from prodgate.tools.etlantic import detect, releases, settings
-from prodgate.tools.etlantic.assets import Bindings
-from prodgate.tools.etlantic.choices import Choices
-from prodgate.tools.etlantic.pipelines import Asset
-from prodgate.tools.etlantic.plugins import Plugins, version_ranges
+from prodgate.analysis.python import Evaluator
+from prodgate.model import Computed, Fact, Mismatch, Need, Node, Setting, State, Unseen
+from prodgate.tools.etlantic import assets, detect, releases
+from prodgate.tools.etlantic.catalog import OLD_PYTHON_NAMES
+from prodgate.tools.etlantic.facts import AssetUse, LoadedProfile, UnknownPart, in_production_mode
+from prodgate.tools.etlantic.loading import load_profile, stops_loading
+from prodgate.tools.etlantic.pipeline_search import AssetsInUse
+from prodgate.tools.etlantic.plugins import PluginFinder, version_ranges
 from prodgate.tools.etlantic.python_profiles import moved_functions
-from prodgate.tools.etlantic.references import OLD_SPELLINGS, References
-from prodgate.tools.etlantic.registrations import Registrations
-from prodgate.tools.etlantic.releases import Version
-from prodgate.tools.etlantic.safe_io import safe_io_facts
-from prodgate.tools.etlantic.scripts import Scripts
-from prodgate.tools.etlantic.secret_refs import secret_facts
-from prodgate.tools.etlantic.written import RawProfile, in_production_mode
+from prodgate.tools.etlantic.raw_profile import RawProfile
+from prodgate.tools.etlantic.registrations import (
+    ALL_REGISTRARS,
+    GLOBAL_REGISTRARS,
+    may_seed_memory,
+    registered_names,
+)
+from prodgate.tools.etlantic.safe_io import files_outside_roots
+from prodgate.tools.etlantic.scripts import ScriptIndex
+from prodgate.tools.etlantic.secret_refs import secret_variables
 from prodgate.tools.protocol import Resolution
 from prodgate.workspace import Environment, Packages
 
 
-def version_for(root: Node, uses: Sequence[Asset], installed: Packages) -> Version:
-    old = "bindings" in root.table or any(use.spelling in OLD_SPELLINGS for use in uses)
-    return releases.assume(
-        installed.versions.get(detect.NAME), version_ranges(root, installed), old
+def version_for(
+    root: Node, uses: Sequence[AssetUse], installed: Packages
+) -> releases.EtlanticVersion:
+    """The version of ETLantic that a profile and its pipelines are taken to run on."""
+    has_old_names = any(use.declared_with in OLD_PYTHON_NAMES for use in uses)
+    return releases.assume_version(
+        installed.versions.get(detect.NAME),
+        version_ranges(root, installed),
+        has_old_names=has_old_names or "bindings" in root.table,
     )
 
 
-class Resolver(NamedTuple):
-    """`own_profiles` are the names that the project defines."""
+class EtlanticResolver(NamedTuple):
+    """Everything around a profile that decides what it means."""
 
-    scripts: Scripts
-    registered: Registrations
+    scripts: ScriptIndex
+    evaluate: Evaluator
     installed: Packages
     environment: Environment
-    own_profiles: Sequence[str]
+    project_profiles: Sequence[str]
+    # The command line makes its own runtime, so it sees nothing that code adds to another one.
+    from_command_line: bool
 
-    def resolve(self, written: RawProfile, usage: Sequence[Asset | Fact]) -> Resolution:
-        """`usage` holds the assets of the pipelines that run under it, and what kept others from being seen."""
-        if written.root is None:
-            return Resolution(written.origin, written.facts)
-        uses = [use for use in usage if isinstance(use, Asset)]
-        version = version_for(written.root, uses, self.installed)
-        profile, faults = settings.load(written.root, written, version)
-        in_use = [
-            Setting(path, node)
-            for path, node in profile.leaves()
-            if path and "metadata" not in path
-        ]
-        production = in_production_mode(profile)
-        if any(map(settings.stops_loading, faults)):
+    def resolve(self, raw: RawProfile, in_use: AssetsInUse) -> Resolution:
+        if raw.root is None:
+            return Resolution(raw.origin, raw.facts)
+        version = version_for(raw.root, in_use.uses, self.installed)
+        values, faults = load_profile(raw.root, raw, version)
+        production = in_production_mode(values)
+        facts = [*raw.facts, *faults]
+        if stops_loading(faults):
             # A placeholder or a variable may be the real cause of a fault.
-            faulty = {fault.origin for fault in faults if isinstance(fault, Mismatch)}
-            at_fault = [setting for setting in in_use if setting.node.origin in faulty]
-            return Resolution(
-                written.origin, [*written.facts, *faults, *at_fault], None, production
-            )
-        unseen = [fact for fact in usage if not isinstance(fact, Asset)]
-        all_known = bool(uses) and not unseen and not any(use.name.unseen for use in uses)
-        facts = [
-            *written.facts,
-            *faults,
-            *in_use,
-            *unseen,
-            *self._facts(profile, written, uses, all_known, version),
-        ]
+            at_fault = {fault.origin for fault in faults if isinstance(fault, Mismatch)}
+            facts += [setting for setting in _settings(values) if setting.node.origin in at_fault]
+            return Resolution(raw.origin, facts, None, production)
+
+        facts += _settings(values)
+        facts += in_use.faults
+        facts += self._facts(raw, values, in_use, version)
         in_sight = any(isinstance(fact, Need) and fact.state is State.SET for fact in facts)
-        return Resolution(written.origin, facts, profile, production, in_sight)
+        return Resolution(raw.origin, facts, values, production, in_sight)
 
     def _facts(
-        self,
-        profile: Node,
-        written: RawProfile,
-        uses: Sequence[Asset],
-        all_known: bool,
-        version: Version,
+        self, raw: RawProfile, values: Node, in_use: AssetsInUse, version: releases.EtlanticVersion
     ) -> Iterator[Fact]:
-        choices, place = Choices(profile, self.registered), self._place(written)
-        bindings = Bindings(profile, uses, all_known, self.registered, version)
-        plugins = Plugins(profile, bindings.providers, self.installed, version)
-        yield from choices.faults()
-        yield from References(profile, self.registered, version, place, written.syntax).facts(uses)
-        yield from bindings.facts(choices)
-        yield from safe_io_facts(profile.at("safe_io"), bindings.bound, version)
-        yield from plugins.facts(self._allowlist_fix(written, plugins))
+        registrars = ALL_REGISTRARS
+        if self.from_command_line:
+            registrars = GLOBAL_REGISTRARS
+        registered = registered_names(self.scripts, self.evaluate, registrars)
+        names = {use.name for use in in_use.uses}
+        if not in_use.is_complete:
+            names.update(values.at("assets").table)
+        bindings = assets.bind_assets(values, names, in_use.uses, registered)
+        secrets = {name: node for name, node in values.at("secrets").table.items() if name in names}
+        plugins = PluginFinder(values, bindings, self.installed, version)
+        loaded = LoadedProfile(
+            values=values,
+            version=version,
+            syntax=raw.syntax,
+            file=self._file_to_edit(raw),
+            template=raw.template,
+            project_profiles=self.project_profiles,
+            uses=in_use.uses,
+            bindings=bindings,
+            secrets=secrets,
+            registered=registered,
+            allowlist=plugins.allowlist(),
+        )
+        yield loaded
+
+        is_deployed = not raw.for_other_projects
+        yield from assets.asset_references(loaded, is_deployed=is_deployed)
+        yield from assets.computed_providers(loaded, is_deployed=is_deployed)
+        yield from assets.connections(loaded)
+        for source in assets.memory_sources(loaded):
+            if self.from_command_line or not may_seed_memory(
+                self.scripts, self.evaluate, source.name
+            ):
+                yield source
+        yield from files_outside_roots(loaded)
+        yield from secret_variables(loaded, self.environment)
         yield from moved_functions(self.scripts, version)
-        for asset, reference in profile.at("secrets").table.items():
-            if asset in bindings.used:
-                yield from secret_facts(
-                    asset, reference, self.registered if uses else None, self.environment
-                )
+        if in_production_mode(values):
+            yield from plugins.unknowns()
+        mode = values.at("security_mode")
+        if mode.value is Unseen.COMPUTED:
+            yield Computed("security_mode", mode.origin, detail=UnknownPart.SECURITY_MODE)
 
-    def _place(self, written: RawProfile) -> str:
-        """The file in which the profile is changed; for a template, the one that would replace it."""
-        project_files, source = self.scripts.project_files, written.origin.source
-        own_file = source.path if source and not written.template else None
-        return project_files.snapshot.shown(
-            own_file or project_files.path(f"profiles/{written.template}.json")
-        )
+    def _file_to_edit(self, raw: RawProfile) -> str:
+        project_files = self.scripts.project_files
+        path = project_files.path(f"profiles/{raw.template}.json")
+        if raw.origin.source and not raw.template:
+            path = raw.origin.source.path
+        return project_files.snapshot.shown(path)
 
-    def _allowlist_fix(self, written: RawProfile, plugins: Plugins) -> str:
-        name, allowlist = (
-            written.template,
-            written.syntax.field("plugin_allowlist", plugins.suggestion),
-        )
-        if not name:
-            return f"write `{allowlist}`"
-        content = f'{{"name": "{name}", "security_mode": "production", "validation_policy": "strict", {allowlist}}}'
-        fix = (
-            f"`{name}` is ETLantic's empty template: create {self._place(written)} with `{content}`"
-        )
-        others = [other for other in self.own_profiles if other != name]
-        if deployable := [other for other in others if not is_development_name(other)]:
-            return f"{fix}, or pass --profile {some_of(deployable, 'or')}"
-        return f"{fix}. So far the project has only {some_of(others)}" if others else fix
+
+def _settings(values: Node) -> Iterator[Setting]:
+    for path, node in values.leaves():
+        if path and "metadata" not in path:
+            yield Setting(path, node)

@@ -1,98 +1,150 @@
-"""Chooses the scripts worth parsing. Parsing is the slow part of a large project, and most scripts never matter."""
+"""Finds pipelines and calls in a project's scripts.
+
+Parsing is the slow part of a large project, so a script is parsed only if its text may matter.
+"""
 
 import ast
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from prodgate.analysis.python import Codebase, Expr, Module
-from prodgate.tools.etlantic.classes import Classes, library_name
-from prodgate.workspace import ProjectFiles
+from prodgate.analysis.python import PYTHON, Codebase, Expr
+from prodgate.model import Computed, Unreadable
+from prodgate.tools.etlantic.classes import ClassHierarchy, library_name
+from prodgate.tools.etlantic.facts import UnparsedScript
+from prodgate.workspace import ConfigFile, ProjectFiles
 
-_BASES = re.compile(r"class \w+[^(:\n]{0,200}\(([^:]{0,500})")
-_METHODS = ("with_updates", "register_")
-_PIPELINE_SIGNS = ("Pipeline", "Extract", "Load", "Source", "Sink")
+_BASE_CLASSES = re.compile(r"class \w+[^(:\n]{0,200}\(([^:]{0,500})")
+_METHODS = ("with_updates", "register_", "seed")
+_PIPELINE_CLASSES = ("Pipeline", "Extract", "Load", "Source", "Sink")
+_AFTER_A_USE = ("(", " (", "[", " as ")
 
 
-class Scripts:
+class ScriptIndex:
+    """A project's scripts, searched on demand."""
+
     def __init__(self, project_files: ProjectFiles) -> None:
         self.project_files = project_files
         self._calls: dict[tuple[str, ...], list[tuple[str, Expr]]] = {}
 
     @cached_property
-    def classes(self) -> Classes:
-        return Classes(self.project_files.code)
+    def classes(self) -> ClassHierarchy:
+        return ClassHierarchy(self.project_files.code)
 
     @cached_property
     def pipelines(self) -> list[Expr]:
-        """The pipeline classes of scripts that show a sign of one, and of those that derive from such a class."""
-        bases = {
-            path: " ".join(_BASES.findall(self.project_files.text(path)))
-            for path in self.project_files.scripts
-        }
-        unread = {path: set(re.findall(r"\w+", text)) for path, text in bases.items() if text}
-        paths = [
-            path
-            for path in unread
-            if "Pipeline" in bases[path] or self._uses(path, _PIPELINE_SIGNS)
-        ]
-        found: dict[str, list[Expr]] = {}
-        while paths:
-            found |= {
-                path: [c for m in self._modules([path]) for c in self.classes.pipelines_in(m)]
-                for path in paths
-            }
-            names = {definition.node.name for path in paths for definition in found[path]}
-            paths = [
-                path
-                for path, words in unread.items()
-                if path not in found and not names.isdisjoint(words)
-            ]
-        return [definition for path in sorted(found) for definition in found[path]]
+        """Every pipeline class of the project, in the order of the files."""
+        pipelines = []
+        for path in sorted(self._pipelines_by_script):
+            pipelines += self._pipelines_by_script[path]
+        return pipelines
 
     def calls_to(self, names: Iterable[str]) -> list[tuple[str, Expr]]:
         """Each call of an ETLantic function, class or method that has one of these names."""
         wanted = tuple(names)
         if wanted not in self._calls:
-            modules = self._modules(
-                path for path in self.project_files.scripts if self._uses(path, wanted)
-            )
-            calls = (
-                (called_name(call, self.project_files.code), call)
-                for module in modules
-                for call in module.calls
-            )
-            self._calls[wanted] = [(name, call) for name, call in calls if name in wanted]
+            self._calls[wanted] = list(self._find_calls(wanted))
         return self._calls[wanted]
+
+    def is_called(self, function_name: str) -> bool:
+        """Whether any script seems to call one of the project's functions."""
+        call = re.compile(rf"(?<!def ){re.escape(function_name)}\(")
+        return any(call.search(self.project_files.text(path)) for path in self._paths)
+
+    def unreadable(self, names: Iterable[str]) -> Iterator[Computed]:
+        """The scripts that cannot be read, and may define a pipeline or use one of these names."""
+        wanted = tuple(names)
+        for path in self._paths:
+            # A file that cannot be opened has no text, and may hold anything.
+            has_text = bool(self.project_files.text(path))
+            if not has_text or path in self._pipelines_by_script or self._uses(path, wanted):
+                yield from self.faults_of(path)
+
+    def faults_of(self, path: str) -> Iterator[Computed]:
+        for fault in self.project_files.read(ConfigFile(path, PYTHON)).faults:
+            if isinstance(fault, Unreadable):
+                yield Computed(path, fault.origin, essential=True, detail=UnparsedScript(fault))
+
+    @property
+    def _paths(self) -> list[str]:
+        return self.project_files.scripts
+
+    @cached_property
+    def _pipelines_by_script(self) -> dict[str, list[Expr]]:
+        """The scripts that show a sign of a pipeline, or derive from one, with their pipelines."""
+        scripts_by_base: dict[str, list[str]] = {}
+        pending = []
+        for path in self._paths:
+            bases = " ".join(_BASE_CLASSES.findall(self.project_files.text(path)))
+            for name in set(re.findall(r"\w+", bases)):
+                scripts_by_base.setdefault(name, []).append(path)
+            if "Pipeline" in bases or (bases and self._uses(path, _PIPELINE_CLASSES)):
+                pending.append(path)
+
+        found: dict[str, list[Expr]] = {}
+        while pending:
+            path = pending.pop()
+            if path in found:
+                continue
+            found[path] = []
+            module = self.project_files.module(path)
+            if module:
+                found[path] = self.classes.pipelines_in(module)
+            for definition in found[path]:
+                pending += scripts_by_base.pop(definition.node.name, [])
+        return found
+
+    def _find_calls(self, names: tuple[str, ...]) -> Iterator[tuple[str, Expr]]:
+        for path in self._paths:
+            if not self._uses(path, names):
+                continue
+            module = self.project_files.module(path)
+            if module is None:
+                continue
+            for call in module.calls:
+                name = called_name(call, self.project_files.code)
+                if name in names:
+                    yield name, call
 
     def _uses(self, path: str, names: Iterable[str]) -> bool:
         text = self.project_files.text(path)
-        return any(
-            name + after in text
-            for name in names
-            if name in text
-            for after in ("(", " (", "[", " as ")
-        )
+        return any(_has_use(text, name) for name in names)
 
-    def _modules(self, paths: Iterable[str]) -> list[Module]:
-        return list(filter(None, map(self.project_files.module, paths)))
+
+def _has_use(text: str, name: str) -> bool:
+    """Whether a text calls, subscripts or renames a name. Plain search is quicker than a regex."""
+    start = text.find(name)
+    while start >= 0:
+        end = start + len(name)
+        is_whole_word = not text[start - 1 : start].isidentifier()
+        is_definition = text.endswith(("def ", "class "), 0, start)
+        if is_whole_word and not is_definition and text.startswith(_AFTER_A_USE, end):
+            return True
+        start = text.find(name, end)
+    return False
 
 
 def called_name(call: Expr, code: Codebase) -> str:
-    """The name of ETLantic's function or class that a call calls, or that of the method."""
-    if dotted := code.callee(call):
+    """The name of the ETLantic function, class or method that a call calls. It may be empty."""
+    dotted = code.callee(call)
+    if dotted:
         return library_name(dotted)
-    method = call.node.func.attr if type(call.node.func) is ast.Attribute else ""
-    return method if method.startswith(_METHODS) else ""
+    function = call.node.func
+    if isinstance(function, ast.Attribute) and function.attr.startswith(_METHODS):
+        return function.attr
+    return ""
 
 
 def returned_by(call: Expr, code: Codebase) -> list[Expr]:
     """What a call may return, if it calls one of the project's functions."""
-    if (function := code.function_behind(call.function)) is None:
+    function = code.function_behind(call.function)
+    if function is None:
         return []
     body = function.scope.module.scopes[function.node]
-    return [
-        Expr(node.value, body)
-        for node in ast.walk(function.node)
-        if type(node) is ast.Return and node.value
-    ]
+    return [Expr(value, body) for value in return_values(function.node)]
+
+
+def return_values(function: ast.AST) -> Iterator[ast.expr]:
+    for node in ast.walk(function):
+        if isinstance(node, ast.Return) and node.value:
+            yield node.value

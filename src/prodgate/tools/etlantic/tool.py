@@ -1,7 +1,7 @@
 """ETLantic as the engine sees it. The reader loads only when a project is opened."""
 
 from prodgate.model import PYTHON_PROGRAM
-from prodgate.tools.etlantic import detect
+from prodgate.tools.etlantic import command, detect
 from prodgate.tools.protocol import Reader, ScriptMarker, Tool
 from prodgate.workspace import ProjectFiles
 
@@ -19,10 +19,14 @@ ETLANTIC = Tool(
     is_root=detect.is_root,
     recognises=detect.recognises,
     open_project=open_project,
-    sensitivity=detect.field,
-    secrets_advice='put a reference under `secrets`, such as `{"provider": "env", "name": "db", "key": "password"}`',
+    sensitivity=detect.sensitivity,
+    secrets_advice=(
+        "put a reference under `secrets`, such as "
+        '`{"provider": "env", "name": "db", "key": "password"}`'
+    ),
     settings_folders=(detect.SETTINGS_FOLDER,),
     script_marker=ScriptMarker("Pipeline", detect.defines_pipeline),
     takes_targets=True,
-    programs=("etlantic", PYTHON_PROGRAM),
+    programs=(command.PROGRAM, PYTHON_PROGRAM),
+    run_folder=command.workspace_folder,
 )

@@ -1,13 +1,6 @@
 import pytest
 
-from tests.projects import etlantic
-from tests.tools.etlantic.projects import (
-    ABSENT,
-    ASSETS,
-    verdict,
-    wording,
-    write,
-)
+from tests.tools.etlantic.projects import ABSENT, ASSETS, project
 
 TARGETS = {"here": {"engine": "local"}}
 BARE = {"source": "json", "sink": "json"}
@@ -34,7 +27,8 @@ BARE = {"source": "json", "sink": "json"}
     ],
 )
 def test_what_etlantic_tolerates_passes(scratch, fields):
-    assert verdict(write(scratch, **fields)) == []
+    scratch.write(project(**fields))
+    scratch.expect([], "--live")
 
 
 @pytest.mark.parametrize(
@@ -44,6 +38,8 @@ def test_what_etlantic_tolerates_passes(scratch, fields):
         ({"security_mode": "prod"}, "security_mode"),
         ({"concurrency": 4.0}, "concurrency"),
         ({"concurrency": 2.5}, "concurrency"),
+        ({"timeout_seconds": float("nan")}, "timeout_seconds"),
+        ({"timeout_seconds": float("inf")}, "timeout_seconds"),
         ({"allow_trusted_sql": "false"}, "allow_trusted_sql"),
         ({"plugin_allowlist": ["etlantic"]}, "plugin_allowlist"),
         ({"assets": ["source", "sink"]}, "assets"),
@@ -65,23 +61,25 @@ def test_what_etlantic_tolerates_passes(scratch, fields):
     ],
 )
 def test_a_bad_value_is_one_error_at_its_key(scratch, fields, key):
-    assert verdict(write(scratch, **fields)) == [f"error invalid-value {key}"]
+    scratch.write(project(**fields))
+    (finding,) = scratch.expect(["error invalid-value: production.json"], "--live")
+    assert finding["key"] == key
 
 
 def test_a_profile_must_be_one_object(scratch):
-    assert "one object" in wording(write(scratch, files={"profiles/production.json": "[1]"}))
+    scratch.write(project(files={"profiles/production.json": "[1]"}))
+    (finding,) = scratch.findings("--live")
+    assert "one object" in finding["help"]
 
 
 def test_a_variable_that_stops_the_loader_is_named_as_the_cause(scratch):
-    assert verdict(write(scratch, security_mode="${MODE}")) == [
-        "error unresolved-variable security_mode"
-    ]
+    scratch.write(project(security_mode="${MODE}"))
+    scratch.expect(["error unresolved-variable: security_mode"], "--live")
 
 
 def test_an_empty_policy_is_the_default_one(scratch):
-    assert verdict(write(scratch, validation_policy="")) == [
-        "warning weak-policy validation_policy"
-    ]
+    scratch.write(project(validation_policy=""))
+    scratch.expect(["warning weak-policy: validation_policy"], "--live")
 
 
 @pytest.mark.parametrize(
@@ -98,7 +96,7 @@ def test_an_empty_policy_is_the_default_one(scratch):
     ],
 )
 def test_an_absent_mode_is_inferred_as_that_version_does(scratch, version, fields, mode):
-    write(scratch, version, security_mode=ABSENT, **fields)
+    scratch.write(project(version, security_mode=ABSENT, **fields))
     assert scratch.values("--live", "--profile", "production")["security_mode"] == mode
 
 
@@ -107,20 +105,20 @@ def test_an_absent_mode_is_inferred_as_that_version_does(scratch, version, field
     [
         (18, {"assets": ABSENT, "bindings": BARE}, []),
         (18, {"assets": BARE, "bindings": BARE}, []),
-        (18, {"assets": BARE, "bindings": {"source": "csv"}}, ["error invalid-value bindings"]),
-        (18, {"assets": BARE, "tenant": "acme"}, ["warning legacy-key tenant"]),
-        (20, {"assets": ABSENT, "bindings": BARE}, ["warning legacy-key bindings"]),
-        (21, {"bindings": {}}, ["error legacy-key bindings"]),
-        (None, {"assets": ABSENT, "bindings": ASSETS}, ["warning legacy-key bindings"]),
+        (18, {"assets": BARE, "bindings": {"source": "csv"}}, ["error invalid-value: bindings"]),
+        (18, {"assets": BARE, "tenant": "acme"}, ["warning legacy-key: tenant"]),
+        (20, {"assets": ABSENT, "bindings": BARE}, ["warning legacy-key: bindings"]),
+        (21, {"bindings": {}}, ["error legacy-key: bindings"]),
+        (None, {"assets": ABSENT, "bindings": ASSETS}, ["warning legacy-key: bindings"]),
     ],
 )
 def test_a_key_of_another_version_is_judged_by_the_version_in_use(
     scratch, version, fields, expected
 ):
-    assert verdict(write(scratch, version, security_mode=ABSENT, **fields)) == expected
+    scratch.write(project(version, security_mode=ABSENT, **fields))
+    scratch.expect(expected, "--live")
 
 
 def test_a_null_that_takes_its_default_is_located_at_its_key(scratch):
-    assert scratch.write(etlantic(plugin_allowlist=None)).found() == [
-        "error empty-allowlist profiles/production.json:6"
-    ]
+    scratch.write(project(plugin_allowlist=None))
+    scratch.expect(['error empty-allowlist: "plugin_allowlist": null'], "--live")

@@ -1,0 +1,85 @@
+"""Help and fixes that several ETLantic checks share."""
+
+import json
+from collections.abc import Mapping
+
+from prodgate.model import Fix, Node, Origin, Problem, Release, SetValue, dotted
+from prodgate.tools.etlantic.facts import (
+    LoadedProfile,
+    ProfileSyntax,
+    RequiredPlugin,
+    catalog,
+    releases,
+)
+
+from .._common import name_of, version_suffix
+
+
+def field_text(syntax: ProfileSyntax, key: str, table: Mapping[str, str | None]) -> str:
+    """A field that holds a table, in the language of the profile."""
+    if syntax is ProfileSyntax.JSON:
+        return f'"{key}": {json.dumps(table, ensure_ascii=False)}'
+    # TOML has no null, and ETLantic takes empty text for one.
+    entries = {name: value or "" for name, value in table.items()}
+    if syntax is ProfileSyntax.TOML:
+        return f"{key} = {json.dumps(entries, ensure_ascii=False, separators=(', ', ' = '))}"
+    return f"{key}={json.dumps(entries, ensure_ascii=False)}"
+
+
+def binding_help(loaded: LoadedProfile, asset: str) -> str:
+    """How to bind an asset in this profile and this version."""
+    key = "assets"
+    if loaded.version.within(releases.EXTRACT_IS_UNKNOWN):
+        key = "bindings"
+    # A folder of its own, so that it does not come to share another profile's files.
+    folder = loaded.values.at("name").text or "production"
+    address = f"json://{folder}/{asset}.json"
+    if loaded.version.within(releases.ASSETS_ARE_BARE_NAMES):
+        address = "json"
+    return f"bind it in {loaded.file}, as in `{field_text(loaded.syntax, key, {asset: address})}`"
+
+
+def set_field(loaded: LoadedProfile, path: tuple[str, ...], value: object) -> Fix | None:
+    """The fix that sets a field, whether or not it is written. A template has no file to fix."""
+    if loaded.template or loaded.syntax is ProfileSyntax.PYTHON:
+        return None
+    node = loaded.values
+    for key in path:
+        node = Node(node.at(key).value, _written_or_absent(node, key))
+    return Fix(f"set `{dotted(path)}`", [SetValue(node.origin, value)])
+
+
+def _written_or_absent(table: Node, key: str) -> Origin:
+    origin = table.at(key).origin
+    if origin.source is None:
+        return table.origin.child(key)
+    return origin
+
+
+def set_value(node: Node, value: object) -> Fix:
+    return Fix(f"set `{dotted(node.origin.key)}`", [SetValue(node.origin, value)])
+
+
+def why_needed(plugin: RequiredPlugin) -> str:
+    choice = plugin.selected_by
+    if choice is None:
+        return "it is installed, which is enough to stop a run"
+    if choice.text == "local":
+        return "the `local` engine or orchestrator needs it"
+    if choice.text in catalog.PROVIDERS:
+        return f"the `{choice.text}` provider needs it"
+    return f"`{dotted(choice.origin.key[-1:])}` selects it"
+
+
+def must_be(origin: Origin, expected: str, help: str, release: Release | None = None) -> Problem:
+    """The problem of a value that is not what ETLantic expects."""
+    message = f"{name_of(origin)} must be {expected}{version_suffix(release)}"
+    return Problem(message, origin, help, release=release)
+
+
+def with_suggestion(problem: Problem, match: str | None) -> Problem:
+    """A problem that offers the right spelling of its value, if one is near."""
+    if match is None:
+        return problem
+    fix = Fix(f"write `{match}`", [SetValue(problem.at, match)])
+    return problem._replace(help=f"did you mean `{match}`?", fix=fix)

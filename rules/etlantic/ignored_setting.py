@@ -1,0 +1,53 @@
+"""Profile files that ETLantic does not read."""
+
+from collections.abc import Iterator
+
+from prodgate.model import Problem, Profile, Related, check
+from prodgate.tools.etlantic.facts import (
+    ProfileOutOfReach,
+    RunCommand,
+    ShadowedProfileFile,
+    YamlProfile,
+)
+
+
+@check("ignored-setting")
+def profile_in_yaml(profile: Profile) -> Iterator[Problem]:
+    for file in profile.facts(YamlProfile):
+        yield Problem(
+            "this YAML profile has no effect: ETLantic's command line reads only JSON",
+            file.origin,
+            f"save it as {file.name}.json",
+            minor=not (profile.facts(RunCommand) and profile.production),
+        )
+
+
+@check("ignored-setting")
+def shadowed_profile_file(profile: Profile) -> Iterator[Problem]:
+    for file in profile.facts(ShadowedProfileFile):
+        reason = f"{file.winning_file} defines `{file.name}`, and comes first"
+        yield Problem(
+            f"this profile has no effect: {reason}",
+            file.origin,
+            "keep only one of the two",
+            minor=True,
+            related=[Related(file.winner, "this one is used")],
+        )
+
+
+@check("ignored-setting")
+def profile_that_a_run_does_not_find(profile: Profile) -> Iterator[Problem]:
+    if profile.run is None:
+        return
+    for fact in profile.facts(ProfileOutOfReach):
+        cause = "it starts in another folder"
+        help = f"start it in `{fact.project_root}`, or give the profile by its path"
+        if fact.left_out:
+            cause = "its image or checkout leaves the file out"
+            help = "commit the file, copy it into the image, and see that no ignore file lists it"
+        yield Problem(
+            f"this run does not find {fact.file}: {cause}",
+            profile.run.origin,
+            help,
+            related=[Related(fact.origin, "this profile is not read")],
+        )

@@ -1,0 +1,44 @@
+"""Allowlist pins that are malformed or missing."""
+
+from collections.abc import Iterator
+
+from prodgate import pins
+from prodgate.model import Node, Problem, Profile, check
+from prodgate.tools.etlantic.facts import LoadedProfile, PluginAllowlist, catalog, releases
+
+from .._common import version_suffix
+from ._help import set_value
+
+
+@check("invalid-pin")
+def malformed_pin(profile: Profile) -> Iterator[Problem]:
+    for loaded in profile.facts(LoadedProfile):
+        for name, pin in loaded.allowlist.pins.items():
+            if pin.text.strip() and not pins.is_valid(pin.text):
+                message = f"the pin of `{name}` is not PEP 440, so the plugin is refused"
+                yield _pin_problem(message, name, pin, loaded.allowlist)
+
+
+@check("invalid-pin")
+def missing_pin(profile: Profile) -> Iterator[Problem]:
+    if not profile.production:
+        return
+    for loaded in profile.facts(LoadedProfile):
+        release = loaded.version.within(releases.PINS_REQUIRED)
+        effect = "any version of it is trusted"
+        if release:
+            effect = f"production refuses it{version_suffix(release)}"
+        for name, pin in loaded.allowlist.pins.items():
+            if pin.value in (None, "") and name not in catalog.BUILT_IN_PLUGINS:
+                message = f"`{name}` has no pin, so {effect}"
+                problem = _pin_problem(message, name, pin, loaded.allowlist)
+                yield problem._replace(minor=not release, release=release)
+
+
+def _pin_problem(message: str, name: str, pin: Node, allowlist: PluginAllowlist) -> Problem:
+    help = "write a range that admits the installed version"
+    for plugin in allowlist.required:
+        if name in plugin.keys and plugin.working_pin:
+            help = f'{help}, such as `"{plugin.working_pin}"`'
+            return Problem(message, pin.origin, help, fix=set_value(pin, plugin.working_pin))
+    return Problem(message, pin.origin, f'{help}, in the form `">=1.2,<2"`')

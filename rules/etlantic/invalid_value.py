@@ -1,0 +1,122 @@
+"""Values that ETLantic refuses, although the profile's schema allows them."""
+
+from collections.abc import Iterator
+
+from prodgate.model import Fix, Problem, Profile, Related, SetValue, check, closest
+from prodgate.tools.etlantic.facts import (
+    MAX_METADATA_DEPTH,
+    FileOutsideRoots,
+    LoadedProfile,
+    LoadRefusal,
+    RefusalCause,
+    RunCommand,
+    UnknownPlacementTarget,
+    catalog,
+    in_production_mode,
+    releases,
+)
+
+from ._help import must_be, with_suggestion
+
+_CREDENTIAL_HELP = (
+    "ETLantic refuses whatever looks like a credential here: reword it, or name it under `secrets`"
+)
+# For each cause: what the value must be, and the help.
+_REFUSALS = {
+    RefusalCause.SYMBOLIC_LINK: (
+        "a regular file and no symbolic link",
+        "replace the link with the file itself",
+    ),
+    RefusalCause.CONFLICTING_BINDINGS: ("equal to `assets`", "delete it, and keep `assets`"),
+    RefusalCause.MALFORMED_ADDRESS: (
+        "an address that parses as a URL",
+        "take the brackets out of its first part, or start the path with `./`",
+    ),
+    RefusalCause.LOGIN_IN_ADDRESS: (
+        "an address without a login",
+        "take out the part before `@`, and name the credential under `secrets`",
+    ),
+    RefusalCause.CREDENTIAL_KEY: ("left out", _CREDENTIAL_HELP),
+    RefusalCause.CREDENTIAL_TEXT: ("free of credentials", _CREDENTIAL_HELP),
+    RefusalCause.DEEP_METADATA: (f"at most {MAX_METADATA_DEPTH} levels deep", "flatten it"),
+}
+
+
+@check("invalid-value")
+def refused_on_loading(profile: Profile) -> Iterator[Problem]:
+    for refusal in profile.facts(LoadRefusal):
+        expected, help = _REFUSALS[refusal.cause]
+        yield must_be(refusal.origin, expected, help, refusal.release)
+
+
+@check("invalid-value")
+def unknown_placement_target(profile: Profile) -> Iterator[Problem]:
+    for entry, targets in profile.facts(UnknownPlacementTarget):
+        help = "add it there, or delete it here"
+        problem = must_be(entry.origin, "a key of `placement_targets`", help)
+        yield with_suggestion(problem, closest(entry.text, targets))
+
+
+@check("invalid-value")
+def concurrency_with_a_decimal_point(profile: Profile) -> Iterator[Problem]:
+    """JSON Schema takes 4.0 for a whole number, and ETLantic's scheduler does not."""
+    for loaded in profile.facts(LoadedProfile):
+        node = loaded.values.at("concurrency")
+        if isinstance(node.value, float) and node.value.is_integer():
+            problem = must_be(node.origin, "a whole number", "leave out the decimal point")
+            change = SetValue(node.origin, int(node.value))
+            yield problem._replace(fix=Fix("leave out the decimal point", [change], safe=True))
+
+
+@check("invalid-value")
+def outbound_policy_without_hosts(profile: Profile) -> Iterator[Problem]:
+    for loaded in profile.facts(LoadedProfile):
+        outbound = loaded.values.at("outbound")
+        release = loaded.version.within(releases.OUTBOUND_NEEDS_HOSTS)
+        if not (release and outbound.table and in_production_mode(loaded.values)):
+            continue
+        # A policy that denies nothing has a greater fault, which `weak-policy` reports.
+        hosts = outbound.at("allowed_hosts")
+        if not hosts.value and outbound.at("default_deny").value is not False:
+            help = "list the hosts that a run may call, or delete `outbound`"
+            yield must_be(hosts.origin, "a list of at least one host", help, release)
+
+
+@check("invalid-value")
+def file_outside_the_approved_roots(profile: Profile) -> Iterator[Problem]:
+    for location, roots, release in profile.facts(FileOutsideRoots):
+        help = "add its folder to `safe_io.approved_roots`"
+        problem = must_be(location.origin, "inside one of the approved roots", help, release)
+        yield problem._replace(related=[Related(roots.origin, "these are the approved roots")])
+
+
+@check("invalid-value")
+def asset_without_a_name(profile: Profile) -> Iterator[Problem]:
+    for loaded in profile.facts(LoadedProfile):
+        for use in loaded.uses:
+            if not use.name and isinstance(use.name_node.value, str | None):
+                help = 'name the asset, as in `asset="orders"`'
+                yield must_be(use.name_node.origin, "a name that is not empty", help)
+
+
+@check("invalid-value")
+def version_of_an_env_secret(profile: Profile) -> Iterator[Problem]:
+    for loaded in profile.facts(LoadedProfile):
+        for reference in loaded.secrets.values():
+            version = reference.at("version")
+            is_variable = reference.at("provider").value in catalog.ENV_PROVIDERS
+            if is_variable and version.text not in ("", "current"):
+                help = "the `env` provider has no versions: delete this key"
+                yield must_be(version.origin, "`current`", help)
+
+
+@check("invalid-value")
+def adaptive_profile_on_the_command_line(profile: Profile) -> Iterator[Problem]:
+    if not profile.facts(RunCommand):
+        return
+    for loaded in profile.facts(LoadedProfile):
+        strategy = loaded.values.at("execution_strategy")
+        release = loaded.version.within(releases.COMMAND_REFUSES_ADAPTIVE)
+        if release and strategy.value == "adaptive":
+            help = "write `explicit`, or start the pipeline from Python with a `RunRequest`"
+            yield must_be(strategy.origin, "`explicit` for `etlantic run`", help, release)

@@ -1,0 +1,105 @@
+"""The parts of an ETLantic project that only a run could tell."""
+
+from collections.abc import Iterator
+
+from prodgate.model import Computed, Problem, Profile, check, some_of
+from prodgate.model.packages import MissingPackage
+from prodgate.tools.etlantic.facts import (
+    ComputedBindings,
+    ConditionalAsset,
+    OptionalPlugins,
+    UndeclaredPlugin,
+    UnknownPart,
+    UnparsedScript,
+)
+
+from .._common import not_checked
+from ._help import binding_help, why_needed
+
+# For each part: what could not be checked, and the help. `{name}` is the fact's name.
+_UNKNOWN_PARTS = {
+    UnknownPart.PIPELINE: (
+        "all the assets of this pipeline, which is built or imported at run time",
+        "define it in this repository, as a subclass of `Pipeline`",
+    ),
+    UnknownPart.ASSET_NAME: (
+        "this asset, whose name code computes",
+        "write the name as plain text or a constant",
+    ),
+    UnknownPart.ASSET_PROVIDER: (
+        "where asset `{name}` is kept, which code computes",
+        'write the provider as plain text, as in `{{"provider": "json", "location": path}}`',
+    ),
+    UnknownPart.ALLOWLIST: ("the plugin allowlist, which code computes", "write it out in full"),
+    UnknownPart.SECURITY_MODE: (
+        "whether this profile is in production mode, which code computes",
+        'write `security_mode="production"`',
+    ),
+    UnknownPart.APPROVED_ROOTS: (
+        "whether asset `{name}` lies in an approved root, which depends on the working folder",
+        "write its path and `safe_io.approved_roots` from the same start, such as both absolute",
+    ),
+    UnknownPart.WRITTEN_PROFILE: (
+        "{name}, which this step writes from text that is out of sight",
+        "commit the profile: it only names its secrets, so it holds none",
+    ),
+    UnknownPart.PROFILE_OF_RUN: (
+        "which profile this run selects, so it was checked under the production profile",
+        "write the profile's name in plain text",
+    ),
+    UnknownPart.TARGET_OF_RUN: (
+        "which pipeline this command runs, so every pipeline of the project was checked",
+        "write it as `file.py:Class`, with a file of this repository",
+    ),
+}
+
+
+@check("not-checked")
+def unknown_part(profile: Profile) -> Iterator[Problem]:
+    for computed, part in profile.with_detail(Computed, UnknownPart):
+        what, help = _UNKNOWN_PARTS[part]
+        yield not_checked(profile, computed, what.format(name=computed.name), help.format())
+
+
+@check("not-checked")
+def script_that_does_not_parse(profile: Profile) -> Iterator[Problem]:
+    for computed, script in profile.with_detail(Computed, UnparsedScript):
+        what = f"this file, because {script.fault.reason}"
+        yield not_checked(profile, computed, what, script.fault.fix)
+
+
+@check("not-checked")
+def computed_bindings(profile: Profile) -> Iterator[Problem]:
+    for computed, bindings in profile.with_detail(Computed, ComputedBindings):
+        what = f"the binding of {some_of(bindings.assets)}, which code computes here"
+        yield not_checked(profile, computed, what, "name each asset in plain text or by a constant")
+
+
+@check("not-checked")
+def conditional_asset(profile: Profile) -> Iterator[Problem]:
+    for computed, asset in profile.with_detail(Computed, ConditionalAsset):
+        what = f"whether the pipeline uses asset `{computed.name}`, which has no binding"
+        yield not_checked(profile, computed, what, binding_help(asset.loaded, computed.name))
+
+
+@check("not-checked")
+def optional_plugins(profile: Profile) -> Iterator[Problem]:
+    for computed, plugins in profile.with_detail(Computed, OptionalPlugins):
+        what = f"whether production installs the optional {some_of(plugins.packages)}"
+        help = (
+            "allowlist them: an unlisted plugin stops every run, "
+            "and an entry for an absent one does no harm"
+        )
+        yield not_checked(profile, computed, what, help)
+
+
+@check("not-checked")
+def plugin_that_no_dependency_file_lists(profile: Profile) -> Iterator[Problem]:
+    # For a run that installs packages, `missing-dependency` gives the definite answer.
+    if profile.facts(MissingPackage):
+        return
+    for computed, detail in profile.with_detail(Computed, UndeclaredPlugin):
+        name = detail.plugin.name
+        reason = why_needed(detail.plugin)
+        what = f"that `{name}` is installed: {reason}, but no dependency file lists it"
+        yield not_checked(profile, computed, what, f"add `{name}` to the project's dependencies")

@@ -1,0 +1,168 @@
+"""Loads one profile as ETLantic does: its shape, its old keys, its defaults and its mode."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from prodgate import schema_validation
+from prodgate.model import Fact, Mismatch, Node, Origin, UnknownKey
+from prodgate.tools.etlantic import releases
+from prodgate.tools.etlantic.facts import (
+    KeyOfLaterVersion,
+    LegacyBindings,
+    LoadRefusal,
+    ProfileSyntax,
+    RefusalCause,
+    UnknownPlacementTarget,
+)
+from prodgate.tools.etlantic.raw_profile import RawProfile
+from prodgate.tools.etlantic.refusals import refused_contents
+from prodgate.tools.etlantic.releases import EtlanticVersion, VersionSpan
+
+_CASE_INSENSITIVE_KEYS = (
+    "security_mode",
+    "optimization_policy",
+    "execution_strategy",
+    "adaptive_fallback",
+)
+
+
+def profile_schema() -> schema_validation.Schema:
+    return schema_validation.schema("etlantic-profile")
+
+
+def default_fields() -> dict[str, Node]:
+    return schema_validation.defaults(profile_schema(), ())
+
+
+def load_profile(root: Node, raw: RawProfile, version: EtlanticVersion) -> tuple[Node, list[Fact]]:
+    """The profile with its defaults, and the faults that loading it meets."""
+    if not isinstance(root.value, dict):
+        return root, list(schema_validation.check(root, profile_schema()))
+    faults: list[Fact] = []
+    later_keys = _keys_of_later_versions(root, version)
+    fields: dict[str, Node] = {}
+    for key, node in root.table.items():
+        if key in later_keys:
+            # A template sets every field of the newest version, and nobody wrote those.
+            if node.origin.name_end:
+                faults.append(later_keys[key])
+        elif key in _CASE_INSENSITIVE_KEYS:
+            fields[key] = _lower_case(node)
+        else:
+            fields[key] = node
+
+    bindings = fields.pop("bindings", None)
+    if bindings is not None:
+        assets = fields.get("assets", Node(None))
+        faults += _bindings_faults(bindings, assets, raw.syntax, version)
+        if not assets.table:
+            fields["assets"] = bindings
+
+    if not raw.template:
+        faults += _schema_faults(Node(fields, root.origin), raw)
+    links_refused = version.within(releases.LINKS_REFUSED)
+    if raw.is_link and links_refused:
+        faults.append(LoadRefusal(RefusalCause.SYMBOLIC_LINK, raw.origin, links_refused))
+    values = Node(_with_defaults(fields, raw.syntax, version), root.origin)
+    faults += _unknown_placement_targets(values)
+    faults += refused_contents(values, version)
+    return values, faults
+
+
+def stops_loading(faults: Sequence[Fact]) -> bool:
+    """Whether ETLantic is certain to refuse a profile that has these faults."""
+    return any(_is_fatal(fault) for fault in faults)
+
+
+def _is_fatal(fault: Fact) -> bool:
+    match fault:
+        case Mismatch(stops=True) | LoadRefusal() | LegacyBindings(refused=True):
+            return fault.release is None or fault.release.pinned
+        case UnknownPlacementTarget():
+            return True
+    return False
+
+
+def _lower_case(node: Node) -> Node:
+    if not node.text:
+        return node
+    return node._replace(value=node.text.strip().lower())
+
+
+def _keys_of_later_versions(root: Node, version: EtlanticVersion) -> dict[str, KeyOfLaterVersion]:
+    if not version.pinned:
+        return {}
+    known_fields = profile_schema()["properties"]
+    later = {}
+    for key, node in root.table.items():
+        since = known_fields.get(key, {}).get("x-since", releases.OLDEST)
+        if since > version.minor:
+            release = version.release(VersionSpan(releases.OLDEST, since - 1))
+            later[key] = KeyOfLaterVersion(key, node.origin.of_name, since, release)
+    return later
+
+
+def _bindings_faults(
+    bindings: Node, assets: Node, syntax: ProfileSyntax, version: EtlanticVersion
+) -> Iterator[Fact]:
+    if syntax is ProfileSyntax.PYTHON:
+        refused = version.refuses_old_name(releases.OLD_PYTHON_NAMES_REFUSED)
+    else:
+        refused = version.refuses_old_name(releases.BINDINGS_REFUSED)
+    deprecated = version.within(releases.BINDINGS_DEPRECATED)
+    if refused:
+        yield LegacyBindings(bindings, assets, refused, refused=True)
+    elif assets.table and bindings.table and bindings.to_python() != assets.to_python():
+        yield LoadRefusal(RefusalCause.CONFLICTING_BINDINGS, bindings.origin)
+    elif deprecated:
+        yield LegacyBindings(bindings, assets, deprecated, refused=False)
+
+
+def _schema_faults(profile: Node, raw: RawProfile) -> Iterator[Fact]:
+    for fault in schema_validation.check(profile, profile_schema()):
+        is_top_level = len(fault.origin.key) == 1
+        if isinstance(fault, UnknownKey) and is_top_level and raw.refuses_unknown_keys:
+            yield fault._replace(refused=True)
+        else:
+            yield fault
+
+
+def _with_defaults(
+    fields: Mapping[str, Node], syntax: ProfileSyntax, version: EtlanticVersion
+) -> dict[str, Node]:
+    values = dict(default_fields())
+    for key, node in fields.items():
+        # Only `dataframe_engine` can be switched off. Any other empty field takes its default.
+        if node.value not in (None, "") or key == "dataframe_engine":
+            values[key] = node
+        elif key in values:
+            values[key] = Node(values[key].value, node.origin)
+    written = Node(dict(fields))
+    if written.at("security_mode").value in (None, ""):
+        values["security_mode"] = _inferred_mode(written, syntax, version)
+    return values
+
+
+def _inferred_mode(profile: Node, syntax: ProfileSyntax, version: EtlanticVersion) -> Node:
+    name = _lower_case(profile.at("name")).text
+    labels = {name, _lower_case(profile.at("security_domain")).text}
+    is_staging = name == "staging" and version.within(releases.STAGING_IS_PRODUCTION)
+    mode = "development"
+    if is_staging or labels & {"production", "prod"}:
+        mode = "production"
+    if not version.within(releases.HAS_SECURITY_MODE):
+        # Before `security_mode` existed, the domain was how one asked for production.
+        return Node(mode, Origin(key=("security_domain",)))
+    if syntax is ProfileSyntax.PYTHON:
+        mode = "development"
+    elif mode == "development" and "test" in labels:
+        mode = "test"
+    return Node(mode, Origin(key=("security_mode",)))
+
+
+def _unknown_placement_targets(values: Node) -> Iterator[UnknownPlacementTarget]:
+    targets = values.at("placement_targets")
+    if targets.unseen:
+        return
+    for entry in values.at("eligible_targets").items:
+        if entry.text and entry.text not in targets.table:
+            yield UnknownPlacementTarget(entry, targets.table.keys())

@@ -1,0 +1,113 @@
+"""Which profile a run gets, and whether it has the files and packages for it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from prodgate.model import Computed, Fact, Run, is_development_name
+from prodgate.model.packages import PackageNeed
+from prodgate.tools.etlantic import catalog, detect
+from prodgate.tools.etlantic.command import workspace_folder
+from prodgate.tools.etlantic.facts import (
+    LoadedProfile,
+    ProfileOutOfReach,
+    ProfileSyntax,
+    UnknownPart,
+)
+from prodgate.tools.etlantic.invocations import Invocation
+from prodgate.tools.etlantic.profile_files import ProfileFiles
+from prodgate.workspace import ProjectFiles, RunFiles, ancestors
+from prodgate.workspace.dependencies import ToolPackage, missing_packages
+
+
+class ProfileChoice(NamedTuple):
+    """The profile that a run gets."""
+
+    name: str
+    selected: bool  # whether the run names it
+    path: str | None = None  # its file, if the run gives a path
+
+
+def choose_profile(
+    invocation: Invocation, run: Run, files: ProfileFiles, candidates: Sequence[str]
+) -> ProfileChoice:
+    """The profile of a run. If that is out of sight, it is the candidate meant for production."""
+    given = invocation.profile
+    if given and given.unseen:
+        return ProfileChoice(min(candidates, key=is_development_name), selected=False)
+    if given is None or not given.text:
+        # Python does not read `default_profile`.
+        if invocation.command is None:
+            return ProfileChoice("development", selected=False)
+        return ProfileChoice(files.default, selected=False, path=files.default_path)
+    if given.text.endswith(".json"):
+        path = run.locate(given.text)
+        if path and files.has(path):
+            return ProfileChoice(files.name_in(path), selected=True, path=path)
+    return ProfileChoice(given.text, selected=True)
+
+
+def run_facts(
+    invocation: Invocation,
+    run: Run,
+    project_files: ProjectFiles,
+    files: ProfileFiles,
+    profile_facts: Sequence[Fact],
+) -> list[Fact]:
+    """What a run lacks to start its pipelines under a profile."""
+    facts = list(invocation.facts)
+    if invocation.profile and invocation.profile.unseen:
+        facts.append(Computed("profile", run.origin, detail=UnknownPart.PROFILE_OF_RUN))
+    needs: list[PackageNeed] = []
+    for loaded in profile_facts:
+        if isinstance(loaded, LoadedProfile):
+            facts += _out_of_reach(loaded, invocation, run, project_files, files)
+            needs += _package_needs(loaded)
+    if run.installs:
+        facts += missing_packages(project_files.snapshot, project_files.root, run, _tool(), needs)
+    return facts
+
+
+def _out_of_reach(
+    loaded: LoadedProfile,
+    invocation: Invocation,
+    run: Run,
+    project_files: ProjectFiles,
+    files: ProfileFiles,
+) -> Iterator[ProfileOutOfReach]:
+    origin = loaded.values.origin
+    if loaded.template or loaded.syntax is ProfileSyntax.PYTHON or origin.source is None:
+        return
+    root = project_files.root
+    shown_root = project_files.snapshot.shown(root)
+    if RunFiles(project_files.snapshot, run).is_left_out(origin.source.path):
+        yield ProfileOutOfReach(loaded.file, origin, shown_root, left_out=True)
+        return
+    given = invocation.profile
+    if given and (given.unseen or given.text.endswith(".json")):
+        return
+    folder = workspace_folder(project_files.snapshot, run)
+    if folder is None or folder == root:
+        return
+    # Only the command line looks upward, and only for etlantic.toml.
+    if not (invocation.command and files.project and root in ancestors(folder)):
+        yield ProfileOutOfReach(loaded.file, origin, shown_root, left_out=False)
+
+
+def _package_needs(loaded: LoadedProfile) -> Iterator[PackageNeed]:
+    for plugin in loaded.allowlist.required:
+        choice = plugin.selected_by
+        if choice and plugin.name in catalog.PLUGIN_PACKAGES:
+            yield PackageNeed(
+                (plugin.name,), "plugin", choice.text, choice.origin, family=detect.NAME
+            )
+
+
+def _tool() -> ToolPackage:
+    dependencies: dict[str, Sequence[str]] = {}
+    for package in catalog.OWN_PACKAGES:
+        dependencies[package] = [detect.NAME]
+        dependencies[f"etlantic[{package.removeprefix('etlantic-')}]"] = [package]
+    for extra, packages in catalog.PACKAGES_OF_EXTRAS.items():
+        dependencies[f"etlantic[{extra}]"] = packages
+    dependencies[detect.NAME] = []
+    return ToolPackage(detect.NAME, dependencies=dependencies)
