@@ -1,12 +1,12 @@
-"""What cannot be known without running code is said so.
+"""What prodgate could not check is reported.
 
-prodgate follows constants, single assignments, imports inside the project and
-declared variables. It does not guess at the rest: a pass covers only what was
-checked.
+A pass covers only what was checked. If the unknown is production itself (its
+profile, its pipelines, or where they write), this is an error: state the answer
+in prodgate.toml, or suppress it with a reason. Any other unknown is a warning.
 
 ```diff dlt load.py
  import dlt
- from helpers import pick
+ from installed_helpers import pick
 
 -dlt.pipeline("orders", destination=pick()).run([])
 +dlt.pipeline("orders", destination="postgres").run([])
@@ -15,13 +15,80 @@ checked.
 
 from collections.abc import Iterator
 
-from prodgate.model import Computed, Level, Problem, Profile, rule
+from prodgate.model import (
+    Computed,
+    ConfigWithoutProject,
+    Facts,
+    Level,
+    NoProductionProfile,
+    Problem,
+    Profile,
+    UnreachedScripts,
+    UnsearchedFile,
+    check,
+    repository_check,
+    rule,
+    some_of,
+)
 
 from ._common import not_checked
 
 
 @rule("not-checked", Level.ERROR, id="PG901")
-def check(profile: Profile) -> Iterator[Problem]:
+def computed_values(profile: Profile) -> Iterator[Problem]:
     for computed in profile.facts(Computed):
-        if computed.detail is None:
+        if computed.detail is None and computed.fix:  # TEMPORARY
             yield not_checked(profile, computed, computed.name, computed.fix)
+        elif computed.detail is None:
+            what = f"`{computed.name}`, which only running the code would tell"
+            yield not_checked(profile, computed, what, "write it as a literal, or suppress this")
+
+
+@check("not-checked")
+def no_production_profile(profile: Profile) -> Iterator[Problem]:
+    for computed, detail in profile.with_detail(Computed, NoProductionProfile):
+        choose = "set `production = true` under `[profile.NAME]` in prodgate.toml"
+        if detail.deleted:
+            yield Problem(
+                f"could not check production, as this change deletes {some_of(detail.deleted)} "
+                f"and leaves only {some_of(detail.profiles)}",
+                at=computed.origin,
+                help=f"restore the profile, or {choose}; if production is gone, suppress this",
+            )
+        else:
+            yield Problem(
+                f"could not check production, as the only profiles are {some_of(detail.profiles)}",
+                at=computed.origin,
+                help=f"add a production profile, or {choose}",
+                minor=True,
+            )
+
+
+@check("not-checked")
+def unreached_scripts(profile: Profile) -> Iterator[Problem]:
+    for computed, detail in profile.with_detail(Computed, UnreachedScripts):
+        yield Problem(
+            f"did not check {some_of(detail.paths)}, which no production run starts",
+            at=computed.origin,
+            help="if something else starts it, list its variables under `provides` in "
+            "prodgate.toml; if it is a sample or a leftover, delete it or add it to `exclude`",
+            minor=True,
+        )
+
+
+@repository_check("not-checked")
+def unsearched_files(facts: Facts) -> Iterator[Problem]:
+    for file in facts(UnsearchedFile):
+        message = f"could not check this file, because {file.fault.reason}"
+        yield Problem(message, file.origin, file.fault.fix, minor=True)
+
+
+@repository_check("not-checked")
+def lost_projects(facts: Facts) -> Iterator[Problem]:
+    for config in facts(ConfigWithoutProject):
+        yield Problem(
+            f"could not check `{config.folder}`: it has this configuration, but no project",
+            at=config.origin,
+            help="restore the file that marks the project, which may be empty or renamed; "
+            "if the project is gone, delete this configuration too",
+        )

@@ -16,12 +16,14 @@ the base files instead.
 
 from collections.abc import Iterator
 
-from prodgate.model import Level, Problem, Profile, rule
+from prodgate.model import Level, Problem, Profile, did_you_mean, rule, some_of
 
 from ._common import undefined
 
 
 @rule("unknown-profile", Level.ERROR, id="PMCFG100")
 def check(profile: Profile) -> Iterator[Problem]:
-    for use, help in undefined(profile, only="profile"):
+    for use, _ in undefined(profile, only="profile"):
+        otherwise = use.fix or f"choose {some_of(use.defined, 'or')}, or add the profile"
+        help = did_you_mean(use.name, use.defined, otherwise)
         yield Problem(f"profile `{use.name}` does not exist", use.origin, help, subject=use.name)

@@ -17,7 +17,16 @@ a warning where the tool carries on.
 
 from collections.abc import Iterator
 
-from prodgate.model import Level, Problem, Profile, Role, rule
+from prodgate.model import (
+    Facts,
+    Level,
+    MissingScript,
+    Problem,
+    Profile,
+    Role,
+    repository_check,
+    rule,
+)
 
 from ._common import undefined, unmet
 
@@ -32,3 +41,15 @@ def check(profile: Profile) -> Iterator[Problem]:
             message, use.origin, help, minor=not (use.stops or profile.production), subject=use.name
         )
     yield from unmet(profile, Role.BINDING, "{} is required, but this profile does not supply it")
+
+
+@repository_check("unresolved-binding")
+def missing_scripts(facts: Facts) -> Iterator[Problem]:
+    for script in facts(MissingScript):
+        yield Problem(
+            f"this command starts `{script.name}`, which does not exist",
+            at=script.origin,
+            help="correct the name or the working folder, or `git add` the file",
+            minor=script.may_fail,
+            subject=script.name,
+        )

@@ -12,19 +12,53 @@ finding on its line.
 
 from collections.abc import Iterator
 
-from prodgate.model import Level, Problem, Project, did_you_mean, project_rule
+from prodgate.model import (
+    DeleteKey,
+    Facts,
+    Fix,
+    Level,
+    Problem,
+    ReplaceText,
+    Rule,
+    Suppression,
+    did_you_mean,
+    page_of,
+    repository_check,
+)
+
+UNUSED_SUPPRESSION = Rule("PG902", "unused-suppression", Level.WARNING, page_of(__doc__))
 
 
-@project_rule("unused-suppression", Level.WARNING, id="PG902", last=True)
-def check(project: Project) -> Iterator[Problem]:
-    for name, origin, reason, known_rules, used in project.suppressions:
-        if name not in known_rules and name.upper() not in known_rules:
-            help = did_you_mean(name, known_rules) or "write `# prodgate: ignore[RULE] the reason`"
-            yield Problem("this suppression names no rule, so it suppresses nothing", origin, help)
-        elif not reason:
-            help = f"write the reason after `ignore[{name}]`"
+@repository_check("unused-suppression")
+def idle_suppressions(facts: Facts) -> Iterator[Problem]:
+    for suppression in facts(Suppression):
+        name = suppression.rule
+        known = suppression.known_rules
+        if name not in known and name.upper() not in known:
             yield Problem(
-                "this suppression gives no reason, so it suppresses nothing", origin, help
+                "this suppression names no rule, so it suppresses nothing",
+                at=suppression.origin,
+                help=did_you_mean(name, known) or "write `# prodgate: ignore[RULE] the reason`",
             )
-        elif not used:
-            yield Problem(f"this suppression of `{name}` matches no finding", origin, "delete it")
+        elif not suppression.reason:
+            yield Problem(
+                "this suppression gives no reason, so it suppresses nothing",
+                at=suppression.origin,
+                help=f"write the reason after `ignore[{name}]`",
+            )
+        else:
+            yield Problem(
+                f"this suppression of `{name}` matches no finding",
+                at=suppression.origin,
+                help="delete it",
+                fix=_deletion(suppression),
+            )
+
+
+def _deletion(suppression: Suppression) -> Fix | None:
+    title = "delete the suppression"
+    if suppression.entry is not None:
+        return Fix(title, [DeleteKey(suppression.entry)], safe=True)
+    if suppression.comment is not None:
+        return Fix(title, [ReplaceText(suppression.comment, "")], safe=True)
+    return None

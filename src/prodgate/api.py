@@ -1,48 +1,24 @@
 """The Python API. The commands are thin layers over these functions."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
 from typing import TypeVar
 
-from prodgate.engine.baseline import read_baseline, with_baseline
-from prodgate.engine.judge import Choices, Judge
-from prodgate.engine.project import OpenProject
+from prodgate.engine.baseline import read_baseline
+from prodgate.engine.parallel import lint_projects
+from prodgate.engine.plan import ProjectTask, plan
+from prodgate.engine.report import build_report
+from prodgate.engine.repository import Request
+from prodgate.engine.resolving import open_task
 from prodgate.engine.rulebook import Rulebook
-from prodgate.engine.session import Request, jobs_for
+from prodgate.engine.selection import profiles_to_show
+from prodgate.engine.settings import LintOptions
 from prodgate.model import CannotCheck, Comparison, FailOn, Report, Resolved, quoted
 from prodgate.workspace import View
 
 StrPath = str | os.PathLike[str]
 _Choice = TypeVar("_Choice", View, FailOn)
-
-
-def _request(
-    targets: Sequence[StrPath],
-    profiles: Sequence[str],
-    view: View,
-    env_files: Sequence[StrPath],
-    config: StrPath | None,
-) -> Request:
-    config_path = os.fspath(config) if config else None
-    return Request(
-        _texts(targets), _texts(profiles), _chosen(View, view), _texts(env_files), config_path
-    )
-
-
-def _chosen(kind: type[_Choice], name: str) -> _Choice:
-    try:
-        return kind(name)
-    except ValueError:
-        raise CannotCheck(f"`{name}` is none of {quoted(kind)}") from None
-
-
-def _texts(given: Sequence[StrPath] | StrPath) -> list[str]:
-    """One name by itself is not a sequence of its letters."""
-    return (
-        [os.fspath(given)]
-        if isinstance(given, str | os.PathLike)
-        else [os.fspath(one) for one in given]
-    )
 
 
 def validate(
@@ -51,6 +27,7 @@ def validate(
     view: View = View.DEFAULT,
     env_files: Sequence[StrPath] = (),
     config: StrPath | None = None,
+    unsaved: Mapping[str, str] | None = None,
     select: Sequence[str] = (),
     ignore: Sequence[str] = (),
     fail_on: FailOn | str | None = None,
@@ -61,37 +38,62 @@ def validate(
 ) -> Report:
     """Check the projects at the targets, by default the working folder. Raises `CannotCheck`.
 
-    `progress` is called after each project with the number done and the total.
+    `unsaved` gives text to read instead of some files, by their paths. `progress` is called after
+    each project, with the number done and the total.
     """
-    known = read_baseline(os.fspath(baseline)) if baseline else set()
-    choices = Choices(
-        _texts(select), _texts(ignore), _chosen(FailOn, fail_on) if fail_on else None, suppressions
+    request = _request(targets, profiles, view, env_files, config, unsaved)
+    fingerprints = None
+    if baseline is not None:
+        fingerprints = read_baseline(_text("baseline", baseline))
+    lowest_failing = None
+    if fail_on is not None:
+        lowest_failing = _chosen(FailOn, fail_on)
+    options = LintOptions(
+        Rulebook(_texts("rule_folders", rule_folders)),
+        select=_texts("select", select),
+        ignore=_texts("ignore", ignore),
+        fail_on=lowest_failing,
+        suppressions=suppressions,
+        baseline=fingerprints,
     )
-    judge = Judge(Rulebook(_texts(rule_folders)), choices)
-    with jobs_for(_request(targets, profiles, view, env_files, config)) as jobs:
-        for done, job in enumerate(jobs, 1):
-            judge.check(OpenProject(job))
+    with plan(request) as tasks, closing(lint_projects(tasks, options)) as checks:
+        results = []
+        for result in checks:
+            results.append(result)
             if progress:
-                progress(done, len(jobs))
-        return with_baseline(judge.report(), known)
+                progress(len(results), len(tasks))
+        return build_report(tasks, results, options)
 
 
 def resolve(
     *targets: StrPath,
     profiles: Sequence[str] = (),
+    run: str | None = None,
     view: View = View.DEFAULT,
     env_files: Sequence[StrPath] = (),
     config: StrPath | None = None,
+    unsaved: Mapping[str, str] | None = None,
 ) -> list[Resolved]:
-    """Resolve each project's profiles, by default the one that its tool would take. Secrets are masked."""
-    from prodgate.engine.showing import resolved
+    """Resolve each project's profiles, by default the one that its tool would take.
 
-    with jobs_for(_request(targets, profiles, view, env_files, config)) as jobs:
-        return [
-            resolved(project, profile)
-            for project in map(OpenProject, jobs)
-            for profile in project.to_show()
-        ]
+    With `run`, such as `.github/workflows/daily.yml:load`, resolve what that run gets instead.
+    Secrets are masked.
+    """
+    from prodgate.engine.showing import show_profile
+
+    if run is not None and profiles:
+        raise CannotCheck("a run chooses its own profile\nhelp: pass either --run or --profile")
+    shown = []
+    with plan(_request(targets, profiles, view, env_files, config, unsaved)) as tasks:
+        for task in tasks:
+            for profile in profiles_to_show(task, open_task(task), run):
+                shown.append(show_profile(task.shown_root, task.root.tool.sensitivity, profile))
+    if not shown:
+        raise CannotCheck(
+            f"no run called `{run}` starts a pipeline here\n"
+            "help: `prodgate validate` lists the runs"
+        )
+    return shown
 
 
 def diff(
@@ -103,12 +105,72 @@ def diff(
     config: StrPath | None = None,
 ) -> list[Comparison]:
     """Compare two profiles of each project, each given by its name or its file."""
-    from prodgate.engine.showing import compared
+    from prodgate.engine.showing import diff_profiles
 
-    sides = [_request(targets, [name], view, env_files, config) for name in (before, after)]
-    with jobs_for(sides[0]) as first, jobs_for(sides[1]) as second:
-        by_project = {(job.place.root, job.place.tool): job for job in second}
-        matched = [(job, by_project.get((job.place.root, job.place.tool))) for job in first]
-        pairs = [(first[0], second[0])] if len(first) == len(second) == 1 else matched
-        opened = ((OpenProject(one), OpenProject(other)) for one, other in pairs if other)
-        return [compared(one, one.to_show()[0], other.to_show()[0]) for one, other in opened]
+    first = _request(targets, [before], view, env_files, config)
+    second = _request(targets, [after], view, env_files, config)
+    comparisons = []
+    with plan(first) as old_tasks, plan(second) as new_tasks:
+        for old_task, new_task in _paired(old_tasks, new_tasks):
+            old = profiles_to_show(old_task, open_task(old_task))[0]
+            new = profiles_to_show(new_task, open_task(new_task))[0]
+            sensitivity = old_task.root.tool.sensitivity
+            comparisons.append(diff_profiles(old_task.shown_root, sensitivity, old, new))
+    return comparisons
+
+
+def _paired(
+    old_tasks: Sequence[ProjectTask], new_tasks: Sequence[ProjectTask]
+) -> list[tuple[ProjectTask, ProjectTask]]:
+    """Each project with itself. Two profiles' files may also be of two different projects."""
+    if len(old_tasks) == len(new_tasks) == 1:
+        return [(old_tasks[0], new_tasks[0])]
+    by_project = {(task.shown_root, task.root.tool.name): task for task in new_tasks}
+    pairs = []
+    for task in old_tasks:
+        if other := by_project.get((task.shown_root, task.root.tool.name)):
+            pairs.append((task, other))
+    return pairs
+
+
+def _request(
+    targets: Sequence[StrPath],
+    profiles: Sequence[str],
+    view: View,
+    env_files: Sequence[StrPath],
+    config: StrPath | None,
+    unsaved: Mapping[str, str] | None = None,
+) -> Request:
+    config_path = None
+    if config is not None:
+        config_path = _text("config", config)
+    return Request(
+        targets=_texts("target", targets),
+        profiles=_texts("profile", profiles),
+        view=_chosen(View, view),
+        env_files=_texts("env_files", env_files),
+        config=config_path,
+        unsaved=unsaved or {},
+    )
+
+
+def _chosen(kind: type[_Choice], name: str) -> _Choice:
+    try:
+        return kind(name)
+    except ValueError:
+        raise CannotCheck(f"`{name}` is none of {quoted(kind)}") from None
+
+
+def _texts(argument: str, given: Sequence[StrPath] | StrPath) -> list[str]:
+    # One name by itself is not a sequence of its letters.
+    if isinstance(given, str | os.PathLike):
+        return [_text(argument, given)]
+    return [_text(argument, one) for one in given]
+
+
+def _text(argument: str, given: StrPath) -> str:
+    """An empty value is most often an unset variable, and must not pass for the default."""
+    text = os.fspath(given)
+    if not text:
+        raise CannotCheck(f"`{argument}` is empty\nhelp: give it a value, or leave it out")
+    return text

@@ -1,152 +1,138 @@
 """prodgate's own configuration: `prodgate.toml`, or `[tool.prodgate]` in `pyproject.toml`."""
 
 import posixpath
-from collections.abc import Callable, Collection
-from typing import NamedTuple, NoReturn
+from collections.abc import Collection
+from functools import cached_property
 
 from prodgate import schema_validation
 from prodgate.documents import Document, Format
-from prodgate.model import (
-    CannotCheck,
-    Duplicate,
-    KeyPath,
-    Mismatch,
-    Node,
-    Origin,
-    UnknownKey,
-    Unreadable,
-    did_you_mean,
-    dotted,
-    quoted,
-    same_profile,
-)
-from prodgate.secrets import mask_text
-from prodgate.workspace import Snapshot, ancestors, glob_pattern
+from prodgate.engine.config_errors import refuse, refuse_invalid, root_of
+from prodgate.model import Node, same_profile
+from prodgate.workspace import GlobTable, Snapshot, ancestors
+from prodgate.workspace.globs import MOST_STARS, is_too_complex
 
 FILE_NAME = "prodgate.toml"
 _PYPROJECT = "pyproject.toml"
 
 
-def refuse(origin: Origin, problem: str, fix: str = "") -> NoReturn:
-    """End the run over a mistake in a file that configures prodgate."""
-    raise CannotCheck(
-        f"{origin.describe()}: {mask_text(problem)}" + (f"\nhelp: {mask_text(fix)}" if fix else "")
-    )
+class Config:
+    """One configuration. Without a document, it is the default one."""
 
-
-def root_of(document: Document) -> Node:
-    """The values of a file that configures prodgate, which must be free of faults."""
-    match document.faults:
-        case [Unreadable(reason, origin, fix), *_]:
-            refuse(origin, f"cannot read this file: {reason}", fix)
-        case [Duplicate(name, origin), *_]:
-            refuse(origin, f"`{name}` is given twice", "delete one, or merge the two")
-    return document.root or Node(None, document.origin)
-
-
-class Config(NamedTuple):
-    """`folder` is what its paths start from. One that is not `in_repository` has no line that a finding could show."""
-
-    root: Node = Node({})
-    folder: str = ""
-    document: Document | None = None
-    in_repository: bool = True
-
-    @classmethod
-    def load(cls, document: Document, folder: str, in_repository: bool = True) -> "Config":
-        root = root_of(document)
-        if document.source.path.endswith(_PYPROJECT):
-            fix = "add that table, or pass a prodgate.toml"
-            root = root.get("tool", "prodgate") or refuse(
-                root.origin, "there is no `[tool.prodgate]`", fix
-            )
-        if faults := schema_validation.check(root, schema_validation.schema("prodgate")):
-            # An unknown key often explains why another is absent.
-            first = min(faults, key=lambda fault: (isinstance(fault, Mismatch), fault.origin.start))
-            refuse(first.origin, *_worded(first, root.origin.key))
-        return cls(root, folder, document, in_repository)
+    def __init__(
+        self, document: Document | None = None, folder: str = "", in_repository: bool = True
+    ) -> None:
+        self.document = document
+        self.folder = folder  # where its paths start from
+        self.in_repository = in_repository  # if not, no finding can point into it
+        self.root = Node({})
+        if document is not None:
+            self.root = _valid_root(document)
 
     def texts(self, key: str) -> list[str]:
+        """The entries of a list at the top of the configuration."""
         return [item.text for item in self.root.at(key).items]
 
     def profile(self, name: str, defined: Collection[str] = ()) -> Node:
-        """A profile's table. `prod` and `production` stand for each other, unless the project has `defined` both."""
+        """A profile's table. `prod` and `production` share one, unless both are `defined`."""
         tables = self.root.at("profile").table
-        aliases = (
-            table
-            for other, table in tables.items()
-            if same_profile(other, name) and other not in defined
-        )
-        return tables.get(name) or next(aliases, Node({}))
+        if name in tables:
+            return tables[name]
+        for other, table in tables.items():
+            if same_profile(other, name) and other not in defined:
+                return table
+        return Node({})
 
     def path(self, relative: str) -> str:
+        """A path from the repository's root."""
         return posixpath.normpath(posixpath.join(self.folder, relative))
 
-    def glob(self, written: str) -> str:
-        """A glob from the repository's root. As in `.gitignore`, a leading `/` stands for this file's folder."""
-        return self.path(written.lstrip("/"))
+    def glob(self, written: Node) -> str:
+        """A glob from the repository's root. A leading `/` stands for this file's folder."""
+        if is_too_complex(written.text):
+            refuse(written.origin, f"this glob has more than {MOST_STARS} `*`", "split it in two")
+        glob = self.path(written.text.lstrip("/"))
+        if glob == ".":
+            return ""
+        return glob
 
-    def matcher(self, globs: list[str]) -> Callable[[str], bool]:
-        """Whether a path, or a folder above it, matches one of the globs."""
-        patterns = [glob_pattern(self.glob(glob + tail)) for glob in globs for tail in ("", "/**")]
-        return lambda path: any(pattern.fullmatch(path) for pattern in patterns)
+    def excludes(self, path: str) -> bool:
+        return self._excluded.covers(path)
+
+    def excludes_folder(self, folder: str) -> bool:
+        """Whether all that a folder may hold is excluded."""
+        return self._excluded.covers(posixpath.join(folder, ""))
+
+    @cached_property
+    def _excluded(self) -> GlobTable[Node]:
+        return GlobTable((self.glob(entry), entry) for entry in self.root.at("exclude").items)
 
 
 class Configs:
-    """The configuration of each folder: the nearest one at or above it."""
+    """The configuration of each folder: the nearest one at or above it, or the one in `--config`."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+    def __init__(self, snapshot: Snapshot, given_path: str | None = None) -> None:
+        self._snapshot = snapshot
         self._by_folder: dict[str, Config] = {}
+        self._default = Config()
+        self.given: Config | None = None
+        if given_path is not None:
+            self.given = _given_config(snapshot, given_path)
 
-    def __call__(self, folder: str) -> Config:
-        passed, config = [], None
+    def of(self, folder: str) -> Config:
+        if self.given is not None:
+            return self.given
+        passed = []
+        config = self._default
         for above in ancestors(folder):
             passed.append(above)
-            if config := self._by_folder.get(above) or self._own(above):
+            if found := self._by_folder.get(above) or self._own(above):
+                config = found
                 break
-        self._by_folder |= dict.fromkeys(passed, config or Config())
-        return self._by_folder[folder]
+        self._by_folder.update(dict.fromkeys(passed, config))
+        return config
 
     def _own(self, folder: str) -> Config | None:
-        names = self.snapshot.names(folder)
+        names = self._snapshot.names(folder)
         if FILE_NAME in names:
-            return Config.load(
-                self.snapshot.document(posixpath.join(folder, FILE_NAME), Format.TOML), folder
-            )
-        path = posixpath.join(folder, _PYPROJECT)
-        if _PYPROJECT not in names or "prodgate" not in (text := self.snapshot.peek(path) or ""):
+            path = posixpath.join(folder, FILE_NAME)
+            return Config(self._snapshot.document(path, Format.TOML), folder)
+        if _PYPROJECT not in names:
             return None
-        document = self.snapshot.document(path, Format.TOML)
-        # A pyproject.toml that will not parse is our business only if it was meant to configure us.
-        configures_us = (
-            document.root.get("tool", "prodgate") if document.root else "tool.prodgate" in text
-        )
-        return Config.load(document, folder) if configures_us else None
+        path = posixpath.join(folder, _PYPROJECT)
+        text = self._snapshot.peek(path) or ""
+        if "prodgate" not in text:
+            return None
+        document = self._snapshot.document(path, Format.TOML)
+        if document.root and document.root.get("tool", "prodgate"):
+            return Config(document, folder)
+        # A pyproject.toml that will not parse matters only if it was meant to configure prodgate.
+        if document.root is None and "tool.prodgate" in text:
+            return Config(document, folder)
+        return None
 
 
-def _worded(fault: Mismatch | UnknownKey, table: KeyPath) -> tuple[str, str]:
-    """The problem and its fix. `table` is the key of the whole configuration in its file."""
-    key = fault.origin.key[len(table) :]
-    # In TOML, a key written below a table's header falls into that table.
-    may_have_strayed = isinstance(fault, UnknownKey) or key[:-1] in (("rules",), ("profile",))
-    if may_have_strayed and (home := _home_of(key[-1], table)):
-        return f"`{key[-1]}` does not belong here", f"move it {home}"
-    if isinstance(fault, Mismatch):
-        name = f"`{dotted(tuple(part for part in fault.origin.key if isinstance(part, str)))}`"
-        subject = f"each entry of {name}" if isinstance(fault.origin.key[-1], int) else name
-        return f"{subject} must be {fault.expected}", fault.fix
-    if key == ("tool",):
-        return "unknown key `tool`", "delete `tool.prodgate`, which only pyproject.toml needs"
-    return f"unknown key `{fault.name}`", did_you_mean(
-        fault.name, fault.known
-    ) or f"use {quoted(fault.known, 'or')}"
+def may_configure(snapshot: Snapshot, folder: str) -> bool:
+    """Whether a folder has a file that may hold a configuration."""
+    names = snapshot.names(folder)
+    return FILE_NAME in names or _PYPROJECT in names
 
 
-def _home_of(key: str | int, table: KeyPath) -> str | None:
-    top = schema_validation.schema("prodgate")["properties"]
-    if key in top:
-        return f"directly under `[{dotted(table)}]`" if table else "above the first table"
-    if key in top["profile"]["additionalProperties"]["properties"]:
-        return f"under `[{dotted((*table, 'profile', 'NAME'))}]`"
-    return None
+def _given_config(snapshot: Snapshot, path: str) -> Config:
+    document = snapshot.named_document(path, Format.TOML)
+    if snapshot.is_outside(document.source.path):
+        return Config(document, in_repository=False)
+    return Config(document, posixpath.dirname(document.source.path))
+
+
+def _valid_root(document: Document) -> Node:
+    root = root_of(document)
+    if document.source.path.endswith(_PYPROJECT):
+        table = root.get("tool", "prodgate")
+        if table is None:
+            help = "add that table, or pass a prodgate.toml"
+            refuse(root.origin, "there is no `[tool.prodgate]`", help)
+        root = table
+    faults = schema_validation.check(root, schema_validation.schema("prodgate"))
+    if faults:
+        refuse_invalid(faults, root.origin.key)
+    return root

@@ -1,112 +1,133 @@
-"""The files of a project that would be committed, read for the secrets in them."""
+"""Prepares the values that git would commit, for the rules that look for secrets in them."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
 
-from prodgate.analysis.python import PYTHON
 from prodgate.documents import DOCSTRING, Document, Format, entries
-from prodgate.engine.project import OpenProject
-from prodgate.engine.sensitivity import Sensitivities
-from prodgate.model import Computed, ExposedFile, Node, Profile, Unreadable
-from prodgate.secrets import may_hold_secret
-from prodgate.workspace import (
-    ConfigFile,
-    ProjectFiles,
-    ancestors,
-    dependency_format,
-    globbed,
-    is_dotenv,
-    is_template,
-    is_test,
-)
-from prodgate.workspace.project_files import skipped
-
-
-def exposed_documents(project: OpenProject) -> list[Document]:
-    return list({document.source.path: document for document in _documents(project)}.values())
+from prodgate.engine.project import LoadedProject
+from prodgate.engine.sensitivity import SensitivityLookup
+from prodgate.model import ExposedFile, Node, Profile, Setting, Source
+from prodgate.workspace import ConfigFile, RunFiles, Snapshot, is_template, is_yaml
 
 
 def exposed_files(
-    documents: Sequence[Document], project: OpenProject, fields: Sensitivities
+    project: LoadedProject,
+    documents: Mapping[str, Document],
+    profiles: Sequence[Profile],
+    sensitivity: SensitivityLookup,
 ) -> list[ExposedFile]:
-    project_files, found = project.project_files, []
-    secrets_files = {
-        path
-        for glob in project.tool.secrets_files
-        for path in globbed(project_files.files, project_files.path(glob))
-    }
-    for document in documents:
-        path, (values, prose) = document.source.path, _values_and_prose(document)
-        template = is_template(path)
-        found.append(
+    snapshot = project.files.snapshot
+    contents: dict[str, tuple[Source, list[Node], list[Node]]] = {}
+    for path, document in documents.items():
+        if snapshot.is_exposed(path):
+            contents[path] = (document.source, *_values_and_prose(document))
+
+    for path, nodes in _values_of_runs(snapshot, profiles).items():
+        if path in contents:
+            source, values, prose = contents[path]
+            contents[path] = (source, _with_inner_values(values, nodes), prose)
+    for node in _secrets_in_shared_files(profiles, documents):
+        path = node.origin.path
+        if node.origin.source and snapshot.is_exposed(path) and not project.config.excludes(path):
+            _, values, _ = contents.setdefault(path, (node.origin.source, [], []))
+            values.append(node)
+
+    files = []
+    for path, (source, values, prose) in contents.items():
+        files.append(
             ExposedFile(
-                document.source,
-                values=[(node, fields(node)) for node in values],
+                source,
+                values=[(node, sensitivity.of(node, documents.get(path))) for node in values],
                 comments=prose,
-                tracked=path in project.snapshot.tracked,
-                template=template,
-                for_secrets=path in secrets_files and not template,
+                tracked=path in snapshot.tracked,
+                template=is_template(path),
+                for_secrets=_is_secrets_file(project, path),
             )
         )
-    return found
+    return files
 
 
-def unsearched(documents: Sequence[Document], profiles: Sequence[Profile]) -> list[Computed]:
-    """A file past a limit may hold a secret. That must be said, unless its tool has already spoken of it."""
-    spoken_of = {fact.origin.source for profile in profiles for fact in profile.facts(Unreadable)}
-    spoken_of |= {fact.origin.source for profile in profiles for fact in profile.facts(Computed)}
-    refused = (
-        one for one in documents if not (one.parsed or one.scalars or one.source in spoken_of)
-    )
-    return [fact for document in refused for fact in skipped(document)]
+def _is_secrets_file(project: LoadedProject, path: str) -> bool:
+    folder, name = posixpath.split(path)
+    for glob in project.root.tool.secrets_files:
+        glob_folder, name_pattern = posixpath.split(glob)
+        if fnmatchcase(name, name_pattern) and project.files.path(glob_folder) == (folder or "."):
+            return not is_template(path)
+    return False
 
 
 def _values_and_prose(document: Document) -> tuple[list[Node], list[Node]]:
-    source, values = document.source, []
-    prose = [node for span in document.comments for node in entries(source, *span)]
-    is_unread_code = not document.parsed and source.path.endswith(".py")
+    """A document's values, and its comments and docstrings, in which less counts as a secret."""
+    source = document.source
+    values = []
+    prose: list[Node] = []
+    for start, end in document.comments:
+        prose += entries(source, start, end)
+    is_unparsed_code = not document.parsed and source.path.endswith(".py")
     for node in document.scalars:
-        is_expression = is_unread_code and not source.text.startswith(("'", '"'), node.origin.start)
-        if is_expression or node.origin.key == DOCSTRING:
+        is_quoted = source.text.startswith(("'", '"'), node.origin.start)
+        if node.origin.key == DOCSTRING or (is_unparsed_code and not is_quoted):
             prose.append(Node(node.value, node.origin._replace(key=())))
         else:
             values.append(node)
     return values, prose
 
 
-def _documents(project: OpenProject) -> Iterator[Document]:
-    """What lies above a project's root may serve many projects, and is read for the first of them only."""
-    project_files, snapshot, workspace = project.project_files, project.snapshot, project.workspace
-    above = filter(workspace.first_visit, list(ancestors(project_files.root))[1:])
-    shared = [
-        posixpath.join(folder, name) for folder in above for name in sorted(snapshot.names(folder))
-    ]
-    others = filter(
-        None, (_other_file(path, project_files.root) for path in [*project_files.files, *shared])
-    )
-    is_excluded = project.config.matcher(project.config.texts("exclude"))
-    for file in [*project.reader.config_files(), *_scripts(project_files), *others]:
-        if snapshot.is_exposed(file.path) and (
-            file.path == project_files.named or not is_excluded(file.path)
-        ):
-            yield project_files.read(file)
-    for document in filter(
-        None, [project.config.document, *workspace.variables.documents.values()]
-    ):
-        path = document.source.path
-        if snapshot.is_exposed(path) and workspace.first_visit(path):
-            yield project_files.documents.setdefault(path, document)
+def _secrets_in_shared_files(
+    profiles: Sequence[Profile], documents: Mapping[str, Document]
+) -> Iterator[Node]:
+    """Another project searches a shared env file, but only this one knows these for secrets."""
+    for profile in profiles:
+        for setting in profile.facts(Setting):
+            origin = setting.node.origin
+            is_written = origin.variable and not origin.from_shell and setting.node.text
+            if setting.secret and is_written and origin.path not in documents:
+                yield setting.node
 
 
-def _scripts(project_files: ProjectFiles) -> Iterator[ConfigFile]:
-    for path in project_files.scripts:
-        if path in project_files.documents or may_hold_secret(project_files.text(path)):
-            yield ConfigFile(path, PYTHON)
+def _values_of_runs(snapshot: Snapshot, profiles: Sequence[Profile]) -> dict[str, list[Node]]:
+    """By file, the text that production runs put into variables and into written files."""
+    by_path: dict[str, dict[int, Node]] = {}
+    for profile in profiles:
+        if profile.run is None or not profile.production:
+            continue
+        nodes = list(profile.run.variables.values())
+        files = RunFiles(snapshot, profile.run)
+        for path in profile.run.written_files:
+            if document := files.read(ConfigFile(path, _format_of(path), confidential=True)):
+                nodes += document.scalars
+        for node in nodes:
+            if node.text:
+                origin = node.origin.in_file()
+                by_path.setdefault(origin.path, {})[origin.start] = node
+    return {path: list(nodes.values()) for path, nodes in by_path.items()}
 
 
-def _other_file(path: str, root: str) -> ConfigFile | None:
-    if is_dotenv(path) and not is_test(path, root):
-        return ConfigFile(path, Format.DOTENV, confidential=True)
-    if (form := dependency_format(path)) and not is_test(path, root):
-        return ConfigFile(path, form)
-    return None
+def _format_of(path: str) -> Format:
+    if is_yaml(path):
+        return Format.YAML
+    if path.endswith(".toml"):
+        return Format.TOML
+    if path.endswith(".json"):
+        return Format.JSON
+    return Format.DOTENV
+
+
+def _with_inner_values(values: Sequence[Node], inner: Sequence[Node]) -> list[Node]:
+    """A file's values, where one that holds others, such as a step's script, gives way to them."""
+    values = sorted(values, key=lambda node: node.origin.start)
+    starts = [node.origin.start for node in values]
+    replaced = set()
+    added = []
+    for node in inner:
+        origin = node.origin.in_file()
+        index = bisect_right(starts, origin.start) - 1
+        is_inside = index >= 0 and origin.start < values[index].origin.end
+        if is_inside and values[index].value == node.value:
+            continue
+        added.append(node)
+        if is_inside:
+            replaced.add(index)
+    return [node for index, node in enumerate(values) if index not in replaced] + added

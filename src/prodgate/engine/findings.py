@@ -1,135 +1,171 @@
-"""Makes findings of problems: located, masked, merged across profiles, and fingerprinted."""
+"""Turns raw findings into those that reports get: with a line, a snippet and masked text."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Iterable
-from hashlib import sha256
+import os
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from prodgate.engine.project import OpenProject
-from prodgate.engine.raising import Raised
-from prodgate.engine.snippets import Snippets
+from prodgate.documents import Document
+from prodgate.engine.run_rules import RawFinding
+from prodgate.engine.sensitivity import SensitivityLookup
+from prodgate.engine.snippets import SnippetMaker
+from prodgate.engine.unused_values import VariablePlace, unused_variable
 from prodgate.model import (
+    CheckScope,
     FailOn,
     Finding,
     Level,
-    Node,
+    Location,
     Origin,
-    Sensitivity,
+    Problem,
+    Related,
+    Repair,
     Source,
-    dotted,
     printable,
 )
-from prodgate.secrets import MASK, mask_text
+from prodgate.secrets import mask_key, mask_text
+from prodgate.workspace import Snapshot
 
 _LONGEST_TEXT = 4000
+_MOST_RELATED = 10
 
 
-class Findings:
-    def __init__(self) -> None:
-        self._by_identity: dict[tuple[object, ...], Finding] = {}
+class PendingFinding(NamedTuple):
+    """A finding of one project. The report merges it with its equals, and fingerprints it."""
 
-    def add(
+    finding: Finding  # its `fingerprint` is still the text to hash
+    identity: tuple[object, ...]
+    unused_variable: VariablePlace | None = None  # it is void if another run reads this variable
+    suppression: tuple[str, int, str] | None = None  # it is void if another project uses this one
+
+
+class FindingBuilder:
+    """Builds the findings of one project."""
+
+    def __init__(
         self,
-        raised: Iterable[Raised],
-        project: OpenProject,
-        field_of: Callable[[Node], Sensitivity],
+        snapshot: Snapshot,
+        tool: str,
+        project: str,
         fail_on: FailOn,
+        sensitivity: SensitivityLookup,
     ) -> None:
-        frames: dict[str, Snippets | None] = {}
-        for one in raised:
-            identity = (project.snapshot.root, *one.identity)
-            known = self._by_identity.get(identity)
-            profiles = tuple(
-                dict.fromkeys([*(known.profiles if known else ()), *map(_safe, one.profiles)])
-            )
-            if known is None or (one.level is Level.ERROR and known.level is not Level.ERROR):
-                path = one.source.path
-                if path not in frames:
-                    frames[path] = _frames(one.source, project, field_of)
-                known = _finding(one, project, frames[path], fail_on)
-            self._by_identity[identity] = known._replace(profiles=profiles)
+        self._snapshot = snapshot
+        self._tool = tool
+        self._project = snapshot.shown(project)
+        self._fail_on = fail_on
+        self._sensitivity = sensitivity
+        self._snippets: dict[Source, SnippetMaker] = {}
 
-    def in_order(self) -> list[Finding]:
-        """Findings that share rule, file and key are told apart by their order."""
-        findings, seen = [], Counter[str]()
-        for finding in sorted(
-            self._by_identity.values(), key=lambda f: (f.file, f.line, f.column, f.id, f.message)
-        ):
-            seen[finding.fingerprint] += 1
-            name = f"{finding.fingerprint}\0{seen[finding.fingerprint]}".encode(
-                errors="backslashreplace"
-            )
-            findings.append(finding._replace(fingerprint=sha256(name).hexdigest()[:32]))
-        return findings
+    def build(self, raw_findings: Iterable[RawFinding]) -> list[PendingFinding]:
+        """One finding for each cause, however many profiles and runs have it."""
+        groups: dict[tuple[object, ...], list[RawFinding]] = {}
+        for raw in raw_findings:
+            groups.setdefault(raw.identity, []).append(raw)
+        pending = []
+        for identity, group in groups.items():
+            gravest = min(group, key=lambda raw: raw.level is not Level.ERROR)
+            finding = self._finding(gravest, group)
+            identity = (self._snapshot.root, *identity)
+            pending.append(PendingFinding(finding, identity, unused_variable(gravest)))
+        return pending
 
+    def _finding(self, raw: RawFinding, group: list[RawFinding]) -> Finding:
+        problem = raw.problem
+        line, column = raw.source.position(problem.at.span[0])
+        line_start, line_end = raw.source.line_span(line)
+        line_length = line_end - line_start
+        snippets = self._snippets_of(raw.source)
+        profiles = [profile for other in group for profile in other.profiles]
+        runs = []
+        if raw.rule.check is None or raw.rule.check.scope is not CheckScope.PROJECT:
+            runs = [profile.run.name for profile in profiles if profile.run]
+        return Finding(
+            id=raw.rule.id,
+            rule=raw.rule.name,
+            level=raw.level,
+            message=_shortened(snippets.mask_message(problem.message, problem.at)),
+            help=_shortened(snippets.mask_message(problem.help, problem.at)),
+            note=_note(problem.overrode),
+            file=self._snapshot.shown(raw.source.path),
+            line=line,
+            column=column,
+            end_column=min(column + snippets.width(problem.at), max(line_length, column) + 1),
+            key=_shortened(mask_key(problem.at.key)),
+            variable=problem.at.variable and _safe(problem.at.variable),
+            tool=self._tool,
+            project=self._project,
+            profiles=_unique(profile.name for profile in profiles),
+            frame=snippets.snippet(problem.at),
+            fails=self._fail_on.fails(raw.level),
+            fingerprint=self._fingerprint_text(raw),
+            runs=_unique(runs),
+            related=self._related(problem, group),
+            fix=self._repair(problem),
+            path=self._absolute(raw.source.path),
+        )
 
-def _frames(
-    source: Source, project: OpenProject, field_of: Callable[[Node], Sensitivity]
-) -> Snippets | None:
-    known = (
-        project.project_files.documents.get(source.path),
-        project.workspace.variables.documents.get(source.path),
-        project.config.document,
-    )
-    document = next(
-        (document for document in known if document and document.source is source), None
-    )
-    return Snippets(document, field_of) if document else None
+    def _fingerprint_text(self, raw: RawFinding) -> str:
+        """Baselines hold the hash of this text, so its form must never change."""
+        origin = raw.problem.cause or raw.problem.at
+        file = self._snapshot.shown(origin.path)
+        key = _shortened(mask_key(origin.key))
+        return "\0".join([raw.rule.id, file, key, _safe(raw.problem.subject)])
+
+    def _snippets_of(self, source: Source) -> SnippetMaker:
+        if source not in self._snippets:
+            document = self._snapshot.document_of(source)
+            if document is None:
+                # Nothing says which of its text may be a secret, so it gets no snippet.
+                document = Document(source)
+                document.parsed = False
+            self._snippets[source] = SnippetMaker(document, self._sensitivity)
+        return self._snippets[source]
+
+    def _related(self, problem: Problem, group: list[RawFinding]) -> tuple[Location, ...]:
+        related = list(problem.related)
+        if problem.overrode is not None:
+            related.append(Related(problem.overrode, "the value that it overrides"))
+        for other in group:
+            if other.problem.cause and other.problem.at != problem.at:
+                related.append(Related(other.problem.at, "this run has the same fault"))
+
+        locations: dict[Location, None] = {}
+        for origin, label in related:
+            origin = origin.in_file()
+            if origin.source and not origin.from_shell and self._snapshot.has(origin.path):
+                file = self._snapshot.shown(origin.path)
+                line, column = origin.source.position(origin.span[0])
+                location = Location(_safe(label), file, line, column, self._absolute(origin.path))
+                locations[location] = None
+        return tuple(locations)[:_MOST_RELATED]
+
+    def _repair(self, problem: Problem) -> Repair | None:
+        if problem.fix is None:
+            return None
+        from prodgate.fixes import repair_for
+
+        repair = repair_for(problem.fix, self._snapshot)
+        if repair is None:
+            return None
+        return repair._replace(title=_safe(repair.title))
+
+    def _absolute(self, path: str) -> str:
+        return os.path.normpath(os.path.join(self._snapshot.root, path))
 
 
 def _safe(text: str) -> str:
-    return printable(mask_text(text))[:_LONGEST_TEXT]
+    return _shortened(mask_text(text))
 
 
-def _finding(
-    raised: Raised, project: OpenProject, frames: Snippets | None, fail_on: FailOn
-) -> Finding:
-    rule, problem, source, level, _ = raised
-    start, end = problem.at.span
-    line = source.line_of(start)
-    line_start, line_end = source.line_span(line)
-    hidden = frames.hidden_on(line) if frames else []
-    frame = frames.frame(line, (start, end), hidden) if frames else None
-    column = start - line_start + 1
-    # The width of a masked value would give away its length.
-    width = (
-        frame.end - frame.start if frame and hidden else min(end, line_end) - start if frame else 1
-    )
-    file, key = project.snapshot.shown(source.path), _safe(dotted(problem.at.key))
-    return Finding(
-        id=rule.id,
-        rule=rule.name,
-        level=level,
-        message=_safe(_without(hidden, problem.message)),
-        help=_safe(_without(hidden, problem.help)),
-        note=_note(problem.overrode),
-        file=file,
-        line=line,
-        column=column,
-        end_column=min(column + max(width, 1), max(line_end - line_start + 1, column + 1)),
-        key=key,
-        variable=problem.at.variable and _safe(problem.at.variable),
-        tool=project.tool.name,
-        project=project.shown_root,
-        profiles=(),
-        frame=frame,
-        fails=fail_on.fails(level),
-        fingerprint="\0".join([rule.id, file, key, _safe(problem.subject)]),
-    )
+def _shortened(masked: str) -> str:
+    return printable(masked)[:_LONGEST_TEXT]
 
 
-def _without(hidden: list[Node], text: str) -> str:
-    """A message may quote a name that turns out to be a masked value, perhaps in lower case."""
-    for value in (node.text for node in hidden if node.text):
-        is_word = len(value) < 8 or bool(re.fullmatch(r"[a-z_-]{1,15}", value))
-        if not is_word and value.lower() in text.lower():
-            text = re.sub(re.escape(value), MASK, text, flags=re.IGNORECASE)
-    return text
+def _unique(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(map(_safe, dict.fromkeys(names)))
 
 
 def _note(overrode: Origin | None) -> str:
-    return (
-        printable(f"this overrides {overrode.describe()}")
-        if overrode and overrode != Origin(key=overrode.key)
-        else ""
-    )
+    if overrode is None or overrode.is_default:
+        return ""
+    return printable(f"this overrides {overrode.describe()}")

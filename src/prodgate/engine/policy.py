@@ -1,9 +1,9 @@
-"""A team's own JSON Schemas, applied to resolved production profiles. A `$ref` is a path, and is never fetched."""
+"""A team's own JSON Schemas, applied to production profiles. A `$ref` is never fetched."""
 
 import os
 import re
 from collections.abc import Iterator
-from functools import lru_cache, reduce
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
@@ -23,12 +23,12 @@ from referencing.exceptions import Unresolvable
 
 from prodgate import schema_validation
 from prodgate.documents import Document, Format
-from prodgate.engine.config import Config, refuse, root_of
-from prodgate.engine.session import Workspace
+from prodgate.engine.config import Config
+from prodgate.engine.config_errors import refuse, root_of
 from prodgate.model import Mismatch, Node, Origin, dotted
-from prodgate.workspace import is_yaml
+from prodgate.workspace import Snapshot, is_yaml
 
-_URL = re.compile(r"[A-Za-z][\w+.-]*:|//")
+_URL = r"[A-Za-z][\w+.-]*:|//"
 # By a part of their URLs, which people spell in several ways.
 _OLDER_DIALECTS: dict[str, type[Validator]] = {
     "draft-04": Draft4Validator,
@@ -39,60 +39,64 @@ _OLDER_DIALECTS: dict[str, type[Validator]] = {
 _FORBIDDEN: dict[str, Any] = {"not": {}, "x-expected": "left out", "x-fix": "delete it"}
 
 
-def violations(values: Node, config: Config, workspace: Workspace) -> Iterator[Mismatch]:
+def violations(values: Node, config: Config, snapshot: Snapshot) -> Iterator[Mismatch]:
+    """Where a profile's values fail the schemas that a configuration lists."""
     for entry in config.root.at("schemas").items:
         try:
-            faults = schema_validation.check_with(
-                values, _validator(workspace, entry.text, entry.origin)
-            )
+            build = partial(_validator, snapshot, entry)
+            validator = snapshot.cached(("team schema", entry.origin), build)
+            faults = schema_validation.check_with(values, validator)
         except (Unresolvable, RecursionError, re.error):
-            fix = "look in it for a `$ref` that leads to itself, an `$id` below its top, or a faulty pattern"
-            refuse(entry.origin, "this schema cannot be applied", fix)
+            help = (
+                "look in it for a `$ref` that leads to itself, an `$id` below its top, "
+                "or a faulty pattern"
+            )
+            refuse(entry.origin, "this schema cannot be applied", help)
         for fault in faults:
             if isinstance(fault, Mismatch):
                 yield fault._replace(policy=entry.text)
-            elif (
-                fault.origin.source or fault.origin.variable
-            ):  # A tool's default cannot be deleted.
-                yield Mismatch(
-                    fault.origin, _FORBIDDEN["x-expected"], _FORBIDDEN["x-fix"], policy=entry.text
-                )
+            elif not fault.origin.is_default:  # A tool's default cannot be deleted.
+                expected, help = _FORBIDDEN["x-expected"], _FORBIDDEN["x-fix"]
+                yield Mismatch(fault.origin, expected, help, policy=entry.text)
 
 
-@lru_cache(maxsize=32)
-def _validator(workspace: Workspace, name: str, listed_at: Origin) -> Validator:
-    files = _SchemaFiles(workspace, listed_at)
-    uri = files.load(name, listed_at)
+def _validator(snapshot: Snapshot, entry: Node) -> Validator:
+    files = _SchemaFiles(snapshot, entry.origin)
+    uri = files.load(entry.text, entry.origin)
     return Draft202012Validator({"$ref": uri}, registry=files.registry())
 
 
 class _SchemaFiles:
-    """A schema and every file that it refers to. All are read first, so a bad `$ref` is refused even if unreached."""
+    """A schema and every file that it refers to.
 
-    def __init__(self, workspace: Workspace, listed_at: Origin) -> None:
-        self.workspace, self.snapshot = workspace, workspace.snapshot
-        # A configuration that is not among the repository's files came from --config, and so do its schemas.
-        self._on_disk = not self.snapshot.has(_file_of(listed_at))
+    All are read first, so that a bad `$ref` is refused even if no value reaches it.
+    """
+
+    def __init__(self, snapshot: Snapshot, listed_at: Origin) -> None:
+        self._snapshot = snapshot
+        # A configuration that is not in the snapshot came from --config, and so do its schemas.
+        self._on_disk = not snapshot.has(listed_at.path)
         self._schemas: dict[str, Resource[Any]] = {}
         self._references: dict[str, Origin] = {}
 
     def load(self, name: str, named_at: Origin) -> str:
-        """Read the file at a path from the file that names it, and give its URI."""
-        if _URL.match(name):
-            refuse(
-                named_at,
-                "prodgate fetches no schema",
-                "copy it beside this file, and write its path here",
-            )
-        path = os.path.normpath(os.path.join(os.path.dirname(_file_of(named_at)), name))
-        uri = Path(self.snapshot.root, path).as_uri()
-        if uri not in self._schemas:
-            root = root_of(self._document(path, named_at))
-            self._schemas[uri] = _resource(root)
-            for reference in _references(root):
-                file, _, fragment = reference.text.partition("#")
-                target = self.load(unquote(file), reference.origin) if file else uri
-                self._references[f"{target}#{fragment}"] = reference.origin
+        """Read a schema, whose path starts from the file that names it, and give its URI."""
+        if re.match(_URL, name):
+            help = "copy it beside this file, and write its path here"
+            refuse(named_at, "prodgate fetches no schema", help)
+        path = os.path.normpath(os.path.join(os.path.dirname(named_at.path), name))
+        path = path.replace(os.sep, "/")
+        uri = Path(self._snapshot.root, path).as_uri()
+        if uri in self._schemas:
+            return uri
+        root = root_of(self._document(path, named_at))
+        self._schemas[uri] = _resource(root)
+        for reference in _references(root):
+            file, _, fragment = reference.text.partition("#")
+            target = uri
+            if file:
+                target = self.load(unquote(file), reference.origin)
+            self._references[f"{target}#{fragment}"] = reference.origin
         return uri
 
     def registry(self) -> Registry[Any]:
@@ -103,54 +107,57 @@ class _SchemaFiles:
         return registry
 
     def _document(self, path: str, named_at: Origin) -> Document:
-        form = Format.YAML if is_yaml(path) else Format.JSON
-        full = os.path.join(self.snapshot.root, path)
-        if not (os.path.isfile(full) if self._on_disk else self.snapshot.has(path)):
-            fix = "correct the path, which starts from this file's folder, or `git add` the schema"
-            refuse(named_at, f"there is no schema {path}", fix)
-        return (
-            self.workspace.given(full, form)
-            if self._on_disk
-            else self.snapshot.document(path, form)
-        )
-
-
-def _file_of(origin: Origin) -> str:
-    return origin.source.path if origin.source else ""
+        form = Format.JSON
+        if is_yaml(path):
+            form = Format.YAML
+        full_path = os.path.join(self._snapshot.root, path)
+        if self._on_disk and os.path.isfile(full_path):
+            return self._snapshot.named_document(full_path, form)
+        if not self._on_disk and self._snapshot.has(path):
+            return self._snapshot.document(path, form)
+        help = "correct the path, which starts from this file's folder, or `git add` the schema"
+        refuse(named_at, f"there is no schema {path}", help)
 
 
 def _resource(root: Node) -> Resource[Any]:
     """A file's schema, without the `$id` that would turn its relative references into URLs."""
-    named = (
-        dialect for part, dialect in _OLDER_DIALECTS.items() if part in root.at("$schema").text
-    )
-    dialect, schema = next(named, Draft202012Validator), _spelt_out(root)
+    schema = _to_schema(root)
     if not isinstance(schema, dict):
-        refuse(
-            root.origin, "a schema must be a table of keywords", 'start with `{"properties": {}}`'
-        )
+        help = 'start with `{"properties": {}}`'
+        refuse(root.origin, "a schema must be a table of keywords", help)
+    dialect = _dialect_of(root)
+    dialect_uri = dialect.META_SCHEMA["$schema"]
     try:
         dialect.check_schema(schema)
     except SchemaError as error:
-        origin = reduce(Node.child, error.absolute_path, root).origin
-        fix = f"correct it by {dialect.META_SCHEMA['$schema']}"
-        refuse(origin, f"`{dotted(origin.key)}` is not valid JSON Schema", fix)
-    keywords = {key: part for key, part in schema.items() if key not in ("$id", "id")}
-    return Resource.from_contents(keywords | {"$schema": dialect.META_SCHEMA["$schema"]})
+        origin = root.descendant(error.absolute_path).origin
+        problem = f"`{dotted(origin.key)}` is not valid JSON Schema"
+        refuse(origin, problem, f"correct it by {dialect_uri}")
+    schema.pop("$id", None)
+    schema.pop("id", None)
+    return Resource.from_contents(schema | {"$schema": dialect_uri})
 
 
-def _spelt_out(node: Node, parent: str = "") -> Any:
-    """Plain data, without any property whose schema is `false`: jsonschema does not say which key met one."""
+def _dialect_of(root: Node) -> type[Validator]:
+    for url_part, dialect in _OLDER_DIALECTS.items():
+        if url_part in root.at("$schema").text:
+            return dialect
+    return Draft202012Validator
+
+
+def _to_schema(node: Node, parent_key: str = "") -> Any:
+    """Plain data. A property whose schema is `false` is spelt out, or its key would be lost."""
     if node.items:
-        return [_spelt_out(item) for item in node.items]
+        return [_to_schema(item) for item in node.items]
     if not node.table:
         return node.value
-    forbidden = {
-        key: _FORBIDDEN
-        for key, child in node.table.items()
-        if parent == "properties" and child.value is False
-    }
-    return {key: _spelt_out(child, key) for key, child in node.table.items()} | forbidden
+    table = {}
+    for key, child in node.table.items():
+        if parent_key == "properties" and child.value is False:
+            table[key] = _FORBIDDEN
+        else:
+            table[key] = _to_schema(child, key)
+    return table
 
 
 def _references(node: Node) -> Iterator[Node]:

@@ -1,83 +1,120 @@
-"""Suppressions: comments in a project's files, and `[[ignore]]` entries in the configuration."""
+"""Reads suppressions: comments in a project's files, and `[[ignore]]` entries in prodgate.toml."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from prodgate.documents import Document
 from prodgate.engine.config import Config
 from prodgate.engine.rulebook import Rulebook
 from prodgate.model import Origin, Rule, dotted
+from prodgate.workspace import GlobTable
 
 MARK = "prodgate:"
-_MARKER = re.compile(r"#[ \t]*prodgate:[ \t]*ignore\b(?:[ \t]*\[([^][\n]*)\])?")
-# Where a reason ends: what a comment says to a linter is no reason.
-_DIRECTIVE = re.compile(
+_IGNORE_COMMENT = r"#[ \t]*prodgate:[ \t]*ignore\b(?:[ \t]*\[([^][\n]*)\])?"
+# A reason ends where the comment starts to speak to another linter.
+_DIRECTIVE = (
     r"#\s*(?:noqa|nosec|yamllint|(?:prodgate|type|pragma|fmt|ruff|pylint|pyright|gitleaks):)"
 )
 
 
 class Marker(NamedTuple):
-    """One rule's suppression, for a `file` or glob. `covers` is given the origin of a finding."""
+    """One suppression of one rule."""
 
-    name: str
+    name: str  # the rule's name or id, as written
     rule: Rule | None
     origin: Origin
     reason: str
-    covers: Callable[[Origin], bool]
-    file: str
+    entry: Origin | None = None  # the whole `[[ignore]]` entry, if it is no comment
+    glob: str = ""  # the files of that entry
+    comment: Origin | None = None  # the whole comment, if it holds nothing else
 
     @property
     def identity(self) -> tuple[str, int, str]:
-        return (self.origin.source.path if self.origin.source else "", self.origin.start, self.name)
+        return (self.origin.path, self.origin.start, self.name)
 
 
-def in_comments(document: Document, rulebook: Rulebook) -> Iterator[tuple[int, Marker]]:
-    """Each marker with the line that it applies to."""
-    source = document.source
-    if MARK not in source.text:
-        return
-    for line, (start, end) in _comments(document):
-        for match in _MARKER.finditer(source.text, start, end):
-            reason = _reason(source.text, match.end(), end)
-            for name in re.findall(r"[^,\s]+", match[1] or "") or [""]:
-                origin = Origin(source, ("ignore", name), *match.span())
-                yield (
-                    line,
-                    Marker(name, rulebook.get(name), origin, reason, lambda _: True, source.path),
-                )
+class IgnoreEntries:
+    """The `[[ignore]]` entries of one configuration, indexed by rule, key and file."""
+
+    def __init__(self, config: Config, rulebook: Rulebook) -> None:
+        self.markers: list[Marker] = []
+        grouped: dict[tuple[str, str], list[tuple[str, Marker]]] = {}
+        for entry in config.root.at("ignore").items:
+            name = entry.at("rule")
+            rule = rulebook.configured(name.text, name.origin)
+            glob = config.glob(entry.at("file"))
+            reason = entry.at("reason").text
+            marker = Marker(name.text, rule, name.origin, reason, entry.origin, glob)
+            self.markers.append(marker)
+            grouped.setdefault((rule.id, entry.at("key").text), []).append((glob, marker))
+        self._tables = {key: GlobTable(entries) for key, entries in grouped.items()}
+
+    def covering(self, rule: Rule, origin: Origin) -> Iterator[Marker]:
+        """The entries for a value's own key, for a table above it, or for any key."""
+        if not self._tables:
+            return
+        parts = dotted(origin.key).split(".")
+        for length in range(len(parts) + 1):
+            table = self._tables.get((rule.id, ".".join(parts[:length])))
+            if table is not None:
+                yield from table.values_for(origin.path)
 
 
-def _comments(document: Document) -> Iterator[tuple[int, tuple[int, int]]]:
-    """Each comment with the line that it is about: its own or, if it stands alone, the next that is no comment."""
+class IgnoreComments:
+    """The comments of one document, by the line that each is about."""
+
+    def __init__(self, document: Document, rulebook: Rulebook) -> None:
+        self.source = document.source
+        self.markers: list[Marker] = []
+        self._markers_by_line: dict[int, list[Marker]] = {}
+        for line, start, end in _comments(document):
+            markers = list(self._markers_in(start, end, rulebook))
+            self.markers += markers
+            self._markers_by_line.setdefault(line, []).extend(markers)
+
+    def covering(self, rule: Rule, line: int) -> Iterator[Marker]:
+        for marker in self._markers_by_line.get(line, ()):
+            if marker.rule is rule and marker.reason:
+                yield marker
+
+    def _markers_in(self, start: int, end: int, rulebook: Rulebook) -> Iterator[Marker]:
+        text = self.source.text
+        if text.find(MARK, start, end) < 0:
+            return
+        for match in re.compile(_IGNORE_COMMENT).finditer(text, start, end):
+            reason = _reason(text[match.end() : end])
+            names = re.findall(r"[^,\s]+", match[1] or "") or [""]
+            comment = None
+            if (
+                len(names) == 1
+                and match.start() == start
+                and text[start:end].rstrip().endswith(reason)
+            ):
+                comment = Origin(self.source, (), start, end)
+            for name in names:
+                origin = Origin(self.source, ("ignore", name), *match.span())
+                yield Marker(name, rulebook.get(name), origin, reason, comment=comment)
+
+
+def _comments(document: Document) -> Iterator[tuple[int, int, int]]:
+    """Each comment's span, after the line that it is about.
+
+    That is its own line or, if it stands alone, the next line that is no comment.
+    """
     source = document.source
     about: dict[int, int] = {}
     for start, end in reversed(document.comments):
         line = source.line_of(start)
-        stands_alone = not source.text[source.line_span(line)[0] : start].strip()
-        about[line] = about.get(line + 1, line + 1) if stands_alone else line
-        yield about[line], (start, end)
+        line_start, _ = source.line_span(line)
+        about[line] = line
+        if not source.text[line_start:start].strip():
+            about[line] = about.get(line + 1, line + 1)
+        yield about[line], start, end
 
 
-def _reason(text: str, start: int, end: int) -> str:
-    directive = _DIRECTIVE.search(text, start, end)
-    reason = text[start : directive.start() if directive else end].strip()
-    return reason if re.search(r"\w", reason) else ""
-
-
-def in_config(config: Config, rulebook: Rulebook) -> Iterator[Marker]:
-    for entry in config.root.at("ignore").items:
-        name, file = entry.at("rule"), entry.at("file").text
-        rule = rulebook.configured(name.text, name.origin)
-        covers = _covering(config.matcher([file]), entry.at("key").text)
-        yield Marker(
-            name.text, rule, name.origin, entry.at("reason").text, covers, config.glob(file)
-        )
-
-
-def _covering(matches_file: Callable[[str], bool], key: str) -> Callable[[Origin], bool]:
-    def covers(origin: Origin) -> bool:
-        in_file = origin.source is not None and matches_file(origin.source.path)
-        return in_file and (not key or f"{dotted(origin.key)}.".startswith(f"{key}."))
-
-    return covers
+def _reason(rest_of_comment: str) -> str:
+    reason = re.split(_DIRECTIVE, rest_of_comment, maxsplit=1)[0].strip()
+    if re.search(r"\w", reason):
+        return reason
+    return ""

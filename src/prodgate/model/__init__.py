@@ -1,5 +1,13 @@
 """The vocabulary of prodgate, in which rules are written. It imports nothing else of ours."""
 
+from prodgate.model.engine_facts import (
+    ConfigWithoutProject,
+    MissingScript,
+    NoProductionProfile,
+    Suppression,
+    UnreachedScripts,
+    UnsearchedFile,
+)
 from prodgate.model.facts import (
     Allowlist,
     Cause,
@@ -31,9 +39,14 @@ from prodgate.model.fix import (
     ReplaceText,
     SetValue,
 )
-from prodgate.model.names import is_development_name, is_production_name, same_profile
+from prodgate.model.names import (
+    is_development_name,
+    is_production_name,
+    is_read_only_name,
+    same_profile,
+)
 from prodgate.model.packages import MissingPackage, PackageNeed
-from prodgate.model.profile import ExposedFile, Facts, Profile, Project, Sensitivity, Suppression
+from prodgate.model.profile import ExposedFile, Facts, Profile, Project, Sensitivity
 from prodgate.model.report import (
     CannotCheck,
     Checked,
@@ -51,14 +64,17 @@ from prodgate.model.report import (
 )
 from prodgate.model.rule import (
     Check,
+    CheckScope,
     FailOn,
     Level,
     Problem,
     Related,
     Rule,
     check,
+    page_of,
     project_check,
     project_rule,
+    repository_check,
     rule,
 )
 from prodgate.model.run import PYTHON_PROGRAM, Install, Run, WrittenFile
@@ -84,10 +100,12 @@ __all__ = [
     "Cause",
     "Change",
     "Check",
+    "CheckScope",
     "Checked",
     "CheckedRun",
     "Comparison",
     "Computed",
+    "ConfigWithoutProject",
     "Connection",
     "DeleteKey",
     "Difference",
@@ -107,8 +125,10 @@ __all__ = [
     "Location",
     "Mismatch",
     "MissingPackage",
+    "MissingScript",
     "MoveKey",
     "Need",
+    "NoProductionProfile",
     "Node",
     "Origin",
     "PackageNeed",
@@ -137,7 +157,9 @@ __all__ = [
     "State",
     "Suppression",
     "UnknownKey",
+    "UnreachedScripts",
     "Unreadable",
+    "UnsearchedFile",
     "Unseen",
     "WrittenFile",
     "check",
@@ -147,11 +169,14 @@ __all__ = [
     "dotted",
     "is_development_name",
     "is_production_name",
+    "is_read_only_name",
     "joined",
+    "page_of",
     "printable",
     "project_check",
     "project_rule",
     "quoted",
+    "repository_check",
     "rule",
     "same_profile",
     "some_of",

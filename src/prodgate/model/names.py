@@ -3,7 +3,8 @@
 from prodgate.model.wording import words
 
 _PRODUCTION = frozenset({"prod", "production"})
-_DEVELOPMENT = frozenset({"dev", "development", "local", "test", "tests", "ci", "access"})
+_READ_ONLY = "access"
+_DEVELOPMENT = frozenset({"dev", "development", "local", "test", "tests", "ci", _READ_ONLY})
 
 
 def is_production_name(name: str) -> bool:
@@ -14,6 +15,11 @@ def is_development_name(name: str) -> bool:
     return not is_production_name(name) and not _DEVELOPMENT.isdisjoint(words(name))
 
 
+def is_read_only_name(name: str) -> bool:
+    """Whether a profile is only for reading production's data."""
+    return name == _READ_ONLY
+
+
 def same_profile(one: str, other: str) -> bool:
-    """`prod` and `production` stand for each other."""
+    """Whether two names mean one profile. `prod` and `production` stand for each other."""
     return one == other or {one, other} == _PRODUCTION

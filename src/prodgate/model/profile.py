@@ -1,6 +1,6 @@
 """What rules are given: a resolved profile, or the project around it."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
 from typing import Any, NamedTuple, TypeVar
 
@@ -105,26 +105,11 @@ class ExposedFile(NamedTuple):
     for_secrets: bool
 
 
-class Suppression(NamedTuple):
-    """A request to hide a rule's findings, and what came of it."""
-
-    rule: str
-    origin: Origin
-    reason: str
-    known_rules: Collection[str]
-    used: bool
-
-
 class Project(NamedTuple):
-    """One project, with the profiles being checked.
-
-    `development` resolves its development profiles on demand. `suppressions` is filled only for
-    rules that run last, and holds only those whose rule had its chance to fire.
-    """
+    """One project, with the profiles that are being checked."""
 
     tool: str
-    profiles: Sequence[Profile]
-    development: Callable[[], Sequence[Profile]]
+    profiles: Sequence[Profile]  # a profile is listed once for each of its runs
+    development: Callable[[], Sequence[Profile]]  # resolves its development profiles
     exposed: Sequence[ExposedFile]
     secrets_advice: str
-    suppressions: Sequence[Suppression] = ()

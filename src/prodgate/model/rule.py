@@ -1,29 +1,33 @@
-"""How a rule is declared, and what it yields."""
+"""How a rule is declared, and what its checks yield."""
 
 from collections.abc import Callable, Iterable, Sequence
-from enum import StrEnum
+from enum import Enum, StrEnum
 from typing import Any, NamedTuple, TypedDict, Unpack
 
 from prodgate.model.facts import Release
 from prodgate.model.fix import Fix
-from prodgate.model.profile import Profile, Project
+from prodgate.model.profile import Facts, Profile, Project
 from prodgate.model.values import Origin
 
 
 class Level(StrEnum):
+    """How grave a finding is."""
+
     ERROR = "error"
     WARNING = "warning"
 
 
 class FailOn(StrEnum):
-    """The lowest level that fails a run."""
+    """The lowest level that fails a check."""
 
     ERROR = "error"
     WARNING = "warning"
     NEVER = "never"
 
     def fails(self, level: Level) -> bool:
-        return self is FailOn.WARNING or (self is FailOn.ERROR and level is Level.ERROR)
+        if self is FailOn.NEVER:
+            return False
+        return self is FailOn.WARNING or level is Level.ERROR
 
 
 class Related(NamedTuple):
@@ -49,18 +53,34 @@ class Problem(NamedTuple):
     unused: bool = False  # it says that nothing reads `at`, so it must hold in every run
 
 
+class CheckScope(Enum):
+    """What a check is given."""
+
+    PROFILE = "each profile, once for each of its runs"
+    PROJECT = "each project"
+    REPOSITORY = "the facts that the engine learns around the projects"
+
+
+class Check(NamedTuple):
+    """A function that finds one way in which a rule is broken."""
+
+    rule: str  # the rule's name
+    function: Callable[[Any], Iterable[Problem]]
+    scope: CheckScope
+
+
 class Rule(NamedTuple):
+    """A policy with an id, a level and a page. Other modules may add checks to it."""
+
     id: str
     name: str
     level: Level
     page: str
-    check: Callable[[Any], Iterable[Problem]] | None = None
+    check: Check | None = None
     production_only: bool = False
-    security: bool = False
-    whole_project: bool = False
-    last: bool = False
-    precedence: int | None = None
-    baselined: bool = True
+    security: bool = False  # its findings are security alerts in code scanning
+    precedence: int | None = None  # of the rules that have one, only the lowest fires on a value
+    baselined: bool = True  # whether a baseline can accept its findings
 
     @property
     def title(self) -> str:
@@ -70,52 +90,57 @@ class Rule(NamedTuple):
     def reason(self) -> str:
         """The page's first paragraph after its title, on one line."""
         paragraphs = self.page.split("\n\n")
-        return " ".join(paragraphs[min(1, len(paragraphs) - 1)].split())
-
-
-class Check(NamedTuple):
-    """One more way in which a rule that is declared elsewhere can be broken."""
-
-    rule: str
-    function: Callable[[Any], Iterable[Problem]]
-    whole_project: bool = False
-
-
-def check(rule: str) -> Callable[[Callable[[Profile], Iterable[Problem]]], Check]:
-    """Add a check of each profile to the rule of this name."""
-    return lambda function: Check(rule, function)
-
-
-def project_check(rule: str) -> Callable[[Callable[[Project], Iterable[Problem]]], Check]:
-    """Add a check of each project to the rule of this name."""
-    return lambda function: Check(rule, function, whole_project=True)
+        return " ".join(paragraphs[:2][-1].split())
 
 
 class RuleOptions(TypedDict, total=False):
-    """What a rule may say of itself. Of the rules with a `precedence`, only the lowest fires on one value."""
+    """The optional fields of a `Rule`."""
 
     production_only: bool
     security: bool
-    last: bool  # runs after suppressions were applied
     precedence: int
-    baselined: bool  # whether a baseline can accept its findings
+    baselined: bool
+
+
+ProfileFunction = Callable[[Profile], Iterable[Problem]]
+ProjectFunction = Callable[[Project], Iterable[Problem]]
+RepositoryFunction = Callable[[Facts], Iterable[Problem]]
 
 
 def rule(
     name: str, level: Level, *, id: str = "", **options: Unpack[RuleOptions]
-) -> Callable[[Callable[[Profile], Iterable[Problem]]], Rule]:
-    """Declare a rule that judges each profile. Its module's docstring is its page."""
-    return lambda check: Rule(id or name, name, level, _page(check, name), check, **options)
+) -> Callable[[ProfileFunction], Rule]:
+    """Declare a rule that checks each profile. Its module's docstring is its page."""
+    return lambda function: _declare(Check(name, function, CheckScope.PROFILE), level, id, options)
 
 
 def project_rule(
     name: str, level: Level, *, id: str = "", **options: Unpack[RuleOptions]
-) -> Callable[[Callable[[Project], Iterable[Problem]]], Rule]:
-    """Declare a rule that judges each project once."""
-    return lambda check: Rule(
-        id or name, name, level, _page(check, name), check, whole_project=True, **options
-    )
+) -> Callable[[ProjectFunction], Rule]:
+    """Declare a rule that checks each project once."""
+    return lambda function: _declare(Check(name, function, CheckScope.PROJECT), level, id, options)
 
 
-def _page(check: Callable[..., object], name: str) -> str:
-    return str(check.__globals__.get("__doc__") or name).strip()
+def check(rule: str) -> Callable[[ProfileFunction], Check]:
+    """Add a check of each profile to the rule of this name."""
+    return lambda function: Check(rule, function, CheckScope.PROFILE)
+
+
+def project_check(rule: str) -> Callable[[ProjectFunction], Check]:
+    """Add a check of each project to the rule of this name."""
+    return lambda function: Check(rule, function, CheckScope.PROJECT)
+
+
+def repository_check(rule: str) -> Callable[[RepositoryFunction], Check]:
+    """Add a check of the engine's own facts to the rule of this name."""
+    return lambda function: Check(rule, function, CheckScope.REPOSITORY)
+
+
+def page_of(docstring: str | None) -> str:
+    """A rule's page, from its module's docstring."""
+    return (docstring or "").strip()
+
+
+def _declare(own: Check, level: Level, id: str, options: RuleOptions) -> Rule:
+    page = page_of(own.function.__globals__.get("__doc__")) or own.rule
+    return Rule(id or own.rule, own.rule, level, page, own, **options)

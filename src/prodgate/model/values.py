@@ -1,7 +1,7 @@
 """Values that remember where they were written."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
 from functools import cached_property
 from itertools import accumulate
@@ -30,11 +30,16 @@ class Source:
         return [0, *accumulate(len(line) + 1 for line in self.text.split("\n"))]
 
     def in_file(self, origin: "Origin") -> "Origin":
-        """Where an origin of this text lies in a real file. Text inside another file overrides it."""
+        """Where an origin lies in a real file. Text that is inside another file overrides this."""
         return origin
 
     def line_of(self, offset: int) -> int:
         return bisect_right(self.line_starts, min(offset, len(self.text)))
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """The line and the column of an offset, both counted from 1."""
+        line = self.line_of(offset)
+        return line, offset - self.line_starts[line - 1] + 1
 
     def line_span(self, line: int) -> tuple[int, int]:
         return self.line_starts[line - 1], self.line_starts[line] - 1
@@ -43,8 +48,8 @@ class Source:
 class Origin(NamedTuple):
     """Where a value was written: character offsets of the value and of its key.
 
-    A default has no source. A shell variable has no line of its own, so it is `from_shell`:
-    it carries the position of a line that it affects.
+    A default has no source. A variable that is `from_shell` has no line of its own, so it carries
+    the position of a line that it affects.
     """
 
     source: Source | None = None
@@ -57,17 +62,45 @@ class Origin(NamedTuple):
     from_shell: bool = False
 
     @property
+    def path(self) -> str:
+        """The file that holds it. It is empty for a default."""
+        source = self.in_file().source
+        if source is None:
+            return ""
+        return source.path
+
+    @property
+    def line(self) -> int:
+        origin = self.in_file()
+        if origin.source is None:
+            return 1
+        return origin.source.line_of(origin.span[0])
+
+    @property
+    def is_default(self) -> bool:
+        return self.source is None and self.variable is None
+
+    @property
     def of_name(self) -> "Origin":
         """The same place, pointing at the key instead of the value."""
-        return self._replace(start=self.name_start, end=self.name_end) if self.name_end else self
+        if not self.name_end:
+            return self
+        return self._replace(start=self.name_start, end=self.name_end)
 
     @property
     def span(self) -> tuple[int, int]:
         """What to point at: the value, unless it is empty or starts below its key."""
-        text = self.source.text if self.source else ""
-        if self.name_end and (self.start == self.end or "\n" in text[self.name_end : self.start]):
+        if self.name_end and self.start == self.end:
+            return self.name_start, self.name_end
+        if self.name_end and self.source and "\n" in self.source.text[self.name_end : self.start]:
             return self.name_start, self.name_end
         return self.start, self.end
+
+    def in_file(self) -> "Origin":
+        """The same place in a real file, if its text is inside one, like a here-document."""
+        if self.source is None:
+            return self
+        return self.source.in_file(self)
 
     def child(self, key: str | int) -> "Origin":
         """The place of a part that has no position of its own, such as an absent key."""
@@ -78,40 +111,49 @@ class Origin(NamedTuple):
             return f"${self.variable}"
         if self.source is None:
             return "default"
-        return f"{self.source.path}:{self.source.line_of(self.span[0])}"
+        return f"{self.path}:{self.line}"
 
 
 class Node(NamedTuple):
-    """A scalar, an `Unseen`, a list of nodes or a dict of nodes, and the value that it overrode."""
+    """A value with its origin: a scalar, an `Unseen`, a list of nodes or a dict of nodes."""
 
     value: Any
     origin: Origin = Origin()
-    overrode: "Node | None" = None
+    overrode: "Node | None" = None  # the weaker value that it replaced
 
     @classmethod
     def from_data(cls, data: Any, origin: Origin) -> "Node":
         """Plain data as nodes that all come from one place."""
         if isinstance(data, dict):
-            return cls(
-                {str(k): cls.from_data(v, origin.child(str(k))) for k, v in data.items()}, origin
-            )
+            table = {}
+            for key, child in data.items():
+                table[str(key)] = cls.from_data(child, origin.child(str(key)))
+            return cls(table, origin)
         if isinstance(data, list | tuple):
-            return cls(
-                [cls.from_data(item, origin.child(i)) for i, item in enumerate(data)], origin
-            )
+            items = [cls.from_data(item, origin.child(index)) for index, item in enumerate(data)]
+            return cls(items, origin)
         return cls(data, origin)
 
     @property
     def table(self) -> Mapping[str, "Node"]:
-        return self.value if isinstance(self.value, dict) else {}
+        """The entries of a table. Anything else has none."""
+        if isinstance(self.value, dict):
+            return self.value
+        return {}
 
     @property
     def items(self) -> list["Node"]:
-        return self.value if isinstance(self.value, list) else []
+        """The entries of a list. Anything else has none."""
+        if isinstance(self.value, list):
+            return self.value
+        return []
 
     @property
     def text(self) -> str:
-        return self.value if isinstance(self.value, str) else ""
+        """The value if it is text. Otherwise it is empty."""
+        if isinstance(self.value, str):
+            return self.value
+        return ""
 
     @property
     def unseen(self) -> bool:
@@ -123,11 +165,13 @@ class Node(NamedTuple):
         if len(self.items) == 1 and self.items[0].text:
             return f"[{self.items[0].text}]"
         if len(self.table) == 1:
-            ((key, only),) = self.table.items()
-            return f"{{{key}}}" if only.value is None else ""
+            ((key, child),) = self.table.items()
+            if child.value is None:
+                return "{" + key + "}"
         return self.text
 
     def get(self, *keys: str) -> "Node | None":
+        """The node at a path of keys. None if it is absent."""
         node = self
         for key in keys:
             if not isinstance(node.value, dict) or key not in node.value:
@@ -139,21 +183,27 @@ class Node(NamedTuple):
         """Like `get`, but an absent key is a null at its nearest existing parent."""
         node = self
         for key in keys:
-            value = node.value
-            node = (
-                value[key]
-                if isinstance(value, dict) and key in value
-                else Node(None, node.origin.child(key))
-            )
+            if isinstance(node.value, dict) and key in node.value:
+                node = node.value[key]
+            else:
+                node = Node(None, node.origin.child(key))
         return node
 
     def child(self, key: str | int) -> "Node":
         """Like `at`, for one key of a table or one index of a list."""
-        return (
-            self.items[key] if isinstance(key, int) and key < len(self.items) else self.at(str(key))
-        )
+        if isinstance(key, int) and key < len(self.items):
+            return self.items[key]
+        return self.at(str(key))
+
+    def descendant(self, path: Iterable[str | int]) -> "Node":
+        """Like `at`, for a path of keys and indexes."""
+        node = self
+        for key in path:
+            node = node.child(key)
+        return node
 
     def to_python(self) -> Any:
+        """Plain data, without origins."""
         if isinstance(self.value, dict):
             return {key: child.to_python() for key, child in self.value.items()}
         if isinstance(self.value, list):
@@ -161,7 +211,7 @@ class Node(NamedTuple):
         return self.value
 
     def leaves(self, path: KeyPath = ()) -> Iterator[tuple[KeyPath, "Node"]]:
-        """Everything below this node that is not a table with keys; a list is one leaf."""
+        """Everything below this node that is not a table with keys. A list is one leaf."""
         if not self.table:
             yield path, self
         for key, child in self.table.items():
@@ -170,29 +220,42 @@ class Node(NamedTuple):
             else:
                 yield (*path, key), child
 
+    def scalars(self) -> list["Node"]:
+        """Everything below this node that is no table and no list, in no particular order."""
+        found = []
+        pending = [self]
+        while pending:
+            node = pending.pop()
+            if isinstance(node.value, dict):
+                pending += node.value.values()
+            elif isinstance(node.value, list):
+                pending += node.value
+            else:
+                found.append(node)
+        return found
+
     def mapped(self, change: Callable[["Node"], "Node"]) -> "Node":
         """The same tables and lists, with every scalar in them changed."""
         if isinstance(self.value, dict):
-            return self._replace(
-                value={key: child.mapped(change) for key, child in self.value.items()}
-            )
+            table = {key: child.mapped(change) for key, child in self.value.items()}
+            return Node(table, self.origin, self.overrode)
         if isinstance(self.value, list):
-            return self._replace(value=[item.mapped(change) for item in self.value])
+            return Node([item.mapped(change) for item in self.value], self.origin, self.overrode)
         return change(self)
 
     def overriding(self, weaker: "Node | None") -> "Node":
         """This value, replacing another whole."""
         if weaker is None or weaker.origin == self.origin:
             return self
-        return Node(
-            self.value, self.origin, self.overrode.overriding(weaker) if self.overrode else weaker
-        )
+        if self.overrode is not None:
+            weaker = self.overrode.overriding(weaker)
+        return Node(self.value, self.origin, weaker)
 
     def merged_over(self, weaker: "Node | None") -> "Node":
-        """Tables merge key by key; anything else replaces."""
+        """This value over another: tables merge key by key, and anything else replaces."""
         if weaker is None or not (isinstance(self.value, dict) and isinstance(weaker.value, dict)):
             return self.overriding(weaker)
-        merged = {
-            key: child.merged_over(weaker.value.get(key)) for key, child in self.value.items()
-        }
-        return Node(weaker.value | merged, self.origin)
+        merged = dict(weaker.value)
+        for key, child in self.value.items():
+            merged[key] = child.merged_over(weaker.value.get(key))
+        return Node(merged, self.origin)

@@ -1,17 +1,21 @@
-"""What a run can see: the repository's files as git lists them, its dependencies, and variables."""
+"""What a check can see: the repository's files as git lists them, its packages, and variables."""
 
 from prodgate.workspace.dependencies import Packages, dependency_format, normalised, packages
 from prodgate.workspace.env_files import variables_in
 from prodgate.workspace.environment import Environment
-from prodgate.workspace.names import glob_pattern, globbed, is_dotenv, is_template, is_test, is_yaml
+from prodgate.workspace.globs import GlobTable, globbed
+from prodgate.workspace.names import is_dotenv, is_template, is_test, is_yaml
 from prodgate.workspace.project_files import ConfigFile, ProjectFiles
 from prodgate.workspace.run_files import RunFiles
-from prodgate.workspace.snapshot import Snapshot, View
-from prodgate.workspace.tree import ancestors
+from prodgate.workspace.scripts import is_script, is_vendored
+from prodgate.workspace.snapshot import Snapshot
+from prodgate.workspace.tree import ancestors, is_within
+from prodgate.workspace.visibility import View
 
 __all__ = [
     "ConfigFile",
     "Environment",
+    "GlobTable",
     "Packages",
     "ProjectFiles",
     "RunFiles",
@@ -19,11 +23,13 @@ __all__ = [
     "View",
     "ancestors",
     "dependency_format",
-    "glob_pattern",
     "globbed",
     "is_dotenv",
+    "is_script",
     "is_template",
     "is_test",
+    "is_vendored",
+    "is_within",
     "is_yaml",
     "normalised",
     "packages",

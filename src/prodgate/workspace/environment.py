@@ -1,35 +1,52 @@
 """The variables that production is known, or declared, to have."""
 
-from collections.abc import Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Callable, Hashable, Mapping, MutableMapping, Sequence
 from fnmatch import fnmatchcase
+from typing import TypeVar, cast
 
 from prodgate.model import Node, Origin, State, Unseen
 
+_Value = TypeVar("_Value")
+
 
 class Environment:
-    """`complete` means that a variable which is neither set nor declared is really absent."""
+    """A set of variables. It never changes, so many projects can share one."""
 
     def __init__(
         self, variables: Mapping[str, Node], patterns: Sequence[str] = (), complete: bool = False
     ) -> None:
-        self.variables, self.patterns, self.complete = variables, patterns, complete
+        self.variables = variables
+        self.patterns = patterns  # declared names, which may hold `*`
+        self.complete = complete  # whether a variable that is not in sight is really absent
+        self._cache: dict[Hashable, object] = {}
 
     @staticmethod
     def shell(values: Mapping[str, str | Unseen]) -> dict[str, Node]:
-        return {
-            name: Node(text, Origin(key=(name,), variable=name, from_shell=True))
-            for name, text in values.items()
-        }
+        """Variables that no file of the repository sets."""
+        variables = {}
+        for name, text in values.items():
+            variables[name] = Node(text, Origin(key=(name,), variable=name, from_shell=True))
+        return variables
 
     def with_variables(
         self, stronger: Mapping[str, Node], weaker: Mapping[str, Node]
     ) -> "Environment":
-        if not (stronger or weaker):
+        """This environment with more variables, which rank above or below its own."""
+        if not stronger and not weaker:
             return self
-        return Environment({**weaker, **self.variables, **stronger}, self.patterns, self.complete)
+        # A chain does not copy, and only its first mapping would ever be written to.
+        layers = cast(list[MutableMapping[str, Node]], [stronger, self.variables, weaker])
+        return Environment(ChainMap(*layers), self.patterns, self.complete)
+
+    def cached(self, key: Hashable, build: Callable[[], _Value]) -> _Value:
+        """Something worked out from the variables alone, such as an index of their names."""
+        if key not in self._cache:
+            self._cache[key] = build()
+        return cast(_Value, self._cache[key])
 
     def get(self, name: str, affects: Origin) -> Node | None:
-        """A variable; one that has no line of its own borrows that of what it `affects`."""
+        """A variable. One that has no line of its own is placed at the line that it affects."""
         node = self.variables.get(name)
         if node is None or not node.origin.from_shell:
             return node
@@ -37,15 +54,34 @@ class Environment:
 
     def covers(self, name: str) -> bool:
         """Whether a declared pattern takes in a variable that is needed and absent."""
-        return any(fnmatchcase(name, pattern) for pattern in self.patterns)
+        by_start = self.cached("patterns", self._patterns_by_start)
+        if not by_start:
+            return False
+        for length in range(len(name) + 1):
+            for pattern in by_start.get(name[:length], ()):
+                if fnmatchcase(name, pattern):
+                    return True
+        return False
+
+    def _patterns_by_start(self) -> dict[str, list[str]]:
+        by_start: dict[str, list[str]] = {}
+        for pattern in self.patterns:
+            start = pattern.replace("?", "*").replace("[", "*").partition("*")[0]
+            by_start.setdefault(start, []).append(pattern)
+        return by_start
 
     def state(self, name: str) -> State:
-        if name in self.variables:
-            return State.DECLARED if self.variables[name].value is Unseen.DECLARED else State.SET
-        return State.DECLARED if self.covers(name) else State.MISSING
+        node = self.variables.get(name)
+        if node is not None and node.value is not Unseen.DECLARED:
+            return State.SET
+        if node is not None or self.covers(name):
+            return State.DECLARED
+        return State.MISSING
 
     def for_code(self, name: str, used_at: Origin) -> Node | None:
-        """What `os.getenv` would give; None only if the variable is certainly unset."""
-        if name in self.variables or (self.complete and not self.covers(name)):
+        """What `os.getenv` would give. None only if the variable is certainly unset."""
+        if name in self.variables:
             return self.get(name, used_at)
+        if self.complete and not self.covers(name):
+            return None
         return Node(Unseen.COMPUTED, used_at)

@@ -1,9 +1,8 @@
-"""The files that a run may see, and the only way to read them."""
+"""The files that a check may see, and the only way to read them."""
 
 import os
 import posixpath
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
-from enum import StrEnum
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from typing import TypeVar, cast
 
 from prodgate.documents import (
@@ -13,110 +12,186 @@ from prodgate.documents import (
     Refused,
     decode_lossy,
     parse,
+    read_limited,
     unreadable,
 )
-from prodgate.model import Source
+from prodgate.model import CannotCheck, Source
 from prodgate.workspace.git import Git, Listing, has_repository, repository_root
-from prodgate.workspace.stores import Disk, Index, Store
-from prodgate.workspace.tree import ENVIRONMENT_MARK, NEVER_SEARCHED, Tree, ancestors, is_searched
+from prodgate.workspace.stores import Disk, GitObjects, Store
+from prodgate.workspace.visibility import View, VisibleFiles
+
+# Most files are searched before they are parsed, so small ones are kept for the second reading.
+_LARGEST_KEPT = 4096
+_MOST_KEPT = 8192
 
 _Value = TypeVar("_Value")
-_LARGEST_KEPT, _MOST_KEPT = 4096, 8192
-
-
-class View(StrEnum):
-    """What a run counts on production to have."""
-
-    DEFAULT = "default"
-    COMMITTED = "committed"
-    LIVE = "live"
-    CLONE = "clone"  # what a clone would have after `git add -A`: for `init`, which runs before any commit
 
 
 class Snapshot:
-    """Paths are relative to `root`, with `/`. Outside git, `root` is the working or the searched folder.
+    """One view of a repository, with the only cache of its parsed documents.
 
-    A folder that is a link, or that git ignores whole, is not searched: its files are found only by their paths.
-    The exception is one with a name from `settings_folders`.
+    Paths are relative to `root`, with `/`. Outside git, `root` is the working or searched folder.
     """
 
-    def __init__(self, root: str, view: View, settings_folders: Collection[str] = ()) -> None:
-        self.root, self.view, self.settings_folders = root, view, frozenset(settings_folders)
+    def __init__(
+        self,
+        root: str,
+        view: View,
+        settings_folders: Collection[str] = (),
+        commit: Listing | None = None,
+    ) -> None:
+        self.root = root
+        self.view = view
+        self.settings_folders = frozenset(settings_folders)
         self.in_git = has_repository(root)
-        self.tracked: dict[str, str] = {}
-        self._exposed: set[str] = set()
-        self._ignored_folders: set[str] = set()
+        self._git = Git(root)
+        self._disk = Disk(root)
+        self._admitted: set[str] = set()
+        self._unsaved: dict[str, bytes] = {}
         self._kept: dict[str, bytes] = {}
+        self._documents: dict[str, dict[Hashable, Document]] = {}
         self._cache: dict[Hashable, object] = {}
-        self._named: set[str] = set()
-        self._sees_ignored = view in (View.DEFAULT, View.LIVE)
-        self._tree, self._git, self._disk = Tree(), Git(root), Disk(root)
+
+        stored = commit
+        if stored is None and view is View.COMMITTED and self.in_git:
+            stored = self._git.staged_files()
         self._store: Store = self._disk
-        if view is View.LIVE and not self.in_git:
-            self.admit("")
-        elif view is View.COMMITTED and self.in_git:
-            self._add_index(self._git.staged_files())
+        if stored is not None:
+            self._store = GitObjects(self._git, stored)
+        self._files = VisibleFiles(self._git, self._store, view, self.settings_folders)
+        if stored is not None:
+            self._files.add_stored(stored)
+        elif view is View.LIVE and not self.in_git:
+            self._files.add_folder("")
         else:
-            self._add_work_tree("", self._git.working_files())
+            self._files.add_work_tree(self._git.working_files())
+        self._names = self._files.tree.names
 
     @staticmethod
     def root_for(folder: str) -> str:
+        """The root of the snapshot that holds a folder."""
+        if root := repository_root(folder):
+            return root
         here = os.getcwd()
-        is_below = os.path.join(folder, "").startswith(os.path.join(here, ""))
-        return repository_root(folder) or (here if is_below else folder)
+        if os.path.join(folder, "").startswith(os.path.join(here, "")):
+            return here
+        return folder
+
+    def at_commit(self, commit: str) -> "Snapshot | None":
+        """The repository as a commit has it. None if there is no such commit."""
+        if not self.in_git:
+            return None
+        listing = self._git.committed_files(commit)
+        if listing is None:
+            return None
+        return Snapshot(self.root, View.COMMITTED, self.settings_folders, listing)
 
     def close(self) -> None:
         self._git.close()
 
+    def stop_processes(self) -> None:
+        """End git's processes, which forked workers could not share. They restart on demand."""
+        self._git.stop_processes()
+
+    # Paths
+
     def relative(self, path: str) -> str | None:
-        """A real path from the root; None if it lies outside."""
-        relative = os.path.relpath(path, self.root).replace(os.sep, "/")
+        """A real path of this machine, from the root. None if it lies outside."""
+        try:
+            relative = os.path.relpath(path, self.root).replace(os.sep, "/")
+        except ValueError:  # On Windows, it is on another drive.
+            return None
         if not {"..", ".git"}.isdisjoint(relative.split("/")):
             return None
-        return "" if relative == "." else relative
+        if relative == ".":
+            return ""
+        return relative
+
+    @staticmethod
+    def is_outside(path: str) -> bool:
+        """Whether a document's path is that of a file outside, which the user named."""
+        return os.path.isabs(path)
 
     def shown(self, path: str) -> str:
-        """A path as reports give it: from the repository's root, or outside git from the working folder."""
+        """A path as reports give it: from the root, or outside git from the working folder."""
         if not self.in_git and self.root != os.getcwd():
             path = os.path.relpath(os.path.join(self.root, path)).replace(os.sep, "/")
         return path or "."
 
+    # What is there
+
+    @property
+    def tracked(self) -> Mapping[str, str]:
+        """The files that git tracks, with the ids of their staged content."""
+        return self._files.tracked
+
+    @property
+    def unreadable_folders(self) -> Collection[str]:
+        return self._files.unreadable_folders
+
     def has(self, path: str) -> bool:
-        """A file behind a link that leaves the repository is taken to be there, so that reading it says why not."""
-        folder, _, name = path.rpartition("/")
-        if folder in self._tree.names and not path.startswith("/"):
-            return name in self._tree.names[folder]
-        return self._is_unsearched(folder) and (
-            (real := self._store.real(path)) is None or self._sees(real)
-        )
+        return self._files.has(path)
 
     def has_folder(self, folder: str) -> bool:
-        return folder in self._tree.names
+        return folder in self._names
 
     def names(self, folder: str) -> set[str]:
-        return self._tree.names.get(folder) or set()
+        """The names of the files that lie directly in a folder."""
+        return self._names.get(folder) or set()
+
+    def subfolders(self, folder: str) -> Collection[str]:
+        """The paths of the folders that lie directly in a folder."""
+        return self._files.tree.subfolders.get(folder, ())
 
     def walk(self, top: str, skip: Callable[[str], bool] = lambda _: False) -> Iterator[str]:
-        """`top` and the folders below it in order, without virtual environments and what `skip` names."""
-        return self._tree.walk(top, skip)
+        """A folder and those below it, in order, without virtual environments."""
+        return self._files.tree.walk(top, skip)
+
+    def files_below(self, top: str, skip: Callable[[str], bool] = lambda _: False) -> Iterator[str]:
+        for folder in self.walk(top, skip):
+            prefix = posixpath.join(folder, "")
+            for name in sorted(self.names(folder)):
+                yield prefix + name
 
     def ignores(self, path: str) -> bool:
         return self._git.ignores(path)
 
     def is_exposed(self, path: str) -> bool:
-        """Of a link, git stores only where it points."""
-        return self._store_of(path).real(path) in self._exposed
+        """Whether git would commit a file's content. Of a link, it stores only the target."""
+        return self._store_of(path).real(path) in self._files.exposed
 
     def is_link(self, path: str) -> bool:
-        store, (folder, _, name) = self._store_of(path), path.rpartition("/")
+        store = self._store_of(path)
+        folder, _, name = path.rpartition("/")
         real = store.real(folder or ".")
         return real is not None and store.target(posixpath.join(real, name)) is not None
 
     def leads_outside(self, path: str) -> bool:
         return self._store.real(path) is None
 
+    def admit(self, path: str) -> None:
+        """See a file or folder on disk because the user named it, although git may ignore it."""
+        folder, _, name = path.rpartition("/")
+        if os.path.isdir(f"{self.root}/{path}"):
+            self._files.add_folder(path)
+        elif name not in self.names(folder):
+            self._admitted.add(path)
+            self._files.tree.add(path)
+
+    def overlay(self, path: str, data: bytes) -> None:
+        """Take unsaved content for a file, which need not exist yet. Call it before any reading."""
+        self._unsaved[path] = data
+        if not self.has(path):
+            self._files.tree.add(path)
+            if not self.ignores(path):
+                self._files.exposed.add(path)
+
+    # Reading
+
     def read(self, path: str) -> bytes:
-        """Most files are peeked at before they are parsed, so a small one is kept for its second reading."""
+        """A file's bytes. Raises `Refused` if it cannot be opened."""
+        if path in self._unsaved:
+            return self._unsaved[path]
         if path in self._kept:
             return self._kept[path]
         data = self._store_of(path).read(path)
@@ -125,20 +200,52 @@ class Snapshot:
         return data
 
     def peek(self, path: str) -> str | None:
-        """A file's text, good enough to recognise it by; None if it cannot be opened, or is too large to search."""
+        """A file's text, to recognise it by. None if it cannot be opened, or is too large."""
         try:
             data = self.read(path)
         except Refused:
             return None
-        return decode_lossy(data) if len(data) <= MAX_SEARCHED_BYTES else None
+        if len(data) > MAX_SEARCHED_BYTES:
+            return None
+        return decode_lossy(data)
 
     def document(
         self, path: str, form: AnyFormat, confidential: bool = False, strict: bool = False
     ) -> Document:
-        try:
-            return parse(path, self.read(path), form, confidential, strict)
-        except Refused as refusal:
-            return unreadable(Source(path, "", confidential), refusal)
+        """A parsed file. One that cannot be read is a document too, with a fault."""
+        readings = self._documents.setdefault(path, {})
+        how = (form, confidential, strict)
+        if how not in readings:
+            try:
+                readings[how] = parse(path, self.read(path), form, confidential, strict)
+            except Refused as refusal:
+                readings[how] = unreadable(Source(path, "", confidential), refusal)
+        return readings[how]
+
+    def named_document(self, path: str, form: AnyFormat, confidential: bool = False) -> Document:
+        """A file that the user named, wherever it is. One outside keeps its absolute path."""
+        real = os.path.realpath(path)
+        name = self.relative(real) or real
+        readings = self._documents.setdefault(name, {})
+        how = ("named", form, confidential)
+        if how not in readings:
+            try:
+                readings[how] = parse(name, read_limited(path), form, confidential)
+            except OSError as error:
+                raise CannotCheck(f"cannot open {path}: {error.strerror}") from None
+        return readings[how]
+
+    def document_of(self, source: Source) -> Document | None:
+        """The document that a text was parsed as, if it was."""
+        for document in self._documents.get(source.path, {}).values():
+            if document.source is source:
+                return document
+        return None
+
+    def forget(self, paths: Iterable[str]) -> None:
+        """Drop the documents of files that are done with, to keep a long check small."""
+        for path in paths:
+            self._documents.pop(path, None)
 
     def cached(self, key: Hashable, build: Callable[[], _Value]) -> _Value:
         """Something worked out from the files alone, which is kept as long as the snapshot."""
@@ -146,97 +253,7 @@ class Snapshot:
             self._cache[key] = build()
         return cast(_Value, self._cache[key])
 
-    def admit(self, path: str) -> None:
-        """See a file or folder on disk because the user named it, although git may ignore it."""
-        folder, _, name = path.rpartition("/")
-        if os.path.isdir(f"{self.root}/{path}"):
-            self._add(_below(self.root, path))
-        elif name not in self.names(folder):
-            self._named.add(path)
-            self._tree.add(path)
-
     def _store_of(self, path: str) -> Store:
-        return self._disk if path in self._named else self._store
-
-    def _sees(self, real: str) -> bool:
-        if self._sees_ignored:
-            return os.path.exists(f"{self.root}/{real}")
-        return real in self._exposed or self.has_folder(real)
-
-    def _is_unsearched(self, folder: str) -> bool:
-        """Whether a folder lies in an ignored one, or behind a link, which git lists as a file."""
-        for above in ancestors(folder):
-            parent, _, name = above.rpartition("/")
-            if above in self._ignored_folders or name in self.names(parent):
-                return True
-        return False
-
-    def _add_index(self, listing: Listing) -> None:
-        self._store = Index(self._git, listing)
-        self.tracked, self._exposed = listing.tracked, set(listing.tracked)
-        self._add(listing.tracked)
-        self._drop_private_links(listing.links)
-
-    def _add_work_tree(self, prefix: str, listing: Listing) -> None:
-        gone = {
-            path
-            for path in listing.not_on_disk
-            if not os.path.lexists(f"{self.root}/{prefix}{path}")
-        }
-        exposed = [
-            prefix + path for path in [*listing.tracked, *listing.untracked] if path not in gone
-        ]
-        ignored = [prefix + path for path in listing.ignored] if self._sees_ignored else []
-        self.tracked |= {prefix + path: blob for path, blob in listing.tracked.items()}
-        self._exposed.update(exposed)
-        self._ignored_folders.update(path[:-1] for path in ignored if path.endswith("/"))
-        self._add([*exposed, *ignored])
-        self._drop_private_links(prefix + path for path in listing.links)
-        for nested in (prefix + path for path in listing.nested):
-            if (
-                is_searched(nested)
-                and self._disk.real(nested) == nested
-                and has_repository(f"{self.root}/{nested}")
-            ):
-                with Git(os.path.join(self.root, nested)) as git:
-                    self._add_work_tree(f"{nested}/", git.working_files())
-
-    def _add(self, paths: Iterable[str]) -> None:
-        """A path that ends with `/` is a folder whose files are not listed."""
-        like_settings = []
-        for path in paths:
-            entry = path.removesuffix("/")
-            if entry.rpartition("/")[2] in self.settings_folders:
-                like_settings.append(entry)
-            elif entry == path:
-                self._tree.add(path)
-        for entry in like_settings:
-            if (names := self._names_behind(entry)) is None:
-                self._tree.add(entry)
-            elif self._tree.add_folder(entry):
-                self._tree.names[entry].update(names)
-
-    def _names_behind(self, entry: str) -> Collection[str] | None:
-        """The files of an unsearched folder; None if it is no folder. Outside the repository, nothing is listed."""
-        real = self._store.real(entry)
-        if real is None:
-            return ()
-        if not self._sees_ignored:
-            return self._tree.names.get(real)
-        return next((names for _, _, names in os.walk(f"{self.root}/{real}")), None)
-
-    def _drop_private_links(self, links: Iterable[str]) -> None:
-        """A link to a file that git ignores is broken in a clone, and the tools take that for no file."""
-        for link in links:
-            real = self._store.real(link)
-            if real and not self._sees(real) and self.ignores(real):
-                self._tree.discard(link)
-
-
-def _below(root: str, top: str) -> Iterator[str]:
-    """The files and links on disk below a folder."""
-    for folder, folders, names in os.walk(f"{root}/{top}"):
-        folders[:] = [] if ENVIRONMENT_MARK in names else set(folders) - NEVER_SEARCHED
-        links = [name for name in folders if os.path.islink(os.path.join(folder, name))]
-        relative = os.path.relpath(folder, root).replace(os.sep, "/")
-        yield from (posixpath.normpath(posixpath.join(relative, name)) for name in [*names, *links])
+        if path in self._admitted:
+            return self._disk
+        return self._store

@@ -1,4 +1,4 @@
-"""Where files are read from: the disk, or git's index. No link leads out of either."""
+"""Where files are read from: the disk, or git's objects. No link leads out of either."""
 
 import os
 import stat
@@ -13,6 +13,8 @@ _LONGEST_TARGET = 4096
 
 
 class Store(ABC):
+    """A place that holds files and links."""
+
     def __init__(self, root: str) -> None:
         self.root = root
         self._targets: dict[str, str | None] = {}
@@ -28,11 +30,14 @@ class Store(ABC):
         try:
             return self._content(real)
         except OSError:
-            fix = "check that it is a readable file; if it is a link, that its target exists and is added to git"
+            fix = (
+                "check that it is a readable file; "
+                "if it is a link, that its target exists and is added to git"
+            )
             raise Refused("it cannot be opened", fix) from None
 
     def real(self, path: str) -> str | None:
-        """A path with its links followed; None if they loop, or lead outside or into git's own folder."""
+        """A path with its links followed; None if they loop, or lead outside or into `.git`."""
         folder, _, name = path.rpartition("/")
         if (
             folder in self._plain_folders
@@ -46,7 +51,8 @@ class Store(ABC):
         return real
 
     def _followed(self, path: str) -> str | None:
-        real, links = "", 0
+        real = ""
+        links = 0
         pending = path.split("/")[::-1]
         while pending:
             name = pending.pop()
@@ -60,12 +66,14 @@ class Store(ABC):
             elif (target := self.target(step)) is None:
                 real = step
             else:
-                real, links = "" if os.path.isabs(target) else real, links + 1
+                links += 1
+                if os.path.isabs(target):
+                    real = ""
                 pending += self._steps(target)[::-1]
         return real
 
     def target(self, path: str) -> str | None:
-        """What a link points to, given a path with no other link in it; None if it is no link."""
+        """What a link points to, or None. The path must have no other link in it."""
         if path not in self._targets:
             try:
                 self._targets[path] = self._read_link(path)
@@ -87,6 +95,8 @@ class Store(ABC):
 
 
 class Disk(Store):
+    """The files on disk."""
+
     def _read_link(self, path: str) -> str:
         return os.readlink(f"{self.root}/{path}")
 
@@ -98,7 +108,9 @@ class Disk(Store):
         return read_limited(full)
 
 
-class Index(Store):
+class GitObjects(Store):
+    """The files of git's index, or of a commit."""
+
     def __init__(self, git: Git, listing: Listing) -> None:
         super().__init__(git.root)
         self._git, self._listing = git, listing

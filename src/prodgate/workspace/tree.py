@@ -2,16 +2,31 @@
 
 from collections.abc import Callable, Iterator
 
-NEVER_SEARCHED = frozenset({".git", "node_modules", "site-packages", "__pycache__"})
-ENVIRONMENT_MARK = "pyvenv.cfg"
+NEVER_SEARCHED = frozenset(
+    {
+        ".git",
+        "node_modules",
+        "site-packages",
+        "dist-packages",
+        "__pycache__",
+        "__pypackages__",
+        ".python_packages",
+    }
+)
+VIRTUAL_ENVIRONMENT_FILE = "pyvenv.cfg"
 
 
 def ancestors(folder: str) -> Iterator[str]:
-    """The folder and those above it, up to the repository's root, which is ``."""
+    """The folder and those above it, up to the repository's root, whose path is empty."""
     while folder:
         yield folder
         folder = folder.rpartition("/")[0]
     yield ""
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether a path is a folder, or lies below it."""
+    return not folder or path == folder or path.startswith(f"{folder}/")
 
 
 def is_searched(folder: str) -> bool:
@@ -19,9 +34,11 @@ def is_searched(folder: str) -> bool:
 
 
 class Tree:
+    """The names of the files in each folder."""
+
     def __init__(self) -> None:
         self.names: dict[str, set[str]] = {"": set()}
-        self._folders: dict[str, list[str]] = {}
+        self.subfolders: dict[str, list[str]] = {}
 
     def add(self, path: str) -> None:
         folder, _, name = path.rpartition("/")
@@ -29,13 +46,13 @@ class Tree:
             self.names[folder].add(name)
 
     def add_folder(self, folder: str) -> bool:
-        """False for one that is never searched."""
+        """Add a folder and those above it. False for one that is never searched."""
         if not is_searched(folder):
             return False
         while folder not in self.names:
             self.names[folder] = set()
             parent = folder.rpartition("/")[0]
-            self._folders.setdefault(parent, []).append(folder)
+            self.subfolders.setdefault(parent, []).append(folder)
             folder = parent
         return True
 
@@ -44,13 +61,11 @@ class Tree:
         self.names.get(folder, set()).discard(name)
 
     def walk(self, top: str, skip: Callable[[str], bool]) -> Iterator[str]:
+        """A folder and those below it, in order, without virtual environments."""
         pending = [top]
         while pending:
             folder = pending.pop()
             yield folder
-            below = sorted(self._folders.get(folder, ()), reverse=True)
-            pending += (
-                other
-                for other in below
-                if ENVIRONMENT_MARK not in self.names[other] and not skip(other)
-            )
+            for subfolder in sorted(self.subfolders.get(folder, ()), reverse=True):
+                if VIRTUAL_ENVIRONMENT_FILE not in self.names[subfolder] and not skip(subfolder):
+                    pending.append(subfolder)

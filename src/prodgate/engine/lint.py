@@ -1,0 +1,149 @@
+"""Checks one project. The result depends on the snapshot, the project and the options alone."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from prodgate.documents import Document
+from prodgate.engine.accounting import Accounts, account_for
+from prodgate.engine.documents import project_documents
+from prodgate.engine.exposure import exposed_files
+from prodgate.engine.findings import FindingBuilder, PendingFinding
+from prodgate.engine.plan import ProjectTask
+from prodgate.engine.project import LoadedProject
+from prodgate.engine.resolving import asked_profiles, open_task
+from prodgate.engine.run_rules import check_project, check_repository, one_per_value
+from prodgate.engine.runs import missing_scripts
+from prodgate.engine.selection import development_profiles, select_profiles
+from prodgate.engine.sensitivity import SensitivityLookup
+from prodgate.engine.settings import EnabledRule, LintOptions
+from prodgate.engine.shared_files import SharedFiles
+from prodgate.engine.suppressing import Suppressed, Suppressor, idle_suppressions
+from prodgate.engine.unused_values import VariablePlace, variables_in_use, without_values_in_use
+from prodgate.model import (
+    CheckScope,
+    Computed,
+    Fact,
+    Facts,
+    MissingScript,
+    Profile,
+    Project,
+    Unreadable,
+    UnsearchedFile,
+)
+
+
+class ProjectResult(NamedTuple):
+    """What checking one project gave. It is plain, masked data, so it can cross processes."""
+
+    findings: list[PendingFinding]
+    accounts: Accounts
+    suppressed: list[tuple[object, ...]]  # the identities of the findings that were hidden
+    used_suppressions: set[tuple[str, int, str]]
+    rules_with_chance: set[str]  # the ids of the rules that could have fired anywhere in it
+    variables_in_use: set[VariablePlace]
+
+
+def lint_project(task: ProjectTask, shared: SharedFiles, options: LintOptions) -> ProjectResult:
+    repository = task.repository
+    snapshot = repository.snapshot
+    tool = task.root.tool
+    project = open_task(task)
+    settings = options.settings(project.config)
+
+    selected = select_profiles(task, project)
+    profiles = [one.profile for one in selected]
+    deployments = repository.deployments
+    rule_folders = [tool.name, "python"]
+    if task.script_run is None and (deployments.runs or deployments.unreadable):
+        profiles[0] = profiles[0].with_facts(deployments.unreadable)
+        rule_folders.append("deployments")
+
+    documents = project_documents(repository, project, profiles, shared)
+    sensitivity = SensitivityLookup(tool.sensitivity, profiles)
+    subject = Project(
+        tool=tool.name,
+        profiles=profiles,
+        development=lambda: development_profiles(task, project),
+        exposed=exposed_files(project, documents, profiles, sensitivity),
+        secrets_advice=tool.secrets_advice,
+    )
+    around = Facts(_facts_around(task, documents, profiles))
+    raw = check_project(settings.rules, subject, rule_folders)
+    raw += check_repository(settings.rules, around)
+    in_use = variables_in_use(raw, profiles)
+    raw = without_values_in_use(raw, profiles)
+
+    suppressor = Suppressor(snapshot, options.rulebook, settings.ignore_entries, documents)
+    outcome = Suppressed(raw, [], [])
+    if options.suppressions:
+        outcome = suppressor.apply(raw)
+    builder = FindingBuilder(snapshot, tool.name, task.root.folder, settings.fail_on, sensitivity)
+    findings = builder.build(one_per_value(outcome.kept))
+
+    used = {marker.identity for marker in outcome.used}
+    with_chance = _rules_with_chance(task, project, profiles, settings.rules.values())
+    if options.suppressions:
+        idle = [marker for marker in suppressor.comment_markers() if marker.identity not in used]
+        for fact in idle_suppressions(idle, with_chance, options.rulebook):
+            identity = (fact.origin.path, fact.origin.start, fact.rule)
+            for pending in builder.build(check_repository(settings.rules, Facts([fact]))):
+                findings.append(pending._replace(suppression=identity))
+
+    accounts = account_for(task, selected, [*profiles[0].facts(Computed), *around(UnsearchedFile)])
+    _forget_documents(task, project)
+    suppressed = [(snapshot.root, *finding.identity) for finding in outcome.hidden]
+    return ProjectResult(findings, accounts, suppressed, used, with_chance, in_use)
+
+
+def _facts_around(
+    task: ProjectTask, documents: Mapping[str, Document], profiles: Sequence[Profile]
+) -> list[Fact]:
+    """What is amiss around a project's profiles: scripts that are gone, and unsearched files."""
+    facts: list[Fact] = []
+    if task.script_run is None:
+        for run in missing_scripts(task.runs.candidates(task.root)):
+            facts.append(MissingScript(run.missing_script or "", run.origin, run.may_fail))
+
+    reported = set()
+    for profile in profiles:
+        reported.update(fact.origin.path for fact in profile.facts(Unreadable))
+        reported.update(fact.origin.path for fact in profile.facts(Computed))
+    for path, document in documents.items():
+        if document.parsed or document.scalars or path in reported:
+            continue
+        if task.repository.snapshot.is_exposed(path):
+            for fault in document.faults:
+                if isinstance(fault, Unreadable):
+                    facts.append(UnsearchedFile(path, fault.origin, fault))
+    return facts
+
+
+def _rules_with_chance(
+    task: ProjectTask,
+    project: LoadedProject,
+    profiles: Sequence[Profile],
+    rules: Iterable[EnabledRule],
+) -> set[str]:
+    """A suppression is not stale just because its rule was off, or its profile was not checked."""
+    if not all(profile.loaded for profile in profiles):
+        return set()
+    is_whole_project = not task.root.targets and task.script_run is None
+    has_production = any(profile.production for profile in profiles)
+    is_narrowed = asked_profiles(task, project) or project.config.texts("profiles")
+    has_every_profile = len(project.profiles.defined) <= 1 or not is_narrowed
+
+    ids = set()
+    for rule, _ in rules:
+        if (
+            (rule.check and rule.check.scope is CheckScope.PROJECT)
+            or (rule.production_only and is_whole_project and has_production)
+            or (not rule.production_only and is_whole_project and has_every_profile)
+        ):
+            ids.add(rule.id)
+    return ids
+
+
+def _forget_documents(task: ProjectTask, project: LoadedProject) -> None:
+    """Free what only this project reads, so that memory stays flat over a thousand projects."""
+    paths = [*project.files.scripts, *(file.path for file in project.reader.config_files())]
+    task.repository.snapshot.forget(paths)

@@ -1,0 +1,64 @@
+"""Checks the projects of a plan: one after another, or on every core if there are many."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable, Generator, Sequence
+
+from prodgate.engine.lint import ProjectResult, lint_project
+from prodgate.engine.plan import ProjectTask
+from prodgate.engine.settings import LintOptions
+from prodgate.engine.shared_files import deal_shared_files
+
+# Starting a worker takes as long as checking some dozens of projects.
+_PROJECTS_PER_WORKER = 50
+_PROJECTS_PER_BATCH = 16
+
+# Set only inside a worker. It inherits this function, which could not be pickled, when it forks.
+_lint_in_worker: Callable[[int], ProjectResult]
+
+
+def lint_projects(
+    tasks: Sequence[ProjectTask], options: LintOptions
+) -> Generator[ProjectResult, None, None]:
+    """The result of each task, in order."""
+    shares = deal_shared_files(tasks)
+
+    def lint(index: int) -> ProjectResult:
+        return lint_project(tasks[index], shares[index], options)
+
+    workers = min(_usable_cores(), len(tasks) // _PROJECTS_PER_WORKER)
+    if workers < 2:
+        yield from map(lint, range(len(tasks)))
+        return
+
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    for snapshot in {task.repository.snapshot for task in tasks}:
+        snapshot.stop_processes()
+    pool = ProcessPoolExecutor(workers, get_context("fork"), _start_worker, (lint,))
+    try:
+        yield from pool.map(_lint, range(len(tasks)), chunksize=_PROJECTS_PER_BATCH)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _usable_cores() -> int:
+    """Workers are forked, which is safe only on Linux, and only while there is one thread."""
+    if sys.platform == "linux" and threading.active_count() == 1:
+        return len(os.sched_getaffinity(0))
+    return 1
+
+
+def _start_worker(lint: Callable[[int], ProjectResult]) -> None:
+    import signal
+
+    global _lint_in_worker
+    _lint_in_worker = lint
+    # Ctrl-C reaches every process of the group. The parent answers it, and ends the workers.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _lint(index: int) -> ProjectResult:
+    return _lint_in_worker(index)
