@@ -64,6 +64,8 @@ class Secrets:
     def make(self, kind):
         makers = {
             "password": lambda: self.pick(18),
+            "chosen": self._chosen,
+            "word": self._word,
             "api_key": lambda: self.pick(32),
             "aws_key_id": lambda: "AKIA" + self.pick(16, string.ascii_uppercase + "234567"),
             "aws_secret": lambda: self.pick(40, ALNUM + "+/"),
@@ -82,6 +84,17 @@ class Secrets:
     def pick(self, length, alphabet=ALNUM):
         self.parts.append("".join(self.random.choices(alphabet, k=length)))
         return self.parts[-1]
+
+    def _word(self):
+        """A weak password: one word in lower case, which no output holds by chance."""
+        syllables = [self.random.choice("bfgkmw") + self.random.choice("aou") for _ in range(4)]
+        self.parts.append("".join(syllables))
+        return self.parts[-1]
+
+    def _chosen(self):
+        """A password as a person makes one up, like `CopperMaple43!`."""
+        words = self._word().title() + self._word().title()
+        return f"{words}{self.random.randrange(10, 100)}{self.random.choice('!%*')}"
 
     def _jwt(self):
         parts = (

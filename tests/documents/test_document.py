@@ -3,6 +3,74 @@ import pytest
 from prodgate.documents import Format
 from tests.documents.reading import read
 
+TOML = """\
+[a]
+b = [1,
+  2]  # note
+c.d = {e.f = 1}
+[other]
+[a.late]
+g = 3
+[[rows]]
+h = 4
+"""
+YAML = """\
+a:
+  b: [1,
+    2]
+  c: |
+    text
+
+  # note
+d:
+  - e: 1
+    f: 2
+  # note
+"""
+
+
+def node_at(document, path):
+    node = document.root
+    for key in path:
+        node = node.child(key)
+    return node
+
+
+@pytest.mark.parametrize(
+    ("form", "text", "path", "expected"),
+    [
+        (Format.JSON, '{"a": {"b": [1, 2]} }', ["a"], ['"a": {"b": [1, 2]}']),
+        (Format.JSON, '{"a": [[1], 2]}', ["a", 0], ["[1]"]),
+        (Format.YAML, YAML, ["a"], ["a:\n  b: [1,\n    2]\n  c: |\n    text"]),
+        (Format.YAML, YAML, ["a", "c"], ["c: |\n    text"]),
+        (Format.YAML, YAML, ["d", 0], ["e: 1\n    f: 2"]),
+        (Format.TOML, TOML, ["a", "b"], ["b = [1,\n  2]"]),
+        (Format.TOML, TOML, ["a", "c"], ["c.d = {e.f = 1}"]),
+        (Format.TOML, TOML, ["a", "c", "d", "e"], ["e.f = 1"]),
+        (Format.TOML, TOML, ["rows", 0], ["[[rows]]", "h = 4"]),
+        (
+            Format.TOML,
+            TOML,
+            ["a"],
+            ["[a]", "b = [1,\n  2]", "c.d = {e.f = 1}", "[a.late]", "g = 3"],
+        ),
+        (Format.DOTENV, "A='b' # note", ["A"], ["A='b'"]),
+    ],
+)
+def test_an_entry_knows_all_of_its_text(form, text, path, expected):
+    document = read(text, form)
+    spans = document.entry_spans(node_at(document, path).origin)
+    assert [text[start:end] for start, end in spans] == expected
+
+
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_a_span_leads_to_the_bytes_as_they_were_saved(mark, line_end):
+    data = (mark + "é: 1\n😀: [ü,\n  ß]\n").replace("\n", line_end).encode()
+    document = read(data, Format.YAML)
+    start, end = map(document.byte_offset, document.value_span(document.root.at("😀").origin))
+    assert document.data[start:end].decode() == f"[ü,{line_end}  ß]"
+
 
 @pytest.mark.parametrize(
     ("form", "text", "expected"),

@@ -61,6 +61,33 @@ def test_values(text, expected):
     assert read(text, Format.YAML).root.to_python() == expected
 
 
+def test_a_stream_has_a_root_for_each_document_that_is_not_empty():
+    document = read("---\na: 1\n---\n# nothing\n---\n- b\n", Format.YAML_STREAM)
+    assert [root.to_python() for root in document.roots] == [{"a": 1}, ["b"]]
+    assert document.root == document.roots[0]
+
+
+def test_an_anchor_ends_with_its_document():
+    text = "a: &x 1\n---\nb: *x"
+    assert refusal(text, Format.YAML_STREAM) == "3:4 an alias names no finished anchor"
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ("{push, pull_request}", ["push", "pull_request"]),
+        ("{push: {branches: [main]}, workflow_dispatch}", ["push", "workflow_dispatch"]),
+        ("{a: 'quoted', flag}", ["a", "flag"]),
+        ("{env.DB_HOST}", ["env.DB_HOST"]),
+        ("{a: cut,off,here}", ["a", "<text without a key>"]),
+        ("{a no colon, b: 1}", ["<text without a key>", "b"]),
+    ],
+)
+def test_text_without_a_colon_is_a_key_only_if_it_may_be_a_name(text, keys):
+    document = read(text, Format.YAML)
+    assert (list(document.root.table), document.faults) == (keys, [])
+
+
 def test_an_anchored_text_is_listed_under_each_key_that_takes_it():
     scalars = read("note: &n text\npassword: *n", Format.YAML).scalars
     assert [(node.origin.key, place(node.origin)) for node in scalars] == [

@@ -1,4 +1,4 @@
-"""What the fuzz tests share. `FUZZ=N` turns the quick seeded sample into N random examples a test."""
+"""What the fuzz tests share. `FUZZ=N` gives each N random examples, not a seeded few."""
 
 import json
 import os
@@ -34,11 +34,8 @@ def as_toml(table):
 def _toml(value):
     """TOML has no null, so that becomes an empty table."""
     if value is None or isinstance(value, dict):
-        return (
-            "{"
-            + ", ".join(f"{_toml(key)} = {_toml(item)}" for key, item in (value or {}).items())
-            + "}"
-        )
+        pairs = [f"{_toml(key)} = {_toml(item)}" for key, item in (value or {}).items()]
+        return "{" + ", ".join(pairs) + "}"
     if isinstance(value, list):
         return f"[{', '.join(map(_toml, value))}]"
     if isinstance(value, float):

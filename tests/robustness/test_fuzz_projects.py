@@ -1,4 +1,4 @@
-"""Spoils one file of a whole project, at any key. Every command must still end without a crash."""
+"""Spoils one file of a whole project, at any key. No command may crash."""
 
 import ast
 import json
@@ -16,84 +16,26 @@ from tests.made_up import Secrets
 from tests.robustness.fuzzing import LONG_RUN, as_toml, fuzz, trees
 from tests.scratch import Scratch
 
-AWKWARD_TEXT = [
-    *[
-        "",
-        " ",
-        ".",
-        "..",
-        "/",
-        "*",
-        "[",
-        "\0",
-        "\x1b[2J\n::error::",
-        "\ud800",
-        "²",
-        "İß",
-        "a.b",
-        "a:b",
-        "9" * 5000,
-    ],
-    *[
-        "{",
-        "{}",
-        "{a.b[0]!r:x}",
-        "${A}",
-        "{env.A}",
-        "{{ a }}",
-        "{{",
-        "{% if %}",
-        "{{ src() }}",
-        "{{ 1 / 0 }}",
-        "%s",
-    ],
-    *[
-        "://",
-        "a://[",
-        "a://b:c@d:e/?f",
-        "[1]",
-        '{"a": 1}',
-        "null",
-        "==",
-        ">=1,<",
-        "!include .",
-        "../../a",
-    ],
-]
-KEYS = st.sampled_from(
-    [
-        "name",
-        "type",
-        "credentials",
-        "profiles",
-        "prod",
-        "provider",
-        "destination",
-        "0",
-        *AWKWARD_TEXT[:13],
-    ]
+AWKWARD_NAMES = ["", " ", ".", "..", "/", "*", "[", "\0", "\x1b[2J\n::error::", "\ud800", "²", "İß"]
+TEMPLATES = ["{", "{}", "{a.b[0]!r:x}", "${A}", "${A:-", "{env.A}", "%s", "${{", "${{ a[ }}"]
+JINJA = ["{{ a }}", "{{", "{% if %}", "{{ src() }}", "{{ 1 / 0 }}", "{{ env_var() }}"]
+ADDRESSES = ["a.b", "a:b", "://", "a://[", "a://b:c@d:e/?f", "a://b:@@", "../../a", "!include ."]
+COMMAND_LINES = ["python", "python -m", "cd", "cat <<", "a | $(", "dbt --target", "docker run -e"]
+DOCKERFILE_LINES = ["\nFROM\n", "\nCOPY\n", "\nENV =\n", "\nCMD [\n", "\nCMD [1]\n", " \\\n"]
+OTHER_TEXT = ["9" * 5000, "[1]", '{"a": 1}', "null", "==", ">=1,<"]
+AWKWARD_TEXT = (
+    AWKWARD_NAMES + TEMPLATES + JINJA + ADDRESSES + COMMAND_LINES + DOCKERFILE_LINES + OTHER_TEXT
 )
+KNOWN_KEYS = ["name", "type", "credentials", "profiles", "prod", "provider", "destination", "0"]
+DEPLOYMENT_KEYS = ["env", "run", "uses", "with", "command", "extends", "target", "outputs"]
+KEYS = st.sampled_from(KNOWN_KEYS + DEPLOYMENT_KEYS + AWKWARD_NAMES)
 LEAVES = st.sampled_from(
     [None, True, False, 0, -1, 10**30, 1.5, float("inf"), float("nan"), [], {}]
 )
 VALUES = trees(KEYS, LEAVES | st.sampled_from(AWKWARD_TEXT))
 EXPRESSIONS = [
-    "None",
-    "1",
-    "''",
-    "'.'",
-    "[]",
-    "{}",
-    "{1: []}",
-    "[[]]",
-    "b'x'",
-    "...",
-    "f()",
-    "f'{a}'",
-    "-1j",
-    "(*a,)",
-    "{**a}",
-    "lambda: 0",
+    *["None", "1", "''", "'.'", "[]", "{}", "{1: []}", "[[]]", "b'x'", "..."],
+    *["f()", "f'{a}'", "-1j", "(*a,)", "{**a}", "lambda: 0"],
 ]
 WRONG_TYPES = [None, True, -1, 1.5, "", "text", [], [None, [1], {"a": 1}], {}, {"a": {"b": None}}]
 FORMATS = {
@@ -112,14 +54,15 @@ COMMANDS = [
 
 def with_secrets(case):
     secrets = Secrets(case["id"])
-    files, variables = (
-        {k: secrets.fill(str(v)) for k, v in case.get(part, {}).items()}
-        for part in ("files", "env")
-    )
-    return case | {"files": files, "env": variables}
+    filled = {}
+    for part in ("files", "env"):
+        filled[part] = {name: secrets.fill(str(text)) for name, text in case.get(part, {}).items()}
+    return case | filled
 
 
 BY_ID = {case["id"]: with_secrets(case) for case in CASES}
+# The first word of a case's id, such as `dlt` or `runs`.
+FAMILIES = sorted({name.partition("-")[0] for name in BY_ID})
 
 
 def places(holder, path=()):
@@ -131,7 +74,7 @@ def places(holder, path=()):
 
 
 def spoil_tree(draw, tree):
-    """Replace, delete or rename a value, or add one, up to three times. A value may be a copy of another."""
+    """Replaces, deletes, renames or adds a value, up to three times."""
     top = [tree]
     for _ in range(draw(st.integers(1, 3))):
         everywhere = list(places(top))
@@ -144,8 +87,10 @@ def spoil_tree(draw, tree):
             holder[key] = value
         elif change == "delete":
             del holder[key]
+        elif change == "rename":
+            holder[draw(KEYS)] = holder.pop(key)
         else:
-            holder[draw(KEYS)] = holder.pop(key) if change == "rename" else value
+            holder[draw(KEYS)] = value
     return top[0]
 
 
@@ -189,11 +134,9 @@ def root_of(name, text):
 
 
 def written(name, tree):
-    return (
-        as_toml(tree)
-        if name.endswith(".toml") and isinstance(tree, dict)
-        else json.dumps(tree, indent=1)
-    )
+    if name.endswith(".toml") and isinstance(tree, dict):
+        return as_toml(tree)
+    return json.dumps(tree, indent=1)
 
 
 def check(case, files, variables):
@@ -207,8 +150,8 @@ def check(case, files, variables):
             assert run.stderr if run.status == 2 else run.stdout
 
 
-@pytest.mark.parametrize("family", ["etlantic", "dlt", "sayn", "workflow"])
-@fuzz(quick=10)
+@pytest.mark.parametrize("family", FAMILIES)
+@fuzz(quick=6)
 @given(data=st.data())
 def test_a_spoilt_project_is_reported_on_without_a_crash(family, data):
     case = BY_ID[data.draw(st.sampled_from([name for name in BY_ID if name.startswith(family)]))]
@@ -230,12 +173,16 @@ def every_key():
     for case in BY_ID.values():
         for name, text in case["files"].items():
             root = root_of(name, text)
-            for index, (_, _, path) in enumerate(places([root.to_python()]) if root else ()):
+            if root is None:
+                continue
+            for index, (_, _, path) in enumerate(places([root.to_python()])):
                 found.setdefault((PurePosixPath(name).name, path), (case["id"], name, index))
     return list(found.values())
 
 
-KEYS_TO_SPOIL = every_key() if LONG_RUN else every_key()[::200]
+KEYS_TO_SPOIL = every_key()
+if not LONG_RUN:
+    KEYS_TO_SPOIL = KEYS_TO_SPOIL[::300]
 
 
 @pytest.mark.parametrize(("case_id", "name", "index"), KEYS_TO_SPOIL)

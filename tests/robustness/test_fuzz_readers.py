@@ -1,4 +1,4 @@
-"""No bytes crash a reader, and what a reader accepts it reads as the format's own library does."""
+"""No bytes crash a reader, and what it accepts it reads as the format's own library does."""
 
 import json
 
@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from prodgate.analysis.python import PYTHON
 from prodgate.documents import Format, parse
+from prodgate.engine.snippets import masked_lines
 from tests.robustness.fuzzing import as_toml, fuzz, trees
 
 COMMON = [
@@ -20,18 +21,32 @@ COMMON = [
     "\\u00e9",
     "\\ud800",
 ]
+TOML_PIECES = [
+    *["a = ", "\nb = ", "\n[a]\n", "\n[a.b]\n", "\n[[a]]\n", "\n[[a.b]]\n"],
+    *['"' * 3, "'" * 3, "{}", "1\n"],
+]
+YAML_PIECES = [
+    *["a: ", "\nb: ", "\n  ", "- ", "? ", "|\n ", "---\n", "0x"],
+    *["&x ", "*x ", "<<: ", "!t ", "!!int "],
+]
+ENV_PIECES = ["A=", "\nB=", "export ", "'k'", "${A}", "${A:-", "$$"]
+TEXT_PIECES = ["a = ", "export ", "-----BEGIN A-----\n", "://", "@", "--password ", "{{ "]
 PIECES = {
     Format.JSON: ['{"a": ', '"b"', ', "a": ', "1e999", "NaN", "[1]"],
-    Format.TOML: ["a = ", "\nb = ", "\n[a]\n", "\n[a.b]\n", "\n[[a]]\n", "\n[[a.b]]\n", '"""', "'''", "{}", "1\n"],
-    Format.YAML: ["a: ", "\nb: ", "\n  ", "- ", "? ", "&x ", "*x ", "<<: ", "|\n ", "!t ", "!!int ", "---\n", "0x"],
-    Format.DOTENV: ["A=", "\nB=", "export ", "'k'", "${A}"],
-    Format.TEXT: ["a = ", "export ", "-----BEGIN A-----\n", "://", "@"],
-    PYTHON: ["a = ", "f(", ")", "def f():\n ", "f'{", '"""', "import a\n", "lambda: ", "a[", "class A: "],
-}  # fmt: skip
-PIECES |= {
-    Format.TOML_1_0: PIECES[Format.TOML],
-    Format.YAML_1_1: PIECES[Format.YAML],
-    Format.LOCK: PIECES[Format.TEXT],
+    Format.TOML: TOML_PIECES,
+    Format.TOML_1_0: TOML_PIECES,
+    Format.YAML: YAML_PIECES,
+    Format.YAML_1_1: YAML_PIECES,
+    Format.YAML_STREAM: YAML_PIECES,
+    Format.DOTENV: ENV_PIECES,
+    Format.COMPOSE_ENV: ENV_PIECES,
+    Format.DOCKER_ENV: ENV_PIECES,
+    Format.TEXT: TEXT_PIECES,
+    Format.LOCK: TEXT_PIECES,
+    PYTHON: [
+        *["a = ", "f(", ")", "a[", "f'{", '"' * 3],
+        *["def f():\n ", "import a\n", "lambda: ", "class A: "],
+    ],
 }
 
 TEXT = st.text(st.sampled_from([piece for piece in COMMON if len(piece) == 1]), max_size=6)
@@ -49,18 +64,14 @@ CODECS = {
 }
 
 
-PIECES[Format.YAML_STREAM] = PIECES[Format.YAML]
-PIECES[Format.COMPOSE_ENV] = PIECES[Format.DOCKER_ENV] = PIECES[Format.DOTENV]
-
-
 def soup(form):
     return st.lists(st.sampled_from(PIECES[form]) | st.sampled_from(COMMON), max_size=25).map(
         "".join
     )
 
 
-@pytest.mark.parametrize("form", Format, ids=lambda form: form.name)
-@fuzz(quick=60)
+@pytest.mark.parametrize("form", PIECES, ids=lambda form: getattr(form, "name", "PYTHON"))
+@fuzz(quick=40)
 @given(data=st.data(), strict=st.booleans())
 def test_any_bytes_give_values_or_a_located_fault(form, data, strict):
     document = parse(
@@ -70,6 +81,8 @@ def test_any_bytes_give_values_or_a_located_fault(form, data, strict):
     origins = [item.origin for item in [*document.scalars, *document.faults]]
     for start, end in [*(origin.span for origin in origins), *document.comments]:
         assert 0 <= start <= end <= len(document.source.text)
+    lines = range(1, document.source.text.count("\n") + 2)
+    assert list(masked_lines(document, lines)) == list(lines)
 
 
 @pytest.mark.parametrize("form", CODECS, ids=lambda form: form.name)

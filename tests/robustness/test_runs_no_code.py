@@ -1,4 +1,4 @@
-"""Each repository here would create the file `ran` if it could make prodgate, or git, run anything."""
+"""Each repository would create the file `ran` if it made prodgate, or git, run anything."""
 
 import pytest
 
@@ -10,6 +10,7 @@ COMMANDS = [["validate"], ["validate", "--committed"], ["validate", "--live"], [
 CREATE = "open('ran', 'w')"
 TAG = "extra: !!python/object/apply:builtins.open [ran, w]\n"
 JINJA = "{{ cycler.__init__.__globals__.os.mkdir('ran') }}"
+SHELL = "touch ran; python a.py $(touch ran)"
 PROJECTS = {
     "a tag in dlt.yml": {"dlt.yml": f"profiles: {{prod: {{}}}}\n{TAG}"},
     "a tag in a SAYN file": SAYN | {"settings.yaml": TAG},
@@ -27,6 +28,14 @@ PROJECTS = {
     "a SAYN template": SAYN
     | {"tasks/a.yaml": "tasks: {a: {type: sql, file_name: a.sql}}", "sql/a.sql": JINJA},
     "a shell in a dotenv file": DLT | {".env": "A=$(touch ran)\nB=`touch ran`"},
+    "a workflow": DLT
+    | {".github/workflows/a.yml": f"on: push\njobs: {{a: {{steps: [{{run: '{SHELL}'}}]}}}}"},
+    "a Dockerfile": DLT
+    | {"Dockerfile": f"FROM python\nRUN touch ran\nCMD {SHELL}", "a.py": CREATE},
+    "a dbt profile": {
+        "dbt_project.yml": "name: a\nprofile: a",
+        "profiles.yml": f'a: {{outputs: {{prod: {{type: "{JINJA}"}}}}}}',
+    },
     "a rules folder": DLT | {"rules/mine.py": CREATE, "conftest.py": CREATE},
 }
 

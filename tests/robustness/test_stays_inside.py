@@ -1,4 +1,4 @@
-"""Each repository here points at files beside it. Python's audit hook says whether one was opened or listed."""
+"""Each repository points at files beside it. Python's audit hook says if one was touched."""
 
 import json
 import os

@@ -39,6 +39,15 @@ PROJECTS = {
     "a SAYN credential": {"project.yaml": "required_credentials: [TEXT]"},
     "a SAYN profile": SAYN
     | {"settings.yaml": "profiles: {TEXT: {credentials: {warehouse: TEXT}}}\ncredentials: {}"},
+    "a workflow's job": DLT
+    | {
+        "load.py": "import dlt\ndlt.pipeline('p', destination='postgres').run([])",
+        ".github/workflows/TEXT.yml": "on: push\njobs: {TEXT: {steps: [run: python load.py]}}",
+    },
+    "a dbt target": {
+        "dbt_project.yml": "name: a\nprofile: a",
+        "profiles.yml": "a: {target: TEXT, outputs: {prod: {type: TEXT, TEXT: 1}}}",
+    },
     "the configuration": DLT | {"prodgate.toml": "TEXT = 1"},
     "an env file's name": DLT | {"prodgate.toml": "[profile.production]\nenv-files = [TEXT]"},
 }

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from prodgate.model import Sensitivity
-from prodgate.secrets import find_secret
+from prodgate.secrets import allows_next_line, find_secret, is_allowed_by_marker
 from tests.labelled import folders_with_secrets, labelled, write_settings
 
 SETS = sorted(Path(__file__).with_name("sets").glob("*.yaml"))
@@ -59,6 +59,9 @@ def test_only_a_long_number_is_a_password(value, kind):
         ("load.py", 'API_KEY = "<<secret:api_key>>"\n'),
         ("load.py", '"""Call it with <<secret:github>>."""\n'),
         ("load.py", 'password = "lantern7"\ndef broken(:\n'),
+        (".dlt/config.toml", 'pasword = "<<secret:chosen>>"\n'),
+        (".dlt/config.toml", 'args = ["--password", "<<secret:chosen>>"]\n'),
+        (".dlt/config.toml", 'headers = [["X-Api-Key", "<<secret:chosen>>"]]\n'),
         (".dlt/config.toml", '# password = "<<secret:password>>"\n'),
         (".dlt/config.toml", 'password = "lantern7"\nbroken\n'),
         (".dlt/example.secrets.toml", 'token = "<<secret:github>>"\n'),
@@ -66,7 +69,7 @@ def test_only_a_long_number_is_a_password(value, kind):
 )
 def test_a_secret_is_found_in_any_exposed_file(name, text, scratch):
     scratch.write(DLT | {name: text}).stage()
-    assert scratch.found("--select", "PG301") == [f"error inline-secret {name}:1"]
+    scratch.expect([f"error inline-secret: {name} | {text[:8]}"], "--select", "PG301")
 
 
 @pytest.mark.parametrize(
@@ -82,4 +85,30 @@ def test_a_secret_is_found_in_any_exposed_file(name, text, scratch):
 )
 def test_references_tests_and_made_up_passwords_are_no_secrets(name, text, scratch):
     scratch.write(DLT | {name: text}).stage()
-    assert scratch.found("--select", "PG301") == []
+    scratch.expect([], "--select", "PG301")
+
+
+@pytest.mark.parametrize(
+    "name", ["aws_access_key_id", "AWSAccessKeyId", "SecretAccessKey", "db_pass", "X-Api-Key"]
+)
+def test_the_name_of_a_field_is_no_secret(name):
+    assert find_secret(("ACCESS_KEY",), name) is None
+
+
+@pytest.mark.parametrize(
+    ("comment", "allowed"),
+    [
+        ("# pragma: allowlist secret", True),
+        ("# public demo login, gitleaks:allow", True),
+        ("# nosec", True),
+        ("# nosec B105", True),
+        ("# noqa: E501, S105", True),
+        ("# nosec B608", False),
+        ("# noqa: E501", False),
+        ("# takes nanoseconds", False),
+        ("# pragma: allowlist nextline secret", False),
+    ],
+)
+def test_other_scanners_markers_are_known(comment, allowed):
+    assert is_allowed_by_marker(comment) == allowed
+    assert allows_next_line(comment) == ("nextline" in comment)

@@ -1,12 +1,17 @@
-"""Plants generated secrets in files, variables and broken syntax. `Scratch.run` fails if it prints a piece of one."""
+"""Plants secrets in files, variables and broken syntax.
+
+`Scratch.run` fails if it prints a piece of one.
+"""
 
 import json
 import random
+import re
 
 import pytest
 
 from prodgate.reports import Format
 from tests.made_up import KINDS
+from tests.projects import dlt
 
 KEYS = [
     "password",
@@ -42,25 +47,32 @@ PROJECTS = {
   "secrets": {"db": VALUE, "api": {"provider": VALUE, "name": "n", "KEY": VALUE}},
   "resources": {"KEY": VALUE}
 }""",
-        "profiles/dev.json": '{"name": "dev", "security_mode": "development", "resources": {"KEY": VALUE}}',
-        "pipeline.py": 'from etlantic import Profile\nP = Profile(name="live", resources={"KEY": VALUE})  # VALUE\n',
+        "profiles/dev.json": '{"name": "dev", "security_mode": "development", '
+        '"resources": {"KEY": VALUE}}',
+        "pipeline.py": "from etlantic import Profile\n"
+        'P = Profile(name="live", resources={"KEY": VALUE})  # VALUE\n',
     },
     "dlt": {
-        ".dlt/config.toml": "[runtime]\nKEY = VALUE  # was VALUE\n[destination.postgres]\ncredentials = VALUE\n",
-        ".dlt/secrets.toml": "[destination.postgres.credentials]\nKEY = VALUE\nport = VALUE\n[a]\nb = {KEY = VALUE}\n",
-        "load.py": 'import dlt\ndlt.pipeline("p", destination=dlt.destinations.postgres(VALUE), refresh=1).run([])\n',
+        ".dlt/config.toml": "[runtime]\nKEY = VALUE  # was VALUE\n"
+        "[destination.postgres]\ncredentials = VALUE\n",
+        ".dlt/secrets.toml": "[destination.postgres.credentials]\nKEY = VALUE\nport = VALUE\n"
+        "[a]\nb = {KEY = VALUE}\n",
+        "load.py": 'import dlt\ndlt.pipeline("p", '
+        "destination=dlt.destinations.postgres(VALUE), refresh=1).run([])\n",
         "DESTINATION__POSTGRES__CREDENTIALS": "VALUE",
         "LOAD__WORKERS": "VALUE",
     },
     "dlt+": {
-        "dlt.yml": "destinations:\n  wh: {type: postgres, KEY: VALUE}\nprofiles:\n  production:\n    KEY: VALUE\n"
+        "dlt.yml": "destinations:\n  wh: {type: postgres, KEY: VALUE}\n"
+        "profiles:\n  production:\n    KEY: VALUE\n"
         "pipelines:\n  p: {source: VALUE, destination: wh}\n",
         ".dlt/production.secrets.toml": "[destination.wh]\ncredentials = VALUE\n",
         ".env": "KEY=VALUE\n",
     },
     "sayn": {
         "project.yaml": "required_credentials: [wh]\ndefault_db: wh\nparameters: {KEY: VALUE}\n",
-        "settings.yaml": "default_profile: production\nprofiles:\n  production: {credentials: {wh: live}}\n"
+        "settings.yaml": "default_profile: production\nprofiles:\n"
+        "  production: {credentials: {wh: live}}\n"
         "  dev:\n    credentials: {wh: live}\n    parameters:\n      KEY: VALUE\n"
         "credentials:\n  live: {type: postgresql, host: localhost, KEY: VALUE, port: VALUE}\n",
         "SAYN_CREDENTIAL_wh": '{"type": "mysql", "KEY": VALUE}',
@@ -77,15 +89,13 @@ COMMANDS = [
 ]
 
 
-def planted(template, chance, secrets):
+def planted(template, kinds, chance, secrets):
     """Most places get a harmless value, so that the profile often loads."""
     first, *others = template.replace("KEY", chance.choice(KEYS)).split("VALUE")
     for rest in others:
-        value = (
-            chance.choice(SHAPES).format(secrets.make(chance.choice(KINDS)))
-            if chance.random() < 0.5
-            else "5"
-        )
+        value = "5"
+        if chance.random() < 0.5:
+            value = chance.choice(SHAPES).format(secrets.make(chance.choice(kinds)))
         first += json.dumps(value) + rest
     return first
 
@@ -96,13 +106,15 @@ def broken(text, chance):
     return text[:index] + chance.choice(["", " ", "!", "\n", "*", '"']) + text[index + 1 :]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("kinds", [KINDS, ["chosen"]], ids=["generated", "chosen"])
 @pytest.mark.parametrize("tool", PROJECTS)
-def test_no_command_prints_a_piece_of_a_secret(tool, seed, scratch):
+def test_no_command_prints_a_piece_of_a_secret(tool, kinds, seed, scratch):
     chance, files, env = random.Random(f"{tool}{seed}"), {}, {}
     for name, template in PROJECTS[tool].items():
-        text = planted(template, chance, scratch.secrets)
-        text = broken(text, chance) if chance.random() < 0.2 else text
+        text = planted(template, kinds, chance, scratch.secrets)
+        if chance.random() < 0.2:
+            text = broken(text, chance)
         if "." in name:
             files[name] = text
         elif chance.random() < 0.5:
@@ -111,3 +123,80 @@ def test_no_command_prints_a_piece_of_a_secret(tool, seed, scratch):
     for command in COMMANDS:
         run = scratch.run(*command, env=env)
         assert run.stdout or run.stderr
+
+
+# Each holds a weak password, which only the text around it gives away.
+TOML_SLIPS = [
+    'pasword = "X"',
+    'PASSWROD = "X"',
+    'api_kye = "X"',
+    'password_ = "X"',
+    '"password X" = 1',
+    '"password=X" = 1',
+    "password = X",
+    'password: "X"',
+    'password = ["X"]',
+    'password = {value = "X"}',
+    'args = ["--password", "X"]',
+    'args = ["mysql", "-p", "X"]',
+    'headers = [["Authorization", "X"]]',
+    'headers = [{name = "X-Api-Key", value = "X"}]',
+    'auth = ["etl", "X"]',
+    'url = "https://api.example.com/v1?key=X"',
+    'url = "https://X@api.example.com"',
+    'url = "postgresql://etl:Xdb.example.com/shop"',
+    'host = "etl:X@db.example.com"',
+]
+YAML_SLIPS = [
+    "password X",
+    "password:X",
+    "password=X",
+    "password X user: etl",
+    "pasword: X",
+    "password: first,X",
+    "password: &X",
+    "password: *X",
+    "password: !X",
+    "password: [X]",
+    "password: {X 1}",
+    "password: first #X\n ",
+]
+URL_SLIPS = ["a@X", "X@a", "a@X/b", "a@b/X", "a@X:b", "a@X?b", "a@b@X", "a/X", "a#X", "a X"]
+
+
+def run_every_command(scratch, env=None):
+    """Gives the number of commands that ran and printed."""
+    runs = [scratch.run(*command, env=env) for command in COMMANDS]
+    return sum(bool(run.stdout or run.stderr) for run in runs)
+
+
+def with_password(slip):
+    return re.sub(r"X(?!-)", "<<secret:word>>", slip)
+
+
+@pytest.mark.parametrize("slip", TOML_SLIPS)
+def test_a_slip_in_toml_prints_no_password(slip, scratch):
+    config = f"[destination.postgres.credentials]\n{slip}\n[load]\n{slip}\n"
+    scratch.write(dlt(with_password(config), destination="postgres")).stage()
+    assert run_every_command(scratch) == len(COMMANDS)
+
+
+@pytest.mark.parametrize("slip", YAML_SLIPS)
+@pytest.mark.parametrize("form", ["{{type: postgresql, host: localhost, {} }}", "\n    {}"])
+def test_a_slip_in_yaml_prints_no_password(slip, form, scratch):
+    credential = with_password(form.format(slip))
+    profiles = "profiles: {production: {credentials: {wh: live}}, dev: {credentials: {wh: live}}}"
+    files = {
+        "project.yaml": "required_credentials: [wh]\ndefault_db: wh\n",
+        "settings.yaml": f"{profiles}\ndefault_profile: dev\ncredentials:\n  live: {credential}\n",
+    }
+    scratch.write(files).stage()
+    assert run_every_command(scratch) == len(COMMANDS)
+
+
+@pytest.mark.parametrize("password", URL_SLIPS)
+def test_an_unescaped_character_in_a_url_prints_no_password(password, scratch):
+    url = f"postgresql://etl:{with_password(password)}@db.example.com/shop"
+    scratch.write(dlt(destination="postgres")).stage()
+    env = {"DESTINATION__POSTGRES__CREDENTIALS": url}
+    assert run_every_command(scratch, env) == len(COMMANDS)

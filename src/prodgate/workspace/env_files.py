@@ -24,7 +24,7 @@ _WITHOUT_DEFAULT = re.compile(r"\$\{?(\w++)(?!:?[-+])")
 _STARTS_PIPELINE = re.compile(
     r"(?m)^(?!.*\b(?:pip|pytest|unittest|install|sync)\b).*\b(?:python[\d.]*|run|\w+\.py)\b"
 )
-_ONLY_TESTS = re.compile(r"\s*(?:.* )?(?:pytest|unittest|tox|nox|ruff|mypy)\b.*\s*")
+_RUNS_TESTS = re.compile(r"\b(?:pytest|unittest|tox|nox|ruff|mypy)\b")
 _WRITES_VARIABLE = re.compile(r"""\b(?:echo|printf) (?:-\w+ )?["']?(\w+)(?:=|<<)""")
 
 
@@ -252,7 +252,7 @@ def _job_variables(root: Node) -> Iterator[dict[str, Node]]:
             variables = inherited | _workflow_block(step.at("env"))
             if _STARTS_PIPELINE.search(command.text):
                 starting.append(variables)
-            elif not _ONLY_TESTS.fullmatch(command.text):
+            elif not _RUNS_TESTS.search(command.text):
                 others.append(variables)
             if "GITHUB_ENV" in command.text:
                 for name in _WRITES_VARIABLE.findall(command.text):
