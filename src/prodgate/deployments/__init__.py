@@ -27,9 +27,9 @@ def find_runs(
     if not any(files):
         return Deployments((), (), {})
 
-    from prodgate.deployments.platforms import all_runs
+    from prodgate.deployments.platforms import Platforms
     from prodgate.deployments.repository import Repository
 
     repository = Repository(snapshot, programs, files)
-    runs = all_runs(repository)
+    runs = Platforms(repository).runs()
     return Deployments(runs, list(repository.unreadable.values()), repository.files)

@@ -108,7 +108,6 @@ class Machine:
         self.runs: list[Run] = []
         self.history: list[str] = []  # the arguments of each command; a `HOLE` may use any file
         self.cached_paths: list[str] = []
-        self.images: dict[str, Process] = {}  # those built so far, by name
         self.commands_left = MAX_COMMANDS
 
     def copy(self) -> "Machine":

@@ -25,7 +25,9 @@ class Install(NamedTuple):
     requirements: Sequence[Node] = ()  # names in the command, such as `pandas>=2`
     files: Sequence[str] = ()  # requirements files
     projects: Sequence[str] = ()  # folders whose pyproject.toml, Pipfile or lock file it installs
-    extras: Sequence[str] = ()  # the extras and groups of those projects; `*` is all of them
+    extras: Sequence[
+        str
+    ] = ()  # the extras and groups of those projects; `*` is all, `dev` the default
     unseen: bool = False  # it may install anything else too
 
 

@@ -27,13 +27,11 @@ class RunFiles:
     def has(self, path: str) -> bool:
         if self.written(path):
             return True
-        return self.snapshot.has(path) and not self.is_left_out(path)
+        return self.snapshot.has(path) and (self.run is None or self.run.gets_file(path))
 
     def is_left_out(self, path: str) -> bool:
-        """Whether the repository has a file that the run does not get."""
-        if self.run is None or self.written(path) or not self.snapshot.has(path):
-            return False
-        return not self.run.gets_file(path)
+        """Whether git would commit a file, and the run does not get it."""
+        return self.snapshot.has(path) and not self.has(path) and self.snapshot.is_exposed(path)
 
     def is_unseen(self, path: str) -> bool:
         """Whether a step writes the file from text that is out of sight."""

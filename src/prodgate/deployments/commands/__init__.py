@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from prodgate.deployments.commands import builtins, files, packages, python, wrappers
+from prodgate.deployments.commands import builtins, files, make, packages, python, wrappers
 from prodgate.deployments.commands.conditions import run_test
 from prodgate.deployments.commands.starts import record_run, report_missing
 from prodgate.deployments.facts import Obstacle
@@ -61,18 +61,6 @@ _TASK_RUNNERS = frozenset({"just", "task", "tox", "nox", "invoke", "poe", "mise"
 _REMOTE = frozenset({"ssh", "kubectl", "gcloud", "aws", "az", "heroku", "fly", "flyctl", "modal"})
 
 
-def _make(process: Process, command: Command) -> Result:
-    from prodgate.deployments.commands.make import make
-
-    return make(process, command)
-
-
-def _docker(process: Process, command: Command) -> Result:
-    from prodgate.deployments.containers.docker_command import docker
-
-    return docker(process, command)
-
-
 _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("cd", "pushd", "popd"), builtins.change_directory),
     **dict.fromkeys(("exit", "return"), builtins.leave),
@@ -85,7 +73,6 @@ _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("uvx", "pipx"), packages.run_tool),
     **dict.fromkeys(("poetry", "pipenv", "pdm", "rye"), packages.manage_project),
     **dict.fromkeys(("conda", "mamba", "micromamba", "pixi", "hatch"), packages.manage_environment),
-    **dict.fromkeys(("docker", "docker-compose", "podman"), _docker),
     **dict.fromkeys(wrappers.WRAPPERS, wrappers.unwrap),
     "cat": files.cat,
     "dotenv": wrappers.with_env_file,
@@ -95,7 +82,7 @@ _HANDLERS: dict[str, Handler] = {
     "exec": builtins.replace_process,
     "export": builtins.export,
     "false": lambda process, command: Result(Status.FAILURE, EMPTY),
-    "make": _make,
+    "make": make.make,
     "printf": files.printf,
     "pwd": files.print_directory,
     "read": builtins.read_variables,

@@ -6,6 +6,7 @@ from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.starts import report_missing
 from prodgate.deployments.machine import SILENT, Command, Process, Result, Status, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
+from prodgate.model import Install
 
 # Scripts that change only where programs are found.
 _HARMLESS_SOURCE = r"(?:^|/)(?:activate|\.cargo/env|\.local/bin/env|conda\.sh)$"
@@ -106,6 +107,8 @@ def start_shell(process: Process, command: Command) -> Result:
         return run_shell_file(process, command.with_words(options.rest))
     if command.stdin.is_known:
         return process.child(command).run_script(command.stdin)
+    # An installer, as in `curl ... | sh`.
+    process.machine.installs.append(Install(command.origin, unseen=True))
     return Result()
 
 

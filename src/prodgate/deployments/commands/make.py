@@ -83,9 +83,9 @@ class Makefile:
         if name in self.targets:
             self._build(self.process, name)
             return
-        if not self.has_unseen_targets and COMPUTED.value not in name:
-            if self.process.read(Text.plain(name)) is None:
-                report_missing_name(self.process, self.command, f"make {name}", name)
+        is_file = self.process.read(Text.plain(name)) is not None
+        if not (is_file or self.has_unseen_targets or COMPUTED.value in name):
+            report_missing_name(self.process, self.command, f"make {name}", name)
         self.process.machine.add_unseen_step(self.command.origin)
 
     def _directive(self, line: Text) -> bool:

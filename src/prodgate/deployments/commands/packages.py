@@ -28,7 +28,9 @@ _MANAGER_VALUES = (
     "--categories -n --name -p --prefix -e --environment -r --requirements"
 )
 _EXTRA_OPTIONS = ("--extra", "--extras", "-E", "--group", "-G", "--only-group", "--only")
-_ALL_EXTRAS = ("--all-extras", "--all-groups", "--all-packages", "--dev", "-d")
+_ALL_EXTRAS = ("--all-extras", "--all-groups", "--all-packages")
+_DEFAULT_GROUPS = "dev"
+_WITHOUT_DEFAULTS = ("--no-dev", "--no-default-groups", "--only", "--only-group", "--prod")
 _PROJECT_FILES = ("pyproject.toml", "Pipfile", "setup.py", "setup.cfg")
 _REQUIREMENT = r"[A-Za-z0-9][\w.-]*(?:\[[^\]]*\])?\s*(?:[<>=!~;].*)?"
 
@@ -56,7 +58,7 @@ def uv(process: Process, command: Command) -> Result:
     inner = _in_directory(process, options.last("--directory"))
     installs = []
     if outer.subcommand in ("run", "sync", "add") and not options.has("--no-project"):
-        installs += _project_install(inner, command, options, _extras(options))
+        installs += _project_install(inner, command, options, _groups(options))
     if outer.subcommand == "add":
         installs.append(_install(inner, command, options.rest, options.values("-r")))
     process.machine.installs += installs
@@ -110,7 +112,9 @@ def manage_project(process: Process, command: Command) -> Result:
             inner.variables |= load_env_file(inner, dotenv, Dialect.PYTHON_DOTENV)
         return inner.run_command(command.with_words(options.rest))
     if outer.subcommand in ("install", "sync", "add", "update"):
-        extras = _extras(options, "--with", "--categories")
+        extras = _groups(options, "--with", "--categories")
+        if command.program == "pipenv" and not options.has("--dev", "-d"):
+            extras = [extra for extra in extras if extra != _DEFAULT_GROUPS]
         process.machine.installs += _project_install(inner, command, options, extras)
         files = options.values("-r", "--requirements")
         if options.rest or files:
@@ -148,6 +152,13 @@ def _extras(options: Options, *more: str) -> list[str]:
     return extras
 
 
+def _groups(options: Options, *more: str) -> list[str]:
+    """The extras and groups that a manager installs, with its default groups."""
+    if options.has(*_WITHOUT_DEFAULTS):
+        return _extras(options, *more)
+    return [*_extras(options, *more), _DEFAULT_GROUPS]
+
+
 def _add_temporary_packages(
     process: Process, command: Command, options: Options, packages: Sequence[Text]
 ) -> None:
@@ -172,7 +183,7 @@ def _project_install(
         if project is not None:
             return [Install(command.origin, projects=[project], extras=extras)]
         if folder == "/":
-            return []
+            return [Install(command.origin)]
         folder = posixpath.dirname(folder)
 
 

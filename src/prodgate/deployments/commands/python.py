@@ -19,7 +19,7 @@ from prodgate.deployments.filesystem import below
 from prodgate.deployments.machine import Command, Process, Result
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import HOLE, Text
-from prodgate.model import PYTHON_PROGRAM, Install
+from prodgate.model import PYTHON_PROGRAM
 
 _INSTALLERS = frozenset({"pip", "uv", "poetry", "pipenv", "pdm", "pipx", "hatch", "dotenv"})
 # Modules that people run with `-m`, and that often come with another package.
@@ -145,9 +145,6 @@ def _start(
     function: str | None = None,
 ) -> None:
     code = process.machine.repository.snapshot.peek(script) or ""
-    if "# /// script" in code:
-        process = process.subshell()
-        process.installs = [*process.installs, Install(command.origin, unseen=True)]
     record_run(process, command, PYTHON_PROGRAM, arguments, script=script, function=function)
     _note_effects(process, code)
     note_unseen_writes(process, command, arguments)

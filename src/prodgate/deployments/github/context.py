@@ -133,7 +133,8 @@ class Context:
     def _resolve(self, path: Sequence[str], written: Text) -> Value:
         context, *properties = path
         if context.lower() not in _CONTEXTS:
-            fact = UnknownContext(context, written.origin, bool(properties), _CONTEXTS)
+            is_env = context in self.env
+            fact = UnknownContext(context, written.origin, bool(properties), is_env, _CONTEXTS)
             self.facts.append(fact)
             return Text.declared()
         if not properties or HOLE in "".join(properties):

@@ -1,0 +1,53 @@
+"""Deployment files, and commands in them, that could not be followed."""
+
+from collections.abc import Iterator
+
+from prodgate.deployments.facts import Obstacle, UnreadableFile
+from prodgate.model import Computed, Problem, Profile, check
+
+from .._common import not_checked
+
+# What could not be checked, and what to do about it.
+_WORDING = {
+    Obstacle.SHELL_SYNTAX: (
+        "all of this script, because it does not parse as shell",
+        "close its quotes and blocks, or move the pipeline's command to a step of its own",
+    ),
+    Obstacle.COMPUTED_SCRIPT: (
+        "what this command starts, because its script or its folder is computed",
+        "write the path out, or list the choices in a matrix",
+    ),
+    Obstacle.INLINE_CODE: (
+        "what this inline Python code starts",
+        "move the code into a script, and start that",
+    ),
+    Obstacle.MISSING_FILE: (
+        "what this starts, because a file that it refers to is not in the repository",
+        "correct the path, or commit the file",
+    ),
+    Obstacle.MISSING_PARENT: (
+        "all of this definition, because what it extends was not found",
+        "correct the name under `extends`",
+    ),
+    Obstacle.UNKNOWN_IMAGE: (
+        "this container, because several Dockerfiles hold what it starts",
+        "name the image after the folder of its Dockerfile",
+    ),
+    Obstacle.TOO_LARGE: (
+        "all that this starts, because it calls itself, or has too many jobs or commands",
+        "start the pipeline from a smaller job of its own",
+    ),
+}
+
+
+@check("not-checked")
+def unreadable_file(profile: Profile) -> Iterator[Problem]:
+    for computed, detail in profile.with_detail(Computed, UnreadableFile):
+        what = f"the runs of this file, because {detail.fault.reason}"
+        yield not_checked(profile, computed, what, detail.fault.fix)
+
+
+@check("not-checked")
+def not_followed(profile: Profile) -> Iterator[Problem]:
+    for computed, obstacle in profile.with_detail(Computed, Obstacle):
+        yield not_checked(profile, computed, *_WORDING[obstacle])

@@ -1,0 +1,88 @@
+"""Starts a container from an image."""
+
+import posixpath
+from collections.abc import Sequence
+
+from prodgate.deployments.containers.dockerfile import Image
+from prodgate.deployments.filesystem import Content, Mount, below, is_settings_file
+from prodgate.deployments.machine import Command, Job, Process, Variable
+from prodgate.deployments.text import Text
+from prodgate.model import Origin, Run
+
+
+class Container:
+    """What a service, a Kubernetes object or `docker run` adds to an image."""
+
+    def __init__(self, job: Job, origin: Origin) -> None:
+        self.job = job
+        self.origin = origin  # of its command, or else of its name
+        self.entrypoint: Sequence[Text] | None = None
+        self.command: Sequence[Text] | None = None
+        self.directory: Text | None = None
+        self.variables: dict[str, Variable] = {}
+        self.mounts: list[Mount] = []
+        self.written: dict[str, Content] = {}
+        self.unseen_folders: list[str] = []  # volumes whose files are out of sight
+        self.complete = True
+        self.host: Process | None = None  # the shell of a job that starts it
+
+    @property
+    def has_command(self) -> bool:
+        return bool(self.entrypoint or self.command)
+
+    def bind(self, host: Process, source: str, target: str) -> None:
+        """Mounts a file or folder of the host."""
+        files = host.machine.files
+        path = host.absolute(source) or "/"
+        target = posixpath.normpath(posixpath.join("/", target))
+        found = files.find_file(path) or files.find_folder(path)
+        if found is not None:
+            self.mounts.append(Mount(found, target, files.gets_file, self.origin))
+        elif is_settings_file(target):
+            self.written[target] = Content(self.origin)
+        for written, content in files.written.items():
+            rest = below(path, written)
+            if rest is not None:
+                self.written[posixpath.join(target, rest).rstrip("/")] = content
+        # A server's folder may hold files that the repository does not.
+        if not (host.machine.is_discarded and host.is_complete) and not files.has_file(path):
+            self.unseen_folders.append(target)
+
+    def start(self, image: Image) -> list[Run]:
+        process = image.copy().process
+        machine = process.machine
+        process.job = self.job
+        process.variables |= self.variables
+        if self.directory:
+            process.directory = process.absolute(self.directory.value)
+        machine.files.mounts += self.mounts
+        machine.files.written |= self.written
+        process.complete = self.complete and not self._may_hide_settings(process)
+        if self.host:
+            process.may_fail = self.host.may_fail
+            process.is_guarded = self.host.is_guarded
+            process.depth = self.host.depth
+            machine.commands_left = self.host.machine.commands_left
+            process.facts = self.host.facts
+        if self.host or not self.has_command:
+            process.caller = self.origin
+        process.run_command(Command(self._words(image), self.origin))
+        if self.host:
+            self.host.machine.commands_left = machine.commands_left
+        return machine.runs
+
+    def _words(self, image: Image) -> list[Text]:
+        """An entrypoint of its own drops the image's command too."""
+        if self.entrypoint is not None:
+            return [*self.entrypoint, *(self.command or ())]
+        return [*image.entrypoint, *(self.command or image.command)]
+
+    def _may_hide_settings(self, process: Process) -> bool:
+        settings_folders = process.machine.repository.snapshot.settings_folders
+        for folder in self.unseen_folders:
+            name = posixpath.basename(folder)
+            if name.startswith(".") and name != ".venv":
+                return True
+            if name in settings_folders or below(folder, process.directory or folder) is not None:
+                return True
+        return False

@@ -1,0 +1,294 @@
+"""Works out the image that a Dockerfile builds: its files, packages, variables and command."""
+
+import io
+import json
+import posixpath
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from types import MappingProxyType
+from typing import NamedTuple
+
+from prodgate.deployments.commands.options import Options
+from prodgate.deployments.containers.dockerignore import ignore_rules
+from prodgate.deployments.filesystem import Content, Mount, below
+from prodgate.deployments.interpolation import split_words, unquote
+from prodgate.deployments.machine import Command, Job, Machine, Process, Shell, Variable
+from prodgate.deployments.repository import Repository, join_path
+from prodgate.deployments.text import COMPUTED, EMPTY, Text
+from prodgate.documents import Format
+from prodgate.model import Install, Origin, Source
+
+# Images that hold no package and no variable that a pipeline could depend on.
+PLAIN_IMAGE = r"(?:.*/)?(?:python|ubuntu|debian|alpine|uv)(?:[:@]|$)"
+
+_HERE_DOCUMENT = r"""(?ms)^((?:RUN|COPY) [^\n]*<<-?["']?(\w+)[^\n]*\n)(.*?^\s*\2$)"""
+_SHELL = Text.plain("/bin/sh")
+_JSON_STRING = r'"(?:[^"\\]|\\.)*"'
+
+
+class Build(NamedTuple):
+    """How an image is built. Paths are from the repository's root."""
+
+    dockerfile: str
+    context: str
+    target: str = ""
+    arguments: Mapping[str, Text] = MappingProxyType({})
+    written: Mapping[str, Content] = MappingProxyType({})  # by a job, before it builds
+    is_checkout: bool = False  # whether the context lacks the files that git ignores
+    complete: bool = True  # whether all that was added to the context is in sight
+
+
+class Image:
+    """A stage of a build. Its process has the variables and the working folder."""
+
+    def __init__(self, process: Process) -> None:
+        self.process = process
+        self.entrypoint: Sequence[Text] = ()
+        self.command: Sequence[Text] = ()
+        self.origin: Origin | None = None  # of the instruction that says what to start
+
+    @classmethod
+    def named(cls, repository: Repository, shell: Shell, name: Text) -> "Image":
+        """An image that is built elsewhere."""
+        machine = Machine(repository, shell)
+        if not re.match(PLAIN_IMAGE, name.value):
+            machine.installs.append(Install(name.origin, unseen=True))
+            machine.has_unseen_files = True
+            # An image of the team's own may set any variable.
+            machine.complete = "/" not in name.value and name.is_known
+        image = cls(Process(machine, Job(""), "/"))
+        # A tool's own image starts that tool.
+        for program in sorted(repository.programs):
+            if re.search(rf"/{re.escape(program)}-[\w-]+(?::|$)", name.value):
+                image.entrypoint = [Text.plain(program)]
+        return image
+
+    def copy(self) -> "Image":
+        other = Image(Process(self.process.machine.copy(), Job(""), self.process.directory))
+        other.process.variables = self.process.exported()
+        other.entrypoint, other.command, other.origin = self.entrypoint, self.command, self.origin
+        return other
+
+
+class Instruction(NamedTuple):
+    """One instruction, with its lines joined."""
+
+    keyword: str
+    text: Text
+    origin: Origin
+
+
+def read_instructions(repository: Repository, path: str) -> list[Instruction]:
+    document = repository.read_deployment(path, Format.TEXT)
+    if document is None:
+        return []
+    return repository.snapshot.cached(
+        (Instruction, document.source), lambda: list(_parse(document.source))
+    )
+
+
+def _parse(source: Source) -> Iterator[Instruction]:
+    from dockerfile_parse import DockerfileParser
+
+    # The parser would take the lines of a here-document for instructions.
+    text = re.sub(_HERE_DOCUMENT, lambda found: found[1] + "\n" * found[3].count("\n"), source.text)
+    whole = Text.of_source(source)
+    for entry in DockerfileParser(fileobj=io.BytesIO(text.encode())).structure:
+        start = source.line_starts[entry["startline"]]
+        end = source.line_span(entry["endline"] + 1)[1]
+        lines = whole.slice(start, end).strip()
+        joined = lines.without(r"(?m)^[ \t]*#.*\n|\\[ \t]*\n").without(r"^\S+\s*")
+        yield Instruction(entry["instruction"], joined, lines.origin)
+
+
+def build_image(repository: Repository, shell: Shell, build: Build) -> Image | None:
+    """None if the Dockerfile has no stage."""
+    builder = _Builder(repository, shell, build)
+    for instruction in read_instructions(repository, build.dockerfile):
+        if instruction.keyword == "FROM" and build.target in builder.stages:
+            break
+        builder.follow(instruction)
+    if not builder.stages:
+        return None
+    if not build.complete:
+        builder.image.process.machine.complete = False
+    return builder.image
+
+
+class _Builder:
+    """The stages of one build."""
+
+    def __init__(self, repository: Repository, shell: Shell, build: Build) -> None:
+        self.repository = repository
+        self.shell = shell
+        self.build = build
+        self.stages: dict[str, Image] = {}  # by name and by number
+        self.stage_count = 0
+        self.image = Image.named(repository, shell, Text.plain("python"))
+        self.global_arguments = self.image.process.variables
+        self.is_ignored = ignore_rules(repository.snapshot, build.dockerfile, build.context)
+
+    def includes(self, path: str) -> bool:
+        if self.build.is_checkout and not self.repository.snapshot.is_exposed(path):
+            return False
+        return not self.is_ignored(path)
+
+    def follow(self, instruction: Instruction) -> None:
+        process = self.image.process
+        keyword, text, origin = instruction
+        if keyword in ("RUN", "COPY") and re.search(r"""<<-?["']?\w""", text.value):
+            process.machine.add_unseen_step(origin)
+        elif keyword == "FROM":
+            self._start_stage(text)
+        elif keyword in ("ENV", "ARG"):
+            self._set_variables(instruction)
+        elif keyword == "WORKDIR":
+            process.directory = process.absolute(unquote(text, self._lookup).value)
+        elif keyword in ("COPY", "ADD"):
+            self._copy(instruction)
+        elif keyword == "RUN":
+            self._run(instruction)
+        elif keyword == "CMD":
+            self.image.command = _command(text)
+            self.image.origin = origin
+        elif keyword == "ENTRYPOINT":
+            self.image.entrypoint = _command(text)
+            if not self.image.command or self.image.entrypoint[:1] == [_SHELL]:
+                self.image.origin = origin
+
+    def _lookup(self, name: str) -> Text | None:
+        if name in self.image.process.variables or name in ("HOME", "PATH"):
+            return self.image.process.get(name)
+        return None
+
+    def _start_stage(self, text: Text) -> None:
+        arguments = {name: variable.text for name, variable in self.global_arguments.items()}
+        base, *rest = Options(split_words(text, arguments.get)).rest or [EMPTY]
+        if base.value.lower() in self.stages:
+            self.image = self.stages[base.value.lower()].copy()
+        else:
+            self.image = Image.named(self.repository, self.shell, base)
+        self.stages[str(self.stage_count)] = self.image
+        self.stage_count += 1
+        for name in rest[1:]:
+            self.stages[name.value.lower()] = self.image
+
+    def _set_variables(self, instruction: Instruction) -> None:
+        variables = self.image.process.variables
+        words = split_words(instruction.text, self._lookup)
+        pairs = [word.partition("=") for word in words]
+        if instruction.keyword == "ENV" and pairs and pairs[0][1] is None:
+            pairs = [(words[0], Text.join(words[1:], " "))]
+        for name, value in pairs:
+            if instruction.keyword == "ENV":
+                variables[name.value] = Variable.assigned(name, value or EMPTY)
+                continue
+            if value is None and name.value in self.global_arguments:
+                value = self.global_arguments[name.value].text
+            # Whoever builds the image gives the arguments that have no default.
+            value = self.build.arguments.get(name.value) or value or Text.declared()
+            variables.setdefault(name.value, Variable(value, exported=False))
+
+    def _run(self, instruction: Instruction) -> None:
+        process = self.image.process.subshell()
+        process.caller = instruction.origin
+        files = process.machine.files
+        mounts = list(files.mounts)
+        for bound in re.findall(r"--mount=(\S*type=bind\S*)", instruction.text.value):
+            fields = dict(re.findall(r"(\w+)=([^,]*)", bound))
+            source = join_path(self.build.context, fields.get("source", "."))
+            target = process.absolute(fields.get("target", ".")) or "/"
+            files.mounts.append(Mount(source, target, self.includes))
+        for name, variable in process.variables.items():
+            process.variables[name] = variable._replace(exported=True)
+        words = _command(instruction.text.without(r"^(?:--\S+\s+)+"))
+        process.run_command(Command(words, instruction.origin))
+        files.mounts = mounts
+
+    def _copy(self, instruction: Instruction) -> None:
+        process = self.image.process
+        text = instruction.text.without(r"""[\[\],](?=[\s"]|$)""")
+        options = Options(split_words(text, self._lookup))
+        if len(options.rest) < 2:
+            return
+        *sources, destination = options.rest
+        target = process.absolute(destination.value)
+        stage = options.last("--from")
+        if target is None or not all(source.is_known for source in sources):
+            process.machine.add_unseen_step(instruction.origin)
+        elif stage:
+            for source in sources:
+                self._copy_from_stage(stage, posixpath.join("/", source.value), target)
+        else:
+            into_folder = destination.value.endswith(("/", ".")) or target == process.directory
+            for path in self._in_context(sources):
+                is_folder = self.repository.snapshot.has_folder(path)
+                landing = target
+                if not is_folder and (into_folder or len(sources) > 1):
+                    landing = posixpath.join(target, posixpath.basename(path))
+                self._add_mount(Mount(path, landing, self.includes, instruction.origin))
+
+    def _in_context(self, sources: Sequence[Text]) -> Iterator[str]:
+        snapshot = self.repository.snapshot
+        for source in sources:
+            path = join_path(self.build.context, source.value.lstrip("/"))
+            folder, pattern = posixpath.split(path)
+            if not re.search(r"[*?]", pattern):
+                yield path
+                continue
+            for name in sorted(snapshot.names(folder)):
+                if fnmatchcase(name, pattern):
+                    yield posixpath.join(folder, name)
+
+    def _add_mount(self, mount: Mount) -> None:
+        snapshot = self.repository.snapshot
+        machine = self.image.process.machine
+        machine.files.mounts.append(mount)
+        if not snapshot.has_folder(mount.source) and not snapshot.has(mount.source):
+            # The build fails without it, so something puts it into the context.
+            machine.files.written[mount.target] = Content(mount.origin, COMPUTED)
+            if posixpath.basename(mount.source) in snapshot.settings_folders:
+                machine.complete = False
+        for path, content in self.build.written.items():
+            rest = below(mount.source, path)
+            if rest is not None and not self.is_ignored(path):
+                machine.files.written[join_path(mount.target, rest)] = content
+
+    def _copy_from_stage(self, name: Text, source: str, target: str) -> None:
+        machine = self.image.process.machine
+        stage = self.stages.get(name.value.lower())
+        if stage is None or stage is self.image:
+            if not re.match(PLAIN_IMAGE, name.value):
+                machine.installs.append(Install(name.origin, unseen=True))
+            return
+        source = posixpath.normpath(source)
+        other = stage.process.machine
+        machine.installs += [each for each in other.installs if each not in machine.installs]
+        machine.complete = machine.complete and other.complete
+        machine.has_unseen_files = machine.has_unseen_files or other.has_unseen_files
+        if other.files.has_file(source) and target == self.image.process.directory:
+            target = posixpath.join(target, posixpath.basename(source))
+        for mount in other.files.mounts:
+            inside, around = below(source, mount.target), mount.source_of(source)
+            if inside is not None:
+                mount = mount._replace(target=join_path(target, inside))
+            elif around is not None:
+                mount = mount._replace(source=around, target=target)
+            if (inside is not None or around is not None) and mount not in machine.files.mounts:
+                machine.files.mounts.append(mount)
+        for path, content in other.files.written.items():
+            inside = below(source, path)
+            if inside is not None:
+                machine.files.written[join_path(target, inside)] = content
+
+
+def _command(text: Text) -> list[Text]:
+    """The words of a list in JSON, or those that hand any other text to a shell."""
+    try:
+        is_list = isinstance(json.loads(text.value), list)
+    except (ValueError, RecursionError):
+        is_list = False
+    if is_list:
+        return [unquote(word) for word in text.split(_JSON_STRING)]
+    return [_SHELL, Text.plain("-c"), text]

@@ -1,0 +1,47 @@
+"""The files that `.dockerignore` leaves out of a build."""
+
+import posixpath
+import re
+from collections.abc import Callable
+
+from prodgate.deployments.filesystem import below
+from prodgate.deployments.repository import join_path
+from prodgate.workspace import Snapshot
+
+
+def ignore_rules(snapshot: Snapshot, dockerfile: str, context: str) -> Callable[[str], bool]:
+    """A test of whether a file of the repository is left out."""
+    candidates = (f"{dockerfile}.dockerignore", join_path(context, ".dockerignore"))
+    ignore_file = next(filter(snapshot.has, candidates), None)
+
+    def is_ignored(path: str) -> bool:
+        if ignore_file is None:
+            return False
+        rules = snapshot.cached(
+            (ignore_rules, ignore_file), lambda: _parse(snapshot.peek(ignore_file) or "")
+        )
+        # Unlike in git, the last line that matches decides, even inside an ignored folder.
+        for matches, ignores in reversed(rules):
+            if matches(below(context, path) or ""):
+                return ignores
+        return False
+
+    return is_ignored
+
+
+def _parse(text: str) -> list[tuple[Callable[[str], bool], bool]]:
+    """Each line's test, and whether it ignores what it matches."""
+    from pathspec import GitIgnoreSpec
+
+    rules: list[tuple[Callable[[str], bool], bool]] = []
+    for line in map(str.strip, text.splitlines()):
+        pattern = posixpath.normpath(line.removeprefix("!")).strip("/")
+        if pattern in ("", ".") or line.startswith("#"):
+            continue
+        try:
+            # Docker's patterns start at the root of the context.
+            spec = GitIgnoreSpec.from_lines([f"/{pattern}"])
+        except (ValueError, re.error):
+            continue
+        rules.append((spec.match_file, not line.startswith("!")))
+    return rules

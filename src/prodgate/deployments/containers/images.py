@@ -1,0 +1,212 @@
+"""Decides which Dockerfile of the repository a container is built from."""
+
+import posixpath
+import re
+from functools import cached_property
+
+from prodgate.deployments.containers.container import Container
+from prodgate.deployments.containers.dockerfile import (
+    PLAIN_IMAGE,
+    Build,
+    Image,
+    build_image,
+    read_instructions,
+)
+from prodgate.deployments.facts import Obstacle
+from prodgate.deployments.machine import Job, Shell
+from prodgate.deployments.repository import Repository, join_path
+from prodgate.deployments.text import HOLE, Text
+from prodgate.model import Run, is_development_name, words
+from prodgate.workspace import ancestors
+
+_MAX_CANDIDATES = 20
+# Words in the names of images that other people publish.
+_PUBLIC_IMAGES = frozenset(
+    [
+        "adminer",
+        "airflow",
+        "bitnami",
+        "busybox",
+        "clickhouse",
+        "cloudsql",
+        "curl",
+        "elasticsearch",
+        "envoy",
+        "grafana",
+        "kafka",
+        "kubectl",
+        "mariadb",
+        "memcached",
+        "metabase",
+        "minio",
+        "mongo",
+        "mysql",
+        "nginx",
+        "node",
+        "postgres",
+        "postgresql",
+        "prometheus",
+        "proxy",
+        "rabbitmq",
+        "redis",
+        "superset",
+        "traefik",
+        "trino",
+        "zookeeper",
+    ]
+)
+_GENERIC_WORDS = frozenset({"dockerfile", "containerfile", "docker", "src", "py", "main", "app"})
+
+
+def image_name(reference: str) -> str:
+    """An image's own name, without its registry and its tag."""
+    return re.split(r"[:@]", posixpath.basename(reference))[0]
+
+
+class Images:
+    """The images that a repository builds."""
+
+    def __init__(self, repository: Repository, shell: Shell) -> None:
+        self.repository = repository
+        self.shell = shell
+        self.builds: dict[str, Build] = {}  # by the name that a job or a service gives the image
+        self.started_services: set[tuple[str, str]] = set()  # the Compose services of jobs
+        self._used: set[str] = set()
+        self._plain_builds: dict[tuple[str, str, str], Image | None] = {}
+
+    def start_built(self, container: Container, build: Build) -> list[Run]:
+        if not self.repository.snapshot.has(build.dockerfile):
+            if container.has_command:
+                self.repository.cannot_follow(container.origin, Obstacle.MISSING_FILE)
+            return []
+        runs = self._start(container, build)
+        if runs:
+            self._used.add(build.dockerfile)
+        return runs
+
+    def start_named(self, container: Container, reference: Text, near: str) -> list[Run]:
+        """Starts a container whose image is given by name. `near` is the file that names it."""
+        name = image_name(reference.value)
+        if name in self.builds and (HOLE not in name or container.host):
+            return self.start_built(container, self.builds[name])
+        if not _PUBLIC_IMAGES.isdisjoint(words(name)) and not container.has_command:
+            return []
+        if container.has_command and not re.match(PLAIN_IMAGE, reference.value):
+            build = self._holder_of_script(container, name, near)
+            if build:
+                return self.start_built(container, build)
+        image = Image.named(self.repository, self.shell, reference)
+        return [run for run in container.start(image) if _is_in_repository(run)]
+
+    def likely_build(self, reference: Text, near: str, *, is_job: bool) -> Build | None:
+        """The build of an image that nothing in sight builds, going by its name."""
+        name = image_name(reference.value)
+        if not _PUBLIC_IMAGES.isdisjoint(words(name)) or re.match(PLAIN_IMAGE, reference.value):
+            return None
+        builds = self._builds_near(near)
+        named = [build for build in builds if self._shares_a_word(build, name)]
+        if len(named) == 1:
+            return named[0]
+        if len(builds) == 1 and is_job:
+            return builds[0]
+        return None
+
+    def unused_image_runs(self) -> list[Run]:
+        """What each Dockerfile starts by itself, if no other run uses its image."""
+        runs = []
+        for path in self.repository.deployment_files.dockerfiles:
+            text = self.repository.snapshot.peek(path) or ""
+            commands = re.findall(r"(?im)^\s*(?:CMD|ENTRYPOINT)\b((?:\\\n|.)*)", text)
+            if path in self._used or not self.repository.may_start_program("\n".join(commands)):
+                continue
+            build = self._default_build(path)
+            image = self._image(build)
+            if image is None or image.origin is None:
+                continue
+            job = Job(path, production=not is_development_name(path), fallback=True)
+            container = Container(job, image.origin)
+            container.complete = False
+            for run in container.start(image):
+                # Only at the root is the build's context more than a guess.
+                if run.missing_script is None or "/" not in path:
+                    runs.append(run)
+        return runs
+
+    def _holder_of_script(self, container: Container, name: str, near: str) -> Build | None:
+        builds = self._builds_near(near)
+        holders = []
+        for build in builds:
+            if any(_is_in_repository(run) for run in self._start(container, build)):
+                holders.append(build)
+        if len(holders) > 1:
+            holders = [build for build in holders if self._shares_a_word(build, name)] or holders
+        if len(holders) > 1:
+            self.repository.cannot_follow(container.origin, Obstacle.UNKNOWN_IMAGE)
+            return None
+        if holders:
+            return holders[0]
+        # The script is gone, but the name still says which image it is.
+        if len(builds) == 1 and self._shares_a_word(builds[0], name):
+            return builds[0]
+        return None
+
+    def _start(self, container: Container, build: Build) -> list[Run]:
+        image = self._image(build)
+        if image is None:
+            return []
+        return container.start(image)
+
+    def _image(self, build: Build) -> Image | None:
+        if build != Build(*build[:3]):
+            return build_image(self.repository, self.shell, build)
+        if build[:3] not in self._plain_builds:
+            self._plain_builds[build[:3]] = build_image(self.repository, self.shell, build)
+        return self._plain_builds[build[:3]]
+
+    def _shares_a_word(self, build: Build, name: str) -> bool:
+        """Whether an image is named after the build's folder, its Dockerfile or a script in it."""
+        snapshot = self.repository.snapshot
+        names = [build.dockerfile]
+        if len(self.repository.deployment_files.dockerfiles) == 1:
+            names.append(posixpath.basename(snapshot.root))
+            names += [each for each in snapshot.names(build.context) if each.endswith(".py")]
+        return not (set(words(" ".join(names))) - _GENERIC_WORDS).isdisjoint(words(name))
+
+    def _builds_near(self, path: str) -> list[Build]:
+        """Those of the Dockerfiles below the nearest folder that has any."""
+        for folder in ancestors(posixpath.dirname(path)):
+            dockerfiles = self._dockerfiles_below.get(folder, [])
+            if 0 < len(dockerfiles) <= _MAX_CANDIDATES:
+                return [self._default_build(dockerfile) for dockerfile in dockerfiles]
+        return []
+
+    @cached_property
+    def _dockerfiles_below(self) -> dict[str, list[str]]:
+        by_folder: dict[str, list[str]] = {}
+        for path in self.repository.deployment_files.dockerfiles:
+            for folder in ancestors(posixpath.dirname(path)):
+                by_folder.setdefault(folder, []).append(path)
+        return by_folder
+
+    def _default_build(self, dockerfile: str) -> Build:
+        """Its context is the nearest folder that has the most of what it copies."""
+        snapshot = self.repository.snapshot
+        sources: list[str] = []
+        for keyword, text, _ in read_instructions(self.repository, dockerfile):
+            if keyword in ("COPY", "ADD") and "--from" not in text.value:
+                sources += re.findall(r'(?<![^\s"])[\w.][^\s",]*', text.value)[:-1]
+            elif keyword in ("RUN", "CMD", "ENTRYPOINT"):
+                sources += re.findall(r"[\w./-]+\.(?:py|txt|sh)\b", text.value)
+
+        def count_present(folder: str) -> int:
+            paths = [join_path(folder, source) for source in sources]
+            return sum(snapshot.has(path) or snapshot.has_folder(path) for path in paths)
+
+        return Build(dockerfile, max(ancestors(posixpath.dirname(dockerfile)), key=count_present))
+
+
+def _is_in_repository(run: Run) -> bool:
+    """Whether a run starts the repository's own code."""
+    if run.script or run.missing_script:
+        return run.script is not None
+    return run.directory is not None
