@@ -11,18 +11,7 @@ same table, and fails in production, where there are only variables.
 ```
 """
 
-from collections.abc import Iterator
+from prodgate.model import Level, Rule
 
-from prodgate.model import Level, Problem, Profile, SecretInConfig, rule
-
-
-@rule("secret-in-config", Level.ERROR, id="PG303")
-def secret_in_config_rule(profile: Profile) -> Iterator[Problem]:
-    refused = profile.facts(SecretInConfig)
-    tables = tuple(f"{value.name}." for value in refused if value.is_table)
-    for value in refused:
-        if not value.name.startswith(tables):
-            message = (
-                f"dlt takes `{value.name}` for a secret, and stops on finding it in a config file"
-            )
-            yield Problem(message, value.origin, value.fix)
+# Its check is in `refused_secrets`, which loads only for a dlt project.
+secret_in_config_rule = Rule("PG303", "secret-in-config", Level.ERROR, __doc__.strip())

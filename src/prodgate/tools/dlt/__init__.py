@@ -1,6 +1,13 @@
 """dlt: plain projects, workspaces with profile files, and dlt+ projects with a `dlt.yml`.
 
-`reader` stacks a profile's providers, as `layout` and `project_file` find them, and hands them to a `rehearsal`.
-That takes the pipelines and sources from the code (`pipelines`, `sources`) and from dlt.yml (`declarations`), and has
-the `resolver` ask the one `lookup` for what they want. What stays absent becomes `needs`; what nothing read, `strays`.
+The folders follow the order in which a profile is resolved:
+
+    project/    which files there are, and which of them a run reads
+    code/       the pipelines, sources and keys that the Python asks for
+    versions/   the fields and the behaviour of the dlt release in use
+    providers/  dlt's search for one key in variables and files
+    resolve/    the value of everything that is asked for, and what stays absent
+    unused/     the keys that nothing read, and where they belong
+
+`reader` joins these steps. `facts` holds what they report to the checks in `rules/dlt/`.
 """

@@ -13,39 +13,47 @@ if TYPE_CHECKING:
 
 NAME = "dlt"
 SETTINGS_FOLDER = ".dlt"
-
 PROJECT_FILE = "dlt.yml"
-_PROJECT_KEYS = ("profiles", "sources", "destinations", "pipelines")
-_OWN_SECTION = r"(?m)^[ \t]*+\[?[ \t]*+(?:[\w-]++\.)?(?:destinations?|sources|runtime|load|normalize|extract)[ \t]*+[.\]]"
+
+_ENTITY_KEYS = ("sources", "destinations", "pipelines")
+_PROJECT_KEYS = ("profiles", *_ENTITY_KEYS)
+_OWN_SECTION = (
+    r"(?m)^[ \t]*+\[?[ \t]*+(?:[\w-]++\.)?"
+    r"(?:destinations?|sources|runtime|load|normalize|extract)[ \t]*+[.\]]"
+)
 _PLAIN_SECTIONS = frozenset({"extract", "normalize", "load", "data_writer", "schema", "pipelines"})
 
 
 def is_root(snapshot: Snapshot, folder: str) -> bool:
     if snapshot.has_folder(posixpath.join(folder, SETTINGS_FOLDER)):
         return True
-    return PROJECT_FILE in snapshot.names(folder) and is_project_file(
-        snapshot.peek(posixpath.join(folder, PROJECT_FILE))
-    )
+    if PROJECT_FILE not in snapshot.names(folder):
+        return False
+    return is_project_file(snapshot.peek(posixpath.join(folder, PROJECT_FILE)))
 
 
 def is_project_file(text: str | None) -> bool:
+    """Whether a file called dlt.yml is dlt's. One that cannot be read is taken to be."""
     return text is None or names_a_key(text, _PROJECT_KEYS)
 
 
 def recognises(path: str, text: str, as_profile: bool) -> bool:
+    """Whether a file that the user names holds dlt's settings."""
     name = posixpath.basename(path)
+    if name == "pyproject.toml":
+        return False
     if ".toml" in name:
-        return name != "pyproject.toml" and (
-            "/.dlt/" in f"/{path}" or bool(re.search(_OWN_SECTION, text))
-        )
-    return is_yaml(name) and names_a_key(
-        text, _PROJECT_KEYS if name == PROJECT_FILE else _PROJECT_KEYS[1:]
-    )
+        return "/.dlt/" in f"/{path}" or re.search(_OWN_SECTION, text) is not None
+    if name == PROJECT_FILE:
+        return is_project_file(text)
+    return is_yaml(name) and names_a_key(text, _ENTITY_KEYS)
 
 
 def defines_pipeline(module: "Module", code: "Codebase") -> bool:
     return any(code.callee(call) == "dlt.pipeline" for call in module.calls)
 
 
-def field(key: KeyPath) -> Sensitivity:
-    return Sensitivity.PLAIN if key and key[0] in _PLAIN_SECTIONS else Sensitivity.UNKNOWN
+def sensitivity_of(key: KeyPath) -> Sensitivity:
+    if key and key[0] in _PLAIN_SECTIONS:
+        return Sensitivity.PLAIN
+    return Sensitivity.UNKNOWN

@@ -1,7 +1,7 @@
 """dlt as the engine sees it. The reader loads only when a project is opened."""
 
 from prodgate.model import PYTHON_PROGRAM
-from prodgate.tools.dlt import detect
+from prodgate.tools.dlt import detect, project_dir
 from prodgate.tools.protocol import Reader, ScriptMarker, Tool
 from prodgate.workspace import ProjectFiles
 
@@ -19,10 +19,11 @@ DLT = Tool(
     is_root=detect.is_root,
     recognises=detect.recognises,
     open_project=open_project,
-    sensitivity=detect.field,
+    sensitivity=detect.sensitivity_of,
     secrets_advice="keep it in a .dlt/secrets.toml that git ignores, or in an environment variable",
     settings_folders=(detect.SETTINGS_FOLDER,),
     secrets_files=("secrets.toml", ".dlt/secrets.toml", ".dlt/*.secrets.toml"),
     script_marker=ScriptMarker("pipeline", detect.defines_pipeline),
     programs=(PYTHON_PROGRAM,),
+    run_folder=project_dir.run_folder,
 )

@@ -1,118 +1,89 @@
 """The pipelines, sources and destinations that a dlt.yml declares."""
 
-import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from prodgate.analysis.python import Expr, Function, Import
-from prodgate.model import Computed, Fact, Mismatch, Node, Reference, quoted
-from prodgate.tools.dlt import fields
-from prodgate.tools.dlt.code.pipelines import Pipeline, Target
-from prodgate.tools.dlt.code.signatures import Parameter, signature
-from prodgate.tools.dlt.code.sources import BUILT_IN, source_search
-from prodgate.tools.dlt.resolve.arguments import Injection
-from prodgate.tools.dlt.resolve.resolver import Resolver
-from prodgate.workspace import ProjectFiles
+from prodgate.model import Computed, Fact, Node, Reference
+from prodgate.tools.dlt.code.project_code import ProjectCode
+from prodgate.tools.dlt.code.usage import DestinationChoice, FunctionKind, Pipeline, SourceCall
+from prodgate.tools.dlt.facts import DatasetLimit, Gap, NameUse
+from prodgate.tools.dlt.versions import DltRelease
 
 
-def declared_types(root: Node) -> dict[str, Node]:
-    """The `type` of each destination, which is null where the entry has none."""
-    return {name: entry.at("type") for name, entry in root.at("destinations").table.items()}
+class DeclaredEntities(NamedTuple):
+    """What one profile of dlt.yml asks of dlt."""
+
+    destination_types: dict[str, Node]  # a type is null where the entry has none
+    pipelines: Sequence[Pipeline]
+    sources: Sequence[SourceCall]
+    unknown_sources: Sequence[str]  # those whose arguments are not known
+    facts: Sequence[Fact]
 
 
-def declared_pipelines(root: Node) -> Iterator[Pipeline]:
+def read_declarations(root: Node, code: ProjectCode, release: DltRelease) -> DeclaredEntities:
+    types = {name: entry.at("type") for name, entry in root.at("destinations").table.items()}
+    pipelines, sources, unknown_sources = [], [], []
+    facts: list[Fact] = []
     for name, entry in root.at("pipelines").table.items():
-        given = {key: node for key, node in entry.table.items() if node.value is not None}
-        destination, staging = (
-            Target(given[key]) if key in given else None for key in ("destination", "staging")
-        )
-        yield Pipeline(name, entry.origin, given, destination, staging, runs=True, open=True)
-
-
-def declared_sources(
-    root: Node, project_files: ProjectFiles, resolver: Resolver
-) -> Iterator[Injection]:
-    sources = root.at("sources").table
-    for pipeline, entry in root.at("pipelines").table.items():
-        resolver.facts += _restrictions(entry, root)
-        name = entry.at("source").text
-        if not name:
+        pipelines.append(_pipeline(name, entry))
+        facts += _restrictions(entry, root, code, release)
+        source_name = entry.at("source")
+        if not source_name.text:
             continue
-        origin = sources.get(name, entry.at("source")).origin
-        kind = root.get("sources", name, "type") or Node(name, origin)
-        if (parameters := _parameters(kind.text, project_files)) is None:
-            resolver.opaque.add(("sources", name))
-            resolver.facts.append(_not_found(name, kind, list(sources), project_files))
+        source = _source(source_name, name, root, code)
+        if isinstance(source, SourceCall):
+            sources.append(source)
         else:
-            own = [parameter._replace(origin=origin) for parameter in parameters]
-            yield Injection(
-                f"source `{name}`",
-                ("sources", name),
-                source_search(name, name, origin, (pipeline,)),
-                own,
-            )
+            unknown_sources.append(source_name.text)
+            facts.append(source)
+    return DeclaredEntities(types, pipelines, sources, unknown_sources, facts)
 
 
-def _restrictions(pipeline: Node, root: Node) -> Iterator[Fact]:
-    destination = pipeline.at("destination")
-    allowed = [
-        item.text
-        for item in root.at("datasets", pipeline.at("dataset_name").text, "destination").items
-    ]
-    if allowed and destination.text and destination.text not in allowed:
-        expected = f"one that its dataset allows: {quoted(allowed, 'or')}"
-        yield Mismatch(destination.origin, expected, "add it under `datasets`")
-    for kind, built_in in (("source", BUILT_IN), ("destination", fields.destinations())):
-        used = pipeline.at(kind)
-        if root.at("project", "allow_undefined_entities").value is False and used.text in built_in:
-            yield Reference(
-                kind,
-                used.text,
-                used.origin,
-                root.at(f"{kind}s").table,
-                f"declare it under `{kind}s`",
-            )
+def _pipeline(name: str, entry: Node) -> Pipeline:
+    given = {key: node for key, node in entry.table.items() if node.value is not None}
+    destination = staging = None
+    if "destination" in given:
+        destination = DestinationChoice(given["destination"])
+    if "staging" in given:
+        staging = DestinationChoice(given["staging"])
+    return Pipeline(name, entry.origin, given, destination, staging, runs=True, open=True)
 
 
-def _parameters(kind: str, project_files: ProjectFiles) -> Sequence[Parameter] | None:
-    if (name := kind.rpartition(".")[2]) in BUILT_IN and (name == kind or kind.startswith("dlt.")):
-        return BUILT_IN[name].parameters
-    for importer in _importers(project_files):
-        for dotted in (kind, f"sources.{kind}", f"sources.{kind}.{kind}", f"sources.{kind}.source"):
-            function = project_files.code.imported(Import(dotted, 0, importer))
-            if isinstance(function, Expr) and isinstance(function.node, Function):
-                return signature(function, project_files.code)
-    return None
-
-
-def _not_found(name: str, kind: Node, declared: Sequence[str], project_files: ProjectFiles) -> Fact:
-    """A function that a module of the project lacks is an error; a module out of sight may be installed."""
-    module, _, function = kind.text.rpartition(".")
-    places = [module, f"sources.{module}"] if module else [f"sources.{function}"]
-    found = [
-        project_files.code.module(Import(place, 0, importer))
-        for importer in _importers(project_files)
-        for place in places
-    ]
-    if module and not any(found):
-        may_exist = not (module.startswith("sources.") and project_files.files_in("sources"))
-    else:
-        may_exist = kind.unseen or any(
-            one and (not module or function in one.scope.bindings) for one in found
+def _source(
+    used: Node, pipeline: str, root: Node, code: ProjectCode
+) -> SourceCall | Computed | Reference:
+    """The source that a pipeline uses, or the fact that its function was not found."""
+    name = used.text
+    declared = root.at("sources").table
+    origin = declared.get(name, used).origin
+    kind = root.get("sources", name, "type") or Node(name, origin)
+    function = code.declared_source(kind.text)
+    if function.parameters is not None:
+        parameters = [parameter._replace(origin=origin) for parameter in function.parameters]
+        return SourceCall(
+            FunctionKind.SOURCE, name, name, name, origin, parameters, pipelines=(pipeline,)
         )
-    if may_exist:
-        fix = "give it a `type` that is the path of a function inside the project"
-        return Computed(f"the arguments of source `{name}`", kind.origin, fix)
-    known = [other for other in (*declared, *BUILT_IN) if other != kind.text]
-    fix = "declare it under `sources`, with a `type` that is built in or the path of a function"
-    return Reference("source", kind.text, kind.origin, known, fix)
+    if kind.unseen or function.may_exist:
+        return Computed(name, kind.origin, detail=Gap.SOURCE_ARGUMENTS)
+    known = {*declared, *code.built_in_sources()} - {kind.text}
+    return Reference("source", kind.text, kind.origin, known, detail=NameUse.SOURCE_TYPE)
 
 
-def _importers(project_files: ProjectFiles) -> list[str]:
-    """Paths to import from: beside dlt.yml, and beside the `sources` of a project that is a package."""
-    packages = (
-        path.rpartition("/sources/")[0] for path in project_files.scripts if "/sources/" in path
-    )
-    return [
-        posixpath.join(folder, "__init__.py")
-        for folder in dict.fromkeys([project_files.root, *packages])
-    ]
+def _restrictions(pipeline: Node, root: Node, code: ProjectCode, release: DltRelease) -> list[Fact]:
+    """What the rest of the file allows a pipeline to use."""
+    facts: list[Fact] = []
+    dataset = root.at("datasets", pipeline.at("dataset_name").text)
+    allowed = [item.text for item in dataset.at("destination").items]
+    if allowed:
+        facts.append(DatasetLimit(pipeline.at("destination"), allowed))
+    if root.at("project", "allow_undefined_entities").value is not False:
+        return facts
+
+    built_in = {"source": code.built_in_sources(), "destination": list(release.destinations())}
+    for kind, names in built_in.items():
+        used = pipeline.at(kind)
+        if used.text in names:
+            declared = root.at(f"{kind}s").table
+            use = NameUse.UNDECLARED_BUILT_IN
+            facts.append(Reference(kind, used.text, used.origin, declared, detail=use))
+    return facts

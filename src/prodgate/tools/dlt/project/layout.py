@@ -1,180 +1,202 @@
-"""Which of dlt's three shapes a project has, and so which profiles exist and which files each one reads."""
+"""The shape of a dlt project: plain, a workspace or dlt+. It decides which profiles exist."""
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain
 
-from prodgate.documents import Document, Format
-from prodgate.model import Fact, Node, Origin, Reference, Release, Spelling
+from prodgate.documents import Format
+from prodgate.model import Fact, Node, Origin, Reference, Release
 from prodgate.tools.dlt import detect
+from prodgate.tools.dlt.facts import IgnoredProjectFile, NameUse
 from prodgate.tools.dlt.project.project_file import IMPLICIT_PROFILES, ProjectFile
+from prodgate.tools.dlt.versions import DltRelease, Feature, release_of
 from prodgate.tools.protocol import ProfileList
 from prodgate.tools.shared import version_of
 from prodgate.workspace import ConfigFile, Environment, ProjectFiles, is_template, packages
 
-_BUILT_IN_PROFILES = ("dev", "tests", "prod", "access")
+SETTINGS_FILE_NAME = re.compile(r"(?:(?P<profile>.+)\.)?(?P<kind>config|secrets)\.toml")
+WORKSPACE_MARKER = ".dlt/.workspace"
+PROFILE_VARIABLE = "WORKSPACE__PROFILE"
+_WORKSPACE_PROFILES = ("dev", "tests", "prod", "access")
 _LOOKALIKE = re.compile(r"(?:config|secrets)[^/]*\.toml[^/]*$")
-LAYER_NAME = re.compile(r"(?:(.+)\.)?(config|secrets)\.toml")
-_SHORT_SECTIONS = (1, 23)
-_IGNORES_PROJECT_FILE = (0, 31)
+_DLTHUB_WITHOUT_PROJECT_FILE = (0, 31)
 
 
 def toml_file(path: str) -> ConfigFile:
-    return ConfigFile(path, Format.TOML, "secrets" in posixpath.basename(path), strict=True)
+    is_secrets_file = "secret" in posixpath.basename(path).lower()
+    return ConfigFile(path, Format.TOML, confidential=is_secrets_file, strict=True)
 
 
-class Layout:
-    def __init__(self, project_files: ProjectFiles) -> None:
-        self.project_files = project_files
-        named = (
-            project_files.named
-            if project_files.named
-            and detect.recognises(
-                project_files.named, project_files.text(project_files.named), False
-            )
-            else ""
-        )
-        self.is_workspace = project_files.has(".dlt/.workspace")
-        self.paths = [path for path in project_files.files_in(".dlt") if ".toml" in path]
-        self.layers: dict[tuple[str | None, str], str] = {}
-        for name in sorted(project_files.snapshot.names(project_files.path(".dlt"))):
-            if (match := LAYER_NAME.fullmatch(name)) and not is_template(name):
-                self.layers[match[1], match[2]] = project_files.path(f".dlt/{name}")
-        if ".toml" in named and named not in self.layers.values():
-            self.layers[None, "secrets" if toml_file(named).confidential else "config"] = named
-        self.named = next(
-            (profile for (profile, _), path in self.layers.items() if path == named), None
-        )
-        self.project = self._project_file(named if ".toml" not in named else "")
-        self._versions = packages(project_files.snapshot, project_files.root, "dlt").versions
+class ProjectLayout:
+    """The files of settings that a project has in the repository."""
 
-    def _project_file(self, named: str) -> ProjectFile | None:
-        path = self.project_files.path(detect.PROJECT_FILE)
-        is_ours = self.project_files.has(detect.PROJECT_FILE) and detect.is_project_file(
-            self.project_files.snapshot.peek(path)
-        )
-        return (
-            ProjectFile(self.project_files, named or path)
-            if named or (is_ours and not self.is_workspace)
-            else None
-        )
+    def __init__(self, files: ProjectFiles) -> None:
+        self.files = files
+        self.release = release_of(files.snapshot, files.root)
+        self.named_file = ""  # a file of settings that the user named
+        if files.named and detect.recognises(files.named, files.text(files.named), False):
+            self.named_file = files.named
+        self.has_workspace_marker = files.has(WORKSPACE_MARKER)
+        self.is_workspace = self.has_workspace_marker and self.release.has(Feature.WORKSPACES)
+        self.settings_paths = self._find_settings_paths()
+        self.project_file = self._open_project_file()
 
-    @property
-    def plus_version(self) -> tuple[int, int] | None:
-        return version_of(self._versions.get("dlt-plus") or self._versions.get("dlthub"))
+    def _find_settings_paths(self) -> dict[tuple[str | None, str], str]:
+        """The path of each config and secrets file, by its profile and its kind."""
+        paths: dict[tuple[str | None, str], str] = {}
+        folder = self.files.path(detect.SETTINGS_FOLDER)
+        for name in sorted(self.files.snapshot.names(folder)):
+            match = SETTINGS_FILE_NAME.fullmatch(name)
+            if match and not is_template(name):
+                paths[match["profile"], match["kind"]] = f"{folder}/{name}"
+        if ".toml" in self.named_file and self.named_file not in paths.values():
+            kind = "config"
+            if toml_file(self.named_file).confidential:
+                kind = "secrets"
+            paths[None, kind] = self.named_file
+        return paths
 
-    @property
-    def has_short_sections(self) -> bool:
-        """Whether this dlt looks for a source's arguments under `sources.NAME` too."""
-        return (version_of(self._versions.get("dlt")) or _SHORT_SECTIONS) >= _SHORT_SECTIONS
+    def _open_project_file(self) -> ProjectFile | None:
+        if self.named_file and ".toml" not in self.named_file:
+            return ProjectFile(self.files, self.named_file)
+        path = self.files.path(detect.PROJECT_FILE)
+        if self.has_workspace_marker or not self.files.snapshot.has(path):
+            return None
+        if detect.is_project_file(self.files.snapshot.peek(path)):
+            return ProjectFile(self.files, path)
+        return None
 
     @cached_property
-    def beside(self) -> list[str]:
-        """Files like dlt's that lie outside `.dlt`."""
-        paths = [
-            *self.project_files.files_in("."),
-            *self.project_files.files_in(".streamlit"),
-            *self.project_files.files_in("dlt"),
-        ]
-        return [
-            path for path in paths if _LOOKALIKE.search(path) and path not in self.layers.values()
-        ]
+    def paths_in_settings_folder(self) -> list[str]:
+        return self.files.files_in(detect.SETTINGS_FOLDER)
+
+    @cached_property
+    def lookalike_paths(self) -> list[str]:
+        """Files that are named like dlt's, and lie outside `.dlt`."""
+        paths = []
+        for folder in (".", ".streamlit", "dlt"):
+            for path in self.files.files_in(folder):
+                if _LOOKALIKE.search(path) and path not in self.settings_paths.values():
+                    paths.append(path)
+        return paths
 
     def config_files(self) -> list[ConfigFile]:
-        tomls = sorted({*self.paths, *self.layers.values(), *self.beside})
-        return [*map(toml_file, tomls), *(self.project.files if self.project else ())]
+        paths = {*self.settings_paths.values(), *self.lookalike_paths}
+        for path in self.paths_in_settings_folder:
+            if ".toml" in posixpath.basename(path).lower():
+                paths.add(path)
+        found = [toml_file(path) for path in sorted(paths)]
+        if self.project_file:
+            found += self.project_file.files
+        return found
 
     @cached_property
-    def marker(self) -> Origin:
-        """The place that stands for the whole project: one that others can see, if possible."""
-        project_files = self.project_files
-        if self.project:
-            return (self.project.root.get("profiles") or self.project.root).origin
-        marks = (
-            [project_files.path(".dlt/.workspace")] if self.is_workspace else self.layers.values()
-        )
-        exposed_first = sorted(marks, key=lambda path: not project_files.snapshot.is_exposed(path))
-        scripts = (
-            path for path in project_files.scripts if "dlt.pipeline" in project_files.text(path)
-        )
-        return project_files.origin_of(
-            next(chain(exposed_first, scripts, project_files.files), project_files.path(".dlt"))
-        )
+    def origin(self) -> Origin:
+        """The place that stands for the whole project. It is in a committed file if possible."""
+        files = self.files
+        if self.project_file:
+            root = self.project_file.root
+            return (root.get("profiles") or root).origin
+        if self.has_workspace_marker:
+            return files.origin_of(files.path(WORKSPACE_MARKER))
+        settings = list(self.settings_paths.values())
+        if settings:
+            return files.origin_of(next(filter(files.snapshot.is_exposed, settings), settings[0]))
+        for path in files.scripts:
+            if "dlt.pipeline" in files.text(path):
+                return files.origin_of(path)
+        return files.origin_of(next(iter(files.files), files.path(detect.SETTINGS_FOLDER)))
 
     @cached_property
-    def pinned(self) -> Node:
-        path = self.project_files.path(".dlt/profile-name")
-        text = self.project_files.text(path) if self.project_files.snapshot.has(path) else ""
-        return Node(text.partition("\n")[0].strip(), self.project_files.origin_of(path))
+    def pinned_profile(self) -> Node:
+        """The first line of `.dlt/profile-name`."""
+        path = self.files.path(".dlt/profile-name")
+        name = ""
+        if self.files.snapshot.has(path):
+            name = self.files.text(path).partition("\n")[0].strip()
+        return Node(name, self.files.origin_of(path))
+
+    @cached_property
+    def profiles_with_files(self) -> list[str]:
+        owned = set(self.paths_in_settings_folder)
+        names = []
+        for (profile, _), path in self.settings_paths.items():
+            if profile and path in owned and profile not in names:
+                names.append(profile)
+        return names
 
     def profile_list(self, environment: Environment) -> ProfileList:
-        with_files = list(
-            dict.fromkeys(p for (p, _), path in self.layers.items() if p and path in self.paths)
-        )
-        if self.project and self.project.is_readable:
-            implicit = [self.project.default, *IMPLICIT_PROFILES]
-            defined = list(
-                dict.fromkeys([*self.project.profiles, *(p for p in with_files if p in implicit)])
-            )
-            default = (
-                self.pinned.text
-                if self.pinned.text in (*defined, *implicit)
-                else self.project.default
-            )
-            return ProfileList(
-                self.marker, defined, implicit, defined or [default], default, self.named
-            )
-        if self.is_workspace:
-            default = (
-                environment.variables.get("WORKSPACE__PROFILE", Node("")).text
-                or self.pinned.text
-                or "dev"
-            )
-            return ProfileList(
-                self.marker,
-                with_files,
-                _BUILT_IN_PROFILES,
-                with_files or ["prod"],
-                default,
-                self.named,
-            )
-        return ProfileList(self.marker)
-
-    def documents(self, kind: str, profile: str) -> list[Document]:
-        """A provider's files, weakest first."""
-        has_own = self.is_workspace or (self.project is not None and kind == "secrets")
-        paths = (
-            self.layers.get((owner, kind)) for owner in (None, *([profile] if has_own else []))
-        )
-        return [self.project_files.read(toml_file(path)) for path in paths if path]
-
-    def secrets_file(self, profile: str) -> str:
-        return (
-            f".dlt/{profile}.secrets.toml"
-            if self.is_workspace or self.project
-            else ".dlt/secrets.toml"
+        named = None
+        for (profile, _), path in self.settings_paths.items():
+            if path == self.named_file:
+                named = profile
+        if self.project_file and self.project_file.is_readable:
+            return self._profiles_of_project_file(self.project_file, named)
+        if not self.is_workspace:
+            return ProfileList(self.origin)
+        selected = selected_profile(environment, self.release) or Node("")
+        return ProfileList(
+            self.origin,
+            defined=self.profiles_with_files,
+            built_in=_WORKSPACE_PROFILES,
+            checked=self.profiles_with_files or ["prod"],
+            default=selected.text or self.pinned_profile.text or "dev",
+            named=named,
         )
 
-    def remarks(self) -> Iterator[Fact]:
-        """What is amiss with the project as a whole."""
-        if self.pinned.text and (self.project or self.is_workspace):
-            known = self.profile_list(Environment({}))
-            fix = "write the name of a profile, or delete the file"
-            yield Reference(
-                "profile",
-                self.pinned.text,
-                self.pinned.origin,
-                [*known.defined, *known.built_in],
-                fix,
-            )
-        if (
-            self.project
-            and (version_of(self._versions.get("dlthub")) or (0, 0)) >= _IGNORES_PROJECT_FILE
-        ):
-            release = Release("dlthub 0.31 and later", pinned=True)
-            fix = "move the project to a workspace, or pin dlthub 0.27"
-            yield Spelling(
-                "dlt.yml", self.project.root.origin, release, "ignored", fix, refused=True
-            )
+    def _profiles_of_project_file(self, file: ProjectFile, named: str | None) -> ProfileList:
+        implicit = [file.default_profile, *IMPLICIT_PROFILES]
+        defined = list(file.profiles)
+        for name in self.profiles_with_files:
+            if name in implicit and name not in defined:
+                defined.append(name)
+        default = file.default_profile
+        if self.pinned_profile.text in (*defined, *implicit):
+            default = self.pinned_profile.text
+        return ProfileList(self.origin, defined, implicit, defined or [default], default, named)
+
+    def code_mentions(self, words: Sequence[str]) -> bool:
+        """Whether any script of the project has one of these words."""
+        for path in self.files.scripts:
+            text = self.files.text(path)
+            if any(word in text for word in words):
+                return True
+        return False
+
+    def has_module(self, name: str) -> bool:
+        """Whether the project has a Python module of this name, in any folder."""
+        endings = (f"/{name}.py", f"/{name}/__init__.py")
+        return any(f"/{path}".endswith(endings) for path in self.files.files)
+
+    def _version_of(self, package: str) -> tuple[int, int] | None:
+        listed = packages(self.files.snapshot, self.files.root, detect.NAME)
+        return version_of(listed.versions.get(package))
+
+    @cached_property
+    def plus_version(self) -> tuple[int, int] | None:
+        """The pinned version of the package that reads dlt.yml."""
+        return self._version_of("dlt-plus") or self._version_of("dlthub")
+
+    def facts(self) -> list[Fact]:
+        """What holds for the project as a whole."""
+        facts: list[Fact] = []
+        pinned = self.pinned_profile
+        if pinned.text and (self.project_file or self.is_workspace):
+            profiles = self.profile_list(Environment({}))
+            known = [*profiles.defined, *profiles.built_in]
+            use = NameUse.PINNED_PROFILE
+            facts.append(Reference("profile", pinned.text, pinned.origin, known, detail=use))
+        if self.project_file:
+            dlthub = self._version_of("dlthub")
+            if dlthub and dlthub >= _DLTHUB_WITHOUT_PROJECT_FILE:
+                release = Release("dlthub 0.31 and later", pinned=True)
+                facts.append(IgnoredProjectFile(self.project_file.root.origin, release))
+        return facts
+
+
+def selected_profile(environment: Environment, release: DltRelease) -> Node | None:
+    """The variable that selects a workspace's profile, if this release of dlt reads it."""
+    if release.has(Feature.PROFILE_VARIABLE):
+        return environment.variables.get(PROFILE_VARIABLE)
+    return None

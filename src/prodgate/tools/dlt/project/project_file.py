@@ -2,12 +2,14 @@
 
 import posixpath
 from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from prodgate import schema_validation
 from prodgate.documents import Format
-from prodgate.model import Fact, Ignored, Mismatch, Node, Origin, UnknownKey, Unreadable
-from prodgate.tools.dlt.project.project_variables import Expansion
+from prodgate.model import Fact, Mismatch, Node, Origin, UnknownKey, Unreadable
+from prodgate.tools.dlt.facts import BrokenInclude, InheritanceKey, MalformedBraces, ReplacedSection
+from prodgate.tools.dlt.project.project_variables import VariableExpander
 from prodgate.workspace import ConfigFile, Environment, ProjectFiles
 
 IMPLICIT_PROFILES = ("tests", "access")
@@ -23,140 +25,128 @@ _NOT_SETTINGS = (
     "caches",
     "transformations",
     "destinations",
+    *_INHERITANCE_KEYS,
 )
 
 
-class Merged(NamedTuple):
+class MergedProfile(NamedTuple):
     """One profile merged over the top level, with its variables expanded."""
 
     root: Node
     facts: Sequence[Fact] = ()
-    pending: Mapping[Origin, Sequence[Fact]] = {}
+    # Facts about a value that matter only if something uses that value.
+    facts_if_used: Mapping[Origin, Sequence[Fact]] = MappingProxyType({})
 
     @property
     def loads(self) -> bool:
-        return not any(map(_stops, self.facts))
+        return not any(map(_stops_loading, self.facts))
 
     @property
     def settings(self) -> Node:
-        """What the file serves as a provider: `destinations` under the singular name, without types."""
-        table = {
-            key: node
-            for key, node in self.root.table.items()
-            if key not in (*_NOT_SETTINGS, *_INHERITANCE_KEYS)
-        }
-        for served, key in (("destination", "destinations"), ("sources", "sources")):
-            if entries := self.root.get(key):
-                table[served] = entries._replace(
-                    value={name: _untyped(entry) for name, entry in entries.table.items()}
-                )
+        """What the file serves as a provider. `destinations` is served as `destination`."""
+        table = {key: node for key, node in self.root.table.items() if key not in _NOT_SETTINGS}
+        for key, served_as in (("destinations", "destination"), ("sources", "sources")):
+            entries = self.root.get(key)
+            if entries:
+                untyped = {name: _without_type(entry) for name, entry in entries.table.items()}
+                table[served_as] = Node(untyped, entries.origin)
         return Node(table, self.root.origin)
 
 
-def _stops(fact: Fact) -> bool:
-    if isinstance(fact, UnknownKey | Mismatch):
-        return fact.refused if isinstance(fact, UnknownKey) else fact.stops
-    return isinstance(fact, Unreadable)
+def _stops_loading(fact: Fact) -> bool:
+    if isinstance(fact, UnknownKey):
+        return fact.refused
+    if isinstance(fact, Mismatch):
+        return fact.stops
+    return isinstance(fact, Unreadable | BrokenInclude | MalformedBraces)
 
 
-def _untyped(entry: Node) -> Node:
-    return entry._replace(
-        value={key: node for key, node in entry.table.items() if key not in ("type", "with_args")}
-    )
+def _without_type(entry: Node) -> Node:
+    table = {key: node for key, node in entry.table.items() if key not in ("type", "with_args")}
+    return Node(table, entry.origin, entry.overrode)
 
 
 class ProjectFile:
-    def __init__(self, project_files: ProjectFiles, path: str) -> None:
-        self.project_files, self.path = project_files, path
-        self.files: list[ConfigFile] = []
-        self.faults: list[Fact] = []
-        self.root = self._load(path, ())
-        self.profiles = self.root.at("profiles").table
-        self.default = self.root.at("project", "default_profile").text or "dev"
+    """A dlt.yml, with the files that it includes."""
 
-    @property
-    def is_readable(self) -> bool:
-        return not any(isinstance(fault, Unreadable) for fault in self.faults)
+    def __init__(self, project_files: ProjectFiles, path: str) -> None:
+        self._project_files = project_files
+        self.files: list[ConfigFile] = []
+        self._faults: list[Fact] = []
+        self.root = self._load(path, including=())
+        self.profiles = self.root.at("profiles").table
+        self.default_profile = self.root.at("project", "default_profile").text or "dev"
+        self.is_readable = not any(map(_stops_loading, self._faults))
 
     def _load(self, path: str, including: tuple[str, ...]) -> Node:
-        self.files.append(ConfigFile(path, Format.YAML_1_1))
-        document = self.project_files.read(self.files[-1])
-        self.faults += document.faults
+        file = ConfigFile(path, Format.YAML_1_1)
+        self.files.append(file)
+        document = self._project_files.read(file)
+        self._faults += document.faults
         root = document.root or Node(None, document.origin)
         if _INCLUDE not in document.source.text:
             return root
-        return root.mapped(lambda scalar: self._included(scalar, (*including, path)))
+        return root.mapped(lambda scalar: self._follow_include(scalar, (*including, path)))
 
-    def _included(self, node: Node, including: tuple[str, ...]) -> Node:
+    def _follow_include(self, node: Node, including: tuple[str, ...]) -> Node:
         if not node.text.startswith(_INCLUDE):
             return node
-        path = posixpath.normpath(
-            posixpath.join(posixpath.dirname(including[-1]), node.text.removeprefix(_INCLUDE))
-        )
-        if not self.project_files.snapshot.has(path):
-            reason, fix = (
-                "it includes a file that the repository lacks",
-                "give a path from this file's folder",
-            )
-        elif (
-            path in including or len(including) > DEEPEST_INCLUDE or len(self.files) > MOST_INCLUDES
-        ):
-            reason = f"its includes loop, number more than {MOST_INCLUDES} or go more than {DEEPEST_INCLUDE} deep"
-            fix = "remove an `!include`"
+        folder = posixpath.dirname(including[-1])
+        path = posixpath.normpath(posixpath.join(folder, node.text.removeprefix(_INCLUDE)))
+        is_past_limit = len(including) > DEEPEST_INCLUDE or len(self.files) > MOST_INCLUDES
+        if not self._project_files.snapshot.has(path):
+            self._faults.append(BrokenInclude(node.origin))
+        elif path in including or is_past_limit:
+            self._faults.append(BrokenInclude(node.origin, (MOST_INCLUDES, DEEPEST_INCLUDE)))
         else:
             return self._load(path, including)
-        self.faults.append(Unreadable(reason, node.origin, fix))
         return Node(None, node.origin)
 
-    def merged(self, name: str, environment: Environment, pinned: tuple[int, int] | None) -> Merged:
+    def merge_profile(
+        self, name: str, environment: Environment, version: tuple[int, int] | None
+    ) -> MergedProfile:
+        """`version` is that of dlt-plus, if the project pins one."""
         if not self.is_readable:
-            return Merged(Node({}), self.faults)
+            return MergedProfile(Node({}), self._faults)
+        merged = self.root
         profile = self.profiles.get(name)
-        root = profile.merged_over(self.root) if profile and profile.table else self.root
-        root = Node(
-            {key: node for key, node in root.table.items() if key != "profiles"}, self.root.origin
-        )
-        expansion = Expansion(self._variables(root, name), environment, pinned)
-        expanded = expansion.expand(root)
-        whole = (
-            Node({**root.table, "profiles": self.root.at("profiles")}, root.origin)
-            if root.table
-            else self.root
-        )
-        facts = [
-            *self.faults,
-            *map(
-                _explained, schema_validation.check(whole, schema_validation.schema("dlt-project"))
-            ),
-            *expansion.faults,
-        ]
-        if "destinations" in root.table and (singular := root.get("destination")):
-            reason, fix = (
-                "`destinations` replaces it in this file",
-                "move its entries under `destinations`",
-            )
-            facts.append(Ignored("`destination`", singular.origin.of_name, reason, fix))
-        return Merged(expanded, facts, expansion.pending)
+        if profile and profile.table:
+            merged = profile.merged_over(self.root)
+        table = {key: node for key, node in merged.table.items() if key != "profiles"}
+        root = Node(table, self.root.origin)
 
-    def _variables(self, root: Node, profile: str) -> dict[str, str]:
-        defaults = {
-            "name": posixpath.basename(self.project_files.root or self.project_files.snapshot.root),
+        expander = VariableExpander(self._project_variables(root, name), environment, version)
+        expanded, facts_by_value = expander.expand(root)
+        facts = [*self._faults, *self._check_schema(root)]
+        for value_facts in facts_by_value.values():
+            facts += [fact for fact in value_facts if isinstance(fact, MalformedBraces)]
+        if "destinations" in table and "destination" in table:
+            facts.append(ReplacedSection(table["destination"].origin.of_name))
+        return MergedProfile(expanded, facts, facts_by_value)
+
+    def _check_schema(self, root: Node) -> list[Fact]:
+        whole = self.root
+        if root.table:
+            whole = Node({**root.table, "profiles": self.root.at("profiles")}, root.origin)
+        facts: list[Fact] = []
+        for fact in schema_validation.check(whole, schema_validation.schema("dlt-project")):
+            if isinstance(fact, UnknownKey) and fact.name in _INHERITANCE_KEYS:
+                facts.append(InheritanceKey(fact.name, fact.origin))
+            else:
+                facts.append(fact)
+        return facts
+
+    def _project_variables(self, root: Node, profile: str) -> dict[str, str]:
+        files = self._project_files
+        variables = {
+            "name": posixpath.basename(files.root or files.snapshot.root),
             "project_dir": ".",
             "data_dir": f"_data/{profile}",
             "local_dir": f"_data/{profile}/local",
             "current_profile": profile,
-            "default_profile": self.default,
+            "default_profile": self.default_profile,
         }
-        own = {
-            key: node.text
-            for key, node in root.at("project").table.items()
-            if node.text and "{" not in node.text
-        }
-        return defaults | own
-
-
-def _explained(fact: Mismatch | UnknownKey) -> Fact:
-    if isinstance(fact, UnknownKey) and fact.name in _INHERITANCE_KEYS:
-        fix = "share settings with a YAML anchor (`staging: &shared`, then `<<: *shared`) or with `!include`"
-        return Ignored(f"`{fact.name}`", fact.origin, "dlt's profiles do not inherit", fix)
-    return fact
+        for key, node in root.at("project").table.items():
+            if node.text and "{" not in node.text:
+                variables[key] = node.text
+        return variables

@@ -1,129 +1,130 @@
-"""Expands the variables of a dlt.yml: `{env.NAME}` and `{data_dir}` today, `${NAME}` before dlt-plus 0.7."""
+"""Expands the variables of a dlt.yml.
+
+They are written `{env.NAME}` and `{data_dir}`. Before dlt-plus 0.7 they were written `${NAME}`.
+"""
 
 import re
 from collections.abc import Mapping
 from string import Formatter
 
-from prodgate.model import (
-    Fact,
-    Mismatch,
-    Need,
-    Node,
-    Origin,
-    Reference,
-    Release,
-    Role,
-    Spelling,
-    State,
-    Unseen,
-)
+from prodgate.model import Fact, Need, Node, Origin, Reference, Release, State, Unseen
+from prodgate.tools.dlt.facts import MalformedBraces, NameUse, OldVariableSyntax, ProjectVariable
 from prodgate.workspace import Environment
 
 _OLD_FIELD = re.compile(r"\$\{(\w+)\}")
-_NEW_SPELLINGS = {"tmp_dir": "{local_dir}/"}
+_FIELD_NAME = re.compile(r"[A-Za-z_][\w.]*")
+_FIRST_WITH_NEW_SYNTAX = (0, 7)
+
+# The pieces of one value's text, and what was learnt of them.
+_Pieces = tuple[list[Node], list[Fact]]
 
 
-class Expansion:
-    """`pinned` is dlt-plus's version, if known. Facts wait in `pending` until something uses their value."""
+class VariableExpander:
+    """The variables of one profile, and the syntax of one version of dlt-plus."""
 
     def __init__(
-        self, project: Mapping[str, str], environment: Environment, pinned: tuple[int, int] | None
+        self, project: Mapping[str, str], environment: Environment, version: tuple[int, int] | None
     ) -> None:
-        self.project, self.environment, self.pinned = project, environment, pinned
-        self.is_old = bool(pinned and pinned < (0, 7))
-        self.pending: dict[Origin, list[Fact]] = {}
-        self.faults: list[Mismatch] = []
+        self._project = project
+        self._environment = environment
+        self._is_pinned = version is not None
+        self._is_old = version is not None and version < _FIRST_WITH_NEW_SYNTAX
 
-    def expand(self, node: Node) -> Node:
-        return node.mapped(
-            lambda scalar: (
-                self._text(scalar) if "{" in scalar.text or "}" in scalar.text else scalar
-            )
-        )
+    def expand(self, root: Node) -> tuple[Node, dict[Origin, list[Fact]]]:
+        """The values with their variables expanded, and the facts about each such value."""
+        facts_by_value: dict[Origin, list[Fact]] = {}
 
-    def _text(self, node: Node) -> Node:
+        def expand_scalar(node: Node) -> Node:
+            if "{" not in node.text and "}" not in node.text:
+                return node
+            pieces, facts = self._split(node)
+            expanded = _join(pieces, node)
+            facts_by_value[expanded.origin] = facts
+            return expanded
+
+        return root.mapped(expand_scalar), facts_by_value
+
+    def _split(self, node: Node) -> _Pieces:
+        pieces: list[Node] = []
         facts: list[Fact] = []
-        parts: list[Node] = []
-        for index, piece in enumerate(_OLD_FIELD.split(node.text)):
-            parts += (
-                [self._old_field(piece, node.origin, facts)]
-                if index % 2
-                else self._new_fields(piece, node, facts)
-            )
-        variable = next((part.origin.variable for part in parts if part.origin.variable), None)
-        unseen = next((part.value for part in parts if part.unseen), None)
-        origin = node.origin._replace(variable=variable)
-        self.pending[origin] = facts
-        return Node(unseen or "".join(part.text for part in parts), origin, node.overrode)
+        for index, text in enumerate(_OLD_FIELD.split(node.text)):
+            if index % 2:
+                more_pieces, more_facts = self._old_field(text, node.origin)
+            else:
+                more_pieces, more_facts = self._new_fields(text, node.origin)
+            pieces += more_pieces
+            facts += more_facts
+        return pieces, facts
 
-    def _old_field(self, name: str, origin: Origin, facts: list[Fact]) -> Node:
-        if not self.is_old:
-            right = _NEW_SPELLINGS.get(name) or (
-                f"{{{name}}}" if name in self.project else f"{{env.{name}}}"
-            )
-            release = Release("dlt-plus 0.7 and later", pinned=bool(self.pinned))
-            facts.append(
-                Spelling(
-                    f"${{{name}}}",
-                    origin,
-                    release,
-                    "not expanded",
-                    f"write `{right}`",
-                    refused=True,
-                )
-            )
-            if self.pinned:
-                return Node(Unseen.COMPUTED)
-        own = {**self.project, "tmp_dir": "_storage/"}
-        if name in own and name not in self.environment.variables:
-            return Node(own[name])
-        return self._variable(name, origin, facts)
+    def _old_field(self, name: str, origin: Origin) -> _Pieces:
+        facts: list[Fact] = []
+        if not self._is_old:
+            release = Release("dlt-plus 0.7 and later", self._is_pinned)
+            facts.append(OldVariableSyntax(f"${{{name}}}", self._new_syntax(name), origin, release))
+            if self._is_pinned:
+                return [Node(Unseen.COMPUTED)], facts
+        own = {**self._project, "tmp_dir": "_storage/"}
+        if name in own and name not in self._environment.variables:
+            return [Node(own[name])], facts
+        pieces, more_facts = self._environment_variable(name, origin)
+        return pieces, facts + more_facts
 
-    def _new_fields(self, text: str, node: Node, facts: list[Fact]) -> list[Node]:
-        if self.is_old:
-            return [Node(text)]
+    def _new_syntax(self, name: str) -> str:
+        if name == "tmp_dir":
+            return "{local_dir}/"
+        if name in self._project:
+            return f"{{{name}}}"
+        return f"{{env.{name}}}"
+
+    def _new_fields(self, text: str, origin: Origin) -> _Pieces:
+        if self._is_old:
+            return [Node(text)], []
         try:
             fields = list(Formatter().parse(text))
         except ValueError:
-            fields = [("", "", None, None)]
-        parts = []
-        for literal, name, spec, _ in fields:
-            parts.append(Node(literal))
-            if name is not None and (spec or not re.fullmatch(r"[A-Za-z_][\w.]*", name)):
-                fix = "dlt reads braces as variables: move this value to a TOML file"
-                self.faults.append(
-                    Mismatch(node.origin, "text whose braces hold variable names", fix, stops=True)
-                )
-                return [Node(text)]
-            if name:
-                parts.append(self._new_field(name, node, facts))
-        return parts
+            return [Node(text)], [MalformedBraces(origin)]
+        pieces: list[Node] = []
+        facts: list[Fact] = []
+        for literal, name, format_spec, _ in fields:
+            pieces.append(Node(literal))
+            if name is None:
+                continue
+            if format_spec or not _FIELD_NAME.fullmatch(name):
+                return [Node(text)], [MalformedBraces(origin)]
+            more_pieces, more_facts = self._new_field(name, origin)
+            pieces += more_pieces
+            facts += more_facts
+        return pieces, facts
 
-    def _new_field(self, name: str, node: Node, facts: list[Fact]) -> Node:
+    def _new_field(self, name: str, origin: Origin) -> _Pieces:
         if name.startswith("env."):
-            return self._variable(name.removeprefix("env."), node.origin, facts)
-        if name in self.project:
-            return Node(self.project[name])
-        # Layouts and request paths have fields of their own, which dlt leaves in place.
+            return self._environment_variable(name.removeprefix("env."), origin)
+        if name in self._project:
+            return [Node(self._project[name])], []
         if name.endswith(("_dir", "_profile")) or name.isupper():
-            fix = f"for an environment variable, write `{{env.{name}}}`"
-            facts.append(Reference("variable", name, node.origin, list(self.project), fix))
-            return Node(Unseen.COMPUTED)
-        return Node(f"{{{name}}}")
+            known = list(self._project)
+            use = Reference("variable", name, origin, known, detail=NameUse.PROJECT_FIELD)
+            return [Node(Unseen.COMPUTED)], [use]
+        # Layouts and request paths have fields of their own, which dlt leaves in place.
+        return [Node(f"{{{name}}}")], []
 
-    def _variable(self, name: str, origin: Origin, facts: list[Fact]) -> Node:
-        state = self.environment.state(name)
-        fix = f"set `{name}` where the pipeline runs: dlt puts empty text in its place"
-        facts.append(
-            Need(
-                f"variable `{name}`",
-                origin._replace(variable=name),
-                (name,),
-                state,
-                fix,
-                Role.VARIABLE,
-            )
-        )
-        return self.environment.get(name, origin) or Node(
-            Unseen.DECLARED if state is State.DECLARED else Unseen.COMPUTED
-        )
+    def _environment_variable(self, name: str, origin: Origin) -> _Pieces:
+        state = self._environment.state(name)
+        at = origin._replace(variable=name)
+        need = Need(name, at, (name,), state, detail=ProjectVariable(name))
+        value = self._environment.get(name, origin)
+        if value:
+            return [value], [need]
+        if state is State.DECLARED:
+            return [Node(Unseen.DECLARED)], [need]
+        return [Node(Unseen.COMPUTED)], [need]
+
+
+def _join(pieces: list[Node], written: Node) -> Node:
+    """One value from its pieces. It is unseen if any piece is."""
+    variable = next((piece.origin.variable for piece in pieces if piece.origin.variable), None)
+    origin = written.origin._replace(variable=variable)
+    for piece in pieces:
+        if piece.unseen:
+            return Node(piece.value, origin, written.overrode)
+    return Node("".join(piece.text for piece in pieces), origin, written.overrode)

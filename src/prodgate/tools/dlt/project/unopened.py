@@ -1,83 +1,109 @@
-"""Files that look like dlt's, but that it never opens."""
+"""Files that look like dlt's, and that it never opens."""
 
 import posixpath
 import re
 from collections.abc import Iterator
 
 from prodgate.documents import Format
-from prodgate.model import Cause, Ignored, is_production_name, same_profile
-from prodgate.tools.dlt.project.layout import LAYER_NAME, Layout, toml_file
-from prodgate.tools.dlt.unused.unused_keys import UnusedKey, values_under, variables_of
+from prodgate.model import closest, is_production_name, same_profile
+from prodgate.tools.dlt.facts import FileProblem, Misplacement, UnopenedFile
+from prodgate.tools.dlt.project.layout import SETTINGS_FILE_NAME, ProjectLayout, toml_file
+from prodgate.tools.dlt.unused.unused_keys import UnusedKey, keys_of_file, keys_of_variables
+from prodgate.tools.dlt.versions import Feature
 from prodgate.workspace import ConfigFile, Environment, is_template, variables_in
 
-_MISNAMED = re.compile(
-    r"(?:config|secrets?)(?:[._-](\w+))?\.toml|(\w+)[_-](?:config|secrets)\.toml"
+_BASE_NAMES = ("config.toml", "secrets.toml")
+# What an editor or a file manager may add to a name.
+_ADDED_ENDING = r"(?:(?<=\.toml)(?:\.txt|\.toml|\.rtf)|[ .]+)$"
+_MISORDERED_NAME = (
+    r"(?:config|secrets?)[._-](?P<after>\w+)\.toml|(?P<before>\w+)[_-](?:config|secrets)\.toml"
 )
-_Reason = tuple[str, str, Cause]
+_BACKUP_NAME = r"\.(?:bak|old|orig|save|swp|tmp)$|~$"
 
 
-def unopened_files(layout: Layout, profile: str) -> Iterator[Ignored]:
-    """The files in `.dlt` that hold settings in vain."""
-    for path in layout.paths:
-        name = posixpath.basename(path)
-        if is_template(path) or path == layout.project_files.named:
+def find_unopened_files(layout: ProjectLayout, profile: str) -> Iterator[UnopenedFile]:
+    """The files in `.dlt` that have settings, and that dlt does not open for a profile."""
+    for path in layout.paths_in_settings_folder:
+        if is_template(path) or path == layout.files.named:
             continue
-        layer = LAYER_NAME.fullmatch(name)
-        reason = (
-            _of_profile(layout, profile, layer[1], layer[2]) if layer else _misnamed(name, profile)
-        )
-        if reason and (root := layout.project_files.read(toml_file(path)).root) and root.table:
-            yield Ignored(name, root.origin, *reason)
+        match = SETTINGS_FILE_NAME.fullmatch(posixpath.basename(path))
+        if match is None:
+            unopened = _misnamed_file(layout, path, profile)
+        elif match["profile"]:
+            unopened = _profile_file(layout, path, match["profile"], match["kind"], profile)
+        else:
+            continue
+        if unopened is None:
+            continue
+        document = layout.files.read(toml_file(path))
+        if document.root is None:
+            yield unopened
+        elif document.root.table:
+            yield unopened._replace(origin=document.root.origin)
 
 
-def _of_profile(layout: Layout, profile: str, owner: str | None, kind: str) -> _Reason | None:
-    if (
-        not owner
-        or layout.is_workspace
-        or (layout.project and (kind == "secrets" or owner != profile))
-    ):
+def _profile_file(
+    layout: ProjectLayout, path: str, owner: str, kind: str, profile: str
+) -> UnopenedFile | None:
+    if layout.is_workspace:
         return None
-    if layout.project:
-        return (
-            "a dlt.yml project reads no profile config file",
-            "move its settings to dlt.yml",
-            Cause.MISPLACED,
-        )
-    applies = same_profile(owner, profile) or is_production_name(owner)
-    fix = f"create the empty file .dlt/.workspace, or move its settings to {kind}.toml"
-    return (
-        "only a workspace reads profile files",
-        fix,
-        Cause.MISPLACED if applies else Cause.PROBABLE,
-    )
+    name, origin = posixpath.basename(path), layout.files.origin_of(path)
+    base_name = f"{kind}.toml"
+    if layout.project_file:
+        if kind == "secrets" or owner != profile:
+            return None
+        return UnopenedFile(name, origin, FileProblem.PROJECT_FILE_INSTEAD, base_name, certain=True)
+
+    certain = same_profile(owner, profile) or is_production_name(owner)
+    if layout.release.has(Feature.WORKSPACES):
+        return UnopenedFile(name, origin, FileProblem.NO_WORKSPACE, base_name, certain)
+    release = layout.release.lacking(Feature.WORKSPACES)
+    problem = FileProblem.RELEASE_WITHOUT_WORKSPACES
+    return UnopenedFile(name, origin, problem, base_name, certain, release)
 
 
-def _misnamed(name: str, profile: str) -> _Reason | None:
-    match = _MISNAMED.fullmatch(name)
-    owner = match and (match[1] or match[2])
-    if not match or (owner and not same_profile(owner, profile)):
+def _misnamed_file(layout: ProjectLayout, path: str, profile: str) -> UnopenedFile | None:
+    name = posixpath.basename(path)
+    right_name = re.sub(_ADDED_ENDING, "", name.lower())
+    is_slip = SETTINGS_FILE_NAME.fullmatch(right_name) is not None
+    if not is_slip:
+        right_name = _guess_name(right_name)
+    match = SETTINGS_FILE_NAME.fullmatch(right_name)
+    if match is None or (match["profile"] and not same_profile(match["profile"], profile)):
         return None
-    right = f"{f'{owner}.' if owner else ''}{'config' if 'config' in name else 'secrets'}.toml"
-    return "dlt opens no file of that name", f"rename it to {right}", Cause.PROBABLE
+    # Beside a file with the right name, this one may be a spare copy.
+    certain = is_slip and (match["profile"], match["kind"]) not in layout.settings_paths
+    origin = layout.files.origin_of(path)
+    return UnopenedFile(name, origin, FileProblem.MISNAMED, right_name, certain)
 
 
-def unopened_values(layout: Layout, has_dotenv: bool) -> Iterator[UnusedKey]:
-    """The values of files outside `.dlt`, which are worth a word only if one of them is missed."""
-    project_files = layout.project_files
-    for path in layout.beside:
-        name = posixpath.basename(path)
-        if name in ("config.toml", "secrets.toml") and (
-            root := project_files.read(toml_file(path)).root
-        ):
-            yield from (
-                stray._replace(unopened=f"move it to .dlt/{name}") for stray in values_under(root)
-            )
-    if project_files.has(".env") and not has_dotenv:
-        document = project_files.read(
-            ConfigFile(project_files.path(".env"), Format.DOTENV, confidential=True)
-        )
-        fix = "call `load_dotenv()` before the pipeline, or pass `--env-file .env` if something else loads it"
-        for stray in variables_of(
-            Environment(variables_in(document, declares=False)), document.origin
-        ):
-            yield stray._replace(unopened=fix)
+def _guess_name(name: str) -> str:
+    """The file of settings that a name probably stands for, or empty text."""
+    match = re.fullmatch(_MISORDERED_NAME, name)
+    if match:
+        kind = "secrets"
+        if "config" in name:
+            kind = "config"
+        return f"{match['after'] or match['before']}.{kind}.toml"
+    if re.search(_BACKUP_NAME, name):
+        return ""
+    if f"{name}.toml" in _BASE_NAMES:
+        return f"{name}.toml"
+    return closest(name, _BASE_NAMES, cutoff=0.9) or ""
+
+
+def keys_outside_settings_folder(layout: ProjectLayout, *, has_dotenv: bool) -> Iterator[UnusedKey]:
+    """The values of unopened files outside `.dlt`. They matter only if one of them is missed."""
+    files = layout.files
+    for path in layout.lookalike_paths:
+        if posixpath.basename(path) not in _BASE_NAMES:
+            continue
+        root = files.read(toml_file(path)).root
+        if root:
+            for key in keys_of_file(root):
+                yield key._replace(unopened=Misplacement.UNOPENED_FILE)
+    if files.has(".env") and not has_dotenv:
+        document = files.read(ConfigFile(files.path(".env"), Format.DOTENV, confidential=True))
+        variables = Environment(variables_in(document, declares=False))
+        for key in keys_of_variables(variables, document.origin):
+            yield key._replace(unopened=Misplacement.UNLOADED_DOTENV)

@@ -5,49 +5,52 @@ from typing import Any
 
 from prodgate.model import Node
 
-_BOOLEANS = dict.fromkeys(["true", "t", "yes", "y", "1"], True) | dict.fromkeys(
-    ["false", "f", "no", "n", "0"], False
-)
+_TRUE = ("true", "t", "yes", "y", "1")
+_FALSE = ("false", "f", "no", "n", "0")
 _MOST_BRACKETS = 100
 
 
-def coerced(node: Node, kind: str | None) -> Node:
+def coerced(node: Node, json_type: str | None) -> Node:
     """The value as a JSON type. What dlt cannot convert is left for the schema to report."""
     try:
-        value = _convert(node, kind)
-    except (ValueError, KeyError, OverflowError):
+        value = _convert(node, json_type)
+    except (ValueError, OverflowError):
         return node
-    return (
-        node
-        if value is node.value
-        else Node.from_data(value, node.origin)._replace(overrode=node.overrode)
-    )
+    if value is node.value:
+        return node
+    return Node(Node.from_data(value, node.origin).value, node.origin, node.overrode)
 
 
 def guessed(node: Node) -> Node:
     """Text as `dlt.config[...]` gives it: as the first type that it fits."""
-    kinds = (
-        ["boolean"] if node.text.lower() in ("true", "false") else ["integer", "number", "object"]
-    )
-    attempts = (coerced(node, kind) for kind in kinds if node.text)
-    return next((found for found in attempts if not isinstance(found.value, str | None)), node)
+    if not node.text:
+        return node
+    if node.text.lower() in ("true", "false"):
+        return coerced(node, "boolean")
+    for json_type in ("integer", "number", "object"):
+        converted = coerced(node, json_type)
+        if not isinstance(converted.value, str | None):
+            return converted
+    return node
 
 
-def _convert(node: Node, kind: str | None) -> Any:
+def _convert(node: Node, json_type: str | None) -> Any:
     value = node.value
-    match kind, value:
+    match json_type, value:
+        case "string", dict() if node.as_typed:
+            return node.as_typed
         case "string", dict() | list():
-            return (node.table and node.as_typed) or json.dumps(
-                node.to_python(), default=str, separators=(",", ":")
-            )
+            return json.dumps(node.to_python(), default=str, separators=(",", ":"))
         case "string", int() | float():
             return str(value)
-        case "boolean", str():
-            return _BOOLEANS[value.lower()]
+        case "boolean", str() if value.lower() in (*_TRUE, *_FALSE):
+            return value.lower() in _TRUE
         case "boolean", int() | float():
             return bool(value)
+        case "integer", str() if value.strip().startswith("0x"):
+            return int(value, 16)
         case "integer", str():
-            return int(value, 16 if value.strip().startswith("0x") else 10)
+            return int(value)
         case "number", str():
             return float(value)
         case "array" | "object", str() if value.count("[") + value.count("{") < _MOST_BRACKETS:

@@ -1,167 +1,141 @@
-"""dlt's lookup order, written once. It also remembers what was read, and so what never was."""
+"""dlt's providers, and the order in which it asks them."""
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
-from prodgate.model import KeyPath, Node, Origin
+from prodgate.model import Node, Origin
+from prodgate.tools.dlt.facts import Keys, variable_name
+from prodgate.tools.dlt.providers.search import Search
 from prodgate.workspace import Environment
 
-Keys = tuple[str, ...]
-VARIABLES = -1
+ENVIRONMENT = -1  # stands for the index of a file provider
+_SECTIONS_OF_A_PIPELINE = ("destination", "sources")
 
 
-class Layer(NamedTuple):
-    """One provider: its files, merged."""
+class FileProvider(NamedTuple):
+    """The merged files of one provider: secrets, config or dlt.yml."""
 
     root: Node
     holds_secrets: bool
 
 
-class Place(NamedTuple):
-    """A key in a layer, by the layer's index; or a variable, as `VARIABLES` and its name."""
+class KeyAddress(NamedTuple):
+    """A key of a file provider, or a variable: `ENVIRONMENT` and a path of just its name."""
 
-    layer: int
-    path: KeyPath
-
-
-class Search(NamedTuple):
-    """Where dlt looks for a key: in these sections, first under each pipeline name and then without."""
-
-    sections: tuple[Keys, ...]
-    affects: Origin
-    pipelines: Keys = ()
-    preferred: int = 0
-
-    @property
-    def best(self) -> Keys:
-        """The section that help recommends."""
-        return self.sections[self.preferred]
-
-    @classmethod
-    def narrowing(cls, section: Keys, affects: Origin, pipelines: Keys = ()) -> "Search":
-        """A section, then each shorter one down to the bare key."""
-        return cls(
-            tuple(section[:length] for length in range(len(section), -1, -1)), affects, pipelines
-        )
-
-    def inside(self, table: str) -> "Search":
-        return self._replace(sections=tuple((*section, table) for section in self.sections))
-
-    def rounds(self, key: str) -> Iterator[list[Keys]]:
-        for prefix in (*((name,) for name in self.pipelines), ()):
-            yield [(*prefix, *section, key) for section in self.sections]
-
-    def paths(self, key: str) -> list[Keys]:
-        return [path for paths in self.rounds(key) for path in paths]
+    provider: int
+    path: Keys
 
 
 class Hit(NamedTuple):
-    place: Place
+    """A value that a search finds."""
+
+    address: KeyAddress
     node: Node
     holds_secrets: bool
 
+    @property
+    def is_table(self) -> bool:
+        return isinstance(self.node.value, dict)
 
-def variable_name(path: KeyPath) -> str:
-    return "__".join(map(str, path)).upper()
+
+class Providers:
+    """The variables and the files that dlt reads, strongest first."""
+
+    def __init__(self, environment: Environment, files: Sequence[FileProvider]) -> None:
+        self.environment = environment
+        self.files = files
+        # Most fields are set nowhere. An index of the last keys answers those at once.
+        self._file_keys = [set(_keys_below(provider.root)) for provider in files]
+        self._variable_endings = set(map(_ending, environment.variables))
+        self._all_keys = self._variable_endings.union(*self._file_keys)
+
+    def may_have(self, key: str) -> bool:
+        """Whether any path ends in a key."""
+        return key in self._all_keys
+
+    def hits(self, key: str, search: Search) -> list[Hit]:
+        """Every value that dlt could find, strongest first."""
+        hits: list[Hit] = []
+        for paths in search.rounds(key):
+            if _ending(key) in self._variable_endings:
+                hits += self._in_variables(paths, search.affects)
+            hits += self._in_files(key, paths)
+        return hits
+
+    def _in_variables(self, paths: Sequence[Keys], affects: Origin) -> Iterator[Hit]:
+        for path in paths:
+            name = variable_name(path)
+            node = self.environment.get(name, affects)
+            if node:
+                yield Hit(KeyAddress(ENVIRONMENT, (name,)), node, holds_secrets=True)
+
+    def _in_files(self, key: str, paths: Sequence[Keys]) -> Iterator[Hit]:
+        for index, provider in enumerate(self.files):
+            if key not in self._file_keys[index]:
+                continue
+            for path in paths:
+                node = provider.root.get(*path)
+                if node and node.value is not None:
+                    yield Hit(KeyAddress(index, path), node, provider.holds_secrets)
+
+    def table(self, path: Keys) -> Node | None:
+        """The strongest provider's table at exactly this path."""
+        for provider in self.files:
+            node = provider.root.get(*path)
+            if node and isinstance(node.value, dict):
+                return node
+        return None
+
+    def has_variable_below(self, path: Keys) -> bool:
+        return variable_name(path) in self._variable_prefixes
+
+    def has_settings_of(self, pipeline: str) -> bool:
+        """Whether any key may have a pipeline's name in front."""
+        return pipeline in self._all_keys or self.has_variable_below((pipeline,))
+
+    def names_under(self, section: str) -> list[str]:
+        """The names of the tables in a section, in files and in variables."""
+        names = []
+        for provider in self.files:
+            names += [name for name, node in provider.root.at(section).table.items() if node.table]
+        for parts in self._variable_paths:
+            if len(parts) > 2 and parts[0] == section:
+                names.append(parts[1])
+        return list(dict.fromkeys(names))
+
+    @cached_property
+    def possible_pipelines(self) -> Keys:
+        """The names that a pipeline whose name is computed may have."""
+        names = []
+        for provider in self.files:
+            for name, node in provider.root.table.items():
+                if any(section in node.table for section in _SECTIONS_OF_A_PIPELINE):
+                    names.append(name)
+        for parts in self._variable_paths:
+            if parts[1] in _SECTIONS_OF_A_PIPELINE:
+                names.append(parts[0])
+        return tuple(dict.fromkeys(names))
+
+    @cached_property
+    def _variable_paths(self) -> list[list[str]]:
+        return [name.lower().split("__") for name in self.environment.variables if "__" in name]
+
+    @cached_property
+    def _variable_prefixes(self) -> set[str]:
+        prefixes = set()
+        for name in self.environment.variables:
+            for separator in re.finditer("(?=__)", name):
+                prefixes.add(name[: separator.start()])
+        return prefixes
 
 
 def _ending(name: str) -> str:
     return name.rpartition("__")[2].strip("_").lower()
 
 
-@lru_cache(maxsize=16)
-def _endings(environment: Environment) -> frozenset[str]:
-    return frozenset(map(_ending, environment.variables))
-
-
-@lru_cache(maxsize=16)
-def _beginnings(environment: Environment) -> frozenset[str]:
-    return frozenset(
-        name[: match.start()]
-        for name in environment.variables
-        for match in re.finditer("(?=__)", name)
-    )
-
-
-def _keys(node: Node) -> Iterator[str]:
+def _keys_below(node: Node) -> Iterator[str]:
     for key, child in node.table.items():
         yield key
-        yield from _keys(child)
-
-
-class Lookup:
-    def __init__(self, layers: Sequence[Layer], environment: Environment) -> None:
-        self.layers, self.environment = layers, environment
-        self.read: set[Place] = set()
-        self.outranked: dict[Place, tuple[Node, Node]] = {}
-        self.asked: list[tuple[Search, Sequence[str]]] = []
-        # Most fields are set nowhere; knowing every last key answers those at once.
-        self._keys, self._endings = (
-            [set(_keys(layer.root)) for layer in layers],
-            _endings(environment),
-        )
-        self.last_keys = self._endings.union(*self._keys)
-
-    def hits(self, key: str, search: Search) -> list[Hit]:
-        """Every value that dlt could find, strongest first: by pipeline prefix, then provider, then section."""
-        return [
-            hit for paths in search.rounds(key) for hit in self._hits(key, paths, search.affects)
-        ]
-
-    def _hits(self, key: str, paths: Sequence[Keys], affects: Origin) -> Iterator[Hit]:
-        for name in map(variable_name, paths) if _ending(key) in self._endings else ():
-            if node := self.environment.get(name, affects):
-                yield Hit(Place(VARIABLES, (name,)), node, True)
-        for index, (root, holds_secrets) in enumerate(self.layers):
-            for path in paths if key in self._keys[index] else ():
-                if (node := root.get(*path)) and node.value is not None:
-                    yield Hit(Place(index, path), node, holds_secrets)
-
-    def take(self, hits: Sequence[Hit], given: Node | None = None) -> Node | None:
-        """The value that wins, with what it overrode. One `given` in code beats them all."""
-        nodes = [*([given] if given else []), *(hit.node for hit in hits)]
-        if not nodes:
-            return None
-        for hit in hits:
-            if hit.node is nodes[0] or nodes[0].unseen:
-                self.read.add(hit.place)
-            else:
-                self.outranked.setdefault(hit.place, (hit.node, nodes[0]))
-        winner = nodes[0]
-        for weaker in nodes[1:]:
-            winner = winner.overriding(weaker)
-        return winner
-
-    def is_untouched(self, place: Place) -> bool:
-        tables = (
-            Place(place.layer, place.path[:length]) for length in range(1, len(place.path) + 1)
-        )
-        return not any(table in self.read or table in self.outranked for table in tables)
-
-    def table(self, path: Keys) -> Node | None:
-        """The strongest layer's table at exactly this path."""
-        tables = (layer.root.get(*path) for layer in self.layers)
-        return next((node for node in tables if node and isinstance(node.value, dict)), None)
-
-    def has_prefix(self, name: str) -> bool:
-        return name in self.last_keys or name.upper() in _beginnings(self.environment)
-
-    def names_under(self, section: str) -> list[str]:
-        """The tables of a section, in files and in variables."""
-        in_files = (
-            k for layer in self.layers for k, v in layer.root.at(section).table.items() if v.table
-        )
-        parts = (name.lower().split("__") for name in self.environment.variables if "__" in name)
-        return list(
-            dict.fromkeys([*in_files, *(p[1] for p in parts if len(p) > 2 and p[0] == section)])
-        )
-
-    def possible_pipelines(self) -> Keys:
-        """The prefixes that a pipeline whose name is computed may have."""
-        inner = ("destination", "sources")
-        tops = (item for layer in self.layers for item in layer.root.table.items())
-        in_files = (key for key, node in tops if any(name in node.table for name in inner))
-        parts = (name.lower().split("__") for name in self.environment.variables if "__" in name)
-        return tuple(dict.fromkeys([*in_files, *(p[0] for p in parts if p[1] in inner)]))
+        yield from _keys_below(child)

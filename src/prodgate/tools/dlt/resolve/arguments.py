@@ -1,105 +1,151 @@
-"""Injects the arguments of a source, resource or custom destination, as their signature asks."""
+"""Fills in the arguments of a source, a resource or a custom destination."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from prodgate.model import Connection, Node, Origin, Unseen
 from prodgate.tools.dlt import fields
-from prodgate.tools.dlt.code.signatures import Parameter
-from prodgate.tools.dlt.providers.lookup import Keys, Search, variable_name
-from prodgate.tools.dlt.resolve.credentials import Credentials, resolve_credentials
-from prodgate.tools.dlt.resolve.resolver import RequiredValue, Resolver
+from prodgate.tools.dlt.code.usage import Parameter
+from prodgate.tools.dlt.facts import Doubt, Keys, NeededValue, Owner, Purpose, SourceInUse
+from prodgate.tools.dlt.providers.lookup import Providers
+from prodgate.tools.dlt.providers.search import Search
+from prodgate.tools.dlt.resolve import values
+from prodgate.tools.dlt.resolve.context import ResolveContext
+from prodgate.tools.dlt.resolve.credentials import CredentialsRequest, resolve_credentials
+from prodgate.tools.dlt.resolve.records import (
+    ReceivedValues,
+    Records,
+    RequiredKeys,
+    Sharing,
+    SoughtKeys,
+)
+from prodgate.tools.dlt.versions.required_fields import CONNECTION_STRING
 from prodgate.tools.shared import options_of
 
 
-class Injection(NamedTuple):
-    """A call that dlt completes. If it is `open`, code passes what we cannot see; with a `doubt`, it might."""
+class ConfiguredCall(NamedTuple):
+    """A call whose absent arguments dlt looks up."""
 
-    owner: str
-    path: Keys
+    owner: Owner
+    path: Keys  # where its arguments are shown
     search: Search
     parameters: Sequence[Parameter]
-    given: Mapping[str, Node] = {}
-    open: bool = False
-    doubt: str = ""
+    given: Mapping[str, Node]
+    needed: bool  # false if code passes arguments that cannot be seen
+    doubt: Doubt | None = None
 
 
-def inject(resolver: Resolver, injection: Injection) -> None:
-    resolver.receive_more(injection.path, _arguments(resolver, injection), injection.search.affects)
+def resolve_call(context: ResolveContext, call: ConfiguredCall) -> Records:
+    arguments, records = _resolve_arguments(context, call)
+    origin = call.search.affects
+    required = {parameter.name for parameter in call.parameters if parameter.required}
+    records.append(SourceInUse(call.owner.kind, call.owner.name, origin, arguments, required))
+    if arguments:
+        records.append(ReceivedValues(call.path, arguments, origin, Sharing.KEEP_FIRST))
+    return records
 
 
-def _arguments(resolver: Resolver, injection: Injection) -> dict[str, Node]:
-    injected = [parameter for parameter in injection.parameters if parameter.injected]
-    resolver.lookup.asked.append((injection.search, [parameter.name for parameter in injected]))
-    values = ((p.name, _Argument(resolver, injection, p).value() or p.default) for p in injected)
-    return {name: node for name, node in values if node}
-
-
-class _Argument:
-    def __init__(self, resolver: Resolver, injection: Injection, parameter: Parameter) -> None:
-        self.resolver, self.injection, self.parameter = resolver, injection, parameter
-        self.path = (*injection.path, parameter.name)
-        self.search = injection.search._replace(affects=parameter.origin)
-        self.given = injection.given.get(parameter.name)
-        self.needed = parameter.required and not injection.open
-        self.what = f"`{parameter.name}` of {injection.owner}"
-
-    def value(self) -> Node | None:
-        if self.given and self.given.value is None:
-            if self.needed:
-                self.resolver.passed_none(self.what, self.given.origin)
-            return None
-        if self.parameter.kind == "url":
-            return self._connection()
-        if self.parameter.members is not None and not self.given:
-            return self._by_members(self.parameter.members)
-        return self._single()
-
-    def _connection(self) -> Node:
-        owner, rules = self.injection.owner, fields.connection_string()
-        asked = Credentials(
-            owner, self.path, rules, fields.CONNECTION_STRING, self.search, self.given, self.needed
-        )
-        node = resolve_credentials(self.resolver, asked._replace(doubt=self.injection.doubt))
-        self.resolver.facts.append(
-            Connection(owner, node.at("drivername"), options_of(node), writes=False)
-        )
-        return node
-
-    def _by_members(self, members: Sequence[Parameter]) -> Node:
-        name = self.parameter.name
-        if self.parameter.secret and (hits := self.resolver.lookup.hits(name, self.search)):
-            self.resolver.refuse_if_in_config(hits[0])
-        search, is_open = self.search.inside(name), not self.needed
-        inner = self.injection._replace(
-            path=self.path, search=search, parameters=members, given={}, open=is_open
-        )
-        return Node(_arguments(self.resolver, inner), self.parameter.origin)
-
-    def _single(self) -> Node | None:
-        name, secret, kind = self.parameter.name, self.parameter.secret, self.parameter.kind
-        rules = fields.of_type("" if kind == "class" else kind, secret, self.parameter.choices)
-        node = self.resolver.find(name, rules, self.search, self.given)
-        if node is None and kind == "class" and self._has_field_variables():
-            node = Node(Unseen.COMPUTED, self.parameter.origin)
+def _resolve_arguments(
+    context: ResolveContext, call: ConfiguredCall
+) -> tuple[dict[str, Node], Records]:
+    injected = [parameter for parameter in call.parameters if parameter.injected]
+    records: Records = [SoughtKeys(call.search, [parameter.name for parameter in injected])]
+    arguments = {}
+    for parameter in injected:
+        node, more = _resolve_argument(context, call, parameter)
+        records += more
+        node = node or parameter.default
         if node:
-            self.resolver.use(self.path, node, secret, required=secret and self.parameter.required)
-        if self.needed:
-            want = RequiredValue.one(self.what, self._place(), self.search, name, node, secret)
-            self.resolver.wants.append(want._replace(doubt=self.injection.doubt))
-        return node
+            arguments[parameter.name] = node
+    return arguments, records
 
-    def _has_field_variables(self) -> bool:
-        prefixes = tuple(
-            f"{variable_name(path)}__" for path in self.search.paths(self.parameter.name)
-        )
-        return any(name.startswith(prefixes) for name in self.resolver.lookup.environment.variables)
 
-    def _place(self) -> Origin:
-        """The strongest table of this very source, else the parameter."""
-        tables = (
-            self.resolver.lookup.table(section)
-            for section in self.search.sections
-            if len(section) > 1
-        )
-        return next((table.origin for table in tables if table), self.parameter.origin)
+def _resolve_argument(
+    context: ResolveContext, call: ConfiguredCall, parameter: Parameter
+) -> tuple[Node | None, Records]:
+    given = call.given.get(parameter.name)
+    call = call._replace(
+        search=call.search._replace(affects=parameter.origin),
+        needed=call.needed and parameter.required,
+    )
+    if given and given.value is None:
+        if call.needed:
+            return None, [values.none_argument(parameter.name, call.owner, given.origin)]
+        return None, []
+    if parameter.kind == "url":
+        return _resolve_connection_string(context, call, parameter)
+    if parameter.members is not None and not given:
+        return _resolve_members(context, call, parameter)
+    return _resolve_plain_value(context.providers, call, parameter)
+
+
+def _resolve_connection_string(
+    context: ResolveContext, call: ConfiguredCall, parameter: Parameter
+) -> tuple[Node, Records]:
+    request = CredentialsRequest(
+        call.owner,
+        (*call.path, parameter.name),
+        context.release.connection_string(),
+        CONNECTION_STRING,
+        call.search,
+        call.given.get(parameter.name),
+        call.needed,
+        call.doubt,
+    )
+    node, records = resolve_credentials(context, request)
+    kind = node.at("drivername")
+    records.append(Connection(call.owner.label, kind, options_of(node), writes=False))
+    return node, records
+
+
+def _resolve_members(
+    context: ResolveContext, call: ConfiguredCall, parameter: Parameter
+) -> tuple[Node, Records]:
+    """An argument whose class has known fields is looked up field by field."""
+    records: Records = []
+    hits = context.providers.hits(parameter.name, call.search)
+    if parameter.secret and hits:
+        records += values.refuse_in_config(hits[0])
+    inner_call = call._replace(
+        path=(*call.path, parameter.name),
+        search=call.search.inside(parameter.name),
+        parameters=parameter.members or (),
+        given={},
+    )
+    members, more = _resolve_arguments(context, inner_call)
+    return Node(members, parameter.origin), records + more
+
+
+def _resolve_plain_value(
+    providers: Providers, call: ConfiguredCall, parameter: Parameter
+) -> tuple[Node | None, Records]:
+    name, secret = parameter.name, parameter.secret
+    json_type = parameter.kind
+    if json_type == "class":
+        json_type = ""
+    schema = fields.of_type(json_type, secret, parameter.choices)
+    node, records = values.find_value(providers, name, schema, call.search, call.given.get(name))
+
+    has_fields = any(map(providers.has_variable_below, call.search.paths(name)))
+    if node is None and parameter.kind == "class" and has_fields:
+        node = Node(Unseen.COMPUTED, parameter.origin)
+    found = []
+    absent = [name]
+    if node:
+        found, absent = [node], []
+        required = secret and parameter.required
+        records += values.settings_of((*call.path, name), node, secret=secret, required=required)
+    if call.needed:
+        value = NeededValue(Purpose.FIELD, call.owner, call.search.best, absent, secret)
+        origin = _origin_of_absent(providers, call.search)
+        records.append(RequiredKeys(value, origin, call.search, found, doubt=call.doubt))
+    return node, records
+
+
+def _origin_of_absent(providers: Providers, search: Search) -> Origin:
+    """The strongest table of this very source, else the parameter."""
+    for section in search.sections:
+        table = providers.table(section)
+        if table and len(section) > 1:
+            return table.origin
+    return search.affects

@@ -1,187 +1,218 @@
-"""Credentials in dlt's two passes: the whole as a string or table, then each field that is still open."""
+"""Resolves credentials in dlt's two passes: as one string, and then field by field."""
 
-import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from prodgate import schema_validation
-from prodgate.model import Mismatch, Node, Origin, State, Unseen, quoted
+from prodgate.model import Node, Origin, State, Unseen
 from prodgate.schema_validation import Schema
-from prodgate.tools.dlt import fields
-from prodgate.tools.dlt.fields import Requires
+from prodgate.tools.dlt.facts import Doubt, Keys, MalformedCredentials, NeededValue, Owner, Purpose
 from prodgate.tools.dlt.providers.coercion import coerced
-from prodgate.tools.dlt.providers.lookup import Keys, Search
-from prodgate.tools.dlt.resolve.resolver import RequiredValue, Resolver
-from prodgate.tools.shared import split_address
+from prodgate.tools.dlt.providers.lookup import Providers
+from prodgate.tools.dlt.providers.search import Search
+from prodgate.tools.dlt.resolve import values
+from prodgate.tools.dlt.resolve.connection_strings import URL_FORMS, split_credentials
+from prodgate.tools.dlt.resolve.context import ResolveContext
+from prodgate.tools.dlt.resolve.records import Records, RequiredKeys, SoughtKeys
+from prodgate.tools.dlt.versions import Feature, RequiredFields
 
-_URL = "a URL such as `postgresql://USER:PASSWORD@HOST/DATABASE`"
 
+class CredentialsRequest(NamedTuple):
+    """A destination or an argument that takes credentials."""
 
-class Credentials(NamedTuple):
-    """Something that takes credentials. `path` is where they are shown, and ends in their key.
-
-    `doubt` and `through` are as for a `Want`.
-    """
-
-    owner: str
-    path: Keys
-    rules: Schema
-    requires: Requires
+    owner: Owner
+    path: Keys  # where they are shown; it ends in their key
+    schema: Schema
+    required: RequiredFields
     search: Search
     given: Node | None
     needed: bool
-    doubt: str = ""
+    doubt: Doubt | None = None
     through: str | None = None
 
+    @property
+    def key(self) -> str:
+        return self.path[-1]
 
-def resolve_credentials(resolver: Resolver, asked: Credentials) -> Node:
-    given = asked.given
-    whole = given if given and not isinstance(given.value, dict) else _first_pass(resolver, asked)
-    from_string = _parsed(resolver, whole, asked) if whole else {}
-    if whole and from_string is None:
-        # A string that cannot be seen into may set any field, so none of them is judged.
-        unknown = dict.fromkeys(asked.rules["properties"], Node(Unseen.COMPUTED))
-        resolver.table(asked.rules, asked.search.inside(asked.path[-1]), unknown)
-        _want(resolver, asked, (), [whole])
-        return whole
-    table = _second_pass(resolver, asked, from_string or {})
-    _demand(resolver, asked, table)
-    return Node(
-        schema_validation.defaults(asked.rules, asked.path) | table,
-        whole.origin if whole else asked.search.affects,
-    )
+    @property
+    def field_search(self) -> Search:
+        return self.search.inside(self.key)
 
 
-def _first_pass(resolver: Resolver, asked: Credentials) -> Node | None:
-    """The credentials as one value. A table only ends the search, but is refused in a config file all the same."""
-    key = asked.path[-1]
-    resolver.lookup.asked.append((asked.search, [key]))
-    hits = resolver.lookup.hits(key, asked.search)
+def resolve_credentials(
+    context: ResolveContext, request: CredentialsRequest
+) -> tuple[Node, Records]:
+    """The credentials as a table of fields, or as the one string that cannot be split."""
+    providers = context.providers
+    string, records = _find_string(context, request)
+    from_string: dict[str, Node] = {}
+    origin = request.search.affects
+    if string:
+        parsed, more = _parse_string(string, request)
+        records += more
+        if parsed is None:
+            return string, records + _trust_string(providers, request, string)
+        from_string, origin = parsed, string.origin
+
+    defaults = schema_validation.defaults(request.schema, request.path)
+    settled = _settled_fields(request.given, from_string, defaults)
+    found, more = values.find_table(providers, request.schema, request.field_search, settled)
+    table = from_string | found
+    records += more
+    records += _require_fields(providers, request, table)
+    return Node(defaults | table, origin), records
+
+
+def _find_string(
+    context: ResolveContext, request: CredentialsRequest
+) -> tuple[Node | None, Records]:
+    """The first pass. A table only ends the search, but is refused in a config file too."""
+    given = request.given
+    if given and not isinstance(given.value, dict):
+        return given, []
+    if given and not context.release.has(Feature.DICT_BESIDE_STRING):
+        hits = context.providers.hits(request.key, request.search)
+        _, records = values.choose([hit for hit in hits if not hit.is_table], given)
+        return None, records
+
+    records = [SoughtKeys(request.search, [request.key])]
+    hits = context.providers.hits(request.key, request.search)
     if not hits:
-        return None
-    resolver.refuse_if_in_config(hits[0])
-    strings = [hit for hit in hits if not isinstance(hit.node.value, dict)]
-    if not strings or strings[0] is not hits[0]:
-        resolver.lookup.take(strings, hits[0].node)
-        return None
-    return resolver.lookup.take(strings)
+        return None, records
+    records += values.refuse_in_config(hits[0])
+    strings = [hit for hit in hits if not hit.is_table]
+    if hits[0].is_table:
+        _, more = values.choose(strings, hits[0].node)
+        return None, records + more
+    string, more = values.choose(strings)
+    return string, records + more
 
 
-def _second_pass(
-    resolver: Resolver, asked: Credentials, from_string: dict[str, Node]
-) -> dict[str, Node]:
-    """A string settles each field that it moves off its default; beside a dict in code, it only supplies defaults."""
-    defaults = schema_validation.defaults(asked.rules, asked.path)
-    moved = {
-        key: node
-        for key, node in from_string.items()
-        if node.value != defaults.get(key, Node(None)).value
-    }
-    settled = asked.given.table if asked.given and asked.given.table else moved
-    return from_string | resolver.table(asked.rules, asked.search.inside(asked.path[-1]), settled)
-
-
-def _demand(resolver: Resolver, asked: Credentials, table: Mapping[str, Node]) -> None:
-    required = _vital(asked.requires, table)
-    resolver.use_table(asked.path, table, asked.rules, required)
-    found = {key: table[key] for key in required if key in table}
-    for key, node in found.items():
-        if node.value is None:
-            resolver.passed_none(f"`{key}` of {asked.owner}", node.origin)
-    if all(
-        resolver.lookup.environment.state(name) is State.MISSING
-        for name in asked.requires.variables
-    ):
-        _want(resolver, asked, [key for key in required if key not in found], list(found.values()))
-
-
-def _parsed(resolver: Resolver, whole: Node, asked: Credentials) -> dict[str, Node] | None:
-    """The fields of a credentials string; None if they cannot be seen. dlt ignores a string that has no form."""
-    form = asked.requires.string
+def _parse_string(
+    string: Node, request: CredentialsRequest
+) -> tuple[dict[str, Node] | None, Records]:
+    """The fields of a string. None if they cannot be seen."""
+    form = request.required.string
     is_secret = form not in ("", "path")
-    resolver.use(asked.path, whole, secret=is_secret, required=is_secret)
-    if not form and whole is not asked.given:
-        return {}
-    if whole.unseen or (whole.value == "" and whole is not asked.given):
-        return None
-    if form == "json" and not isinstance(coerced(whole, "object").value, dict):
-        fix = "give the key file's content, not its path; or leave it out to use the machine's identity"
-        resolver.facts.append(Mismatch(whole.origin, "a service account's JSON", fix))
-    if form not in _SPLITTERS:
-        return None
-    if (address := _SPLITTERS[form](whole.text)) is None:
-        resolver.facts.append(
-            Mismatch(whole.origin, _URL, "write the URL, or give each field its own key")
-        )
-        return None
-    known = asked.rules["properties"]
-    return {
-        k: coerced(_same_place(v, whole.origin), known[k].get("type"))
-        for k, v in address.items()
-        if k in known
-    }
+    is_from_code = string is request.given
+    records = values.settings_of(request.path, string, secret=is_secret, required=is_secret)
+    if not form and not is_from_code:
+        # dlt ignores a string for credentials that have no such form.
+        return {}, records
+    if string.unseen or (string.value == "" and not is_from_code):
+        return None, records
+    if form == "json" and not isinstance(coerced(string, "object").value, dict):
+        records.append(MalformedCredentials(string.origin, form))
+    if form not in URL_FORMS:
+        return None, records
+    table = split_credentials(string, form, request.schema)
+    if table is None:
+        records.append(MalformedCredentials(string.origin, form))
+    return table, records
 
 
-def _split_url(text: str) -> dict[str, Any] | None:
-    address = split_address(text)
-    return address and address | {
-        k: value for k, value in address.get("query", {}).items() if k in fields.FROM_QUERY
-    }
+def _trust_string(providers: Providers, request: CredentialsRequest, string: Node) -> Records:
+    """A string that cannot be split may set any field, so no field is judged."""
+    unknown = dict.fromkeys(request.schema["properties"], Node(Unseen.COMPUTED))
+    _, records = values.find_table(providers, request.schema, request.field_search, unknown)
+    return records + _require_login(providers, request, absent=[], found=[string])
 
 
-def _split_motherduck(text: str) -> dict[str, Any]:
-    address = split_address(re.sub(r"^md:(?!/)", "md:///", text)) or {"database": text}
-    query = address.get("query", {})
-    token = query.get("motherduck_token") or query.get("token")
-    return address | {"password": token} if token else address
+def _settled_fields(
+    given: Node | None, from_string: Mapping[str, Node], defaults: Mapping[str, Node]
+) -> Mapping[str, Node]:
+    """The fields that the second pass cannot change.
+
+    A string settles each field that it moves off its default. Beside a dictionary in code, it
+    only supplies defaults.
+    """
+    if given and given.table:
+        return given.table
+    settled = {}
+    for key, node in from_string.items():
+        if node.value != defaults.get(key, Node(None)).value:
+            settled[key] = node
+    return settled
 
 
-_SPLITTERS = {"url": _split_url, "motherduck": _split_motherduck}
+def _require_fields(
+    providers: Providers, request: CredentialsRequest, table: Mapping[str, Node]
+) -> Records:
+    required = _required_keys(request.required, table)
+    records = values.settings_of_table(request.path, table, request.schema, required)
+    found, absent = [], []
+    for key in required:
+        if key not in table:
+            absent.append(key)
+            continue
+        found.append(table[key])
+        if table[key].value is None:
+            records.append(values.none_argument(key, request.owner, table[key].origin))
+    for variable in request.required.variables:
+        if providers.environment.state(variable) is not State.MISSING:
+            return records
+    return records + _require_login(providers, request, absent, found)
 
 
-def _same_place(value: object, origin: Origin) -> Node:
-    """A string's fields share its origin, so that it gets one finding however many of them are wrong."""
-    if isinstance(value, dict):
-        return Node({key: Node(item, origin) for key, item in value.items()}, origin)
-    return Node(value, origin)
+def _required_keys(required: RequiredFields, table: Mapping[str, Node]) -> list[str]:
+    """The fields that are always needed, and those of one way to log in."""
+    keys = [*required.credentials, *_way_to_log_in(required.one_of, table)]
+    if table.get("authenticator", Node(None)).value == "oauth":
+        return [key for key in keys if key not in required.with_oauth]
+    return list(dict.fromkeys(keys))
 
 
-def _vital(requires: Requires, table: Mapping[str, Node]) -> list[str]:
-    """The fields that are always needed, and those of the way of logging in that is complete, else of the first."""
-    authenticator = table.get("authenticator", Node(None)).value
+def _way_to_log_in(ways: Sequence[Keys], table: Mapping[str, Node]) -> Keys:
+    """The first way whose fields are all set, else the first way."""
     is_set = {key for key, node in table.items() if node.value not in ("", None)}
-    if authenticator == "snowflake":
+    if table.get("authenticator", Node(None)).value == "snowflake":
+        # This is the default authenticator, which takes a password.
         is_set.remove("authenticator")
-    way = next(
-        filter(is_set.issuperset, requires.one_of), requires.one_of[0] if requires.one_of else ()
+    for way in ways:
+        if is_set.issuperset(way):
+            return way
+    return next(iter(ways), ())
+
+
+def _require_login(
+    providers: Providers, request: CredentialsRequest, absent: Sequence[str], found: Sequence[Node]
+) -> Records:
+    required = request.required
+    if not (required.credentials or required.one_of) or not (request.needed or found):
+        return []
+    table = providers.table(request.field_search.best)
+    whole_search = None
+    if required.string and not found:
+        whole_search = request.search
+    value = NeededValue(
+        Purpose.LOGIN,
+        request.owner,
+        request.field_search.best,
+        absent,
+        secret=True,
+        is_partial=bool(found or table),
+        has_string_form=whole_search is not None,
+        other_variables=required.variables,
     )
-    supplied = requires.with_oauth if authenticator == "oauth" else ()
-    return [key for key in (*requires.credentials, *way) if key not in supplied]
-
-
-def _want(
-    resolver: Resolver, asked: Credentials, absent: Sequence[str], found: Sequence[Node]
-) -> None:
-    requires, key, search = asked.requires, asked.path[-1], asked.search
-    if (requires.credentials or requires.one_of) and (asked.needed or found):
-        own = search.best
-        table = resolver.lookup.table((*own, key))
-        string = next((node for node in found if node.origin.key[-1:] == (key,)), None)
-        origin = (
-            table or string or resolver.lookup.table(own) or Node(None, search.affects)
-        ).origin
-        whole = (search, key) if requires.string and not found else None
-        part = f"{quoted(absent, 'or')} in " if absent and (found or table) else ""
-        what = f"{part}the login of {asked.owner}"
-        want = RequiredValue(
-            what,
-            origin,
-            search.inside(key),
-            absent,
-            found,
-            True,
-            whole,
-            requires.variables,
-            asked.doubt,
+    origin = _login_origin(providers, request, found)
+    return [
+        RequiredKeys(
+            value, origin, request.field_search, found, whole_search, request.doubt, request.through
         )
-        resolver.wants.append(want._replace(through=asked.through))
+    ]
+
+
+def _login_origin(
+    providers: Providers, request: CredentialsRequest, found: Sequence[Node]
+) -> Origin:
+    """The login's table, else its string, else its owner's table, else where it is asked for."""
+    table = providers.table(request.field_search.best)
+    if table:
+        return table.origin
+    for node in found:
+        if node.origin.key[-1:] == (request.key,):
+            return node.origin
+    table = providers.table(request.search.best)
+    if table:
+        return table.origin
+    return request.search.affects

@@ -1,113 +1,91 @@
-"""Finds the type behind a destination's name."""
+"""Finds the type behind the name of a destination."""
 
-from collections.abc import Mapping
-
-from prodgate.model import (
-    Computed,
-    Mismatch,
-    Node,
-    Origin,
-    Reference,
-    Unseen,
-    closest,
-    did_you_mean,
-)
+from prodgate.model import Computed, Node, Origin, Reference, Unseen, closest
 from prodgate.tools.dlt import fields
-from prodgate.tools.dlt.code.pipelines import Target
-from prodgate.tools.dlt.providers.lookup import Search, variable_name
-from prodgate.tools.dlt.resolve.resolver import RequiredValue, Resolver
+from prodgate.tools.dlt.code.usage import DestinationChoice
+from prodgate.tools.dlt.facts import (
+    Gap,
+    NameUse,
+    NeededValue,
+    Owner,
+    Purpose,
+    UnknownDestinationType,
+    variable_name,
+)
+from prodgate.tools.dlt.providers.search import Search
+from prodgate.tools.dlt.resolve import values
+from prodgate.tools.dlt.resolve.context import ResolveContext
+from prodgate.tools.dlt.resolve.records import OpenTable, Records, RequiredKeys
+from prodgate.tools.dlt.versions import Feature
 
 _BUILT_IN_PREFIX = "dlt.destinations."
+_TYPE_KEY = "destination_type"
 
 
-class DestinationTypes:
-    """`declared` has the `type` of each destination of a dlt.yml.
+def has_type(context: ResolveContext, name: str) -> bool:
+    """Whether a name under `destination` stands for a destination that could be used."""
+    if name in context.release.destinations():
+        return True
+    if context.declared_types.get(name, Node(None)).value:
+        return True
+    return bool(context.providers.hits(_TYPE_KEY, Search((("destination", name),), Origin())))
 
-    `known` collects the built-in type of each destination in use; it is empty for any other that is named.
-    """
 
-    def __init__(self, resolver: Resolver, declared: Mapping[str, Node], verifiable: bool) -> None:
-        self.resolver, self.declared, self.verifiable = resolver, declared, verifiable
-        self.known = {name: "" for name, kind in declared.items() if kind.value}
+def find_type(
+    context: ResolveContext, choice: DestinationChoice, name: str
+) -> tuple[Node | None, Records]:
+    """The type as it is written, which may be unseen or unknown. None if nothing gives one."""
+    built_in = context.release.destinations()
+    search = Search((("destination", name),), choice.name.origin)
+    stated = choice.kind or context.declared_types.get(name)
+    kind = stated
+    records: Records = []
+    if context.release.has(Feature.NAMED_DESTINATIONS) or context.declared_types:
+        kind, records = values.find_value(context.providers, _TYPE_KEY, {}, search, stated)
 
-    def built_in(self, target: Target, name: str) -> Node | None:
-        """The type, if it is one whose fields are known; otherwise a fact says why not."""
-        kind = self._kind(target, name)
-        if kind and self._is_built_in(kind, name):
-            self.known[name] = kind.text
-            return kind
-        self.known.setdefault(name, "")
-        return None
+    if kind and kind.value is not None:
+        records += values.settings_of((*search.best, _TYPE_KEY), kind)
+        kind = kind._replace(value=kind.text.removeprefix(_BUILT_IN_PREFIX) or kind.value)
+        # If the setting is no type, dlt falls back on a name that is one.
+        if stated or kind.text in built_in or name not in built_in:
+            return kind, records
+    if name in built_in and choice.name.text in (name, _BUILT_IN_PREFIX + name):
+        return choice.name._replace(value=name), records
+    if name in fields.PLUGINS or "." in choice.name.text:
+        return choice.name, records
+    kind, more = _without_type(context, name, search)
+    return kind, records + more
 
-    def has_one(self, name: str) -> bool:
-        is_set = self.resolver.lookup.hits(
-            "destination_type", Search((("destination", name),), Origin())
-        )
-        return bool(is_set) or name in self.known or name in fields.destinations()
 
-    def _kind(self, target: Target, name: str) -> Node | None:
-        search, written = Search((("destination", name),), target.name.origin), target.name
-        stated = target.kind or self.declared.get(name)
-        configured = self.resolver.find("destination_type", {}, search, stated)
-        if configured and configured.value is not None:
-            self.resolver.use((*search.best, "destination_type"), configured)
-            kind = configured._replace(
-                value=configured.text.removeprefix(_BUILT_IN_PREFIX) or configured.value
-            )
-            # dlt falls back on a name that is a type if the setting is none.
-            if stated or kind.text in fields.destinations() or name not in fields.destinations():
-                return kind
-        if name in fields.destinations() and written.text in (name, _BUILT_IN_PREFIX + name):
-            return written._replace(value=name)
-        return (
-            written
-            if name in fields.PLUGINS or "." in written.text
-            else self._untyped(name, search)
-        )
+def _without_type(
+    context: ResolveContext, name: str, search: Search
+) -> tuple[Node | None, Records]:
+    providers, release = context.providers, context.release
+    known = {*release.destinations(), *context.declared_types}
+    use = NameUse.DESTINATION
+    if context.declared_types:
+        use = NameUse.DESTINATION_OF_PROJECT_FILE
+    elif not release.has(Feature.NAMED_DESTINATIONS):
+        use = NameUse.DESTINATION_OF_OLD_RELEASE
+        return None, [Reference("destination", name, search.affects, known, detail=use)]
 
-    def _untyped(self, name: str, search: Search) -> Node | None:
-        lookup, variable = self.resolver.lookup, variable_name((*search.best, "destination_type"))
-        if lookup.environment.covers(variable):
-            return Node(Unseen.DECLARED, search.affects)
-        known = {*fields.destinations(), *self.declared, *lookup.names_under("destination")} - {
-            name
-        }
-        if self.verifiable or self.declared or closest(name, known, cutoff=0.8):
-            in_toml = (
-                f"set `destination_type` under `[{fields.toml_path(search.best)}]`, or `{variable}`"
-            )
-            fix = (
-                "give it a `type` under `destinations`"
-                if self.declared
-                else f"give it a type: {in_toml}"
-            )
-            self.resolver.facts.append(Reference("destination", name, search.affects, known, fix))
-        else:
-            what = f"the type of destination `{name}`"
-            self.resolver.wants.append(
-                RequiredValue.one(what, search.affects, search, "destination_type", None)
-            )
-        return None
+    known = {*known, *providers.names_under("destination")} - {name}
+    is_misspelt = closest(name, known, cutoff=0.8) is not None
+    is_declared = providers.environment.covers(variable_name((*search.best, _TYPE_KEY)))
+    if is_declared or (context.has_unseen_file and not is_misspelt):
+        return Node(Unseen.DECLARED, search.affects), []
+    if context.verifiable or context.declared_types or is_misspelt:
+        return None, [Reference("destination", name, search.affects, known, detail=use)]
+    owner = Owner("destination", name)
+    value = NeededValue(Purpose.DESTINATION_TYPE, owner, search.best, [_TYPE_KEY])
+    return None, [RequiredKeys(value, search.affects, search)]
 
-    def _is_built_in(self, kind: Node, name: str) -> bool:
-        if kind.text in fields.destinations():
-            return True
-        if kind.unseen or kind.text in fields.PLUGINS or "." in kind.text:
-            fix = (
-                "write its `destination_type` in .dlt/config.toml"
-                if kind.unseen
-                else "check them by a trial run"
-            )
-            self.resolver.facts.append(
-                Computed(f"the settings of destination `{name}`", kind.origin, fix)
-            )
-            self.resolver.opaque.add(("destination", name))
-        else:
-            fix = (
-                did_you_mean(kind.text, fields.destinations().keys())
-                or "use a type such as `postgres` or `duckdb`"
-            )
-            self.resolver.facts.append(
-                Mismatch(kind.origin, "a type of destination that dlt has", fix)
-            )
-        return False
+
+def report_other_type(context: ResolveContext, kind: Node, name: str, *, needed: bool) -> Records:
+    """The records of a destination whose type is not a built-in one."""
+    table = OpenTable(("destination", name))
+    if kind.unseen:
+        return [table, Computed(name, kind.origin, essential=needed, detail=Gap.DESTINATION_TYPE)]
+    if kind.text in fields.PLUGINS or "." in kind.text:
+        return [table, Computed(name, kind.origin, detail=Gap.PLUGIN_DESTINATION)]
+    return [UnknownDestinationType(kind, context.release.destinations().keys())]

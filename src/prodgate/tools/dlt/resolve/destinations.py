@@ -1,129 +1,228 @@
-"""Resolves the settings and the login of each destination in use."""
+"""Resolves the settings and the login of a destination."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from prodgate import schema_validation
-from prodgate.model import Computed, Connection, Mismatch, Node, Reference, quoted
-from prodgate.tools.dlt import fields
-from prodgate.tools.dlt.code.pipelines import Target
-from prodgate.tools.dlt.providers.lookup import Keys, Search
-from prodgate.tools.dlt.resolve.arguments import Injection, inject
-from prodgate.tools.dlt.resolve.credentials import Credentials, resolve_credentials
-from prodgate.tools.dlt.resolve.destination_types import DestinationTypes
-from prodgate.tools.dlt.resolve.resolver import RequiredValue, Resolver
+from prodgate.model import Computed, Connection, Node, Reference
+from prodgate.schema_validation import Schema
+from prodgate.tools.dlt.code.usage import DestinationChoice
+from prodgate.tools.dlt.facts import (
+    DestinationInUse,
+    Doubt,
+    Keys,
+    NameUse,
+    NeededValue,
+    Owner,
+    Purpose,
+    UnknownDestination,
+)
+from prodgate.tools.dlt.providers.search import Search
+from prodgate.tools.dlt.resolve import values
+from prodgate.tools.dlt.resolve.arguments import ConfiguredCall, resolve_call
+from prodgate.tools.dlt.resolve.context import ResolveContext
+from prodgate.tools.dlt.resolve.credentials import CredentialsRequest, resolve_credentials
+from prodgate.tools.dlt.resolve.destination_types import find_type, report_other_type
+from prodgate.tools.dlt.resolve.records import (
+    NamedDestination,
+    ReceivedValues,
+    Records,
+    RequiredKeys,
+    Sharing,
+)
 from prodgate.tools.shared import options_of
 
-
-class Use(NamedTuple):
-    """How a pipeline uses a destination. `doubt` says why it may not use it at all."""
-
-    prefixes: Keys = ()
-    needed: bool = False
-    dataset: tuple[object, ...] | None = ()
-    doubt: str = ""
+_LAYOUT_PLACEHOLDER = r"(?<![${])\{(\w+)\}"
 
 
-class Destinations:
-    """`folder` tells apart the profiles whose relative paths start in different places."""
+class DestinationUse(NamedTuple):
+    """How a pipeline uses a destination."""
 
-    def __init__(self, resolver: Resolver, types: DestinationTypes, folder: str) -> None:
-        self.resolver, self.types, self.folder = resolver, types, folder
-        self._chosen_by: set[tuple[str, ...]] = set()
+    pipeline: str | None = None
+    prefixes: Keys = ()  # the pipeline names that may stand in front of its keys
+    needed: bool = False  # whether the pipeline connects
+    dataset: tuple[object, ...] | None = ()  # None if it cannot be known
+    doubt: Doubt | None = None
+    is_staging: bool = False
 
-    def resolve(self, destination: Target, staging: Target | None, use: Use) -> None:
-        if self._resolve(destination, use) in fields.STAGES_ALWAYS and not staging:
-            staging = Target(destination.name._replace(value="filesystem"))
-        if staging and self._resolve(staging, use._replace(dataset=None)) not in (
-            "",
-            *fields.CAN_STAGE,
-        ):
-            self.resolver.facts.append(Mismatch(staging.name.origin, "a `filesystem` destination"))
 
-    def _resolve(self, target: Target, use: Use) -> str:
-        """Gives its type, if that is a built-in one."""
-        if not target.name.text or (target.kind and target.kind.unseen):
-            self._note_computed(target)
-            return ""
-        name = target.name.text.rpartition(".")[2]
-        search = Search.narrowing(("destination", name), target.name.origin, use.prefixes)
-        if target.parameters is not None:
-            owner, path = f"destination `{name}`", search.best
-            inject(
-                self.resolver,
-                Injection(owner, path, search, target.parameters, target.given, not use.needed),
-            )
-            return ""
-        if (kind := self.types.built_in(target, name)) is None:
-            return ""
-        self._fill(target, kind, search, use)
-        return kind.text
-
-    def _note_computed(self, target: Target) -> None:
-        """Destinations that the same variables choose are one doubt, however many pipelines share it."""
-        what, fix = "this destination, which code chooses", "write it as plain text or a constant"
-        if target.variables:
-            what = f"the destination that {quoted(target.variables, 'or')} chooses"
-            fix = "give production's value in a file that `env-files` lists, or pass that file with --env-file"
-        if target.variables not in self._chosen_by:
-            self.resolver.facts.append(Computed(what, target.name.origin, fix))
-        self._chosen_by.update([target.variables] if target.variables else [])
-
-    def _fill(self, target: Target, kind: Node, search: Search, use: Use) -> None:
-        resolver, path = self.resolver, search.best
-        owner, rules = f"destination `{path[1]}`", fields.destinations()[kind.text]
-        settings = resolver.table(rules, search, target.given)
-        requires = fields.requires(kind.text, settings.get("bucket_url", Node(None)).text)
-        resolver.use_table(path, settings, rules, requires.settings)
-        for key in requires.settings if use.needed else ():
-            origin = (resolver.lookup.table(path) or target.name).origin
-            want = RequiredValue.one(f"`{key}` of {owner}", origin, search, key, settings.get(key))
-            resolver.wants.append(want._replace(doubt=use.doubt, through=target.unset.get(key)))
-        given, own = target.given.get("credentials"), rules["properties"]["credentials"]
-        asked = Credentials(
-            owner, (*path, "credentials"), own, requires, search, given, use.needed, use.doubt
+def resolve_destination(
+    context: ResolveContext, choice: DestinationChoice, use: DestinationUse
+) -> tuple[str, Records]:
+    """Gives the destination's type if that is a built-in one, and otherwise empty text."""
+    if not choice.name.text:
+        return "", _resolve_unknown(context, choice, use)
+    name = choice.name.text.rpartition(".")[2]
+    search = Search.narrowing(("destination", name), choice.name.origin, use.prefixes)
+    if choice.parameters is not None:
+        owner = Owner("destination", name)
+        call = ConfiguredCall(
+            owner, search.best, search, choice.parameters, choice.given, use.needed, use.doubt
         )
-        settings["credentials"] = resolve_credentials(
-            resolver, asked._replace(through=target.unset.get("credentials"))
-        )
-        resolver.receive(
-            path,
-            schema_validation.defaults(rules, path) | {"destination_type": kind} | settings,
-            target.name.origin,
-        )
-        resolver.facts.append(self._connection(owner, kind, settings, use))
-        if kind.text == "filesystem":
-            resolver.facts += _placeholders(settings, target)
+        return "", resolve_call(context, call)
 
-    def _connection(
-        self, owner: str, kind: Node, settings: dict[str, Node], use: Use
-    ) -> Connection:
-        """A default is nobody's choice, so only the port's is kept: it makes two spellings of one address equal."""
-        found = options_of(Node(settings)).items()
-        options = {
-            key: node
-            for key, node in found
-            if node.origin.source or node.origin.variable or key == "port"
-        }
-        if kind.text == "duckdb" and settings["credentials"].text:
-            options["database"] = settings["credentials"]
-        place = options.get("database" if kind.text == "duckdb" else "bucket_url", Node("/")).text
-        is_relative = not place.startswith(("/", "~")) and ":" not in place
-        namespace = (
-            (*use.dataset, self.folder) if is_relative and use.dataset is not None else use.dataset
-        )
-        return Connection(owner, kind, options, writes=not use.doubt, namespace=namespace)
+    built_in = context.release.destinations()
+    kind, records = find_type(context, choice, name)
+    if kind and kind.text in built_in:
+        return kind.text, records + _resolve_built_in(context, choice, kind, search, use)
+    records.append(NamedDestination(name, ""))
+    if kind is None:
+        return "", records
+
+    stated = context.stated_destinations
+    stated_types = [node for node in stated if node.text in built_in]
+    if kind.unseen and stated_types and not use.is_staging:
+        for node in stated_types:
+            records += _resolve_built_in(context, choice, node, search, _as_one_of(context, use))
+        return "", records
+    return "", records + report_other_type(context, kind, name, needed=_is_essential(use))
 
 
-def _placeholders(settings: dict[str, Node], target: Target) -> Iterator[Reference]:
-    """The names in a bucket's `layout`. Arguments that code computes may add any to `extra_placeholders`."""
-    layout, extra = (settings.get(key, Node(None)) for key in ("layout", "extra_placeholders"))
-    if extra.unseen or any(node.unseen for node in target.given.values()):
-        return
-    known = [
-        *fields.destinations()["filesystem"]["properties"]["layout"]["x-placeholders"],
-        *extra.table,
+def resolve_stated_destinations(context: ResolveContext, use: DestinationUse) -> Records:
+    """Resolve the destinations that prodgate.toml lists, in place of one that is not known."""
+    records: Records = []
+    for node in context.stated_destinations:
+        if node.text:
+            choice = DestinationChoice(node)
+            records += resolve_destination(context, choice, _as_one_of(context, use))[1]
+    return records
+
+
+def _as_one_of(context: ResolveContext, use: DestinationUse) -> DestinationUse:
+    """Production writes to all the listed destinations, but one run may write to only one."""
+    if context.is_run and len(context.stated_destinations) > 1:
+        return use._replace(doubt=Doubt.BRANCH)
+    return use
+
+
+def _is_essential(use: DestinationUse) -> bool:
+    return use.needed and not use.is_staging
+
+
+def _resolve_unknown(
+    context: ResolveContext, choice: DestinationChoice, use: DestinationUse
+) -> Records:
+    if context.stated_destinations and not use.is_staging:
+        return resolve_stated_destinations(context, use)
+    detail = UnknownDestination(choice.variables)
+    origin = choice.name.origin
+    return [Computed("destination", origin, essential=_is_essential(use), detail=detail)]
+
+
+def _resolve_built_in(
+    context: ResolveContext,
+    choice: DestinationChoice,
+    kind: Node,
+    search: Search,
+    use: DestinationUse,
+) -> Records:
+    path = search.best
+    owner = Owner("destination", path[1])
+    schema = context.release.destinations()[kind.text]
+    settings, records = values.find_table(context.providers, schema, search, choice.given)
+    bucket_url = settings.get("bucket_url", Node(None)).text
+    required = context.release.required_fields(kind.text, bucket_url)
+    records += values.settings_of_table(path, settings, schema, required.settings)
+    if use.needed:
+        records += _require_settings(context, choice, search, use, required.settings, settings)
+
+    request = CredentialsRequest(
+        owner,
+        (*path, "credentials"),
+        schema["properties"]["credentials"],
+        required,
+        search,
+        choice.given.get("credentials"),
+        use.needed,
+        use.doubt,
+        choice.unset.get("credentials"),
+    )
+    settings["credentials"], more = resolve_credentials(context, request)
+    records += more
+
+    origin = choice.name.origin
+    shown = schema_validation.defaults(schema, path) | {"destination_type": kind} | settings
+    is_certain = use.needed and not use.doubt
+    needs_database = kind.text == "motherduck" and context.release.minor >= 24
+    records += [
+        NamedDestination(owner.name, kind.text),
+        ReceivedValues(path, shown, origin, Sharing.NUMBER),
+        DestinationInUse(
+            owner.name,
+            kind,
+            origin,
+            settings,
+            is_certain,
+            use.is_staging,
+            use.pipeline,
+            needs_database,
+        ),
+        _connection(context, owner, kind, settings, use),
     ]
-    for name in re.findall(r"(?<![${])\{(\w+)\}", layout.text):
-        yield Reference("variable", name, layout.origin, known, "add it to `extra_placeholders`")
+    if kind.text == "filesystem":
+        records += _layout_placeholders(schema, settings, choice)
+    return records
+
+
+def _require_settings(
+    context: ResolveContext,
+    choice: DestinationChoice,
+    search: Search,
+    use: DestinationUse,
+    keys: Sequence[str],
+    settings: Mapping[str, Node],
+) -> Records:
+    owner = Owner("destination", search.best[1])
+    origin = (context.providers.table(search.best) or choice.name).origin
+    records: Records = []
+    for key in keys:
+        found, absent = [], [key]
+        if key in settings:
+            found, absent = [settings[key]], []
+        value = NeededValue(Purpose.FIELD, owner, search.best, absent)
+        through = choice.unset.get(key)
+        records.append(RequiredKeys(value, origin, search, found, doubt=use.doubt, through=through))
+    return records
+
+
+def _connection(
+    context: ResolveContext,
+    owner: Owner,
+    kind: Node,
+    settings: dict[str, Node],
+    use: DestinationUse,
+) -> Connection:
+    options = {}
+    for key, node in options_of(Node(settings)).items():
+        # Of the defaults only the port is kept, which makes two spellings of one address equal.
+        if node.origin.source or node.origin.variable or key == "port":
+            options[key] = node
+    location_key = "bucket_url"
+    if kind.text == "duckdb":
+        location_key = "database"
+        if settings["credentials"].text:
+            options["database"] = settings["credentials"]
+
+    location = options.get(location_key, Node("/")).text
+    is_relative = not location.startswith(("/", "~")) and ":" not in location
+    namespace = use.dataset
+    if is_relative and namespace is not None:
+        namespace = (*namespace, context.data_folder)
+    return Connection(owner.label, kind, options, writes=not use.doubt, namespace=namespace)
+
+
+def _layout_placeholders(
+    schema: Schema, settings: Mapping[str, Node], choice: DestinationChoice
+) -> Records:
+    """The names in a bucket's `layout`."""
+    layout = settings.get("layout", Node(None))
+    extra = settings.get("extra_placeholders", Node(None))
+    # Arguments that code computes may add any name to `extra_placeholders`.
+    if extra.unseen or any(node.unseen for node in choice.given.values()):
+        return []
+    known = [*schema["properties"]["layout"]["x-placeholders"], *extra.table]
+    return [
+        Reference("placeholder", name, layout.origin, known, detail=NameUse.LAYOUT_PLACEHOLDER)
+        for name in re.findall(_LAYOUT_PLACEHOLDER, layout.text)
+    ]

@@ -1,82 +1,115 @@
-"""Turns what was wanted into needs: the variables that would supply it, and what to type if none does."""
+"""Turns each required key into a `Need`: set, declared or missing."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from prodgate.analysis.python import Evaluator
-from prodgate.model import Computed, Need, State, Unseen, joined, quoted
-from prodgate.tools.dlt import fields
-from prodgate.tools.dlt.code.branches import is_certain
-from prodgate.tools.dlt.providers.lookup import Search, variable_name
-from prodgate.tools.dlt.resolve.resolver import RequiredValue
-from prodgate.tools.dlt.unused.near_misses import NearMiss
+from prodgate.model import Computed, Need, Node, State, Unseen, dotted
+from prodgate.tools.dlt.facts import Doubt, Gap, Purpose, UncertainValue, variable_name
+from prodgate.tools.dlt.providers.lookup import Providers
+from prodgate.tools.dlt.providers.search import Search
+from prodgate.tools.dlt.resolve.records import ReceivedValues, Records, RequiredKeys, Sharing
 from prodgate.workspace import Environment
 
-
-def met(want: RequiredValue) -> Iterator[Need]:
-    by_variable = {node.origin.variable: node for node in want.found if node.origin.variable}
-    for name, node in by_variable.items():
-        yield Need(
-            want.what,
-            want.origin,
-            (name,),
-            State.DECLARED if node.value is Unseen.DECLARED else State.SET,
-        )
+_WHERE_IT_WRITES = (Purpose.DESTINATION, Purpose.DESTINATION_TYPE)
 
 
-def is_declared(want: RequiredValue, environment: Environment) -> bool:
-    """Whether a declared pattern takes in all that is absent."""
+class HiddenSuppliers(NamedTuple):
+    """What may supply an absent value out of sight."""
 
-    def covered(search: Search, key: str) -> bool:
-        return any(environment.covers(variable_name(path)) for path in search.paths(key))
-
-    return bool(want.whole and covered(*want.whole)) or all(
-        covered(want.search, key) for key in want.absent
-    )
+    secrets_file: bool  # one that a step writes from unseen text
+    config_file: bool
+    doubt: Doubt | None
 
 
-def declared(want: RequiredValue) -> Need:
-    return Need(want.what, want.origin, _variables(want), State.DECLARED)
+def settle(
+    required: RequiredKeys, environment: Environment, suppliers: HiddenSuppliers
+) -> Records | None:
+    """The records of keys that are set, or may be. None if they are missing."""
+    value = required.value
+    if not value.keys:
+        return _needs_that_are_met(required)
+    is_in_unseen_file = suppliers.secrets_file or (suppliers.config_file and not value.secret)
+    doubt = suppliers.doubt or required.doubt
+    name, origin, variables = name_of(required), required.origin, variables_of(required)
+    records: Records
+    if is_in_unseen_file or _is_declared(required, environment):
+        records = [_shown_as(required, Unseen.DECLARED)]
+        records.append(Need(name, origin, variables, State.DECLARED, detail=value))
+        if value.purpose in _WHERE_IT_WRITES and value.owner:
+            gap = Gap.DESTINATION_TYPE
+            records.append(Computed(value.owner.name, origin, essential=True, detail=gap))
+        return records
+    if doubt:
+        detail = UncertainValue(value, variables, doubt)
+        essential = value.purpose in _WHERE_IT_WRITES
+        records = [_shown_as(required, Unseen.COMPUTED)]
+        records.append(Computed(name, origin, essential=essential, detail=detail))
+        return records
+    return None
 
 
-def doubtful(want: RequiredValue, doubt: str) -> Computed:
-    fix = f"if production sets {quoted(_variables(want))}, list that in `provides`"
-    return Computed(f"{want.what}, which {doubt}", want.origin, fix)
+def name_of(required: RequiredKeys) -> str:
+    value = required.value
+    if value.purpose is Purpose.LOGIN:
+        return dotted(value.section)
+    return dotted((*value.section, *value.keys))
 
 
-def missing(want: RequiredValue, secrets_file: str, near: NearMiss | None) -> Need:
-    place = (
-        f"under `[{fields.toml_path(want.search.best)}]` in"
-        if want.search.best
-        else "at the top of"
-    )
-    in_file = (
-        f"write {quoted(want.absent)} {place} {secrets_file if want.secret else '.dlt/config.toml'}"
-    )
-    fix = joined(
-        [
-            f"set {quoted(_variables(want))}",
-            *(f"`{name}`" for name in want.alternatives[:1]),
-            in_file,
-        ],
-        "or",
-    )
-    hint = f"{near.stray.describe()} is not where dlt looks for this; " if near else ""
-    return Need(want.what, want.origin, _variables(want), State.MISSING, hint + fix)
+def variables_of(required: RequiredKeys) -> tuple[str, ...]:
+    """The variables that would supply what is absent."""
+    section = required.value.section
+    if required.through:
+        return (required.through,)
+    if required.whole_search:
+        return (variable_name(section),)
+    return tuple(variable_name((*section, key)) for key in required.value.keys)
 
 
-def of_code(evaluate: Evaluator, environment: Environment) -> Iterator[Need]:
-    """The variables without which the code fails while it works out a value for dlt."""
-    for name, expr in evaluate.required_variables:
-        if environment.complete and is_certain(expr):
-            fix = f"set `{name}` where the pipeline runs, and list it in `provides`"
-            yield Need(
-                f"variable `{name}`", expr.origin(name), (name,), environment.state(name), fix
-            )
+def is_found_in(providers: Providers, required: RequiredKeys) -> bool:
+    """Whether other providers have any of the absent keys."""
+    for search, key in _searches(required):
+        if providers.hits(key, search):
+            return True
+    return False
 
 
-def _variables(want: RequiredValue) -> tuple[str, ...]:
-    if want.through:
-        return (want.through,)
-    if want.whole:
-        return (variable_name((*want.whole[0].best, want.whole[1])),)
-    return tuple(variable_name((*want.search.best, key)) for key in want.absent)
+def _searches(required: RequiredKeys) -> Sequence[tuple[Search, str]]:
+    searches = [(required.search, key) for key in required.value.keys]
+    if required.whole_search:
+        searches.append((required.whole_search, required.value.section[-1]))
+    return searches
+
+
+def _needs_that_are_met(required: RequiredKeys) -> Records:
+    needs = {}
+    for node in required.found:
+        variable = node.origin.variable
+        if not variable:
+            continue
+        state = State.SET
+        if node.value is Unseen.DECLARED:
+            state = State.DECLARED
+        needs[variable] = Need(variable, required.origin, (variable,), state, detail=required.value)
+    return list(needs.values())
+
+
+def _is_declared(required: RequiredKeys, environment: Environment) -> bool:
+    """Whether declared patterns take in all that is absent."""
+    if not environment.patterns:
+        return False
+    value = required.value
+    if required.whole_search and _covers(environment, required.whole_search, value.section[-1]):
+        return True
+    return all(_covers(environment, required.search, key) for key in value.keys)
+
+
+def _covers(environment: Environment, search: Search, key: str) -> bool:
+    return any(environment.covers(variable_name(path)) for path in search.paths(key))
+
+
+def _shown_as(required: RequiredKeys, unseen: Unseen) -> ReceivedValues:
+    section, keys = required.value.section, required.value.keys
+    if required.whole_search:
+        section, keys = section[:-1], section[-1:]
+    table = {key: Node(unseen, required.origin.child(key)) for key in keys}
+    return ReceivedValues(section, table, required.origin, Sharing.KEEP_LAST)

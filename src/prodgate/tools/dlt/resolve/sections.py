@@ -1,46 +1,85 @@
-"""The settings of dlt's own sections: `runtime`, the three steps and the rest."""
+"""Resolves dlt's own sections: `runtime`, the three steps and the rest."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from prodgate import schema_validation
-from prodgate.model import Node, Origin
-from prodgate.tools.dlt import fields
-from prodgate.tools.dlt.providers.lookup import Keys, Search
-from prodgate.tools.dlt.resolve.resolver import Resolver
+from prodgate.model import Origin
+from prodgate.tools.dlt.code.usage import Pipeline
+from prodgate.tools.dlt.facts import Keys
+from prodgate.tools.dlt.providers.search import Search
+from prodgate.tools.dlt.resolve import values
+from prodgate.tools.dlt.resolve.context import ResolveContext
+from prodgate.tools.dlt.resolve.records import ReceivedValues, Records, Sharing
+from prodgate.tools.dlt.versions import Feature
 
 _STEPS = ("extract", "normalize", "load")
 # These have no bare keys, and their many defaults are not shown.
-_OTHERS = (
-    *(("schema",), ("providers",), ("data_writer",)),
-    *(("sources", "data_writer"), ("extract", "data_writer"), ("normalize", "data_writer")),
+_OTHER_SECTIONS = (
+    ("schema",),
+    ("data_writer",),
+    ("sources", "data_writer"),
+    ("extract", "data_writer"),
+    ("normalize", "data_writer"),
 )
 
 
 def resolve_sections(
-    resolver: Resolver, pipelines: Keys, affects: Origin, in_workspace: bool
-) -> None:
-    runtime = [("workspace", "runtime"), ("runtime",)]
-    _resolve(
-        resolver, ("runtime",), Search(tuple(runtime if in_workspace else runtime[1:]), affects)
-    )
-    for prefix in _prefixes(resolver, pipelines):
+    context: ResolveContext, pipelines: Sequence[Pipeline], affects: Origin, *, in_workspace: bool
+) -> Records:
+    records: Records = []
+    for search in _runtime_searches(context, pipelines, affects, in_workspace=in_workspace):
+        records += _resolve_section(context, ("runtime",), search)
+    # dlt chooses its providers before any pipeline exists.
+    records += _resolve_section(context, ("providers",), Search((("providers",),), affects))
+    for prefix in _prefixes(context, pipelines):
         for step in _STEPS:
-            _resolve(resolver, (step,), Search.narrowing((step,), affects, prefix))
-        for path in _OTHERS:
-            _resolve(resolver, path, Search((path,), affects, prefix), show_defaults=False)
+            search = Search.narrowing((step,), affects, prefix)
+            records += _resolve_section(context, (step,), search)
+        for path in _OTHER_SECTIONS:
+            records += _resolve_section(context, path, Search((path,), affects, prefix))
+    return records
 
 
-def _prefixes(resolver: Resolver, pipelines: Keys) -> list[Keys]:
+def _runtime_searches(
+    context: ResolveContext, pipelines: Sequence[Pipeline], affects: Origin, *, in_workspace: bool
+) -> list[Search]:
+    """dlt reads `runtime` once. If `dlt.pipeline` is its first use, that pipeline's keys count."""
+    if in_workspace:
+        return [Search((("workspace", "runtime"), ("runtime",)), affects)]
+    searches = []
+    for pipeline in pipelines:
+        if not pipeline.reads_runtime:
+            continue
+        names: Keys = ()
+        if pipeline.name is None:
+            names = context.providers.possible_pipelines
+        elif not pipeline.unnamed:
+            names = (pipeline.name,)
+        sections: list[Keys] = []
+        if context.release.has(Feature.PIPELINES_SECTION):
+            sections = [("pipelines", name, "runtime") for name in names]
+            sections.append(("pipelines", "runtime"))
+        searches.append(Search((*sections, ("runtime",)), affects, names))
+    return list(dict.fromkeys(searches)) or [Search((("runtime",),), affects)]
+
+
+def _prefixes(context: ResolveContext, pipelines: Sequence[Pipeline]) -> list[Keys]:
     """Pipelines that have no settings under their own name all get the same values."""
-    prefixed = [
-        (name,) for name in pipelines if len(pipelines) == 1 or resolver.lookup.has_prefix(name)
-    ]
-    return [*prefixed] if pipelines and len(prefixed) == len(pipelines) else [(), *prefixed]
+    names = list(dict.fromkeys(pipeline.name for pipeline in pipelines if pipeline.name))
+    if len(names) == 1:
+        return [(names[0],)]
+    prefixes: list[Keys] = [(name,) for name in names if context.providers.has_settings_of(name)]
+    if names and len(prefixes) == len(names):
+        return prefixes
+    return [(), *prefixes]
 
 
-def _resolve(resolver: Resolver, path: Keys, search: Search, show_defaults: bool = True) -> None:
-    rules = fields.section(path[-1])
-    table = resolver.table(rules, search, {})
-    resolver.use_table(path, table, rules)
-    defaults: Mapping[str, Node] = schema_validation.defaults(rules, path) if show_defaults else {}
-    resolver.receive_more(path, {**defaults, **table}, search.affects)
+def _resolve_section(context: ResolveContext, path: Keys, search: Search) -> Records:
+    schema = context.release.section(path[-1])
+    table, records = values.find_table(context.providers, schema, search, {})
+    records += values.settings_of_table(path, table, schema)
+    if path[-1] in ("runtime", *_STEPS):
+        table = {**schema_validation.defaults(schema, path), **table}
+    if table:
+        records.append(ReceivedValues(path, table, search.affects, Sharing.KEEP_FIRST))
+    return records

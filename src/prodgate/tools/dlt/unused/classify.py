@@ -1,253 +1,270 @@
-"""Says whether a stray value is misplaced, misspelt, or simply not dlt's."""
+"""Says whether an unused key is misplaced, misspelt, or simply not dlt's."""
 
 import re
-from collections.abc import Collection, Mapping
-from functools import cache, cached_property
+from collections.abc import Collection
 
-from prodgate.model import Ignored, UnknownKey, closest
+from prodgate.model import closest
 from prodgate.tools.dlt import fields
-from prodgate.tools.dlt.code.flow import Flow
-from prodgate.tools.dlt.providers.lookup import Keys, Lookup, variable_name
-from prodgate.tools.dlt.resolve.destination_types import DestinationTypes
-from prodgate.tools.dlt.unused.near_misses import squashed
-from prodgate.tools.dlt.unused.unused_keys import UnusedKey
-
-Verdict = Ignored | UnknownKey | None
-
-_DRIVER_OPTIONS = re.compile(
-    r"(?i)ssl\w*|encrypt|trust_?server_?certificate|application_name|options|charset"
+from prodgate.tools.dlt.facts import (
+    Keys,
+    MisplacedKey,
+    Misplacement,
+    NewerKey,
+    UnrecognisedKey,
+    variable_name,
 )
-# Keys that other programs use too, so that finding one in the wrong section proves nothing.
-_COMMON_WORDS = frozenset({
-    *("api_base_url", "api_key", "auth_token", "invite_code", "organization_id", "run_id", "workspace_id"),
-    *("compression", "delimiter", "encoding", "flavor", "progress", "quoting", "version"),
-})  # fmt: skip
-_WITHOUT_BARE_KEYS = ("runtime", "data_writer", "schema", "providers")
+from prodgate.tools.dlt.resolve.destination_types import has_type
+from prodgate.tools.dlt.unused.names_in_use import NamesInUse, letters_of
+from prodgate.tools.dlt.unused.unused_keys import UnusedKey
+from prodgate.tools.dlt.versions import Feature
+
+KeyFault = MisplacedKey | UnrecognisedKey | NewerKey
+
+_DRIVER_OPTION = r"(?i)ssl\w*|encrypt|trust_?server_?certificate|application_name|options|charset"
+_SECTIONS_WITHOUT_BARE_KEYS = ("runtime", "data_writer", "schema", "providers")
 _VERY_CLOSE = 0.85
 
 
-class InUse:
-    """The names in use, with each destination's type and each source's arguments, and the code that uses them."""
-
-    def __init__(
-        self,
-        lookup: Lookup,
-        pipelines: Collection[str],
-        types: DestinationTypes,
-        sources: Mapping[str, Collection[str]],
-        flow: Flow,
-    ) -> None:
-        self.lookup, self.flow = lookup, flow
-        self.pipelines, self.sources = pipelines, sources
-        self.types, self.destinations = types, types.known
-
-    @cached_property
-    def tables_in_code(self) -> set[str]:
-        """The first keys of the dotted paths that the code has as strings."""
-        return {text.partition(".")[0] for text in self.flow.texts if "." in text}
-
-    @cached_property
-    def reads_files(self) -> bool:
-        """Code that opens the TOML files itself may keep any table of its own in them."""
-        return any(
-            text.rpartition("/")[2] in ("config.toml", "secrets.toml") for text in self.flow.texts
-        )
-
-
-def verdict(stray: UnusedKey, used: InUse) -> Verdict:
-    """A key that the code has as a string may be read in a way that is not followed."""
-    if stray.name() in used.flow.texts:
+def classify(key: UnusedKey, names: NamesInUse) -> KeyFault | None:
+    """What is wrong with a key. None if it may be the project's own."""
+    # A key that the code has as a string may be read in a way that is not followed.
+    if key.name in names.strings_in_code:
         return None
-    return (_misspelt_variable(stray, used.lookup) if stray.is_variable else None) or _Case(
-        stray, used
-    ).verdict()
+    if key.variable:
+        fault = _misspelt_variable(key, names)
+    else:
+        fault = _inside_table_above(key, names)
+    return fault or _PathClassifier(key, names).classify()
 
 
-def _misspelt_variable(stray: UnusedKey, lookup: Lookup) -> Ignored | None:
-    name = stray.name()
-    flat = squashed(name).removeprefix("dlt")
-    for search, keys in lookup.asked:
-        paths = (
-            path
-            for key in keys
-            if flat.endswith(key.replace("_", "").lower())
-            for path in search.paths(key)
-        )
-        for right in (
-            variable_name(path) for path in paths if len(path) > 1 and squashed(*path) == flat
-        ):
-            if right != name:
-                reason = "dlt joins the upper-case keys with two underscores, and adds no prefix"
-                return Ignored(f"`{name}`", stray.origin(0), reason, f"rename it to `{right}`")
+def misplaced(
+    key: UnusedKey, depth: int, right_path: Keys, reason: Misplacement = Misplacement.WRONG_PATH
+) -> MisplacedKey:
+    """A key whose first `depth` names should be `right_path`."""
+    if key.variable:
+        right_path = (*right_path, *key.path[depth:])
+    return MisplacedKey(key.written(depth), right_path, reason)
+
+
+def _misspelt_variable(key: UnusedKey, names: NamesInUse) -> MisplacedKey | None:
+    path = names.sought_path_spelt_like(letters_of(key.name).removeprefix("dlt"))
+    if path is None or variable_name(path) == key.name:
+        return None
+    return misplaced(key, len(key.path), path, Misplacement.VARIABLE_SPELLING)
+
+
+def _inside_table_above(key: UnusedKey, names: NamesInUse) -> MisplacedKey | None:
+    """A line such as `load.workers = 4` at the end of a file belongs to the last table."""
+    source = key.node.origin.source
+    if source is None or len(key.path) < 3:
+        return None
+    start, end = source.line_span(source.line_of(key.node.origin.start))
+    written = tuple(source.text[start:end].partition("=")[0].strip().split("."))
+    is_ending = 1 < len(written) < len(key.path) and key.path[-len(written) :] == written
+    if not is_ending or key.path[-3:-1] == ("normalize", "schema"):
+        return None
+    if written[0] != "credentials" and names.is_sought(written):
+        return misplaced(key, len(key.path), written, Misplacement.INSIDE_TABLE)
     return None
 
 
-@cache
-def _homes() -> dict[str, str]:
-    """The section in which each of dlt's own keys belongs; the last one named, if several have it."""
-    sections = [*fields.SECTIONS, "pipelines"]
-    return {key: name for name in sections for key in _keys(name) if key not in _COMMON_WORDS}
+class _PathClassifier:
+    """Classifies one key by the section that it is in."""
 
+    def __init__(self, key: UnusedKey, names: NamesInUse) -> None:
+        self.key = key
+        self.names = names
+        self.release = names.release
+        first = key.path[0]
+        self.prefix: Keys = ()  # the name of a pipeline, if the path starts with one
+        if first in names.pipelines and first not in fields.TOP_LEVEL and len(key.path) > 1:
+            self.prefix = (first,)
+        self.path = key.path[len(self.prefix) :]
 
-def _keys(section: str) -> Collection[str]:
-    keys: Collection[str] = fields.section(section)["properties"]
-    return keys
-
-
-class _Case:
-    """One stray value. `keys` is its path after the pipeline's name, if it has that `prefix`."""
-
-    def __init__(self, stray: UnusedKey, used: InUse) -> None:
-        self.stray, self.used = stray, used
-        head = stray.path[0]
-        self.prefix = (
-            (head,)
-            if head in used.pipelines and head not in fields.TOP_LEVEL and stray.path[1:]
-            else ()
-        )
-        self.keys = stray.path[len(self.prefix) :]
-
-    def verdict(self) -> Verdict:
-        head = self.keys[0]
-        if len(self.keys) == 1:
-            return None if self.used.reads_files else self._bare(head)
-        if head in fields.SECTIONS:
-            return self._in_section(2 if self.keys[1] == "data_writer" and self.keys[2:] else 1)
-        judges = {
-            "destination": self._in_destination,
-            "sources": self._in_sources,
-            "pipelines": self._in_pipelines,
-        }
-        if head in judges:
-            return judges[head](*self.keys[1:])
-        return (
-            None
-            if self.used.reads_files or head in self.used.tables_in_code
-            else self._outside(head, self.keys[1])
-        )
-
-    def _misplaced(self, depth: int, *right: str, keep_prefix: bool = True) -> Ignored:
-        """`right` replaces the first `depth` keys."""
-        stray, depth = self.stray, depth + len(self.prefix)
-        fix = stray.how_to_move(depth, (*self.prefix, *right) if keep_prefix else right)
-        return Ignored(
-            f"`{stray.name(depth)}`", stray.origin(depth), "dlt does not look for it there", fix
-        )
-
-    def _unknown(self, depth: int, known: Collection[str]) -> UnknownKey | None:
-        stray, key, depth = self.stray, self.keys[depth - 1], depth + len(self.prefix)
-        if key in self.used.flow.texts:
+    def classify(self) -> KeyFault | None:
+        first, *rest = self.path
+        if rest and first in fields.SECTIONS:
+            return self._in_own_section()
+        if rest and first == "destination":
+            return self._outside_credentials() or self._in_destination(*rest)
+        if rest and first == "sources":
+            return self._outside_credentials() or self._in_sources()
+        if rest and first == "pipelines":
+            return self._in_pipelines(*rest)
+        if self.names.code_opens_files:
             return None
-        if stray.is_variable:
-            names = [
-                variable_name((*stray.path[: depth - 1], other, *stray.path[depth:]))
-                for other in known
-            ]
-            return UnknownKey(stray.name(), stray.origin(depth), names)
-        return UnknownKey(key, stray.origin(depth), known)
-
-    def _if_misspelt(self, depth: int, known: Collection[str]) -> UnknownKey | None:
-        key = self.keys[depth - 1]
-        return (
-            self._unknown(depth, known)
-            if key not in known and closest(key, known, _VERY_CLOSE)
-            else None
-        )
-
-    def _bare(self, key: str) -> Verdict:
-        if (home := _homes().get(key)) in _WITHOUT_BARE_KEYS:
-            return self._misplaced(1, home, key, keep_prefix=home != "runtime")
-        return self._if_misspelt(1, _keys("pipelines"))
-
-    def _in_section(self, depth: int) -> Verdict:
-        section, key = self.keys[depth - 1 : depth + 1]
-        # dlt reads the log level once, so a pipeline's name counts only if that pipeline is the first use of dlt.
-        if self.prefix and self.keys == ("runtime", "log_level"):
-            return self._misplaced(2, *self.keys, keep_prefix=False)
-        if (
-            key in _keys(section)
-            or key in ("schema", "destination", "sources")
-            or section == "providers"
-        ):
+        if not rest:
+            return self._bare_key(first)
+        if first in self.names.tables_in_code:
             return None
-        if home := _homes().get(key):
-            within = (
-                (section,) if home == "data_writer" and section in ("extract", "normalize") else ()
-            )
-            return self._misplaced(depth + 1, *within, home, key)
-        return self._unknown(depth + 1, _keys(section))
+        return self._in_other_table(first, rest[0])
 
-    def _in_pipelines(self, name: str, key: str = "", *below: str) -> Verdict:
-        known = _keys("pipelines")
-        if not key:
-            return None if name in known else self._unknown(2, known)
-        if self.used.pipelines and name not in self.used.pipelines:
-            return self._if_misspelt(2, self.used.pipelines)
-        if key in known:
+    def _move(self, depth: int, *right_path: str) -> MisplacedKey:
+        """The first `depth` names after the pipeline's should be `right_path`."""
+        return self._move_to(depth, (*self.prefix, *right_path))
+
+    def _move_to(
+        self, depth: int, right_path: Keys, reason: Misplacement = Misplacement.WRONG_PATH
+    ) -> MisplacedKey:
+        """Like `_move`, but the pipeline's name is replaced too."""
+        return misplaced(self.key, len(self.prefix) + depth, right_path, reason)
+
+    def _unknown(
+        self, depth: int, known: Collection[str], schema_path: Keys = ()
+    ) -> UnrecognisedKey | None:
+        """The name at `depth` is not among those `known`, which lie at `schema_path`."""
+        name = self.path[depth - 1]
+        if name in self.names.strings_in_code:
             return None
-        if key in ("destination", "staging") and not below:
-            return self._misplaced(3, "pipelines", name, f"{key}_type")
-        if key in fields.TOP_LEVEL or key in _homes():
-            right = (key,) if key in fields.TOP_LEVEL else (_homes()[key], key)
-            return self._misplaced(
-                3, *(() if right[0] == "runtime" else (name,)), *right, keep_prefix=False
-            )
-        return self._unknown(3, known)
+        depth += len(self.prefix)
+        others = None
+        if schema_path:
+            others = self.release.other_releases_with(*schema_path, name)
+        return UnrecognisedKey(self.key.written(depth), depth - 1, known, other_releases=others)
 
-    def _in_destination(self, name: str, key: str = "", field: str = "", *_: str) -> Verdict:
-        kind = self.used.destinations.get(name)
-        if kind is not None and key == "type":
+    def _if_misspelt(self, depth: int, known: Collection[str]) -> UnrecognisedKey | None:
+        name = self.path[depth - 1]
+        if name not in known and closest(name, known, _VERY_CLOSE):
+            return self._unknown(depth, known)
+        return None
+
+    def _newer(self, depth: int, feature: Feature) -> NewerKey:
+        return NewerKey(self.key.written(len(self.prefix) + depth), self.release.lacking(feature))
+
+    def _bare_key(self, name: str) -> KeyFault | None:
+        home = self.names.home_sections.get(name, "")
+        if home in ("runtime", "providers"):
+            return self._move_to(1, (home, name))
+        if home in _SECTIONS_WITHOUT_BARE_KEYS:
+            return self._move(1, home, name)
+        return self._if_misspelt(1, self.names.keys_of("pipelines"))
+
+    def _in_own_section(self) -> KeyFault | None:
+        depth = 1
+        if self.path[1] == "data_writer" and len(self.path) > 2:
+            depth = 2
+        section, name = self.path[depth - 1], self.path[depth]
+        known = self.names.keys_of(section)
+        is_read_first = self.path == ("runtime", "log_level") or section == "providers"
+        if self.prefix and is_read_first and name in known:
+            return self._move_to(2, self.path[:2], Misplacement.READ_TOO_EARLY)
+        if name in known or name in ("schema", "destination", "sources"):
+            return None
+        if section == "providers":
+            # Custom providers keep their own settings here.
+            if self.release.other_releases_with(section, name):
+                return self._unknown(depth + 1, known, (section,))
+            return None
+
+        home = self.names.home_sections.get(name)
+        if home == "data_writer" and section in ("extract", "normalize"):
+            return self._move(depth + 1, section, home, name)
+        if home:
+            return self._move(depth + 1, home, name)
+        return self._unknown(depth + 1, known, (section,))
+
+    def _in_pipelines(self, pipeline: str, name: str = "", *below: str) -> KeyFault | None:
+        known = self.names.keys_of("pipelines")
+        if not self.release.has(Feature.PIPELINES_SECTION):
+            if self.path[-1] in known:
+                return self._newer(len(self.path) - 1, Feature.PIPELINES_SECTION)
+            return None
+        if self.path[-2:] == ("runtime", "log_level") and self._is_of_a_pipeline(pipeline):
+            return self._move_to(len(self.path), self.path[-2:], Misplacement.READ_TOO_EARLY)
+        if not name:
+            if pipeline in known:
+                return None
+            return self._unknown(2, known, ("pipelines",))
+        if self.names.pipelines and pipeline not in self.names.pipelines:
+            return self._if_misspelt(2, self.names.pipelines)
+        if name in known:
+            return None
+
+        if name in ("destination", "staging") and not below:
+            return self._move(3, "pipelines", pipeline, f"{name}_type")
+        home = self.names.home_sections.get(name)
+        if name in fields.TOP_LEVEL:
+            right_path: Keys = (name,)
+        elif home:
+            right_path = (home, name)
+        else:
+            return self._unknown(3, known, ("pipelines",))
+        if right_path[0] != "runtime":
+            right_path = (pipeline, *right_path)
+        return self._move_to(3, right_path)
+
+    def _is_of_a_pipeline(self, table: str) -> bool:
+        """Whether a table under `pipelines` is that of a pipeline in use, or that of them all."""
+        return table in self.names.pipelines or (table == "runtime" and bool(self.names.pipelines))
+
+    def _outside_credentials(self) -> MisplacedKey | None:
+        """A field of a login that lies one level too high."""
+        right_path = (*self.path[:-1], "credentials", self.path[-1])
+        if self.names.is_sought(self.path) or not self.names.is_sought(right_path):
+            return None
+        fault = self._move(len(self.path), *right_path)
+        # A project's own code reads keys under `sources` in many ways.
+        return fault._replace(certain=self.path[0] == "destination")
+
+    def _in_destination(
+        self, destination: str, name: str = "", field: str = "", *_: str
+    ) -> KeyFault | None:
+        kind = self.names.destinations.get(destination)
+        if not name:
+            return None
+        if kind is None:
+            return self._in_unused_destination(destination)
+        if name == "type":
             unknown = self._unknown(3, ())
-            return unknown and unknown._replace(fix="write `destination_type` instead")
-        if kind is None and key:
-            return self._other_destination(name)
-        if not (kind and key):
+            return unknown and unknown._replace(replacement="destination_type")
+        if name == "destination_type" and not self.release.has(Feature.NAMED_DESTINATIONS):
+            return self._newer(3, Feature.NAMED_DESTINATIONS)
+        if not kind:
             return None
-        known = fields.destinations()[kind]["properties"]
-        credentials = known["credentials"]["properties"]
-        if key == "credentials" and field and field not in credentials:
-            return self._in_credentials(name, field, known, credentials)
-        if key in known or key in ("destination_type", "capabilities"):
+
+        settings = self.release.destinations()[kind]["properties"]
+        credentials = settings["credentials"]["properties"]
+        if name == "credentials" and field and field not in credentials:
+            if "query" in credentials and re.fullmatch(_DRIVER_OPTION, field):
+                return self._move(4, "destination", destination, "credentials", "query", field)
+            if field in settings:
+                return self._move(4, "destination", destination, field)
+            return self._unknown(4, credentials, ("destination", kind, "credentials"))
+        if name in settings or name in ("destination_type", "capabilities"):
             return None
-        if key in credentials:
-            return self._misplaced(3, "destination", name, "credentials", key)
-        return self._unknown(3, [*known, "destination_type"])
+        if name in credentials:
+            return self._move(3, "destination", destination, "credentials", name)
+        return self._unknown(3, [*settings, "destination_type"], ("destination", kind))
 
-    def _other_destination(self, name: str) -> Verdict:
-        """One that has no type is of no use, unless it is a misspelling of one that has."""
-        if self.used.types.has_one(name):
+    def _in_unused_destination(self, destination: str) -> KeyFault | None:
+        """A destination without a type is of no use, unless it misspells one that has a type."""
+        if has_type(self.names.context, destination):
             return None
-        return self._if_misspelt(
-            2, [other for other, kind in self.used.destinations.items() if kind]
-        )
+        typed = [name for name, kind in self.names.destinations.items() if kind]
+        return self._if_misspelt(2, typed)
 
-    def _in_credentials(
-        self, name: str, field: str, settings: Collection[str], known: Collection[str]
-    ) -> Verdict:
-        own: Keys = ("destination", name)
-        if "query" in known and _DRIVER_OPTIONS.fullmatch(field):
-            return self._misplaced(4, *own, "credentials", "query", field)
-        return self._misplaced(4, *own, field) if field in settings else self._unknown(4, known)
+    def _in_sources(self) -> KeyFault | None:
+        """A project's own code reads keys here too, so only a misspelt argument is reported."""
+        if len(self.path) < 3:
+            return None
+        return self._if_misspelt(len(self.path), self.names.sources.get(self.path[1], ()))
 
-    def _in_sources(self, name: str, *below: str) -> Verdict:
-        """A project's own code reads keys here in many ways, so only a near miss of an argument is reported."""
-        return self._if_misspelt(len(self.keys), self.used.sources.get(name, ())) if below else None
-
-    def _outside(self, head: str, name: str) -> Verdict:
-        used = self.used
-        depth = min(2, len(self.keys) - 1)
-        if head == "pipeline" and self.keys[-1] in _keys("pipelines"):
-            return self._misplaced(1, "pipelines")
-        if head == "destinations" or (
-            head == "staging" and name in {*used.destinations, *fields.destinations()}
-        ):
-            return self._misplaced(depth, "destination", *self.keys[1:depth])
-        if head == "source" and name in used.sources:
-            return self._misplaced(depth, "sources", *self.keys[1:depth])
-        if (kind := used.destinations.get(head)) and name in fields.destinations()[kind][
-            "properties"
-        ]:
-            return self._misplaced(1, "destination", head)
-        if name in used.sources.get(head, ()):
-            return self._misplaced(1, "sources", head)
+    def _in_other_table(self, table: str, name: str) -> KeyFault | None:
+        names = self.names
+        built_in = self.release.destinations()
+        depth = min(2, len(self.path) - 1)
+        if table == "pipeline" and self.path[-1] in names.keys_of("pipelines"):
+            return self._move(1, "pipelines")
+        is_staging = table == "staging" and (name in names.destinations or name in built_in)
+        if table == "destinations" or is_staging:
+            return self._move(depth, "destination", *self.path[1:depth])
+        if table == "source" and name in names.sources:
+            return self._move(depth, "sources", *self.path[1:depth])
+        kind = names.destinations.get(table)
+        if kind and name in built_in[kind]["properties"]:
+            return self._move(1, "destination", table)
+        if name in names.sources.get(table, ()):
+            return self._move(1, "sources", table)
+        if not self.prefix and name in fields.TOP_LEVEL and names.is_sought(self.path[1:]):
+            return self._if_misspelt(1, names.pipelines)
         return self._if_misspelt(1, fields.TOP_LEVEL)

@@ -1,78 +1,73 @@
-"""Matches a value that is absent with the stray one that was probably meant for it."""
+"""Matches a value that is absent with the unused key that was probably meant for it."""
 
-import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable
 
-from prodgate.model import Cause, Ignored, closest
-from prodgate.tools.dlt.providers.lookup import Keys
-from prodgate.tools.dlt.resolve.resolver import RequiredValue
+from prodgate.model import closest
+from prodgate.tools.dlt.facts import Keys, MisplacedKey, Misplacement, NeededValue, Purpose
+from prodgate.tools.dlt.unused.classify import classify, misplaced
+from prodgate.tools.dlt.unused.names_in_use import NamesInUse, letters_of
 from prodgate.tools.dlt.unused.unused_keys import UnusedKey
 
-_SIDES = {"destination", "sources"}
+_BOTH_SIDES = {"destination", "sources"}
 
 
-class NearMiss(NamedTuple):
-    """A stray value, and the path at which it is wanted."""
-
-    stray: UnusedKey
-    wanted: Keys
-    what: str
-
-    def explained(self) -> Ignored:
-        stray, wanted, table = self.stray, self.wanted, self.stray.path[:-1]
-        if stray.unopened:
-            return self._unread(len(table) or 1, "dlt does not open this file", stray.unopened)
-        if stray.path == wanted and not stray.is_variable:
-            fix = "read it with `dlt.config`, or move it to secrets.toml"
-            return self._unread(len(wanted), "`dlt.secrets` does not see config files", fix)
-        reason = f"dlt does not look there for {self.what}"
-        if _is_field_of(stray, wanted):
-            fix = "variables cannot make a table: read each field by its own key in the code"
-            return self._unread(len(stray.path), reason, fix)
-        is_on_the_way = wanted[: len(table)] == table
-        if (
-            len(table) > 1
-            and len(wanted) > 1
-            and stray.path[-1] == wanted[-1]
-            and not is_on_the_way
-        ):
-            return self._unread(len(table), reason, stray.how_to_move(len(table), wanted[:-1]))
-        return self._unread(len(stray.path), reason, stray.how_to_move(len(stray.path), wanted))
-
-    def _unread(self, depth: int, reason: str, fix: str) -> Ignored:
-        return Ignored(
-            f"`{self.stray.name(depth)}`", self.stray.origin(depth), reason, fix, Cause.PROBABLE
-        )
+def find_near_misses(
+    value: NeededValue, candidates: Iterable[UnusedKey], names: NamesInUse
+) -> list[tuple[UnusedKey, MisplacedKey]]:
+    """Each key that was probably meant for a value, with the path at which it belongs."""
+    wanted_paths = [(*value.section, key) for key in value.keys]
+    if value.purpose is Purpose.LOGIN and value.has_string_form:
+        wanted_paths.append(value.section)
+    near_misses = []
+    for key in candidates:
+        for wanted in wanted_paths:
+            if _is_near(key, wanted):
+                near_misses.append((key, _explain(key, wanted, names)))
+                break
+    return near_misses
 
 
-def squashed(*keys: str) -> str:
-    return re.sub(r"[\W_]+", "", "".join(keys)).lower()
-
-
-def near_misses(want: RequiredValue, strays: Sequence[UnusedKey]) -> Iterator[NearMiss]:
-    section = want.search.best
-    paths = [(*section, key) for key in want.absent]
-    if section[-1:] == ("credentials",) and not want.found:
-        paths.append(section)
-    for stray in strays:
-        is_on_other_side = {*stray.path[:2], *section[:1]} >= _SIDES
-        if not is_on_other_side and (
-            wanted := next((path for path in paths if _is_near(stray, path)), None)
-        ):
-            yield NearMiss(stray, wanted, want.what)
-
-
-def _is_near(stray: UnusedKey, wanted: Keys) -> bool:
-    if squashed(stray.path[-1]) == squashed(wanted[-1]) or squashed(*stray.path).endswith(
-        squashed(*wanted[-2:])
-    ):
+def _is_near(key: UnusedKey, wanted: Keys) -> bool:
+    if len(wanted) > 1 and key.path[-len(wanted) :] == wanted:
         return True
-    is_misspelt = (
-        stray.path[:-1] == wanted[:-1] and closest(stray.path[-1], wanted[-1:]) is not None
-    )
-    return is_misspelt or (wanted[-1] != "credentials" and _is_field_of(stray, wanted))
+    # A source's host was not meant for a destination.
+    if {*key.path[:2], wanted[0]} >= _BOTH_SIDES:
+        return False
+    if letters_of(key.path[-1]) == letters_of(wanted[-1]):
+        return True
+    if letters_of(*key.path).endswith(letters_of(*wanted[-2:])):
+        return True
+    if key.path[:-1] == wanted[:-1] and closest(key.path[-1], wanted[-1:]):
+        return True
+    return wanted[-1] != "credentials" and _is_field_of(key, wanted)
 
 
-def _is_field_of(stray: UnusedKey, table: Keys) -> bool:
-    return stray.is_variable and stray.path[:-1] == table
+def _is_field_of(key: UnusedKey, table: Keys) -> bool:
+    return key.variable is not None and key.path[:-1] == table
+
+
+def _explain(key: UnusedKey, wanted: Keys, names: NamesInUse) -> MisplacedKey:
+    table, depth = key.path[:-1], len(key.path)
+    if key.unopened:
+        depth = len(table) or 1
+        return _probable(misplaced(key, depth, key.path[:depth], key.unopened))
+    if key.path == wanted and not key.variable:
+        return _probable(misplaced(key, depth, wanted, Misplacement.NOT_A_SECRETS_FILE))
+    if _is_field_of(key, wanted):
+        return _probable(misplaced(key, depth, wanted, Misplacement.FIELD_OF_TABLE))
+    if key.variable:
+        return _probable(misplaced(key, depth, wanted))
+
+    fault = classify(key, names)
+    if isinstance(fault, MisplacedKey):
+        moved_path = (*fault.right_path, *key.path[len(fault.key.path) :])
+        if moved_path[-1] == wanted[-1] and names.is_sought(moved_path):
+            return fault
+    is_above_wanted = wanted[: len(table)] == table
+    if len(table) > 1 and len(wanted) > 1 and key.path[-1] == wanted[-1] and not is_above_wanted:
+        return _probable(misplaced(key, len(table), wanted[:-1]))
+    return _probable(misplaced(key, depth, wanted))
+
+
+def _probable(fault: MisplacedKey) -> MisplacedKey:
+    return fault._replace(certain=False)

@@ -1,117 +1,125 @@
-"""The values that nothing read, and those that another value outranked."""
+"""Finds the values that nothing read, and those that another value outranked."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from prodgate.model import Cause, Ignored, Node, Origin, dotted
+from prodgate.model import Node, Origin, dotted
 from prodgate.tools.dlt import fields
-from prodgate.tools.dlt.providers.lookup import VARIABLES, Keys, Lookup, Place, variable_name
+from prodgate.tools.dlt.facts import Keys, Misplacement, OutrankedValue, WrittenKey
+from prodgate.tools.dlt.providers.lookup import ENVIRONMENT, KeyAddress, Providers
+from prodgate.tools.dlt.resolve.records import Contest
 from prodgate.workspace import Environment, is_yaml
 
-_LOOKS_OURS = re.compile(
-    rf"(?i)(?:dlt_+)?(?:{'|'.join(fields.TOP_LEVEL)}|destinations|source|credentials)_"
-)
+_FIRST_WORDS = (*fields.TOP_LEVEL, "destinations", "source", "credentials")
+_STARTS_LIKE_DLT = re.compile(rf"(?i)(?:dlt_+)?(?:{'|'.join(_FIRST_WORDS)})_")
+# Developers export `RUNTIME__*` once for all their projects, so it says nothing about this one.
+_SECTIONS_OF_A_PROJECT = {"CREDENTIALS", *map(str.upper, fields.TOP_LEVEL)} - {"RUNTIME"}
 
 
 class UnusedKey(NamedTuple):
-    """A value under `root`; or a variable, whose `path` is its name, split and in lower case.
+    """A value in a file, or a variable, that no lookup found."""
 
-    `unopened` says what to do if it lies in a file that dlt does not open.
-    """
-
-    path: Keys
+    path: Keys  # for a variable, the parts of its name in lower case
     node: Node
-    root: Node | None = None
-    unopened: str = ""
+    root: Node | None = None  # the top of its provider; None for a variable
+    unopened: Misplacement | None = None  # set if dlt does not open its file
 
     @property
-    def is_variable(self) -> bool:
-        return self.root is None
-
-    def origin(self, depth: int) -> Origin:
-        """The place of the table `depth` keys down, so that it is reported once."""
-        return (self.root.at(*self.path[:depth]) if self.root else self.node).origin.of_name
-
-    def name(self, depth: int | None = None) -> str:
-        return (
-            str(self.node.origin.variable) if self.is_variable else self._spelt(self.path[:depth])
-        )
-
-    def describe(self) -> str:
-        where = "" if self.node.origin.from_shell else f" ({self.node.origin.describe()})"
-        return f"`{self.name()}`{where}"
-
-    def how_to_move(self, depth: int, right: Keys) -> str:
-        """What to type so that `right` replaces the first `depth` keys."""
-        if self.is_variable:
-            return f"rename it to `{variable_name((*right, *self.path[depth:]))}`"
-        if self._is_yaml or (len(right) < 2 and depth == len(self.path)):
-            return f"move it to `{self._spelt(right)}`"
-        if depth < len(self.path):
-            return f"rename it to `[{fields.toml_path(right)}]`"
-        renamed = "" if right[-1] == self.path[-1] else f" as `{right[-1]}`"
-        return f"move it under `[{fields.toml_path(right[:-1])}]`{renamed}"
+    def variable(self) -> str | None:
+        if self.root:
+            return None
+        return self.node.origin.variable
 
     @property
-    def _is_yaml(self) -> bool:
+    def name(self) -> str:
+        return self.variable or dotted(self.path)
+
+    def written(self, depth: int) -> WrittenKey:
+        """The table that lies `depth` keys down on its path, so that a table is reported once."""
+        if self.root is None:
+            return WrittenKey(self.path, self.node.origin.of_name, self.variable)
+        path = self.path[:depth]
         source = self.node.origin.source
-        return source is not None and is_yaml(source.path)
-
-    def _spelt(self, path: Keys) -> str:
-        return dotted(
-            ("destinations", *path[1:]) if self._is_yaml and path[0] == "destination" else path
+        return WrittenKey(
+            path,
+            self.root.at(*path).origin.of_name,
+            is_table=depth < len(self.path),
+            in_project_file=source is not None and is_yaml(source.path),
         )
-
-
-@lru_cache(maxsize=16)
-def _in_dlt_style(environment: Environment) -> list[str]:
-    return [
-        name for name in environment.variables if "__" in name.strip("_") or _LOOKS_OURS.match(name)
-    ]
 
 
 def has_dlt_variable(environment: Environment) -> bool:
-    """Developers export `RUNTIME__*` once for all their projects, so it says nothing about this one."""
-    sections = {"CREDENTIALS", *map(str.upper, fields.TOP_LEVEL)} - {"RUNTIME"}
-    return any(sections.intersection(name.split("__")[:2]) for name in _in_dlt_style(environment))
+    """Whether a variable shows that this environment is set up for a dlt project."""
+    for name in environment.variables:
+        if _is_in_dlt_style(name) and _SECTIONS_OF_A_PROJECT.intersection(name.split("__")[:2]):
+            return True
+    return False
 
 
-def values_under(root: Node) -> Iterator[UnusedKey]:
+def keys_of_file(root: Node) -> Iterator[UnusedKey]:
     for path, node in root.leaves():
         if path and node.value not in (None, {}):
             yield UnusedKey(tuple(map(str, path)), node, root)
 
 
-def variables_of(environment: Environment, anchor: Origin) -> Iterator[UnusedKey]:
-    for name in _in_dlt_style(environment):
-        yield UnusedKey(
-            tuple(name.lower().split("__")), environment.get(name, anchor) or Node(None)
-        )
+def keys_of_variables(environment: Environment, affects: Origin) -> Iterator[UnusedKey]:
+    for name in environment.variables:
+        if not _is_in_dlt_style(name):
+            continue
+        node = environment.get(name, affects)
+        if node:
+            node = node._replace(origin=node.origin._replace(variable=name))
+            yield UnusedKey(tuple(name.lower().split("__")), node)
 
 
-def find_strays(lookup: Lookup, anchor: Origin) -> list[UnusedKey]:
-    in_files = [
-        stray
-        for index, layer in enumerate(lookup.layers)
-        for stray in values_under(layer.root)
-        if lookup.is_untouched(Place(index, stray.path))
-    ]
-    variables = variables_of(lookup.environment, anchor)
-    return [
-        *in_files,
-        *(stray for stray in variables if lookup.is_untouched(Place(VARIABLES, (stray.name(),)))),
-    ]
+def _is_in_dlt_style(name: str) -> bool:
+    return "__" in name.strip("_") or _STARTS_LIKE_DLT.match(name) is not None
 
 
-def outranked(lookup: Lookup, is_profiles_own: Callable[[Origin], bool]) -> Iterator[Ignored]:
-    """Only a variable or the profile's own file is meant to win. A bare name, such as `USER`, serves other programs."""
-    for place, (loser, winner) in lookup.outranked.items():
-        name = dotted(place.path)
-        meant_to_win = "__" in name if place.layer == VARIABLES else is_profiles_own(loser.origin)
-        if meant_to_win and place not in lookup.read and loser.to_python() != winner.to_python():
-            reason = f"{winner.origin.describe()} outranks it"
-            yield Ignored(
-                f"`{name}`", loser.origin.of_name, reason, "delete one of the two", Cause.OUTRANKED
-            )
+def addresses_found(contests: Iterable[Contest]) -> set[KeyAddress]:
+    addresses: set[KeyAddress] = set()
+    for contest in contests:
+        addresses.update(hit.address for hit in contest.hits)
+    return addresses
+
+
+def find_unused_keys(
+    providers: Providers, found: set[KeyAddress], affects: Origin
+) -> list[UnusedKey]:
+    """The values that are not among those `found`, and not inside a table that is."""
+    unused = []
+    for index, provider in enumerate(providers.files):
+        for key in keys_of_file(provider.root):
+            lengths = range(1, len(key.path) + 1)
+            if found.isdisjoint(KeyAddress(index, key.path[:length]) for length in lengths):
+                unused.append(key)
+    for key in keys_of_variables(providers.environment, affects):
+        if KeyAddress(ENVIRONMENT, (key.name,)) not in found:
+            unused.append(key)
+    return unused
+
+
+def find_outranked(
+    contests: Iterable[Contest], is_in_profile_file: Callable[[Origin], bool]
+) -> Iterator[OutrankedValue]:
+    """The values that always lose, although they are meant to win."""
+    winners = set()
+    losers: dict[KeyAddress, tuple[Node, Node]] = {}
+    for hits, winner in contests:
+        for hit in hits:
+            if hit.node is winner or winner.unseen:
+                winners.add(hit.address)
+            else:
+                losers.setdefault(hit.address, (hit.node, winner))
+
+    for address, (loser, winner) in losers.items():
+        if address in winners or loser.to_python() == winner.to_python():
+            continue
+        if address.provider == ENVIRONMENT:
+            # A bare name, such as `USER`, serves other programs.
+            is_meant_to_win = "__" in address.path[0]
+        else:
+            is_meant_to_win = is_in_profile_file(loser.origin)
+        if is_meant_to_win:
+            yield OutrankedValue(address.path, loser.origin.of_name, winner.origin)

@@ -1,0 +1,170 @@
+"""Phrases and fixes that several of dlt's checks share."""
+
+import posixpath
+from typing import NamedTuple
+
+from prodgate.model import (
+    Change,
+    KeyPath,
+    MoveKey,
+    Origin,
+    RenameKey,
+    dotted,
+    quoted,
+    some_of,
+    toml_key,
+)
+from prodgate.tools.dlt.facts import (
+    Keys,
+    MisplacedKey,
+    Misplacement,
+    NeededValue,
+    Obstacle,
+    Purpose,
+    UnreachedSettings,
+    WrittenKey,
+    variable_name,
+)
+
+# A variable's name in these files only describes production, so renaming it changes nothing.
+_DECLARING_FILES = ("prodgate.toml", "pyproject.toml")
+_MOVES = (
+    Misplacement.WRONG_PATH,
+    Misplacement.VARIABLE_SPELLING,
+    Misplacement.INSIDE_TABLE,
+    Misplacement.READ_TOO_EARLY,
+)
+_REASONS = {
+    Misplacement.WRONG_PATH: "dlt does not look for it there",
+    Misplacement.VARIABLE_SPELLING: (
+        "dlt joins the upper-case keys with two underscores, and adds no prefix"
+    ),
+    Misplacement.INSIDE_TABLE: "TOML puts a dotted key into the table above it",
+    Misplacement.READ_TOO_EARLY: "dlt reads it before the pipeline is created",
+    Misplacement.UNOPENED_FILE: "dlt does not open this file",
+    Misplacement.UNLOADED_DOTENV: "dlt does not open this file",
+    Misplacement.NOT_A_SECRETS_FILE: "`dlt.secrets` does not see config files",
+    Misplacement.FIELD_OF_TABLE: "variables cannot make the table that the code asks for",
+}
+_ADVICE = {
+    Misplacement.UNLOADED_DOTENV: (
+        "call `load_dotenv()` before the pipeline, "
+        "or pass `--env-file .env` if something else loads it"
+    ),
+    Misplacement.NOT_A_SECRETS_FILE: "read it with `dlt.config`, or move it to secrets.toml",
+    Misplacement.FIELD_OF_TABLE: "read each field by its own key in the code",
+}
+
+
+class Explanation(NamedTuple):
+    """Why something has no effect, and what to do about it."""
+
+    reason: str
+    advice: str
+
+
+def table_header(path: Keys) -> str:
+    return f"`[{'.'.join(map(toml_key, path))}]`"
+
+
+def key_name(key: WrittenKey) -> str:
+    return key.variable or dotted(_as_written(key, key.path))
+
+
+def _as_written(key: WrittenKey, path: Keys) -> Keys:
+    """dlt.yml has `destinations` where the other files have `destination`."""
+    if key.in_project_file and path[0] == "destination":
+        return ("destinations", *path[1:])
+    return path
+
+
+def explain_misplaced(misplaced: MisplacedKey) -> Explanation:
+    reason = _REASONS[misplaced.reason]
+    if misplaced.reason in _ADVICE:
+        return Explanation(reason, _ADVICE[misplaced.reason])
+    source = misplaced.key.origin.source
+    if misplaced.reason is Misplacement.UNOPENED_FILE and source:
+        return Explanation(reason, f"move it to .dlt/{posixpath.basename(source.path)}")
+    return Explanation(reason, _how_to_move(misplaced.key, misplaced.right_path))
+
+
+def _how_to_move(key: WrittenKey, right_path: Keys) -> str:
+    if key.variable:
+        return f"rename it to `{variable_name(right_path)}`"
+    if key.in_project_file or (len(right_path) < 2 and not key.is_table):
+        return f"move it to `{dotted(_as_written(key, right_path))}`"
+    if key.is_table:
+        return f"rename it to {table_header(right_path)}"
+    if right_path[:-1] == key.path[:-1]:
+        return f"rename it to `{right_path[-1]}`"
+    advice = f"move it under {table_header(right_path[:-1])}"
+    if right_path[-1] != key.path[-1]:
+        advice += f" as `{right_path[-1]}`"
+    return advice
+
+
+def repair_of(misplaced: MisplacedKey) -> Change | None:
+    """The change that puts a key where dlt reads it, if one file's text can do that."""
+    if misplaced.reason not in _MOVES:
+        return None
+    return move_key(misplaced.key, misplaced.right_path)
+
+
+def move_key(key: WrittenKey, right_path: Keys) -> Change | None:
+    origin = key.origin
+    if not _can_be_edited(origin):
+        return None
+    if key.variable:
+        return RenameKey(origin, variable_name(right_path))
+    if right_path[:-1] == key.path[:-1] and not key.in_project_file:
+        return RenameKey(origin, right_path[-1])
+    # In dlt.yml the path may lie inside a profile.
+    above: KeyPath = origin.key[: -len(key.path)]
+    return MoveKey(origin, (*above, *_as_written(key, right_path)))
+
+
+def _can_be_edited(origin: Origin) -> bool:
+    if origin.source is None or origin.from_shell:
+        return False
+    name = posixpath.basename(origin.source.path)
+    return not name.endswith(".py") and name not in _DECLARING_FILES
+
+
+def describe_value(value: NeededValue) -> str:
+    """What to call a needed value in a sentence."""
+    if value.owner is None:
+        return f"`{dotted((*value.section, *value.keys))}`"
+    owner = value.owner.label
+    if value.purpose is Purpose.DESTINATION:
+        return f"the destination of {owner}"
+    if value.purpose is Purpose.DESTINATION_TYPE:
+        return f"the type of {owner}"
+    if value.purpose is not Purpose.LOGIN:
+        return f"{quoted(value.keys)} of {owner}"
+    if value.is_partial:
+        return f"{quoted(value.keys, 'or')} in the login of {owner}"
+    return f"the login of {owner}"
+
+
+def explain_unreached(settings: UnreachedSettings) -> Explanation:
+    if settings.obstacle is Obstacle.PROFILE_NOT_SELECTED:
+        reason = f"nothing selects the profile `{settings.profile}`"
+        return Explanation(reason, f"set `WORKSPACE__PROFILE` to `{settings.profile}`")
+    if settings.obstacle is Obstacle.LEFT_OUT:
+        reason = "its image or checkout leaves that out"
+        advice = f"copy {_settings_folder(settings.project_folder)} in, and check .dockerignore"
+        return Explanation(reason, advice)
+    if settings.run_folder.startswith("/"):
+        reason = "it starts outside the repository"
+    else:
+        reason = f"it looks for {_settings_folder(settings.run_folder)}"
+    folder = settings.project_folder or "."
+    return Explanation(reason, f"start it in `{folder}`, or set `DLT_PROJECT_DIR` to that folder")
+
+
+def unreached_files(settings: UnreachedSettings) -> str:
+    return some_of(settings.paths)
+
+
+def _settings_folder(parent: str) -> str:
+    return f"`{posixpath.join(parent, '.dlt')}`"

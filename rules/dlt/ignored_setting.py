@@ -1,0 +1,140 @@
+"""Keys, variables and files that dlt never reads, or that lose to another value."""
+
+from collections.abc import Iterator
+
+from prodgate.model import Fix, Problem, Profile, Related, check, dotted
+from prodgate.tools.dlt.facts import (
+    FileProblem,
+    InheritanceKey,
+    MisplacedKey,
+    NewerKey,
+    Obstacle,
+    OutrankedValue,
+    ReplacedSection,
+    UnopenedFile,
+    UnreachedSettings,
+    UnreadVariable,
+    UnselectedProfile,
+)
+
+from ._wording import (
+    Explanation,
+    explain_misplaced,
+    explain_unreached,
+    key_name,
+    repair_of,
+    unreached_files,
+)
+
+
+@check("ignored-setting")
+def misplaced_key(profile: Profile) -> Iterator[Problem]:
+    for misplaced in profile.facts(MisplacedKey):
+        key = misplaced.key
+        reason, advice = explain_misplaced(misplaced)
+        fix = None
+        change = repair_of(misplaced)
+        if change:
+            fix = Fix("Put it where dlt reads it", [change])
+        is_error = misplaced.certain and profile.production and not key.origin.variable
+        message = f"`{key_name(key)}` has no effect: {reason}"
+        yield Problem(message, key.origin, advice, minor=not is_error, fix=fix, unused=True)
+
+
+@check("ignored-setting")
+def unread_variable(profile: Profile) -> Iterator[Problem]:
+    for unread in profile.facts(UnreadVariable):
+        message = f"`{unread.key.variable}` has no effect: no pipeline that gets it asks for it"
+        help = "delete it, or correct its name"
+        yield Problem(message, unread.key.origin, help, minor=True, unused=True)
+
+
+@check("ignored-setting")
+def key_of_newer_release(profile: Profile) -> Iterator[Problem]:
+    for key, release in profile.facts(NewerKey):
+        message = f"`{key_name(key)}` has no effect: {release.versions} does not read it"
+        help = "upgrade dlt, or pass the value in the code"
+        yield Problem(message, key.origin, help, minor=True, unused=True)
+
+
+@check("ignored-setting")
+def outranked_value(profile: Profile) -> Iterator[Problem]:
+    for path, origin, winner in profile.facts(OutrankedValue):
+        yield Problem(
+            f"`{dotted(path)}` has no effect: {winner.describe()} outranks it",
+            origin,
+            "delete one of the two",
+            minor=True,
+            related=[Related(winner, "this value wins")],
+            unused=True,
+        )
+
+
+@check("ignored-setting")
+def unopened_file(profile: Profile) -> Iterator[Problem]:
+    for file in profile.facts(UnopenedFile):
+        reason, advice = _explain_unopened(file)
+        is_error = file.certain and profile.production
+        message = f"{file.name} has no effect: {reason}"
+        yield Problem(message, file.origin, advice, minor=not is_error, release=file.release)
+
+
+def _explain_unopened(file: UnopenedFile) -> Explanation:
+    move = f"move its settings to {file.right_name}"
+    if file.problem is FileProblem.MISNAMED:
+        return Explanation("dlt opens no file of that name", f"rename it to {file.right_name}")
+    if file.problem is FileProblem.PROJECT_FILE_INSTEAD:
+        reason = "a dlt.yml project reads no profile config file"
+        return Explanation(reason, "move its settings to dlt.yml")
+    if file.release:
+        reason = f"{file.release.versions} reads no profile files"
+        return Explanation(reason, f"upgrade dlt, or {move}")
+    advice = f"create the empty file .dlt/.workspace, or {move}"
+    return Explanation("only a workspace reads profile files", advice)
+
+
+@check("ignored-setting")
+def settings_that_a_run_misses(profile: Profile) -> Iterator[Problem]:
+    if profile.run is None:
+        return
+    for settings in profile.facts(UnreachedSettings):
+        if settings.obstacle is Obstacle.PROFILE_NOT_SELECTED and not profile.production:
+            continue
+        reason, advice = explain_unreached(settings)
+        yield Problem(
+            f"this run does not read {unreached_files(settings)}, because {reason}",
+            profile.run.origin,
+            advice,
+            minor=settings.only_defaults or not profile.production,
+            subject=settings.paths[0],
+        )
+
+
+@check("ignored-setting")
+def unselected_profile(profile: Profile) -> Iterator[Problem]:
+    for unselected in profile.facts(UnselectedProfile):
+        origin = unselected.origin
+        if profile.run:
+            origin = profile.run.origin
+        yield Problem(
+            f"nothing selects the profile `{unselected.name}`, so dlt uses `{unselected.active}`",
+            origin,
+            f"set `WORKSPACE__PROFILE` to `{unselected.name}` where the pipeline runs",
+            minor=not (unselected.certain and profile.production),
+            subject=unselected.name,
+        )
+
+
+@check("ignored-setting")
+def key_that_project_file_ignores(profile: Profile) -> Iterator[Problem]:
+    minor = not profile.production
+    for name, origin in profile.facts(InheritanceKey):
+        message = f"`{name}` has no effect: dlt's profiles do not inherit"
+        help = (
+            "share settings with a YAML anchor (`staging: &shared`, then `<<: *shared`) "
+            "or with `!include`"
+        )
+        yield Problem(message, origin, help, minor=minor)
+    for section in profile.facts(ReplacedSection):
+        message = "`destination` has no effect: `destinations` replaces it in this file"
+        yield Problem(message, section.origin, "move its entries under `destinations`", minor=minor)

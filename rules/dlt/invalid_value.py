@@ -1,0 +1,214 @@
+"""Values that dlt refuses, or that cannot work, although they have the right type."""
+
+import math
+import re
+from collections.abc import Iterator
+
+from prodgate.model import (
+    Fix,
+    Node,
+    Problem,
+    Profile,
+    Related,
+    Setting,
+    SetValue,
+    check,
+    closest,
+    quoted,
+)
+from prodgate.tools.dlt.facts import (
+    DatasetLimit,
+    DestinationInUse,
+    LoadRoute,
+    MalformedBraces,
+    MalformedCredentials,
+    NamingConvention,
+    SourceInUse,
+    UnknownDestinationType,
+)
+
+from .._common import name_of, problem_at
+
+_STAGING_TYPES = ("filesystem", "dummy")
+_ODBC_18 = "ODBC Driver 18 for SQL Server"
+_ODBC_DRIVERS = {"mssql": (_ODBC_18, "ODBC Driver 17 for SQL Server"), "synapse": (_ODBC_18,)}
+_HOST_WITH_PORT = r"[^:/\s]+:\d+"
+_HOST_WITH_SCHEME = r"[a-z][\w+.-]*://.*"
+# These build a database address from their `host` and their `port`.
+_TAKE_BARE_HOST = ("postgres", "redshift", "mssql", "synapse", "clickhouse", "dremio", "sqlalchemy")
+_WEB_ADDRESS = r"https?://.*"
+_HOST_NAME_WITH_PATH = r"[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:/.*)?"
+
+
+def _must_be(node: Node, expected: str, help: str) -> Problem:
+    return problem_at(node, f"{name_of(node.origin)} must be {expected}", help)
+
+
+def _misspelt(node: Node, expected: str, choices: list[str], otherwise: str) -> Problem:
+    """A value that is none of its choices, with a fix if one of them is close."""
+    meant = closest(node.text, choices)
+    if meant is None:
+        return _must_be(node, expected, otherwise)
+    problem = _must_be(node, expected, f"did you mean `{meant}`?")
+    return problem._replace(fix=Fix(f"Change it to `{meant}`", [SetValue(node.origin, meant)]))
+
+
+@check("invalid-value")
+def destination_type(profile: Profile) -> Iterator[Problem]:
+    for node, known in profile.facts(UnknownDestinationType):
+        otherwise = "use a type such as `postgres` or `duckdb`"
+        yield _misspelt(node, "a type of destination that dlt has", list(known), otherwise)
+
+
+@check("invalid-value")
+def credentials_string(profile: Profile) -> Iterator[Problem]:
+    for origin, form in profile.facts(MalformedCredentials):
+        expected = "a URL such as `postgresql://USER:PASSWORD@HOST/DATABASE`"
+        help = "write the URL, or give each field its own key"
+        if form == "json":
+            expected = "a service account's JSON"
+            help = (
+                "give the key file's content, not its path; "
+                "or leave it out to use the machine's identity"
+            )
+        yield Problem(f"{name_of(origin)} must be {expected}", origin, help)
+
+
+@check("invalid-value")
+def staging(profile: Profile) -> Iterator[Problem]:
+    for route in profile.facts(LoadRoute):
+        if route.staging is None:
+            continue
+        if route.staging_type and route.staging_type not in _STAGING_TYPES:
+            message = f"{name_of(route.staging)} must be a `filesystem` destination"
+            yield Problem(message, route.staging, "stage the files in a bucket, or delete it")
+        elif route.staging_formats is not None and not route.staging_formats:
+            message = f"a `{route.destination}` destination cannot load through staging"
+            yield Problem(message, route.staging, "delete the staging destination")
+
+
+@check("invalid-value")
+def file_format(profile: Profile) -> Iterator[Problem]:
+    for route in profile.facts(LoadRoute):
+        asked = route.file_format
+        formats, way = route.direct_formats, "loads"
+        if route.staging:
+            formats, way = route.staging_formats, "loads from staging"
+        if asked is None or not asked.text or not formats or asked.text in formats:
+            continue
+        help = (
+            f"use {quoted([name for name in formats if name not in ('model', 'reference')], 'or')}"
+        )
+        if asked.text in (route.staging_formats or ()):
+            help += ", or add a staging destination"
+        yield _must_be(asked, f"a format that `{route.destination}` {way}", help)
+
+
+@check("invalid-value")
+def naming_convention(profile: Profile) -> Iterator[Problem]:
+    for node, built_in, is_project_module in profile.facts(NamingConvention):
+        # A name with a dot may be a module of any installed package.
+        if (
+            node.text
+            and "." not in node.text
+            and node.text not in built_in
+            and not is_project_module
+        ):
+            expected = "one of dlt's naming conventions, or a module of the project"
+            yield _misspelt(node, expected, list(built_in), f"use {quoted(built_in, 'or')}")
+
+
+@check("invalid-value")
+def odbc_driver(profile: Profile) -> Iterator[Problem]:
+    for destination in profile.facts(DestinationInUse):
+        drivers = _ODBC_DRIVERS.get(destination.kind.text)
+        driver = destination.settings["credentials"].at("driver")
+        if drivers and driver.text and driver.text not in drivers:
+            message = f"dlt does not support the ODBC driver of destination `{destination.name}`"
+            yield problem_at(driver, message, f"use {quoted(drivers, 'or')}")
+
+
+@check("invalid-value")
+def host_with_other_parts(profile: Profile) -> Iterator[Problem]:
+    logins = []
+    for destination in profile.facts(DestinationInUse):
+        if destination.kind.text in _TAKE_BARE_HOST:
+            logins.append(destination.settings["credentials"])
+    for source in profile.facts(SourceInUse):
+        logins += [node for node in source.arguments.values() if "drivername" in node.table]
+    for login in logins:
+        host = login.at("host")
+        if re.fullmatch(_HOST_WITH_PORT, host.text):
+            yield _must_be(host, "a host name without a port", "give the port its own key, `port`")
+        elif re.fullmatch(_HOST_WITH_SCHEME, host.text):
+            yield _must_be(host, "a host name, not a URL", "write only the name of the host")
+
+
+@check("invalid-value")
+def address_without_scheme(profile: Profile) -> Iterator[Problem]:
+    """The value that it overrides shows that the code expects a whole URL."""
+    for setting in profile.facts(Setting):
+        node, weaker = setting.node, setting.node.overrode
+        if weaker is None or not re.fullmatch(_WEB_ADDRESS, weaker.text):
+            continue
+        if re.fullmatch(_HOST_NAME_WITH_PATH, node.text):
+            message = f"{name_of(node.origin)} has no scheme, unlike the URL that it overrides"
+            yield problem_at(node, message, "start it with `https://`", minor=True)
+
+
+@check("invalid-value")
+def number_that_is_not_finite(profile: Profile) -> Iterator[Problem]:
+    for setting in profile.facts(Setting):
+        value = setting.node.value
+        if isinstance(value, float) and not math.isfinite(value):
+            yield _must_be(setting.node, "a finite number", "write a number, or delete it")
+
+
+@check("invalid-value")
+def one_secret_for_two_fields(profile: Profile) -> Iterator[Problem]:
+    """A line of a workflow was copied, and the name of its secret was not changed."""
+    if profile.run is None:
+        return
+    first_users: dict[object, Setting] = {}
+    for setting in profile.facts(Setting):
+        variable = setting.node.origin.variable
+        secret = profile.run.secret_names.get(variable or "")
+        if secret is None or "credentials" not in setting.path[:-1]:
+            continue
+        first = first_users.setdefault((setting.path[:-1], secret), setting)
+        keys = {first.path[-1], setting.path[-1]}
+        # A database often has the name of its user.
+        if first.node.origin.variable == variable or keys == {"database", "username"}:
+            continue
+        right, wrong = first, setting
+        if _names_field(secret, setting) and not _names_field(secret, first):
+            right, wrong = setting, first
+        yield Problem(
+            f"`{wrong.path[-1]}` is fed from the same secret as `{right.path[-1]}`",
+            wrong.node.origin,
+            f"give `{wrong.node.origin.variable}` a secret of its own",
+            minor=True,
+            related=[Related(right.node.origin, "this field uses that secret")],
+        )
+
+
+def _names_field(secret: str, setting: Setting) -> bool:
+    """Whether a secret's name ends in the name of a field, or in the start of that name."""
+    field = str(setting.path[-1]).lower()
+    return secret.lower().endswith(field) or field.startswith(secret.lower().rpartition("_")[2])
+
+
+@check("invalid-value")
+def destination_of_dataset(profile: Profile) -> Iterator[Problem]:
+    for destination, allowed in profile.facts(DatasetLimit):
+        if destination.text and destination.text not in allowed:
+            expected = f"one that its dataset allows: {quoted(allowed, 'or')}"
+            yield _must_be(destination, expected, "add it under `datasets`")
+
+
+@check("invalid-value")
+def braces_in_project_file(profile: Profile) -> Iterator[Problem]:
+    for fact in profile.facts(MalformedBraces):
+        message = f"{name_of(fact.origin)} must be text whose braces hold variable names"
+        help = "dlt reads braces as variables: move this value to a TOML file"
+        yield Problem(message, fact.origin, help)

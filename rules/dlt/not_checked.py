@@ -1,0 +1,91 @@
+"""What cannot be known of a dlt project without running its code."""
+
+from collections.abc import Iterator
+
+from prodgate.model import Computed, Problem, Profile, check, quoted, toml_key
+from prodgate.tools.dlt.facts import Doubt, Gap, UncertainValue, UnknownDestination
+
+from .._common import not_checked
+from ._wording import describe_value
+
+_DOUBTS = {
+    Doubt.VAULT: "only a vault could supply",
+    Doubt.PROJECT_DIR: "only the folder in `DLT_PROJECT_DIR` could supply",
+    Doubt.CODE_SETS_IT: "only code could supply",
+    Doubt.CALLER_PASSES_IT: "code might pass when it calls it",
+    Doubt.BRANCH: "is needed only if this branch runs",
+}
+# What could not be checked, and what to do about it. `{name}` is the name of the fact.
+_GAPS = {
+    Gap.NO_PIPELINE: (
+        "the pipelines, because no `dlt.pipeline(...)` call that runs was found",
+        "if the code is elsewhere, {state_destinations}",
+    ),
+    Gap.DESTINATION_TYPE: (
+        "the destination of `{name}`, whose type is out of sight",
+        "write its `destination_type` in .dlt/config.toml, or {state_destinations}",
+    ),
+    Gap.PLUGIN_DESTINATION: ("the settings of destination `{name}`", "check them by a trial run"),
+    Gap.SOURCE_ARGUMENTS: (
+        "the arguments of source `{name}`",
+        "give it a `type` that is the path of a function inside the project",
+    ),
+    Gap.COMPUTED_KEY: (
+        "this value, as code computes its key",
+        "write the key as plain text or a constant",
+    ),
+    Gap.COMPUTED_MODE: (
+        "whether `{name}` is on, as code computes it",
+        "write it as a constant, or delete it and let dlt read it from its settings",
+    ),
+}
+
+
+def _state_destinations(profile: Profile) -> str:
+    """The ways to answer for a production whose destinations are not in sight."""
+    return (
+        'list where it writes, as in `destinations = ["postgres"]` under '
+        f"`[profile.{toml_key(profile.name)}]` in prodgate.toml; "
+        "or suppress this finding with a reason"
+    )
+
+
+@check("not-checked")
+def gap(profile: Profile) -> Iterator[Problem]:
+    for computed, kind in profile.with_detail(Computed, Gap):
+        what, help = _GAPS[kind]
+        what = what.format(name=computed.name)
+        help = help.format(state_destinations=_state_destinations(profile))
+        problem = not_checked(profile, computed, what, help)
+        if kind is Gap.NO_PIPELINE:
+            problem = problem._replace(subject=computed.name)
+        yield problem
+
+
+@check("not-checked")
+def unknown_destination(profile: Profile) -> Iterator[Problem]:
+    """The destinations that the same variables choose are one problem."""
+    seen = set()
+    for computed, destination in profile.with_detail(Computed, UnknownDestination):
+        what = "this destination, which code chooses"
+        help = "write it as plain text or a constant"
+        if destination.variables:
+            identity = (*destination.variables, computed.essential)
+            if identity in seen:
+                continue
+            seen.add(identity)
+            what = f"the destination that {quoted(destination.variables, 'or')} chooses"
+            help = "give production's value in a file that `env-files` lists"
+        if computed.essential:
+            help += f"; or {_state_destinations(profile)}"
+        yield not_checked(profile, computed, what, help)
+
+
+@check("not-checked")
+def uncertain_value(profile: Profile) -> Iterator[Problem]:
+    for computed, (value, variables, doubt) in profile.with_detail(Computed, UncertainValue):
+        what = f"{describe_value(value)}, which {_DOUBTS[doubt]}"
+        help = f"if production sets {quoted(variables)}, list that in `provides`"
+        if computed.essential:
+            help = _state_destinations(profile)
+        yield not_checked(profile, computed, what, help)

@@ -1,0 +1,385 @@
+"""What is learnt of a dlt project, for the checks in `rules/dlt/`. It is data only."""
+
+from collections.abc import Collection, Mapping, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from prodgate.model import KeyPath, Node, Origin, Release
+
+Keys = tuple[str, ...]
+
+
+def variable_name(path: KeyPath) -> str:
+    """The environment variable in which dlt looks for the key at a path."""
+    return "__".join(map(str, path)).upper()
+
+
+class Owner(NamedTuple):
+    """The destination, source, resource or pipeline that a value is for."""
+
+    kind: str
+    name: str
+
+    @property
+    def label(self) -> str:
+        return f"{self.kind} `{self.name}`"
+
+
+# What is in use
+
+
+class DestinationInUse(NamedTuple):
+    """A built-in destination, with the values that it receives."""
+
+    name: str
+    kind: Node
+    origin: Origin  # where it is asked for
+    settings: Mapping[str, Node]  # with `credentials`, which is a table or one string
+    needed: bool  # whether a pipeline certainly connects to it
+    is_staging: bool = False
+    pipeline: str | None = None
+    needs_database: bool = False  # whether this release refuses an empty name for its database
+
+
+class SourceInUse(NamedTuple):
+    """A source, resource or custom destination, with the arguments that it receives."""
+
+    kind: str
+    name: str
+    origin: Origin
+    arguments: Mapping[str, Node]
+    required: Collection[str] = ()
+
+
+class LoadRoute(NamedTuple):
+    """How a pipeline's files get to its destination."""
+
+    destination: str  # its type
+    staging: Origin | None  # where a staging destination is asked for
+    staging_type: str  # empty unless it is a built-in one
+    file_format: Node | None  # the one that code asks for
+    direct_formats: Sequence[str] | None  # None if the destination's formats are not known
+    staging_formats: Sequence[str] | None
+
+
+class NamingConvention(NamedTuple):
+    """The naming convention that the settings ask for."""
+
+    node: Node
+    built_in: Sequence[str]
+    is_project_module: bool
+
+
+class DatasetLimit(NamedTuple):
+    """The destination of a pipeline in dlt.yml, and those that its dataset allows."""
+
+    destination: Node
+    allowed: Sequence[str]
+
+
+class RefusedArgument(NamedTuple):
+    """A keyword argument that `dlt.pipeline` does not take."""
+
+    name: str
+    origin: Origin
+
+
+class SecretInConfigFile(NamedTuple):
+    """A value that dlt types as a secret, and finds in a config file."""
+
+    path: KeyPath
+    origin: Origin
+    is_table: bool
+
+
+class UnseenSecretsFile(NamedTuple):
+    """A secrets file that a step of the run writes from text that is out of sight."""
+
+    folder: str
+
+
+# Keys and files that have no effect
+
+
+class WrittenKey(NamedTuple):
+    """A key, a table or a variable, as it is written."""
+
+    path: Keys  # for a variable, the parts of its name in lower case
+    origin: Origin  # of its name
+    variable: str | None = None
+    is_table: bool = False
+    in_project_file: bool = False  # whether it is in dlt.yml
+
+
+class Misplacement(Enum):
+    """Why dlt does not find a key."""
+
+    WRONG_PATH = auto()
+    VARIABLE_SPELLING = auto()  # the right keys, but not in dlt's case or with its separator
+    INSIDE_TABLE = auto()  # a dotted key that TOML puts into the table above it
+    READ_TOO_EARLY = auto()  # dlt reads the key before the pipeline exists
+    UNOPENED_FILE = auto()
+    UNLOADED_DOTENV = auto()
+    NOT_A_SECRETS_FILE = auto()  # `dlt.secrets` is asked for it, and it is in a config file
+    FIELD_OF_TABLE = auto()  # code asks for a table, and a variable holds one of its fields
+
+
+class MisplacedKey(NamedTuple):
+    """A key that nothing reads, with the path at which dlt would read it."""
+
+    key: WrittenKey
+    right_path: Keys
+    reason: Misplacement = Misplacement.WRONG_PATH
+    certain: bool = True  # false if it may be meant for something else
+
+
+class UnrecognisedKey(NamedTuple):
+    """A key in one of dlt's tables that dlt does not have."""
+
+    key: WrittenKey
+    position: int  # the index of the unknown name in the key's path
+    known: Collection[str]
+    replacement: str | None = None  # the right name, if that is certain
+    other_releases: Release | None = None  # the releases of dlt that do have it
+
+
+class UnreadVariable(NamedTuple):
+    """A variable in dlt's naming that a run sets, and that its code never asks for."""
+
+    key: WrittenKey
+
+
+class NewerKey(NamedTuple):
+    """A key that only later releases of dlt read."""
+
+    key: WrittenKey
+    release: Release  # the releases that do not read it
+
+
+class OutrankedValue(NamedTuple):
+    """A value that is meant to win, and loses to a different one."""
+
+    path: KeyPath
+    origin: Origin
+    winner: Origin
+
+
+class FileProblem(Enum):
+    """Why dlt does not open a file in `.dlt`."""
+
+    NO_WORKSPACE = auto()
+    RELEASE_WITHOUT_WORKSPACES = auto()
+    PROJECT_FILE_INSTEAD = auto()
+    MISNAMED = auto()
+
+
+class UnopenedFile(NamedTuple):
+    """A file of settings in `.dlt` that dlt never opens."""
+
+    name: str
+    origin: Origin
+    problem: FileProblem
+    right_name: str
+    certain: bool  # false if the profile may not be meant to have its settings
+    release: Release | None = None
+
+
+class Obstacle(Enum):
+    """Why a run does not get files of settings."""
+
+    WRONG_FOLDER = auto()
+    LEFT_OUT = auto()
+    PROFILE_NOT_SELECTED = auto()
+
+
+class UnreachedSettings(NamedTuple):
+    """Files of the project that a run does not read."""
+
+    paths: Sequence[str]
+    obstacle: Obstacle
+    project_folder: str
+    run_folder: str  # where the run looks for `.dlt`
+    profile: str  # the one that the files are for
+    only_defaults: bool  # whether the files change nothing
+
+
+class UnselectedProfile(NamedTuple):
+    """A workspace's production profile, where dlt uses another one."""
+
+    name: str
+    active: str
+    origin: Origin  # of one of its files
+    certain: bool
+
+
+class InheritanceKey(NamedTuple):
+    """A key such as `extends` in a profile of dlt.yml."""
+
+    name: str
+    origin: Origin
+
+
+class ReplacedSection(NamedTuple):
+    """A `destination` section in a dlt.yml that also has `destinations`."""
+
+    origin: Origin
+
+
+class IgnoredProjectFile(NamedTuple):
+    """A dlt.yml under a release of dlthub that no longer reads one."""
+
+    origin: Origin
+    release: Release
+
+
+# The text of dlt.yml
+
+
+class BrokenInclude(NamedTuple):
+    """An `!include` that cannot be followed."""
+
+    origin: Origin
+    limits: tuple[int, int] | None = None  # the most files and levels; None if the file is absent
+
+
+class MalformedBraces(NamedTuple):
+    """Text in dlt.yml whose braces do not hold a variable's name."""
+
+    origin: Origin
+
+
+class OldVariableSyntax(NamedTuple):
+    """`${NAME}` in dlt.yml, and what later releases write instead."""
+
+    written: str
+    replacement: str
+    origin: Origin
+    release: Release
+
+
+# The details of a `Need`
+
+
+class Purpose(Enum):
+    """What a needed value is."""
+
+    FIELD = auto()  # a setting or an argument of its owner
+    LOGIN = auto()
+    DESTINATION = auto()  # of a pipeline
+    DESTINATION_TYPE = auto()
+    KEY = auto()  # one that code reads from `dlt.secrets` or `dlt.config`
+
+
+class NeededValue(NamedTuple):
+    """Keys that dlt looks for, and does not find."""
+
+    purpose: Purpose
+    owner: Owner | None
+    section: Keys  # the table in which to write them
+    keys: Sequence[str]
+    secret: bool = False
+    is_partial: bool = False  # whether other fields of the same login are set
+    has_string_form: bool = False  # whether one connection string can replace the whole table
+    other_variables: Sequence[str] = ()  # variables that the destination reads by itself
+    file: str = ""  # the file in which to write them
+    near_misses: Sequence[MisplacedKey] = ()
+    unreached: UnreachedSettings | None = None  # files that have them, and that the run lacks
+
+
+class NoneArgument(NamedTuple):
+    """A required value that code passes as None, so that dlt does not look it up."""
+
+    key: str
+    owner: Owner
+
+
+class TableKey(NamedTuple):
+    """A key that code takes from a table of `dlt.secrets` or `dlt.config`."""
+
+    table: Keys
+    key: str
+    table_origin: Origin
+    hidden_value: Origin | None  # the same key in a weaker provider
+
+
+class ProjectVariable(NamedTuple):
+    """An environment variable that a value in dlt.yml is made from."""
+
+    name: str
+
+
+class UnsetOptionalKey(NamedTuple):
+    """A key for which `dlt.secrets.get` or `dlt.config.get` gives None, probably by mistake."""
+
+    path: Keys
+    origin: Origin
+    near_miss: MisplacedKey | None = None
+    neighbour: Keys = ()  # another part of the same login, which is set
+
+
+# The details of a `Reference`
+
+
+class NameUse(Enum):
+    """Where a name that must be defined is used."""
+
+    DESTINATION = auto()
+    DESTINATION_OF_PROJECT_FILE = auto()
+    DESTINATION_OF_OLD_RELEASE = auto()  # one in which a name must be a type
+    UNDECLARED_BUILT_IN = auto()  # in a dlt.yml that allows only what it declares
+    SOURCE_TYPE = auto()
+    LAYOUT_PLACEHOLDER = auto()
+    PROJECT_FIELD = auto()
+    PINNED_PROFILE = auto()
+
+
+class UnknownDestinationType(NamedTuple):
+    """A `destination_type` that dlt does not have."""
+
+    node: Node
+    known: Collection[str]
+
+
+class MalformedCredentials(NamedTuple):
+    """A string of credentials that dlt cannot parse."""
+
+    origin: Origin
+    form: str  # `json`, or the form of a URL
+
+
+# The details of a `Computed`
+
+
+class Gap(Enum):
+    """What could not be checked."""
+
+    NO_PIPELINE = auto()
+    DESTINATION_TYPE = auto()
+    PLUGIN_DESTINATION = auto()
+    SOURCE_ARGUMENTS = auto()
+    COMPUTED_KEY = auto()
+    COMPUTED_MODE = auto()  # `dev_mode` or `refresh`
+
+
+class UnknownDestination(NamedTuple):
+    """A destination that code chooses, perhaps by these variables."""
+
+    variables: Sequence[str] = ()
+
+
+class Doubt(Enum):
+    """Why an absent value may be no fault."""
+
+    VAULT = auto()
+    PROJECT_DIR = auto()
+    CODE_SETS_IT = auto()
+    CALLER_PASSES_IT = auto()
+    BRANCH = auto()
+
+
+class UncertainValue(NamedTuple):
+    """An absent value that may be supplied out of sight, or may not be needed."""
+
+    value: NeededValue
+    variables: Sequence[str]
+    doubt: Doubt

@@ -1,0 +1,165 @@
+"""Where a run looks for its settings, and which of the project's settings it misses."""
+
+import posixpath
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from prodgate.model import Node, Run, State, is_production_name
+from prodgate.tools.dlt import fields
+from prodgate.tools.dlt.facts import Obstacle, UnreachedSettings, UnselectedProfile
+from prodgate.tools.dlt.project.layout import (
+    PROFILE_VARIABLE,
+    WORKSPACE_MARKER,
+    ProjectLayout,
+    selected_profile,
+)
+from prodgate.tools.dlt.project.settings_files import SettingsFiles, read_settings
+from prodgate.tools.dlt.project_dir import PROJECT_DIR_VARIABLE, folder_of_run
+from prodgate.tools.dlt.providers.lookup import FileProvider, Providers
+from prodgate.tools.dlt.versions import DltRelease, release_of
+from prodgate.tools.protocol import Launch, ProfileRequest
+from prodgate.workspace import Environment, RunFiles
+
+_OUTSIDE = "/"
+# Code that has one of these words may choose its folder, or its profile, by itself.
+_CHOOSES_FOLDER = (PROJECT_DIR_VARIABLE, "chdir(", "switch_context", "PluggableRunContext")
+_CHOOSES_PROFILE = (PROFILE_VARIABLE, "switch_profile", "switch_context")
+
+
+class MissedSettings(NamedTuple):
+    """The files that a run does not read, and a way to look keys up in them."""
+
+    fact: UnreachedSettings
+    providers: Providers
+
+
+def settings_folder(layout: ProjectLayout, run: Run | None, environment: Environment) -> str:
+    """The folder whose `.dlt` a run reads. Where that cannot be known, it is the project's."""
+    root = layout.files.root
+    if run is None or layout.code_mentions(_CHOOSES_FOLDER):
+        return root
+    folder = folder_of_run(run, environment.variables)
+    if folder is None:
+        is_outside = run.complete and PROJECT_DIR_VARIABLE not in environment.variables
+        if is_outside:
+            return _OUTSIDE
+        return root
+    if layout.project_file and f"{folder}/".startswith(posixpath.join(root, "")):
+        # dlt+ looks for its dlt.yml in the parent folders too.
+        return root
+    return folder
+
+
+def launch_of(
+    layout: ProjectLayout, run: Run, environment: Environment, reaches: Sequence[str]
+) -> Launch:
+    """The profile that a run of the project's pipelines uses."""
+    starts = run.script or layout.files.root
+    if not layout.is_workspace:
+        return Launch(starts, reaches=reaches)
+    release = release_of(layout.files.snapshot, layout.files.root, run)
+    selection = selected_profile(environment, release)
+    if selection and selection.text:
+        return Launch(starts, selection.text, selected=True, reaches=reaches)
+
+    profile = layout.pinned_profile.text or "dev"
+    if not run.gets_file(layout.files.path(".dlt/profile-name")):
+        profile = "dev"
+    may_be_selected = (
+        (selection is not None and selection.unseen)
+        or not run.complete
+        or layout.code_mentions(_CHOOSES_PROFILE)
+    )
+    if run.production and may_be_selected:
+        profile = _production_profile(layout) or profile
+    return Launch(starts, profile, reaches=reaches)
+
+
+def _production_profile(layout: ProjectLayout) -> str | None:
+    return next(filter(is_production_name, layout.profiles_with_files), None)
+
+
+def find_unselected_profile(
+    layout: ProjectLayout, request: ProfileRequest, release: DltRelease
+) -> UnselectedProfile | None:
+    """A profile that is checked as production, where the real run would use another one."""
+    name, run = request.name, request.run
+    if not (run or request.live) or not layout.is_workspace:
+        return None
+    if name not in layout.profiles_with_files or not is_production_name(name):
+        return None
+    environment = request.environment
+    selection = selected_profile(environment, release)
+    is_declared = environment.state(PROFILE_VARIABLE) is State.DECLARED
+    if is_declared or (selection and selection.unseen) or layout.code_mentions(_CHOOSES_PROFILE):
+        return None
+    active = layout.pinned_profile.text or "dev"
+    if selection and selection.text:
+        active = selection.text
+    if active == name:
+        return None
+
+    paths = layout.settings_paths
+    path = paths.get((name, "config")) or paths[name, "secrets"]
+    certain = (request.live and not request.asked_for) or (run is not None and run.complete)
+    return UnselectedProfile(name, active, layout.files.origin_of(path), certain)
+
+
+def find_unreached_settings(
+    layout: ProjectLayout, request: ProfileRequest, release: DltRelease, actual: SettingsFiles
+) -> MissedSettings | None:
+    """The files that a run was meant to read, and does not."""
+    run, root, snapshot = request.run, layout.files.root, layout.files.snapshot
+    if run is None:
+        return None
+    profile = request.name
+    if (
+        run.production
+        and layout.is_workspace
+        and not selected_profile(request.environment, release)
+    ):
+        profile = _production_profile(layout) or profile
+    intended = read_settings(layout, RunFiles(snapshot), root, profile, release)
+
+    read_paths = {document.source.path for document in actual.documents}
+    missed: dict[str, Node] = {}
+    for document in intended.documents:
+        path = document.source.path
+        is_replaced = request.files.written(posixpath.join(actual.folder, _in_settings(path)))
+        # A file that git ignores, such as a developer's secrets, is not meant for the run.
+        is_for_run = run.gets_file(path) or snapshot.is_exposed(path)
+        if path in read_paths or is_replaced or not is_for_run:
+            continue
+        if document.root and document.root.table:
+            missed[path] = document.root
+    if not missed:
+        return None
+
+    paths = list(missed)
+    if actual.folder != root:
+        obstacle = Obstacle.WRONG_FOLDER
+    elif any(map(request.files.is_left_out, [*paths, layout.files.path(WORKSPACE_MARKER)])):
+        obstacle = Obstacle.LEFT_OUT
+    else:
+        obstacle = Obstacle.PROFILE_NOT_SELECTED
+    only_defaults = all(_has_only_defaults(content, release) for content in missed.values())
+    fact = UnreachedSettings(paths, obstacle, root, actual.folder, profile, only_defaults)
+    files = [FileProvider(content, holds_secrets=True) for content in missed.values()]
+    return MissedSettings(fact, Providers(Environment({}), files))
+
+
+def _in_settings(path: str) -> str:
+    return posixpath.join(".dlt", posixpath.basename(path))
+
+
+def _has_only_defaults(content: Node, release: DltRelease) -> bool:
+    """Whether a file has only what `dlt init` writes, or other values that change nothing."""
+    for path, node in content.leaves():
+        if node.value == {}:
+            continue
+        if len(path) != 2 or path[0] not in fields.SECTIONS:
+            return False
+        field = release.section(str(path[0]))["properties"].get(path[1], {})
+        if node.value != field.get("default"):
+            return False
+    return True

@@ -1,0 +1,94 @@
+"""The config and secrets files that one run, or one profile, reads."""
+
+import posixpath
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from prodgate.documents import Document
+from prodgate.model import Node
+from prodgate.tools.dlt import detect
+from prodgate.tools.dlt.project.layout import WORKSPACE_MARKER, ProjectLayout, toml_file
+from prodgate.tools.dlt.versions import DltRelease, Feature
+from prodgate.workspace import RunFiles
+
+_HOME = "~"
+
+
+class ProviderFiles(NamedTuple):
+    """The files of one provider, weakest first."""
+
+    documents: Sequence[Document]
+    has_unseen: bool = False  # whether a step writes one from text that is out of sight
+
+    @property
+    def root(self) -> Node:
+        return merge([document.root for document in self.documents if document.root])
+
+
+class SettingsFiles(NamedTuple):
+    """What dlt finds in one `.dlt` folder and in the home folder."""
+
+    folder: str  # the one that holds `.dlt`
+    is_workspace: bool
+    secrets: ProviderFiles
+    config: ProviderFiles
+
+    @property
+    def documents(self) -> list[Document]:
+        return [*self.secrets.documents, *self.config.documents]
+
+
+def merge(weakest_first: Sequence[Node]) -> Node:
+    merged = Node({})
+    for root in weakest_first:
+        merged = root.merged_over(merged)
+    return merged
+
+
+def read_settings(
+    layout: ProjectLayout, files: RunFiles, folder: str, profile: str, release: DltRelease
+) -> SettingsFiles:
+    has_marker = files.has(posixpath.join(folder, WORKSPACE_MARKER))
+    is_workspace = has_marker and release.has(Feature.WORKSPACES)
+    config_profiles: list[str | None] = [None]
+    secrets_profiles: list[str | None] = [None]
+    if is_workspace:
+        config_profiles.append(profile)
+    if is_workspace or layout.project_file:
+        secrets_profiles.append(profile)
+    secrets = _read_files(layout, files, _paths(layout, folder, "secrets", secrets_profiles))
+    config = _read_files(layout, files, _paths(layout, folder, "config", config_profiles))
+    return SettingsFiles(folder, is_workspace, secrets, config)
+
+
+def _paths(
+    layout: ProjectLayout, folder: str, kind: str, profiles: Sequence[str | None]
+) -> list[str]:
+    """The paths of a provider's files, weakest first."""
+    paths = []
+    for parent in (_HOME, folder):
+        for profile in profiles:
+            name = f"{kind}.toml"
+            if profile:
+                name = f"{profile}.{name}"
+            path = posixpath.join(parent, detect.SETTINGS_FOLDER, name)
+            if parent == layout.files.root:
+                # A file that the user named takes the place of the usual one.
+                path = layout.settings_paths.get((profile, kind), path)
+            paths.append(path)
+    return paths
+
+
+def _read_files(layout: ProjectLayout, files: RunFiles, paths: Sequence[str]) -> ProviderFiles:
+    documents = []
+    for path in paths:
+        document = None
+        if files.written(path):
+            document = files.read(toml_file(path))
+        elif path.startswith(f"{_HOME}/") or files.is_left_out(path):
+            continue
+        elif path in layout.settings_paths.values() or files.has(path):
+            document = layout.files.read(toml_file(path))
+        if document:
+            documents.append(document)
+    return ProviderFiles(documents, any(map(files.is_unseen, paths)))

@@ -1,0 +1,118 @@
+"""An index of the names and paths that a project really uses."""
+
+import re
+from collections.abc import Collection
+from functools import cached_property
+
+from prodgate.model import Computed, words
+from prodgate.tools.dlt import fields
+from prodgate.tools.dlt.code.usage import CodeUsage
+from prodgate.tools.dlt.facts import Keys
+from prodgate.tools.dlt.resolve.records import NamedDestination, SoughtKeys, SourceSection
+from prodgate.tools.dlt.resolve.usage import ResolvedUsage
+
+# Other programs use these keys too, so finding one in the wrong section proves nothing.
+_COMMON_WORDS = frozenset({
+    "api_base_url", "api_key", "auth_token", "invite_code", "organization_id", "run_id",
+    "workspace_id", "compression", "delimiter", "encoding", "flavor", "progress", "quoting",
+    "version",
+})  # fmt: skip
+
+
+def letters_of(*keys: str) -> str:
+    """Keys without their case and their separators."""
+    return re.sub(r"[\W_]+", "", "".join(keys)).lower()
+
+
+class NamesInUse:
+    """The pipelines, destinations and sources of one profile, and the keys that they ask for."""
+
+    def __init__(self, resolved: ResolvedUsage, code: CodeUsage) -> None:
+        self.context = resolved.context
+        self.release = resolved.context.release
+        self.pipelines = set(resolved.pipelines)
+        self.strings_in_code = code.strings
+        self.reads_any_key = any(read.path is None for read in resolved.usage.reads)
+        self._records = resolved.records
+        self._code = code
+
+    @cached_property
+    def destinations(self) -> dict[str, str]:
+        """The built-in type of each destination. It is empty for any other type."""
+        types = {name: "" for name, kind in self.context.declared_types.items() if kind.value}
+        for name, kind in self._records(NamedDestination):
+            types[name] = kind or types.get(name, "")
+        return types
+
+    @cached_property
+    def sources(self) -> dict[str, set[str]]:
+        """The arguments that are read from each table under `sources`."""
+        arguments: dict[str, set[str]] = {}
+        for section in self._records(SourceSection):
+            arguments.setdefault(section.name, set()).update(section.arguments)
+        return arguments
+
+    @cached_property
+    def tables_in_code(self) -> set[str]:
+        """The first keys of the dotted paths that the code has as strings."""
+        return {text.partition(".")[0] for text in self.strings_in_code if "." in text}
+
+    @cached_property
+    def code_opens_files(self) -> bool:
+        """Code that opens the TOML files itself may keep any table of its own in them."""
+        names = (text.rpartition("/")[2] for text in self.strings_in_code)
+        return not {"config.toml", "secrets.toml"}.isdisjoint(names)
+
+    @cached_property
+    def home_sections(self) -> dict[str, str]:
+        """The section of each of dlt's own keys. If several have a key, it is the last of them."""
+        homes = {}
+        for section in (*fields.SECTIONS, "pipelines"):
+            for key in self.keys_of(section):
+                if key not in _COMMON_WORDS:
+                    homes[key] = section
+        return homes
+
+    def may_be_out_of_sight(self, section: str, name: str) -> bool:
+        """Whether a destination or source that is not followed may read the table of this name."""
+        if section == "destination":
+            has_unknown = any(fact.essential for fact in self._records(Computed))
+            return has_unknown or self.destinations.get(name) == ""
+        return "*" in self.sources or (name not in self.sources and name in self._imported_names)
+
+    @cached_property
+    def _imported_names(self) -> set[str]:
+        """The words in the names of imported packages, any of which may be a source's section."""
+        names = set()
+        for fact in self._code.facts:
+            if type(fact).__name__ == "PackageImport":
+                names.update(fact.module.split("."), words(fact.module))
+        return names
+
+    def keys_of(self, section: str) -> Collection[str]:
+        keys: Collection[str] = self.release.section(section)["properties"]
+        return keys
+
+    def is_sought(self, path: Keys) -> bool:
+        """Whether dlt looks at exactly this path."""
+        return path in self._sought_paths
+
+    def sought_path_spelt_like(self, letters: str) -> Keys | None:
+        """A path of several keys at which dlt looks, and which has these letters."""
+        return self._paths_by_letters.get(letters)
+
+    @cached_property
+    def _sought_paths(self) -> dict[Keys, None]:
+        paths: dict[Keys, None] = {}
+        for sought in self._records(SoughtKeys):
+            for key in sought.keys:
+                paths.update(dict.fromkeys(sought.search.paths(key)))
+        return paths
+
+    @cached_property
+    def _paths_by_letters(self) -> dict[str, Keys]:
+        paths: dict[str, Keys] = {}
+        for path in self._sought_paths:
+            if len(path) > 1:
+                paths.setdefault(letters_of(*path), path)
+        return paths
