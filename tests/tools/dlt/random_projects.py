@@ -1,8 +1,11 @@
-"""Seeded dlt projects whose settings lie scattered over providers, pipeline prefixes and sections."""
+"""Seeded dlt projects whose settings are scattered over providers, prefixes and sections."""
 
 import itertools
 import json
 import random
+
+from prodgate.tools.dlt.versions import Feature
+from tests.tools.dlt.code_forms import FORMS, HEADER
 
 PIPELINE = "orders"
 LOGIN = ("host", "database", "username", "password")
@@ -17,6 +20,7 @@ DESTINATIONS = {
     "duckdb": (None, ()),
     "filesystem": (None, ()),
 }
+REQUIRED_SETTINGS = {"filesystem": "bucket_url", "dremio": "staging_data_source"}
 # A source's parameters, each with the kind of value that it is given.
 PARAMETERS = {
     "api_key: str = dlt.secrets.value": "text",
@@ -34,6 +38,14 @@ PARAMETERS = {
     "order: Literal['asc', 'desc'] = 'asc'": "order",
     "database: ConnectionStringCredentials = dlt.secrets.value": "login",
 }
+# The fields of a configuration class: its line, its kind of value, and whether it is required.
+SPEC_FIELDS = {
+    "api_key": ("api_key: TSecretStrValue = None", "text", True),
+    "region": ("region: str = None", "text", True),
+    "label": ("label: Optional[str] = None", "text", False),
+    "page_size": ("page_size: int = 50", "whole", False),
+    "verbose": ("verbose: bool = False", "switch", False),
+}
 # For each kind: values that dlt converts, and values that it may refuse.
 VALUES = {
     "whole": (
@@ -46,231 +58,329 @@ VALUES = {
     "order": (["asc", "desc"], ["ASC", "up", 1]),
     "strategy": (["truncate-and-insert", "insert-from-staging"], ["truncate", ""]),
     "layout": (["pre_%s", "%s_raw"], ["raw"]),
+    "reflection": (["minimal", "full"], ["all"]),
 }
-SOURCE = """\
+SOURCE_HEADER = """\
 import json
 from typing import List, Literal, Optional
 
 import dlt
+from dlt.common.configuration import configspec
+from dlt.common.configuration.specs import BaseConfiguration
 from dlt.common.typing import TSecretStrValue
 from dlt.sources.credentials import ConnectionStringCredentials
 
-
+"""
+SOURCE = """
 @dlt.{decorator}
 def shop({parameters}):
     print(json.dumps({{"sources.{section}": locals()}}, default=dict))
     {body}
 """
-SCRIPT = """\
-import dlt
-from store import shop
+SPEC = """
+@configspec
+class ShopSettings(BaseConfiguration):
+    {fields}
 
+"""
+SCRIPT = """
 if __name__ == "__main__":
-    {first}
-    {second}
-    pipeline.run(data)
+    {steps}
 """
 
 
-class Project:
+class RandomProject:
     """`compared` lists the dotted paths whose values both resolvers must agree on."""
 
-    def __init__(self, seed):
-        self.random, self.numbers = random.Random(seed), itertools.count(100)
-        self.is_workspace = self.chance(0.4)
-        names = [
-            "secrets",
-            "config",
-            *(["prod.secrets", "prod.config", "dev.secrets"] if self.is_workspace else []),
-        ]
-        self.tables = {name: {} for name in names}
-        self.env = {"WORKSPACE__PROFILE": "prod"} if self.is_workspace else {}
-        self.files = {".gitignore": "*.toml\n"} | (
-            {".dlt/.workspace": ""} if self.is_workspace else {}
-        )
+    def __init__(self, seed, release):
+        self.random = random.Random(seed)
+        self.release = release
+        self.numbers = itertools.count(100)
         self.compared = []
-        steps = [f"pipeline = dlt.pipeline({self.pipeline()})", f"data = {self.source()}"]
-        first, second = reversed(steps) if self.chance(0.2) else steps
-        self.files["load.py"] = SCRIPT.format(first=first, second=second)
-        self.files |= {
-            f".dlt/{name}.toml": "".join(_toml(table)) for name, table in self.tables.items()
-        }
+        self.env = {}
+        self.assignments = []
+        self.files = {".gitignore": "*.toml\n", "requirements.txt": f"dlt=={release.name}.*\n"}
+        self.tables = {"secrets": {}, "config": {}}
+        if self.chance(0.4):
+            self.add_workspace()
+        self.add_script()
+        for name, table in self.tables.items():
+            self.files[f".dlt/{name}.toml"] = "".join(_toml_lines(table))
 
     def chance(self, probability):
         return self.random.random() < probability
+
+    def add_workspace(self):
+        self.tables |= {"prod.secrets": {}, "prod.config": {}, "dev.secrets": {}}
+        self.files[".dlt/.workspace"] = ""
+        if self.chance(0.7) and self.release.has(Feature.PROFILE_VARIABLE):
+            self.env["WORKSPACE__PROFILE"] = "prod"
+        else:
+            self.files[".dlt/profile-name"] = "prod"
+
+    def add_script(self):
+        build = self.pipeline()
+        imports, call = self.source()
+        steps = ["pipeline = build()", f"data = {call}"]
+        if self.chance(0.2):
+            steps.reverse()
+        if self.chance(0.1):
+            steps.append(self.table_read())
+        steps.append(f"pipeline.run(data{self.run_arguments()})")
+        if self.chance(0.3):
+            self.files["helpers.py"] = HEADER + build
+            build = "from helpers import build\n"
+        if self.chance(0.1):
+            # Nothing calls this function, so its assignment must not count.
+            build += "\ndef debug():\n    os.environ['ORDERS__DATASET_NAME'] = 'debug'\n"
+        header = HEADER + imports + "\n" + "".join(self.assignments)
+        self.files["load.py"] = header + build + SCRIPT.format(steps="\n    ".join(steps))
+
+    # Settings
 
     def value(self, kind):
         if kind == "text":
             return f"v{next(self.numbers)}"
         good, bad = VALUES[kind]
-        return self.random.choice(bad if self.chance(0.04) else good)
+        return self.random.choice(bad if self.chance(0.03) else good)
 
     def put(self, path, value, secret=False):
-        """Into one provider, unless a value is already in the way there."""
-        files = [
-            name for name in self.tables if "secrets" in name or not secret or self.chance(0.1)
-        ]
+        """Write into one provider, unless a value is already in the way there."""
         if self.chance(0.35):
-            self.env["__".join(path).upper()] = (
-                value if isinstance(value, str) else json.dumps(value)
-            )
+            self.set_variable("__".join(path).upper(), value)
             return
+        files = list(self.tables)
+        if secret and self.chance(0.93):
+            files = [name for name in files if "secrets" in name]
         table = self.tables[self.random.choice(files)]
         for key in path[:-1]:
-            table = table.setdefault(key, {}) if isinstance(table, dict) else None
-        if isinstance(table, dict):
-            table.setdefault(path[-1], value)
+            table = table.setdefault(key, {})
+            if not isinstance(table, dict):
+                return
+        table.setdefault(path[-1], value)
+
+    def set_variable(self, name, value):
+        text = value if isinstance(value, str) else json.dumps(value)
+        if self.chance(0.1):
+            self.assignments.append(f"os.environ[{name!r}] = {text!r}\n")
+        else:
+            self.env[name] = text
 
     def scatter(self, sections, keys, make, needed=False, secret=False):
         """Write a setting a few times: mostly where dlt looks, sometimes where it does not."""
-        for _ in range(self.random.choice([1, 1, 2, 2, 3] if needed else [0, 0, 1, 2])):
-            prefix = self.random.choices([(), (PIPELINE,), ("other",)], [30, 8, 1])[0]
-            section = (
-                self.random.choice(sections)
-                if self.chance(0.97)
-                else (*sections[0][:1], "elsewhere")
-            )
+        for _ in range(self.random.choice([1, 2, 2, 3, 3] if needed else [0, 0, 1, 2])):
+            (prefix,) = self.random.choices([(), (PIPELINE,), ("other",)], [30, 8, 1])
+            section = self.random.choice(sections)
+            if self.chance(0.03):
+                section = (*sections[0][:1], "elsewhere")
             self.put((*prefix, *section, *keys), make(), secret)
 
-    def setting(self, shown, sections, key, kind, **how):
-        self.scatter(sections, (key,), lambda: self.value(kind), **how)
+    def setting(self, shown, sections, key, kind, **options):
+        self.scatter(sections, (key,), lambda: self.value(kind), **options)
         self.compared.append(f"{shown}.{key}")
 
     def login(self, shown, sections, key, scheme, fields):
-        """A connection string, single fields, or both."""
+        """Write a connection string, single fields, or both."""
         as_string = self.chance(0.55)
         if as_string:
             self.scatter(sections, (key,), lambda: self.url(scheme), needed=True, secret=True)
         for field in fields:
             self.scatter(
-                sections, (key, field), lambda: self.value("text"), not as_string, self.chance(0.9)
+                sections,
+                (key, field),
+                lambda: self.value("text"),
+                needed=not as_string,
+                secret=self.chance(0.95),
             )
+            self.compared.append(f"{shown}.{key}.{field}")
         if "host" in fields:
             self.scatter(sections, (key, "port"), lambda: self.value("whole"), secret=True)
-        self.compared += [
-            f"{shown}.{key}.{field}" for field in (*fields, *["port"] * ("host" in fields))
-        ]
+            self.compared.append(f"{shown}.{key}.port")
 
     def url(self, scheme):
         user, password, host, database = (self.value("text") for _ in range(4))
         if self.chance(0.03):
-            return self.random.choice(
-                ["", host, '{"host": "db"}', f"{scheme}://{host}:port/{database}"]
-            )
+            malformed = ["", host, '{"host": "db"}', f"{scheme}://{host}:port/{database}"]
+            return self.random.choice(malformed)
         if scheme == "md":
-            return f"md:{database}" + self.random.choice(
-                ["", f"?motherduck_token={password}", f"?token={password}"]
-            )
-        login = self.random.choices([f"{user}:{password}@", f"{user}@", ""], [8, 2, 1])[0]
-        return f"{scheme}://{login}{host}{self.random.choice(['', ':5432', ':6432'])}/{database}"
+            query = self.random.choice(["", f"?motherduck_token={password}", f"?token={password}"])
+            return f"md:{database}{query}"
+        (login,) = self.random.choices([f"{user}:{password}@", f"{user}@", ""], [8, 2, 1])
+        port = self.random.choice(["", ":5432", ":6432"])
+        return f"{scheme}://{login}{host}{port}/{database}"
+
+    # The pipeline
 
     def pipeline(self):
-        own = [("pipelines", PIPELINE), ("pipelines",), ()]
-        for key, kind in [
-            ("dataset_name", "text"),
-            ("dev_mode", "switch"),
-            ("dataset_name_layout", "layout"),
-        ]:
-            self.setting(f"pipelines.{PIPELINE}", own, key, kind)
-        for key, kind in [("workers", "whole"), ("raise_on_failed_jobs", "switch")]:
-            self.setting("load", [("load",), ()][: 1 if key == "workers" else 2], key, kind)
-        given = self.random.choice(["", "", ", dataset_name='shop'", ", dev_mode=False"])
-        return f"pipeline_name={PIPELINE!r}, destination={self.destination(own)}{given}"
-
-    def destination(self, pipeline_sections):
+        """The code that defines `build()`."""
+        shown = f"pipelines.{PIPELINE}"
+        sections = [("pipelines", PIPELINE), ("pipelines",), ()]
+        self.setting(shown, sections, "dataset_name", "text")
+        self.setting(shown, sections, "dev_mode", "switch")
+        self.setting(shown, sections, "dataset_name_layout", "layout")
+        self.setting("load", [("load",)], "workers", "whole")
+        self.setting("load", [("load",), ()], "raise_on_failed_jobs", "switch")
+        if self.chance(0.08):
+            self.put(("schema", "naming"), self.random.choice(["direct", "sql_ci_v1", "snakecase"]))
+        arguments = f"pipeline_name={PIPELINE!r}"
+        arguments += self.random.choice(["", "", ", dataset_name='shop'", ", dev_mode=False"])
         kind = self.random.choice(list(DESTINATIONS))
+        if kind != "filesystem" and self.chance(0.08):
+            arguments += ", staging='filesystem'"
+        if kind == "dremio" or "staging" in arguments:
+            self.env["DESTINATION__FILESYSTEM__BUCKET_URL"] = "staged"
+        form = FORMS[self.random.choice(["direct", "direct", *FORMS])]
+        return form.format(arguments=arguments, destination=self.destination(kind, sections))
+
+    def run_arguments(self):
+        if not self.chance(0.1):
+            return ""
+        file_format = self.random.choice(["jsonl", "parquet", "csv", "insert_values", "json"])
+        return f", loader_file_format={file_format!r}"
+
+    def destination(self, kind, pipeline_sections):
+        """Write a destination's settings, and give the expression that asks for it."""
         scheme, fields = DESTINATIONS[kind]
-        name, written = self.naming(kind, pipeline_sections)
-        shown, sections = (
-            f"destination.{name}",
-            [("destination", name)] * 3 + [("destination",), ()],
-        )
+        name, expression = self.destination_expression(kind, pipeline_sections)
+        shown = f"destination.{name}"
+        sections = [("destination", name)] * 3 + [("destination",), ()]
         self.setting(shown, sections, "replace_strategy", "strategy")
         self.setting(shown, sections, "enable_dataset_name_normalization", "switch")
-        if needed := {"filesystem": "bucket_url", "dremio": "staging_data_source"}.get(kind):
-            self.setting(shown, sections, needed, "text", needed=True)
-        if kind == "dremio":
-            self.env["DESTINATION__FILESYSTEM__BUCKET_URL"] = "staged"
+        if kind in REQUIRED_SETTINGS:
+            self.setting(shown, sections, REQUIRED_SETTINGS[kind], "text", needed=True)
         if kind == "duckdb":
             self.scatter(
                 sections, ("credentials",), lambda: f"{self.value('text')}.duckdb", secret=True
             )
         if scheme:
             self.login(shown, sections, "credentials", scheme, fields)
-        return written
+        return expression
 
-    def naming(self, kind, pipeline_sections):
+    def destination_expression(self, kind, pipeline_sections):
         """The destination's section, and how the code asks for it."""
-        form = self.random.choice(
-            ["type", "type", "named", "factory", "renamed", "setting", "given"]
-        )
-        if form == "named":
-            self.put(
-                ("destination", "wh", "destination_type" if self.chance(0.95) else "type"), kind
-            )
+        forms = ["type", "type", "variable", "named", "factory", "renamed", "setting", "given"]
+        form = self.random.choice(forms)
+        has_names = self.release.has(Feature.NAMED_DESTINATIONS)
+        scheme = DESTINATIONS[kind][0]
+        if form == "variable":
+            return kind, self.from_variable(kind)
+        if form == "named" and (has_names or self.chance(0.3)):
+            key = "destination_type" if self.chance(0.95) else "type"
+            self.put(("destination", "wh", key), kind)
             return "wh", self.random.choice(["'wh'", "dlt.destination('wh')"])
         if form == "setting":
             self.scatter(pipeline_sections, ("destination_type",), lambda: kind, needed=True)
             return kind, "None"
-        if form == "given" and (scheme := DESTINATIONS[kind][0]):
+        if form == "given" and scheme:
             given = self.random.choice([self.url(scheme) or "db", {"database": self.value("text")}])
             return kind, f"dlt.destinations.{kind}(credentials={given!r})"
+        if form == "renamed" and has_names and self.chance(0.5):
+            return "wh", f"dlt.destination('wh', destination_type={kind!r})"
         if form == "renamed":
-            forms = [
-                f"dlt.destinations.{kind}(destination_name='wh')",
-                f"dlt.destination('wh', destination_type={kind!r})",
-            ]
-            return "wh", self.random.choice(forms)
-        return kind, f"dlt.destinations.{kind}()" if form == "factory" else repr(kind)
+            return "wh", f"dlt.destinations.{kind}(destination_name='wh')"
+        if form == "factory":
+            return kind, f"dlt.destinations.{kind}()"
+        return kind, repr(kind)
+
+    def from_variable(self, text):
+        """An expression that reads a variable, and comes to this text."""
+        if self.chance(0.5):
+            self.env["TARGET"] = text
+            lookups = ["os.environ['TARGET']", "os.getenv('TARGET', 'dummy')"]
+            return self.random.choice([*lookups, "os.getenv('TARGET') or 'dummy'"])
+        if self.chance(0.5):
+            self.env["TARGET"] = ""
+            return f"os.getenv('TARGET') or {text!r}"
+        return f"os.environ.get('TARGET', {text!r})"
+
+    # The source
+
+    def table_read(self):
+        """A statement that takes a key from a table of secrets."""
+        key = self.random.choice(["token", "token", "token", "tokn"])
+        self.tables["secrets"]["alerts"] = {key: self.value("text")}
+        return "token = dlt.secrets['alerts']['token']"
 
     def source(self):
+        """The import of a source, and the expression that calls it."""
+        if self.chance(0.1):
+            return "from dlt.sources.sql_database import sql_database\n", self.sql_database()
         role = self.random.choice(["source", "resource"])
-        section, name = (
-            self.random.choice(["store", "front"]),
-            self.random.choice(["shop", "sales"]),
-        )
-        options = [
-            *[f"section={section!r}"] * (section != "store"),
-            *[f"name={name!r}"] * (name != "shop"),
-        ]
-        by_clone = role == "source" and self.chance(0.3)
-        parameters = self.random.sample(list(PARAMETERS), 3)
-        self.files["store.py"] = SOURCE.format(
-            decorator=f"{role}({'' if by_clone else ', '.join(options)})",
-            parameters=", ".join(parameters),
+        section = self.random.choice(["store", "front"])
+        name = self.random.choice(["shop", "sales"])
+        options = []
+        if section != "store":
+            options.append(f"section={section!r}")
+        if name != "shop":
+            options.append(f"name={name!r}")
+        # Sources have had `clone` since 1.6, and resources a `section` since 1.12.
+        callee = "shop"
+        if role == "source" and self.chance(0.3) and self.release.minor >= 6:
+            callee, options = f"shop.clone({', '.join(options)})", []
+        if role == "resource" and self.release.minor < 12:
+            section, options = "store", [one for one in options if one.startswith("name")]
+        sections = [("sources", section, name), ("sources", section), ("sources", name)]
+        sections += [("sources",), ()]
+        shown = f"sources.{section}"
+        if self.chance(0.2):
+            spec, parameters, arguments = *self.spec_class(shown, sections), ""
+            options.append("spec=ShopSettings")
+        else:
+            spec, parameters, arguments = "", *self.parameters(shown, sections)
+        body = "return dlt.resource([{'id': 1}], name='rows')"
+        if role == "resource":
+            body = "yield {'id': 1}"
+        function = SOURCE.format(
+            decorator=f"{role}({', '.join(options)})",
+            parameters=parameters,
             section=section,
-            body="yield {'id': 1}"
-            if role == "resource"
-            else "return dlt.resource([{'id': 1}], name='rows')",
+            body=body,
         )
-        sections = [
-            ("sources", section, name),
-            ("sources", section),
-            ("sources", name),
-            ("sources",),
-            (),
-        ]
-        passed = [
-            self.parameter(parameter, f"sources.{section}", sections) for parameter in parameters
-        ]
-        return f"shop{f'.clone({chr(44).join(options)})' if by_clone else ''}({', '.join(filter(None, passed))})"
+        self.files["store.py"] = SOURCE_HEADER + spec + function
+        return "from store import shop\n", f"{callee}({arguments})"
 
-    def parameter(self, parameter, shown, sections):
-        """Scatter its values; gives the argument that the code passes, if any."""
-        key, kind = parameter.replace("=", ":").partition(":")[0], PARAMETERS[parameter]
-        if kind == "login":
-            self.login(shown, sections, key, "mysql", LOGIN)
-            return None
-        self.setting(
-            shown, sections, key, kind, needed=".value" in parameter, secret="ecret" in parameter
-        )
-        return f"{key}={self.value(kind)!r}" if kind == "text" and self.chance(0.15) else None
+    def sql_database(self):
+        shown = "sources.sql_database"
+        sections = [("sources", "sql_database")] * 3 + [("sources",)]
+        self.login(shown, sections, "credentials", "mysql", LOGIN)
+        self.scatter(sections, ("chunk_size",), lambda: self.value("whole"))
+        self.scatter(sections, ("include_views",), lambda: self.value("switch"))
+        self.scatter(sections, ("reflection_level",), lambda: self.value("reflection"))
+        return "sql_database()"
+
+    def spec_class(self, shown, sections):
+        """The code of a configuration class, and the parameters that take its fields."""
+        lines, parameters = [], []
+        for key in self.random.sample(list(SPEC_FIELDS), 3):
+            line, kind, needed = SPEC_FIELDS[key]
+            self.setting(shown, sections, key, kind, needed=needed, secret="Secret" in line)
+            lines.append(line)
+            parameters.append(f"{key}={self.random.choice(['None', 'dlt.config.value'])}")
+        return SPEC.format(fields="\n    ".join(lines)), ", ".join(parameters)
+
+    def parameters(self, shown, sections):
+        """A source's parameters, and the arguments that the code passes to it."""
+        parameters = self.random.sample(list(PARAMETERS), 3)
+        given = {}
+        for parameter in parameters:
+            key = parameter.replace("=", ":").partition(":")[0]
+            kind = PARAMETERS[parameter]
+            if kind == "login":
+                self.login(shown, sections, key, "mysql", LOGIN)
+                continue
+            needed, secret = ".value" in parameter, "secret" in parameter.lower()
+            self.setting(shown, sections, key, kind, needed=needed, secret=secret)
+            if kind == "text" and self.chance(0.15):
+                given[key] = self.value(kind)
+        arguments = ", ".join(f"{key}={value!r}" for key, value in given.items())
+        if given and self.chance(0.4):
+            arguments = f"**{given!r}"
+        return ", ".join(parameters), arguments
 
 
-def _toml(table, path=()):
+def _toml_lines(table, path=()):
     for key, value in table.items():
-        yield from (
-            _toml(value, (*path, key))
-            if isinstance(value, dict)
-            else [f"{'.'.join([*path, key])} = {json.dumps(value)}\n"]
-        )
+        if isinstance(value, dict):
+            yield from _toml_lines(value, (*path, key))
+        else:
+            yield f"{'.'.join([*path, key])} = {json.dumps(value)}\n"

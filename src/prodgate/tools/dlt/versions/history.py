@@ -1,7 +1,7 @@
 """The generated descriptions of dlt's releases.
 
-A document, `schemas/NAME.json`, describes the newest release. `schemas/NAME.history.json` holds, for
-each older release that differs from the one after it, a JSON Merge Patch (RFC 7386) to go back.
+A document, `schemas/NAME.json`, describes the newest release. `schemas/NAME.history.json` holds a
+JSON Merge Patch (RFC 7386) for each older release that differs from the one after it.
 """
 
 import json
