@@ -1,6 +1,6 @@
 - id: prodgate
   name: prodgate
-  description: Checks the production configuration of ETLantic, dlt and SAYN projects.
+  description: Checks the production configuration of dlt, dbt, ETLantic and SAYN projects.
   entry: prodgate validate --committed
   language: python
   # The whole staged tree is checked, even for a commit that only deletes a file.

@@ -1,5 +1,5 @@
 name: prodgate
-description: Checks the production configuration of ETLantic, dlt and SAYN projects, and uploads the findings.
+description: Checks the production configuration of dlt, dbt, ETLantic and SAYN projects, and uploads the findings.
 
 inputs:
   targets:
@@ -49,17 +49,24 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: |
+        # In a container job, this Python finds its own shared library only through the path.
+        # The job's later steps keep their environment, so the path is set in each step here.
+        libraries="$(dirname "$(dirname "$PYTHON")")/lib"
+        export LD_LIBRARY_PATH="$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+
         folder=$(mktemp -d "$RUNNER_TEMP/prodgate.XXXXXX")
         # -I keeps the checked repository's modules off the import path.
         "$PYTHON" -I -m venv "$folder"
         "$folder/bin/pip" install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
         echo "folder=$folder" >> "$GITHUB_OUTPUT"
+        echo "libraries=$libraries" >> "$GITHUB_OUTPUT"
 
     - id: validate
       name: Validate
       shell: bash
       env:
         PRODGATE_FOLDER: ${{ steps.install.outputs.folder }}
+        PYTHON_LIBRARIES: ${{ steps.install.outputs.libraries }}
         INPUT_TARGETS: ${{ inputs.targets }}
         INPUT_PROFILES: ${{ inputs.profiles }}
         INPUT_VIEW: ${{ inputs.view }}
@@ -71,6 +78,7 @@ runs:
         INPUT_SUPPRESSIONS: ${{ inputs.suppressions }}
         INPUT_UPLOAD: ${{ inputs.upload }}
       run: |
+        export LD_LIBRARY_PATH="$PYTHON_LIBRARIES${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         sarif="$PRODGATE_FOLDER/prodgate.sarif"
         arguments=(--format=sarif "--output=$sarif")
 

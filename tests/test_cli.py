@@ -1,10 +1,14 @@
+import errno
 import json
+import os
+import sys
 
 import pytest
 
 from prodgate import __version__, api, schema_validation
 from prodgate.cli import run
 from prodgate.reports import Format
+from tests.integrations.shell import bash
 from tests.projects import CLEAN, ONE_ERROR, ONE_WARNING, within
 
 
@@ -98,3 +102,55 @@ def test_a_bug_is_exit_2_and_its_text_stays_unprinted(monkeypatch, capsys):
     stderr = capsys.readouterr().err
     assert "ValueError at" in stderr
     assert "lantern7" not in stderr
+
+
+@pytest.mark.parametrize("value", ["", " "])
+@pytest.mark.parametrize(
+    ("arguments", "name"),
+    [
+        *(
+            (["validate", option], option)
+            for option in ("--output", "--config", "--baseline", "--profile", "--env-file")
+        ),
+        (["validate", "."], "TARGET"),
+        (["show", "--run"], "--run"),
+        (["diff", "production"], "B"),
+        (["explain"], "RULE"),
+    ],
+)
+def test_an_empty_value_is_refused(arguments, name, value, scratch):
+    status, stdout, stderr = scratch.write(CLEAN).stage().run(*arguments, value)
+    assert (status, stdout, stderr.splitlines()[0]) == (2, "", f"error: {name} is empty")
+
+
+@pytest.mark.parametrize(
+    ("script", "said"),
+    [
+        ("{} validate >&-", "cannot write to standard output: it is closed"),
+        ("mkdir gone; cd gone; rmdir ../gone; {} validate", "the working folder has been deleted"),
+        ("mkdir gone; cd gone; rmdir ../gone; {} init", "the working folder has been deleted"),
+        ("{} validate >/dev/full", "cannot write to standard output: No space left on device"),
+        ("{} --help >/dev/full", "No space left on device"),
+        ("{} validate --output /dev/full", "cannot write /dev/full: No space left on device"),
+    ],
+)
+def test_a_broken_output_or_folder_is_named_as_the_cause(script, said, scratch):
+    if "/dev/full" in script and not os.path.exists("/dev/full"):
+        pytest.skip("this system has no /dev/full")
+    command = f"'{sys.executable}' -I -m prodgate"
+    process = bash(script.format(command), scratch.write(CLEAN).stage().root, programs="")
+    assert (process.returncode, said in process.stdout) == (2, True), process.stdout
+    assert "Exception" not in process.stdout
+
+
+@pytest.mark.parametrize(
+    ("error", "said"),
+    [(MemoryError(), "out of memory"), (OSError(errno.ENOSPC, ""), os.strerror(errno.ENOSPC))],
+)
+def test_a_fault_of_the_machine_is_no_bug(error, said, scratch, monkeypatch):
+    def fail(*targets, **options):
+        raise error
+
+    monkeypatch.setattr(api, "validate", fail)
+    status, _, stderr = scratch.run("validate")
+    assert (status, said in stderr) == (2, True)

@@ -26,9 +26,10 @@ def test_colour_is_for_terminals_that_want_it(stream, env, colour, scratch):
         assert terminal.style_of(stream).colour is colour
 
 
-def test_text_that_the_terminal_cannot_encode_is_spelt_out():
+def test_text_that_the_terminal_cannot_encode_is_spelt_out(monkeypatch):
     stream = io.TextIOWrapper(io.BytesIO(), encoding="ascii", write_through=True)
-    terminal.show("café", stream)
+    monkeypatch.setattr(sys, "stdout", stream)
+    terminal.show("café")
     assert stream.buffer.getvalue() == rb"caf\xe9"
 
 

@@ -3,7 +3,7 @@
 import errno
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -12,8 +12,9 @@ import typer
 from typer import Argument, Context, Option
 
 from prodgate import api, reports, schema_validation, terminal
-from prodgate.engine.rulebook import Rulebook, describe_crash
-from prodgate.model import CannotCheck, FailOn, did_you_mean, quoted
+from prodgate.engine.crashes import describe_crash
+from prodgate.engine.rulebook import Rulebook
+from prodgate.model import CannotCheck, FailOn, Report, did_you_mean, quoted
 from prodgate.reports import Format
 from prodgate.version import VERSION
 from prodgate.workspace import View
@@ -31,6 +32,9 @@ _MACHINE_ERRORS = {
     errno.ENOSPC,
     errno.EROFS,
 }
+
+
+CheckWithUnsaved = Callable[[Mapping[str, str]], Report]
 
 
 class ShowFormat(StrEnum):
@@ -127,6 +131,17 @@ def validate(
     no_suppressions: Annotated[
         bool, Option("--no-suppressions", help="Report suppressed findings too.")
     ] = False,
+    fix: Annotated[bool, Option("--fix", help="Make the safe fixes, then check again.")] = False,
+    unsafe_fixes: Annotated[
+        bool,
+        Option(
+            "--unsafe-fixes",
+            help="With --fix or --diff: also those that guess, or change what production does.",
+        ),
+    ] = False,
+    show_diff: Annotated[
+        bool, Option("--diff", help="Print the fixes, masked, and write nothing.")
+    ] = False,
     rules: RuleFolders = None,
     config: ConfigPath = None,
     committed: Committed = False,
@@ -141,29 +156,78 @@ def validate(
       prodgate validate --profile production --format sarif --output out.sarif
       prodgate validate --committed    # in a hook or a pull request
       prodgate validate --live         # in the deploy job
+      prodgate validate --fix          # make the safe fixes
     """
     _refuse_empty_values(context)
-    with terminal.progress() as progress:
-        report = api.validate(
-            *(targets or ()),
-            profiles=profile or (),
-            view=_view(committed=committed, live=live),
-            env_files=env_file or (),
-            config=config,
-            select=select or (),
-            ignore=ignore or (),
-            fail_on=fail_on,
-            baseline=baseline,
-            suppressions=not no_suppressions,
-            rule_folders=rules or (),
-            progress=progress,
-        )
+    view = _view(committed=committed, live=live)
+    if unsafe_fixes and not (fix or show_diff):
+        raise CannotCheck("--unsafe-fixes needs --fix to make the fixes, or --diff to print them")
+    if show_diff and (output or form is not Format.TEXT):
+        raise CannotCheck("--diff prints the fixes and no report: leave out --format and --output")
+
+    def check(unsaved: Mapping[str, str]) -> Report:
+        with terminal.progress() as progress:
+            return api.validate(
+                *(targets or ()),
+                profiles=profile or (),
+                view=view,
+                env_files=env_file or (),
+                config=config,
+                select=select or (),
+                ignore=ignore or (),
+                fail_on=fail_on,
+                baseline=baseline,
+                suppressions=not no_suppressions,
+                rule_folders=rules or (),
+                progress=progress,
+                unsaved=unsaved,
+            )
+
+    if show_diff:
+        report = _print_fixes(check, view, unsafe=unsafe_fixes)
+    elif fix:
+        report = _make_fixes(check, view, unsafe=unsafe_fixes)
+        _print_report(report, form, output)
+    else:
+        report = check({})
+        _print_report(report, form, output)
+    if not report.passed:
+        raise typer.Exit(FAILED)
+
+
+def _print_report(report: Report, form: Format, output: str | None) -> None:
     if output:
         terminal.write_whole(Path(output), reports.render(report, form))
         form = Format.TEXT
     terminal.show(reports.render(report, form, terminal.style_of(sys.stdout)))
-    if not report.passed:
-        raise typer.Exit(FAILED)
+
+
+def _print_fixes(check: CheckWithUnsaved, view: View, *, unsafe: bool) -> Report:
+    from prodgate.fixes.applying import plan_fixes
+    from prodgate.reports import fixes
+
+    plan = plan_fixes(check, unsafe=unsafe, view=view)
+    terminal.show(fixes.masked_diff(plan, terminal.style_of(sys.stdout)))
+    terminal.show_on_stderr(fixes.would_fix(plan, terminal.style_of(sys.stderr)))
+    return plan.report
+
+
+def _make_fixes(check: CheckWithUnsaved, view: View, *, unsafe: bool) -> Report:
+    """Writes the fixed files, and returns the report of what is left."""
+    from prodgate.fixes.applying import plan_fixes, read_content
+    from prodgate.reports import fixes
+
+    plan = plan_fixes(check, unsafe=unsafe, view=view)
+    for file in plan.files:
+        if read_content(file.path) != file.before:
+            raise CannotCheck(f"{file.shown_path} changed during the check, so nothing was fixed")
+    for file in plan.files:
+        terminal.write_whole(Path(file.path), file.after)
+    needs_staging = view is View.COMMITTED
+    terminal.show_on_stderr(fixes.fixed(plan, needs_staging=needs_staging))
+    if not plan.files:
+        return plan.report
+    return check({})
 
 
 @app.command()
@@ -176,6 +240,10 @@ def show(
             metavar="NAME",
             help="A profile's name or file, or a dbt target. Default: the tool's own default.",
         ),
+    ] = None,
+    run_name: Annotated[
+        str | None,
+        Option("--run", metavar="FILE:NAME", help="Resolve one run, as `validate` lists it."),
     ] = None,
     form: Annotated[
         ShowFormat, Option("--format", help="JSON also lists the defaults.")
@@ -195,6 +263,7 @@ def show(
     resolved = api.resolve(
         *_as_list(target),
         profiles=profile or (),
+        run=run_name,
         view=_view(committed=committed, live=live),
         env_files=env_file or (),
         config=config,
@@ -285,6 +354,36 @@ def schema(
     else:
         hint = did_you_mean(name, names) or f"use {quoted(names, 'or')}"
         raise CannotCheck(f"there is no schema `{name}`\nhelp: {hint}")
+
+
+@app.command()
+def server(
+    context: Context,
+    profile: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Check only this profile; repeatable. Default: all of them."),
+    ] = None,
+    rules: RuleFolders = None,
+    config: ConfigPath = None,
+    env_file: EnvFiles = None,
+    stdio: Annotated[bool, Option("--stdio", hidden=True)] = False,  # some editors always pass it
+) -> None:
+    """Run the language server, for an editor to start.
+
+    It talks over standard input and output.
+    """
+    from importlib.util import find_spec
+
+    _refuse_empty_values(context)
+    if find_spec("pygls") is None:
+        raise CannotCheck(
+            "the language server needs pygls, which is not installed\n"
+            'help: install the `server` extra: `pip install "path/to/prodgate[server]"`'
+        )
+    from prodgate.server.checker import ServerOptions
+    from prodgate.server.language_server import serve
+
+    serve(ServerOptions(profile or (), env_file or (), config, rules or ()))
 
 
 def _refuse_empty_values(context: Context) -> None:

@@ -71,18 +71,32 @@ def write_whole(path: Path, text: str) -> None:
 
 
 def _is_device_or_pipe(path: Path) -> bool:
-    return path.as_posix().startswith("/dev/") or (path.exists() and not path.is_file())
+    is_standard_stream = path.as_posix().startswith(("/dev/std", "/dev/fd/"))
+    return is_standard_stream or (path.exists() and not path.is_file())
 
 
 def _replace(path: Path, data: bytes) -> None:
     draft = path.parent / f".{path.name}.{os.getpid()}.tmp"
     try:
         with draft.open("xb") as file:
+            if path.is_file() and not path.is_symlink():
+                _copy_permissions(path, draft)
             file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
         draft.replace(path)
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _copy_permissions(original: Path, draft: Path) -> None:
+    shutil.copymode(original, draft)
+    if sys.platform != "win32":
+        status = original.stat()
+        # Only root may give a file away.
+        with suppress(PermissionError):
+            os.chown(draft, status.st_uid, status.st_gid)
 
 
 @contextmanager

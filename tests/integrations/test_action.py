@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.engine.gated import etlantic
 from tests.integrations.shell import ECHO, bash, load, program
+from tests.projects import etlantic
 
 ACTION = load("action.yml")
 STEPS = {step["id"]: step for step in ACTION["runs"]["steps"]}
@@ -21,6 +21,7 @@ def step(scratch, programs):
     def run(name, inputs=(), **variables):
         context = {f"inputs.{key}": value for key, value in (DEFAULTS | dict(inputs)).items()} | {
             "steps.install.outputs.folder": str(programs.parent),
+            "steps.install.outputs.libraries": str(programs.parent / "lib"),
             "steps.python.outputs.python-path": str(programs / "python"),
         }
         env = {key: context[value.strip("${} ")] for key, value in STEPS[name]["env"].items()}
@@ -53,6 +54,19 @@ def test_prodgate_is_installed_from_the_actions_own_folder(step, programs):
     arguments = [line for line in process.stdout.splitlines() if not line.startswith("--")]
     assert (process.returncode, arguments) == (0, ["install", "/the action"])
     assert Path(outputs["folder"]).parent == programs.parent
+
+
+@pytest.mark.parametrize(("inherited", "rest"), [({}, ""), ({"LD_LIBRARY_PATH": "/job"}, ":/job")])
+def test_python_gets_its_library_path_in_every_step(step, programs, inherited, rest):
+    show_path = 'echo "$LD_LIBRARY_PATH"'
+    program(programs / "prodgate", show_path)
+    libraries = str(programs.parent / "lib")
+    program(programs / "pip", show_path)
+    program(programs / "python", f'{show_path}; mkdir "$4/bin"; cp "${{0%/*}}/pip" "$4/bin"')
+    install, outputs = step("install", RUNNER_TEMP=str(programs.parent), **inherited)
+    validate, _ = step("validate", **inherited)
+    assert outputs["libraries"] == libraries
+    assert (install.stdout + validate.stdout).splitlines() == [libraries + rest] * 3
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,11 @@
 import textwrap
 
+import pytest
+
 import prodgate
 from prodgate import reports
-from prodgate.reports.style import Style
+from prodgate.model import Snippet
+from prodgate.reports.style import Style, display_width
 from tests.projects import CLEAN, ONE_ERROR, dlt, etlantic, within
 
 
@@ -63,3 +66,15 @@ def test_colour_marks_the_level(scratch):
     with scratch.write(ONE_ERROR).stage().entered():
         text = reports.render(prodgate.validate(), reports.Format.TEXT, Style(colour=True))
     assert text.startswith("\x1b[1;31merror[PMPLUG401 empty-allowlist]\x1b[0m")
+
+
+@pytest.mark.parametrize(("before", "columns"), [("日本語", 6), ("e\u0301", 1), ("日" * 60, 27)])
+def test_carets_line_up_after_wide_and_combining_characters(before, columns, scratch):
+    with scratch.write(ONE_ERROR).stage().entered():
+        report = prodgate.validate()
+    snippet = Snippet(f"{before}注文{'界' * 60}", len(before), len(before) + 2)
+    report = report._replace(findings=[report.findings[0]._replace(frame=snippet)])
+    lines = reports.render(report, reports.Format.TEXT).splitlines()
+    carets = next(line for line in lines if "^" in line)
+    assert carets == f"  | {' ' * columns}^^^^"
+    assert max(map(display_width, lines)) <= 80

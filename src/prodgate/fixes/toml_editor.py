@@ -35,7 +35,7 @@ class TomlEditor(TreeEditor):
         if not statements or self._is_inline(target):
             self._check_one_span(route)
             return super()._move(route, target)
-        _check_room(route.node, target)
+        self._check_room(route, target)
         if route.path[:-1] != target.path[:-1] and target.path != names_of(target.path):
             raise CannotFix
 
@@ -51,6 +51,21 @@ class TomlEditor(TreeEditor):
         if pairs:
             replacements += self._move_pairs(pairs, route)
         return replacements
+
+    def _check_room(self, route: Route, target: Route) -> None:
+        """A table may join one that exists, if they share no key and no header."""
+        if target.absent_keys:
+            if not isinstance(target.node.value, dict):
+                raise CannotFix
+            return
+        for node in (route.node, target.node):
+            if not isinstance(node.value, dict) or self._has_brackets(node):
+                raise CannotFix
+        sections = [self._layout.section_of.get(path) for path in (route.path, target.path)]
+        if None not in sections and sections[0] is not sections[1]:
+            raise CannotFix
+        for key in route.node.table:
+            self._check_room(route.toward((*route.path, key)), route.toward((*target.path, key)))
 
     def _move_pairs(
         self, pairs: Sequence[tuple[Statement, KeyPath]], route: Route
@@ -216,14 +231,6 @@ class TomlEditor(TreeEditor):
             pairs = [f"{toml_key(key)} = {self._value_text(item)}" for key, item in value.items()]
             return "{ " + ", ".join(pairs) + " }"
         return json.dumps(value)
-
-
-def _check_room(node: Node, target: Route) -> None:
-    """A table may join one that exists, provided that no key is in both."""
-    for path, _ in node.leaves():
-        route = target.toward((*target.path, *path))
-        if not route.absent_keys or not isinstance(route.node.value, dict):
-            raise CannotFix
 
 
 def _common_table(paths: Sequence[KeyPath]) -> KeyPath:

@@ -1,0 +1,122 @@
+"""Checks one folder of the editor's workspace, and keeps the latest findings."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import chdir
+from typing import NamedTuple
+
+from prodgate import api
+from prodgate.model import CannotCheck, Checked, CheckedRun, Finding, Report, Resolved
+from prodgate.workspace import Snapshot
+
+
+class ServerOptions(NamedTuple):
+    """The options of `prodgate server`. They mean what they mean for `validate`."""
+
+    profiles: Sequence[str] = ()
+    env_files: Sequence[str] = ()
+    config: str | None = None
+    rule_folders: Sequence[str] = ()
+
+
+class FolderChecker:
+    """The findings that `prodgate validate` gives in a folder. Every path here is absolute."""
+
+    def __init__(self, folder: str, options: ServerOptions) -> None:
+        self.folder = folder
+        self.findings: list[Finding] = []
+        self._options = options
+        self._root = folder
+        self._profiles: Sequence[Checked] = ()
+        self._runs: Sequence[CheckedRun] = ()
+
+    @property
+    def has_projects(self) -> bool:
+        return bool(self._profiles)
+
+    def check_all(self, unsaved: Mapping[str, str]) -> None:
+        """Raises `CannotCheck`, and then has no findings."""
+        self.findings = []
+        with chdir(self.folder):
+            self._root = Snapshot.root_for(self.folder)
+        report = self._validate(self.folder, unsaved)
+        self.findings = report.new_findings
+        self._profiles, self._runs = report.checked, report.runs
+
+    def check_after_edit(self, path: str, unsaved: Mapping[str, str]) -> None:
+        """Checks only the project that holds a file, so that a large repository stays quick."""
+        project = self._project_of(path)
+        if project is None or is_within(self.folder, project):
+            self.check_all(unsaved)
+            return
+        try:
+            report = self._validate(project, unsaved)
+        except CannotCheck:
+            self.check_all(unsaved)
+            return
+        checked = {project, *(self._absolute(item.project) for item in report.checked)}
+        others = [item for item in self.findings if self._absolute(item.project) not in checked]
+        self.findings = [*others, *report.new_findings]
+
+    def resolved_with(
+        self, path: str, unsaved: Mapping[str, str]
+    ) -> Iterator[tuple[str, Resolved]]:
+        """The profiles and runs that a file may give values to, each with a label."""
+        for run in self._runs:
+            if self._absolute(run.file) == path:
+                for resolved in self._resolve(run.project, unsaved, run=run.name):
+                    yield f"run {run.name}", resolved
+        project = self._project_of(path)
+        for item in self._profiles:
+            if self._absolute(item.project) == project:
+                for resolved in self._resolve(item.project, unsaved, profiles=[item.profile]):
+                    if resolved.tool == item.tool:
+                        yield f"profile {resolved.profile}", resolved
+
+    def relative(self, path: str) -> str:
+        """A path as origins give it."""
+        return os.path.relpath(path, self._root).replace(os.sep, "/")
+
+    def _validate(self, target: str, unsaved: Mapping[str, str]) -> Report:
+        with chdir(self.folder):
+            return api.validate(
+                target,
+                profiles=self._options.profiles,
+                env_files=self._options.env_files,
+                config=self._options.config,
+                rule_folders=self._options.rule_folders,
+                unsaved=unsaved,
+            )
+
+    def _resolve(
+        self,
+        project: str,
+        unsaved: Mapping[str, str],
+        *,
+        profiles: Sequence[str] = (),
+        run: str | None = None,
+    ) -> list[Resolved]:
+        try:
+            with chdir(self.folder):
+                found = api.resolve(
+                    self._absolute(project),
+                    profiles=profiles,
+                    run=run,
+                    env_files=self._options.env_files,
+                    config=self._options.config,
+                    unsaved=unsaved,
+                )
+        except CannotCheck:
+            return []
+        return [resolved for resolved in found if resolved.project == project]
+
+    def _project_of(self, path: str) -> str | None:
+        folders = {self._absolute(item.project) for item in self._profiles}
+        return max((folder for folder in folders if is_within(path, folder)), key=len, default=None)
+
+    def _absolute(self, shown_path: str) -> str:
+        return os.path.normpath(os.path.join(self._root, shown_path))
+
+
+def is_within(path: str, folder: str) -> bool:
+    return os.path.join(path, "").startswith(os.path.join(folder, ""))
