@@ -70,7 +70,9 @@ class Repository:
             self.cannot_follow(named_at, Obstacle.MISSING_FILE)
             return None
         document = self.read_deployment(path, Format.YAML)
-        return document and document.root
+        if document is None:
+            return None
+        return document.root
 
     def cannot_follow(self, origin: Origin, obstacle: Obstacle) -> None:
         if origin.source:

@@ -26,22 +26,7 @@ WORKSPACE = "/github/workspace"
 RUNNER_TEMP = "/github/temp"
 PULL_REQUESTS = frozenset({"pull_request", "pull_request_target", "merge_group"})
 
-_CONTEXTS = tuple(
-    [
-        "env",
-        "github",
-        "inputs",
-        "job",
-        "jobs",
-        "matrix",
-        "needs",
-        "runner",
-        "secrets",
-        "steps",
-        "strategy",
-        "vars",
-    ]
-)
+_CONTEXTS = "env github inputs job jobs matrix needs runner secrets steps strategy vars"
 _MALFORMED = r"\$?[{(]{0,3} *((?:secrets|vars)\.[A-Z_][A-Z0-9_]*) *[})]{0,3}"
 
 
@@ -132,9 +117,11 @@ class Context:
 
     def _resolve(self, path: Sequence[str], written: Text) -> Value:
         context, *properties = path
-        if context.lower() not in _CONTEXTS:
+        if context.lower() not in _CONTEXTS.split():
             is_env = context in self.env
-            fact = UnknownContext(context, written.origin, bool(properties), is_env, _CONTEXTS)
+            fact = UnknownContext(
+                context, written.origin, bool(properties), is_env, _CONTEXTS.split()
+            )
             self.facts.append(fact)
             return Text.declared()
         if not properties or HOLE in "".join(properties):

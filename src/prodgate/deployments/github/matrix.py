@@ -1,5 +1,6 @@
 """The combinations of a job's matrix."""
 
+from collections.abc import Sequence
 from itertools import islice, product
 
 from prodgate.deployments.github.context import Context
@@ -13,7 +14,7 @@ MAX_COMBINATIONS = 256
 Combination = dict[str, Value]
 
 
-def combinations(matrix: Node, context: Context) -> list[Combination | None]:
+def combinations(matrix: Node, context: Context) -> Sequence[Combination | None]:
     """At most one more than the limit. None stands for a matrix that is computed."""
     if matrix.value is None:
         return [{}]

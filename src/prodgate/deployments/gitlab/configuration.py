@@ -53,7 +53,7 @@ class Configuration:
 
     def flattened(self, node: Node) -> list[Node]:
         """The items of a list, with inner lists and references replaced by their items."""
-        items = []
+        items: list[Node] = []
         pending = [node]
         for _ in range(_MAX_ITEMS):
             if not pending:
