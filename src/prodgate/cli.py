@@ -432,6 +432,7 @@ def run(arguments: Sequence[str]) -> int:
         problem = str(error)
     except Exception as error:
         problem = _cause_of(error)
+        terminal.flush_or_discard()
     terminal.show_on_stderr(reports.error_message(problem, terminal.style_of(sys.stderr)))
     return CANNOT_CHECK
 

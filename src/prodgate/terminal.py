@@ -46,6 +46,13 @@ def show_on_stderr(text: str) -> None:
             _write(text, sys.stderr)
 
 
+def flush_or_discard() -> None:
+    """Leave nothing in standard output's buffer for Python to fail on at exit."""
+    if sys.stdout is not None:
+        with suppress(OSError):
+            _write("", sys.stdout)
+
+
 def _write(text: str, stream: TextIO) -> None:
     encoding = stream.encoding or "utf-8"
     try:

@@ -116,7 +116,11 @@ def test_inputs_become_arguments_and_nothing_else(step, programs, inputs, expect
 
 
 def test_prodgate_knows_the_option_of_every_input(scratch, step):
-    rule = 'from prodgate.model import Level, rule\n\ncheck = rule("ours", Level.ERROR)(lambda profile: [])\n'
+    rule = """
+        from prodgate.model import Level, rule
+
+        check = rule("ours", Level.ERROR)(lambda profile: [])
+    """
     files = {
         "a.env": "A=1",
         "a.toml": "",

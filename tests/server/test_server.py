@@ -146,7 +146,8 @@ async def test_a_folder_with_no_project_is_quiet(scratch):
     async with editor_in(scratch.write({"a.py": "a = 1\n"}).stage().root) as editor:
         assert await editor.open("a.py") == []
         assert await editor.hover("a.py", 0, 0) is None
-        assert (await editor.actions("a.py", 0), editor.client.messages) == ([], [])
+        assert not await editor.actions("a.py", 0)
+        assert editor.client.messages == []
 
 
 @pytest.mark.asyncio

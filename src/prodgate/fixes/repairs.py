@@ -79,16 +79,11 @@ class _FixableFile:
     def _edit(self, replacement: Replacement) -> Edit:
         return Edit(
             self._shown_path,
-            *self._line_and_column(replacement.start),
-            *self._line_and_column(replacement.end),
+            *self.editor.source.position(replacement.start),
+            *self.editor.source.position(replacement.end),
             text=with_line_ends_of(self._content, replacement.text),
             path=self._full_path,
         )
-
-    def _line_and_column(self, offset: int) -> tuple[int, int]:
-        source = self.editor.source
-        line = source.line_of(offset)
-        return line, offset - source.line_starts[line - 1] + 1
 
 
 def _locate(change: Change, snapshot: Snapshot) -> tuple[_FixableFile, Change]:
@@ -100,7 +95,7 @@ def _locate(change: Change, snapshot: Snapshot) -> tuple[_FixableFile, Change]:
     if at.source is None or at.from_shell:
         raise CannotFix
     # A text inside another file, such as a workflow's script, may be written there with escapes.
-    in_file = at.source.in_file(at)
+    in_file = at.in_file()
     source = in_file.source
     if (
         source is None

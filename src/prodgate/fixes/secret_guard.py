@@ -1,7 +1,6 @@
 """Stops a fix that would delete a secret, or copy one into an edit. Reports print the edits."""
 
 import re
-from collections.abc import Iterator
 
 from prodgate.fixes.edits import CannotFix
 from prodgate.model import KeyPath, Node, Sensitivity
@@ -13,7 +12,7 @@ _PASSWORD_LIKE = re.compile(r"(?=.*[a-z])(?=.*[\d!@#%^&])[^\s/.]{6,}")
 
 def check_copy(node: Node, new_path: KeyPath) -> None:
     """Only a value that a report may print can be written somewhere else."""
-    for scalar in _scalars(node):
+    for scalar in node.scalars():
         path = (*new_path, *scalar.origin.key[len(node.origin.key) :])
         if is_hidden(scalar, Sensitivity.UNKNOWN, path):
             raise CannotFix
@@ -21,7 +20,7 @@ def check_copy(node: Node, new_path: KeyPath) -> None:
 
 def check_deletion(node: Node) -> None:
     """A value that reports mask only because it is unknown may go, unless it may be a password."""
-    for scalar in _scalars(node):
+    for scalar in node.scalars():
         if _PASSWORD_LIKE.fullmatch(scalar.text):
             raise CannotFix
         if not is_hidden(scalar, Sensitivity.UNKNOWN):
@@ -36,10 +35,3 @@ def check_deletion(node: Node) -> None:
 def check_text(text: str, key: KeyPath = ()) -> None:
     if find_secret(key, text) or mask_text(text) != text:
         raise CannotFix
-
-
-def _scalars(node: Node) -> Iterator[Node]:
-    if not isinstance(node.value, dict | list):
-        yield node
-    for child in (*node.table.values(), *node.items):
-        yield from _scalars(child)

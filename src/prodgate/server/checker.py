@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import chdir
+from pathlib import Path
 from typing import NamedTuple
 
 from prodgate import api
@@ -46,7 +47,7 @@ class FolderChecker:
     def check_after_edit(self, path: str, unsaved: Mapping[str, str]) -> None:
         """Checks only the project that holds a file, so that a large repository stays quick."""
         project = self._project_of(path)
-        if project is None or is_within(self.folder, project):
+        if project is None or Path(self.folder).is_relative_to(project):
             self.check_all(unsaved)
             return
         try:
@@ -54,8 +55,8 @@ class FolderChecker:
         except CannotCheck:
             self.check_all(unsaved)
             return
-        checked = {project, *(self._absolute(item.project) for item in report.checked)}
-        others = [item for item in self.findings if self._absolute(item.project) not in checked]
+        checked = {project, *(self.absolute(item.project) for item in report.checked)}
+        others = [item for item in self.findings if self.absolute(item.project) not in checked]
         self.findings = [*others, *report.new_findings]
 
     def resolved_with(
@@ -63,12 +64,12 @@ class FolderChecker:
     ) -> Iterator[tuple[str, Resolved]]:
         """The profiles and runs that a file may give values to, each with a label."""
         for run in self._runs:
-            if self._absolute(run.file) == path:
+            if self.absolute(run.file) == path:
                 for resolved in self._resolve(run.project, unsaved, run=run.name):
                     yield f"run {run.name}", resolved
         project = self._project_of(path)
         for item in self._profiles:
-            if self._absolute(item.project) == project:
+            if self.absolute(item.project) == project:
                 for resolved in self._resolve(item.project, unsaved, profiles=[item.profile]):
                     if resolved.tool == item.tool:
                         yield f"profile {resolved.profile}", resolved
@@ -76,6 +77,9 @@ class FolderChecker:
     def relative(self, path: str) -> str:
         """A path as origins give it."""
         return os.path.relpath(path, self._root).replace(os.sep, "/")
+
+    def absolute(self, path: str) -> str:
+        return os.path.normpath(os.path.join(self._root, path))
 
     def _validate(self, target: str, unsaved: Mapping[str, str]) -> Report:
         with chdir(self.folder):
@@ -99,7 +103,7 @@ class FolderChecker:
         try:
             with chdir(self.folder):
                 found = api.resolve(
-                    self._absolute(project),
+                    self.absolute(project),
                     profiles=profiles,
                     run=run,
                     env_files=self._options.env_files,
@@ -111,12 +115,8 @@ class FolderChecker:
         return [resolved for resolved in found if resolved.project == project]
 
     def _project_of(self, path: str) -> str | None:
-        folders = {self._absolute(item.project) for item in self._profiles}
-        return max((folder for folder in folders if is_within(path, folder)), key=len, default=None)
-
-    def _absolute(self, shown_path: str) -> str:
-        return os.path.normpath(os.path.join(self._root, shown_path))
-
-
-def is_within(path: str, folder: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+        projects = {self.absolute(item.project) for item in self._profiles}
+        for folder in map(str, Path(path).parents):
+            if folder in projects:
+                return folder
+        return None

@@ -5,6 +5,7 @@ import gc
 import os
 import sys
 from contextlib import redirect_stdout
+from pathlib import Path
 
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
@@ -12,7 +13,7 @@ from pygls.uris import to_fs_path
 
 from prodgate.engine.crashes import describe_crash
 from prodgate.model import CannotCheck, Location
-from prodgate.server.checker import FolderChecker, ServerOptions, is_within
+from prodgate.server.checker import FolderChecker, ServerOptions
 from prodgate.server.code_actions import FIX_ALL, QUICK_FIX, code_actions
 from prodgate.server.diagnostics import cannot_check_diagnostic, diagnostic_for
 from prodgate.server.files import EditorFiles
@@ -94,14 +95,13 @@ class ProdgateServer(LanguageServer):
             else:
                 checker.check_after_edit(path, files.unsaved)
         except CannotCheck as error:
-            at = error.location
-            if at is None and checker.has_projects:
-                at = Location("", path, line=1, column=1, path=path)
-            if at is not None:
-                return {at.path: [cannot_check_diagnostic(str(error), at, files)]}
-            # An editor starts the server in folders that hold no pipeline, too.
-            self.window_log_message(lsp.LogMessageParams(lsp.MessageType.Info, str(error)))
-            return {}
+            if error.location is None and not checker.has_projects:
+                # An editor starts the server in folders that hold no pipeline, too.
+                self.window_log_message(lsp.LogMessageParams(lsp.MessageType.Info, str(error)))
+                return {}
+            at = error.location or Location("", path, line=1, column=1)
+            at = at._replace(path=checker.absolute(at.file))
+            return {at.path: [cannot_check_diagnostic(str(error), at, files)]}
         except Exception as error:
             self._show_crash(error)
             return {}
@@ -134,7 +134,10 @@ class ProdgateServer(LanguageServer):
 
     def _checker_for(self, path: str) -> FolderChecker:
         uris = [self.workspace.root_uri or "", *self.workspace.folders]
-        folders = [folder for folder in map(_path_of, uris) if folder and is_within(path, folder)]
+        folders = []
+        for candidate in map(_path_of, uris):
+            if candidate and Path(path).is_relative_to(candidate):
+                folders.append(candidate)
         # With the outermost folder, no two checkers publish for one file.
         folder = min(folders, key=len, default=None) or Snapshot.root_for(os.path.dirname(path))
         if folder not in self._checkers:
