@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from prodgate.model import (
     Computed,
     Connection,
+    Fix,
     Need,
     Node,
     Origin,
@@ -29,18 +30,31 @@ def name_of(origin: Origin) -> str:
     """What to call the value at an origin."""
     if origin.variable and origin.key[:1] == (origin.variable,) and len(origin.key) > 1:
         return f"`{dotted(origin.key[1:])}` in `{origin.variable}`"
-    return f"`{dotted(origin.key)}`" if origin.key else "the file"
+    if origin.key:
+        return f"`{dotted(origin.key)}`"
+    return "the file"
 
 
 def version_suffix(release: Release | None) -> str:
-    return f" in {release.versions}" if release else ""
+    """The end of a message that holds only for some versions of a tool."""
+    if release is None:
+        return ""
+    return f" in {release.versions}"
 
 
-def problem_at(node: Node, message: str, help: str, minor: bool = False) -> Problem:
+def problem_at(
+    node: Node,
+    message: str,
+    help: str,
+    minor: bool = False,
+    subject: str = "",
+    fix: Fix | None = None,
+) -> Problem:
     """A problem with a value, which notes what the value overrode."""
-    return Problem(
-        message, node.origin, help, minor, overrode=node.overrode.origin if node.overrode else None
-    )
+    overrode = None
+    if node.overrode:
+        overrode = node.overrode.origin
+    return Problem(message, node.origin, help, minor, subject, overrode=overrode, fix=fix)
 
 
 def undefined(
@@ -99,8 +113,9 @@ def not_checked(profile: Profile, computed: Computed, what: str, help: str) -> P
 
 
 def local_host(connection: Connection) -> Node | None:
-    addresses = (
-        connection.options.get(key)
-        for key in ("host", "server_hostname", "url", "uri", "endpoint_url")
-    )
-    return next((node for node in addresses if node and re.match(_LOCAL_ADDRESS, node.text)), None)
+    """The option that points a connection at the machine that runs it, if one does."""
+    for key in ("host", "server_hostname", "url", "uri", "endpoint_url"):
+        node = connection.options.get(key)
+        if node and re.match(_LOCAL_ADDRESS, node.text):
+            return node
+    return None

@@ -16,44 +16,66 @@ answers. A connection to this machine, such as to a local proxy, is left alone.
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from prodgate.model import Connection, Level, Problem, Profile, rule
 
 from ._common import local_host, problem_at
 
-_OFF, _ON = ("false", "0", "no", "off"), ("true", "1", "yes", "on")
+
+class TlsOption(NamedTuple):
+    """The values of an option that switch TLS or its verification off, and one that does not."""
+
+    unsafe: tuple[str, ...]
+    safe: str
+
+
+_OFF = ("false", "0", "no", "off")
+_ON = ("true", "1", "yes", "on")
+_MUST_BE_ON = TlsOption(_OFF, "true")
+_MUST_BE_OFF = TlsOption(_ON, "false")
+# By each option's name, without its underscores and hyphens.
+_OPTIONS = {
+    "checkhostname": _MUST_BE_ON,
+    "encrypt": TlsOption(_OFF, "yes"),
+    "https": _MUST_BE_ON,
+    "insecuremode": _MUST_BE_OFF,
+    "protocol": TlsOption(("http",), "https"),
+    "secure": TlsOption(_OFF, "1"),
+    "ssl": _MUST_BE_ON,
+    "ssldisabled": _MUST_BE_OFF,
+    "sslinsecure": _MUST_BE_OFF,
+    "sslmode": TlsOption(("disable", "disabled"), "require"),
+    "sslverify": _MUST_BE_ON,
+    "sslverifycert": _MUST_BE_ON,
+    "stagingusehttps": _MUST_BE_ON,
+    "tls": _MUST_BE_ON,
+    "tlsinsecure": _MUST_BE_OFF,
+    "trustservercertificate": TlsOption(_ON, "no"),
+    "usessl": _MUST_BE_ON,
+    "verify": _MUST_BE_ON,
+    "verifyservercertificate": _MUST_BE_ON,
+    "verifyssl": _MUST_BE_ON,
+}
 # A name without a dot, or under a private suffix, is a neighbouring container.
 _PLAIN_HTTP = r"http://[\w-]++(?:\.[\w-]++)++(?<!\.local)(?<!\.internal)(?<!\.svc)"
-# For each option, without its underscores: the values that are unsafe, and a safe one.
-_UNSAFE = {
-    "sslmode": (("disable", "disabled"), "require"),
-    "secure": (_OFF, "1"),
-    "encrypt": (_OFF, "yes"),
-    "trustservercertificate": (_ON, "no"),
-    "protocol": (("http",), "https"),
-    **dict.fromkeys(
-        ["ssl", "tls", "usessl", "https", "stagingusehttps", "checkhostname"], (_OFF, "true")
-    ),
-    **dict.fromkeys(
-        ["verify", "verifyssl", "sslverify", "sslverifycert", "verifyservercertificate"],
-        (_OFF, "true"),
-    ),
-    **dict.fromkeys(["ssldisabled", "insecuremode", "sslinsecure", "tlsinsecure"], (_ON, "false")),
-}
 
 
 @rule("insecure-transport", Level.ERROR, id="PG304", production_only=True, security=True)
-def check(profile: Profile) -> Iterator[Problem]:
+def insecure_connections(profile: Profile) -> Iterator[Problem]:
     for connection in profile.facts(Connection):
-        for key, node in connection.options.items():
-            unsafe, safe = _UNSAFE.get(key.replace("_", "").replace("-", ""), ((), ""))
-            if unsafe and str(node.value).lower() in unsafe and not local_host(connection):
-                message = f"`{key}` switches off TLS, or its verification, for {connection.name}"
-                yield problem_at(node, message, f"set `{key}` to `{safe}`")._replace(subject=key)
-        endpoint = connection.options.get("endpoint_url")
-        if endpoint and re.match(_PLAIN_HTTP, endpoint.text) and not local_host(connection):
-            yield problem_at(
-                endpoint,
-                f"`endpoint_url` of {connection.name} is not encrypted",
-                "start it with `https://`",
-            )
+        problems = list(_insecure_options(connection))
+        if problems and not local_host(connection):
+            yield from problems
+
+
+def _insecure_options(connection: Connection) -> Iterator[Problem]:
+    for key, node in connection.options.items():
+        option = _OPTIONS.get(key.replace("_", "").replace("-", ""))
+        if option and str(node.value).lower() in option.unsafe:
+            message = f"`{key}` switches off TLS, or its verification, for {connection.name}"
+            yield problem_at(node, message, f"set `{key}` to `{option.safe}`", subject=key)
+    endpoint = connection.options.get("endpoint_url")
+    if endpoint and re.match(_PLAIN_HTTP, endpoint.text):
+        message = f"`endpoint_url` of {connection.name} is not encrypted"
+        yield problem_at(endpoint, message, "start it with `https://`")

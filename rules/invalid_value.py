@@ -1,7 +1,7 @@
 """Each value must be of a type, range and choice that the tool accepts.
 
 Some wrong values stop the tool at start-up, and some only in the middle of a
-run. Others are silently misread: to ETLantic the text `"false"` is true.
+run. Others are silently misread: the text `"false"` may count as true.
 
 ```diff dlt .dlt/config.toml
  [runtime]
@@ -12,21 +12,25 @@ run. Others are silently misread: to ETLantic the text `"false"` is true.
 
 from collections.abc import Iterator
 
-from prodgate.model import Level, Mismatch, Problem, Profile, rule
+from prodgate.model import Fix, Level, Mismatch, Problem, Profile, SetValue, rule
 
 from ._common import name_of, version_suffix
 
 
 @rule("invalid-value", Level.ERROR, id="PG103", precedence=4)
-def check(profile: Profile) -> Iterator[Problem]:
-    for fault in profile.facts(Mismatch):
-        if not fault.policy:
-            message = (
-                f"{name_of(fault.origin)} must be {fault.expected}{version_suffix(fault.release)}"
-            )
-            yield Problem(
-                message,
-                fault.origin,
-                fault.fix or f"make it {fault.expected}",
-                release=fault.release,
-            )
+def schema_mismatches(profile: Profile) -> Iterator[Problem]:
+    for mismatch in profile.facts(Mismatch):
+        if mismatch.policy:
+            continue
+        fix = None
+        if mismatch.replacement:
+            change = SetValue(mismatch.origin, mismatch.replacement)
+            fix = Fix(f"write `{mismatch.replacement}`", [change])
+        versions = version_suffix(mismatch.release)
+        yield Problem(
+            f"{name_of(mismatch.origin)} must be {mismatch.expected}{versions}",
+            at=mismatch.origin,
+            help=mismatch.fix or f"make it {mismatch.expected}",
+            release=mismatch.release,
+            fix=fix,
+        )

@@ -21,34 +21,47 @@ from prodgate.model import Connection, Level, Problem, Profile, rule
 
 from ._common import local_host, problem_at
 
-_PLACES = ("database", "location", "bucket_url", "root", "lance_uri", "qd_path", "qd_location")
-_MEMORY = re.compile(r"(?:^|/|file:):memory:|^memory://")
-_TEMPORARY = re.compile(
-    r"(?i)^(?:\w+://)?/+(?:(?:private/|var/)?tmp|dev/shm)(?:/|$)|^[a-z]:[\\/](?:windows[\\/])?te?mp\b"
+_HELP = "point it at storage that outlives the run"
+_LOCATION_KEYS = (
+    "database",
+    "location",
+    "bucket_url",
+    "root",
+    "lance_uri",
+    "qd_path",
+    "qd_location",
+)
+_MEMORY = r"(?:^|/|file:):memory:|^memory://"
+_TEMPORARY_FOLDER = (
+    r"(?i)^(?:\w+://)?/+(?:(?:private/|var/)?tmp|dev/shm)(?:/|$)"
+    r"|^[a-z]:[\\/](?:windows[\\/])?te?mp\b"
 )
 
 
 @rule("local-resource", Level.ERROR, id="PG403", production_only=True)
-def check(profile: Profile) -> Iterator[Problem]:
+def short_lived_storage(profile: Profile) -> Iterator[Problem]:
     for connection in profile.facts(Connection):
         if connection.writes:
             yield from _problems(connection)
 
 
 def _problems(connection: Connection) -> Iterator[Problem]:
-    name, help = connection.name, "point it at storage that outlives the run"
-    if connection.kind.value in ("memory", "dummy", "null"):
+    name = connection.name
+    kind = connection.kind
+    if kind.value in ("memory", "dummy", "null"):
         message = f"{name} keeps nothing: what is written to it is lost"
-        yield problem_at(connection.kind, message, help, minor=connection.kind.value == "null")
-    for place in (connection.options[key] for key in _PLACES if key in connection.options):
-        if _MEMORY.search(place.text):
-            yield problem_at(place, f"{name} is in memory: what is written to it is lost", help)
-        elif _TEMPORARY.search(place.text):
-            yield problem_at(place, f"{name} writes to a temporary folder", help, minor=True)
+        # Whoever writes to `null` most likely means to drop the data.
+        yield problem_at(kind, message, _HELP, minor=kind.value == "null")
+
+    for key in _LOCATION_KEYS:
+        location = connection.options.get(key)
+        if location is None:
+            continue
+        if re.search(_MEMORY, location.text):
+            yield problem_at(location, f"{name} is in memory: what is written to it is lost", _HELP)
+        elif re.search(_TEMPORARY_FOLDER, location.text):
+            yield problem_at(location, f"{name} writes to a temporary folder", _HELP, minor=True)
+
     if host := local_host(connection):
-        yield problem_at(
-            host,
-            f"{name} writes to the machine that runs it",
-            "name the production server",
-            minor=True,
-        )
+        message = f"{name} writes to the machine that runs it"
+        yield problem_at(host, message, "name the production server", minor=True)

@@ -17,7 +17,9 @@ from prodgate.model import Level, Problem, Profile, Unreadable, rule
 
 
 @rule("parse-error", Level.ERROR, id="PG101")
-def check(profile: Profile) -> Iterator[Problem]:
+def unreadable_files(profile: Profile) -> Iterator[Problem]:
     for fault in profile.facts(Unreadable):
-        what = f"`{fault.origin.variable}`" if fault.origin.variable else "this file"
+        what = "this file"
+        if fault.origin.variable:
+            what = f"`{fault.origin.variable}`"
         yield Problem(f"{what} cannot be read: {fault.reason}", fault.origin, fault.fix)

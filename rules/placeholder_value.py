@@ -26,14 +26,19 @@ _MAY_NAME_THEMSELVES = frozenset({"warehouse", "catalog"})
 
 
 @rule("placeholder-value", Level.ERROR, id="PG204", production_only=True, precedence=2)
-def check(profile: Profile) -> Iterator[Problem]:
+def placeholders(profile: Profile) -> Iterator[Problem]:
     for setting in profile.facts(Setting):
-        if setting.node.text and (has_placeholder(setting.node.text) or _is_own_name(setting)):
-            message = f"{name_of(setting.node.origin)} is still a placeholder, which would be used as it is"
-            yield problem_at(setting.node, message, "replace it with the real value, or delete it")
+        node = setting.node
+        if node.text and (has_placeholder(node.text) or _is_its_own_key(setting)):
+            yield problem_at(
+                node,
+                f"{name_of(node.origin)} is still a placeholder, which would be used as it is",
+                "replace it with the real value, or delete it",
+            )
 
 
-def _is_own_name(setting: Setting) -> bool:
+def _is_its_own_key(setting: Setting) -> bool:
+    """Whether a part of a login is written like `password = "password"`."""
     key = setting.path[-1]
     is_credential = setting.secret or setting.required or "credentials" in setting.path
     return is_credential and setting.node.text == key and key not in _MAY_NAME_THEMSELVES

@@ -1,8 +1,8 @@
 """Production and development must not write to the same place.
 
 Otherwise a trial run on a laptop overwrites production's tables. Give
-development its own database, dataset or naming. dlt's implicit `dev` profile
-counts too.
+development its own database, dataset or naming. A development profile that the
+tool takes by default counts too, even if no file defines it.
 
 ```diff sayn settings.yaml
  default_profile: dev
@@ -19,50 +19,73 @@ counts too.
 
 import posixpath
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from prodgate.model import Connection, Level, Node, Problem, Profile, Project, project_rule
 
-_SERVER = ("host", "server_hostname", "account", "project", "project_id")
-_ADDRESS = (*_SERVER, "bucket_url", "location", "database", "dbname")
+_SERVER_KEYS = ("host", "server_hostname", "account", "project", "project_id")
+_ADDRESS_KEYS = (*_SERVER_KEYS, "bucket_url", "location", "database", "dbname")
+_INNER_KEYS = ("port", "catalog", "schema", "dataset")
 _USUAL_PORTS = ("5432", "3306", "5439", "1433")
-_WITHIN = ("port", "catalog", "schema", "dataset")
+
+
+class WriteTarget(NamedTuple):
+    """A place that a profile is known to write to."""
+
+    address: str  # equal for two connections that write to the same tables
+    connection: Connection
+    written: Node  # the first part of the address that a file gives
 
 
 @project_rule("shared-with-dev", Level.WARNING, id="PG404")
-def check(project: Project) -> Iterator[Problem]:
-    in_production = [
-        place for profile in project.profiles if profile.production for place in _places(profile)
-    ]
-    for development in project.development() if in_production else ():
-        # This shell's variables describe one environment, not both.
-        shared = {place for place, _, node in _places(development) if not node.origin.from_shell}
-        for place, connection, node in in_production:
-            if place in shared:
-                message = f"{connection.name} writes to the same place in production as in `{development.name}`"
+def shared_targets(project: Project) -> Iterator[Problem]:
+    in_production: list[WriteTarget] = []
+    for profile in project.profiles:
+        if profile.production:
+            in_production += _write_targets(profile)
+    if not in_production:
+        return
+
+    production_names = {profile.name for profile in project.profiles if profile.production}
+    for development in project.development():
+        # A production job may run under a development profile, which is then compared to itself.
+        if development.name in production_names:
+            continue
+        addresses = set()
+        for target in _write_targets(development):
+            # This shell's variables describe one environment, not both.
+            if not target.written.origin.from_shell:
+                addresses.add(target.address)
+        for target in in_production:
+            if target.address in addresses:
                 yield Problem(
-                    message,
-                    node.origin,
-                    f"give `{development.name}` its own database, dataset or prefix",
+                    f"{target.connection.name} writes to the same place in production "
+                    f"as in `{development.name}`",
+                    at=target.written.origin,
+                    help=f"give `{development.name}` its own database, dataset or prefix",
                 )
 
 
-def _places(profile: Profile) -> Iterator[tuple[str, Connection, Node]]:
+def _write_targets(profile: Profile) -> Iterator[WriteTarget]:
     for connection in profile.facts(Connection):
         options = connection.options
-        address = [options[key] for key in _ADDRESS if key in options]
+        parts = [options[key] for key in _ADDRESS_KEYS if key in options]
+        if not connection.writes or connection.namespace is None:
+            continue
         written = [
-            node for node in address if node.origin.source and node.text not in ("", ":memory:")
+            part for part in parts if part.origin.source and part.text not in ("", ":memory:")
         ]
-        is_known = connection.namespace is not None and not any(node.unseen for node in address)
-        if connection.writes and written and is_known:
-            parts = [
-                _canonical(options[key]) if key in options else None
-                for key in (*_ADDRESS, *_WITHIN)
-            ]
-            yield repr((connection.kind.value, parts, connection.namespace)), connection, written[0]
+        if written and not any(part.unseen for part in parts):
+            spelt = [_canonical(options.get(key)) for key in (*_ADDRESS_KEYS, *_INNER_KEYS)]
+            address = repr((connection.kind.value, spelt, connection.namespace))
+            yield WriteTarget(address, connection, written[0])
 
 
-def _canonical(node: Node) -> str | None:
-    """`./shop.db` is `shop.db`, and the usual port is as good as none."""
-    text = posixpath.normpath(str(node.to_python()))
-    return None if text in _USUAL_PORTS else text
+def _canonical(part: Node | None) -> str | None:
+    """One spelling of a part: `./shop.db` is `shop.db`, and the usual port is as good as none."""
+    if part is None:
+        return None
+    text = posixpath.normpath(str(part.to_python()))
+    if text in _USUAL_PORTS:
+        return None
+    return text

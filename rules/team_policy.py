@@ -20,9 +20,12 @@ from ._common import name_of
 
 
 @rule("team-policy", Level.ERROR, id="PG106", production_only=True)
-def check(profile: Profile) -> Iterator[Problem]:
-    for fault in profile.facts(Mismatch):
-        if fault.policy:
-            message = f"{name_of(fault.origin)} must be {fault.expected}, by the team's policy"
-            help = f"{fault.fix or 'change it'} (see {fault.policy})"
-            yield Problem(message, fault.origin, help, subject=fault.policy)
+def policy_mismatches(profile: Profile) -> Iterator[Problem]:
+    for mismatch in profile.facts(Mismatch):
+        if mismatch.policy:
+            yield Problem(
+                f"{name_of(mismatch.origin)} must be {mismatch.expected}, by the team's policy",
+                at=mismatch.origin,
+                help=f"{mismatch.fix or 'change it'} (see {mismatch.policy})",
+                subject=mismatch.policy,
+            )

@@ -1,7 +1,7 @@
 """Every key must be one that the tool knows.
 
 A misspelt key leaves the default in force. This is an error where the tool
-refuses unknown keys, as SAYN does, and a warning where it ignores them.
+refuses unknown keys, and a warning where it ignores them.
 
 ```diff dlt .dlt/config.toml
  [load]
@@ -12,16 +12,28 @@ refuses unknown keys, as SAYN does, and a warning where it ignores them.
 
 from collections.abc import Iterator
 
-from prodgate.model import Level, Problem, Profile, UnknownKey, did_you_mean, rule
+from prodgate.model import Fix, Level, Problem, Profile, RenameKey, UnknownKey, closest, rule
 
 
 @rule("unknown-key", Level.ERROR, id="PG104")
-def check(profile: Profile) -> Iterator[Problem]:
+def unknown_keys(profile: Profile) -> Iterator[Problem]:
     for key in profile.facts(UnknownKey):
-        noun = "variable" if key.name == key.origin.variable else "key"
-        yield Problem(
-            f"unknown {noun} `{key.name}` {'stops the run' if key.refused else 'has no effect'}",
-            at=key.origin,
-            help=key.fix or did_you_mean(key.name, key.known) or key.otherwise,
-            minor=not key.refused,
-        )
+        noun = "key"
+        if key.name == key.origin.variable:
+            noun = "variable"
+        effect = "has no effect"
+        if key.refused:
+            effect = "stops the run"
+
+        right_name = key.replacement or closest(key.name, key.known)
+        help = "delete it"
+        fix = None
+        if right_name:
+            help = f"did you mean `{right_name}`?"
+            fix = Fix(f"rename it to `{right_name}`", [RenameKey(key.origin, right_name)])
+        if key.replacement:
+            help = f"write `{key.replacement}` instead"
+        if key.fix or not right_name:  # TEMPORARY
+            help = key.fix or key.otherwise
+        message = f"unknown {noun} `{key.name}` {effect}"
+        yield Problem(message, key.origin, help, minor=not key.refused, fix=fix)

@@ -1,10 +1,10 @@
 """Production's secrets must be visible or declared.
 
-On a fresh clone nothing shows where they come from, so prodgate cannot tell a
-complete setup from a broken one. Declare the variables that production sets.
-From then on, a newly needed one is reported as `missing-value`. In the deploy
-job, `--live` checks the real thing. This rule is never baselined, since that
-would hide a new variable.
+If no workflow, container or job shows all the variables of a pipeline, prodgate
+cannot tell a complete setup from a broken one. Declare the variables that
+production sets. From then on, a newly needed one is reported as
+`missing-value`. In the deploy job, `--live` checks the real thing. This rule is
+never baselined, since that would hide a new variable.
 
 ```diff dlt prodgate.toml
  [profile.production]
@@ -20,16 +20,21 @@ from prodgate.model import Level, Need, Problem, Profile, State, counted, rule, 
 
 
 @rule("unverified-values", Level.ERROR, id="PG202", production_only=True, baselined=False)
-def check(profile: Profile) -> Iterator[Problem]:
+def needs_out_of_sight(profile: Profile) -> Iterator[Problem]:
+    if profile.verifiable:
+        return
     absent = [
         need for need in profile.facts(Need) if need.state is State.MISSING and need.variables
     ]
-    if absent and not profile.verifiable:
-        names = sorted({name for need in absent for name in need.variables})
-        yield Problem(
-            f"production needs {counted(len(names), 'variable')} that nothing here sets or declares",
-            at=absent[0].origin._replace(key=(), variable=None),
-            help=f"declare what production sets: run `prodgate init`, or write in prodgate.toml, under "
-            f"`[profile.{toml_key(profile.name)}]`, `provides = {json.dumps(names)}`",
-            subject=profile.name,
-        )
+    if not absent:
+        return
+    names = set()
+    for need in absent:
+        names.update(need.variables)
+    yield Problem(
+        f"production needs {counted(len(names), 'variable')} that nothing here sets or declares",
+        at=absent[0].origin._replace(key=(), variable=None),
+        help="declare what production sets: run `prodgate init`, or write in prodgate.toml, under "
+        f"`[profile.{toml_key(profile.name)}]`, `provides = {json.dumps(sorted(names))}`",
+        subject=profile.name,
+    )

@@ -1,16 +1,21 @@
-"""Applies JSON Schemas to values with origins, and words each error ourselves: jsonschema's text quotes values.
+"""Applies JSON Schemas to values with origins, with jsonschema.
 
-Bundled schemas may add to any subschema:
-  x-expected, x-fix  wording for a value that fails it
+The errors are worded here, because jsonschema's own text quotes values. A bundled schema may add
+these keywords to any subschema:
+
+  x-expected, x-fix  the wording for a value that fails it
   x-stops            the tool cannot load a profile that fails it
   x-unknown          "ignored" where the tool drops unknown keys instead of refusing them
   x-instead          the right key for each well-known wrong one
+
+Other `x-` keywords belong to one tool, and its schema's description says what they mean.
 """
 
 import json
+import math
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache, reduce
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -77,25 +82,23 @@ _defaults: dict[tuple[int, KeyPath], dict[str, Node]] = {}
 def defaults(bundled: Schema, path: KeyPath) -> dict[str, Node]:
     """The default of each property of a table that lies at a path."""
     if (id(bundled), path) not in _defaults:
-        values = {
-            key: rules["default"]
-            for key, rules in bundled["properties"].items()
-            if "default" in rules
-        }
+        values = {}
+        for key, subschema in bundled["properties"].items():
+            if "default" in subschema:
+                values[key] = subschema["default"]
         _defaults[id(bundled), path] = Node.from_data(values, Origin(key=path)).value
     return _defaults[id(bundled), path]
 
 
 def check(node: Node, bundled: Schema) -> list[Mismatch | UnknownKey]:
-    """Apply a bundled schema, or a part of one. They hold no `$ref`, so that any part stands alone."""
+    """Apply a bundled schema, or a part of one. They hold no `$ref`, so any part stands alone."""
     if id(bundled) not in _validators:
-        from jsonschema import Draft202012Validator
-
-        _validators[id(bundled)] = Draft202012Validator(bundled)
+        _validators[id(bundled)] = _validator_class()(bundled)
     return check_with(node, _validators[id(bundled)])
 
 
 def check_with(node: Node, validator: "Validator") -> list[Mismatch | UnknownKey]:
+    """Apply any validator. A value gets one fault, however many keywords it fails."""
     found: dict[object, Mismatch | UnknownKey] = {}
     for error in validator.iter_errors(node.to_python()):
         for fault in _faults(error, _node_at(node, error)):
@@ -103,88 +106,146 @@ def check_with(node: Node, validator: "Validator") -> list[Mismatch | UnknownKey
     return list(found.values())
 
 
-def _node_at(node: Node, error: "ValidationError") -> Node:
-    node = reduce(Node.child, error.absolute_path, node)
+@cache
+def _validator_class() -> type["Validator"]:
+    """A validator to which NaN and infinity are no numbers. NaN would pass every limit."""
+    from jsonschema import Draft202012Validator, validators
+
+    standard = Draft202012Validator.TYPE_CHECKER
+
+    def is_number(checker: object, value: object) -> bool:
+        return standard.is_type(value, "number") and not _is_infinite_or_nan(value)
+
+    extend: Any = validators.extend
+    finite: type[Validator] = extend(
+        Draft202012Validator, type_checker=standard.redefine("number", is_number)
+    )
+    return finite
+
+
+def _is_infinite_or_nan(value: object) -> bool:
+    return isinstance(value, float) and not math.isfinite(value)
+
+
+def _node_at(root: Node, error: "ValidationError") -> Node:
+    """The value, or the key, that an error is about."""
+    node = root.descendant(error.absolute_path)
     if error.validator == "uniqueItems":
-        plain = node.to_python()
-        return next(
-            (item for index, item in enumerate(node.items) if plain[index] in plain[:index]), node
-        )
-    if "propertyNames" in error.schema_path and (name := str(error.instance)) in node.table:
+        entries = node.to_python()
+        for index, item in enumerate(node.items):
+            if entries[index] in entries[:index]:
+                return item
+    if "propertyNames" in error.schema_path and str(error.instance) in node.table:
+        name = str(error.instance)
         return Node(name, node.table[name].origin.of_name)
     return node
 
 
 def _faults(error: "ValidationError", node: Node) -> Iterator[Mismatch | UnknownKey]:
-    rules: Schema = error.schema if isinstance(error.schema, Mapping) else {}
     keyword = str(error.validator)
-    if node.unseen or (
-        keyword in _ABOUT_CONTENTS and any(leaf.unseen for _, leaf in node.leaves())
-    ):
+    if node.unseen:
         return
+    if keyword in _ABOUT_CONTENTS and any(leaf.unseen for _, leaf in node.leaves()):
+        return
+    subschema = _as_table(error.schema)
     if keyword == "additionalProperties":
-        yield from _unknown_keys(node, rules)
+        yield from _unknown_keys(node, subschema)
     elif keyword == "required":
-        yield from _absent_keys(node, rules)
+        yield from _absent_keys(node, subschema)
     else:
-        expected = rules.get("x-expected") or _expected(keyword, error.validator_value)
-        fix = rules.get("x-fix") or _fix(node, rules)
-        yield Mismatch(node.origin, expected, fix, stops=rules.get("x-stops", False))
+        yield _wrong_value(node, subschema, _expected(keyword, error.validator_value))
 
 
-def _unknown_keys(node: Node, rules: Schema) -> Iterator[UnknownKey]:
-    known, patterns = rules.get("properties", {}), rules.get("patternProperties", {})
+def _as_table(subschema: object) -> Schema:
+    """A schema's keywords. The schemas `true` and `false` have none."""
+    if isinstance(subschema, Mapping):
+        return subschema
+    return {}
+
+
+def _wrong_value(node: Node, subschema: Schema, expected: str) -> Mismatch:
+    if _is_infinite_or_nan(node.value):
+        expected = expected.replace("a number", "a finite number")
+    choices = [choice for choice in subschema.get("enum", ()) if isinstance(choice, str)]
+    replacement = None
+    if node.text:
+        replacement = closest(node.text, choices, cutoff=0.55)
+
+    help = ""
+    if "x-fix" in subschema:
+        help = subschema["x-fix"]
+    elif replacement:
+        help = f"did you mean `{replacement}`?"
+    elif "description" in subschema:
+        help = f"correct the value: {_as_clause(subschema['description'])}"
+    return Mismatch(
+        node.origin,
+        subschema.get("x-expected") or expected,
+        help,
+        stops=subschema.get("x-stops", False),
+        replacement=replacement,
+    )
+
+
+def _unknown_keys(node: Node, subschema: Schema) -> Iterator[UnknownKey]:
+    known = subschema.get("properties", {})
+    patterns = subschema.get("patternProperties", {})
     for key, child in node.table.items():
         if key not in known and not any(re.search(pattern, key) for pattern in patterns):
-            instead = rules.get("x-instead", {}).get(key)
-            fix = f"write `{instead}` instead" if instead else ""
             yield UnknownKey(
-                key, child.origin.of_name, known, rules.get("x-unknown") != "ignored", fix
+                key,
+                child.origin.of_name,
+                known,
+                refused=subschema.get("x-unknown") != "ignored",
+                replacement=subschema.get("x-instead", {}).get(key),
             )
 
 
-def _absent_keys(node: Node, rules: Schema) -> Iterator[Mismatch]:
-    """A required key that is only misspelt is left to the finding about its misspelling."""
-    closed = rules.get("additionalProperties") is False
-    refused = [key for key in _unknown_keys(node, rules) if key.refused and closed]
-    misspelt = {
-        rules.get("x-instead", {}).get(key.name) or closest(key.name, key.known) for key in refused
-    }
-    for key in rules["required"]:
-        if key not in node.table and key not in misspelt:
-            own = rules.get("properties", {}).get(key)
-            own = own if isinstance(own, Mapping) else {}
-            fix = f"add `{key}`" + (
-                f": {_sentence(own['description'])}" if "description" in own else ""
-            )
-            yield Mismatch(
-                node.origin.child(key), "set", fix, absent=True, stops=own.get("x-stops", False)
-            )
+def _absent_keys(node: Node, subschema: Schema) -> Iterator[Mismatch]:
+    # A required key that is only misspelt is left to the finding about its misspelling.
+    misspelt = set()
+    if subschema.get("additionalProperties") is False:
+        for unknown in _unknown_keys(node, subschema):
+            if unknown.refused:
+                misspelt.add(unknown.replacement or closest(unknown.name, unknown.known))
+
+    for key in subschema["required"]:
+        if key in node.table or key in misspelt:
+            continue
+        own = _as_table(subschema.get("properties", {}).get(key))
+        help = f"add `{key}`"
+        if "description" in own:
+            help += f": {_as_clause(own['description'])}"
+        stops = own.get("x-stops", False)
+        yield Mismatch(node.origin.child(key), "set", help, absent=True, stops=stops)
 
 
 def _expected(keyword: str, limit: Any) -> str:
+    """What a keyword asks for, in words that follow "must be"."""
     if keyword == "type":
-        return joined(
-            (_TYPES[name] for name in ([limit] if isinstance(limit, str) else limit)), "or"
-        )
-    if keyword in ("enum", "const"):
-        choices = limit if keyword == "enum" else [limit]
-        return (
-            quoted(
-                (c if isinstance(c, str) else json.dumps(c) for c in choices if c is not None), "or"
-            )
-            or "null"
-        )
+        if isinstance(limit, str):
+            return _TYPES[limit]
+        return joined((_TYPES[name] for name in limit), "or")
+    if keyword == "const":
+        return _one_of([limit])
+    if keyword == "enum":
+        return _one_of(limit)
     return _LIMITS.get(keyword, "of a form that the schema allows").format(limit)
 
 
-def _fix(node: Node, rules: Schema) -> str:
-    choices = [choice for choice in rules.get("enum", ()) if isinstance(choice, str)]
-    if node.text and (match := closest(node.text, choices, cutoff=0.55)):
-        return f"did you mean `{match}`?"
-    return f"correct the value: {_sentence(rules['description'])}" if "description" in rules else ""
+def _one_of(choices: list[object]) -> str:
+    spellings = []
+    for choice in choices:
+        if isinstance(choice, str):
+            spellings.append(choice)
+        elif choice is not None:
+            spellings.append(json.dumps(choice))
+    return quoted(spellings, "or") or "null"
 
 
-def _sentence(description: object) -> str:
+def _as_clause(description: object) -> str:
+    """A description as the end of a sentence. An abbreviation keeps its capitals."""
     text = str(description).rstrip(".")
-    return text if text[1:2].isupper() else text[:1].lower() + text[1:]
+    if text[1:2].isupper():
+        return text
+    return text[:1].lower() + text[1:]

@@ -44,6 +44,7 @@ class Mismatch(NamedTuple):
     policy: str = ""
     stops: bool = False
     release: Release | None = None
+    replacement: str | None = None  # the allowed choice that is closest to the value
 
 
 class UnknownKey(NamedTuple):

@@ -17,28 +17,37 @@ def words(name: str) -> list[str]:
 
 
 def closest(name: str, options: Collection[str], cutoff: float = 0.72) -> str | None:
-    from difflib import get_close_matches
-
+    """The option that a name is most likely a misspelling of, if any."""
     if not options or len(options) > MOST_CANDIDATES or len(name) > 100:
         return None
-    by_folded = {option.lower(): option for option in sorted(options) if option != name}
-    matches = get_close_matches(name.lower(), by_folded, n=1, cutoff=cutoff)
-    return by_folded[matches[0]] if matches else None
+    from difflib import get_close_matches
+
+    by_lower_case = {option.lower(): option for option in sorted(options) if option != name}
+    for match in get_close_matches(name.lower(), by_lower_case, n=1, cutoff=cutoff):
+        return by_lower_case[match]
+    return None
 
 
 def did_you_mean(name: str, options: Collection[str], otherwise: str = "") -> str:
+    """Help for a name that is not among the options."""
     match = closest(name, options)
     if match is None:
         return otherwise
-    return f"did you mean `{match}`?" + (f" If not, {otherwise}" if otherwise else "")
+    if otherwise:
+        return f"did you mean `{match}`? If not, {otherwise}"
+    return f"did you mean `{match}`?"
 
 
 def joined(parts: Iterable[str], last: str = "and") -> str:
-    *first, final = list(parts) or [""]
-    return f"{', '.join(first)} {last} {final}" if first else final
+    """A list in words: `a, b and c`."""
+    listed = list(parts)
+    if len(listed) < 2:
+        return "".join(listed)
+    return f"{', '.join(listed[:-1])} {last} {listed[-1]}"
 
 
 def quoted(names: Iterable[object], last: str = "and") -> str:
+    """A list in words, with each name in backticks."""
     return joined((f"`{name}`" for name in names), last)
 
 
@@ -47,14 +56,15 @@ def some_of(names: Iterable[str], last: str = "and") -> str:
     unique = list(dict.fromkeys(names))
     if len(unique) <= _MOST_LISTED + 1:
         return quoted(unique, last)
-    return joined(
-        [*(f"`{name}`" for name in unique[:_MOST_LISTED]), f"{len(unique) - _MOST_LISTED:,} more"],
-        last,
-    )
+    parts = [f"`{name}`" for name in unique[:_MOST_LISTED]]
+    parts.append(f"{len(unique) - _MOST_LISTED:,} more")
+    return joined(parts, last)
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number:,} {noun}s"
 
 
 def dotted(path: KeyPath) -> str:
@@ -62,13 +72,20 @@ def dotted(path: KeyPath) -> str:
 
 
 def printable(text: str) -> str:
-    """Users' text with its control characters spelt out, so that it stays text wherever it is printed."""
-    return (
-        text
-        if text.isprintable()
-        else "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
-    )
+    """Users' text with its control characters spelt out, so that it stays text when printed."""
+    if text.isprintable():
+        return text
+    return "".join(map(_printable_character, text))
+
+
+def _printable_character(character: str) -> str:
+    if character.isprintable():
+        return character
+    return ascii(character)[1:-1]
 
 
 def toml_key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else json.dumps(name)
+    """A key as TOML spells it: in quotes, unless it is a plain word."""
+    if re.fullmatch(r"[A-Za-z0-9_-]+", name):
+        return name
+    return json.dumps(name)
