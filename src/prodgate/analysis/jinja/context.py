@@ -46,5 +46,6 @@ class Context(NamedTuple):
     load_file: Callable[[str], Template | None] = _no_template
     # The file that defines a macro, for tools whose macros need no import.
     find_macro: Callable[[str], Template | None] = _no_template
+    macro_namespace: str = ""  # `NAMESPACE.name` is such a macro too
     # Whether `names` is complete. If not, any other name has an unknown value.
     knows_all_names: bool = True

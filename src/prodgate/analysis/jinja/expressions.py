@@ -86,6 +86,10 @@ class Expressions:
 
     def _member(self, node: nodes.Getattr | nodes.Getitem, frame: Frame) -> Any:
         """`owner.key` or `owner[key]`, which Jinja takes alike."""
+        namespace = self._context.macro_namespace
+        match node:
+            case nodes.Getattr(node=nodes.Name(name=name)) if name == namespace:
+                return self._find_macro(node.attr, frame) or UNKNOWN
         owner = self.value(node.node, frame)
         if isinstance(node, nodes.Getattr):
             key = node.attr

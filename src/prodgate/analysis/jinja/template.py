@@ -14,11 +14,12 @@ def has_jinja(text: str) -> bool:
 
 
 class Template(NamedTuple):
-    """A whole file, or one value of a configuration file."""
+    """Lines of a file, or one value of a configuration file."""
 
     text: str
     origin: Origin
     is_file: bool = False
+    lines_before: int = 0  # for a part of a file
 
 
 class Position(NamedTuple):
@@ -32,7 +33,8 @@ class Position(NamedTuple):
         source = self.template.origin.source
         if not self.template.is_file or source is None:
             return self.template.origin
-        start, end = source.line_span(min(self.line, len(source.line_starts) - 1))
+        line = self.template.lines_before + self.line
+        start, end = source.line_span(min(line, len(source.line_starts) - 1))
         opening = max(source.text.find("{", start, end), start)
         found = _find_word(source.text, word, opening, end)
         if found is None:

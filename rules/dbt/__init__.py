@@ -1,0 +1,1 @@
+"""The checks of dbt projects. They load when such a project is checked."""

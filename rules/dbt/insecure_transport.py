@@ -1,0 +1,28 @@
+"""The switches for TLS that only dbt's adapters have."""
+
+from collections.abc import Iterator
+
+from prodgate.model import Connection, Problem, Profile, check
+
+from .._common import local_host, problem_at
+
+# For each adapter: the path of a field, its unsafe value, and a safe one.
+_SWITCHES: dict[str, list[tuple[tuple[str, ...], object, str]]] = {
+    "databricks": [(("connection_parameters", "_tls_no_verify"), True, "false")],
+    "sqlserver": [(("trust_cert",), True, "false")],
+    "trino": [(("cert",), False, "true"), (("http_scheme",), "http", "https")],
+}
+
+
+@check("insecure-transport")
+def tls_switched_off(profile: Profile) -> Iterator[Problem]:
+    target = profile.values.at("target")
+    for connection in profile.facts(Connection):
+        for path, unsafe, safe in _SWITCHES.get(connection.kind.text, []):
+            node = target.at(*path)
+            key = path[-1]
+            # With any login, Trino uses HTTPS whatever `http_scheme` says.
+            is_overruled = key == "http_scheme" and target.at("method").value not in (None, "none")
+            if node.value == unsafe and not is_overruled and not local_host(connection):
+                message = f"`{key}` switches off TLS, or its verification, for {connection.name}"
+                yield problem_at(node, message, f"set `{key}` to `{safe}`")._replace(subject=key)

@@ -1,0 +1,74 @@
+"""Variables, fields and files without which dbt cannot run."""
+
+import posixpath
+from collections.abc import Iterator
+
+from prodgate.model import (
+    Fix,
+    Need,
+    Problem,
+    Profile,
+    Related,
+    RenameKey,
+    check,
+    joined,
+    quoted,
+)
+from prodgate.tools.dbt.facts import RequiredField, RequiredProfilesFile, VariableUse
+
+from .._common import missing
+
+
+@check("missing-value")
+def unset_variable(profile: Profile) -> Iterator[Problem]:
+    for need, use in profile.with_detail(Need, VariableUse):
+        if not profile.is_missing(need):
+            continue
+        message = f"nothing sets `{need.name}`"
+        if need.origin.key[-1:] == ("password",):
+            message += ", so dbt would send the template itself as the password"
+        if use.in_dotenv is not None:
+            help = "dbt loads `.env` only from 1.12 on: upgrade dbt, or export the variable"
+            problem = missing(profile, need, message, help)
+            related = [*problem.related, Related(use.in_dotenv, "this line is not loaded")]
+            yield problem._replace(related=related)
+        elif use.near_miss is not None:
+            help = f"`{use.near_miss.variable}` is set: rename it, or the one in `env_var`"
+            problem = missing(profile, need, message, help, use.near_miss)
+            if not use.near_miss.from_shell:
+                fix = Fix(f"rename it to `{need.name}`", [RenameKey(use.near_miss, need.name)])
+                problem = problem._replace(fix=fix)
+            yield problem
+        else:
+            yield missing(profile, need, message, _how_to_set(profile))
+
+
+def _how_to_set(profile: Profile) -> str:
+    if profile.run is not None and profile.run.complete:
+        return "set it for this command, or give `env_var` a default"
+    return "set it, or if production sets it, list it under `provides` in prodgate.toml"
+
+
+@check("missing-value")
+def absent_field(profile: Profile) -> Iterator[Problem]:
+    for need, field in profile.with_detail(Need, RequiredField):
+        groups = joined([quoted(group) for group in field.choices], "or")
+        message = f"the target has no {groups}, which dbt needs"
+        if field.adapter:
+            message = f"the target has no {groups}, which the {field.adapter} adapter needs"
+        if field.near_miss is None:
+            yield Problem(message, need.origin, "add it to the target", subject=need.name)
+            continue
+        fix = Fix(f"rename it to `{need.name}`", [RenameKey(field.near_miss, need.name)])
+        help = f"dbt drops this key: did you mean `{need.name}`?"
+        yield Problem(message, field.near_miss, help, subject=need.name, fix=fix)
+
+
+@check("missing-value")
+def absent_profiles_file(profile: Profile) -> Iterator[Problem]:
+    for need, file in profile.with_detail(Need, RequiredProfilesFile):
+        message = f"dbt looks for {quoted(file.looked_at)}, and finds no such file"
+        help = "add the file, or write it in an earlier step"
+        if file.elsewhere is not None and file.elsewhere not in file.looked_at:
+            help = f"point `--profiles-dir` at `{posixpath.dirname(file.elsewhere) or '.'}`"
+        yield missing(profile, need, message, help)

@@ -1,0 +1,37 @@
+"""YAML and Jinja that dbt cannot read."""
+
+from collections.abc import Iterator
+
+from prodgate.model import Fix, Problem, Profile, ReplaceText, check
+from prodgate.tools.dbt.facts import InvalidJinja, UnknownTag, UnquotedTemplate
+
+from ._fixes import written_text
+
+
+@check("parse-error")
+def invalid_jinja(profile: Profile) -> Iterator[Problem]:
+    for template in profile.facts(InvalidJinja):
+        if template.too_deep:
+            yield Problem("this template is nested too deeply", template.origin, "simplify it")
+        else:
+            help = "close each `{{`, `{%`, `{#` and block, and check what lies between"
+            yield Problem("this template is not valid Jinja", template.origin, help)
+
+
+@check("parse-error")
+def unquoted_template(profile: Profile) -> Iterator[Problem]:
+    for (origin,) in profile.facts(UnquotedTemplate):
+        text = written_text(origin)
+        fix = None
+        # A fix never repeats a secret, so a template with a default is left to the user.
+        if text.startswith("{{") and text.endswith("}}") and set(text).isdisjoint('",\\\n'):
+            fix = Fix("put it in quotes", [ReplaceText(origin, f'"{text}"')], safe=True)
+        message = "this template has no quotes, so YAML stops before Jinja sees it"
+        yield Problem(message, origin, 'put it in quotes: `"{{ ... }}"`', fix=fix)
+
+
+@check("parse-error")
+def unknown_tag(profile: Profile) -> Iterator[Problem]:
+    for tag in profile.facts(UnknownTag):
+        help = "put the value in quotes, or read a variable with `\"{{ env_var('NAME') }}\"`"
+        yield Problem("dbt stops at a value that starts with a YAML tag", tag.origin, help)

@@ -1,0 +1,45 @@
+"""Profiles and targets that profiles.yml does not define."""
+
+from collections.abc import Iterator
+
+from prodgate.model import Problem, Profile, Reference, check, did_you_mean, some_of
+from prodgate.tools.dbt.facts import ProfileName, TargetName
+
+from ._fixes import closest_value
+
+
+@check("unknown-profile")
+def unknown_profile(profile: Profile) -> Iterator[Problem]:
+    for use, detail in profile.with_detail(Reference, ProfileName):
+        names = [name for name in use.defined if name != "config"]
+        help = f"add the profile to {detail.file}"
+        if names:
+            help = f"set `profile` to {some_of(names, 'or')}, or {help}"
+        if not use.name:
+            yield Problem("the project names no profile, so dbt stops", use.origin, help)
+            continue
+        yield Problem(
+            f"{detail.file} has no profile `{use.name}`",
+            use.origin,
+            help,
+            subject=use.name,
+            fix=closest_value(use.origin, use.name, names),
+        )
+
+
+@check("unknown-profile")
+def unknown_target(profile: Profile) -> Iterator[Problem]:
+    for use, detail in profile.with_detail(Reference, TargetName):
+        if not use.defined:
+            message = f"profile `{detail.profile}` has no targets"
+            yield Problem(message, use.origin, "add them under `outputs`")
+            continue
+        message = f"profile `{detail.profile}` has no target `{use.name}`"
+        if detail.is_default:
+            message += ", which is its default"
+        help = f"name {some_of(use.defined, 'or')}, or add the target under `outputs`"
+        fix = None
+        if use.origin.key[-1:] == ("target",):
+            fix = closest_value(use.origin, use.name, use.defined)
+        help = did_you_mean(use.name, use.defined) or help
+        yield Problem(message, use.origin, help, subject=use.name, fix=fix)

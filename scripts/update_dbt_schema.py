@@ -1,0 +1,189 @@
+"""Regenerates schemas/dbt-*.schema.json from the installed dbt-core and its adapters.
+
+Run it with the interpreter of an environment that has all of them (see docs/dbt.md):
+
+    .dbt-env/bin/python scripts/update_dbt_schema.py
+
+It only imports their classes. It creates no credentials and opens no connection.
+"""
+
+import json
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+
+SCHEMAS = Path(__file__).parent.parent / "schemas"
+DRAFT = "https://json-schema.org/draft/2020-12/schema"
+
+ADAPTERS = (
+    "athena",
+    "bigquery",
+    "clickhouse",
+    "databricks",
+    "duckdb",
+    "postgres",
+    "redshift",
+    "snowflake",
+    "spark",
+    "sqlserver",
+)
+# Trino has one class for each `method`.
+TRINO_METHODS = (
+    "certificate",
+    "gssapi",
+    "jwt",
+    "kerberos",
+    "ldap",
+    "none",
+    "oauth",
+    "oauth_console",
+)
+# These are optional in the class, but loading stops without them.
+ALSO_REQUIRED = {
+    "bigquery": ["method", "schema"],
+    "databricks": ["host", "schema"],
+    "spark": ["method", "host", "schema"],
+    "sqlserver": ["host", "schema"],
+}
+# What the adapters check only on connecting.
+CHOICES = {
+    ("postgres", "sslmode"): [
+        *("disable", "allow", "prefer", "require", "verify-ca", "verify-full"),
+        None,
+    ],
+}
+COMMON_FIELDS = {
+    "type": {"type": ["string"]},
+    "threads": {"type": ["integer"], "minimum": 1, "default": 1},
+}
+JSON_TYPES = {str: "string", int: "integer", bool: "boolean", type(None): "null"}
+
+
+def simplified(schema):
+    """A schema with its alternatives merged into one list of types, for plain messages."""
+    options = schema.get("anyOf", [schema])
+    types = []
+    choices = []
+    result = {}
+    for option in options:
+        if "anyOf" in option:
+            option = simplified(option)
+        choices += option.get("enum", [])
+        for name in types_of(option):
+            if name not in types:
+                types.append(name)
+        if len(options) <= 2:
+            result |= contents_of(option)
+    if types:
+        result["type"] = types
+    if choices:
+        result["enum"] = choices + [None] * ("null" in types)
+    if isinstance(schema.get("default"), str | int | float):
+        result["default"] = schema["default"]
+    return result
+
+
+def types_of(option):
+    if "enum" in option:
+        return [JSON_TYPES[type(choice)] for choice in option["enum"]]
+    types = option.get("type", [])
+    if isinstance(types, str):
+        return [types]
+    return types
+
+
+def contents_of(option):
+    contents = {}
+    if "items" in option:
+        contents["items"] = simplified(option["items"])
+    if isinstance(option.get("additionalProperties"), dict):
+        contents["additionalProperties"] = simplified(option["additionalProperties"])
+    if "properties" in option:
+        contents["properties"] = {
+            name: simplified(field) for name, field in option["properties"].items()
+        }
+        contents["additionalProperties"] = option["additionalProperties"]
+        contents["required"] = option.get("required", [])
+    return contents
+
+
+def target_schema(adapter, credentials):
+    schema = simplified(credentials.json_schema())
+    fields = COMMON_FIELDS | schema["properties"]
+    for name in ALSO_REQUIRED.get(adapter, []):
+        schema["required"].append(name)
+        fields[name]["type"] = ["string"]
+    for (owner, name), choices in CHOICES.items():
+        if owner == adapter:
+            fields[name]["enum"] = choices
+    if "port" in fields:
+        # `| int` turns text that is no number into 0.
+        fields["port"]["minimum"] = 1
+    if adapter == "duckdb":
+        fields["extension_repositories"]["items"]["type"].append("string")
+    if adapter == "trino":
+        fields["method"] = {"enum": list(TRINO_METHODS)}
+        fields.setdefault("http_scheme", {})
+    return {
+        "description": f"From dbt-{adapter} {version(f'dbt-{adapter}')}.",
+        "type": "object",
+        "x-aliases": dict(credentials._ALIASES),
+        "x-unknown": "ignored",
+        "additionalProperties": False,
+        "required": schema["required"],
+        "properties": fields,
+    }
+
+
+def targets_schema():
+    definitions = {}
+    for adapter in ADAPTERS:
+        plugin = import_module(f"dbt.adapters.{adapter}").Plugin
+        definitions[adapter] = target_schema(adapter, plugin.credentials)
+    factory = import_module("dbt.adapters.trino").Plugin.credentials
+    for method in TRINO_METHODS:
+        credentials = factory._create_trino_profile({"method": method})
+        definitions[f"trino.{method}"] = target_schema("trino", credentials)
+    return {
+        "$schema": DRAFT,
+        "title": "A target of dbt's profiles.yml",
+        "description": "`$defs` has the fields of each adapter, after rendering and with the "
+        "aliases in `x-aliases` replaced. Generated by scripts/update_dbt_schema.py.",
+        "type": "object",
+        "required": ["type"],
+        "properties": COMMON_FIELDS,
+        "$defs": definitions,
+    }
+
+
+def project_schema():
+    original = import_module("dbt.contracts.project").Project.json_schema()
+    schema = simplified(original)
+    fields = schema["properties"]
+    fields["name"] |= {
+        "pattern": original["properties"]["name"]["pattern"],
+        "x-expected": "a name of letters, digits and underscores",
+    }
+    # dbt fills these in before it applies its own schema.
+    for name in ("models", "seeds", "snapshots"):
+        fields[name]["type"].append("null")
+    for name in ("on-run-start", "on-run-end"):
+        fields[name]["type"].append("string")
+    return {
+        "$schema": DRAFT,
+        "title": "dbt_project.yml",
+        "description": f"The file after rendering, in dbt-core {version('dbt-core')}. "
+        "Generated by scripts/update_dbt_schema.py.",
+        **schema,
+    }
+
+
+def main():
+    for name, schema in (("dbt-target", targets_schema()), ("dbt-project", project_schema())):
+        path = SCHEMAS / f"{name}.schema.json"
+        path.write_text(json.dumps(schema, indent=2) + "\n", encoding="utf-8")
+        print(f"Wrote {path.name}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,136 @@
+"""What is known of each adapter, beyond the fields in its schema."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from prodgate import schema_validation
+from prodgate.model import KeyPath, Node, Sensitivity
+from prodgate.schema_validation import Schema
+
+
+class Login(NamedTuple):
+    """Fields that are needed only on connecting. Any one of the groups in `choices` will do."""
+
+    choices: Sequence[Sequence[str]]
+    when: tuple[str, str | None] | None = None  # a field, and the value that it must have
+
+
+class Adapter(NamedTuple):
+    address: Sequence[str]  # the fields that say where data is written
+    logins: Sequence[Login] = ()
+    other_packages: Sequence[str] = ()  # those that install it, besides `dbt-NAME`
+
+
+_SERVER_ADDRESS = ("host", "port", "database", "schema")
+
+ADAPTERS: Mapping[str, Adapter] = {
+    "athena": Adapter(
+        ("region_name", "s3_staging_dir", "aws_profile_name", "database", "schema"),
+        other_packages=("dbt-athena-community",),
+    ),
+    "bigquery": Adapter(
+        ("database", "schema"),
+        [
+            Login([["keyfile"]], ("method", "service-account")),
+            Login([["keyfile_json"]], ("method", "service-account-json")),
+            Login(
+                [["token"], ["refresh_token", "client_id", "client_secret", "token_uri"]],
+                ("method", "oauth-secrets"),
+            ),
+            Login([["token_endpoint"]], ("method", "external-oauth-wif")),
+        ],
+    ),
+    "clickhouse": Adapter(("host", "port", "schema")),
+    "databricks": Adapter(
+        ("host", "database", "schema"),
+        [
+            Login([["http_path"]]),
+            Login([["token"], ["auth_type"]]),
+            Login([["token"], ["client_id"]], ("auth_type", "env-oidc")),
+            Login([["token"], ["client_id"]], ("auth_type", "file-oidc")),
+            Login(
+                [
+                    ["token"],
+                    ["client_id", "client_secret"],
+                    ["azure_client_id", "azure_client_secret"],
+                ],
+                ("auth_type", "oauth"),
+            ),
+        ],
+    ),
+    "duckdb": Adapter(("path", "schema")),
+    "postgres": Adapter(_SERVER_ADDRESS, other_packages=("dbt-redshift",)),
+    "redshift": Adapter(
+        _SERVER_ADDRESS,
+        [
+            Login([["user", "password"]], ("method", "database")),
+            Login([["user"]], ("method", "iam")),
+        ],
+    ),
+    "snowflake": Adapter(
+        ("account", "database", "schema"),
+        [
+            Login(
+                [["user", "password"], ["user", "private_key"], ["user", "private_key_path"]],
+                ("authenticator", None),
+            ),
+            Login([["token"]], ("authenticator", "oauth")),
+            Login([["token"]], ("authenticator", "jwt")),
+            Login([["token"]], ("authenticator", "programmatic_access_token")),
+            Login([["workload_identity_provider"]], ("authenticator", "workload_identity")),
+        ],
+    ),
+    "spark": Adapter(("host", "schema"), other_packages=("dbt-databricks",)),
+    "sqlserver": Adapter(
+        _SERVER_ADDRESS, [Login([["database"]]), Login([["driver"]], ("backend", "pyodbc"))]
+    ),
+    "trino": Adapter(_SERVER_ADDRESS),
+}
+
+SECRET_FIELDS = frozenset(
+    {
+        *("password", "pass", "PWD", "private_key", "private_key_passphrase"),
+        *("token", "access_token", "refresh_token", "jwt_token", "motherduck_token"),
+        *("client_secret", "app_secret", "azure_client_secret", "oauth_client_secret"),
+        *("secret_access_key", "aws_secret_access_key", "aws_session_token"),
+        *("s3_secret_access_key", "s3_session_token", "starburst_secret_key", "request_data"),
+    }
+)
+
+
+def schema_of(adapter: str, target: Node) -> Schema:
+    """The schema of a target's fields. Trino has one for each `method`."""
+    schemas: Mapping[str, Schema] = schema_validation.schema("dbt-target")["$defs"]
+    if adapter != "trino":
+        return schemas[adapter]
+    return schemas.get(f"trino.{target.at('method').text}", schemas["trino.none"])
+
+
+def sensitivity_of(key: KeyPath) -> Sensitivity:
+    """What a value holds, by its key in profiles.yml or dbt_project.yml."""
+    match key:
+        case (*_, "secrets", int(), "secret"):
+            return Sensitivity.SECRET
+        case (_, *_, str(field)) if field in SECRET_FIELDS and key[0] not in _project_keys():
+            return Sensitivity.SECRET
+        case ("profile" | "name",) | (_, "target"):
+            return Sensitivity.NAME
+        case (*_, str(field)) if field in _adapter_fields():
+            return Sensitivity.PLAIN
+        case (str(top), *_) if top in _project_keys() and top != "vars":
+            return Sensitivity.PLAIN
+    return Sensitivity.UNKNOWN
+
+
+@cache
+def _adapter_fields() -> frozenset[str]:
+    names: set[str] = set()
+    for schema in schema_validation.schema("dbt-target")["$defs"].values():
+        names.update(schema["properties"], schema["x-aliases"])
+    return frozenset(names - SECRET_FIELDS - {"keyfile_json", "connection_string_suffix"})
+
+
+@cache
+def _project_keys() -> frozenset[str]:
+    return frozenset(schema_validation.schema("dbt-project")["properties"])

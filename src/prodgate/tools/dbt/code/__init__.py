@@ -1,0 +1,1 @@
+"""A project's models, macros and property files, read for the variables that they use."""

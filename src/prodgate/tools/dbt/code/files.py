@@ -1,0 +1,103 @@
+"""Lists the files in a project's configured paths."""
+
+import posixpath
+from collections.abc import Callable, Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from prodgate.tools.dbt import detect
+from prodgate.tools.dbt.project import Project
+from prodgate.tools.dbt.repository import normal_folder
+
+IGNORE_FILE = ".dbtignore"
+
+
+class Kind(Enum):
+    MODEL = auto()
+    PYTHON_MODEL = auto()
+    SNAPSHOT = auto()
+    TEST = auto()
+    ANALYSIS = auto()
+    MACROS = auto()
+    PROPERTIES = auto()
+    LINK = auto()  # a link among the models, to a folder whose files are not listed
+
+
+class CodeFile(NamedTuple):
+    path: str
+    kind: Kind
+    parts: tuple[str, ...]  # its folders below the configured path, and its name without suffix
+
+
+# For each key of dbt_project.yml: its default folder, and what the SQL files there are.
+_PATHS = {
+    "model-paths": ("models", Kind.MODEL),
+    "snapshot-paths": ("snapshots", Kind.SNAPSHOT),
+    "test-paths": ("tests", Kind.TEST),
+    "analysis-paths": ("analyses", Kind.ANALYSIS),
+    "macro-paths": ("macros", Kind.MACROS),
+    "seed-paths": ("seeds", None),
+}
+
+
+def list_files(project: Project) -> list[CodeFile]:
+    """The files that dbt parses, with the models first."""
+    if not project.has_file:
+        return []
+    is_ignored = _ignore_matcher(project)
+    files: dict[str, CodeFile] = {}
+    for key, (default, sql_kind) in _PATHS.items():
+        folders = [default]
+        if project.written.at(key).items:
+            folders = [item.text for item in project.written.at(key).items]
+        for folder in folders:
+            for file in _files_below(project, normal_folder(project.files.path(folder)), sql_kind):
+                if not is_ignored(file.path):
+                    files.setdefault(file.path, file)
+    return list(files.values())
+
+
+def _files_below(project: Project, top: str, sql_kind: Kind | None) -> Iterator[CodeFile]:
+    snapshot = project.files.snapshot
+
+    def is_other_project(folder: str) -> bool:
+        parent, name = posixpath.split(folder)
+        return parent == project.root and name in detect.VENDORED_FOLDERS
+
+    for folder in snapshot.walk(top, is_other_project):
+        parts = tuple(filter(None, folder[len(top) :].split("/")))
+        # Generic tests are macros, and fixtures are data.
+        if sql_kind is Kind.TEST and parts[:1] in (("generic",), ("fixtures",)):
+            continue
+        for name in sorted(snapshot.names(folder)):
+            path = posixpath.join(folder, name)
+            stem, suffix = posixpath.splitext(name)
+            kind = _kind_of(suffix, sql_kind)
+            if not suffix and sql_kind is Kind.MODEL and snapshot.is_link(path):
+                kind = Kind.LINK
+            if kind is not None and not name.startswith((".", "#", "~")):
+                yield CodeFile(path, kind, (*parts, stem))
+
+
+def _kind_of(suffix: str, sql_kind: Kind | None) -> Kind | None:
+    if suffix == ".sql":
+        return sql_kind
+    if suffix in (".yml", ".yaml"):
+        return Kind.PROPERTIES
+    if suffix == ".py" and sql_kind is Kind.MODEL:
+        return Kind.PYTHON_MODEL
+    return None
+
+
+def _ignore_matcher(project: Project) -> Callable[[str], bool]:
+    if not project.files.has(IGNORE_FILE):
+        return lambda path: False
+    from pathspec import GitIgnoreSpec
+
+    lines = project.files.text(project.files.path(IGNORE_FILE)).splitlines()
+    try:
+        patterns = GitIgnoreSpec.from_lines(lines)
+    except ValueError:
+        return lambda path: False
+    prefix = posixpath.join(project.root, "")
+    return lambda path: patterns.match_file(path.removeprefix(prefix))

@@ -1,0 +1,210 @@
+"""Finds, from their text alone, the files that are worth parsing.
+
+Parsing is far too slow for a project with thousands of models, and few of them read a variable.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from prodgate.analysis.jinja import Template, has_jinja
+from prodgate.documents import Format
+from prodgate.model import Node
+from prodgate.tools.dbt.code.files import CodeFile, Kind, list_files
+from prodgate.tools.dbt.facts import SECRET_PREFIX
+from prodgate.tools.dbt.project import Project
+from prodgate.workspace import ConfigFile
+
+# Up to this many characters of code, every file is parsed, so that each syntax error is found.
+_SMALL_PROJECT = 200_000
+
+_COMMENT = re.compile(r"\{#.*?(?:#\}|\Z)", re.DOTALL)
+_TAG = re.compile(r"\{(?:\{.*?(?:\}\}|\Z)|%.*?(?:%\}|\Z))", re.DOTALL)
+_BLOCK = re.compile(r"\{%[-+]?\s*(end)?(?:if|for|call|macro)\b")
+_MACRO = re.compile(r"\{%[-+]?\s*(?:macro\s+(\w+)|endmacro\s*[-+]?%\})")
+_CALL = re.compile(r"\b(\w++)\s*+\(")
+_VAR_CALL = re.compile(
+    r"""var\s*+\((?:\s*+\\?["']{1,2}(?P<name>[\w.-]++)\\?["']{1,2}\s*+(?=[,)]))?"""
+    r"""(?P<default>,\s*+(?!\))(?P<none>(?:default\s*+=\s*+)?[Nn]one\b)?)?"""
+)
+_SPELLING = re.compile(r"""["']((?i:prod|production|prd))["']""")
+
+
+class Use(NamedTuple):
+    """A call of `env_var` or `var` that may need something. `name` is None if it is computed."""
+
+    function: str
+    name: str | None
+
+
+class UsingFile(NamedTuple):
+    """A file that may reach some uses. Files with equal outlines reach them in the same way."""
+
+    file: CodeFile
+    uses: frozenset[Use]
+    outline: int
+
+
+class _Macro(NamedTuple):
+    path: str
+    start: int
+    end: int
+    uses: frozenset[Use]
+    calls: frozenset[str]
+
+
+class CodeIndex:
+    """What the text of a project's files shows, whatever the target and the variables are."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.files = list_files(project)
+        self.using_files: list[UsingFile] = []
+        self.files_to_parse: list[CodeFile] = []  # those in which to look for syntax errors
+        self.files_by_spelling: dict[str, list[CodeFile]] = {}  # by a spelling of production
+        self.disabling_files: list[CodeFile] = []  # property files that may disable a model
+        self._macros: dict[str, _Macro] = {}
+        self._macros_by_path: dict[str, list[_Macro]] = {}
+        self._size = 0
+        for file in self.files:
+            if file.kind is Kind.MACROS:
+                self._add_macros(file, self._read(file))
+        self._macro_uses = _uses_by_macro(self._macros)
+        for file in self.files:
+            if file.kind not in (Kind.MACROS, Kind.PYTHON_MODEL, Kind.LINK):
+                self._add_file(file, self._read(file))
+        if self._size <= _SMALL_PROJECT:
+            self.files_to_parse = self.files
+
+    def has_macro(self, name: str) -> bool:
+        return name in self._macros
+
+    def callers_of(self, name: str) -> Iterator[Template]:
+        """The macros that call a function or another macro."""
+        for macro in self._macros.values():
+            if name in macro.calls:
+                yield from self._macro_templates([macro])
+
+    def macro(self, name: str) -> Template | None:
+        if name not in self._macros:
+            return None
+        return next(self._macro_templates([self._macros[name]]), None)
+
+    def templates_in(self, file: CodeFile) -> Iterator[Template]:
+        """The templates of a SQL file. In a file of macros, dbt ignores all other text."""
+        if file.kind is Kind.MACROS:
+            yield from self._macro_templates(self._macros_by_path.get(file.path, []))
+            return
+        document = self._project.files.read(ConfigFile(file.path, Format.TEXT))
+        if not document.faults and has_jinja(document.source.text):
+            yield Template(document.source.text, document.origin, is_file=True)
+
+    def _macro_templates(self, macros: list[_Macro]) -> Iterator[Template]:
+        for macro in macros:
+            document = self._project.files.read(ConfigFile(macro.path, Format.TEXT))
+            source = document.source
+            if not document.faults:
+                text = source.text[macro.start : macro.end]
+                lines_before = source.line_of(macro.start) - 1
+                yield Template(text, document.origin, is_file=True, lines_before=lines_before)
+
+    def _read(self, file: CodeFile) -> str:
+        """A file's text with its Jinja comments blanked, after noting what needs no parsing."""
+        text = self._project.files.snapshot.peek(file.path) or ""
+        self._size += len(text)
+        if file.kind is Kind.PROPERTIES:
+            if "enabled" in text:
+                self.disabling_files.append(file)
+        elif "{" in text:
+            has_open_comment = text.rfind("{#") > text.rfind("#}")
+            text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)
+            if has_open_comment or _is_unbalanced(text):
+                self.files_to_parse.append(file)
+        if "target.name" in text:
+            for spelling in set(_SPELLING.findall(text)):
+                self.files_by_spelling.setdefault(spelling, []).append(file)
+        return text
+
+    def _add_macros(self, file: CodeFile, text: str) -> None:
+        for name, start, end in _macro_spans(text):
+            body = text[start:end]
+            calls = frozenset(_CALL.findall(" ".join(_TAG.findall(body))))
+            macro = _Macro(file.path, start, end, self._uses_in(body), calls)
+            self._macros[name] = macro
+            self._macros_by_path.setdefault(file.path, []).append(macro)
+
+    def _add_file(self, file: CodeFile, text: str) -> None:
+        uses = self._uses_in(text)
+        if file.kind is Kind.PROPERTIES:
+            if uses:
+                self.using_files.append(UsingFile(file, uses, hash(file.path)))
+            return
+        if not uses and not self._macro_uses:
+            return
+        tags = _TAG.findall(text)
+        macros = self._macro_uses.keys() & _CALL.findall(" ".join(tags))
+        uses = uses.union(*(self._macro_uses[name] for name in macros))
+        if not uses:
+            return
+        words = ("{%", "var", "enabled", *macros)
+        outline = [tag for tag in tags if any(word in tag for word in words)]
+        self.using_files.append(UsingFile(file, uses, hash((uses, *outline))))
+
+    def _uses_in(self, text: str) -> frozenset[Use]:
+        uses = set()
+        for call in _VAR_CALL.finditer(text):
+            before = text[max(call.start() - 4, 0) : call.start()]
+            if before == "env_" and _env_var_matters(call):
+                uses.add(Use("env_var", call["name"]))
+            elif not re.search(r"\w$", before) and _var_matters(call, self._project.own_vars):
+                uses.add(Use("var", call["name"]))
+        return frozenset(uses)
+
+
+def _env_var_matters(call: re.Match[str]) -> bool:
+    name = call["name"] or ""
+    return name.startswith(SECRET_PREFIX) or not call["default"] or bool(call["none"])
+
+
+def _var_matters(call: re.Match[str], defined: Mapping[str, Node]) -> bool:
+    """A var matters if it is undefined, or if its value is a template that may read a variable."""
+    if call["name"] in defined:
+        return has_jinja(defined[call["name"]].text)
+    return not call["default"]
+
+
+def _is_unbalanced(text: str) -> bool:
+    if text.count("{{") > text.count("}}") or text.count("{%") > text.count("%}"):
+        return True
+    ends = _BLOCK.findall(text)
+    return ends.count("end") * 2 != len(ends)
+
+
+def _macro_spans(text: str) -> Iterator[tuple[str, int, int]]:
+    """The name, start and end of each macro. One that is never closed runs to the file's end."""
+    opening = None
+    for tag in _MACRO.finditer(text):
+        if tag[1] and opening is None:
+            opening = tag
+        elif not tag[1] and opening is not None:
+            yield opening[1], opening.start(), tag.end()
+            opening = None
+    if opening is not None:
+        yield opening[1], opening.start(), len(text)
+
+
+def _uses_by_macro(macros: Mapping[str, _Macro]) -> dict[str, set[Use]]:
+    """The uses in each macro, and in all that it calls. Macros without any are left out."""
+    callers: dict[str, list[str]] = {}
+    pending = []
+    for name, macro in macros.items():
+        for callee in macro.calls:
+            callers.setdefault(callee, []).append(name)
+        pending += [(name, use) for use in macro.uses]
+    reached: dict[str, set[Use]] = {}
+    while pending:
+        name, use = pending.pop()
+        if use not in reached.setdefault(name, set()):
+            reached[name].add(use)
+            pending += [(caller, use) for caller in callers.get(name, [])]
+    return reached

@@ -1,0 +1,209 @@
+"""Follows hooks, models, macros and property files, to find the variables that they need."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from prodgate.analysis.jinja import (
+    UNKNOWN,
+    Call,
+    Context,
+    Evaluation,
+    Function,
+    Template,
+    has_jinja,
+)
+from prodgate.documents import Format
+from prodgate.model import Computed, Fact, Node, Reference, State
+from prodgate.tools.dbt.code.files import CodeFile, Kind
+from prodgate.tools.dbt.code.index import CodeIndex, Use
+from prodgate.tools.dbt.facts import SECRET_PREFIX, InvalidJinja, Unknown
+from prodgate.tools.dbt.functions import SYNTAX, Functions, name_in
+from prodgate.tools.dbt.invocation import Invocation
+from prodgate.tools.dbt.model_paths import is_enabled
+from prodgate.tools.dbt.project_file import HOOK_KEYS, ProjectSettings
+from prodgate.tools.dbt.yaml_files import load_faults, root_of, yaml_file
+from prodgate.workspace import ConfigFile
+
+if TYPE_CHECKING:
+    from prodgate.analysis.jinja.evaluator import Evaluator
+
+# dbt calls these for every model, if the project defines them.
+NAMING_MACROS = ("generate_schema_name", "generate_database_name", "generate_alias_name")
+# How many different files are followed for one variable that none of them is sure to need.
+_MOST_FILES = 40
+_MOST_FILES_IF_SUPPLIED = 3
+_FILTERS = dict.fromkeys(["as_text", "as_bool", "as_native", "as_number"], lambda value: value)
+
+
+class CodeEvaluator:
+    """Evaluates a project's code under one target."""
+
+    def __init__(
+        self,
+        invocation: Invocation,
+        index: CodeIndex,
+        settings: ProjectSettings,
+        functions: Functions,
+        target: Any,
+    ) -> None:
+        self._invocation = invocation
+        self._project = invocation.project
+        self._index = index
+        self._settings = settings
+        self._functions = functions
+        self._target = target
+
+    def facts(self) -> Iterator[Fact]:
+        for hook in self._settings.hooks:
+            yield from self._functions.facts(self._evaluate(Template(hook.text, hook.origin)))
+        for name in filter(self._index.has_macro, NAMING_MACROS):
+            call = Template(f"{{{{ {name}(custom_name, node) }}}}", self._project.written.origin)
+            yield from self._functions.facts(self._evaluate(call))
+        yield from self._facts_of_files()
+
+    @cached_property
+    def _evaluator(self) -> "Evaluator":
+        from prodgate.analysis.jinja.evaluator import Evaluator
+
+        names = {
+            **self._functions.names(),
+            "config": Function("config"),
+            "execute": True,
+            "project_name": self._project.name,
+            "target": self._target,
+        }
+        context = Context(
+            names,
+            {**_FILTERS, "is_list": lambda value: UNKNOWN},
+            SYNTAX,
+            find_macro=self._index.macro,
+            macro_namespace=self._project.name,
+            knows_all_names=False,
+        )
+        return Evaluator(context)
+
+    def _evaluate(self, template: Template) -> Evaluation:
+        return self._evaluator.evaluate(template)
+
+    def _facts_of_files(self) -> Iterator[Fact]:
+        """Follows the files that use a variable, until one is sure to need it."""
+        settled: set[Use] = set()
+        attempts: Counter[Use] = Counter()
+        followed: set[tuple[int, bool]] = set()
+        skipped: dict[Use, CodeFile] = {}
+        for file, uses, outline in self._index.using_files:
+            open_uses = uses - settled
+            if not open_uses:
+                continue
+            will_run = self._will_run(file)
+            if (outline, will_run) in followed:
+                continue
+            if all(attempts[use] >= self._most_files(use) for use in open_uses):
+                skipped = dict.fromkeys(open_uses, file) | skipped
+                continue
+            followed.add((outline, will_run))
+            attempts.update(open_uses)
+            facts, reached = self._follow(file, will_run=will_run)
+            settled |= reached
+            yield from facts
+        for use in sorted(skipped.keys() - settled, key=str):
+            if use.name is not None and not self._is_supplied(use):
+                origin = self._project.files.origin_of(skipped[use].path)
+                yield Computed(use.name, origin.child(use.name), detail=Unknown.MANY_FILES)
+
+    def _is_supplied(self, use: Use) -> bool:
+        if use.name is None or use.name.startswith(SECRET_PREFIX):
+            return False
+        if use.function == "env_var":
+            return self._functions.variables.state(use.name) is not State.MISSING
+        return use.name in self._functions.vars.values or not self._functions.vars.complete
+
+    def _most_files(self, use: Use) -> int:
+        if self._is_supplied(use):
+            return _MOST_FILES_IF_SUPPLIED
+        return _MOST_FILES
+
+    def _will_run(self, file: CodeFile) -> bool:
+        """Whether dbt compiles a file. Until then, an undefined var in SQL is no fault."""
+        command = self._invocation.command
+        if file.kind is Kind.PROPERTIES:
+            return True
+        if file.kind is Kind.ANALYSIS or (command and not command.compiles_every_model):
+            return False
+        return is_enabled(self._settings.values, file)
+
+    def _follow(self, file: CodeFile, *, will_run: bool) -> tuple[list[Fact], set[Use]]:
+        """The facts of a file, and the uses that it is sure to reach."""
+        if file.kind is Kind.PROPERTIES:
+            facts, evaluations = self._evaluate_properties(file)
+        else:
+            facts, evaluations = self._evaluate_sql(file)
+        calls = [call for evaluation in evaluations for call in evaluation.calls]
+        will_run = will_run and not _may_disable(calls)
+        for evaluation in evaluations:
+            for fact in self._functions.facts(evaluation):
+                if isinstance(fact, InvalidJinja) and file.kind is Kind.PROPERTIES:
+                    continue
+                if isinstance(fact, Reference) and (not will_run or self._is_disabled(file)):
+                    will_run = False
+                    continue
+                facts.append(fact)
+        reached = set()
+        for call in calls:
+            name = name_in(call)
+            is_bare = len(call.arguments) == 1 or (name or "").startswith(SECRET_PREFIX)
+            if call.certain and name and is_bare and (will_run or call.name == "env_var"):
+                reached.add(Use(call.name, name))
+        return facts, reached
+
+    def _evaluate_sql(self, file: CodeFile) -> tuple[list[Fact], list[Evaluation]]:
+        document = self._project.files.read(ConfigFile(file.path, Format.TEXT))
+        if document.faults:
+            return [Computed(file.path, document.origin, detail=Unknown.UNREADABLE_FILE)], []
+        evaluations = [self._evaluate(template) for template in self._index.templates_in(file)]
+        calls = [call for evaluation in evaluations for call in evaluation.calls]
+        return [], [*evaluations, *map(self._evaluate, _hooks_in(calls))]
+
+    def _evaluate_properties(self, file: CodeFile) -> tuple[list[Fact], list[Evaluation]]:
+        document = self._project.files.read(yaml_file(file.path))
+        evaluations = []
+        for scalar in root_of(document).scalars():
+            if "var" in scalar.text and has_jinja(scalar.text):
+                evaluations.append(self._evaluate(Template(scalar.text, scalar.origin)))
+        return load_faults(document), evaluations
+
+    def _is_disabled(self, file: CodeFile) -> bool:
+        return file.kind is not Kind.PROPERTIES and file.parts[-1] in self._disabled_models
+
+    @cached_property
+    def _disabled_models(self) -> set[str]:
+        """The models that a property file may switch off."""
+        names = set()
+        for file in self._index.disabling_files:
+            root = root_of(self._project.files.read(yaml_file(file.path)))
+            for model in root.at("models").items:
+                switch = model.get("config", "enabled") or Node(True)
+                if switch.value is not True:
+                    names.add(model.at("name").text)
+        return names
+
+
+def _may_disable(calls: Sequence[Call]) -> bool:
+    for call in calls:
+        for argument in call.arguments:
+            if call.name == "config" and argument.keyword == "enabled":
+                return argument.value is not True
+    return False
+
+
+def _hooks_in(calls: Sequence[Call]) -> Iterator[Template]:
+    """The hooks that a model sets with `config`, which dbt renders when it runs the model."""
+    for call in calls:
+        for keyword, value, position in call.arguments:
+            if call.name == "config" and call.certain and keyword in HOOK_KEYS:
+                hooks = Node.from_data(value, position.origin_of(keyword))
+                for hook in hooks.scalars():
+                    if has_jinja(hook.text):
+                        yield Template(hook.text, hook.origin)

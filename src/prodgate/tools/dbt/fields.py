@@ -1,0 +1,178 @@
+"""Compares the fields of a target with what its adapter takes."""
+
+import posixpath
+from collections.abc import Iterator, Sequence
+
+from prodgate import schema_validation
+from prodgate.analysis.jinja import UNKNOWN, has_jinja
+from prodgate.model import Computed, Fact, Mismatch, Need, Node, State, UnknownKey, closest
+from prodgate.schema_validation import Schema
+from prodgate.tools.dbt.adapters import ADAPTERS, Login
+from prodgate.tools.dbt.facts import (
+    ConflictingDatabase,
+    DottedSchema,
+    MisspeltAdapter,
+    RequiredField,
+    TextValue,
+    Unknown,
+)
+from prodgate.tools.dbt.target import Target
+
+_OTHER_ADAPTER_NAMES = {"pg": "postgres", "psql": "postgres", "mssql": "sqlserver"}
+# What other adapters and drivers call a field.
+_SYNONYMS = {
+    "catalog": "database",
+    "dataset": "schema",
+    "db": "database",
+    "dbname": "database",
+    "hostname": "host",
+    "pass": "password",
+    "ra3": "ra3_node",
+    "server": "host",
+    "server_hostname": "host",
+    "project_id": "project",
+    "username": "user",
+}
+
+
+def field_facts(target: Target, *, is_in_use: bool) -> list[Fact]:
+    """What is wrong with a target's fields. Only one that is in use needs a login."""
+    if target.schema is None:
+        return list(_adapter_facts(target))
+    text_values = list(_text_values(target, target.schema))
+    reported = {fact.written.origin for fact in text_values}
+    facts: list[Fact] = [*text_values, *_conflicts(target)]
+    unknown_keys = []
+    for fault in schema_validation.check(_known_type(target), target.schema):
+        if isinstance(fault, UnknownKey) and fault.name in target.fields.table:
+            unknown_keys.append(_with_suggestion(fault, target, target.schema))
+        elif not _is_absent_field(fault, target) and fault.origin not in reported:
+            facts.append(fault)
+    absent = [[[name]] for name in target.schema["required"] if name not in target.fields.table]
+    if is_in_use:
+        absent += _unmet_logins(target, target.schema)
+    for choices in absent:
+        need, near_miss = _need(target, choices, unknown_keys)
+        facts.append(need)
+        if near_miss is not None:
+            unknown_keys.remove(near_miss)
+    return [*facts, *unknown_keys]
+
+
+def _known_type(target: Target) -> Node:
+    """The fields to validate. Trino's depend on `method`, so an unknown one settles nothing."""
+    if target.adapter == "trino" and target.fields.at("method").unseen:
+        return Node(UNKNOWN, target.fields.origin)
+    return target.fields
+
+
+def _is_absent_field(fault: Mismatch | UnknownKey, target: Target) -> bool:
+    is_absent = isinstance(fault, Mismatch) and fault.absent
+    return is_absent and fault.origin.key[:-1] == target.fields.origin.key
+
+
+def _adapter_facts(target: Target) -> Iterator[Fact]:
+    """The facts of a target whose `type` is not in the table of adapters."""
+    node = target.fields.at("type")
+    if "type" not in target.fields.table:
+        detail = RequiredField("", [["type"]])
+        yield Need("type", node.origin, (), State.MISSING, detail=detail)
+        return
+    name = node.text.lower().removeprefix("dbt-")
+    adapter = _OTHER_ADAPTER_NAMES.get(name) or closest(name, ADAPTERS, cutoff=0.85)
+    if name in ADAPTERS:
+        adapter = name
+    if adapter is not None:
+        yield MisspeltAdapter(node.origin, adapter)
+    elif node.unseen or node.text.isidentifier():
+        yield Computed("type", node.origin, detail=Unknown.ADAPTER)
+    else:
+        yield MisspeltAdapter(node.origin, None)
+
+
+def _text_values(target: Target, schema: Schema) -> Iterator[TextValue]:
+    for key, written in target.written.table.items():
+        rendered = target.scalars.get(written.origin)
+        field = schema["x-aliases"].get(key, key)
+        types = schema["properties"].get(field, {}).get("type", ["string"])
+        if rendered is not None and rendered.is_text and "string" not in types:
+            yield TextValue(written, types[0], has_jinja(written.text))
+
+
+def _with_suggestion(key: UnknownKey, target: Target, schema: Schema) -> UnknownKey:
+    aliases = schema["x-aliases"]
+    unused = []
+    for name in (*schema["properties"], *aliases):
+        if aliases.get(name, name) not in target.fields.table:
+            unused.append(name)
+    replacement = _SYNONYMS.get(key.name)
+    if replacement not in unused:
+        replacement = None
+    return key._replace(known=unused, replacement=replacement)
+
+
+def _unmet_logins(target: Target, schema: Schema) -> list[list[list[str]]]:
+    """For each login that lacks something, the groups of fields that would complete it."""
+    unmet = []
+    for login in ADAPTERS[target.adapter].logins:
+        if not _applies(login, target, schema):
+            continue
+        choices = []
+        for group in login.choices:
+            choices.append([name for name in group if target.fields.at(name).value is None])
+        if all(choices):
+            fewest = min(map(len, choices))
+            unmet.append([group for group in choices if len(group) == fewest])
+    return unmet
+
+
+def _applies(login: Login, target: Target, schema: Schema) -> bool:
+    if login.when is None:
+        return True
+    field, value = login.when
+    if field in target.fields.table:
+        return bool(target.fields.at(field).value == value)
+    return bool(schema["properties"][field].get("default") == value)
+
+
+def _need(
+    target: Target, choices: Sequence[Sequence[str]], unknown_keys: Sequence[UnknownKey]
+) -> tuple[Need, UnknownKey | None]:
+    """The need of absent fields, and the unknown key that was probably meant to be one of them."""
+    aliases = {}
+    if target.schema is not None:
+        aliases = target.schema["x-aliases"]
+    for key in unknown_keys:
+        meant = key.replacement or closest(key.name, key.known) or ""
+        if [aliases.get(meant, meant)] in choices:
+            detail = RequiredField(target.adapter, [[meant]], key.origin)
+            return Need(meant, key.origin, (), State.MISSING, detail=detail), key
+    name = choices[0][0]
+    detail = RequiredField(target.adapter, choices)
+    return Need(name, target.fields.origin.child(name), (), State.MISSING, detail=detail), None
+
+
+def _conflicts(target: Target) -> Iterator[Fact]:
+    """What single adapters refuse in fields that are each of the right type."""
+    fields = Node(target.with_defaults())
+    database = fields.at("database")
+    schema = fields.at("schema")
+    if target.adapter == "databricks" and "." in schema.text:
+        yield DottedSchema(schema.origin)
+    if not database.text:
+        return
+    if target.adapter in ("clickhouse", "spark") and schema.text not in ("", database.text):
+        yield ConflictingDatabase(database.origin, "schema")
+    if target.adapter == "duckdb" and "attach" not in fields.table:
+        name = _duckdb_database(fields.at("path").text)
+        if name not in ("", database.text):
+            yield ConflictingDatabase(database.origin, "path")
+
+
+def _duckdb_database(path: str) -> str:
+    """The name that DuckDB gives to the database of a file. It is empty for a remote one."""
+    if path == ":memory:":
+        return "memory"
+    if ":" in path:
+        return ""
+    return posixpath.basename(path).lstrip(".").partition(".")[0]

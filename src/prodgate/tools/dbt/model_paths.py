@@ -1,0 +1,77 @@
+"""Matches the keys under `models` in dbt_project.yml with the project's folders and models."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from prodgate.model import Node
+from prodgate.tools.dbt.code.files import CodeFile, Kind
+from prodgate.tools.dbt.facts import UnusedConfigPath
+from prodgate.tools.dbt.project import Project
+
+# Folders, then models, by name.
+_Tree = dict[str, "_Tree"]
+_CONFIG_KEYS = {
+    Kind.MODEL: ("models",),
+    Kind.SNAPSHOT: ("snapshots",),
+    Kind.TEST: ("data_tests", "tests"),
+}
+
+
+def unused_paths(project: Project, files: Sequence[CodeFile]) -> Iterator[UnusedConfigPath]:
+    """The highest key of each configured path that matches no model."""
+    models = project.written.at("models")
+    for name, node in _paths_in(models):
+        if name == project.name:
+            yield from _unused_below(node, _model_tree(files))
+        elif not project.package_entries and project.name:
+            project_name = None
+            if project.name not in models.table:
+                project_name = project.name
+            yield UnusedConfigPath(name, node.origin.of_name, (), project_name)
+
+
+def _unused_below(config: Node, tree: _Tree) -> Iterator[UnusedConfigPath]:
+    for name, node in _paths_in(config):
+        if name not in tree:
+            unconfigured = [other for other in tree if other not in config.table]
+            yield UnusedConfigPath(name, node.origin.of_name, unconfigured)
+        elif "*" not in tree[name]:
+            yield from _unused_below(node, tree[name])
+
+
+def _paths_in(config: Node) -> Iterator[tuple[str, Node]]:
+    """To dbt, a table is a path unless its key starts with `+`."""
+    for name, node in config.table.items():
+        if node.table and not name.startswith("+") and name != "vars":
+            yield name, node
+
+
+def _model_tree(files: Sequence[CodeFile]) -> _Tree:
+    tree: _Tree = {}
+    for file in files:
+        if file.kind not in (Kind.MODEL, Kind.PYTHON_MODEL, Kind.LINK):
+            continue
+        folder = tree
+        for name in file.parts[:-1]:
+            folder = folder.setdefault(name, {})
+        model = folder.setdefault(file.parts[-1], {})
+        if file.kind is Kind.LINK:
+            model["*"] = {}
+        versioned = re.fullmatch(r"(.+)_(v\d+)", file.parts[-1])
+        if versioned:
+            folder.setdefault(versioned[1], {})[versioned[2]] = {}
+    return tree
+
+
+def is_enabled(settings: Node, file: CodeFile) -> bool:
+    """Whether dbt_project.yml is sure to leave a model enabled."""
+    enabled = True
+    for key in _CONFIG_KEYS.get(file.kind, ()):
+        config = settings.at(key)
+        for name in ("", settings.at("name").text, *file.parts):
+            if name:
+                config = config.at(name)
+            switch = config.get("+enabled") or config.get("enabled")
+            if switch is not None:
+                enabled = switch.value is True
+    return enabled

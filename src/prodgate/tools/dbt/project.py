@@ -1,0 +1,93 @@
+"""A project's own files, as they are written."""
+
+import posixpath
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from prodgate.documents import Document
+from prodgate.model import Node
+from prodgate.tools.dbt import detect
+from prodgate.tools.dbt.repository import PACKAGE_FILES, Repository
+from prodgate.tools.dbt.yaml_files import root_of, yaml_file
+from prodgate.workspace import ProjectFiles
+
+VARS_FILE = "vars.yml"
+SELECTORS_FILE = "selectors.yml"
+LOCK_FILE = "package-lock.yml"
+
+
+class Project:
+    """A dbt project. A profiles.yml that is named by itself is one without a project file."""
+
+    def __init__(self, files: ProjectFiles) -> None:
+        self.files = files
+        self.root = files.root
+        self.repository = Repository.of(files.snapshot)
+        self.named_profiles_file = None
+        if files.named and self._is_profiles_file(files.named):
+            self.named_profiles_file = files.named
+        self.document = self.read(detect.PROJECT_FILE)
+        self.has_file = self.document is not None
+        if self.document is None:
+            self.written = Node({}, files.origin_of(files.named or self.root))
+        else:
+            self.written = root_of(self.document)
+        self.name = self.written.at("name").text
+
+    def read(self, name: str) -> Document | None:
+        """A YAML file in the project's root."""
+        if not self.files.has(name):
+            return None
+        return self.files.read(yaml_file(self.files.path(name)))
+
+    def _is_profiles_file(self, path: str) -> bool:
+        name = posixpath.basename(path)
+        if name == detect.PROFILES_FILE:
+            return True
+        return "profile" in name and detect.is_profiles_file(path, self.files.text(path))
+
+    def settings_paths(self) -> Iterator[str]:
+        """The files of settings, with every copy and template of profiles.yml."""
+        for name in (detect.PROJECT_FILE, *PACKAGE_FILES, LOCK_FILE, VARS_FILE, SELECTORS_FILE):
+            if self.files.has(name):
+                yield self.files.path(name)
+        for path in self.files.files:
+            if "profile" in path and self._is_profiles_file(path):
+                yield path
+        yield from self.repository.profiles_files(self.written.at("profile").text)
+
+    @property
+    def is_package(self) -> bool:
+        """Whether it only runs as a part of other projects."""
+        if self.files.has(detect.PROFILES_FILE) or self.named_profiles_file:
+            return False
+        return bool(self.repository.installers(self.root))
+
+    @property
+    def is_checked_through_installer(self) -> bool:
+        installers = self.repository.installers(self.root)
+        return not all(map(detect.is_fixture, installers))
+
+    @cached_property
+    def own_vars(self) -> Mapping[str, Node]:
+        return self._for_this_project(self.written.at("vars"))
+
+    @cached_property
+    def vars_of_vars_file(self) -> Mapping[str, Node]:
+        document = self.read(VARS_FILE)
+        if document is None:
+            return {}
+        return self._for_this_project(root_of(document).at("vars"))
+
+    def _for_this_project(self, block: Node) -> Mapping[str, Node]:
+        """Vars under the project's name outrank the global ones."""
+        return {**block.table, **block.at(self.name).table}
+
+    @cached_property
+    def package_entries(self) -> list[Node]:
+        entries = []
+        for name in PACKAGE_FILES:
+            document = self.read(name)
+            if document is not None:
+                entries += root_of(document).at("packages").items
+        return entries

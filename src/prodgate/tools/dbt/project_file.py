@@ -1,0 +1,161 @@
+"""Renders and checks dbt_project.yml and the YAML files beside it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from prodgate import schema_validation
+from prodgate.analysis.jinja import has_jinja
+from prodgate.model import Duplicate, Fact, KeyPath, Node
+from prodgate.pins import admits
+from prodgate.tools.dbt.facts import (
+    ExcludedVersion,
+    MalformedRequirement,
+    NewerKey,
+    UnpinnedPackage,
+)
+from prodgate.tools.dbt.invocation import Invocation
+from prodgate.tools.dbt.project import LOCK_FILE, SELECTORS_FILE, VARS_FILE, Project
+from prodgate.tools.dbt.rendering import Renderer
+from prodgate.tools.dbt.repository import PACKAGE_FILES
+from prodgate.tools.dbt.versions import Feature, since
+from prodgate.tools.dbt.yaml_files import duplicates, load_faults, root_of
+
+HOOK_KEYS = frozenset({"pre-hook", "post-hook", "pre_hook", "post_hook"})
+_RUN_HOOK_KEYS = ("on-run-start", "on-run-end", "query-comment")
+# Each key that an older version refuses, and what that version calls it.
+_NEWER_KEYS = {
+    "flags": (Feature.FLAGS_KEY, None),
+    "data_tests": (Feature.DATA_TESTS_KEY, "tests"),
+}
+_NUMBER = r"(?:0|[1-9]\d*)"
+_REQUIREMENT = re.compile(
+    rf"(>=|<=|>|<|=)?({_NUMBER}\.{_NUMBER}\.{_NUMBER})(?:[-+A-Za-z][\w.+-]*)?"
+)
+_MOVING_REVISIONS = (None, "HEAD", "main", "master")
+
+
+class ProjectSettings(NamedTuple):
+    """dbt_project.yml after rendering."""
+
+    values: Node
+    hooks: Sequence[Node]  # templates that dbt renders later, as it does a model
+    facts: Sequence[Fact]
+
+
+def project_faults(project: Project) -> list[Fact]:
+    """Why dbt could not load one of the project's files."""
+    faults = []
+    if project.document is not None:
+        faults += load_faults(project.document)
+    for name in (*PACKAGE_FILES, SELECTORS_FILE, VARS_FILE):
+        document = project.read(name)
+        if document is not None:
+            faults += load_faults(document)
+    return faults
+
+
+def render_project(invocation: Invocation, target: Any, *, uses_defaults: bool) -> ProjectSettings:
+    project = invocation.project
+    renderer = Renderer(invocation.project_functions(uses_defaults=uses_defaults), target)
+    hooks = []
+    facts: list[Fact] = []
+
+    def render(scalar: Node) -> Node:
+        key = scalar.origin.key
+        if key[:1] == ("vars",) or not has_jinja(scalar.text):
+            return scalar
+        if _is_hook(key):
+            hooks.append(scalar)
+            return scalar
+        rendered = renderer.render(scalar)
+        facts.extend(rendered.facts)
+        return rendered.node
+
+    values = project.written.mapped(render)
+    if project.document is None:
+        return ProjectSettings(values, hooks, facts)
+    facts += duplicates(project.document)
+    facts += schema_validation.check(values, schema_validation.schema("dbt-project"))
+    facts += _version_facts(values, invocation)
+    facts += _file_facts(project, SELECTORS_FILE, renderer)
+    package_renderer = Renderer(invocation.profile_functions(uses_defaults=uses_defaults), {})
+    facts += _file_facts(project, "packages.yml", package_renderer)
+    facts += _unpinned_packages(project)
+    if invocation.version.has(Feature.VARS_FILE):
+        facts += _vars_in_two_files(project)
+    return ProjectSettings(values, hooks, facts)
+
+
+def _is_hook(key: KeyPath) -> bool:
+    if key and key[0] in _RUN_HOOK_KEYS:
+        return True
+    return any(str(part).lstrip("+ ") in HOOK_KEYS for part in key)
+
+
+def _file_facts(project: Project, name: str, renderer: Renderer) -> Iterator[Fact]:
+    document = project.read(name)
+    if document is not None:
+        yield from duplicates(document)
+        for scalar in root_of(document).scalars():
+            yield from renderer.render(scalar).facts
+
+
+def _vars_in_two_files(project: Project) -> Iterator[Duplicate]:
+    document = project.read(VARS_FILE)
+    if document is not None and project.vars_of_vars_file and project.own_vars:
+        first = root_of(document).at("vars").origin
+        yield Duplicate("vars", project.written.at("vars").origin.of_name, first)
+
+
+def _version_facts(values: Node, invocation: Invocation) -> Iterator[Fact]:
+    version = invocation.version
+    for key, (feature, older_name) in _NEWER_KEYS.items():
+        if key in values.table and not version.has(feature):
+            yield NewerKey(key, values.at(key).origin.of_name, since(feature), older_name)
+    requirement = values.at("require-dbt-version")
+    for entry in requirement.items or [requirement]:
+        if isinstance(entry.value, str):
+            yield from _requirement_facts(entry, invocation, is_whole=entry is requirement)
+
+
+def _requirement_facts(entry: Node, invocation: Invocation, *, is_whole: bool) -> Iterator[Fact]:
+    """Only a requirement that is one text may hold several clauses."""
+    clauses = [entry.text]
+    if is_whole:
+        clauses = entry.text.split(",")
+    version = invocation.version
+    for clause in clauses:
+        match = _REQUIREMENT.fullmatch(clause)
+        if match is None:
+            yield MalformedRequirement(entry.origin)
+            return
+        operator = match[1] or "="
+        if operator == "=":
+            operator = "=="
+        if not version.exact or not _checks_version(invocation):
+            continue
+        if not admits(operator + match[2], re.sub(r"[a-z].*", "", version.exact)):
+            yield ExcludedVersion(entry.origin, version.exact, version.origin)
+            return
+
+
+def _checks_version(invocation: Invocation) -> bool:
+    if invocation.command and "--no-version-check" in invocation.command.options:
+        return False
+    option = invocation.option("version-check")
+    if option is None:
+        return invocation.project.written.at("flags", "version_check").value is not False
+    return option.value is True or option.text.lower() in ("true", "1")
+
+
+def _unpinned_packages(project: Project) -> Iterator[UnpinnedPackage]:
+    is_locked = project.files.has(LOCK_FILE)
+    for entry in project.package_entries:
+        if "package" in entry.table and entry.at("version").value is None:
+            yield UnpinnedPackage(entry.at("package").origin, from_hub=True)
+        address = entry.get("git") or entry.get("private")
+        if address is None or is_locked or entry.at("warn-unpinned").value is False:
+            continue
+        if entry.at("revision").value in _MOVING_REVISIONS:
+            yield UnpinnedPackage((entry.get("revision") or address).origin, from_hub=False)

@@ -1,0 +1,198 @@
+"""Works out the values of dbt's YAML files, in which each text is a template of its own."""
+
+import ast
+import re
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+from prodgate.analysis.jinja import (
+    UNKNOWN,
+    Context,
+    Evaluation,
+    NameKind,
+    Template,
+    has_jinja,
+    is_known,
+)
+from prodgate.model import Fact, Node, Reference, State, Unseen
+from prodgate.tools.dbt.facts import (
+    SECRET_PREFIX,
+    FailedConversion,
+    JinjaName,
+    MisusedSecret,
+    SecretMisuse,
+)
+from prodgate.tools.dbt.functions import SECRET_MARKER, SYNTAX, UNKNOWN_TEXT, Functions, name_in
+
+# Every name of profiles.yml besides `env_var`, `var` and `return`.
+_HELPERS = (
+    *("builtins", "context", "dbt_version", "diff_of_two_dicts", "flags", "fromjson", "fromyaml"),
+    *("invocation_id", "local_md5", "log", "modules", "otel_span_id", "otel_trace_id", "print"),
+    *("run_started_at", "set", "set_strict", "thread_id", "tojson", "toyaml", "zip", "zip_strict"),
+)
+_MARKER = re.compile(re.escape(SECRET_MARKER).replace(r"\{\}", "([^$]*)"), re.IGNORECASE)
+_LONGEST_LITERAL = 20_000
+
+
+class _Literal(str):
+    """Text that dbt reads as a Python literal, if it is all that the template prints."""
+
+    filter: str
+
+
+def _as_literal(filter_name: str, value: Any) -> Any:
+    if not is_known(value):
+        return UNKNOWN
+    literal = _Literal(value)
+    literal.filter = filter_name
+    return literal
+
+
+def _as_text(value: Any) -> Any:
+    if not is_known(value):
+        return UNKNOWN_TEXT
+    return str(value)
+
+
+YAML_FILTERS: Mapping[str, Callable[[Any], Any]] = {
+    "as_text": _as_text,
+    "as_bool": partial(_as_literal, "as_bool"),
+    "as_native": partial(_as_literal, "as_native"),
+    "as_number": partial(_as_literal, "as_number"),
+    "is_list": lambda value: UNKNOWN,
+}
+
+
+class Rendered(NamedTuple):
+    """One value after rendering. It keeps the origin of its template."""
+
+    node: Node
+    facts: Sequence[Fact] = ()
+    is_text: bool = False  # it is certain to be text, even if it is unknown
+    variables: Sequence[str] = ()  # the environment variables that it reads
+    is_opaque: bool = False  # it is unknown, although every variable that it reads is known
+
+
+class Renderer:
+    """Renders the values of one kind of file. Those that are read after the target can see it."""
+
+    def __init__(self, functions: Functions, target: Any = None) -> None:
+        self.functions = functions
+        names = {**dict.fromkeys(_HELPERS, UNKNOWN), **functions.names()}
+        if target is not None:
+            names["target"] = target
+        self._context = Context(names, YAML_FILTERS, SYNTAX, knows_all_names=target is None)
+
+    def render(self, written: Node, *, is_secret: bool = False) -> Rendered:
+        """The value of a scalar."""
+        if not isinstance(written.value, str):
+            return Rendered(written)
+        if not has_jinja(written.text):
+            return Rendered(Node(written.text.removesuffix("\n"), written.origin), is_text=True)
+        from prodgate.analysis.jinja.evaluator import Evaluator
+
+        evaluation = Evaluator(self._context).evaluate(Template(written.text, written.origin))
+        facts = list(self.functions.facts(evaluation))
+        for undefined in evaluation.undefined:
+            detail = JinjaName(undefined.kind is NameKind.FILTER, is_secret)
+            facts.append(
+                Reference("name", undefined.name, written.origin, undefined.defined, detail=detail)
+            )
+        calls = [call for call in evaluation.calls if call.name == "env_var"]
+        variables = list(filter(None, map(name_in, calls)))
+        value = _printed_value(evaluation)
+        is_opaque = not is_known(value) and not evaluation.fault_count
+        is_opaque = is_opaque and self.functions.knows_results(evaluation)
+        if isinstance(value, _Literal):
+            value, failures = _read_literal(value, written)
+            facts += failures
+        misuse = self._secret_misuse(value, variables, written)
+        if misuse:
+            facts = [fact for fact in facts if not isinstance(fact, FailedConversion)]
+            return Rendered(Node(UNKNOWN, written.origin), [*facts, misuse], variables=variables)
+        value = self._with_secret(value, written)
+        is_text = isinstance(value, str) or value is UNKNOWN_TEXT
+        if not is_known(value):
+            value = self._unknown_value(variables)
+        return Rendered(Node.from_data(value, written.origin), facts, is_text, variables, is_opaque)
+
+    def _secret_misuse(
+        self, value: Any, variables: Sequence[str], written: Node
+    ) -> MisusedSecret | None:
+        secrets = [name for name in variables if name.startswith(SECRET_PREFIX)]
+        if not secrets or not self.functions.allows_secrets:
+            return None
+        if isinstance(value, str):
+            markers = [match[0] for match in _MARKER.finditer(value)]
+            if len(markers) > 1:
+                return MisusedSecret(written.origin, secrets[-1], SecretMisuse.SECOND)
+            if not markers or markers[0] in map(SECRET_MARKER.format, secrets):
+                return None
+        elif (
+            value is UNKNOWN_TEXT
+            or not self._has_marker(secrets, written)
+            or (not is_known(value) and not re.search(r"as_number|as_bool|fromjson", written.text))
+        ):
+            return None
+        return MisusedSecret(written.origin, secrets[0], SecretMisuse.CONVERTED)
+
+    def _has_marker(self, secrets: Sequence[str], written: Node) -> bool:
+        """Whether the template was given a marker, rather than a variable's default."""
+        is_set = any(self.functions.variables.get(name, written.origin) for name in secrets)
+        return is_set or not self.functions.uses_defaults
+
+    def _with_secret(self, value: Any, written: Node) -> Any:
+        if not isinstance(value, str) or not self.functions.allows_secrets:
+            return value
+        marker = _MARKER.search(value)
+        if marker is None:
+            return value
+        variable = self.functions.variables.get(marker[1], written.origin)
+        if variable is None or variable.unseen:
+            return UNKNOWN_TEXT
+        return value.replace(marker[0], str(variable.value))
+
+    def _unknown_value(self, variables: Sequence[str]) -> Unseen:
+        if State.DECLARED in map(self.functions.variables.state, variables):
+            return Unseen.DECLARED
+        return Unseen.COMPUTED
+
+
+def _printed_value(evaluation: Evaluation) -> Any:
+    """A lone expression keeps its type. Anything else is text, and so is a constant."""
+    output = evaluation.output
+    if len(output) == 1 and (evaluation.names_read or isinstance(output[0], _Literal)):
+        return output[0]
+    if all(map(is_known, output)):
+        return "".join(map(str, output))
+    if len(output) > 1:
+        return UNKNOWN_TEXT
+    return UNKNOWN
+
+
+def _read_literal(literal: _Literal, written: Node) -> tuple[Any, list[Fact]]:
+    if len(literal) > _LONGEST_LITERAL:
+        return UNKNOWN, []
+    try:
+        # A warning about an escape sequence would quote the value.
+        with warnings.catch_warnings(action="ignore"):
+            value = ast.literal_eval(literal)
+    except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
+        value = str(literal)
+    if literal.filter == "as_bool" and type(value) is not bool:
+        return UNKNOWN, [FailedConversion(written.origin, literal.filter)]
+    if literal.filter == "as_number" and type(value) not in (int, float):
+        return UNKNOWN, [FailedConversion(written.origin, literal.filter)]
+    if not _is_plain_data(value):
+        return UNKNOWN, []
+    return value, []
+
+
+def _is_plain_data(value: Any) -> bool:
+    if isinstance(value, dict):
+        return all(map(_is_plain_data, value.values()))
+    if isinstance(value, list | tuple):
+        return all(map(_is_plain_data, value))
+    return value is None or isinstance(value, str | int | float)

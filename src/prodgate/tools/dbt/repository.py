@@ -1,0 +1,96 @@
+"""What the rest of the repository says about a dbt project. Each part is worked out once."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterator
+from functools import cached_property
+
+from prodgate.model import Node
+from prodgate.tools.dbt import detect
+from prodgate.tools.dbt.yaml_files import root_of, yaml_file
+from prodgate.workspace import Snapshot
+
+PACKAGE_FILES = ("packages.yml", "dependencies.yml")
+
+_MAY_START_DBT = re.compile(r"\.(?:py|sh|ya?ml|toml|md|tf|json)$|(?i:makefile|justfile|dockerfile)")
+_PASSES_VARS = re.compile(r"""--vars\b|vars["']?\s*=|vars["']\s*:""")
+
+
+class Repository:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+
+    @staticmethod
+    def of(snapshot: Snapshot) -> "Repository":
+        return snapshot.cached("dbt repository", lambda: Repository(snapshot))
+
+    def profiles_files(self, profile: str) -> list[str]:
+        """The profiles.yml files that define a profile, and that are beside no project."""
+        return self._files_by_profile.get(profile, [])
+
+    def installers(self, root: str) -> list[str]:
+        """The projects that install another as a `local` package."""
+        return self._installers.get(root, [])
+
+    def may_pass_var(self, name: str) -> bool:
+        """Whether a var is named in a script or a page that gives vars to a command."""
+        return name in self._words_near_vars
+
+    def yaml(self, path: str) -> Node:
+        return root_of(self._snapshot.document(*yaml_file(path)))
+
+    @cached_property
+    def _folders(self) -> list[str]:
+        return list(self._snapshot.walk("", self._is_vendored))
+
+    def _is_vendored(self, folder: str) -> bool:
+        has_the_name = folder.endswith(detect.VENDORED_FOLDERS)
+        return has_the_name and detect.is_vendored(self._snapshot, folder)
+
+    @cached_property
+    def _files_by_profile(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for folder in self._folders:
+            names = self._snapshot.names(folder)
+            stands_alone = detect.PROFILES_FILE in names and detect.PROJECT_FILE not in names
+            if stands_alone and not detect.is_fixture(folder):
+                path = posixpath.join(folder, detect.PROFILES_FILE)
+                # By its text, so that a file that will not parse is still found and reported.
+                text = self._snapshot.peek(path) or ""
+                names_in_text = re.findall(r"""(?m)^["']?([\w.-]+)["']?[ \t]*:""", text)
+                for profile in {*names_in_text, *self.yaml(path).table}:
+                    found.setdefault(profile, []).append(path)
+        return found
+
+    @cached_property
+    def _installers(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for folder in self._folders:
+            if detect.PROJECT_FILE in self._snapshot.names(folder):
+                for package in self._local_packages(folder):
+                    found.setdefault(package, []).append(folder)
+        return found
+
+    def _local_packages(self, root: str) -> Iterator[str]:
+        for name in self._snapshot.names(root).intersection(PACKAGE_FILES):
+            for entry in self.yaml(posixpath.join(root, name)).at("packages").items:
+                if entry.at("local").text:
+                    yield normal_folder(posixpath.join(root, entry.at("local").text))
+
+    @cached_property
+    def _words_near_vars(self) -> Collection[str]:
+        words = set()
+        for folder in self._folders:
+            for name in filter(_MAY_START_DBT.search, self._snapshot.names(folder)):
+                text = self._snapshot.peek(posixpath.join(folder, name)) or ""
+                if "vars" in text and "dbt" in text.lower() and _PASSES_VARS.search(text):
+                    words.update(re.findall(r"\w+", text))
+        return words
+
+
+def normal_folder(path: str) -> str:
+    """A folder as the snapshot names it. The repository's root is empty."""
+    folder = posixpath.normpath(path)
+    if folder == ".":
+        return ""
+    return folder

@@ -1,0 +1,149 @@
+"""Resolves one target of a project, and gathers the facts about it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from prodgate.analysis.jinja import UNKNOWN
+from prodgate.model import Computed, Fact, Need, Node, Reference, State
+from prodgate.tools.dbt import connection
+from prodgate.tools.dbt.code.index import CodeIndex
+from prodgate.tools.dbt.code.syntax import target_comparisons
+from prodgate.tools.dbt.code.uses import NAMING_MACROS, CodeEvaluator
+from prodgate.tools.dbt.facts import Unknown, VariableUse, VarUse
+from prodgate.tools.dbt.fields import field_facts
+from prodgate.tools.dbt.invocation import Invocation
+from prodgate.tools.dbt.project_file import render_project
+from prodgate.tools.dbt.selection import Selection
+from prodgate.tools.dbt.target import Target, render_target, resolved_values, settings
+from prodgate.tools.dbt.yaml_files import duplicates
+
+# Finding a near miss compares names, so only the first few missing variables get one.
+_MOST_NEAR_MISSES = 20
+
+
+class Resolved(NamedTuple):
+    values: Node
+    facts: list[Fact]
+    has_source: bool  # whether some source of its variables is in sight
+
+
+@dataclass
+class Resolver:
+    """Resolves the project under one target, or under none if no profiles.yml is in sight.
+
+    Only a target that `is_in_use` needs its variables, its login and its adapter.
+    """
+
+    invocation: Invocation
+    selection: Selection
+    index: CodeIndex
+    target_name: str | None
+    is_in_use: bool
+
+    def resolve(self, *, environment_is_complete: bool) -> Resolved:
+        """A variable's default counts only once some source of variables is in sight."""
+        run = self.invocation.run
+        has_source = environment_is_complete or self.invocation.variables.has_dotenv
+        may_use_defaults = run is None or run.complete
+        values, facts = self._resolve(uses_defaults=has_source and may_use_defaults)
+        if not has_source and any(
+            need.state is not State.MISSING for need in _variable_needs(facts)
+        ):
+            has_source = True
+            if may_use_defaults:
+                values, facts = self._resolve(uses_defaults=True)
+        return Resolved(values, list(self._once_each(facts)), has_source)
+
+    def _resolve(self, *, uses_defaults: bool) -> tuple[Node, list[Fact]]:
+        invocation = self.invocation
+        selection = self.selection
+        values = {}
+        if selection.profile_name.value is not None:
+            values["profile"] = selection.profile_name
+        facts: list[Fact] = []
+        seen_target: Any = UNKNOWN
+        if self.target_name is not None:
+            functions = invocation.profile_functions(uses_defaults=uses_defaults)
+            target = render_target(self.target_name, selection.targets[self.target_name], functions)
+            values["target"] = resolved_values(target, functions)
+            facts += self._target_facts(target, values["target"])
+            seen_target = target.as_seen_by_templates(selection.profile_name.text)
+        facts += selection.profile_facts()
+        project = render_project(invocation, seen_target, uses_defaults=uses_defaults)
+        facts += project.facts
+        if self.is_in_use and (invocation.command is None or invocation.command.reads_project):
+            functions = invocation.code_functions(uses_defaults=uses_defaults)
+            facts += CodeEvaluator(invocation, self.index, project, functions, seen_target).facts()
+        return Node(values, invocation.project.written.origin), facts
+
+    def _target_facts(self, target: Target, values: Node) -> Iterator[Fact]:
+        invocation = self.invocation
+        yield from target.facts
+        yield from self._duplicates(target)
+        yield from settings(target, values, is_in_use=self.is_in_use)
+        yield connection.connection_of(target, values)
+        if invocation.version.is_known:
+            yield from field_facts(target, is_in_use=self.is_in_use)
+        elif self.is_in_use:
+            yield Computed("type", target.fields.at("type").origin, detail=Unknown.VERSION)
+        if not any(map(self.index.has_macro, NAMING_MACROS)):
+            yield from connection.destination_of(target)
+        if self.is_in_use:
+            yield from connection.missing_adapter(target, invocation)
+            targets = self.selection.targets
+            yield from target_comparisons(invocation.project, self.index, target.name, targets)
+
+    def _duplicates(self, target: Target) -> Iterator[Fact]:
+        """The repeated keys of profiles.yml, except those inside another profile or target."""
+        if self.selection.document is None:
+            return
+        own_key = target.written.origin.key
+        for duplicate in duplicates(self.selection.document):
+            key = duplicate.origin.key
+            is_in_profile = key[:1] == own_key[:1]
+            if is_in_profile and (len(key) < len(own_key) or key[: len(own_key)] == own_key):
+                yield duplicate
+
+    def _once_each(self, facts: Sequence[Fact]) -> Iterator[Fact]:
+        """The facts, with each variable and var at its first use only."""
+        in_use = {need.name for need in _variable_needs(facts)}
+        seen: set[tuple[type, str]] = set()
+        near_misses_left = _MOST_NEAR_MISSES
+        for fact in facts:
+            if not isinstance(fact, Need | Reference) or not isinstance(
+                fact.detail, VariableUse | VarUse
+            ):
+                yield fact
+            elif self.is_in_use and (type(fact), fact.name) not in seen:
+                seen.add((type(fact), fact.name))
+                if isinstance(fact, Reference):
+                    yield self._with_other_sources(fact)
+                elif fact.state is State.MISSING and near_misses_left:
+                    near_misses_left -= 1
+                    yield self._with_near_miss(fact, in_use)
+                else:
+                    yield fact
+
+    def _with_other_sources(self, use: Reference) -> Reference:
+        if self.invocation.run is not None or not isinstance(use.detail, VarUse):
+            return use
+        may_be_passed = self.invocation.project.repository.may_pass_var(use.name)
+        return use._replace(detail=VarUse(use.detail.scope, may_be_passed))
+
+    def _with_near_miss(self, need: Need, in_use: set[str]) -> Need:
+        variables = self.invocation.variables
+        if need.name in variables.not_loaded:
+            return need._replace(
+                detail=VariableUse(in_dotenv=variables.not_loaded[need.name].origin)
+            )
+        near_miss = variables.near_miss(need.name, in_use, need.origin)
+        if near_miss is None:
+            return need
+        return need._replace(detail=VariableUse(near_miss=near_miss.origin))
+
+
+def _variable_needs(facts: Sequence[Fact]) -> Iterator[Need]:
+    for fact in facts:
+        if isinstance(fact, Need) and isinstance(fact.detail, VariableUse):
+            yield fact

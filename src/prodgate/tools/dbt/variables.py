@@ -1,0 +1,119 @@
+"""The environment variables and the `vars` that dbt sees."""
+
+import posixpath
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from prodgate.documents import Format, parse_text
+from prodgate.model import Node, Origin, Source, State, closest
+from prodgate.tools.dbt.command import Command
+from prodgate.tools.dbt.facts import SECRET_PREFIX, IgnoredVariable, VarScope
+from prodgate.tools.dbt.versions import Feature, Version, since
+from prodgate.workspace import ConfigFile, Environment, RunFiles, ancestors
+from prodgate.workspace.env_files import Dialect, read_env_file
+
+_SELECTION_OPTIONS = ("TARGET", "PROFILE")
+
+
+class Variables:
+    """The given environment, over the nearest `.env` if this version of dbt loads it."""
+
+    def __init__(
+        self, environment: Environment, files: RunFiles, folder: str, version: Version
+    ) -> None:
+        self._environment = environment
+        self._version = version
+        self._loaded: Mapping[str, Node] = {}
+        self.not_loaded: Mapping[str, Node] = {}
+        self.has_dotenv = False
+        self._has_unseen_dotenv = False
+        path = _nearest_dotenv(files, folder)
+        if path is None:
+            return
+        document = files.read(ConfigFile(path, Format.DOTENV, confidential=True))
+        in_file = {}
+        if document is not None:
+            in_file = read_env_file(document, Dialect.PYTHON_DOTENV, environment.variables)
+        if not version.has(Feature.DOTENV):
+            self.not_loaded = in_file
+            return
+        self._loaded = in_file
+        self.has_dotenv = True
+        self._has_unseen_dotenv = document is None
+
+    def get(self, name: str, affects: Origin) -> Node | None:
+        """A variable that is set or declared by its name."""
+        return self._environment.get(name, affects) or self._loaded.get(name)
+
+    def state(self, name: str) -> State:
+        state = self._environment.state(name)
+        if state is State.MISSING and name in self._loaded:
+            return State.SET
+        if state is State.MISSING and self._has_unseen_dotenv:
+            return State.DECLARED
+        return state
+
+    def option(self, name: str, affects: Origin) -> Node | None:
+        """One of dbt's own variables, by its name without `DBT_`. An empty one is unset."""
+        for variable, feature in _spellings(name):
+            node = self.get(variable, affects)
+            if node and node.value and (feature is None or self._version.has(feature)):
+                return node
+        return None
+
+    def ignored_options(self, affects: Origin) -> Iterator[IgnoredVariable]:
+        """The variables that would choose a target in a newer version of dbt."""
+        for name in _SELECTION_OPTIONS:
+            for variable, feature in _spellings(name):
+                node = self.get(variable, affects)
+                if node and node.value and feature and not self._version.has(feature):
+                    yield IgnoredVariable(variable, node.origin, since(feature))
+
+    def near_miss(self, name: str, in_use: Collection[str], affects: Origin) -> Node | None:
+        """A variable with a similar name, that nothing else accounts for."""
+        short_name = name.removeprefix(f"{SECRET_PREFIX}_").removeprefix("DBT_")
+        candidates = [short_name, f"DBT_{short_name}", f"{SECRET_PREFIX}_{short_name}"]
+        for variables in (self._environment.variables, self._loaded):
+            candidates.append(closest(name, variables, cutoff=0.86) or name)
+        for candidate in candidates:
+            node = self.get(candidate, affects)
+            if node and candidate not in in_use:
+                return node
+        return None
+
+
+def _spellings(option: str) -> list[tuple[str, Feature | None]]:
+    """An option's variables, strongest first, each with the feature that it needs."""
+    feature = None
+    if option in _SELECTION_OPTIONS:
+        feature = Feature.SELECTION_VARIABLES
+    return [(f"DBT_ENGINE_{option}", Feature.ENGINE_VARIABLES), (f"DBT_{option}", feature)]
+
+
+def _nearest_dotenv(files: RunFiles, folder: str) -> str | None:
+    paths = (posixpath.join(above, ".env") for above in ancestors(folder))
+    return next(filter(files.has, paths), None)
+
+
+class Vars(NamedTuple):
+    """The values that `var` finds. If they are not `complete`, any other may be defined too."""
+
+    scope: VarScope
+    values: Mapping[str, Node]
+    complete: bool = True
+
+    def over(self, weaker: Mapping[str, Node], scope: VarScope) -> "Vars":
+        return Vars(scope, {**weaker, **self.values}, self.complete)
+
+
+def command_vars(command: Command | None) -> Vars:
+    """The vars that `--vars` gives."""
+    if command is None:
+        return Vars(VarScope.COMMAND, {})
+    option = command.options.get("--vars")
+    if option is None:
+        return Vars(VarScope.COMMAND, {}, complete=command.unknown_argument is None)
+    root = parse_text(Source("", option.text), Format.YAML_1_1).root
+    if root is None or not isinstance(root.value, dict):
+        return Vars(VarScope.COMMAND, {}, complete=False)
+    return Vars(VarScope.COMMAND, Node.from_data(root.to_python(), option.origin).table)

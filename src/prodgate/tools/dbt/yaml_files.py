@@ -1,0 +1,51 @@
+"""Reads YAML files as dbt does."""
+
+from collections.abc import Iterator
+
+from prodgate.documents import Document, Format
+from prodgate.model import Duplicate, Fact, Node, Unreadable
+from prodgate.tools.dbt.facts import UnknownTag, UnquotedTemplate
+from prodgate.workspace import ConfigFile
+
+
+def yaml_file(path: str) -> ConfigFile:
+    return ConfigFile(path, Format.YAML_1_1)
+
+
+def root_of(document: Document) -> Node:
+    return document.root or Node(None, document.origin)
+
+
+def load_faults(document: Document) -> list[Fact]:
+    """Why dbt's YAML loader would stop."""
+    faults: list[Fact] = [fault for fault in document.faults if isinstance(fault, Unreadable)]
+    if faults:
+        return faults
+    text = document.source.text
+    for node in document.scalars:
+        if node.text.startswith("!") and text.startswith("!", node.origin.start):
+            is_block_text = "\n" in text[node.origin.name_end : node.origin.start]
+            if not is_block_text and not text.startswith("!!", node.origin.start):
+                faults.append(UnknownTag(node.origin))
+    if "{{" in text:
+        faults += _unquoted_templates(root_of(document), text)
+    return faults
+
+
+def _unquoted_templates(node: Node, text: str) -> Iterator[UnquotedTemplate]:
+    for key, child in node.table.items():
+        if key.startswith("{") and text.startswith("{", child.origin.name_start):
+            start = child.origin.name_start - 1
+            end = child.origin.name_end + 1
+            yield UnquotedTemplate(node.origin._replace(start=start, end=end))
+        else:
+            yield from _unquoted_templates(child, text)
+    for item in node.items:
+        yield from _unquoted_templates(item, text)
+
+
+def duplicates(document: Document) -> Iterator[Duplicate]:
+    """The keys that are given twice. PyYAML takes any number of merges."""
+    for fault in document.faults:
+        if isinstance(fault, Duplicate) and fault.name != "<<":
+            yield fault
