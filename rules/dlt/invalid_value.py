@@ -9,7 +9,6 @@ from prodgate.model import (
     Node,
     Problem,
     Profile,
-    Related,
     Setting,
     SetValue,
     check,
@@ -30,8 +29,6 @@ from prodgate.tools.dlt.facts import (
 from .._common import name_of, problem_at
 
 _STAGING_TYPES = ("filesystem", "dummy")
-_ODBC_18 = "ODBC Driver 18 for SQL Server"
-_ODBC_DRIVERS = {"mssql": (_ODBC_18, "ODBC Driver 17 for SQL Server"), "synapse": (_ODBC_18,)}
 _HOST_WITH_PORT = r"[^:/\s]+:\d+"
 _HOST_WITH_SCHEME = r"[a-z][\w+.-]*://.*"
 # These build a database address from their `host` and their `port`.
@@ -121,7 +118,7 @@ def naming_convention(profile: Profile) -> Iterator[Problem]:
 @check("invalid-value")
 def odbc_driver(profile: Profile) -> Iterator[Problem]:
     for destination in profile.facts(DestinationInUse):
-        drivers = _ODBC_DRIVERS.get(destination.kind.text)
+        drivers = destination.odbc_drivers
         driver = destination.settings["credentials"].at("driver")
         if drivers and driver.text and driver.text not in drivers:
             message = f"dlt does not support the ODBC driver of destination `{destination.name}`"
@@ -162,40 +159,6 @@ def number_that_is_not_finite(profile: Profile) -> Iterator[Problem]:
         value = setting.node.value
         if isinstance(value, float) and not math.isfinite(value):
             yield _must_be(setting.node, "a finite number", "write a number, or delete it")
-
-
-@check("invalid-value")
-def one_secret_for_two_fields(profile: Profile) -> Iterator[Problem]:
-    """A line of a workflow was copied, and the name of its secret was not changed."""
-    if profile.run is None:
-        return
-    first_users: dict[object, Setting] = {}
-    for setting in profile.facts(Setting):
-        variable = setting.node.origin.variable
-        secret = profile.run.secret_names.get(variable or "")
-        if secret is None or "credentials" not in setting.path[:-1]:
-            continue
-        first = first_users.setdefault((setting.path[:-1], secret), setting)
-        keys = {first.path[-1], setting.path[-1]}
-        # A database often has the name of its user.
-        if first.node.origin.variable == variable or keys == {"database", "username"}:
-            continue
-        right, wrong = first, setting
-        if _names_field(secret, setting) and not _names_field(secret, first):
-            right, wrong = setting, first
-        yield Problem(
-            f"`{wrong.path[-1]}` is fed from the same secret as `{right.path[-1]}`",
-            wrong.node.origin,
-            f"give `{wrong.node.origin.variable}` a secret of its own",
-            minor=True,
-            related=[Related(right.node.origin, "this field uses that secret")],
-        )
-
-
-def _names_field(secret: str, setting: Setting) -> bool:
-    """Whether a secret's name ends in the name of a field, or in the start of that name."""
-    field = str(setting.path[-1]).lower()
-    return secret.lower().endswith(field) or field.startswith(secret.lower().rpartition("_")[2])
 
 
 @check("invalid-value")

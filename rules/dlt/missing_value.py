@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from prodgate.model import (
+    Change,
     Fix,
     Need,
     Problem,
@@ -15,6 +16,7 @@ from prodgate.model import (
 )
 from prodgate.tools.dlt.facts import (
     DestinationInUse,
+    Keys,
     MisplacedKey,
     NeededValue,
     NoneArgument,
@@ -67,8 +69,8 @@ def _absent_value(profile: Profile, need: Need, value: NeededValue) -> Problem:
 
 def _where_to_set(need: Need, value: NeededValue) -> str:
     section, keys = value.section, quoted(value.keys)
-    if value.has_string_form and not value.is_partial and len(value.keys) == 1:
-        # The one field that dlt insists on, such as `drivername`, is no login by itself.
+    if value.has_string_form and not value.is_partial and "drivername" in value.keys:
+        # dlt insists only on `drivername`, which is no login by itself.
         section, keys = section[:-1], f"a connection string as `{section[-1]}`"
     in_file = f"write {keys} at the top of {value.file}"
     if section:
@@ -88,7 +90,7 @@ def _near_miss_help(near_miss: MisplacedKey) -> str:
 
 def _fix_for(*near_misses: MisplacedKey) -> Fix | None:
     """Two near misses for one key would clash, so only the first of them is moved."""
-    changes = {}
+    changes: dict[Keys, Change] = {}
     for near_miss in near_misses:
         change = repair_of(near_miss)
         if change:

@@ -39,6 +39,7 @@ class DestinationInUse(NamedTuple):
     is_staging: bool = False
     pipeline: str | None = None
     needs_database: bool = False  # whether this release refuses an empty name for its database
+    odbc_drivers: Sequence[str] = ()  # those that it supports, if it checks
 
 
 class SourceInUse(NamedTuple):
@@ -365,6 +366,14 @@ class UnknownDestination(NamedTuple):
     """A destination that code chooses, perhaps by these variables."""
 
     variables: Sequence[str] = ()
+
+
+class UnknownRelease(NamedTuple):
+    """A pin outside the releases of dlt that prodgate knows."""
+
+    assumed: str
+    oldest: str
+    newest: str
 
 
 class Doubt(Enum):

@@ -24,6 +24,7 @@ from prodgate.tools.dlt.project.settings_files import merge, read_settings
 from prodgate.tools.dlt.project.unopened import find_unopened_files, keys_outside_settings_folder
 from prodgate.tools.dlt.project_dir import PROJECT_DIR_VARIABLE
 from prodgate.tools.dlt.providers.lookup import FileProvider, KeyAddress, Providers
+from prodgate.tools.dlt.providers.variable_index import index_of
 from prodgate.tools.dlt.resolve import needs
 from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.tools.dlt.resolve.records import (
@@ -43,7 +44,6 @@ from prodgate.tools.dlt.unused.unused_keys import (
     addresses_found,
     find_outranked,
     find_unused_keys,
-    has_dlt_variable,
 )
 from prodgate.tools.dlt.versions import release_of
 from prodgate.tools.protocol import ProfileRequest, Resolution
@@ -153,7 +153,7 @@ class ProfileResolver:
         if self.settings.secrets.documents or self.settings.secrets.has_unseen:
             return True
         has_dotenv = any(group.has_dotenv for group in usage.groups)
-        return has_dotenv or has_dlt_variable(self.request.environment)
+        return has_dotenv or index_of(self.request.environment).has_project_settings
 
     # Account for what is absent, and for what is left over
 
@@ -177,7 +177,7 @@ class ProfileResolver:
         optional_reads = part.records(OptionalRead)
         if suppliers.doubt:
             optional_reads = ()
-        unused = find_unused_keys(part.context.providers, found, part.origin)
+        unused = find_unused_keys(part.context.providers, part.records, found, part.origin)
         candidates = cache(partial(self._near_miss_candidates, part, unused))
         leftovers = Leftovers(missing, optional_reads, unused, candidates)
         return records + explain(leftovers, NamesInUse(part, usage), self.request.run)
@@ -224,7 +224,7 @@ class ProfileResolver:
             found: set[KeyAddress] = set()
             for other in self._resolve_parts(whole_project):
                 found |= addresses_found(other.records(Contest))
-            never_read = find_unused_keys(part.context.providers, found, part.origin)
+            never_read = find_unused_keys(part.context.providers, part.records, found, part.origin)
             origins = {key.node.origin for key in never_read}
             candidates = [key for key in unused if key.node.origin in origins]
         for key in keys_outside_settings_folder(self.layout, has_dotenv=part.usage.has_dotenv):

@@ -85,7 +85,7 @@ def _read_files(layout: ProjectLayout, files: RunFiles, paths: Sequence[str]) ->
         document = None
         if files.written(path):
             document = files.read(toml_file(path))
-        elif path.startswith(f"{_HOME}/") or files.is_left_out(path):
+        elif path.startswith(f"{_HOME}/") or (files.run and not files.run.gets_file(path)):
             continue
         elif path in layout.settings_paths.values() or files.has(path):
             document = layout.files.read(toml_file(path))

@@ -1,6 +1,5 @@
 """dlt's providers, and the order in which it asks them."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -8,10 +7,10 @@ from typing import NamedTuple
 from prodgate.model import Node, Origin
 from prodgate.tools.dlt.facts import Keys, variable_name
 from prodgate.tools.dlt.providers.search import Search
+from prodgate.tools.dlt.providers.variable_index import SECTIONS_OF_A_PIPELINE, index_of, last_key
 from prodgate.workspace import Environment
 
 ENVIRONMENT = -1  # stands for the index of a file provider
-_SECTIONS_OF_A_PIPELINE = ("destination", "sources")
 
 
 class FileProvider(NamedTuple):
@@ -48,18 +47,18 @@ class Providers:
         self.files = files
         # Most fields are set nowhere. An index of the last keys answers those at once.
         self._file_keys = [set(_keys_below(provider.root)) for provider in files]
-        self._variable_endings = set(map(_ending, environment.variables))
-        self._all_keys = self._variable_endings.union(*self._file_keys)
+        self._all_file_keys = set[str]().union(*self._file_keys)
+        self._variables = index_of(environment)
 
     def may_have(self, key: str) -> bool:
         """Whether any path ends in a key."""
-        return key in self._all_keys
+        return key in self._all_file_keys or key in self._variables.endings
 
     def hits(self, key: str, search: Search) -> list[Hit]:
         """Every value that dlt could find, strongest first."""
         hits: list[Hit] = []
         for paths in search.rounds(key):
-            if _ending(key) in self._variable_endings:
+            if last_key(key) in self._variables.endings:
                 hits += self._in_variables(paths, search.affects)
             hits += self._in_files(key, paths)
         return hits
@@ -89,20 +88,18 @@ class Providers:
         return None
 
     def has_variable_below(self, path: Keys) -> bool:
-        return variable_name(path) in self._variable_prefixes
+        return variable_name(path) in self._variables.prefixes
 
     def has_settings_of(self, pipeline: str) -> bool:
         """Whether any key may have a pipeline's name in front."""
-        return pipeline in self._all_keys or self.has_variable_below((pipeline,))
+        return pipeline in self._all_file_keys or self.has_variable_below((pipeline,))
 
     def names_under(self, section: str) -> list[str]:
         """The names of the tables in a section, in files and in variables."""
         names = []
         for provider in self.files:
             names += [name for name, node in provider.root.at(section).table.items() if node.table]
-        for parts in self._variable_paths:
-            if len(parts) > 2 and parts[0] == section:
-                names.append(parts[1])
+        names += self._variables.tables.get(section, ())
         return list(dict.fromkeys(names))
 
     @cached_property
@@ -111,28 +108,10 @@ class Providers:
         names = []
         for provider in self.files:
             for name, node in provider.root.table.items():
-                if any(section in node.table for section in _SECTIONS_OF_A_PIPELINE):
+                if any(section in node.table for section in SECTIONS_OF_A_PIPELINE):
                     names.append(name)
-        for parts in self._variable_paths:
-            if parts[1] in _SECTIONS_OF_A_PIPELINE:
-                names.append(parts[0])
+        names += self._variables.pipelines
         return tuple(dict.fromkeys(names))
-
-    @cached_property
-    def _variable_paths(self) -> list[list[str]]:
-        return [name.lower().split("__") for name in self.environment.variables if "__" in name]
-
-    @cached_property
-    def _variable_prefixes(self) -> set[str]:
-        prefixes = set()
-        for name in self.environment.variables:
-            for separator in re.finditer("(?=__)", name):
-                prefixes.add(name[: separator.start()])
-        return prefixes
-
-
-def _ending(name: str) -> str:
-    return name.rpartition("__")[2].strip("_").lower()
 
 
 def _keys_below(node: Node) -> Iterator[str]:

@@ -19,7 +19,6 @@ from prodgate.tools.dlt.resolve.records import (
     Sharing,
     SoughtKeys,
 )
-from prodgate.tools.dlt.versions.required_fields import CONNECTION_STRING
 from prodgate.tools.shared import options_of
 
 
@@ -86,7 +85,7 @@ def _resolve_connection_string(
         call.owner,
         (*call.path, parameter.name),
         context.release.connection_string(),
-        CONNECTION_STRING,
+        context.release.required_fields("sqlalchemy"),
         call.search,
         call.given.get(parameter.name),
         call.needed,

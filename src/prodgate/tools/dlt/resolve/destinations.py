@@ -143,21 +143,22 @@ def _resolve_built_in(
 
     origin = choice.name.origin
     shown = schema_validation.defaults(schema, path) | {"destination_type": kind} | settings
-    is_certain = use.needed and not use.doubt
-    needs_database = kind.text == "motherduck" and context.release.minor >= 24
+    driver = request.schema["properties"].get("driver", {})
+    in_use = DestinationInUse(
+        owner.name,
+        kind,
+        origin,
+        settings,
+        needed=use.needed and not use.doubt,
+        is_staging=use.is_staging,
+        pipeline=use.pipeline,
+        needs_database=kind.text == "motherduck" and context.release.minor >= 24,
+        odbc_drivers=driver.get("x-drivers", ()),
+    )
     records += [
+        in_use,
         NamedDestination(owner.name, kind.text),
         ReceivedValues(path, shown, origin, Sharing.NUMBER),
-        DestinationInUse(
-            owner.name,
-            kind,
-            origin,
-            settings,
-            is_certain,
-            use.is_staging,
-            use.pipeline,
-            needs_database,
-        ),
         _connection(context, owner, kind, settings, use),
     ]
     if kind.text == "filesystem":

@@ -64,7 +64,8 @@ def _resolve_open_tables(context: ResolveContext, so_far: Facts, origin: Origin)
     records: Records = []
     if not tables:
         return records
-    for key in find_unused_keys(context.providers, addresses_found(so_far(Contest)), origin):
+    found = addresses_found(so_far(Contest))
+    for key in find_unused_keys(context.providers, so_far, found, origin):
         if len(key.path) < 3 or tables.isdisjoint([key.path[:1], key.path[:2]]):
             continue
         section, name, at = key.path[:-1], key.path[-1], key.node.origin

@@ -179,8 +179,10 @@ class _PathClassifier:
             return self._if_misspelt(2, self.names.pipelines)
         if name in known:
             return None
+        return self._in_table_of_pipeline(pipeline, name, is_table=bool(below))
 
-        if name in ("destination", "staging") and not below:
+    def _in_table_of_pipeline(self, pipeline: str, name: str, *, is_table: bool) -> KeyFault | None:
+        if name in ("destination", "staging") and not is_table:
             return self._move(3, "pipelines", pipeline, f"{name}_type")
         home = self.names.home_sections.get(name)
         if name in fields.TOP_LEVEL:
@@ -188,7 +190,7 @@ class _PathClassifier:
         elif home:
             right_path = (home, name)
         else:
-            return self._unknown(3, known, ("pipelines",))
+            return self._unknown(3, self.names.keys_of("pipelines"), ("pipelines",))
         if right_path[0] != "runtime":
             right_path = (pipeline, *right_path)
         return self._move_to(3, right_path)
@@ -206,9 +208,7 @@ class _PathClassifier:
         # A project's own code reads keys under `sources` in many ways.
         return fault._replace(certain=self.path[0] == "destination")
 
-    def _in_destination(
-        self, destination: str, name: str = "", field: str = "", *_: str
-    ) -> KeyFault | None:
+    def _in_destination(self, destination: str, name: str = "", *_: str) -> KeyFault | None:
         kind = self.names.destinations.get(destination)
         if not name:
             return None
@@ -219,9 +219,13 @@ class _PathClassifier:
             return unknown and unknown._replace(replacement="destination_type")
         if name == "destination_type" and not self.release.has(Feature.NAMED_DESTINATIONS):
             return self._newer(3, Feature.NAMED_DESTINATIONS)
-        if not kind:
-            return None
+        if kind:
+            return self._in_built_in_destination(kind, *self.path[1:])
+        return None
 
+    def _in_built_in_destination(
+        self, kind: str, destination: str, name: str, field: str = "", *_: str
+    ) -> KeyFault | None:
         settings = self.release.destinations()[kind]["properties"]
         credentials = settings["credentials"]["properties"]
         if name == "credentials" and field and field not in credentials:

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Collection
-from functools import cached_property
+from functools import cache, cached_property
 
 from prodgate.model import Computed, words
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.code.usage import CodeUsage
 from prodgate.tools.dlt.facts import Keys
+from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.resolve.records import NamedDestination, SoughtKeys, SourceSection
 from prodgate.tools.dlt.resolve.usage import ResolvedUsage
 
@@ -17,6 +18,7 @@ _COMMON_WORDS = frozenset({
     "workspace_id", "compression", "delimiter", "encoding", "flavor", "progress", "quoting",
     "version",
 })  # fmt: skip
+_LONGEST_KEY = 100
 
 
 def letters_of(*keys: str) -> str:
@@ -35,6 +37,8 @@ class NamesInUse:
         self.reads_any_key = any(read.path is None for read in resolved.usage.reads)
         self._records = resolved.records
         self._code = code
+        self._paths_ending_in = cache(self._find_paths_ending_in)
+        self._paths_by_letters = cache(self._index_paths_by_letters)
 
     @cached_property
     def destinations(self) -> dict[str, str]:
@@ -83,7 +87,7 @@ class NamesInUse:
     @cached_property
     def _imported_names(self) -> set[str]:
         """The words in the names of imported packages, any of which may be a source's section."""
-        names = set()
+        names: set[str] = set()
         for fact in self._code.facts:
             if type(fact).__name__ == "PackageImport":
                 names.update(fact.module.split("."), words(fact.module))
@@ -95,24 +99,42 @@ class NamesInUse:
 
     def is_sought(self, path: Keys) -> bool:
         """Whether dlt looks at exactly this path."""
-        return path in self._sought_paths
+        return path in self._paths_ending_in(path[-1])
 
     def sought_path_spelt_like(self, letters: str) -> Keys | None:
         """A path of several keys at which dlt looks, and which has these letters."""
-        return self._paths_by_letters.get(letters)
+        for start in range(max(0, len(letters) - _LONGEST_KEY), len(letters)):
+            for key in self._keys_by_letters.get(letters[start:], ()):
+                path = self._paths_by_letters(key).get(letters)
+                if path:
+                    return path
+        return None
 
-    @cached_property
-    def _sought_paths(self) -> dict[Keys, None]:
+    def _find_paths_ending_in(self, key: str) -> Collection[Keys]:
         paths: dict[Keys, None] = {}
-        for sought in self._records(SoughtKeys):
-            for key in sought.keys:
-                paths.update(dict.fromkeys(sought.search.paths(key)))
+        for search in self._searches.get(key, ()):
+            paths.update(dict.fromkeys(search.paths(key)))
         return paths
 
-    @cached_property
-    def _paths_by_letters(self) -> dict[str, Keys]:
+    def _index_paths_by_letters(self, key: str) -> dict[str, Keys]:
         paths: dict[str, Keys] = {}
-        for path in self._sought_paths:
+        for path in self._paths_ending_in(key):
             if len(path) > 1:
                 paths.setdefault(letters_of(*path), path)
         return paths
+
+    @cached_property
+    def _searches(self) -> dict[str, list[Search]]:
+        """The searches for each key."""
+        searches: dict[str, list[Search]] = {}
+        for sought in self._records(SoughtKeys):
+            for key in sought.keys:
+                searches.setdefault(key, []).append(sought.search)
+        return searches
+
+    @cached_property
+    def _keys_by_letters(self) -> dict[str, list[str]]:
+        keys: dict[str, list[str]] = {}
+        for key in self._searches:
+            keys.setdefault(letters_of(key), []).append(key)
+        return keys

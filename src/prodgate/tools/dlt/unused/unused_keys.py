@@ -1,20 +1,14 @@
 """Finds the values that nothing read, and those that another value outranked."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from prodgate.model import Node, Origin, dotted
-from prodgate.tools.dlt import fields
+from prodgate.model import Facts, Node, Origin, dotted
 from prodgate.tools.dlt.facts import Keys, Misplacement, OutrankedValue, WrittenKey
 from prodgate.tools.dlt.providers.lookup import ENVIRONMENT, KeyAddress, Providers
-from prodgate.tools.dlt.resolve.records import Contest
+from prodgate.tools.dlt.providers.variable_index import index_of
+from prodgate.tools.dlt.resolve.records import Contest, OpenTable, SoughtKeys
 from prodgate.workspace import Environment, is_yaml
-
-_FIRST_WORDS = (*fields.TOP_LEVEL, "destinations", "source", "credentials")
-_STARTS_LIKE_DLT = re.compile(rf"(?i)(?:dlt_+)?(?:{'|'.join(_FIRST_WORDS)})_")
-# Developers export `RUNTIME__*` once for all their projects, so it says nothing about this one.
-_SECTIONS_OF_A_PROJECT = {"CREDENTIALS", *map(str.upper, fields.TOP_LEVEL)} - {"RUNTIME"}
 
 
 class UnusedKey(NamedTuple):
@@ -49,32 +43,20 @@ class UnusedKey(NamedTuple):
         )
 
 
-def has_dlt_variable(environment: Environment) -> bool:
-    """Whether a variable shows that this environment is set up for a dlt project."""
-    for name in environment.variables:
-        if _is_in_dlt_style(name) and _SECTIONS_OF_A_PROJECT.intersection(name.split("__")[:2]):
-            return True
-    return False
-
-
 def keys_of_file(root: Node) -> Iterator[UnusedKey]:
     for path, node in root.leaves():
         if path and node.value not in (None, {}):
             yield UnusedKey(tuple(map(str, path)), node, root)
 
 
-def keys_of_variables(environment: Environment, affects: Origin) -> Iterator[UnusedKey]:
-    for name in environment.variables:
-        if not _is_in_dlt_style(name):
-            continue
+def keys_of_variables(
+    environment: Environment, affects: Origin, owners: Collection[str] = ()
+) -> Iterator[UnusedKey]:
+    for name in index_of(environment).in_dlt_style(owners):
         node = environment.get(name, affects)
         if node:
             node = node._replace(origin=node.origin._replace(variable=name))
             yield UnusedKey(tuple(name.lower().split("__")), node)
-
-
-def _is_in_dlt_style(name: str) -> bool:
-    return "__" in name.strip("_") or _STARTS_LIKE_DLT.match(name) is not None
 
 
 def addresses_found(contests: Iterable[Contest]) -> set[KeyAddress]:
@@ -85,7 +67,7 @@ def addresses_found(contests: Iterable[Contest]) -> set[KeyAddress]:
 
 
 def find_unused_keys(
-    providers: Providers, found: set[KeyAddress], affects: Origin
+    providers: Providers, records: Facts, found: set[KeyAddress], affects: Origin
 ) -> list[UnusedKey]:
     """The values that are not among those `found`, and not inside a table that is."""
     unused = []
@@ -94,10 +76,20 @@ def find_unused_keys(
             lengths = range(1, len(key.path) + 1)
             if found.isdisjoint(KeyAddress(index, key.path[:length]) for length in lengths):
                 unused.append(key)
-    for key in keys_of_variables(providers.environment, affects):
+    for key in keys_of_variables(providers.environment, affects, _table_names(records)):
         if KeyAddress(ENVIRONMENT, (key.name,)) not in found:
             unused.append(key)
     return unused
+
+
+def _table_names(records: Facts) -> set[str]:
+    """The name of every pipeline and table that a search goes through."""
+    names: set[str] = set()
+    for sought in records(SoughtKeys):
+        names.update(sought.search.pipelines, *sought.search.sections)
+    for table in records(OpenTable):
+        names.update(table.path)
+    return {name.lower() for name in names}
 
 
 def find_outranked(
