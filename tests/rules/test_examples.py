@@ -1,4 +1,8 @@
-"""Laid over a clean project, the `-` side of a rule's example breaks that rule, and the `+` side none."""
+"""Each rule's documented example is a test.
+
+Laid over a clean project, its `-` side breaks that rule and its `+` side breaks none. If the rule
+has a fix, that leads from the first to the second.
+"""
 
 import re
 
@@ -9,12 +13,14 @@ from prodgate.reports.rule_pages import manual
 from tests.manual import page
 
 RULES = Rulebook().rules
-CLEAN = {
+CLEAN_PROJECTS = {
     "etlantic": {"etlantic.toml": 'project = "shop"\n', "requirements.txt": "etlantic==0.59.0\n"},
     "dlt": {
         ".gitignore": "*secrets.toml\n",
         ".dlt/config.toml": "",
-        ".dlt/secrets.toml": 'destination.postgres.credentials = "postgresql://a:<<secret:password>>@db.internal/b"\n',
+        ".dlt/secrets.toml": (
+            'destination.postgres.credentials = "postgresql://a:<<secret:password>>@db.internal/b"\n'
+        ),
         "load.py": 'import dlt\n\ndlt.pipeline("orders", destination="postgres").run([])\n',
     },
     "sayn": {
@@ -22,51 +28,82 @@ CLEAN = {
         "project.yaml": "required_credentials: [warehouse]\n",
     },
 }
-# What an example's prose takes for granted; None removes a file.
-GIVEN = {
+LOADS_INTO_DUCKDB = 'import dlt\n\ndlt.pipeline("orders", destination="duckdb").run([])\n'
+# The files that an example's prose takes for granted. None removes a file.
+ASSUMED_FILES = {
     "team-policy": {
         "prodgate.toml": 'schemas = ["team.json"]\n',
         "team.json": '{"properties": {"load": {"properties": {"workers": {"maximum": 32}}}}}',
     },
     "unverified-values": {".dlt/secrets.toml": None},
-    "secret-in-config": {
-        "load.py": 'import dlt\n\ndlt.pipeline("orders", destination="duckdb").run([])\n'
-    },
-    "secrets-file-exposed": {".dlt/secrets.toml": "", "load.py": None},
+    "secret-in-config": {"load.py": LOADS_INTO_DUCKDB},
+    "secrets-file-exposed": {".dlt/secrets.toml": "", "load.py": LOADS_INTO_DUCKDB},
 }
 # These are fixed in one file and reported in another.
-ELSEWHERE = {"unverified-values", "secrets-file-exposed"}
+REPORTED_ELSEWHERE = {"unverified-values", "secrets-file-exposed"}
+FIXABLE = {
+    "empty-allowlist",
+    "ignored-setting",
+    "legacy-key",
+    "secrets-file-exposed",
+    "unknown-key",
+    "unused-suppression",
+}
+each_rule = pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 
 
-def side(rule, sign, scratch):
-    """Stage one side of the example. Gives its file, and the numbers of the lines that have the sign."""
+def example_of(rule):
+    """The example's tool, its file, and the lines of its diff."""
     tool, file, diff = re.search(r"```diff (\w+) (\S+)\n(.*?)\n```", rule.page, re.DOTALL).groups()
-    lines = [line for line in diff.split("\n") if line[:1] in ("", " ", sign)]
-    files = (
-        CLEAN[tool] | GIVEN.get(rule.name, {}) | {file: "".join(f"{line[1:]}\n" for line in lines)}
-    )
-    scratch.write({name: text for name, text in files.items() if text is not None}).stage()
-    return file, [number for number, line in enumerate(lines, 1) if line.startswith(sign)]
+    return tool, file, diff.split("\n")
 
 
-@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+def lines_of_side(rule, sign):
+    return [line for line in example_of(rule)[2] if line[:1] in ("", " ", sign)]
+
+
+def text_of_side(rule, sign):
+    return "".join(f"{line[1:]}\n" for line in lines_of_side(rule, sign))
+
+
+def write_side(rule, sign, scratch):
+    tool, file, _ = example_of(rule)
+    files = CLEAN_PROJECTS[tool] | ASSUMED_FILES.get(rule.name, {})
+    files[file] = text_of_side(rule, sign)
+    scratch.write({name: text for name, text in files.items() if text is not None})
+    return file
+
+
+@each_rule
 def test_the_bad_side_gives_exactly_this_finding_on_its_line(rule, scratch):
-    file, removed = side(rule, "-", scratch)
-    (finding,) = scratch.findings()
+    file = write_side(rule, "-", scratch)
+    (finding,) = scratch.stage().findings()
     assert finding["rule"] == rule.name
     assert finding["help"]
-    if rule.name not in ELSEWHERE:
+    if rule.name not in REPORTED_ELSEWHERE:
+        numbered = enumerate(lines_of_side(rule, "-"), 1)
+        removed = [number for number, line in numbered if line.startswith("-")]
         assert finding["file"] == file
         assert finding["line"] in removed or not removed
 
 
-@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+@each_rule
 def test_the_good_side_gives_no_finding(rule, scratch):
-    side(rule, "+", scratch)
-    assert scratch.findings() == []
+    write_side(rule, "+", scratch)
+    assert scratch.stage().findings() == []
 
 
-@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
+@each_rule
+def test_a_fix_clears_the_finding_of_the_bad_side(rule, scratch):
+    write_side(rule, "-", scratch)
+    scratch.git("init", "-q")
+    (finding,) = scratch.findings()
+    assert (finding["fix"] is not None) == (rule.name in FIXABLE)
+    left = scratch.findings("--fix", "--unsafe-fixes")
+    assert len(left) == (rule.name not in FIXABLE)
+
+
+@each_rule
 def test_a_page_has_a_title_and_a_reason_that_fit_a_terminal(rule):
     assert rule.title.endswith(".")
     assert rule.reason.endswith(".")

@@ -58,7 +58,10 @@ async def test_columns_are_in_the_editors_units(encodings, start, scratch):
 
 
 @pytest.mark.asyncio
-async def test_an_edit_changes_other_files_and_keeps_other_projects(scratch):
+@pytest.mark.parametrize("other_projects", [0, 5])
+async def test_an_edit_changes_other_files_and_keeps_other_projects(other_projects, scratch):
+    for number in range(other_projects):
+        scratch.write(within(f"other{number}", dlt()))
     scratch.write(within("a", dlt()) | within("b", ONE_ERROR)).stage()
     async with editor_in(scratch.root) as editor:
         await editor.open("a/load.py")

@@ -10,6 +10,8 @@ from prodgate import api
 from prodgate.model import CannotCheck, Checked, CheckedRun, Finding, Report, Resolved
 from prodgate.workspace import Snapshot
 
+_MOST_PROJECTS_ON_EACH_EDIT = 4
+
 
 class ServerOptions(NamedTuple):
     """The options of `prodgate server`. They mean what they mean for `validate`."""
@@ -28,6 +30,7 @@ class FolderChecker:
         self.findings: list[Finding] = []
         self._options = options
         self._root = folder
+        self._has_failed = False
         self._profiles: Sequence[Checked] = ()
         self._runs: Sequence[CheckedRun] = ()
 
@@ -38,16 +41,19 @@ class FolderChecker:
     def check_all(self, unsaved: Mapping[str, str]) -> None:
         """Raises `CannotCheck`, and then has no findings."""
         self.findings = []
+        self._has_failed = True
         with chdir(self.folder):
             self._root = Snapshot.root_for(self.folder)
         report = self._validate(self.folder, unsaved)
+        self._has_failed = False
         self.findings = report.new_findings
         self._profiles, self._runs = report.checked, report.runs
 
     def check_after_edit(self, path: str, unsaved: Mapping[str, str]) -> None:
-        """Checks only the project that holds a file, so that a large repository stays quick."""
+        """In a large repository, checks only the project that holds the file, to stay quick."""
         project = self._project_of(path)
-        if project is None or Path(self.folder).is_relative_to(project):
+        is_small = len({item.project for item in self._profiles}) <= _MOST_PROJECTS_ON_EACH_EDIT
+        if is_small or self._has_failed or not project or Path(self.folder).is_relative_to(project):
             self.check_all(unsaved)
             return
         try:
