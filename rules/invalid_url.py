@@ -31,13 +31,16 @@ def _faulty_urls(profile: Profile) -> Iterator[tuple[Origin, str]]:
         nodes += connection.options.values()
         host = connection.options.get("host", Node(None))
         password = connection.options.get("password", Node(None))
-        if "@" in host.text and _parent(host.origin) == _parent(password.origin):
-            yield _parent(host.origin), ""
+        url_origin = _origin_of_url(host, "host")
+        if "@" in host.text and url_origin == _origin_of_url(password, "password"):
+            yield url_origin, ""
     for node in nodes:
         if rest_of_password(node.text):
             yield node.origin, node.text
 
 
-def _parent(origin: Origin) -> Origin:
-    """For a field of a URL, the origin of the whole URL."""
-    return origin._replace(key=origin.key[:-1])
+def _origin_of_url(field: Node, key: str) -> Origin:
+    """The origin of the whole URL, if a field was split from one."""
+    if field.origin.key[-1:] == (key,):
+        return field.origin._replace(key=field.origin.key[:-1])
+    return field.origin

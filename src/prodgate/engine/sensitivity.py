@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from prodgate.documents import Document
 from prodgate.model import KeyPath, Node, Origin, Profile, Sensitivity, Setting, is_production_name
@@ -60,15 +59,4 @@ def _parent_of(node: Node, document: Document) -> Node:
     if len(document.roots) > 1:
         after = bisect_right(document.roots, node.origin.start, key=lambda root: root.origin.start)
         parent = document.roots[after - 1]
-    for key in node.origin.key[:-1]:
-        parent = parent.child(key)
-    return parent
-
-
-class Sensitivities(SensitivityLookup):  # TEMPORARY
-    def __init__(self, project: Any, profiles: Sequence[Profile]) -> None:
-        super().__init__(project.tool.sensitivity, profiles)
-        self._documents = project.project_files.documents
-
-    def __call__(self, node: Node) -> Sensitivity:
-        return self.of(node, self._documents.get(node.origin.source and node.origin.source.path))
+    return parent.descendant(node.origin.key[:-1])

@@ -73,7 +73,7 @@ class _ProfileMasker:
 
     def entry(self, path: KeyPath) -> Entry:
         node = self.leaves[path]
-        label = label_beside(self._values.at(*map(str, path[:-1])), path[-1])
+        label = label_beside(self._values.descendant(path[:-1]), path[-1])
         overrode = []
         weaker = node.overrode
         while weaker:
@@ -95,17 +95,8 @@ class _ProfileMasker:
             return items
         if node.unseen:
             return node.value.value
-        is_default = node.origin.source is None and node.origin.variable is None
-        if not is_default and is_hidden(node, self._lookup.of(node), path, label):
+        if not node.origin.is_default and is_hidden(node, self._lookup.of(node), path, label):
             return MASK
         if isinstance(node.value, float) and not math.isfinite(node.value):
             return str(node.value)
         return node.value
-
-
-def resolved(project: Any, profile: Profile) -> Resolved:  # TEMPORARY
-    return show_profile(project.shown_root, project.tool.sensitivity, profile)
-
-
-def compared(project: Any, before: Profile, after: Profile) -> Comparison:  # TEMPORARY
-    return diff_profiles(project.shown_root, project.tool.sensitivity, before, after)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from typing import Any
 
 from prodgate.documents import Document
 from prodgate.documents.document import Span
@@ -165,14 +164,3 @@ def _shortened(comment: str) -> str:
 
 def _shifted(spans: list[Span], offset: int) -> list[Span]:
     return [(start + offset, end + offset) for start, end in spans]
-
-
-class Snippets(SnippetMaker):  # TEMPORARY
-    def __init__(self, document: Document, field_of: Any) -> None:
-        super().__init__(document, field_of)
-
-    def hidden_on(self, line: int) -> list[Node]:
-        return [Node(self._source.text[start:end]) for start, end in self._hidden_on(line)]
-
-    def frame(self, line: int, span: Span, hidden: list[Node]) -> Snippet | None:
-        return self.snippet(Origin(self._source, (), *span))

@@ -23,10 +23,12 @@ from prodgate.secrets.shapes import looks_chosen
 from prodgate.secrets.tokens import find_token
 
 _LONGEST_COUNT = 6
+_LONGEST_SHORT_SETTING = 6
 _LONGEST_SHOWN = 4000
 _HOST_KEYS = ("host", "hostname", "server")
 _DATABASE_FILE = r"[\w./\\${} :-]{1,300}\.(?:duckdb|db|sqlite3?)|:memory:|:pipeline:"
 _COLUMN_OR_FILE = r"id|[a-z]+(?:_[a-z]+)+|[\w./~-]+\.(?:json|pem|p8|ya?ml|toml)"
+_SWITCH_OR_COUNT = r"(?i)true|false|\d{1,3}"
 _PHRASE = r"[^\W\d]+(?: [^\W_]+){2,}"
 _WORD_AND_NUMBER = r"[^\W\d_]{4,}\d{2,}"
 _LONG_WORD = re.compile(r"[\w+/=%~-]{10,}")
@@ -67,7 +69,7 @@ def hidden_spans(
     spans = unsafe_spans(written, expected=is_known and not is_command(path))
     if spans:
         return _widened(spans, written, path)
-    if find_token(text) or find_secret(node.origin.key, value, field):
+    if find_token(text) or find_secret(path, value, field):
         return whole
     return []
 
@@ -109,7 +111,7 @@ def _is_hidden_by_key(node: Node, field: Sensitivity, path: KeyPath, label: str)
         return False
     if resembles_secret(last_key(path)) or field is Sensitivity.SECRET:
         return True
-    is_short_setting = field is Sensitivity.PLAIN and len(text) <= _LONGEST_COUNT
+    is_short_setting = field is Sensitivity.PLAIN and len(text) <= _LONGEST_SHORT_SETTING
     if level is KeyStrength.HINT and not is_short_setting:
         return _is_confidential(node) or not re.fullmatch(_COLUMN_OR_FILE, text)
     return _is_hidden_under_unknown_key(node, field, path)
@@ -122,7 +124,7 @@ def _is_hidden_under_unknown_key(node: Node, field: Sensitivity, path: KeyPath) 
     if not isinstance(node.value, str):
         return _is_confidential(node) and len(text) > _LONGEST_COUNT
     if _is_confidential(node):
-        return True
+        return not re.fullmatch(_SWITCH_OR_COUNT, text)
     return bool(path and not is_command(path) and re.fullmatch(_PHRASE, text))
 
 
@@ -185,7 +187,8 @@ def _mask_after_name(pair: re.Match[str]) -> str:
 
 
 def _mask_chosen(word: re.Match[str]) -> str:
-    if looks_chosen(word[0]):
+    is_numbered_name = re.fullmatch(r"\w+#\d", word[0])
+    if looks_chosen(word[0]) and not is_numbered_name:
         return MASK
     return word[0]
 
