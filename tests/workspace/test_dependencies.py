@@ -1,22 +1,52 @@
-import contextlib
 import json
 
 import pytest
 
-from prodgate.workspace import Snapshot, View, dependency_format, packages
+from prodgate.model import Install, Node, Origin, Run, WrittenFile
+from prodgate.model.packages import PackageNeed
+from prodgate.workspace import dependency_format, packages
+from prodgate.workspace.dependencies import ToolPackage, import_needs, missing_packages
 
-LOCK = '[[package]]\nname = "etlantic"\nversion = "0.48.0"\n\n[[package]]\nname = "etlantic-s3"\nversion = "0.48.1"\n'
 LOCKED = {"etlantic": "0.48.0", "etlantic-s3": "0.48.1"}
-PROJECT = '[project]\ndependencies = ["etlantic>=0.40"]\n'
+PROJECT = '[project]\nname = "shop"\ndependencies = ["etlantic>=0.40"]\n'
+TOOL = ToolPackage("etlantic", {"etlantic": ["pydantic"], "etlantic[s3]": ["etlantic-s3"]})
+S3 = PackageNeed(["etlantic-s3"], "provider", "s3", Origin())
 
 
-def found(scratch, files, root=""):
-    with contextlib.closing(Snapshot(str(scratch.write(files).root), View.LIVE)) as repository:
-        return packages(repository, root, "etlantic")
+def lock(versions):
+    entries = [f'[[package]]\nname = "{n}"\nversion = "{v}"\n' for n, v in versions.items()]
+    return "\n".join(entries)
 
 
-def required(scratch, files, root=""):
-    return {one.name for one in found(scratch, files, root).requirements if not one.optional}
+LOCK = lock(LOCKED)
+
+
+def run_with(*names, script=None, **install):
+    requirements = [Node(name) for name in names]
+    installs = [Install(Origin(), requirements, **install)]
+    return Run("daily.yml:load", Origin(), "python", script=script, installs=installs)
+
+
+@pytest.fixture
+def found(scratch, repository):
+    def find(files, root="", run=None):
+        scratch.write(files)
+        return packages(repository(), root, "etlantic", run)
+
+    return find
+
+
+@pytest.fixture
+def missing(scratch, repository):
+    def find(files, run, need=S3):
+        scratch.write(files)
+        return missing_packages(repository(), "", run, TOOL, [need])
+
+    return find
+
+
+def required(found):
+    return {requirement.name for requirement in found.requirements if not requirement.optional}
 
 
 @pytest.mark.parametrize(
@@ -30,12 +60,19 @@ def required(scratch, files, root=""):
         ("\ufeffetlantic==0.48.0", "0.48.0"),
         ("etlantic==0.48.*", None),
         ("etlantic>=0.48", None),
+        ("etlantic[sql==0.48.0", None),
         ("etlantic @ file:///wheels/etlantic.whl", None),
+        ("-e git+https://example.com/fork.git#egg=etlantic", None),
     ],
 )
-def test_only_an_exact_pin_gives_a_version(scratch, line, version):
-    text = f"{line}\n# etlantic-s3==0.1\nflask==3.0\n-e ./etlantic-fork\n"
-    assert found(scratch, {"requirements.txt": text.encode()}).versions == {"etlantic": version}
+def test_only_an_exact_pin_gives_a_version(found, line, version):
+    text = f"{line}\n# etlantic-s3==0.1\nflask==3.0\n-e ./etlantic-fork\n--pre\n"
+    assert found({"requirements.txt": text.encode()}).versions == {"etlantic": version}
+
+
+def test_a_file_that_powershell_wrote_is_read(found):
+    data = "etlantic==0.48.0\r\n".encode("utf-16")
+    assert found({"requirements.txt": data}).versions == {"etlantic": "0.48.0"}
 
 
 @pytest.mark.parametrize(
@@ -43,7 +80,12 @@ def test_only_an_exact_pin_gives_a_version(scratch, line, version):
     [
         {"pyproject.toml": '[project]\ndependencies = ["etlantic==0.48.0", "etlantic_s3==0.48.1"]'},
         {
-            "pyproject.toml": '[tool.poetry.dependencies]\netlantic = "0.48.0"\netlantic-s3 = {version = "==0.48.1"}'
+            "pyproject.toml": """
+                [tool.poetry.dependencies]
+                python = "^3.11"
+                etlantic = "0.48.0"
+                etlantic-s3 = {version = "==0.48.1"}
+            """
         },
         {"Pipfile": '[packages]\netlantic = "==0.48.0"\netlantic-s3 = "==0.48.1"'},
         {
@@ -65,70 +107,219 @@ def test_only_an_exact_pin_gives_a_version(scratch, line, version):
         },
     ],
 )
-def test_every_kind_of_dependency_file_is_read(scratch, files):
-    assert found(scratch, files).versions == LOCKED
-    assert required(scratch, files) == set(LOCKED)
+def test_every_kind_of_dependency_file_is_read(found, files):
+    assert found(files).versions == LOCKED
+    assert required(found(files)) == set(LOCKED)
+
+
+@pytest.mark.parametrize(
+    ("constraint", "specifier"),
+    [
+        ("^0.48.1", "<0.49,>=0.48.1"),
+        ("^1.2", "<2,>=1.2"),
+        ("~1.2.3", "<1.3,>=1.2.3"),
+        ("~=1.2", "~=1.2"),
+        ("1.2.*", "==1.2.*"),
+        ("*", ""),
+        ("^1 || ^2", ""),
+    ],
+)
+def test_a_constraint_of_poetry_becomes_a_specifier(found, constraint, specifier):
+    files = {"pyproject.toml": f'[tool.poetry.dependencies]\netlantic = "{constraint}"'}
+    (requirement,) = found(files).requirements
+    assert requirement.specifier == specifier
 
 
 @pytest.mark.parametrize(
     "files",
     [
         {"pyproject.toml": PROJECT + 'optional-dependencies.s3 = ["etlantic-s3"]', "uv.lock": LOCK},
-        {
-            "pyproject.toml": PROJECT
-            + '[dependency-groups]\ndev = ["etlantic-s3", {include-group = "lint"}]'
-        },
+        {"pyproject.toml": PROJECT + '[dependency-groups]\ndev = ["etlantic-s3"]'},
         {"pyproject.toml": PROJECT + '[tool.poetry.group.dev.dependencies]\netlantic-s3 = "^0.48"'},
-        {
-            "pyproject.toml": PROJECT
-            + '[tool.poetry.dependencies]\netlantic-s3 = {version = "*", optional = true}'
-        },
+        {"pyproject.toml": PROJECT + "[tool.poetry.dependencies]\netlantic-s3.optional = true"},
         {"pyproject.toml": PROJECT, "uv.lock": f'[manifest]\nmembers = ["orders", "lake"]\n{LOCK}'},
         {"pyproject.toml": PROJECT, "requirements-test.txt": "etlantic-s3"},
     ],
 )
-def test_extras_groups_and_other_members_packages_are_optional(scratch, files):
-    assert set(found(scratch, files).versions) == set(LOCKED)
-    assert required(scratch, files) == {"etlantic"}
+def test_extras_groups_and_other_members_packages_are_optional(found, files):
+    assert set(found(files).versions) == set(LOCKED)
+    assert required(found(files)) == {"etlantic"}
 
 
-def test_extras_are_kept(scratch):
-    (requirement,) = found(
-        scratch, {"Pipfile": 'packages.etlantic = {extras = ["Spark_Connect"]}'}
-    ).requirements
+def test_extras_are_kept(found):
+    files = {"Pipfile": 'packages.etlantic = {extras = ["Spark_Connect"]}'}
+    (requirement,) = found(files).requirements
     assert requirement.extras == ("spark-connect",)
 
 
-def test_a_lock_further_up_supplies_versions_but_no_packages(scratch):
-    assert found(scratch, {"uv.lock": LOCK, "job/pyproject.toml": PROJECT}, "job").versions == {
-        "etlantic": "0.48.0"
-    }
+def test_a_lock_further_up_supplies_versions_but_no_packages(found):
+    files = {"uv.lock": LOCK, "job/pyproject.toml": PROJECT}
+    assert found(files, "job").versions == {"etlantic": "0.48.0"}
 
 
-def test_a_project_without_its_own_list_inherits_only_what_is_required(scratch):
+def test_a_project_without_its_own_list_inherits_only_what_is_required(found):
     files = {
         "pyproject.toml": PROJECT + 'optional-dependencies.s3 = ["etlantic-s3"]',
         "job/etlantic.toml": "",
     }
-    assert [one.name for one in found(scratch, files, "job").requirements] == ["etlantic"]
+    assert [requirement.name for requirement in found(files, "job").requirements] == ["etlantic"]
 
 
-def test_pins_that_differ_by_environment_settle_no_version(scratch):
+def test_pins_that_differ_by_environment_settle_no_version(found):
     lines = 'etlantic==0.59.0; python_version>="3.11"\netlantic==0.20.0; python_version<"3.11"\n'
-    assert found(scratch, {"requirements.txt": lines})[0] == {"etlantic": None}
+    assert found({"requirements.txt": lines}).versions == {"etlantic": None}
 
 
-def test_a_broken_or_unrelated_file_lists_nothing(scratch):
-    assert found(scratch, {"pyproject.toml": '[project\n"etlantic"', "Pipfile": "[packages]"})[
-        :2
-    ] == (
-        {},
-        [],
-    )
+def test_a_broken_or_unrelated_file_lists_nothing(found):
+    files = {"pyproject.toml": '[project\n"etlantic"', "Pipfile": "[packages]"}
+    assert found(files).versions == {}
 
 
 @pytest.mark.parametrize(
-    ("name", "expected"), [("requirements-prod.in", True), ("requirements.md", False)]
+    ("name", "expected"),
+    [("requirements-prod.in", True), ("requirements.md", False), ("notes.txt", False)],
 )
 def test_a_dependency_file_is_known_by_its_name(name, expected):
     assert bool(dependency_format(name)) is expected
+
+
+def test_a_run_has_the_version_that_it_installs_or_else_the_projects(found):
+    files = {"requirements.txt": "etlantic==0.48.0"}
+    assert found(files, run=run_with("etlantic==0.20.0")).versions == {"etlantic": "0.20.0"}
+    assert found(files, run=run_with("pandas")).versions == {"etlantic": "0.48.0"}
+
+
+# Projects in which the extra or group `cloud` installs etlantic-s3.
+GROUPS = [
+    PROJECT + 'optional-dependencies.cloud = ["etlantic[s3]"]',
+    PROJECT + 'optional-dependencies = {cloud = ["shop[s3]"], s3 = ["etlantic-s3"]}',
+    PROJECT + '[dependency-groups]\ncloud = [{include-group = "s3"}]\ns3 = ["etlantic-s3"]',
+    """
+    [tool.poetry]
+    dependencies = {etlantic = "*", etlantic-s3 = {version = "*", optional = true}}
+    extras.cloud = ["etlantic-s3"]
+    """,
+    PROJECT + "[tool.poetry.group.cloud]\noptional = true\ndependencies.etlantic-s3 = '*'",
+]
+
+
+@pytest.mark.parametrize("project", GROUPS)
+@pytest.mark.parametrize("locked", [{}, {"uv.lock": LOCK}])
+def test_an_extra_or_group_counts_only_if_the_run_installs_it(missing, project, locked):
+    files = {"pyproject.toml": project} | locked
+    assert missing(files, run_with(projects=[""], extras=["cloud"])) == []
+    assert missing(files, run_with(projects=[""], extras=["*"])) == []
+    (fact,) = missing(files, run_with(projects=[""], extras=["dev"]))
+    assert fact.group
+    assert fact.listed_in == "pyproject.toml"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"pyproject.toml": PROJECT + '[tool.uv]\ndev-dependencies = ["etlantic-s3"]'},
+        {"pyproject.toml": GROUPS[2] + '\n[tool.uv]\ndefault-groups = ["cloud"]'},
+        {"pyproject.toml": GROUPS[2] + '\n[tool.uv]\ndefault-groups = "all"'},
+        {"pyproject.toml": PROJECT + "[tool.poetry.group.cloud.dependencies]\netlantic-s3 = '*'"},
+        {
+            "Pipfile": "packages.etlantic = '*'\ndev-packages.etlantic-s3 = '*'",
+            "pyproject.toml": "",
+        },
+    ],
+)
+def test_dev_stands_for_the_default_groups(missing, files):
+    assert missing(files, run_with(projects=[""], extras=["dev"])) == []
+    assert len(missing(files, run_with(projects=[""]))) == 1
+
+
+DYNAMIC = '[project]\nname = "shop"\ndynamic = ["dependencies"]\n'
+FROM_FILE = DYNAMIC + '[tool.setuptools.dynamic]\ndependencies.file = ["a.txt"]'
+SCRIPT = '# /// script\n# dependencies = [\n#   "{}",\n# ]\n# ///\nimport etlantic\n'
+
+
+@pytest.mark.parametrize(
+    ("files", "run"),
+    [
+        ({"a.txt": "-r b.txt", "b.txt": "{}"}, run_with(files=["a.txt"])),
+        ({"a.txt": "{}", "pyproject.toml": FROM_FILE}, run_with(projects=[""])),
+        (
+            {"a.txt": "-e .[x]", "pyproject.toml": '[project.optional-dependencies]\nx = ["{}"]'},
+            run_with(files=["a.txt"]),
+        ),
+        ({"load.py": SCRIPT}, run_with(script="load.py")),
+    ],
+)
+def test_a_missing_package_is_located_at_the_tools_line(missing, files, run):
+    def filled(requirement):
+        return {name: text.replace("{}", requirement) for name, text in files.items()}
+
+    assert missing(filled("etlantic[s3]"), run) == []
+    (fact,) = missing(filled("etlantic"), run)
+    assert fact.origin.source.text[fact.origin.start : fact.origin.end].strip('"') == "etlantic"
+
+
+@pytest.mark.parametrize(
+    ("files", "run"),
+    [
+        ({}, run_with("etlantic", unseen=True)),
+        ({}, run_with("etlantic", files=["absent.txt"])),
+        ({}, run_with("etlantic", "./wheels/shop.whl")),
+        ({"a.txt": "etlantic\n-e git+https://example.com/a.git"}, run_with(files=["a.txt"])),
+        ({"setup.py": ""}, run_with("etlantic", projects=[""])),
+        ({"pyproject.toml": DYNAMIC}, run_with("etlantic", projects=[""])),
+        ({"pyproject.toml": "[project"}, run_with("etlantic", projects=[""])),
+        ({"load.py": SCRIPT.format('"')}, run_with("etlantic", script="load.py")),
+        (
+            {"a.txt": "etlantic"},
+            run_with(files=["a.txt"])._replace(
+                written_files={"a.txt": WrittenFile(Origin(), None)}
+            ),
+        ),
+    ],
+)
+def test_nothing_is_missing_if_an_install_is_out_of_sight(missing, files, run):
+    assert missing(files, run) == []
+
+
+def test_a_run_without_the_tool_lacks_only_the_tool(missing):
+    (fact,) = missing({}, run_with("pandas"))
+    assert fact.need.packages == ("etlantic",)
+
+
+def test_only_a_package_whose_dependencies_are_unknown_may_bring_another(missing):
+    (fact,) = missing({}, run_with("etlantic[typo]", "pandas", "acme-kit", "polars[all]"))
+    assert fact.may_bring == ["acme-kit", "polars"]
+
+
+def test_a_lock_file_says_all_that_its_packages_bring(missing):
+    project = '[project]\ndependencies = ["etlantic", "acme-kit"]'
+    files = {"pyproject.toml": project, "uv.lock": lock({"etlantic": "1", "acme-kit": "1"})}
+    (fact,) = missing(files, run_with(projects=[""]))
+    assert fact.may_bring == []
+    assert missing(files | {"uv.lock": LOCK}, run_with(projects=[""])) == []
+
+
+def test_without_a_run_every_group_counts_if_the_tool_is_listed(missing):
+    assert missing({"requirements.txt": "pandas"}, None) == []
+    assert len(missing({"requirements.txt": "etlantic"}, None)) == 1
+    assert missing({"requirements-dev.txt": "etlantic-s3"}, None) == []
+
+
+@pytest.mark.parametrize(
+    ("module", "expected"),
+    [
+        ("dotenv", [("python-dotenv", True)]),
+        ("google.cloud.bigquery.job", [("google-cloud-bigquery", True)]),
+        ("pydantic_settings", [("pydantic-settings", True)]),
+        ("acme_kit.client", [("acme-kit", False)]),
+        ("json", []),
+        ("urllib3", []),
+        ("stripe", []),
+    ],
+)
+def test_an_import_needs_a_package_unless_it_may_come_from_anywhere(
+    scratch, repository, module, expected
+):
+    scratch.write({"vendors/stripe.py": ""})
+    needs = import_needs(repository(), [(module, Origin())])
+    assert [(need.packages[0], need.certain) for need in needs] == expected

@@ -3,6 +3,7 @@
 from prodgate.tools.dlt.versions.features import Feature
 from prodgate.tools.dlt.versions.release import (
     NEWEST,
+    OLDEST,
     BuiltInSource,
     Capabilities,
     DltRelease,
@@ -13,6 +14,7 @@ from prodgate.tools.dlt.versions.selection import release_of
 
 __all__ = [
     "NEWEST",
+    "OLDEST",
     "BuiltInSource",
     "Capabilities",
     "DltRelease",

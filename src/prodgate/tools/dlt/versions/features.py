@@ -22,6 +22,7 @@ class Feature(Enum):
     ATHENA_MANAGED_RESULTS = auto()  # `query_result_bucket` may be absent
     SHORT_SOURCE_SECTION = auto()  # `sources.NAME` is searched after `sources.SECTION`
     PROFILE_VARIABLE = auto()  # `WORKSPACE__PROFILE` selects the profile
+    MOTHERDUCK_DATABASE_CHECK = auto()  # a connection string of MotherDuck must name a database
     DICT_BESIDE_STRING = auto()  # a dictionary of credentials in code does not hide a string
 
 
@@ -39,5 +40,6 @@ SINCE = {
     Feature.ATHENA_MANAGED_RESULTS: 22,
     Feature.SHORT_SOURCE_SECTION: 22,
     Feature.PROFILE_VARIABLE: 23,
+    Feature.MOTHERDUCK_DATABASE_CHECK: 24,
     Feature.DICT_BESIDE_STRING: 30,
 }

@@ -115,6 +115,7 @@ class DltRelease(NamedTuple):
         return Release(f"dlt 1.{minors[0]} to 1.{minors[-1]}", self.pinned)
 
 
+OLDEST = DltRelease(0)
 NEWEST = DltRelease(NEWEST_MINOR)
 
 
