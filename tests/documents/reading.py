@@ -4,29 +4,32 @@ from prodgate.documents import parse
 
 
 def read(text, form, **how):
-    return parse("file", text if isinstance(text, bytes) else text.encode(), form, **how)
+    if isinstance(text, str):
+        text = text.encode()
+    return parse("file", text, form, **how)
 
 
-def place(origin, offset=None):
+def position(origin, offset=None):
     """`line:column`, counted in characters from 1."""
-    offset = origin.span[0] if offset is None else offset
-    line = origin.source.line_of(offset)
-    return f"{line}:{offset - origin.source.line_span(line)[0] + 1}"
+    if offset is None:
+        offset = origin.span[0]
+    line, column = origin.source.position(offset)
+    return f"{line}:{column}"
 
 
 def pointed_at(document, *path):
-    """The place and the text that a finding about a value would underline."""
+    """The position and the text that a finding about a value would underline."""
     node = document.root
     for key in path:
         node = node.value[key]
-    return place(node.origin), document.source.text[slice(*node.origin.span)]
+    return position(node.origin), document.source.text[slice(*node.origin.span)]
 
 
 def refusal(text, form, **how):
     """`line:column reason` of a text's only fault."""
     (fault,) = read(text, form, **how).faults
-    return f"{place(fault.origin)} {fault.reason}"
+    return f"{position(fault.origin)} {fault.reason}"
 
 
 def duplicates(text, form):
-    return [f"{place(fault.origin)} {fault.name}" for fault in read(text, form).faults]
+    return [f"{position(fault.origin)} {fault.name}" for fault in read(text, form).faults]

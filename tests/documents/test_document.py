@@ -29,13 +29,6 @@ d:
 """
 
 
-def node_at(document, path):
-    node = document.root
-    for key in path:
-        node = node.child(key)
-    return node
-
-
 @pytest.mark.parametrize(
     ("form", "text", "path", "expected"),
     [
@@ -59,7 +52,7 @@ def node_at(document, path):
 )
 def test_an_entry_knows_all_of_its_text(form, text, path, expected):
     document = read(text, form)
-    spans = document.entry_spans(node_at(document, path).origin)
+    spans = document.entry_spans(document.root.descendant(path).origin)
     assert [text[start:end] for start, end in spans] == expected
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from prodgate.documents import Format
-from tests.documents.reading import place, pointed_at, read, refusal
+from tests.documents.reading import pointed_at, position, read, refusal
 
 
 @pytest.mark.parametrize(
@@ -17,13 +17,13 @@ from tests.documents.reading import place, pointed_at, read, refusal
         ("e\nb=1", None, ("1:1", "e")),
     ],
 )
-def test_a_variable_knows_its_value_and_place(text, value, expected):
+def test_a_variable_knows_its_value_and_position(text, value, expected):
     document = read(text, Format.DOTENV)
     assert (document.root.value["e"].value, pointed_at(document, "e")) == (value, expected)
 
 
 def test_a_name_is_not_looked_for_in_the_word_export():
-    assert place(read("export port=1", Format.DOTENV).root.value["port"].origin.of_name) == "1:8"
+    assert position(read("export port=1", Format.DOTENV).root.value["port"].origin.of_name) == "1:8"
 
 
 def test_the_first_bad_line_is_a_fault_and_the_good_ones_still_count():

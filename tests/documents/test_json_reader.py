@@ -17,7 +17,7 @@ from tests.documents.reading import duplicates, pointed_at, read, refusal
         ('{"a":\n  1}', ["a"], ("1:2", '"a"')),
     ],
 )
-def test_a_value_knows_its_place(text, path, expected):
+def test_a_value_knows_its_position(text, path, expected):
     assert pointed_at(read(text, Format.JSON), *path) == expected
 
 
@@ -34,7 +34,7 @@ def test_a_value_knows_its_place(text, path, expected):
         ('{"a": 1\n\n', "1:8 it is not valid JSON"),
     ],
 )
-def test_a_refusal_names_the_place_and_the_cause(text, expected):
+def test_a_refusal_names_the_position_and_the_cause(text, expected):
     assert refusal(text, Format.JSON) == expected
 
 

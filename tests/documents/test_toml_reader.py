@@ -26,7 +26,7 @@ ARRAYS = "[[a]]\nx = 1\n[a.sub]\ny = 2\n[[a]]\nx = 3\n[[a.inner]]\nz = 4\n"
         (ARRAYS, ["a", 1, "inner", 0, "z"], ("8:5", "4")),
     ],
 )
-def test_a_value_knows_its_place(text, path, expected):
+def test_a_value_knows_its_position(text, path, expected):
     assert pointed_at(read(text, Format.TOML), *path) == expected
 
 

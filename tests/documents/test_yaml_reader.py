@@ -1,7 +1,7 @@
 import pytest
 
 from prodgate.documents import Format
-from tests.documents.reading import duplicates, place, pointed_at, read, refusal
+from tests.documents.reading import duplicates, pointed_at, position, read, refusal
 
 SHARED = """\
 base: &base
@@ -33,12 +33,12 @@ prod:
         (SHARED, ["prod", "all", "port"], ("3:9", "1")),
     ],
 )
-def test_a_value_knows_its_place(text, path, expected):
+def test_a_value_knows_its_position(text, path, expected):
     assert pointed_at(read(text, Format.YAML), *path) == expected
 
 
-def test_an_alias_knows_the_place_of_its_key():
-    assert place(read(SHARED, Format.YAML).root.at("prod", "copy").origin.of_name) == "7:3"
+def test_an_alias_knows_the_position_of_its_key():
+    assert position(read(SHARED, Format.YAML).root.at("prod", "copy").origin.of_name) == "7:3"
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,7 @@ def test_text_without_a_colon_is_a_key_only_if_it_may_be_a_name(text, keys):
 
 def test_an_anchored_text_is_listed_under_each_key_that_takes_it():
     scalars = read("note: &n text\npassword: *n", Format.YAML).scalars
-    assert [(node.origin.key, place(node.origin)) for node in scalars] == [
+    assert [(node.origin.key, position(node.origin)) for node in scalars] == [
         (("note",), "1:7"),
         (("password",), "1:7"),
     ]
@@ -114,5 +114,5 @@ def test_a_repeated_key_is_a_fault_but_one_that_overrides_a_merge_is_not():
     ],
 )
 @pytest.mark.parametrize("form", [Format.YAML, Format.YAML_1_1])
-def test_a_refusal_names_the_place_and_the_cause(text, expected, form):
+def test_a_refusal_names_the_position_and_the_cause(text, expected, form):
     assert refusal(text, form) == expected

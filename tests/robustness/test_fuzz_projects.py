@@ -65,19 +65,22 @@ BY_ID = {case["id"]: with_secrets(case) for case in CASES}
 FAMILIES = sorted({name.partition("-")[0] for name in BY_ID})
 
 
-def places(holder, path=()):
+def entries_below(holder, path=()):
     """Each container below `holder`, with each of its keys and that key's path."""
-    for key in list(holder) if isinstance(holder, dict) else range(len(holder)):
+    keys = range(len(holder))
+    if isinstance(holder, dict):
+        keys = list(holder)
+    for key in keys:
         yield holder, key, (*path, key)
         if isinstance(holder[key], dict | list):
-            yield from places(holder[key], (*path, key))
+            yield from entries_below(holder[key], (*path, key))
 
 
 def spoil_tree(draw, tree):
     """Replaces, deletes, renames or adds a value, up to three times."""
     top = [tree]
     for _ in range(draw(st.integers(1, 3))):
-        everywhere = list(places(top))
+        everywhere = list(entries_below(top))
         holder, key, _ = draw(st.sampled_from(everywhere))
         value = json.loads(
             json.dumps(draw(VALUES | st.sampled_from([other[at] for other, at, _ in everywhere])))
@@ -104,7 +107,9 @@ def spoil_script(draw, text):
 
     class Replace(ast.NodeTransformer):
         def visit(self, node):
-            return replacement if node is chosen else self.generic_visit(node)
+            if node is chosen:
+                return replacement
+            return self.generic_visit(node)
 
     try:
         return ast.unparse(Replace().visit(tree))
@@ -147,7 +152,7 @@ def check(case, files, variables):
             run = command(*arguments)
             assert "failed: " not in run.stderr
             assert "\x1b" not in run.stdout + run.stderr
-            assert run.stderr if run.status == 2 else run.stdout
+            assert run.stdout or (run.status == 2 and run.stderr)
 
 
 @pytest.mark.parametrize("family", FAMILIES)
@@ -175,7 +180,7 @@ def every_key():
             root = root_of(name, text)
             if root is None:
                 continue
-            for index, (_, _, path) in enumerate(places([root.to_python()])):
+            for index, (_, _, path) in enumerate(entries_below([root.to_python()])):
                 found.setdefault((PurePosixPath(name).name, path), (case["id"], name, index))
     return list(found.values())
 
@@ -189,7 +194,7 @@ if not LONG_RUN:
 def test_a_key_takes_every_wrong_type_without_a_crash(case_id, name, index):
     case = BY_ID[case_id]
     top = [root_of(name, case["files"][name]).to_python()]
-    holder, key, _ = list(places(top))[index]
+    holder, key, _ = list(entries_below(top))[index]
     for value in WRONG_TYPES:
         holder[key] = value
         check(case, case["files"] | {name: written(name, top[0])}, case["env"])

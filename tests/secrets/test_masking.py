@@ -20,7 +20,7 @@ from tests.projects import dlt
         ('cursor_path = "$.updated_at"', "$.updated_at", "$.updated_at"),
         ('user = "etl@example.com"', "etl@example.com", "etl@example.com"),
         ('host = "rest@db.example.com"', MASK, MASK),
-        ('glob = "**/*.csv"', "**/*.csv", MASK),
+        ('glob = "**/*.csv"', "**/*.csv", "**/*.csv"),
         ('since = "2024-01-01T00:00:00Z"', "2024-01-01T00:00:00Z", MASK),
         ('signature = "Lantern-7"', MASK, MASK),
         ('database = "DLcbkiKZUmptgOUNMD"', MASK, MASK),

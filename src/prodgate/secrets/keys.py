@@ -77,9 +77,9 @@ _ORDINARY = _word_set(
     "uri endpoint path file dir level mode format layout strategy prefix suffix override sslmode "
     "authenticator email subdomain domain tenant organization org workers timeout count size "
     "limit date timezone environment refresh provider destination source profile target engine "
-    "policy disposition image branch cron threads method version id tables schemas columns column "
+    "policy disposition image branch cron threads method version tables schemas columns column "
     "folder directory uses packages package module class group tag tags include exclude "
-    "materialisation"
+    "materialisation secure verify ssl tls materialized"
 )
 _HOLDERS = _word_set("secrets passwords tokens keys")
 _SCHEMA_PARENTS = _word_set(
@@ -217,7 +217,8 @@ def last_word(path: KeyPath) -> str:
 
 def is_harmless(path: KeyPath) -> bool:
     """Whether the key is known to name an ordinary setting."""
-    return last_word(path) in _ORDINARY and not strength(path)
+    is_project_id = _words(last_key(path))[-2:] == ("project", "id")
+    return (last_word(path) in _ORDINARY or is_project_id) and not strength(path)
 
 
 def is_command(path: KeyPath) -> bool:

@@ -28,7 +28,7 @@ _LONGEST_SHOWN = 4000
 _HOST_KEYS = ("host", "hostname", "server")
 _DATABASE_FILE = r"[\w./\\${} :-]{1,300}\.(?:duckdb|db|sqlite3?)|:memory:|:pipeline:"
 _COLUMN_OR_FILE = r"id|[a-z]+(?:_[a-z]+)+|[\w./~-]+\.(?:json|pem|p8|ya?ml|toml)"
-_SWITCH_OR_COUNT = r"(?i)true|false|\d{1,3}"
+_SWITCH_COUNT_OR_FILE = r"(?i:true|false)|\d{1,3}|[a-z_./*-]+\.(?:toml|ya?ml|json|py|sql|csv)"
 _PHRASE = r"[^\W\d]+(?: [^\W_]+){2,}"
 _WORD_AND_NUMBER = r"[^\W\d_]{4,}\d{2,}"
 _LONG_WORD = re.compile(r"[\w+/=%~-]{10,}")
@@ -124,7 +124,7 @@ def _is_hidden_under_unknown_key(node: Node, field: Sensitivity, path: KeyPath) 
     if not isinstance(node.value, str):
         return _is_confidential(node) and len(text) > _LONGEST_COUNT
     if _is_confidential(node):
-        return not re.fullmatch(_SWITCH_OR_COUNT, text)
+        return not re.fullmatch(_SWITCH_COUNT_OR_FILE, text)
     return bool(path and not is_command(path) and re.fullmatch(_PHRASE, text))
 
 
