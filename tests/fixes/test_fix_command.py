@@ -29,11 +29,17 @@ def test_fix_makes_the_safe_fixes_and_reports_what_is_left(scratch):
 
 
 def test_unsafe_fixes_keep_line_ends_permissions_and_the_byte_order_mark(scratch):
-    scratch.write(dlt() | {CONFIG: ("\ufeff" + FAULTY.replace("\n", "\r\n")).encode()}).stage()
+    script = "\ufeff" + dlt()["load.py"]
+    files = {
+        CONFIG: FAULTY.replace("\n", "\r\n"),
+        "load.py": script.replace("\n", UNUSED + "\n", 1),
+    }
+    scratch.write({name: text.encode() for name, text in files.items()}).stage()
     (scratch.root / CONFIG).chmod(0o600)
     mode = (scratch.root / CONFIG).stat().st_mode
     assert scratch.run(*FIX_ALL).status == 0
-    assert content(scratch) == "\ufeff[load]\r\nworkers = 4  # four\r\n"
+    assert content(scratch) == "[load]\r\nworkers = 4  # four\r\n"
+    assert content(scratch, "load.py") == script
     assert (scratch.root / CONFIG).stat().st_mode == mode
     assert os.listdir(scratch.root / ".dlt") == ["config.toml"]
 

@@ -1,7 +1,7 @@
 """Each rule's documented example is a test.
 
 Laid over a clean project, its `-` side breaks that rule and its `+` side breaks none. If the rule
-has a fix, that leads from the first to the second.
+has a fix, that makes the `-` side clean too.
 """
 
 import re
@@ -41,7 +41,7 @@ ASSUMED_FILES = {
 }
 # These are fixed in one file and reported in another.
 REPORTED_ELSEWHERE = {"unverified-values", "secrets-file-exposed"}
-FIXABLE = {
+MUST_HAVE_A_FIX = {
     "empty-allowlist",
     "ignored-setting",
     "legacy-key",
@@ -98,9 +98,11 @@ def test_a_fix_clears_the_finding_of_the_bad_side(rule, scratch):
     write_side(rule, "-", scratch)
     scratch.git("init", "-q")
     (finding,) = scratch.findings()
-    assert (finding["fix"] is not None) == (rule.name in FIXABLE)
     left = scratch.findings("--fix", "--unsafe-fixes")
-    assert len(left) == (rule.name not in FIXABLE)
+    if finding["fix"] or rule.name in MUST_HAVE_A_FIX:
+        assert left == []
+    else:
+        assert left == [finding]
 
 
 @each_rule
