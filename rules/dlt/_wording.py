@@ -11,16 +11,17 @@ from prodgate.model import (
     RenameKey,
     dotted,
     quoted,
-    some_of,
     toml_key,
 )
 from prodgate.tools.dlt.facts import (
+    FileProblem,
     Keys,
     MisplacedKey,
     Misplacement,
     NeededValue,
     Obstacle,
     Purpose,
+    UnopenedFile,
     UnreachedSettings,
     WrittenKey,
     variable_name,
@@ -146,6 +147,20 @@ def describe_value(value: NeededValue) -> str:
     return f"the login of {owner}"
 
 
+def explain_unopened(file: UnopenedFile) -> Explanation:
+    move = f"move its settings to {file.right_name}"
+    if file.problem is FileProblem.MISNAMED:
+        return Explanation("dlt opens no file of that name", f"rename it to {file.right_name}")
+    if file.problem is FileProblem.PROJECT_FILE_INSTEAD:
+        reason = "a dlt.yml project reads no profile config file"
+        return Explanation(reason, "move its settings to dlt.yml")
+    if file.release:
+        reason = f"{file.release.versions} reads no profile files"
+        return Explanation(reason, f"upgrade dlt, or {move}")
+    advice = f"create the empty file .dlt/.workspace, or {move}"
+    return Explanation("only a workspace reads profile files", advice)
+
+
 def explain_unreached(settings: UnreachedSettings) -> Explanation:
     if settings.obstacle is Obstacle.PROFILE_NOT_SELECTED:
         reason = f"nothing selects the profile `{settings.profile}`"
@@ -160,10 +175,6 @@ def explain_unreached(settings: UnreachedSettings) -> Explanation:
         reason = f"it looks for {_settings_folder(settings.run_folder)}"
     folder = settings.project_folder or "."
     return Explanation(reason, f"start it in `{folder}`, or set `DLT_PROJECT_DIR` to that folder")
-
-
-def unreached_files(settings: UnreachedSettings) -> str:
-    return some_of(settings.paths)
 
 
 def _settings_folder(parent: str) -> str:

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Fix, Problem, Profile, Related, check, dotted
+from prodgate.model import Fix, Problem, Profile, Related, check, dotted, some_of
 from prodgate.tools.dlt.facts import (
-    FileProblem,
     InheritanceKey,
     MisplacedKey,
     NewerKey,
@@ -18,12 +17,11 @@ from prodgate.tools.dlt.facts import (
 )
 
 from ._wording import (
-    Explanation,
     explain_misplaced,
+    explain_unopened,
     explain_unreached,
     key_name,
     repair_of,
-    unreached_files,
 )
 
 
@@ -73,24 +71,10 @@ def outranked_value(profile: Profile) -> Iterator[Problem]:
 @check("ignored-setting")
 def unopened_file(profile: Profile) -> Iterator[Problem]:
     for file in profile.facts(UnopenedFile):
-        reason, advice = _explain_unopened(file)
+        reason, advice = explain_unopened(file)
         is_error = file.certain and profile.production
         message = f"{file.name} has no effect: {reason}"
         yield Problem(message, file.origin, advice, minor=not is_error, release=file.release)
-
-
-def _explain_unopened(file: UnopenedFile) -> Explanation:
-    move = f"move its settings to {file.right_name}"
-    if file.problem is FileProblem.MISNAMED:
-        return Explanation("dlt opens no file of that name", f"rename it to {file.right_name}")
-    if file.problem is FileProblem.PROJECT_FILE_INSTEAD:
-        reason = "a dlt.yml project reads no profile config file"
-        return Explanation(reason, "move its settings to dlt.yml")
-    if file.release:
-        reason = f"{file.release.versions} reads no profile files"
-        return Explanation(reason, f"upgrade dlt, or {move}")
-    advice = f"create the empty file .dlt/.workspace, or {move}"
-    return Explanation("only a workspace reads profile files", advice)
 
 
 @check("ignored-setting")
@@ -100,9 +84,13 @@ def settings_that_a_run_misses(profile: Profile) -> Iterator[Problem]:
     for settings in profile.facts(UnreachedSettings):
         if settings.obstacle is Obstacle.PROFILE_NOT_SELECTED and not profile.production:
             continue
+        # It is good practice to leave secrets files out of an image.
+        is_secrets_only = all(path.endswith("secrets.toml") for path in settings.paths)
+        if settings.obstacle is Obstacle.LEFT_OUT and is_secrets_only:
+            continue
         reason, advice = explain_unreached(settings)
         yield Problem(
-            f"this run does not read {unreached_files(settings)}, because {reason}",
+            f"this run does not read {some_of(settings.paths)}, because {reason}",
             profile.run.origin,
             advice,
             minor=settings.only_defaults or not profile.production,

@@ -13,6 +13,7 @@ from prodgate.model import (
     dotted,
     joined,
     quoted,
+    some_of,
 )
 from prodgate.tools.dlt.facts import (
     DestinationInUse,
@@ -22,6 +23,7 @@ from prodgate.tools.dlt.facts import (
     NoneArgument,
     Obstacle,
     TableKey,
+    UnopenedFile,
     UnsetOptionalKey,
     variable_name,
 )
@@ -30,11 +32,11 @@ from .._common import missing
 from ._wording import (
     describe_value,
     explain_misplaced,
+    explain_unopened,
     explain_unreached,
     key_name,
     repair_of,
     table_header,
-    unreached_files,
 )
 
 
@@ -51,12 +53,14 @@ def absent_value(profile: Profile) -> Iterator[Problem]:
 
 def _absent_value(profile: Profile, need: Need, value: NeededValue) -> Problem:
     message = f"nothing sets {describe_value(value)}"
-    unreached = value.unreached
-    if unreached and (
-        profile.production or unreached.obstacle is not Obstacle.PROFILE_NOT_SELECTED
-    ):
-        reason, advice = explain_unreached(unreached)
-        help = f"this run does not read {unreached_files(unreached)}, because {reason}: {advice}"
+    files = value.unread_files
+    if isinstance(files, UnopenedFile):
+        reason, advice = explain_unopened(files)
+        help = f"{files.name} has it, but {reason}: {advice}"
+        return missing(profile, need, message, help, files.origin)
+    if files and (profile.production or files.obstacle is not Obstacle.PROFILE_NOT_SELECTED):
+        reason, advice = explain_unreached(files)
+        help = f"this run does not read {some_of(files.paths)}, because {reason}: {advice}"
         return missing(profile, need, message, help)
     if not value.near_misses:
         return missing(profile, need, message, _where_to_set(need, value))

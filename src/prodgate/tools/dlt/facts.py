@@ -284,7 +284,7 @@ class NeededValue(NamedTuple):
     other_variables: Sequence[str] = ()  # variables that the destination reads by itself
     file: str = ""  # the file in which to write them
     near_misses: Sequence[MisplacedKey] = ()
-    unreached: UnreachedSettings | None = None  # files that have them, and that the run lacks
+    unread_files: UnreachedSettings | UnopenedFile | None = None  # files that have them
 
 
 class NoneArgument(NamedTuple):

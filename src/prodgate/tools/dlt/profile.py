@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 from functools import cache, partial
 
-from prodgate.model import Computed, Fact, Facts, Need, Node, Origin, Setting, State
+from prodgate.model import Computed, Fact, Facts, Need, Node, Origin, Setting
 from prodgate.tools.dlt.code.project_code import ProjectCode
 from prodgate.tools.dlt.code.usage import CodeUsage, ConfigUsage
 from prodgate.tools.dlt.facts import (
@@ -12,8 +12,6 @@ from prodgate.tools.dlt.facts import (
     Gap,
     NamingConvention,
     NeededValue,
-    Obstacle,
-    UnreachedSettings,
     UnseenSecretsFile,
 )
 from prodgate.tools.dlt.project import run_settings
@@ -67,9 +65,12 @@ class ProfileResolver:
                 request.name, request.environment, layout.plus_version
             )
         self.declared = read_declarations(self.project.root, code, self.release)
-        self.unreached = run_settings.find_unreached_settings(
+        self.unread = list(find_unopened_files(layout, request.name))
+        unreached = run_settings.find_unreached_settings(
             layout, request, self.release, self.settings
         )
+        if unreached:
+            self.unread.insert(0, unreached)
 
     def resolve(self) -> Resolution:
         origin = self.layout.origin
@@ -135,7 +136,7 @@ class ProfileResolver:
             self.release,
             self.declared.destination_types,
             self.request.options.at("destinations").items,
-            verifiable=self.request.environment.complete or self._secrets_in_sight(usage),
+            verifiable=self._is_verifiable(usage),
             has_unseen_file=self.settings.secrets.has_unseen or self.settings.config.has_unseen,
             is_run=self.request.run is not None,
             data_folder=data_folder,
@@ -148,6 +149,9 @@ class ProfileResolver:
     def _is_settings_only(self) -> bool:
         """Whether runs cover every pipeline, so that this request is only about the files."""
         return self.request.scripts is not None and not self.request.scripts
+
+    def _is_verifiable(self, usage: CodeUsage) -> bool:
+        return self.request.environment.complete or self._secrets_in_sight(usage)
 
     def _secrets_in_sight(self, usage: CodeUsage) -> bool:
         if self.settings.secrets.documents or self.settings.secrets.has_unseen:
@@ -202,16 +206,18 @@ class ProfileResolver:
         return None
 
     def _with_advice(self, required: RequiredKeys) -> RequiredKeys:
-        """Add the file in which to write a missing value, and any unreached file that has it."""
+        """Add the file in which to write a missing value, and any unread file that has it."""
         file = ".dlt/config.toml"
         if required.value.secret:
             file = ".dlt/secrets.toml"
             if self.settings.is_workspace or self.layout.project_file:
                 file = f".dlt/{self.request.name}.secrets.toml"
-        unreached = None
-        if self.unreached and needs.is_found_in(self.unreached.providers, required):
-            unreached = self.unreached.fact
-        return required._replace(value=required.value._replace(file=file, unreached=unreached))
+        value = required.value._replace(file=file)
+        for fact, content in self.unread:
+            if needs.is_found_in(content, required):
+                value = value._replace(unread_files=fact)
+                break
+        return required._replace(value=value)
 
     def _near_miss_candidates(
         self, part: ResolvedUsage, unused: Sequence[UnusedKey]
@@ -254,7 +260,6 @@ class ProfileResolver:
     def _facts_of_project(self, usage: CodeUsage, stated_needs: Sequence[Need]) -> list[Fact]:
         layout, request = self.layout, self.request
         facts = [*self.project.facts, *self.declared.facts, *layout.facts(), *usage.facts]
-        facts += find_unopened_files(layout, request.name)
         if not self._has_pipelines(usage) and not self._is_settings_only:
             facts += self._no_pipeline()
         if self.settings.secrets.has_unseen:
@@ -262,10 +267,16 @@ class ProfileResolver:
         unselected = run_settings.find_unselected_profile(layout, request, self.release)
         if unselected:
             facts.append(unselected)
-        is_verifiable = request.environment.complete or self._secrets_in_sight(usage)
-        if self.unreached and not (is_verifiable and _misses_a_value(stated_needs)):
-            facts += _worth_reporting(self.unreached.fact)
-        return facts
+        return facts + self._unread_files(usage, stated_needs)
+
+    def _unread_files(self, usage: CodeUsage, stated_needs: Sequence[Need]) -> list[Fact]:
+        """The files that dlt does not read, except those that a missing value already names."""
+        named = []
+        if self._is_verifiable(usage):
+            for need in stated_needs:
+                if isinstance(need.detail, NeededValue) and need.detail.unread_files:
+                    named.append(need.detail.unread_files)
+        return [unread.fact for unread in self.unread if unread.fact not in named]
 
     def _no_pipeline(self) -> list[Fact]:
         if self.request.options.at("destinations").items:
@@ -274,20 +285,3 @@ class ProfileResolver:
         essential = not self.layout.named_file
         origin = self.layout.origin
         return [Computed("pipelines", origin, essential=essential, detail=Gap.NO_PIPELINE)]
-
-
-def _misses_a_value(stated_needs: Sequence[Need]) -> bool:
-    """Whether a missing value is in the unreached files. Then its finding names them."""
-    for need in stated_needs:
-        is_ours = isinstance(need.detail, NeededValue) and need.detail.unreached is not None
-        if is_ours and need.state is State.MISSING:
-            return True
-    return False
-
-
-def _worth_reporting(unreached: UnreachedSettings) -> list[Fact]:
-    """It is good practice to leave secrets files out of an image."""
-    is_secrets_only = all(path.endswith("secrets.toml") for path in unreached.paths)
-    if unreached.obstacle is Obstacle.LEFT_OUT and is_secrets_only:
-        return []
-    return [unreached]

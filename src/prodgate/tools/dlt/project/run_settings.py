@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from prodgate.model import Node, Run, State, is_production_name
 from prodgate.tools.dlt import fields
@@ -13,9 +12,13 @@ from prodgate.tools.dlt.project.layout import (
     ProjectLayout,
     selected_profile,
 )
-from prodgate.tools.dlt.project.settings_files import SettingsFiles, read_settings
+from prodgate.tools.dlt.project.settings_files import (
+    SettingsFiles,
+    UnreadSettings,
+    merge,
+    read_settings,
+)
 from prodgate.tools.dlt.project_dir import PROJECT_DIR_VARIABLE, folder_of_run
-from prodgate.tools.dlt.providers.lookup import FileProvider, Providers
 from prodgate.tools.dlt.versions import DltRelease, release_of
 from prodgate.tools.protocol import Launch, ProfileRequest
 from prodgate.workspace import Environment, RunFiles
@@ -24,13 +27,6 @@ _OUTSIDE = "/"
 # Code that has one of these words may choose its folder, or its profile, by itself.
 _CHOOSES_FOLDER = (PROJECT_DIR_VARIABLE, "chdir(", "switch_context", "PluggableRunContext")
 _CHOOSES_PROFILE = (PROFILE_VARIABLE, "switch_profile", "switch_context")
-
-
-class MissedSettings(NamedTuple):
-    """The files that a run does not read, and a way to look keys up in them."""
-
-    fact: UnreachedSettings
-    providers: Providers
 
 
 def settings_folder(layout: ProjectLayout, run: Run | None, environment: Environment) -> str:
@@ -107,7 +103,7 @@ def find_unselected_profile(
 
 def find_unreached_settings(
     layout: ProjectLayout, request: ProfileRequest, release: DltRelease, actual: SettingsFiles
-) -> MissedSettings | None:
+) -> UnreadSettings | None:
     """The files that a run was meant to read, and does not."""
     run, root, snapshot = request.run, layout.files.root, layout.files.snapshot
     if run is None:
@@ -144,8 +140,7 @@ def find_unreached_settings(
         obstacle = Obstacle.PROFILE_NOT_SELECTED
     only_defaults = all(_has_only_defaults(content, release) for content in missed.values())
     fact = UnreachedSettings(paths, obstacle, root, actual.folder, profile, only_defaults)
-    files = [FileProvider(content, holds_secrets=True) for content in missed.values()]
-    return MissedSettings(fact, Providers(Environment({}), files))
+    return UnreadSettings(fact, merge(list(missed.values())))
 
 
 def _in_settings(path: str) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from prodgate.documents import Document
 from prodgate.model import Node
 from prodgate.tools.dlt import detect
+from prodgate.tools.dlt.facts import UnopenedFile, UnreachedSettings
 from prodgate.tools.dlt.project.layout import WORKSPACE_MARKER, ProjectLayout, toml_file
 from prodgate.tools.dlt.versions import DltRelease, Feature
 from prodgate.workspace import RunFiles
@@ -36,6 +37,13 @@ class SettingsFiles(NamedTuple):
     @property
     def documents(self) -> list[Document]:
         return [*self.secrets.documents, *self.config.documents]
+
+
+class UnreadSettings(NamedTuple):
+    """Files that dlt does not read, and their merged content."""
+
+    fact: UnreachedSettings | UnopenedFile
+    content: Node
 
 
 def merge(weakest_first: Sequence[Node]) -> Node:

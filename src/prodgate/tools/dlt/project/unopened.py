@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 
 from prodgate.documents import Format
-from prodgate.model import closest, is_production_name, same_profile
+from prodgate.model import Node, closest, is_production_name, same_profile
 from prodgate.tools.dlt.facts import FileProblem, Misplacement, UnopenedFile
 from prodgate.tools.dlt.project.layout import SETTINGS_FILE_NAME, ProjectLayout, toml_file
+from prodgate.tools.dlt.project.settings_files import UnreadSettings
 from prodgate.tools.dlt.unused.unused_keys import UnusedKey, keys_of_file, keys_of_variables
 from prodgate.tools.dlt.versions import Feature
 from prodgate.workspace import ConfigFile, Environment, is_template, variables_in
@@ -21,7 +22,7 @@ _MISORDERED_NAME = (
 _BACKUP_NAME = r"\.(?:bak|old|orig|save|swp|tmp)$|~$"
 
 
-def find_unopened_files(layout: ProjectLayout, profile: str) -> Iterator[UnopenedFile]:
+def find_unopened_files(layout: ProjectLayout, profile: str) -> Iterator[UnreadSettings]:
     """The files in `.dlt` that have settings, and that dlt does not open for a profile."""
     for path in layout.paths_in_settings_folder:
         if is_template(path) or path == layout.files.named:
@@ -37,9 +38,9 @@ def find_unopened_files(layout: ProjectLayout, profile: str) -> Iterator[Unopene
             continue
         document = layout.files.read(toml_file(path))
         if document.root is None:
-            yield unopened
+            yield UnreadSettings(unopened, Node({}))
         elif document.root.table:
-            yield unopened._replace(origin=document.root.origin)
+            yield UnreadSettings(unopened._replace(origin=document.root.origin), document.root)
 
 
 def _profile_file(

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from prodgate.model import Computed, Need, Node, State, Unseen, dotted
 from prodgate.tools.dlt.facts import Doubt, Gap, Purpose, UncertainValue, variable_name
-from prodgate.tools.dlt.providers.lookup import Providers
 from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.resolve.records import ReceivedValues, Records, RequiredKeys, Sharing
 from prodgate.workspace import Environment
@@ -65,10 +64,10 @@ def variables_of(required: RequiredKeys) -> tuple[str, ...]:
     return tuple(variable_name((*section, key)) for key in required.value.keys)
 
 
-def is_found_in(providers: Providers, required: RequiredKeys) -> bool:
-    """Whether other providers have any of the absent keys."""
+def is_found_in(content: Node, required: RequiredKeys) -> bool:
+    """Whether the content of a file has any of the absent keys."""
     for search, key in _searches(required):
-        if providers.hits(key, search):
+        if any(content.get(*path) for path in search.paths(key)):
             return True
     return False
 

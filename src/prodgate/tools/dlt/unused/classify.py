@@ -147,7 +147,9 @@ class _PathClassifier:
         known = self.names.keys_of(section)
         is_read_first = self.path == ("runtime", "log_level") or section == "providers"
         if self.prefix and is_read_first and name in known:
-            return self._move_to(2, self.path[:2], Misplacement.READ_TOO_EARLY)
+            fault = self._move_to(2, self.path[:2], Misplacement.READ_TOO_EARLY)
+            # If a vault is needed, the values that are missing without it are the errors.
+            return fault._replace(certain=section == "runtime")
         if name in known or name in ("schema", "destination", "sources"):
             return None
         if section == "providers":

@@ -43,7 +43,7 @@ def explain(leftovers: Leftovers, names: NamesInUse, run: Run | None) -> list[Fa
     mentioned: set[Origin] = set()  # near misses that get no finding of their own
     for index, required in enumerate(leftovers.missing):
         found = []
-        if index < _MOST_SEARCHES and not required.value.unreached:
+        if index < _MOST_SEARCHES and not required.value.unread_files:
             found = find_near_misses(required.value, leftovers.candidates(), names)
         for key, fault in found:
             near_misses[key.node.origin] = (key, fault)
