@@ -124,3 +124,9 @@ class Scratch:
     def values(self, *options, **how):
         (shown,) = self.json("show", *options, **how)
         return shown["values"]
+
+
+def refusal(outcome):
+    """The message of a command that could not take place, on one line."""
+    assert (outcome.status, outcome.stdout) == (2, "")
+    return " ".join(outcome.stderr.split())

@@ -1,7 +1,10 @@
+import gc
+
 import pytest
 
 import prodgate
-from tests.projects import ONE_ERROR, etlantic, within
+from prodgate.workspace import Snapshot
+from tests.projects import ONE_ERROR, UNDECLARED, etlantic, within
 
 
 def test_validate_gives_typed_findings(scratch):
@@ -45,3 +48,28 @@ def test_a_misspelt_choice_raises_instead_of_passing(option, scratch):
 def test_every_public_name_exists_and_no_other():
     assert all(hasattr(prodgate, name) for name in prodgate.__all__)
     assert not hasattr(prodgate, "Judge")
+
+
+@pytest.mark.parametrize("option", [{"config": ""}, {"baseline": ""}, {"profiles": [""]}])
+def test_an_empty_argument_raises_instead_of_meaning_the_default(option, scratch):
+    with scratch.write(ONE_ERROR).entered(), pytest.raises(prodgate.CannotCheck, match="is empty"):
+        prodgate.validate(**option)
+
+
+@pytest.mark.parametrize("name", ["production", "eu"])
+@pytest.mark.parametrize("view", [prodgate.View.DEFAULT, prodgate.View.COMMITTED])
+def test_unsaved_text_is_read_instead_of_a_file_or_as_a_new_one(scratch, name, view):
+    scratch.write(etlantic()).stage()
+    with scratch.entered():
+        report = prodgate.validate(unsaved=etlantic(name, plugin_allowlist={}), view=view)
+    assert [finding.file for finding in report.findings] == [f"profiles/{name}.json"]
+
+
+def test_no_snapshot_outlives_its_call(scratch):
+    scratch.write(within("a", ONE_ERROR) | within("b", UNDECLARED)).stage()
+    with scratch.entered():
+        report = prodgate.validate()
+    gc.collect()
+    alive = [one for one in gc.get_objects() if isinstance(one, Snapshot)]
+    assert report.findings
+    assert str(scratch.root) not in [snapshot.root for snapshot in alive]

@@ -38,14 +38,14 @@ def test_the_readme_counts_the_rules():
 @pytest.mark.parametrize("view", [[], ["--committed"]])
 @pytest.mark.parametrize("tool", ["etlantic", "dlt", "sayn"])
 def test_each_example_passes_quietly(tool, view, clone):
-    assert clone.found(f"examples/{tool}", *view) == []
+    clone.expect([], f"examples/{tool}", *view)
 
 
 def test_the_example_rule_runs(scratch):
     scratch.write(
         etlantic() | {"policy/needs_timeout.py": blocks("docs/extending.md", "python")[0]}
     ).stage()
-    assert scratch.found("--rules", "policy") == ["error needs-timeout profiles/production.json:1"]
+    scratch.expect(["error needs-timeout: profiles/production.json"], "--rules", "policy")
 
 
 def test_the_api_example_holds(clone):

@@ -5,8 +5,8 @@ import tomllib
 import pytest
 import yaml
 
-from tests.engine.gated import CREDENTIALS, DECLARED, DLT, TOKEN, etlantic, refusal
-from tests.projects import within
+from tests.projects import CREDENTIALS, DECLARED, TOKEN, UNDECLARED, etlantic, job, within, workflow
+from tests.scratch import refusal
 
 HOOK, WORKFLOW = ".pre-commit-config.yaml", ".github/workflows/prodgate.yml"
 SAYN = {"project.yaml": "required_credentials: [warehouse]\n"}
@@ -37,18 +37,18 @@ def stage_as_told(scratch, run, cwd="."):
 @pytest.mark.parametrize(
     ("files", "expected"),
     [
-        (DLT, {"production": [CREDENTIALS, TOKEN]}),
-        (DLT | WORKSPACE, {"prod": [CREDENTIALS, TOKEN]}),
+        (UNDECLARED, {"production": [CREDENTIALS, TOKEN]}),
+        (UNDECLARED | WORKSPACE, {"prod": [CREDENTIALS, TOKEN]}),
         (
-            DLT | WORKSPACE | {".dlt/eu.config.toml": ""},
+            UNDECLARED | WORKSPACE | {".dlt/eu.config.toml": ""},
             {"prod": [CREDENTIALS, TOKEN], "eu": [CREDENTIALS, TOKEN]},
         ),
         (
-            DLT | {".dlt/secrets.toml": 'sources.crm.token = "<<secret:api_key>>"'},
+            UNDECLARED | {".dlt/secrets.toml": 'sources.crm.token = "<<secret:api_key>>"'},
             {"production": [CREDENTIALS, TOKEN]},
         ),
         (
-            DLT | {"a.py": FROM_ENVIRON},
+            UNDECLARED | {"a.py": FROM_ENVIRON},
             {"production": ["DB", CREDENTIALS, TOKEN]},
         ),
         (SAYN, {"production": ["SAYN_CREDENTIAL_warehouse"]}),
@@ -66,12 +66,14 @@ def test_it_declares_what_a_clone_lacks_and_the_hook_then_passes(scratch, files,
     assert ("Check that production really sets" in run.stdout) == any(expected.values())
     assert max(map(len, run.stdout.splitlines())) <= 80
     stage_as_told(scratch, run)
-    assert scratch.found("--committed") == []
+    scratch.expect([], "--committed")
 
 
 @pytest.mark.parametrize("key", ["sources.*", "sources.crm.a b", "sources.crm.a=\\x1b"])
 def test_a_name_that_is_a_pattern_or_no_variable_is_never_declared(scratch, key):
-    scratch.write(DLT | {"load.py": DLT["load.py"].replace("sources.crm.token", key)}).run("init")
+    scratch.write(
+        UNDECLARED | {"load.py": UNDECLARED["load.py"].replace("sources.crm.token", key)}
+    ).run("init")
     assert provides(scratch) == {"production": [CREDENTIALS]}
 
 
@@ -83,7 +85,9 @@ def test_a_secret_written_in_place_of_a_name_is_not_copied(scratch):
 @pytest.mark.parametrize("cwd", [".", "data team/ingest", "web"])
 def test_the_whole_repository_is_set_up_from_any_folder(scratch, cwd):
     scratch.write(
-        within("data team/ingest", DLT) | within("data team/models", SAYN) | {"web/index.html": ""}
+        within("data team/ingest", UNDECLARED)
+        | within("data team/models", SAYN)
+        | {"web/index.html": ""}
     ).stage()
     run = scratch.run("init", cwd=cwd)
     assert provides(scratch, "data team/prodgate.toml") == {
@@ -91,7 +95,7 @@ def test_the_whole_repository_is_set_up_from_any_folder(scratch, cwd):
     }
     stage_as_told(scratch, run, cwd)
     assert {HOOK, WORKFLOW} <= set(scratch.git("ls-files").splitlines())
-    assert scratch.found("--committed") == []
+    scratch.expect([], "--committed")
 
 
 def test_a_project_with_its_own_configuration_keeps_it(scratch):
@@ -108,7 +112,7 @@ def test_unrelated_files_are_not_staged_and_ignored_ones_of_ours_are(scratch):
 
 
 def test_a_second_run_changes_nothing(scratch):
-    scratch.write(DLT).run("init")
+    scratch.write(UNDECLARED).run("init")
     before = contents(scratch)
     assert scratch.run("init").stdout.count("there is nothing to add") == 3
     assert contents(scratch) == before
@@ -128,14 +132,14 @@ def test_a_second_run_changes_nothing(scratch):
     ],
 )
 def test_an_existing_configuration_is_told_what_to_add(scratch, name, text, heading):
-    run = scratch.write(DLT | {name: text}).run("init")
+    run = scratch.write(UNDECLARED | {name: text}).run("init")
     assert [path.read_text() for path in scratch.root.glob("*.toml")] == [text]
-    assert scratch.write({name: text + lines_after(heading, run)}).found() == []
+    scratch.write({name: text + lines_after(heading, run)}).expect([])
 
 
 def test_a_declaration_that_fell_behind_keeps_its_names(scratch):
     run = scratch.write(
-        DLT | {"prodgate.toml": '[profile.production]\nprovides = ["DESTINATION__*"]'}
+        UNDECLARED | {"prodgate.toml": '[profile.production]\nprovides = ["DESTINATION__*"]'}
     ).run("init")
     assert tomllib.loads(lines_after("set", run)) == {"provides": ["DESTINATION__*", TOKEN]}
 
@@ -204,3 +208,14 @@ def test_a_folders_name_stays_text(scratch):
     assert "Wrote" in run.stdout
     assert "\x1b" not in run.stdout
     assert "##[" not in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("runner", "declared", "remark"),
+    [("ubuntu-latest", [], "load.py\n"), ("self-hosted", [TOKEN], "not all its variables")],
+)
+def test_it_shows_the_runs_and_declares_only_what_none_supplies(scratch, runner, declared, remark):
+    run = scratch.write(UNDECLARED | workflow(load=job(CREDENTIALS, runner=runner))).run("init")
+    assert provides(scratch) == {"production": declared}
+    assert ".github/workflows/daily.yml:load starts load.py" in run.stdout
+    assert remark in run.stdout

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.engine.gated import CREDENTIALS, DLT, etlantic, refusal
-from tests.projects import within
+from tests.projects import CREDENTIALS, UNDECLARED, etlantic, within
+from tests.scratch import refusal
 
 FAULTY = etlantic(plugin_allowlist={})
 USE = ("--baseline", "baseline.json")
@@ -50,7 +50,7 @@ def test_known_findings_stay_where_their_absence_would_mean_fixed(scratch, form,
 
 
 @pytest.mark.parametrize(
-    "files", [DLT, etlantic(resources={"db": "postgresql://a:<<secret:password>>@b/c"})]
+    "files", [UNDECLARED, etlantic(resources={"db": "postgresql://a:<<secret:password>>@b/c"})]
 )
 def test_secrets_and_unverified_values_are_never_accepted(scratch, files):
     assert record(scratch, files).run("validate", *USE).status == 1
@@ -96,8 +96,30 @@ def test_a_baseline_of_format_1_still_matches(scratch):
     }
     models = {"project.yaml": "required_credentials: [warehouse]\ndefault_db: lake\n"}
     scratch.write(
-        within("ingest", DLT | ingest) | within("models", models) | within("orders", FAULTY)
+        within("ingest", UNDECLARED | ingest) | within("models", models) | within("orders", FAULTY)
     )
     findings = scratch.findings("--baseline", frozen, "--ignore", "PG202")
     assert {finding["tool"] for finding in findings} == {"dlt", "etlantic", "sayn"}
     assert [finding for finding in findings if not finding["baselined"]] == []
+
+
+CONFIGURED = {"prodgate.toml": 'baseline = "baseline.json"\n'}
+
+
+def test_the_configuration_can_name_the_baseline_before_it_is_written(scratch):
+    assert record(scratch, FAULTY | CONFIGURED).run("validate").status == 0
+
+
+def test_the_hook_reads_the_staged_baseline(scratch):
+    record(scratch.write(FAULTY | CONFIGURED).stage(), {})
+    assert scratch.run("validate", "--committed").status == 1
+    assert scratch.stage().run("validate", "--committed").status == 0
+
+
+def test_no_suppressions_sees_past_a_configured_baseline(scratch):
+    assert record(scratch, FAULTY | CONFIGURED).run("validate", "--no-suppressions").status == 1
+
+
+def test_a_configured_baseline_lies_in_the_repository(scratch):
+    scratch.write(FAULTY | {"prodgate.toml": 'baseline = "../old.json"'})
+    assert "must lie in the repository" in refusal(scratch.run("validate"))

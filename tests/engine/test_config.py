@@ -2,11 +2,11 @@ from pathlib import Path
 
 import pytest
 
-from tests.engine.gated import DECLARATION, DECLARED, DLT, etlantic, refusal
-from tests.projects import within
+from tests.projects import DECLARATION, DECLARED, UNDECLARED, etlantic, within
+from tests.scratch import refusal
 
 FAULTY = etlantic(plugin_allowlist={})
-FAULT = "empty-allowlist profiles/production.json:5"
+FAULT = "empty-allowlist: plugin_allowlist"
 LOWERED = '[rules]\nempty-allowlist = "warning"\n'
 IN_PYPROJECT = '[tool.prodgate.rules]\nempty-allowlist = "warning"\n'
 IGNORE = '[[ignore]]\nrule = "PG301"\n'
@@ -80,6 +80,7 @@ IGNORE = '[[ignore]]\nrule = "PG301"\n'
             "there is no rule `local-resouce`",
             "did you mean `local-resource`?",
         ),
+        ('[rules]\nneeds-timeout = "off"', 2, "there is no rule", "`--rules DIR`"),
         ('ignore = ["PG301"]', 1, "each entry of `ignore` must be a table", "under `[rules]`"),
         ('[ignore]\nrule = "PG301"', 1, "`ignore` must be a list", "double brackets"),
         (f'{IGNORE}file = "a"', 1, "`ignore.reason` must be set", "add `reason`"),
@@ -91,6 +92,7 @@ IGNORE = '[[ignore]]\nrule = "PG301"\n'
             "no rule",
             "mean `inline-secret`?",
         ),
+        ('exclude = ["' + "*a" * 50 + '"]', 1, "more than 8 `*`", "split it"),
         ("[rules]\n[rules]", 2, "`rules` is given twice", "delete one"),
         ("\nexclude = [<<secret:password>>]", 2, "cannot read this file", ""),
         ('"<<secret:github>>" = 1', 1, "unknown key", ""),
@@ -140,15 +142,13 @@ def test_a_mistake_in_pyproject_is_worded_for_that_file(scratch, text, expected)
 )
 def test_the_nearest_configuration_applies_alone(scratch, files, level):
     scratch.write(within("a/b", FAULTY) | files).stage()
-    assert scratch.found(cwd="a/b") == [f"{level} empty-allowlist a/b/profiles/production.json:5"]
+    scratch.expect([f"{level} empty-allowlist: a/b/profiles/production.json"], cwd="a/b")
 
 
 def test_the_committed_view_reads_the_staged_configuration(scratch):
     scratch.write(FAULTY | {"prodgate.toml": ""}).stage().write({"prodgate.toml": LOWERED})
-    assert (scratch.found("--committed"), scratch.found()) == (
-        [f"error {FAULT}"],
-        [f"warning {FAULT}"],
-    )
+    scratch.expect([f"error {FAULT}"], "--committed")
+    scratch.expect([f"warning {FAULT}"])
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,7 @@ def test_the_committed_view_reads_the_staged_configuration(scratch):
 )
 def test_a_given_configuration_replaces_even_a_broken_one(scratch, name, text):
     scratch.write(within("repo", FAULTY | {"prodgate.toml": "nonsense"}) | {name: text})
-    assert scratch.found("--config", f"../{name}", cwd="repo") == [f"warning {FAULT}"]
+    scratch.expect([f"warning {FAULT}"], "--config", f"../{name}", cwd="repo")
 
 
 def test_a_given_pyproject_must_configure_prodgate(scratch):
@@ -187,9 +187,9 @@ def test_levels_and_the_threshold_decide_the_exit_code(scratch, text, options, s
     [
         *(
             (glob, True)
-            for glob in ["old", "old/", "./old", "/old", "old/**", "**/one", "old/*", "o?d"]
+            for glob in ["old", "old/", "./old", "/old", "old/**", "**/one", "old/*", "o?d", "[n-p]ld/**", "o*/**"]
         ),
-        *((glob, False) for glob in ["one", "ol", "team/old", "*.json"]),
+        *((glob, False) for glob in ["one", "ol", "team/old", "*.json", "[a-c]ld/**"]),
     ],
 )
 def test_exclude_starts_from_the_configuration_and_covers_what_is_below(scratch, glob, excluded):
@@ -198,7 +198,7 @@ def test_exclude_starts_from_the_configuration_and_covers_what_is_below(scratch,
         | within("old/one", FAULTY)
         | within("new", etlantic())
     )
-    assert bool(scratch.write(within("team", files)).stage().found()) is not excluded
+    assert bool(scratch.write(within("team", files)).stage().findings()) is not excluded
 
 
 def test_profiles_says_what_a_bare_run_checks(scratch):
@@ -215,15 +215,15 @@ def test_profiles_says_what_a_bare_run_checks(scratch):
 @pytest.mark.parametrize(("name", "production"), [("staging", False), ("ci", True)])
 def test_the_configuration_says_what_is_production(scratch, name, production):
     scratch.write(
-        DLT | {"prodgate.toml": f"[profile.{name}]\nproduction = {str(production).lower()}"}
+        UNDECLARED | {"prodgate.toml": f"[profile.{name}]\nproduction = {str(production).lower()}"}
     )
     assert scratch.run("validate", "--profile", name).status == int(production)
 
 
 @pytest.mark.parametrize(
-    ("target", "lines"), [("shop.flows:Bound", []), ("shop/flows.py:Unbound", [5])]
+    ("target", "unbound"), [("shop.flows:Bound", []), ("shop/flows.py:Unbound", ["refunds"])]
 )
-def test_targets_choose_the_pipelines_of_a_profile(scratch, target, lines):
+def test_targets_choose_the_pipelines_of_a_profile(scratch, target, unbound):
     flows = """\
         from etlantic import Extract, Pipeline
         class Bound(Pipeline):
@@ -236,11 +236,11 @@ def test_targets_choose_the_pipelines_of_a_profile(scratch, target, lines):
         "prodgate.toml": f'[profile.production]\ntargets = ["{target}"]',
     }
     scratch.write(etlantic(assets={"orders": "json://orders.json"}) | files)
-    assert scratch.found() == [f"error unresolved-binding shop/flows.py:{line}" for line in lines]
+    scratch.expect([f"error unresolved-binding: {asset}" for asset in unbound])
 
 
 def test_prod_stands_for_production(scratch):
-    assert scratch.write(DECLARED).found("--profile", "prod") == []
+    scratch.write(DECLARED).expect([], "--profile", "prod")
 
 
 def test_prod_is_not_production_where_a_project_has_both(scratch):
@@ -249,7 +249,7 @@ def test_prod_is_not_production_where_a_project_has_both(scratch):
         ".dlt/prod.config.toml": "",
         ".dlt/production.config.toml": "",
     }
-    findings = scratch.write(DLT | profiles | {"prodgate.toml": DECLARATION}).findings()
+    findings = scratch.write(UNDECLARED | profiles | {"prodgate.toml": DECLARATION}).findings()
     assert [(f["rule"], f["profiles"]) for f in findings] == [("unverified-values", ["prod"])]
 
 
@@ -271,10 +271,16 @@ def test_a_configuration_of_format_1_keeps_its_meaning(scratch):
         resources={"demo": "postgresql://a:<<secret:password>>@b/c"},
     )
     scratch.write(
-        files | within("ingest", DLT) | within("orders", orders) | within("experiments/one", FAULTY)
+        files
+        | within("ingest", UNDECLARED)
+        | within("orders", orders)
+        | within("experiments/one", FAULTY)
     ).stage()
-    assert scratch.found("--committed") == [
-        "warning empty-allowlist orders/profiles/production.json:5",
-        "warning team-policy orders/profiles/production.json:6",
-    ]
+    scratch.expect(
+        [
+            "warning empty-allowlist: orders/profiles/production.json",
+            "warning team-policy: concurrency",
+        ],
+        "--committed",
+    )
     assert scratch.run("validate", "--committed").status == 1

@@ -68,13 +68,13 @@ def test_projects_are_found_below_above_and_by_their_code(files, options, cwd, e
 @pytest.mark.parametrize("target", ["shop.flows:Refunds", "src/shop/flows.py:Refunds"])
 def test_a_class_target_checks_only_that_pipeline(target, scratch):
     scratch.write(CLEAN | {"src/shop/flows.py": PIPELINE}).stage()
-    assert scratch.found(target) == ["error unresolved-binding src/shop/flows.py:8"]
+    scratch.expect(["error unresolved-binding: refunds ="], target)
 
 
 def test_configured_targets_choose_the_pipelines_of_a_profile(scratch):
     config = {"prodgate.toml": 'profile.production.targets = ["flows.py:Orders"]'}
     scratch.write(CLEAN | config | {"flows.py": PIPELINE}).stage()
-    assert scratch.found() == ["error unresolved-binding flows.py:5"]
+    scratch.expect(["error unresolved-binding: orders ="])
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@ from unittest import mock
 
 import pytest
 
-from tests.engine.gated import CREDENTIALS, DECLARATION, DLT, etlantic, refusal
-from tests.projects import within
+from tests.projects import CREDENTIALS, DECLARATION, UNDECLARED, etlantic, within
+from tests.scratch import refusal
 
 BUSY = etlantic(concurrency=64)
-BROKEN = ["error team-policy profiles/production.json:6"]
+BROKEN = ["error team-policy: concurrency"]
 LIMIT = {"properties": {"concurrency": {"maximum": 16}}}
 LISTED = 'schemas = ["policy/team.json"]\n'
 
@@ -30,7 +30,7 @@ def policy(schema, **others):
 
 
 def with_dlt(schema, provides=DECLARATION):
-    return DLT | policy(schema) | {"prodgate.toml": LISTED + provides}
+    return UNDECLARED | policy(schema) | {"prodgate.toml": LISTED + provides}
 
 
 def at(path, schema):
@@ -75,12 +75,12 @@ def at(path, schema):
     ],
 )
 def test_a_schema_is_applied_at_the_offending_line(scratch, files):
-    assert scratch.write(within("a team #1", BUSY | files)).found(cwd="a team #1") == BROKEN
+    scratch.write(within("a team #1", BUSY | files)).expect(BROKEN, cwd="a team #1")
 
 
 def test_a_profile_that_complies_passes_and_development_is_not_judged(scratch):
     files = etlantic(concurrency=16) | {"profiles/dev.json": '{"name": "dev", "concurrency": 64}'}
-    assert scratch.write(files | policy(LIMIT)).found() == []
+    scratch.write(files | policy(LIMIT)).expect([])
 
 
 def test_each_schema_is_named_with_its_own_description(scratch):
@@ -97,7 +97,7 @@ def test_each_schema_is_named_with_its_own_description(scratch):
 
 def test_a_closed_table_refuses_written_keys_but_not_the_tools_defaults(scratch):
     scratch.write(with_dlt(at("load", {"additionalProperties": False})))
-    assert scratch.found() == ["error team-policy .dlt/config.toml:2"]
+    scratch.expect(["error team-policy: workers"])
 
 
 def test_the_value_that_wins_is_judged(scratch):
@@ -116,7 +116,7 @@ def test_the_value_that_wins_is_judged(scratch):
     ],
 )
 def test_a_declared_value_is_not_judged(scratch, schema, provides):
-    assert scratch.write(with_dlt(schema, provides)).found() == []
+    scratch.write(with_dlt(schema, provides)).expect([])
 
 
 def test_a_secret_that_fails_is_not_printed(scratch):
@@ -170,7 +170,7 @@ def test_the_hook_needs_the_schema_staged(scratch):
     assert "prodgate.toml:1: there is no schema policy/team.json" in refusal(
         scratch.run("validate", "--committed")
     )
-    assert scratch.stage().found("--committed") == BROKEN
+    scratch.stage().expect(BROKEN, "--committed")
 
 
 @pytest.mark.parametrize("folder", ["central", "repo/checked-out"])
@@ -179,6 +179,4 @@ def test_a_given_configuration_brings_its_own_schemas(scratch, folder):
     scratch.git("init", "-q", "repo")
     scratch.git("-C", "repo", "add", ".")
     scratch.write(within(folder, policy({"$ref": "base.json"}, **{"base.json": LIMIT})))
-    assert (
-        scratch.found("--committed", "--config", f"../{folder}/prodgate.toml", cwd="repo") == BROKEN
-    )
+    scratch.expect(BROKEN, "--committed", "--config", f"../{folder}/prodgate.toml", cwd="repo")

@@ -2,6 +2,7 @@ import pytest
 
 from prodgate.engine import rulebook
 from tests.projects import etlantic
+from tests.scratch import refusal
 
 RULE = '''
     """A run must have a time limit.
@@ -22,12 +23,12 @@ RULE = '''
 
 def test_a_folder_of_rules_runs_and_is_explained_like_the_built_in_ones(scratch):
     scratch.write(etlantic() | {"ours/timeout.py": RULE, "ours/_helpers.py": "1 / 0"}).stage()
-    assert scratch.found("--rules", "ours") == ["error needs-timeout profiles/production.json:1"]
+    scratch.expect(["error needs-timeout: profiles/production.json"], "--rules", "ours")
     assert scratch.run("validate", "--rules", "ours").stdout.startswith(
         "error[needs-timeout]: there is no time limit"
     )
     assert "holds its locks" in scratch.run("explain", "needs-timeout", "--rules", "ours").stdout
-    assert scratch.found() == []
+    scratch.expect([])
 
 
 @pytest.mark.parametrize("target", ["team_rules", "team_rules.timeout", "team_rules.timeout:check"])
@@ -40,9 +41,9 @@ def test_an_entry_point_names_a_package_a_module_or_a_rule(target, scratch, monk
     }
     scratch.write(etlantic() | plugin).stage()
     monkeypatch.syspath_prepend(scratch.root / "site")
-    rulebook._installed.cache_clear()
-    request.addfinalizer(rulebook._installed.cache_clear)
-    assert scratch.found() == ["error needs-timeout profiles/production.json:1"]
+    rulebook._installed_rules.cache_clear()
+    request.addfinalizer(rulebook._installed_rules.cache_clear)
+    scratch.expect(["error needs-timeout: profiles/production.json"])
 
 
 @pytest.mark.parametrize(
@@ -66,3 +67,16 @@ def test_a_broken_rule_stops_the_run(files, said, scratch):
     status, _, stderr = scratch.write(etlantic() | files).stage().run("validate", "--rules", "ours")
     assert status == 2
     assert said in stderr
+
+
+def test_a_crash_in_a_users_rule_gives_its_traceback(scratch):
+    broken = RULE.replace("timeout.value", "timeout.valeu")
+    stderr = scratch.write(etlantic() | {"ours/a.py": broken}).run("validate", "--rules", "ours").stderr
+    assert "Traceback (most recent call last):" in stderr
+    assert "in check" in stderr
+    assert "AttributeError: `valeu`" in stderr
+
+
+def test_options_that_leave_no_rule_are_refused(scratch):
+    outcome = scratch.write(etlantic()).run("validate", "--select", "PG301", "--ignore", "inline-secret")
+    assert "nothing would be checked" in refusal(outcome)

@@ -1,7 +1,6 @@
 import pytest
 
-from tests.engine.gated import DECLARED, etlantic
-from tests.projects import within
+from tests.projects import DECLARED, dlt, etlantic, within
 
 SECRET = 'password = "<<secret:password>>"'
 MARKER = "# prodgate: ignore[inline-secret]"
@@ -9,10 +8,12 @@ URL = "postgresql://guest:<<secret:password>>@db.example.com/shop"
 LEAKY = etlantic(resources={"demo": URL, "demo2": URL})
 
 
-def found_in(scratch, text, *options):
-    """The findings in a table of config.toml whose keys start on line 2, each as `rule line`."""
-    scratch.write(DECLARED | {".dlt/config.toml": f"[sources.demo]\n{text}"})
-    return [f"{finding['rule']} {finding['line']}" for finding in scratch.findings(*options)]
+UNUSED = "warning unused-suppression: prodgate: ignore"
+LEAK = "error inline-secret: password ="
+
+
+def in_a_table(scratch, text):
+    return scratch.write(DECLARED | {".dlt/config.toml": f"[sources.demo]\n{text}"})
 
 
 def ignoring(file, key=None, rule="inline-secret"):
@@ -35,7 +36,7 @@ def ignoring(file, key=None, rule="inline-secret"):
     ],
 )
 def test_a_comment_with_a_reason_suppresses_its_line(scratch, text):
-    assert found_in(scratch, text) == []
+    in_a_table(scratch, text).expect([])
     assert scratch.json("validate")["summary"]["suppressed"] == 1
 
 
@@ -44,8 +45,8 @@ def test_a_comment_with_a_reason_suppresses_its_line(scratch, text):
     [
         MARKER,
         f"{MARKER} -- ...",
-        f"{MARKER}  # noqa: S105",
-        f"{MARKER}  # pragma: allowlist secret",
+        f"{MARKER}  # noqa: E501",
+        f"{MARKER}  # type: ignore",
         "# prodgate: ignore everything here",
         "# prodgate: ignore[] public",
         "# prodgate: ignore[*] public",
@@ -56,29 +57,29 @@ def test_a_comment_with_a_reason_suppresses_its_line(scratch, text):
 def test_a_comment_without_the_rule_or_a_reason_is_reported_and_suppresses_nothing(
     scratch, comment
 ):
-    assert found_in(scratch, f"{SECRET}  {comment}") == ["inline-secret 2", "unused-suppression 2"]
+    in_a_table(scratch, f"{SECRET}  {comment}").expect([LEAK, UNUSED])
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        (f"{MARKER} public\n\n{SECRET}", ["unused-suppression 2", "inline-secret 4"]),
-        (f"{SECRET}\n{MARKER} public", ["inline-secret 2", "unused-suppression 3"]),
-        (f"a = 1  {MARKER} public\n{SECRET}", ["unused-suppression 2", "inline-secret 3"]),
-        (f'{MARKER} public\n{SECRET}\napi_key = "<<secret:api_key>>"', ["inline-secret 4"]),
-        (f'a = "{MARKER} public"\n{SECRET}', ["inline-secret 3"]),
-        (f"{SECRET}  # prodgate: ignored this once", ["inline-secret 2"]),
+        (f"{MARKER} public\n\n{SECRET}", [UNUSED, LEAK]),
+        (f"{SECRET}\n{MARKER} public", [LEAK, UNUSED]),
+        (f"a = 1  {MARKER} public\n{SECRET}", [UNUSED, LEAK]),
+        (f'{MARKER} public\n{SECRET}\napi_key = "<<secret:api_key>>"', ["error inline-secret: api_key"]),
+        (f'a = "{MARKER} public"\n{SECRET}', [LEAK]),
+        (f"{SECRET}  # prodgate: ignored this once", [LEAK]),
     ],
 )
 def test_a_comment_reaches_no_other_line(scratch, text, expected):
-    assert found_in(scratch, text) == expected
+    in_a_table(scratch, text).expect(expected)
 
 
 @pytest.mark.parametrize(
     "comment", ["# prodgate: ignore[PG403, PG301,] why", f"# prodgate: ignore[PG403] a {MARKER} b"]
 )
 def test_each_rule_in_a_comment_is_accounted_for(scratch, comment):
-    assert found_in(scratch, f"{SECRET}  {comment}") == ["unused-suppression 2"]
+    in_a_table(scratch, f"{SECRET}  {comment}").expect([UNUSED])
     assert "PG403" in scratch.findings()[0]["message"]
 
 
@@ -92,16 +93,14 @@ def test_each_rule_in_a_comment_is_accounted_for(scratch, comment):
     ],
 )
 def test_comments_work_in_every_format_that_has_them(scratch, name, text):
-    assert scratch.write(DECLARED | {name: text}).found("--select", "PG301") == [
-        f"error inline-secret {name}:1"
-    ]
-    assert (
-        scratch.write({name: f"{text}  {MARKER} public\n"}).found("--select", "PG301,PG902") == []
+    scratch.write(DECLARED | {name: text}).expect(
+        [f"error inline-secret: {name}"], "--select", "PG301"
     )
+    scratch.write({name: f"{text}  {MARKER} public\n"}).expect([], "--select", "PG301,PG902")
 
 
 def test_a_suppression_of_a_rule_that_did_not_run_is_not_stale(scratch):
-    assert found_in(scratch, f"a = 1  {MARKER} public", "--ignore", "inline-secret") == []
+    in_a_table(scratch, f"a = 1  {MARKER} public").expect([], "--ignore", "inline-secret")
 
 
 @pytest.mark.parametrize(
@@ -129,23 +128,51 @@ def test_an_entry_suppresses_by_file_and_key(scratch, file, key, left):
     ],
 )
 def test_an_entry_that_matches_nothing_is_reported(scratch, entry):
-    secrets = ["error inline-secret profiles/production.json:6"] * 2
-    assert sorted(scratch.write(LEAKY | entry).found()) == [
-        *secrets,
-        "warning unused-suppression prodgate.toml:2",
-    ]
+    secrets = ["error inline-secret: resources"] * 2
+    scratch.write(LEAKY | entry).expect([*secrets, "warning unused-suppression: rule ="])
 
 
 def test_an_entry_for_a_project_that_was_not_checked_is_not_stale(scratch):
     scratch.write(within("a", LEAKY) | within("b", etlantic()) | ignoring("a/**")).stage()
-    assert (scratch.found(), scratch.found("b")) == ([], [])
+    scratch.expect([])
+    scratch.expect([], "b")
 
 
 def test_no_suppressions_sees_past_both_kinds(scratch):
     scratch.write(etlantic(plugin_allowlist={}) | ignoring("**", rule="PMPLUG401"))
     scratch.write({"helper.py": f"{SECRET}  {MARKER} public\n"})
-    assert scratch.found() == []
+    scratch.expect([])
     assert [finding["id"] for finding in scratch.findings("--no-suppressions")] == [
         "PG301",
         "PMPLUG401",
     ]
+
+
+@pytest.mark.parametrize("marker", ["pragma: allowlist secret", "gitleaks:allow", "nosec"])
+def test_another_scanners_marker_counts_as_a_suppression(scratch, marker):
+    in_a_table(scratch, f"{SECRET}  # {marker}").expect([])
+    assert scratch.json("validate")["summary"]["suppressed"] == 1
+    scratch.expect([LEAK], "--no-suppressions")
+
+
+def test_such_a_marker_inside_the_value_suppresses_nothing(scratch):
+    in_a_table(scratch, 'password = "<<secret:password>> # nosec"').expect([LEAK])
+
+
+def test_a_comment_in_a_shared_file_is_not_stale_if_any_project_uses_it(scratch):
+    config = '[profile.production]\nenv-files = ["shared.env"]\n'
+    variables = "DEV_MODE=true  # prodgate: ignore[not-production-mode] a trial\n"
+    files = within("a", etlantic()) | within("b", dlt())
+    scratch.write(files | {"prodgate.toml": config, "shared.env": variables}).stage().expect([])
+
+
+@pytest.mark.parametrize(
+    ("name", "stale", "left"),
+    [
+        (".dlt/config.toml", f"[load]\nworkers = 4  {MARKER} old\n", "[load]\nworkers = 4\n"),
+        ("prodgate.toml", ignoring("load.py")["prodgate.toml"], ""),
+    ],
+)
+def test_the_fix_deletes_a_stale_suppression(scratch, name, stale, left):
+    scratch.write(dlt() | {name: stale}).stage().run("validate", "--fix")
+    assert (scratch.root / name).read_text() == left

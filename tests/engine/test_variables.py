@@ -1,13 +1,14 @@
 import pytest
 
-from tests.engine.gated import CREDENTIALS, DECLARATION, DECLARED, DLT, TOKEN, refusal
-from tests.projects import within
+from tests.projects import CREDENTIALS, DECLARATION, DECLARED, TOKEN, UNDECLARED, within
+from tests.scratch import refusal
 
 URL = "postgresql://loader:<<secret:password>>@db.example.com/shop"
 VALUES = {CREDENTIALS: URL, TOKEN: "<<secret:api_key>>"}
 DOTENV = "".join(f"{name}={value}\n" for name, value in VALUES.items())
 NAMES_ONLY = f"{CREDENTIALS}=\n{TOKEN}=${{CRM}}\n"
-NO_TOKEN, NO_CREDENTIALS = "error missing-value load.py:3", "error missing-value load.py:4"
+NO_TOKEN = "error missing-value: sources.crm.token"
+NO_CREDENTIALS = "error missing-value: postgres"
 VIEWS = {"default": [], "committed": ["--committed"], "live": ["--live"]}
 
 
@@ -71,7 +72,7 @@ def rules(scratch, *options, **how):
 def test_each_view_counts_its_own_sources(scratch, view, files, options, env, counts_in):
     unmet = {"missing-value"} if view == "live" else {"unverified-values"}
     found = rules(
-        scratch.write(DLT | files).stage(),
+        scratch.write(UNDECLARED | files).stage(),
         *VIEWS[view],
         *options,
         "--ignore",
@@ -96,25 +97,27 @@ def test_each_view_counts_its_own_sources(scratch, view, files, options, env, co
     ],
 )
 def test_an_env_file_declares_only_what_it_names(scratch, name, text):
-    assert scratch.write(DLT | listing(name) | {name: text}).stage().found("--committed") == [
-        NO_TOKEN
-    ]
+    scratch.write(UNDECLARED | listing(name) | {name: text}).stage().expect(
+        [NO_TOKEN], "--committed"
+    )
 
 
 def test_a_workflow_without_variables_declares_nothing(scratch):
-    scratch.write(DLT | listing("a.yml") | {"a.yml": "jobs:\n  a:\n    steps: []"})
+    scratch.write(UNDECLARED | listing("a.yml") | {"a.yml": "jobs:\n  a:\n    steps: []"})
     assert rules(scratch) == {"unverified-values"}
 
 
 def test_env_files_start_from_the_configuration(scratch):
-    files = within("team", DLT | listing("../deploy/a.env")) | {"deploy/a.env": NAMES_ONLY}
-    assert scratch.write(files).stage().found("--committed") == []
+    files = within("team", UNDECLARED | listing("../deploy/a.env")) | {"deploy/a.env": NAMES_ONLY}
+    scratch.write(files).stage().expect([], "--committed")
 
 
 def test_stronger_sources_override_weaker_ones(scratch):
     config = '[profile.production]\nprovides = ["LOAD__WORKERS"]\nenv-files = ["1.env", "2.env"]'
     scratch.write(
-        DLT | {"prodgate.toml": config} | {f"{n}.env": f"LOAD__WORKERS={n}" for n in (1, 2, 4, 5)}
+        UNDECLARED
+        | {"prodgate.toml": config}
+        | {f"{n}.env": f"LOAD__WORKERS={n}" for n in (1, 2, 4, 5)}
     )
     shell, given = {"LOAD__WORKERS": "3"}, ["--env-file", "4.env", "--env-file", "5.env"]
     runs = [scratch.values(), scratch.values(env=shell), scratch.values(*given, env=shell)]
@@ -126,18 +129,18 @@ def test_a_pattern_hides_nothing_that_a_file_says(scratch):
         "prodgate.toml": '[profile.production]\nprovides = ["*"]',
         ".dlt/config.toml": '[load]\nworkers = "many"',
     }
-    assert scratch.write(DLT | files).found() == ["error invalid-value .dlt/config.toml:2"]
+    scratch.write(UNDECLARED | files).expect(["error invalid-value: workers"])
 
 
 def test_a_pattern_covers_only_what_it_matches(scratch):
-    assert scratch.write(
-        DLT | {"prodgate.toml": '[profile.prod]\nprovides = ["SOURCES__*"]'}
-    ).found() == [NO_CREDENTIALS]
+    scratch.write(
+        UNDECLARED | {"prodgate.toml": '[profile.prod]\nprovides = ["SOURCES__*"]'}
+    ).expect([NO_CREDENTIALS])
 
 
 def test_a_literal_is_judged_at_its_own_line(scratch):
-    scratch.write(DLT | listing("a.env") | {"a.env": f"{NAMES_ONLY}DEV_MODE=true\n"})
-    assert scratch.found() == ["error not-production-mode a.env:3"]
+    scratch.write(UNDECLARED | listing("a.env") | {"a.env": f"{NAMES_ONLY}DEV_MODE=true\n"})
+    scratch.expect(["error not-production-mode: DEV_MODE"])
 
 
 def test_a_file_outside_the_repository_is_reported_at_what_it_affects(scratch):
@@ -151,29 +154,28 @@ def test_a_file_outside_the_repository_is_reported_at_what_it_affects(scratch):
 
 
 def test_a_configuration_outside_the_repository_lists_files_inside_it(scratch):
-    scratch.write(within("repo", DLT | {"a.env": NAMES_ONLY}) | listing("a.env"))
-    assert scratch.found("--config", "../prodgate.toml", cwd="repo") == []
+    scratch.write(within("repo", UNDECLARED | {"a.env": NAMES_ONLY}) | listing("a.env"))
+    scratch.expect([], "--config", "../prodgate.toml", cwd="repo")
 
 
 @pytest.mark.parametrize("options", [[], ["--profile", "dev"], ["--live"]])
 def test_a_secret_in_a_listed_file_is_found_whatever_is_checked(scratch, options):
     scratch.write(
-        DLT | listing("a.yml") | {"a.yml": f"env:\n  {TOKEN}: <<secret:api_key>>\n"}
+        UNDECLARED | listing("a.yml") | {"a.yml": f"env:\n  {TOKEN}: <<secret:api_key>>\n"}
     ).stage()
-    assert "error inline-secret a.yml:2" in scratch.found(*options)
+    scratch.expect(["error inline-secret: a.yml"], *options, "--select", "inline-secret")
 
 
 def test_a_deployed_image_may_lack_a_listed_file(scratch):
-    assert (
-        scratch.write(DLT | listing(".github/workflows/deploy.yml")).found("--live", env=VALUES)
-        == []
+    scratch.write(UNDECLARED | listing(".github/workflows/deploy.yml")).expect(
+        [], "--live", env=VALUES
     )
 
 
 def test_projects_that_share_declarations_are_not_blamed_for_each_other(scratch):
     other = {
         name: text.replace("postgres", "snowflake").replace("crm", "erp")
-        for name, text in DLT.items()
+        for name, text in UNDECLARED.items()
     }
     names = [CREDENTIALS, TOKEN, "DESTINATION__SNOWFLAKE__CREDENTIALS", "SOURCES__ERP__TOKEN"]
     models = {
@@ -182,7 +184,7 @@ def test_projects_that_share_declarations_are_not_blamed_for_each_other(scratch)
     config = {
         "prodgate.toml": f"[profile.production]\nprovides = {[*names, 'SAYN_CREDENTIAL_lake', 'SAYN_CREDENTIAL_mart']}"
     }
-    assert scratch.write(within("a", DLT) | within("b", other) | models | config).found() == []
+    scratch.write(within("a", UNDECLARED) | within("b", other) | models | config).expect([])
 
 
 @pytest.mark.parametrize(
@@ -208,16 +210,16 @@ def test_projects_that_share_declarations_are_not_blamed_for_each_other(scratch)
     ],
 )
 def test_an_env_file_that_cannot_be_used_stops_the_run(scratch, files, options, expected):
-    assert expected in refusal(scratch.write(DLT | files).stage().run("validate", *options))
+    assert expected in refusal(scratch.write(UNDECLARED | files).stage().run("validate", *options))
 
 
 def test_a_listed_file_must_be_staged_for_the_hook(scratch):
-    scratch.write(DLT | listing("a.env")).stage().write({"a.env": NAMES_ONLY})
+    scratch.write(UNDECLARED | listing("a.env")).stage().write({"a.env": NAMES_ONLY})
     assert "`git add` the file" in refusal(scratch.run("validate", "--committed"))
-    assert scratch.stage().found("--committed") == []
+    scratch.stage().expect([], "--committed")
 
 
 def test_a_listed_link_is_not_followed_out_of_the_repository(scratch):
-    scratch.write(within("repo", DLT | listing("a.env")) | {"outside.env": DOTENV})
+    scratch.write(within("repo", UNDECLARED | listing("a.env")) | {"outside.env": DOTENV})
     (scratch.root / "repo/a.env").symlink_to("../outside.env")
     assert "a.env:1: cannot read this file" in refusal(scratch.run("validate", cwd="repo"))

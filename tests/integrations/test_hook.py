@@ -3,9 +3,8 @@
 import pytest
 import yaml
 
-from tests.engine.gated import etlantic
 from tests.integrations.shell import bash, load, program
-from tests.projects import within
+from tests.projects import etlantic, within
 
 (HOOK,) = load(".pre-commit-hooks.yaml")
 DEVELOPMENT = {"profiles/dev.json": '{"name": "dev", "security_mode": "development"}'}
@@ -46,7 +45,7 @@ def test_a_bad_commit_is_refused_and_a_good_one_accepted(repository, programs, f
     project = f"{folder}/data team"
     refused = bash(commit, repository.write(within(project, BAD)).root / project, programs)
     assert refused.returncode == 1
-    assert "--> data team/profiles/production.json:5" in refused.stdout
+    assert "--> data team/profiles/production.json:" in refused.stdout
     assert (
         bash(commit, repository.write(within(project, GOOD)).root / project, programs).returncode
         == 0

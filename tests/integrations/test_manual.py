@@ -6,10 +6,9 @@ import pytest
 import yaml
 
 from prodgate import schema_validation
-from tests.engine.gated import CREDENTIALS, DECLARED, DLT, TOKEN, etlantic
 from tests.integrations.shell import bash, load, program
 from tests.manual import blocks, page
-from tests.projects import within
+from tests.projects import CREDENTIALS, DECLARED, TOKEN, UNDECLARED, etlantic, within
 
 CI, CONFIGURATION = "docs/ci.md", "docs/configuration.md"
 
@@ -22,7 +21,7 @@ def block(name, language, word):
 @pytest.mark.parametrize("text", blocks(CONFIGURATION, "toml"))
 def test_each_configuration_is_accepted(scratch, text):
     named = {".github/workflows/deploy.yml": "jobs: {}", "policy/team.schema.json": "{}"}
-    assert scratch.write(DLT | named | {"prodgate.toml": text}).run("validate").status != 2
+    assert scratch.write(UNDECLARED | named | {"prodgate.toml": text}).run("validate").status != 2
 
 
 def test_every_key_and_input_is_described():
@@ -44,9 +43,10 @@ def test_every_key_and_input_is_described():
 def test_the_comments_suppress_real_findings(scratch):
     first, second = block(CONFIGURATION, "text", "ignore").split("\n\n")
     secrets = {".dlt/secrets.toml": f"[destination.postgres.credentials]\n{second}"}
-    scratch.write(DLT | secrets | {".dlt/config.toml": f"[runtime]\n{first}"})
+    scratch.write(UNDECLARED | secrets | {".dlt/config.toml": f"[runtime]\n{first}"})
     options = ("--ignore", "missing-value")
-    assert (len(scratch.found(*options, "--no-suppressions")), scratch.found(*options)) == (2, [])
+    assert len(scratch.findings(*options, "--no-suppressions")) == 2
+    scratch.expect([], *options)
 
 
 def test_the_team_schema_limits_workers(scratch):

@@ -6,9 +6,9 @@ import re
 import pytest
 import yaml
 
-from tests.engine.gated import etlantic
 from tests.integrations.shell import ECHO, bash, program
 from tests.manual import page
+from tests.projects import etlantic
 
 
 @pytest.fixture
@@ -55,10 +55,7 @@ def test_findings_fail_the_job_and_are_uploaded(scratch, steps, programs):
 
 
 def test_its_pins_are_not_taken_for_secrets_when_it_is_an_env_file(scratch, workflow):
-    assert (
-        scratch.found("--env-file", ".github/workflows/prodgate.yml", "--select", "inline-secret")
-        == []
-    )
+    scratch.expect([], "--env-file", ".github/workflows/prodgate.yml", "--select", "inline-secret")
 
 
 def test_each_action_is_pinned_to_one_commit_everywhere(workflow):

@@ -70,4 +70,4 @@ def test_two_spellings_of_one_place_are_shared(one, other, scratch):
             "settings.yaml": settings,
         }
     )
-    assert scratch.found() == ["warning shared-with-dev settings.yaml:3"]
+    scratch.expect(["warning shared-with-dev: settings.yaml"])

@@ -10,7 +10,7 @@ from tests.robustness.projects import DEV_MODE, DLT, ETLANTIC, SECRETS
 from tests.scratch import Scratch
 
 CONFIG = ".dlt/config.toml"
-IN_DEV_MODE = [f"error not-production-mode {CONFIG}:2"]
+IN_DEV_MODE = [f"error not-production-mode: {CONFIG}"]
 
 
 def committed(scratch):
@@ -62,8 +62,8 @@ def test_a_sparse_checkout_hides_files_from_the_disk_but_not_from_the_commit(scr
         scratch.write({**within("here", DLT), f"away/{CONFIG}": DEV_MODE, "away/__init__.py": ""})
     )
     scratch.git("sparse-checkout", "set", "--cone", index, "here")
-    assert scratch.found() == []
-    assert scratch.found("--committed") == [f"error not-production-mode away/{CONFIG}:2"]
+    scratch.expect([])
+    scratch.expect([f"error not-production-mode: away/{CONFIG}"], "--committed")
 
 
 @pytest.mark.parametrize("view", [[], ["--committed"]])
@@ -86,9 +86,9 @@ def test_a_nested_repository_is_judged_by_its_own_git(scratch, is_submodule):
     committed(Scratch(scratch.write(within("inner", inner)).root / "inner"))
     if is_submodule:
         scratch.stage()
-    assert scratch.found() == [f"error not-production-mode inner/{CONFIG}:2"]
-    assert scratch.found("--committed") == []
-    assert scratch.found("inner", "--committed") == IN_DEV_MODE
+    scratch.expect([f"error not-production-mode: inner/{CONFIG}"])
+    scratch.expect([], "--committed")
+    scratch.expect(IN_DEV_MODE, "inner", "--committed")
 
 
 def test_a_submodule_that_is_not_checked_out_or_is_a_link_is_passed_over(scratch):
@@ -108,8 +108,8 @@ def test_a_linked_worktree_has_its_own_index(scratch, as_hook):
     linked.git("add", CONFIG)
     own = main.root / ".git/worktrees/linked"
     variables = {"GIT_DIR": own, "GIT_INDEX_FILE": own / "index"} if as_hook else {}
-    assert linked.found("--committed", env=variables, cwd=".dlt") == IN_DEV_MODE
-    assert main.found("--committed") == []
+    linked.expect(IN_DEV_MODE, "--committed", env=variables, cwd=".dlt")
+    main.expect([], "--committed")
 
 
 def test_a_hook_sees_the_index_of_the_commit_being_made(scratch):
@@ -118,7 +118,7 @@ def test_a_hook_sees_the_index_of_the_commit_being_made(scratch):
     (scratch.root / ".git/index").rename(scratch.root / ".git/next-index")
     scratch.write(DLT).stage()
     variables = {"GIT_INDEX_FILE": ".git/next-index", "GIT_DIR": ".git", "GIT_WORK_TREE": "."}
-    assert scratch.found("--committed", env=variables, cwd=".dlt") == IN_DEV_MODE
+    scratch.expect(IN_DEV_MODE, "--committed", env=variables, cwd=".dlt")
 
 
 def test_a_hooks_variables_do_not_apply_to_another_repository(scratch):
@@ -130,7 +130,7 @@ def test_a_hooks_variables_do_not_apply_to_another_repository(scratch):
         "GIT_INDEX_FILE": folder / "index",
         "GIT_OBJECT_DIRECTORY": folder / "objects",
     }
-    assert own.found("../other", "--committed", env=variables) == IN_DEV_MODE
+    own.expect(IN_DEV_MODE, "../other", "--committed", env=variables)
 
 
 @pytest.mark.parametrize("in_git", [True, False])
@@ -164,14 +164,14 @@ def test_a_blob_is_cut_at_the_limit_and_the_next_one_is_whole(scratch):
 
 def test_a_staged_file_whose_object_is_missing_is_a_finding(scratch):
     scratch.write(DLT).stage().git("update-index", "--cacheinfo", f"100644,{'1' * 40},{CONFIG}")
-    assert scratch.found("--committed") == [f"error parse-error {CONFIG}:1"]
+    scratch.expect([f"error parse-error: {CONFIG}"], "--committed")
 
 
 def test_a_replacement_object_does_not_stand_in_for_what_is_staged(scratch):
     clean = scratch.write(DLT).stage().git("rev-parse", f":{CONFIG}").strip()
     staged = scratch.write({CONFIG: DEV_MODE}).stage().git("rev-parse", f":{CONFIG}").strip()
     scratch.git("replace", staged, clean)
-    assert scratch.found("--committed") == IN_DEV_MODE
+    scratch.expect(IN_DEV_MODE, "--committed")
 
 
 @pytest.mark.parametrize("view", [[], ["--committed"], ["--live"]])

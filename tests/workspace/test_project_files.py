@@ -5,33 +5,58 @@ from prodgate.workspace import ConfigFile, ProjectFiles
 
 
 @pytest.fixture
-def site(scratch, repository):
-    def site_of(files, root="", named=None):
+def project_files(scratch, repository):
+    def open_files(files, root="", named=None):
         scratch.write(files)
         return ProjectFiles(repository(), root, sorted(files), named)
 
-    return site_of
+    return open_files
 
 
-def test_files_in_a_folder_are_only_those_directly_in_it(site):
+def test_files_in_a_folder_are_only_those_directly_in_it(project_files):
     files = dict.fromkeys(["app/a", "app/tasks/b", "app/tasks/old/c", "app/tasks2/d"], "")
-    assert site(files, "app").files_in("tasks") == ["app/tasks/b"]
-    assert site(files, "app").files_in(".") == ["app/a"]
-    assert site(files | {"top": ""}).files_in(".") == ["top"]
+    assert project_files(files, "app").files_in("tasks") == ["app/tasks/b"]
+    assert project_files(files, "app").files_in(".") == ["app/a"]
+    assert project_files(files | {"top": ""}).files_in(".") == ["top"]
 
 
-def test_a_file_is_parsed_once(site):
-    opened, file = site({"a.json": "1"}), ConfigFile("a.json", Format.JSON)
+def test_a_file_is_parsed_once(project_files):
+    opened, file = project_files({"a.json": "1"}), ConfigFile("a.json", Format.JSON)
     assert opened.read(file) is opened.read(file)
 
 
-def test_tests_are_no_scripts_unless_named(site):
-    files = dict.fromkeys(["a.py", "a.sql", "tests/b.py", "test_c.py"], "")
-    assert site(files, named="test_c.py").scripts == ["a.py", "test_c.py"]
+@pytest.mark.parametrize(
+    ("path", "text", "expected"),
+    [
+        ("load.py", "", True),
+        ("load.sql", "", False),
+        ("tests/load.py", "", False),
+        ("conftest.py", "", False),
+        ("test_load.py", "def test_rows(): ...", False),
+        ("test_load.py", "import pytest", False),
+        ("test_load.py", "class TestLoad: ...", False),
+        ("test_results_pipeline.py", "run()", True),
+        ("test_results_pipeline.py", "@resource\ndef test_results(): ...", True),
+        ("pipelines/testing/load.py", "run()", True),
+        ("pipelines/testing/load.py", "import unittest", False),
+        ("library/testing/samples.py", "", False),
+        ("library/testing/samples.py", "if __name__ == '__main__': run()", True),
+        ("bin/load", "#!/usr/bin/env python3\n", True),
+        ("bin/load", "#!/usr/bin/env -S uv run --script\n", True),
+        ("bin/load", "#!/bin/sh\npython load.py", False),
+    ],
+)
+def test_a_script_is_told_by_its_content_where_its_name_leaves_doubt(project_files, path, text, expected):
+    package = {"library/__init__.py": "", "library/testing/__init__.py": ""}
+    assert (path in project_files(package | {path: text}).scripts) is expected
 
 
-def test_only_scripts_that_reach_the_library_are_parsed(site):
-    opened = site(
+def test_a_test_that_the_user_names_is_a_script(project_files):
+    assert project_files({"tests/a.py": ""}, named="tests/a.py").scripts == ["tests/a.py"]
+
+
+def test_only_scripts_that_reach_the_library_are_parsed(project_files):
+    opened = project_files(
         {
             "a.py": "import library\ndef première(): ...",
             "b.py": "from a import première\ndef second(): ...",
@@ -45,12 +70,11 @@ def test_only_scripts_that_reach_the_library_are_parsed(site):
         lambda module: {"première", "second"} & set(module.source.text.replace("(", " ").split()),
     )
     assert [module.source.path for module in modules] == ["a.py", "b.py", "c.py"]
-    assert "other.py" not in opened.documents
 
 
-def test_a_script_that_cannot_be_read_is_spoken_of_if_it_was_wanted(site, scratch):
+def test_a_script_that_cannot_be_read_is_spoken_of_if_it_was_wanted(project_files, scratch):
     (scratch.root / "gone.py").symlink_to("nowhere")
-    opened = site({"broken.py": "import library\n(", "fine.py": "import library", "other.py": "("})
+    opened = project_files({"broken.py": "import library\n(", "fine.py": "import library", "other.py": "("})
     opened.files.append("gone.py")
-    opened.modules_using("library", lambda module: ())
-    assert [fact.origin.source.path for fact in opened.unread_scripts()] == ["broken.py", "gone.py"]
+    unparsed = opened.unparsed_scripts("library")
+    assert [document.source.path for document in unparsed] == ["broken.py", "gone.py"]

@@ -402,7 +402,7 @@
   quiet: true
 
 - id: workflow-computed-destination
-  why: A destination chosen at run time is said to be unchecked, not guessed.
+  why: A destination chosen at run time is not guessed, and production does not pass unchecked.
   mode: default
   files:
     .dlt/config.toml: *config
@@ -412,6 +412,5 @@
       from helpers import pick_destination
 
       dlt.pipeline("orders", destination=pick_destination()).run([{"id": 1}], table_name="orders")
-  errors: []
-  warnings:
-  - {rule: not-checked, file: load.py, line: 5}
+  errors:
+  - {rule: not-checked, file: load.py, line: 5, mentions: destinations}

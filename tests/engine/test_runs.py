@@ -1,0 +1,155 @@
+"""How the engine gives runs to projects and profiles, and merges what they find."""
+
+import pytest
+
+from tests.projects import (
+    CREDENTIALS,
+    DECLARATION,
+    TOKEN,
+    UNDECLARED,
+    dlt,
+    job,
+    within,
+    workflow,
+)
+from tests.scratch import refusal
+
+DAILY = ".github/workflows/daily.yml"
+HEALTHY = job(CREDENTIALS, TOKEN)
+LACKING = job(CREDENTIALS)
+AT_THE_COMMAND = "error missing-value: python load.py"
+SAMPLE = {"sample.py": 'import dlt\ndlt.pipeline("s", destination="snowflake").run([])\n'}
+VALUES = {
+    CREDENTIALS: "postgresql://loader:<<secret:password>>@db.example.com/shop",
+    TOKEN: "<<secret:api_key>>",
+}
+
+
+def runs(scratch, *options, **how):
+    listed = scratch.json("validate", *options, **how)["runs"]
+    return {run["name"].rpartition(":")[2]: run["production"] for run in listed}
+
+
+def test_one_cause_in_two_jobs_is_one_finding_that_lists_both(scratch):
+    scratch.write(UNDECLARED | workflow(a=LACKING, b=HEALTHY, c=job(CREDENTIALS))).stage()
+    (finding,) = scratch.expect([AT_THE_COMMAND])
+    assert finding["runs"] == [f"{DAILY}:a", f"{DAILY}:c"]
+    assert "this run has the same fault" in [place["label"] for place in finding["related"]]
+
+
+def test_this_machine_does_not_fill_a_complete_run(scratch):
+    local = {".dlt/secrets.toml": 'sources.crm.token = "<<secret:api_key>>"'}
+    scratch.write(UNDECLARED | local | workflow(load=LACKING)).stage()
+    scratch.expect([AT_THE_COMMAND], env=VALUES)
+
+
+def test_live_checks_this_shell_and_reads_no_run(scratch):
+    scratch.write(UNDECLARED | workflow(load=LACKING)).stage().expect([], "--live", env=VALUES)
+    assert runs(scratch, "--live", env=VALUES) == {}
+
+
+def test_a_named_script_needs_only_its_own_values(scratch):
+    scratch.write(UNDECLARED | SAMPLE).stage().expect([], "--live", "load.py", env=VALUES)
+    scratch.expect(["error missing-value: snowflake"], "--live", "sample.py", env=VALUES)
+    assert runs(scratch, "load.py", env=VALUES) == {"load.py": True}
+    assert "snowflake" not in scratch.values("load.py", env=VALUES)["destination"]
+
+
+def test_a_baseline_or_a_suppression_from_before_the_workflow_still_holds(scratch):
+    declared = {"prodgate.toml": f'[profile.production]\nprovides = ["{CREDENTIALS}"]'}
+    (before,) = scratch.write(UNDECLARED | declared).stage().findings()
+    (after,) = scratch.write(workflow(load=LACKING)).stage().expect([AT_THE_COMMAND])
+    assert after["fingerprint"] == before["fingerprint"]
+    comment = 'token"]  # prodgate: ignore[missing-value] the runner has it'
+    scratch.write({"load.py": UNDECLARED["load.py"].replace('token"]', comment)}).expect([])
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({}, ["warning not-checked: sample.py"]),
+        ({"prodgate.toml": DECLARATION}, ["error missing-value: snowflake"]),
+        ({"dag.py": "import airflow\nimport sample\n"}, ["error unverified-values: snowflake"]),
+    ],
+)
+def test_an_unreached_script_is_a_leftover_unless_something_else_may_start_it(
+    scratch, files, expected
+):
+    scratch.write(UNDECLARED | SAMPLE | files | workflow(load=HEALTHY)).stage().expect(expected)
+
+
+def test_a_project_that_no_run_starts_has_only_its_files_checked(scratch):
+    other = within("trial", dlt('[runtime]\nlog_level = "info"\n', destination="postgres"))
+    scratch.write(UNDECLARED | other | workflow(load=HEALTHY)).stage()
+    scratch.expect(["warning not-checked: trial/load.py", "error invalid-value: log_level"])
+
+
+def test_a_renamed_script_is_one_error(scratch):
+    scratch.write(UNDECLARED | workflow(load=job(CREDENTIALS, TOKEN, run="python old.py"))).stage()
+    scratch.expect(["error unresolved-binding: old.py", "warning not-checked: load.py"])
+
+
+def test_a_variable_is_unused_only_if_no_run_that_gets_it_reads_it(scratch):
+    both = job(CREDENTIALS, TOKEN, run="python load.py && cd other && python load.py")
+    scratch.write(UNDECLARED | within("other", dlt()) | workflow(load=both)).stage().expect([])
+    both["env"]["LOAD__WOKERS"] = "4"
+    scratch.write(workflow(load=both)).expect(["warning unknown-key: LOAD__WOKERS"])
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ([], {"load": True, "trial": False}),
+        (["--profile", "production"], {"load": True}),
+        (["--profile", "dev"], {"trial": False}),
+    ],
+)
+def test_a_profile_keeps_its_own_runs(scratch, options, expected):
+    on_pull_requests = workflow("pull_request", "checks", trial=HEALTHY)
+    scratch.write(UNDECLARED | workflow(load=HEALTHY) | on_pull_requests).stage()
+    assert runs(scratch, *options) == expected
+
+
+@pytest.mark.parametrize(
+    ("stated", "expected"),
+    [
+        ([DAILY], {"a": True, "b": True, "trial": False}),
+        ([f"{DAILY}:b"], {"b": True, "trial": False}),
+        ([".github/workflows/checks.yml"], {"trial": True}),
+        ([], {"trial": False}),
+    ],
+)
+def test_the_configuration_can_state_a_profiles_runs(scratch, stated, expected):
+    files = workflow(a=HEALTHY, b=job(CREDENTIALS, TOKEN))
+    files |= workflow("pull_request", "checks", trial=HEALTHY)
+    config = {"prodgate.toml": f"[profile.production]\nruns = {stated}"}
+    assert runs(scratch.write(UNDECLARED | files | config).stage()) == expected
+
+
+def test_a_stated_run_must_exist(scratch):
+    config = {"prodgate.toml": f'[profile.production]\nruns = ["{DAILY}:lode"]'}
+    scratch.write(UNDECLARED | workflow(load=HEALTHY) | config).stage()
+    assert f"did you mean `{DAILY}:load`?" in refusal(scratch.run("validate"))
+
+
+def test_show_resolves_one_run(scratch):
+    scratch.write(UNDECLARED | workflow(a=HEALTHY, b=job(LOAD__WORKERS="2"))).stage()
+    assert scratch.values("--run", f"{DAILY}:a")["load"]["workers"] == 8
+    assert scratch.values("--run", f"{DAILY}:b")["load"]["workers"] == 2
+    assert "no run called `c`" in refusal(scratch.run("show", "--run", "c"))
+    assert "either --run" in refusal(scratch.run("show", "--run", DAILY, "--profile", "dev"))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        f"export {TOKEN}=<<secret:api_key>>\npython load.py",
+        f"{TOKEN}=<<secret:github>> python load.py",
+        "echo 'sources.crm.token = \"<<secret:api_key>>\"' > .dlt/secrets.toml\npython load.py",
+    ],
+)
+def test_a_secret_inside_a_production_step_is_found_once(scratch, command):
+    step = command.replace("\n", "\n          ")
+    text = workflow(load=job(CREDENTIALS, run="STEP"))[DAILY].replace("STEP", f"|\n          {step}")
+    scratch.write(UNDECLARED | {DAILY: text}).stage()
+    scratch.expect([f"error inline-secret: {command.partition('=')[0]}"])
