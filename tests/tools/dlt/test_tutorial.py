@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from tests.tools.dlt.cases import value_at
+from tests.tools.dlt.samples import shown
 
 ROWS, LEVEL, FILE = (
     "sources.my_arrow_source.row_count",
@@ -47,7 +47,7 @@ def write(scratch, project, files=None):
 
 def resolved(scratch, *options, **how):
     values = scratch.values("--live", *options, **how)
-    return tuple(value_at(values, path) for path in (ROWS, LEVEL, FILE))
+    return tuple(shown(values, path) for path in (ROWS, LEVEL, FILE))
 
 
 START = settings(100, "WARNING", "${tmp_dir}my_data.duckdb")

@@ -1,76 +1,114 @@
-from tests.tools.dlt.cases import Case, each, loading
+from tests.projects import dlt
+from tests.tools.dlt.samples import (
+    loading,
+    shown,
+    wording,
+)
 
 WORKSPACE = {".dlt/.workspace": ""}
 WORKERS = "[load]\nworkers = 2"
-EVERY_PROFILE = ("--live",)
-CASES = {
-    "base secrets outrank a profile's config": Case(
-        ["warning ignored-setting prod.config.toml:2"],
-        secrets="[load]\nworkers = 3",
-        files=WORKSPACE | {".dlt/prod.config.toml": WORKERS},
-        shows={"load.workers": 3},
-    ),
-    "a specific key in the base file beats a general one in the profile's": Case(
-        config="[load]\nworkers = 3",
-        files=WORKSPACE | {".dlt/prod.config.toml": "workers = 2"},
-        shows={"load.workers": 3, "extract.workers": 2},
-    ),
-    "a variable chooses the profile to show": Case(
-        env={"WORKSPACE__PROFILE": "prod"},
-        files=WORKSPACE | {".dlt/prod.config.toml": WORKERS, ".dlt/profile-name": "dev"},
-        options=EVERY_PROFILE,
-        shows={"load.workers": 2},
-    ),
-    "a pinned profile that does not exist": Case(
-        ["error unknown-profile profile-name:1"], files=WORKSPACE | {".dlt/profile-name": "prdo\n"}
-    ),
-    "a template is no profile": Case(
-        files=WORKSPACE | {".dlt/example.secrets.toml": "["}, options=EVERY_PROFILE
-    ),
-    "a file that does not parse": Case(
-        ["error parse-error config.toml:1"], loading("'postgres'"), config="[load"
-    ),
-    "a development file outside a workspace": Case(
-        ["warning ignored-setting dev.config.toml:1"], files={".dlt/dev.config.toml": WORKERS}
-    ),
-    "a template is never opened": Case(files={".dlt/config.toml.example": "["}),
-    "an empty one": Case(files={".dlt/prod.config.toml": ""}),
-    "a profile's name in the wrong place": Case(
-        ["warning ignored-setting config.prod.toml:1"],
-        files=WORKSPACE
+
+
+def test_base_secrets_outrank_a_profiles_config(scratch):
+    scratch.write(
+        dlt(secrets="[load]\nworkers = 3") | WORKSPACE | {".dlt/prod.config.toml": WORKERS}
+    )
+    scratch.expect(
+        ["warning ignored-setting: [load]", "warning ignored-setting: workers"],
+        "--live",
+        "--profile",
+        "production",
+    )
+    values = scratch.values("--live", "--profile", "production")
+    assert shown(values, "load.workers") == 3
+
+
+def test_a_specific_key_in_the_base_file_beats_a_general_one_in_the_profiles(scratch):
+    scratch.write(
+        dlt(config="[load]\nworkers = 3") | WORKSPACE | {".dlt/prod.config.toml": "workers = 2"}
+    )
+    scratch.expect(["warning ignored-setting: workers"], "--live", "--profile", "production")
+    values = scratch.values("--live", "--profile", "production")
+    assert shown(values, "load.workers") == 3
+    assert shown(values, "extract.workers") == 2
+
+
+def test_a_variable_chooses_the_profile_to_show(scratch):
+    scratch.write(
+        dlt() | WORKSPACE | {".dlt/prod.config.toml": WORKERS, ".dlt/profile-name": "dev"}
+    )
+    env = {"WORKSPACE__PROFILE": "prod"}
+    scratch.expect([], "--live", env=env)
+    values = scratch.values("--live", env=env)
+    assert shown(values, "load.workers") == 2
+
+
+def test_a_pinned_profile_that_does_not_exist(scratch):
+    scratch.write(dlt() | WORKSPACE | {".dlt/profile-name": "prdo\n"})
+    scratch.expect(["error unknown-profile: prdo"], "--live")
+
+
+def test_a_template_is_no_profile(scratch):
+    scratch.write(dlt() | WORKSPACE | {".dlt/example.secrets.toml": "["})
+    scratch.expect([], "--live")
+
+
+def test_a_file_that_does_not_parse(scratch):
+    scratch.write(dlt(config="[load") | loading("'postgres'"))
+    scratch.expect(["error parse-error: [load"], "--live")
+
+
+def test_a_development_file_outside_a_workspace(scratch):
+    scratch.write(dlt() | {".dlt/dev.config.toml": WORKERS})
+    scratch.expect(["warning ignored-setting: [load]"], "--live")
+
+
+def test_a_template_is_never_opened(scratch):
+    scratch.write(dlt() | {".dlt/config.toml.example": "["})
+    scratch.expect([], "--live")
+
+
+def test_an_empty_profile_file_outside_a_workspace(scratch):
+    scratch.write(dlt() | {".dlt/prod.config.toml": ""})
+    scratch.expect([], "--live")
+
+
+def test_a_profiles_name_in_the_wrong_place(scratch):
+    scratch.write(
+        dlt()
+        | WORKSPACE
         | {
             ".dlt/config.prod.toml": WORKERS,
             ".dlt/config.old.toml": WORKERS,
             ".dlt/a.toml": WORKERS,
-        },
-        says="rename it to prod.config.toml",
-    ),
-    "secrets in the singular": Case(
-        ["warning ignored-setting secret.toml:1"],
-        files={".dlt/secret.toml": WORKERS},
-        says="to secrets.toml",
-    ),
-    "a dlt.yml of someone's own making": Case(files={"dlt.yml": "tables: [a]"}),
-    "a file that is named is a layer, whatever it is called": Case(
-        ["error invalid-value conf/live.toml:2"],
-        None,
-        config=None,
-        files={"conf/live.toml": "[load]\nworkers = 'many'"},
-        options=("conf/live.toml",),
-    ),
-    "a project file that is named": Case(
-        ["error invalid-value live.yml:2"],
-        None,
-        config=None,
-        files={
-            "live.yml": "pipelines:\n  a: {source: rest_api, destination: duckdb}\nprofiles: {prod: {}}\n"
-            "sources: {rest_api: {client: {}, resources: []}}"
-        },
-        options=("live.yml",),
-    ),
-}
+        }
+    )
+    findings = scratch.expect(["warning ignored-setting: [load]"], "--live")
+    assert "rename it to prod.config.toml" in wording(findings)
 
 
-@each(CASES)
-def test_the_shape_of_a_project_decides_which_files_are_read(case, scratch):
-    case.check(scratch)
+def test_secrets_in_the_singular(scratch):
+    scratch.write(dlt() | {".dlt/secret.toml": WORKERS})
+    findings = scratch.expect(["warning ignored-setting: [load]"], "--live")
+    assert "to secrets.toml" in wording(findings)
+
+
+def test_a_dlt_yml_of_someones_own_making(scratch):
+    scratch.write(dlt() | {"dlt.yml": "tables: [a]"})
+    scratch.expect([], "--live")
+
+
+def test_a_file_that_is_named_is_a_layer_whatever_it_is_called(scratch):
+    scratch.write({"conf/live.toml": "[load]\nworkers = 'many'"})
+    scratch.expect(
+        ["warning not-checked: [load]", "error invalid-value: workers"], "conf/live.toml"
+    )
+
+
+def test_a_project_file_that_is_named(scratch):
+    scratch.write(
+        {
+            "live.yml": "pipelines:\n  a: {source: rest_api, destination: duckdb}\nprofiles: {prod: {}}\nsources: {rest_api: {client: {}, resources: []}}"
+        }
+    )
+    scratch.expect(["error invalid-value: a: {source: rest_api, destination: duckdb}"], "live.yml")

@@ -1,160 +1,252 @@
-from tests.tools.dlt.cases import URL, Case, each
+from tests.tools.dlt.samples import URL, shown, wording
 
-SOURCE = "import dlt\n@dlt.source\ndef shop(region: str = dlt.config.value): return []\nother = shop.clone()"
+SOURCE = """
+import dlt
 
+@dlt.source
+def shop(region: str = dlt.config.value): return []
 
-def project(
-    found=(),
-    source="type: sources.shop.shop, region: eu",
-    destination="type: duckdb",
-    more="",
-    **rest,
-):
-    """The source is on line 1, the destination on line 2, the pipeline on line 3, and `more` from line 4."""
-    text = (
-        f"sources: {{shop: {{{source}}}}}\ndestinations: {{wh: {{{destination}}}}}\n"
-        f"pipelines: {{orders: {{source: shop, destination: wh, dataset_name: raw}}}}\n{more or 'profiles: {prod: }'}\n"
-    )
-    files = {"dlt.yml": text, "sources/shop.py": SOURCE} | rest.pop("files", {})
-    return Case(found, None, files=files, **rest)
+other = shop.clone()
+"""
 
 
-def error(rule, line):
-    return [f"error {rule} dlt.yml:{line}"]
+def project_file(source="type: sources.shop.shop, region: eu", destination="type: duckdb", more=""):
+    """A dlt.yml with one source, one destination and one pipeline."""
+    lines = [
+        f"sources: {{shop: {{{source}}}}}",
+        f"destinations: {{wh: {{{destination}}}}}",
+        "pipelines: {orders: {source: shop, destination: wh, dataset_name: raw}}",
+        more or "profiles: {prod: }",
+    ]
+    return {"dlt.yml": "\n".join(lines) + "\n", "sources/shop.py": SOURCE}
+
+
+def with_region(text):
+    return project_file(f"type: shop.shop, region: '{text}'")
 
 
 def pinned(requirement):
     return {"requirements.txt": requirement}
 
 
-def region(text, found=(), value=None, **rest):
-    shows = {"sources.shop.region": value} if value else {}
-    return project(found, f"type: shop.shop, region: '{text}'", shows=shows, **rest)
-
-
 INCLUDE = "profiles:\n  prod: !include conf/prod.yml"
-CASES = {
-    "a profile in another file": project(
-        more=INCLUDE,
-        files={
-            "conf/prod.yml": "load: !include load.yml\nx-tags: [a]",
-            "conf/load.yml": "workers: 2",
-        },
-        shows={"load.workers": 2},
-    ),
-    "an include that is absent": project(error("parse-error", 5), more=INCLUDE),
-    "an include that leaves the repository": project(
-        error("parse-error", 4), more="load: !include ../load.yml"
-    ),
-    "includes that loop": project(
-        ["error parse-error conf/prod.yml:1"],
-        more=INCLUDE,
-        files={"conf/prod.yml": "load: !include prod.yml"},
-    ),
-    "the default profile needs no entry": project(
-        more="project: {default_profile: prod}", options=("--live",)
-    ),
-    "a pinned profile that does not exist": project(
-        ["error unknown-profile profile-name:1"], files={".dlt/profile-name": "staging"}
-    ),
-    "an unknown key of the project stops it": project(
-        error("unknown-key", 4), "type: nothing", more="project: {owner: me}\nprofiles: {prod: }"
-    ),
-    "a variable cannot override a pipeline": project(
-        env={"DATASET_NAME": "other"}, shows={"pipelines.orders.dataset_name": "raw"}
-    ),
-    "a pipeline without a source": project(
-        error("invalid-value", 4),
-        more="profiles: {prod: {pipelines: {more: {destination: wh, dataset_name: a}}}}",
-    ),
-    "a type comes from the YAML alone": project(
-        error("unresolved-binding", 3),
-        destination="create_indexes: true",
-        config="[destination.wh]\ndestination_type = 'duckdb'",
-        says="give it a `type` under `destinations`",
-    ),
-    "a misplaced key is named as YAML has it": project(
-        error("ignored-setting", 2),
-        destination="type: postgres, host: db",
-        env={"CREDENTIALS": URL},
-        says="move it to `destinations.wh.credentials.host`",
-    ),
-    "the singular is overwritten": project(
-        error("ignored-setting", 4),
-        more="profiles: {prod: {destination: {wh: {credentials: a.db}}}}",
-    ),
-    "a profile has no inheritance": project(
-        error("ignored-setting", 4), more="profiles: {prod: {extends: dev}}"
-    ),
-    "a destination that nothing uses": project(
-        more="profiles: {prod: {destinations: {wh2: {type: mssql, a: 1}}}}"
-    ),
-    "a dataset limits its destinations": project(
-        error("invalid-value", 3), more="datasets: {raw: {destination: [lake]}}\nprofiles: {prod: }"
-    ),
-    "built-in names may be forbidden": project(
-        error("unresolved-binding", 5),
-        more="project: {allow_undefined_entities: false}\n"
-        "profiles: {prod: {pipelines: {orders: {destination: duckdb}}}}",
-    ),
-    "a source named after its module": project(error("missing-value", 1), ""),
-    "a source in a project that is a package": project(
-        error("missing-value", 1), "type: crm.shop", files={"acme/sources/crm.py": SOURCE}
-    ),
-    "a built-in source": project(
-        error("missing-value", 1), "type: dlt.sources.sql_database.sql_database"
-    ),
-    "a built-in source's nested variable": project(
-        error("unresolved-variable", 1),
-        "type: rest_api, resources: [a], client: {auth: {token: '{env.TOKEN}'}}",
-    ),
-    "a function that its module lacks": project(
-        error("unresolved-binding", 1), "type: sources.shop.store"
-    ),
-    "a module that `sources` lacks": project(
-        error("unresolved-binding", 1), "type: sources.store.shop"
-    ),
-    "a type that is nothing": project(
-        error("unresolved-binding", 1), "type: sql_databse", says="`sql_database`?"
-    ),
-    "a source that code makes": project(
-        ["warning not-checked dlt.yml:1"], "type: sources.shop.other"
-    ),
-    "an installed source still has its values judged": project(
-        ["warning not-checked dlt.yml:1", *error("unresolved-variable", 1)],
-        "type: acme.crm, region: '{env.REGION}'",
-    ),
-    "dlthub no longer reads the file": project(
-        error("legacy-key", 1), files=pinned("dlthub==0.31.0")
-    ),
-    "an environment variable": region("{env.AREA}-1", value="eu-1", env={"AREA": "eu"}),
-    "the project's variables": region("{current_profile}/{table_name}", value="prod/{table_name}"),
-    "a variable without `env.`": region(
-        "{AREA}", error("unresolved-variable", 1), says="`{env.AREA}`"
-    ),
-    "an unmatched brace": region("a{", error("invalid-value", 1)),
-    "JSON text": region('{"a": 1}', error("invalid-value", 1)),
-    "an unset variable that nothing uses": project(
-        more="profiles: {prod: {sources: {old: {key: '{env.KEY}'}}}}"
-    ),
-    "the old syntax under an old pin": region(
-        "${AREA}/${tmp_dir}{x}",
-        value="eu/_storage/{x}",
-        env={"AREA": "eu"},
-        files=pinned("dlt-plus==0.6.2a0"),
-    ),
-    "the old syntax without a pin": region(
-        "${data_dir}", ["warning legacy-key dlt.yml:1"], "_data/prod", says="write `{data_dir}`"
-    ),
-    "the old syntax under a new pin": region(
-        "${AREA}",
-        error("legacy-key", 1),
-        files=pinned("dlt-plus==0.17.0"),
-        says="write `{env.AREA}`",
-    ),
-}
 
 
-@each(CASES)
-def test_a_project_file_is_merged_expanded_and_followed(case, scratch):
-    case.check(scratch)
+def test_a_profile_in_another_file(scratch):
+    scratch.write(
+        project_file(more=INCLUDE)
+        | {"conf/prod.yml": "load: !include load.yml\nx-tags: [a]", "conf/load.yml": "workers: 2"}
+    )
+    scratch.expect([], "--live", "--profile", "production")
+    values = scratch.values("--live", "--profile", "production")
+    assert shown(values, "load.workers") == 2
+
+
+def test_an_include_that_is_absent(scratch):
+    scratch.write(project_file(more=INCLUDE))
+    scratch.expect(["error parse-error: prod:"], "--live")
+
+
+def test_an_include_that_leaves_the_repository(scratch):
+    scratch.write(project_file(more="load: !include ../load.yml"))
+    scratch.expect(["error parse-error: load:"], "--live")
+
+
+def test_includes_that_loop(scratch):
+    scratch.write(project_file(more=INCLUDE) | {"conf/prod.yml": "load: !include prod.yml"})
+    scratch.expect(["error parse-error: load: !include prod.yml"], "--live")
+
+
+def test_the_default_profile_needs_no_entry(scratch):
+    scratch.write(project_file(more="project: {default_profile: prod}"))
+    scratch.expect([], "--live")
+
+
+def test_a_pinned_profile_that_does_not_exist(scratch):
+    scratch.write(project_file() | {".dlt/profile-name": "staging"})
+    scratch.expect(["error unknown-profile: staging"], "--live")
+
+
+def test_an_unknown_key_of_the_project_stops_it(scratch):
+    scratch.write(
+        project_file(source="type: nothing", more="project: {owner: me}\nprofiles: {prod: }")
+    )
+    scratch.expect(["error unknown-key: project:"], "--live")
+
+
+def test_a_variable_cannot_override_a_pipeline(scratch):
+    scratch.write(project_file())
+    env = {"DATASET_NAME": "other"}
+    scratch.expect([], "--live", "--profile", "production", env=env)
+    values = scratch.values("--live", "--profile", "production", env=env)
+    assert shown(values, "pipelines.orders.dataset_name") == "raw"
+
+
+def test_a_pipeline_without_a_source(scratch):
+    scratch.write(
+        project_file(
+            more="profiles: {prod: {pipelines: {more: {destination: wh, dataset_name: a}}}}"
+        )
+    )
+    scratch.expect(["error invalid-value: profiles:"], "--live")
+
+
+def test_a_type_comes_from_the_yaml_alone(scratch):
+    scratch.write(
+        project_file(destination="create_indexes: true")
+        | {".dlt/config.toml": "[destination.wh]\ndestination_type = 'duckdb'"}
+    )
+    findings = scratch.expect(["error unresolved-binding: pipelines:"], "--live")
+    assert "give it a `type` under `destinations`" in wording(findings)
+
+
+def test_a_misplaced_key_is_named_as_yaml_has_it(scratch):
+    scratch.write(project_file(destination="type: postgres, host: db"))
+    findings = scratch.expect(
+        ["error ignored-setting: destinations:"], "--live", env={"CREDENTIALS": URL}
+    )
+    assert "move it to `destinations.wh.credentials.host`" in wording(findings)
+
+
+def test_the_singular_is_overwritten(scratch):
+    scratch.write(project_file(more="profiles: {prod: {destination: {wh: {credentials: a.db}}}}"))
+    scratch.expect(["error ignored-setting: profiles:"], "--live")
+
+
+def test_a_profile_has_no_inheritance(scratch):
+    scratch.write(project_file(more="profiles: {prod: {extends: dev}}"))
+    scratch.expect(["error ignored-setting: profiles:"], "--live")
+
+
+def test_a_destination_that_nothing_uses(scratch):
+    scratch.write(project_file(more="profiles: {prod: {destinations: {wh2: {type: mssql, a: 1}}}}"))
+    scratch.expect([], "--live")
+
+
+def test_a_dataset_limits_its_destinations(scratch):
+    scratch.write(project_file(more="datasets: {raw: {destination: [lake]}}\nprofiles: {prod: }"))
+    scratch.expect(["error invalid-value: pipelines:"], "--live")
+
+
+def test_built_in_names_may_be_forbidden(scratch):
+    scratch.write(
+        project_file(
+            more="project: {allow_undefined_entities: false}\nprofiles: {prod: {pipelines: {orders: {destination: duckdb}}}}"
+        )
+    )
+    scratch.expect(["error unresolved-binding: profiles:"], "--live")
+
+
+def test_a_source_named_after_its_module(scratch):
+    scratch.write(project_file(source=""))
+    scratch.expect(["error missing-value: sources:"], "--live")
+
+
+def test_a_source_in_a_project_that_is_a_package(scratch):
+    scratch.write(project_file(source="type: crm.shop") | {"acme/sources/crm.py": SOURCE})
+    scratch.expect(["error missing-value: sources:"], "--live")
+
+
+def test_a_built_in_source(scratch):
+    scratch.write(project_file(source="type: dlt.sources.sql_database.sql_database"))
+    scratch.expect(["error missing-value: sources:"], "--live")
+
+
+def test_a_built_in_sources_nested_variable(scratch):
+    scratch.write(
+        project_file(
+            source="type: rest_api, resources: [a], client: {auth: {token: '{env.TOKEN}'}}"
+        )
+    )
+    scratch.expect(["error unresolved-variable: sources:"], "--live")
+
+
+def test_a_function_that_its_module_lacks(scratch):
+    scratch.write(project_file(source="type: sources.shop.store"))
+    scratch.expect(["error unresolved-binding: sources:"], "--live")
+
+
+def test_a_module_that_sources_lacks(scratch):
+    scratch.write(project_file(source="type: sources.store.shop"))
+    scratch.expect(["error unresolved-binding: sources:"], "--live")
+
+
+def test_a_type_that_is_nothing(scratch):
+    scratch.write(project_file(source="type: sql_databse"))
+    findings = scratch.expect(["error unresolved-binding: sources:"], "--live")
+    assert "`sql_database`?" in wording(findings)
+
+
+def test_a_source_that_code_makes(scratch):
+    scratch.write(project_file(source="type: sources.shop.other"))
+    scratch.expect(["warning not-checked: sources:"], "--live")
+
+
+def test_an_installed_source_still_has_its_values_judged(scratch):
+    scratch.write(project_file(source="type: acme.crm, region: '{env.REGION}'"))
+    scratch.expect(
+        ["warning not-checked: sources:", "error unresolved-variable: sources:"], "--live"
+    )
+
+
+def test_dlthub_no_longer_reads_the_file(scratch):
+    scratch.write(project_file() | pinned("dlthub==0.31.0"))
+    scratch.expect(["error legacy-key: sources:"], "--live")
+
+
+def test_an_environment_variable(scratch):
+    scratch.write(with_region("{env.AREA}-1"))
+    env = {"AREA": "eu"}
+    scratch.expect([], "--live", "--profile", "production", env=env)
+    values = scratch.values("--live", "--profile", "production", env=env)
+    assert shown(values, "sources.shop.region") == "eu-1"
+
+
+def test_the_projects_variables(scratch):
+    scratch.write(with_region("{current_profile}/{table_name}"))
+    scratch.expect([], "--live", "--profile", "production")
+    values = scratch.values("--live", "--profile", "production")
+    assert shown(values, "sources.shop.region") == "prod/{table_name}"
+
+
+def test_a_variable_without_env(scratch):
+    scratch.write(with_region("{AREA}"))
+    findings = scratch.expect(["error unresolved-variable: sources:"], "--live")
+    assert "`{env.AREA}`" in wording(findings)
+
+
+def test_an_unmatched_brace(scratch):
+    scratch.write(with_region("a{"))
+    scratch.expect(["error invalid-value: sources:"], "--live")
+
+
+def test_json_text(scratch):
+    scratch.write(with_region('{"a": 1}'))
+    scratch.expect(["error invalid-value: sources:"], "--live")
+
+
+def test_an_unset_variable_that_nothing_uses(scratch):
+    scratch.write(project_file(more="profiles: {prod: {sources: {old: {key: '{env.KEY}'}}}}"))
+    scratch.expect([], "--live")
+
+
+def test_the_old_syntax_under_an_old_pin(scratch):
+    scratch.write(with_region("${AREA}/${tmp_dir}{x}") | pinned("dlt-plus==0.6.2a0"))
+    env = {"AREA": "eu"}
+    scratch.expect([], "--live", "--profile", "production", env=env)
+    values = scratch.values("--live", "--profile", "production", env=env)
+    assert shown(values, "sources.shop.region") == "eu/_storage/{x}"
+
+
+def test_the_old_syntax_without_a_pin(scratch):
+    scratch.write(with_region("${data_dir}"))
+    findings = scratch.expect(["warning legacy-key: sources:"], "--live", "--profile", "production")
+    assert "write `{data_dir}`" in wording(findings)
+    values = scratch.values("--live", "--profile", "production")
+    assert shown(values, "sources.shop.region") == "_data/prod"
+
+
+def test_the_old_syntax_under_a_new_pin(scratch):
+    scratch.write(with_region("${AREA}") | pinned("dlt-plus==0.17.0"))
+    findings = scratch.expect(["error legacy-key: sources:"], "--live")
+    assert "write `{env.AREA}`" in wording(findings)

@@ -1,55 +1,97 @@
-from tests.tools.dlt.cases import MISSING, URL, Case, each, loading
+from tests.projects import dlt
+from tests.tools.dlt.real_dlt import run_with_dlt
+from tests.tools.dlt.samples import (
+    MISSING,
+    URL,
+    loading,
+    script,
+    shown,
+    wording,
+)
 
 WORKERS = "load.workers"
-CASES = {
-    "a variable beats a file": Case(
-        config="[load]\nworkers = 2", env={"LOAD__WORKERS": "3"}, shows={WORKERS: 3}
-    ),
-    "a bare variable beats a section": Case(
-        config="[load]\nworkers = 2", env={"WORKERS": "3"}, shows={WORKERS: 3}
-    ),
-    "secrets beat config": Case(
-        secrets="workers = 4", config="[load]\nworkers = 2", shows={WORKERS: 4}
-    ),
-    "a prefixed key beats a variable, which is worth a warning": Case(
-        ["warning ignored-setting load.py:2"],
-        config="[orders.load]\nworkers = 2",
-        env={"LOAD__WORKERS": "3"},
-        says="`LOAD__WORKERS` has no effect: .dlt/config.toml:2 outranks it",
-        shows={WORKERS: 2},
-    ),
-    "an outranked bare variable may serve another program": Case(
-        code=loading(more="dataset_name='shop'"), env={"DATASET_NAME": "other"}
-    ),
-    "another pipeline's prefix does not apply": Case(
-        config="[stock.load]\nworkers = 2", shows={WORKERS: 20}
-    ),
-    "a pipeline with a computed name may have any prefix": Case(
-        code="import sys\ndlt.pipeline(sys.argv[1], destination='postgres').run([])",
-        env={"ORDERS__DESTINATION__POSTGRES__CREDENTIALS": URL},
-    ),
-    "one of several pipelines has settings of its own in variables": Case(
-        ["error weak-policy load.py:2"],
-        loading() + "dlt.pipeline('stock', destination='duckdb').run([])",
+
+
+def test_a_variable_beats_a_file(scratch):
+    scratch.write(dlt(config="[load]\nworkers = 2"))
+    env = {"LOAD__WORKERS": "3"}
+    scratch.expect([], "--live", env=env)
+    values = scratch.values("--live", env=env)
+    assert shown(values, "load.workers") == 3
+
+
+def test_a_bare_variable_beats_a_section(scratch):
+    scratch.write(dlt(config="[load]\nworkers = 2"))
+    env = {"WORKERS": "3"}
+    scratch.expect([], "--live", env=env)
+    values = scratch.values("--live", env=env)
+    assert shown(values, "load.workers") == 3
+
+
+def test_secrets_beat_config(scratch):
+    scratch.write(dlt(config="[load]\nworkers = 2", secrets="workers = 4"))
+    scratch.expect([], "--live")
+    values = scratch.values("--live")
+    assert shown(values, "load.workers") == 4
+
+
+def test_a_prefixed_key_beats_a_variable_which_is_worth_a_warning(scratch):
+    scratch.write(dlt(config="[orders.load]\nworkers = 2"))
+    env = {"LOAD__WORKERS": "3"}
+    findings = scratch.expect(["warning ignored-setting: dlt.pipeline"], "--live", env=env)
+    assert "`LOAD__WORKERS` has no effect: .dlt/config.toml:2 outranks it" in wording(findings)
+    values = scratch.values("--live", env=env)
+    assert shown(values, "load.workers") == 2
+
+
+def test_an_outranked_bare_variable_may_serve_another_program(scratch):
+    scratch.write(dlt() | loading(more="dataset_name='shop'"))
+    scratch.expect([], "--live", env={"DATASET_NAME": "other"})
+
+
+def test_another_pipelines_prefix_does_not_apply(scratch):
+    scratch.write(dlt(config="[stock.load]\nworkers = 2"))
+    scratch.expect([], "--live")
+    values = scratch.values("--live")
+    assert shown(values, "load.workers") == 20
+
+
+def test_a_pipeline_with_a_computed_name_may_have_any_prefix(scratch):
+    scratch.write(
+        dlt() | script("import sys\ndlt.pipeline(sys.argv[1], destination='postgres').run([])")
+    )
+    scratch.expect([], "--live", env={"ORDERS__DESTINATION__POSTGRES__CREDENTIALS": URL})
+
+
+def test_one_of_several_pipelines_has_settings_of_its_own_in_variables(scratch):
+    scratch.write(dlt() | script(loading() + "dlt.pipeline('stock', destination='duckdb').run([])"))
+    scratch.expect(
+        ["error weak-policy: dlt.pipeline"],
+        "--live",
         env={"STOCK__LOAD__RAISE_ON_FAILED_JOBS": "no"},
-    ),
-    "a hyphen stays in a variable's name": Case(
-        ["error missing-value config.toml:1", "warning ignored-setting load.py:2"],
-        loading("'my-wh'"),
-        config="[destination.my-wh]\ndestination_type = 'postgres'",
-        env={"DESTINATION__MY_WH__CREDENTIALS": URL},
-        says="rename it to `DESTINATION__MY-WH__CREDENTIALS`",
-        dlt=MISSING,
-    ),
-    "a variable in lower case is not found": Case(
-        ["error missing-value load.py:2", "warning ignored-setting load.py:2"],
-        loading("'postgres'"),
-        env={"destination__postgres__credentials": URL},
-        dlt=MISSING,
-    ),
-}
+    )
 
 
-@each(CASES)
-def test_a_value_is_found_where_dlt_finds_it(case, scratch):
-    case.check(scratch)
+def test_a_hyphen_stays_in_a_variables_name(scratch):
+    scratch.write(
+        dlt(config="[destination.my-wh]\ndestination_type = 'postgres'") | loading("'my-wh'")
+    )
+    env = {"DESTINATION__MY_WH__CREDENTIALS": URL}
+    findings = scratch.expect(
+        ["error missing-value: [destination.my-wh]", "warning ignored-setting: dlt.pipeline"],
+        "--live",
+        env=env,
+    )
+    assert "rename it to `DESTINATION__MY-WH__CREDENTIALS`" in wording(findings)
+    assert run_with_dlt(scratch, "load.py", env).failure == MISSING
+
+
+def test_a_variable_in_lower_case_is_not_found(scratch):
+    scratch.write(dlt() | loading("'postgres'"))
+    env = {"destination__postgres__credentials": URL}
+    scratch.expect(
+        ["warning ignored-setting: dlt.pipeline", "error missing-value: dlt.pipeline"],
+        "--live",
+        env=env,
+    )
+    assert run_with_dlt(scratch, "load.py", env).failure == MISSING

@@ -1,163 +1,242 @@
-from tests.tools.dlt.cases import (
+from tests.projects import dlt
+from tests.tools.dlt.real_dlt import run_with_dlt
+from tests.tools.dlt.samples import (
     FIELDS,
     LOGIN,
     MISSING,
-    RESOLVES,
     URL,
-    Case,
-    declaring,
-    each,
     loading,
+    providing,
+    script,
+    wording,
 )
 
 UNKNOWN = "UnknownDestinationModule"
 TYPED = "[destination.wh]\ndestination_type = '{}'\n"
 WORKSPACE = {".dlt/.workspace": "", ".dlt/dev.config.toml": ""}
 BUCKET = "[destination.filesystem]\nbucket_url = 'lake'\nlayout = '{table_name}/{owner}/{load_id}.{file_id}.{ext}'\n"
-CASES = {
-    "a layout's placeholders must be known": Case(
-        ["error unresolved-variable config.toml:3"],
-        loading("'filesystem'"),
-        config=BUCKET,
-        dlt="InvalidFilesystemLayout",
-    ),
-    "or added": Case(
-        [],
-        loading("'filesystem'"),
-        config=BUCKET + "extra_placeholders.owner = 'etl'",
-        dlt=RESOLVES,
-    ),
-    "perhaps by code": Case([], loading("dlt.destinations.filesystem(**options())"), config=BUCKET),
-    "a named destination never looks in its type's section": Case(
-        ["error missing-value config.toml:1", "warning ignored-setting secrets.toml:1"],
-        loading("'wh'"),
-        f"[destination.postgres.credentials]\n{FIELDS}",
-        TYPED.format("postgres"),
-        says="rename it to `[destination.wh.credentials]`",
-        dlt=MISSING,
-    ),
-    "`type` does not count": Case(
-        ["error unresolved-binding load.py:2", "warning unknown-key config.toml:2"],
-        loading("'wh'"),
-        config="[destination.wh]\ntype = 'duckdb'",
-        says="write `destination_type` instead",
-        dlt=UNKNOWN,
-    ),
-    "a misspelt type": Case(
-        ["error invalid-value config.toml:2"],
-        loading("'wh'"),
-        config=TYPED.format("postgress"),
-        dlt=UNKNOWN,
-    ),
-    "a misspelt name, even in a fresh clone": Case(
-        ["error unresolved-binding load.py:2"],
-        loading("'postgress'"),
-        says="`postgres`?",
-        dlt=UNKNOWN,
-        **declaring(),
-    ),
-    "a name whose type may be in a secrets file out of sight": Case(
-        ["error unverified-values load.py:2"],
-        loading("'wh'"),
-        says="DESTINATION__WH__DESTINATION_TYPE",
-        **declaring(),
-    ),
-    "a type that a pattern declares": Case(
-        ["warning not-checked load.py:2"], loading("'wh'"), **declaring("DESTINATION__*")
-    ),
-    "a type's name may stand for another type": Case(
-        code=loading("'postgres'"),
-        config="[destination.postgres]\ndestination_type = 'duckdb'",
-        dlt=RESOLVES,
-    ),
-    "a type's name outlasts a type that is none": Case(
-        config="[destination.duckdb]\ndestination_type = 'ducks'", dlt=RESOLVES
-    ),
-    "a type's full path has the short section": Case(
-        code=loading("'dlt.destinations.postgres'"), env=LOGIN, dlt=RESOLVES
-    ),
-    "a stray DESTINATION_NAME renames the section": Case(
-        ["error missing-value load.py:2", "warning ignored-setting load.py:2"],
-        loading("'postgres'"),
-        env=LOGIN | {"DESTINATION_NAME": "wh"},
-        dlt=MISSING,
-    ),
-    "settings alone may choose the destination": Case(
-        code=loading("None"),
-        config="[pipelines.orders]\ndestination_type = 'postgres'\ndestination_name = 'wh'",
-        env={"DESTINATION__WH__CREDENTIALS": URL},
-        dlt=RESOLVES,
-    ),
-    "no destination at all": Case(
-        ["error missing-value load.py:2"], loading("None"), dlt="PipelineConfigMissing"
-    ),
-    "settings may name the pipeline, and so its prefix": Case(
-        code="dlt.pipeline(destination='postgres').run([])",
-        config="pipeline_name = 'orders'",
-        env={"ORDERS__CREDENTIALS": URL},
-        dlt=RESOLVES,
-    ),
-    "a pipeline is otherwise named after its script": Case(
-        code="dlt.pipeline(destination='postgres').run([])", env={"DLT_LOAD__CREDENTIALS": URL}
-    ),
-    "full_refresh switched off replaces dev_mode": Case(
-        code=loading(more="full_refresh=False"), env={"DEV_MODE": "1"}
-    ),
-    "a layout without the dataset's name": Case(
-        ["error invalid-value config.toml:1"],
-        config="dataset_name_layout = 'raw'",
-        dlt="ConfigurationValueError",
-    ),
-    "staging needs its bucket": Case(
-        ["error missing-value load.py:2"],
-        loading("'redshift'", "staging='filesystem'"),
-        env={"CREDENTIALS": URL},
-    ),
-    "Athena always stages": Case(
-        ["error missing-value load.py:2"], loading("'athena'"), says="FILESYSTEM__BUCKET_URL"
-    ),
-    "a database cannot stage": Case(
-        ["error invalid-value load.py:2"],
-        loading(more="staging='duckdb'"),
-        dlt="DestinationNoStagingMode",
-    ),
-    "a plugin's fields are unknown, but its placeholders are not": Case(
-        ["warning not-checked load.py:2", "error placeholder-value config.toml:2"],
-        loading("'iceberg'"),
-        config="[destination.iceberg.filesystem]\nbucket_url = '<configure me>'",
-    ),
-    "a default address is nobody's choice": Case(code=loading("'weaviate'")),
-    "a chosen local address": Case(
-        ["warning local-resource secrets.toml:2"],
-        loading("'weaviate'"),
-        "[credentials]\nurl = 'http://localhost:80'",
-    ),
-    "DuckDB in memory": Case(
-        ["error local-resource load.py:2"], loading("dlt.destinations.duckdb(':memory:')")
-    ),
-    "a workspace keeps relative paths apart": Case(
-        code=loading("dlt.destinations.duckdb('a.db')"), files=WORKSPACE
-    ),
-    "but not absolute ones": Case(
-        ["warning shared-with-dev load.py:2"],
-        loading("dlt.destinations.duckdb('/data/a.db')"),
-        files=WORKSPACE,
-    ),
-    "without code, what is configured is judged": Case(
-        ["error missing-value secrets.toml:1", "error not-production-mode config.toml:2"],
-        None,
-        "[destination.postgres.credentials]\nhost = 'db.internal'",
-        "[pipelines.orders]\ndev_mode = true\n[destination.unused]\nbatch_size = 1",
-    ),
-    "without code, nothing is demanded": Case(code=None, config=TYPED.format("postgres")),
-    "without code, variables configure a destination too": Case(
-        ["error insecure-transport config.toml:1"],
-        None,
+
+
+def test_a_layouts_placeholders_must_be_known(scratch):
+    scratch.write(dlt(config=BUCKET) | loading("'filesystem'"))
+    scratch.expect(["error unresolved-variable: layout"], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure == "InvalidFilesystemLayout"
+
+
+def test_a_layout_may_have_extra_placeholders(scratch):
+    scratch.write(dlt(config=BUCKET + "extra_placeholders.owner = 'etl'") | loading("'filesystem'"))
+    scratch.expect([], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure is None
+
+
+def test_code_may_add_placeholders_out_of_sight(scratch):
+    scratch.write(dlt(config=BUCKET) | loading("dlt.destinations.filesystem(**options())"))
+    scratch.expect([], "--live")
+
+
+def test_a_named_destination_never_looks_in_its_types_section(scratch):
+    scratch.write(
+        dlt(
+            config=TYPED.format("postgres"), secrets=f"[destination.postgres.credentials]\n{FIELDS}"
+        )
+        | loading("'wh'")
+    )
+    findings = scratch.expect(
+        [
+            "error missing-value: [destination.wh]",
+            "warning ignored-setting: [destination.postgres.credentials]",
+        ],
+        "--live",
+    )
+    assert "rename it to `[destination.wh.credentials]`" in wording(findings)
+    assert run_with_dlt(scratch, "load.py", {}).failure == MISSING
+
+
+def test_type_does_not_count(scratch):
+    scratch.write(dlt(config="[destination.wh]\ntype = 'duckdb'") | loading("'wh'"))
+    findings = scratch.expect(
+        ["warning unknown-key: type", "error unresolved-binding: dlt.pipeline"], "--live"
+    )
+    assert "write `destination_type` instead" in wording(findings)
+    assert run_with_dlt(scratch, "load.py", {}).failure == UNKNOWN
+
+
+def test_a_misspelt_type(scratch):
+    scratch.write(dlt(config=TYPED.format("postgress")) | loading("'wh'"))
+    scratch.expect(["error invalid-value: destination_type"], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure == UNKNOWN
+
+
+def test_a_misspelt_name_even_in_a_fresh_clone(scratch):
+    scratch.write(dlt() | loading("'postgress'")).stage()
+    findings = scratch.expect(["error unresolved-binding: dlt.pipeline"], "--committed")
+    assert "`postgres`?" in wording(findings)
+    assert run_with_dlt(scratch, "load.py", {}).failure == UNKNOWN
+
+
+def test_a_name_whose_type_may_be_in_a_secrets_file_out_of_sight(scratch):
+    scratch.write(dlt() | loading("'wh'")).stage()
+    findings = scratch.expect(["error unverified-values: dlt.pipeline"], "--committed")
+    assert "DESTINATION__WH__DESTINATION_TYPE" in wording(findings)
+
+
+def test_a_type_that_a_pattern_declares(scratch):
+    scratch.write(dlt() | loading("'wh'") | providing("DESTINATION__*")).stage()
+    scratch.expect(["error not-checked: dlt.pipeline"], "--committed")
+
+
+def test_a_types_name_may_stand_for_another_type(scratch):
+    scratch.write(
+        dlt(config="[destination.postgres]\ndestination_type = 'duckdb'") | loading("'postgres'")
+    )
+    scratch.expect([], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure is None
+
+
+def test_a_types_name_outlasts_a_type_that_is_none(scratch):
+    scratch.write(dlt(config="[destination.duckdb]\ndestination_type = 'ducks'"))
+    scratch.expect([], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure is None
+
+
+def test_a_types_full_path_has_the_short_section(scratch):
+    scratch.write(dlt() | loading("'dlt.destinations.postgres'"))
+    scratch.expect([], "--live", env=LOGIN)
+    assert run_with_dlt(scratch, "load.py", LOGIN).failure is None
+
+
+def test_a_stray_destination_name_renames_the_section(scratch):
+    scratch.write(dlt() | loading("'postgres'"))
+    env = LOGIN | {"DESTINATION_NAME": "wh"}
+    scratch.expect(
+        ["warning ignored-setting: dlt.pipeline", "error missing-value: dlt.pipeline"],
+        "--live",
+        env=env,
+    )
+    assert run_with_dlt(scratch, "load.py", env).failure == MISSING
+
+
+def test_settings_alone_may_choose_the_destination(scratch):
+    scratch.write(
+        dlt(config="[pipelines.orders]\ndestination_type = 'postgres'\ndestination_name = 'wh'")
+        | loading("None")
+    )
+    env = {"DESTINATION__WH__CREDENTIALS": URL}
+    scratch.expect([], "--live", env=env)
+    assert run_with_dlt(scratch, "load.py", env).failure is None
+
+
+def test_no_destination_at_all(scratch):
+    scratch.write(dlt() | loading("None"))
+    scratch.expect(["error missing-value: dlt.pipeline"], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure == "PipelineConfigMissing"
+
+
+def test_settings_may_name_the_pipeline_and_so_its_prefix(scratch):
+    scratch.write(
+        dlt(config="pipeline_name = 'orders'")
+        | script("dlt.pipeline(destination='postgres').run([])")
+    )
+    env = {"ORDERS__CREDENTIALS": URL}
+    scratch.expect([], "--live", env=env)
+    assert run_with_dlt(scratch, "load.py", env).failure is None
+
+
+def test_a_pipeline_is_otherwise_named_after_its_script(scratch):
+    scratch.write(dlt() | script("dlt.pipeline(destination='postgres').run([])"))
+    scratch.expect([], "--live", env={"DLT_LOAD__CREDENTIALS": URL})
+
+
+def test_full_refresh_switched_off_replaces_dev_mode(scratch):
+    scratch.write(dlt() | loading(more="full_refresh=False"))
+    scratch.expect([], "--live", env={"DEV_MODE": "1"})
+
+
+def test_a_layout_without_the_datasets_name(scratch):
+    scratch.write(dlt(config="dataset_name_layout = 'raw'"))
+    scratch.expect(["error invalid-value: dataset_name_layout"], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure == "ConfigurationValueError"
+
+
+def test_staging_needs_its_bucket(scratch):
+    scratch.write(dlt() | loading("'redshift'", "staging='filesystem'"))
+    scratch.expect(["error missing-value: dlt.pipeline"], "--live", env={"CREDENTIALS": URL})
+
+
+def test_athena_always_stages(scratch):
+    scratch.write(dlt() | loading("'athena'"))
+    findings = scratch.expect(["error missing-value: dlt.pipeline"], "--live")
+    assert "FILESYSTEM__BUCKET_URL" in wording(findings)
+
+
+def test_a_database_cannot_stage(scratch):
+    scratch.write(dlt() | loading(more="staging='duckdb'"))
+    scratch.expect(["error invalid-value: dlt.pipeline"], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure == "DestinationNoStagingMode"
+
+
+def test_a_plugins_fields_are_unknown_but_its_placeholders_are_not(scratch):
+    scratch.write(
+        dlt(config="[destination.iceberg.filesystem]\nbucket_url = '<configure me>'")
+        | loading("'iceberg'")
+    )
+    scratch.expect(
+        ["error placeholder-value: bucket_url", "warning not-checked: dlt.pipeline"], "--live"
+    )
+
+
+def test_a_default_address_is_nobodys_choice(scratch):
+    scratch.write(dlt() | loading("'weaviate'"))
+    scratch.expect([], "--live")
+
+
+def test_a_chosen_local_address(scratch):
+    scratch.write(dlt(secrets="[credentials]\nurl = 'http://localhost:80'") | loading("'weaviate'"))
+    scratch.expect(["warning local-resource: url"], "--live")
+
+
+def test_duckdb_in_memory(scratch):
+    scratch.write(dlt() | loading("dlt.destinations.duckdb(':memory:')"))
+    scratch.expect(["error local-resource: dlt.pipeline"], "--live")
+
+
+def test_a_workspace_keeps_relative_paths_apart(scratch):
+    scratch.write(dlt() | loading("dlt.destinations.duckdb('a.db')") | WORKSPACE)
+    scratch.expect([], "--live", "--profile", "production")
+
+
+def test_a_workspace_shares_absolute_paths(scratch):
+    scratch.write(dlt() | loading("dlt.destinations.duckdb('/data/a.db')") | WORKSPACE)
+    scratch.expect(["warning shared-with-dev: dlt.pipeline"], "--live", "--profile", "production")
+
+
+def test_without_code_what_is_configured_is_judged(scratch):
+    scratch.write(
+        {
+            ".dlt/config.toml": "[pipelines.orders]\ndev_mode = true\n[destination.unused]\nbatch_size = 1",
+            ".dlt/secrets.toml": "[destination.postgres.credentials]\nhost = 'db.internal'",
+            ".gitignore": "*secrets.toml",
+        }
+    )
+    scratch.expect(
+        [
+            "error not-checked: [pipelines.orders]",
+            "error not-production-mode: dev_mode",
+            "error missing-value: [destination.postgres.credentials]",
+        ],
+        "--live",
+    )
+
+
+def test_without_code_nothing_is_demanded(scratch):
+    scratch.write({".dlt/config.toml": TYPED.format("postgres")})
+    scratch.expect(["error not-checked: [destination.wh]"], "--live")
+
+
+def test_without_code_variables_configure_a_destination_too(scratch):
+    scratch.write({".dlt/config.toml": ""})
+    scratch.expect(
+        ["error insecure-transport: config.toml", "error not-checked: config.toml"],
+        "--live",
         env={"DESTINATION__POSTGRES__CREDENTIALS": f"{URL}?sslmode=disable"},
-    ),
-}
-
-
-@each(CASES)
-def test_a_pipeline_finds_its_destination_as_in_dlt(case, scratch):
-    case.check(scratch)
+    )

@@ -1,18 +1,18 @@
 import pytest
 
-from tests.tools.dlt.cases import LOGIN, loading
+from tests.tools.dlt.samples import LOGIN, loading
 
-SOURCE = "@dlt.source\ndef shop(page_size=50): return []"
-SCRIPT = (
-    "import dlt\n"
-    + loading("'postgres'", data="shop()", above=SOURCE)
-    + "print('favourite', 'my.own', 'LOAD__MINE')"
-)
+SOURCE = """
+@dlt.source
+def shop(page_size=50): return []
+
+print('favourite', 'my.own', 'LOAD__MINE')
+"""
 OWN = "destination.postgres"
 
 
 def findings(scratch, config="", env=None):
-    scratch.write({"load.py": SCRIPT, ".dlt/config.toml": config})
+    scratch.write(loading("'postgres'", data="shop()", above=SOURCE) | {".dlt/config.toml": config})
     return scratch.findings("--live", env=LOGIN | (env or {}))
 
 
@@ -28,7 +28,7 @@ def findings(scratch, config="", env=None):
         ("pipeline.dev_mode", "rename it to `[pipelines]`"),
         (
             "pipelines.orders.destination",
-            "move it under `[pipelines.orders]` as `destination_type`",
+            "rename it to `destination_type`",
         ),
         ("pipelines.orders.load.workers", "rename it to `[orders.load]`"),
         ("pipelines.orders.raise_on_failed_jobs", "move it under `[orders.load]`"),
@@ -37,7 +37,6 @@ def findings(scratch, config="", env=None):
         ("runtime.workers", "move it under `[load]`"),
         ("log_level", "move it under `[runtime]`"),
         ("orders.log_level", "move it under `[runtime]`"),
-        ("orders.runtime.log_level", "move it under `[runtime]`"),
         ("orders.normalize.file_max_items", "move it under `[orders.normalize.data_writer]`"),
         ("normalize.naming", "move it under `[schema]`"),
         (f"{OWN}.host", f"move it under `[{OWN}.credentials]`"),

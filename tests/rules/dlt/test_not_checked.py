@@ -1,0 +1,83 @@
+import pytest
+
+from tests.projects import dlt
+from tests.tools.dlt.samples import LOGIN, URL, loading, providing, wording
+
+NO_CODE = {".dlt/config.toml": "[load]\nworkers = 4\n"}
+UNKNOWN = loading("pick()", above="from house import pick")
+
+
+def stating(*destinations):
+    return {"prodgate.toml": f"[profile.production]\ndestinations = {list(destinations)}\n"}
+
+
+def test_a_project_without_a_pipeline_fails_and_says_how_to_answer(scratch):
+    scratch.write(NO_CODE)
+    findings = scratch.expect(["error not-checked: config.toml"])
+    assert 'destinations = ["postgres"]` under `[profile.production]`' in wording(findings)
+    assert "suppress" in wording(findings)
+
+
+def test_a_configured_destination_is_no_pipeline(scratch):
+    scratch.write(NO_CODE)
+    scratch.expect(["error not-checked: config.toml"], "--live", env=LOGIN)
+
+
+def test_outside_production_it_is_a_warning(scratch):
+    scratch.write(NO_CODE)
+    scratch.expect(["warning not-checked: config.toml"], "--profile", "dev")
+
+
+@pytest.mark.parametrize("files", [NO_CODE, dlt() | UNKNOWN], ids=["no pipeline", "unknown"])
+def test_stated_destinations_are_checked(scratch, files):
+    scratch.write(files | stating("postgres"))
+    scratch.expect(["error missing-value: destinations"], "--live")
+    scratch.expect([], "--live", env=LOGIN)
+
+
+def test_a_misspelt_stated_destination(scratch):
+    scratch.write(dlt() | UNKNOWN | stating("postgress"))
+    scratch.expect(["error unresolved-binding: destinations"])
+
+
+def test_a_stated_destination_is_not_demanded_of_a_known_pipeline(scratch):
+    scratch.write(dlt() | stating("postgres"))
+    scratch.expect([], "--live")
+
+
+def test_an_unknown_destination_fails(scratch):
+    scratch.write(dlt() | UNKNOWN)
+    scratch.expect(["error not-checked: pick()"])
+
+
+def test_an_unknown_staging_destination_is_a_warning(scratch):
+    scratch.write(dlt() | loading("'bigquery'", "staging=pick()", above="from house import pick"))
+    scratch.expect(["warning not-checked: pick()"])
+
+
+def test_a_pipeline_that_gets_its_destination_out_of_sight_fails(scratch):
+    code = "import dlt\nfrom house import start\n\nstart(dlt.pipeline('orders'))\n"
+    scratch.write(dlt() | {"load.py": code})
+    scratch.expect(["error not-checked: dlt.pipeline"])
+
+
+def test_a_destination_that_only_a_declared_pattern_could_give_fails(scratch):
+    scratch.write(dlt() | loading("None") | providing("*"))
+    scratch.expect(["error not-checked: dlt.pipeline"])
+
+
+def test_a_stated_destination_gives_the_type_of_a_named_one(scratch):
+    config = """
+        [profile.production]
+        provides = ["DESTINATION__WH__DESTINATION_TYPE"]
+        destinations = ["postgres"]
+    """
+    scratch.write(dlt(destination="wh") | {"prodgate.toml": config})
+    findings = scratch.expect(["error missing-value: dlt.pipeline"])
+    assert "DESTINATION__WH__CREDENTIALS" in wording(findings)
+    scratch.expect([], env={"DESTINATION__WH__CREDENTIALS": URL})
+
+
+def test_a_computed_development_mode_is_a_warning(scratch):
+    scratch.write(dlt() | loading(more="dev_mode=trial()", above="from house import trial"))
+    scratch.expect(["warning not-checked: dev_mode"])
