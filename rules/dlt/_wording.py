@@ -19,9 +19,9 @@ from prodgate.tools.dlt.facts import (
     MisplacedKey,
     Misplacement,
     NeededValue,
-    Obstacle,
     Purpose,
     UnopenedFile,
+    UnreachedReason,
     UnreachedSettings,
     WrittenKey,
     variable_name,
@@ -162,10 +162,10 @@ def explain_unopened(file: UnopenedFile) -> Explanation:
 
 
 def explain_unreached(settings: UnreachedSettings) -> Explanation:
-    if settings.obstacle is Obstacle.PROFILE_NOT_SELECTED:
+    if settings.reason is UnreachedReason.PROFILE_NOT_SELECTED:
         reason = f"nothing selects the profile `{settings.profile}`"
         return Explanation(reason, f"set `WORKSPACE__PROFILE` to `{settings.profile}`")
-    if settings.obstacle is Obstacle.LEFT_OUT:
+    if settings.reason is UnreachedReason.LEFT_OUT:
         reason = "its image or checkout leaves that out"
         advice = f"copy {_settings_folder(settings.project_folder)} in, and check .dockerignore"
         return Explanation(reason, advice)

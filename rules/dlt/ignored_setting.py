@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from prodgate.model import Fix, Problem, Profile, Related, check, dotted, some_of
 from prodgate.tools.dlt.facts import (
     InheritanceKey,
+    LeftoverVariable,
     MisplacedKey,
     NewerKey,
-    Obstacle,
     OutrankedValue,
     ReplacedSection,
     UnopenedFile,
+    UnreachedReason,
     UnreachedSettings,
-    UnreadVariable,
     UnselectedProfile,
 )
 
@@ -41,7 +41,7 @@ def misplaced_key(profile: Profile) -> Iterator[Problem]:
 
 @check("ignored-setting")
 def unread_variable(profile: Profile) -> Iterator[Problem]:
-    for unread in profile.facts(UnreadVariable):
+    for unread in profile.facts(LeftoverVariable):
         message = f"`{unread.key.variable}` has no effect: no pipeline that gets it asks for it"
         help = "delete it, or correct its name"
         yield Problem(message, unread.key.origin, help, minor=True, unused=True)
@@ -82,11 +82,11 @@ def settings_that_a_run_misses(profile: Profile) -> Iterator[Problem]:
     if profile.run is None:
         return
     for settings in profile.facts(UnreachedSettings):
-        if settings.obstacle is Obstacle.PROFILE_NOT_SELECTED and not profile.production:
+        if settings.reason is UnreachedReason.PROFILE_NOT_SELECTED and not profile.production:
             continue
         # It is good practice to leave secrets files out of an image.
         is_secrets_only = all(path.endswith("secrets.toml") for path in settings.paths)
-        if settings.obstacle is Obstacle.LEFT_OUT and is_secrets_only:
+        if settings.reason is UnreachedReason.LEFT_OUT and is_secrets_only:
             continue
         reason, advice = explain_unreached(settings)
         yield Problem(

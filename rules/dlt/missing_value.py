@@ -21,9 +21,9 @@ from prodgate.tools.dlt.facts import (
     MisplacedKey,
     NeededValue,
     NoneArgument,
-    Obstacle,
     TableKey,
     UnopenedFile,
+    UnreachedReason,
     UnsetOptionalKey,
     variable_name,
 )
@@ -58,7 +58,7 @@ def _absent_value(profile: Profile, need: Need, value: NeededValue) -> Problem:
         reason, advice = explain_unopened(files)
         help = f"{files.name} has it, but {reason}: {advice}"
         return missing(profile, need, message, help, files.origin)
-    if files and (profile.production or files.obstacle is not Obstacle.PROFILE_NOT_SELECTED):
+    if files and (profile.production or files.reason is not UnreachedReason.PROFILE_NOT_SELECTED):
         reason, advice = explain_unreached(files)
         help = f"this run does not read {some_of(files.paths)}, because {reason}: {advice}"
         return missing(profile, need, message, help)

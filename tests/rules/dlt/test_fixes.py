@@ -60,7 +60,7 @@ def test_a_variable_in_an_env_file_is_renamed(scratch):
     [
         ("${tmp_dir}shop.db", '"{local_dir}/shop.db"'),
         ("'${tmp_dir}shop.db'", "'{local_dir}/shop.db'"),
-        ("data/${name}.db", "data/{name}.db"),
+        ("data/${current_profile}.db", "data/{current_profile}.db"),
     ],
 )
 def test_the_old_syntax_of_a_variable_is_respelt(scratch, before, after):

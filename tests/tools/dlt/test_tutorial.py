@@ -1,4 +1,4 @@
-"""Each step of dlt's tutorial on configuration and profiles gives the values that the tutorial states."""
+"""Each step of dlt's tutorial on configuration and profiles gives the values that it states."""
 
 import pytest
 import yaml

@@ -144,7 +144,7 @@ class UnrecognisedKey(NamedTuple):
     other_releases: Release | None = None  # the releases of dlt that do have it
 
 
-class UnreadVariable(NamedTuple):
+class LeftoverVariable(NamedTuple):
     """A variable in dlt's naming that a run sets, and that its code never asks for."""
 
     key: WrittenKey
@@ -185,7 +185,7 @@ class UnopenedFile(NamedTuple):
     release: Release | None = None
 
 
-class Obstacle(Enum):
+class UnreachedReason(Enum):
     """Why a run does not get files of settings."""
 
     WRONG_FOLDER = auto()
@@ -197,7 +197,7 @@ class UnreachedSettings(NamedTuple):
     """Files of the project that a run does not read."""
 
     paths: Sequence[str]
-    obstacle: Obstacle
+    reason: UnreachedReason
     project_folder: str
     run_folder: str  # where the run looks for `.dlt`
     profile: str  # the one that the files are for

@@ -108,7 +108,12 @@ def test_a_file_that_is_named_is_a_layer_whatever_it_is_called(scratch):
 def test_a_project_file_that_is_named(scratch):
     scratch.write(
         {
-            "live.yml": "pipelines:\n  a: {source: rest_api, destination: duckdb}\nprofiles: {prod: {}}\nsources: {rest_api: {client: {}, resources: []}}"
+            "live.yml": (
+                "pipelines:\n"
+                "  a: {source: rest_api, destination: duckdb}\n"
+                "profiles: {prod: {}}\n"
+                "sources: {rest_api: {client: {}, resources: []}}"
+            )
         }
     )
     scratch.expect(["error invalid-value: a: {source: rest_api, destination: duckdb}"], "live.yml")

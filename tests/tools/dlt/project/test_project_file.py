@@ -131,7 +131,10 @@ def test_a_dataset_limits_its_destinations(scratch):
 def test_built_in_names_may_be_forbidden(scratch):
     scratch.write(
         project_file(
-            more="project: {allow_undefined_entities: false}\nprofiles: {prod: {pipelines: {orders: {destination: duckdb}}}}"
+            more=(
+                "project: {allow_undefined_entities: false}\n"
+                "profiles: {prod: {pipelines: {orders: {destination: duckdb}}}}"
+            )
         )
     )
     scratch.expect(["error unresolved-binding: profiles:"], "--live")

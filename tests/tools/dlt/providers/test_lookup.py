@@ -64,7 +64,7 @@ def test_a_pipeline_with_a_computed_name_may_have_any_prefix(scratch):
 
 
 def test_one_of_several_pipelines_has_settings_of_its_own_in_variables(scratch):
-    scratch.write(dlt() | script(loading() + "dlt.pipeline('stock', destination='duckdb').run([])"))
+    scratch.write(dlt() | loading(above="dlt.pipeline('stock', destination='duckdb').run([])"))
     scratch.expect(
         ["error weak-policy: dlt.pipeline"],
         "--live",

@@ -113,7 +113,7 @@ def test_an_empty_password_that_code_spells_out_is_meant(scratch):
     scratch.write(
         dlt()
         | loading(
-            "dlt.destinations.postgres({'host': 'db', 'database': 'a', 'username': 'u', 'password': ''})"
+            "dlt.destinations.postgres(dict(host='db', database='a', username='u', password=''))"
         )
     )
     scratch.expect([], "--live")

@@ -14,7 +14,11 @@ from tests.tools.dlt.samples import (
 UNKNOWN = "UnknownDestinationModule"
 TYPED = "[destination.wh]\ndestination_type = '{}'\n"
 WORKSPACE = {".dlt/.workspace": "", ".dlt/dev.config.toml": ""}
-BUCKET = "[destination.filesystem]\nbucket_url = 'lake'\nlayout = '{table_name}/{owner}/{load_id}.{file_id}.{ext}'\n"
+BUCKET = (
+    "[destination.filesystem]\n"
+    "bucket_url = 'lake'\n"
+    "layout = '{table_name}/{owner}/{load_id}.{file_id}.{ext}'\n"
+)
 
 
 def test_a_layouts_placeholders_must_be_known(scratch):
@@ -213,7 +217,9 @@ def test_a_workspace_shares_absolute_paths(scratch):
 def test_without_code_what_is_configured_is_judged(scratch):
     scratch.write(
         {
-            ".dlt/config.toml": "[pipelines.orders]\ndev_mode = true\n[destination.unused]\nbatch_size = 1",
+            ".dlt/config.toml": (
+                "[pipelines.orders]\ndev_mode = true\n[destination.unused]\nbatch_size = 1"
+            ),
             ".dlt/secrets.toml": "[destination.postgres.credentials]\nhost = 'db.internal'",
             ".gitignore": "*secrets.toml",
         }

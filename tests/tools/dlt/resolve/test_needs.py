@@ -47,7 +47,12 @@ def test_a_string_under_another_destination(scratch):
 def test_a_field_above_its_table(scratch):
     scratch.write(
         dlt(
-            secrets="[sources.sql_database]\ndrivername = 'mysql'\n[sources.sql_database.credentials]\nhost = 'db.internal'"
+            secrets=(
+                "[sources.sql_database]\n"
+                "drivername = 'mysql'\n"
+                "[sources.sql_database.credentials]\n"
+                "host = 'db.internal'"
+            )
         )
         | loading(data="sql_database()", above="from dlt.sources.sql_database import sql_database")
     )

@@ -6,7 +6,12 @@ from tests.tools.dlt.samples import (
     script,
 )
 
-LOAD = "def {}():\n    dlt.pipeline('orders', destination='postgres').run([])\nif __name__ == '__main__':\n    {}"
+LOAD = (
+    "def {}():\n"
+    "    dlt.pipeline('orders', destination='postgres').run([])\n"
+    "if __name__ == '__main__':\n"
+    "    {}"
+)
 
 
 def test_a_function_beside_a_main_block_does_not_run(scratch):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from prodgate.model import Node, Run, State, is_production_name
 from prodgate.tools.dlt import fields
-from prodgate.tools.dlt.facts import Obstacle, UnreachedSettings, UnselectedProfile
+from prodgate.tools.dlt.facts import UnreachedReason, UnreachedSettings, UnselectedProfile
 from prodgate.tools.dlt.project.layout import (
     PROFILE_VARIABLE,
     WORKSPACE_MARKER,
@@ -133,13 +133,13 @@ def find_unreached_settings(
 
     paths = list(missed)
     if actual.folder != root:
-        obstacle = Obstacle.WRONG_FOLDER
+        reason = UnreachedReason.WRONG_FOLDER
     elif any(map(request.files.is_left_out, [*paths, layout.files.path(WORKSPACE_MARKER)])):
-        obstacle = Obstacle.LEFT_OUT
+        reason = UnreachedReason.LEFT_OUT
     else:
-        obstacle = Obstacle.PROFILE_NOT_SELECTED
+        reason = UnreachedReason.PROFILE_NOT_SELECTED
     only_defaults = all(_has_only_defaults(content, release) for content in missed.values())
-    fact = UnreachedSettings(paths, obstacle, root, actual.folder, profile, only_defaults)
+    fact = UnreachedSettings(paths, reason, root, actual.folder, profile, only_defaults)
     return UnreadSettings(fact, merge(list(missed.values())))
 
 

@@ -8,10 +8,10 @@ from prodgate.model import Fact, Need, Origin, Run, State
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.facts import (
     Keys,
+    LeftoverVariable,
     MisplacedKey,
     NeededValue,
     Purpose,
-    UnreadVariable,
     UnsetOptionalKey,
 )
 from prodgate.tools.dlt.resolve import needs
@@ -86,7 +86,7 @@ def _unique(near_misses: Sequence[MisplacedKey]) -> list[MisplacedKey]:
 
 def _explain_unused(
     key: UnusedKey, near_miss: MisplacedKey | None, names: NamesInUse, run: Run | None
-) -> KeyFault | UnreadVariable | None:
+) -> KeyFault | LeftoverVariable | None:
     if near_miss and (key.variable or key.unopened):
         return near_miss
     fault = classify(key, names)
@@ -94,7 +94,7 @@ def _explain_unused(
         # The missing value is the error, so this is only a warning with the same advice.
         return near_miss._replace(certain=False)
     if fault is None and near_miss is None and run and _is_unread_variable(key, names, run):
-        return UnreadVariable(key.written(len(key.path)))
+        return LeftoverVariable(key.written(len(key.path)))
     return fault or near_miss
 
 

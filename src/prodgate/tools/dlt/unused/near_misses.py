@@ -20,8 +20,11 @@ def find_near_misses(
         wanted_paths.append(value.section)
     near_misses = []
     for key in candidates:
+        spelt_like = None
+        if key.variable:
+            spelt_like = names.sought_path_spelt_like(letters_of(key.name).removeprefix("dlt"))
         for wanted in wanted_paths:
-            if _is_near(key, wanted):
+            if _is_near(key, wanted) or (spelt_like and _is_short_form(spelt_like, wanted)):
                 near_misses.append((key, _explain(key, wanted, names)))
                 break
     return near_misses
@@ -40,6 +43,11 @@ def _is_near(key: UnusedKey, wanted: Keys) -> bool:
     if key.path[:-1] == wanted[:-1] and closest(key.path[-1], wanted[-1:]):
         return True
     return wanted[-1] != "credentials" and _is_field_of(key, wanted)
+
+
+def _is_short_form(path: Keys, wanted: Keys) -> bool:
+    """Whether a path is the wanted one without some of its sections."""
+    return path[-1] == wanted[-1] and set(path) <= set(wanted)
 
 
 def _is_field_of(key: UnusedKey, table: Keys) -> bool:
