@@ -92,7 +92,8 @@ def test_a_script_in_a_sibling_folder_makes_no_second_project(scratch):
     [
         "os.environ['DLT_PROJECT_DIR'] = 'ingest'",
         "os.environ['DLT_PROJECT_DIR'] = str(Path(__file__).parent.parent / 'ingest')",
-        "A = Path(__file__).parents[1] / 'ingest'\nos.environ.setdefault('DLT_PROJECT_DIR', str(A))",
+        "A = Path(__file__).parents[1] / 'ingest'\n"
+        "os.environ.setdefault('DLT_PROJECT_DIR', str(A))",
         "os.environ['DLT_PROJECT_DIR'] = os.path.join(os.path.dirname(__file__), '..', 'ingest')",
     ],
 )
