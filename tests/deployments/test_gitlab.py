@@ -1,0 +1,101 @@
+"""The runs of GitLab pipelines."""
+
+import pytest
+
+from prodgate.deployments.facts import Obstacle
+from tests.deployments.finding import (
+    COMPUTED,
+    DECLARED,
+    arguments,
+    line_at,
+    obstacles,
+    only_run,
+    runs,
+    values,
+)
+
+FILE = ".gitlab-ci.yml"
+
+
+def job(keys="", top="", name="load"):
+    return {FILE: f"{top}\n{name}:\n  script: [python load.py]\n  {keys}\n"}
+
+
+def test_a_job_is_put_together_from_its_parts(scratch):
+    text = """\
+        include: [local: /ci/base.yml, "ci/more/*.yml", {template: Other.yml}]
+        variables: {A: top, B: top, URL: "$HOST/$B", TOKEN: $TOKEN, MODE: {value: full}}
+        default:
+          before_script: [cd jobs, !reference [.setup, script]]
+        load:
+          extends: [.base]
+          variables: {C: own}
+          allow_failure: true
+          script:
+            - python $CI_PROJECT_DIR/load.py
+        """
+    files = {
+        FILE: text,
+        "ci/base.yml": ".base: {variables: {B: base, C: base}, script: [dbt replaced]}",
+        "ci/more/setup.yml": ".setup: {script: [export D=1]}",
+        "jobs/x.py": "",
+    }
+    run = only_run(scratch, files)
+    expected = dict(A="top", B="base", C="own", D="1", URL=DECLARED, TOKEN=DECLARED, MODE="full")
+    assert (values(run), run.directory) == (expected, "jobs")
+    assert (run.name, run.complete, run.may_fail) == (f"{FILE}:load", False, True)
+    assert line_at(run.origin) == "- python $CI_PROJECT_DIR/load.py"
+
+
+@pytest.mark.parametrize(
+    ("files", "production"),
+    [
+        (job(), True),
+        (job("only: [schedules]"), True),
+        (job("only: {refs: [main]}"), True),
+        (job("only: [merge_requests]"), False),
+        (job("except: [schedules]"), True),
+        (job("rules: [if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH]"), True),
+        (job("rules: [if: '$CI_COMMIT_TAG =~ /^v/']"), True),
+        (job("rules: [if: '$CI_PIPELINE_SOURCE == \"merge_request_event\"', when: always]"), False),
+        (job("rules: [if: $CI_MERGE_REQUEST_IID]"), False),
+        (job("rules: [{if: $CI_PIPELINE_SOURCE != 'web', when: never}, when: manual]"), True),
+        (job(top="workflow: {rules: [if: $CI_MERGE_REQUEST_IID]}"), False),
+        (job("environment: {name: dev}"), False),
+        (job(name="test-load"), False),
+    ],
+)
+def test_rules_and_names_decide_what_is_production(scratch, files, production):
+    assert only_run(scratch, files).production is production
+
+
+def test_a_job_that_never_runs_is_no_run(scratch):
+    assert not runs(scratch, job("rules: [when: never]"))
+
+
+def test_a_job_may_refuse_to_inherit(scratch):
+    top = "variables: {A: 1, B: 2}\nbefore_script: [export C=3]"
+    run = only_run(scratch, job("inherit: {variables: [A], default: false}", top))
+    assert values(run) == {"A": "1"}
+
+
+def test_a_variable_that_a_rule_may_change_is_unseen(scratch):
+    files = job("rules: [{if: $X, variables: {A: 2}}]", "variables: {A: 1}")
+    assert values(only_run(scratch, files)) == {"A": COMPUTED}
+
+
+def test_each_combination_of_a_matrix_is_a_run(scratch):
+    text = "load: {script: dbt $A$B, parallel: {matrix: [{A: [1, 2], B: x}, {A: 3, B: z}]}}"
+    assert list(map(arguments, runs(scratch, {FILE: text}))) == [["1x"], ["2x"], ["3z"]]
+
+
+@pytest.mark.parametrize(
+    ("files", "obstacle"),
+    [
+        (job(top="include: gone.yml"), Obstacle.MISSING_FILE),
+        (job("extends: .gone"), Obstacle.MISSING_PARENT),
+        (job("before_script: !reference [load, before_script]"), Obstacle.TOO_LARGE),
+    ],
+)
+def test_what_cannot_be_followed_is_said(scratch, files, obstacle):
+    assert obstacles(scratch, files) == [obstacle]

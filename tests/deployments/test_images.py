@@ -1,0 +1,198 @@
+"""The images that Dockerfiles build, and the `docker` command."""
+
+import pytest
+
+from tests.deployments.finding import (
+    DECLARED,
+    arguments,
+    line_at,
+    only_run,
+    runs,
+    script,
+    text_at,
+    values,
+    workflow,
+)
+
+CONFIG = ".dlt/config.toml"
+START = "FROM python:3.12-slim\nWORKDIR /app\n"
+DOCKERFILE = {"Dockerfile": f'{START}COPY . .\nCMD ["python", "load.py"]\n'}
+
+
+def image(lines, **more):
+    return {"Dockerfile": START + lines + "\n", CONFIG: "", **more}
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ('CMD ["python", "load.py", "a"]', ["a"]),
+        ("CMD python load.py \\\n  # Why.\n  a", ["a"]),
+        ('ENTRYPOINT ["python", "load.py"]\nCMD ["a"]', ["a"]),
+        ('CMD ["a"]\nENTRYPOINT python load.py', []),
+        ('COPY start.sh /usr/local/bin/\nENTRYPOINT ["start.sh"]\nCMD ["load.py", "a"]', ["a"]),
+        ('cmd ["python", "gone.py"]\nENV A=a\nCMD ["sh", "-c", "python load.py $A"]', ["a"]),
+        ('RUN python load.py build\nCMD ["python", "/app/load.py"]', []),
+    ],
+)
+def test_a_dockerfile_by_itself_is_an_incomplete_run(scratch, lines, expected):
+    files = image(f"COPY . .\n{lines}") | {"start.sh": '#!/bin/sh\nexec python "$@"\n'}
+    run = only_run(scratch, files)
+    assert (run.script, arguments(run), run.directory) == ("load.py", expected, "")
+    assert (run.name, run.production, run.fallback, run.complete) == (
+        "Dockerfile",
+        True,
+        True,
+        False,
+    )
+
+
+def test_env_lasts_and_arg_does_not(scratch):
+    text = """\
+        ARG TOP=1
+        FROM python:3
+        ARG TOP
+        ARG OWN=2 GIVEN
+        ENV A=$TOP B="x ${OWN}" \\
+            C='$TOP' D=${GIVEN} E=${UNSET:-e}
+        ENV OLD two words
+        COPY . .
+        CMD python load.py
+        """
+    run = only_run(scratch, {"Dockerfile": text})
+    assert values(run) == dict(A="1", B="x 2", C="$TOP", D=DECLARED, E="e", OLD="two words")
+    assert text_at(run.variables["C"].origin.of_name) == "C"
+    assert line_at(run.origin) == "CMD python load.py"
+
+
+@pytest.mark.parametrize(
+    ("copies", "ignored", "has_settings"),
+    [
+        ("COPY . .", "", True),
+        ("COPY . .", ".dlt", False),
+        ("COPY . .", "./.dlt/", False),
+        ("COPY . .", "# .dlt\nconfig.toml\n*.toml", True),
+        ("COPY . .", "**/*.toml", False),
+        ("COPY . .", "*\n!load.py\n!.dlt/config.toml", True),
+        ("COPY . .", "!.dlt/config.toml\n.dlt", False),
+        ("COPY *.py ./", "", False),
+        ("COPY load.py .dlt ./", "", False),
+        ('COPY --chown=a load.py .\nCOPY [".dlt", "/app/.dlt"]', "", True),
+        ("COPY load.py .\nCOPY .dlt/config.toml .dlt/", "", True),
+    ],
+)
+def test_an_image_has_only_what_is_copied_to_its_place(scratch, copies, ignored, has_settings):
+    run = only_run(scratch, image(f"{copies}\nCMD python load.py") | {".dockerignore": ignored})
+    assert (run.script, run.directory) == ("load.py", "")
+    assert run.gets_file(CONFIG) is has_settings
+
+
+def test_an_image_may_join_several_folders(scratch):
+    lines = "COPY src .\nCOPY .dlt .dlt\nCOPY ci/a.yml /root/.dbt/profiles.yml\nCMD python job.py"
+    run = only_run(scratch, image(lines) | {"src/job.py": "", "ci/a.yml": "a: 1"})
+    assert (run.script, run.directory, run.gets_file(CONFIG)) == ("src/job.py", "", True)
+    assert run.written_files["~/.dbt/profiles.yml"].source.path == "ci/a.yml"
+
+
+def test_a_script_that_the_image_lacks_is_missing(scratch):
+    files = image("COPY . .\nCMD python load.py") | {".dockerignore": "*.py"}
+    assert only_run(scratch, files).missing_script == "load.py"
+
+
+def test_stages_hand_down_files_and_packages(scratch):
+    text = """\
+        FROM python:3 AS base
+        ENV A=1
+        FROM base AS build
+        ENV B=2
+        WORKDIR /src
+        RUN --mount=type=bind,source=requirements.txt,target=r.txt pip install -r r.txt
+        COPY . .
+        RUN echo 'a = 1' > .dlt/secrets.toml
+        FROM base
+        COPY --from=ghcr.io/astral-sh/uv:latest /uv /bin/
+        WORKDIR /app
+        COPY --from=build /src/load.py .
+        COPY --from=build /src/.dlt .dlt
+        CMD ["python", "load.py"]
+        """
+    run = only_run(scratch, {"Dockerfile": text, "requirements.txt": "", CONFIG: ""})
+    assert (run.script, values(run), run.gets_file(CONFIG)) == ("load.py", {"A": "1"}, True)
+    assert [install.files for install in run.installs] == [["requirements.txt"]]
+    assert list(run.written_files) == [".dlt/secrets.toml"]
+
+
+def test_the_context_is_the_folder_that_has_what_is_copied(scratch):
+    files = {"docker/Dockerfile.dev": DOCKERFILE["Dockerfile"]}
+    run = only_run(scratch, files)
+    assert (run.script, run.production) == ("load.py", False)
+
+
+def test_the_image_of_a_tool_starts_that_tool(scratch):
+    text = 'FROM ghcr.io/dbt-labs/dbt-postgres:1.9\nWORKDIR /a\nCOPY . .\nCMD ["build"]\n'
+    run = only_run(scratch, {"Dockerfile": text})
+    assert (run.program, arguments(run), run.installs[0].unseen) == ("dbt", ["build"], True)
+
+
+def test_docker_run_passes_only_the_variables_that_it_names(scratch):
+    text = """
+        docker build -t acme/job:1 --build-arg X=1 .
+        docker tag acme/job:1 other
+        echo 'C="3"' > job.env
+        docker run --rm -e A -e ABSENT --env B=2 --env-file job.env other
+        """
+    run = only_run(scratch, script(text, job="env: {A: 1, HIDDEN: 1}") | DOCKERFILE)
+    assert (values(run), run.complete) == ({"A": "1", "B": "2", "C": '"3"'}, True)
+    assert (run.name.endswith(":load"), run.production, run.fallback) == (True, True, False)
+    assert line_at(run.origin).startswith("docker run")
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        "docker build -t job . && docker run job",
+        "docker build -t job . && docker run --entrypoint python -w /app job load.py",
+        "docker build -t job /tmp; docker run registry.example.com/job python load.py",
+    ],
+)
+def test_a_job_runs_the_image_of_the_repository(scratch, commands):
+    assert only_run(scratch, script(commands) | DOCKERFILE).script == "load.py"
+
+
+@pytest.mark.parametrize(
+    "commands",
+    [
+        "docker buildx build -f Dockerfile -t job .\ndocker run job",
+        "docker run -v $PWD:/w -w /w python:3 python load.py",
+        "docker run --mount type=bind,src=.,dst=/w -w /w python:3 python load.py",
+    ],
+)
+def test_a_file_that_the_job_writes_reaches_the_container(scratch, commands):
+    text = f"echo '${{{{ secrets.ALL }}}}' > .dlt/secrets.toml\n{commands}"
+    run = runs(scratch, script(text) | DOCKERFILE)[0]
+    assert (list(run.written_files), run.complete) == ([".dlt/secrets.toml"], True)
+
+
+def test_the_build_action_builds_an_image(scratch):
+    steps = """
+        - uses: docker/build-push-action@v6
+          with: {file: Dockerfile, tags: "job:1,job:2", build-args: A=1}
+        - run: docker run job:2
+        """
+    files = workflow(steps) | image("ARG A\nENV B=$A\nCOPY . .\nCMD python load.py")
+    assert values(only_run(scratch, files)) == {"B": "1"}
+
+
+@pytest.mark.parametrize(
+    ("lines", "options"),
+    [
+        ("RUN <<END\nENV A=1\nEND", ""),
+        ("ARG FILES\nCOPY $FILES /x", ""),
+        ("", "--env-file absent.env"),
+        ("", "-e ${{ vars.MORE }}"),
+    ],
+)
+def test_what_is_out_of_sight_makes_a_container_incomplete(scratch, lines, options):
+    files = image(f"COPY . .\n{lines}\nCMD python load.py")
+    run = only_run(scratch, script(f"docker build -t job .; docker run {options} job") | files)
+    assert (values(run), run.complete) == ({}, False)

@@ -1,0 +1,75 @@
+"""Runs that a Makefile starts."""
+
+import pytest
+
+from tests.deployments.finding import COMPUTED, arguments, line_at, only_run, runs, script, values
+
+
+def make(makefile, command="make load"):
+    return script(command) | {"Makefile": makefile.replace("> ", "\t").encode()}
+
+
+@pytest.mark.parametrize(
+    "makefile",
+    [
+        "load:\n> @python load.py\n",
+        "load: ; python load.py\n",
+        "PY ?= python\nNAME := load\nload: ## Load.\n> $(PY) ${NAME}.py\n",
+        "RUN = uv run $(PY)\nPY = python\nload:\n> $(RUN) $@.py\n",
+        "RUN = uv\nRUN += run\nload:\n> $(RUN) $(CURDIR)/load.py\n",
+        ".PHONY: load\nload: a b\na b: c\nc:\n> python \\\n> load.py\n",
+        "load:\n> $(MAKE) inner\ninner:\n> python load.py\n",
+        "load:\n> cd /tmp\n> python load.py\n",
+        "load:\n> for x in load; do python $$x.py; done\n",
+        "define HELP\nload:\n> python other.py\nendef\nload:\n> python load.py\n",
+        "ifeq ($(OS),x)\nPY = py\nelse\nPY = python\nendif\nload:\n> $(PY) load.py\n",
+        "include more.mk\n",
+    ],
+)
+def test_a_target_is_followed(scratch, makefile):
+    run = only_run(scratch, make(makefile) | {"more.mk": b"load:\n\tpython load.py\n"})
+    assert (run.script, run.complete, line_at(run.origin)) == ("load.py", True, "make load")
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("A = 1", {}),
+        ("export A = $(B)\nB = 1", {"A": "1"}),
+        ("A = 1\nexport A", {"A": "1"}),
+        ("A = 1\nexport\nB = 2", {"A": "1", "B": "2"}),
+        ("load: export A = 1\nother: export B = 2", {"A": "1"}),
+        ("export A = $(shell date)\nexport B != date", {"A": COMPUTED, "B": COMPUTED}),
+        ("export A = $(A)x", {"A": COMPUTED}),
+    ],
+)
+def test_exported_variables_reach_the_run(scratch, lines, expected):
+    assert values(only_run(scratch, make(f"{lines}\nload:\n> python load.py\n"))) == expected
+
+
+def test_the_command_line_and_the_environment_beat_defaults(scratch):
+    makefile = "A = file\nB ?= file\nC ?= file\nall:\n> dbt $(A) $(B) $(C)\n"
+    run = only_run(scratch, make(makefile, "B=env make -j 4 A=line"))
+    assert arguments(run) == ["line", "env", "file"]
+
+
+def test_another_folder_and_goal_may_be_chosen(scratch):
+    makefile = b".ONESHELL:\n.DEFAULT_GOAL := b\na:\n\tfalse\nb:\n\t@cd ..\n\tpython load.py\n"
+    run = only_run(scratch, script("make -C jobs -f x.mk") | {"jobs/x.mk": makefile})
+    assert (run.script, run.directory) == ("load.py", "")
+
+
+def test_an_absent_include_makes_the_run_incomplete(scratch):
+    assert not only_run(scratch, make("-include .env\nload:\n> python load.py\n")).complete
+
+
+def test_a_line_with_a_dash_may_fail(scratch):
+    assert only_run(scratch, make("load:\n> -python load.py\n")).may_fail
+
+
+@pytest.mark.parametrize(
+    ("makefile", "command"),
+    [("load:\n> python load.py\n", "make -n load"), ("run-%:\n> python $*.py\n", "make run-load")],
+)
+def test_a_dry_run_or_a_pattern_gives_no_run(scratch, makefile, command):
+    assert not runs(scratch, make(makefile, command))

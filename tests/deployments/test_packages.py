@@ -1,0 +1,59 @@
+"""What is installed before a run starts."""
+
+import pytest
+
+from tests.deployments.finding import only_run, script
+
+FILES = {"pyproject.toml": "", "requirements.txt": "", "jobs/requirements.txt": ""}
+
+
+def installed(run):
+    found = []
+    for install in run.installs:
+        found += [node.value for node in install.requirements]
+        found += [f"file:{path}" for path in install.files]
+        found += [f"project:{folder}{list(install.extras)}" for folder in install.projects]
+        if install.unseen:
+            found.append("unseen")
+    return found
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("pip install -U 'dlt[postgres]>=1' pandas", ["dlt[postgres]>=1", "pandas"]),
+        ("python -m pip install -c pins.txt -r requirements.txt", ["file:requirements.txt"]),
+        ("cd jobs; pip3 install -rrequirements.txt; cd ..", ["file:jobs/requirements.txt"]),
+        ("uv pip sync requirements.txt", ["file:requirements.txt"]),
+        ("uv pip install --system -r pyproject.toml --extra db", ["project:['db']"]),
+        ("pip install -e '.[db,s3]'", ["project:['db', 's3']"]),
+        ("uv sync --group etl", ["project:['etl', 'dev']"]),
+        ("cd jobs; uv sync --no-dev --all-extras; cd ..", ["project:['*']"]),
+        ("uv add pandas", ["project:['dev']", "pandas"]),
+        ("poetry install -E db --with a,b", ["project:['db', 'a', 'b', 'dev']"]),
+        ("pipenv install", ["project:[]"]),
+        ("pipenv install --dev pandas", ["project:['dev']", "pandas"]),
+        ("uv tool install dbt-core --with dbt-duckdb", ["dbt-core", "dbt-duckdb"]),
+        ("pip install -r absent.txt", ["unseen"]),
+        ("uv export > requirements.txt; pip install -r requirements.txt", ["unseen"]),
+        ("pip install git+https://example.com/x.git", ["unseen"]),
+        ("pip install x-1.0.whl", ["unseen"]),
+        ("pip install ${{ vars.PACKAGES }}", ["unseen"]),
+        ("uv sync --all-packages", ["unseen"]),
+        ("conda install pandas", ["unseen"]),
+        ("sudo apt-get install -y python3-pandas", ["unseen"]),
+        ("sudo apt-get install -y libpq-dev python3-pip", []),
+        ("curl https://example.com/install | sh", ["unseen"]),
+    ],
+)
+def test_an_install_is_recorded(scratch, command, expected):
+    assert installed(only_run(scratch, script(f"{command}\npython load.py") | FILES)) == expected
+
+
+def test_a_launcher_adds_its_own_packages(scratch):
+    files = script("uv run --no-project --with 'dlt[a,b]>=1,<2,pandas' load.py") | FILES
+    assert installed(only_run(scratch, files)) == ["dlt[a,b]>=1,<2", "pandas"]
+
+
+def test_a_later_install_does_not_count(scratch):
+    assert installed(only_run(scratch, script("python load.py; pip install dlt"))) == []
