@@ -54,8 +54,7 @@ def stage_as_told(scratch, run, cwd="."):
         (SAYN, {"production": ["SAYN_CREDENTIAL_warehouse"]}),
         (etlantic(), {"production": []}),
         (
-            etlantic()
-            | {"profiles/eu west.json": etlantic(name="eu west")["profiles/production.json"]},
+            etlantic() | etlantic("eu west"),
             {"production": [], "eu west": []},
         ),
     ],
