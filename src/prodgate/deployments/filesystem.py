@@ -120,7 +120,11 @@ class Filesystem:
                     return mount.source.removesuffix(join_path(name, rest)).rstrip("/")
         for mount in reversed(self.mounts):
             source = mount.source_of(path)
-            if source is not None and self.snapshot.has_folder(source):
+            if source is None or not self.snapshot.has_folder(source):
+                continue
+            # Copied into another folder, the settings are only files of that one.
+            name = posixpath.basename(source)
+            if name not in self.snapshot.settings_folders or name == posixpath.basename(path):
                 return source
         for mount in reversed(self.mounts):
             rest = below(path, mount.target)

@@ -76,7 +76,7 @@ def source(process: Process, command: Command) -> Result:
     if not command.arguments or re.search(_HARMLESS_SOURCE, command.arguments[0].value):
         return SILENT
     script = process.read(command.arguments[0])
-    if script is not None and script.is_known:
+    if script is not None:
         caller = process.caller
         process.caller = caller or command.origin
         process.run_script(script)

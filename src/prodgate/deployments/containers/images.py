@@ -115,9 +115,7 @@ class Images:
         """What each Dockerfile starts by itself, if no other run uses its image."""
         runs = []
         for path in self.repository.deployment_files.dockerfiles:
-            text = self.repository.snapshot.peek(path) or ""
-            commands = re.findall(r"(?im)^\s*(?:CMD|ENTRYPOINT)\b((?:\\\n|.)*)", text)
-            if path in self._used or not self.repository.may_start_program("\n".join(commands)):
+            if path in self._used or not self._may_start_program(path):
                 continue
             build = self._default_build(path)
             image = self._image(build)
@@ -131,6 +129,13 @@ class Images:
                 if run.missing_script is None or "/" not in path:
                     runs.append(run)
         return runs
+
+    def _may_start_program(self, dockerfile: str) -> bool:
+        text = self.repository.snapshot.peek(dockerfile) or ""
+        commands = re.findall(r"(?im)^[ \t]*(?:CMD|ENTRYPOINT)\b[ \[]*((?:\\\n|.)*)", text)
+        # The image of a tool has an entrypoint of its own.
+        bases = re.findall(r"(?im)^FROM .*/(\w+)-", text)
+        return bool(commands) and self.repository.may_start_program("\n".join(commands + bases))
 
     def _holder_of_script(self, container: Container, name: str, near: str) -> Build | None:
         builds = self._builds_near(near)

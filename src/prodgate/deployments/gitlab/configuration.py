@@ -58,20 +58,23 @@ class Configuration:
         for _ in range(_MAX_ITEMS):
             if not pending:
                 return items
-            item = self._referenced(pending.pop())
-            if isinstance(item.value, list):
+            item = pending.pop()
+            referenced = self._referenced(item)
+            if referenced:
+                pending.append(referenced)
+            elif isinstance(item.value, list):
                 pending += reversed(item.items)
             elif item.value is not None:
                 items.append(item)
         self.repository.cannot_follow(node.origin, Obstacle.TOO_LARGE)
         return []
 
-    def _referenced(self, node: Node) -> Node:
+    def _referenced(self, node: Node) -> Node | None:
         """What `!reference [job, key]` stands for. The parser drops the tag of a list."""
         keys = [item.text for item in node.items]
         if len(keys) < 2:
-            return node
-        return self.root.get(*keys) or node
+            return None
+        return self.root.get(*keys)
 
     def _read(self, path: str) -> Node:
         self._included.add(path)

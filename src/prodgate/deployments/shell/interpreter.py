@@ -241,7 +241,8 @@ class _Interpreter:
         if redirect.type == "herestring_redirect":
             return Text.join([*self.words.expand_all(target), Text.plain("\n")])
         if target and redirect.children[0].type == "<":
-            return self.process.read(self.words.expand(target[0])) or COMPUTED
+            text = self.process.read(self.words.expand(target[0])) or COMPUTED
+            return text.placed_at(self.words.raw(redirect).origin)
         return None
 
     def _here_document(self, redirect: Syntax) -> Text:
