@@ -22,7 +22,6 @@ def make(makefile, command="make load"):
         "load:\n> cd /tmp\n> python load.py\n",
         "load:\n> for x in load; do python $$x.py; done\n",
         "define HELP\nload:\n> python other.py\nendef\nload:\n> python load.py\n",
-        "ifeq ($(OS),x)\nPY = py\nelse\nPY = python\nendif\nload:\n> $(PY) load.py\n",
         "include more.mk\n",
     ],
 )
@@ -35,6 +34,7 @@ def test_a_target_is_followed(scratch, makefile):
     ("lines", "expected"),
     [
         ("A = 1", {}),
+        ("ifeq ($(OS),x)\nexport A = 1\nelse\nexport A = 2\nendif", {"A": COMPUTED}),
         ("export A = $(B)\nB = 1", {"A": "1"}),
         ("A = 1\nexport A", {"A": "1"}),
         ("A = 1\nexport\nB = 2", {"A": "1", "B": "2"}),

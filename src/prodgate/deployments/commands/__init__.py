@@ -177,7 +177,8 @@ def _run_computed(process: Process, command: Command) -> Result:
     """A program whose name is in a variable, such as `$(PYTHON) load.py`."""
     first = next(iter(command.arguments), EMPTY).value
     if first.endswith(".py") or first == "-m":
-        return python.run_python(process, command)
+        words = [Text.plain("python"), *command.arguments]
+        return wrappers.with_unseen_variables(process, command.with_words(words), 0)
     if command.program.endswith(".py"):
         process.cannot_follow(command.origin, Obstacle.COMPUTED_SCRIPT)
     process.machine.add_unseen_step(command.origin)

@@ -51,6 +51,12 @@ class Configuration:
             return job.at(key)
         return self.root.get("default", key) or self.root.at(key)
 
+    def variables(self, holder: Node) -> dict[str, Node]:
+        """The `variables` of a job or of the pipeline, with references followed."""
+        block = holder.at("variables")
+        table = (self._referenced(block) or block).table
+        return {name: self._referenced(node) or node for name, node in table.items()}
+
     def flattened(self, node: Node) -> list[Node]:
         """The items of a list, with inner lists and references replaced by their items."""
         items: list[Node] = []

@@ -71,10 +71,10 @@ def _variables(
     configuration: Configuration, job: Node, combination: dict[str, Node]
 ) -> dict[str, Variable]:
     nodes = {}
-    for name, node in configuration.root.at("variables").table.items():
+    for name, node in configuration.variables(configuration.root).items():
         if inherits(job, "variables", name):
             nodes[name] = node
-    nodes |= {**job.at("variables").table, **combination}
+    nodes |= configuration.variables(job) | combination
     values: dict[str, Text] = {"CI_PROJECT_DIR": Text.plain(_PROJECT_DIRECTORY)}
 
     def value_of(name: str, depth: int = 0) -> Text:
