@@ -99,12 +99,13 @@ class Scratch:
         Gives the findings in the order of `expected`, so that a test can look at their words.
         """
         left = self.findings(*options, **how)
-        summary = [f"{self._described(finding)}  <- {finding['message']}" for finding in left]
+        cwd = how.get("cwd", ".")
+        summary = [f"{self._described(one, cwd)}  <- {one['message']}" for one in left]
         matched = []
         for wanted in expected:
             label, _, text = wanted.partition(": ")
             for finding in left:
-                found_label, _, line = self._described(finding).partition(": ")
+                found_label, _, line = self._described(finding, cwd).partition(": ")
                 if found_label == label and text in line:
                     matched.append(finding)
                     left.remove(finding)
@@ -114,9 +115,12 @@ class Scratch:
         assert not left, "unexpected findings:\n" + "\n".join(summary)
         return matched
 
-    def _described(self, finding):
+    def _described(self, finding, cwd):
         """`LEVEL RULE: FILE | line`, so that the expected text may also be the file's name."""
-        data = (self.root / finding["file"]).read_bytes()
+        # A report's paths start from the repository's root, which is at or above the working folder.
+        start = self.root / cwd
+        paths = [folder / finding["file"] for folder in (start, *start.parents)]
+        data = next((path.read_bytes() for path in paths if path.is_file()), b"")
         lines = [*data.decode(errors="replace").splitlines(), ""]
         line = lines[min(finding["line"], len(lines)) - 1].strip()
         return f"{finding['level']} {finding['rule']}: {finding['file']} | {line}"

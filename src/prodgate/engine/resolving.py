@@ -104,6 +104,7 @@ def _request(
         targets=targets or list(_configured_targets(project, options)),
         asked_for=_is_asked_for(task, project, name),
         live=repository.snapshot.view is View.LIVE,
+        beside_other_tool=task.beside_other_tool,
     )
 
 

@@ -177,10 +177,12 @@ def _with_runs(
     """Resolve a profile for each of its runs, and for the code that none of them reaches."""
     selected = [Selected(resolve_profile(task, project, name, one), one) for one in own]
     covering = [started for started in own if started.production]
+    in_production = [started for started in every_run if started.production]
+    if in_production and project.profiles.optional and has_one_configuration(project.profiles):
+        return selected  # The runs bring the profiles that the repository lacks.
     if not is_production(project.config, project.profiles, name):
         return selected or [Selected(resolve_profile(task, project, name))]
 
-    in_production = [started for started in every_run if started.production]
     if not covering and has_one_configuration(project.profiles):
         covering = in_production
     if not covering and (in_production or not _starts_only_from_runs(task, project, name)):

@@ -49,6 +49,7 @@ class ProfileRequest(NamedTuple):
     scripts: Collection[str] | None = None  # without a run: only these pipeline scripts count
     asked_for: bool = False  # whether the user named this profile
     live: bool = False  # whether this machine is production
+    beside_other_tool: bool = False  # whether a project of another tool is checked too
 
 
 class Resolution(NamedTuple):

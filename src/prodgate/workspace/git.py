@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import cached_property
 from typing import IO, NamedTuple, cast
@@ -23,6 +24,7 @@ _VARIABLES = {
 _NEVER_INHERITED = {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_PREFIX"}
 _OF_THE_COMMIT = {"GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES"}
 
+MOST_BLOBS = 60
 _LINK_MODE = "120000"
 _SUBMODULE_MODE = "160000"
 _UNREADABLE_FOLDER = r"could not open directory '(.*)/': "
@@ -117,18 +119,22 @@ class Git(ExitStack):
             self.stop_processes()
         return bool(pattern) and not pattern.startswith(b"!")
 
-    def blob(self, blob_id: str, limit: int) -> bytes:
-        """A stored file's content, cut after `limit` bytes."""
-        answer = self._ask(("cat-file", "--batch"), f"{blob_id}\n")
-        header = answer.readline().split()
-        if len(header) != 3:
-            self.stop_processes()
-            raise FileNotFoundError
-        size = int(header[2])
-        data = answer.read(min(size, limit) + 1)[:-1]
-        if size > limit:
-            self.stop_processes()
-        return data
+    def blobs(self, blob_ids: Sequence[str], limit: int) -> list[bytes | None]:
+        """The contents of stored files, each cut after `limit` bytes. None for one that is gone.
+
+        At most `MOST_BLOBS` may be asked for at once, or the question would not fit in the pipe.
+        """
+        contents: list[bytes | None] = []
+        while len(contents) < len(blob_ids):
+            remaining = blob_ids[len(contents) :]
+            answer = self._ask(("cat-file", "--batch"), "\n".join(remaining) + "\n")
+            for _ in remaining:
+                content, is_whole = _read_blob(answer, limit)
+                contents.append(content)
+                if not is_whole:
+                    self.stop_processes()
+                    break
+        return contents
 
     def stop_processes(self) -> None:
         """End the processes that wait for questions. A later question starts a new one."""
@@ -200,6 +206,15 @@ class Git(ExitStack):
         with open(os.path.join(folder, "HEAD"), "wb") as head:
             head.write(b"ref: refs/heads/main\n")
         return folder
+
+
+def _read_blob(stream: IO[bytes], limit: int) -> tuple[bytes | None, bool]:
+    """One answer of `cat-file --batch`, and whether the stream is now at the next answer."""
+    header = stream.readline().split()
+    if len(header) != 3:
+        return None, False
+    size = int(header[2])
+    return stream.read(min(size, limit) + 1)[:-1], size <= limit
 
 
 def _read_field(stream: IO[bytes]) -> bytes:

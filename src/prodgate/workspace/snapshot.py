@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import TypeVar, cast
 
 from prodgate.documents import (
@@ -16,7 +16,7 @@ from prodgate.documents import (
     unreadable,
 )
 from prodgate.model import CannotCheck, Source
-from prodgate.workspace.git import Git, Listing, has_repository, repository_root
+from prodgate.workspace.git import MOST_BLOBS, Git, Listing, has_repository, repository_root
 from prodgate.workspace.stores import Disk, GitObjects, Store
 from prodgate.workspace.visibility import View, VisibleFiles
 
@@ -208,6 +208,14 @@ class Snapshot:
         if len(data) > MAX_SEARCHED_BYTES:
             return None
         return decode_lossy(data)
+
+    def peek_all(self, paths: Sequence[str]) -> Iterator[str | None]:
+        """The same for many files, in order. Git is asked for them in batches."""
+        for start in range(0, len(paths), MOST_BLOBS):
+            batch = paths[start : start + MOST_BLOBS]
+            self._store.prefetch([path for path in batch if path not in self._kept])
+            for path in batch:
+                yield self.peek(path)
 
     def document(
         self, path: str, form: AnyFormat, confidential: bool = False, strict: bool = False

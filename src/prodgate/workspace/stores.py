@@ -3,6 +3,7 @@
 import os
 import stat
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 
 from prodgate.documents import MAX_SEARCHED_BYTES, Refused, read_limited, unmerged
 from prodgate.workspace.git import Git, Listing
@@ -10,6 +11,7 @@ from prodgate.workspace.git import Git, Listing
 _SPECIAL = ("", ".", "..", ".git")
 _MOST_LINKS = 40
 _LONGEST_TARGET = 4096
+_LARGEST_PREFETCHED = 1_000_000
 
 
 class Store(ABC):
@@ -35,6 +37,9 @@ class Store(ABC):
                 "if it is a link, that its target exists and is added to git"
             )
             raise Refused("it cannot be opened", fix) from None
+
+    def prefetch(self, paths: Sequence[str]) -> None:  # noqa: B027
+        """Get ready to read some files, where that is quicker than reading them one by one."""
 
     def real(self, path: str) -> str | None:
         """A path with its links followed; None if they loop, or lead outside or into `.git`."""
@@ -113,16 +118,35 @@ class GitObjects(Store):
 
     def __init__(self, git: Git, listing: Listing) -> None:
         super().__init__(git.root)
-        self._git, self._listing = git, listing
+        self._git = git
+        self._listing = listing
+        self._fetched: dict[str, bytes] = {}
 
     def _read_link(self, path: str) -> str | None:
         if path not in self._listing.links or path not in self._listing.tracked:
             return None
-        return os.fsdecode(self._git.blob(self._listing.tracked[path], _LONGEST_TARGET))
+        return os.fsdecode(self._blob(path, _LONGEST_TARGET))
 
     def _content(self, real: str) -> bytes:
         if real not in self._listing.tracked:
             raise FileNotFoundError
         if real in self._listing.unmerged:
             raise unmerged()
-        return self._git.blob(self._listing.tracked[real], MAX_SEARCHED_BYTES + 1)
+        if real in self._fetched:
+            return self._fetched.pop(real)
+        return self._blob(real, MAX_SEARCHED_BYTES + 1)
+
+    def _blob(self, path: str, limit: int) -> bytes:
+        (content,) = self._git.blobs([self._listing.tracked[path]], limit)
+        if content is None:
+            raise FileNotFoundError
+        return content
+
+    def prefetch(self, paths: Sequence[str]) -> None:
+        tracked = self._listing.tracked
+        stored = [path for path in paths if path in tracked]
+        contents = self._git.blobs([tracked[path] for path in stored], _LARGEST_PREFETCHED + 1)
+        self._fetched = {}
+        for path, content in zip(stored, contents, strict=True):
+            if content is not None and len(content) <= _LARGEST_PREFETCHED:
+                self._fetched[path] = content
