@@ -9,5 +9,5 @@ The folders follow the order in which a profile is resolved:
     resolve/    the value of everything that is asked for, and what stays absent
     unused/     the keys that nothing read, and where they belong
 
-`reader` joins these steps. `facts` holds what they report to the checks in `rules/dlt/`.
+`profile` joins these steps. `facts` holds what they report to the checks in `rules/dlt/`.
 """

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable
 
 from prodgate.model import Run
 from prodgate.tools.dlt.code.project_code import ProjectCode
-from prodgate.tools.dlt.profile import ProfileResolver
+from prodgate.tools.dlt.profile import resolve_request
+from prodgate.tools.dlt.project.inputs import read_inputs
 from prodgate.tools.dlt.project.layout import ProjectLayout
 from prodgate.tools.dlt.project.run_settings import launch_of
 from prodgate.tools.protocol import Launch, ProfileList, ProfileRequest, Reader, Resolution
@@ -25,7 +26,7 @@ class DltReader(Reader):
         return self._layout.profile_list(environment)
 
     def resolve(self, request: ProfileRequest) -> Resolution:
-        return ProfileResolver(self._layout, self._code, request).resolve()
+        return resolve_request(read_inputs(self._layout, self._code, request))
 
     def launch(self, run: Run, environment: Environment) -> Launch | None:
         scripts = self._code.reached_scripts(run, environment)

@@ -10,6 +10,7 @@ from prodgate.model import Fact, Node, Origin, Reference, Release
 from prodgate.tools.dlt import detect
 from prodgate.tools.dlt.facts import IgnoredProjectFile, NameUse
 from prodgate.tools.dlt.project.project_file import IMPLICIT_PROFILES, ProjectFile
+from prodgate.tools.dlt.project_dir import PROJECT_DIR_VARIABLE
 from prodgate.tools.dlt.versions import DltRelease, Feature, release_of
 from prodgate.tools.protocol import ProfileList
 from prodgate.tools.shared import version_of
@@ -21,6 +22,9 @@ PROFILE_VARIABLE = "WORKSPACE__PROFILE"
 _WORKSPACE_PROFILES = ("dev", "tests", "prod", "access")
 _LOOKALIKE = re.compile(r"(?:config|secrets)[^/]*\.toml[^/]*$")
 _DLTHUB_WITHOUT_PROJECT_FILE = (0, 31)
+# Code that has one of these words may choose its folder, or its profile, by itself.
+_CHOOSES_FOLDER = (PROJECT_DIR_VARIABLE, "chdir(", "switch_context", "PluggableRunContext")
+_CHOOSES_PROFILE = (PROFILE_VARIABLE, "switch_profile", "switch_context")
 
 
 def toml_file(path: str) -> ConfigFile:
@@ -156,8 +160,15 @@ class ProjectLayout:
             default = self.pinned_profile.text
         return ProfileList(self.origin, defined, implicit, defined or [default], default, named)
 
-    def code_mentions(self, words: Sequence[str]) -> bool:
-        """Whether any script of the project has one of these words."""
+    @cached_property
+    def code_may_choose_folder(self) -> bool:
+        return self._code_mentions(_CHOOSES_FOLDER)
+
+    @cached_property
+    def code_may_choose_profile(self) -> bool:
+        return self._code_mentions(_CHOOSES_PROFILE)
+
+    def _code_mentions(self, words: Sequence[str]) -> bool:
         for path in self.files.scripts:
             text = self.files.text(path)
             if any(word in text for word in words):

@@ -24,15 +24,12 @@ from prodgate.tools.protocol import Launch, ProfileRequest
 from prodgate.workspace import Environment, RunFiles
 
 _OUTSIDE = "/"
-# Code that has one of these words may choose its folder, or its profile, by itself.
-_CHOOSES_FOLDER = (PROJECT_DIR_VARIABLE, "chdir(", "switch_context", "PluggableRunContext")
-_CHOOSES_PROFILE = (PROFILE_VARIABLE, "switch_profile", "switch_context")
 
 
 def settings_folder(layout: ProjectLayout, run: Run | None, environment: Environment) -> str:
     """The folder whose `.dlt` a run reads. Where that cannot be known, it is the project's."""
     root = layout.files.root
-    if run is None or layout.code_mentions(_CHOOSES_FOLDER):
+    if run is None or layout.code_may_choose_folder:
         return root
     folder = folder_of_run(run, environment.variables)
     if folder is None:
@@ -64,7 +61,7 @@ def launch_of(
     may_be_selected = (
         (selection is not None and selection.unseen)
         or not run.complete
-        or layout.code_mentions(_CHOOSES_PROFILE)
+        or layout.code_may_choose_profile
     )
     if run.production and may_be_selected:
         profile = _production_profile(layout) or profile
@@ -87,7 +84,7 @@ def find_unselected_profile(
     environment = request.environment
     selection = selected_profile(environment, release)
     is_declared = environment.state(PROFILE_VARIABLE) is State.DECLARED
-    if is_declared or (selection and selection.unseen) or layout.code_mentions(_CHOOSES_PROFILE):
+    if is_declared or (selection and selection.unseen) or layout.code_may_choose_profile:
         return None
     active = layout.pinned_profile.text or "dev"
     if selection and selection.text:

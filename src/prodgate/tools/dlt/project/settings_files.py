@@ -19,11 +19,8 @@ class ProviderFiles(NamedTuple):
     """The files of one provider, weakest first."""
 
     documents: Sequence[Document]
-    has_unseen: bool = False  # whether a step writes one from text that is out of sight
-
-    @property
-    def root(self) -> Node:
-        return merge([document.root for document in self.documents if document.root])
+    root: Node  # their merged content
+    has_unseen: bool  # whether a step writes one from text that is out of sight
 
 
 class SettingsFiles(NamedTuple):
@@ -99,4 +96,5 @@ def _read_files(layout: ProjectLayout, files: RunFiles, paths: Sequence[str]) ->
             document = layout.files.read(toml_file(path))
         if document:
             documents.append(document)
-    return ProviderFiles(documents, any(map(files.is_unseen, paths)))
+    root = merge([document.root for document in documents if document.root])
+    return ProviderFiles(documents, root, any(map(files.is_unseen, paths)))

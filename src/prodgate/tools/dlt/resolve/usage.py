@@ -1,11 +1,14 @@
-"""Resolves one part of the code: its pipelines, sources and reads, and dlt's own sections."""
+"""Resolves the code: its pipelines, sources and reads, and dlt's own sections."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from prodgate.model import Facts, Origin
-from prodgate.tools.dlt.code.usage import ConfigUsage
+from prodgate.tools.dlt.code.usage import CodeUsage, ConfigUsage
+from prodgate.tools.dlt.project.inputs import ProfileInputs
+from prodgate.tools.dlt.providers.lookup import FileProvider, KeyAddress, Providers
 from prodgate.tools.dlt.providers.search import Search
+from prodgate.tools.dlt.providers.variable_index import index_of
 from prodgate.tools.dlt.resolve import values
 from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.tools.dlt.resolve.key_reads import resolve_read
@@ -32,27 +35,74 @@ class ResolvedUsage(NamedTuple):
     records: Facts
 
 
-def resolve_usage(
-    context: ResolveContext,
-    usage: ConfigUsage,
-    project_origin: Origin,
-    open_tables: Sequence[OpenTable],
-    *,
-    project_has_pipelines: bool,
-    in_workspace: bool,
-) -> ResolvedUsage:
-    origin = project_origin
+def resolve_code(inputs: ProfileInputs, code: CodeUsage) -> list[ResolvedUsage]:
+    """Resolve each part of the code that sees its own values. The first also has dlt.yml's."""
+    first, *others = code.groups
+    first = first._replace(
+        pipelines=[*inputs.declared.pipelines, *first.pipelines],
+        sources=[*inputs.declared.sources, *first.sources],
+    )
+    return [_resolve_usage(inputs, code, usage) for usage in (first, *others)]
+
+
+def addresses_found_by(parts: Sequence[ResolvedUsage]) -> set[KeyAddress]:
+    found: set[KeyAddress] = set()
+    for part in parts:
+        found |= addresses_found(part.records(Contest))
+    return found
+
+
+def has_pipelines(inputs: ProfileInputs, code: CodeUsage) -> bool:
+    return bool(inputs.declared.pipelines) or any(usage.pipelines for usage in code.groups)
+
+
+def has_secrets_in_sight(inputs: ProfileInputs, code: CodeUsage) -> bool:
+    secrets = inputs.settings.secrets
+    if secrets.documents or secrets.has_unseen or any(usage.has_dotenv for usage in code.groups):
+        return True
+    return index_of(inputs.request.environment).has_project_settings
+
+
+def _context(inputs: ProfileInputs, code: CodeUsage, usage: ConfigUsage) -> ResolveContext:
+    request, settings = inputs.request, inputs.settings
+    files = [
+        FileProvider(usage.secrets.merged_over(settings.secrets.root), holds_secrets=True),
+        FileProvider(usage.config.merged_over(settings.config.root), holds_secrets=False),
+        FileProvider(inputs.project_file.settings, holds_secrets=True),
+    ]
+    data_folder = ""
+    if settings.is_workspace:
+        data_folder = request.name
+    return ResolveContext(
+        Providers(usage.environment, files),
+        inputs.release,
+        inputs.declared.destination_types,
+        inputs.stated_destinations,
+        verifiable=request.environment.complete or has_secrets_in_sight(inputs, code),
+        has_unseen_file=settings.secrets.has_unseen or settings.config.has_unseen,
+        is_run=request.run is not None,
+        data_folder=data_folder,
+    )
+
+
+def _resolve_usage(inputs: ProfileInputs, code: CodeUsage, usage: ConfigUsage) -> ResolvedUsage:
+    context = _context(inputs, code, usage)
+    origin = inputs.layout.origin
     if usage.pipelines:
         origin = usage.pipelines[0].origin
     pipelines, records = resolve_pipelines(context, usage.pipelines)
-    if not project_has_pipelines:
+    if not has_pipelines(inputs, code):
         records += resolve_without_pipelines(context, origin)
+        if not code.has_code:
+            records.append(OpenTable(("sources",)))
     for source in usage.sources:
         records += resolve_source(context, source)
     for read in usage.reads:
         records += resolve_read(context, read)
-    records += resolve_sections(context, pipelines, origin, in_workspace=in_workspace)
-    records += open_tables
+    records += resolve_sections(
+        context, pipelines, origin, in_workspace=inputs.settings.is_workspace
+    )
+    records += [OpenTable(("sources", name)) for name in inputs.declared.unknown_sources]
     records += _resolve_open_tables(context, Facts(records), origin)
     names = list(dict.fromkeys(pipeline.name for pipeline in pipelines if pipeline.name))
     return ResolvedUsage(usage, context, names, origin, Facts(records))

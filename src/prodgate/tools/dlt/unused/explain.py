@@ -33,8 +33,15 @@ class Leftovers(NamedTuple):
     missing: Sequence[RequiredKeys]
     optional_reads: Sequence[OptionalRead]
     unused: Sequence[UnusedKey]
-    # The keys that may have been meant for a missing value. They are worked out only if needed.
-    candidates: Callable[[], Sequence[UnusedKey]]
+    unopened: Sequence[UnusedKey]  # the keys of files that dlt does not open
+    # The origins of the unused keys that other scripts read. They take long to work out.
+    read_elsewhere: Callable[[], Collection[Origin]]
+
+    def near_misses(
+        self, value: NeededValue, names: NamesInUse
+    ) -> list[tuple[UnusedKey, MisplacedKey]]:
+        found = find_near_misses(value, [*self.unused, *self.unopened], names)
+        return [miss for miss in found if miss[0].node.origin not in self.read_elsewhere()]
 
 
 def explain(leftovers: Leftovers, names: NamesInUse, run: Run | None) -> list[Fact]:
@@ -44,7 +51,7 @@ def explain(leftovers: Leftovers, names: NamesInUse, run: Run | None) -> list[Fa
     for index, required in enumerate(leftovers.missing):
         found = []
         if index < _MOST_SEARCHES and not required.value.unread_files:
-            found = find_near_misses(required.value, leftovers.candidates(), names)
+            found = leftovers.near_misses(required.value, names)
         for key, fault in found:
             near_misses[key.node.origin] = (key, fault)
             if names.context.verifiable and _is_one_finding(fault, run):
@@ -115,16 +122,16 @@ def _is_unread_variable(key: UnusedKey, names: NamesInUse, run: Run) -> bool:
 def _unset_optional_keys(leftovers: Leftovers, names: NamesInUse) -> list[UnsetOptionalKey]:
     set_paths = {read.path for read in leftovers.optional_reads if read.is_set}
     unset_reads = [read for read in leftovers.optional_reads if not read.is_set]
-    if names.context.has_unseen_file:
-        return []
     facts = []
     for read in unset_reads[:_MOST_SEARCHES]:
         value = NeededValue(Purpose.KEY, None, read.path[:-1], read.path[-1:])
-        variables = [key for key in leftovers.candidates() if key.variable and not key.unopened]
-        near_misses = find_near_misses(value, variables, names)
+        near_misses = []
+        for key, near_miss in leftovers.near_misses(value, names):
+            if key.variable and not key.unopened:
+                near_misses.append(near_miss)
         neighbour = _other_half_of_login(read, set_paths)
         if near_misses:
-            facts.append(UnsetOptionalKey(read.path, read.origin, near_miss=near_misses[0][1]))
+            facts.append(UnsetOptionalKey(read.path, read.origin, near_miss=near_misses[0]))
         elif neighbour:
             facts.append(UnsetOptionalKey(read.path, read.origin, neighbour=neighbour))
     return facts

@@ -1,0 +1,110 @@
+"""Accounts for what is absent and for what is left over, once everything was looked up."""
+
+from collections.abc import Collection, Sequence
+from functools import cache, partial
+
+from prodgate.model import Fact, Origin, Setting
+from prodgate.tools.dlt.code.usage import CodeUsage
+from prodgate.tools.dlt.facts import Doubt
+from prodgate.tools.dlt.project.inputs import ProfileInputs
+from prodgate.tools.dlt.project.unopened import keys_outside_settings_folder
+from prodgate.tools.dlt.project_dir import PROJECT_DIR_VARIABLE
+from prodgate.tools.dlt.providers.lookup import KeyAddress
+from prodgate.tools.dlt.resolve import needs
+from prodgate.tools.dlt.resolve.records import OptionalRead, RequiredKeys
+from prodgate.tools.dlt.resolve.usage import ResolvedUsage, addresses_found_by, resolve_code
+from prodgate.tools.dlt.unused.explain import Leftovers, explain
+from prodgate.tools.dlt.unused.names_in_use import NamesInUse
+from prodgate.tools.dlt.unused.unused_keys import UnusedKey, find_unused_keys
+
+
+def account_for(
+    inputs: ProfileInputs, code: CodeUsage, part: ResolvedUsage, found: set[KeyAddress]
+) -> list[Fact]:
+    """The needs and the unused keys of one part. `found` is what any part has looked up."""
+    providers, settings = part.context.providers, inputs.settings
+    doubt = _doubt(inputs, code, part)
+    suppliers = needs.HiddenSuppliers(
+        settings.secrets.has_unseen, settings.config.has_unseen, doubt
+    )
+    records: list[Fact] = []
+    missing = []
+    for required in part.records(RequiredKeys):
+        settled = needs.settle(required, providers.environment, suppliers)
+        if settled is None:
+            missing.append(_with_files(inputs, required))
+        else:
+            records += settled
+
+    optional_reads: Sequence[OptionalRead] = ()
+    if not doubt and not part.context.has_unseen_file:
+        optional_reads = part.records(OptionalRead)
+    unopened: Sequence[UnusedKey] = ()
+    if missing:
+        unopened = _keys_in_unopened_files(inputs, part)
+    unused = find_unused_keys(providers, part.records, found, part.origin)
+    read_elsewhere = cache(partial(_read_by_other_scripts, inputs, part, unused))
+    leftovers = Leftovers(missing, optional_reads, unused, unopened, read_elsewhere)
+    return records + explain(leftovers, NamesInUse(part, code), inputs.request.run)
+
+
+def _doubt(inputs: ProfileInputs, code: CodeUsage, part: ResolvedUsage) -> Doubt | None:
+    """Why an absent value may be there all the same."""
+    if _uses_vault(code, part):
+        return Doubt.VAULT
+    has_project_dir = PROJECT_DIR_VARIABLE in part.usage.environment.variables
+    if has_project_dir and not inputs.layout.settings_paths:
+        return Doubt.PROJECT_DIR
+    if part.usage.sets_unknown_names and part.context.verifiable:
+        return Doubt.CODE_SETS_IT
+    return None
+
+
+def _uses_vault(code: CodeUsage, part: ResolvedUsage) -> bool:
+    uses_airflow = code.uses_airflow
+    for setting in part.records(Setting):
+        if setting.path[:-1] != ("providers",):
+            continue
+        if setting.path[-1] == "enable_airflow_secrets":
+            uses_airflow = setting.node.value is not False
+        elif setting.node.value is True or setting.node.unseen:
+            return True
+    return uses_airflow or code.registers_provider
+
+
+def _with_files(inputs: ProfileInputs, required: RequiredKeys) -> RequiredKeys:
+    """Add the file in which to write a missing value, and any unread file that has it."""
+    file = ".dlt/config.toml"
+    if required.value.secret:
+        file = ".dlt/secrets.toml"
+        if inputs.settings.is_workspace or inputs.layout.project_file:
+            file = f".dlt/{inputs.request.name}.secrets.toml"
+    value = required.value._replace(file=file)
+    for fact, content in inputs.unread:
+        if needs.is_found_in(content, required):
+            value = value._replace(unread_files=fact)
+            break
+    return required._replace(value=value)
+
+
+def _keys_in_unopened_files(inputs: ProfileInputs, part: ResolvedUsage) -> list[UnusedKey]:
+    keys = []
+    for key in keys_outside_settings_folder(inputs.layout, has_dotenv=part.usage.has_dotenv):
+        if inputs.request.files.has(key.node.origin.path):
+            keys.append(key)
+    return keys
+
+
+def _read_by_other_scripts(
+    inputs: ProfileInputs, part: ResolvedUsage, unused: Sequence[UnusedKey]
+) -> Collection[Origin]:
+    """Those of the unused keys that a script outside this request reads."""
+    request = inputs.request
+    if not (request.run or request.scripts):
+        return ()
+    whole_project = inputs.code.usage(request._replace(run=None, scripts=None))
+    found = addresses_found_by(resolve_code(inputs, whole_project))
+    origins = {key.node.origin for key in unused}
+    for key in find_unused_keys(part.context.providers, part.records, found, part.origin):
+        origins.discard(key.node.origin)
+    return origins
