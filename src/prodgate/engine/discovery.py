@@ -41,7 +41,11 @@ def projects_in(repository: Repository, folder: str) -> list[ProjectRoot]:
             found.append(ProjectRoot(tool, root, unmarked=unmarked[tool.name]))
     if not found:
         return _projects_above(repository, folder)
-    return [root for root in found if not repository.configs.of(root.folder).excludes_folder(root.folder)]
+    return [
+        root
+        for root in found
+        if not repository.configs.of(root.folder).excludes_folder(root.folder)
+    ]
 
 
 def projects_of_file(

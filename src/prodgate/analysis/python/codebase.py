@@ -2,130 +2,177 @@
 
 import ast
 import posixpath
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Collection, Sequence
 
+from prodgate.analysis.python.finder import find_module, import_folders
 from prodgate.analysis.python.module import Expr, Function, Import, Module, Scope
 
-# A project may well have a folder called `dlt`; these names always mean the library.
-_LIBRARIES = frozenset({"dlt", "dlthub", "dlt_plus", "etlantic", "sayn", "os", "typing", "dotenv"})
 _MOST_STEPS = 40
 
-Target = Expr | Import | None
+# A definition or assigned expression, a name from outside the project, or None if it is unknown.
+Meaning = Expr | Import | None
 
 
 class Codebase:
-    def __init__(self, exists: Callable[[str], bool], load: Callable[[str], Module | None]) -> None:
-        self._exists, self._load = exists, load
-        self._paths: dict[tuple[str, str, int], str | None] = {}
-        self._followed: dict[ast.AST, Target] = {}
+    """The modules of a repository, which are parsed when they are first asked for.
 
-    def follow(self, expr: Expr, steps: int = 0) -> Target:
-        """The definition, assigned expression or library name behind an expression; None if unknown."""
+    `libraries` are packages that always mean the installed one, although the repository may have
+    a folder of that name.
+    """
+
+    def __init__(
+        self,
+        exists: Callable[[str], bool],
+        load: Callable[[str], Module | None],
+        libraries: Collection[str] = (),
+    ) -> None:
+        self.exists = exists
+        self.load = load
+        self._libraries = libraries
+        self._paths: dict[tuple[str, str, int], str | None] = {}
+        self._followed: dict[ast.AST, Meaning] = {}
+        self._starred: dict[tuple[Module, str], Meaning] = {}
+
+    def follow(self, expr: Expr, steps: int = 0) -> Meaning:
+        """What a name or attribute stands for. Any other expression stands for itself."""
         node = expr.node
         if type(node) not in (ast.Name, ast.Attribute):
             return expr
-        if node not in self._followed:
-            self._followed[node] = None  # Ends a cycle.
-            if steps > _MOST_STEPS:
-                return None
-            if type(node) is ast.Name:
-                self._followed[node] = self.lookup(node.id, expr.scope, steps + 1)
-            else:
-                base = self.follow(expr.part(node.value), steps + 1)
-                self._followed[node] = self._attribute(base, node.attr, steps + 1)
+        if node in self._followed or steps > _MOST_STEPS:
+            return self._followed.get(node)
+        self._followed[node] = None  # Ends a cycle.
+        if type(node) is ast.Name:
+            self._followed[node] = self.lookup(node.id, expr.scope, steps + 1)
+        else:
+            base = self.follow(expr.part(node.value), steps + 1)
+            self._followed[node] = self._attribute(base, node.attr, steps + 1)
         return self._followed[node]
 
     def name_of(self, expr: Expr) -> str:
-        """The dotted library name that an expression stands for, such as `dlt.pipeline`, or ``."""
-        target = self.follow(expr)
-        return target.dotted if isinstance(target, Import) and not target.level else ""
+        """The dotted library name that an expression stands for, such as `os.getenv`, or empty."""
+        meaning = self.follow(expr)
+        if isinstance(meaning, Import) and not meaning.level:
+            return meaning.dotted
+        return ""
 
     def callee(self, call: Expr) -> str:
-        """The library name that a call calls, without type arguments: `Extract[Row](...)` is `Extract`."""
+        """The library name that a call calls, without type arguments."""
         function = call.node.func
-        return self.name_of(
-            call.part(function.value if type(function) is ast.Subscript else function)
-        )
+        if type(function) is ast.Subscript:
+            function = function.value
+        return self.name_of(call.part(function))
 
     def call_behind(self, expr: Expr) -> Expr | None:
-        target = self.follow(expr)
-        return target if isinstance(target, Expr) and type(target.node) is ast.Call else None
+        meaning = self.follow(expr)
+        if isinstance(meaning, Expr) and type(meaning.node) is ast.Call:
+            return meaning
+        return None
 
     def function_behind(self, expr: Expr) -> Expr | None:
-        target = self.follow(expr)
-        return target if isinstance(target, Expr) and isinstance(target.node, Function) else None
+        meaning = self.follow(expr)
+        if isinstance(meaning, Expr) and isinstance(meaning.node, Function):
+            return meaning
+        return None
 
-    def lookup(self, name: str, scope: Scope, steps: int = 0) -> Target:
+    def lookup(self, name: str, scope: Scope, steps: int = 0) -> Meaning:
+        """What a variable stands for, if it is imported or assigned only once."""
         owner = scope.owner_of(name)
         if owner is None:
-            starred = (
-                star._replace(dotted=star.dotted + name) for star in scope.module.star_imports
-            )
-            targets = [self.imported(candidate, steps + 1) for candidate in starred]
-            return min(targets, key=_how_distant, default=None)
+            return self._star_imported(name, scope.module, steps)
         first, *others = owner.bindings[name]
         if isinstance(first, Import):
             return self.imported(first, steps + 1)
-        return self.follow(first, steps + 1) if first and not others else None
+        if first is None or others:
+            return None
+        return self.follow(first, steps + 1)
 
-    def imported(self, name: Import, steps: int = 0) -> Target:
-        """What a dotted name is inside the project; the name itself if it is a module or a library's."""
-        parts = name.dotted.split(".")
-        if steps > _MOST_STEPS or (parts[0] in _LIBRARIES and not name.level):
+    def imported(self, name: Import, steps: int = 0) -> Meaning:
+        """What a dotted name is in the project. A module or a library's name gives itself."""
+        if steps > _MOST_STEPS:
             return name
-        for length in range(len(parts) - 1, -1 if name.level else 0, -1):
-            module = self.module(name._replace(dotted=".".join(parts[:length])))
-            if module and (parts[length] in module.scope.bindings or module.star_imports):
-                if self.module(
-                    name._replace(dotted=".".join(parts[: length + 1]))
-                ) and not isinstance(
-                    module.scope.bindings.get(parts[length], [None])[0], Expr | Import
-                ):
-                    continue
-                target = self.lookup(parts[length], module.scope, steps + 1)
-                for attribute in parts[length + 1 :]:
-                    target = self._attribute(target, attribute, steps + 1)
-                return target
+        parts = name.dotted.split(".")
+        for length in reversed(range(len(parts))):
+            package = name._replace(dotted=".".join(parts[:length]))
+            module = self.module(package)
+            if module is None or not self._may_define(module, package, parts[length]):
+                continue
+            meaning = self.lookup(parts[length], module.scope, steps + 1)
+            for attribute in parts[length + 1 :]:
+                meaning = self._attribute(meaning, attribute, steps + 1)
+            return meaning
         return name
 
     def module(self, name: Import) -> Module | None:
-        key = (name.dotted, posixpath.dirname(name.importer), name.level)
+        path = self.path_of(name)
+        if path is None:
+            return None
+        return self.load(path)
+
+    def path_of(self, name: Import, more_folders: Sequence[str] = ()) -> str | None:
+        """The file of one of the project's modules. `more_folders` are searched last."""
+        is_library = name.package in self._libraries or name.package in sys.stdlib_module_names
+        if not name.level and (is_library or not name.dotted):
+            return None
+        folder = posixpath.dirname(name.importer)
+        key = (name.dotted, folder, name.level)
         if key not in self._paths:
-            self._paths[key] = next(filter(self._exists, _candidates(*key)), None)
-        path = self._paths[key]
-        return self._load(path) if path else None
+            self._paths[key] = self._find(name, folder)
+        if name.level:
+            return self._paths[key]
+        # A file such as `sources/stripe.py` that imports `stripe` means the library.
+        if self._paths[key] == name.importer == posixpath.join(folder, f"{name.dotted}.py"):
+            return None
+        return self._paths[key] or find_module(name.dotted, more_folders, self.exists)
 
-    def _attribute(self, base: Target, name: str, steps: int) -> Target:
+    def _find(self, name: Import, folder: str) -> str | None:
+        if name.level:
+            for _ in range(name.level - 1):
+                folder = posixpath.dirname(folder)
+            return find_module(name.dotted, [folder], self.exists)
+        return find_module(name.dotted, import_folders(folder), self.exists)
+
+    def _may_define(self, module: Module, package: Import, name: str) -> bool:
+        """Whether a name is a variable of a module, and not one of its submodules."""
+        bindings = module.scope.bindings.get(name)
+        if bindings and bindings[0]:
+            return True
+        return bool(bindings or module.star_imports) and not self.path_of(package.child(name))
+
+    def _star_imported(self, name: str, module: Module, steps: int) -> Meaning:
+        if not module.star_imports:
+            return None
+        if (module, name) not in self._starred:
+            self._starred[module, name] = None  # Ends a cycle.
+            self._starred[module, name] = self._search_star_imports(name, module, steps)
+        return self._starred[module, name]
+
+    def _search_star_imports(self, name: str, start: Module, steps: int) -> Meaning:
+        """The project's own modules come first. Then it is a guess, at a known library if any."""
+        modules, seen = [start], {start}
+        outside = []
+        for module in modules:
+            for star in module.star_imports:
+                other = self.module(star)
+                if other is None:
+                    outside.append(star.child(name))
+                elif name in other.scope.bindings:
+                    return self.lookup(name, other.scope, steps + 1)
+                elif other not in seen:
+                    seen.add(other)
+                    modules.append(other)
+        return min(outside, key=self._unlikeliness, default=None)
+
+    def _unlikeliness(self, name: Import) -> tuple[bool, bool]:
+        return name.package not in self._libraries, name.package in sys.stdlib_module_names
+
+    def _attribute(self, base: Meaning, name: str, steps: int) -> Meaning:
         if isinstance(base, Import):
-            return self.imported(base._replace(dotted=f"{base.dotted}.{name}"), steps)
-        # A class with bases or decorators may be an enum or a settings model, whose attributes are computed.
-        if (
-            base
-            and type(base.node) is ast.ClassDef
-            and not (base.node.bases or base.node.decorator_list)
-        ):
-            body = base.scope.module.scopes[base.node]
-            return self.lookup(name, body, steps) if name in body.bindings else None
-        return None
-
-
-def _how_distant(target: Target) -> int:
-    if isinstance(target, Import):
-        return 1 if target.dotted.partition(".")[0] in _LIBRARIES else 2
-    return 0 if target else 3
-
-
-def _candidates(dotted: str, folder: str, level: int) -> Iterator[str]:
-    """Where a module may be: beside the importer, or in any folder above it or that folder's `src`."""
-    folders = [folder]
-    while folders[-1]:
-        folders.append(posixpath.dirname(folders[-1]))
-    bases = (
-        folders[level - 1 : level]
-        if level
-        else [*folders, *(posixpath.join(f, "src") for f in folders)]
-    )
-    for base in bases:
-        stem = posixpath.join(base, *dotted.split(".")) if dotted else base
-        yield posixpath.join(stem, "__init__.py")
-        yield f"{stem}.py"
+            return self.imported(base.child(name), steps)
+        if base is None or type(base.node) is not ast.ClassDef:
+            return None
+        body = base.scope.module.scopes[base.node]
+        # With bases or decorators it may be an enum or a model, whose attributes are computed.
+        if base.node.bases or base.node.decorator_list or name not in body.bindings:
+            return None
+        return self.lookup(name, body, steps)

@@ -2,13 +2,11 @@
 
 import ast
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from prodgate.analysis.python.module import Module, last_name, parameters
 from prodgate.documents.document import DOCSTRING
 from prodgate.model import KeyPath, Node
-
-if TYPE_CHECKING:
-    from prodgate.analysis.python.module import Module
 
 _LOOKUPS = frozenset({"get", "getenv", "setdefault", "putenv"})
 _WRAPPERS = frozenset(
@@ -21,27 +19,34 @@ _PASSWORD_POSITIONS = {
     "login": 1,
     "BearerTokenAuth": 0,
 }
+_SMALLEST_SECRET_NUMBER = 1000
 
 
-def literals(module: "Module") -> Iterator[Node]:
+def literals(module: Module) -> Iterator[Node]:
+    """The strings and long numbers, any of which may be a secret."""
     for node in module.constants:
-        parent = module.parents[node]
-        if isinstance(parent, ast.JoinedStr | ast.FormattedValue):
+        if isinstance(module.parents[node], ast.JoinedStr | ast.FormattedValue):
             continue
         value = _value(node)
-        if isinstance(value, str) or (type(value) is int and value > 999):
+        if isinstance(value, str) or (type(value) is int and value >= _SMALLEST_SECRET_NUMBER):
             yield Node(value, module.origin(node, _key(node, module)))
 
 
 def _value(node: Any) -> object:
     if isinstance(node, ast.JoinedStr):
-        return "".join(
-            str(part.value) if isinstance(part, ast.Constant) else "{value}" for part in node.values
-        )
-    return node.value.decode(errors="replace") if isinstance(node.value, bytes) else node.value
+        return "".join(map(_text_of_part, node.values))
+    if isinstance(node.value, bytes):
+        return node.value.decode(errors="replace")
+    return node.value
 
 
-def _key(node: ast.AST, module: "Module") -> KeyPath:
+def _text_of_part(part: ast.expr) -> str:
+    if isinstance(part, ast.Constant):
+        return str(part.value)
+    return "{value}"
+
+
+def _key(node: ast.AST, module: Module) -> KeyPath:
     parent = module.parents[node]
     match parent:
         case ast.Expr():
@@ -51,55 +56,43 @@ def _key(node: ast.AST, module: "Module") -> KeyPath:
         case ast.Assign(targets=[target, *_]) | ast.AnnAssign(target=target) if (
             parent.value is node
         ):
-            return _target(target)
+            return _target_key(target)
         case ast.Dict():
             return _dict_key(node, parent, module)
         case ast.arguments():
-            return _parameter(node, parent)
+            return _parameter_key(node, parent)
         case ast.BoolOp():
             return _key(parent, module)
         case ast.Call():
-            return _argument(node, parent, module)
-        case ast.Tuple(elts=[_, second]) if second is node and _key(parent, module)[-1:] == (
-            "auth",
-        ):
-            return ("password",)
+            return _argument_key(node, parent, module)
+        case ast.Tuple(elts=[_, second]):
+            if second is node and _key(parent, module)[-1:] == ("auth",):
+                return ("password",)
     return ()
 
 
-def _target(target: ast.expr) -> KeyPath:
+def _target_key(target: ast.expr) -> KeyPath:
     match target:
-        case (
-            ast.Name(id=name)
-            | ast.Attribute(attr=name)
-            | ast.Subscript(slice=ast.Constant(str(name)))
-        ):
+        case ast.Name(id=name) | ast.Attribute(attr=name):
+            return (name,)
+        case ast.Subscript(slice=ast.Constant(str(name))):
             return tuple(name.split("."))
     return ()
 
 
-def _dict_key(node: ast.AST, table: ast.Dict, module: "Module") -> KeyPath:
+def _dict_key(node: ast.AST, table: ast.Dict, module: Module) -> KeyPath:
     key = module.keys_by_value(table).get(node)
-    if not (isinstance(key, ast.Constant) and isinstance(key.value, str)):
-        return ()
-    return (*_key(table, module)[-1:], key.value)
+    if isinstance(key, ast.Constant) and isinstance(key.value, str):
+        return (*_key(table, module)[-1:], key.value)
+    return ()
 
 
-def _parameter(default: ast.AST, signature: ast.arguments) -> KeyPath:
-    return next(((arg.arg,) for arg, value in parameters(signature) if value is default), ())
+def _parameter_key(default: ast.AST, signature: ast.arguments) -> KeyPath:
+    return tuple(one.arg for one, value in parameters(signature) if value is default)
 
 
-def parameters(signature: ast.arguments) -> list[tuple[ast.arg, ast.expr | None]]:
-    """Each named parameter with its default."""
-    positional = [*signature.posonlyargs, *signature.args]
-    defaults = [None] * (len(positional) - len(signature.defaults)) + signature.defaults
-    return list(
-        zip([*positional, *signature.kwonlyargs], [*defaults, *signature.kw_defaults], strict=True)
-    )
-
-
-def _argument(node: ast.AST, call: ast.Call, module: "Module") -> KeyPath:
-    name = getattr(call.func, "attr", None) or getattr(call.func, "id", "")
+def _argument_key(node: ast.AST, call: ast.Call, module: Module) -> KeyPath:
+    name = last_name(call.func)
     if name in _WRAPPERS:
         return _key(call, module)
     if name in _PASSWORD_POSITIONS and node in call.args[_PASSWORD_POSITIONS[name] :][:1]:

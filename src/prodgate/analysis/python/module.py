@@ -1,26 +1,30 @@
-"""One Python file: its scopes, what each name is bound to, and its calls, found in a single pass."""
+"""One Python file: its scopes, what each name is bound to, and its calls."""
 
 import ast
-import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from prodgate.analysis.python.literals import literals
-from prodgate.documents import CodeFormat, Document
-from prodgate.documents.limits import Refused
 from prodgate.model import KeyPath, Origin, Source
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
-_MUTATORS = frozenset({"update", "setdefault", "pop", "append", "extend"})
-_NOT_CHILDREN = frozenset({"ctx", "op", "ops", "id", "attr", "arg", "name", "type_comment", "kind"})
+
+_CHANGING_METHODS = frozenset({"update", "setdefault", "pop", "append", "extend"})
+_LEAF_FIELDS = frozenset({"ctx", "op", "ops", "id", "attr", "arg", "name", "type_comment", "kind"})
 
 
 class Import(NamedTuple):
-    """A dotted name as `importer` sees it; `level` counts the dots of a relative import."""
+    """A dotted name, as one file imports it."""
 
     dotted: str
-    level: int
+    level: int  # the number of dots before a relative import
     importer: str
+
+    @property
+    def package(self) -> str:
+        return self.dotted.partition(".")[0]
+
+    def child(self, name: str) -> "Import":
+        return self._replace(dotted=f"{self.dotted}.{name}".removeprefix("."))
 
 
 class Expr(NamedTuple):
@@ -38,88 +42,123 @@ class Expr(NamedTuple):
 
     @property
     def function(self) -> "Expr":
-        """What a call calls."""
-        return Expr(self.node.func, self.scope)
+        """What a call calls. Any other expression gives itself."""
+        return Expr(getattr(self.node, "func", self.node), self.scope)
 
     def origin(self, *key: str | int) -> Origin:
         return self.scope.module.origin(self.node, key)
 
 
 class Scope:
-    """A module, class or function body. A binding of None is one that cannot be followed."""
+    """The body of a module, class or function."""
 
     def __init__(self, module: "Module", node: Any, parent: "Scope | None") -> None:
-        self.module, self.node, self.parent = module, node, parent
+        self.module = module
+        self.node = node
+        self.parent = parent
+        # All that each name is bound to. None is a binding that cannot be followed.
         self.bindings: dict[str, list[Expr | Import | None]] = {}
 
     def bind(self, name: str, value: Expr | Import | None) -> None:
         self.bindings.setdefault(name, []).append(value)
 
     def outward(self) -> Iterator["Scope"]:
+        """This scope, and each that encloses it."""
         scope: Scope | None = self
         while scope:
             yield scope
             scope = scope.parent
 
     def owner_of(self, name: str) -> "Scope | None":
-        scope: Scope | None = self
-        while scope and (
-            name not in scope.bindings or (scope is not self and type(scope.node) is ast.ClassDef)
-        ):
-            scope = scope.parent
-        return scope
+        """The scope whose variable a name is. A function does not see its class's variables."""
+        for scope in self.outward():
+            is_hidden = scope is not self and type(scope.node) is ast.ClassDef
+            if name in scope.bindings and not is_hidden:
+                return scope
+        return None
 
 
 class Module:
+    """A parsed file, with an index that is built in one pass."""
+
     def __init__(self, source: Source, tree: ast.Module) -> None:
-        self.source, self.path = source, source.path
+        self.source = source
+        self.path = source.path
         self.scope = Scope(self, tree, None)
-        self.scopes: dict[ast.AST, Scope] = {}
+        self.scopes: dict[ast.AST, Scope] = {}  # by the definition whose body they are
         self.parents: dict[ast.AST, ast.AST] = {}
         self.calls: list[Expr] = []
         self.subscripts: list[Expr] = []
         self.definitions: list[Expr] = []
-        self.uses: dict[str, list[Expr]] = {}
-        self.imports: set[str] = set()
-        self.defined_names: set[str] = set()
+        self.uses: dict[str, list[Expr]] = {}  # by the name of a variable or attribute
+        self.imports: list[Import] = []  # `from a import b` gives `a.b`
         self.star_imports: list[Import] = []
         self.constants: list[ast.expr] = []
+        self._is_ascii = source.text.isascii()
         self._dict_keys: dict[ast.Dict, dict[ast.AST, ast.expr | None]] = {}
+        self._assigned: dict[ast.AST, set[str]] = {}
         self._changed: list[Expr] = []
         self._index(tree)
         for container in self._changed:
-            _forget(container)
+            _forget_value(container)
+
+    def strings(self) -> set[str]:
+        """The string constants, apart from docstrings."""
+        found = set()
+        for node in self.constants:
+            value = getattr(node, "value", None)
+            if isinstance(value, str) and not isinstance(self.parents[node], ast.Expr):
+                found.add(value)
+        return found
 
     def keys_by_value(self, table: ast.Dict) -> dict[ast.AST, ast.expr | None]:
         if table not in self._dict_keys:
             self._dict_keys[table] = dict(zip(table.values, table.keys, strict=True))
         return self._dict_keys[table]
 
+    def assigned_in(self, statement: ast.AST) -> set[str]:
+        """The variables that a statement assigns."""
+        if statement not in self._assigned:
+            names = self._assigned[statement] = set()
+            for node in ast.walk(statement):
+                if type(node) is ast.Name and type(node.ctx) is ast.Store:
+                    names.add(node.id)
+        return self._assigned[statement]
+
     def origin(self, node: Any, key: KeyPath) -> Origin:
         start = self._offset(node.lineno, node.col_offset)
         return Origin(self.source, key, start, self._offset(node.end_lineno, node.end_col_offset))
 
     def _offset(self, line: int, column: int) -> int:
-        start, text = self.source.line_starts[line - 1], self.source.text
-        if text.isascii():
+        """`ast` counts a column in bytes."""
+        start = self.source.line_starts[line - 1]
+        if self._is_ascii:
             return start + column
-        return start + len(text[start : start + column].encode()[:column].decode(errors="ignore"))
+        before = self.source.text[start : start + column].encode()[:column]
+        return start + len(before.decode(errors="ignore"))
 
     def _index(self, tree: ast.Module) -> None:
         pending: list[tuple[Any, Scope]] = [(tree, self.scope)]
         parents = self.parents
         while pending:
             node, scope = pending.pop()
+            body_scope = scope
             visit = _VISITORS.get(type(node))
-            inner = (visit and visit(self, node, scope)) or scope
+            if visit:
+                body_scope = visit(self, node, scope) or scope
             for field in reversed(node._fields):
-                if field in _NOT_CHILDREN:
+                if field in _LEAF_FIELDS:
                     continue
-                value = getattr(node, field)
-                for child in reversed(value) if type(value) is list else (value,):
+                child_scope = scope
+                if field == "body":
+                    child_scope = body_scope
+                children = getattr(node, field, None)
+                if type(children) is not list:
+                    children = [children]
+                for child in reversed(children):
                     if isinstance(child, ast.AST):
                         parents[child] = node
-                        pending.append((child, inner if field == "body" else scope))
+                        pending.append((child, child_scope))
 
     def _name(self, node: ast.Name, scope: Scope) -> None:
         if type(node.ctx) is ast.Load:
@@ -133,7 +172,7 @@ class Module:
 
     def _attribute(self, node: ast.Attribute, scope: Scope) -> None:
         self.uses.setdefault(node.attr, []).append(Expr(node, scope))
-        if node.attr in _MUTATORS:
+        if node.attr in _CHANGING_METHODS:
             self._changed.append(Expr(node.value, scope))
 
     def _subscript(self, node: ast.Subscript, scope: Scope) -> None:
@@ -148,15 +187,15 @@ class Module:
         self.constants.append(node)
 
     def _definition(self, node: Function | ast.ClassDef | ast.Lambda, scope: Scope) -> Scope:
-        inner = self.scopes[node] = Scope(self, node, scope)
+        self.scopes[node] = Scope(self, node, scope)
         if not isinstance(node, ast.Lambda):
             scope.bind(node.name, Expr(node, scope))
             self.definitions.append(Expr(node, scope))
-            self.defined_names.add(node.name)
-        return inner
+        return self.scopes[node]
 
     def _parameter(self, node: ast.arg, scope: Scope) -> None:
-        self.scopes[self.parents[self.parents[node]]].bind(node.arg, None)
+        definition = self.parents[self.parents[node]]
+        self.scopes[definition].bind(node.arg, None)
 
     def _global(self, node: ast.Global | ast.Nonlocal, scope: Scope) -> None:
         for outer in scope.outward():
@@ -165,33 +204,33 @@ class Module:
 
     def _import(self, node: ast.Import, scope: Scope) -> None:
         for alias in node.names:
-            package = alias.name.partition(".")[0]
-            self.imports.add(package)
-            scope.bind(
-                alias.asname or package,
-                Import(alias.name if alias.asname else package, 0, self.path),
-            )
+            name = Import(alias.name, 0, self.path)
+            self.imports.append(name)
+            if alias.asname:
+                scope.bind(alias.asname, name)
+            else:
+                scope.bind(name.package, Import(name.package, 0, self.path))
 
     def _import_from(self, node: ast.ImportFrom, scope: Scope) -> None:
-        prefix = f"{node.module}." if node.module else ""
-        self.imports.add(prefix.partition(".")[0])
+        module = Import(node.module or "", node.level, self.path)
         for alias in node.names:
             if alias.name == "*":
-                self.star_imports.append(Import(prefix, node.level, self.path))
+                self.imports.append(module)
+                self.star_imports.append(module)
             else:
-                scope.bind(
-                    alias.asname or alias.name, Import(prefix + alias.name, node.level, self.path)
-                )
+                self.imports.append(module.child(alias.name))
+                scope.bind(alias.asname or alias.name, module.child(alias.name))
 
 
-def _forget(container: Expr) -> None:
+def _forget_value(container: Expr) -> None:
     """A table that is changed after it was assigned no longer has the value that was written."""
     name = getattr(container.node, "id", "")
-    if (owner := container.scope.owner_of(name)) and isinstance(owner.bindings[name][0], Expr):
+    owner = container.scope.owner_of(name)
+    if owner and isinstance(owner.bindings[name][0], Expr):
         owner.bind(name, None)
 
 
-_VISITORS: dict[type, Any] = {
+_VISITORS: dict[type, Callable[[Module, Any, Scope], Scope | None]] = {
     ast.Name: Module._name,
     ast.Attribute: Module._attribute,
     ast.Subscript: Module._subscript,
@@ -210,24 +249,21 @@ _VISITORS: dict[type, Any] = {
 }
 
 
-def read_python(document: Document) -> None:
-    source = document.source
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source.text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        line = min(getattr(error, "lineno", None) or 1, len(source.line_starts) - 1)
-        fix = "correct it, or run prodgate on the Python version that the project uses"
-        raise Refused("this Python cannot parse it", fix, source.line_starts[line - 1]) from None
-    module = document.syntax = Module(source, tree)
-    document.scalars = list(literals(module))
+def parameters(signature: ast.arguments) -> list[tuple[ast.arg, ast.expr | None]]:
+    """Each named parameter with its default."""
+    positional = [*signature.posonlyargs, *signature.args]
+    no_defaults = [None] * (len(positional) - len(signature.defaults))
+    defaults = [*no_defaults, *signature.defaults, *signature.kw_defaults]
+    return list(zip([*positional, *signature.kwonlyargs], defaults, strict=True))
 
 
-PYTHON = CodeFormat(read_python)
-
-
-def module_of(document: Document) -> Module | None:
-    """The module of a document that was read as Python. None if it did not parse."""
-    if isinstance(document.syntax, Module):
-        return document.syntax
-    return None
+def last_name(node: ast.AST | None) -> str:
+    """The `b` of `b`, `a.b` or `a.b[c]`, and `None` for that constant. Otherwise empty."""
+    if isinstance(node, ast.Subscript):
+        node = node.value
+    match node:
+        case ast.Name(id=name) | ast.Attribute(attr=name):
+            return name
+        case ast.Constant(value=None):
+            return "None"
+    return ""

@@ -1,66 +1,148 @@
-"""What a project's Python reads by key: `dlt.secrets[...]`, `dlt.config[...]` and their `get`."""
+"""`dlt.secrets` and `dlt.config`, which code reads and assigns by key."""
 
 import ast
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator, Sequence
 
-from prodgate.analysis.python import Arguments, Evaluator, Expr
-from prodgate.model import Computed
-from prodgate.tools.dlt.code.branches import is_certain
-from prodgate.tools.dlt.code.flow import Flow
-from prodgate.tools.dlt.providers.coercion import guessed
-from prodgate.tools.dlt.providers.lookup import Keys, Search
-from prodgate.tools.dlt.resolve.resolver import RequiredValue, Resolver
-from prodgate.tools.shared import connection_in
+from prodgate.analysis.python import Arguments, Evaluator, Expr, Module
+from prodgate.analysis.python.interpreter.tables import passed_entries
+from prodgate.analysis.python.interpreter.values import (
+    UNKNOWN,
+    Call,
+    Marker,
+    PythonObject,
+    Value,
+    function,
+)
+from prodgate.model import Node, Unseen
+from prodgate.tools.dlt.code.arguments import InjectionMarker
+from prodgate.tools.dlt.code.overrides import CONFIG, SECRETS, Overrides
+from prodgate.tools.dlt.code.session import DltSession
+from prodgate.tools.dlt.code.usage import KeyRead
 
-
-class _Read(NamedTuple):
-    expr: Expr
-    key: Expr
-    secret: bool
-    runs: bool
-    required: bool = False
-
-
-def read_by_key(resolver: Resolver, flow: Flow, evaluate: Evaluator) -> None:
-    for read in _reads(flow):
-        if key := evaluate(read.key).text:
-            _resolve(resolver, read, tuple(key.split(".")))
-        elif read.required:
-            fix = "write the key as plain text or a constant"
-            resolver.facts.append(
-                Computed("this value, as code computes its key", read.expr.origin(), fix)
-            )
+_MISSING_KEY_ERRORS = ("KeyError", "LookupError", "ConfigFieldMissingException")
 
 
-def _resolve(resolver: Resolver, read: _Read, path: Keys) -> None:
-    """An accessor tries exactly one path: no shorter section, no pipeline prefix."""
-    lookup, origin = resolver.lookup, read.expr.origin(*path)
-    search = Search((path[:-1],), origin)
-    lookup.asked.append((search, path[-1:]))
-    node = lookup.take(
-        [hit for hit in lookup.hits(path[-1], search) if hit.holds_secrets or not read.secret]
+class Accessor(PythonObject):
+    """`dlt.secrets` or `dlt.config`."""
+
+    def __init__(self, session: DltSession, name: str) -> None:
+        self._session = session
+        self._name = name
+        self._results: dict[object, _ReadResult] = {}
+        self.places: set[Expr] = set()  # the reads that were reached
+        self.registers_provider = False
+
+    def reads(self) -> Iterator[tuple[Overrides, KeyRead]]:
+        for result in self._results.values():
+            inner_keys = list(result.inner_keys.values())
+            yield result.overrides, result.read._replace(inner_keys=inner_keys)
+
+    def attribute(self, name: str, expr: Expr) -> Value:
+        if name == "value":
+            return Value(InjectionMarker())
+        if name == "get":
+            return function(lambda call: self._read(call.argument(0, "field"), call.expr))
+        if name == "values":
+            return function(self._set_values)
+        if name == "register_provider":
+            self.registers_provider = True
+        return UNKNOWN
+
+    def item(self, key: Value, expr: Expr) -> Value:
+        return self._read(key, expr)
+
+    def contains(self, key: Value, expr: Expr) -> Value:
+        self._read(key, expr)
+        return UNKNOWN
+
+    def set_item(self, key: Value, value: Value) -> bool:
+        runtime = self._session.runtime
+        name: Hashable = key.text or Marker.OTHER_KEYS
+        self._session.program.environ.insist_on(value)
+        runtime.store(runtime.process, (self._name, name), value)
+        return True
+
+    def _set_values(self, call: Call) -> Value:
+        for key, value in passed_entries(call).items():
+            self.set_item(Value(key), value)
+        return UNKNOWN
+
+    def _read(self, key: Value, expr: Expr) -> Value:
+        session = self._session
+        session.note_settings_read()
+        self.places.add(expr)
+        is_subscript = isinstance(expr.node, ast.Subscript)
+        # Of a few possible keys, none is certain to be read.
+        are_known = all(option.text for option in key.options)
+        is_required = is_subscript and _must_succeed(session)
+        keys = [""]
+        if are_known:
+            keys = [option.text for option in key.options]
+        overrides = session.overrides(expr)
+        for text in keys:
+            read = _key_read(text, expr, self._name, required=is_required and len(keys) == 1)
+            identity = (expr, text, read.required, overrides)
+            result = self._results.setdefault(identity, _ReadResult(session, read, overrides))
+        return Value(result)
+
+
+class _ReadResult(PythonObject):
+    """What a read gives, which may be a table."""
+
+    is_never_none = False
+
+    def __init__(self, session: DltSession, read: KeyRead, overrides: Overrides) -> None:
+        self._session = session
+        self.read = read
+        self.overrides = overrides
+        self.inner_keys: dict[str, Node] = {}
+
+    def item(self, key: Value, expr: Expr) -> Value:
+        if key.text and self.read.required and _must_succeed(self._session):
+            origin = (key.expr or expr).origin(*(self.read.path or ()), key.text)
+            self.inner_keys.setdefault(key.text, Node(key.text, origin))
+        return UNKNOWN
+
+
+def _must_succeed(session: DltSession) -> bool:
+    context = session.runtime.context
+    return context.is_likely and not context.catches(*_MISSING_KEY_ERRORS)
+
+
+def _key_read(key: str, expr: Expr, accessor: str, *, required: bool) -> KeyRead:
+    path = None
+    if key:
+        path = tuple(key.split("."))
+    return KeyRead(
+        path,
+        expr.origin(*(path or ())),
+        secret=accessor == SECRETS,
+        runs=True,
+        required=required,
+        subscript=isinstance(expr.node, ast.Subscript),
     )
-    if node and read.runs:
-        resolver.use(path, node, required=read.secret and read.required)
-        resolver.facts += connection_in(f"`{'.'.join(path)}`", node)
-        if not read.secret:
-            shown = guessed(node) if isinstance(read.expr.node, ast.Subscript) else node
-            resolver.receive_more(path[:-1], {path[-1]: shown}, origin)
-    if read.required:
-        resolver.wants.append(
-            RequiredValue.one(f"`{'.'.join(path)}`", origin, search, path[-1], node, read.secret)
-        )
 
 
-def _reads(flow: Flow) -> Iterator[_Read]:
-    for accessor, secret in (("dlt.secrets", True), ("dlt.config", False)):
-        for expr in flow.subscripts_of(accessor):
-            if isinstance(expr.node.ctx, ast.Load):
-                runs = flow.runs(expr.scope)
-                yield _Read(
-                    expr, expr.part(expr.node.slice), secret, runs, runs and is_certain(expr)
-                )
-        for call in flow.calls_to(f"{accessor}.get", running=False):
-            if key := Arguments(call, ("field",)).get("field"):
-                yield _Read(call, key, secret, flow.runs(call.scope))
+def unreached_reads(
+    session: DltSession, modules: Sequence[Module], reached: set[Expr]
+) -> Iterator[KeyRead]:
+    """The reads in code that never runs. They need nothing, but their keys are not unused."""
+    code = session.program.code
+    evaluate = Evaluator(code, lambda name, origin: Node(Unseen.COMPUTED, origin))
+    for module in modules:
+        for use in (*module.uses.get("secrets", ()), *module.uses.get("config", ())):
+            place, key = _read_around(use)
+            if key and place not in reached and code.name_of(use) in (SECRETS, CONFIG):
+                read = _key_read(evaluate(key).text, place, code.name_of(use), required=False)
+                yield read._replace(runs=False)
+
+
+def _read_around(accessor: Expr) -> tuple[Expr, Expr | None]:
+    """The subscript or the call of `get` that an accessor is part of, and its key."""
+    parent = accessor.part(accessor.parent)
+    if isinstance(parent.node, ast.Subscript) and isinstance(parent.node.ctx, ast.Load):
+        return parent, parent.part(parent.node.slice)
+    if getattr(parent.node, "attr", "") == "get" and isinstance(parent.parent, ast.Call):
+        call = parent.part(parent.parent)
+        return call, Arguments(call, ("field",)).get("field")
+    return parent, None

@@ -1,222 +1,282 @@
-"""The pipelines that a project's Python creates, and the destinations that it gives them."""
+"""The pipelines that code creates and runs."""
 
-import ast
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
 from typing import NamedTuple
 
-from prodgate.analysis.python import Arguments, Evaluator, Expr
-from prodgate.model import Node, Origin, Unseen
-from prodgate.tools.dlt import fields
-from prodgate.tools.dlt.code.branches import alternatives_among, is_conditional
-from prodgate.tools.dlt.code.flow import Flow, decorator_of
-from prodgate.tools.dlt.code.signatures import Parameter, marker_of, signature
-
-_POSITIONAL = (
-    "pipeline_name",
-    "pipelines_dir",
-    "pipeline_salt",
-    "destination",
-    "staging",
-    "dataset_name",
+from prodgate.analysis.python import Expr
+from prodgate.analysis.python.interpreter.context import Context
+from prodgate.analysis.python.interpreter.nodes import to_node
+from prodgate.analysis.python.interpreter.values import (
+    ABSENT,
+    NONE,
+    UNKNOWN,
+    Call,
+    PythonObject,
+    Value,
+    is_argument,
+    returning,
 )
-_RUN_ARGUMENTS = ("destination", "staging", "dataset_name", "refresh", "credentials")
-_LOADS = ("run", "load")
-_CONNECTS = (*_LOADS, "sync_destination", "sql_client", "dataset", "destination_client")
+from prodgate.model import Node, Origin, Unseen
+from prodgate.tools.dlt.code.arguments import passed_arguments
+from prodgate.tools.dlt.code.destinations import destination_choices
+from prodgate.tools.dlt.code.overrides import Overrides
+from prodgate.tools.dlt.code.session import ACTIVE_PIPELINE, DltSession
+from prodgate.tools.dlt.code.sources import Sources
+from prodgate.tools.dlt.code.usage import DestinationChoice, Pipeline
+from prodgate.tools.dlt.versions import NEWEST
+
+_SHARED_PARAMETERS = ("pipeline_name", "pipelines_dir", "pipeline_salt", "destination", "staging")
+_POSITIONAL = {
+    "pipeline": (*_SHARED_PARAMETERS, "dataset_name"),
+    "attach": (*_SHARED_PARAMETERS, "progress", "dataset_name"),
+}
+# What `dlt.pipeline` takes, apart from the fields of its section.
+_OTHER_KEYWORDS = (*_SHARED_PARAMETERS, "progress", "runtime", "runtime_config", "full_refresh")
+_LASTING_ARGUMENTS = ("destination", "staging", "dataset_name", "credentials")
+_RUN_ARGUMENTS = (*_LASTING_ARGUMENTS, "refresh", "loader_file_format")
+_LOADING_METHODS = ("run", "load")
+_CONNECTING_METHODS = ("sync_destination", "sql_client", "dataset", "destination_client")
 _SWITCHES = ("dev_mode", "full_refresh")
-_NEEDED_BY_DESTINATIONS = ("credentials", "bucket_url", "staging_data_source")
+_MOST_ALTERNATIVES = 16
 
 
-class Target(NamedTuple):
-    """A destination as it was asked for. With no `kind`, its name must lead to one.
+class _Moment(NamedTuple):
+    """A point at which a pipeline is created or used."""
 
-    A custom destination has `parameters`. A name that code works out may depend on `variables`.
-    """
-
-    name: Node
-    kind: Node | None = None
-    given: Mapping[str, Node] = {}
-    parameters: list[Parameter] | None = None
-    variables: tuple[str, ...] = ()
-    unset: Mapping[str, str | None] = {}
+    arguments: dict[str, Value]  # all that the pipeline has been given by then
+    open: bool
+    overrides: Overrides
+    context: Context
+    conditional: frozenset[str]  # the arguments that were given inside an undecided branch
 
 
-class Pipeline(NamedTuple):
-    """`name` is None where code computes it, and only a default if it is `unnamed`.
+class PipelineObject(PythonObject):
+    """What `dlt.pipeline(...)` gives."""
 
-    One that is `open` may get its destination out of sight. An `alternative` is one of several that code chooses among.
-    """
-
-    name: str | None
-    origin: Origin
-    given: Mapping[str, Node] = {}
-    destination: Target | None = None
-    staging: Target | None = None
-    runs: bool = False
-    open: bool = True
-    call: Expr | None = None
-    unnamed: bool = False
-    alternative: bool = False
-    unset: Mapping[str, str | None] = {}
-
-
-def python_pipelines(flow: Flow, evaluate: Evaluator) -> list[Pipeline]:
-    calls = flow.calls_to("dlt.pipeline")
-    alternatives = alternatives_among(calls)
-    found = [
-        _created(call, flow, evaluate)._replace(alternative=call in alternatives) for call in calls
-    ]
-    found += (
-        _pipeline(call, Arguments(call), evaluate)._replace(runs=True)
-        for call in flow.calls_to("dlt.run")
-    )
-    # A pipeline remembers its destination, and a call without a name gives the active one.
-    with_destination = {pipeline.name for pipeline in found if pipeline.destination}
-    return [
-        p._replace(open=True) if p.name in with_destination or (p.unnamed and found[1:]) else p
-        for p in found
-    ]
-
-
-def _created(call: Expr, flow: Flow, evaluate: Evaluator) -> Pipeline:
-    arguments = Arguments(call, _POSITIONAL)
-    connections, escapes = _connections(call, flow)
-    loads = [Arguments(other) for other in connections if other.node.func.attr in _LOADS]
-    for later in loads:
-        arguments.update({key: later[key] for key in _RUN_ARGUMENTS if key in later})
-    is_open = arguments.open or escapes or not loads or any(later.open for later in loads)
-    return _pipeline(call, arguments, evaluate)._replace(
-        runs=bool(connections) or escapes, open=is_open
-    )
-
-
-def _pipeline(call: Expr, arguments: Arguments, evaluate: Evaluator) -> Pipeline:
-    given, unset = _passed(arguments, evaluate)
-    for key in given.keys() & {*_SWITCHES, "refresh"}:
-        if is_conditional(arguments[key]):
-            given[key] = given[key]._replace(value=Unseen.COMPUTED)
-        elif key in _SWITCHES and not given[key].unseen:
-            given[key] = given[key]._replace(value=bool(given[key].value))
-    origin = call.function.origin("pipeline")
-    destination, staging = (
-        _target(arguments.get(key), key, evaluate) for key in ("destination", "staging")
-    )
-    if arguments.open and not destination:
-        destination = Target(Node(Unseen.COMPUTED, origin))
-    if destination and "credentials" in given:
-        destination = destination._replace(
-            given={**destination.given, "credentials": given["credentials"]}
+    def __init__(self, pipelines: "Pipelines", call: Call, positional: Sequence[str]) -> None:
+        self._pipelines = pipelines
+        self._session = session = pipelines.session
+        self.made_by = call
+        self.reads_runtime = session.note_settings_read()
+        context, arguments = session.runtime.context, call.named(positional)
+        overrides = session.overrides(call.expr)
+        self.created = _Moment(
+            arguments, call.open, overrides, context, _conditional(arguments, context)
         )
-    unnamed = "pipeline_name" not in given and not arguments.open
-    script = posixpath.basename(call.scope.module.path).removesuffix(".py")
-    name = f"dlt_{script}" if unnamed else given.get("pipeline_name", Node(None)).text or None
-    return Pipeline(
-        name,
-        origin,
-        given,
-        destination,
-        staging,
-        open=False,
-        call=call,
-        unnamed=unnamed,
-        unset=unset,
-    )
+        self._latest = self.created
+        self.loads: list[_Moment] = []
+        self.connects = False
+        self.escapes = False
+        self.final_overrides = overrides  # those in force when the last process that had it ended
+        self.unnamed = arguments.get("pipeline_name", NONE).data is None and not call.open
+        self.name = arguments.get("pipeline_name", NONE).text or None
+        if self.unnamed:
+            script = session.program.script or call.expr.scope.module.path
+            self.name = f"dlt_{posixpath.basename(script).removesuffix('.py')}"
 
+    def attribute(self, name: str, expr: Expr) -> Value:
+        if name in (*_LOADING_METHODS, *_CONNECTING_METHODS, "extract"):
+            return Value(_PipelineMethod(self, name))
+        if name == "drop":
+            return returning(Value(self))
+        if name in ("pipeline_name", "dataset_name"):
+            return self._latest.arguments.get(name, UNKNOWN)
+        return UNKNOWN
 
-def _passed(
-    arguments: Arguments, evaluate: Evaluator
-) -> tuple[dict[str, Node], dict[str, str | None]]:
-    """The arguments that have a value; and for each that is None, the variable that it is read from, if any.
+    def escape(self, expr: Expr | None) -> None:
+        self.escapes = True
+        self._pipelines.in_process.append(self)
 
-    Passing None, or `dlt.secrets.value`, is passing nothing.
-    """
-    nodes = {
-        key: evaluate(value, key) for key, value in arguments.items() if not marker_of(value.node)
-    }
-    unset = {key: node.origin.variable for key, node in nodes.items() if node.value is None}
-    return {key: node for key, node in nodes.items() if key not in unset}, unset
+    def call_method(self, name: str, call: Call) -> Value:
+        if name in ("run", "extract"):
+            self._pipelines.activate(self)
+            self._pipelines.sources.consume(call.argument(0, "data"), Value(self))
+            self._session.runtime.escape(*(v for k, v in call.keywords.items() if k != "data"))
+        if name in _LOADING_METHODS:
+            self._load(call)
+        elif name in _CONNECTING_METHODS:
+            self.connects = True
+            self._pipelines.in_process.append(self)
+        return UNKNOWN
 
-
-def _connections(call: Expr, flow: Flow) -> tuple[list[Expr], bool]:
-    """The calls that make a pipeline connect, and whether it is also handed to code that may."""
-    uses = flow.variable_uses(call)
-    calls, escapes = [], False
-    for use in [call] if uses is None else uses:
-        match use.parent:
-            case ast.Attribute(attr=method) as attribute:
-                outer = use.part(use.part(attribute).parent)
-                if method in _CONNECTS and flow.runs(use.scope):
-                    is_called = isinstance(outer.node, ast.Call) and outer.node.func is attribute
-                    calls += [outer] if is_called else []
-                    escapes |= not is_called
-            case ast.Expr() | ast.FormattedValue() | ast.Call(func=ast.Name(id="print")):
-                pass
-            case _:
-                escapes = True
-    return calls, escapes
-
-
-def _target(expr: Expr | None, key: str, evaluate: Evaluator) -> Target | None:
-    if expr is None:
-        return None
-    code, value = evaluate.code, evaluate(expr, key)
-    call = code.call_behind(expr)
-    callee = call.function if call else expr
-    library = code.name_of(callee).split(".")
-    if library[:2] == ["dlt", "destinations"] and library[-1] in fields.destinations():
-        kind = value._replace(value=library[-1])
-        made = _made(
-            Target(kind, kind), call, fields.destinations()[kind.text]["x-positional"], evaluate
+    def _load(self, call: Call) -> None:
+        session, latest = self._session, self._latest
+        session.insist_on_variables(call)
+        context = session.runtime.context
+        passed = {}
+        for key in _RUN_ARGUMENTS:
+            if call.keywords.get(key, NONE).data is not None or (
+                key in call.keywords and key not in latest.arguments
+            ):
+                passed[key] = call.keywords[key]
+        conditional = latest.conditional | _conditional(passed, context)
+        is_open = latest.open or call.open
+        overrides = session.overrides(call.expr)
+        self.loads.append(
+            _Moment(latest.arguments | passed, is_open, overrides, context, conditional)
         )
-        return made._replace(name=made.given.get("destination_name", kind))
-    if call and library == ["dlt", "destination"]:
-        made = _made(Target(value), call, ["destination_name"], evaluate)
-        name = made.given.get("destination_name", value)._replace(origin=value.origin)
-        return made._replace(
-            name=name,
-            kind=made.given.get("destination_type") or made.given.get("destination_callable"),
+        lasting = {key: passed[key] for key in _LASTING_ARGUMENTS if key in passed}
+        self._latest = latest._replace(arguments=latest.arguments | lasting, open=is_open)
+
+
+class _PipelineMethod(PythonObject):
+    def __init__(self, pipeline: PipelineObject, name: str) -> None:
+        self._pipeline = pipeline
+        self._name = name
+
+    def call(self, call: Call) -> Value:
+        return self._pipeline.call_method(self._name, call)
+
+    def escape(self, expr: Expr | None) -> None:
+        self._pipeline.escape(expr)
+
+
+def _conditional(arguments: dict[str, Value], context: Context) -> frozenset[str]:
+    if context.is_in_branch:
+        return frozenset(arguments)
+    return frozenset()
+
+
+class Pipelines:
+    """Makes `dlt.pipeline`, `dlt.attach` and `dlt.run`, and records what they create."""
+
+    def __init__(self, session: DltSession, sources: Sources) -> None:
+        self.session = session
+        self.sources = sources
+        self.created: list[PipelineObject] = []
+        self.in_process: list[PipelineObject] = []  # those that the present process has touched
+
+    def create(self, function_name: str, call: Call) -> Value:
+        active = self.session.runtime.process.get(ACTIVE_PIPELINE, ABSENT)
+        if not (call.values or call.open or active.may_be_absent):
+            return active
+        self.session.insist_on_variables(call)
+        pipeline = PipelineObject(self, call, _POSITIONAL[function_name])
+        self.created.append(pipeline)
+        self.activate(pipeline)
+        return Value(pipeline)
+
+    def run(self, call: Call) -> Value:
+        """`dlt.run` is a pipeline without a name, and its `run`."""
+        pipeline = PipelineObject(self, Call(call.expr, (), {}), ())
+        self.created.append(pipeline)
+        return pipeline.call_method("run", call)
+
+    def activate(self, pipeline: PipelineObject) -> None:
+        runtime = self.session.runtime
+        runtime.store(runtime.process, ACTIVE_PIPELINE, Value(pipeline))
+
+    def end_process(self) -> None:
+        """Code out of sight runs a pipeline after the script has set everything up."""
+        for pipeline in self.in_process:
+            pipeline.final_overrides = self.session.overrides(pipeline.made_by.expr)
+        self.in_process = []
+
+    def results(self) -> Iterator[tuple[Overrides, Pipeline]]:
+        sides = _branch_sides(self.created)
+        with_destination = set()
+        for pipeline in self.created:
+            for moment in (pipeline.created, *pipeline.loads):
+                if moment.arguments.get("destination", NONE).data is not None:
+                    with_destination.add(pipeline.name)
+        for pipeline in self.created:
+            # A pipeline remembers its destination, and a call without a name gives the active one.
+            is_open = pipeline.escapes or not pipeline.loads or pipeline.name in with_destination
+            is_open = is_open or (pipeline.unnamed and len(self.created) > 1)
+            is_alternative = _is_alternative(pipeline, sides)
+            moments = pipeline.loads or [
+                pipeline.created._replace(overrides=pipeline.final_overrides)
+            ]
+            for moment in moments:
+                is_doubtful = is_alternative or self.session.is_doubtful(moment.context)
+                moment = moment._replace(open=moment.open or is_open)
+                for result in _pipelines_at(pipeline, moment, alternative=is_doubtful):
+                    yield moment.overrides, result
+
+
+def _branch_sides(pipelines: Sequence[PipelineObject]) -> dict[int, set[int]]:
+    """The sides of each undecided branch on which a pipeline is created."""
+    sides: dict[int, set[int]] = {}
+    for pipeline in pipelines:
+        for condition in pipeline.created.context.conditions:
+            sides.setdefault(condition.branch, set()).add(condition.side)
+    return sides
+
+
+def _is_alternative(pipeline: PipelineObject, sides: dict[int, set[int]]) -> bool:
+    """Whether its own function, or a variable, chooses between this pipeline and another."""
+    context = pipeline.created.context
+    for condition in context.conditions:
+        by_variable = not all(map(is_argument, condition.inputs))
+        if len(sides[condition.branch]) > 1 and (by_variable or condition.frame is context.frame):
+            return True
+    return False
+
+
+def _pipelines_at(
+    pipeline: PipelineObject, moment: _Moment, *, alternative: bool
+) -> Iterator[Pipeline]:
+    """One pipeline for each destination and staging that it may have."""
+    call = pipeline.made_by
+    origin = call.expr.function.origin("pipeline")
+    given, unset = passed_arguments(moment.arguments, call.expr)
+    refused = _refused_keywords(call)
+    for keyword in refused:
+        given.pop(str(keyword.key[-1]), None)
+    for key in (*_SWITCHES, "refresh"):
+        if key in given and not given[key].unseen:
+            is_uncertain = alternative or key in moment.conditional
+            given[key] = _switch(key, given[key], is_uncertain=is_uncertain)
+    choices_of = partial(_choices, moment, call.expr)
+    destinations = choices_of("destination")
+    if call.open and destinations == [None]:
+        destinations = [DestinationChoice(Node(Unseen.COMPUTED, origin))]
+    pairs = list(product(destinations, choices_of("staging")))[:_MOST_ALTERNATIVES]
+    for destination, staging in pairs:
+        if destination and "credentials" in given:
+            credentials = {"credentials": given["credentials"]}
+            destination = destination._replace(given={**destination.given, **credentials})
+        yield Pipeline(
+            pipeline.name,
+            origin,
+            given,
+            destination,
+            staging,
+            runs=bool(pipeline.loads) or pipeline.connects or pipeline.escapes,
+            open=moment.open,
+            unnamed=pipeline.unnamed,
+            alternative=alternative
+            or len(pairs) > 1
+            or bool(destination and destination.variables),
+            unset=unset,
+            refused=refused,
+            reads_runtime=pipeline.reads_runtime,
         )
-    if custom := _custom(callee, call, value.origin, evaluate):
-        return custom
-    return (
-        None
-        if value.value is None
-        else Target(value, variables=evaluate.variables_behind(expr) if value.unseen else ())
-    )
 
 
-def _made(target: Target, call: Expr | None, positional: list[str], evaluate: Evaluator) -> Target:
-    """A destination with the arguments of its factory. `**settings` may pass anything that it needs."""
-    if call is None:
-        return target
-    arguments = Arguments(call, positional)
-    rest = dict.fromkeys(
-        _NEEDED_BY_DESTINATIONS if arguments.open else (), Node(Unseen.COMPUTED, call.origin())
-    )
-    given, unset = _passed(arguments, evaluate)
-    connection = (
-        evaluate.code.call_behind(arguments["credentials"]) if "credentials" in given else None
-    )
-    if connection and evaluate.code.callee(connection) == "duckdb.connect":
-        database = Arguments(connection, ("database",)).get("database")
-        given["credentials"] = given["credentials"]._replace(
-            value=evaluate(database).value if database else ":memory:"
-        )
-    return target._replace(given=rest | given, unset=unset)
+def _choices(moment: _Moment, call: Expr, role: str) -> list[DestinationChoice | None]:
+    return destination_choices(moment.arguments.get(role, NONE), role, call)
 
 
-def _custom(callee: Expr, call: Expr | None, origin: Origin, evaluate: Evaluator) -> Target | None:
-    if (function := evaluate.code.function_behind(callee)) is None:
-        return None
-    if (found := decorator_of(function, evaluate.code, ["dlt.destination"])) is None:
-        return None
-    options = (
-        _passed(Arguments(found[1]), evaluate)[0] if isinstance(found[1].node, ast.Call) else {}
-    )
-    name = Node(options["name"].value if "name" in options else function.node.name, origin)
-    is_open = "spec" in options or (call is not None and Arguments(call).open)
-    parameters = [
-        p._replace(required=p.required and not is_open)
-        for p in signature(function, evaluate.code)[2:]
-    ]
-    return Target(name, None, _passed(Arguments(call), evaluate)[0] if call else {}, parameters)
+def _switch(key: str, node: Node, *, is_uncertain: bool) -> Node:
+    """Any true value switches `dev_mode` on. One that may not be reached is not held against it."""
+    if node.value and is_uncertain:
+        return Node(Unseen.COMPUTED, node.origin)
+    if key in _SWITCHES:
+        return Node(bool(node.value), node.origin)
+    return node
+
+
+def _refused_keywords(call: Call) -> list[Origin]:
+    fields = NEWEST.section("pipelines")["properties"]
+    refused = []
+    for key in call.keywords:
+        if key not in fields and key not in _OTHER_KEYWORDS and not key.startswith("_"):
+            value = call.keywords[key]
+            refused.append(
+                to_node(value._replace(variable=None, unset=None), call.expr, key).origin
+            )
+    return refused

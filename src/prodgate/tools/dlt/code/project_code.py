@@ -1,30 +1,36 @@
 """Reads a dlt project's Python."""
 
-import ast
-import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 
-from prodgate.analysis.python import Arguments, Evaluator, Expr, Function, Import, Module
-from prodgate.model import Run
-from prodgate.tools.dlt.code import pipelines
-from prodgate.tools.dlt.code.branches import is_certain
-from prodgate.tools.dlt.code.flow import Flow
-from prodgate.tools.dlt.code.overrides import RuntimeOverrides
-from prodgate.tools.dlt.code.signatures import signature
-from prodgate.tools.dlt.code.source_calls import BUILT_IN, Sources
-from prodgate.tools.dlt.code.usage import (
-    CodeUsage,
-    ConfigUsage,
-    DeclaredSource,
-    DestinationChoice,
-    KeyRead,
-    Pipeline,
-)
+from prodgate.analysis.python import Codebase, Module, find_module, import_folders
+from prodgate.analysis.python.program import Program
+from prodgate.model import Fact, Run
+from prodgate.tools.dlt.code.components import Components, read_components
+from prodgate.tools.dlt.code.declared_sources import find_declared_source
+from prodgate.tools.dlt.code.library import DltLibrary
+from prodgate.tools.dlt.code.usage import CodeUsage, DeclaredSource
+from prodgate.tools.dlt.versions import NEWEST, release_of
 from prodgate.tools.protocol import ProfileRequest
-from prodgate.workspace import Environment, ProjectFiles
+from prodgate.tools.python_code import (
+    ScriptImporters,
+    new_program,
+    program_facts,
+    unreadable_script,
+)
+from prodgate.workspace import Environment, ProjectFiles, RunFiles
 
-_COMMAND = re.compile(r"""["'][\w.]+:(\w+)["']""")
+_PIPELINE_FUNCTIONS = ("dlt.pipeline", "dlt.attach", "dlt.run")
+# Only a script with one of these can ask anything of dlt, so the others need not be parsed.
+_USES_DLT = re.compile(
+    r"dlt\s*\.\s*(?:pipeline|attach|run|secrets|config|source|resource|transformer|destination)"
+    r"|from dlt import|import dlt as|with_config"
+)
+_MAY_CREATE_PIPELINE = re.compile(r"(?:pipeline|attach|dlt\.run)\s*\(|from dlt import")
+_ORCHESTRATOR = re.compile(r"^[ \t]*+(?:from|import) (?:airflow|dagster|prefect)", re.MULTILINE)
+_FILE_OF_DLT = "common/configuration/resolve.py"
+_CONSOLE_SCRIPT = re.compile(r"""["']([\w.]+):([\w.]+)["']""")
 
 
 class ProjectCode:
@@ -32,128 +38,143 @@ class ProjectCode:
 
     def __init__(self, files: ProjectFiles) -> None:
         self._files = files
-        commands = []
-        if files.has("pyproject.toml"):
-            commands = _COMMAND.findall(files.text(files.path("pyproject.toml")))
-        self._flow = Flow(files.modules_using("dlt", _exported), files.code, commands)
 
     def pipeline_scripts(self) -> list[str]:
-        """The scripts that create a pipeline."""
-        return sorted({call.scope.module.path for call in self._flow.calls_to("dlt.pipeline")})
+        """The scripts that create a pipeline, and those that seem to but do not parse."""
+        return self._pipeline_scripts
 
     def reached_scripts(self, run: Run, environment: Environment) -> list[str]:
-        """The scripts whose pipelines a run creates."""
-        return [path for path in self.pipeline_scripts() if path == run.script]
+        """The pipeline scripts that a run loads. None count if it creates no pipeline."""
+        if not run.script:
+            return []
+        program, library = self._follow(RunFiles(self._files.snapshot, run), environment, None)
+        loaded = program.interpreter.importer.modules
+        reached = [path for path in loaded if self._is_pipeline_script(path)]
+        if library.creates_pipeline:
+            return reached or [run.script]
+        broken = [path for path in loaded if loaded[path] is None]
+        # What a script with a syntax error would reach is unknown, so its text decides.
+        if broken and not set(broken).isdisjoint(self._importers.around(self._pipeline_scripts)):
+            return reached or [run.script]
+        return []
 
     def has_orchestrator(self) -> bool:
-        return any(map(self._flow.imports, ("airflow", "dagster", "prefect")))
+        """Whether the project has code of Airflow, Dagster or Prefect."""
+        texts = map(self._files.text, self._scripts)
+        return bool(self._components.loads) or any(map(_ORCHESTRATOR.search, texts))
 
     def built_in_sources(self) -> Sequence[str]:
-        return list(BUILT_IN)
+        return list(NEWEST.built_in_sources())
 
     def declared_source(self, kind: str) -> DeclaredSource:
         """The function that the `type` of a source in dlt.yml names."""
-        module, _, name = kind.rpartition(".")
-        if name in BUILT_IN and (name == kind or kind.startswith("dlt.")):
-            return DeclaredSource(BUILT_IN[name].parameters)
-        files = self._files
-        packages = [
-            path.rpartition("/sources/")[0] for path in files.scripts if "/sources/" in path
-        ]
-        importers = [
-            posixpath.join(f, "__init__.py") for f in dict.fromkeys([files.root, *packages])
-        ]
-        for importer in importers:
-            for dotted in (
-                kind,
-                f"sources.{kind}",
-                f"sources.{kind}.{kind}",
-                f"sources.{kind}.source",
-            ):
-                function = files.code.imported(Import(dotted, 0, importer))
-                if isinstance(function, Expr) and isinstance(function.node, Function):
-                    return DeclaredSource(signature(function, files.code))
-        places = [module, f"sources.{module}"] if module else [f"sources.{name}"]
-        found = [files.code.module(Import(place, 0, i)) for i in importers for place in places]
-        if module and not any(found):
-            return DeclaredSource(
-                None, not (module.startswith("sources.") and files.files_in("sources"))
-            )
-        return DeclaredSource(
-            None, any(one and (not module or name in one.scope.bindings) for one in found)
-        )
+        return find_declared_source(self._files, kind)
 
     def usage(self, request: ProfileRequest) -> CodeUsage:
         """What the code of a run, of some scripts or of the whole project asks of dlt."""
-        flow = self._flow
-        overrides = RuntimeOverrides(self._files, flow, request.environment)
-        found = pipelines.python_pipelines(flow, overrides.evaluate)
-        group = ConfigUsage(
-            overrides.environment,
-            overrides.tables["dlt.secrets"],
-            overrides.tables["dlt.config"],
-            [_pipeline(one) for one in found],
-            list(Sources(flow, overrides.evaluate, found).injections()),
-            list(_reads(flow, overrides.evaluate)),
-            overrides.has_dotenv,
-            overrides.open,
-        )
+        files, environment = self._files, request.environment
+        scripts = None
+        if request.scripts is not None and request.run is None:
+            scripts = set(request.scripts)
+        program, library = self._follow(request.files, environment, scripts)
+        groups = library.groups(environment, scripts)
+        facts = [*program_facts(program, files, environment), *library.unfollowed()]
+        if program.is_whole_project:
+            facts += self._facts_of_project()
+        strings = self._project_strings.union(program.environ.reads)
+        packages: set[str] = set()
+        for module in program.modules:
+            strings |= module.strings()
+            packages.update(name.package for name in module.imports)
+        uses = program.interpreter.library_uses.items()
         return CodeUsage(
-            [group],
-            list(self._files.unread_scripts()),
-            (),
-            flow.texts,
-            bool(flow.modules),
-            flow.imports("airflow"),
-            overrides.registers_provider,
+            groups,
+            facts,
+            library.rest_apis,
+            strings,
+            has_code=bool(self._dlt_scripts) or library.creates_pipeline,
+            uses_airflow="airflow" in packages,
+            registers_provider=library.registers_provider,
+            library_names=[(name, use.origin()) for name, use in uses if name.startswith("dlt.")],
         )
 
+    def _follow(
+        self, run_files: RunFiles, environment: Environment, scripts: set[str] | None
+    ) -> tuple[Program, DltLibrary]:
+        files, run = self._files, run_files.run
+        program = new_program(files, run_files, environment)
+        library = DltLibrary(program, release_of(files.snapshot, files.root, run))
+        if run and run.script:
+            program.start(run.script, run.function)
+            return program, library
+        chosen = self._dlt_scripts
+        if scripts is not None:
+            chosen = sorted(scripts)
+        chosen = self._importers.around(chosen)
+        commands = [command for command in self._console_scripts if command[0] in chosen]
+        loads = [load for load in self._components.loads if chosen and load]
+        program.start_all(chosen, commands, loads)
+        return program, library
 
-def _pipeline(old: pipelines.Pipeline) -> Pipeline:
-    destination = DestinationChoice(*old.destination) if old.destination else None
-    staging = DestinationChoice(*old.staging) if old.staging else None
-    return Pipeline(
-        old.name,
-        old.origin,
-        old.given,
-        destination,
-        staging,
-        old.runs,
-        old.open,
-        old.unnamed,
-        old.alternative,
-        old.unset,
-    )
+    def _facts_of_project(self) -> list[Fact]:
+        facts = list(self._components.facts)
+        for path in self._scripts:
+            if not self._files.text(path):
+                facts += unreadable_script(self._files, path)
+        return facts
+
+    @cached_property
+    def _scripts(self) -> list[str]:
+        """The project's scripts, without a copy of dlt itself."""
+        scripts = self._files.scripts
+        marked = [path for path in scripts if path.endswith(f"dlt/{_FILE_OF_DLT}")]
+        copies = [path.removesuffix(_FILE_OF_DLT) for path in marked]
+        return [path for path in scripts if not path.startswith(tuple(copies))]
+
+    @cached_property
+    def _dlt_scripts(self) -> list[str]:
+        texts = {path: self._files.text(path) for path in self._scripts}
+        return [path for path, text in texts.items() if "dlt" in text and _USES_DLT.search(text)]
+
+    @cached_property
+    def _pipeline_scripts(self) -> list[str]:
+        return list(filter(self._is_pipeline_script, self._dlt_scripts))
+
+    def _is_pipeline_script(self, path: str) -> bool:
+        text = self._files.text(path)
+        if "dlt" not in text or not _MAY_CREATE_PIPELINE.search(text):
+            return False
+        module = self._files.module(path)
+        return module is None or defines_pipeline(module, self._files.code)
+
+    @cached_property
+    def _importers(self) -> ScriptImporters:
+        return ScriptImporters(self._files, self._scripts)
+
+    @cached_property
+    def _components(self) -> Components:
+        return read_components(self._files)
+
+    @cached_property
+    def _project_strings(self) -> set[str]:
+        strings = set()
+        for module in filter(None, map(self._files.module, self._dlt_scripts)):
+            strings |= module.strings()
+        return strings
+
+    @cached_property
+    def _console_scripts(self) -> list[tuple[str, str]]:
+        """The file and function of each command that pyproject.toml installs."""
+        files = self._files
+        if not files.has("pyproject.toml"):
+            return []
+        commands = []
+        for dotted, function in _CONSOLE_SCRIPT.findall(files.text(files.path("pyproject.toml"))):
+            script = find_module(dotted, import_folders(files.root), files.snapshot.has)
+            if script:
+                commands.append((script, function))
+        return commands
 
 
-def _reads(flow: Flow, evaluate: Evaluator) -> Iterator[KeyRead]:
-    for accessor, secret in (("dlt.secrets", True), ("dlt.config", False)):
-        found = [
-            (e, e.part(e.node.slice), True)
-            for e in flow.subscripts_of(accessor)
-            if isinstance(e.node.ctx, ast.Load)
-        ]
-        for call in flow.calls_to(f"{accessor}.get", running=False):
-            if field := Arguments(call, ("field",)).get("field"):
-                found.append((call, field, False))
-        for expr, key, subscript in found:
-            text, runs = evaluate(key).text, flow.runs(expr.scope)
-            path = tuple(text.split(".")) if text else None
-            yield KeyRead(
-                path,
-                expr.origin(*path or ()),
-                secret,
-                runs,
-                subscript and runs and is_certain(expr),
-                subscript,
-            )
-
-
-def _exported(module: Module) -> Iterable[str]:
-    yield from module.defined_names & module.scope.bindings.keys() - {"main"}
-    for call in module.calls:
-        match call.parent:
-            case ast.Assign(
-                [ast.Name(name)], ast.Call(ast.Attribute(attr="pipeline") | ast.Name("pipeline"))
-            ):
-                yield from [name] if call.scope is module.scope else []
+def defines_pipeline(module: Module, code: Codebase) -> bool:
+    return any(code.callee(call) in _PIPELINE_FUNCTIONS for call in module.calls)

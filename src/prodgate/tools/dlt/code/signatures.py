@@ -1,14 +1,15 @@
-"""What a decorated function's signature asks dlt to inject."""
+"""What a function's signature, or a configuration class, asks dlt to fill in."""
 
 import ast
-import warnings
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from prodgate.analysis.python import Codebase, Expr, Function, Import, parameters
+from prodgate.analysis.python import Codebase, Expr, Function, Import, last_name, parameters
+from prodgate.analysis.python.parsing import parse_python
 from prodgate.model import Node
-from prodgate.tools.dlt.code.usage import Parameter as Parameter
+from prodgate.tools.dlt.code.usage import Parameter
 
-_TYPES = {
+_JSON_TYPES = {
     "str": "string",
     "int": "integer",
     "float": "number",
@@ -19,13 +20,13 @@ _TYPES = {
     "dict": "object",
     "mapping": "object",
     "any": "",
+    "nonetype": "",
     "tsecretvalue": "",
 }
 # Credentials that fall back on the machine's identity.
-_AMBIENT = ("Gcp", "Aws", "Azure", "AnyAzure", "FileSystem")
-_SPEC_BASES = ("BaseConfiguration", "CredentialsConfiguration")
-_SPEC_HOOKS = ("on_partial", "parse_native_representation")
-
+_CLOUD_PREFIXES = ("Gcp", "Aws", "Azure", "AnyAzure", "FileSystem")
+_FILLING_HOOKS = ("on_partial", "parse_native_representation")
+_MOST_ANCESTORS = 20
 
 _OAUTH2_FIELDS = (
     Parameter("client_id", kind="string", required=True),
@@ -34,168 +35,218 @@ _OAUTH2_FIELDS = (
     Parameter("token", kind="string", secret=True),
     Parameter("scopes", kind="array"),
 )
+_FIELDS_OF_BASES = {
+    "BaseConfiguration": (),
+    "CredentialsConfiguration": (),
+    "CustomDestinationClientConfiguration": (),
+    "OAuth2Credentials": _OAUTH2_FIELDS,
+}
 
 
-def marker_of(default: ast.expr | None) -> str:
-    """`secrets` for `dlt.secrets.value`, `config` for `dlt.config.value`."""
+class ConfigurationClass(NamedTuple):
+    """A class whose fields dlt looks up one by one."""
+
+    fields: list[Parameter]
+    is_credentials: bool
+
+
+class Signatures:
+    """Reads signatures and configuration classes, each once."""
+
+    def __init__(self, code: Codebase) -> None:
+        self._code = code
+        self._functions: dict[Expr, list[Parameter]] = {}
+        # The configuration classes that fill in their own fields, or inherit unknown ones.
+        self.unknown_classes: dict[Expr, None] = {}
+
+    def of_function(self, function: Expr) -> list[Parameter]:
+        if function not in self._functions:
+            self._functions[function] = list(self._parameters(function))
+        return self._functions[function]
+
+    def of_class(self, definition: Expr) -> ConfigurationClass | None:
+        """None if it is no configuration class, or if its fields are not known."""
+        ancestors, outside_bases = self._ancestry(definition)
+        is_configuration = any(base.startswith("dlt.") for base in outside_bases)
+        if not is_configuration:
+            return None
+        names = [base.rpartition(".")[2] for base in outside_bases]
+        if any(map(_fills_itself, ancestors)) or not _FIELDS_OF_BASES.keys() >= set(names):
+            self.unknown_classes[definition] = None
+            return None
+        fields = {}
+        for name in names:
+            for field in _FIELDS_OF_BASES[name]:
+                fields[field.name] = field._replace(origin=definition.origin(field.name))
+        for ancestor in reversed(ancestors):
+            fields |= {field.name: field for field in self._own_fields(ancestor)}
+        return ConfigurationClass(list(fields.values()), any("Credentials" in one for one in names))
+
+    def _parameters(self, function: Expr) -> Iterator[Parameter]:
+        for argument, default in parameters(function.node.args):
+            hints = []
+            if argument.annotation:
+                hints = self._union_members(function.part(argument.annotation))
+            parameter = self._parameter(argument.arg, function.part(argument), hints, default)
+            yield self._with_members(parameter, hints)
+
+    def _parameter(
+        self, name: str, place: Expr, hints: list[Expr], default: ast.expr | None
+    ) -> Parameter:
+        origin, marker = place.origin(name), _marker_of(default)
+        types = [last_name(hint.node) for hint in hints]
+        literal = None
+        if default:
+            literal = self._scalar(place.part(default))
+        is_secret = marker == "secrets" or any(map(_is_secret_type, types))
+        is_optional = any(one == "None" or one.startswith(_CLOUD_PREFIXES) for one in types)
+        choices = _choices(hints)
+        kind = _kind(types or [type(literal).__name__])
+        if choices:
+            kind = "string"
+        shown_default = None
+        if isinstance(literal, str | int | float) and not is_secret:
+            shown_default = Node(literal, origin)
+        return Parameter(
+            name,
+            origin._replace(end=origin.start + len(name)),
+            kind,
+            injected=default is not None,
+            required=bool(marker) and not is_optional,
+            secret=is_secret,
+            default=shown_default,
+            choices=choices,
+        )
+
+    def _with_members(self, parameter: Parameter, hints: list[Expr]) -> Parameter:
+        types = [hint for hint in hints if last_name(hint.node) != "None"]
+        if len(types) != 1 or not parameter.injected:
+            return parameter
+        meaning = self._code.follow(types[0])
+        if isinstance(meaning, Import) and meaning.dotted.endswith(".OAuth2Credentials"):
+            members = [field._replace(origin=parameter.origin) for field in _OAUTH2_FIELDS]
+            return parameter._replace(members=members)
+        if isinstance(meaning, Expr) and isinstance(meaning.node, ast.ClassDef):
+            known = self.of_class(meaning)
+            if known:
+                return parameter._replace(members=known.fields, secret=known.is_credentials)
+        return parameter
+
+    def _ancestry(self, definition: Expr) -> tuple[list[Expr], list[str]]:
+        """A class with its ancestors in the project, and the dotted names of its other bases."""
+        ancestors, outside_bases = [definition], []
+        for ancestor in ancestors:
+            for node in ancestor.node.bases:
+                base = self._code.follow(ancestor.part(node))
+                if not (isinstance(base, Expr) and isinstance(base.node, ast.ClassDef)):
+                    outside_bases.append(self._code.name_of(ancestor.part(node)))
+                elif base not in ancestors and len(ancestors) < _MOST_ANCESTORS:
+                    ancestors.append(base)
+        return ancestors, outside_bases
+
+    def _own_fields(self, definition: Expr) -> Iterator[Parameter]:
+        for item in definition.node.body:
+            if not isinstance(item, ast.AnnAssign):
+                continue
+            name = last_name(item.target)
+            if name.startswith("__") or last_name(item.annotation) in ("ClassVar", "Final"):
+                continue
+            hints = self._union_members(definition.part(item.annotation))
+            field = self._parameter(name, definition.part(item.target), hints, item.value)
+            is_blank = not item.value or last_name(item.value) == "None" or _marker_of(item.value)
+            types = [last_name(hint.node) for hint in hints]
+            is_optional = any(one == "None" or one.startswith(_CLOUD_PREFIXES) for one in types)
+            yield field._replace(injected=True, required=bool(is_blank) and not is_optional)
+
+    def _union_members(self, annotation: Expr) -> list[Expr]:
+        """The members of a union, however it is spelt. Each alias is opened once."""
+        members = []
+        pending, seen = [annotation], set()
+        while pending:
+            hint = pending.pop()
+            alias = self._code.follow(hint)
+            if isinstance(alias, Expr) and not isinstance(alias.node, ast.ClassDef):
+                hint = alias
+            if hint.node in seen:
+                continue
+            seen.add(hint.node)
+            parts = _union_parts(hint.node)
+            pending += map(hint.part, reversed(parts))
+            if not parts:
+                members.append(hint)
+        return members
+
+    def _scalar(self, default: Expr) -> object:
+        meaning = self._code.follow(default)
+        if not isinstance(meaning, Expr):
+            return None
+        match meaning.node:
+            case ast.Constant(value):
+                return value
+            case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(int() | float() as number)):
+                return -number
+        return None
+
+
+def _marker_of(default: ast.expr | None) -> str:
+    """`secrets` for `dlt.secrets.value`, and `config` for `dlt.config.value`."""
     match default:
-        case ast.Attribute(attr="value", value=ast.Attribute(attr=name) | ast.Name(id=name)):
-            return name if name in ("secrets", "config") else ""
+        case ast.Attribute(value=owner, attr="value") if last_name(owner) in ("secrets", "config"):
+            return last_name(owner)
     return ""
 
 
-def signature(function: Expr, code: Codebase) -> list[Parameter]:
-    found = []
-    for arg, default in parameters(function.node.args):
-        hints = list(_alternatives(function.part(arg.annotation), code)) if arg.annotation else []
-        parameter = _parameter(arg.arg, function.part(arg), hints, default, code)
-        types = [hint for hint in hints if _name(hint.node) != "None"]
-        found.append(
-            _with_members(parameter, code.follow(types[0]), code) if len(types) == 1 else parameter
-        )
-    return found
+def _is_secret_type(name: str) -> bool:
+    return name.startswith("TSecret") or name.endswith("Credentials")
 
 
-def _parameter(
-    name: str, place: Expr, hints: list[Expr], default: ast.expr | None, code: Codebase
-) -> Parameter:
-    origin, marker = place.origin(name), marker_of(default)
-    names = [_name(hint.node) for hint in hints]
-    literal = _literal(place.part(default), code) if default else None
-    secret = marker == "secrets" or any(
-        word.startswith("TSecret") or word.endswith("Credentials") for word in names
-    )
-    optional = any(word == "None" or word.startswith(_AMBIENT) for word in names)
-    choices = _choices(hints)
-    return Parameter(
-        name,
-        origin._replace(end=origin.start + len(name)),
-        kind="string"
-        if choices
-        else _kind(names or [type(literal).__name__.replace("NoneType", "Any")]),
-        injected=default is not None,
-        required=bool(marker) and not optional,
-        secret=secret,
-        default=Node(literal, origin)
-        if isinstance(literal, str | int | float) and not secret
-        else None,
-        choices=choices,
-    )
+def _fills_itself(definition: Expr) -> bool:
+    methods = [item.name for item in definition.node.body if isinstance(item, Function)]
+    return any(hook in methods for hook in _FILLING_HOOKS)
 
 
-def _with_members(parameter: Parameter, spec: object, code: Codebase) -> Parameter:
-    """Read the fields of a configuration class, unless it inherits some or fills them itself."""
-    if (
-        isinstance(spec, Import)
-        and spec.dotted.startswith("dlt.")
-        and spec.dotted.endswith(".OAuth2Credentials")
-    ):
-        return parameter._replace(
-            members=[field._replace(origin=parameter.origin) for field in _OAUTH2_FIELDS]
-        )
-    if not (isinstance(spec, Expr) and isinstance(spec.node, ast.ClassDef)):
-        return parameter
-    bases = [_name(base) for base in spec.node.bases]
-    has_hook = any(
-        isinstance(item, Function) and item.name in _SPEC_HOOKS for item in spec.node.body
-    )
-    if has_hook or len(bases) != 1 or bases[0] not in _SPEC_BASES:
-        return parameter
-    return parameter._replace(
-        members=list(_members(spec, code)), secret=bases[0] == "CredentialsConfiguration"
-    )
+def _union_parts(node: ast.expr) -> list[ast.expr]:
+    if isinstance(node, ast.BinOp):
+        return [node.left, node.right]
+    if isinstance(node, ast.Constant) and isinstance(node.value, str):
+        return _quoted_annotation(node.value)
+    if not isinstance(node, ast.Subscript):
+        return []
+    inner = _type_arguments(node)
+    parts = {"Optional": [*inner, ast.Constant(None)], "Union": inner, "Annotated": inner[:1]}
+    return parts.get(last_name(node), [])
 
 
-def _members(spec: Expr, code: Codebase) -> Iterator[Parameter]:
-    for item in spec.node.body:
-        if isinstance(item, ast.AnnAssign) and _name(item.annotation) not in ("ClassVar", "Final"):
-            hints = list(_alternatives(spec.part(item.annotation), code))
-            member = _parameter(_name(item.target), spec.part(item.target), hints, item.value, code)
-            is_blank = (
-                item.value is None or _name(item.value) == "None" or bool(marker_of(item.value))
-            )
-            yield member._replace(
-                injected=True, required=is_blank and all(_name(h.node) != "None" for h in hints)
-            )
-
-
-def _alternatives(annotation: Expr, code: Codebase) -> Iterator[Expr]:
-    """The members of a union, however it is spelt. Each alias is opened once."""
-    pending, seen = [annotation], set()
-    while pending:
-        hint = pending.pop()
-        alias = code.follow(hint)
-        hint = (
-            alias if isinstance(alias, Expr) and not isinstance(alias.node, ast.ClassDef) else hint
-        )
-        if hint.node not in seen:
-            seen.add(hint.node)
-            parts = _parts(hint.node)
-            pending += map(hint.part, reversed(parts))
-            yield from () if parts else (hint,)
-
-
-def _parts(node: ast.expr) -> list[ast.expr]:
-    match node:
-        case ast.BinOp():
-            return [node.left, node.right]
-        case ast.Constant(str(text)):
-            return _quoted(text)
-        case ast.Subscript() if _name(node) in ("Optional", "Union", "Annotated"):
-            inner = _subscripts(node)
-            return {
-                "Optional": [*inner, ast.Constant(None)],
-                "Union": inner,
-                "Annotated": inner[:1],
-            }[_name(node)]
-    return []
-
-
-def _quoted(annotation: str) -> list[ast.expr]:
+def _quoted_annotation(text: str) -> list[ast.expr]:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return [ast.parse(annotation, mode="eval").body]
+        statements = parse_python(text).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
+    return [statement.value for statement in statements if isinstance(statement, ast.Expr)]
 
 
-def _subscripts(node: ast.Subscript) -> list[ast.expr]:
-    return node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+def _type_arguments(node: ast.Subscript) -> list[ast.expr]:
+    if isinstance(node.slice, ast.Tuple):
+        return node.slice.elts
+    return [node.slice]
 
 
-def _name(node: ast.expr) -> str:
-    """A type's own name, without its module or its arguments."""
-    match node.value if isinstance(node, ast.Subscript) else node:
-        case ast.Name(id=name) | ast.Attribute(attr=name):
-            return name
-        case ast.Constant(None):
-            return "None"
-    return ""
-
-
-def _kind(names: list[str]) -> str:
-    kinds = {_TYPES.get(name.lower(), "class") for name in names if name != "None"}
-    if "ConnectionStringCredentials" in names:
+def _kind(types: list[str]) -> str:
+    if "ConnectionStringCredentials" in types:
         return "url"
-    return "class" if "class" in kinds else kinds.pop() if len(kinds) == 1 else ""
+    kinds = {_JSON_TYPES.get(name.lower(), "class") for name in types if name != "None"}
+    if "class" in kinds:
+        return "class"
+    if len(kinds) == 1:
+        return kinds.pop()
+    return ""
 
 
 def _choices(hints: list[Expr]) -> tuple[str, ...]:
-    match [hint.node for hint in hints if _name(hint.node) != "None"]:
-        case [ast.Subscript() as literal] if _name(literal) == "Literal":
-            values = [getattr(item, "value", None) for item in _subscripts(literal)]
-            return (
-                tuple(map(str, values)) if all(isinstance(value, str) for value in values) else ()
-            )
+    """The texts of a `Literal` type."""
+    match [hint.node for hint in hints if last_name(hint.node) != "None"]:
+        case [ast.Subscript() as literal] if last_name(literal) == "Literal":
+            values = [getattr(item, "value", None) for item in _type_arguments(literal)]
+            if all(isinstance(value, str) for value in values):
+                return tuple(map(str, values))
     return ()
-
-
-def _literal(default: Expr, code: Codebase) -> object:
-    """A default that is a plain scalar."""
-    target = code.follow(default)
-    match target.node if isinstance(target, Expr) else None:
-        case ast.Constant(value):
-            return value
-        case ast.UnaryOp(op=ast.USub(), operand=ast.Constant(int() | float() as number)):
-            return -number
-    return None

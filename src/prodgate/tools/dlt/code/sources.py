@@ -1,253 +1,446 @@
-"""The sources and resources that a project's Python uses, with their sections and the arguments that it passes."""
+"""The sources, resources and `@with_config` functions that code defines and uses."""
 
 import ast
-import posixpath
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
-from prodgate.analysis.python import Arguments, Evaluator, Expr
-from prodgate.model import Origin
-from prodgate.tools.dlt.code.flow import INJECTORS, Flow, decorator_of
-from prodgate.tools.dlt.code.pipelines import Pipeline
-from prodgate.tools.dlt.code.signatures import Parameter, marker_of, signature
-from prodgate.tools.dlt.providers.lookup import Keys, Search
-from prodgate.tools.dlt.resolve.arguments import Injection
+from prodgate.analysis.python import Expr
+from prodgate.analysis.python.facts import Unfollowed
+from prodgate.analysis.python.interpreter.classes import ProjectClass
+from prodgate.analysis.python.interpreter.functions import ProjectFunction
+from prodgate.analysis.python.interpreter.runtime import LibraryResult
+from prodgate.analysis.python.interpreter.values import (
+    ABSENT,
+    NONE,
+    UNKNOWN,
+    Call,
+    PythonObject,
+    Table,
+    Value,
+    function,
+    items_of,
+    new_list,
+    returning,
+)
+from prodgate.model import Node
+from prodgate.tools.dlt.code.arguments import InjectionMarker, argument_nodes
+from prodgate.tools.dlt.code.overrides import Overrides
+from prodgate.tools.dlt.code.session import ACTIVE_PIPELINE, DltSession
+from prodgate.tools.dlt.code.usage import FunctionKind, Parameter, SourceCall
+from prodgate.tools.dlt.versions.release import BuiltInSource
+from prodgate.tools.python_code import module_name
 
-_MOST_STEPS = 10
 _COMPUTED = "*"
-_CHAINED = ("add_", "apply_hints", "parallelize")
+_RENAMING_METHODS = ("clone", "with_args", "with_name")
+_CHAINING_METHODS = ("add_", "apply_hints", "parallelize", "pipe_data_from", "select_tables")
+_SOURCE_WORDS = ("source", "dlt")
 
 
-class Callee(NamedTuple):
-    """A decorated function, under the section and name that it has at some point in the code.
+class Injectable(NamedTuple):
+    """A function whose arguments dlt fills in, under its present section and name."""
 
-    If it is `open`, the signature does not tell what is needed. One that is `bound` gets arguments apart from its use.
-    """
-
-    kind: str
+    kind: FunctionKind
     section: str
     name: str
-    parameters: Sequence[Parameter]
-    open: bool = False
-    bound: bool = False
+    parameters: Sequence[Parameter]  # those that dlt looks up
+    positional: Sequence[str]  # the names that positional arguments get
+    body: ProjectFunction | None = None  # None if it comes with dlt
+    built_in: str = ""
+    open: bool = False  # whether it is unknown what it needs
+    sections: tuple[str, ...] = ()
+    data_from: Value = NONE  # what a transformer reads
 
 
-_LOGIN = Parameter("credentials", kind="url", required=True, secret=True)
-_SCHEMA = Parameter("schema", kind="string")
-_FILES = (
-    Parameter("bucket_url", kind="string", required=True),
-    Parameter("credentials", kind="class", secret=True),
-    Parameter("file_glob", kind="string"),
-)
-_TABLES = (_LOGIN, _SCHEMA, Parameter("metadata"), Parameter("table_names", kind="array"))
-_ENDPOINTS = (
-    Parameter("client", kind="object", required=True),
-    Parameter("resources", kind="array", required=True),
-    Parameter("resource_defaults", kind="object"),
-)
-# The sources that come with dlt, each with its first few parameters.
-BUILT_IN = {
-    "sql_database": Callee("source", "sql_database", "sql_database", _TABLES),
-    "sql_table": Callee(
-        "resource",
-        "sql_database",
-        "sql_table",
-        (_LOGIN, Parameter("table", kind="string"), _SCHEMA),
-    ),
-    "filesystem": Callee("resource", "filesystem", "filesystem", _FILES),
-    "readers": Callee("source", "filesystem", "readers", _FILES),
-    "rest_api": Callee("source", "rest_api", "rest_api", _ENDPOINTS),
-}
+class SourceUse(PythonObject):
+    """One use of an `Injectable`, and the source or resource that this gives."""
+
+    def __init__(self, session: DltSession, used: Injectable, call: Call, place: Expr) -> None:
+        self._session = session
+        self.used = used
+        self.made_by = call
+        self.place = place
+        self.context = session.runtime.context
+        self.handed_on = False
+        self.active_pipeline = session.runtime.process.get(ACTIVE_PIPELINE, ABSENT)
+        self.consumers: list[Value] = []  # the pipelines that run it
+        self.selected: set[str] | None = None  # the resources of a source that are to run
+        self.overrides: Overrides | None = None
+        if used.kind is not FunctionKind.RESOURCE:
+            self.overrides = session.overrides(place)
+
+    @property
+    def owners(self) -> Iterator["SourceUse"]:
+        """The sources and resources in whose bodies it is used, from the inside out."""
+        owner = self.context.owner
+        while isinstance(owner, SourceUse):
+            yield owner
+            owner = owner.context.owner
+
+    @property
+    def is_deselected(self) -> bool:
+        owner = self.context.owner
+        if not isinstance(owner, SourceUse) or owner.selected is None:
+            return False
+        return self.used.kind is FunctionKind.RESOURCE and self.used.name not in owner.selected
+
+    @property
+    def section(self) -> str:
+        """A resource takes the section of its source, and `sql_table` that of any caller."""
+        owner = self.context.owner
+        if self.used.kind is not FunctionKind.RESOURCE or not isinstance(owner, SourceUse):
+            return self.used.section
+        if owner.used.kind is FunctionKind.SOURCE or self.used.built_in == "sql_table":
+            return owner.used.section
+        return self.used.section
+
+    def source_call(self) -> SourceCall:
+        used, call = self.used, self.made_by
+        given = argument_nodes(call.named(used.positional), call.expr)
+        name = used.name
+        if used.built_in == "sql_table" and "table" in given:
+            name = given["table"].text or name
+        parameters = used.parameters
+        if used.built_in:
+            origin = self.place.origin(used.built_in)
+            parameters = [parameter._replace(origin=origin) for parameter in parameters]
+        return SourceCall(
+            used.kind,
+            used.name,
+            self.section,
+            name,
+            self.place.origin(),
+            parameters,
+            given,
+            open=used.open or call.open or _COMPUTED in (self.section, name),
+            handed_on=self.handed_on,
+            alternative=self._session.is_doubtful(self.context) or self.is_deselected,
+            inner=used.body is not None and used.body.definition.scope.parent is not None,
+            built_in=used.built_in,
+            sections=used.sections,
+        )
+
+    def attribute(self, name: str, expr: Expr) -> Value:
+        if name == "with_resources":
+            return function(self._select)
+        return Value(self)
+
+    def item(self, key: Value, expr: Expr) -> Value:
+        return Value(self)
+
+    def call(self, call: Call) -> Value:
+        """Any method of a source or resource. Most give the same object again."""
+        self._session.runtime.escape(*call.values)
+        return Value(_UnknownPart(self))
+
+    def operate(self, operator: type, operands: Sequence[Value]) -> Value | None:
+        return _pipe(operator, operands)
+
+    def _select(self, call: Call) -> Value:
+        names = {value.text for value in call.positional}
+        if "" not in names and not call.open:
+            self.selected = names | (self.selected or set())
+        return Value(self)
 
 
-def source_search(
-    section: str, name: str, origin: Origin, pipelines: Keys, short_form: bool = True
-) -> Search:
-    """The `short_form` is `sources.NAME`."""
-    full, own, *rest = Search.narrowing(("sources", section, name), origin).sections
-    short = [("sources", name)] if short_form and name != section else []
-    return Search((full, own, *short, *rest), origin, pipelines, preferred=1)
+class _UnknownPart(PythonObject):
+    """What a method of a source gives: the source itself, a part of it, or something else."""
+
+    is_never_none = False
+
+    def __init__(self, use: SourceUse) -> None:
+        self.use = use
+
+    def attribute(self, name: str, expr: Expr) -> Value:
+        return self.use.attribute(name, expr)
+
+    def operate(self, operator: type, operands: Sequence[Value]) -> Value | None:
+        return _pipe(operator, operands)
 
 
-class _Use(NamedTuple):
-    """Where a function is called or handed over. `call` passes its arguments."""
+class SourceFunction(PythonObject):
+    """A decorated function that has not been called."""
 
-    callee: Callee
-    place: Expr
-    call: Expr | None = None
-    doubt: str = ""
+    def __init__(self, sources: "Sources", injectable: Injectable) -> None:
+        self._sources = sources
+        self.injectable = injectable
+        self._is_bound = False
+
+    def call(self, call: Call) -> Value:
+        return self._sources.use(self.injectable, call, call.expr.function)
+
+    def use_uncalled(self, place: Expr, *, handed_on: bool = False) -> Value:
+        """dlt calls it without arguments. Code that it is handed on to may pass some."""
+        if self._is_bound:
+            return UNKNOWN
+        return self._sources.use(self.injectable, Call(place, (), {}), place, handed_on=handed_on)
+
+    def attribute(self, name: str, expr: Expr) -> Value:
+        if name in _RENAMING_METHODS:
+            return function(self._renamed)
+        if name.startswith(_CHAINING_METHODS):
+            return function(self._chained)
+        if name == "bind":
+            return function(self._bind)
+        if name in ("name", "__name__") and self.injectable.name != _COMPUTED:
+            return Value(self.injectable.name)
+        self._sources.use(self.injectable, Call(expr, (), {}, open=True), expr)
+        return UNKNOWN
+
+    def operate(self, operator: type, operands: Sequence[Value]) -> Value | None:
+        return _pipe(operator, operands)
+
+    def escape(self, expr: Expr | None) -> None:
+        body = self.injectable.body
+        if expr is None and body:
+            expr = body.definition
+        if expr:
+            self.use_uncalled(expr, handed_on=True)
+
+    def _renamed(self, call: Call) -> Value:
+        injectable = _with_options(self.injectable, call, ("name", "section"))
+        return Value(SourceFunction(self._sources, injectable))
+
+    def _chained(self, call: Call) -> Value:
+        self._sources.session.runtime.escape(*call.values)
+        return Value(self)
+
+    def _bind(self, call: Call) -> Value:
+        self._is_bound = True
+        return self._sources.use(self.injectable, call, call.expr)
+
+
+def _pipe(operator: type, operands: Sequence[Value]) -> Value | None:
+    """`resource | transformer` uses both sides."""
+    if operator is not ast.BitOr:
+        return None
+    parts = []
+    for operand in operands:
+        if isinstance(operand.data, SourceFunction) and operand.expr:
+            parts.append(operand.data.use_uncalled(operand.expr))
+        else:
+            parts.append(operand)
+    return Value(_Pipe(parts))
+
+
+class _Pipe(PythonObject):
+    """Resources that feed one another, or the data that `dlt.resource` was given."""
+
+    def __init__(self, parts: Sequence[Value]) -> None:
+        self.parts = parts
+
+    def attribute(self, name: str, expr: Expr) -> Value:
+        if name.startswith((*_CHAINING_METHODS, *_RENAMING_METHODS)):
+            return returning(Value(self))
+        return UNKNOWN
+
+    def operate(self, operator: type, operands: Sequence[Value]) -> Value | None:
+        return _pipe(operator, operands)
+
+
+def _with_options(injectable: Injectable, call: Call, positional: Sequence[str]) -> Injectable:
+    options = call.named(positional)
+    names = {"section": injectable.section, "name": injectable.name}
+    for key in names:
+        if options.get(key, NONE).data is not None:
+            names[key] = options[key].text or _COMPUTED
+    return injectable._replace(
+        section=names["section"], name=names["name"], open=injectable.open or call.open
+    )
 
 
 class Sources:
-    """`any_name` holds the prefixes that a pipeline whose name is computed may have."""
+    """Makes the decorators and the built-in sources, and records each use."""
 
-    def __init__(
-        self,
-        flow: Flow,
-        evaluate: Evaluator,
-        pipelines: Sequence[Pipeline],
-        any_name: Keys,
-        short_form: bool,
-    ) -> None:
-        self.flow, self.evaluate, self.pipelines = flow, evaluate, pipelines
-        self.any_name, self.short_form = any_name, short_form
-        self._uses: dict[ast.AST, list[_Use]] = {}
+    def __init__(self, session: DltSession) -> None:
+        self.session = session
+        self.uses: list[SourceUse] = []
+        self._waiting: list[SourceUse] = []  # resources whose arguments dlt has not looked up yet
 
-    def injections(self) -> Iterator[Injection]:
-        for definition in self.flow.functions():
-            if found := decorator_of(definition, self.flow.code, INJECTORS):
-                self._uses[definition.node] = list(self._of_definition(definition, *found))
-        for use in [
-            *(use for uses in self._uses.values() for use in uses),
-            *self._of_wrapped(),
-            *self._of_built_ins(),
-        ]:
-            if any(parameter.injected for parameter in use.callee.parameters):
-                yield from (self._injection(use, section) for section in self._sections(use))
+    def decorator(self, name: str) -> Value:
+        """`dlt.source`, `dlt.resource`, `dlt.transformer` or `with_config`."""
+        return function(partial(self._decorate, name))
 
-    def _of_wrapped(self) -> Iterator[_Use]:
-        """`dlt.resource(function)` does what the decorator does."""
-        for name in INJECTORS:
-            for call in self.flow.calls_to(name):
-                function = (
-                    self.flow.code.function_behind(call.part(call.node.args[0]))
-                    if call.node.args
-                    else None
-                )
-                if function and not function.node.decorator_list:
-                    callee = self._renamed(self._callee(function, name), Arguments(call))
-                    yield from self._follow(call, callee, _MOST_STEPS)
+    def built_in(self, source: BuiltInSource) -> Value:
+        parameters = built_in_parameters(source)
+        positional = [parameter.name for parameter in parameters]
+        kind = FunctionKind(source.kind)
+        injectable = Injectable(kind, source.section, source.name, parameters, positional)
+        return Value(SourceFunction(self, injectable._replace(built_in=source.name)))
 
-    def _callee(self, definition: Expr, injector: str) -> Callee:
-        parameters = signature(definition, self.flow.code)[injector == "dlt.transformer" :]
-        return Callee(
-            INJECTORS[injector], self._module_section(definition), definition.node.name, parameters
-        )
-
-    def _of_built_ins(self) -> Iterator[_Use]:
-        for name, callee in BUILT_IN.items():
-            for place in self.flow.library_uses(f"dlt.sources.{callee.section}.{name}"):
-                own = [
-                    parameter._replace(origin=place.origin(name)) for parameter in callee.parameters
-                ]
-                yield from self._follow(place, callee._replace(parameters=own), _MOST_STEPS)
-
-    def _of_definition(
-        self, definition: Expr, decorator_name: str, decorator: Expr
-    ) -> Iterator[_Use]:
-        places = self.flow.uses_of(definition.node.name, definition.node)
-        is_bound = any(getattr(place.parent, "attr", "") == "bind" for place in places)
-        callee = self._callee(definition, decorator_name)._replace(bound=is_bound)
-        if isinstance(decorator.node, ast.Call):
-            callee = self._renamed(callee, Arguments(decorator))
-        for place in places:
-            yield from self._follow(place, callee, _MOST_STEPS)
-
-    def _module_section(self, definition: Expr) -> str:
-        module = definition.scope.module
-        if isinstance(named := self.flow.code.lookup("__source_name__", module.scope), Expr):
-            return self.evaluate(named).text or _COMPUTED
-        folder, name = posixpath.split(module.path.removesuffix(".py"))
-        return posixpath.basename(folder) if name == "__init__" else name
-
-    def _renamed(self, callee: Callee, arguments: Arguments) -> Callee:
-        section, name = (
-            self.evaluate(arguments[key]).text or _COMPUTED if key in arguments else old
-            for key, old in (("section", callee.section), ("name", callee.name))
-        )
-        return callee._replace(
-            section=section, name=name, open=callee.open or arguments.open or "spec" in arguments
-        )
-
-    def _follow(self, place: Expr, callee: Callee, steps_left: int) -> Iterator[_Use]:
-        """Follow a use outward, through renamings and variables, to where it is called or handed over."""
-        if not (self.flow.runs(place.scope) and steps_left):
-            return
-        parent = place.part(place.parent)
-        if isinstance(parent.node, ast.Call) and parent.node.func is place.node:
-            yield _Use(callee, place, parent)
-        elif isinstance(parent.node, ast.Attribute) and isinstance(parent.parent, ast.Call):
-            yield from self._method(
-                parent.node.attr, place.part(parent.parent), callee, steps_left - 1
-            )
-        elif (later := self.flow.variable_uses(place)) is not None:
-            for other in later:
-                yield from self._follow(other, callee, steps_left - 1)
+    def use(self, used: Injectable, call: Call, place: Expr, *, handed_on: bool = False) -> Value:
+        session, runtime = self.session, self.session.runtime
+        is_repeated = not runtime.is_first_visit((place, used.name, used.section, "use"))
+        if is_repeated and not runtime.has_steps_left:
+            return UNKNOWN
+        runtime.steps += len(used.parameters) + 1
+        session.insist_on_variables(call)
+        use = SourceUse(session, used, call, place)
+        use.handed_on = handed_on
+        self.uses.append(use)
+        if used.kind is FunctionKind.RESOURCE:
+            self._waiting.append(use)
+            self.consume(used.data_from)
         else:
-            doubt = "" if _is_evaluated(place) else "code might pass when it calls it"
-            yield _Use(callee._replace(open=callee.open or callee.bound), place, doubt=doubt)
+            session.note_settings_read()
+        if _COMPUTED in (use.section, used.name) and any(one.required for one in used.parameters):
+            name = getattr(used.body, "name", used.built_in)
+            session.note_unfollowed(Unfollowed.COMPUTED_SECTION, name, place)
+        if used.body is None:
+            runtime.escape(*call.values)
+            return Value(use)
+        return self._follow_body(use, used.body)
 
-    def _method(self, name: str, call: Expr, callee: Callee, steps_left: int) -> Iterator[_Use]:
-        if name in ("clone", "with_args", "with_name"):
-            return self._follow(
-                call, self._renamed(callee, Arguments(call, ("name", "section"))), steps_left
-            )
-        if name.startswith(_CHAINED):
-            return self._follow(call, callee, steps_left)
-        return iter(
-            [_Use(callee, call, call) if name == "bind" else _Use(callee._replace(open=True), call)]
+    def consume(self, data: Value, pipeline: Value | None = None) -> None:
+        """Take in what a pipeline runs, or what a source returns."""
+        pending, seen = [data], set()
+        for value in pending:
+            for option in value.options:
+                if isinstance(option.data, PythonObject | Table) and option.data not in seen:
+                    seen.add(option.data)
+                    pending += self._consume_one(option, option.expr or value.expr, pipeline)
+
+    def look_up_waiting(self) -> None:
+        """dlt looks up a resource's arguments only when it runs."""
+        active = self.session.runtime.process.get(ACTIVE_PIPELINE, ABSENT)
+        for use in self._waiting:
+            use.overrides = use.overrides or self.session.overrides(use.place)
+            use.active_pipeline = active
+        self._waiting = []
+
+    def _consume_one(self, value: Value, place: Expr | None, pipeline: Value | None) -> list[Value]:
+        """Gives what the value holds, which is consumed next."""
+        data = value.data
+        if isinstance(data, Table):
+            return list(data.slots.values())
+        if isinstance(data, _Pipe):
+            return list(data.parts)
+        if isinstance(data, _UnknownPart):
+            return [Value(data.use)]
+        if isinstance(data, SourceFunction) and place:
+            return [data.use_uncalled(place)]
+        if isinstance(data, SourceUse) and pipeline:
+            data.consumers.append(pipeline)
+            data.overrides = data.overrides or self.session.overrides(data.place)
+        elif isinstance(data, LibraryResult) and _is_installed_source(data.dotted):
+            place = data.made_by.expr.function
+            self.session.note_unfollowed(Unfollowed.INSTALLED_FUNCTION, data.dotted, place)
+        else:
+            self.session.runtime.escape(value)
+        return []
+
+    def _follow_body(self, use: SourceUse, body: ProjectFunction) -> Value:
+        """A source's body runs at once, and a resource's when the pipeline does."""
+        runtime, call = self.session.runtime, use.made_by
+        arguments = dict.fromkeys(body.parameter_names, UNKNOWN)
+        for name, value in call.named(use.used.positional).items():
+            if not isinstance(value.data, InjectionMarker):
+                arguments[name] = value
+        whole_call = Call(call.expr, (), arguments, open=call.open)
+        if use.used.kind is FunctionKind.WITH_CONFIG:
+            return body.call(whole_call)
+        context = runtime.context._replace(
+            owner=use, handed_on=runtime.context.handed_on or use.handed_on
         )
 
-    def _sections(self, use: _Use) -> list[str]:
-        """A resource takes the section of the source that it becomes part of; `sql_table` that of any caller."""
-        callee = use.callee
-        if callee.kind == "source":
-            return [callee.section]
-        sections: list[str] = []
-        for caller in self.flow.callers(use.place.scope, self._uses):
-            outer = [other.callee for other in self._uses[caller]] if caller else [callee]
-            sections += (
-                o.section if o.kind == "source" or callee.name == "sql_table" else callee.section
-                for o in outer
-            )
-        return list(dict.fromkeys(sections))
+        def follow() -> None:
+            if not use.is_deselected:
+                self.consume(body.call(whole_call))
 
-    def _injection(self, use: _Use, section: str) -> Injection:
-        callee, given, name = use.callee, {}, use.callee.name
-        is_open = callee.open or _COMPUTED in (section, name)
-        if use.call:
-            arguments = Arguments(use.call, [parameter.name for parameter in callee.parameters])
-            given = {
-                key: self.evaluate(value, key)
-                for key, value in arguments.items()
-                if not marker_of(value.node)
-            }
-            is_open |= arguments.open
-        if name == "sql_table" and "table" in given:
-            name = given["table"].text or name
-        search = source_search(
-            section, name, use.place.origin(), self._prefixes(use), self.short_form
-        )
-        return Injection(
-            f"{callee.kind} `{callee.name}`",
-            ("sources", section),
-            search,
-            callee.parameters,
-            given,
-            is_open,
-            use.doubt,
+        if use.used.kind is FunctionKind.SOURCE:
+            with runtime.within(context):
+                follow()
+        elif not any(owner.used.body is body for owner in use.owners):
+            runtime.defer(follow, context)
+        return Value(use)
+
+    def _decorate(self, decorator: str, options: Call) -> Value:
+        first = options.argument(0, "data", NONE)
+        if first.data is None:
+            return function(lambda call: self._wrap(decorator, call.argument(0), options))
+        return self._wrap(decorator, first, options)
+
+    def _wrap(self, decorator: str, wrapped: Value, options: Call) -> Value:
+        body = wrapped.data
+        if not isinstance(body, ProjectFunction):
+            self.consume(wrapped)
+            return Value(_Pipe([wrapped]))
+        body.is_managed = True
+        keywords = options.keywords
+        self.session.runtime.escape(*(keywords[key] for key in keywords if key != "data_from"))
+        injectable = self._injectable(decorator, body)
+        if decorator == "with_config":
+            injectable = _with_sections(injectable, options)
+        else:
+            injectable = _with_options(injectable, options, ("function", "name"))
+        injectable = self._with_spec(injectable, keywords.get("spec", NONE))
+        return Value(
+            SourceFunction(self, injectable._replace(data_from=keywords.get("data_from", NONE)))
         )
 
-    def _prefixes(self, use: _Use) -> Keys:
-        """A source takes the prefix of the pipeline created last before it is called; a resource waits for its run."""
-        scope, start = use.place.scope, use.place.origin().start
-        nearby = [p for p in self.pipelines if p.call and p.call.scope.module is scope.module]
-        beside = [p for p in nearby if p.call and p.call.scope is scope]
-        candidates = [p for p in beside if p.origin.start < start][-1:]
-        if not candidates and use.callee.kind == "resource":
-            candidates = beside
-        if not candidates:
-            candidates = [p for p in nearby if p not in beside] if beside else list(self.pipelines)
-        names = [p.name for p in candidates if p.name]
-        return (*dict.fromkeys(names), *(self.any_name if len(names) < len(candidates) else ()))
+    def _injectable(self, decorator: str, body: ProjectFunction) -> Injectable:
+        kinds = {"source": FunctionKind.SOURCE, "with_config": FunctionKind.WITH_CONFIG}
+        parameters = self.session.signatures.of_function(body.definition)
+        positional = body.positional_names
+        # A transformer first gets the item, and a method gets its object.
+        if decorator == "transformer" or body.is_method:
+            parameters, positional = parameters[1:], positional[1:]
+        named = body.frame.module_frame.variables.get("__source_name__")
+        section = module_name(body.definition.scope.module.path)
+        if named:
+            section = named.text or _COMPUTED
+        kind = kinds.get(decorator, FunctionKind.RESOURCE)
+        return Injectable(kind, section, body.name or _COMPUTED, parameters, positional, body)
+
+    def _with_spec(self, injectable: Injectable, spec: Value) -> Injectable:
+        """With `spec=`, dlt looks up the fields of that class instead of the parameters."""
+        if spec.data is None:
+            return injectable
+        known = None
+        if isinstance(spec.data, ProjectClass):
+            known = self.session.signatures.of_class(spec.data.definition)
+        elif spec.expr:
+            self.session.note_unfollowed(Unfollowed.SELF_FILLING_CLASS, "spec", spec.expr)
+        if known is None:
+            return injectable._replace(open=True)
+        return injectable._replace(parameters=known.fields)
 
 
-def _is_evaluated(place: Expr) -> bool:
-    """Whether a resource that is not called goes straight into a run, and so gets no arguments from code."""
-    while isinstance(place.parent, ast.List | ast.Tuple | ast.BinOp):
-        place = place.part(place.parent)
-    if isinstance(place.parent, ast.Call):
-        return getattr(place.parent.func, "attr", "") in ("run", "extract")
-    return isinstance(place.parent, ast.Return | ast.Yield) and bool(
-        getattr(place.scope.node, "decorator_list", None)
-    )
+def built_in_parameters(source: BuiltInSource) -> list[Parameter]:
+    parameters = []
+    for argument in source.arguments:
+        default = None
+        if argument.default is not None:
+            default = Node(argument.default)
+        parameter = Parameter(
+            argument.name,
+            kind=argument.kind,
+            injected=argument.injected,
+            required=argument.required,
+            secret=argument.secret,
+            default=default,
+            choices=tuple(argument.choices),
+        )
+        parameters.append(parameter)
+    return parameters
+
+
+def _with_sections(injectable: Injectable, options: Call) -> Injectable:
+    """`@with_config(sections=...)` takes one name or several."""
+    value = options.keywords.get("sections", new_list([]))
+    items, has_more = items_of(value)
+    if value.text:
+        items, has_more = [value], False
+    sections = tuple(item.text for item in items)
+    is_computed = has_more or "" in sections or "section_arg_name" in options.keywords
+    if is_computed:
+        return injectable._replace(section=_COMPUTED)
+    if options.keywords.get("include_defaults", NONE).data is False:
+        marked = [one for one in injectable.parameters if one.required or one.secret]
+        injectable = injectable._replace(parameters=marked)
+    return injectable._replace(sections=sections, open="accept_partial" in options.keywords)
+
+
+def _is_installed_source(dotted: str) -> bool:
+    """Whether a library function's name says that it makes a source. dlt's own are known."""
+    return not dotted.startswith("dlt.") and any(word in dotted.lower() for word in _SOURCE_WORDS)

@@ -123,6 +123,7 @@ class CodeUsage(NamedTuple):
     has_code: bool = False  # whether any script uses dlt
     uses_airflow: bool = False
     registers_provider: bool = False
+    library_names: Sequence[tuple[str, Origin]] = ()  # the names in dlt that reached code uses
 
 
 class DeclaredSource(NamedTuple):

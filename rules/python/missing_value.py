@@ -1,0 +1,52 @@
+"""Variables that the project's own Python reads, and that production does not set."""
+
+from collections.abc import Iterator
+
+from prodgate.analysis.python.facts import RequiredVariable, UnreadVariable, UnsetVariable
+from prodgate.model import Fix, Need, Problem, Profile, Related, RenameKey, State, check
+
+from .._common import missing
+
+
+@check("missing-value")
+def required_variable(profile: Profile) -> Iterator[Problem]:
+    """A secrets file cannot supply a variable, so only the variables in sight count."""
+    for need, detail in profile.with_detail(Need, RequiredVariable):
+        if need.state is not State.MISSING or not detail.in_sight:
+            continue
+        message = f"nothing sets variable `{need.name}`, which the code cannot do without"
+        if detail.settings_class:
+            message = (
+                f"nothing sets variable `{need.name}`, which `{detail.settings_class}` requires"
+            )
+        near_miss = detail.near_miss
+        if near_miss:
+            help = f"`{near_miss.name}` is set, and nothing reads it: rename it to `{need.name}`"
+            problem = missing(profile, need, message, help, near_miss.origin)
+            yield problem._replace(fix=_rename(near_miss, need.name))
+        elif profile.run and profile.run.complete:
+            yield missing(profile, need, message, f"set `{need.name}` for this command")
+        else:
+            help = f"set `{need.name}` where the pipeline runs, and list it in `provides`"
+            yield missing(profile, need, message, help)
+
+
+@check("missing-value")
+def optional_variable(profile: Profile) -> Iterator[Problem]:
+    for name, origin, near_miss in profile.facts(UnsetVariable):
+        yield Problem(
+            f"the code reads `{name}`, which is not set, and nothing reads `{near_miss.name}`",
+            near_miss.origin,
+            f"rename it to `{name}`",
+            minor=True,
+            subject=name,
+            fix=_rename(near_miss, name),
+            related=[Related(origin, "it is read here")],
+            unused=True,
+        )
+
+
+def _rename(variable: UnreadVariable, name: str) -> Fix:
+    return Fix(
+        f"rename `{variable.name}` to `{name}`", [RenameKey(variable.origin, name)], safe=False
+    )

@@ -1,0 +1,220 @@
+"""The project's own classes, and their objects."""
+
+import ast
+from collections.abc import Sequence
+
+from prodgate.analysis.python.interpreter.functions import MethodKind, ProjectFunction
+from prodgate.analysis.python.interpreter.runtime import LibraryName, Runtime
+from prodgate.analysis.python.interpreter.values import (
+    ABSENT,
+    MOST_OPTIONS,
+    UNKNOWN,
+    Call,
+    Marker,
+    PythonObject,
+    Slots,
+    Value,
+    one_of,
+)
+from prodgate.analysis.python.module import Expr
+
+_MOST_ANCESTORS = 50
+
+
+class LibraryBase(PythonObject):
+    """A library's class whose subclasses fill in their own fields."""
+
+    def initialize(self, instance: "Instance", call: Call) -> None:
+        raise NotImplementedError
+
+
+class ProjectClass(PythonObject):
+    """A class, with the variables of its body."""
+
+    def __init__(self, runtime: Runtime, definition: Expr, body: Slots, bases: Call) -> None:
+        self.runtime = runtime
+        self.definition = definition
+        self.body = body
+        self.options = bases.keywords
+        self.instances: list[Instance] = []  # the first few, also those of subclasses
+        ancestors: list[ProjectClass] = []
+        self.outside_bases: list[object] = []
+        for base in bases.positional:
+            if isinstance(base.data, ProjectClass):
+                ancestors += base.data.lineage
+                self.outside_bases += base.data.outside_bases
+            else:
+                self.outside_bases.append(base.data)
+        self.outside_bases = list(dict.fromkeys(self.outside_bases))
+        # As in Python, a class comes after all that derive from it.
+        ordered = reversed(dict.fromkeys(reversed(ancestors)))
+        self.lineage: list[ProjectClass] = [self, *ordered][:_MOST_ANCESTORS]
+        self._members: dict[str, Value] = {}
+
+    @property
+    def is_enum(self) -> bool:
+        names = [base.dotted for base in self.outside_bases if isinstance(base, LibraryName)]
+        return any(name.startswith("enum.") for name in names)
+
+    def fields(self) -> dict[str, Expr]:
+        """The annotated attributes, those of the ancestors first."""
+        fields = {}
+        for ancestor in reversed(self.lineage):
+            for statement in ancestor.definition.node.body:
+                if isinstance(statement, ast.AnnAssign) and isinstance(statement.target, ast.Name):
+                    fields[statement.target.id] = ancestor.definition.part(statement)
+        return fields
+
+    def methods(self) -> list[ProjectFunction]:
+        values = [value.data for value in self.body.values()]
+        return [value for value in values if isinstance(value, ProjectFunction)]
+
+    def member(self, name: str) -> Value:
+        """An attribute as the class or an ancestor defines it, which may be `ABSENT`."""
+        for ancestor in self.lineage:
+            if name in ancestor.body:
+                return ancestor.body[name]
+        return ABSENT
+
+    def attribute(self, name: str, expr: Expr) -> Value:
+        found = self.member(name)
+        if self.is_enum and found.is_scalar:
+            return self._enum_member(name, found)
+        return _bound(found, self.lineage, Value(self), expr).present()
+
+    def set_attribute(self, name: str, value: Value) -> bool:
+        self.runtime.store(self.body, name, value)
+        return True
+
+    def item(self, key: Value, expr: Expr) -> Value:
+        if self.is_enum:
+            return UNKNOWN
+        return Value(self)
+
+    def call(self, call: Call) -> Value:
+        if self.is_enum:
+            return self._enum_member_with(call.argument(0))
+        instance = Instance(self)
+        for ancestor in self.lineage:
+            if len(ancestor.instances) < MOST_OPTIONS:
+                ancestor.instances.append(instance)
+        if self.member("__init__") is ABSENT:
+            instance.set_fields(call)
+            call = Call(call.expr, (), {})
+        for name in ("__init__", "__post_init__"):
+            if self.member(name) is not ABSENT:
+                self.runtime.call(instance.attribute(name, call.expr), call)
+        return Value(instance)
+
+    def _enum_member(self, name: str, value: Value) -> Value:
+        if name not in self._members:
+            member = Instance(self)
+            member.attributes.update(name=Value(name), value=value)
+            self._members[name] = Value(member)
+        return self._members[name]
+
+    def _enum_member_with(self, wanted: Value) -> Value:
+        members = []
+        for name, value in self.body.items():
+            if value.is_scalar and (not wanted.is_scalar or wanted.data == value.data):
+                members.append(self._enum_member(str(name), value))
+        return one_of(members, wanted.inputs)
+
+
+class Instance(PythonObject):
+    """An object of one of the project's classes."""
+
+    def __init__(self, of_class: ProjectClass, *, is_open: bool = False) -> None:
+        self.of_class = of_class
+        self.attributes = Slots()
+        self.is_open = is_open  # whether it was made with arguments that are out of sight
+        self._escaped_version = -1
+
+    def set_fields(self, call: Call) -> None:
+        """Do what the constructor of a dataclass, a named tuple or a model does."""
+        self.is_open = call.open
+        for name, value in call.named(self.of_class.fields()).items():
+            self.set_attribute(name, value.otherwise(self.of_class.member(name)))
+        for base in self.of_class.outside_bases:
+            if isinstance(base, LibraryBase):
+                base.initialize(self, call)
+
+    def attribute(self, name: str, expr: Expr) -> Value:
+        own = self.attributes.get(name, ABSENT)
+        if not own.may_be_absent:
+            return own
+        inherited = self.of_class.member(name)
+        if self.is_open and inherited.is_scalar:
+            inherited = one_of([inherited, Value(Marker.INPUT)])
+        return own.otherwise(_bound(inherited, self.of_class.lineage, Value(self), expr)).present()
+
+    def set_attribute(self, name: str, value: Value) -> bool:
+        self.of_class.runtime.store(self.attributes, name, value)
+        return True
+
+    def call(self, call: Call) -> Value:
+        method = self.attribute("__call__", call.expr)
+        if isinstance(method.data, BoundMethod):
+            return method.data.call(call)
+        return self.of_class.runtime.call(UNKNOWN, call)
+
+    def escape(self, expr: Expr | None) -> None:
+        if self._escaped_version != self.attributes.version:
+            self._escaped_version = self.attributes.version
+            runtime = self.of_class.runtime
+            runtime.defer(lambda: runtime.escape(*self.attributes.values()))
+
+
+class BoundMethod(PythonObject):
+    """A method, with the object or class that it was read from."""
+
+    def __init__(
+        self, method: ProjectFunction, receiver: Value, lineage: Sequence[ProjectClass]
+    ) -> None:
+        self._method = method
+        self._receiver = receiver
+        self._lineage = lineage
+
+    def call(self, call: Call) -> Value:
+        later: Sequence[ProjectClass] = ()
+        for position, ancestor in enumerate(self._lineage):
+            if ancestor.definition.node is self._method.definition.scope.node:
+                later = self._lineage[position + 1 :]
+        parent_object = Value(_ParentObject(self._receiver, later))
+        with_receiver = call._replace(positional=[self._receiver, *call.positional])
+        return self._method.call(with_receiver, parent_object)
+
+    def escape(self, expr: Expr | None) -> None:
+        arguments = dict.fromkeys(self._method.positional_names[:1], self._receiver)
+        context = self._lineage[0].runtime.context._replace(handed_on=True)
+        self._method.call_later(arguments, context)
+
+
+class _ParentObject(PythonObject):
+    """What `super()` gives."""
+
+    def __init__(self, receiver: Value, lineage: Sequence[ProjectClass]) -> None:
+        self._receiver = receiver
+        self._lineage = lineage
+
+    def attribute(self, name: str, expr: Expr) -> Value:
+        for ancestor in self._lineage:
+            if name in ancestor.body:
+                return _bound(ancestor.body[name], self._lineage, self._receiver, expr)
+        return UNKNOWN
+
+
+def _bound(member: Value, lineage: Sequence[ProjectClass], receiver: Value, expr: Expr) -> Value:
+    """A member of a class, as it is read from an object or from the class itself."""
+    method = member.data
+    if not isinstance(method, ProjectFunction) or method.method_kind is MethodKind.STATIC:
+        return member
+    if method.method_kind is MethodKind.CLASS:
+        if isinstance(receiver.data, Instance):
+            receiver = Value(receiver.data.of_class)
+    elif not isinstance(receiver.data, Instance):
+        return member
+    bound = BoundMethod(method, receiver, lineage)
+    if method.method_kind is MethodKind.PROPERTY:
+        return bound.call(Call(expr, (), {}))
+    return Value(bound)

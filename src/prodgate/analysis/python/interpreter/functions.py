@@ -1,0 +1,176 @@
+"""The project's own functions."""
+
+import ast
+from collections.abc import Mapping
+from enum import Enum, auto
+
+from prodgate.analysis.python.interpreter.context import Context, Frame
+from prodgate.analysis.python.interpreter.runtime import Runtime
+from prodgate.analysis.python.interpreter.values import (
+    UNKNOWN,
+    Call,
+    Marker,
+    PythonObject,
+    Value,
+    new_dict,
+    new_list,
+    one_of,
+    returning,
+)
+from prodgate.analysis.python.module import Expr
+
+# Deeper calls are followed later, which keeps the interpreter within Python's own stack.
+_DEEPEST_CALL = 70
+# A function that takes no more steps than this is followed at every call.
+_STEPS_OF_CHEAP_CALL = 200
+# What task libraries add to a function, so that it can be called in another way.
+_CALLING_ATTRIBUTES = frozenset({"__wrapped__", "delay", "fn", "function", "remote", "submit"})
+_CONFIGURING_METHODS = frozenset({"override", "with_options"})
+
+
+class MethodKind(Enum):
+    """What a function receives when it is read from an object."""
+
+    PLAIN = auto()
+    STATIC = auto()
+    CLASS = auto()
+    PROPERTY = auto()
+
+
+class ProjectFunction(PythonObject):
+    """A function or lambda, with the variables around its definition."""
+
+    def __init__(self, runtime: Runtime, definition: Expr, defaults: Mapping[str, Value]) -> None:
+        self._runtime = runtime
+        self.definition = definition
+        self.defaults = defaults
+        self.frame = runtime.context.frame
+        self.name: str = getattr(definition.node, "name", "")
+        self.method_kind = MethodKind.PLAIN
+        self.was_called = False
+        self.was_named = False  # whether followed code has read it from a variable
+        self.is_decorated = False  # whether an unknown decorator may have it called
+        self.is_registered = False  # whether that decorator belongs to an object, such as an app
+        self.is_managed = False  # whether a library that prodgate knows decides when it runs
+        self._has_escaped = False
+        while type(self.frame.scope.node) is ast.ClassDef and self.frame.parent:
+            self.frame = self.frame.parent
+
+    @property
+    def is_method(self) -> bool:
+        return isinstance(self.definition.scope.node, ast.ClassDef)
+
+    @property
+    def positional_names(self) -> list[str]:
+        signature = self.definition.node.args
+        return [one.arg for one in (*signature.posonlyargs, *signature.args)]
+
+    @property
+    def parameter_names(self) -> list[str]:
+        return self.positional_names + [one.arg for one in self.definition.node.args.kwonlyargs]
+
+    def attribute(self, name: str, expr: Expr) -> Value:
+        if name == "__name__":
+            return Value(self.name)
+        if name in _CALLING_ATTRIBUTES:
+            return Value(self)
+        if name in _CONFIGURING_METHODS:
+            return returning(Value(self))
+        if not name.startswith("__"):
+            self.escape(expr)
+        return UNKNOWN
+
+    def call(self, call: Call, parent_object: Value = UNKNOWN) -> Value:
+        runtime, node = self._runtime, self.definition.node
+        is_cheap = runtime.costs.get(node, 0) <= _STEPS_OF_CHEAP_CALL
+        self.was_called = True
+        if node in runtime.running or not (is_cheap or runtime.has_steps_left):
+            runtime.escape(*call.values)
+            if node not in runtime.running and runtime.is_first_visit((node, "unknown")):
+                runtime.defer(lambda: self.call_from_outside({}))
+            return UNKNOWN
+        frame = self._new_frame(call)
+        frame.parent_object = parent_object
+        if runtime.depth > _DEEPEST_CALL:
+            if runtime.is_first_visit((node, "deep")):
+                runtime.defer(lambda: runtime.escape(self._run(frame)))
+            return UNKNOWN
+        return self._run(frame)
+
+    def call_from_outside(self, arguments: Mapping[str, Value]) -> None:
+        """Follow a call that is out of sight. A parameter that is not given is unknown."""
+        self.was_called = True
+        if self.definition.node not in self._runtime.running:
+            call = Call(self.definition, (), dict(arguments), open=True)
+            self._runtime.escape(self._run(self._new_frame(call, use_defaults=False)))
+
+    def likely_arguments(self) -> dict[str, Value]:
+        """The defaults. None is left out, since it asks the caller for a value."""
+        return {name: value for name, value in self.defaults.items() if value.data is not None}
+
+    def escape(self, expr: Expr | None) -> None:
+        if self._has_escaped:
+            return
+        self._has_escaped = True
+        arguments = {}
+        for name, default in self.likely_arguments().items():
+            arguments[name] = one_of([default, Value(Marker.INPUT)])
+        self.call_later(arguments, self._runtime.context._replace(handed_on=True))
+
+    def call_later(self, arguments: Mapping[str, Value], context: Context) -> None:
+        runtime = self._runtime
+        self.was_called = True
+        if runtime.is_first_visit((self.definition.node, "later")) or runtime.has_steps_left:
+            runtime.defer(lambda: self.call_from_outside(arguments), context)
+
+    def _run(self, frame: Frame) -> Value:
+        runtime, node = self._runtime, self.definition.node
+        runtime.running.add(node)
+        started = runtime.steps
+        with runtime.within(runtime.context._replace(frame=frame)):
+            result = runtime.run_body(frame)
+        runtime.running.discard(node)
+        runtime.costs[node] = max(runtime.costs.get(node, 0), runtime.steps - started)
+        return result
+
+    def _new_frame(self, call: Call, *, use_defaults: bool = True) -> Frame:
+        node = self.definition.node
+        frame = Frame(self.definition.scope.module.scopes[node], self.frame)
+        names = self.positional_names
+        given = call.named(names)
+        for name in self.parameter_names:
+            default = UNKNOWN
+            if use_defaults and name in self.defaults:
+                default = self.defaults[name]
+                if call.open:
+                    default = one_of([default, Value(Marker.INPUT)])
+            frame.variables[name] = given.pop(name, default).otherwise(default)
+        if node.args.vararg:
+            rest = new_list(call.positional[len(names) :], frozen=True, is_open=call.open)
+            frame.variables[node.args.vararg.arg] = rest
+        if node.args.kwarg:
+            frame.variables[node.args.kwarg.arg] = new_dict(given, is_open=call.open)
+        return frame
+
+
+class PartialFunction(PythonObject):
+    """A function with some of its arguments, as `functools.partial` makes it."""
+
+    def __init__(self, runtime: Runtime, function: Value, given: Call) -> None:
+        self._runtime = runtime
+        self._function = function
+        self._given = given
+
+    def call(self, call: Call) -> Value:
+        given = self._given
+        positional = [*given.positional, *call.positional]
+        keywords = given.keywords | call.keywords
+        whole = Call(call.expr, positional, keywords, given.open or call.open)
+        return self._runtime.call(self._function, whole)
+
+    def escape(self, expr: Expr | None) -> None:
+        runtime = self._runtime
+        if runtime.is_first_visit((self._given.expr.node, self._function.data)):
+            call = Call(self._given.expr, (), {}, open=True)
+            context = runtime.context._replace(handed_on=True)
+            runtime.defer(lambda: runtime.escape(self.call(call)), context)

@@ -1,0 +1,145 @@
+"""What can be done with a value: call it, read a part of it, or hand it to unknown code."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from functools import partial
+
+from prodgate.analysis.python.interpreter.context import Frame
+from prodgate.analysis.python.interpreter.operators import table_item, text_method
+from prodgate.analysis.python.interpreter.state import ProgramState
+from prodgate.analysis.python.interpreter.tables import TableMethods
+from prodgate.analysis.python.interpreter.values import (
+    ABSENT,
+    UNKNOWN,
+    Call,
+    PythonObject,
+    Table,
+    Value,
+    derived,
+    for_each_combination,
+)
+from prodgate.analysis.python.module import Expr
+from prodgate.model import Unseen
+
+# Given a dotted name inside its package, it gives that object, or None if it does not know it.
+Library = Callable[[str], Value | None]
+
+
+class Runtime(ProgramState, ABC):
+    """The part of the interpreter that objects and libraries use."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.libraries: dict[str, Library] = {}  # by package; the empty name is Python's own
+        self.library_calls: dict[str, list[Call]] = {}
+        self.library_uses: dict[str, Expr] = {}  # the first use of each dotted name
+        self.unknown_methods: set[str] = set()  # those read from objects of an unknown class
+        self.definitions: list[PythonObject] = []  # each function and class, as it is defined
+        self.running: set[object] = set()  # the definitions of the functions now being followed
+        self.costs: dict[object, int] = {}  # by definition: the most steps that a call took
+        self._names: dict[str, Value] = {}
+        self._escaped: dict[Table, int] = {}
+
+    @abstractmethod
+    def run_body(self, frame: Frame) -> Value:
+        """Follow the body of a function, and give what it returns."""
+
+    def library_name(self, dotted: str) -> Value:
+        """The object that a name from outside the project stands for."""
+        if dotted not in self._names:
+            library = self.libraries.get(dotted.partition(".")[0])
+            known = None
+            if library:
+                known = library(dotted)
+            self._names[dotted] = known or Value(LibraryName(self, dotted))
+        return self._names[dotted]
+
+    def attribute(self, value: Value, name: str, expr: Expr) -> Value:
+        def of_option(option: Value) -> Value:
+            data = option.data
+            if isinstance(data, PythonObject):
+                return data.attribute(name, expr)
+            if type(data) is Table:
+                return TableMethods(self, data).find(name)
+            if data is None:
+                return ABSENT
+            if option.is_unknown:
+                self.unknown_methods.add(name)
+            elif not isinstance(data, str):
+                return UNKNOWN
+            return text_method(option, name)
+
+        return for_each_combination([value], of_option).present()
+
+    def item(self, container: Value, key: Value, expr: Expr) -> Value:
+        def of_options(option: Value, one_key: Value) -> Value:
+            if isinstance(option.data, PythonObject):
+                return option.data.item(one_key, expr)
+            if type(option.data) is Table:
+                return table_item(option.data, one_key)
+            return derived(Unseen.COMPUTED, option)
+
+        return for_each_combination([container, key], of_options).present()
+
+    def call(self, callee: Value, call: Call) -> Value:
+        options = [option for option in callee.options if option.data is not None]
+        sides = [partial(self._call_one, option, call) for option in options]
+        if not sides:
+            return self._call_one(UNKNOWN, call)
+        return self.choose(sides, callee.inputs)
+
+    def _call_one(self, callee: Value, call: Call) -> Value:
+        if isinstance(callee.data, PythonObject):
+            result = callee.data.call(call)
+            if result is not None:
+                return result
+        self.escape(*call.values)
+        return derived(Unseen.COMPUTED, callee)
+
+    def escape(self, *values: Value) -> None:
+        """Give values to code out of sight, which may call or run whatever they hold."""
+        pending = list(values)
+        for value in pending:
+            for option in value.options:
+                data = option.data
+                if isinstance(data, PythonObject):
+                    data.escape(option.expr or value.expr)
+                elif type(data) is Table and self._escaped.get(data) != data.slots.version:
+                    self._escaped[data] = data.slots.version
+                    pending.extend(data.slots.values())
+
+
+class LibraryName(PythonObject):
+    """Something of a library that prodgate knows only by its dotted name."""
+
+    is_never_none = False
+
+    def __init__(self, runtime: Runtime, dotted: str) -> None:
+        self._runtime = runtime
+        self.dotted = dotted
+
+    def attribute(self, name: str, expr: Expr) -> Value:
+        dotted = f"{self.dotted}.{name}"
+        self._runtime.library_uses.setdefault(dotted, expr)
+        return self._runtime.library_name(dotted)
+
+    def item(self, key: Value, expr: Expr) -> Value:
+        """A generic class with its type arguments is still that class."""
+        if self.dotted.rpartition(".")[2].istitle():
+            return Value(self)
+        return UNKNOWN
+
+    def call(self, call: Call) -> Value:
+        self._runtime.library_calls.setdefault(self.dotted, []).append(call)
+        self._runtime.escape(*call.values)
+        return Value(LibraryResult(self.dotted, call))
+
+
+class LibraryResult(PythonObject):
+    """What a call of an unknown library function gives."""
+
+    is_never_none = False
+
+    def __init__(self, dotted: str, call: Call) -> None:
+        self.dotted = dotted
+        self.made_by = call

@@ -1,0 +1,55 @@
+"""What a statement's form alone says of it."""
+
+import ast
+
+from prodgate.analysis.python.module import last_name
+
+_EXITS = frozenset({"exit", "quit", "_exit", "SystemExit", "Exit"})
+
+
+def is_main_guard(node: ast.AST) -> bool:
+    """Whether a statement is `if __name__ == "__main__":`."""
+    match node:
+        case ast.If(test=ast.Compare(left=left, comparators=[right])):
+            return "__name__" in (last_name(left), last_name(right))
+    return False
+
+
+def is_exit(node: ast.stmt) -> bool:
+    """Whether a statement ends the program."""
+    return _exit_call(node) is not None
+
+
+def is_failure(node: ast.stmt) -> bool:
+    """Whether a statement raises an error, or ends the program with a status of failure."""
+    call = _exit_call(node)
+    if call is None:
+        return isinstance(node, ast.Raise)
+    statuses = [*call.args, *(keyword.value for keyword in call.keywords)]
+    return any(getattr(status, "value", 1) not in (0, None) for status in statuses)
+
+
+def exception_names(caught: ast.expr | None) -> list[str]:
+    """The names of the exceptions that an `except` clause catches."""
+    if caught is None:
+        return ["BaseException"]
+    return [last_name(part) for part in ast.walk(caught) if last_name(part)]
+
+
+def suppressed(manager: ast.expr) -> list[str]:
+    """The names of the exceptions in `with suppress(...)`."""
+    if isinstance(manager, ast.Call) and last_name(manager.func) == "suppress":
+        return [last_name(argument) for argument in manager.args]
+    return []
+
+
+def decorator_names(node: ast.AST) -> list[str]:
+    return [last_name(decorator) for decorator in getattr(node, "decorator_list", ())]
+
+
+def _exit_call(node: ast.stmt) -> ast.Call | None:
+    match node:
+        case ast.Expr(value=ast.Call() as call) | ast.Raise(exc=ast.Call() as call):
+            if last_name(call.func) in _EXITS:
+                return call
+    return None

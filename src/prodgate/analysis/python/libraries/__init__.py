@@ -1,0 +1,1 @@
+"""What the interpreter knows of Python's standard library and of a few common packages."""

@@ -1,0 +1,217 @@
+"""Click and Typer, which call one of a program's functions with the words of a run's command."""
+
+import ast
+from functools import partial
+
+from prodgate.analysis.python.interpreter.functions import ProjectFunction
+from prodgate.analysis.python.interpreter.runtime import LibraryResult, Runtime
+from prodgate.analysis.python.interpreter.values import (
+    COMMAND_LINE,
+    NONE,
+    UNKNOWN,
+    Call,
+    PythonObject,
+    Value,
+    function,
+    items_of,
+    truth,
+)
+from prodgate.analysis.python.libraries.command_line import CommandOption, Words, parse_words
+from prodgate.analysis.python.module import Expr, last_name, parameters
+
+_MOST_LEVELS = 5
+
+
+class Click:
+    """The names of the `click` and `typer` packages."""
+
+    def __init__(self, runtime: Runtime, words: Words) -> None:
+        self.runtime = runtime
+        self.words = words
+        self.commands: list[CliCommand] = []
+        self.options: dict[object, list[CommandOption]] = {}  # by the decorated function
+
+    def find(self, dotted: str) -> Value | None:
+        if dotted in ("click.command", "click.group"):
+            return self.command_decorator(None)
+        if dotted in ("click.option", "click.argument"):
+            return function(self._option_decorator)
+        if dotted == "typer.Typer":
+            return function(lambda call: Value(CliCommand(self, is_typer=True)))
+        if dotted == "typer.run":
+            return function(self._run)
+        return None
+
+    def command_decorator(self, parent: "CliCommand | None") -> Value:
+        """A decorator such as `command`, which may be used with or without arguments."""
+
+        def decorate(name: str, call: Call) -> Value | None:
+            decorated = call.argument(0).data
+            if not isinstance(decorated, ProjectFunction):
+                return None
+            command = CliCommand(self, decorated, is_typer=bool(parent and parent.is_typer))
+            if parent:
+                parent.add(command, name)
+            if command.is_typer:
+                return call.argument(0)
+            return Value(command)
+
+        def configure(call: Call) -> Value:
+            return decorate("", call) or function(partial(decorate, call.argument(0, "name").text))
+
+        return function(configure)
+
+    def _option_decorator(self, declaration: Call) -> Value:
+        def decorate(call: Call) -> Value:
+            names = [value.text for value in declaration.positional]
+            if names and all(names):
+                options = self.options.setdefault(call.argument(0).data, [])
+                options.insert(0, _click_option(names, declaration.keywords))
+            return call.argument(0)
+
+        return function(decorate)
+
+    def _run(self, call: Call) -> Value | None:
+        main = call.argument(0, "function").data
+        if not isinstance(main, ProjectFunction):
+            return None
+        return CliCommand(self, main, is_typer=True).run(self.words)
+
+
+class CliCommand(PythonObject):
+    """A command, or a group of commands."""
+
+    def __init__(
+        self, library: Click, body: ProjectFunction | None = None, *, is_typer: bool = False
+    ) -> None:
+        self._library = library
+        self._body = body
+        self.is_typer = is_typer
+        self.was_run = False
+        self._commands: dict[str, CliCommand] = {}
+        library.commands.append(self)
+        if body:
+            body.is_managed = True
+
+    def add(self, command: "CliCommand", name: str) -> None:
+        if not name and command._body:
+            name = command._body.name.lower().replace("_", "-")
+        self._commands[name] = command
+
+    def attribute(self, name: str, expr: Expr) -> Value:
+        if name in ("command", "group"):
+            return self._library.command_decorator(self)
+        if name in ("add_command", "add_typer"):
+            return function(self._add_command)
+        if name == "main":
+            return Value(self)
+        if name == "callback" and self.is_typer:
+            return function(lambda call: function(self._set_body))
+        self.escape(expr)
+        return UNKNOWN
+
+    def call(self, call: Call) -> Value:
+        if call.positional or "args" in call.keywords:
+            return self.run(None)
+        return self.run(self._library.words)
+
+    def escape(self, expr: Expr | None) -> None:
+        if self._body:
+            self._body.escape(expr)
+
+    def run(self, words: Words, level: int = 0) -> Value:
+        if level > _MOST_LEVELS or (words is None and self.was_run):
+            return UNKNOWN
+        self.was_run = True
+        commands = list(self._commands.values())
+        if self.is_typer and not self._body and len(commands) == 1 and not level:
+            return commands[0].run(words, level + 1)
+        values, rest = parse_words(self._options(), words, has_commands=bool(commands))
+        if self._body:
+            self._body.call_from_outside(values)
+        if rest and rest[0].text in self._commands:
+            return self._commands[rest[0].text].run(rest[1:], level + 1)
+        if rest == [] or not commands:
+            return UNKNOWN
+        sides = [partial(command.run, None, level + 1) for command in commands]
+        return self._library.runtime.choose(sides, (COMMAND_LINE,))
+
+    def _options(self) -> list[CommandOption]:
+        if self._body and self.is_typer:
+            return _typer_options(self._body)
+        return self._library.options.get(self._body, [])
+
+    def _add_command(self, call: Call) -> Value | None:
+        command = call.argument(0).data
+        if not isinstance(command, CliCommand):
+            return None
+        self.add(command, call.argument(1, "name").text)
+        return NONE
+
+    def _set_body(self, call: Call) -> Value:
+        body = call.argument(0).data
+        if isinstance(body, ProjectFunction):
+            self._body = body
+            body.is_managed = True
+        return call.argument(0)
+
+
+def _click_option(names: list[str], keywords: dict[str, Value]) -> CommandOption:
+    """The option that one `@click.option` or `@click.argument` declares."""
+    flags = [name.partition("/")[0] for name in names if name.startswith("-")]
+    plain = [name for name in names if not name.startswith("-")]
+    name = (plain or [max(flags, key=len)])[0].lstrip("-").replace("-", "_").lower()
+    default = keywords.get("default", NONE)
+    switches = None
+    negative = [one.partition("/")[2] for one in names if "/" in one]
+    if negative or truth(keywords.get("is_flag", NONE)) or "flag_value" in keywords:
+        switches = dict.fromkeys(flags, keywords.get("flag_value", Value(True)))
+        switches |= dict.fromkeys(negative, Value(False))
+        default = keywords.get("default", Value(False))
+    if "envvar" in keywords or "prompt" in keywords or isinstance(default.data, PythonObject):
+        default = UNKNOWN
+    kind = keywords.get("type", NONE)
+    choices: list[Value] = []
+    if isinstance(kind.data, LibraryResult) and kind.data.dotted == "click.Choice":
+        choices, _ = items_of(kind.data.made_by.argument(0, "choices"))
+    return CommandOption(
+        name,
+        flags + negative,
+        default,
+        switches,
+        choices,
+        required=bool(truth(keywords.get("required", Value(not flags and default is NONE)))),
+        many="nargs" in keywords,
+        repeated="multiple" in keywords,
+        is_text=bool(choices) or kind.expr is None or last_name(kind.expr.node) == "str",
+    )
+
+
+def _typer_options(body: ProjectFunction) -> list[CommandOption]:
+    """The options that Typer makes of a function's parameters."""
+    options = []
+    for parameter, _ in parameters(body.definition.node.args):
+        name = parameter.arg
+        words = set()
+        if parameter.annotation:
+            words = {last_name(part) for part in ast.walk(parameter.annotation)}
+        default = body.defaults.get(name, UNKNOWN)
+        is_option = name in body.defaults or "Option" in words
+        flags = [f"--{name.replace('_', '-')}"]
+        if isinstance(default.data, LibraryResult):
+            declaration = default.data.made_by
+            is_option = default.data.dotted.endswith("Option")
+            flags = [value.text for value in declaration.positional[1:]] or flags
+            default = declaration.argument(0, "default")
+            if "envvar" in declaration.keywords:
+                default = UNKNOWN
+        switches = None
+        if "bool" in words:
+            switches = dict.fromkeys(flags, Value(True)) | {f"--no-{flags[0][2:]}": Value(False)}
+            flags = list(switches)
+        if not is_option or "Argument" in words:
+            flags = []
+        is_text = "str" in words and words.isdisjoint(("list", "List"))
+        if "Context" not in words:
+            options.append(CommandOption(name, flags, default, switches, is_text=is_text))
+    return options

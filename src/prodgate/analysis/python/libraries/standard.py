@@ -1,0 +1,180 @@
+"""The built-in functions, and the parts of the standard library that pass values on."""
+
+from collections.abc import Callable
+from functools import partial
+
+from prodgate.analysis.python.interpreter.functions import PartialFunction
+from prodgate.analysis.python.interpreter.paths import RepositoryPath
+from prodgate.analysis.python.interpreter.runtime import Runtime
+from prodgate.analysis.python.interpreter.tables import passed_entries
+from prodgate.analysis.python.interpreter.values import (
+    NONE,
+    UNKNOWN,
+    Call,
+    PythonObject,
+    Table,
+    Value,
+    derived,
+    for_each_combination,
+    function,
+    if_present,
+    items_of,
+    new_dict,
+    new_list,
+    returning,
+    truth,
+)
+from prodgate.analysis.python.libraries.environ import Environ
+from prodgate.model import Unseen
+
+_LONGEST_NUMBER = 20
+
+
+def add_standard_library(runtime: Runtime, environ: Environ) -> None:
+    effects: dict[str, Callable[[Call], Value | None]] = {
+        "asyncio.run": _first_argument,
+        "builtins.all": partial(_all_or_any, ends_at=False),
+        "builtins.any": partial(_all_or_any, ends_at=True),
+        "builtins.bool": _bool,
+        "builtins.dict": lambda call: new_dict(passed_entries(call)),
+        "builtins.enumerate": _enumerate,
+        "builtins.getattr": partial(_getattr, runtime),
+        "builtins.int": lambda call: for_each_combination([call.argument(0)], _int),
+        "builtins.len": _len,
+        "builtins.setattr": _setattr,
+        "builtins.str": lambda call: for_each_combination([call.argument(0)], _str),
+        "copy.copy": _copy,
+        "copy.deepcopy": _copy,
+        "dataclasses.field": partial(_dataclass_field, runtime),
+        "functools.partial": partial(_partial, runtime),
+        "functools.wraps": lambda call: function(_first_argument),
+        "os.getenv": environ.getenv,
+        "os.path.dirname": _parent_path,
+        "os.path.join": _join_path,
+        "pathlib.Path": _join_path,
+        "typing.cast": lambda call: call.argument(1),
+    }
+    for name in ("frozenset", "list", "reversed", "set", "sorted", "tuple"):
+        effects[f"builtins.{name}"] = partial(_as_list, runtime)
+    for name in ("abspath", "normpath", "realpath"):
+        effects[f"os.path.{name}"] = _join_path
+    known = {dotted: function(effect) for dotted, effect in effects.items()}
+    for name in ("hasattr", "isinstance", "print", "repr", "type"):
+        known[f"builtins.{name}"] = returning(UNKNOWN)
+    known["os.environ"] = Value(environ)
+    known["typing.TYPE_CHECKING"] = Value(False)
+    for dotted in known:
+        runtime.libraries[dotted.partition(".")[0]] = known.get
+
+
+def _first_argument(call: Call) -> Value:
+    return call.argument(0)
+
+
+def _bool(call: Call) -> Value:
+    answer = truth(call.argument(0))
+    if answer is None:
+        return derived(Unseen.COMPUTED, call.argument(0))
+    return derived(answer, call.argument(0))
+
+
+def _all_or_any(call: Call, *, ends_at: bool) -> Value:
+    items, is_open = items_of(call.argument(0))
+    for item in items:
+        if truth(item) is ends_at:
+            return derived(ends_at, item)
+    if is_open or any(truth(item) is None for item in items):
+        return derived(Unseen.COMPUTED, *items)
+    return derived(not ends_at, *items)
+
+
+def _int(value: Value) -> Value:
+    if value.text.isdecimal() and len(value.text) < _LONGEST_NUMBER:
+        return derived(int(value.text), value)
+    if type(value.data) is int:
+        return value
+    return derived(Unseen.COMPUTED, value)
+
+
+def _str(value: Value) -> Value:
+    if value.is_unknown or isinstance(value.data, RepositoryPath | str):
+        return value
+    if isinstance(value.data, int):
+        return derived(str(value.data), value)
+    return derived(Unseen.COMPUTED, value)
+
+
+def _len(call: Call) -> Value:
+    table = call.argument(0).data
+    if type(table) is Table and table.frozen and table.is_exact:
+        return Value(len(table.slots))
+    return derived(Unseen.COMPUTED, call.argument(0))
+
+
+def _as_list(runtime: Runtime, call: Call) -> Value:
+    runtime.escape(*call.keywords.values())
+    if not call.positional:
+        return new_list([])
+    source = call.positional[0]
+    if isinstance(source.data, PythonObject):
+        runtime.escape(source)
+    items, is_open = items_of(source)
+    return new_list(items, is_open=is_open)._replace(inputs=source.inputs)
+
+
+def _enumerate(call: Call) -> Value:
+    items, is_open = items_of(call.argument(0))
+    pairs = [if_present(item, new_list([UNKNOWN, item.present()])) for item in items]
+    return new_list(pairs, is_open=is_open)
+
+
+def _copy(call: Call) -> Value:
+    original = call.argument(0)
+    if type(original.data) is Table and not original.data.is_list:
+        return new_dict(original.data.slots)
+    return original
+
+
+def _getattr(runtime: Runtime, call: Call) -> Value:
+    owner = call.argument(0)
+
+    def of_name(name: Value) -> Value:
+        if name.text:
+            return runtime.attribute(owner, name.text, call.expr)
+        if name.is_unknown and not name.inputs:
+            runtime.escape(owner)
+        return name.present()
+
+    found = for_each_combination([call.argument(1)], of_name)
+    if found.is_unknown:
+        runtime.escape(owner)
+    return found
+
+
+def _setattr(call: Call) -> Value | None:
+    owner, name = call.argument(0).data, call.argument(1).text
+    if name and isinstance(owner, PythonObject) and owner.set_attribute(name, call.argument(2)):
+        return NONE
+    return None
+
+
+def _partial(runtime: Runtime, call: Call) -> Value:
+    given = call._replace(positional=call.positional[1:])
+    return Value(PartialFunction(runtime, call.argument(0), given))
+
+
+def _dataclass_field(runtime: Runtime, call: Call) -> Value:
+    if "default_factory" in call.keywords:
+        return runtime.call(call.keywords["default_factory"], Call(call.expr, (), {}))
+    return call.keywords.get("default", UNKNOWN)
+
+
+def _join_path(call: Call) -> Value:
+    start = call.argument(0).data
+    if isinstance(start, RepositoryPath):
+        return start.joined(call.positional[1:])
+    return UNKNOWN
+
+
+def _parent_path(call: Call) -> Value:
+    return _join_path(Call(call.expr, [call.argument(0), Value("..")], {}))

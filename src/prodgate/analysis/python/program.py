@@ -1,0 +1,290 @@
+"""Follows a program from its entry point, or a whole project from all that may start it."""
+
+import ast
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from prodgate.analysis.python.codebase import Codebase
+from prodgate.analysis.python.interpreter.classes import Instance, ProjectClass
+from prodgate.analysis.python.interpreter.context import Context, Frame
+from prodgate.analysis.python.interpreter.functions import MethodKind, ProjectFunction
+from prodgate.analysis.python.interpreter.imports import MAIN, ProjectModule
+from prodgate.analysis.python.interpreter.statements import Interpreter
+from prodgate.analysis.python.interpreter.syntax import is_main_guard
+from prodgate.analysis.python.interpreter.values import COMMAND_LINE, Call, Marker, Value
+from prodgate.analysis.python.libraries.argparse import Argparse
+from prodgate.analysis.python.libraries.click import Click
+from prodgate.analysis.python.libraries.command_line import Words
+from prodgate.analysis.python.libraries.dotenv import Dotenv, EnvFiles
+from prodgate.analysis.python.libraries.environ import Environ, VariableLookup
+from prodgate.analysis.python.libraries.launching import Launching
+from prodgate.analysis.python.libraries.pydantic import Pydantic
+from prodgate.analysis.python.libraries.standard import add_standard_library
+from prodgate.analysis.python.module import Expr, Module
+from prodgate.model import Node
+
+
+class Surroundings(NamedTuple):
+    """What a program finds when it starts."""
+
+    variable: VariableLookup
+    variable_names: Collection[str]  # those that are set or declared
+    env_files: EnvFiles
+    arguments: Sequence[Node] | None = None  # None if the command is out of sight
+    import_folders: Sequence[str] = ()  # besides those around each script
+
+
+class Program:
+    """One pass of the interpreter. A tool adds its own library before it starts anything."""
+
+    def __init__(self, code: Codebase, surroundings: Surroundings) -> None:
+        self.code = code
+        self.interpreter = interpreter = Interpreter(code)
+        self.environ = Environ(interpreter, surroundings.variable)
+        self.script: str | None = None  # None if a whole project is followed
+        # Called when a process ends, while `Runtime.process` still holds what it stored.
+        self.on_process_end: list[Callable[[], None]] = []
+        interpreter.importer.folders += surroundings.import_folders
+        words = _words(surroundings.arguments)
+        files = surroundings.env_files
+        self._click = Click(interpreter, words)
+        pydantic = Pydantic(interpreter, self.environ, files, surroundings.variable_names)
+        launching = Launching(interpreter, words, files)
+        add_standard_library(interpreter, self.environ)
+        interpreter.libraries |= {
+            "argparse": Argparse(interpreter, words).find,
+            "click": self._click.find,
+            "dotenv": Dotenv(interpreter, self.environ, files).find,
+            "fire": launching.find,
+            "importlib": launching.find,
+            "pydantic": pydantic.find,
+            "pydantic_settings": pydantic.find,
+            "sys": launching.find,
+            "typer": self._click.find,
+        }
+
+    @property
+    def is_whole_project(self) -> bool:
+        return self.script is None
+
+    @property
+    def modules(self) -> list[Module]:
+        """The modules that were reached."""
+        return [one.module for one in self.interpreter.importer.modules.values() if one]
+
+    def start(self, script: str, function: str | None = None) -> None:
+        """Follow `python script`, or the console script that calls a function of it."""
+        self.script = script
+        if function is None:
+            self._load(script, MAIN)
+        else:
+            self._call_function(script, function)
+        self._follow_guesses()
+        self._end_process()
+
+    def start_all(
+        self,
+        scripts: Sequence[str],
+        functions: Iterable[tuple[str, str]] = (),
+        handed_on: Iterable[Sequence[tuple[str, str]]] = (),
+    ) -> None:
+        """Follow each script as a program of its own, and then whatever else may be called.
+
+        `functions` are console scripts. `handed_on` holds groups of objects that a scheduler
+        uses together. Each is given as a file and a name in it.
+        """
+        outer_state = _OuterState()
+        for script in self._importers_first(scripts):
+            loaded = self._load(script)
+            if loaded:
+                outer_state.spread(loaded, self.interpreter.process)
+                self._run_main_guards(loaded)
+            self._end_process()
+        for script, function in functions:
+            self._call_function(script, function)
+            self._end_process()
+        for group in handed_on:
+            self.interpreter.escape(*(self._member(script, name) for script, name in group))
+            self._end_process()
+        self._follow_uncalled(set(scripts), outer_state)
+
+    def _load(self, script: str, name: str = "") -> ProjectModule | None:
+        module = self.code.load(script)
+        if module:
+            self.interpreter.context = Context(Frame(module.scope))
+        return self.interpreter.importer.load(script, name)
+
+    def _member(self, script: str, dotted: str) -> Value:
+        loaded = self._load(script)
+        if loaded is None or not loaded.module.scope.node.body:
+            return Value(None)
+        place = Expr(loaded.module.scope.node.body[0], loaded.module.scope)
+        value = Value(loaded)
+        for name in dotted.split("."):
+            value = self.interpreter.attribute(value, name, place)
+        return value._replace(expr=value.expr or place)
+
+    def _call_function(self, script: str, name: str) -> None:
+        function = self._member(script, name)
+        if function.expr:
+            self.interpreter.allow_more_steps()
+            self.interpreter.call(function, Call(function.expr, (), {}))
+
+    def _end_process(self) -> None:
+        self.interpreter.run_deferred()
+        for callback in self.on_process_end:
+            callback()
+        self.interpreter.importer.start_process()
+
+    def _importers_first(self, scripts: Sequence[str]) -> list[str]:
+        """A module is first followed from a script that imports it, which may set variables."""
+        imported = set()
+        for module in filter(None, map(self.code.load, scripts)):
+            for name in module.imports:
+                package = name._replace(dotted=name.dotted.rpartition(".")[0])
+                imported.update([self.code.path_of(name), self.code.path_of(package)])
+        return sorted(scripts, key=lambda script: (script in imported, script))
+
+    def _run_main_guards(self, loaded: ProjectModule) -> None:
+        variables = loaded.frame.variables
+        name = variables["__name__"]
+        variables["__name__"] = Value(MAIN)
+        self.interpreter.context = Context(loaded.frame)
+        self.interpreter.run_block(list(filter(is_main_guard, loaded.module.scope.node.body)))
+        variables["__name__"] = name
+
+    def _follow_guesses(self) -> None:
+        """In a run, follow the functions that a framework or an unknown object may call."""
+        interpreter = self.interpreter
+        interpreter.run_deferred()
+        for definition in interpreter.definitions:
+            if isinstance(definition, ProjectFunction) and definition.is_registered:
+                self._call_uncalled(definition, guessed=True)
+            elif isinstance(definition, ProjectClass) and definition.instances:
+                for method in definition.methods():
+                    if definition.outside_bases or method.name in interpreter.unknown_methods:
+                        self._call_uncalled(method, definition, guessed=True)
+
+    def _follow_uncalled(self, scripts: Collection[str], outer_state: "_OuterState") -> None:
+        """In a whole project, follow the functions that something out of sight may call."""
+        interpreter = self.interpreter
+        references = _References(self.modules)
+        for command in self._click.commands:
+            command.run(None)
+            self._end_process()
+        # A function that other code mentions comes last, as that code may give its arguments.
+        for skips_mentioned in (True, False):
+            for function, owner in self._functions():
+                module = function.definition.scope.module
+                if function.was_called or function.is_managed or module.path not in scripts:
+                    continue
+                is_mentioned = references.is_mentioned(function)
+                if skips_mentioned and is_mentioned:
+                    continue
+                if owner or _is_entry(function, is_mentioned=is_mentioned):
+                    interpreter.process.update(outer_state.of(module))
+                    self._load(module.path)
+                    self._call_uncalled(function, owner, guessed=False)
+                    self._end_process()
+
+    def _functions(self) -> Iterable[tuple[ProjectFunction, ProjectClass | None]]:
+        """Each function with its class, also those that are defined while this is iterated."""
+        for definition in self.interpreter.definitions:
+            if isinstance(definition, ProjectClass):
+                for method in definition.methods():
+                    yield method, definition
+            elif isinstance(definition, ProjectFunction) and not definition.is_method:
+                yield definition, None
+
+    def _call_uncalled(
+        self, function: ProjectFunction, owner: ProjectClass | None = None, *, guessed: bool
+    ) -> None:
+        interpreter = self.interpreter
+        if function.was_called or function.is_managed:
+            return
+        if not interpreter.is_first_visit((function.definition.node, "uncalled")):
+            return
+        interpreter.context = Context(function.frame, handed_on=True, guessed=guessed)
+        interpreter.allow_more_steps()
+        arguments = function.likely_arguments()
+        if owner is None or function.method_kind is MethodKind.STATIC:
+            function.call_from_outside(arguments)
+        else:
+            for receiver in _receivers(function, owner):
+                first = dict.fromkeys(function.positional_names[:1], receiver)
+                function.call_from_outside(arguments | first)
+        interpreter.run_deferred()
+
+
+def _receivers(method: ProjectFunction, owner: ProjectClass) -> list[Value]:
+    """What `self` or `cls` may be. A class that is never called is called with unseen arguments."""
+    if method.method_kind is MethodKind.CLASS:
+        return [Value(owner)]
+    if not owner.instances and not owner.is_enum:
+        owner.call(Call(owner.definition, (), {}, open=True))
+    return [Value(instance) for instance in owner.instances or [Instance(owner)]]
+
+
+def _is_entry(function: ProjectFunction, *, is_mentioned: bool) -> bool:
+    """Whether a scheduler, a platform or another repository may call a function."""
+    if function.is_decorated or function.was_named:
+        return True
+    scope = function.definition.scope
+    if scope.parent or is_mentioned:
+        return False
+    return function.name.endswith("handler") or not any(map(is_main_guard, scope.node.body))
+
+
+def _words(arguments: Sequence[Node] | None) -> Words:
+    if arguments is None:
+        return None
+    words = []
+    for node in arguments:
+        if node.unseen:
+            words.append(Value(Marker.INPUT, inputs=(COMMAND_LINE,)))
+        else:
+            words.append(Value(str(node.value)))
+    return words
+
+
+class _References:
+    """Tells whether any code outside a function mentions its name."""
+
+    def __init__(self, modules: Sequence[Module]) -> None:
+        self._imported: set[str] = set()
+        self._attributes: Counter[str] = Counter()
+        for module in modules:
+            self._imported.update(name.dotted.rpartition(".")[2] for name in module.imports)
+            for name, uses in module.uses.items():
+                self._attributes[name] += len(uses)
+
+    def is_mentioned(self, function: ProjectFunction) -> bool:
+        definition = function.definition
+        module = definition.scope.module
+        body = module.scopes[definition.node]
+        own = module.uses.get(function.name, [])
+        if function.is_method or function.name in self._imported:
+            inside = sum(body in use.scope.outward() for use in own)
+            return self._attributes[function.name] > inside
+        names = [use for use in own if isinstance(use.node, ast.Name)]
+        return any(body not in use.scope.outward() for use in names)
+
+
+class _OuterState:
+    """What the scripts that import a module have stored in the process by then."""
+
+    def __init__(self) -> None:
+        self._by_module: dict[Module, dict[Hashable, Value]] = {}
+
+    def of(self, module: Module) -> Mapping[Hashable, Value]:
+        return self._by_module.get(module, {})
+
+    def spread(self, script: ProjectModule, process: Mapping[Hashable, Value]) -> None:
+        pending = [script]
+        for loaded in pending:
+            known = self._by_module.setdefault(loaded.module, {})
+            if not process.keys() <= known.keys():
+                for key, value in process.items():
+                    known.setdefault(key, value)
+                pending += loaded.imported

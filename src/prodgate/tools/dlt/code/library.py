@@ -1,0 +1,173 @@
+"""The `dlt` package, as the interpreter sees it."""
+
+from collections.abc import Collection, Iterator
+from functools import partial
+
+from prodgate.analysis.python import Expr
+from prodgate.analysis.python.facts import Unfollowed
+from prodgate.analysis.python.interpreter.nodes import to_node
+from prodgate.analysis.python.interpreter.values import Call, Value, function
+from prodgate.analysis.python.program import Program
+from prodgate.model import Computed
+from prodgate.tools.dlt.code.accessors import Accessor, unreached_reads
+from prodgate.tools.dlt.code.destinations import BuiltInDestination, destination_function
+from prodgate.tools.dlt.code.overrides import CONFIG, NO_OVERRIDES, SECRETS, Overrides
+from prodgate.tools.dlt.code.pipelines import PipelineObject, Pipelines
+from prodgate.tools.dlt.code.session import DltSession
+from prodgate.tools.dlt.code.sources import Sources, SourceUse
+from prodgate.tools.dlt.code.usage import (
+    ConfigUsage,
+    FunctionKind,
+    KeyRead,
+    Pipeline,
+    RestApiConfig,
+    SourceCall,
+)
+from prodgate.tools.dlt.versions import NEWEST, DltRelease
+from prodgate.workspace import Environment
+
+_DECORATORS = ("dlt.source", "dlt.resource", "dlt.transformer")
+_REST_API_FUNCTIONS = ("rest_api_source", "rest_api_resources")
+# A source that is used out of sight of any pipeline may belong to any. Each costs a search.
+_MOST_PREFIXES = 50
+
+
+class DltLibrary:
+    """Adds dlt to a program that has not started, and gives what the program then asked of it."""
+
+    def __init__(self, program: Program, release: DltRelease) -> None:
+        self._session = session = DltSession(program, release)
+        self._sources = Sources(session)
+        self._pipelines = Pipelines(session, self._sources)
+        self._accessors = {name: Accessor(session, name) for name in (SECRETS, CONFIG)}
+        self._rest_apis: dict[Expr, RestApiConfig] = {}
+        program.interpreter.libraries["dlt"] = self._find
+        program.on_process_end += [self._sources.look_up_waiting, self._pipelines.end_process]
+
+    @property
+    def creates_pipeline(self) -> bool:
+        return bool(self._pipelines.created)
+
+    @property
+    def registers_provider(self) -> bool:
+        return any(accessor.registers_provider for accessor in self._accessors.values())
+
+    @property
+    def rest_apis(self) -> list[RestApiConfig]:
+        return list(self._rest_apis.values())
+
+    def unfollowed(self) -> list[Computed]:
+        """The code whose settings are unknown. It is complete once `groups` was called."""
+        session = self._session
+        for definition in session.signatures.unknown_classes:
+            session.note_unfollowed(Unfollowed.SELF_FILLING_CLASS, definition.node.name, definition)
+        return list(session.unfollowed.values())
+
+    def groups(
+        self, environment: Environment, scripts: Collection[str] | None
+    ) -> list[ConfigUsage]:
+        """All that was asked, by the assignments in force. `scripts` keeps only their pipelines."""
+        pipelines: dict[Overrides, dict[object, Pipeline]] = {}
+        for overrides, pipeline in self._pipelines.results():
+            if scripts is None or pipeline.origin.path in scripts:
+                pipelines.setdefault(overrides, {})[_pipeline_identity(pipeline)] = pipeline
+        sources: dict[Overrides, dict[object, SourceCall]] = {}
+        for overrides, source in self._source_calls():
+            sources.setdefault(overrides, {})[_source_identity(source)] = source
+        reads: dict[Overrides, list[KeyRead]] = {}
+        for accessor in self._accessors.values():
+            for overrides, read in accessor.reads():
+                reads.setdefault(overrides, []).append(read)
+        states = list({**pipelines, **sources, **reads}) or [NO_OVERRIDES]
+        reads.setdefault(states[0], []).extend(self._unreached_reads())
+        groups = []
+        for state in states:
+            group = state.usage(environment)._replace(
+                pipelines=list(pipelines.get(state, {}).values()),
+                sources=list(sources.get(state, {}).values()),
+                reads=reads.get(state, []),
+            )
+            groups.append(group)
+        return groups
+
+    def _find(self, dotted: str) -> Value | None:
+        session = self._session
+        name = dotted.rpartition(".")[2]
+        if dotted in ("dlt.pipeline", "dlt.attach"):
+            return function(partial(self._pipelines.create, name))
+        if dotted == "dlt.run":
+            return function(self._pipelines.run)
+        if dotted in self._accessors:
+            return Value(self._accessors[dotted])
+        if dotted in _DECORATORS or name == "with_config":
+            return self._sources.decorator(name)
+        if dotted == "dlt.destination":
+            return destination_function(session)
+        is_factory = dotted == f"dlt.destinations.{name}" or dotted.endswith(f".factory.{name}")
+        if is_factory and name in NEWEST.destinations():
+            return Value(BuiltInDestination(session, name))
+        if dotted.startswith("dlt.sources.") and name in _REST_API_FUNCTIONS:
+            return function(self._rest_api)
+        if dotted.startswith("dlt.sources."):
+            source = session.release.built_in_sources().get(name)
+            if source and dotted == f"dlt.sources.{source.section}.{name}":
+                return self._sources.built_in(source)
+        return None
+
+    def _rest_api(self, call: Call) -> None:
+        """Note the dictionary. The call itself is one like any other that is unknown."""
+        config = to_node(call.argument(0, "config"), call.expr)
+        if config.table:
+            self._rest_apis.setdefault(call.expr, RestApiConfig(config))
+        self._sources.consume(call.argument(0, "config"))
+
+    def _source_calls(self) -> Iterator[tuple[Overrides, SourceCall]]:
+        all_names = _names_of([Value(pipeline) for pipeline in self._pipelines.created])
+        for use in self._sources.uses:
+            if any(parameter.injected for parameter in use.used.parameters):
+                source = use.source_call()._replace(pipelines=_prefixes(use, all_names))
+                yield use.overrides or NO_OVERRIDES, source
+
+    def _unreached_reads(self) -> Iterator[KeyRead]:
+        reached = set()
+        for accessor in self._accessors.values():
+            reached |= accessor.places
+        return unreached_reads(self._session, self._session.program.modules, reached)
+
+
+def _prefixes(use: SourceUse, all_names: tuple[str | None, ...]) -> tuple[str | None, ...]:
+    """A source has the name of the active pipeline, a resource that of the one which runs it."""
+    if use.used.built_in == "sql_table":
+        return ()
+    is_resource = use.used.kind is FunctionKind.RESOURCE
+    if is_resource:
+        for one in (use, *use.owners):
+            if one.consumers:
+                return _names_of(one.consumers)
+    names = _names_of([use.active_pipeline])
+    if names or not (is_resource or use.context.handed_on or use.handed_on):
+        return names
+    return all_names[:_MOST_PREFIXES]
+
+
+def _names_of(pipelines: list[Value]) -> tuple[str | None, ...]:
+    names = []
+    for value in pipelines:
+        names += [one.data.name for one in value.options if isinstance(one.data, PipelineObject)]
+    return tuple(dict.fromkeys(names))
+
+
+def _pipeline_identity(pipeline: Pipeline) -> object:
+    """Equal for a pipeline that is created or run again in the same way."""
+    values = [{key: node.to_python() for key, node in pipeline.given.items()}]
+    for choice in (pipeline.destination, pipeline.staging):
+        if choice:
+            given = {key: node.to_python() for key, node in choice.given.items()}
+            values.append({"name": choice.name, "given": given})
+    return (pipeline.origin, pipeline.runs, pipeline.alternative, repr(values))
+
+
+def _source_identity(source: SourceCall) -> object:
+    given = {key: node.to_python() for key, node in source.given.items()}
+    flags = (source.open, source.handed_on, source.alternative)
+    return (source.origin, source.section, source.name, source.pipelines, flags, repr(given))

@@ -1,0 +1,53 @@
+"""What the parts of the dlt model share while one program is followed."""
+
+from prodgate.analysis.python import Expr
+from prodgate.analysis.python.facts import Unfollowed
+from prodgate.analysis.python.interpreter.context import Context
+from prodgate.analysis.python.interpreter.values import Call, Value, is_argument
+from prodgate.analysis.python.program import Program
+from prodgate.model import Computed
+from prodgate.tools.dlt.code.overrides import Overrides, OverrideTracker
+from prodgate.tools.dlt.code.signatures import Signatures
+from prodgate.tools.dlt.versions import DltRelease
+
+# Keys of `Runtime.process`.
+ACTIVE_PIPELINE = ("dlt", "pipeline")
+_SETTINGS_READ = ("dlt", "settings read")
+
+
+class DltSession:
+    """One program, and the release of dlt that it uses."""
+
+    def __init__(self, program: Program, release: DltRelease) -> None:
+        self.program = program
+        self.runtime = program.interpreter
+        self.release = release
+        self.signatures = Signatures(program.code)
+        self.unfollowed: dict[Expr, Computed] = {}
+        self._tracker = OverrideTracker(self.runtime)
+
+    def overrides(self, place: Expr) -> Overrides:
+        return self._tracker.current(place)
+
+    def note_settings_read(self) -> bool:
+        """Note a use of dlt's settings. True unless an earlier one is certain."""
+        earlier = self.runtime.process.get(_SETTINGS_READ)
+        is_first = earlier is None or earlier.may_be_absent
+        if is_first:
+            self.runtime.store(self.runtime.process, _SETTINGS_READ, Value(True))
+        return is_first
+
+    def note_unfollowed(self, reason: Unfollowed, name: str, place: Expr) -> None:
+        self.unfollowed.setdefault(place, Computed(name, place.origin(name), detail=reason))
+
+    def insist_on_variables(self, call: Call) -> None:
+        """A variable that code reads for one of dlt's arguments is needed."""
+        for value in call.values:
+            self.program.environ.insist_on(value)
+
+    def is_doubtful(self, context: Context) -> bool:
+        """Whether a run may well not get to some code, as its arguments are out of sight."""
+        if self.program.is_whole_project:
+            return False
+        is_chosen = any(any(map(is_argument, one.inputs)) for one in context.conditions)
+        return context.guessed or is_chosen

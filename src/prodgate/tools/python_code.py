@@ -1,0 +1,245 @@
+"""Follows a project's Python for any tool, and states what that code needs."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import NamedTuple
+
+from prodgate.analysis.python import PYTHON, Expr, is_syntax_error
+from prodgate.analysis.python.facts import (
+    PackageImport,
+    RequiredVariable,
+    SkippedScript,
+    UnreadVariable,
+    UnsetVariable,
+    VariableRead,
+)
+from prodgate.analysis.python.libraries.environ import Requirement
+from prodgate.analysis.python.program import Program, Surroundings
+from prodgate.model import Computed, Fact, Need, Node, State, Unreadable, words
+from prodgate.tools.protocol import ProfileRequest
+from prodgate.workspace import ConfigFile, Environment, ProjectFiles, RunFiles
+from prodgate.workspace.env_files import Dialect, read_env_file
+
+_IMPORT = re.compile(r"^[ \t]*+(?:from [\w. ]+ import \([^)]*|from .*|import .*)", re.MULTILINE)
+_WORD = re.compile(r"\w+")
+# Each search for a near miss goes through all the variables.
+_MOST_SEARCHES = 50
+
+
+class Trace(NamedTuple):
+    """What following some Python code has found."""
+
+    paths: Sequence[str]  # the files that it reaches
+    calls: Mapping[str, Sequence[Expr]]  # its calls of libraries, by dotted name
+    facts: Sequence[Fact]  # those that `rules/python/` checks
+
+
+def trace_code(
+    files: ProjectFiles, request: ProfileRequest, scripts: Sequence[str] | None = None
+) -> Trace:
+    """Follow some scripts as a whole project, or by default the script of the request's run."""
+    program = new_program(files, request.files, request.environment)
+    if scripts is not None:
+        program.start_all(scripts)
+    elif request.run and request.run.script:
+        program.start(request.run.script, request.run.function)
+    calls = {}
+    for dotted, made in program.interpreter.library_calls.items():
+        calls[dotted] = list(dict.fromkeys(call.expr for call in made))
+    paths = list(program.interpreter.importer.modules)
+    return Trace(paths, calls, program_facts(program, files, request.environment))
+
+
+def new_program(files: ProjectFiles, run_files: RunFiles, environment: Environment) -> Program:
+    """A program that has not started yet, with the variables, files and arguments of a run."""
+    env_files = _RunEnvFiles(files, run_files, environment)
+    surroundings = Surroundings(environment.for_code, environment.variables, env_files)
+    run = run_files.run
+    if run and run.script:
+        surroundings = surroundings._replace(import_folders=run.import_folders)
+        # A script that the user names on our command line may get any arguments.
+        if run.origin.path != run.script:
+            surroundings = surroundings._replace(arguments=run.arguments)
+    return Program(files.code, surroundings)
+
+
+def program_facts(program: Program, files: ProjectFiles, environment: Environment) -> list[Fact]:
+    """The variables and packages that a program needs, and the files that could not be read."""
+    facts = _variable_facts(program, environment)
+    facts += _package_imports(program, files)
+    for path, loaded in program.interpreter.importer.modules.items():
+        if loaded is None:
+            facts += unreadable_script(files, path)
+    return facts
+
+
+def unreadable_script(files: ProjectFiles, path: str) -> Iterator[Fact]:
+    """A syntax error stops the script. One of our own limits only keeps it from being checked."""
+    for fault in files.read(ConfigFile(path, PYTHON)).faults:
+        if not isinstance(fault, Unreadable):
+            continue
+        if is_syntax_error(fault):
+            yield fault
+        else:
+            yield Computed(path, fault.origin, detail=SkippedScript(fault.reason, fault.fix))
+
+
+class ScriptImporters:
+    """Finds the scripts that import others, from their text alone, since parsing is slow."""
+
+    def __init__(self, files: ProjectFiles, scripts: Sequence[str]) -> None:
+        self._files = files
+        self._scripts = scripts
+
+    def around(self, scripts: Iterable[str]) -> list[str]:
+        """Some scripts, and all that may import them, directly or through others."""
+        found = list(scripts)
+        seen, searched = set(found), set()
+        for path in found:
+            name = module_name(path)
+            if len(seen) < len(self._scripts) and name not in searched:
+                searched.add(name)
+                new = [other for other in self._by_word.get(name, ()) if other not in seen]
+                seen.update(new)
+                found += new
+        return sorted(found)
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[str]]:
+        """The scripts whose import statements hold each word."""
+        by_word: dict[str, list[str]] = {}
+        for path in self._scripts:
+            imports = " ".join(_IMPORT.findall(self._files.text(path)))
+            names = set(_WORD.findall(imports))
+            if "from . " in imports:
+                names.add(posixpath.basename(posixpath.dirname(path)))
+            for name in names:
+                by_word.setdefault(name, []).append(path)
+        return by_word
+
+
+def module_name(path: str) -> str:
+    """The last part of the name that a file is imported under."""
+    folder, name = posixpath.split(path.removesuffix(".py"))
+    if name == "__init__":
+        return posixpath.basename(folder)
+    return name
+
+
+class _RunEnvFiles:
+    """The env files that python-dotenv or pydantic can open in a run."""
+
+    def __init__(self, files: ProjectFiles, run_files: RunFiles, environment: Environment) -> None:
+        self._files = files
+        self._run_files = run_files
+        self._environment = environment
+
+    def from_working_folder(self, path: str) -> str:
+        run = self._run_files.run
+        located = None
+        if run:
+            located = run.locate(path or ".")
+        if located is None:
+            located = self._files.path(path)
+        if located == ".":
+            return ""
+        return located
+
+    def exists(self, path: str) -> bool:
+        return self._run_files.has(path)
+
+    def variables(self, path: str, *, override: bool) -> Mapping[str, Node] | None:
+        dialect, outer = Dialect.PYTHON_DOTENV, self._environment
+        document = self._run_files.read(ConfigFile(path, dialect.format, confidential=True))
+        if document is None:
+            return None
+        return read_env_file(
+            document, dialect, outer.variables, complete=outer.complete, override=override
+        )
+
+
+def _variable_facts(program: Program, environment: Environment) -> list[Fact]:
+    environ = program.environ
+    required = dict(environ.required)
+    for name, test in program.interpreter.demanded_variables.items():
+        required.setdefault(name, Requirement(name, test.origin(name)))
+    near_misses = _NearMisses(program, environment)
+    facts: list[Fact] = []
+    for name, origin, settings_class in required.values():
+        detail = RequiredVariable(environment.complete, settings_class, near_misses.of(name))
+        facts.append(Need(name, origin, (name,), environment.state(name), detail=detail))
+    for name, expr in environ.reads.items():
+        facts.append(VariableRead(name, expr.origin(name)))
+        if name in environ.unset and name not in required:
+            near_miss = near_misses.of(name)
+            if near_miss:
+                facts.append(UnsetVariable(name, expr.origin(name), near_miss))
+    return facts
+
+
+class _NearMisses:
+    """Finds a variable that was probably meant to have a name which code reads."""
+
+    def __init__(self, program: Program, environment: Environment) -> None:
+        self._program = program
+        self._environment = environment
+        self._searches = 0
+
+    def of(self, name: str) -> UnreadVariable | None:
+        environment = self._environment
+        if not environment.complete or environment.state(name) is not State.MISSING:
+            return None
+        self._searches += 1
+        if self._searches > _MOST_SEARCHES:
+            return None
+        for other in self._unread:
+            # A tool reads the names with two underscores itself.
+            if ("__" in other) == ("__" in name) and _are_similar(name, other):
+                return UnreadVariable(other, environment.variables[other].origin)
+        return None
+
+    @cached_property
+    def _unread(self) -> list[str]:
+        mentioned = set(self._program.environ.reads)
+        for module in self._program.modules:
+            mentioned |= module.strings()
+        variables = self._environment.variables.items()
+        written = [name for name, node in variables if not node.origin.from_shell]
+        return sorted(set(written) - mentioned)
+
+
+def _are_similar(name: str, other: str) -> bool:
+    """Whether two names differ by a slip or by one word, unlike `DB_HOST` and `DB_PORT`."""
+    first, second = words(name), words(other)
+    only_first = [word for word in first if word not in second]
+    only_second = [word for word in second if word not in first]
+    if only_first and only_second:
+        return SequenceMatcher(None, "".join(only_first), "".join(only_second)).ratio() >= 0.65
+    extra = len(only_first) + len(only_second)
+    return extra == 0 or (extra == 1 and min(len(first), len(second)) > 1)
+
+
+def _package_imports(program: Program, files: ProjectFiles) -> list[PackageImport]:
+    importer = program.interpreter.importer
+    own_names: Collection[str] = ()
+    if importer.packages:
+        own_names = files.snapshot.cached("python module names", lambda: _own_names(files))
+    imports = []
+    for dotted, place in importer.packages.items():
+        package = dotted.partition(".")[0]
+        is_own = package in own_names and package not in program.interpreter.libraries
+        if not is_own:
+            imports.append(PackageImport(dotted, place.origin()))
+    return imports
+
+
+def _own_names(files: ProjectFiles) -> set[str]:
+    """The names that the repository could provide, if its folders were on `sys.path`."""
+    names = set()
+    for path in files.snapshot.files_below(""):
+        if path.endswith(".py"):
+            names.update(path.removesuffix(".py").split("/"))
+    return names
