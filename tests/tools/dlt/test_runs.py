@@ -171,7 +171,7 @@ def test_an_installed_source_may_read_such_a_variable(scratch):
     script = loading("'bigquery'", data="tickets()", above="from dlt_source_desk import tickets")
     env = {"SOURCES__DESK__TOKEN": "${{ secrets.DESK }}"}
     scratch.write(dlt() | script | workflow("python load.py", env=env))
-    scratch.expect([])
+    scratch.expect(["warning not-checked: tickets()"])
 
 
 def test_production_must_select_its_profile(scratch):

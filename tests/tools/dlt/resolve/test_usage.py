@@ -25,7 +25,7 @@ def test_a_handler_runs(scratch):
 
 
 def test_a_command_of_python_fire_runs(scratch):
-    scratch.write(dlt() | script(LOAD.format("load", "import fire")))
+    scratch.write(dlt() | script(LOAD.format("load", "import fire; fire.Fire()")))
     scratch.expect(["error missing-value: dlt.pipeline"], "--live")
 
 

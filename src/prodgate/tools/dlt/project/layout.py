@@ -25,6 +25,7 @@ _DLTHUB_WITHOUT_PROJECT_FILE = (0, 31)
 # Code that has one of these words may choose its folder, or its profile, by itself.
 _CHOOSES_FOLDER = (PROJECT_DIR_VARIABLE, "chdir(", "switch_context", "PluggableRunContext")
 _CHOOSES_PROFILE = (PROFILE_VARIABLE, "switch_profile", "switch_context")
+_OPENS_SETTINGS = ('config.toml"', "config.toml'", 'secrets.toml"', "secrets.toml'")
 
 
 def toml_file(path: str) -> ConfigFile:
@@ -167,6 +168,10 @@ class ProjectLayout:
     @cached_property
     def code_may_choose_profile(self) -> bool:
         return self._code_mentions(_CHOOSES_PROFILE)
+
+    @cached_property
+    def code_opens_settings(self) -> bool:
+        return self._code_mentions(_OPENS_SETTINGS)
 
     def _code_mentions(self, words: Sequence[str]) -> bool:
         for path in self.files.scripts:

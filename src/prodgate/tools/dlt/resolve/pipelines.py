@@ -51,6 +51,9 @@ def resolve_pipelines(
             is_active_one = pipeline.unnamed and len(pipelines) > 1
             if is_active_one or pipeline.name in with_destination:
                 pipeline = pipeline._replace(runs=False)
+        if pipeline.refused:
+            # Python stops at this call, which is the one finding.
+            pipeline = pipeline._replace(runs=False)
         pipeline, more = _resolve_pipeline(context, pipeline)
         named.append(pipeline)
         records += more

@@ -45,7 +45,7 @@ def account_for(
     unused = find_unused_keys(providers, part.records, found, part.origin)
     read_elsewhere = cache(partial(_read_by_other_scripts, inputs, part, unused))
     leftovers = Leftovers(missing, optional_reads, unused, unopened, read_elsewhere)
-    return records + explain(leftovers, NamesInUse(part, code), inputs.request.run)
+    return records + explain(leftovers, NamesInUse(part, code, inputs.layout), inputs.request.run)
 
 
 def _doubt(inputs: ProfileInputs, code: CodeUsage, part: ResolvedUsage) -> Doubt | None:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Collection
 from functools import cache, cached_property
 
+from prodgate.analysis.python.facts import PackageImport
 from prodgate.model import Computed, words
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.code.usage import CodeUsage
 from prodgate.tools.dlt.facts import Keys
+from prodgate.tools.dlt.project.layout import ProjectLayout
 from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.resolve.records import NamedDestination, SoughtKeys, SourceSection
 from prodgate.tools.dlt.resolve.usage import ResolvedUsage
@@ -29,7 +31,7 @@ def letters_of(*keys: str) -> str:
 class NamesInUse:
     """The pipelines, destinations and sources of one profile, and the keys that they ask for."""
 
-    def __init__(self, resolved: ResolvedUsage, code: CodeUsage) -> None:
+    def __init__(self, resolved: ResolvedUsage, code: CodeUsage, layout: ProjectLayout) -> None:
         self.context = resolved.context
         self.release = resolved.context.release
         self.pipelines = set(resolved.pipelines)
@@ -37,6 +39,7 @@ class NamesInUse:
         self.reads_any_key = any(read.path is None for read in resolved.usage.reads)
         self._records = resolved.records
         self._code = code
+        self._layout = layout
         self._paths_ending_in = cache(self._find_paths_ending_in)
         self._paths_by_letters = cache(self._index_paths_by_letters)
 
@@ -61,11 +64,10 @@ class NamesInUse:
         """The first keys of the dotted paths that the code has as strings."""
         return {text.partition(".")[0] for text in self.strings_in_code if "." in text}
 
-    @cached_property
+    @property
     def code_opens_files(self) -> bool:
         """Code that opens the TOML files itself may keep any table of its own in them."""
-        names = (text.rpartition("/")[2] for text in self.strings_in_code)
-        return not {"config.toml", "secrets.toml"}.isdisjoint(names)
+        return self._layout.code_opens_settings
 
     @cached_property
     def home_sections(self) -> dict[str, str]:
@@ -89,7 +91,7 @@ class NamesInUse:
         """The words in the names of imported packages, any of which may be a source's section."""
         names: set[str] = set()
         for fact in self._code.facts:
-            if type(fact).__name__ == "PackageImport":
+            if isinstance(fact, PackageImport):
                 names.update(fact.module.split("."), words(fact.module))
         return names
 
