@@ -62,3 +62,11 @@ UNDECLARED = {
 }
 DECLARATION = f'[profile.production]\nprovides = ["{CREDENTIALS}", "{TOKEN}"]\n'
 DECLARED = UNDECLARED | {"prodgate.toml": DECLARATION}
+
+SAYN = {
+    "project.yaml": "required_credentials: [warehouse]\n",
+    "prodgate.toml": '[profile.production]\nprovides = ["SAYN_CREDENTIAL_warehouse"]\n',
+}
+# Text for a dlt project's files.
+SECRETS = '[sources.crm]\napi_key = "<<secret:api_key>>"\n'
+DEV_MODE = "[pipelines.orders]\ndev_mode = true\n"

@@ -29,7 +29,7 @@ class Scratch:
         self.secrets = Secrets(seed)
 
     def write(self, files):
-        """Text is dedented and its `<<secret:KIND>>` markers are filled; bytes are written as they are."""
+        """Write files. Text is dedented, and its `<<secret:KIND>>` markers are filled."""
         for name, content in files.items():
             data = (
                 content
@@ -117,7 +117,7 @@ class Scratch:
 
     def _described(self, finding, cwd):
         """`LEVEL RULE: FILE | line`, so that the expected text may also be the file's name."""
-        # A report's paths start from the repository's root, which is at or above the working folder.
+        # A report's paths start from the repository's root: at or above the working folder.
         start = self.root / cwd
         paths = [folder / finding["file"] for folder in (start, *start.parents)]
         data = next((path.read_bytes() for path in paths if path.is_file()), b"")

@@ -10,7 +10,10 @@ from tests.scratch import refusal
 
 HOOK, WORKFLOW = ".pre-commit-config.yaml", ".github/workflows/prodgate.yml"
 SAYN = {"project.yaml": "required_credentials: [warehouse]\n"}
-FROM_ENVIRON = 'import dlt, os\ndlt.pipeline("a", destination=dlt.destinations.mssql(os.environ["DB"])).run([])'
+FROM_ENVIRON = """
+    import dlt, os
+    dlt.pipeline("a", destination=dlt.destinations.mssql(os.environ["DB"])).run([])
+    """
 WORKSPACE = {".dlt/.workspace": "", ".dlt/prod.config.toml": "", ".dlt/dev.config.toml": ""}
 
 

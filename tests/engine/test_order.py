@@ -19,7 +19,7 @@ CONFIGS = [
     {"prodgate.toml": '[[ignore]]\nrule = "PG301"\nfile = "../.env"\nreason = "Public."\n'},
 ]
 SHARED = {".env": "DB_PASSWORD=<<secret:password>>\n"}
-FOLDERS = ["a", "m", "z", "m2/inner"]
+FOLDERS = ["a", "m", "z", "B"]
 
 
 def outcome(projects, folders, targets):
@@ -41,7 +41,9 @@ def outcome(projects, folders, targets):
 
 @settings(max_examples=25)
 @given(
-    st.lists(st.tuples(st.sampled_from(PROJECTS), st.sampled_from(CONFIGS)), min_size=2, max_size=4),
+    st.lists(
+        st.tuples(st.sampled_from(PROJECTS), st.sampled_from(CONFIGS)), min_size=2, max_size=4
+    ),
     st.permutations(FOLDERS),
 )
 def test_renaming_and_reordering_projects_changes_nothing(projects, folders):

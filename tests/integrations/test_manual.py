@@ -8,7 +8,7 @@ import yaml
 from prodgate import schema_validation
 from tests.integrations.shell import bash, load, program
 from tests.manual import blocks, page
-from tests.projects import CREDENTIALS, DECLARED, TOKEN, UNDECLARED, etlantic, within
+from tests.projects import CREDENTIALS, DECLARED, TOKEN, UNDECLARED, etlantic, job, within, workflow
 
 CI, CONFIGURATION = "docs/ci.md", "docs/configuration.md"
 
@@ -20,7 +20,7 @@ def block(name, language, word):
 
 @pytest.mark.parametrize("text", blocks(CONFIGURATION, "toml"))
 def test_each_configuration_is_accepted(scratch, text):
-    named = {".github/workflows/deploy.yml": "jobs: {}", "policy/team.schema.json": "{}"}
+    named = workflow(load=job()) | {"deploy/production.env": "", "policy/team.schema.json": "{}"}
     assert scratch.write(UNDECLARED | named | {"prodgate.toml": text}).run("validate").status != 2
 
 

@@ -5,10 +5,10 @@ import pytest
 
 from prodgate.workspace import View
 from prodgate.workspace.git import Git
-from tests.projects import within
-from tests.robustness.projects import DEV_MODE, DLT, ETLANTIC, SECRETS
+from tests.projects import CLEAN, DEV_MODE, SECRETS, dlt, within
 from tests.scratch import Scratch
 
+DLT = dlt() | {".gitignore": ""}
 CONFIG = ".dlt/config.toml"
 IN_DEV_MODE = [f"error not-production-mode: {CONFIG}"]
 
@@ -59,7 +59,13 @@ def test_a_file_that_is_only_meant_to_be_added_is_not_in_the_commit(scratch, rep
 @pytest.mark.parametrize("index", ["--sparse-index", "--no-sparse-index"])
 def test_a_sparse_checkout_hides_files_from_the_disk_but_not_from_the_commit(scratch, index):
     committed(
-        scratch.write({**within("here", DLT), f"away/{CONFIG}": DEV_MODE, "away/__init__.py": ""})
+        scratch.write(
+            {
+                **within("here", DLT),
+                **within("away", DLT | {CONFIG: DEV_MODE}),
+                "away/__init__.py": "",
+            }
+        )
     )
     scratch.git("sparse-checkout", "set", "--cone", index, "here")
     scratch.expect([])
@@ -81,8 +87,8 @@ def test_a_merge_conflict_is_a_finding_although_each_side_would_pass(scratch, vi
 
 @pytest.mark.parametrize("is_submodule", [True, False])
 def test_a_nested_repository_is_judged_by_its_own_git(scratch, is_submodule):
-    scratch.write(ETLANTIC).stage()
-    inner = {CONFIG: DEV_MODE, ".gitignore": "secrets.toml", ".dlt/secrets.toml": SECRETS}
+    scratch.write(CLEAN).stage()
+    inner = DLT | {CONFIG: DEV_MODE, ".gitignore": "secrets.toml", ".dlt/secrets.toml": SECRETS}
     committed(Scratch(scratch.write(within("inner", inner)).root / "inner"))
     if is_submodule:
         scratch.stage()
@@ -114,7 +120,7 @@ def test_a_linked_worktree_has_its_own_index(scratch, as_hook):
 
 def test_a_hook_sees_the_index_of_the_commit_being_made(scratch):
     """`git commit -a` and `git commit FILE` stage into an index of their own."""
-    scratch.write({CONFIG: DEV_MODE}).stage()
+    scratch.write(DLT | {CONFIG: DEV_MODE}).stage()
     (scratch.root / ".git/index").rename(scratch.root / ".git/next-index")
     scratch.write(DLT).stage()
     variables = {"GIT_INDEX_FILE": ".git/next-index", "GIT_DIR": ".git", "GIT_WORK_TREE": "."}
@@ -123,7 +129,7 @@ def test_a_hook_sees_the_index_of_the_commit_being_made(scratch):
 
 def test_a_hooks_variables_do_not_apply_to_another_repository(scratch):
     own = Scratch(scratch.root / "own").write(DLT).stage()
-    Scratch(scratch.root / "other").write({CONFIG: DEV_MODE}).stage()
+    Scratch(scratch.root / "other").write(DLT | {CONFIG: DEV_MODE}).stage()
     folder = own.root / ".git"
     variables = {
         "GIT_DIR": folder,
@@ -155,7 +161,7 @@ def test_a_blob_is_cut_at_the_limit_and_the_next_one_is_whole(scratch):
     scratch.write({"long": "x" * 100_000, "short": "12345"}).stage()
     with scratch.entered(), Git(str(scratch.root)) as git:
         blobs = git.staged_files().tracked
-        assert [git.blob(blobs[name], 5) for name in ("long", "short", "short")] == [
+        assert git.blobs([blobs["long"], blobs["short"], blobs["short"]], 5) == [
             b"xxxxx",
             b"12345",
             b"12345",
@@ -185,7 +191,7 @@ def test_a_replacement_object_does_not_stand_in_for_what_is_staged(scratch):
     ],
 )
 def test_without_an_answer_from_git_nothing_passes(scratch, damage, variables, cause, view):
-    scratch.write(ETLANTIC).stage()
+    scratch.write(CLEAN).stage()
     inner = Scratch(scratch.root / "inner").write(DLT).stage().write(damage)
     run = inner.run("validate", *view, env=variables)
     assert (run.status, run.stdout) == (2, "")

@@ -3,8 +3,7 @@ import os
 import pytest
 
 from prodgate.workspace import Snapshot, View
-from tests.projects import within
-from tests.robustness.projects import DEV_MODE, DLT, ETLANTIC, SAYN, SECRETS
+from tests.projects import CLEAN, DEV_MODE, SAYN, SECRETS, dlt, within
 
 VIEWS = {View.DEFAULT: [], View.COMMITTED: ["--committed"], View.LIVE: ["--live"]}
 ON_DISK = ["ignored", "staged", "untracked"]
@@ -16,6 +15,10 @@ def seen(repository):
         for folder in repository.walk("")
         for name in repository.names(folder)
     )
+
+
+DLT = dlt() | {".gitignore": ""}
+IN_DEV = DLT | {".dlt/config.toml": DEV_MODE}
 
 
 @pytest.mark.parametrize(
@@ -71,7 +74,7 @@ def test_each_view_counts_its_own_sources_of_a_secret(scratch, source, passes_in
         "a declaration": {"prodgate.toml": f'[profile.production]\nprovides = ["{name}"]'},
         "--env-file": {"private/a.env": f"{name}=<<secret:api_key>>"},
     }
-    script = 'import dlt\nkey = dlt.secrets["sources.crm.api_key"]'
+    script = DLT["load.py"] + 'key = dlt.secrets["sources.crm.api_key"]'
     scratch.write(
         {**DLT, "load.py": script, ".gitignore": "secrets.toml\nprivate/", **files.get(source, {})}
     ).stage()
@@ -122,9 +125,7 @@ def test_a_file_with_the_name_of_a_settings_folder_is_a_file(scratch, repository
 
 
 def test_a_project_that_git_ignores_is_checked_when_it_is_named(scratch):
-    scratch.write(
-        {".gitignore": "mine/", "mine/.dlt/config.toml": DEV_MODE, **within("ours", DLT)}
-    ).stage()
+    scratch.write({".gitignore": "mine/", **within("mine", IN_DEV), **within("ours", DLT)}).stage()
     scratch.expect([])
     scratch.expect(["error not-production-mode: dev_mode"], "mine/.dlt/config.toml")
     scratch.expect(["error not-production-mode: mine/.dlt/config.toml"], "mine")
@@ -143,21 +144,19 @@ def test_a_named_file_is_read_from_disk_only_if_it_is_not_staged(scratch, reposi
     "folder", ["données d'été", "a [b] #c %20 *", "-x", ":(glob)y", "tab\there"]
 )
 def test_a_folder_may_have_any_name(scratch, folder, view):
-    scratch.write({f"{folder}/.dlt/config.toml": DEV_MODE}).stage()
+    scratch.write(within(folder, IN_DEV)).stage()
     scratch.expect([f"error not-production-mode: {folder}/.dlt/config.toml"], *view)
 
 
 @pytest.mark.parametrize("view", VIEWS.values())
 def test_from_a_subfolder_paths_are_still_from_the_root(scratch, view):
-    scratch.write(
-        {"a/.dlt/config.toml": DEV_MODE, "a/sql/x.sql": "", "b/.dlt/config.toml": DEV_MODE}
-    ).stage()
+    scratch.write(within("a", IN_DEV | {"sql/x.sql": ""}) | within("b", IN_DEV)).stage()
     scratch.expect(["error not-production-mode: a/.dlt/config.toml"], *view, cwd="a/sql")
     scratch.expect(["error not-production-mode: b/.dlt/config.toml"], "../b", *view, cwd="a")
 
 
 def test_outside_git_paths_are_from_the_working_folder(scratch):
-    scratch.write({"app/x": "", "app2/.dlt/config.toml": DEV_MODE})
+    scratch.write({"app/x": "", **within("app2", IN_DEV)})
     scratch.expect(["error not-production-mode: ../app2/.dlt/config.toml"], "../app2", cwd="app")
     scratch.expect(["error not-production-mode: app2/.dlt/config.toml"], "app2")
 
@@ -178,7 +177,7 @@ def test_a_path_outside_or_in_gits_own_folder_is_not_relative(scratch, repositor
     [("app/.dlt", "../common"), ("app/.dlt/config.toml", "../../common/config.toml")],
 )
 def test_settings_are_read_through_a_link(scratch, link, target, view):
-    scratch.write({"common/config.toml": DEV_MODE})
+    scratch.write({"common/config.toml": DEV_MODE, "app/load.py": DLT["load.py"]})
     (scratch.root / link).parent.mkdir(parents=True)
     (scratch.root / link).symlink_to(target)
     expected = ["error not-production-mode: app/.dlt/config.toml"]
@@ -230,9 +229,9 @@ def test_a_broken_link_is_a_finding(scratch):
     ("project", "name", "rules"),
     [
         (DLT, ".dlt/config.toml", []),
-        (ETLANTIC, "etlantic.toml", []),
-        (ETLANTIC, "prodgate.toml", []),
-        (ETLANTIC | {"etlantic.toml": ""}, "profiles/production.json", ["parse-error"]),
+        (CLEAN, "etlantic.toml", []),
+        (CLEAN, "prodgate.toml", []),
+        (CLEAN | {"etlantic.toml": ""}, "profiles/production.json", ["parse-error"]),
     ],
 )
 def test_an_empty_file_means_what_it_does_to_the_tool(scratch, project, name, rules):

@@ -11,7 +11,6 @@ from types import ModuleType
 from typing import TypeVar
 
 from prodgate.engine.config_errors import refuse
-from prodgate.engine.crashes import describe_crash as describe_crash  # TEMPORARY
 from prodgate.engine.crashes import traceback_of
 from prodgate.model import CannotCheck, Check, Origin, Rule, did_you_mean
 
