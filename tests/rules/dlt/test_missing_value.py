@@ -32,11 +32,12 @@ def test_a_table_is_not_merged_over_two_providers(scratch):
 
 
 @pytest.mark.parametrize(
-    ("key", "expected"), [("user", []), ("key", ["error missing-value: shop"])]
+    ("key", "expected"), [("user", []), ("key", ["error missing-value: login['key']"])]
 )
 def test_a_key_that_code_takes_from_a_table(scratch, key, expected):
     secrets = "[shop.login]\nuser = 'loader'"
-    scratch.write(dlt(secrets=secrets) | loading(above=f"dlt.secrets['shop']['login']['{key}']"))
+    above = f"login = dlt.secrets['shop.login']\nlogin['user'], login['{key}']"
+    scratch.write(dlt(secrets=secrets) | loading(above=above))
     scratch.expect(expected)
 
 

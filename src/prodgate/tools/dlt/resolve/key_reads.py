@@ -64,17 +64,15 @@ def _use_value(read: KeyRead, path: Keys, node: Node) -> Records:
 def _require_inner_keys(read: KeyRead, path: Keys, hits: Sequence[Hit]) -> Records:
     """Code gets the table of the first provider whole. It is not merged with the others."""
     table = coerced(hits[0].node, "object")
-    taken: list[str] = []
+    records: Records = []
+    if not isinstance(table.value, dict):
+        return records
     for key in read.inner_keys:
-        if not key.text or not isinstance(table.value, dict):
-            break
-        if key.text not in table.table:
-            hidden = [hit.node.get(*taken, key.text) for hit in hits[1:]]
-            hidden_origin = next((node.origin for node in hidden if node), None)
-            detail = TableKey((*path, *taken), key.text, table.origin, hidden_origin)
-            whole_path = (*path, *taken, key.text)
-            origin = read.origin._replace(key=whole_path)
-            return [Need(dotted(whole_path), origin, (), State.MISSING, detail=detail)]
-        taken.append(key.text)
-        table = table.table[key.text]
-    return []
+        if key.text in table.table:
+            continue
+        weaker_values = filter(None, [hit.node.get(key.text) for hit in hits[1:]])
+        hidden_value = next((node.origin for node in weaker_values), None)
+        detail = TableKey(path, key.text, table.origin, hidden_value)
+        name = dotted((*path, key.text))
+        records.append(Need(name, key.origin, (), State.MISSING, detail=detail))
+    return records
