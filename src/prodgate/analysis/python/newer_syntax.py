@@ -149,7 +149,7 @@ class _NewerFile:
         self._rewrite_below(node)
         line, column = self._position(start)
         try:
-            statement: Any = self._parse(f"(\n{self._older[start:end].decode()}\n,)").body[0]
+            statement: Any = self._parse(f"[\n{self._older[start:end].decode()}\n]").body[0]
         except SyntaxError as error:
             error.lineno = line
             raise

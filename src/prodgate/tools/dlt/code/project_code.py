@@ -25,7 +25,7 @@ _PIPELINE_FUNCTIONS = ("dlt.pipeline", "dlt.attach", "dlt.run")
 # Only a script with one of these can ask anything of dlt, so the others need not be parsed.
 _USES_DLT = re.compile(
     r"dlt\s*\.\s*(?:pipeline|attach|run|secrets|config|source|resource|transformer|destination)"
-    r"|from dlt import|import dlt as|with_config"
+    r"|from dlt import|import dlt as|with_config|(?:config|secrets)\.toml"
 )
 _MAY_CREATE_PIPELINE = re.compile(r"(?:pipeline|attach|dlt\.run)\s*\(|from dlt import")
 _ORCHESTRATOR = re.compile(r"^[ \t]*+(?:from|import) (?:airflow|dagster|prefect)", re.MULTILINE)
