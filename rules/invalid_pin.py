@@ -1,8 +1,8 @@
-"""Each allowlist entry needs a PEP 440 pin.
+"""Each plugin or package that production loads needs a valid pin.
 
-`*`, `latest` and `^1.0` are not pins, and a plugin with one is refused. A
-missing pin trusts any version: in production that is an error from ETLantic
-0.36, and a warning before.
+`*`, `latest` and `^1.0` are not PEP 440 pins, and an allowlist refuses a plugin
+that has one. A missing pin trusts any version. That is an error where the tool
+refuses it, and otherwise a warning.
 
 ```diff etlantic profiles/production.json
  {
@@ -15,46 +15,7 @@ missing pin trusts any version: in production that is an error from ETLantic
 ```
 """
 
-from collections.abc import Iterator
+from prodgate.model import Level, Rule, page_of
 
-from prodgate import pins
-from prodgate.model import Allowlist, Level, Problem, Profile, rule
-
-from ._common import version_suffix
-
-
-@rule("invalid-pin", Level.ERROR, id="PMPLUG403", security=True)
-def check(profile: Profile) -> Iterator[Problem]:
-    for allowlist in profile.facts(Allowlist):
-        working = {key: plugin.working_pin for plugin in allowlist.plugins for key in plugin.keys}
-        for name, pin in allowlist.pins.items():
-            example = (
-                f', such as `"{working[name]}"`'
-                if working.get(name)
-                else ', in the form `">=1.2,<2"`'
-            )
-            help = f"write a range that admits the installed version{example}"
-            release = allowlist.pin_required
-            if pin.text.strip() and not pins.is_valid(pin.text):
-                yield Problem(
-                    f"the pin of `{name}` is not PEP 440, so the plugin is refused",
-                    pin.origin,
-                    help,
-                )
-            elif (
-                pin.value in (None, "")
-                and profile.production
-                and name not in allowlist.needs_no_pin
-            ):
-                effect = (
-                    f"production refuses it{version_suffix(release)}"
-                    if release
-                    else "any version of it is trusted"
-                )
-                yield Problem(
-                    f"`{name}` has no pin, so {effect}",
-                    pin.origin,
-                    help,
-                    not release,
-                    release=release,
-                )
+# Its checks are in each tool's folder.
+INVALID_PIN = Rule("PMPLUG403", "invalid-pin", Level.ERROR, page_of(__doc__), security=True)

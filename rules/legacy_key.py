@@ -1,8 +1,7 @@
 """Spellings must suit the version of the tool in use.
 
-ETLantic renamed `bindings` to `assets`, and dlt-plus replaced `${NAME}` with
-`{env.NAME}`. This is an error where the pinned version refuses the spelling,
-and otherwise a warning.
+Tools rename keys and change their syntax between releases. This is an error
+where the pinned version refuses the spelling, and otherwise a warning.
 
 ```diff etlantic profiles/production.json
  {
@@ -16,18 +15,7 @@ and otherwise a warning.
 ```
 """
 
-from collections.abc import Iterator
+from prodgate.model import Level, Rule, page_of
 
-from prodgate.model import Level, Problem, Profile, Spelling, rule
-
-
-@rule("legacy-key", Level.ERROR, id="PMCFG111")
-def check(profile: Profile) -> Iterator[Problem]:
-    for spelling in profile.facts(Spelling):
-        yield Problem(
-            f"`{spelling.written}` is {spelling.effect} by {spelling.release.versions}",
-            at=spelling.origin,
-            help=spelling.fix,
-            minor=not spelling.refused,
-            release=spelling.release,
-        )
+# Its checks are in each tool's folder.
+LEGACY_KEY = Rule("PMCFG111", "legacy-key", Level.ERROR, page_of(__doc__))

@@ -1,8 +1,10 @@
 """What prodgate could not check is reported.
 
-A pass covers only what was checked. If the unknown is production itself (its
-profile, its pipelines, or where they write), this is an error: state the answer
-in prodgate.toml, or suppress it with a reason. Any other unknown is a warning.
+prodgate follows constants, calls, defaults, objects and a run's arguments, but
+it runs no code, and a pass covers only what was checked. If the unknown is
+production itself (its profile, its pipelines, or where they write), this is an
+error: state the answer in prodgate.toml, or suppress it with a reason. Any
+other unknown is a warning.
 
 ```diff dlt load.py
  import dlt

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from prodgate.deployments import Deployments, find_runs
 from prodgate.engine.config import Configs
 from prodgate.engine.environments import Environments
+from prodgate.model import PYTHON_PROGRAM
 from prodgate.tools.protocol import Tool
 from prodgate.tools.registry import TOOLS
 from prodgate.workspace import Snapshot, View, ancestors
@@ -40,7 +41,7 @@ class Repository:
         if self.snapshot.view is View.LIVE:
             return Deployments((), (), {})
         programs = {program for tool in TOOLS for program in tool.programs}
-        return find_runs(self.snapshot, programs, self.searched)
+        return find_runs(self.snapshot, programs - {PYTHON_PROGRAM}, self.searched)
 
     def tools_at(self, folder: str) -> list[Tool]:
         """The tools whose marker files make this folder a project."""

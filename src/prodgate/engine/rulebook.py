@@ -1,4 +1,4 @@
-"""Loads the rules: the built-in ones, those of installed packages, and those that the user names."""
+"""Loads the rules: built-in ones, those of installed packages, and those that the user names."""
 
 import os
 import pkgutil
