@@ -93,11 +93,12 @@ def test_a_mounted_file_that_is_absent_is_unseen(scratch):
         ("compose.yaml", "loader", False),
         ("compose.yaml", "loader-prod", True),
         ("production/docker-compose.yml", "loader", True),
+        ("deploy/prod.yml", "loader", True),
         ("compose.prod.yaml", "loader-test", False),
     ],
 )
 def test_only_the_word_production_makes_a_service_production(scratch, file, name, production):
-    text = f"services: {{{name}: {{image: acme/job, command: python load.py}}}}"
+    text = f"services:\n  {name}:\n    image: acme/job\n    command: python load.py\n"
     assert only_run(scratch, {file: text, **IMAGE}).production is production
 
 

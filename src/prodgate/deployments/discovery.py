@@ -11,6 +11,7 @@ WORKFLOWS_FOLDER = ".github/workflows"
 
 _YAML = (".yml", ".yaml")
 _SKIPPED_FOLDERS = frozenset({".devcontainer", "dbt_packages", "dbt_modules", "test", "tests"})
+_SERVICES = r"(?m)^services:\s+[\w.-]+:\s(?s:.*?)^ +(?:build|image):"
 _WORKLOAD = r"(?m)^[ -]*kind: *[\"']?(?:Job|CronJob|Deployment|StatefulSet|Pod)\b"
 _KUBERNETES_DATA = r"(?m)^[ -]*kind: *[\"']?(?:ConfigMap|Secret)\b"
 # An action of a Go template, outside quotes.
@@ -58,15 +59,16 @@ def _may_deploy(name: str) -> bool:
 
 def _classify(snapshot: Snapshot, path: str, found: DeploymentFiles) -> None:
     name = posixpath.basename(path).lower()
+    if is_template(name):
+        return
     if not name.endswith(_YAML):
-        if not (name.endswith((".dockerignore", ".j2", ".md", ".py")) or is_template(name)):
+        if not name.endswith((".dockerignore", ".j2", ".md", ".py")):
             found.dockerfiles.append(path)
         return
     text = snapshot.peek(path) or ""
-    if "compose" in name and not is_template(name):
-        if "services" in text:
-            found.compose.append(path)
-    elif "apiVersion" in text and not is_template(name) and not re.search(_HELM, text):
+    if "services:" in text and ("compose" in name or re.search(_SERVICES, text)):
+        found.compose.append(path)
+    elif "apiVersion" in text and not re.search(_HELM, text):
         if re.search(_WORKLOAD, text):
             found.workloads.append(path)
         if re.search(_KUBERNETES_DATA, text):

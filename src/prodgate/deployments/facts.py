@@ -48,7 +48,7 @@ class UnknownContext(NamedTuple):
     origin: Origin
     has_property: bool  # whether a dot follows, as in `secret.TOKEN`
     is_env: bool  # whether an `env:` in force sets a variable of this name
-    contexts: list[str]
+    contexts: tuple[str, ...]
 
 
 class SecretNotPassed(NamedTuple):

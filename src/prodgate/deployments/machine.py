@@ -205,7 +205,12 @@ class Process:
     def cannot_follow(self, origin: Origin, obstacle: Obstacle) -> None:
         self.machine.complete = False
         self.machine.has_unseen_files = True
-        self.machine.repository.cannot_follow(self.caller or origin, obstacle)
+        self.report(origin, obstacle)
+
+    def report(self, origin: Origin, obstacle: Obstacle) -> None:
+        """Outside production, a command that may be no pipeline at all is not worth a finding."""
+        if self.job.production or obstacle not in (Obstacle.COMPUTED_SCRIPT, Obstacle.INLINE_CODE):
+            self.machine.repository.cannot_follow(self.caller or origin, obstacle)
 
     @property
     def is_complete(self) -> bool:

@@ -60,9 +60,9 @@ _COMMON_MODULES = frozenset(
     ]
 )
 _PACKAGE_LISTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "uv.lock", "poetry.lock")
-_WRITES_FILE = r"""write_text\(|open\([^\n]*["'][wa][bt+]?["']|shutil\.copy"""
+_WRITES_FILE = r"""write_text\(|open\([^\n]{0,200}["'][wa][bt+]?["']|shutil\.copy"""
 _NAMES_SETTINGS = r"""\.(?:toml|ya?ml|env)["']"""
-_IMPORT = r"(?m)(?:^|;)\s*(?:from|import) +([\w.]+)"
+_IMPORT = r"(?m)(?:^|;)[ \t]*(?:from|import) +([\w.]+)"
 _IMPORT_AND_CALL = r"\s*from +([\w.]+) +import +(\w+)\s*[;\n]\s*\2\(\)[;\s]*"
 
 
@@ -144,9 +144,12 @@ def _start(
     script: str,
     function: str | None = None,
 ) -> None:
-    code = process.machine.repository.snapshot.peek(script) or ""
+    snapshot = process.machine.repository.snapshot
     record_run(process, command, PYTHON_PROGRAM, arguments, script=script, function=function)
-    _note_effects(process, code)
+    if snapshot.cached(
+        (_may_configure, script), lambda: _may_configure(snapshot.peek(script) or "")
+    ):
+        process.machine.complete = False
     note_unseen_writes(process, command, arguments)
 
 
@@ -157,18 +160,18 @@ def _run_inline(process: Process, command: Command, code: Text) -> None:
         _start(process, command, (), script, call[2])
         return
     process.machine.history.append(HOLE)
-    _note_effects(process, code.value)
+    if _may_configure(code.value):
+        process.machine.complete = False
     for module in re.findall(_IMPORT, code.value):
         if _find_module(process, module):
-            origin = process.caller or command.origin
-            process.machine.repository.cannot_follow(origin, Obstacle.INLINE_CODE)
+            process.report(command.origin, Obstacle.INLINE_CODE)
 
 
-def _note_effects(process: Process, code: str) -> None:
-    """Code that may write variables or settings leaves the later runs of its job incomplete."""
-    writes_settings = re.search(_NAMES_SETTINGS, code) and re.search(_WRITES_FILE, code)
-    if writes_settings or "GITHUB_ENV" in code:
-        process.machine.complete = False
+def _may_configure(code: str) -> bool:
+    """Whether code may write variables or settings for the later commands of its job."""
+    if "GITHUB_ENV" in code:
+        return True
+    return bool(re.search(_NAMES_SETTINGS, code) and re.search(_WRITES_FILE, code))
 
 
 def _search_path(process: Process) -> list[str]:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.containers.dockerignore import ignore_rules
+from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content, Mount, below
 from prodgate.deployments.interpolation import split_words, unquote
 from prodgate.deployments.machine import Command, Job, Machine, Process, Shell, Variable
@@ -23,6 +24,8 @@ from prodgate.model import Install, Origin, Source
 PLAIN_IMAGE = r"(?:.*/)?(?:python|ubuntu|debian|alpine|uv)(?:[:@]|$)"
 
 _HERE_DOCUMENT = r"""(?ms)^((?:RUN|COPY) [^\n]*<<-?["']?(\w+)[^\n]*\n)(.*?^\s*\2$)"""
+# Stages that each copy the one before twice could otherwise multiply without end.
+_MAX_COPIES = 200
 _SHELL = Text.plain("/bin/sh")
 _JSON_STRING = r'"(?:[^"\\]|\\.)*"'
 
@@ -264,6 +267,9 @@ class _Builder:
             return
         source = posixpath.normpath(source)
         other = stage.process.machine
+        if len(machine.files.mounts) + len(machine.files.written) > _MAX_COPIES:
+            self.image.process.cannot_follow(name.origin, Obstacle.TOO_LARGE)
+            return
         machine.installs += [each for each in other.installs if each not in machine.installs]
         machine.complete = machine.complete and other.complete
         machine.has_unseen_files = machine.has_unseen_files or other.has_unseen_files

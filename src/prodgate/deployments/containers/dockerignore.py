@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import warnings
 from collections.abc import Callable
 
 from prodgate.deployments.filesystem import below
@@ -39,8 +40,9 @@ def _parse(text: str) -> list[tuple[Callable[[str], bool], bool]]:
         if pattern in ("", ".") or line.startswith("#"):
             continue
         try:
-            # Docker's patterns start at the root of the context.
-            spec = GitIgnoreSpec.from_lines([f"/{pattern}"])
+            # Docker's patterns start at the root of the context. An odd `[` makes `re` warn.
+            with warnings.catch_warnings(action="ignore"):
+                spec = GitIgnoreSpec.from_lines([f"/{pattern}"])
         except (ValueError, re.error):
             continue
         rules.append((spec.match_file, not line.startswith("!")))

@@ -169,11 +169,12 @@ class Images:
         return self._plain_builds[build[:3]]
 
     def _shares_a_word(self, build: Build, name: str) -> bool:
-        """Whether an image is named after the build's folder, its Dockerfile or a script in it."""
+        """Whether an image is named after a Dockerfile's path, its package or its scripts."""
         snapshot = self.repository.snapshot
         names = [build.dockerfile]
         if len(self.repository.deployment_files.dockerfiles) == 1:
-            names.append(posixpath.basename(snapshot.root))
+            project = snapshot.peek(join_path(build.context, "pyproject.toml")) or ""
+            names += re.findall(r"(?m)^name *=(.*)", project)[:1]
             names += [each for each in snapshot.names(build.context) if each.endswith(".py")]
         return not (set(words(" ".join(names))) - _GENERIC_WORDS).isdisjoint(words(name))
 

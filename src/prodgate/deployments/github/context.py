@@ -26,7 +26,21 @@ WORKSPACE = "/github/workspace"
 RUNNER_TEMP = "/github/temp"
 PULL_REQUESTS = frozenset({"pull_request", "pull_request_target", "merge_group"})
 
-_CONTEXTS = "env github inputs job jobs matrix needs runner secrets steps strategy vars"
+_CONTEXTS = (
+    "env",
+    "github",
+    "inputs",
+    "job",
+    "jobs",
+    "matrix",
+    "needs",
+    "runner",
+    "secrets",
+    "steps",
+    "strategy",
+    "vars",
+)
+_ONE_SECRET = re.compile(r"\$\{\{ *secrets\.(\w+) *\}\}")
 _MALFORMED = r"\$?[{(]{0,3} *((?:secrets|vars)\.[A-Z_][A-Z0-9_]*) *[})]{0,3}"
 
 
@@ -93,6 +107,11 @@ class Context:
         """Adds the variables of an `env:`, and gives them."""
         variables = {}
         for name, node in block.table.items():
+            # Most values are one secret, and need no parsing.
+            secret = _ONE_SECRET.fullmatch(node.text)
+            if secret and self.secrets is None:
+                variables[name] = Variable(Text.declared(secret[1].upper()), node.origin)
+                continue
             count = len(self.facts)
             text = self.expand(node)
             self._check_braces(name, node)
@@ -117,7 +136,7 @@ class Context:
 
     def _resolve(self, path: Sequence[str], written: Text) -> Value:
         context, *properties = path
-        if context.lower() not in _CONTEXTS.split():
+        if context.lower() not in _CONTEXTS:
             is_env = context in self.env
             fact = UnknownContext(
                 context, written.origin, bool(properties), is_env, _CONTEXTS.split()

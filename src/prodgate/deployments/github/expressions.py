@@ -12,7 +12,7 @@ Value = Text | Node | bool | None
 # Gives the value at a path such as `secrets.TOKEN`, and is told where that is written.
 Resolver = Callable[[Sequence[str], Text], Value]
 
-EXPRESSION = r"\$\{\{((?:'[^']*+'|[^'}]|\}(?!\}))*+)\}\}"
+EXPRESSION = r"\$\{\{((?:'[^']*+'|[^'}$]|\}(?!\}))*+)\}\}"
 
 _TOKEN = r"'(?:[^']|'')*+'|-?\d[\w.]*|[A-Za-z_][\w-]*|[=!<>]=|&&|\|\||\S"
 _LITERALS = {"true": True, "false": False, "null": None}

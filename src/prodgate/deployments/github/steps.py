@@ -3,14 +3,14 @@
 import posixpath
 import re
 
-from prodgate.deployments.facts import Obstacle
+from prodgate.deployments.facts import Obstacle, UnknownContext
 from prodgate.deployments.filesystem import Mount
 from prodgate.deployments.github.actions import use_action
 from prodgate.deployments.github.context import PULL_REQUESTS, RUNNER_TEMP, WORKSPACE, Context
 from prodgate.deployments.github.expressions import truth
 from prodgate.deployments.machine import Command, Job, Machine, Process, Variable
 from prodgate.deployments.text import COMPUTED, HOLE, Text
-from prodgate.model import Install, Node
+from prodgate.model import Fact, Install, Node, Run
 
 _PRODUCTION_EVENTS = frozenset(
     {"schedule", "workflow_dispatch", "repository_dispatch", "release", "push", "workflow_run"}
@@ -38,32 +38,36 @@ _RETRY_ACTION = r"nick-(?:fields|invision)/retry@"
 
 
 class Runner:
-    """The machine of one job. `job.production` says only whether the job's names allow that."""
+    """The machine of one job. `job.production` says only whether its names allow that."""
 
     def __init__(self, machine: Machine, job: Job, root: str) -> None:
         self.machine = machine
         self.job = job
-        self.root = root
         self.saved: dict[str, Variable] = {}  # by the steps so far, through `$GITHUB_ENV`
-        self.defaults = Node({})
+        self.defaults: dict[str, Node] = {}
         self.is_windows = False
         self._open_actions: list[str] = []
+        self._unknown_names: list[Fact] = []
         machine.home = "/home/runner"
         machine.platform_variables += _PLATFORM_VARIABLES.split()
         machine.files.mounts.append(Mount(root, WORKSPACE, machine.repository.snapshot.is_exposed))
 
-    def run_job(self, workflow: Node, job: Node, context: Context) -> None:
+    def run_job(self, workflow: Node, job: Node, context: Context) -> list[Run]:
         self._choose_machine(job, context)
-        self.defaults = job.at("defaults", "run").merged_over(workflow.at("defaults", "run"))
-        if self.defaults.value is None:
-            self.defaults = workflow.at("defaults", "run")
+        self.defaults = {**workflow.at("defaults", "run").table, **job.at("defaults", "run").table}
         base = Process(self.machine, self.job, WORKSPACE)
         base.may_fail = truth(context.value(job.at("continue-on-error"))) is True
-        container = context.copy().add_env(job.at("container", "env"))
         for block in (workflow.at("env"), job.at("env")):
             self._add_env(block, context)
+        container = context.copy().add_env(job.at("container", "env"))
         context.env = container | context.env
         self._run_steps(job.at("steps"), context, base, {})
+        # An unknown name in any step stops the whole job.
+        runs = []
+        for run in self.machine.runs:
+            facts = dict.fromkeys([*run.facts, *self._unknown_names])
+            runs.append(run._replace(facts=list(facts)))
+        return runs
 
     def _choose_machine(self, job: Node, context: Context) -> None:
         runs_on = job.at("runs-on")
@@ -103,6 +107,7 @@ class Runner:
             else:
                 self._use(step, context, process, own_env)
             self._save_env()
+            self._unknown_names += [fact for fact in context.facts if type(fact) is UnknownContext]
 
     def _process(self, step: Node, context: Context, base: Process) -> Process:
         process = base.subshell()
@@ -118,7 +123,7 @@ class Runner:
     def _run(self, step: Node, context: Context, process: Process) -> None:
         settings = step
         if not self._open_actions:
-            settings = step.merged_over(self.defaults)
+            settings = Node({**self.defaults, **step.table}, step.origin)
         process.directory = process.absolute(context.expand(settings.at("working-directory")).value)
         script = context.expand(step.at("run"))
         shell = settings.at("shell").text

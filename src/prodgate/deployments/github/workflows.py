@@ -116,8 +116,7 @@ class _Workflow:
         uses = node.at("uses")
         if not uses.text:
             machine = Machine(self.repository, self.shell)
-            Runner(machine, job, self.root).run_job(workflow, node, context)
-            yield from machine.runs
+            yield from Runner(machine, job, self.root).run_job(workflow, node, context)
         elif uses.text.startswith("./"):
             yield from self._called_runs(node, context, job)
 

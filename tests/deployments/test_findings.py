@@ -1,0 +1,87 @@
+"""What is reported about deployment files, whatever tool they start."""
+
+import shutil
+
+import pytest
+
+from tests.deployments.finding import WORKFLOW, script, workflow
+from tests.scratch import REPOSITORY
+
+PROJECT = {
+    ".dlt/config.toml": "",
+    "load.py": 'import dlt\n\ndlt.pipeline("orders", destination="postgres").run([])\n',
+}
+LOGIN = "DESTINATION__POSTGRES__CREDENTIALS"
+WAREHOUSE = f"env:\n  {LOGIN}: ${{{{ secrets.WAREHOUSE }}}}"
+
+
+def with_value(value):
+    return PROJECT | script("python load.py", job=f"{WAREHOUSE}\n  TOKEN: {value}")
+
+
+@pytest.mark.parametrize(
+    ("value", "rule", "repaired"),
+    [
+        ("${{ secrets.TOKEN }} }}", "invalid-value", "${{ secrets.TOKEN }}"),
+        ("${{ secrets.TOKEN }}}", "invalid-value", "${{ secrets.TOKEN }}"),
+        ("'{{ secrets.TOKEN }}'", "invalid-value", "'${{ secrets.TOKEN }}'"),
+        ("${ secrets.TOKEN }", "invalid-value", "${{ secrets.TOKEN }}"),
+        ("${{ vars.TOKEN }", "invalid-value", "${{ vars.TOKEN }}"),
+        ("${{ TOKEN }}", "unresolved-variable", "${{ secrets.TOKEN }}"),
+        ("${{ secret.TOKEN }}", "unresolved-variable", "${{ secrets.TOKEN }}"),
+    ],
+)
+def test_a_malformed_expression_is_reported_and_repaired(scratch, value, rule, repaired):
+    scratch.write(with_value(value)).expect([f"error {rule}: TOKEN:"])
+    scratch.run("validate", "--fix", "--unsafe-fixes")
+    assert f"TOKEN: {repaired}\n" in (scratch.root / WORKFLOW).read_text()
+    scratch.expect([])
+
+
+def test_braces_of_json_around_an_expression_are_fine(scratch):
+    scratch.write(with_value("""'{"a": {"b": ${{ vars.B }} }}'""")).expect([])
+
+
+@pytest.mark.parametrize(("name", "help"), [("REGION", "env.REGION"), ("region", "start it with")])
+def test_an_unknown_name_in_any_step_stops_the_job(scratch, name, help):
+    steps = f"- run: echo ${{{{ {name} }}}}\n- run: python load.py\n- run: python load.py again"
+    scratch.write(PROJECT | workflow(steps, f"{WAREHOUSE}\n  REGION: north"))
+    (finding,) = scratch.expect(["error unresolved-variable: run: echo"])
+    assert help in finding["help"]
+
+
+def test_a_secret_that_is_not_passed_down_leaves_its_value_missing(scratch):
+    called = script("python load.py", job=WAREHOUSE, top="on: workflow_call")[WORKFLOW]
+    caller = "on: push\njobs: {call: {uses: ./.github/workflows/called.yml}}\n"
+    scratch.write(PROJECT | {WORKFLOW: caller, ".github/workflows/called.yml": called})
+    scratch.expect(
+        ["error missing-value: python load.py", "warning unresolved-variable: WAREHOUSE"]
+    )
+
+
+def test_one_secret_for_two_fields_is_a_warning_at_the_field_that_it_is_not_named_after(scratch):
+    secrets = {"PASSWORD": "DB_USER", "USERNAME": "DB_USER", "HOST": "HOST", "DATABASE": "NAME"}
+    lines = [f"  {LOGIN}__{field}: ${{{{ secrets.{name} }}}}" for field, name in secrets.items()]
+    scratch.write(PROJECT | script("python load.py", job="\n".join(["env:", *lines])))
+    scratch.expect(["warning invalid-value: __PASSWORD"])
+
+
+@pytest.mark.parametrize(
+    ("other", "line"),
+    [
+        ("on: push\njobs: [\n  run: python load.py\n", "other.yml"),
+        (script("python ${{ vars.SCRIPT }}")[WORKFLOW], "python ${{ vars.SCRIPT }}"),
+    ],
+)
+def test_what_cannot_be_followed_is_a_warning(scratch, other, line):
+    scratch.write(with_value("a") | {".github/workflows/other.yml": other})
+    scratch.expect([f"warning not-checked: {line}"])
+
+
+def test_the_example_passes_until_one_job_loses_its_secret(scratch):
+    shutil.copytree(REPOSITORY / "examples/dlt-jobs", scratch.root / "jobs")
+    scratch.stage().expect([], "jobs")
+    path = scratch.root / "jobs/.github/workflows/nightly.yml"
+    lines = path.read_text().splitlines(keepends=True)
+    path.write_text("".join(line for line in lines if "HELPDESK__TOKEN" not in line))
+    scratch.expect(["error missing-value: python tickets.py"], "jobs")
