@@ -109,10 +109,7 @@ def test_an_unused_asset_is_left_alone_unless_no_pipeline_is_in_sight(scratch):
 
 
 def test_a_binding_that_code_registers_replaces_the_profiles(scratch):
-    code = (
-        ORDERS
-        + "etl.registry.BindingDescriptor('sink', 'json', location='o')"
-    )
+    code = ORDERS + "etl.registry.BindingDescriptor('sink', 'json', location='o')"
     scratch.write(project(code=code, assets=ASSETS | {"sink": "json"}))
     scratch.expect([], "--live")
 

@@ -1,29 +1,11 @@
-import textwrap
-
 import pytest
 
 from tests.tools.etlantic.projects import ABSENT, ALLOWLIST, ASSETS, ORDERS, profile, project
+from tests.tools.workflows import scheduled_job
 
 RUN = "etlantic --ephemeral run"
 SECRETS = {"sink": {"provider": "env", "name": "db", "key": "password"}}
 REFUNDS = "class Refunds(Pipeline):\n    raw = Extract('refunds')\n"
-
-
-def workflow(commands):
-    """A scheduled job that installs requirements.txt, and then runs some commands."""
-    job = """
-        on:
-          schedule: [{cron: "15 3 * * *"}]
-        jobs:
-          load:
-            runs-on: ubuntu-latest
-            steps:
-              - uses: actions/checkout@v4
-              - run: pip install -r requirements.txt
-              - run: |
-    """
-    text = textwrap.dedent(job) + textwrap.indent(commands, " " * 10)
-    return {".github/workflows/daily.yml": text + "\n"}
 
 
 @pytest.mark.parametrize(
@@ -40,7 +22,7 @@ def workflow(commands):
     ],
 )
 def test_the_command_line_selects_the_profile(scratch, command):
-    report = scratch.write(project(files=workflow(command))).stage().json("validate")
+    report = scratch.write(project(files=scheduled_job(command))).stage().json("validate")
     assert report["findings"] == []
     assert [run["profile"] for run in report["runs"]] == ["production"]
 
@@ -49,7 +31,9 @@ def test_the_command_line_selects_the_profile(scratch, command):
     "command", ["etlantic validate pipeline.py:Orders", f"{RUN} pipeline.py:Orders --preview"]
 )
 def test_a_command_that_moves_no_data_is_no_run(scratch, command):
-    assert scratch.write(project(files=workflow(command))).stage().json("validate")["runs"] == []
+    assert (
+        scratch.write(project(files=scheduled_job(command))).stage().json("validate")["runs"] == []
+    )
 
 
 @pytest.mark.parametrize(
@@ -67,12 +51,12 @@ def test_a_command_that_moves_no_data_is_no_run(scratch, command):
     ],
 )
 def test_a_fault_of_the_command_is_located_there(scratch, command, expected):
-    scratch.write(project(files=workflow(command))).stage().expect([f"{expected}: {command}"])
+    scratch.write(project(files=scheduled_job(command))).stage().expect([f"{expected}: {command}"])
 
 
 @pytest.mark.parametrize("default", ["production", "profiles/production.json"])
 def test_the_project_file_is_found_from_a_folder_below_it(scratch, default):
-    files = workflow(f"cd profiles && {RUN} ../pipeline.py:Orders")
+    files = scheduled_job(f"cd profiles && {RUN} ../pipeline.py:Orders")
     files["etlantic.toml"] = f'default_profile = "{default}"'
     scratch.write(project(files=files)).stage().expect([])
 
@@ -81,25 +65,25 @@ def test_the_project_file_is_found_from_a_folder_below_it(scratch, default):
     ("option", "rule"), [("-p prod", "empty-allowlist"), ("", "not-production-mode")]
 )
 def test_a_run_that_gets_a_template_fails(scratch, option, rule):
-    scratch.write(project(files=workflow(f"{RUN} pipeline.py:Orders {option}"))).stage()
+    scratch.write(project(files=scheduled_job(f"{RUN} pipeline.py:Orders {option}"))).stage()
     found = [(finding["rule"], finding["file"]) for finding in scratch.findings()]
     assert (rule, ".github/workflows/daily.yml") in found
 
 
 def test_a_run_needs_only_the_assets_of_its_target(scratch):
-    files = workflow(f"{RUN} pipeline.py:Orders -p production")
+    files = scheduled_job(f"{RUN} pipeline.py:Orders -p production")
     scratch.write(project(code=ORDERS + REFUNDS, files=files)).stage().expect([])
 
 
 def test_a_misspelt_variable_is_named_as_the_cause(scratch):
     command = f"DB_PASWORD=${{{{ secrets.DB }}}} {RUN} pipeline.py:Orders -p production"
-    scratch.write(project(secrets=SECRETS, files=workflow(command))).stage()
+    scratch.write(project(secrets=SECRETS, files=scheduled_job(command))).stage()
     (finding,) = scratch.expect(["error missing-value: DB_PASWORD"])
     assert finding["help"] == "rename `DB_PASWORD` to `DB_PASSWORD`"
 
 
 def test_the_command_line_sees_no_binding_that_code_registers(scratch):
-    files = workflow(f"{RUN} pipeline.py:Orders -p production")
+    files = scheduled_job(f"{RUN} pipeline.py:Orders -p production")
     code = ORDERS + "etl.BindingDescriptor('sink', 'json', location='out.json')"
     scratch.write(project(code=code, assets={"source": ASSETS["source"]}, files=files)).stage()
     scratch.expect(['error unresolved-binding: asset="sink"'])
@@ -110,7 +94,7 @@ def test_the_command_line_cannot_run_an_adaptive_profile(scratch):
         execution_strategy="adaptive",
         placement_targets={"here": {"engine": "local"}},
         eligible_targets=["here"],
-        files=workflow(f"{RUN} pipeline.py:Orders -p production"),
+        files=scheduled_job(f"{RUN} pipeline.py:Orders -p production"),
     )
     scratch.write(files).stage().expect(["error invalid-value: adaptive"])
 
@@ -119,7 +103,7 @@ def test_a_run_must_install_the_engine_that_it_selects(scratch):
     files = project(
         dataframe_engine="polars",
         plugin_allowlist=ALLOWLIST | {"etlantic-polars": ">=0.50"},
-        files=workflow(f"{RUN} pipeline.py:Orders -p production"),
+        files=scheduled_job(f"{RUN} pipeline.py:Orders -p production"),
     )
     scratch.write(files).stage().expect(["error missing-dependency: etlantic==0.59.0"])
     scratch.write({"requirements.txt": "etlantic[polars]==0.59.0"}).expect([])
@@ -137,12 +121,12 @@ def test_a_run_must_install_the_engine_that_it_selects(scratch):
     ],
 )
 def test_a_step_may_write_the_profile(scratch, step, expected):
-    files = workflow(f"{step}\n{RUN} pipeline.py:Orders -p live")
+    files = scheduled_job(f"{step}\n{RUN} pipeline.py:Orders -p live")
     scratch.write(project(files=files)).stage().expect(expected)
 
 
 def test_a_profile_that_git_ignores_is_not_in_the_checkout(scratch):
-    files = workflow(f"{RUN} pipeline.py:Orders -p production") | {".gitignore": "profiles/"}
+    files = scheduled_job(f"{RUN} pipeline.py:Orders -p production") | {".gitignore": "profiles/"}
     scratch.write(project(files=files)).stage().expect([f"error ignored-setting: {RUN}"])
 
 
@@ -163,7 +147,7 @@ def test_python_that_runs_a_pipeline_is_a_run(scratch, call):
         "import asyncio\nfrom etlantic.profile import load_profile\n"
         "from etlantic.runtime import run_pipeline\nfrom pipeline import Orders\n"
     )
-    files = workflow("python main.py") | {
+    files = scheduled_job("python main.py") | {
         "main.py": imports + call,
         "jobs.py": "from pipeline import Orders\ndef main():\n    Orders.run('production')",
     }
@@ -173,11 +157,11 @@ def test_python_that_runs_a_pipeline_is_a_run(scratch, call):
 
 def test_python_may_run_a_profile_that_it_builds(scratch):
     code = f"{ORDERS}Orders.run(etl.profile.production_profile(assets={ASSETS}))"
-    files = workflow("python pipeline.py") | {"profiles/production.json": ABSENT}
+    files = scheduled_job("python pipeline.py") | {"profiles/production.json": ABSENT}
     scratch.write(project(code=code, files=files)).stage()
     scratch.expect(["error empty-allowlist: production_profile"])
 
 
 def test_python_that_runs_no_pipeline_is_no_run(scratch):
-    files = workflow("python pipeline.py")
+    files = scheduled_job("python pipeline.py")
     assert scratch.write(project(files=files)).stage().json("validate")["runs"] == []

@@ -16,9 +16,10 @@ from collections import Counter
 from pathlib import Path
 from unittest import mock
 
+from prodgate.engine.session import Request, jobs_for
+
 import prodgate
 from prodgate.engine.project import OpenProject
-from prodgate.engine.session import Request, jobs_for
 from prodgate.workspace import View
 from tests.scratch import REPOSITORY
 from tests.tools.sayn.random_projects import Settings, Tasks

@@ -1,5 +1,12 @@
 import pytest
 
+from tests.tools.sayn.projects import (
+    CLEAN,
+    WITHOUT_SETTINGS,
+    settings_file,
+    task_file,
+)
+
 LOGIN = "host: db.internal, user: etl, password: <<secret:password>>"
 IAM = "type: redshift, cluster_id: main, user: etl, dbname: shop"
 KEYS = "aws_access_key_id: <<secret:aws_key_id>>, aws_secret_access_key: <<secret:aws_secret>>"
@@ -10,7 +17,8 @@ SNOWFLAKE = "type: snowflake, account: xy1, user: etl, database: shop"
     "fields",
     [
         "type: sqlite, database: a.db, max_batch_rows: 10, echo: false, connect_args: {timeout: 5}",
-        f"type: postgresql, {LOGIN}, dbname: shop, port: null, pool_size: 5, connect_args: {{sslmode: require}}",
+        f"type: postgresql, {LOGIN}, dbname: shop, port: null, pool_size: 5",
+        f"type: postgresql, {LOGIN}, dbname: shop, connect_args: {{sslmode: require}}",
         "type: postgresql, connect_args: {service: shop}",
         f"type: mysql, {LOGIN}, database: shop, port: '3306'",
         f"{SNOWFLAKE}, connect_args: {{private_key_file: /run/key.p8}}",
@@ -20,8 +28,9 @@ SNOWFLAKE = "type: snowflake, account: xy1, user: etl, database: shop"
         "type: bigquery, project: acme, dataset: models",
     ],
 )
-def test_a_sound_credential_passes(sayn, fields):
-    assert sayn.credential(f"{{{fields}}}").found() == []
+def test_a_sound_credential_passes(scratch, fields):
+    scratch.write(CLEAN | settings_file(warehouse=f"{{{fields}}}"))
+    scratch.expect([])
 
 
 @pytest.mark.parametrize(
@@ -60,72 +69,79 @@ def test_a_sound_credential_passes(sayn, fields):
         ("type: bigquery, dataset: models", "missing-value", "`project`"),
     ],
 )
-def test_a_faulty_credential_is_one_error_that_says_what_to_change(sayn, fields, rule, mentions):
-    finding = sayn.credential(f"{{{fields}}}").only()
-    assert (finding["level"], finding["rule"], finding["line"]) == ("error", rule, 6)
+def test_a_faulty_credential_is_one_error_that_says_what_to_change(scratch, fields, rule, mentions):
+    scratch.write(CLEAN | settings_file(warehouse=f"{{{fields}}}"))
+    (finding,) = scratch.expect([f"error {rule}: # warehouse"])
     assert mentions in finding["message"] + finding["help"]
 
 
-def test_a_key_file_that_only_newer_drivers_refuse_is_a_warning(sayn):
-    finding = sayn.credential(f"{{{SNOWFLAKE}, private_key_file: /run/key.p8}}").only()
+def test_a_key_file_that_only_newer_drivers_refuse_is_a_warning(scratch):
+    scratch.write(
+        CLEAN | settings_file(warehouse=f"{{{SNOWFLAKE}, private_key_file: /run/key.p8}}")
+    )
+    (finding,) = scratch.findings()
     assert finding["level"] == "warning"
     assert "snowflake-sqlalchemy 1.11" in finding["message"]
 
 
-def test_the_drivers_own_variable_stands_in_for_a_field(sayn):
-    sayn.credential("{type: postgresql, host: db.internal, user: etl, dbname: shop}")
-    assert sayn.found() == ["error missing-value settings.yaml:6"]
-    assert sayn.found(env={"PGPASSWORD": "<<secret:password>>"}) == []
+def test_the_drivers_own_variable_stands_in_for_a_field(scratch):
+    scratch.write(
+        CLEAN
+        | settings_file(warehouse="{type: postgresql, host: db.internal, user: etl, dbname: shop}")
+    )
+    scratch.expect(["error missing-value: # warehouse"])
+    scratch.expect([], env={"PGPASSWORD": "<<secret:password>>"})
 
 
 @pytest.mark.parametrize(
     ("fields", "is_fault"),
     [("host: localhost, proxy: '', since: ", False), ("token: ''", True), ("api_key: ", True)],
 )
-def test_an_api_credential_takes_any_field_but_no_empty_secret(sayn, fields, is_fault):
+def test_an_api_credential_takes_any_field_but_no_empty_secret(scratch, fields, is_fault):
     env = {"SAYN_CREDENTIAL_crm": f"{{type: api, {fields}}}"}
-    assert sayn.found(env=env) == ["error missing-value project.yaml:1"] * is_fault
+    scratch.write(CLEAN)
+    scratch.expect(["error missing-value: required_credentials"] * is_fault, env=env)
 
 
-def test_a_database_that_is_only_read_may_be_local(sayn):
+def test_a_database_that_is_only_read_may_be_local(scratch):
     env = {"SAYN_CREDENTIAL_shop": "{type: sqlite, database: /tmp/shop.db}"}
-    assert (
-        sayn.task("{type: copy, source: {db: shop, table: a}, destination: {table: a}}").found(
-            env=env
-        )
-        == []
+    scratch.write(
+        CLEAN | task_file("{type: copy, source: {db: shop, table: a}, destination: {table: a}}")
     )
-    sayn.task("{type: copy, source: {db: warehouse, table: a}, destination: {db: shop, table: a}}")
-    assert sayn.found(env=env) == ["warning local-resource project.yaml:1"]
+    scratch.expect([], env=env)
+    scratch.write(
+        task_file(
+            "{type: copy, source: {db: warehouse, table: a}, destination: {db: shop, table: a}}"
+        )
+    )
+    scratch.expect(["warning local-resource: required_credentials"], env=env)
 
 
 @pytest.mark.parametrize(
     ("provides", "expected"),
     [
-        (None, ["error unverified-values project.yaml:1"]),
+        ([], ["error unverified-values: required_credentials"]),
         (["SAYN_CREDENTIAL_*"], []),
         (
             ["SAYN_CREDENTIAL_WAREHOUSE", "SAYN_CREDENTIAL_crm"],
-            ["error unresolved-binding project.yaml:1"],
+            ["error unresolved-binding: required_credentials"],
         ),
     ],
 )
-def test_without_settings_each_credential_needs_a_variable(sayn, provides, expected):
-    sayn.write(
-        {
-            "settings.yaml": None,
-            "prodgate.toml": provides and f"[profile.production]\nprovides = {provides}",
-        }
-    )
-    assert sayn.found() == expected
+def test_without_settings_each_credential_needs_a_variable(scratch, provides, expected):
+    config = {"prodgate.toml": f"[profile.production]\nprovides = {provides}"}
+    scratch.write(WITHOUT_SETTINGS | config).expect(expected)
 
 
-def test_no_variable_is_offered_to_a_profile_that_would_drop_it(sayn):
-    sayn.profile(
-        "\n  dev: {credentials: {}}\ndefault_profile: dev",
-        supplied="{warehouse: main, shop: second}",
+def test_no_variable_is_offered_to_a_profile_that_would_drop_it(scratch):
+    scratch.write(
+        CLEAN
+        | settings_file(
+            "\n  dev: {credentials: {}}\ndefault_profile: dev",
+            supplied="{warehouse: main, shop: second}",
+        )
     )
-    finding = sayn.only("--profile", "prod")
+    (finding,) = scratch.findings("--profile", "prod")
     assert (finding["rule"], finding["file"]) == ("unresolved-binding", "project.yaml")
     assert "SAYN_" not in finding["help"]
 
@@ -134,25 +150,42 @@ def test_no_variable_is_offered_to_a_profile_that_would_drop_it(sayn):
     ("password", "rule"),
     [("!vault db/prod", "unresolved-variable"), ("!Lantern77", "invalid-value")],
 )
-def test_a_yaml_tag_is_no_password(password, rule, sayn):
-    sayn.credential(
-        f"{{type: postgresql, host: db, user: etl, dbname: shop, password: {password} }}"
+def test_a_yaml_tag_is_no_password(scratch, password, rule):
+    scratch.write(
+        CLEAN
+        | settings_file(
+            warehouse=f"{{type: postgresql, host: db, user: etl, dbname: shop, password: {password} }}"
+        )
     )
-    assert sayn.found() == [f"error {rule} settings.yaml:6"]
+    scratch.expect([f"error {rule}: # warehouse"])
 
 
 @pytest.mark.parametrize("password", ["{Lantern77}", "ab,Lantern77", "ab,cd,Lantern77"])
-def test_a_password_that_yaml_reads_as_a_key_is_never_printed(password, sayn):
-    scratch = sayn.credential(
-        f"{{type: postgresql, host: db, user: etl, dbname: shop, password: {password}}}"
-    ).saved()
-    validate, show = scratch.run("validate"), scratch.run("show")
+def test_a_password_that_yaml_reads_as_a_key_is_never_printed(scratch, password):
+    fields = f"{{type: postgresql, host: db, user: etl, dbname: shop, password: {password}}}"
+    scratch.write(CLEAN | settings_file(warehouse=fields))
+    validate = scratch.run("validate")
     assert validate.status == 1
-    assert "lantern77" not in (validate.stdout + show.stdout).lower()
+    assert "lantern77" not in (validate.stdout + scratch.run("show").stdout).lower()
 
 
-def test_the_key_file_of_a_credential_is_searched(sayn):
-    sayn.credential("{type: bigquery, project: acme, credentials_path: key.json}")
-    assert sayn.write({"key.json": '{"private_key": "<<secret:pem>>"}'}).found() == [
-        "error inline-secret key.json:1"
-    ]
+@pytest.mark.parametrize(
+    ("field", "expected"),
+    [
+        ("verify: false", ["error insecure-transport: required_credentials"]),
+        ("verify_ssl: 'False'", ["error insecure-transport: required_credentials"]),
+        ("verify: true", []),
+        ("verify: false, url: 'https://localhost:8443'", []),
+    ],
+)
+def test_an_api_credential_must_verify_tls(scratch, field, expected):
+    scratch.write(CLEAN).expect(expected, env={"SAYN_CREDENTIAL_crm": f"{{type: api, {field}}}"})
+
+
+def test_the_key_file_of_a_credential_is_searched(scratch):
+    scratch.write(
+        CLEAN
+        | settings_file(warehouse="{type: bigquery, project: acme, credentials_path: key.json}")
+        | {"key.json": '{"private_key": "<<secret:pem>>"}'}
+    )
+    scratch.expect(["error inline-secret: key.json"])

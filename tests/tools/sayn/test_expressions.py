@@ -1,5 +1,11 @@
 import pytest
 
+from tests.tools.sayn.projects import (
+    CLEAN,
+    sql_file,
+    task_file,
+)
+
 
 @pytest.mark.parametrize(
     ("condition", "is_true"),
@@ -21,9 +27,11 @@ import pytest
         ("absent | default(false)", False),
     ],
 )
-def test_a_condition_that_the_parameters_settle_rules_out_one_branch(sayn, condition, is_true):
-    sayn.sql(f"{{% if {condition} %}}{{{{ x }}}}\n{{% else %}}{{{{ y }}}}{{% endif %}}")
-    assert sayn.found() == [f"error unresolved-variable sql/orders.sql:{1 if is_true else 2}"]
+def test_a_condition_that_the_parameters_settle_rules_out_one_branch(scratch, condition, is_true):
+    scratch.write(
+        CLEAN | sql_file(f"{{% if {condition} %}}{{{{ x }}}}\n{{% else %}}{{{{ y }}}}{{% endif %}}")
+    )
+    scratch.expect([f"error unresolved-variable: {'{% if' if is_true else '{% else'}"])
 
 
 @pytest.mark.parametrize(
@@ -38,23 +46,27 @@ def test_a_condition_that_the_parameters_settle_rules_out_one_branch(sayn, condi
         "(schemas or 1).x",
     ],
 )
-def test_any_other_condition_leaves_both_branches_open(sayn, condition):
-    sayn.sql(f"{{% if {condition} %}}{{{{ x }}}}\n{{% else %}}{{{{ y }}}}{{% endif %}}")
-    assert sayn.found() == [f"error unresolved-variable sql/orders.sql:{line}" for line in (1, 2)]
+def test_any_other_condition_leaves_both_branches_open(scratch, condition):
+    scratch.write(
+        CLEAN | sql_file(f"{{% if {condition} %}}{{{{ x }}}}\n{{% else %}}{{{{ y }}}}{{% endif %}}")
+    )
+    scratch.expect(["error unresolved-variable: {% if", "error unresolved-variable: {% else"])
 
 
 @pytest.mark.parametrize("doubled", ["a ~ a", "a + a", "[a, a]", "a.replace('e', a)"])
-def test_a_value_cannot_grow_without_limit(sayn, doubled):
-    assert (
-        sayn.sql("{% set a = 'ee' %}" + f"{{% set a = {doubled} %}}" * 100 + "{{ a }}").found()
-        == []
+def test_a_value_cannot_grow_without_limit(scratch, doubled):
+    scratch.write(
+        CLEAN | sql_file("{% set a = 'ee' %}" + f"{{% set a = {doubled} %}}" * 100 + "{{ a }}")
     )
+    scratch.expect([])
 
 
-def test_a_file_name_is_worked_out_from_the_tasks_name(sayn):
-    sayn.task(
-        '{type: sql, file_name: "{{ task.group }}/{% if limit %}{{ task.name[:-1] }}{% endif %}.sql"}'
+def test_a_file_name_is_worked_out_from_the_tasks_name(scratch):
+    scratch.write(
+        CLEAN
+        | task_file(
+            '{type: sql, file_name: "{{ task.group }}/{% if limit %}{{ task.name[:-1] }}{% endif %}.sql"}'
+        )
+        | {"sql/core/order.sql": "{{ x }}"}
     )
-    assert sayn.write({"sql/core/order.sql": "{{ x }}"}).found() == [
-        "error unresolved-variable sql/core/order.sql:1"
-    ]
+    scratch.expect(["error unresolved-variable: sql/core/order.sql"])

@@ -1,13 +1,18 @@
 import pytest
 
+from tests.tools.sayn.projects import (
+    CLEAN,
+    project_file,
+    settings_file,
+    task_file,
+)
+
 GROUP = "groups: {jobs: {type: python, module: jobs}}"
 WITHOUT_CRM = "{warehouse: main, shop: second}"
 
 
-def jobs(sayn, code, path="python/jobs.py"):
-    return sayn.write(
-        {"python/__init__.py": "", path: f"from sayn import PythonTask, task\n{code}\n"}
-    )
+def python_files(code, path="python/jobs.py"):
+    return {"python/__init__.py": "", path: f"from sayn import PythonTask, task\n{code}\n"}
 
 
 @pytest.mark.parametrize(
@@ -23,22 +28,28 @@ def jobs(sayn, code, path="python/jobs.py"):
         ("from .more import fetch", "fetch", True),
     ],
 )
-def test_a_selector_is_an_error_only_if_no_function_can_match_it(sayn, code, selector, is_known):
-    jobs(sayn, "@task\ndef fetch(): pass", "python/more.py")
-    jobs(sayn, code).project(GROUP).profile(f"default_run: -t {selector}")
-    assert sayn.found() == ([] if is_known else ["error unresolved-binding settings.yaml:4"])
+def test_a_selector_is_an_error_only_if_no_function_can_match_it(scratch, code, selector, is_known):
+    scratch.write(
+        CLEAN
+        | python_files("@task\ndef fetch(): pass", "python/more.py")
+        | python_files(code)
+        | project_file(GROUP)
+        | settings_file(f"default_run: -t {selector}")
+    )
+    scratch.expect([] if is_known else ["error unresolved-binding: # setting"])
 
 
 @pytest.mark.parametrize(
     ("path", "code", "expected"),
     [
         ("python/jobs/__init__.py", "", []),
-        ("python/job.py", "", ["error unresolved-binding project.yaml:4"]),
-        ("python/jobs.py", "def connections[", ["warning not-checked project.yaml:4"]),
+        ("python/job.py", "", ["error unresolved-binding: # addition"]),
+        ("python/jobs.py", "def connections[", ["error not-checked: # addition"]),
     ],
 )
-def test_a_group_needs_its_module(sayn, path, code, expected):
-    assert jobs(sayn, code, path).project(GROUP).found() == expected
+def test_a_group_needs_its_module(scratch, path, code, expected):
+    scratch.write(CLEAN | python_files(code, path) | project_file(GROUP))
+    scratch.expect(expected)
 
 
 @pytest.mark.parametrize(
@@ -51,25 +62,67 @@ def test_a_group_needs_its_module(sayn, path, code, expected):
         ("tools/other.py", "def run(db): db.connections['default']", False),
     ],
 )
-def test_a_connection_that_python_asks_for_must_be_required(sayn, path, code, is_fault):
-    assert jobs(sayn, code, path).found() == [f"error unresolved-binding {path}:2"] * is_fault
+def test_a_connection_that_python_asks_for_must_be_required(scratch, path, code, is_fault):
+    scratch.write(CLEAN | python_files(code, path))
+    scratch.expect([f"error unresolved-binding: {path}"] * is_fault)
 
 
 @pytest.mark.parametrize(
     ("code", "level"),
     [
-        ("@task\ndef fetch(crm): pass", "error"),
-        ("@task\ndef fetch(context): context.connections['crm']", "error"),
+        ("class Load: ...\n@task\ndef fetch(crm): pass", "error"),
+        ("class Load: ...\n@task\ndef fetch(context): context.connections['crm']", "error"),
         ("class Load(PythonTask):\n    def run(self): self.connections['crm']", "error"),
         (
-            "class Load(PythonTask): pass\nclass Unused(PythonTask):\n    def run(self): self.connections['crm']",
+            (
+                "class Load(PythonTask): pass\nclass Unused(PythonTask):\n"
+                "    def run(self): self.connections['crm']"
+            ),
             "warning",
         ),
-        ("@task\ndef fetch(warehouse): pass", "warning"),
+        ("class Load: ...\n@task\ndef fetch(warehouse): pass", "warning"),
     ],
 )
-def test_outside_production_a_credential_is_needed_only_if_a_task_asks_for_it(sayn, code, level):
-    jobs(sayn, code).project(GROUP).task("{type: python, class: jobs.Load}").profile(
-        name="dev", supplied=WITHOUT_CRM
+def test_outside_production_a_credential_is_needed_only_if_a_task_asks_for_it(scratch, code, level):
+    scratch.write(
+        CLEAN
+        | python_files(code)
+        | project_file(GROUP)
+        | task_file("{type: python, class: jobs.Load}")
+        | settings_file(name="dev", supplied=WITHOUT_CRM)
     )
-    assert sayn.found("--profile", "dev") == [f"{level} unresolved-binding project.yaml:1"]
+    scratch.expect([f"{level} unresolved-binding: required_credentials"], "--profile", "dev")
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (python_files("class Load(PythonTask): ..."), []),
+        (python_files("from .base import Load"), []),
+        (python_files("from .base import *"), []),
+        (python_files("class Loader(PythonTask): ..."), ["error unresolved-binding: jobs.Load"]),
+        (python_files("class Load: ...", "python/job.py"), ["error unresolved-binding: jobs.Load"]),
+        ({"python/jobs.py": "class Load: ..."}, ["error unresolved-binding: jobs.Load"]),
+        (python_files("<<<<<<< HEAD"), ["error not-checked: jobs.Load"]),
+    ],
+)
+def test_a_task_needs_its_class(scratch, files, expected):
+    scratch.write(CLEAN | files | task_file("{type: python, class: jobs.Load}")).expect(expected)
+
+
+@pytest.mark.parametrize(
+    ("base", "statement", "expected"),
+    [
+        ("PythonTask", "self.parameters['region']", []),
+        ("PythonTask", "self.parameters['own']", []),
+        ("PythonTask", "self.parameters['regoin']", ["error unresolved-variable: regoin"]),
+        ("PythonTask", "self.parameters['extra'] if 'extra' in self.parameters else 0", []),
+        ("PythonTask", "client.parameters['extra']", []),
+        ("PythonTask", "self.client.parameters['extra']", []),
+        ("Helper", "self.parameters['extra']", []),
+    ],
+)
+def test_a_parameter_that_a_task_reads_must_be_defined(scratch, base, statement, expected):
+    code = f"class Load({base}):\n    def run(self):\n        {statement}"
+    task = "{type: python, class: jobs.Load, parameters: {own: 1}}"
+    scratch.write(CLEAN | python_files(code) | task_file(task)).expect(expected)

@@ -1,5 +1,6 @@
 """Whole projects: the example, and the forms of settings that SAYN's manual shows."""
 
+import json
 import random
 import shutil
 import subprocess
@@ -8,6 +9,13 @@ import sys
 import pytest
 
 from tests.scratch import BARE_ENV, REPOSITORY
+from tests.tools.sayn.projects import (
+    CLEAN,
+    project_file,
+    settings_file,
+    sql_file,
+    task_file,
+)
 
 PROJECT = """\
 required_credentials: [warehouse, billing]
@@ -53,21 +61,20 @@ export SAYN_DEFAULT_RUN="-x group:extract"
 """
 
 
-@pytest.fixture
-def manual(sayn):
-    files = {"project.yaml": PROJECT, "settings.yaml": SETTINGS, ".env.sh": SHELL_FILE}
-    return sayn.write(
-        {
-            **files,
-            ".gitignore": "settings.yaml\n.env.sh",
-            "tasks/extract.yaml": "tasks: {e1: {type: dummy}}",
-        }
-    )
+MANUAL = {
+    ".gitignore": "settings.yaml\n.env.sh",
+    ".env.sh": SHELL_FILE,
+    "project.yaml": PROJECT,
+    "settings.yaml": SETTINGS,
+    "tasks/models.yaml": "tasks: {m1: {type: dummy}}",
+    "tasks/extract.yaml": "tasks: {e1: {type: dummy}}",
+}
 
 
-def test_two_profiles_resolve_to_their_own_credentials_and_parameters(manual):
-    assert manual.found() == []
-    dev, prod = manual.values(), manual.values("--profile", "production")
+def test_two_profiles_resolve_to_their_own_credentials_and_parameters(scratch):
+    scratch.write(MANUAL)
+    scratch.expect([])
+    dev, prod = (scratch.values(), scratch.values("--profile", "production"))
     assert (dev["credentials"]["warehouse"]["role"], dev["parameters"]["schema_models"]) == (
         "analyst",
         "scratch",
@@ -82,80 +89,102 @@ def test_two_profiles_resolve_to_their_own_credentials_and_parameters(manual):
     )
 
 
-@pytest.mark.parametrize(
-    ("settings", "schema"), [(None, "models"), (SETTINGS, "scratch")], ids=["alone", "combined"]
-)
-def test_variables_in_json_and_yaml_stand_alone_or_win_over_the_settings(manual, settings, schema):
-    values = manual.write({"settings.yaml": settings}).values("--env-file", ".env.sh")
+@pytest.mark.parametrize(("has_settings", "schema"), [(False, "models"), (True, "scratch")])
+def test_variables_stand_alone_or_win_over_the_settings(scratch, has_settings, schema):
+    scratch.write(MANUAL)
+    if not has_settings:
+        (scratch.root / "settings.yaml").unlink()
+    values = scratch.values("--env-file", ".env.sh")
     assert values["parameters"] == {
         "table_prefix": "ci_",
         "schema_models": schema,
         "limits": {"rows": 10, "days": 2},
     }
     assert values["credentials"]["warehouse"]["type"] == "postgresql"
-    assert manual.found("--env-file", ".env.sh", "--profile", "dev") == []
+    scratch.expect([], "--env-file", ".env.sh", "--profile", "dev")
 
 
-def test_a_bracketed_stand_in_is_a_placeholder_though_yaml_reads_a_list(manual):
-    manual.write({"settings.yaml": SETTINGS.replace("user: etl", "user: [user-name]")})
-    assert manual.found() == ["error placeholder-value settings.yaml:18"]
+@pytest.mark.parametrize("view", [[], ["--committed"]])
+def test_what_init_writes_gives_no_finding(scratch, view):
+    scratch.write(MANUAL).stage().run("init")
+    scratch.stage().expect([], *view)
 
 
-def test_settings_that_git_would_take_are_reported(manual):
-    found = manual.write({".gitignore": ".env.sh"}).found()
-    assert {finding.split()[1] for finding in found} == {"secrets-file-exposed", "inline-secret"}
+@pytest.mark.parametrize(
+    ("provides", "expected"),
+    [(["SAYN_CREDENTIAL_*"], []), ([], ["error unknown-profile: profiles:"])],
+)
+def test_a_developers_own_settings_do_not_hide_a_declared_production(scratch, provides, expected):
+    config = {"prodgate.toml": f"[profile.production]\nprovides = {provides}"}
+    scratch.write(CLEAN | settings_file(name="dev") | config)
+    scratch.expect(expected, "--profile", "production")
+
+
+def test_a_bracketed_stand_in_is_a_placeholder_though_yaml_reads_a_list(scratch):
+    scratch.write(MANUAL | {"settings.yaml": SETTINGS.replace("user: etl", "user: [user-name]")})
+    scratch.expect(["error placeholder-value: [user-name]"])
+
+
+def test_settings_that_git_would_take_are_reported(scratch):
+    found = scratch.write(MANUAL | {".gitignore": ".env.sh"}).findings()
+    assert {finding["rule"] for finding in found} == {"secrets-file-exposed", "inline-secret"}
 
 
 @pytest.mark.parametrize("view", [[], ["--committed"]])
 def test_the_example_passes(scratch, view):
     shutil.copytree(REPOSITORY / "examples/sayn", scratch.root, dirs_exist_ok=True)
-    assert scratch.stage().found("--profile", "production", *view) == []
+    assert scratch.stage().findings("--profile", "production", *view) == []
 
 
 @pytest.mark.parametrize(
     ("sql", "is_loaded"), [("SELECT '{}'", False), ("SELECT {{ limit }}", True)]
 )
-def test_jinja_is_loaded_only_for_a_template(sayn, sql, is_loaded):
+def test_jinja_is_loaded_only_for_a_template(scratch, sql, is_loaded):
     code = "import sys, prodgate; prodgate.validate(); print('jinja2' in sys.modules)"
-    root = sayn.sql(sql).saved().root
-    assert (
-        subprocess.check_output([sys.executable, "-c", code], cwd=root, env=BARE_ENV, text=True)
-        == f"{is_loaded}\n"
-    )
+    scratch.write(CLEAN | sql_file(sql))
+    command = [sys.executable, "-c", code]
+    output = subprocess.check_output(command, cwd=scratch.root, env=BARE_ENV, text=True)
+    assert output == f"{is_loaded}\n"
 
 
-def test_no_value_in_any_place_crashes_the_reader(sayn):
+ODD_VALUES = [
+    None,
+    1,
+    "",
+    "a",
+    [],
+    ["a", 1, {"b": "c"}],
+    {},
+    {"db": ["a"]},
+    "{{ a.b }}",
+    "/",
+    "../..",
+]
+TASK_KEYS = (
+    "type preset file_name module class db source destination parameters parents tags sources"
+)
+SOUND_TASKS = [
+    {"type": "sql", "file_name": "orders.sql", "materialisation": "script"},
+    {
+        "type": "autosql",
+        "file_name": "orders.sql",
+        "materialisation": "view",
+        "destination": {"table": "a"},
+    },
+    {"type": "copy", "source": {"db": "shop", "table": "a"}, "destination": {"table": "a"}},
+    {"type": "python", "module": "jobs", "class": "jobs.Load"},
+]
+
+
+def test_no_value_in_any_place_crashes_the_reader(scratch):
     dice = random.Random(1)
-    values = [
-        "null",
-        "1",
-        "''",
-        "a",
-        "[]",
-        "[a, 1, {b: c}]",
-        "{}",
-        "{db: [a]}",
-        "'{{ 1 }}'",
-        "'{{ a.b }}'",
-        "/",
-        "../..",
-    ]
-    keys = ["type", "preset", "file_name", "module", "class", "db", "source", "destination"]
-    keys += ["parameters", "parents", "tags", "sources"]
+
+    def spoilt(properties):
+        key = dice.choice([*TASK_KEYS.split(), "columns", "materialisation"])
+        return json.dumps(properties | {key: dice.choice(ODD_VALUES)})
+
     for _ in range(60):
-        sound = {
-            "type": dice.choice(["sql", "autosql", "copy", "python"]),
-            "source": "{db: shop}",
-            "preset": "base",
-        }
-        sound |= {"file_name": "orders.sql", "module": "jobs", "class": "jobs.Load"}
-        task, preset, group = (
-            "{"
-            + ", ".join(
-                f"{k}: {v}" for k, v in (base | {dice.choice(keys): dice.choice(values)}).items()
-            )
-            + "}"
-            for base in (sound, {}, sound)
-        )
-        sayn.task(task).project(f"presets: {{base: {preset}}}\ngroups: {{more: {group}}}")
-        assert sayn.saved().run("validate").status in (0, 1)
+        sound = dice.choice(SOUND_TASKS) | {"preset": "base"}
+        addition = f"presets: {{base: {spoilt({})}}}\ngroups: {{more: {spoilt(sound)}}}"
+        scratch.write(CLEAN | task_file(spoilt(sound)) | project_file(addition))
+        assert scratch.run("validate").status in (0, 1)

@@ -1,21 +1,33 @@
 import pytest
 
+from tests.tools.sayn.projects import (
+    CLEAN,
+    settings_file,
+    sql_file,
+)
+
 MORE = {
-    "tasks/extract.yaml": "tasks: {fetch: {type: sql, file_name: orders.sql, db: shop, tags: [daily]}}"
+    "tasks/extract.yaml": """
+        tasks:
+          fetch:
+            {type: sql, file_name: orders.sql, materialisation: script, db: shop, tags: [daily]}
+    """
 }
 
 
-def test_default_run_resolves_to_its_three_parts(sayn):
-    sayn.write(MORE).profile(
-        "default_run: -t orders tag:daily -u --exclude Fetch --tasks group:core"
-    )
+def test_default_run_resolves_to_its_three_parts(scratch):
     expected = {
         "include": ["group:core", "orders", "tag:daily"],
         "exclude": ["fetch"],
         "upstream_prod": True,
     }
-    assert sayn.values()["default_run"] == expected
-    assert sayn.found() == []
+    scratch.write(
+        CLEAN
+        | MORE
+        | settings_file("default_run: -t orders tag:daily -u --exclude Fetch --tasks group:core")
+    )
+    assert scratch.values()["default_run"] == expected
+    scratch.expect([])
 
 
 @pytest.mark.parametrize(
@@ -32,30 +44,33 @@ def test_default_run_resolves_to_its_three_parts(sayn):
         ("-t fetch -x tag:daily", "warning ignored-setting"),
     ],
 )
-def test_a_selection_that_stops_or_runs_nothing_is_reported(sayn, text, expected):
-    assert sayn.write(MORE).profile(f"default_run: {text}").found() == [
-        f"{expected} settings.yaml:4"
-    ]
+def test_a_selection_that_stops_or_runs_nothing_is_reported(scratch, text, expected):
+    scratch.write(CLEAN | MORE | settings_file(f"default_run: {text}"))
+    scratch.expect([f"{expected}: # setting"])
 
 
 @pytest.mark.parametrize(
     ("tags", "expected"),
     [
         ("['nightly']", []),
-        ("['other']", ["error unresolved-binding settings.yaml:4"]),
+        ("['other']", ["error unresolved-binding: # setting"]),
         ("tables | sort", []),
     ],
 )
-def test_a_tag_may_come_from_sql(sayn, tags, expected):
-    assert (
-        sayn.sql(f"{{{{ config(tags={tags}) }}}}").profile("default_run: -t tag:nightly").found()
-        == expected
+def test_a_tag_may_come_from_sql(scratch, tags, expected):
+    scratch.write(
+        CLEAN
+        | sql_file(f"{{{{ config(tags={tags}) }}}}")
+        | settings_file("default_run: -t tag:nightly")
     )
+    scratch.expect(expected)
 
 
 @pytest.mark.parametrize(
     ("key", "level"), [("", "error"), ("default_run: -x group:extract", "warning")]
 )
-def test_outside_production_a_credential_is_needed_only_by_a_selected_task(sayn, key, level):
-    sayn.write(MORE).profile(key, name="dev", supplied="{warehouse: main, crm: service}")
-    assert sayn.found("--profile", "dev") == [f"{level} unresolved-binding project.yaml:1"]
+def test_outside_production_a_credential_is_needed_only_by_a_selected_task(scratch, key, level):
+    scratch.write(
+        CLEAN | MORE | settings_file(key, name="dev", supplied="{warehouse: main, crm: service}")
+    )
+    scratch.expect([f"{level} unresolved-binding: required_credentials"], "--profile", "dev")

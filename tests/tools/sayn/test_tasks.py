@@ -1,5 +1,13 @@
 import pytest
 
+from tests.tools.sayn.projects import (
+    CLEAN,
+    project_file,
+    settings_file,
+    task_file,
+)
+
+PRESET = "presets: {script: {type: sql, materialisation: script}}\n"
 MODELS = {"sql/models/revenue.sql": "SELECT 1", "sql/models/old/refunds.sql": "{{ typo }}"}
 
 
@@ -16,90 +24,99 @@ MODELS = {"sql/models/revenue.sql": "SELECT 1", "sql/models/old/refunds.sql": "{
         ("{type: dummy, parents: [refunds]}", "unresolved-binding"),
     ],
 )
-def test_a_task_that_sayn_cannot_make_is_one_error(sayn, properties, rule):
-    assert sayn.task(properties).found() == [f"error {rule} tasks/core.yaml:2"]
+def test_a_task_that_sayn_cannot_make_is_one_error(scratch, properties, rule):
+    scratch.write(CLEAN | task_file(properties))
+    scratch.expect([f"error {rule}: orders:"])
 
 
-def test_a_broken_task_does_not_also_fail_what_names_it(sayn):
-    sayn.task("{type: query}", "  totals: {type: dummy, parents: [orders]}").profile(
-        "default_run: -t orders"
+def test_a_broken_task_does_not_also_fail_what_names_it(scratch):
+    scratch.write(
+        CLEAN
+        | task_file("{type: query}", "  totals: {type: dummy, parents: [orders]}")
+        | settings_file("default_run: -t orders")
     )
-    assert sayn.found() == ["error invalid-value tasks/core.yaml:2"]
+    scratch.expect(["error invalid-value: orders:"])
 
 
-def test_a_task_name_is_unique_across_files(sayn):
-    sayn.write({"tasks/more.yaml": "tasks: {Orders: {type: dummy}}"})
-    assert sayn.found() == ["error duplicate-key tasks/more.yaml:1"]
+def test_a_task_name_is_unique_across_files(scratch):
+    scratch.write(CLEAN | {"tasks/more.yaml": "tasks: {Orders: {type: dummy}}"})
+    scratch.expect(["error duplicate-key: tasks/more.yaml"])
 
 
 @pytest.mark.parametrize(
     ("group", "expected"),
     [
-        ("models: {type: sql, file_name: '{{ task.group }}/*.sql'}", []),
+        ("models: {preset: script, file_name: '{{ task.group }}/*.sql'}", []),
         (
-            "models: {type: sql, file_name: 'models/**/*.sql'}",
-            ["error unresolved-variable sql/models/old/refunds.sql:1"],
+            "models: {preset: script, file_name: 'models/**/*.sql'}",
+            ["error unresolved-variable: sql/models/old/refunds.sql"],
         ),
         (
-            "models: {type: sql, file_name: '{{ folder }}/*.sql'}",
-            ["error unresolved-variable project.yaml:4"],
+            "models: {preset: script, file_name: '{{ folder }}/*.sql'}",
+            ["error unresolved-variable: # addition"],
         ),
         (
-            "models: {type: sql, file_name: '{{ task.name }}.sql'}",
-            ["error unresolved-variable project.yaml:4"],
+            "models: {preset: script, file_name: '{{ task.name }}.sql'}",
+            ["error unresolved-variable: # addition"],
         ),
         (
-            "models: {type: sql, file_name: 'model/*.sql'}",
-            ["error unresolved-binding project.yaml:4"],
+            "models: {preset: script, file_name: 'model/*.sql'}",
+            ["error unresolved-binding: # addition"],
         ),
         (
-            "models: {type: sql, file_name: '{{ tables | first }}/*.sql'}",
-            ["warning not-checked project.yaml:4"],
+            "models: {preset: script, file_name: '{{ start_dt }}/*.sql'}",
+            ["error not-checked: # addition"],
         ),
         (
-            "models: {type: sql, file_name: 'models/[a-z]*.sql'}",
-            ["warning not-checked project.yaml:4"],
+            "models: {preset: script, file_name: 'models/[a-z]*.sql'}",
+            [],
         ),
-        ("models: {type: dummy}", ["error invalid-value project.yaml:4"]),
-        ("models: {preset: gone}", ["error unresolved-binding project.yaml:4"]),
-        ("core: {type: sql, file_name: 'models/*.sql'}", ["error duplicate-key project.yaml:4"]),
+        ("models: {type: dummy}", ["error invalid-value: # addition"]),
+        ("models: {preset: gone}", ["error unresolved-binding: # addition"]),
+        ("core: {preset: script, file_name: 'models/*.sql'}", ["error duplicate-key: # addition"]),
     ],
 )
-def test_a_group_makes_a_task_of_each_matching_file(sayn, group, expected):
-    sayn.write(MODELS).project(f"groups: {{{group}}}").task("{type: dummy, parents: [revenue]}")
-    assert sayn.found() == expected
-
-
-def test_a_key_of_a_group_replaces_its_presets_whole(sayn):
-    sayn.project(
-        "presets: {base: {type: sql, parameters: {a: 1}}}\n"
-        "groups: {models: {preset: base, file_name: 'models/*.sql', parameters: {b: 2}}}"
+def test_a_group_makes_a_task_of_each_matching_file(scratch, group, expected):
+    scratch.write(
+        CLEAN
+        | MODELS
+        | project_file(f"{PRESET}groups: {{{group}}}")
+        | task_file("{type: dummy, parents: [revenue]}")
     )
-    assert sayn.write({"sql/models/m.sql": "{{ b }}\n{{ a }}"}).found() == [
-        "error unresolved-variable sql/models/m.sql:2"
-    ]
+    scratch.expect(expected)
+
+
+def test_a_key_of_a_group_replaces_its_presets_whole(scratch):
+    presets = "presets: {base: {type: sql, parameters: {a: 1}}}\n"
+    groups = "groups: {models: {preset: base, file_name: 'models/*.sql', parameters: {b: 2}}}"
+    scratch.write(CLEAN | project_file(presets + groups) | {"sql/models/m.sql": "{{ b }}\n{{ a }}"})
+    scratch.expect(["error unresolved-variable: {{ a }}"])
 
 
 @pytest.mark.parametrize(
     ("test", "expected"),
     [
         ("{file_name: orders.sql, db: shop}", []),
-        ("{file_name: orders.sql, db: gone}", ["warning not-checked tasks/core.yaml:3"]),
-        ("{file_name: broken.sql}", ["warning not-checked sql/broken.sql:1"]),
+        ("{file_name: orders.sql, db: gone}", ["warning not-checked: tests:"]),
+        ("{file_name: broken.sql}", ["warning not-checked: sql/broken.sql"]),
         ('{file_name: "{{ tables | first }}"}', []),
-        ("{preset: gone}", ["error unresolved-binding tasks/core.yaml:3"]),
+        ("{preset: gone}", ["error unresolved-binding: tests:"]),
     ],
 )
-def test_a_fault_that_only_a_data_test_meets_is_a_warning(sayn, test, expected):
-    sayn.task("{type: dummy}", f"tests: {{check: {test}}}").write({"sql/broken.sql": "{{"})
-    assert sayn.found() == expected
+def test_a_fault_that_only_a_data_test_meets_is_a_warning(scratch, test, expected):
+    scratch.write(
+        CLEAN | task_file("{type: dummy}", f"tests: {{check: {test}}}") | {"sql/broken.sql": "{{"}
+    )
+    scratch.expect(expected)
 
 
 @pytest.mark.parametrize("link", ["sql", "sql/models", None])
-def test_a_group_in_a_linked_or_ignored_folder_is_not_taken_for_empty(sayn, link):
-    sayn.write(MODELS | {".gitignore": "settings.yaml" if link else "settings.yaml\nsql/models/"})
-    root = sayn.project("groups: {models: {type: sql, file_name: 'models/*.sql'}}").saved().root
+def test_a_group_in_a_linked_or_ignored_folder_is_not_taken_for_empty(scratch, link):
+    groups = "groups: {models: {preset: script, file_name: 'models/*.sql'}}"
+    root = scratch.write(CLEAN | MODELS | project_file(PRESET + groups)).root
     if link:
         (root / link).rename(root / "elsewhere")
         (root / link).symlink_to(root / "elsewhere")
-    assert sayn.scratch.stage().found() == ["warning not-checked project.yaml:4"]
+    else:
+        scratch.write({".gitignore": "settings.yaml\nsql/models/"})
+    scratch.stage().expect(["error not-checked: groups:"])

@@ -1,5 +1,11 @@
 import pytest
 
+from tests.tools.sayn.projects import (
+    CLEAN,
+    project_file,
+    sql_file,
+)
+
 FILES = {
     "sql/local.sql": "{{ local }}",
     "sql/loop.sql": "{% if limit > 50 and start_dt %}{% include 'sql/loop.sql' %}{% endif %}",
@@ -37,8 +43,9 @@ FILES = {
         "{% extends 'sql/base.sql' %}{% set child = 1 %}{% block body %}{{ base }}{{ super() }}{% endblock %}",
     ],
 )
-def test_a_template_that_jinja_would_render_passes(sayn, sql):
-    assert sayn.write(FILES).sql(sql).found() == []
+def test_a_template_that_jinja_would_render_passes(scratch, sql):
+    scratch.write(CLEAN | FILES | sql_file(sql))
+    scratch.expect([])
 
 
 @pytest.mark.parametrize(
@@ -66,57 +73,60 @@ def test_a_template_that_jinja_would_render_passes(sayn, sql):
         "{% from 'sql/macros.sql' import x %}{{ x() }}",
     ],
 )
-def test_a_name_that_jinja_would_miss_is_an_error_at_its_place(sayn, sql):
-    finding = sayn.write(FILES).sql(f"SELECT 1\n{sql}").only()
-    assert (finding["level"], finding["rule"], finding["line"]) == (
-        "error",
-        "unresolved-variable",
-        2,
-    )
+def test_a_name_that_jinja_would_miss_is_an_error_at_its_place(scratch, sql):
+    scratch.write(CLEAN | FILES | sql_file(f"SELECT 1\n{sql}"))
+    (finding,) = scratch.expect([f"error unresolved-variable: {sql}"])
     assert sql[finding["column"] - 1] == "x"
 
 
 @pytest.mark.parametrize(
     ("sql", "expected"),
     [
-        ("{% include 'sql/local.sql' %}", "error unresolved-variable sql/local.sql:1"),
+        ("{% include 'sql/local.sql' %}", "error unresolved-variable: sql/local.sql"),
         (
             "{% set local = 1 %}{% import 'sql/local.sql' as lib %}",
-            "error unresolved-variable sql/local.sql:1",
+            "error unresolved-variable: sql/local.sql",
         ),
         (
             "{% import 'sql/macros.sql' as lib %}{{ lib.bad() }}",
-            "error unresolved-variable sql/macros.sql:2",
+            "error unresolved-variable: sql/macros.sql",
         ),
-        ("{% include 'local.sql' %}", "error unresolved-binding sql/orders.sql:1"),
-        ("{% include '../../outside.sql' %}", "error unresolved-binding sql/orders.sql:1"),
+        ("{% include 'local.sql' %}", "error unresolved-binding: sql/orders.sql"),
+        ("{% include '../../outside.sql' %}", "error unresolved-binding: sql/orders.sql"),
         (
             "{% from 'sql/gone.sql' import m %}{{ m() }}",
-            "error unresolved-binding sql/orders.sql:1",
+            "error unresolved-binding: sql/orders.sql",
         ),
-        ("{{ config(db=tables) }}", "warning not-checked sql/orders.sql:1"),
-        ("{% include tables | first %}", "warning not-checked sql/orders.sql:1"),
-        ("SELECT 1\n{% if region %}", "error parse-error sql/orders.sql:2"),
-        ("SELECT 1 {# open", "error parse-error sql/orders.sql:1"),
-        (b"SELECT '\xe9'", "error parse-error sql/orders.sql:1"),
-        pytest.param("{{ " + "(" * 5000 + " }}", "error parse-error sql/orders.sql:1", id="deep"),
+        ("{{ config(db=tables) }}", "error not-checked: sql/orders.sql"),
+        ("{% include start_dt %}", "warning not-checked: sql/orders.sql"),
+        ("SELECT 1\n{% if region %}", "error parse-error: sql/orders.sql"),
+        ("SELECT 1 {# open", "error parse-error: sql/orders.sql"),
+        (b"SELECT '\xe9'", "error parse-error: sql/orders.sql"),
+        pytest.param("{{ " + "(" * 5000 + " }}", "error parse-error: sql/orders.sql", id="deep"),
         pytest.param(
-            "{{ 1" + " + 1" * 5000 + " }}", "error parse-error sql/orders.sql:1", id="long"
+            "{{ 1" + " + 1" * 5000 + " }}", "error parse-error: sql/orders.sql", id="long"
         ),
     ],
 )
-def test_a_fault_in_or_about_a_file_is_one_finding(sayn, sql, expected):
-    assert sayn.write(FILES).sql(sql).found() == [expected]
+def test_a_fault_in_or_about_a_file_is_one_finding(scratch, sql, expected):
+    scratch.write(CLEAN | FILES | sql_file(sql))
+    scratch.expect([expected])
 
 
-def test_a_nested_key_is_named_in_full(sayn):
-    finding = (
-        sayn.project(parameters="parameters: {a: {b: {logs: 1}}}\n").sql("{{ a['b'].log }}").only()
+def test_a_nested_key_is_named_in_full(scratch):
+    scratch.write(
+        CLEAN
+        | project_file(parameters="parameters: {a: {b: {logs: 1}}}\n")
+        | sql_file("{{ a['b'].log }}")
     )
+    (finding,) = scratch.findings()
     assert "`a.b.log`" in finding["message"]
     assert "`a.b.logs`" in finding["help"]
 
 
-def test_a_parameter_in_mixed_case_gets_the_name_that_sayn_gives_it(sayn):
-    finding = sayn.project(parameters="parameters: {MinTotal: 1}\n").sql("{{ MinTotal }}").only()
+def test_a_parameter_in_mixed_case_gets_the_name_that_sayn_gives_it(scratch):
+    scratch.write(
+        CLEAN | project_file(parameters="parameters: {MinTotal: 1}\n") | sql_file("{{ MinTotal }}")
+    )
+    (finding,) = scratch.findings()
     assert "`mintotal`" in finding["help"]

@@ -1,12 +1,13 @@
 import pytest
 
+from tests.tools.sayn.projects import (
+    CLEAN,
+    WITHOUT_SETTINGS,
+    settings_file,
+)
+
 SQLITE = '{"type": "sqlite", "database": "ci.db"}'
 SUPPLIED = {f"SAYN_CREDENTIAL_{name}": SQLITE for name in ("warehouse", "SHOP", "crm")}
-
-
-@pytest.fixture
-def in_ci(sayn):
-    return sayn.write({"settings.yaml": None})
 
 
 @pytest.mark.parametrize(
@@ -20,18 +21,20 @@ def in_ci(sayn):
         ("", None),
     ],
 )
-def test_a_parameter_is_decoded_as_yaml(in_ci, text, value):
-    assert in_ci.values(env={"SAYN_PARAMETER_Region": text})["parameters"]["region"] == value
+def test_a_parameter_is_decoded_as_yaml(scratch, text, value):
+    scratch.write(WITHOUT_SETTINGS)
+    assert scratch.values(env={"SAYN_PARAMETER_Region": text})["parameters"]["region"] == value
 
 
-def test_a_credential_has_its_name_and_fields_lower_cased(in_ci):
-    values = in_ci.values(env={"SAYN_CREDENTIAL_SHOP": "TYPE: sqlite\nDatabase: Shop.db"})
+def test_a_credential_has_its_name_and_fields_lower_cased(scratch):
+    scratch.write(WITHOUT_SETTINGS)
+    values = scratch.values(env={"SAYN_CREDENTIAL_SHOP": "TYPE: sqlite\nDatabase: Shop.db"})
     assert values["credentials"] == {"shop": {"type": "sqlite", "database": "Shop.db"}}
 
 
-def test_the_other_variables_replace_keys_of_the_profile(sayn):
-    sayn.profile("from_prod: [logs.a]")
-    values = sayn.values(
+def test_the_other_variables_replace_keys_of_the_profile(scratch):
+    scratch.write(CLEAN | settings_file("from_prod: [logs.a]"))
+    values = scratch.values(
         env={
             "SAYN_TABLE_PREFIX": "Blue",
             "SAYN_FROM_PROD": "a.*, b.c",
@@ -42,13 +45,9 @@ def test_the_other_variables_replace_keys_of_the_profile(sayn):
     assert values["default_run"]["include"] == ["orders"]
 
 
-def test_an_empty_default_run_leaves_the_profiles(sayn):
-    assert (
-        sayn.profile("default_run: -u").values(env={"SAYN_DEFAULT_RUN": ""})["default_run"][
-            "upstream_prod"
-        ]
-        is True
-    )
+def test_an_empty_default_run_leaves_the_profiles(scratch):
+    scratch.write(CLEAN | settings_file("default_run: -u"))
+    assert scratch.values(env={"SAYN_DEFAULT_RUN": ""})["default_run"]["upstream_prod"] is True
 
 
 @pytest.mark.parametrize(
@@ -71,8 +70,9 @@ def test_an_empty_default_run_leaves_the_profiles(sayn):
         ("SAYN_DEFAULT_RUN", "-t +orders", "invalid-value"),
     ],
 )
-def test_a_variable_that_stops_sayn_is_an_error_that_names_it(in_ci, name, text, rule):
-    finding = in_ci.only(env=SUPPLIED | {name: text})
+def test_a_variable_that_stops_sayn_is_an_error_that_names_it(scratch, name, text, rule):
+    scratch.write(WITHOUT_SETTINGS)
+    (finding,) = scratch.findings(env=SUPPLIED | {name: text})
     assert (finding["level"], finding["rule"], finding["variable"]) == ("error", rule, name)
 
 
@@ -85,13 +85,14 @@ def test_a_variable_that_stops_sayn_is_an_error_that_names_it(in_ci, name, text,
         ("SAYN_PROFILE", "`default_profile`"),
     ],
 )
-def test_a_near_miss_is_a_warning_with_the_right_name(sayn, name, hint):
-    finding = sayn.only(env={name: "x"})
+def test_a_near_miss_is_a_warning_with_the_right_name(scratch, name, hint):
+    scratch.write(CLEAN)
+    (finding,) = scratch.findings(env={name: "x"})
     assert (finding["level"], finding["variable"]) == ("warning", name)
     assert hint in finding["help"]
 
 
-def test_declared_variables_are_taken_on_trust(in_ci):
+def test_declared_variables_are_taken_on_trust(scratch):
     names = [
         *SUPPLIED,
         "SAYN_PARAMETER_region",
@@ -99,26 +100,19 @@ def test_declared_variables_are_taken_on_trust(in_ci):
         "SAYN_DEFAULT_RUN",
         "SAYN_TABLE_OVERRIDE",
     ]
-    assert in_ci.write({"prodgate.toml": f"[profile.production]\nprovides = {names}"}).found() == []
+    scratch.write(WITHOUT_SETTINGS | {"prodgate.toml": f"[profile.production]\nprovides = {names}"})
+    scratch.expect([])
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
-    [("us", "warning ignored-setting project.yaml:3"), ("[", "error parse-error project.yaml:3")],
+    [("us", "warning ignored-setting: parameters"), ("[", "error parse-error: parameters")],
 )
-def test_another_profile_than_the_default_drops_variables_but_still_decodes_them(
-    sayn, text, expected
-):
-    sayn.files["settings.yaml"] = "default_profile: dev\n" + sayn.files["settings.yaml"].replace(
-        "profiles:", "profiles:\n  dev: {credentials: {}}"
-    )
-    assert sayn.found("--profile", "prod", env={"SAYN_PARAMETER_region": text}) == [expected]
-    assert (
-        sayn.values("--profile", "prod", env={"SAYN_PARAMETER_region": "us"})["parameters"][
-            "region"
-        ]
-        == "eu"
-    )
+def test_a_selected_profile_drops_variables_but_still_decodes_them(scratch, text, expected):
+    scratch.write(CLEAN | settings_file("\n  dev: {credentials: {}}\ndefault_profile: dev"))
+    scratch.expect([expected], "--profile", "prod", env={"SAYN_PARAMETER_region": text})
+    values = scratch.values("--profile", "prod", env={"SAYN_PARAMETER_region": "us"})
+    assert values["parameters"]["region"] == "eu"
 
 
 @pytest.mark.parametrize(
@@ -142,4 +136,4 @@ def test_a_declaration_that_a_project_does_not_know_may_be_its_neighbours(
     scratch.write(
         {"b/project.yaml": "required_credentials: [mart]"} if has_neighbour else {}
     ).stage()
-    assert scratch.found("a") == [f"error unknown-key {config}:2"] * 2 * is_refused
+    scratch.expect(["error unknown-key: provides"] * 2 * is_refused, "a")

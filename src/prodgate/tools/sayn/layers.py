@@ -3,100 +3,111 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from prodgate import schema_validation
-from prodgate.model import Cause, Fact, Ignored, Mismatch, Node, Setting, UnknownKey
-from prodgate.tools.sayn.layout import Layout
-from prodgate.tools.sayn.loading import NAMING
+from prodgate.model import Fact, Node, Setting
+from prodgate.tools.sayn.facts import (
+    CREDENTIAL_PREFIX,
+    PARAMETER_PREFIX,
+    ProfileWithoutParameters,
+    UndeclaredName,
+)
+from prodgate.tools.sayn.layout import SaynLayout
+from prodgate.tools.sayn.loading import NAMING_KEYS
 from prodgate.tools.sayn.selection import parse_default_run
-from prodgate.tools.sayn.variables import CREDENTIAL, PARAMETER, Variables
+from prodgate.tools.sayn.variables import DecodedVariables
+
+_VARIABLE_PREFIXES = {"parameters": PARAMETER_PREFIX, "required_credentials": CREDENTIAL_PREFIX}
 
 
-def refusals(layout: Layout, profile: Node, variables: Variables) -> Iterator[Fact]:
+def merge_faults(layout: SaynLayout, profile: Node, variables: DecodedVariables) -> Iterator[Fact]:
     """What keeps SAYN from putting the layers together."""
-    if variables.parameters and profile.at("parameters").value is None:
-        fix = f"add `parameters: {{}}` to the profile: without it, any `{PARAMETER}` variable crashes SAYN"
-        yield Mismatch(profile.at("parameters").origin, "a map", fix, absent=True)
-    if layout.has_project:
-        parameters = [*profile.at("parameters").table.items(), *variables.parameters.items()]
-        credentials = [*profile.at("credentials").table.items(), *variables.credentials.items()]
-        yield from _undeclared(parameters, layout.parameters, "parameters", PARAMETER)
-        yield from _undeclared(credentials, layout.required, "required_credentials", CREDENTIAL)
+    parameters = profile.at("parameters")
+    if variables.parameters and parameters.value is None:
+        yield ProfileWithoutParameters(parameters.origin)
+    if layout.project_path is None:
+        return
+    for given in (parameters.table, variables.parameters):
+        yield from _undeclared(given, layout.parameters, "parameters")
+    for given in (profile.at("credentials").table, variables.credentials):
+        yield from _undeclared(given, layout.required, "required_credentials")
 
 
 def _undeclared(
-    given: list[tuple[str, Node]], declared: Collection[str], key: str, prefix: str
-) -> Iterator[Fact]:
-    fix = f"declare it under `{key}` in project.yaml"
-    for name, (_, origin, _) in given:
-        if name not in declared:
-            known = [prefix + other for other in declared] if origin.variable else declared
-            yield UnknownKey(
-                origin.variable or name, origin.of_name, known, refused=True, otherwise=fix
-            )
+    given: Mapping[str, Node], declared: Collection[str], section: str
+) -> Iterator[UndeclaredName]:
+    for name, node in given.items():
+        if name in declared:
+            continue
+        origin = node.origin.of_name
+        if origin.variable:
+            as_variables = [_VARIABLE_PREFIXES[section] + other for other in declared]
+            yield UndeclaredName(origin.variable, origin, as_variables, section)
+        else:
+            yield UndeclaredName(name, origin, declared, section)
 
 
-def merge(layout: Layout, profile: Node, variables: Variables) -> Node:
-    project, defined = layout.project, layout.settings.at("credentials").table
+def merge_layers(
+    layout: SaynLayout, settings: Node, profile: Node, variables: DecodedVariables
+) -> Node:
+    project = layout.project.root
+    defined = settings.at("credentials").table
     chosen = {name: defined[node.text] for name, node in profile.at("credentials").table.items()}
+    credentials = _by_name(chosen, variables.credentials)
     parameters = _by_name(layout.parameters, profile.at("parameters").table, variables.parameters)
-    own = _by_name(profile.table, variables.profile_keys)
-    table = {
-        "parameters": Node(
-            parameters, (profile.get("parameters") or project.at("parameters")).origin
-        ),
-        "credentials": Node(
-            _by_name(chosen, variables.credentials), profile.at("credentials").origin
-        ),
-        "default_run": parse_default_run(own.get("default_run", Node(""))),
+    parameters_origin = (profile.get("parameters") or project.at("parameters")).origin
+    own_keys = _by_name(profile.table, variables.profile_keys)
+    values = {
+        "parameters": Node(parameters, parameters_origin),
+        "credentials": Node(credentials, profile.at("credentials").origin),
+        "default_run": parse_default_run(own_keys.get("default_run", Node(""))),
     }
-    default_db = project.at("default_db")
-    optional = {
-        "default_db": default_db
-        if default_db.value
-        else next(iter(layout.required.values()), None),
-        "from_prod": own.get("from_prod"),
-        **{key: _naming(project.get(key), own.get(key)) for key in NAMING},
-    }
-    return Node(
-        table | {key: node for key, node in optional.items() if node and node.value}, profile.origin
-    )
+    if project.at("default_db").value:
+        values["default_db"] = project.at("default_db")
+    elif layout.required:
+        values["default_db"] = next(iter(layout.required.values()))
+    if "from_prod" in own_keys and own_keys["from_prod"].value:
+        values["from_prod"] = own_keys["from_prod"]
+    for key in NAMING_KEYS:
+        naming = _naming(project.get(key), own_keys.get(key))
+        if naming and naming.value:
+            values[key] = naming
+    return Node(values, profile.origin)
 
 
 def _by_name(*layers: Mapping[str, Node]) -> dict[str, Node]:
     merged: dict[str, Node] = {}
     for layer in layers:
-        merged |= {name: node.overriding(merged.get(name)) for name, node in layer.items()}
+        for name, node in layer.items():
+            merged[name] = node.overriding(merged.get(name))
     return merged
 
 
 def _naming(in_project: Node | None, own: Node | None) -> Node | None:
-    """An empty value cannot clear project.yaml's."""
-    base = in_project._replace(value=in_project.text.strip()) if in_project else None
-    return own.overriding(base) if own and own.value else base
+    """A prefix, suffix or override. An empty one cannot clear project.yaml's."""
+    if in_project:
+        in_project = Node(in_project.text.strip(), in_project.origin)
+    if own and own.value:
+        return own.overriding(in_project)
+    return in_project
 
 
 def naming_facts(values: Node) -> Iterator[Fact]:
-    """SAYN loads any text as a naming key or a `from_prod` entry; only the values that win come to be used."""
-    yield from (Setting((key,), values.table[key]) for key in NAMING if key in values.table)
-    for key, rules in schema_validation.schema("sayn-project")["$defs"].items():
-        yield from schema_validation.check(values.table[key], rules) if key in values.table else ()
-    for entry in values.at("from_prod").items:
-        if "." not in entry.text and len(entry.text) > 2:
-            reason = "SAYN splits a name without a dot into a schema and a table"
-            yield Ignored(
-                "this `from_prod` entry",
-                entry.origin,
-                reason,
-                "write it as `schema.table`",
-                Cause.PROBABLE,
-            )
+    """The naming keys that win. SAYN loads any text for them, and looks only at those."""
+    schemas = schema_validation.schema("sayn-project")["$defs"]
+    for key in NAMING_KEYS:
+        node = values.get(key)
+        if node:
+            yield Setting((key,), node)
+        if node and key in schemas:
+            yield from schema_validation.check(node, schemas[key])
 
 
 def namespace(values: Node, credential: str) -> tuple[object, ...] | None:
-    """What could keep two profiles' tables apart in one database. The naming keys touch only `default_db`."""
-    keys = ["parameters", *(NAMING if values.at("default_db").text in (credential, "") else ())]
-    parts = [values.at(key) for key in keys]
-    return (
-        None
-        if any(leaf.unseen for part in parts for _, leaf in part.leaves())
-        else tuple(p.to_python() for p in parts)
-    )
+    """What could keep two profiles' tables apart in one database. None if that is not known."""
+    parts = [values.at("parameters")]
+    # The naming keys touch only the default database.
+    if values.at("default_db").text in (credential, ""):
+        parts += [values.at(key) for key in NAMING_KEYS]
+    for part in parts:
+        if any(leaf.unseen for _, leaf in part.leaves()):
+            return None
+    return tuple(part.to_python() for part in parts)

@@ -2,65 +2,170 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from prodgate.documents import Document, Format
-from prodgate.model import Cause, Ignored, Node, Origin
+from prodgate.documents import Format
+from prodgate.model import Node, Origin
 from prodgate.secrets import find_secret, may_hold_secret
 from prodgate.tools.sayn import detect
-from prodgate.tools.sayn.loading import Loaded, load_project, load_settings, load_tasks
+from prodgate.tools.sayn.facts import UnreadFile
+from prodgate.tools.sayn.loading import LoadedFile, load_project, load_settings, load_tasks
 from prodgate.tools.shared import names_a_key
-from prodgate.workspace import ConfigFile, ProjectFiles, is_template, is_yaml
+from prodgate.workspace import ConfigFile, ProjectFiles, RunFiles, is_template, is_yaml
 
-_SQL_LITERAL = re.compile(
-    r"(?i)(?:\b(\w{1,80})(?: by)?[ \t]{0,40}=?[ \t]{0,40})?'([^'\n]{6,2000})'"
-)
-
-
-def _quotes_a_secret(sql: str) -> bool:
-    """Only a quoted value can be one: `password = users.password` names a column."""
-    literals = _SQL_LITERAL.findall(sql) if may_hold_secret(sql) else ()
-    return any(
-        find_secret((key.lower().replace("identified", "password"),), value)
-        for key, value in literals
-    )
+_SQL_LITERAL = r"(?i)(?:\b(\w{1,80})(?: by)?[ \t]{0,40}=?[ \t]{0,40})?'([^'\n]{6,2000})'"
+_ABSENT = LoadedFile(Node(None))
 
 
-def _yaml_file(path: str, confidential: bool = False) -> ConfigFile:
-    return ConfigFile(path, Format.YAML, confidential, strict=True)
-
-
-class Layout:
-    """A file that is absent has a null root. `task_files` is by group, which is the file's stem."""
+class SaynLayout:
+    """The files of one project. One that is absent has a null root."""
 
     def __init__(self, project_files: ProjectFiles) -> None:
         self.project_files = project_files
-        self.loaded: list[Loaded] = []
-        self._under_tasks, self._under_sql = (
-            project_files.below("tasks"),
-            project_files.below("sql"),
-        )
-        project, settings = self._find(detect.PROJECT_FILE), self._find(detect.SETTINGS_FILE)
-        self.has_project = project is not None
-        # Settings come first, so that a file which looks like both is read as a confidential one.
-        self.settings = (
-            self._load(settings, load_settings, confidential=True) if settings else Node(None)
-        )
-        self.project = self._load(project, load_project) if project else Node(None)
-        self.task_files = {
-            posixpath.basename(path).removesuffix(".yaml"): self._load(path, load_tasks)
-            for path in self._under_tasks
-            if project
-            and path.endswith(".yaml")
-            and posixpath.dirname(path) == project_files.path("tasks")
-        }
-        self.required = {item.text: item for item in self.project.at("required_credentials").items}
-        self.parameters = self.project.at("parameters").table
-        self.marker = self.project if project else self.settings
+        self.project_path = self._find(detect.PROJECT_FILE)
+        self.settings_path = self._find(detect.SETTINGS_FILE)
+
+    @cached_property
+    def project(self) -> LoadedFile:
+        if self.project_path is None:
+            return _ABSENT
+        return load_project(self.project_files.read(self._yaml_file(self.project_path)))
+
+    @cached_property
+    def settings(self) -> LoadedFile:
+        """settings.yaml as the repository has it."""
+        if self.settings_path is None:
+            return _ABSENT
+        return load_settings(self.project_files.read(self._yaml_file(self.settings_path)))
+
+    def settings_of_run(self, files: RunFiles) -> LoadedFile:
+        """settings.yaml as a run has it. One that is written out of sight counts as absent."""
+        path = self.project_files.path(detect.SETTINGS_FILE)
+        if files.is_unseen(path) or files.is_left_out(path):
+            return _ABSENT
+        if files.written(path):
+            document = files.read(ConfigFile(path, Format.YAML, confidential=True, strict=True))
+            if document:
+                return load_settings(document)
+        return self.settings
+
+    @cached_property
+    def task_paths(self) -> list[str]:
+        folder = self.project_files.path("tasks")
+        paths = []
+        for path in self._under_tasks:
+            if path.endswith(".yaml") and posixpath.dirname(path) == folder:
+                paths.append(path)
+        return paths
+
+    @cached_property
+    def task_files(self) -> Mapping[str, LoadedFile]:
+        """The files under tasks/ by group, which is the file's stem."""
+        if self.project_path is None:
+            return {}
+        files = {}
+        for path in self.task_paths:
+            group = posixpath.basename(path).removesuffix(".yaml")
+            files[group] = load_tasks(self.project_files.read(self._yaml_file(path)))
+        return files
+
+    @cached_property
+    def required(self) -> Mapping[str, Node]:
+        """The entries of `required_credentials`, by name."""
+        return {item.text: item for item in self.project.root.at("required_credentials").items}
+
+    @property
+    def parameters(self) -> Mapping[str, Node]:
+        return self.project.root.at("parameters").table
+
+    @cached_property
+    def marker(self) -> Origin:
+        """The top of the file that shows this to be a project."""
+        if self.project_path:
+            return self.project.root.origin
+        if self.settings_path:
+            return self.settings.root.origin
+        return next(self.misnamed_files()).origin
+
+    @cached_property
+    def sql_paths(self) -> list[str]:
+        return self.project_files.below("sql")
+
+    @cached_property
+    def sql_files(self) -> list[str]:
+        """The SQL files as a task names them: from the `sql` folder."""
+        prefix = f"{self.project_files.path('sql')}/"
+        return [path.removeprefix(prefix) for path in self.sql_paths]
+
+    def is_unsearched(self, glob: str) -> bool:
+        """Whether a pattern's folder under `sql` exists, but is a link or is ignored by git."""
+        folder = posixpath.dirname(re.split(r"[*?[]", glob)[0])
+        return self.project_files.snapshot.has(f"{self.project_files.path(f'sql/{folder}')}/.")
+
+    def may_serve_another_project(self, origin: Origin) -> bool:
+        """Whether the file at an origin may apply to another SAYN project as well."""
+        snapshot = self.project_files.snapshot
+        root = self.project_files.root
+        top = ""
+        if origin.source and origin.source.path.startswith(f"{root}/"):
+            top = root
+
+        def find_roots() -> set[str]:
+            return {folder for folder in snapshot.walk(top) if detect.is_root(snapshot, folder)}
+
+        roots = snapshot.cached((detect.NAME, "roots", top), find_roots)
+        return any(other != root for other in roots)
+
+    def config_files(self) -> Iterator[ConfigFile]:
+        """Every file that may hold a secret or a suppression."""
+        project_files = self.project_files
+        paths = [self.project_path, self.settings_path, *filter(is_yaml, self._under_tasks)]
+        for path in project_files.files_in("."):
+            if is_yaml(path) and re.search("(?i)project|setting", posixpath.basename(path)):
+                paths.append(path)
+        yield from map(self._yaml_file, dict.fromkeys(filter(None, paths)))
+        for credential in self.settings.root.at("credentials").table.values():
+            key_file = credential.at("credentials_path").text
+            if key_file and project_files.has(key_file):
+                yield ConfigFile(project_files.path(key_file), Format.JSON, confidential=True)
+        for path in self.sql_paths:
+            text = project_files.text(path)
+            if path.endswith(".sql") and ("prodgate:" in text or _quotes_a_secret(text)):
+                yield ConfigFile(path, Format.TEXT)
+
+    def misnamed_files(self) -> Iterator[UnreadFile]:
+        """The files that were meant as project.yaml or settings.yaml."""
+        names = self.project_files.snapshot.names(self.project_files.root)
+        for name, right_name in detect.WRONG_NAMES.items():
+            if name not in names:
+                continue
+            path = self.project_files.path(name)
+            has_its_keys = names_a_key(self.project_files.text(path), detect.KEYS[right_name])
+            if has_its_keys or name == right_name.replace(".yaml", ".yml"):
+                yield UnreadFile(name, self.project_files.origin_of(path), right_name)
+
+    def unread_task_files(self) -> Iterator[UnreadFile]:
+        """The YAML files under tasks/ that have the wrong suffix, or lie too deep."""
+        not_excluded = set(self.project_files.files)
+        for path in self._under_tasks:
+            folder, name = posixpath.split(path)
+            if not name.endswith((".yml", ".yaml")) or is_template(path):
+                continue
+            if path not in not_excluded:
+                continue
+            origin = self.project_files.origin_of(path)
+            if folder != self.project_files.path("tasks"):
+                yield UnreadFile(name, origin, right_name=None)
+            elif name.endswith(".yml"):
+                yield UnreadFile(name, origin, f"{name.removesuffix('.yml')}.yaml")
+
+    @cached_property
+    def _under_tasks(self) -> list[str]:
+        return self.project_files.below("tasks")
 
     def _find(self, name: str) -> str | None:
-        """A file that the user named stands in for the one whose keys it has."""
+        """One of SAYN's files. A file that the user named stands in for it if it has its keys."""
         named = self.project_files.named
         if (
             named
@@ -68,67 +173,22 @@ class Layout:
             and names_a_key(self.project_files.text(named), detect.KEYS[name])
         ):
             return named
-        return self.project_files.path(name) if self.project_files.has(name) else None
+        if self.project_files.has(name):
+            return self.project_files.path(name)
+        return None
 
-    def _load(
-        self, path: str, load: Callable[[Document], Loaded], confidential: bool = False
-    ) -> Node:
-        self.loaded.append(load(self.project_files.read(_yaml_file(path, confidential))))
-        return self.loaded[-1].root
+    def _yaml_file(self, path: str) -> ConfigFile:
+        is_in_root = posixpath.dirname(path) == self.project_files.root
+        is_copy = is_in_root and "setting" in posixpath.basename(path).lower()
+        confidential = path == self.settings_path or is_copy
+        return ConfigFile(path, Format.YAML, confidential=confidential, strict=True)
 
-    @cached_property
-    def sql_files(self) -> list[str]:
-        """Named as a task names them: from the `sql` folder."""
-        return [path.removeprefix(f"{self.project_files.path('sql')}/") for path in self._under_sql]
 
-    def is_unlisted(self, glob: str) -> bool:
-        """Whether a pattern's folder under `sql` exists but is not searched: it is behind a link, or git ignores it."""
-        folder = posixpath.dirname(re.split(r"[*?]", glob)[0])
-        return self.project_files.snapshot.has(f"{self.project_files.path(f'sql/{folder}')}/.")
-
-    def shares(self, origin: Origin) -> bool:
-        """Whether the file at an origin may serve another SAYN project as well."""
-        snapshot, root = self.project_files.snapshot, self.project_files.root
-        is_inside = origin.source is not None and origin.source.path.startswith(f"{root}/")
-        folders = snapshot.walk(root if is_inside else "")
-        return any(folder != root and detect.is_root(snapshot, folder) for folder in folders)
-
-    def config_files(self) -> Iterator[ConfigFile]:
-        for path in filter(is_yaml, self.project_files.files_in(".")):
-            if kinds := re.findall("project|settings", posixpath.basename(path)):
-                yield _yaml_file(path, confidential="settings" in kinds)
-        yield from (_yaml_file(path) for path in self._under_tasks if is_yaml(path))
-        for credential in self.settings.at("credentials").table.values():
-            if (key_file := credential.at("credentials_path").text) and self.project_files.has(
-                key_file
-            ):
-                yield ConfigFile(self.project_files.path(key_file), Format.JSON, confidential=True)
-        for path in self._under_sql:
-            if path.endswith(".sql") and _quotes_a_secret(self.project_files.text(path)):
-                yield ConfigFile(path, Format.TEXT)
-
-    def unread(self) -> Iterator[Ignored]:
-        project_files, tasks = self.project_files, self.project_files.path("tasks")
-        in_root = [
-            project_files.path(name)
-            for name in ("project.yml", "settings.yml")
-            if project_files.has(name)
-        ]
-        for path in [*in_root, *self._under_tasks]:
-            folder, name = posixpath.split(path)
-            is_nested = folder.startswith(f"{tasks}/")
-            is_unread = name.endswith(".yml") or (is_nested and name.endswith(".yaml"))
-            if not is_unread or is_template(path) or path not in project_files.files:
-                continue
-            if is_nested:
-                reason = "SAYN reads no folder below tasks/"
-                yield Ignored(
-                    name,
-                    project_files.origin_of(path),
-                    reason,
-                    "move it up into tasks/",
-                    Cause.PROBABLE,
-                )
-            else:
-                fix = f"rename it to {name.removesuffix('.yml')}.yaml"
-                yield Ignored(name, project_files.origin_of(path), "SAYN reads no .yml file", fix)
+def _quotes_a_secret(sql: str) -> bool:
+    """Whether SQL holds a secret. It must be quoted: `password = users.password` names a column."""
+    if not may_hold_secret(sql):
+        return False
+    for keyword, value in re.findall(_SQL_LITERAL, sql):
+        if find_secret((keyword.lower().replace("identified", "password"),), value):
+            return True
+    return False

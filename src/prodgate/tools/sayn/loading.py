@@ -1,131 +1,150 @@
-"""Loads one of SAYN's files as it does: with most names in lower case, and checked against its schema."""
+"""Loads one of SAYN's files as SAYN does: with most names in lower case, and by its schema."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from prodgate import schema_validation
 from prodgate.documents import Document
 from prodgate.model import Duplicate, Fact, Node, Reference
+from prodgate.tools.sayn.facts import Referent
 
-NAMING = [
-    f"{part}_{change}"
-    for part in ("database", "schema", "table")
-    for change in ("prefix", "suffix", "override")
-]
+NAMING_KEYS = (
+    "database_prefix",
+    "database_suffix",
+    "database_override",
+    "schema_prefix",
+    "schema_suffix",
+    "schema_override",
+    "table_prefix",
+    "table_suffix",
+    "table_override",
+)
 
-_Change = Callable[[Node], Node]
+_Conversion = Callable[[Node], Node]
 
 
-class Loaded(NamedTuple):
-    """SAYN stops at any of the `faults`. It takes the `repeats`, names that differ only in case, silently."""
+class LoadedFile(NamedTuple):
+    """The content of project.yaml, settings.yaml or a task file."""
 
     root: Node
-    faults: list[Fact]
-    repeats: list[Fact]
+    faults: Sequence[Fact] = ()  # SAYN stops at any of these
+    case_duplicates: Sequence[Duplicate] = ()  # SAYN silently keeps the later of each pair
 
 
-def lowered(node: Node) -> Node:
-    """A name, or a list of names. SAYN takes a number or a boolean as one too."""
+def lower_case(node: Node) -> Node:
+    """A name, or a list of names, in lower case. SAYN takes a number or a boolean as a name too."""
     if node.items:
-        return node._replace(value=[lowered(item) for item in node.items])
-    return (
-        node._replace(value=str(node.value).lower())
-        if isinstance(node.value, str | int | float)
-        else node
-    )
+        return node._replace(value=[lower_case(item) for item in node.items])
+    if isinstance(node.value, str | int | float):
+        return node._replace(value=str(node.value).lower())
+    return node
 
 
-def load_project(document: Document) -> Loaded:
-    loader = _Loader()
-    names = dict.fromkeys([*NAMING, "required_credentials", "default_db"], lowered)
-    maps: dict[str, _Change] = {
+def load_project(document: Document) -> LoadedFile:
+    loader = _FileLoader()
+    conversions: dict[str, _Conversion] = {
+        **dict.fromkeys([*NAMING_KEYS, "required_credentials", "default_db"], lower_case),
         "parameters": loader.optional_map,
         "presets": partial(loader.optional_map, each=loader.map),
         "groups": loader.map,
     }
-    return loader.load(document, "sayn-project", {**names, **maps}, _default_db)
+    loaded = loader.load(document, "sayn-project", conversions)
+    return _with_references(loaded, _project_references(loaded.root))
 
 
-def load_settings(document: Document) -> Loaded:
-    loader = _Loader()
-    in_profile: dict[str, _Change] = {
-        **dict.fromkeys([*NAMING, "default_run"], lowered),
-        "credentials": partial(loader.map, each=lowered),
+def load_settings(document: Document) -> LoadedFile:
+    loader = _FileLoader()
+    in_profile: dict[str, _Conversion] = {
+        **dict.fromkeys([*NAMING_KEYS, "default_run"], lower_case),
+        "credentials": partial(loader.map, each=lower_case),
         "parameters": loader.optional_map,
     }
-    changes: dict[str, _Change] = {
-        "default_profile": lowered,
+    conversions: dict[str, _Conversion] = {
+        "default_profile": lower_case,
         "credentials": loader.map,
-        "profiles": partial(loader.map, each=partial(_changed, changes=in_profile)),
+        "profiles": partial(loader.map, each=partial(_converted, conversions=in_profile)),
     }
-    return loader.load(document, "sayn-settings", changes, _profiles_and_credentials)
+    loaded = loader.load(document, "sayn-settings", conversions)
+    return _with_references(loaded, _settings_references(loaded.root))
 
 
-def load_tasks(document: Document) -> Loaded:
-    loader = _Loader()
-    changes = dict.fromkeys(("tasks", "presets", "tests"), partial(loader.map, each=loader.map))
-    return loader.load(document, "sayn-tasks", changes)
+def load_tasks(document: Document) -> LoadedFile:
+    loader = _FileLoader()
+    map_of_maps = partial(loader.map, each=loader.map)
+    conversions = dict.fromkeys(("tasks", "presets", "tests"), map_of_maps)
+    return loader.load(document, "sayn-tasks", conversions)
 
 
-class _Loader:
+def _unchanged(node: Node) -> Node:
+    return node
+
+
+class _FileLoader:
+    """Converts one file, and notes the keys that collide in lower case."""
+
     def __init__(self) -> None:
-        self.repeats: list[Fact] = []
+        self._duplicates: list[Duplicate] = []
 
     def load(
-        self,
-        document: Document,
-        schema: str,
-        changes: Mapping[str, _Change],
-        references: Callable[[Node], Iterator[Reference]] = lambda root: iter(()),
-    ) -> Loaded:
+        self, document: Document, schema: str, conversions: Mapping[str, _Conversion]
+    ) -> LoadedFile:
         if document.root is None or document.faults:
-            return Loaded(Node(None, document.origin), list(document.faults), [])
-        root = _changed(document.root, changes)
-        faults: list[Fact] = [*schema_validation.check(root, schema_validation.schema(schema))]
-        return Loaded(
-            root,
-            faults or [use for use in references(root) if use.name not in use.defined],
-            self.repeats,
-        )
+            return LoadedFile(Node(None, document.origin), document.faults)
+        root = _converted(document.root, conversions)
+        faults = schema_validation.check(root, schema_validation.schema(schema))
+        return LoadedFile(root, faults, self._duplicates)
 
-    def map(self, node: Node, each: _Change = lambda child: child) -> Node:
+    def map(self, node: Node, each: _Conversion = _unchanged) -> Node:
         """A map with its keys in lower case."""
+        if not node.table:
+            return node
         table: dict[str, Node] = {}
         for key, child in node.table.items():
-            if key.lower() in table:
-                self.repeats.append(Duplicate(key, child.origin.of_name, table[key.lower()].origin))
+            earlier = table.get(key.lower())
+            if earlier:
+                self._duplicates.append(Duplicate(key, child.origin.of_name, earlier.origin))
             table[key.lower()] = each(child)
-        return node._replace(value=table) if table else node
+        return node._replace(value=table)
 
-    def optional_map(self, node: Node, each: _Change = lambda child: child) -> Node:
-        """Where SAYN asks only whether the map is empty, `[]` passes for none."""
-        return node._replace(value=None) if node.value in ([], "") else self.map(node, each)
-
-
-def _changed(node: Node, changes: Mapping[str, _Change]) -> Node:
-    table = {
-        key: changes[key](child) if key in changes else child for key, child in node.table.items()
-    }
-    return node._replace(value=table) if table else node
+    def optional_map(self, node: Node, each: _Conversion = _unchanged) -> Node:
+        """A map of which SAYN only asks whether it is empty, so that `[]` passes for none."""
+        if node.value in ([], ""):
+            return node._replace(value=None)
+        return self.map(node, each)
 
 
-def _default_db(project: Node) -> Iterator[Reference]:
-    if (default := project.at("default_db")).value is not None:
+def _converted(node: Node, conversions: Mapping[str, _Conversion]) -> Node:
+    if not node.table:
+        return node
+    table = {key: conversions.get(key, _unchanged)(child) for key, child in node.table.items()}
+    return node._replace(value=table)
+
+
+def _with_references(loaded: LoadedFile, references: Iterable[Reference]) -> LoadedFile:
+    """A file with its undefined names as faults. SAYN looks at those only if its shape is right."""
+    if loaded.faults:
+        return loaded
+    return loaded._replace(faults=[use for use in references if use.name not in use.defined])
+
+
+def _project_references(project: Node) -> Iterator[Reference]:
+    default = project.at("default_db")
+    if default.value is not None:
         required = [item.text for item in project.at("required_credentials").items]
-        yield Reference(
-            "credential", default.text, default.origin, required, "add it to `required_credentials`"
-        )
+        detail = Referent.DEFAULT_DATABASE
+        yield Reference("credential", default.text, default.origin, required, detail=detail)
 
 
-def _profiles_and_credentials(settings: Node) -> Iterator[Reference]:
-    """SAYN checks every profile, whichever one is asked for."""
-    profiles, credentials = settings.at("profiles").table, settings.at("credentials").table
-    if (default := settings.at("default_profile")).value is not None:
-        yield Reference(
-            "profile", default.text, default.origin, profiles, "add it under `profiles`"
-        )
-    fix = "add it under `credentials`: a broken profile stops all the others"
+def _settings_references(settings: Node) -> Iterator[Reference]:
+    """The names in every profile, since SAYN checks them all whichever one is asked for."""
+    profiles = settings.at("profiles").table
+    default = settings.at("default_profile")
+    if default.value is not None:
+        detail = Referent.DEFAULT_PROFILE
+        yield Reference("profile", default.text, default.origin, profiles, detail=detail)
+    credentials = settings.at("credentials").table
     for profile in profiles.values():
         for name in profile.at("credentials").table.values():
-            yield Reference("credential", name.text, name.origin, credentials, fix)
+            detail = Referent.PROFILE_CREDENTIAL
+            yield Reference("credential", name.text, name.origin, credentials, detail=detail)

@@ -1,104 +1,90 @@
-"""Presets: properties that tasks share."""
+"""Presets: the properties that tasks share."""
 
 from collections import ChainMap
 from collections.abc import Iterator
-from graphlib import CycleError, TopologicalSorter
 
-from prodgate.model import Cause, Fact, Ignored, Mismatch, Node, Reference
+from prodgate.model import Fact, Node, Reference
+from prodgate.tools.sayn.facts import LostPreset, PresetCycle, Referent
+from prodgate.tools.sayn.graph import find_cycle
 
 
 class Presets:
-    """Those of one file. A task file also sees project.yaml's, as its `outer` ones."""
+    """The presets of one file. A task file also sees those of project.yaml, its `outer` file."""
 
     def __init__(self, file: Node, outer: "Presets | None" = None) -> None:
         self._own = dict(file.at("presets").table)
-        self._outer: dict[str, Node] = outer._own if outer else {}
-        self._links = {
-            name: _link(preset) for name, preset in self._own.items() if preset.at("preset").value
-        }
-        self._parents = {
-            name: self._visible_to(name).get(link) for name, link in self._links.items()
-        }
-        # A preset whose parent is missing is None. A parent's own parent is left out, as SAYN loses it.
-        merged = {
-            name: parent and _over(self._own[name], parent)
-            for name, parent in self._parents.items()
-        }
-        self._merged: dict[str, Node | None] = {
-            **(outer._merged if outer else {}),
-            **self._own,
-            **merged,
-        }
-
-    def _visible_to(self, name: str) -> ChainMap[str, Node]:
-        """A preset that names itself means the outer one of that name."""
-        return (
-            ChainMap(self._outer) if self._links[name] == name else ChainMap(self._own, self._outer)
-        )
+        self._outer: dict[str, Node] = {}
+        # A preset whose parent is missing is None.
+        self._merged: dict[str, Node | None] = {}
+        if outer:
+            self._outer = outer._own
+            self._merged.update(outer._merged)
+        self._parent_names: dict[str, str] = {}
+        for name, preset in self._own.items():
+            self._merged[name] = preset
+            if preset.at("preset").value:
+                self._parent_names[name] = _preset_name(preset)
+                # The parent's own parent is left out, as SAYN loses it.
+                self._merged[name] = _over_preset(preset, self._parent_of(name))
 
     def apply(self, task: Node) -> Node | None:
-        """A task over its preset; None if that is missing or broken."""
+        """A task over its preset. None if that is missing or broken."""
         if "preset" not in task.table:
             return task
-        preset = self._merged.get(_link(task))
-        return preset and _over(task, preset)
+        return _over_preset(task, self._merged.get(_preset_name(task)))
 
     def named_by(self, task: Node) -> Iterator[Reference]:
         if "preset" in task.table:
-            yield Reference(
-                "preset",
-                _link(task),
-                task.at("preset").origin,
-                self._merged,
-                "add it under `presets`",
-            )
+            origin = task.at("preset").origin
+            name = _preset_name(task)
+            yield Reference("preset", name, origin, self._merged, detail=Referent.PRESET)
 
-    def facts(self) -> Iterator[Fact]:
-        """SAYN checks every preset, whether or not a task uses it."""
-        if looping := self._looping():
-            yield Mismatch(
-                self._own[looping].at("preset").origin,
-                "a preset that does not lead back here",
-                "delete it",
-            )
+    def faults(self) -> Iterator[Fact]:
+        """The faults of every preset, since SAYN checks them whether or not a task uses them."""
+        links = {}
+        for name, parent_name in self._parent_names.items():
+            if parent_name != name or name not in self._outer:
+                links[name] = [parent_name]
+        cycle = find_cycle(links)
+        if cycle:
+            yield PresetCycle(self._own[cycle[0]].at("preset").origin)
             return
-        for name, parent in self._parents.items():
-            link, origin = self._links[name], self._own[name].at("preset").origin
+        for name, parent_name in self._parent_names.items():
+            origin = self._own[name].at("preset").origin
+            parent = self._parent_of(name)
             if parent is None:
-                yield Reference(
-                    "preset", link, origin, self._visible_to(name), "add it under `presets`"
-                )
+                visible = self._visible_to(name)
+                yield Reference("preset", parent_name, origin, visible, detail=Referent.PRESET)
             elif parent.at("preset").value:
-                reason, fix = (
-                    "SAYN follows only one link between presets",
-                    f"copy its properties into `{link}`",
-                )
-                yield Ignored(
-                    f"for `{name}`, preset `{_link(parent)}`", origin, reason, fix, Cause.PROBABLE
-                )
+                yield LostPreset(name, parent_name, _preset_name(parent), origin)
 
-    def _looping(self) -> str | None:
-        inner = {
-            name: [link]
-            for name, link in self._links.items()
-            if link != name or name not in self._outer
-        }
-        try:
-            TopologicalSorter(inner).prepare()
-        except CycleError as error:
-            return str(error.args[1][0])
-        return None
+    def _parent_of(self, name: str) -> Node | None:
+        return self._visible_to(name).get(self._parent_names[name])
+
+    def _visible_to(self, name: str) -> ChainMap[str, Node]:
+        # A preset that names itself means the outer one of that name.
+        if self._parent_names[name] == name:
+            return ChainMap(self._outer)
+        return ChainMap(self._own, self._outer)
 
 
-def _link(task: Node) -> str:
+def _preset_name(task: Node) -> str:
     return str(task.at("preset").to_python())
 
 
-def _over(stronger: Node, weaker: Node | None) -> Node:
-    """SAYN merges maps and joins lists."""
+def _over_preset(properties: Node, preset: Node | None) -> Node | None:
+    if preset is None:
+        return None
+    return _merge(properties, preset)
+
+
+def _merge(stronger: Node, weaker: Node | None) -> Node:
+    """Two values as SAYN combines them: maps merge, and lists are joined."""
     if weaker and isinstance(stronger.value, dict):
-        merged = {key: _over(child, weaker.table.get(key)) for key, child in stronger.table.items()}
-        return stronger._replace(value={**weaker.table, **merged})
+        merged = dict(weaker.table)
+        for key, child in stronger.table.items():
+            merged[key] = _merge(child, weaker.table.get(key))
+        return stronger._replace(value=merged)
     if weaker and isinstance(stronger.value, list):
         return stronger._replace(value=weaker.items + stronger.items)
     return stronger

@@ -1,115 +1,169 @@
-"""What Python tasks say without being run: their names, their tags and the credentials that they use."""
+"""What Python tasks say without being run: their names, tags, credentials and parameters."""
 
 import ast
+import posixpath
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from prodgate.model import Reference
+from prodgate.analysis.python import Expr, Module, find_module
+from prodgate.model import Computed, Fact, Node, Origin, Reference
+from prodgate.tools.sayn.facts import Referent, Unknowable
 from prodgate.workspace import ProjectFiles
 
-if TYPE_CHECKING:
-    from prodgate.analysis.python import Expr, Module
-
-# Parsing is slow, and a script without this text has no subscript worth reading.
-_SUBSCRIPT = "connections["
+_PARAMETER_TABLES = ("parameters", "project_parameters", "task_parameters")
 
 
-class Function(NamedTuple):
-    """A function that is a task. `uses` holds its arguments, and the credentials that it asks for by name."""
+class TaskFunction(NamedTuple):
+    """A decorated function, which is a task of a Python group."""
 
     name: str
     tags: list[str]
-    uses: set[str]
+    credentials: set[str]  # its arguments, and the connections that it asks for by name
 
 
-def module_path(project_files: ProjectFiles, dotted: str) -> str:
-    """The file of a module under `python/`, or the one that it would have."""
-    stem = project_files.path(f"python/{dotted.replace('.', '/')}")
-    package = f"{stem}/__init__.py"
-    return package if project_files.snapshot.has(package) else f"{stem}.py"
+class TaskModule(NamedTuple):
+    """A module under python/, or why it cannot be read."""
+
+    module: Module | None
+    faults: list[Fact]
 
 
-def functions(module: "Module") -> Iterator[Function]:
-    """Any decorator may be `task` under another name, so each decorated function counts."""
+def load_module(
+    project_files: ProjectFiles, dotted: str, used_at: Origin, unparsed: Computed
+) -> TaskModule:
+    """The module that a task or group names. `unparsed` is the fact to state if it is broken."""
+    package = project_files.path("python/__init__.py")
+    path: str | None = package
+    if dotted:
+        path = find_module(dotted, [project_files.path("python")], project_files.snapshot.has)
+    if path is None:
+        return _missing_file(f"python/{dotted.replace('.', '/')}.py", used_at)
+    if not project_files.snapshot.has(package):
+        return _missing_file("python/__init__.py", used_at)
+    module = project_files.module(path)
+    if module is None:
+        return TaskModule(None, [unparsed])
+    return TaskModule(module, [])
+
+
+def _missing_file(name: str, used_at: Origin) -> TaskModule:
+    return TaskModule(None, [Reference("file", name, used_at, (), detail=Referent.FILE)])
+
+
+def task_functions(module: Module) -> Iterator[TaskFunction]:
+    """Every decorated function, since any decorator may be `task` under another name."""
     for definition in module.definitions:
         node = definition.node
-        if (
-            definition.scope is module.scope
-            and node.decorator_list
-            and isinstance(node, ast.FunctionDef)
-        ):
-            tags = [
-                str(part.value)
-                for tag in _tags(node)
-                for part in ast.walk(tag)
-                if isinstance(part, ast.Constant)
-            ]
-            yield Function(
-                node.name,
-                tags,
-                {argument.arg for argument in node.args.args} | _asked_in(module, node),
-            )
+        if definition.scope is not module.scope or not isinstance(node, ast.FunctionDef):
+            continue
+        if node.decorator_list:
+            tags = [str(part.value) for part in _tag_parts(node) if isinstance(part, ast.Constant)]
+            arguments = {argument.arg for argument in node.args.args}
+            yield TaskFunction(node.name, tags, arguments | _connections_in(module, node))
 
 
-def is_plain(module: "Module") -> bool:
-    """Whether `functions` gives every task and tag: none is imported from a sibling, made by a call or computed."""
+def shows_every_task(module: Module) -> bool:
+    """Whether no task or tag of a module is imported from a sibling, made by a call or computed."""
     for statement in module.scope.node.body:
-        match statement:
-            case ast.ImportFrom(level=level) if level:
-                return False
-            case ast.FunctionDef() if any(
-                isinstance(part, ast.Name) for t in _tags(statement) for part in ast.walk(t)
-            ):
-                return False
-    decorators = {
-        decorator.lineno for d in module.definitions for decorator in d.node.decorator_list
-    }
-    return all(use.node.lineno in decorators for use in module.uses.get("task", ()))
+        if isinstance(statement, ast.ImportFrom) and statement.level:
+            return False
+        if not isinstance(statement, ast.FunctionDef):
+            continue
+        if any(isinstance(part, ast.Name) for part in _tag_parts(statement)):
+            return False
+    decorator_lines: set[int] = set()
+    for definition in module.definitions:
+        decorator_lines.update(decorator.lineno for decorator in definition.node.decorator_list)
+    return all(use.node.lineno in decorator_lines for use in module.uses.get("task", ()))
 
 
-def asked_by_class(project_files: ProjectFiles, dotted: str) -> set[str]:
-    module_name, _, name = dotted.rpartition(".")
-    path = module_path(project_files, module_name)
-    module = (
-        project_files.module(path)
-        if project_files.snapshot.has(path) and _SUBSCRIPT in project_files.text(path)
-        else None
-    )
+def class_task(project_files: ProjectFiles, class_path: Node) -> tuple[set[str], list[Fact]]:
+    """The credentials that a task's class asks for by name, and what keeps SAYN from loading it."""
+    module_name, _, name = class_path.text.rpartition(".")
+    origin = class_path.origin
+    unparsed = Computed(class_path.text, origin, essential=True, detail=Unknowable.TASK_MODULE)
+    module, faults = load_module(project_files, module_name, origin, unparsed)
     if module is None:
-        return set()
-    return {
-        used
-        for d in module.definitions
-        if d.node.name == name
-        for used in _asked_in(module, d.node)
-    }
+        return set(), faults
+    credentials = set()
+    for definition in module.definitions:
+        if definition.node.name == name:
+            credentials |= _connections_in(module, definition.node)
+    if module.star_imports:
+        return credentials, []
+    defined = module.scope.bindings.keys()
+    return credentials, [Reference("class", name, origin, defined, detail=Referent.PYTHON_CLASS)]
 
 
-def references(project_files: ProjectFiles, required: Collection[str]) -> Iterator[Reference]:
-    fix = "add it to `required_credentials` in project.yaml"
+def script_references(
+    project_files: ProjectFiles, required: Collection[str], parameters: Collection[str]
+) -> Iterator[Reference]:
+    """Each `connections["name"]` and `self.parameters["name"]` under python/."""
+    folder = project_files.path("python")
     for path in project_files.scripts:
-        if path.startswith(f"{project_files.path('python')}/") and _SUBSCRIPT in project_files.text(
-            path
-        ):
-            module = project_files.module(path)
-            for name, key in _connections(module) if module else ():
-                yield Reference("credential", name, key.origin(name), required, fix)
+        text = project_files.text(path)
+        # Parsing is slow, and a script without this text has no subscript worth reading.
+        has_subscripts = "connections[" in text or "parameters[" in text
+        if not has_subscripts or posixpath.commonpath([folder, path]) != folder:
+            continue
+        module = project_files.module(path)
+        if module is None:
+            continue
+        for name, key in _subscripts(module, ["connections"]):
+            detail = Referent.PYTHON_CONNECTION
+            yield Reference("credential", name, key.origin(name), required, detail=detail)
+        for name, key in _parameter_reads(module):
+            detail = Referent.PYTHON_PARAMETER
+            yield Reference("variable", name, key.origin(name), parameters, detail=detail)
 
 
-def _connections(module: "Module") -> Iterator[tuple[str, "Expr"]]:
+def _parameter_reads(module: Module) -> Iterator[tuple[str, Expr]]:
+    """The parameters that a task certainly reads from itself, outside any test or handler."""
+    for name, key in _subscripts(module, _PARAMETER_TABLES):
+        owner = key.parent.value.value
+        function = key.scope.node
+        if not isinstance(function, ast.FunctionDef) or not isinstance(owner, ast.Name):
+            continue
+        is_own = owner.id == "context" or (owner.id == "self" and _is_task_method(key))
+        if is_own and not _is_guarded(key):
+            yield name, key
+
+
+def _is_task_method(expr: Expr) -> bool:
+    class_scope = expr.scope.parent
+    if class_scope is None or not isinstance(class_scope.node, ast.ClassDef):
+        return False
+    return any(ast.unparse(base).endswith("PythonTask") for base in class_scope.node.bases)
+
+
+def _is_guarded(expr: Expr) -> bool:
+    node = expr.parent
+    while node is not expr.scope.node and node is not None:
+        if isinstance(node, ast.If | ast.IfExp | ast.BoolOp | ast.Try | ast.Match):
+            return True
+        node = expr.scope.module.parents.get(node)
+    return False
+
+
+def _subscripts(module: Module, attributes: Collection[str]) -> Iterator[tuple[str, Expr]]:
+    """The literal keys that a module reads from these attributes."""
     for expr in module.subscripts:
         match expr.node:
-            case ast.Subscript(
-                ast.Attribute(attr="connections"), ast.Constant(str(name)), ast.Load()
-            ):
-                yield name, expr.part(expr.node.slice)
+            case ast.Subscript(ast.Attribute(attr=attribute), ast.Constant(str(name)), ast.Load()):
+                if attribute in attributes:
+                    yield name, expr.part(expr.node.slice)
 
 
-def _asked_in(module: "Module", definition: ast.stmt) -> set[str]:
+def _connections_in(module: Module, definition: ast.stmt) -> set[str]:
     lines = range(definition.lineno, (definition.end_lineno or 0) + 1)
-    return {name for name, key in _connections(module) if key.node.lineno in lines}
+    return {name for name, key in _subscripts(module, ["connections"]) if key.node.lineno in lines}
 
 
-def _tags(function: ast.FunctionDef) -> Iterator[ast.expr]:
-    calls = (decorator for decorator in function.decorator_list if isinstance(decorator, ast.Call))
-    return (keyword.value for call in calls for keyword in call.keywords if keyword.arg == "tags")
+def _tag_parts(function: ast.FunctionDef) -> Iterator[ast.AST]:
+    """Every piece of the `tags=` arguments of a function's decorators."""
+    for decorator in function.decorator_list:
+        if not isinstance(decorator, ast.Call):
+            continue
+        for keyword in decorator.keywords:
+            if keyword.arg == "tags":
+                yield from ast.walk(keyword.value)

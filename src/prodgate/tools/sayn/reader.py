@@ -1,95 +1,50 @@
-"""Resolves one profile of a SAYN project, and gathers the facts about it."""
+"""An open SAYN project: its profiles and its runs."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 
-from prodgate.model import Fact, Node
-from prodgate.tools.protocol import ProfileList, ProfileRequest, Reader, Resolution
-from prodgate.tools.sayn import credentials, layers, python_tasks
-from prodgate.tools.sayn.layout import Layout
-from prodgate.tools.sayn.references import References
-from prodgate.tools.sayn.selection import Selection
-from prodgate.tools.sayn.tasks import Task
-from prodgate.tools.sayn.variables import Variables
-from prodgate.workspace import ConfigFile, Environment, ProjectFiles
-
-_NO_VARIABLES = Environment({})
+from prodgate.model import Node, Run, is_development_name
+from prodgate.tools.protocol import Launch, ProfileList, ProfileRequest, Reader, Resolution
+from prodgate.tools.sayn.command import parse_command
+from prodgate.tools.sayn.layout import SaynLayout
+from prodgate.tools.sayn.resolver import SaynResolver, default_profile
+from prodgate.workspace import ConfigFile, Environment, ProjectFiles, RunFiles
 
 
 class SaynReader(Reader):
     def __init__(self, project_files: ProjectFiles) -> None:
-        self.layout = layout = Layout(project_files)
-        self.profiles = layout.settings.at("profiles").table
-        default = layout.settings.at("default_profile").text
-        self.default = default if default in self.profiles else next(iter(self.profiles), None)
+        self._project_files = project_files
+        self._layout = SaynLayout(project_files)
 
     def config_files(self) -> Iterable[ConfigFile]:
-        return self.layout.config_files()
+        return self._layout.config_files()
 
     def profile_list(self, environment: Environment) -> ProfileList:
-        if not self.profiles:
-            return ProfileList(self.layout.marker.origin)
-        names = list(self.profiles)
-        return ProfileList(
-            self.layout.settings.at("profiles").origin, names, checked=names, default=self.default
-        )
+        profiles = self._profiles_of(self._layout.settings.root)
+        if profiles.defined and all(map(is_development_name, profiles.defined)):
+            # These are a developer's own settings. Production may have variables instead.
+            return profiles._replace(built_in=["production"])
+        return profiles
+
+    def launch(self, run: Run, environment: Environment) -> Launch | None:
+        command = parse_command(run)
+        if command is None:
+            return None
+        settings = self._layout.settings_of_run(RunFiles(self._project_files.snapshot, run))
+        profiles = self._profiles_of(settings.root)
+        root = self._project_files.root
+        if command.profile is None:
+            return Launch(root, profiles.default, profiles=profiles)
+        if command.profile.unseen:
+            for_production = min(profiles.defined, key=is_development_name, default=None)
+            return Launch(root, for_production, profiles=profiles)
+        return Launch(root, command.profile.text, selected=True, profiles=profiles)
 
     def resolve(self, request: ProfileRequest) -> Resolution:
-        """The default profile is resolved as `sayn run` would, and any other as `sayn run -p NAME` would."""
-        name, environment = request.name, request.environment
-        layout, is_default = self.layout, self.default in (name, None)
-        profile = self.profiles.get(name) or Node({"parameters": Node({})}, layout.marker.origin)
-        variables = Variables(environment, layout)
-        applied = variables if is_default else Variables(_NO_VARIABLES, layout)
-        faults = [fault for file in layout.loaded for fault in file.faults] or variables.faults
-        if faults := faults or list(layers.refusals(layout, profile, applied)):
-            return Resolution(profile.origin, faults)
-        values = layers.merge(layout, profile, applied)
-        facts = [
-            *(repeat for file in layout.loaded for repeat in file.repeats),
-            *layout.unread(),
-            *variables.unknown,
-            *(() if is_default else variables.dropped()),
-            *layers.naming_facts(values),
-            *self._uses(values, environment, is_default),
-        ]
-        return Resolution(
-            profile.origin, facts, values, secrets_in_sight=bool(self.profiles or variables.all())
-        )
+        return SaynResolver(self._layout, request).resolve()
 
-    def _uses(self, values: Node, environment: Environment, is_default: bool) -> Iterator[Fact]:
-        """What the tasks make of the resolved values."""
-        layout, selection = self.layout, Selection(values.at("default_run"))
-        references = References(layout, values)
-        tasks = references.tasks.runnable()
-        yield from (*references.facts, *references.parameters_in_use())
-        yield from (
-            python_tasks.references(layout.project_files, layout.required)
-            if layout.has_project
-            else ()
-        )
-        yield from selection.facts(
-            tasks if references.tasks.complete and layout.has_project else None
-        )
-        used = {
-            name for task in tasks if selection.takes(task) for name in task.reads | task.writes
-        }
-        for name, entry in layout.required.items():
-            supplied = values.get("credentials", name)
-            need = credentials.supply(
-                name, entry.origin, supplied, environment if is_default else None
-            )
-            yield need._replace(stops=name in used)
-        yield from _credential_facts(values, tasks, environment)
-
-
-def _credential_facts(
-    values: Node, tasks: Sequence[Task], environment: Environment
-) -> Iterator[Fact]:
-    written = {values.at("default_db").text, *(name for task in tasks for name in task.writes)}
-    for name, credential in values.at("credentials").table.items():
-        if not credential.unseen:
-            writes = name in written or not tasks
-            yield from credentials.field_facts(name, credential, environment)
-            yield from credentials.connection(
-                name, credential, writes, layers.namespace(values, name)
-            )
+    def _profiles_of(self, settings: Node) -> ProfileList:
+        profiles = settings.at("profiles")
+        if not profiles.table:
+            return ProfileList(self._layout.marker)
+        names = list(profiles.table)
+        return ProfileList(profiles.origin, names, checked=names, default=default_profile(settings))

@@ -1,119 +1,153 @@
-"""What SAYN would meet in rendering one task's properties and SQL."""
+"""What SAYN would meet in rendering the templates of one task."""
 
-from collections.abc import Iterator, Mapping
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from prodgate.analysis import jinja
 from prodgate.analysis.jinja import NameKind, Template
 from prodgate.documents import Format
-from prodgate.model import Computed, Fact, Node, Origin, Reference, Unreadable, did_you_mean
+from prodgate.model import Computed, Fact, Node, Origin, Reference, Unseen
+from prodgate.tools.sayn.facts import BrokenTemplate, Referent, Unknowable
 from prodgate.workspace import ConfigFile, ProjectFiles
 
-
-class Call(NamedTuple):
-    """An argument of a function of SAYN: a table of `src` or `out`, or a keyword of `config`."""
-
-    name: str
-    value: object
-    origin: Origin
-
-
-class Rendering:
-    """`names` is what every template sees. Those `read` were used; `nulls` printed as `None`."""
-
-    def __init__(self, project_files: ProjectFiles, names: Mapping[str, object]) -> None:
-        self.project_files = project_files
-        self.names = dict(names)
-        self.facts: list[Fact] = []
-        self.calls: list[Call] = []
-        self.read: set[str] = set()
-        self.nulls: set[str] = set()
-
-    def add_functions(self, names: tuple[str, ...]) -> None:
-        for name in names:
-            self.names[name] = jinja.Function(name)
-
-    def text(self, node: Node) -> str | None:
-        """A property's text; None if only running Jinja would tell."""
-        return self._evaluate(Template(node.text, node.origin))
-
-    def file(self, name: str, used_at: Origin) -> None:
-        template = self._load(name)
-        if template is None:
-            self.facts += self._why_not_loaded(name, used_at)
-        else:
-            self._evaluate(template)
-
-    def _evaluate(self, template: Template) -> str | None:
-        if not jinja.has_jinja(template.text):
-            return template.text
-        from prodgate.analysis.jinja.evaluator import Evaluator
-
-        evaluation = Evaluator(jinja.Context(self.names, load_file=self._load)).evaluate(template)
-        self.read |= evaluation.names_read
-        self.nulls |= evaluation.printed_as_none
-        for call in evaluation.calls:
-            self.calls += _arguments_of(call)
-        self.facts += map(_unreadable, evaluation.invalid)
-        self.facts += map(_reference, evaluation.undefined)
-        for include in evaluation.failed_includes:
-            if include.name is None:
-                fix = "name one file, in quotes"
-                self.facts.append(Computed("the file that this includes", include.origin, fix))
-            elif not include.optional or self.project_files.has(include.name):
-                self.facts += self._why_not_loaded(include.name, include.origin)
-        return evaluation.text
-
-    def _load(self, name: str) -> Template | None:
-        """A file that is named from the project's root."""
-        if not self.project_files.has(name):
-            return None
-        document = self.project_files.read(ConfigFile(self.project_files.path(name), Format.TEXT))
-        if document.faults or document.origin.source is None:
-            return None
-        return Template(document.origin.source.text, document.origin, is_file=True)
-
-    def _why_not_loaded(self, name: str, used_at: Origin) -> list[Fact]:
-        path = self.project_files.path(name)
-        if self.project_files.has(name):
-            return list(self.project_files.read(ConfigFile(path, Format.TEXT)).faults)
-        folder, _, base = path.rpartition("/")
-        names = self.project_files.snapshot.names(folder)
-        fix = did_you_mean(base, names, "create it, or correct its name")
-        return [Reference("file", name, used_at, (), fix)]
+_REFERENTS = {
+    NameKind.VARIABLE: Referent.PARAMETER,
+    NameKind.KEY: Referent.TEMPLATE_KEY,
+    NameKind.FILTER: Referent.TEMPLATE_FILTER,
+    NameKind.IMPORT: Referent.TEMPLATE_IMPORT,
+}
 
 
-def _arguments_of(call: jinja.Call) -> Iterator[Call]:
-    for index, argument in enumerate(call.arguments):
-        if call.name == "config" and argument.keyword is not None:
-            name = argument.keyword
-        elif call.name != "config" and argument.keyword is None and index == 0:
-            name = "table"
-        else:
-            continue
-        word = name
-        if isinstance(argument.value, str):
-            word = argument.value
-        yield Call(name, argument.value, argument.position.origin_of(word))
+class TableUse(NamedTuple):
+    """A table that a task reads or writes."""
+
+    name: Node
+    writes: bool
+    certain: bool = True  # whether the task surely uses just this table
 
 
-def _unreadable(template: jinja.InvalidTemplate) -> Unreadable:
-    if template.too_deep:
-        reason = "a template in it is nested too deeply"
-        return Unreadable(reason, template.origin, "simplify the template")
-    fix = "close each `{{`, `{%` and `{#`, and check what lies between"
-    return Unreadable("a template in it is not valid Jinja", template.origin, fix)
+class Rendered(NamedTuple):
+    """The outcome of rendering some properties or a SQL file."""
+
+    value: Node
+    faults: Sequence[Fact] = ()
+    evaluations: Sequence[jinja.Evaluation] = ()
+
+    def calls(self) -> Iterator[jinja.Call]:
+        for evaluation in self.evaluations:
+            yield from evaluation.calls
 
 
-def _reference(undefined: jinja.UndefinedName) -> Reference:
-    if undefined.kind is NameKind.FILTER:
-        fix = "use one of Jinja's own filters"
-    elif undefined.kind is NameKind.IMPORT:
-        fix = "define it in the file that it is imported from"
-    elif undefined.kind is NameKind.KEY:
-        fix = f"use a name that `{undefined.name.rpartition('.')[0]}` has"
-    elif undefined.name.lower() in undefined.defined:
-        fix = "give it another name: SAYN lower-cases the parameters of project.yaml"
-    else:
-        fix = "add it under `parameters` in project.yaml"
-    return Reference("variable", undefined.name, undefined.origin, undefined.defined, fix=fix)
+def render_properties(
+    project_files: ProjectFiles, node: Node, names: Mapping[str, object]
+) -> Rendered:
+    """Some properties with their text rendered. Text that only Jinja could tell is unseen."""
+    evaluations = []
+
+    def render(scalar: Node) -> Node:
+        if not jinja.has_jinja(scalar.text):
+            return scalar
+        evaluation = _evaluate(project_files, Template(scalar.text, scalar.origin), names)
+        evaluations.append(evaluation)
+        if evaluation.text is None:
+            return Node(Unseen.COMPUTED, scalar.origin)
+        return Node(evaluation.text, scalar.origin)
+
+    value = node.mapped(render)
+    faults: list[Fact] = []
+    for evaluation in evaluations:
+        faults += _faults(project_files, evaluation)
+    return Rendered(value, faults, evaluations)
+
+
+def render_sql(
+    project_files: ProjectFiles, file_name: Node, names: Mapping[str, object]
+) -> Rendered:
+    """A task's SQL file. Its value is the table of the arguments that it gives to `config()`."""
+    no_config = Node({}, file_name.origin)
+    name = f"sql/{file_name.to_python()}"
+    template = _load(project_files, name)
+    if template is None:
+        return Rendered(no_config, _why_not_loaded(project_files, name, file_name.origin))
+    if not jinja.has_jinja(template.text):
+        return Rendered(no_config)
+    evaluation = _evaluate(project_files, template, names)
+    config = {}
+    for call in evaluation.calls:
+        for argument in call.arguments:
+            if call.name == "config" and argument.keyword:
+                config[argument.keyword] = _argument_node(argument, argument.keyword)
+    faults = list(_faults(project_files, evaluation))
+    return Rendered(Node(config, template.origin), faults, [evaluation])
+
+
+def tables_in(sql: Rendered) -> Iterator[TableUse]:
+    """The tables of the calls to `src()` and `out()`."""
+    for call in sql.calls():
+        table = call.argument(0)
+        if table and call.name != "config":
+            # A second argument makes the name stand for a schema or a database.
+            certain = call.certain and len(call.arguments) == 1
+            yield TableUse(_argument_node(table, "table"), call.name == "out", certain)
+
+
+def _argument_node(argument: jinja.Argument, name: str) -> Node:
+    word = name
+    if isinstance(argument.value, str):
+        word = argument.value
+    origin = argument.position.origin_of(word)
+    if argument.keyword not in (None, "db"):
+        keyword = argument.position.origin_of(name)
+        origin = origin._replace(key=(name,), name_start=keyword.start, name_end=keyword.end)
+    return Node.from_data(argument.value, origin).mapped(_known_or_unseen)
+
+
+def _known_or_unseen(scalar: Node) -> Node:
+    if isinstance(scalar.value, str | int | float | None):
+        return scalar
+    return Node(Unseen.COMPUTED, scalar.origin)
+
+
+def _evaluate(
+    project_files: ProjectFiles, template: Template, names: Mapping[str, object]
+) -> jinja.Evaluation:
+    # This loads jinja2, which a project without templates does not need.
+    from prodgate.analysis.jinja.evaluator import Evaluator
+
+    context = jinja.Context(names, load_file=lambda name: _load(project_files, name))
+    return Evaluator(context).evaluate(template)
+
+
+def _faults(project_files: ProjectFiles, evaluation: jinja.Evaluation) -> Iterator[Fact]:
+    for template in evaluation.invalid:
+        yield BrokenTemplate(template.origin, template.too_deep)
+    for name in evaluation.undefined:
+        detail = _REFERENTS[name.kind]
+        yield Reference("variable", name.name, name.origin, name.defined, detail=detail)
+    for include in evaluation.failed_includes:
+        if include.name is None:
+            yield Computed("include", include.origin, detail=Unknowable.INCLUDED_FILE)
+        elif not include.optional or project_files.has(include.name):
+            yield from _why_not_loaded(project_files, include.name, include.origin)
+
+
+def _load(project_files: ProjectFiles, name: str) -> Template | None:
+    """A file that is named from the project's root."""
+    if not project_files.has(name):
+        return None
+    document = project_files.read(ConfigFile(project_files.path(name), Format.TEXT))
+    if document.faults:
+        return None
+    return Template(document.source.text, document.origin, is_file=True)
+
+
+def _why_not_loaded(project_files: ProjectFiles, name: str, used_at: Origin) -> Sequence[Fact]:
+    path = project_files.path(name)
+    if project_files.has(name):
+        return project_files.read(ConfigFile(path, Format.TEXT)).faults
+    neighbours = []
+    for neighbour in project_files.snapshot.names(posixpath.dirname(path)):
+        neighbours.append(posixpath.join(posixpath.dirname(name), neighbour))
+    defined = set(neighbours) - {name}
+    return [Reference("file", name, used_at, defined, detail=Referent.FILE)]

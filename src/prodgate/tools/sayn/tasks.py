@@ -1,182 +1,178 @@
-"""A project's tasks, each merged over its preset: from task files, and from groups of SQL or Python files."""
+"""Finds a project's tasks, in task files and in groups, and merges each over its preset."""
 
 import posixpath
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from prodgate import schema_validation
 from prodgate.model import Computed, Duplicate, Fact, Node, Origin, Reference
 from prodgate.tools.sayn import python_tasks
-from prodgate.tools.sayn.layout import Layout
+from prodgate.tools.sayn.facts import Referent, Unknowable
+from prodgate.tools.sayn.layout import SaynLayout
 from prodgate.tools.sayn.presets import Presets
-from prodgate.tools.sayn.rendering import Rendering
+from prodgate.tools.sayn.rendering import render_properties
 from prodgate.workspace import globbed
 
 
-@dataclass
-class Task:
-    """`tags`, and the credentials that it `reads` and `writes`, grow as its templates are read."""
+class TaskDefinition(NamedTuple):
+    """A task or a data test, as the project's files define it."""
 
     name: str
     group: str
     properties: Node
     origin: Origin
-    tags: set[str] = field(default_factory=set)
-    reads: set[str] = field(default_factory=set)
-    writes: set[str] = field(default_factory=set)
+    python_tags: Collection[str] = ()
+    python_credentials: Collection[str] = ()
 
     @property
     def kind(self) -> str:
         return self.properties.at("type").text
 
-    def selectors(self) -> set[str]:
-        return {self.name, f"group:{self.group}", *(f"tag:{tag}" for tag in self.tags)}
+
+class FoundTasks(NamedTuple):
+    """Some tasks, and what was learnt in finding them."""
+
+    tasks: Sequence[TaskDefinition] = ()
+    facts: Sequence[Fact] = ()
+    complete: bool = True  # false if there may be other tasks or tags
 
 
-class Tasks:
-    """`by_name` holds the data tests too. `complete` is false if some tasks or tags cannot be known."""
+def find_tasks(layout: SaynLayout, parameters: Mapping[str, object]) -> FoundTasks:
+    """Every task and data test of a project. Of two with one name, the later is kept."""
+    project = layout.project.root
+    shared_presets = Presets(project)
+    facts = list(shared_presets.faults())
+    parts = []
+    for group, file in layout.task_files.items():
+        presets = Presets(file.root, shared_presets)
+        facts += presets.faults()
+        for name, task in file.root.at("tasks").table.items():
+            parts.append(_task_of_file(layout, name, group, task, presets))
+        for name, test in file.root.at("tests").table.items():
+            parts.append(_data_test(name, group, test, presets))
+    for group, definition in project.at("groups").table.items():
+        if group in layout.task_files:
+            file_origin = layout.task_files[group].root.origin
+            facts.append(Duplicate(group, definition.origin.of_name, file_origin))
+        parts.append(_tasks_of_group(layout, group, definition, shared_presets, parameters))
 
-    def __init__(self, layout: Layout, parameters: Mapping[str, object]) -> None:
-        self.layout, self.parameters = layout, parameters
-        self.by_name: dict[str, Task] = {}
-        self.complete = True
-        shared = Presets(layout.project)
-        self.facts: list[Fact] = [*shared.facts()]
-        for group, file in layout.task_files.items():
-            self._add_file(group, file, Presets(file, shared))
-        for group, definition in layout.project.at("groups").table.items():
-            self._add_group(group, definition, shared)
-        self.facts += self._parents() if self.complete else ()
-
-    def _add_file(self, group: str, file: Node, presets: Presets) -> None:
-        self.facts += presets.facts()
-        for name, task in file.at("tasks").table.items():
-            if properties := self._merged(task, presets, "task"):
-                added = self._add(name, group, properties, task.origin.of_name)
-                added.reads |= python_tasks.asked_by_class(
-                    self.layout.project_files, properties.at("class").text
-                )
-        for name, test in file.at("tests").table.items():
-            self.facts += presets.named_by(test)
-            if properties := presets.apply(test):
-                self._add(name, group, _with(properties, "type", "test"), test.origin.of_name)
-
-    def _add_group(self, group: str, definition: Node, presets: Presets) -> None:
-        if file := self.layout.task_files.get(group):
-            self.facts.append(Duplicate(group, definition.origin.of_name, file.origin))
-        if not (properties := self._merged(definition, presets, "group")):
-            return
-        is_python = properties.at("type").text == "python"
-        if not is_python:
-            # Here a key of the group replaces its preset's whole.
-            properties = properties._replace(value={**properties.table, **definition.table})
-        written = properties.at("module" if is_python else "file_name")
-        rendering = Rendering(
-            self.layout.project_files, {**self.parameters, "task": {"group": group}}
-        )
-        text = rendering.text(written)
-        self.facts += rendering.facts
-        if text is None or "[" in text:
-            unknown = Computed(
-                f"the tasks of group `{group}`", written.origin, "write it with plain names and `*`"
-            )
-            self._give_up(*([] if rendering.facts else [unknown]))
-        elif is_python:
-            self._add_functions(group, properties, text)
-        else:
-            self._add_sql_files(group, properties, text)
-
-    def _add_sql_files(self, group: str, properties: Node, glob: str) -> None:
-        origin, files = (
-            properties.at("file_name").origin,
-            globbed(self.layout.sql_files, posixpath.normpath(glob)),
-        )
-        if not files and self.layout.is_unlisted(glob):
-            fix = "keep its files in a folder that is not a link, and that git does not ignore"
-            self._give_up(Computed(f"the tasks of group `{group}`", origin, fix))
-        elif not files:
-            self._give_up(
-                Reference(
-                    "file",
-                    f"sql/{glob}",
-                    origin,
-                    (),
-                    "add a file that matches, or delete the group",
-                )
-            )
-        for file in files:
-            name = posixpath.splitext(posixpath.basename(file))[0]
-            self._add(name, group, _with(properties, "file_name", file), origin)
-
-    def _add_functions(self, group: str, properties: Node, module_name: str) -> None:
-        project_files, origin = self.layout.project_files, properties.at("module").origin
-        path = python_tasks.module_path(project_files, module_name)
-        if not project_files.snapshot.has(path):
-            name = posixpath.relpath(path, project_files.root or ".")
-            self._give_up(
-                Reference("file", name, origin, (), "create it, or correct the module's name")
-            )
-        elif module := project_files.module(path):
-            self.complete &= python_tasks.is_plain(module)
-            for name, tags, uses in python_tasks.functions(module):
-                # SAYN lets a function replace an earlier task of its name.
-                self.by_name.pop(name, None)
-                task = self._add(name, group, properties, origin)
-                task.tags.update(tags)
-                task.reads |= uses
-        else:
-            self._give_up(
-                Computed(
-                    f"the tasks of group `{group}`", origin, "make its module parse on this Python"
-                )
-            )
-
-    def _merged(self, written: Node, presets: Presets, shape: str) -> Node | None:
-        """The properties over their preset; None if SAYN makes no task of them."""
-        self.facts += presets.named_by(written)
-        properties = presets.apply(written)
-        faults = (
-            schema_validation.check(
-                properties, schema_validation.schema("sayn-tasks")["$defs"][shape]
-            )
-            if properties
-            else []
-        )
-        if properties and not faults:
-            return properties
-        self._give_up(*faults)
-        return None
-
-    def _give_up(self, *reasons: Fact) -> None:
-        self.facts += reasons
-        self.complete = False
-
-    def _add(self, name: str, group: str, properties: Node, origin: Origin) -> Task:
-        if name in self.by_name:
-            self.facts.append(Duplicate(name, origin, self.by_name[name].origin))
-        self.by_name[name] = Task(
-            name, group, properties, origin, {tag.text for tag in properties.at("tags").items}
-        )
-        return self.by_name[name]
-
-    def runnable(self) -> list[Task]:
-        """Those that a plain run knows, which leaves out the data tests."""
-        return [task for task in self.by_name.values() if task.kind != "test"]
-
-    def _parents(self) -> Iterator[Reference]:
-        tasks = self.runnable()
-        names = {task.name for task in tasks}
-        for parent in (parent for task in tasks for parent in task.properties.at("parents").items):
-            yield Reference(
-                "task",
-                str(parent.to_python()),
-                parent.origin,
-                names,
-                "add the task, or delete this parent",
-            )
+    by_name: dict[str, TaskDefinition] = {}
+    for part in parts:
+        facts += part.facts
+        for found in part.tasks:
+            # SAYN lets a function replace an earlier task of its name.
+            is_function = found.kind == "python" and "module" in found.properties.table
+            if found.name in by_name and not is_function:
+                facts.append(Duplicate(found.name, found.origin, by_name[found.name].origin))
+            by_name[found.name] = found
+    return FoundTasks(list(by_name.values()), facts, all(part.complete for part in parts))
 
 
-def _with(properties: Node, key: str, text: str) -> Node:
-    return properties._replace(
-        value={**properties.table, key: properties.at(key)._replace(value=text)}
+def _task_of_file(
+    layout: SaynLayout, name: str, group: str, written: Node, presets: Presets
+) -> FoundTasks:
+    properties, facts = _merged(written, presets, "task")
+    if properties is None:
+        return FoundTasks(facts=facts, complete=False)
+    credentials: set[str] = set()
+    if properties.at("type").text == "python":
+        credentials, faults = python_tasks.class_task(layout.project_files, properties.at("class"))
+        facts += faults
+    origin = written.origin.of_name
+    task = TaskDefinition(name, group, properties, origin, python_credentials=credentials)
+    return FoundTasks([task], facts)
+
+
+def _data_test(name: str, group: str, written: Node, presets: Presets) -> FoundTasks:
+    facts = list(presets.named_by(written))
+    properties = presets.apply(written)
+    if properties is None:
+        return FoundTasks(facts=facts)
+    properties = _with_text(properties, "type", "test")
+    return FoundTasks([TaskDefinition(name, group, properties, written.origin.of_name)], facts)
+
+
+def _tasks_of_group(
+    layout: SaynLayout,
+    group: str,
+    written: Node,
+    presets: Presets,
+    parameters: Mapping[str, object],
+) -> FoundTasks:
+    properties, facts = _merged(written, presets, "group")
+    if properties is None:
+        return FoundTasks(facts=facts, complete=False)
+    is_python = properties.at("type").text == "python"
+    source = properties.at("module")
+    if not is_python:
+        # Here a key of the group replaces its preset's whole.
+        properties = Node({**properties.table, **written.table}, properties.origin)
+        source = properties.at("file_name")
+
+    names = {**parameters, "task": {"group": group}}
+    rendered = render_properties(layout.project_files, source, names)
+    if rendered.faults:
+        return FoundTasks(facts=rendered.faults, complete=False)
+    if rendered.value.unseen:
+        return _unknown_group(group, source.origin, Unknowable.GROUP_PATTERN)
+    if is_python:
+        return _python_group(layout, group, properties, rendered.value)
+    return _sql_group(layout, group, properties, rendered.value)
+
+
+def _sql_group(layout: SaynLayout, group: str, properties: Node, pattern: Node) -> FoundTasks:
+    tasks = []
+    for file in globbed(layout.sql_files, posixpath.normpath(pattern.text)):
+        name = posixpath.splitext(posixpath.basename(file))[0]
+        own_properties = _with_text(properties, "file_name", file)
+        tasks.append(TaskDefinition(name, group, own_properties, pattern.origin))
+    if tasks:
+        return FoundTasks(tasks)
+    if layout.is_unsearched(pattern.text):
+        return _unknown_group(group, pattern.origin, Unknowable.GROUP_FOLDER)
+    detail = Referent.GROUP_FILES
+    no_match = Reference("file", f"sql/{pattern.text}", pattern.origin, (), detail=detail)
+    return FoundTasks(facts=[no_match], complete=False)
+
+
+def _python_group(
+    layout: SaynLayout, group: str, properties: Node, module_name: Node
+) -> FoundTasks:
+    origin = module_name.origin
+    unparsed = Computed(group, origin, essential=True, detail=Unknowable.GROUP_MODULE)
+    module, faults = python_tasks.load_module(
+        layout.project_files, module_name.text, origin, unparsed
     )
+    if module is None:
+        return FoundTasks(facts=faults, complete=False)
+    tasks = []
+    for name, tags, credentials in python_tasks.task_functions(module):
+        tasks.append(TaskDefinition(name, group, properties, origin, tags, credentials))
+    return FoundTasks(tasks, complete=python_tasks.shows_every_task(module))
+
+
+def _unknown_group(group: str, origin: Origin, cause: Unknowable) -> FoundTasks:
+    unknown = Computed(group, origin, essential=True, detail=cause)
+    return FoundTasks(facts=[unknown], complete=False)
+
+
+def _merged(written: Node, presets: Presets, schema_name: str) -> tuple[Node | None, list[Fact]]:
+    """Some properties over their preset. They are None if SAYN makes no task of them."""
+    facts: list[Fact] = list(presets.named_by(written))
+    properties = presets.apply(written)
+    if properties is None:
+        return None, facts
+    faults = schema_validation.check(properties, task_schema(schema_name))
+    if faults:
+        return None, [*facts, *faults]
+    return properties, facts
+
+
+def task_schema(name: str) -> schema_validation.Schema:
+    schema: schema_validation.Schema = schema_validation.schema("sayn-tasks")["$defs"][name]
+    return schema
+
+
+def _with_text(properties: Node, key: str, text: str) -> Node:
+    field = Node(text, properties.at(key).origin)
+    return Node({**properties.table, key: field}, properties.origin)

@@ -18,8 +18,11 @@ SAYN = Tool(
     is_root=detect.is_root,
     recognises=detect.recognises,
     open_project=open_project,
-    sensitivity=detect.field,
-    secrets_advice="keep it under `credentials` in a settings.yaml that git ignores, or in a `SAYN_CREDENTIAL_` variable",
+    sensitivity=detect.sensitivity,
+    secrets_advice=(
+        "keep it under `credentials` in a settings.yaml that git ignores, "
+        "or in a `SAYN_CREDENTIAL_` variable"
+    ),
     settings_folders=(detect.SETTINGS_FOLDER,),
     secrets_files=(detect.SETTINGS_FILE,),
     programs=("sayn",),

@@ -1,144 +1,134 @@
 """Decodes the `SAYN_*` variables into the shape of a profile."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from prodgate import schema_validation
 from prodgate.documents import Format, parse
-from prodgate.model import (
-    Cause,
-    Duplicate,
-    Fact,
-    Ignored,
-    Mismatch,
-    Node,
-    Origin,
-    Setting,
-    UnknownKey,
-    closest,
+from prodgate.model import Duplicate, Fact, Node, Setting
+from prodgate.tools.sayn.facts import (
+    CREDENTIAL_PREFIX,
+    PARAMETER_PREFIX,
+    CredentialThatIsNoMap,
+    UnknownSaynVariable,
 )
-from prodgate.tools.sayn.layout import Layout
-from prodgate.tools.sayn.loading import NAMING, lowered
+from prodgate.tools.sayn.layout import SaynLayout
+from prodgate.tools.sayn.loading import NAMING_KEYS, lower_case
 from prodgate.workspace import Environment
 
-PARAMETER, CREDENTIAL = "SAYN_PARAMETER_", "SAYN_CREDENTIAL_"
-_PROFILE_KEYS = {f"SAYN_{key.upper()}": key for key in [*NAMING, "from_prod", "default_run"]}
+_PROFILE_KEYS = {f"SAYN_{key.upper()}": key for key in [*NAMING_KEYS, "from_prod", "default_run"]}
 
 
-class Variables:
-    """SAYN stops at any of the `faults`, even under `-p`, where it does not apply the variables."""
+class DecodedVariables(NamedTuple):
+    """The values that variables give, by the name of the credential, parameter or key."""
 
-    def __init__(self, environment: Environment, layout: Layout) -> None:
-        self._environment, self._layout = environment, layout
-        self.credentials: dict[str, Node] = {}
-        self.parameters: dict[str, Node] = {}
-        self.profile_keys: dict[str, Node] = {}
-        self.faults: list[Fact] = []
-        self.unknown: list[Fact] = []
-        for name in _named_like_ours(environment):
-            self._add(name)
+    credentials: Mapping[str, Node]
+    parameters: Mapping[str, Node]
+    profile_keys: Mapping[str, Node]
+    faults: Sequence[Fact] = ()  # SAYN stops at these even under `-p`
+    unknown: Sequence[UnknownSaynVariable] = ()
 
-    def _add(self, name: str) -> None:
-        required, declared = self._layout.required, self._layout.parameters
-        if key := _after(CREDENTIAL, name):
-            if self._is_for_this_project(name, key in required):
-                self.credentials[key] = self._credential(key, self._read(name, required.get(key)))
-        elif key := _after(PARAMETER, name):
-            if self._is_for_this_project(name, key in declared):
-                self.parameters[key] = self._as_yaml(self._read(name, declared.get(key)))
-        elif name in _PROFILE_KEYS:
-            self._add_profile_key(_PROFILE_KEYS[name], self._read(name))
-        else:
-            known = [
-                *_PROFILE_KEYS,
-                *(CREDENTIAL + n for n in required),
-                *(PARAMETER + n for n in declared),
-            ]
-            self.unknown.append(_unknown(name, self._read(name).origin.of_name, known))
-
-    def _is_for_this_project(self, name: str, is_known: bool) -> bool:
-        """Of declarations that serve several projects, each takes the names that it knows."""
-        variable = self._environment.variables[name]
-        return is_known or not (variable.unseen and self._layout.shares(variable.origin))
-
-    def _read(self, name: str, sets: Node | None = None) -> Node:
-        """A shell variable has no line, so it borrows that of the name which it sets."""
-        affected = sets or self._layout.marker
-        return self._environment.get(name, affected.origin.of_name) or affected
-
-    def all(self) -> list[Node]:
+    def values(self) -> list[Node]:
         return [*self.credentials.values(), *self.parameters.values(), *self.profile_keys.values()]
 
-    def dropped(self) -> Iterator[Ignored]:
-        """What becomes of them in any profile but the default one."""
-        reason = "SAYN applies variables only to the default profile, and only without -p"
-        fix = "make this profile the `default_profile` and run without -p, or write the value into the profile"
-        for node in self.all():
-            yield Ignored(
-                f"`{node.origin.variable}`", node.origin.of_name, reason, fix, Cause.OUTRANKED
-            )
 
-    def _as_yaml(self, variable: Node) -> Node:
-        if variable.unseen:
-            return variable
-        document, origin = (
-            parse("", variable.text.encode(errors="replace"), Format.YAML, strict=True),
-            variable.origin,
-        )
-        for fault in document.faults:
-            self.faults.append(
-                Duplicate(fault.name, origin)
-                if isinstance(fault, Duplicate)
-                else fault._replace(origin=origin)
-            )
-        return Node.from_data(document.root.to_python() if document.root else None, origin)
+def sayn_variable_names(environment: Environment) -> list[str]:
+    """The variables that start with `SAYN_`, in any case."""
 
-    def _credential(self, name: str, variable: Node) -> Node:
-        earlier_faults = len(self.faults)
-        node = self._as_yaml(variable)
-        if node.unseen or len(self.faults) > earlier_faults:
-            return node
-        if node.value is None or node.value == "":
-            self.faults.append(
-                Setting(("credentials", name), variable._replace(value=""), required=True)
-            )
-        elif not isinstance(node.value, dict):
-            fix = 'give the whole credential, as in `{"type": "sqlite", "database": "data.db"}`'
-            self.faults += [
-                Mismatch(node.origin, "a YAML or JSON map", fix),
-                Setting(("credentials", name), variable),
-            ]
-        return node._replace(value={key.lower(): child for key, child in node.table.items()})
+    def find() -> list[str]:
+        return [name for name in environment.variables if name.upper().startswith("SAYN_")]
 
-    def _add_profile_key(self, key: str, variable: Node) -> None:
-        if key == "default_run":
-            if variable.value == "":
-                return
-            variable = lowered(variable)
-        elif key == "from_prod" and not variable.unseen:
-            variable = Node.from_data(
-                [part.strip() for part in variable.text.split(",")], variable.origin
-            )
-        in_profile = schema_validation.schema("sayn-settings")["properties"]["profiles"][
-            "additionalProperties"
-        ]
-        self.faults += schema_validation.check(variable, in_profile["properties"][key])
-        self.profile_keys[key] = variable
+    return environment.cached("sayn variables", find)
 
 
-# Many projects share one environment, which may be large.
-@lru_cache(maxsize=16)
-def _named_like_ours(environment: Environment) -> list[str]:
-    return [name for name in environment.variables if name.upper().startswith("SAYN_")]
+def decode_variables(
+    names: Collection[str], environment: Environment, layout: SaynLayout
+) -> DecodedVariables:
+    credentials = {}
+    parameters = {}
+    profile_keys = {}
+    faults: list[Fact] = []
+    unknown = []
+    for name in names:
+        credential = name_after(CREDENTIAL_PREFIX, name)
+        parameter = name_after(PARAMETER_PREFIX, name)
+        entry = layout.required.get(credential) or layout.parameters.get(parameter)
+        variable = _read(name, environment, entry or Node(None, layout.marker))
+        if (credential or parameter) and not entry and _is_for_another_project(variable, layout):
+            continue
+        new_faults: Sequence[Fact] = ()
+        if credential:
+            credentials[credential], new_faults = _decode_credential(credential, variable)
+        elif parameter:
+            parameters[parameter], new_faults = _decode_yaml(variable)
+        elif name not in _PROFILE_KEYS:
+            unknown.append(UnknownSaynVariable(name, variable.origin.of_name, _known_names(layout)))
+        elif name != "SAYN_DEFAULT_RUN" or variable.value != "":
+            key = _PROFILE_KEYS[name]
+            profile_keys[key], new_faults = _decode_profile_key(key, variable)
+        faults += new_faults
+    return DecodedVariables(credentials, parameters, profile_keys, faults, unknown)
 
 
-def _after(prefix: str, name: str) -> str:
-    return name.removeprefix(prefix).lower() if name.startswith(prefix) else ""
+def name_after(prefix: str, variable: str) -> str:
+    """The credential or parameter that a variable sets. It is empty without the prefix."""
+    if not variable.startswith(prefix):
+        return ""
+    return variable.removeprefix(prefix).lower()
 
 
-def _unknown(name: str, origin: Origin, known: list[str]) -> UnknownKey:
-    if "PROFILE" in name.upper() and not closest(name, known, cutoff=0.9):
-        return UnknownKey(
-            name, origin, (), fix="no variable selects a profile: set `default_profile`, or pass -p"
-        )
-    return UnknownKey(name, origin, known, otherwise="unset it")
+def _read(name: str, environment: Environment, entry: Node) -> Node:
+    """A variable. One from the shell has no line, so it takes that of the entry which it sets."""
+    return environment.get(name, entry.origin.of_name) or entry
+
+
+def _is_for_another_project(variable: Node, layout: SaynLayout) -> bool:
+    """Of the declarations that serve several projects, each takes only the names that it knows."""
+    return variable.unseen and layout.may_serve_another_project(variable.origin)
+
+
+def _known_names(layout: SaynLayout) -> list[str]:
+    names = list(_PROFILE_KEYS)
+    names += [CREDENTIAL_PREFIX + name for name in layout.required]
+    names += [PARAMETER_PREFIX + name for name in layout.parameters]
+    return names
+
+
+def _decode_yaml(variable: Node) -> tuple[Node, Sequence[Fact]]:
+    if variable.unseen:
+        return variable, ()
+    document = parse("", variable.text.encode(errors="replace"), Format.YAML, strict=True)
+    faults: list[Fact] = []
+    for fault in document.faults:
+        if isinstance(fault, Duplicate):
+            faults.append(Duplicate(fault.name, variable.origin))
+        else:
+            faults.append(fault._replace(origin=variable.origin))
+    if document.root is None:
+        return Node(None, variable.origin), faults
+    return Node.from_data(document.root.to_python(), variable.origin), faults
+
+
+def _decode_credential(name: str, variable: Node) -> tuple[Node, Sequence[Fact]]:
+    node, faults = _decode_yaml(variable)
+    if node.unseen or faults:
+        return node, faults
+    path = ("credentials", name)
+    if node.value in (None, ""):
+        faults = [Setting(path, Node("", variable.origin), required=True)]
+    elif not isinstance(node.value, dict):
+        # As a setting, the text may turn out to be a placeholder or a reference to a variable.
+        faults = [CredentialThatIsNoMap(node.origin), Setting(path, variable)]
+    fields = {key.lower(): child for key, child in node.table.items()}
+    return Node(fields, node.origin), faults
+
+
+def _decode_profile_key(key: str, variable: Node) -> tuple[Node, Sequence[Fact]]:
+    if key == "default_run":
+        variable = lower_case(variable)
+    elif key == "from_prod" and not variable.unseen:
+        patterns = [part.strip() for part in variable.text.split(",")]
+        variable = Node.from_data(patterns, variable.origin)
+    profiles = schema_validation.schema("sayn-settings")["properties"]["profiles"]
+    schema = profiles["additionalProperties"]["properties"][key]
+    return variable, schema_validation.check(variable, schema)

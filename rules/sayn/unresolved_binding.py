@@ -1,0 +1,35 @@
+"""Credentials that a profile does not supply, and other names that stand for nothing."""
+
+from collections.abc import Iterator
+
+from prodgate.model import Fix, Need, Problem, Profile, RenameKey, check
+from prodgate.tools.sayn.facts import CredentialSupply
+
+from .._common import missing
+from ._references import undefined_names
+
+
+@check("unresolved-binding")
+def undefined_name(profile: Profile) -> Iterator[Problem]:
+    return undefined_names(profile, "unresolved-binding")
+
+
+@check("unresolved-binding")
+def credential_that_is_not_supplied(profile: Profile) -> Iterator[Problem]:
+    for need, supply in profile.with_detail(Need, CredentialSupply):
+        if not profile.is_missing(need):
+            continue
+        message = f"credential `{need.name}` is required, but this profile does not supply it"
+        if supply.near_miss:
+            variable = need.variables[0]
+            help = f"rename `{supply.near_miss.variable}` to `{variable}`"
+            problem = missing(profile, need, message, help, supply.near_miss.of_name)
+            yield problem._replace(fix=Fix(help, [RenameKey(supply.near_miss, variable)]))
+            continue
+        help = (
+            f"add `{need.name}: <a name under credentials>` "
+            "to the profile's `credentials` in settings.yaml"
+        )
+        if need.variables:
+            help = f"set `{need.variables[0]}`, or {help}"
+        yield missing(profile, need, message, help)

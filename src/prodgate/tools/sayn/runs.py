@@ -1,0 +1,91 @@
+"""Whether a run has the project's files and the packages that SAYN needs."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from prodgate.model import Fact, Node, Run, closest
+from prodgate.model.packages import PackageNeed
+from prodgate.tools.sayn import detect
+from prodgate.tools.sayn.facts import CREDENTIAL_PREFIX, ProjectOutOfReach
+from prodgate.tools.sayn.layout import SaynLayout
+from prodgate.tools.sayn.variables import name_after
+from prodgate.workspace import RunFiles
+from prodgate.workspace.dependencies import ToolPackage, missing_packages
+
+# For each type of credential: the packages that can drive it. SAYN has an extra of the same name.
+_DRIVERS = {
+    "postgresql": ("psycopg2-binary", "psycopg2"),
+    "mysql": ("pymysql",),
+    "snowflake": ("snowflake-sqlalchemy",),
+    "redshift": ("redshift-connector",),
+    "bigquery": ("sqlalchemy-bigquery",),
+}
+_SAYN_PACKAGE = ToolPackage(
+    detect.NAME,
+    dependencies={
+        "sayn": [],
+        "sayn[postgresql]": ["psycopg2"],
+        "sayn[postgresql-binary]": ["psycopg2-binary"],
+        "sayn[mysql]": ["pymysql"],
+        "sayn[snowflake]": ["snowflake-sqlalchemy"],
+        "sayn[redshift]": ["redshift-connector", "sqlalchemy-redshift"],
+        "sayn[bigquery]": ["sqlalchemy-bigquery"],
+        "sayn[graphviz]": [],
+        "sayn[all]": ["psycopg2", "pymysql", "snowflake-sqlalchemy", "sqlalchemy-bigquery"],
+    },
+)
+_NEAR_MISS_SIMILARITY = 0.88
+
+
+def files_out_of_reach(layout: SaynLayout, run: Run) -> Iterator[ProjectOutOfReach]:
+    """The first file of the project that a run does not find, if there is one."""
+    snapshot = layout.project_files.snapshot
+    root = layout.project_files.root
+    if layout.project_path is None:
+        return
+    if run.directory is not None and run.directory != root:
+        file = snapshot.shown(layout.project_path)
+        yield ProjectOutOfReach(file, snapshot.shown(root), left_out=False)
+        return
+    files = RunFiles(snapshot, run)
+    for path in [layout.project_path, *layout.task_paths, *layout.sql_paths[:1]]:
+        # A task file that git ignores is somebody's own, and no part of production.
+        if files.is_left_out(path) and (path == layout.project_path or snapshot.is_exposed(path)):
+            yield ProjectOutOfReach(snapshot.shown(path), snapshot.shown(root), left_out=True)
+            return
+
+
+def missing_drivers(
+    layout: SaynLayout, run: Run, credentials: Node, used: Collection[str]
+) -> Sequence[Fact]:
+    """The packages that a run does not install: SAYN, and the drivers of its databases."""
+    if not run.installs:
+        return []
+    needs = []
+    for name, credential in credentials.table.items():
+        kind = credential.at("type")
+        if name in used and kind.text in _DRIVERS:
+            packages = _DRIVERS[kind.text]
+            needs.append(
+                PackageNeed(packages, "credential type", kind.text, kind.origin, extra=kind.text)
+            )
+    project_files = layout.project_files
+    return list(
+        missing_packages(project_files.snapshot, project_files.root, run, _SAYN_PACKAGE, needs)
+    )
+
+
+def misspelt_credentials(
+    names: Collection[str], required: Collection[str], supplied: Collection[str]
+) -> dict[str, str]:
+    """For each required credential that nothing supplies: the variable that was meant for it."""
+    set_by_variables = {name_after(CREDENTIAL_PREFIX, name) for name in names}
+    candidates = [name for name in names if name_after(CREDENTIAL_PREFIX, name) not in required]
+    misspelt = {}
+    for credential in required:
+        if credential in supplied or credential in set_by_variables:
+            continue
+        match = closest(CREDENTIAL_PREFIX + credential, candidates, cutoff=_NEAR_MISS_SIMILARITY)
+        if match:
+            misspelt[credential] = match
+            candidates.remove(match)
+    return misspelt
