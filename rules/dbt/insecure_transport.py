@@ -6,11 +6,13 @@ from prodgate.model import Connection, Problem, Profile, check
 
 from .._common import local_host, problem_at
 
-# For each adapter: the path of a field, its unsafe value, and a safe one.
+# For each adapter: the path of a field, its unsafe value, and a safe one. Only the first
+# that is unsafe is reported, since without TLS there is nothing to verify.
 _SWITCHES: dict[str, list[tuple[tuple[str, ...], object, str]]] = {
+    "clickhouse": [(("secure",), False, "true"), (("verify",), False, "true")],
     "databricks": [(("connection_parameters", "_tls_no_verify"), True, "false")],
     "sqlserver": [(("trust_cert",), True, "false")],
-    "trino": [(("cert",), False, "true"), (("http_scheme",), "http", "https")],
+    "trino": [(("http_scheme",), "http", "https"), (("cert",), False, "true")],
 }
 
 
@@ -26,3 +28,4 @@ def tls_switched_off(profile: Profile) -> Iterator[Problem]:
             if node.value == unsafe and not is_overruled and not local_host(connection):
                 message = f"`{key}` switches off TLS, or its verification, for {connection.name}"
                 yield problem_at(node, message, f"set `{key}` to `{safe}`")._replace(subject=key)
+                break

@@ -7,7 +7,7 @@ unless this machine is production.
 from collections.abc import Iterator
 
 from prodgate.model import Computed, Problem, Profile, check, some_of
-from prodgate.tools.dbt.facts import NoProductionTarget, Unknown
+from prodgate.tools.dbt.facts import NoProductionTarget, UndeclaredVariables, Unknown
 
 # What was not checked, and how to have it checked.
 _WORDING = {
@@ -32,7 +32,7 @@ _WORDING = {
         "use only `env_var`, `var`, conditions and simple filters",
     ),
     Unknown.SELECTION: (
-        "which target this command takes, so another one stands in for it",
+        "which target a command takes, so another one stands in for it",
         "write out `--target`, rather than passing it in a variable",
     ),
     Unknown.VARIABLE_NAME: (
@@ -69,6 +69,13 @@ def no_production_target(profile: Profile) -> Iterator[Problem]:
             others = some_of(detail.other_profiles, "or")
             help = f"a production target is under {others}: set `DBT_PROFILE` to check it"
         yield _problem(computed, what, help)
+
+
+@check("not-checked")
+def undeclared_variables(profile: Profile) -> Iterator[Problem]:
+    for computed, detail in profile.with_detail(Computed, UndeclaredVariables):
+        what = f"whether production sets {some_of(detail.names)}"
+        yield _problem(computed, what, "run `prodgate init` to declare what production sets")
 
 
 def _problem(computed: Computed, what: str, help: str) -> Problem:

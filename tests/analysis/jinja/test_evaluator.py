@@ -92,7 +92,8 @@ def test_a_call_is_located_at_a_whole_word_of_its_line():
 
 
 def test_comparisons_are_found_in_every_branch():
-    text = "{% if t.name == 'a' or 'b' != t['name'] %}\n{{ t.name in ('c', x) }}{{ u == 'd' }}{% endif %}"
+    text = "{% if t.name == 'a' or 'b' != t['name'] %}\n"
+    text += "{{ t.name in ('c', x) }}{{ u == 'd' }}{% endif %}"
     found = find_comparisons(file(text), SYNTAX, "t.name")
     assert [(one.text, one.position.line) for one in found] == [("a", 1), ("b", 1), ("c", 2)]
     assert find_comparisons(file("{{"), SYNTAX, "t.name") == []

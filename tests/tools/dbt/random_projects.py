@@ -145,6 +145,11 @@ class Generator(random.Random):
         self.maybe_set("DBT_PROFILE", self.choice(["shop", "other", "gone"]), share=0.05)
         files[".env"] = "".join(f"{name}='{value}'\n" for name, value in self.dotenv.items())
         target = self.choice([None, None, "prod", "prod", "prod", "dev"])
+        # Without a run in sight, prodgate takes a profile with no default to be given a target.
+        if not all(
+            text.startswith("shop:\n  target") for text in files.values() if "outputs" in text
+        ):
+            target = target or "prod"
         return Project(files, self.variables, target)
 
     def chance(self, share):

@@ -39,6 +39,7 @@ class Command(NamedTuple):
     """A dbt command that connects. A flag without a value has the value `True`."""
 
     name: str
+    operation: str | None  # the macro of `run-operation`
     options: Mapping[str, Node]
     unknown_argument: Node | None  # one that is out of sight, and may hold any option
 
@@ -77,7 +78,10 @@ def read_command(run: Run) -> Command | None:
     command = _command_name(words)
     if command is None or "--help" in options or "--version" in options:
         return None
-    return Command(command, options, unknown_argument)
+    operation = None
+    if command == "run-operation" and words[-1].isidentifier():
+        operation = words[-1]
+    return Command(command, operation, options, unknown_argument)
 
 
 def _command_name(words: list[str]) -> str | None:

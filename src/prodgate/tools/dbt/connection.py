@@ -13,8 +13,9 @@ from prodgate.tools.dbt.versions import CORE_PACKAGE
 from prodgate.workspace.dependencies import ToolPackage, missing_packages
 
 _MEMORY = ":memory:"
-# The shared rules would misread these: a region, and a switch for revocation checks only.
-_NO_OPTIONS = ("location", "insecure_mode")
+# The shared rules would misread a region and a switch for revocation checks only. ClickHouse's
+# two switches have a check of their own.
+_NO_OPTIONS = ("location", "insecure_mode", "secure", "verify")
 
 
 def connection_of(target: Target, values: Node) -> Connection:

@@ -96,6 +96,12 @@ class NoProductionTarget(NamedTuple):
     other_profiles: Sequence[str]  # those in the same file that have a production target
 
 
+class UndeclaredVariables(NamedTuple):
+    """Nothing says yet which variables a production target gets."""
+
+    names: Sequence[str]
+
+
 # Faults in templates
 
 
@@ -144,6 +150,13 @@ class MisusedSecret(NamedTuple):
 
 class RefusedSecret(NamedTuple):
     """A secret variable outside profiles.yml and packages.yml."""
+
+    origin: Origin
+    variable: str
+
+
+class SecretDefault(NamedTuple):
+    """A secret as the default of an `env_var`, in code that git would commit."""
 
     origin: Origin
     variable: str

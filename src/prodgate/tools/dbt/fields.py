@@ -38,7 +38,7 @@ _SYNONYMS = {
 def field_facts(target: Target, *, is_in_use: bool) -> list[Fact]:
     """What is wrong with a target's fields. Only one that is in use needs a login."""
     if target.schema is None:
-        return list(_adapter_facts(target))
+        return list(_adapter_facts(target, is_in_use=is_in_use))
     text_values = list(_text_values(target, target.schema))
     reported = {fact.written.origin for fact in text_values}
     facts: list[Fact] = [*text_values, *_conflicts(target)]
@@ -71,7 +71,7 @@ def _is_absent_field(fault: Mismatch | UnknownKey, target: Target) -> bool:
     return is_absent and fault.origin.key[:-1] == target.fields.origin.key
 
 
-def _adapter_facts(target: Target) -> Iterator[Fact]:
+def _adapter_facts(target: Target, *, is_in_use: bool) -> Iterator[Fact]:
     """The facts of a target whose `type` is not in the table of adapters."""
     node = target.fields.at("type")
     if "type" not in target.fields.table:
@@ -84,10 +84,10 @@ def _adapter_facts(target: Target) -> Iterator[Fact]:
         adapter = name
     if adapter is not None:
         yield MisspeltAdapter(node.origin, adapter)
-    elif node.unseen or node.text.isidentifier():
-        yield Computed("type", node.origin, detail=Unknown.ADAPTER)
-    else:
+    elif not node.unseen and not node.text.isidentifier():
         yield MisspeltAdapter(node.origin, None)
+    elif is_in_use:
+        yield Computed("type", node.origin, detail=Unknown.ADAPTER)
 
 
 def _text_values(target: Target, schema: Schema) -> Iterator[TextValue]:

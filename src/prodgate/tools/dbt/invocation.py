@@ -30,6 +30,11 @@ class Invocation:
         self._command_vars = command_vars(self.command)
 
     @property
+    def is_package(self) -> bool:
+        """Whether the project only runs as a part of others."""
+        return self.run is None and self.project.is_package
+
+    @property
     def has_unknown_arguments(self) -> bool:
         return self.command is not None and self.command.unknown_argument is not None
 

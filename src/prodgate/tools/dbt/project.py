@@ -14,6 +14,8 @@ from prodgate.workspace import ProjectFiles
 VARS_FILE = "vars.yml"
 SELECTORS_FILE = "selectors.yml"
 LOCK_FILE = "package-lock.yml"
+# Many projects may share a profile's name, each with a file of its own.
+_MOST_OTHER_FILES = 20
 
 
 class Project:
@@ -54,11 +56,15 @@ class Project:
         for path in self.files.files:
             if "profile" in path and self._is_profiles_file(path):
                 yield path
-        yield from self.repository.profiles_files(self.written.at("profile").text)
+        profile = self.written.at("profile").text
+        best = self.repository.best_profiles_file(profile, self.root)
+        if best is not None:
+            yield best
+        yield from self.repository.profiles_files(profile)[:_MOST_OTHER_FILES]
 
     @property
     def is_package(self) -> bool:
-        """Whether it only runs as a part of other projects."""
+        """Whether another project installs it, and it has no profiles.yml."""
         if self.files.has(detect.PROFILES_FILE) or self.named_profiles_file:
             return False
         return bool(self.repository.installers(self.root))

@@ -7,11 +7,14 @@ from functools import cached_property
 
 from prodgate.model import Node
 from prodgate.tools.dbt import detect
+from prodgate.tools.dbt.target_names import named_for_production, production_targets
 from prodgate.tools.dbt.yaml_files import root_of, yaml_file
-from prodgate.workspace import Snapshot
+from prodgate.workspace import Snapshot, ancestors
 
 PACKAGE_FILES = ("packages.yml", "dependencies.yml")
 
+# The dbt runner of dlt gives these to every project that it starts.
+_PASSED_BY_RUNNERS = ("source_dataset_name", "destination_dataset_name")
 _MAY_START_DBT = re.compile(r"\.(?:py|sh|ya?ml|toml|md|tf|json)$|(?i:makefile|justfile|dockerfile)")
 _PASSES_VARS = re.compile(r"""--vars\b|vars["']?\s*=|vars["']\s*:""")
 
@@ -28,13 +31,36 @@ class Repository:
         """The profiles.yml files that define a profile, and that are beside no project."""
         return self._files_by_profile.get(profile, [])
 
+    def best_profiles_file(self, profile: str, root: str) -> str | None:
+        """Of those files, one with a production target if there is any, and then the nearest."""
+        key = ("dbt profiles files", profile)
+        best_below = self._snapshot.cached(key, lambda: self._best_file_by_folder(profile))
+        nearest_first = [best_below[folder] for folder in ancestors(root) if folder in best_below]
+        return min(nearest_first, key=lambda path: self._rank(path, profile), default=None)
+
+    def _best_file_by_folder(self, profile: str) -> dict[str, str]:
+        """For each folder, the best file at or below it."""
+        paths = sorted(
+            self.profiles_files(profile),
+            key=lambda path: (self._rank(path, profile), path.count("/"), path),
+        )
+        best: dict[str, str] = {}
+        for path in paths:
+            for folder in ancestors(posixpath.dirname(path)):
+                best.setdefault(folder, path)
+        return best
+
+    def _rank(self, path: str, profile: str) -> tuple[bool, bool]:
+        targets = self.yaml(path).at(profile, "outputs").table
+        return not named_for_production(targets), not production_targets(targets)
+
     def installers(self, root: str) -> list[str]:
         """The projects that install another as a `local` package."""
         return self._installers.get(root, [])
 
     def may_pass_var(self, name: str) -> bool:
         """Whether a var is named in a script or a page that gives vars to a command."""
-        return name in self._words_near_vars
+        return name in _PASSED_BY_RUNNERS or name in self._words_near_vars
 
     def yaml(self, path: str) -> Node:
         return root_of(self._snapshot.document(*yaml_file(path)))

@@ -35,11 +35,14 @@ class Resolver:
     Only a target that `is_in_use` needs its variables, its login and its adapter.
     """
 
-    invocation: Invocation
     selection: Selection
     index: CodeIndex
     target_name: str | None
     is_in_use: bool
+
+    @property
+    def invocation(self) -> Invocation:
+        return self.selection.invocation
 
     def resolve(self, *, environment_is_complete: bool) -> Resolved:
         """A variable's default counts only once some source of variables is in sight."""
@@ -48,7 +51,7 @@ class Resolver:
         may_use_defaults = run is None or run.complete
         values, facts = self._resolve(uses_defaults=has_source and may_use_defaults)
         if not has_source and any(
-            need.state is not State.MISSING for need in _variable_needs(facts)
+            need.state is not State.MISSING for need in variable_needs(facts)
         ):
             has_source = True
             if may_use_defaults:
@@ -107,7 +110,7 @@ class Resolver:
 
     def _once_each(self, facts: Sequence[Fact]) -> Iterator[Fact]:
         """The facts, with each variable and var at its first use only."""
-        in_use = {need.name for need in _variable_needs(facts)}
+        in_use = {need.name for need in variable_needs(facts)}
         seen: set[tuple[type, str]] = set()
         near_misses_left = _MOST_NEAR_MISSES
         for fact in facts:
@@ -143,7 +146,7 @@ class Resolver:
         return need._replace(detail=VariableUse(near_miss=near_miss.origin))
 
 
-def _variable_needs(facts: Sequence[Fact]) -> Iterator[Need]:
+def variable_needs(facts: Sequence[Fact]) -> Iterator[Need]:
     for fact in facts:
         if isinstance(fact, Need) and isinstance(fact.detail, VariableUse):
             yield fact

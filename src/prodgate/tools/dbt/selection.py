@@ -2,7 +2,7 @@
 
 import os
 import posixpath
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from prodgate.documents import Document
@@ -14,8 +14,6 @@ from prodgate.model import (
     Origin,
     Reference,
     State,
-    is_development_name,
-    words,
 )
 from prodgate.tools.dbt.detect import PROFILES_FILE
 from prodgate.tools.dbt.facts import (
@@ -26,31 +24,17 @@ from prodgate.tools.dbt.facts import (
 )
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.rendering import Rendered, Renderer
+from prodgate.tools.dbt.target_names import named_for_production, production_targets
 from prodgate.tools.dbt.yaml_files import load_faults, root_of, yaml_file
 
-PRODUCTION_WORDS = frozenset({"prod", "production", "prd"})
 _HOME_FILE = f"~/.dbt/{PROFILES_FILE}"
-
-
-def named_for_production(targets: Iterable[str]) -> list[str]:
-    return [name for name in _not_development(targets) if PRODUCTION_WORDS & set(words(name))]
-
-
-def production_targets(targets: Iterable[str]) -> list[str]:
-    """The targets that are named for production. With none, all that are not for development."""
-    candidates = _not_development(targets)
-    return named_for_production(candidates) or candidates
-
-
-def _not_development(targets: Iterable[str]) -> list[str]:
-    return [name for name in targets if not any(map(is_development_name, words(name)))]
 
 
 class Selection:
     """The choices of one invocation. `document` is None if no profiles.yml is in sight."""
 
     def __init__(self, invocation: Invocation) -> None:
-        self._invocation = invocation
+        self.invocation = invocation
         self._project = invocation.project
         # Without its default, a name that comes from a variable could never be followed.
         self._renderer = Renderer(invocation.profile_functions(uses_defaults=True))
@@ -75,12 +59,14 @@ class Selection:
     # The file
 
     def _find_document(self) -> Document | None:
-        run = self._invocation.run
+        run = self.invocation.run
+        if self.invocation.is_package:
+            return None
         if run is None:
             return self._read(self._path_without_run())
         paths = self._paths_of_run
         for path in paths or ():
-            if self._invocation.files.has(path):
+            if self.invocation.files.has(path):
                 return self._read(path)
         if paths is not None and run.complete:
             return None
@@ -94,13 +80,13 @@ class Selection:
     def _read(self, path: str | None) -> Document | None:
         if path is None:
             return None
-        return self._invocation.files.read(yaml_file(path))
+        return self.invocation.files.read(yaml_file(path))
 
     @cached_property
     def _paths_of_run(self) -> list[str] | None:
         """Where a run looks for the file; None if that is not known."""
-        run = self._invocation.run
-        option = self._invocation.option("profiles-dir")
+        run = self.invocation.run
+        option = self.invocation.option("profiles-dir")
         if run is None or (option and option.unseen):
             return None
         if option:
@@ -108,7 +94,7 @@ class Selection:
             if path is None:
                 return None
             return [path]
-        if run.directory is None or self._invocation.has_unknown_arguments:
+        if run.directory is None or self.invocation.has_unknown_arguments:
             return None
         return [posixpath.join(run.directory, PROFILES_FILE), _HOME_FILE]
 
@@ -117,37 +103,36 @@ class Selection:
         snapshot = project.files.snapshot
         if project.named_profiles_file:
             return project.named_profiles_file
-        option = self._invocation.option("profiles-dir")
-        if option and option.text and self._invocation.run is None:
+        option = self.invocation.option("profiles-dir")
+        if option and option.text and self.invocation.run is None:
             real_path = os.path.join(snapshot.root, project.root, option.text, PROFILES_FILE)
             path = snapshot.relative(real_path)
             if path and snapshot.has(path):
                 return path
-            if self._invocation.live:
+            if self.invocation.live:
                 return None
         if project.files.has(PROFILES_FILE):
             return project.files.path(PROFILES_FILE)
-        candidates = project.repository.profiles_files(self.profile_name.text)
-        return min(candidates, key=self._preference, default=None)
-
-    def _preference(self, path: str) -> tuple[bool, bool, int, str]:
-        """Sorts a file with a production target first, and then the nearest."""
-        targets = self._targets_in(path)
-        steps = posixpath.relpath(f"/{path}", f"/{self._project.root}").split("/")
-        distance = len(steps) + 100 * steps.count("..")
-        return not named_for_production(targets), not production_targets(targets), distance, path
+        return project.repository.best_profiles_file(self.profile_name.text, project.root)
 
     def _targets_in(self, path: str) -> Mapping[str, Node]:
         return self._project.repository.yaml(path).at(self.profile_name.text, "outputs").table
 
     def missing_file(self) -> Need | None:
         """The need of a run that is sure to find no profiles.yml."""
-        run = self._invocation.run
+        run = self.invocation.run
         paths = self._paths_of_run
         if run is None or paths is None or not run.complete:
             return None
-        files = self._invocation.files
+        files = self.invocation.files
         if any(map(files.has, paths)) or any(path.startswith("/") for path in paths):
+            return None
+        # An image that is built by hand gets the files that git ignores.
+        if (
+            not paths[0].startswith("~")
+            and run.keeps_file(paths[0])
+            and files.snapshot.ignores(paths[0])
+        ):
             return None
         elsewhere = self._path_without_run()
         detail = RequiredProfilesFile(paths, elsewhere)
@@ -156,6 +141,7 @@ class Selection:
 
     # The profile
 
+    @cached_property
     def faults(self) -> list[Fact]:
         """Why no target of the file can be loaded."""
         if self.document is None:
@@ -175,12 +161,16 @@ class Selection:
     def profile_facts(self) -> Iterator[Fact]:
         """What the choice of the profile needs, or leaves unknown."""
         yield from self._profile_name.facts
-        run = self._invocation.run
+        run = self.invocation.run
         if run is None:
             return
-        chosen = [self._profile_name.node, self.target_of_run]
-        if any(node.unseen for node in chosen) and self.document is not None:
-            yield Computed("target", run.origin, detail=Unknown.SELECTION)
+        is_unknown = self._profile_name.node.unseen or self.target_of_run.unseen
+        default_needs = [fact for fact in self._written_default.facts if isinstance(fact, Need)]
+        if not self.requested_target and any(need.state is State.MISSING for need in default_needs):
+            is_unknown = False
+        if is_unknown and self.document is not None:
+            origin = self.profile.at("outputs").origin
+            yield Computed("target", origin, detail=Unknown.SELECTION)
 
     # The target
 
@@ -196,7 +186,7 @@ class Selection:
         """The name of the target that dbt takes. It may be unknown, or name no target."""
         if self.requested_target:
             return self.requested_target
-        command = self._invocation.command
+        command = self.invocation.command
         if command and command.unknown_argument:
             return command.unknown_argument
         return self._written_default.node
@@ -206,13 +196,13 @@ class Selection:
         """Whether an option or a variable chooses the target, as opposed to the file's default."""
         if self.requested_target:
             return True
-        variables = self._invocation.variables
+        variables = self.invocation.variables
         states = map(variables.state, self._written_default.variables)
         return State.SET in states
 
     def default_target_facts(self) -> Iterator[Fact]:
         """What is wrong with the target that dbt takes when the command names none."""
-        run = self._invocation.run
+        run = self.invocation.run
         target = self.target_of_run
         if run is not None and not self.requested_target:
             yield from self._written_default.facts

@@ -4,13 +4,14 @@ Parsing is far too slow for a project with thousands of models, and few of them 
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from prodgate.analysis.jinja import Template, has_jinja
 from prodgate.documents import Format
 from prodgate.model import Node
 from prodgate.tools.dbt.code.files import CodeFile, Kind, list_files
+from prodgate.tools.dbt.code.secret_defaults import secret_defaults_in
 from prodgate.tools.dbt.facts import SECRET_PREFIX
 from prodgate.tools.dbt.project import Project
 from prodgate.workspace import ConfigFile
@@ -63,16 +64,16 @@ class CodeIndex:
         self.files_to_parse: list[CodeFile] = []  # those in which to look for syntax errors
         self.files_by_spelling: dict[str, list[CodeFile]] = {}  # by a spelling of production
         self.disabling_files: list[CodeFile] = []  # property files that may disable a model
+        self.files_with_suppressions: list[CodeFile] = []
+        self.files_with_secrets: list[CodeFile] = []  # as the default of an `env_var`
         self._macros: dict[str, _Macro] = {}
         self._macros_by_path: dict[str, list[_Macro]] = {}
         self._size = 0
-        for file in self.files:
-            if file.kind is Kind.MACROS:
-                self._add_macros(file, self._read(file))
+        for file, text in self._texts({Kind.MACROS}):
+            self._add_macros(file, text)
         self._macro_uses = _uses_by_macro(self._macros)
-        for file in self.files:
-            if file.kind not in (Kind.MACROS, Kind.PYTHON_MODEL, Kind.LINK):
-                self._add_file(file, self._read(file))
+        for file, text in self._texts(set(Kind) - {Kind.MACROS, Kind.PYTHON_MODEL, Kind.LINK}):
+            self._add_file(file, text)
         if self._size <= _SMALL_PROJECT:
             self.files_to_parse = self.files
 
@@ -108,13 +109,22 @@ class CodeIndex:
                 lines_before = source.line_of(macro.start) - 1
                 yield Template(text, document.origin, is_file=True, lines_before=lines_before)
 
-    def _read(self, file: CodeFile) -> str:
-        """A file's text with its Jinja comments blanked, after noting what needs no parsing."""
-        text = self._project.files.snapshot.peek(file.path) or ""
+    def _texts(self, kinds: Collection[Kind]) -> Iterator[tuple[CodeFile, str]]:
+        files = [file for file in self.files if file.kind in kinds]
+        texts = self._project.files.snapshot.peek_all([file.path for file in files])
+        for file, text in zip(files, texts, strict=True):
+            yield file, self._scan(file, text or "")
+
+    def _scan(self, file: CodeFile, text: str) -> str:
+        """Notes what needs no parsing, and gives the text with its Jinja comments blanked."""
         self._size += len(text)
+        if "env_var" in text and any(secret_defaults_in(text)):
+            self.files_with_secrets.append(file)
         if file.kind is Kind.PROPERTIES:
             if "enabled" in text:
                 self.disabling_files.append(file)
+            if "prodgate:" in text:
+                self.files_with_suppressions.append(file)
         elif "{" in text:
             has_open_comment = text.rfind("{#") > text.rfind("#}")
             text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)

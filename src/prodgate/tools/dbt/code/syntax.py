@@ -9,7 +9,7 @@ from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.facts import InvalidJinja, TargetComparison
 from prodgate.tools.dbt.functions import SYNTAX
 from prodgate.tools.dbt.project import Project
-from prodgate.tools.dbt.selection import PRODUCTION_WORDS
+from prodgate.tools.dbt.target_names import PRODUCTION_WORDS
 from prodgate.tools.dbt.yaml_files import load_faults, root_of, yaml_file
 
 # The same mistake in more files than this is reported once these are corrected.

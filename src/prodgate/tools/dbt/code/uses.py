@@ -18,10 +18,10 @@ from prodgate.documents import Format
 from prodgate.model import Computed, Fact, Node, Reference, State
 from prodgate.tools.dbt.code.files import CodeFile, Kind
 from prodgate.tools.dbt.code.index import CodeIndex, Use
+from prodgate.tools.dbt.code.model_paths import is_enabled
 from prodgate.tools.dbt.facts import SECRET_PREFIX, InvalidJinja, Unknown
 from prodgate.tools.dbt.functions import SYNTAX, Functions, name_in
 from prodgate.tools.dbt.invocation import Invocation
-from prodgate.tools.dbt.model_paths import is_enabled
 from prodgate.tools.dbt.project_file import HOOK_KEYS, ProjectSettings
 from prodgate.tools.dbt.yaml_files import load_faults, root_of, yaml_file
 from prodgate.workspace import ConfigFile
@@ -58,8 +58,12 @@ class CodeEvaluator:
     def facts(self) -> Iterator[Fact]:
         for hook in self._settings.hooks:
             yield from self._functions.facts(self._evaluate(Template(hook.text, hook.origin)))
-        for name in filter(self._index.has_macro, NAMING_MACROS):
-            call = Template(f"{{{{ {name}(custom_name, node) }}}}", self._project.written.origin)
+        calls = {name: f"{name}(custom_name, node)" for name in NAMING_MACROS}
+        command = self._invocation.command
+        if command and command.operation and "--args" not in command.options:
+            calls[command.operation] = f"{command.operation}()"
+        for name in filter(self._index.has_macro, calls):
+            call = Template(f"{{{{ {calls[name]} }}}}", self._project.written.origin)
             yield from self._functions.facts(self._evaluate(call))
         yield from self._facts_of_files()
 
@@ -101,7 +105,8 @@ class CodeEvaluator:
             if (outline, will_run) in followed:
                 continue
             if all(attempts[use] >= self._most_files(use) for use in open_uses):
-                skipped = dict.fromkeys(open_uses, file) | skipped
+                for use in open_uses:
+                    skipped.setdefault(use, file)
                 continue
             followed.add((outline, will_run))
             attempts.update(open_uses)
@@ -141,22 +146,17 @@ class CodeEvaluator:
         else:
             facts, evaluations = self._evaluate_sql(file)
         calls = [call for evaluation in evaluations for call in evaluation.calls]
-        will_run = will_run and not _may_disable(calls)
         for evaluation in evaluations:
-            for fact in self._functions.facts(evaluation):
-                if isinstance(fact, InvalidJinja) and file.kind is Kind.PROPERTIES:
-                    continue
-                if isinstance(fact, Reference) and (not will_run or self._is_disabled(file)):
-                    will_run = False
-                    continue
-                facts.append(fact)
-        reached = set()
-        for call in calls:
-            name = name_in(call)
-            is_bare = len(call.arguments) == 1 or (name or "").startswith(SECRET_PREFIX)
-            if call.certain and name and is_bare and (will_run or call.name == "env_var"):
-                reached.add(Use(call.name, name))
-        return facts, reached
+            facts += self._functions.facts(evaluation)
+        if file.kind is Kind.PROPERTIES:
+            # dbt leaves some texts of these files as they are, such as the arguments of tests.
+            facts = [fact for fact in facts if not isinstance(fact, InvalidJinja)]
+        elif will_run and any(isinstance(fact, Reference) for fact in facts):
+            will_run = not _may_disable(calls) and file.parts[-1] not in self._disabled_models
+        if not will_run:
+            facts = [fact for fact in facts if not isinstance(fact, Reference)]
+            calls = [call for call in calls if call.name != "var"]
+        return facts, _settled_uses(calls)
 
     def _evaluate_sql(self, file: CodeFile) -> tuple[list[Fact], list[Evaluation]]:
         document = self._project.files.read(ConfigFile(file.path, Format.TEXT))
@@ -174,9 +174,6 @@ class CodeEvaluator:
                 evaluations.append(self._evaluate(Template(scalar.text, scalar.origin)))
         return load_faults(document), evaluations
 
-    def _is_disabled(self, file: CodeFile) -> bool:
-        return file.kind is not Kind.PROPERTIES and file.parts[-1] in self._disabled_models
-
     @cached_property
     def _disabled_models(self) -> set[str]:
         """The models that a property file may switch off."""
@@ -188,6 +185,18 @@ class CodeEvaluator:
                 if switch.value is not True:
                     names.add(model.at("name").text)
         return names
+
+
+def _settled_uses(calls: Sequence[Call]) -> set[Use]:
+    """The uses of which other files can tell nothing new."""
+    settled = set()
+    for call in calls:
+        name = name_in(call)
+        if not call.certain or name is None:
+            continue
+        if len(call.arguments) == 1 or name.startswith(SECRET_PREFIX):
+            settled.add(Use(call.name, name))
+    return settled
 
 
 def _may_disable(calls: Sequence[Call]) -> bool:

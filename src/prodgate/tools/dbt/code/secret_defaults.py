@@ -1,0 +1,33 @@
+"""Finds secrets that a model, a macro or a property file gives as the default of a variable."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from prodgate.documents import Format
+from prodgate.model import Origin
+from prodgate.secrets import find_secret
+from prodgate.tools.dbt.code.files import CodeFile
+from prodgate.tools.dbt.facts import SecretDefault
+from prodgate.tools.dbt.project import Project
+from prodgate.workspace import ConfigFile
+
+_CALL = re.compile(
+    r"""env_var\s*+\(\s*+["'](?P<name>\w++)["']\s*+,\s*+(?:default\s*+=\s*+)?"""
+    r"""["'](?P<default>[^"'\n]++)["']"""
+)
+
+
+def secret_defaults_in(text: str) -> Iterator[re.Match[str]]:
+    for call in _CALL.finditer(text):
+        if find_secret((call["name"],), call["default"]):
+            yield call
+
+
+def secret_defaults(project: Project, files: Iterable[CodeFile]) -> Iterator[SecretDefault]:
+    for file in files:
+        if not project.files.snapshot.is_exposed(file.path):
+            continue
+        source = project.files.read(ConfigFile(file.path, Format.TEXT)).source
+        for call in secret_defaults_in(source.text):
+            origin = Origin(source, (call["name"],), *call.span("default"))
+            yield SecretDefault(origin, call["name"])

@@ -1,0 +1,39 @@
+"""How dbt is started: whether it finds its files, and in which mode it builds."""
+
+from collections.abc import Iterator
+
+from prodgate.model import Fact, Origin
+from prodgate.tools.dbt.command import project_folder
+from prodgate.tools.dbt.facts import OutsideProject, RunMode
+from prodgate.tools.dbt.invocation import Invocation
+from prodgate.tools.dbt.selection import Selection
+from prodgate.workspace import ancestors
+
+_MODES = ("empty", "sample", "full-refresh")
+_OFF = ("false", "0", "no", "off", "f", "n")
+
+
+def start_faults(selection: Selection) -> list[Fact]:
+    """Why dbt would stop before it chooses a target."""
+    invocation = selection.invocation
+    root = invocation.project.root
+    run = invocation.run
+    if run is not None and run.complete and not invocation.has_unknown_arguments:
+        folder = project_folder(run)
+        if folder is not None and root not in ancestors(folder):
+            return [OutsideProject(run.origin, root)]
+    missing_file = selection.missing_file()
+    if missing_file is not None:
+        return [missing_file]
+    return selection.faults
+
+
+def run_modes(invocation: Invocation, target: Origin) -> Iterator[RunMode]:
+    for mode in _MODES:
+        variable = invocation.variables.option(mode.upper().replace("-", "_"), target)
+        if variable and variable.text and variable.text.lower() not in _OFF:
+            yield RunMode(mode, variable.origin.variable or mode, variable.origin)
+        # A job may exist to rebuild everything, so `--full-refresh` itself is left alone.
+        command = invocation.command
+        if command and mode != "full-refresh" and f"--{mode}" in command.options:
+            yield RunMode(mode, f"--{mode}", command.options[f"--{mode}"].origin)

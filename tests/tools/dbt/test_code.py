@@ -1,0 +1,184 @@
+import pytest
+
+from prodgate.analysis.jinja.evaluator import Evaluator
+from tests.tools.dbt.projects import DUCKDB, dbt, fixed, profiles
+
+MACROS = {
+    "macros/lib.sql": """
+        -- Text outside a macro is ignored: {{ read(...) }}
+        {% macro read(name) %}{{ env_var(name) }}{% endmacro %}
+        {# {% macro old() %} #}
+        {% macro outer() %}{{ inner() }}{% endmacro %}
+        {% macro inner() %}
+          {{ env_var('IN_MACRO') }}
+        {% endmacro %}
+        {% macro guarded() %}
+          {% if target.name == 'prod' %}{{ return(1) }}{% endif %}{{ env_var('DEV_ONLY') }}
+        {% endmacro %}
+    """
+}
+VARS = """
+    vars:
+      days: 3
+      templated: "{{ env_var('IN_VAR') }}"
+      shop: {scoped: 1}
+      other_package: {foreign: 1}
+"""
+# Makes a project too large to be parsed whole.
+LARGE = {"models/large.sql": "select 1\n" * 30_000}
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "{{ var('days') }} {{ var('scoped') }} {{ var('x', none) }} {{ var('x', default=1) }}",
+        "{% if var('x', false) %}{{ var('x') }}{% endif %}",
+        "{% if var.has_var('x') %}{{ var('x') }}{% endif %}",
+        "{% if is_incremental() %}{{ env_var('X') }}{% endif %}",
+        "{% if target.type == 'postgres' %}{{ env_var('X') }}{% endif %}",
+        "{% raw %}{{ env_var('X') }}{% endraw %} env_var('X') {{ my_var('x') }}",
+        "{{ guarded() }} {{ other_package.outer() }}",
+        "{{ config(enabled=false) }} {{ var('x') }}",
+    ],
+)
+def test_code_that_needs_nothing_passes(scratch, sql):
+    scratch.write(dbt(project=VARS, sql=sql) | MACROS).expect([], "--live")
+
+
+@pytest.mark.parametrize("more", [{}, LARGE], ids=["small", "large"])
+@pytest.mark.parametrize(
+    ("sql", "expected"),
+    [
+        ("{{ config(enabled=false) }} {{ env_var('X') }}", "error missing-value: orders.sql"),
+        ("{% if execute %}{{ env_var('X', none) }}{% endif %}", "error missing-value: orders.sql"),
+        ("{{ config(post_hook=\"{{ env_var('X') }}\") }}", "error missing-value: orders.sql"),
+        ("{{ outer() }}", "error missing-value: IN_MACRO"),
+        ("{{ shop.outer() }}", "error missing-value: IN_MACRO"),
+        ("{{ read('X') }}", "error missing-value: env_var(name)"),
+        ("{{ var('templated', 1) }}", "error missing-value: IN_VAR"),
+        ("{{ var('foreign') }}", "error unresolved-variable: foreign"),
+        ("{{ env_var('DBT_ENV_SECRET_X', '') }}", "error unresolved-variable: orders.sql"),
+        ("{{ read(this.name) }}", "warning not-checked: env_var(name)"),
+        ("select {{ ref('a') }", "error parse-error: orders.sql"),
+        ("{% if a %} select 1", "error parse-error: orders.sql"),
+        ("select 1 {# open", "error parse-error: orders.sql"),
+    ],
+)
+def test_a_fault_in_code_is_one_finding(scratch, sql, expected, more):
+    scratch.write(dbt(project=VARS, sql=sql) | MACROS | more).expect([expected], "--live")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("tests/a.sql", "{{ env_var('X') }}", ["error missing-value: tests/a.sql"]),
+        ("tests/generic/a.sql", "{% test a() %}{{ env_var('X') }}{% endtest %}", []),
+        ("analyses/a.sql", "{{ var('x') }}", []),
+        ("scripts/a.sql", "{{ env_var('X') }}", []),
+        (
+            "snapshots/a.sql",
+            "{% snapshot a %}{{ env_var('X') }}{% endsnapshot %}",
+            ["error missing-value: snapshots"],
+        ),
+        (
+            "macros/a.sql",
+            "{% macro generate_schema_name(a, b) %}{{ env_var('X') }}{% endmacro %}",
+            ["error missing-value: macros"],
+        ),
+        ("macros/a.sql", "\n{% macro a() %}", ["error parse-error: macro a"]),
+        ("models/a.yml", "# {{ env_var('X') }}\nversion: 2", []),
+        ("models/a.yml", "sources: [{name: \"{{ var('x') }}\"}]", ["error unresolved-variable: x"]),
+        ("models/a.yml", "sources:\n- name: {{ var('x', 1) }}", ["error parse-error: name"]),
+        ("models/a.sql", b"{{ env_var('X') }} \xe9", ["warning not-checked: a.sql"]),
+    ],
+)
+def test_each_kind_of_file_is_read_as_dbt_reads_it(scratch, name, text, expected):
+    scratch.write(dbt() | {name: text}).expect(expected, "--live")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"dbt_project.yml": "name: shop\nprofile: shop\nmodels: {shop: {+enabled: false}}"},
+        {"models/a.yml": "models: [{name: orders, config: {enabled: false}}, {name: a}]"},
+    ],
+)
+def test_a_disabled_model_needs_no_var(scratch, files):
+    scratch.write(dbt(sql="{{ var('x') }}") | files).expect([])
+
+
+def test_a_var_that_a_script_passes_is_a_warning(scratch):
+    scratch.write(dbt(sql="{{ var('run_date') }}"))
+    scratch.write({"dags/daily.py": "COMMAND = 'dbt run --vars {run_date: today}'"})
+    scratch.expect(["warning unresolved-variable: run_date"])
+
+
+def test_a_misspelt_var_is_fixed(scratch):
+    scratch.write(dbt(project=VARS, sql="{{ var('day') }}"))
+    assert fixed(scratch, "models/orders.sql") == "{{ var('days') }}"
+
+
+def test_a_variable_is_reported_once_and_its_near_miss_is_renamed(scratch):
+    sql = "{{ env_var('DBT_REGION') }}"
+    scratch.write(dbt(sql=sql) | {"models/a.sql": sql, ".env": "DBT_REGOIN=eu\n"})
+    (finding,) = scratch.expect(["error missing-value: models/a.sql"])
+    assert "DBT_REGOIN" in finding["help"]
+    assert fixed(scratch, ".env") == "DBT_REGION=eu\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("models/a.sql", "{% if target.name in ('prod', 'ci') %}{% endif %}"),
+        ("models/a.yml", "sources: [{schema: \"{{ 1 if target.name == 'prod' }}\"}]"),
+        (
+            "dbt_project.yml",
+            "name: shop\nprofile: shop\nvars: {a: \"{{ target.name == 'prod' }}\"}",
+        ),
+    ],
+)
+def test_a_comparison_with_another_spelling_of_production_is_fixed(scratch, name, text):
+    scratch.write(dbt() | {"profiles.yml": profiles("prd", prd=DUCKDB), name: text})
+    scratch.expect([f"warning unresolved-binding: {name}"])
+    assert fixed(scratch, name) == text.replace("'prod'", "'prd'")
+
+
+def test_dbts_own_schema_macro_expects_prod(scratch):
+    macro = "{% macro generate_schema_name(a, b) %}\n{{ generate_schema_name_for_env(a, b) }}"
+    scratch.write(dbt() | {"macros/a.sql": macro + "{% endmacro %}"}).expect([])
+    scratch.write({"profiles.yml": profiles("production", production=DUCKDB)})
+    scratch.expect(["warning unresolved-binding: _for_env"])
+
+
+def test_many_models_that_use_a_variable_alike_are_evaluated_once(scratch, monkeypatch):
+    evaluated = []
+    evaluate = Evaluator.evaluate
+    monkeypatch.setattr(
+        Evaluator, "evaluate", lambda *call: evaluated.append(call) or evaluate(*call)
+    )
+    sql = "{% if target.name == 'dev' %}{{ env_var('ROWS') }}{% endif %}"
+    models = {f"models/m{n}.sql": f"{{{{ ref('m{n}') }}}} {sql}" for n in range(100)}
+    scratch.write(dbt() | models | {"models/z.sql": "{{ env_var('ROWS') }}"})
+    scratch.expect(["error missing-value: z.sql"], "--live")
+    assert len(evaluated) == 2
+
+
+def test_too_many_different_conditional_uses_are_said_to_be_unchecked(scratch):
+    sql = "{% if aN %}{{ env_var('ROWS') }}{% endif %}"
+    scratch.write(dbt() | {f"models/m{n}.sql": sql.replace("N", str(n)) for n in range(50)})
+    scratch.expect(["warning not-checked: "], "--live")
+    scratch.expect([], "--live", env={"ROWS": "1"})
+
+
+@pytest.mark.parametrize("name", ["models/a.sql", "macros/a.sql", "models/a.yml"])
+@pytest.mark.parametrize("secret", ["<<secret:password>>", "CopperMaple43!"])
+def test_a_secret_as_a_default_is_found_and_masked(scratch, name, secret):
+    text = f"a: x {{{{ env_var('API_PASSWORD', '{secret}') }}}} {{{{ env_var('B', 'eu') }}}}"
+    scratch.write(dbt() | {name: text}).expect([f"error inline-secret: {name}"])
+    assert "CopperMaple" not in scratch.run("validate").stdout
+    scratch.write({".gitignore": name}).expect([])
+
+
+def test_a_comment_suppresses_a_finding_in_a_property_file(scratch):
+    text = "a: \"{{ var('x') }}\"  # prodgate: ignore[unresolved-variable] The job passes it."
+    scratch.write(dbt() | {"models/a.yml": text}).expect([])
