@@ -7,7 +7,7 @@ import pytest
 
 from prodgate import __version__, api, schema_validation
 from prodgate.cli import run
-from prodgate.reports import Format
+from prodgate.reports import ReportFormat
 from tests.integrations.shell import bash
 from tests.projects import CLEAN, ONE_ERROR, ONE_WARNING, within
 
@@ -17,7 +17,7 @@ def test_version_and_help(scratch):
     assert "prodgate validate --profile production" in scratch.run("--help").stdout
 
 
-@pytest.mark.parametrize("form", Format)
+@pytest.mark.parametrize("form", ReportFormat)
 @pytest.mark.parametrize(
     ("files", "status"), [(CLEAN, 0), (ONE_WARNING, 0), (ONE_ERROR, 1), ({"a.txt": ""}, 2)]
 )

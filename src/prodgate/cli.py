@@ -15,7 +15,7 @@ from prodgate import api, reports, schema_validation, terminal
 from prodgate.engine.crashes import describe_crash
 from prodgate.engine.rulebook import Rulebook
 from prodgate.model import CannotCheck, FailOn, Report, did_you_mean, quoted
-from prodgate.reports import Format
+from prodgate.reports import ReportFormat
 from prodgate.version import VERSION
 from prodgate.workspace import View
 
@@ -112,7 +112,9 @@ def validate(
             help="A profile's name or file, or a dbt target; repeatable. Default: all of them.",
         ),
     ] = None,
-    form: Annotated[Format, Option("--format", help="How to write the report.")] = Format.TEXT,
+    form: Annotated[
+        ReportFormat, Option("--format", help="How to write the report.")
+    ] = ReportFormat.TEXT,
     output: Annotated[
         str | None, Option(metavar="FILE", help="Write the report there, and text to the terminal.")
     ] = None,
@@ -162,7 +164,7 @@ def validate(
     view = _view(committed=committed, live=live)
     if unsafe_fixes and not (fix or show_diff):
         raise CannotCheck("--unsafe-fixes needs --fix to make the fixes, or --diff to print them")
-    if show_diff and (output or form is not Format.TEXT):
+    if show_diff and (output or form is not ReportFormat.TEXT):
         raise CannotCheck("--diff prints the fixes and no report: leave out --format and --output")
 
     def check(unsaved: Mapping[str, str]) -> Report:
@@ -195,10 +197,10 @@ def validate(
         raise typer.Exit(FAILED)
 
 
-def _print_report(report: Report, form: Format, output: str | None) -> None:
+def _print_report(report: Report, form: ReportFormat, output: str | None) -> None:
     if output:
         terminal.write_whole(Path(output), reports.render(report, form))
-        form = Format.TEXT
+        form = ReportFormat.TEXT
     terminal.show(reports.render(report, form, terminal.style_of(sys.stdout)))
 
 

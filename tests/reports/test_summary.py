@@ -7,7 +7,7 @@ import pytest
 import prodgate
 from prodgate import reports
 from prodgate.model import CheckedRun, Location, Repair
-from prodgate.reports import Format
+from prodgate.reports import ReportFormat
 from tests.projects import CLEAN, ONE_WARNING, dlt, within
 
 RUN = CheckedRun(
@@ -34,7 +34,7 @@ def with_finding(report, **fields):
     return report._replace(findings=[report.findings[0]._replace(**fields)])
 
 
-def lines_of(report, form=Format.TEXT):
+def lines_of(report, form=ReportFormat.TEXT):
     return reports.render(report, form).splitlines()
 
 
@@ -54,7 +54,7 @@ def test_a_long_list_of_runs_is_cut(report):
     assert "  and 40 more: --format json lists them all" in lines
 
 
-@pytest.mark.parametrize("form", [Format.TEXT, Format.CONCISE, Format.GITHUB])
+@pytest.mark.parametrize("form", [ReportFormat.TEXT, ReportFormat.CONCISE, ReportFormat.GITHUB])
 @pytest.mark.parametrize(
     ("projects", "where"),
     [(["."], ""), ([".", "a"], " in the root folder and a"), (list("abcde"), " in 5 projects")],
@@ -66,7 +66,9 @@ def test_a_production_that_was_not_checked_is_the_last_line(projects, where, for
 
 
 def test_json_says_that_production_was_not_checked(report):
-    document = json.loads(reports.render(report._replace(unchecked_projects=["."]), Format.JSON))
+    document = json.loads(
+        reports.render(report._replace(unchecked_projects=["."]), ReportFormat.JSON)
+    )
     assert document["summary"]["production_checked"] is False
     assert document["summary"]["unchecked_projects"] == ["."]
 
@@ -80,12 +82,12 @@ def test_a_related_place_is_in_text_json_and_sarif(report):
     report = with_finding(report, related=(Location("a [near] miss", "a b.toml", 3, 5),))
     assert "  = see: a b.toml:3:5: a [near] miss" in lines_of(report)
 
-    (finding,) = json.loads(reports.render(report, Format.JSON))["findings"]
+    (finding,) = json.loads(reports.render(report, ReportFormat.JSON))["findings"]
     assert finding["related"] == [
         {"label": "a [near] miss", "file": "a b.toml", "line": 3, "column": 5}
     ]
 
-    (result,) = json.loads(reports.render(report, Format.SARIF))["runs"][0]["results"]
+    (result,) = json.loads(reports.render(report, ReportFormat.SARIF))["runs"][0]["results"]
     (related,) = result["relatedLocations"]
     assert result["message"]["text"].endswith(rf"See: [a \[near\] miss]({related['id']})")
     assert related["physicalLocation"]["artifactLocation"] == {"uri": "a%20b.toml"}
@@ -95,6 +97,6 @@ def test_a_related_place_is_in_text_json_and_sarif(report):
 def test_what_is_fixable_is_marked(safe, mark, report):
     report = with_finding(report, message="it is wrong", fix=Repair("rename it", safe, ()))
     assert f"  = {mark}: rename it" in lines_of(report)
-    assert lines_of(report, Format.CONCISE)[0] == (
+    assert lines_of(report, ReportFormat.CONCISE)[0] == (
         f".dlt/config.toml:2:1: warning[PG104 unknown-key]: it is wrong [{mark}]"
     )

@@ -66,7 +66,7 @@ def test_a_long_line_is_cut_around_the_caret(scratch):
 
 def test_colour_marks_the_level(scratch):
     with scratch.write(ONE_ERROR).stage().entered():
-        text = reports.render(prodgate.validate(), reports.Format.TEXT, Style(colour=True))
+        text = reports.render(prodgate.validate(), reports.ReportFormat.TEXT, Style(colour=True))
     assert text.startswith("\x1b[1;31merror[PMPLUG401 empty-allowlist]\x1b[0m")
 
 
@@ -76,7 +76,7 @@ def test_carets_line_up_after_wide_and_combining_characters(before, columns, scr
         report = prodgate.validate()
     snippet = Snippet(f"{before}注文{'界' * 60}", len(before), len(before) + 2)
     report = report._replace(findings=[report.findings[0]._replace(frame=snippet)])
-    lines = reports.render(report, reports.Format.TEXT).splitlines()
+    lines = reports.render(report, reports.ReportFormat.TEXT).splitlines()
     carets = next(line for line in lines if "^" in line)
     assert carets == f"  | {' ' * columns}^^^^"
     assert max(map(display_width, lines)) <= 80

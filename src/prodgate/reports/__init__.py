@@ -6,7 +6,7 @@ from prodgate.model import Report, printable
 from prodgate.reports.style import PLAIN, Style, ci_safe_lines
 
 
-class Format(StrEnum):
+class ReportFormat(StrEnum):
     TEXT = "text"
     CONCISE = "concise"
     JSON = "json"
@@ -15,30 +15,30 @@ class Format(StrEnum):
     GITLAB = "gitlab"
 
 
-def render(report: Report, form: Format, style: Style = PLAIN) -> str:
+def render(report: Report, form: ReportFormat, style: Style = PLAIN) -> str:
     """The report as text. A format's module is loaded only when it is asked for."""
-    match Format(form):
-        case Format.TEXT:
+    match ReportFormat(form):
+        case ReportFormat.TEXT:
             from prodgate.reports import text
 
             return text.render(report, style)
-        case Format.CONCISE:
+        case ReportFormat.CONCISE:
             from prodgate.reports import concise
 
             return concise.render(report, style)
-        case Format.JSON:
+        case ReportFormat.JSON:
             from prodgate.reports import json
 
             return json.render(report)
-        case Format.GITHUB:
+        case ReportFormat.GITHUB:
             from prodgate.reports import github
 
             return github.render(report)
-        case Format.GITLAB:
+        case ReportFormat.GITLAB:
             from prodgate.reports import gitlab
 
             return gitlab.render(report)
-        case Format.SARIF:
+        case ReportFormat.SARIF:
             from prodgate.reports import sarif
 
             return sarif.render(report)
@@ -55,3 +55,6 @@ def error_message(problem: str, style: Style) -> str:
         else:
             lines.append(style.wrap(line))
     return ci_safe_lines(lines)
+
+
+Format = ReportFormat  # TEMPORARY

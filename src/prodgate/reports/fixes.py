@@ -93,7 +93,7 @@ def _lines(content: str) -> list[str]:
 
 
 def _masked(file: FixedFile, content: str, ranges: Sequence[range]) -> dict[int, str]:
-    # Which files the tools keep secrets in is not known here, so each is masked as if it were one.
+    # Which files the tools keep secrets in is not known here, so any file may be one.
     document = parse(file.shown_path, content.encode(), format_of(file.path), confidential=True)
     return masked_lines(document, chain.from_iterable(ranges))
 
