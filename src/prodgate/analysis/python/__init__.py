@@ -3,8 +3,10 @@
 `Evaluator` gives the value of one expression. `program.Program` follows a whole program.
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from prodgate.analysis.python.codebase import Codebase
-from prodgate.analysis.python.evaluation import Arguments, Evaluator
 from prodgate.analysis.python.finder import find_module, import_folders
 from prodgate.analysis.python.module import (
     Expr,
@@ -16,6 +18,9 @@ from prodgate.analysis.python.module import (
     parameters,
 )
 from prodgate.analysis.python.parsing import PYTHON, is_syntax_error, module_of
+
+if TYPE_CHECKING:
+    from prodgate.analysis.python.evaluation import Arguments, Evaluator
 
 __all__ = [
     "PYTHON",
@@ -34,3 +39,10 @@ __all__ = [
     "module_of",
     "parameters",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """The evaluator needs most of the interpreter, so it is loaded only for those who ask."""
+    if name in ("Arguments", "Evaluator"):
+        return getattr(import_module(f"{__name__}.evaluation"), name)
+    raise AttributeError(name)

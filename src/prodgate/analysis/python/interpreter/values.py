@@ -218,7 +218,10 @@ def one_of(values: Iterable[Value], inputs: tuple[str, ...] = ()) -> Value:
     distinct: dict[object, Value] = {}
     for value in values:
         for option in value.options:
-            distinct.setdefault((type(option.data), option.data), option)
+            key = (type(option.data), option.data)
+            earlier = distinct.setdefault(key, option)
+            if option.is_unknown and option.inputs != earlier.inputs:
+                distinct[key] = earlier._replace(inputs=inputs_of([earlier, option]))
     options = list(distinct.values())
     if len(options) > MOST_OPTIONS:
         objects = [option for option in options if isinstance(option.data, PythonObject)]

@@ -14,6 +14,7 @@ from prodgate.analysis.python.interpreter.values import (
     PythonObject,
     Value,
     function,
+    inputs_of,
 )
 from prodgate.model import Node, Unseen
 from prodgate.tools.dlt.code.arguments import InjectionMarker, passed_arguments
@@ -156,14 +157,15 @@ def destination_choices(value: Value, role: str, call: Expr) -> list[Destination
         return [convert(value)]
     blank = [one for one in value.options if _is_blank(one)]
     unseen = [one for one in value.options if one.data is Marker.INPUT]
-    unknown = DestinationChoice(place, variables=value.inputs)
+    variables = inputs_of(one for one in value.options if one.is_unknown)
+    unknown = DestinationChoice(place, variables=variables)
     if len(known) + len(blank) + len(unseen) < len(value.options) or (unseen and not known):
         return [*map(convert, known), unknown]
     choices: list[DestinationChoice | None] = []
     for option in known:
         choice = convert(option)
         if unseen:
-            choice = choice._replace(variables=value.inputs)
+            choice = choice._replace(variables=variables)
         choices.append(choice)
     if blank and not unseen:
         choices.append(None)

@@ -123,7 +123,12 @@ class DltLibrary:
 
     def _source_calls(self) -> Iterator[tuple[Overrides, SourceCall]]:
         all_names = _names_of([Value(pipeline) for pipeline in self._pipelines.created])
-        for use in self._sources.uses:
+        uses = self._sources.uses
+        # What a function needs is known from any call in sight that passes nothing.
+        called = {use.used.body for use in uses if not (use.handed_on or use.made_by.values)}
+        for use in uses:
+            if use.handed_on and use.used.body and use.used.body in called:
+                continue
             if any(parameter.injected for parameter in use.used.parameters):
                 source = use.source_call()._replace(pipelines=_prefixes(use, all_names))
                 yield use.overrides or NO_OVERRIDES, source
