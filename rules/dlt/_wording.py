@@ -172,7 +172,7 @@ def explain_unreached(settings: UnreachedSettings) -> Explanation:
     if settings.run_folder.startswith("/"):
         reason = "it starts outside the repository"
     else:
-        reason = f"it looks for {_settings_folder(settings.run_folder)}"
+        reason = f"it looks for `.dlt` in `{settings.run_folder or '.'}`"
     folder = settings.project_folder or "."
     return Explanation(reason, f"start it in `{folder}`, or set `DLT_PROJECT_DIR` to that folder")
 

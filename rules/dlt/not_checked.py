@@ -75,7 +75,9 @@ def unknown_destination(profile: Profile) -> Iterator[Problem]:
                 continue
             seen.add(identity)
             what = f"the destination that {quoted(destination.variables, 'or')} chooses"
-            help = "give production's value in a file that `env-files` lists"
+            help = "add the workflow or the env file that gives production's value"
+        if destination.has_default:
+            what += ", apart from its default"
         if computed.essential:
             help += f"; or {_state_destinations(profile)}"
         yield not_checked(profile, computed, what, help)

@@ -81,3 +81,22 @@ def test_a_stated_destination_gives_the_type_of_a_named_one(scratch):
 def test_a_computed_development_mode_is_a_warning(scratch):
     scratch.write(dlt() | loading(more="dev_mode=trial()", above="from house import trial"))
     scratch.expect(["warning not-checked: dev_mode"])
+
+
+def test_the_default_of_an_unseen_variable_is_not_known_to_be_production(scratch):
+    scratch.write(dlt() | loading("os.getenv('TARGET', 'duckdb')", above="import os"))
+    findings = scratch.expect(["error not-checked: TARGET"])
+    assert "`TARGET` chooses, apart from its default" in wording(findings)
+    scratch.expect([], "--live")
+    scratch.write(stating("postgres"))
+    scratch.expect(["error unverified-values: destinations"])
+
+
+def test_the_default_of_an_option_is_a_warning(scratch):
+    above = """
+        import argparse
+        parser = argparse.ArgumentParser()
+        parser.add_argument('--target', default='duckdb')
+    """
+    scratch.write(dlt() | loading("parser.parse_args().target", above=above))
+    scratch.expect(["warning not-checked: --target"])

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 NAME = "dlt"
 SETTINGS_FOLDER = ".dlt"
 PROJECT_FILE = "dlt.yml"
+PIPELINE_FUNCTIONS = ("dlt.pipeline", "dlt.attach", "dlt.run")
 
 _ENTITY_KEYS = ("sources", "destinations", "pipelines")
 _PROJECT_KEYS = ("profiles", *_ENTITY_KEYS)
@@ -50,7 +51,7 @@ def recognises(path: str, text: str, as_profile: bool) -> bool:
 
 
 def defines_pipeline(module: "Module", code: "Codebase") -> bool:
-    return any(code.callee(call) == "dlt.pipeline" for call in module.calls)
+    return any(code.callee(call) in PIPELINE_FUNCTIONS for call in module.calls)
 
 
 def sensitivity_of(key: KeyPath) -> Sensitivity:

@@ -363,9 +363,10 @@ class Gap(Enum):
 
 
 class UnknownDestination(NamedTuple):
-    """A destination that code chooses, perhaps by these variables."""
+    """A destination that code chooses, perhaps by these variables or command-line options."""
 
     variables: Sequence[str] = ()
+    has_default: bool = False
 
 
 class UnknownRelease(NamedTuple):

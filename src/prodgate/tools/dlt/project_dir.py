@@ -1,22 +1,15 @@
 """The folder in which dlt looks for `.dlt`: the working folder, or `DLT_PROJECT_DIR`."""
 
+import ast
 import posixpath
-import re
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping
 
+from prodgate.analysis.python import Codebase, Evaluator, Expr, Module
 from prodgate.model import Node, Run
 from prodgate.tools.dlt.detect import SETTINGS_FOLDER
-from prodgate.workspace import Environment, Snapshot, ancestors
-
-if TYPE_CHECKING:
-    from prodgate.analysis.python import Module
+from prodgate.workspace import Environment, ProjectFiles, Snapshot, ancestors
 
 PROJECT_DIR_VARIABLE = "DLT_PROJECT_DIR"
-_ASSIGNMENT = (
-    rf"""(?m)^[^#\n]*(?:environ\[|setdefault\()["']{PROJECT_DIR_VARIABLE}["'][\],] *=?(.*)"""
-)
-_LONGEST_STATEMENT = 500
 
 
 def folder_of_run(run: Run, variables: Mapping[str, Node]) -> str | None:
@@ -40,7 +33,7 @@ def run_folder(snapshot: Snapshot, run: Run) -> str | None:
     return folder_of_run(run, run.variables)
 
 
-def settings_root(snapshot: Snapshot, module: "Module", environment: Environment) -> str | None:
+def settings_root(snapshot: Snapshot, module: Module, environment: Environment) -> str | None:
     """The project whose settings a script reads, if the script or this shell names one."""
     folder = _folder_set_by_script(snapshot, module.path)
     named = environment.variables.get(PROJECT_DIR_VARIABLE)
@@ -50,28 +43,37 @@ def settings_root(snapshot: Snapshot, module: "Module", environment: Environment
 
 
 def _folder_set_by_script(snapshot: Snapshot, script: str) -> str | None:
-    """The project that a script assigns to the variable.
+    if PROJECT_DIR_VARIABLE not in (snapshot.peek(script) or ""):
+        return None
+    files = ProjectFiles(snapshot, posixpath.dirname(script), [script], script)
+    module = files.module(script)
+    if module is None:
+        return None
+    evaluate = Evaluator(files.code, Environment({}).for_code)
+    for key, value in _assignments_to_variables(module, files.code):
+        if evaluate(key).text != PROJECT_DIR_VARIABLE:
+            continue
+        if evaluate(value).text:
+            return _find_project(snapshot, script, evaluate(value).text)
+        return evaluate.path(value)
+    return None
 
-    Scripts build this path from `__file__` or from a working folder that is not known. So only
-    its quoted parts are taken, and sought in the folders above the script.
-    """
-    text = snapshot.peek(script) or ""
-    if PROJECT_DIR_VARIABLE not in text:
-        return None
-    assignment = re.search(_ASSIGNMENT, text)
-    if assignment is None:
-        return None
-    value = assignment[1][:_LONGEST_STATEMENT]
-    for name in dict.fromkeys(re.findall(r"\w+", value)):
-        definition = re.search(rf"(?m)^{name} *(?::[^=\n]*)?= *(.*)", text)
-        if definition:
-            value = f"{definition[1][:_LONGEST_STATEMENT]} {value}"
-    parts = re.findall(r"""["']([\w./-]+)["']""", value)
-    return _find_project(snapshot, script, "/".join(parts))
+
+def _assignments_to_variables(module: Module, code: Codebase) -> Iterator[tuple[Expr, Expr]]:
+    """The name and the value of each variable that a module sets."""
+    for target in module.subscripts:
+        is_assigned = isinstance(target.node.ctx, ast.Store) and isinstance(
+            target.parent, ast.Assign
+        )
+        if is_assigned and code.name_of(target.part(target.node.value)) == "os.environ":
+            yield target.part(target.node.slice), target.part(target.parent.value)
+    for call in module.calls:
+        if code.callee(call) == "os.environ.setdefault" and len(call.node.args) == 2:
+            yield call.part(call.node.args[0]), call.part(call.node.args[1])
 
 
 def _find_project(snapshot: Snapshot, script: str, relative_path: str) -> str | None:
-    """The nearest folder with `.dlt` that a path leads to, from the folders above a script."""
+    """The nearest project that a path leads to. The working folder is one above the script."""
     for start in ancestors(posixpath.dirname(script)):
         settings = posixpath.normpath(posixpath.join(start, relative_path, SETTINGS_FOLDER))
         if not settings.startswith(("/", "../")) and snapshot.has_folder(settings):

@@ -4,16 +4,14 @@ import posixpath
 import re
 from collections.abc import Iterator
 
-from prodgate.documents import Format
 from prodgate.model import Node, closest, is_production_name, same_profile
-from prodgate.tools.dlt.facts import FileProblem, Misplacement, UnopenedFile
+from prodgate.tools.dlt.facts import FileProblem, UnopenedFile
 from prodgate.tools.dlt.project.layout import SETTINGS_FILE_NAME, ProjectLayout, toml_file
 from prodgate.tools.dlt.project.settings_files import UnreadSettings
-from prodgate.tools.dlt.unused.unused_keys import UnusedKey, keys_of_file, keys_of_variables
 from prodgate.tools.dlt.versions import Feature
-from prodgate.workspace import ConfigFile, Environment, is_template, variables_in
+from prodgate.workspace import is_template
 
-_BASE_NAMES = ("config.toml", "secrets.toml")
+BASE_NAMES = ("config.toml", "secrets.toml")
 # What an editor or a file manager may add to a name.
 _ADDED_ENDING = r"(?:(?<=\.toml)(?:\.txt|\.toml|\.rtf)|[ .]+)$"
 _MISORDERED_NAME = (
@@ -88,23 +86,6 @@ def _guess_name(name: str) -> str:
         return f"{match['after'] or match['before']}.{kind}.toml"
     if re.search(_BACKUP_NAME, name):
         return ""
-    if f"{name}.toml" in _BASE_NAMES:
+    if f"{name}.toml" in BASE_NAMES:
         return f"{name}.toml"
-    return closest(name, _BASE_NAMES, cutoff=0.9) or ""
-
-
-def keys_outside_settings_folder(layout: ProjectLayout, *, has_dotenv: bool) -> Iterator[UnusedKey]:
-    """The values of unopened files outside `.dlt`. They matter only if one of them is missed."""
-    files = layout.files
-    for path in layout.lookalike_paths:
-        if posixpath.basename(path) not in _BASE_NAMES:
-            continue
-        root = files.read(toml_file(path)).root
-        if root:
-            for key in keys_of_file(root):
-                yield key._replace(unopened=Misplacement.UNOPENED_FILE)
-    if files.has(".env") and not has_dotenv:
-        document = files.read(ConfigFile(files.path(".env"), Format.DOTENV, confidential=True))
-        variables = Environment(variables_in(document, declares=False))
-        for key in keys_of_variables(variables, document.origin):
-            yield key._replace(unopened=Misplacement.UNLOADED_DOTENV)
+    return closest(name, BASE_NAMES, cutoff=0.9) or ""

@@ -53,6 +53,11 @@ def resolve_destination(
     """Gives the destination's type if that is a built-in one, and otherwise empty text."""
     if not choice.name.text:
         return "", _resolve_unknown(context, choice, use)
+    if choice.variables:
+        # This is only the default, so its values are judged but not demanded.
+        default = choice._replace(variables=())
+        kind_name, records = resolve_destination(context, default, use._replace(needed=False))
+        return kind_name, records + _resolve_unknown(context, choice, use)
     name = choice.name.text.rpartition(".")[2]
     search = Search.narrowing(("destination", name), choice.name.origin, use.prefixes)
     if choice.parameters is not None:
@@ -104,10 +109,12 @@ def _resolve_unknown(
     context: ResolveContext, choice: DestinationChoice, use: DestinationUse
 ) -> Records:
     if context.stated_destinations and not use.is_staging:
-        return resolve_stated_destinations(context, use)
-    detail = UnknownDestination(choice.variables)
-    origin = choice.name.origin
-    return [Computed("destination", origin, essential=_is_essential(use), detail=detail)]
+        return resolve_stated_destinations(context, use._replace(doubt=None))
+    detail = UnknownDestination(choice.variables, has_default=bool(choice.name.text))
+    # A script that is started without arguments takes the defaults of its options.
+    is_option = all(name.startswith("-") or name == "sys.argv" for name in choice.variables)
+    essential = _is_essential(use) and not (detail.has_default and is_option)
+    return [Computed("destination", choice.name.origin, essential=essential, detail=detail)]
 
 
 def _resolve_built_in(

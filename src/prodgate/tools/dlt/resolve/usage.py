@@ -7,22 +7,16 @@ from prodgate.model import Facts, Origin
 from prodgate.tools.dlt.code.usage import CodeUsage, ConfigUsage
 from prodgate.tools.dlt.project.inputs import ProfileInputs
 from prodgate.tools.dlt.providers.lookup import FileProvider, KeyAddress, Providers
-from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.providers.variable_index import index_of
-from prodgate.tools.dlt.resolve import values
 from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.tools.dlt.resolve.key_reads import resolve_read
 from prodgate.tools.dlt.resolve.pipelines import resolve_pipelines, resolve_without_pipelines
 from prodgate.tools.dlt.resolve.records import (
     Contest,
     OpenTable,
-    ReceivedValues,
-    Records,
-    Sharing,
 )
 from prodgate.tools.dlt.resolve.sections import resolve_sections
 from prodgate.tools.dlt.resolve.sources import resolve_source
-from prodgate.tools.dlt.unused.unused_keys import addresses_found, find_unused_keys
 
 
 class ResolvedUsage(NamedTuple):
@@ -48,7 +42,8 @@ def resolve_code(inputs: ProfileInputs, code: CodeUsage) -> list[ResolvedUsage]:
 def addresses_found_by(parts: Sequence[ResolvedUsage]) -> set[KeyAddress]:
     found: set[KeyAddress] = set()
     for part in parts:
-        found |= addresses_found(part.records(Contest))
+        for contest in part.records(Contest):
+            found.update(hit.address for hit in contest.hits)
     return found
 
 
@@ -103,25 +98,5 @@ def _resolve_usage(inputs: ProfileInputs, code: CodeUsage, usage: ConfigUsage) -
         context, pipelines, origin, in_workspace=inputs.settings.is_workspace
     )
     records += [OpenTable(("sources", name)) for name in inputs.declared.unknown_sources]
-    records += _resolve_open_tables(context, Facts(records), origin)
     names = list(dict.fromkeys(pipeline.name for pipeline in pipelines if pipeline.name))
     return ResolvedUsage(usage, context, names, origin, Facts(records))
-
-
-def _resolve_open_tables(context: ResolveContext, so_far: Facts, origin: Origin) -> Records:
-    """Every key in the table of a plugin or of an unseen source counts as read."""
-    tables = {table.path for table in so_far(OpenTable)}
-    records: Records = []
-    if not tables:
-        return records
-    found = addresses_found(so_far(Contest))
-    for key in find_unused_keys(context.providers, so_far, found, origin):
-        if len(key.path) < 3 or tables.isdisjoint([key.path[:1], key.path[:2]]):
-            continue
-        section, name, at = key.path[:-1], key.path[-1], key.node.origin
-        node, more = values.find_value(context.providers, name, {}, Search((section,), at))
-        records += more
-        if node:
-            records += values.settings_of(key.path, node)
-            records.append(ReceivedValues(section, {name: node}, at, Sharing.KEEP_FIRST))
-    return records

@@ -1,21 +1,30 @@
 """Accounts for what is absent and for what is left over, once everything was looked up."""
 
-from collections.abc import Collection, Sequence
-from functools import cache, partial
+from collections.abc import Sequence
+from functools import partial
 
-from prodgate.model import Fact, Origin, Setting
+from prodgate.model import Fact, Node, Setting
 from prodgate.tools.dlt.code.usage import CodeUsage
-from prodgate.tools.dlt.facts import Doubt
-from prodgate.tools.dlt.project.inputs import ProfileInputs
-from prodgate.tools.dlt.project.unopened import keys_outside_settings_folder
+from prodgate.tools.dlt.facts import Doubt, variable_name
+from prodgate.tools.dlt.project.inputs import ProfileInputs, read_inputs
 from prodgate.tools.dlt.project_dir import PROJECT_DIR_VARIABLE
 from prodgate.tools.dlt.providers.lookup import KeyAddress
-from prodgate.tools.dlt.resolve import needs
-from prodgate.tools.dlt.resolve.records import OptionalRead, RequiredKeys
-from prodgate.tools.dlt.resolve.usage import ResolvedUsage, addresses_found_by, resolve_code
+from prodgate.tools.dlt.providers.search import Search
+from prodgate.tools.dlt.resolve import needs, values
+from prodgate.tools.dlt.resolve.records import (
+    OpenTable,
+    OptionalRead,
+    ReceivedValues,
+    RequiredKeys,
+    Sharing,
+)
+from prodgate.tools.dlt.resolve.usage import ResolvedUsage, resolve_code
 from prodgate.tools.dlt.unused.explain import Leftovers, explain
 from prodgate.tools.dlt.unused.names_in_use import NamesInUse
+from prodgate.tools.dlt.unused.unopened_keys import keys_outside_settings_folder
 from prodgate.tools.dlt.unused.unused_keys import UnusedKey, find_unused_keys
+from prodgate.tools.protocol import ProfileRequest
+from prodgate.workspace import Environment, RunFiles
 
 
 def account_for(
@@ -43,8 +52,10 @@ def account_for(
     if missing:
         unopened = _keys_in_unopened_files(inputs, part)
     unused = find_unused_keys(providers, part.records, found, part.origin)
-    read_elsewhere = cache(partial(_read_by_other_scripts, inputs, part, unused))
-    leftovers = Leftovers(missing, optional_reads, unused, unopened, read_elsewhere)
+    records += _use_open_tables(part, unused)
+    leftovers = Leftovers(
+        missing, optional_reads, unused, unopened, partial(_is_sought_by_any_script, inputs)
+    )
     return records + explain(leftovers, NamesInUse(part, code, inputs.layout), inputs.request.run)
 
 
@@ -95,16 +106,40 @@ def _keys_in_unopened_files(inputs: ProfileInputs, part: ResolvedUsage) -> list[
     return keys
 
 
-def _read_by_other_scripts(
-    inputs: ProfileInputs, part: ResolvedUsage, unused: Sequence[UnusedKey]
-) -> Collection[Origin]:
-    """Those of the unused keys that a script outside this request reads."""
-    request = inputs.request
+def _use_open_tables(part: ResolvedUsage, unused: Sequence[UnusedKey]) -> list[Fact]:
+    """Every key in the table of a plugin or of an unseen source may be in use."""
+    tables = {table.path for table in part.records(OpenTable)}
+    records: list[Fact] = []
+    for key in unused:
+        if len(key.path) < 3 or tables.isdisjoint([key.path[:1], key.path[:2]]):
+            continue
+        section, name, origin = key.path[:-1], key.path[-1], key.node.origin
+        search = Search((section,), origin)
+        node, more = values.find_value(part.context.providers, name, {}, search)
+        records += more
+        if node:
+            records += values.settings_of(key.path, node)
+            records.append(ReceivedValues(section, {name: node}, origin, Sharing.KEEP_FIRST))
+    return records
+
+
+def _is_sought_by_any_script(inputs: ProfileInputs, key: UnusedKey) -> bool:
+    """Whether a key that this request does not read is for another script of the project."""
+    request, layout = inputs.request, inputs.layout
     if not (request.run or request.scripts):
-        return ()
-    whole_project = inputs.code.usage(request._replace(run=None, scripts=None))
-    found = addresses_found_by(resolve_code(inputs, whole_project))
-    origins = {key.node.origin for key in unused}
-    for key in find_unused_keys(part.context.providers, part.records, found, part.origin):
-        origins.discard(key.node.origin)
-    return origins
+        return False
+    cache_key = (_names_of_whole_project, layout, request.name)
+    names = layout.files.snapshot.cached(cache_key, partial(_names_of_whole_project, inputs))
+    if key.variable and key.variable != variable_name(key.path):
+        return False
+    return any(part.is_sought(key.path) for part in names)
+
+
+def _names_of_whole_project(inputs: ProfileInputs) -> list[NamesInUse]:
+    """What all the scripts ask for, with no run's variables or files."""
+    layout = inputs.layout
+    files = RunFiles(layout.files.snapshot)
+    request = ProfileRequest(inputs.request.name, Environment({}), files, options=Node({}))
+    code = inputs.code.usage(request)
+    parts = resolve_code(read_inputs(layout, inputs.code, request), code)
+    return [NamesInUse(part, code, layout) for part in parts]

@@ -34,14 +34,15 @@ class Leftovers(NamedTuple):
     optional_reads: Sequence[OptionalRead]
     unused: Sequence[UnusedKey]
     unopened: Sequence[UnusedKey]  # the keys of files that dlt does not open
-    # The origins of the unused keys that other scripts read. They take long to work out.
-    read_elsewhere: Callable[[], Collection[Origin]]
+    is_for_other_script: Callable[[UnusedKey], bool]
 
     def near_misses(
         self, value: NeededValue, names: NamesInUse
     ) -> list[tuple[UnusedKey, MisplacedKey]]:
         found = find_near_misses(value, [*self.unused, *self.unopened], names)
-        return [miss for miss in found if miss[0].node.origin not in self.read_elsewhere()]
+        return [
+            (key, miss) for key, miss in found if key.unopened or not self.is_for_other_script(key)
+        ]
 
 
 def explain(leftovers: Leftovers, names: NamesInUse, run: Run | None) -> list[Fact]:

@@ -59,13 +59,6 @@ def keys_of_variables(
             yield UnusedKey(tuple(name.lower().split("__")), node)
 
 
-def addresses_found(contests: Iterable[Contest]) -> set[KeyAddress]:
-    addresses: set[KeyAddress] = set()
-    for contest in contests:
-        addresses.update(hit.address for hit in contest.hits)
-    return addresses
-
-
 def find_unused_keys(
     providers: Providers, records: Facts, found: set[KeyAddress], affects: Origin
 ) -> list[UnusedKey]:
