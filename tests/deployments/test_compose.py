@@ -57,7 +57,7 @@ def test_environment_beats_env_file_which_beats_the_image(scratch):
     keys = "build: ., env_file: a.env, environment: [A=own, D, 'E=${E:-x}']"
     files = service(keys) | {"a.env": "A=file\nB=file\n", ".env": "F=1\n"}
     run = only_run(scratch, files)
-    assert values(run) == dict(A="own", B="file", C="image", D=DECLARED, E=DECLARED)
+    assert values(run) == {"A": "own", "B": "file", "C": "image", "D": DECLARED, "E": DECLARED}
     origin = run.variables["A"].origin
     assert (text_at(origin.of_name), text_at(origin)) == ("A", "own")
 
@@ -106,13 +106,13 @@ def test_an_override_file_merges_variables_and_replaces_the_command(scratch):
     files = service("build: ., command: dbt a, environment: [A=base, B=base]", "compose.yaml")
     files |= service("command: dbt b, environment: {B: over}", "compose.override.yaml")
     run = only_run(scratch, files)
-    assert (arguments(run), values(run)) == (["b"], dict(A="base", B="over", C="image"))
+    assert (arguments(run), values(run)) == (["b"], {"A": "base", "B": "over", "C": "image"})
 
 
 def test_a_production_file_without_a_build_lies_over_the_base(scratch):
     files = service("build: ., environment: {A: base, B: base}", "compose.yaml")
     overlay, base = runs(scratch, files | service("environment: {B: prod}"))
-    assert (values(overlay), overlay.complete) == (dict(A="base", B="prod", C="image"), True)
+    assert (values(overlay), overlay.complete) == ({"A": "base", "B": "prod", "C": "image"}, True)
     assert (base.production, base.complete) == (False, False)
 
 
@@ -124,7 +124,7 @@ def test_a_production_file_with_its_own_build_stands_alone(scratch):
 def test_a_service_extends_one_of_another_file(scratch):
     files = service("extends: {file: ci/common.yml, service: a}, environment: {B: own}")
     files["ci/common.yml"] = "services: {a: {build: .., environment: {A: parent, B: parent}}}"
-    assert values(only_run(scratch, files)) == dict(A="parent", B="own", C="image")
+    assert values(only_run(scratch, files)) == {"A": "parent", "B": "own", "C": "image"}
 
 
 def test_a_service_uses_an_image_that_another_one_builds(scratch):

@@ -31,9 +31,17 @@ def test_the_nearest_env_wins(scratch):
         """
     job = "env: {B: job, C: job}\ncontainer: {image: 'python:3', env: {A: image, I: image}}"
     run = only_run(scratch, workflow(steps, job, "on: push\nenv: {A: top, B: top}"))
-    assert values(run) == dict(
-        A="top", B="job", C="saved", D="step", E="job", F="true", G="5", H="", I="image"
-    )
+    assert values(run) == {
+        "A": "top",
+        "B": "job",
+        "C": "saved",
+        "D": "step",
+        "E": "job",
+        "F": "true",
+        "G": "5",
+        "H": "",
+        "I": "image",
+    }
     assert (run.name, run.complete) == (f"{WORKFLOW}:load", True)
     assert text_at(run.variables["C"].origin.of_name) == "C"
 
@@ -47,7 +55,11 @@ def test_a_run_knows_which_secret_feeds_a_variable(scratch):
 @pytest.mark.parametrize(
     ("step", "expected", "complete"),
     [
-        ("run: printf 'A<<END\\nx=1\\nEND\\nB=2\\n' >> $GITHUB_ENV", dict(A=COMPUTED, B="2"), True),
+        (
+            "run: printf 'A<<END\\nx=1\\nEND\\nB=2\\n' >> $GITHUB_ENV",
+            {"A": COMPUTED, "B": "2"},
+            True,
+        ),
         ("run: cat prod.env >> $GITHUB_ENV", {"A": "1"}, True),
         ("{run: echo A=1 >> $GITHUB_ENV, if: vars.X}", {"A": COMPUTED}, True),
         ("run: grep x y && echo A=1 >> $GITHUB_ENV", {"A": COMPUTED}, True),

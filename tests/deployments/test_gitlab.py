@@ -41,7 +41,15 @@ def test_a_job_is_put_together_from_its_parts(scratch):
         "jobs/x.py": "",
     }
     run = only_run(scratch, files)
-    expected = dict(A="top", B="base", C="own", D="1", URL=DECLARED, TOKEN=DECLARED, MODE="full")
+    expected = {
+        "A": "top",
+        "B": "base",
+        "C": "own",
+        "D": "1",
+        "URL": DECLARED,
+        "TOKEN": DECLARED,
+        "MODE": "full",
+    }
     assert (values(run), run.directory) == (expected, "jobs")
     assert (run.name, run.complete, run.may_fail) == (f"{FILE}:load", False, True)
     assert line_at(run.origin) == "- python $CI_PROJECT_DIR/load.py"

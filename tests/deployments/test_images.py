@@ -60,7 +60,14 @@ def test_env_lasts_and_arg_does_not(scratch):
         CMD python load.py
         """
     run = only_run(scratch, {"Dockerfile": text})
-    assert values(run) == dict(A="1", B="x 2", C="$TOP", D=DECLARED, E="e", OLD="two words")
+    assert values(run) == {
+        "A": "1",
+        "B": "x 2",
+        "C": "$TOP",
+        "D": DECLARED,
+        "E": "e",
+        "OLD": "two words",
+    }
     assert text_at(run.variables["C"].origin.of_name) == "C"
     assert line_at(run.origin) == "CMD python load.py"
 

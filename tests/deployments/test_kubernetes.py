@@ -69,7 +69,15 @@ def test_env_beats_env_from_whose_last_source_wins(scratch):
           {name: I, valueFrom: {fieldRef: {fieldPath: metadata.name}}}]
         """
     run = workload_run(scratch, job(container))
-    expected = dict(A="map", B="secret", C="own", D=DECLARED, E=DECLARED, F="", G=DECLARED)
+    expected = {
+        "A": "map",
+        "B": "secret",
+        "C": "own",
+        "D": DECLARED,
+        "E": DECLARED,
+        "F": "",
+        "G": DECLARED,
+    }
     assert values(run) == expected | {"H": "map", "I": DECLARED, "config.toml": "a = 1"}
     assert (run.complete, run.secret_names) == (True, {"G": "other/k"})
 

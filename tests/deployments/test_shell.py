@@ -173,7 +173,10 @@ def test_a_tool_gets_its_arguments_as_the_shell_splits_them(scratch, command):
         ("set -a; A=1; set +a; B=2", {"A": "1"}),
         ("declare -x A=1; declare B=2", {"A": "1"}),
         ('B=x; export A="$B ${B}y \\$B ${B:+set}${C:+unset}"', {"A": "x xy $B set"}),
-        ("export A=${{ secrets.A }} B=$(date) C=$RANDOM", dict(A=DECLARED, B=COMPUTED, C=COMPUTED)),
+        (
+            "export A=${{ secrets.A }} B=$(date) C=$RANDOM",
+            {"A": DECLARED, "B": COMPUTED, "C": COMPUTED},
+        ),
         ("export A=$GITHUB_SHA B=${HOME%/*}", {"A": COMPUTED, "B": COMPUTED}),
         ("(export A=1); echo | export B=1; C=1 true", {}),
         ('if [ "$GITHUB_REF" = x ]; then export A=1; fi', {"A": COMPUTED}),

@@ -97,6 +97,19 @@ class Filesystem:
         other.removed = set(self.removed)
         return other
 
+    def add_folder(self, other: "Filesystem", source: str, target: str) -> None:
+        """Adds a folder, or a single file, of another machine."""
+        for mount in other.mounts:
+            inside, around = below(source, mount.target), mount.source_of(source)
+            if inside is not None:
+                self.mounts.append(mount._replace(target=join_path(target, inside)))
+            elif around is not None:
+                self.mounts.append(mount._replace(source=around, target=target))
+        for path, content in other.written.items():
+            inside = below(source, path)
+            if inside is not None:
+                self.written[join_path(target, inside)] = content
+
     def find_file(self, path: str) -> str | None:
         """The file of the repository that lies at a path."""
         if path in self.written:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from prodgate.deployments.discovery import DeploymentFiles
 from prodgate.deployments.facts import Obstacle, UnreadableFile
 from prodgate.documents import Document, Format
-from prodgate.model import Computed, Node, Origin, Unreadable
+from prodgate.model import PYTHON_PROGRAM, Computed, Node, Origin, Unreadable
 from prodgate.workspace import ConfigFile, Snapshot
 
 _CONSOLE_SCRIPT = r"""(?m)^[ \t]*["']?([\w.-]+)["']? *= *["']?([\w.]+):([\w.]+)["', \t]*$"""
@@ -41,7 +41,7 @@ class Repository:
         self, snapshot: Snapshot, programs: Collection[str], deployment_files: DeploymentFiles
     ) -> None:
         self.snapshot = snapshot
-        self.programs = frozenset(programs)
+        self.programs = frozenset(programs) - {PYTHON_PROGRAM}
         self.deployment_files = deployment_files
         self.files: dict[str, ConfigFile] = {}
         self.unreadable: dict[tuple[str, int], Computed] = {}

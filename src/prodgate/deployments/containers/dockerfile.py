@@ -275,18 +275,7 @@ class _Builder:
         machine.has_unseen_files = machine.has_unseen_files or other.has_unseen_files
         if other.files.has_file(source) and target == self.image.process.directory:
             target = posixpath.join(target, posixpath.basename(source))
-        for mount in other.files.mounts:
-            inside, around = below(source, mount.target), mount.source_of(source)
-            if inside is not None:
-                mount = mount._replace(target=join_path(target, inside))
-            elif around is not None:
-                mount = mount._replace(source=around, target=target)
-            if (inside is not None or around is not None) and mount not in machine.files.mounts:
-                machine.files.mounts.append(mount)
-        for path, content in other.files.written.items():
-            inside = below(source, path)
-            if inside is not None:
-                machine.files.written[join_path(target, inside)] = content
+        machine.files.add_folder(other.files, source, target)
 
 
 def _command(text: Text) -> list[Text]:

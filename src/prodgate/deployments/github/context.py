@@ -138,9 +138,7 @@ class Context:
         context, *properties = path
         if context.lower() not in _CONTEXTS:
             is_env = context in self.env
-            fact = UnknownContext(
-                context, written.origin, bool(properties), is_env, _CONTEXTS.split()
-            )
+            fact = UnknownContext(context, written.origin, bool(properties), is_env, _CONTEXTS)
             self.facts.append(fact)
             return Text.declared()
         if not properties or HOLE in "".join(properties):
