@@ -16,6 +16,7 @@ from prodgate.model import (
     Related,
     Release,
     Role,
+    Run,
     did_you_mean,
     dotted,
 )
@@ -110,6 +111,22 @@ def not_checked(profile: Profile, computed: Computed, what: str, help: str) -> P
     """The problem of something unknown. It is an error if production itself was not checked."""
     is_error = computed.essential and profile.production
     return Problem(f"could not check {what}", computed.origin, help, minor=not is_error)
+
+
+def must_be(origin: Origin, expected: str, help: str, release: Release | None = None) -> Problem:
+    """The problem of a value that is not what the tool expects."""
+    message = f"{name_of(origin)} must be {expected}{version_suffix(release)}"
+    return Problem(message, origin, help, release=release)
+
+
+def not_found_by_run(run: Run, file: str, project_root: str, *, left_out: bool) -> Problem:
+    """The problem of a file of settings that a run's image leaves out, or looks for elsewhere."""
+    cause = "it starts in another folder"
+    help = f"start it in `{project_root}`"
+    if left_out:
+        cause = "its image or checkout leaves the file out"
+        help = "commit the file, copy it into the image, and see that no ignore file lists it"
+    return Problem(f"this run does not find {file}: {cause}", run.origin, help)
 
 
 def local_host(connection: Connection) -> Node | None:

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 
 from prodgate.model import Fix, Level, Mismatch, Problem, Profile, SetValue, rule
 
-from ._common import name_of, version_suffix
+from ._common import must_be
 
 
 @rule("invalid-value", Level.ERROR, id="PG103", precedence=4)
@@ -26,11 +26,5 @@ def schema_mismatches(profile: Profile) -> Iterator[Problem]:
         if mismatch.replacement:
             change = SetValue(mismatch.origin, mismatch.replacement)
             fix = Fix(f"write `{mismatch.replacement}`", [change])
-        versions = version_suffix(mismatch.release)
-        yield Problem(
-            f"{name_of(mismatch.origin)} must be {mismatch.expected}{versions}",
-            at=mismatch.origin,
-            help=mismatch.fix or f"make it {mismatch.expected}",
-            release=mismatch.release,
-            fix=fix,
-        )
+        help = mismatch.fix or f"make it {mismatch.expected}"
+        yield must_be(mismatch.origin, mismatch.expected, help, mismatch.release)._replace(fix=fix)

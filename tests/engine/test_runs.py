@@ -50,7 +50,7 @@ def test_live_checks_this_shell_and_reads_no_run(scratch):
 
 def test_a_named_script_needs_only_its_own_values(scratch):
     scratch.write(UNDECLARED | SAMPLE).stage().expect([], "--live", "load.py", env=VALUES)
-    scratch.expect(["error missing-value: snowflake"], "--live", "sample.py", env=VALUES)
+    scratch.expect(["error missing-value: snowflake"], "--live", "sample.py")
     assert runs(scratch, "load.py", env=VALUES) == {"load.py": True}
     assert "snowflake" not in scratch.values("load.py", env=VALUES)["destination"]
 
@@ -69,7 +69,7 @@ def test_a_baseline_or_a_suppression_from_before_the_workflow_still_holds(scratc
     [
         ({}, ["warning not-checked: sample.py"]),
         ({"prodgate.toml": DECLARATION}, ["error missing-value: snowflake"]),
-        ({"dag.py": "import airflow\nimport sample\n"}, ["error unverified-values: snowflake"]),
+        ({"dag.py": "import airflow\nimport sample\n"}, ["warning not-checked: snowflake"]),
     ],
 )
 def test_an_unreached_script_is_a_leftover_unless_something_else_may_start_it(
@@ -91,7 +91,9 @@ def test_a_renamed_script_is_one_error(scratch):
 
 def test_a_variable_is_unused_only_if_no_run_that_gets_it_reads_it(scratch):
     both = job(CREDENTIALS, TOKEN, run="python load.py && cd other && python load.py")
-    scratch.write(UNDECLARED | within("other", dlt()) | workflow(load=both)).stage().expect([])
+    scratch.write(
+        UNDECLARED | within("other", dlt(destination="postgres")) | workflow(load=both)
+    ).stage().expect([])
     both["env"]["LOAD__WOKERS"] = "4"
     scratch.write(workflow(load=both)).expect(["warning unknown-key: LOAD__WOKERS"])
 
@@ -150,6 +152,8 @@ def test_show_resolves_one_run(scratch):
 )
 def test_a_secret_inside_a_production_step_is_found_once(scratch, command):
     step = command.replace("\n", "\n          ")
-    text = workflow(load=job(CREDENTIALS, run="STEP"))[DAILY].replace("STEP", f"|\n          {step}")
+    text = workflow(load=job(CREDENTIALS, run="STEP"))[DAILY].replace(
+        "STEP", f"|\n          {step}"
+    )
     scratch.write(UNDECLARED | {DAILY: text}).stage()
     scratch.expect([f"error inline-secret: {command.partition('=')[0]}"])

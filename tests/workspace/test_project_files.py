@@ -46,35 +46,12 @@ def test_a_file_is_parsed_once(project_files):
         ("bin/load", "#!/bin/sh\npython load.py", False),
     ],
 )
-def test_a_script_is_told_by_its_content_where_its_name_leaves_doubt(project_files, path, text, expected):
+def test_a_script_is_told_by_its_content_where_its_name_leaves_doubt(
+    project_files, path, text, expected
+):
     package = {"library/__init__.py": "", "library/testing/__init__.py": ""}
     assert (path in project_files(package | {path: text}).scripts) is expected
 
 
 def test_a_test_that_the_user_names_is_a_script(project_files):
     assert project_files({"tests/a.py": ""}, named="tests/a.py").scripts == ["tests/a.py"]
-
-
-def test_only_scripts_that_reach_the_library_are_parsed(project_files):
-    opened = project_files(
-        {
-            "a.py": "import library\ndef première(): ...",
-            "b.py": "from a import première\ndef second(): ...",
-            "c.py": "from b import second",
-            "broken.py": "import os, library\n(",
-            "other.py": "import os",
-        }
-    )
-    modules = opened.modules_using(
-        "library",
-        lambda module: {"première", "second"} & set(module.source.text.replace("(", " ").split()),
-    )
-    assert [module.source.path for module in modules] == ["a.py", "b.py", "c.py"]
-
-
-def test_a_script_that_cannot_be_read_is_spoken_of_if_it_was_wanted(project_files, scratch):
-    (scratch.root / "gone.py").symlink_to("nowhere")
-    opened = project_files({"broken.py": "import library\n(", "fine.py": "import library", "other.py": "("})
-    opened.files.append("gone.py")
-    unparsed = opened.unparsed_scripts("library")
-    assert [document.source.path for document in unparsed] == ["broken.py", "gone.py"]

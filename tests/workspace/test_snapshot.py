@@ -127,7 +127,9 @@ def test_a_file_with_the_name_of_a_settings_folder_is_a_file(scratch, repository
 def test_a_project_that_git_ignores_is_checked_when_it_is_named(scratch):
     scratch.write({".gitignore": "mine/", **within("mine", IN_DEV), **within("ours", DLT)}).stage()
     scratch.expect([])
-    scratch.expect(["error not-production-mode: dev_mode"], "mine/.dlt/config.toml")
+    scratch.expect(
+        ["error not-production-mode: dev_mode"], "mine/.dlt/config.toml", "--ignore", "PG901"
+    )
     scratch.expect(["error not-production-mode: mine/.dlt/config.toml"], "mine")
 
 
@@ -178,7 +180,7 @@ def test_a_path_outside_or_in_gits_own_folder_is_not_relative(scratch, repositor
 )
 def test_settings_are_read_through_a_link(scratch, link, target, view):
     scratch.write({"common/config.toml": DEV_MODE, "app/load.py": DLT["load.py"]})
-    (scratch.root / link).parent.mkdir(parents=True)
+    (scratch.root / link).parent.mkdir(parents=True, exist_ok=True)
     (scratch.root / link).symlink_to(target)
     expected = ["error not-production-mode: app/.dlt/config.toml"]
     scratch.expect(expected, *view)

@@ -32,7 +32,9 @@ def load_project(
     if root.unmarked:
         entry_points.update(root.unmarked.by_home.get(root.folder, ()))
     paths = list(files_of(repository, root))
-    files = ProjectFiles(repository.snapshot, root.folder, paths, root.named, entry_points)
+    files = ProjectFiles(
+        repository.snapshot, root.folder, paths, root.named, entry_points, [root.tool.name]
+    )
     reader = root.tool.open_project(files)
     profiles = reader.profile_list(repository.environments.undeclared)
     return LoadedProject(root, files, config, reader, profiles)

@@ -44,7 +44,9 @@ def defines_pipeline(repository: Repository, tool: Tool, path: str) -> bool:
     """Whether a file is Python that defines one of a tool's pipelines."""
     if not _may_define_pipeline(repository, tool, path) or tool.script_marker is None:
         return False
-    files = ProjectFiles(repository.snapshot, posixpath.dirname(path), [path], path)
+    files = ProjectFiles(
+        repository.snapshot, posixpath.dirname(path), [path], path, libraries=[tool.name]
+    )
     module = files.module(path)
     if module is None:
         imports_tool = rf"(?m)^[ \t]*+(?:from|import) (?:[\w.]++, ?)*{tool.name}\b"

@@ -1,13 +1,13 @@
 """One project's part of a repository."""
 
 import posixpath
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from prodgate.analysis.python import PYTHON, Codebase, Module, module_of
 from prodgate.documents import AnyFormat, Document
-from prodgate.model import CannotCheck, Computed, Origin, Source, Unreadable
+from prodgate.model import CannotCheck, Origin, Source
 from prodgate.workspace.scripts import is_script
 from prodgate.workspace.snapshot import Snapshot
 
@@ -31,13 +31,14 @@ class ProjectFiles:
         files: Sequence[str],
         named: str | None,
         entry_points: Collection[str] = (),
+        libraries: Collection[str] = (),
     ) -> None:
-        """`named` is a file that the user asked for, and `entry_points` are those of the runs."""
         self.snapshot = snapshot
         self.root = root
         self.files = files
-        self.named = named
-        self._entry_points = entry_points
+        self.named = named  # a file that the user asked for
+        self._entry_points = entry_points  # the scripts that runs start
+        self._libraries = libraries  # packages that are never the project's own folders
         self._texts: dict[str, str] = {}
         self._refuse_links_that_leave()
 
@@ -97,55 +98,8 @@ class ProjectFiles:
 
     @cached_property
     def code(self) -> Codebase:
-        return Codebase(self.snapshot.has, self.module)
+        return Codebase(self.snapshot.has, self.module, self._libraries)
 
     def module(self, path: str) -> Module | None:
         """A parsed script. None if it does not parse."""
         return module_of(self.snapshot.document(path, PYTHON))
-
-    def modules_using(
-        self, library: str, exported: Callable[[Module], Iterable[str]]
-    ) -> list[Module]:
-        """The scripts that mention a library, and those that mention what such scripts export.
-
-        Parsing is the slow part of a large project, and most of its scripts are neither.
-        """
-        modules = []
-        unread = self.scripts
-        words = {library}
-        searched = {library}
-        while words and unread:
-            matching = [path for path in unread if self._mentions(path, words)]
-            unread = sorted(set(unread).difference(matching))
-            words = set()
-            for path in matching:
-                if module := self.module(path):
-                    modules.append(module)
-                    words.update(exported(module))
-            words -= searched
-            searched |= words
-        return sorted(modules, key=lambda module: module.path)
-
-    def _mentions(self, path: str, words: Iterable[str]) -> bool:
-        text = self.text(path)
-        return any(word in text for word in words)
-
-    def unparsed_scripts(self, word: str) -> list[Document]:
-        """The scripts that cannot be opened, and those that hold a word and do not parse."""
-        documents = []
-        for path in self.scripts:
-            if word in self.text(path) or not self.text(path):
-                document = self.snapshot.document(path, PYTHON)
-                if not document.parsed:
-                    documents.append(document)
-        return documents
-
-    # TEMPORARY
-    def unread_scripts(self) -> list[Computed]:
-        found = [*self.unparsed_scripts("dlt"), *self.unparsed_scripts("etlantic")]
-        faults = [fault for document in found for fault in document.faults]
-        return [
-            Computed(f"this file, because {fault.reason}", fault.origin, fault.fix)
-            for fault in faults
-            if isinstance(fault, Unreadable)
-        ]
