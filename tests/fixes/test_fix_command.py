@@ -8,7 +8,7 @@ import pytest
 
 from prodgate import api
 from prodgate.fixes import text_editor
-from tests.projects import dlt, within
+from tests.projects import dlt, etlantic, within
 
 CONFIG = ".dlt/config.toml"
 UNUSED = "# prodgate: ignore[unknown-key] no longer needed"
@@ -84,6 +84,13 @@ def test_secrets_files_are_added_to_a_new_gitignore(scratch):
 def test_two_keys_are_never_given_the_same_name(scratch):
     scratch.write(dlt("[load]\nwokers = 4\nworkes = 5\n")).stage().run(*FIX_ALL)
     assert content(scratch) == "[load]\nworkers = 4\nworkes = 5\n"
+
+
+def test_a_misspelt_key_is_corrected_before_the_right_one_is_added(scratch):
+    ((name, healthy),) = etlantic().items()
+    misspelt = healthy.replace("plugin_allowlist", "plugin_allow_list")
+    scratch.write({name: misspelt, "requirements.txt": "etlantic==0.59.0\n"}).stage().run(*FIX_ALL)
+    assert content(scratch, name) == healthy
 
 
 def test_a_baselined_finding_is_left_alone(scratch):

@@ -59,6 +59,7 @@ PROJECTS = {
         | {"requirements.txt": "etlantic==0.59.0\n"},
         [
             (PROFILE, '{"etlantic": ">=0.50,<0.60"}', "{}"),
+            (PROFILE, '"plugin_allowlist"', '"plugin_allow_list"'),
             (PROFILE, '"assets"', '"bindings"'),
             (PROFILE, '"tenant"', '"tenent"'),
         ],

@@ -100,6 +100,11 @@ class _WorkingCopies:
 
     def apply(self, repairs: list[Repair]) -> list[Repair]:
         """Applies as many repairs as go together, and returns those."""
+        # A key that seems to be missing may be there under a wrong name, so additions wait.
+        corrections = [repair for repair in repairs if not _only_adds(repair)]
+        return self._apply_together(corrections) or self._apply_together(repairs)
+
+    def _apply_together(self, repairs: list[Repair]) -> list[Repair]:
         repairs = without_conflicts(repairs)
         while repairs:
             contents = self._edited(repairs)
@@ -164,6 +169,12 @@ def edited(content: str, edits: Sequence[Edit]) -> str:
         end = line_starts[edit.end_line - 1] + edit.end_column - 1
         replacements.append(Replacement(start, end, with_line_ends_of(content, edit.text)))
     return replaced(content, replacements)
+
+
+def _only_adds(repair: Repair) -> bool:
+    return all(
+        (edit.line, edit.column) == (edit.end_line, edit.end_column) for edit in repair.edits
+    )
 
 
 def _touches(repair: Repair, paths: set[str]) -> bool:

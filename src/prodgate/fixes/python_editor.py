@@ -77,6 +77,8 @@ class PythonEditor(TextEditor):
         named = self._named_values.get((at.start, at.end))
         if named is None:
             return None
+        if (at.name_start, at.name_end) == named.name_span:
+            return named
         # The origin of an absent key has the position of its parent.
         if at.key and named.name not in (at.key[-1], at.variable):
             raise CannotFix
