@@ -40,7 +40,7 @@ _OF_BUCKET_SCHEME = {
     "s3": "s3fs",
     "sftp": "paramiko",
 }
-# By SQLAlchemy's `drivername`. One without a `+` has a default driver, which SQLAlchemy 2.1 changed.
+# By SQLAlchemy's `drivername`. Without a `+` it has a default driver, which 2.1 changed.
 _OF_DRIVER = {
     "mariadb+pymysql": "pymysql",
     "mssql": "pyodbc",

@@ -10,6 +10,7 @@ from prodgate.tools.dlt.facts import Gap, NamingConvention, NeededValue, UnseenS
 from prodgate.tools.dlt.project.inputs import ProfileInputs
 from prodgate.tools.dlt.project.run_settings import find_unselected_profile
 from prodgate.tools.dlt.project.settings_files import merge
+from prodgate.tools.dlt.release_facts import release_facts
 from prodgate.tools.dlt.resolve.records import RECORD_TYPES, Contest, ReceivedValues
 from prodgate.tools.dlt.resolve.shown_values import shown_values
 from prodgate.tools.dlt.resolve.usage import (
@@ -46,6 +47,7 @@ def resolve_request(inputs: ProfileInputs) -> Resolution:
     facts += _facts_of_used_values(inputs, by_type(Setting))
     facts += _facts_of_project(inputs, code)
     facts += _unread_files(inputs, missing_values)
+    facts += release_facts(request, inputs.layout.files.root, inputs.release, code, facts)
 
     written = merge([inputs.project_file.settings, settings.config.root, settings.secrets.root])
     values = Node(shown_values(written, by_type(ReceivedValues)).value, origin)

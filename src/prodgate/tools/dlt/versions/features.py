@@ -15,9 +15,11 @@ class Feature(Enum):
     PIPELINES_SECTION = auto()  # `[pipelines.NAME]` and `[pipelines]` are read
     DATABRICKS_DEFAULT_WAREHOUSE = auto()  # `server_hostname` and `http_path` may be absent
     INNER_RESOURCE_DEFAULTS = auto()  # the arguments of a resource in a function are looked up
+    RESOURCE_DEFAULTS = auto()  # a resource's plain defaults are looked up, even without `spec`
     MOTHERDUCK_UPPER_CASE_VARIABLE = auto()  # `MOTHERDUCK_TOKEN` logs in too
     NAMED_DESTINATIONS = auto()  # `destination.NAME.destination_type` is read
     WORKSPACES = auto()  # `.dlt/.workspace` makes dlt read profile files
+    QUOTED_ANNOTATIONS = auto()  # an argument whose annotation is text is looked up
     SNOWFLAKE_WITHOUT_USER = auto()  # only a password needs a `username`
     ATHENA_MANAGED_RESULTS = auto()  # `query_result_bucket` may be absent
     SHORT_SOURCE_SECTION = auto()  # `sources.NAME` is searched after `sources.SECTION`
@@ -33,9 +35,11 @@ SINCE = {
     Feature.PIPELINES_SECTION: 6,
     Feature.DATABRICKS_DEFAULT_WAREHOUSE: 6,
     Feature.INNER_RESOURCE_DEFAULTS: 12,
+    Feature.RESOURCE_DEFAULTS: 12,
     Feature.MOTHERDUCK_UPPER_CASE_VARIABLE: 12,
     Feature.NAMED_DESTINATIONS: 18,
     Feature.WORKSPACES: 18,
+    Feature.QUOTED_ANNOTATIONS: 19,
     Feature.SNOWFLAKE_WITHOUT_USER: 21,
     Feature.ATHENA_MANAGED_RESULTS: 22,
     Feature.SHORT_SOURCE_SECTION: 22,
