@@ -9,7 +9,7 @@ import re
 
 import pytest
 
-from prodgate.reports import Format
+from prodgate.reports import ReportFormat
 from tests.made_up import KINDS
 from tests.projects import dlt
 
@@ -80,7 +80,7 @@ PROJECTS = {
     },
 }
 COMMANDS = [
-    *(("validate", "--format", form) for form in Format),
+    *(("validate", "--format", form) for form in ReportFormat),
     ("validate", "--live", "--profile", "production"),
     ("show", "--profile", "production"),
     ("show", "--format", "json"),

@@ -24,7 +24,10 @@ def read_limited(path: str) -> bytes:
 
 def decode_lossy(data: bytes) -> str:
     """The text without what is not UTF-8, which is enough to recognise a file or a secret by."""
-    return _NOT_TEXT.sub("", _decoded(data))
+    text = _decoded(data)
+    if text.isascii() and "\0" not in text:
+        return text
+    return _NOT_TEXT.sub("", text)
 
 
 def _decoded(data: bytes) -> str:

@@ -16,15 +16,25 @@ class SensitivityLookup:
 
     def __init__(self, of_key: SensitivityOfKey, profiles: Sequence[Profile]) -> None:
         self._of_key = of_key
-        self._typed_as_secret: set[Origin] = set()
+        self._typed_as_secret: dict[Origin, list[object]] = {}
         self._used_in_production: set[Origin] = set()
         for profile in profiles:
-            secrets = {setting.node.origin for setting in profile.facts(Setting) if setting.secret}
-            self._typed_as_secret |= secrets
-            if profile.production:
-                self._used_in_production |= secrets
+            for setting in profile.facts(Setting):
+                if not setting.secret:
+                    continue
+                origin = setting.node.origin
+                self._typed_as_secret.setdefault(origin, []).append(setting.node.value)
+                if profile.production:
+                    self._used_in_production.add(origin)
+
+    def of_resolved(self, node: Node) -> Sensitivity:
+        """For a profile's value. The fields of one URL share an origin, but not all are secret."""
+        if node.value in self._typed_as_secret.get(node.origin, ()):
+            return Sensitivity.SECRET
+        return self._of_key(node.origin.key)
 
     def of(self, node: Node, document: Document | None = None) -> Sensitivity:
+        """For a value as it is written in a file."""
         by_key = self._of_key(node.origin.key)
         if by_key is Sensitivity.SECRET and document and self._is_stock_login(node, document):
             return Sensitivity.NAME

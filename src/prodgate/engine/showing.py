@@ -95,7 +95,9 @@ class _ProfileMasker:
             return items
         if node.unseen:
             return node.value.value
-        if not node.origin.is_default and is_hidden(node, self._lookup.of(node), path, label):
+        if not node.origin.is_default and is_hidden(
+            node, self._lookup.of_resolved(node), path, label
+        ):
             return MASK
         if isinstance(node.value, float) and not math.isfinite(node.value):
             return str(node.value)

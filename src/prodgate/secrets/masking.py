@@ -107,9 +107,13 @@ def _is_hidden_by_key(node: Node, field: Sensitivity, path: KeyPath, label: str)
         return True
     if "@" in text and last_word(path) in _HOST_KEYS:
         return True
-    if re.fullmatch(_DATABASE_FILE, text) or _is_known_key(path, label):
+    is_database_file = re.fullmatch(_DATABASE_FILE, text)
+    if field is Sensitivity.SECRET:
+        # The credentials of a database in a file are that file's path.
+        return not (is_database_file and last_word(path) == "credentials")
+    if is_database_file or _is_known_key(path, label):
         return False
-    if resembles_secret(last_key(path)) or field is Sensitivity.SECRET:
+    if resembles_secret(last_key(path)):
         return True
     is_short_setting = field is Sensitivity.PLAIN and len(text) <= _LONGEST_SHORT_SETTING
     if level is KeyStrength.HINT and not is_short_setting:
