@@ -73,7 +73,7 @@ PACKAGE = {
         "if [ ! -f load.py ]; then python other.py; else python load.py; fi",
         "false && python other.py; true || python other.py; python load.py",
         "python load.py; exit 0; python other.py",
-        "echo 'é – ü' # python other.py\npython load.py",
+        "echo 'é à ü' # python other.py\npython load.py",
         "source .venv/bin/activate; python load.py",
         "if [ -f .env ]; then source .env; fi; python load.py",
         "command -v uv || echo none; python load.py",
@@ -121,6 +121,7 @@ def test_a_source_out_of_sight_makes_a_run_incomplete(scratch, command):
         "pytest load.py; python -m pytest; python -m pip list; python --version",
         "python -m json.tool",
         "python -c 'print(1)'",
+        "python -c 'import load; print(load.VERSION)'",
     ],
 )
 def test_other_commands_are_no_runs(scratch, command):
@@ -327,7 +328,7 @@ def test_a_script_that_may_exist_is_not_missing(scratch, commands):
         ("python -m ${{ vars.MODULE }}", Obstacle.COMPUTED_SCRIPT),
         ("./${{ vars.NAME }}.py", Obstacle.COMPUTED_SCRIPT),
         ("for f in *.py; do python $f; done", Obstacle.COMPUTED_SCRIPT),
-        ("python - <<END\nimport load\nload.go(1)\nEND", Obstacle.INLINE_CODE),
+        ("python - <<END\nimport load\nload.run_pipeline(1)\nEND", Obstacle.INLINE_CODE),
         ("if true; then\npython load.py", Obstacle.SHELL_SYNTAX),
         ("go() { go; go; }; go; python load.py", Obstacle.TOO_LARGE),
         ("(" * 200 + "python load.py" + ") " * 200, None),

@@ -62,6 +62,7 @@ _COMMON_MODULES = frozenset(
 _PACKAGE_LISTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "uv.lock", "poetry.lock")
 _WRITES_FILE = r"""write_text\(|open\([^\n]{0,200}["'][wa][bt+]?["']|shutil\.copy"""
 _NAMES_SETTINGS = r"""\.(?:toml|ya?ml|env)["']"""
+_CALLS_PIPELINE = r"pipeline(?:\.run)?\("
 _IMPORT = r"(?m)(?:^|;)[ \t]*(?:from|import) +([\w.]+)"
 _IMPORT_AND_CALL = r"\s*from +([\w.]+) +import +(\w+)\s*[;\n]\s*\2\(\)[;\s]*"
 
@@ -162,9 +163,14 @@ def _run_inline(process: Process, command: Command, code: Text) -> None:
     process.machine.history.append(HOLE)
     if _may_configure(code.value):
         process.machine.complete = False
+    repository = process.machine.repository
+    texts = [code.value]
     for module in re.findall(_IMPORT, code.value):
-        if _find_module(process, module):
-            process.report(command.origin, Obstacle.INLINE_CODE)
+        path = _find_module(process, module)
+        if path and module.partition(".")[0] not in repository.programs:
+            texts.append(repository.snapshot.peek(path) or "")
+    if any(re.search(_CALLS_PIPELINE, text) for text in texts):
+        process.report(command.origin, Obstacle.INLINE_CODE)
 
 
 def _may_configure(code: str) -> bool:
