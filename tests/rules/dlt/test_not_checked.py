@@ -1,6 +1,6 @@
 import pytest
 
-from tests.projects import dlt
+from tests.projects import dlt, within
 from tests.tools.dlt.samples import LOGIN, URL, loading, providing, wording
 
 NO_CODE = {".dlt/config.toml": "[load]\nworkers = 4\n"}
@@ -100,3 +100,15 @@ def test_the_default_of_an_option_is_a_warning(scratch):
     """
     scratch.write(dlt() | loading("parser.parse_args().target", above=above))
     scratch.expect(["warning not-checked: --target"])
+
+
+def test_a_default_that_needs_a_login_asks_for_declarations_first(scratch):
+    scratch.write(dlt() | loading("os.getenv('TARGET') or 'postgres'", above="import os"))
+    scratch.expect(["error unverified-values: TARGET"])
+    scratch.write(providing(*LOGIN))
+    scratch.expect([])
+
+
+def test_leftover_settings_around_the_real_project_are_a_warning(scratch):
+    scratch.write(NO_CODE | within("ingest", dlt()))
+    scratch.expect(["warning not-checked: .dlt/config.toml"])

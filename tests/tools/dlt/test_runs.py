@@ -208,3 +208,21 @@ def test_one_of_several_stated_destinations_may_be_for_another_run(scratch):
     scratch.write(dlt() | loading("pick()", above="from house import pick"))
     scratch.write({"prodgate.toml": config} | workflow("python load.py"))
     scratch.expect(["warning not-checked: destinations"])
+
+
+def test_a_developers_service_may_get_the_rest_from_its_env_file(scratch):
+    compose = """
+        services:
+          load:
+            build: .
+            env_file: .env
+            environment: {SOURCES__SHOP__REGION: eu}
+    """
+    source = (
+        "@dlt.source(section='shop')\ndef rows(region='us', token=dlt.secrets.value): return []"
+    )
+    scratch.write(dlt() | loading("'bigquery'", data="rows()", above=source) | image(""))
+    (scratch.root / "compose.prod.yaml").unlink()
+    job = workflow("python load.py", env={"SOURCES__SHOP__TOKEN": "${{ secrets.SHOP }}"})
+    scratch.write(job | {"compose.yaml": compose})
+    scratch.expect(["warning missing-value: def rows"])

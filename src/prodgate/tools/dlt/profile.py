@@ -52,6 +52,8 @@ def resolve_request(inputs: ProfileInputs) -> Resolution:
     written = merge([inputs.project_file.settings, settings.config.root, settings.secrets.root])
     values = Node(shown_values(written, by_type(ReceivedValues)).value, origin)
     unchecked = _is_production_unchecked(request, facts)
+    if inputs.layout.named_file and not has_pipelines(inputs, code):
+        unchecked = True
     return Resolution(origin, facts, values, secrets_in_sight=secrets_in_sight, unchecked=unchecked)
 
 
@@ -76,8 +78,9 @@ def _facts_of_project(inputs: ProfileInputs, code: CodeUsage) -> list[Fact]:
     layout = inputs.layout
     facts = [*inputs.project_file.facts, *inputs.declared.facts, *layout.facts(), *code.facts]
     if not (has_pipelines(inputs, code) or inputs.is_settings_only or inputs.stated_destinations):
-        # A file of settings that is named by itself is not a production.
-        essential = not layout.named_file
+        # Neither a file that is named by itself, nor a leftover around the real project, is a
+        # production.
+        essential = not layout.named_file and (code.has_code or not layout.has_inner_project())
         facts.append(
             Computed("pipelines", layout.origin, essential=essential, detail=Gap.NO_PIPELINE)
         )
@@ -99,6 +102,6 @@ def _is_production_unchecked(request: ProfileRequest, facts: Sequence[Fact]) -> 
     if is_development_name(request.name) or (request.run and not request.run.production):
         return False
     for fact in facts:
-        if isinstance(fact, Computed) and (fact.essential or fact.detail is Gap.NO_PIPELINE):
+        if isinstance(fact, Computed) and fact.essential:
             return True
     return False

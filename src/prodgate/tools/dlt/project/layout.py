@@ -180,6 +180,13 @@ class ProjectLayout:
                 return True
         return False
 
+    def has_inner_project(self) -> bool:
+        """Whether another dlt project lies in a folder below this one."""
+        snapshot, root = self.files.snapshot, self.files.root
+        return any(
+            detect.is_root(snapshot, inner) for inner in snapshot.walk(root) if inner != root
+        )
+
     def has_module(self, name: str) -> bool:
         """Whether the project has a Python module of this name, in any folder."""
         endings = (f"/{name}.py", f"/{name}/__init__.py")

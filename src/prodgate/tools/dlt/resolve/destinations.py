@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from prodgate import schema_validation
-from prodgate.model import Computed, Connection, Node, Reference
+from prodgate.model import Computed, Connection, Facts, Node, Reference
 from prodgate.schema_validation import Schema
 from prodgate.tools.dlt.code.usage import DestinationChoice
 from prodgate.tools.dlt.facts import (
@@ -54,10 +54,7 @@ def resolve_destination(
     if not choice.name.text:
         return "", _resolve_unknown(context, choice, use)
     if choice.variables:
-        # This is only the default, so its values are judged but not demanded.
-        default = choice._replace(variables=())
-        kind_name, records = resolve_destination(context, default, use._replace(needed=False))
-        return kind_name, records + _resolve_unknown(context, choice, use)
+        return _resolve_default(context, choice, use)
     name = choice.name.text.rpartition(".")[2]
     search = Search.narrowing(("destination", name), choice.name.origin, use.prefixes)
     if choice.parameters is not None:
@@ -103,6 +100,20 @@ def _as_one_of(context: ResolveContext, use: DestinationUse) -> DestinationUse:
 
 def _is_essential(use: DestinationUse) -> bool:
     return use.needed and not use.is_staging
+
+
+def _resolve_default(
+    context: ResolveContext, choice: DestinationChoice, use: DestinationUse
+) -> tuple[str, Records]:
+    """A destination that an unseen variable or option may replace."""
+    default = choice._replace(variables=())
+    if not context.verifiable and not context.stated_destinations:
+        # Declaring the variables that the default lacks also tells whether it is replaced.
+        kind, records = resolve_destination(context, default, use._replace(doubt=None))
+        if any(required.value.keys for required in Facts(records)(RequiredKeys)):
+            return kind, records
+    kind, records = resolve_destination(context, default, use._replace(needed=False))
+    return kind, records + _resolve_unknown(context, choice, use)
 
 
 def _resolve_unknown(

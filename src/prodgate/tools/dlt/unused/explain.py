@@ -49,6 +49,8 @@ def explain(leftovers: Leftovers, names: NamesInUse, run: Run | None) -> list[Fa
     facts: list[Fact] = []
     near_misses: dict[Origin, tuple[UnusedKey, MisplacedKey]] = {}
     mentioned: set[Origin] = set()  # near misses that get no finding of their own
+    # A developer's service may get the rest from a `.env` that is not in the repository.
+    stops = run is None or names.context.providers.environment.complete
     for index, required in enumerate(leftovers.missing):
         found = []
         if index < _MOST_SEARCHES and not required.value.unread_files:
@@ -59,7 +61,8 @@ def explain(leftovers: Leftovers, names: NamesInUse, run: Run | None) -> list[Fa
                 mentioned.update([key.node.origin, fault.key.origin])
         value = required.value._replace(near_misses=_unique([fault for _, fault in found]))
         name, variables = needs.name_of(required), needs.variables_of(required)
-        facts.append(Need(name, required.origin, variables, State.MISSING, detail=value))
+        need = Need(name, required.origin, variables, State.MISSING, stops=stops, detail=value)
+        facts.append(need)
 
     if names.context.providers.environment.complete:
         for unset in _unset_optional_keys(leftovers, names):
