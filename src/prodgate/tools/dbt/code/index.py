@@ -177,10 +177,15 @@ def _env_var_matters(call: re.Match[str]) -> bool:
 
 
 def _var_matters(call: re.Match[str], defined: Mapping[str, Node]) -> bool:
-    """A var matters if it is undefined, or if its value is a template that may read a variable."""
-    if call["name"] in defined:
-        return has_jinja(defined[call["name"]].text)
-    return not call["default"]
+    """A var matters if it is undefined, or if its value is a template that may need something."""
+    if call["name"] not in defined:
+        return not call["default"]
+    text = defined[call["name"]].text
+    if not has_jinja(text):
+        return False
+    if set(_CALL.findall(text)) - {"env_var"}:
+        return True
+    return any(map(_env_var_matters, _VAR_CALL.finditer(text)))
 
 
 def _is_unbalanced(text: str) -> bool:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import filterfalse
 from typing import TYPE_CHECKING, Any
 
 from prodgate.analysis.jinja import (
@@ -33,7 +34,8 @@ if TYPE_CHECKING:
 NAMING_MACROS = ("generate_schema_name", "generate_database_name", "generate_alias_name")
 # How many different files are followed for one variable that none of them is sure to need.
 _MOST_FILES = 40
-_MOST_FILES_IF_SUPPLIED = 3
+# A variable that is supplied is only looked for to list it, so that stops after this many files.
+_MOST_FILES_IF_SUPPLIED = 100
 _FILTERS = dict.fromkeys(["as_text", "as_bool", "as_native", "as_number"], lambda value: value)
 
 
@@ -98,13 +100,15 @@ class CodeEvaluator:
         followed: set[tuple[int, bool]] = set()
         skipped: dict[Use, CodeFile] = {}
         for file, uses, outline in self._index.using_files:
-            open_uses = uses - settled
-            if not open_uses:
-                continue
             will_run = self._will_run(file)
-            if (outline, will_run) in followed:
+            open_uses = uses - settled
+            if not will_run:
+                open_uses = frozenset(filter(self._may_read_variable, open_uses))
+            if len(followed) >= _MOST_FILES_IF_SUPPLIED:
+                open_uses = frozenset(filterfalse(self._is_supplied, open_uses))
+            if not open_uses or (outline, will_run) in followed:
                 continue
-            if all(attempts[use] >= self._most_files(use) for use in open_uses):
+            if all(attempts[use] >= _MOST_FILES for use in open_uses):
                 for use in open_uses:
                     skipped.setdefault(use, file)
                 continue
@@ -118,17 +122,19 @@ class CodeEvaluator:
                 origin = self._project.files.origin_of(skipped[use].path)
                 yield Computed(use.name, origin.child(use.name), detail=Unknown.MANY_FILES)
 
+    def _may_read_variable(self, use: Use) -> bool:
+        """A var that is defined is listed as a use only if its value is a template."""
+        return use.function == "env_var" or use.name in self._functions.vars.values
+
     def _is_supplied(self, use: Use) -> bool:
         if use.name is None or use.name.startswith(SECRET_PREFIX):
             return False
         if use.function == "env_var":
             return self._functions.variables.state(use.name) is not State.MISSING
-        return use.name in self._functions.vars.values or not self._functions.vars.complete
-
-    def _most_files(self, use: Use) -> int:
-        if self._is_supplied(use):
-            return _MOST_FILES_IF_SUPPLIED
-        return _MOST_FILES
+        values = self._functions.vars.values
+        if use.name in values:
+            return not has_jinja(values[use.name].text)
+        return not self._functions.vars.complete
 
     def _will_run(self, file: CodeFile) -> bool:
         """Whether dbt compiles a file. Until then, an undefined var in SQL is no fault."""
@@ -156,7 +162,19 @@ class CodeEvaluator:
         if not will_run:
             facts = [fact for fact in facts if not isinstance(fact, Reference)]
             calls = [call for call in calls if call.name != "var"]
-        return facts, _settled_uses(calls)
+        return facts, self._settled_uses(calls)
+
+    def _settled_uses(self, calls: Sequence[Call]) -> set[Use]:
+        """The uses of which other files can tell nothing new."""
+        settled = set()
+        for call in calls:
+            name = name_in(call)
+            if not call.certain or name is None:
+                continue
+            is_defined_var = call.name == "var" and name in self._functions.vars.values
+            if len(call.arguments) == 1 or is_defined_var or name.startswith(SECRET_PREFIX):
+                settled.add(Use(call.name, name))
+        return settled
 
     def _evaluate_sql(self, file: CodeFile) -> tuple[list[Fact], list[Evaluation]]:
         document = self._project.files.read(ConfigFile(file.path, Format.TEXT))
@@ -185,18 +203,6 @@ class CodeEvaluator:
                 if switch.value is not True:
                     names.add(model.at("name").text)
         return names
-
-
-def _settled_uses(calls: Sequence[Call]) -> set[Use]:
-    """The uses of which other files can tell nothing new."""
-    settled = set()
-    for call in calls:
-        name = name_in(call)
-        if not call.certain or name is None:
-            continue
-        if len(call.arguments) == 1 or name.startswith(SECRET_PREFIX):
-            settled.add(Use(call.name, name))
-    return settled
 
 
 def _may_disable(calls: Sequence[Call]) -> bool:
