@@ -70,11 +70,17 @@ from dlt.common.configuration.specs import BaseConfiguration
 from dlt.common.typing import TSecretStrValue
 from dlt.sources.credentials import ConnectionStringCredentials
 
+
+def as_table(value):
+    if isinstance(value, BaseConfiguration):
+        return dict(value)
+    return None
+
 """
 SOURCE = """
 @dlt.{decorator}
 def shop({parameters}):
-    print(json.dumps({{"sources.{section}": locals()}}, default=dict))
+    print(json.dumps({{"sources.{section}": locals()}}, default=as_table))
     {body}
 """
 SPEC = """
@@ -313,11 +319,11 @@ class RandomProject:
             options.append(f"section={section!r}")
         if name != "shop":
             options.append(f"name={name!r}")
-        # Sources have had `clone` since 1.6, and resources a `section` since 1.12.
+        # Sources have had `clone` since 1.6, and resources a `section` since 1.11.
         callee = "shop"
         if role == "source" and self.chance(0.3) and self.release.minor >= 6:
             callee, options = f"shop.clone({', '.join(options)})", []
-        if role == "resource" and self.release.minor < 12:
+        if role == "resource" and self.release.minor < 11:
             section, options = "store", [one for one in options if one.startswith("name")]
         sections = [("sources", section, name), ("sources", section), ("sources", name)]
         sections += [("sources",), ()]

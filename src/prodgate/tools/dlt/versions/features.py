@@ -17,6 +17,8 @@ class Feature(Enum):
     INNER_RESOURCE_DEFAULTS = auto()  # the arguments of a resource in a function are looked up
     RESOURCE_DEFAULTS = auto()  # a resource's plain defaults are looked up, even without `spec`
     MOTHERDUCK_UPPER_CASE_VARIABLE = auto()  # `MOTHERDUCK_TOKEN` logs in too
+    LOCAL_BUCKET_CREDENTIALS = auto()  # a local folder looks up `credentials`
+    LOCAL_BUCKET_IGNORES_STRING = auto()  # it no longer stops at a string that it finds there
     NAMED_DESTINATIONS = auto()  # `destination.NAME.destination_type` is read
     WORKSPACES = auto()  # `.dlt/.workspace` makes dlt read profile files
     QUOTED_ANNOTATIONS = auto()  # an argument whose annotation is text is looked up
@@ -37,6 +39,8 @@ SINCE = {
     Feature.INNER_RESOURCE_DEFAULTS: 12,
     Feature.RESOURCE_DEFAULTS: 12,
     Feature.MOTHERDUCK_UPPER_CASE_VARIABLE: 12,
+    Feature.LOCAL_BUCKET_CREDENTIALS: 12,
+    Feature.LOCAL_BUCKET_IGNORES_STRING: 18,
     Feature.NAMED_DESTINATIONS: 18,
     Feature.WORKSPACES: 18,
     Feature.QUOTED_ANNOTATIONS: 19,

@@ -16,6 +16,7 @@ class RequiredFields(NamedTuple):
     with_oauth: tuple[str, ...] = ()  # what a container supplies if `authenticator` is `oauth`
 
 
+NO_STRING = "refused"  # the form of credentials for which dlt refuses any string
 CONNECTION_STRING = RequiredFields(("drivername",), "url")
 _LOGIN_FIELDS = ("host", "database", "username", "password")
 _LOGIN = RequiredFields(_LOGIN_FIELDS, "url")
@@ -52,6 +53,12 @@ _BEFORE = {
             ("catalog", "server_hostname", "http_path")
         )
     },
+    "filesystem": {
+        Feature.LOCAL_BUCKET_CREDENTIALS: _BY_DESTINATION["filesystem"],
+        Feature.LOCAL_BUCKET_IGNORES_STRING: RequiredFields(
+            string=NO_STRING, settings=("bucket_url",)
+        ),
+    },
     "motherduck": {
         Feature.MOTHERDUCK_VARIABLE: RequiredFields(string="motherduck", one_of=(("password",),)),
         Feature.MOTHERDUCK_UPPER_CASE_VARIABLE: RequiredFields(
@@ -79,6 +86,8 @@ def required_fields(destination: str, bucket_url: str, minor: int) -> RequiredFi
         return _AZURE_BUCKET
     if is_url and scheme in _GOOGLE_SCHEMES:
         return _GOOGLE_BUCKET
+    if is_url and scheme != "file":
+        return _BY_DESTINATION.get(destination, RequiredFields())
     for feature, required in _BEFORE.get(destination, {}).items():
         if minor < SINCE[feature]:
             return required
