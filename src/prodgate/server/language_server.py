@@ -23,7 +23,6 @@ from prodgate.workspace import Snapshot
 
 # Edits that arrive within this time of one another are checked together.
 _QUIET_SECONDS = 0.003
-_ALLOCATIONS_BETWEEN_COLLECTIONS = 20_000
 
 
 class ProdgateServer(LanguageServer):
@@ -36,6 +35,7 @@ class ProdgateServer(LanguageServer):
         self._published: dict[str, dict[str, list[lsp.Diagnostic]]] = {}
         self._waiting: dict[str, bool] = {}  # for each file, whether its whole folder is checked
         self._timer: asyncio.TimerHandle | None = None
+        self._has_frozen_modules = False
 
     def schedule_check(self, uri: str, *, whole_folder: bool) -> None:
         path = _path_of(uri)
@@ -84,6 +84,16 @@ class ProdgateServer(LanguageServer):
             whole_folder = len(paths) > 1 or waiting[paths[0]]
             diagnostics = self._check(checker, paths[-1], files, whole_folder=whole_folder)
             self._publish(checker.folder, diagnostics, paths, files)
+        if waiting:
+            self._collect_garbage()
+
+    def _collect_garbage(self) -> None:
+        """A check leaves reference cycles. They are freed once the editor has its answer."""
+        gc.collect()
+        if not self._has_frozen_modules:
+            # The first check has loaded the modules, which later collections need not visit.
+            gc.freeze()
+            self._has_frozen_modules = True
 
     def _check(
         self, checker: FolderChecker, path: str, files: EditorFiles, *, whole_folder: bool
@@ -198,9 +208,6 @@ def create_server(options: ServerOptions) -> ProdgateServer:
 def serve(options: ServerOptions) -> None:
     """Talks to an editor over standard input and output, until that says to exit."""
     server = create_server(options)
-    # The command puts off garbage collection, which suits only a short life.
-    gc.freeze()
-    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     protocol_output = sys.stdout.buffer
     # A `print` in a user's own rule would corrupt the protocol.
     with redirect_stdout(sys.stderr):
