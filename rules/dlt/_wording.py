@@ -1,10 +1,12 @@
 """Phrases and fixes that several of dlt's checks share."""
 
 import posixpath
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from prodgate.model import (
     Change,
+    Fix,
     KeyPath,
     MoveKey,
     Origin,
@@ -81,6 +83,8 @@ def _as_written(key: WrittenKey, path: Keys) -> Keys:
 
 def explain_misplaced(misplaced: MisplacedKey) -> Explanation:
     reason = _REASONS[misplaced.reason]
+    if misplaced.key.variable and misplaced.reason is Misplacement.WRONG_PATH:
+        reason = "dlt does not read this name"
     if misplaced.reason in _ADVICE:
         return Explanation(reason, _ADVICE[misplaced.reason])
     source = misplaced.key.origin.source
@@ -104,11 +108,21 @@ def _how_to_move(key: WrittenKey, right_path: Keys) -> str:
     return advice
 
 
-def repair_of(misplaced: MisplacedKey) -> Change | None:
-    """The change that puts a key where dlt reads it, if one file's text can do that."""
-    if misplaced.reason not in _MOVES:
+def fix_for(misplaced_keys: Sequence[MisplacedKey]) -> Fix | None:
+    """Puts keys where dlt reads them, as far as the text of their files can do that."""
+    titles = []
+    changes: dict[Keys, Change] = {}
+    for key, right_path, reason, _ in misplaced_keys:
+        change = move_key(key, right_path)
+        # Two keys that belong at one path would clash, so only the first is moved.
+        if change and reason in _MOVES and right_path not in changes:
+            changes[right_path] = change
+            titles.append(_how_to_move(key, right_path))
+    if not changes:
         return None
-    return move_key(misplaced.key, misplaced.right_path)
+    if len(changes) > 1:
+        return Fix(f"{titles[0]}, and likewise {len(changes) - 1} more", list(changes.values()))
+    return Fix(titles[0], list(changes.values()))
 
 
 def move_key(key: WrittenKey, right_path: Keys) -> Change | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Fix, Problem, Profile, Related, check, dotted, some_of
+from prodgate.model import Problem, Profile, Related, check, dotted, some_of
 from prodgate.tools.dlt.facts import (
     InheritanceKey,
     LeftoverVariable,
@@ -20,8 +20,8 @@ from ._wording import (
     explain_misplaced,
     explain_unopened,
     explain_unreached,
+    fix_for,
     key_name,
-    repair_of,
 )
 
 
@@ -30,10 +30,7 @@ def misplaced_key(profile: Profile) -> Iterator[Problem]:
     for misplaced in profile.facts(MisplacedKey):
         key = misplaced.key
         reason, advice = explain_misplaced(misplaced)
-        fix = None
-        change = repair_of(misplaced)
-        if change:
-            fix = Fix("Put it where dlt reads it", [change])
+        fix = fix_for([misplaced])
         is_error = misplaced.certain and profile.production and not key.origin.variable
         message = f"`{key_name(key)}` has no effect: {reason}"
         yield Problem(message, key.origin, advice, minor=not is_error, fix=fix, unused=True)

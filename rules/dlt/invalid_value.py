@@ -47,7 +47,7 @@ def _misspelt(node: Node, expected: str, choices: list[str], otherwise: str) -> 
     if meant is None:
         return _must_be(node, expected, otherwise)
     problem = _must_be(node, expected, f"did you mean `{meant}`?")
-    return problem._replace(fix=Fix(f"Change it to `{meant}`", [SetValue(node.origin, meant)]))
+    return problem._replace(fix=Fix(f"change it to `{meant}`", [SetValue(node.origin, meant)]))
 
 
 @check("invalid-value")

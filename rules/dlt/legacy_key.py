@@ -34,7 +34,7 @@ def _respell(syntax: OldVariableSyntax) -> Fix | None:
             return None
         changes = [ReplaceText(origin._replace(end=end), f'"{syntax.replacement}')]
         changes.append(ReplaceText(origin._replace(start=origin.end), '"'))
-    return Fix(f"Write `{syntax.replacement}`", changes)
+    return Fix(f"write `{syntax.replacement}`", changes)
 
 
 @check("legacy-key")

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from prodgate.model import (
-    Change,
-    Fix,
     Need,
+    Origin,
     Problem,
     Profile,
     Related,
@@ -17,7 +16,6 @@ from prodgate.model import (
 )
 from prodgate.tools.dlt.facts import (
     DestinationInUse,
-    Keys,
     MisplacedKey,
     NeededValue,
     NoneArgument,
@@ -34,8 +32,8 @@ from ._wording import (
     explain_misplaced,
     explain_unopened,
     explain_unreached,
+    fix_for,
     key_name,
-    repair_of,
     table_header,
 )
 
@@ -53,22 +51,48 @@ def absent_value(profile: Profile) -> Iterator[Problem]:
 
 def _absent_value(profile: Profile, need: Need, value: NeededValue) -> Problem:
     message = f"nothing sets {describe_value(value)}"
+    help, near_miss = _advice(profile, need, value)
+    problem = missing(profile, need, message, help, near_miss)
+    related = list(problem.related)
+    if _is_complete_run(profile) and value.asked_at:
+        related = [Related(value.asked_at, "it is needed here")]
+    for other in value.near_misses[1:]:
+        related.append(Related(other.key.origin, explain_misplaced(other).advice))
+    return problem._replace(fix=fix_for(value.near_misses), related=related)
+
+
+def _is_complete_run(profile: Profile) -> bool:
+    """In a complete run, the finding is placed at the near miss or at the command."""
+    return profile.run is not None and profile.run.complete
+
+
+def _advice(profile: Profile, need: Need, value: NeededValue) -> tuple[str, Origin | None]:
+    """The help, and the place of what was meant to supply the value."""
     files = value.unread_files
     if isinstance(files, UnopenedFile):
         reason, advice = explain_unopened(files)
-        help = f"{files.name} has it, but {reason}: {advice}"
-        return missing(profile, need, message, help, files.origin)
+        return f"{files.name} has it, but {reason}: {advice}", files.origin
     if files and (profile.production or files.reason is not UnreachedReason.PROFILE_NOT_SELECTED):
         reason, advice = explain_unreached(files)
-        help = f"this run does not read {some_of(files.paths)}, because {reason}: {advice}"
-        return missing(profile, need, message, help)
+        return f"this run does not read {some_of(files.paths)}, because {reason}: {advice}", None
     if not value.near_misses:
-        return missing(profile, need, message, _where_to_set(need, value))
+        return _where_to_set(need, value), None
 
-    first = value.near_misses[0]
-    problem = missing(profile, need, message, _near_miss_help(first), first.key.origin)
-    others = [Related(miss.key.origin, _near_miss_help(miss)) for miss in value.near_misses[1:]]
-    return problem._replace(fix=_fix_for(*value.near_misses), related=[*problem.related, *others])
+    near_miss = value.near_misses[0]
+    key = near_miss.key
+    if _is_complete_run(profile):
+        return _help_at(near_miss), key.origin
+    name = f"`{key_name(key)}`"
+    if not key.origin.from_shell:
+        name += f" ({key.origin.describe()})"
+    reason, advice = explain_misplaced(near_miss)
+    return f"{name} looks meant for it, but {reason}: {advice}", key.origin
+
+
+def _help_at(near_miss: MisplacedKey) -> str:
+    """The help of a finding that points at the near miss itself."""
+    reason, advice = explain_misplaced(near_miss)
+    return f"{reason}: {advice}"
 
 
 def _where_to_set(need: Need, value: NeededValue) -> str:
@@ -81,27 +105,6 @@ def _where_to_set(need: Need, value: NeededValue) -> str:
         in_file = f"write {keys} under {table_header(section)} in {value.file}"
     others = [f"`{name}`" for name in value.other_variables[:1]]
     return joined([f"set {quoted(need.variables)}", *others, in_file], "or")
-
-
-def _near_miss_help(near_miss: MisplacedKey) -> str:
-    key = near_miss.key
-    name = f"`{key_name(key)}`"
-    if not key.origin.from_shell:
-        name += f" ({key.origin.describe()})"
-    reason, advice = explain_misplaced(near_miss)
-    return f"{name} looks meant for it, but {reason}: {advice}"
-
-
-def _fix_for(*near_misses: MisplacedKey) -> Fix | None:
-    """Two near misses for one key would clash, so only the first of them is moved."""
-    changes: dict[Keys, Change] = {}
-    for near_miss in near_misses:
-        change = repair_of(near_miss)
-        if change:
-            changes.setdefault(near_miss.right_path, change)
-    if not changes:
-        return None
-    return Fix("Put it where dlt reads it", list(changes.values()))
 
 
 @check("missing-value")
@@ -136,9 +139,9 @@ def unset_optional_key(profile: Profile) -> Iterator[Problem]:
             yield Problem(
                 message,
                 key.near_miss.key.origin,
-                _near_miss_help(key.near_miss),
+                _help_at(key.near_miss),
                 minor=True,
-                fix=_fix_for(key.near_miss),
+                fix=fix_for([key.near_miss]),
                 related=[Related(key.origin, "it is read here")],
             )
         else:

@@ -45,7 +45,7 @@ def undefined_destination_or_source(profile: Profile) -> Iterator[Problem]:
         problem = _problem(reference, message, _how_to_define(reference, use))
         meant = closest(reference.name, reference.defined)
         if meant and use is not NameUse.UNDECLARED_BUILT_IN:
-            fix = Fix(f"Change it to `{meant}`", [SetValue(reference.origin, meant)])
+            fix = Fix(f"change it to `{meant}`", [SetValue(reference.origin, meant)])
             problem = problem._replace(fix=fix)
         yield problem
 

@@ -36,7 +36,7 @@ def _advice(unknown: UnrecognisedKey) -> tuple[str, Fix | None]:
     change = move_key(key, right_path)
     if change is None:
         return help, None
-    return help, Fix(f"Rename it to `{meant}`", [change])
+    return help, Fix(f"rename `{key.variable or key.path[position]}` to `{meant}`", [change])
 
 
 @check("unknown-key")

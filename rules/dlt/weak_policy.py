@@ -49,6 +49,6 @@ def tolerated_failure(profile: Profile) -> Iterator[Problem]:
             message = f"`{dotted(setting.path)}` is unsafe: {weak.harm}"
             problem = problem_at(node, message, f"set it to `{safe}`", minor=weak.minor)
             if not node.origin.variable:
-                fix = Fix(f"Set it to `{safe}`", [SetValue(node.origin, weak.safe)])
+                fix = Fix(f"set it to `{safe}`", [SetValue(node.origin, weak.safe)])
                 problem = problem._replace(fix=fix)
             yield problem

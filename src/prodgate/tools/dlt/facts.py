@@ -283,6 +283,7 @@ class NeededValue(NamedTuple):
     has_string_form: bool = False  # whether one connection string can replace the whole table
     other_variables: Sequence[str] = ()  # variables that the destination reads by itself
     file: str = ""  # the file in which to write them
+    asked_at: Origin | None = None  # the argument or the call that asks for them
     near_misses: Sequence[MisplacedKey] = ()
     unread_files: UnreachedSettings | UnopenedFile | None = None  # files that have them
 

@@ -90,7 +90,7 @@ def _with_files(inputs: ProfileInputs, required: RequiredKeys) -> RequiredKeys:
         file = ".dlt/secrets.toml"
         if inputs.settings.is_workspace or inputs.layout.project_file:
             file = f".dlt/{inputs.request.name}.secrets.toml"
-    value = required.value._replace(file=file)
+    value = required.value._replace(file=file, asked_at=required.search.affects)
     for fact, content in inputs.unread:
         if needs.is_found_in(content, required):
             value = value._replace(unread_files=fact)
