@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 
-from prodgate.model import Fix, Node, Origin, Problem, Release, SetValue, dotted
+from prodgate.model import Fix, Node, Origin, Problem, SetValue, dotted
 from prodgate.tools.etlantic.facts import (
     LoadedProfile,
     ProfileSyntax,
@@ -11,8 +11,6 @@ from prodgate.tools.etlantic.facts import (
     catalog,
     releases,
 )
-
-from .._common import name_of, version_suffix
 
 
 def field_text(syntax: ProfileSyntax, key: str, table: Mapping[str, str | None]) -> str:
@@ -69,12 +67,6 @@ def why_needed(plugin: RequiredPlugin) -> str:
     if choice.text in catalog.PROVIDERS:
         return f"the `{choice.text}` provider needs it"
     return f"`{dotted(choice.origin.key[-1:])}` selects it"
-
-
-def must_be(origin: Origin, expected: str, help: str, release: Release | None = None) -> Problem:
-    """The problem of a value that is not what ETLantic expects."""
-    message = f"{name_of(origin)} must be {expected}{version_suffix(release)}"
-    return Problem(message, origin, help, release=release)
 
 
 def with_suggestion(problem: Problem, match: str | None) -> Problem:

@@ -10,6 +10,8 @@ from prodgate.tools.etlantic.facts import (
     YamlProfile,
 )
 
+from .._common import not_found_by_run
+
 
 @check("ignored-setting")
 def profile_in_yaml(profile: Profile) -> Iterator[Problem]:
@@ -39,15 +41,6 @@ def shadowed_profile_file(profile: Profile) -> Iterator[Problem]:
 def profile_that_a_run_does_not_find(profile: Profile) -> Iterator[Problem]:
     if profile.run is None:
         return
-    for fact in profile.facts(ProfileOutOfReach):
-        cause = "it starts in another folder"
-        help = f"start it in `{fact.project_root}`, or give the profile by its path"
-        if fact.left_out:
-            cause = "its image or checkout leaves the file out"
-            help = "commit the file, copy it into the image, and see that no ignore file lists it"
-        yield Problem(
-            f"this run does not find {fact.file}: {cause}",
-            profile.run.origin,
-            help,
-            related=[Related(fact.origin, "this profile is not read")],
-        )
+    for file, origin, project_root, left_out in profile.facts(ProfileOutOfReach):
+        problem = not_found_by_run(profile.run, file, project_root, left_out=left_out)
+        yield problem._replace(related=[Related(origin, "this profile is not read")])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from prodgate.model import Problem, Profile, check
 from prodgate.tools.etlantic.facts import AssetBinding, LoadedProfile, catalog
 
-from ._help import must_be
+from .._common import must_be
 
 
 @check("invalid-value")

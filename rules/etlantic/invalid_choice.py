@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from prodgate.model import Problem, Profile, check, closest, quoted
 from prodgate.tools.etlantic.facts import AssetBinding, LoadedProfile, catalog
 
-from ._help import must_be, set_value, with_suggestion
+from .._common import must_be
+from ._help import set_value, with_suggestion
 
 _PROVIDED = "that ETLantic or an allowlisted plugin provides"
 

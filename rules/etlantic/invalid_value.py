@@ -16,7 +16,8 @@ from prodgate.tools.etlantic.facts import (
     releases,
 )
 
-from ._help import must_be, with_suggestion
+from .._common import must_be
+from ._help import with_suggestion
 
 _CREDENTIAL_HELP = (
     "ETLantic refuses whatever looks like a credential here: reword it, or name it under `secrets`"

@@ -10,6 +10,7 @@ from prodgate.model import (
     Profile,
     Release,
     RenameKey,
+    ReplaceText,
     check,
 )
 from prodgate.tools.etlantic.facts import (
@@ -109,4 +110,4 @@ def _keyword_fix(use: AssetUse) -> Fix | None:
         return None
     if keyword.source.text[keyword.name_start : keyword.name_end] != "binding":
         return None
-    return Fix("rename `binding` to `asset`", [RenameKey(keyword, "asset")], safe=True)
+    return Fix("rename `binding` to `asset`", [ReplaceText(keyword.of_name, "asset")], safe=True)

@@ -10,7 +10,6 @@ from prodgate.tools.etlantic.facts import (
     OptionalPlugins,
     UndeclaredPlugin,
     UnknownPart,
-    UnparsedScript,
 )
 
 from .._common import not_checked
@@ -59,13 +58,6 @@ def unknown_part(profile: Profile) -> Iterator[Problem]:
     for computed, part in profile.with_detail(Computed, UnknownPart):
         what, help = _UNKNOWN_PARTS[part]
         yield not_checked(profile, computed, what.format(name=computed.name), help.format())
-
-
-@check("not-checked")
-def script_that_does_not_parse(profile: Profile) -> Iterator[Problem]:
-    for computed, script in profile.with_detail(Computed, UnparsedScript):
-        what = f"this file, because {script.fault.reason}"
-        yield not_checked(profile, computed, what, script.fault.fix)
 
 
 @check("not-checked")

@@ -13,6 +13,8 @@ from prodgate.tools.sayn.facts import (
     UnreadFile,
 )
 
+from .._common import not_found_by_run
+
 
 @check("ignored-setting")
 def file_that_is_not_read(profile: Profile) -> Iterator[Problem]:
@@ -35,12 +37,7 @@ def project_that_a_run_does_not_find(profile: Profile) -> Iterator[Problem]:
     if profile.run is None:
         return
     for file, project_root, left_out in profile.facts(ProjectOutOfReach):
-        cause = "SAYN reads only its working folder, and the run starts in another"
-        help = f"start it in `{project_root}`"
-        if left_out:
-            cause = "its image or checkout leaves the file out"
-            help = "commit the file, copy it into the image, and see that no ignore file lists it"
-        yield Problem(f"this run does not find {file}: {cause}", profile.run.origin, help)
+        yield not_found_by_run(profile.run, file, project_root, left_out=left_out)
 
 
 @check("ignored-setting")

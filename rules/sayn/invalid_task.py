@@ -11,7 +11,7 @@ from prodgate.tools.sayn.facts import (
     UnquotedTemplate,
 )
 
-from ._help import must_be
+from .._common import must_be
 
 
 @check("invalid-value")

@@ -12,7 +12,7 @@ from prodgate.tools.sayn.facts import (
     TaskSelectors,
 )
 
-from ._help import must_be
+from .._common import must_be
 
 _REFUSES_KEY_FILE = Release("snowflake-sqlalchemy 1.11", pinned=False)
 

@@ -72,7 +72,7 @@ def test_a_target_that_is_no_pipeline_cannot_be_checked(scratch, code, name, mes
 @pytest.mark.parametrize("damage", ["def (", "<<<<<<< HEAD\na = 1\n=======\n>>>>>>> other"])
 def test_a_pipeline_that_cannot_be_read_does_not_pass(scratch, target, damage):
     scratch.write(project(code=ORDERS + damage))
-    scratch.expect(["error not-checked: pipeline.py"], target, "--live")
+    scratch.expect(["error parse-error: pipeline.py"], target, "--live")
 
 
 def test_a_profile_with_no_pipeline_passes(scratch):

@@ -162,6 +162,14 @@ def test_python_may_run_a_profile_that_it_builds(scratch):
     scratch.expect(["error empty-allowlist: production_profile"])
 
 
-def test_python_that_runs_no_pipeline_is_no_run(scratch):
-    files = scheduled_job("python pipeline.py")
-    assert scratch.write(project(files=files)).stage().json("validate")["runs"] == []
+def test_python_that_only_imports_a_pipeline_is_no_run(scratch):
+    code = f"{ORDERS}def main():\n    Orders.run()\nif __name__ == '__main__':\n    main()"
+    files = scheduled_job("python report.py") | {"report.py": "from pipeline import Orders"}
+    assert scratch.write(project(code=code, files=files)).stage().json("validate")["runs"] == []
+
+
+def test_python_needs_the_variables_that_it_reads(scratch):
+    code = f"{ORDERS}import os\nos.environ['REGION']\nOrders.run('production')"
+    scratch.write(project(code=code, files=scheduled_job("python pipeline.py"))).stage()
+    (finding,) = scratch.expect(["error missing-value: python pipeline.py"])
+    assert "REGION" in finding["message"]

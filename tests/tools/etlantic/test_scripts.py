@@ -24,7 +24,7 @@ def test_only_a_script_that_may_matter_is_reported_as_unparsable(scratch):
         (finding["rule"], finding["file"])
         for finding in scratch.write(project(files=files)).findings("--live")
     ]
-    assert found == [("not-checked", "child.py"), ("not-checked", "job.py")]
+    assert found == [("parse-error", "child.py"), ("parse-error", "job.py")]
 
 
 def test_a_class_of_the_project_called_profile_is_no_profile(scratch):

@@ -16,10 +16,9 @@ from collections import Counter
 from pathlib import Path
 from unittest import mock
 
-from prodgate.engine.session import Request, jobs_for
-
 import prodgate
-from prodgate.engine.project import OpenProject
+from prodgate.engine.plan import Request, plan
+from prodgate.engine.resolving import open_task, resolve_profile
 from prodgate.workspace import View
 from tests.scratch import REPOSITORY
 from tests.tools.sayn.random_projects import Settings, Tasks
@@ -34,11 +33,9 @@ STRICTER = {
 
 def sayn_python(folder):
     python = folder / "bin" / "python"
-    if not python.exists():
+    if not (folder / "bin" / "sayn").exists():
         venv.create(folder, with_pip=True)
-    subprocess.run(
-        [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", SAYN], check=True
-    )
+        subprocess.run([python, "-m", "pip", "install", "--quiet", SAYN], check=True)
     return python
 
 
@@ -67,29 +64,35 @@ def ask_prodgate(folder, case):
             report = prodgate.validate(folder, profiles=[case.name], view=View.LIVE)
         except prodgate.CannotCheck as refusal:
             return [str(refusal)], None
-        with jobs_for(Request([str(folder)], [case.name], View.LIVE)) as (job,):
-            values = OpenProject(job).resolve(case.name).values.to_python()
+        with plan(Request([str(folder)], profiles=[case.name], view=View.LIVE)) as (task,):
+            values = resolve_profile(task, open_task(task), case.name).values.to_python()
     errors = [finding.message for finding in report.findings if finding.level == "error"]
     # SAYN keeps `from_prod` only as regular expressions, so their number is compared.
     return errors, values | {"from_prod": len(values.get("from_prod", []))}
 
 
-def verdict(theirs, errors, ours, compile_tasks):
-    reasons = {
-        next((why for phrase, why in STRICTER.items() if phrase in error), None) for error in errors
-    }
+def deliberate_reason(error):
+    for phrase, reason in STRICTER.items():
+        if phrase in error:
+            return reason
+    return None
+
+
+def comparison(theirs, errors, ours, compile_tasks):
+    reasons = set(map(deliberate_reason, errors))
+    prodgate_refuses = None in reasons
     if theirs is None:
-        # An unsupplied credential never stops the loader, so that error must not stand in for the real one.
-        return (
-            "both refuse"
-            if None in reasons or (compile_tasks and errors)
-            else "DISAGREE: only SAYN refuses"
-        )
-    if None in reasons:
+        # A credential that is not supplied never stops the loader, only a task that uses it.
+        if prodgate_refuses or (compile_tasks and errors):
+            return "both refuse"
+        return "DISAGREE: only SAYN refuses"
+    if prodgate_refuses:
         return "DISAGREE: only prodgate refuses"
     if not compile_tasks and json.dumps(theirs, sort_keys=True) != json.dumps(ours, sort_keys=True):
         return "DISAGREE: the values differ"
-    return f"stricter: {min(reasons)}" if reasons else "both accept"
+    if reasons:
+        return f"stricter: {min(reasons)}"
+    return "both accept"
 
 
 def compare(python, generator, count, root):
@@ -105,12 +108,11 @@ def compare(python, generator, count, root):
     for folder, (errors, values), theirs in zip(
         cases, ours, ask_sayn(python, cases, compile_tasks), strict=True
     ):
-        result = verdict(theirs, errors, values, compile_tasks)
+        result = comparison(theirs, errors, values, compile_tasks)
         tally[result] += 1
         if result.startswith("DISAGREE"):
-            print(
-                f"{folder.name}: {result}\n  {cases[folder][1:]}\n  SAYN: {theirs}\n  prodgate: {errors or values}"
-            )
+            print(f"{folder.name}: {result}\n  {cases[folder][1:]}")
+            print(f"  SAYN: {theirs}\n  prodgate: {errors or values}")
     return tally
 
 

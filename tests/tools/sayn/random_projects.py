@@ -27,7 +27,7 @@ BROKEN_YAML = ["[a", "{a: 1, a: 2}", "'open", "a: b: c", "*nowhere", "@x", "{a: 
 CREDENTIALS = [
     "{type: sqlite, database: Data.db}",
     '{"type": "sqlite", "database": "other.db", "max_batch_rows": 0500}',
-    "{type: postgresql, host: db.internal, user: Etl, dbname: shop, connect_args: {passfile: /run/pass}}",
+    "{type: postgresql, host: db, user: Etl, dbname: shop, connect_args: {passfile: /run/pass}}",
     "{type: bigquery, project: acme, dataset: Models}",
     "{type: api, Region: no, retries: 1e1}",
 ]
@@ -273,13 +273,37 @@ ODD_TEMPLATES = [
     "{{ src('shop:raw') }}",
     "{{ out('a') }}",
     "{{ config(db='shop') }}",
+    "{{ config(materialisation='view') }}",
+    "{{ config(materialization='view') }}",
+    "{{ config(parents=['t1']) }}",
+    "{{ src('t1') }}",
+]
+PROPERTIES = [
+    {"materialisation": "tabel"},
+    {"materialisation": "script"},
+    {"materialisation": "incremental"},
+    {"materialisation": "incremental", "delete_key": "id"},
+    {"materialization": "table"},
+    {"delete_key": "id"},
+    {"description": "Orders"},
+    {"columns": "[id, {name: total, type: int}]"},
+    {"columns": "[id, id]"},
+    {"columns": "[{name: id, typ: int}]"},
+    {"post_hook": "[{sql: select 1}]"},
+    {"post_hook": "[select 1]"},
+    {"parents": "[t1]"},
+    {"sources": "[t1]"},
+    {"sources": "[t2]"},
+    {"outputs": "[raw]"},
 ]
 PARTS = {
     "sql/parts/uses_local.sql": "{{ local }}",
     "sql/parts/region.sql": "{{ region }}",
-    "sql/parts/macros.sql": "{% macro region() %}{{ limit }}{% endmacro %}{% macro limit() %}{{ lost }}{% endmacro %}",
+    "sql/parts/macros.sql": "{% macro region() %}{{ limit }}{% endmacro %}"
+    "{% macro limit() %}{{ lost }}{% endmacro %}",
     "python/__init__.py": "",
-    "python/jobs.py": "from sayn import task\n\n\n@task(tags='py')\ndef fetch(context, crm):\n    pass\n",
+    "python/jobs.py": "from sayn import task\n\n\n"
+    "@task(tags='py')\ndef fetch(context, crm):\n    pass\n",
 }
 
 
@@ -390,7 +414,7 @@ class Tasks(Dice):
                 ["[raw]", "['shop:raw']", f"['x{{{{ {self.name()} }}}}']"]
             )
         odd = [{"tags": "['{{ never_rendered }}']"}, {"parents": "[t0]"}, {"type": "query"}]
-        return task | self.usually({}, *odd, share=0.03)
+        return task | self.usually({}, *odd, share=0.03) | self.usually({}, *PROPERTIES, share=0.25)
 
     def groups(self):
         self.files[

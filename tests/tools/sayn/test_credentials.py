@@ -154,7 +154,7 @@ def test_a_yaml_tag_is_no_password(scratch, password, rule):
     scratch.write(
         CLEAN
         | settings_file(
-            warehouse=f"{{type: postgresql, host: db, user: etl, dbname: shop, password: {password} }}"
+            warehouse=f"{{type: postgresql, host: db, user: etl, dbname: a, password: {password} }}"
         )
     )
     scratch.expect([f"error {rule}: # warehouse"])

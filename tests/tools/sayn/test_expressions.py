@@ -64,9 +64,7 @@ def test_a_value_cannot_grow_without_limit(scratch, doubled):
 def test_a_file_name_is_worked_out_from_the_tasks_name(scratch):
     scratch.write(
         CLEAN
-        | task_file(
-            '{type: sql, file_name: "{{ task.group }}/{% if limit %}{{ task.name[:-1] }}{% endif %}.sql"}'
-        )
+        | task_file('{type: sql, file_name: "{{ task.group }}/{{ task.name[:-1] if limit }}.sql"}')
         | {"sql/core/order.sql": "{{ x }}"}
     )
     scratch.expect(["error unresolved-variable: sql/core/order.sql"])

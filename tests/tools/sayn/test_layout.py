@@ -101,7 +101,8 @@ def test_columns_that_sound_secret_are_no_secrets(scratch):
     scratch.write(
         CLEAN
         | sql_file(
-            "UPDATE users SET\n  password = crypt(fresh, gen_salt('blowfish')),\n  api_key = keys.value2"
+            "UPDATE users SET\n  password = crypt(fresh, gen_salt('blowfish')),\n"
+            "  api_key = keys.value2"
         )
     )
     scratch.expect([])

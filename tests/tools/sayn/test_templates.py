@@ -18,11 +18,14 @@ FILES = {
 @pytest.mark.parametrize(
     "sql",
     [
-        "{{ region }} {{ task.name }} {{ task.group }} {{ start_dt }} {{ end_dt }} {{ range(2) | list }}",
+        "{{ region }} {{ task.name }} {{ task.group }}",
+        "{{ start_dt }} {{ end_dt }} {{ range(2) | list }}",
         "{# {{ x }} #} {% raw %}{{ x }}{% endraw %}",
         "{{ x | default(1) }} {{ x | d }} {{ region | default(x) }} {{ x | default(1, true) }}",
-        "{% if x is defined %}{{ x }}{% endif %} {{ x if x is defined }} {{ 1 if x is undefined else x }}",
-        "{% if x is defined and x %}{% endif %} {% if start_dt and x is defined %}{{ x }}{% endif %}",
+        "{% if x is defined %}{{ x }}{% endif %}",
+        "{{ x if x is defined }} {{ 1 if x is undefined else x }}",
+        "{% if x is defined and x %}{% endif %}",
+        "{% if start_dt and x is defined %}{{ x }}{% endif %}",
         "{% if x is not defined %}{% set x = 1 %}{% endif %}{{ x }}",
         "{% if start_dt %}{% set x = 1 %}{% else %}{% set x = 2 %}{% endif %}{{ x }}",
         "{% if region == 'eu' %}{% elif x %}{% else %}{{ x }}{% endif %}",
@@ -31,16 +34,19 @@ FILES = {
         "{% for a in [] %}{{ x }}{% endfor %}",
         "{% with a = 1 %}{% filter upper %}{{ a }}{% endfilter %}{% endwith %}",
         "{% macro never() %}{{ x }}{% endmacro %}",
-        "{% macro m(a, b=1) %}{{ caller(a + b) }}{% endmacro %}{% call(c) m(1) %}{{ c }}{% endcall %}",
+        "{% macro m(a, b=1) %}{{ caller(a + b) }}{% endmacro %}"
+        "{% call(c) m(1) %}{{ c }}{% endcall %}",
         "{% macro m(a) %}{{ m(0) if a }}{% endmacro %}{{ m(1) }}",
         "{% set ns = namespace(n=0) %}{% set ns.n = 1 %}{{ ns.n }}",
-        "{{ schemas.logs }} {{ schemas.get('x') }} {{ schemas.x | default(1) }} {{ schemas.items() }}",
+        "{{ schemas.logs }} {{ schemas.get('x') }}",
+        "{{ schemas.x | default(1) }} {{ schemas.items() }}",
         "{% set _ = schemas.update({'x': 1}) %}{{ schemas.x }}",
         "{% set local = 1 %}{% include 'sql/local.sql' %}{% include '/sql/loop.sql' %}",
         "{% include 'sql/gone.sql' ignore missing %}",
         "{% import 'sql/macros.sql' as lib %}{{ lib.good() }}{{ lib.size }}",
         "{% from 'sql/macros.sql' import good as g, bad %}{{ g() }}",
-        "{% extends 'sql/base.sql' %}{% set child = 1 %}{% block body %}{{ base }}{{ super() }}{% endblock %}",
+        "{% extends 'sql/base.sql' %}{% set child = 1 %}"
+        "{% block body %}{{ base }}{{ super() }}{% endblock %}",
     ],
 )
 def test_a_template_that_jinja_would_render_passes(scratch, sql):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from prodgate.model import Node, Origin, Release, Unreadable
+from prodgate.model import Node, Origin, Release
 from prodgate.tools.etlantic import catalog as catalog
 from prodgate.tools.etlantic import releases as releases
 
@@ -274,9 +274,3 @@ class UndeclaredPlugin(NamedTuple):
     """A plugin that the profile selects, and that no dependency file lists."""
 
     plugin: RequiredPlugin
-
-
-class UnparsedScript(NamedTuple):
-    """A script that may define a pipeline or a profile, and cannot be read."""
-
-    fault: Unreadable

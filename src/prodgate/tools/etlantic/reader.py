@@ -47,7 +47,7 @@ class EtlanticReader(Reader):
 
     def launch(self, run: Run, environment: Environment) -> Launch | None:
         evaluate = self._evaluator(environment)
-        invocation = self._invocations.read(run, evaluate)
+        invocation = self._invocations.read(run, environment, evaluate)
         if invocation is None:
             return None
         files = self._files_of(run)
@@ -81,7 +81,7 @@ class EtlanticReader(Reader):
         evaluate = self._evaluator(request.environment)
         invocation = None
         if request.run:
-            invocation = self._invocations.read(request.run, evaluate)
+            invocation = self._invocations.read(request.run, request.environment, evaluate)
         targets = self._targets(request, invocation)
         raw_profiles = self._raw_profiles(request, invocation, files, evaluate, targets)
         resolver = EtlanticResolver(

@@ -79,7 +79,11 @@ def _out_of_reach(
         return
     root = project_files.root
     shown_root = project_files.snapshot.shown(root)
-    if RunFiles(project_files.snapshot, run).is_left_out(origin.source.path):
+    run_files = RunFiles(project_files.snapshot, run)
+    path = origin.source.path
+    # A file that git ignores may still reach a run that is not complete, as by a mount.
+    is_ignored = run.complete and project_files.snapshot.has(path) and not run_files.has(path)
+    if run_files.is_left_out(path) or is_ignored:
         yield ProfileOutOfReach(loaded.file, origin, shown_root, left_out=True)
         return
     given = invocation.profile

@@ -8,11 +8,10 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from prodgate.analysis.python import PYTHON, Codebase, Expr
-from prodgate.model import Computed, Unreadable
+from prodgate.analysis.python import Codebase, Expr
+from prodgate.model import Computed, Fact
 from prodgate.tools.etlantic.classes import ClassHierarchy, library_name
-from prodgate.tools.etlantic.facts import UnparsedScript
-from prodgate.workspace import ConfigFile, ProjectFiles
+from prodgate.workspace import ProjectFiles
 
 _BASE_CLASSES = re.compile(r"class \w+[^(:\n]{0,200}\(([^:]{0,500})")
 _METHODS = ("with_updates", "register_", "seed")
@@ -51,7 +50,7 @@ class ScriptIndex:
         call = re.compile(rf"(?<!def ){re.escape(function_name)}\(")
         return any(call.search(self.project_files.text(path)) for path in self._paths)
 
-    def unreadable(self, names: Iterable[str]) -> Iterator[Computed]:
+    def unreadable(self, names: Iterable[str]) -> Iterator[Fact]:
         """The scripts that cannot be read, and may define a pipeline or use one of these names."""
         wanted = tuple(names)
         for path in self._paths:
@@ -60,10 +59,18 @@ class ScriptIndex:
             if not has_text or path in self._pipelines_by_script or self._uses(path, wanted):
                 yield from self.faults_of(path)
 
-    def faults_of(self, path: str) -> Iterator[Computed]:
-        for fault in self.project_files.read(ConfigFile(path, PYTHON)).faults:
-            if isinstance(fault, Unreadable):
-                yield Computed(path, fault.origin, essential=True, detail=UnparsedScript(fault))
+    def faults_of(self, path: str) -> Iterator[Fact]:
+        """Why a script cannot be read. It may define production, so it never passes unread."""
+        if self.project_files.module(path):
+            return
+        # This loads the interpreter, which most projects never need.
+        from prodgate.tools.python_code import unreadable_script
+
+        for fact in unreadable_script(self.project_files, path):
+            if isinstance(fact, Computed):
+                yield fact._replace(essential=True)
+            else:
+                yield fact
 
     @property
     def _paths(self) -> list[str]:

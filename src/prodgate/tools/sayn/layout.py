@@ -42,7 +42,7 @@ class SaynLayout:
     def settings_of_run(self, files: RunFiles) -> LoadedFile:
         """settings.yaml as a run has it. One that is written out of sight counts as absent."""
         path = self.project_files.path(detect.SETTINGS_FILE)
-        if files.is_unseen(path) or files.is_left_out(path):
+        if files.is_unseen(path) or (path == self.settings_path and not files.has(path)):
             return _ABSENT
         if files.written(path):
             document = files.read(ConfigFile(path, Format.YAML, confidential=True, strict=True))

@@ -48,8 +48,7 @@ def files_out_of_reach(layout: SaynLayout, run: Run) -> Iterator[ProjectOutOfRea
         return
     files = RunFiles(snapshot, run)
     for path in [layout.project_path, *layout.task_paths, *layout.sql_paths[:1]]:
-        # A task file that git ignores is somebody's own, and no part of production.
-        if files.is_left_out(path) and (path == layout.project_path or snapshot.is_exposed(path)):
+        if files.is_left_out(path):
             yield ProjectOutOfReach(snapshot.shown(path), snapshot.shown(root), left_out=True)
             return
 
