@@ -45,16 +45,15 @@ class ProjectCode:
 
     def reached_scripts(self, run: Run, environment: Environment) -> list[str]:
         """The pipeline scripts that a run loads. None count if it creates no pipeline."""
-        if not run.script:
+        if not run.script or not self._may_reach_pipeline(run.script):
             return []
         program, library = self._follow(RunFiles(self._files.snapshot, run), environment, None)
         loaded = program.interpreter.importer.modules
         reached = [path for path in loaded if self._is_pipeline_script(path)]
         if library.creates_pipeline:
             return reached or [run.script]
-        broken = [path for path in loaded if loaded[path] is None]
         # What a script with a syntax error would reach is unknown, so its text decides.
-        if broken and not set(broken).isdisjoint(self._importers.around(self._pipeline_scripts)):
+        if any(loaded[path] is None and path in self._near_pipelines for path in loaded):
             return reached or [run.script]
         return []
 
@@ -116,6 +115,10 @@ class ProjectCode:
         program.start_all(chosen, commands, loads)
         return program, library
 
+    def _may_reach_pipeline(self, script: str) -> bool:
+        """A quick test, which spares following the repository's other programs."""
+        return script in self._near_pipelines or script not in self._own_files
+
     def _facts_of_project(self) -> list[Fact]:
         facts = list(self._components.facts)
         for path in self._scripts:
@@ -141,11 +144,23 @@ class ProjectCode:
         return list(filter(self._is_pipeline_script, self._dlt_scripts))
 
     def _is_pipeline_script(self, path: str) -> bool:
-        text = self._files.text(path)
-        if "dlt" not in text or not _MAY_CREATE_PIPELINE.search(text):
+        if not _may_create_pipeline(self._files.text(path)):
             return False
         module = self._files.module(path)
         return module is None or defines_pipeline(module, self._files.code)
+
+    @cached_property
+    def _own_files(self) -> set[str]:
+        return set(self._files.files)
+
+    @cached_property
+    def _near_pipelines(self) -> set[str]:
+        """The scripts whose text says that they may create a pipeline, or import one that does."""
+        texts = {path: self._files.text(path) for path in self._scripts}
+        starts = [path for path, text in texts.items() if _may_create_pipeline(text)]
+        if starts:
+            starts += [path for path, text in texts.items() if "import_module" in text]
+        return set(self._importers.around(dict.fromkeys(starts)))
 
     @cached_property
     def _importers(self) -> ScriptImporters:
@@ -174,6 +189,10 @@ class ProjectCode:
             if script:
                 commands.append((script, function))
         return commands
+
+
+def _may_create_pipeline(text: str) -> bool:
+    return "dlt" in text and bool(_MAY_CREATE_PIPELINE.search(text))
 
 
 def defines_pipeline(module: Module, code: Codebase) -> bool:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from prodgate.analysis.python import Expr
+from prodgate.analysis.python import Expr, last_name
 from prodgate.analysis.python.facts import Unfollowed
 from prodgate.analysis.python.interpreter.classes import ProjectClass
 from prodgate.analysis.python.interpreter.functions import ProjectFunction
-from prodgate.analysis.python.interpreter.runtime import LibraryResult
+from prodgate.analysis.python.interpreter.runtime import LibraryName, LibraryResult
 from prodgate.analysis.python.interpreter.values import (
     ABSENT,
     NONE,
@@ -399,8 +399,11 @@ class Sources:
         known = None
         if isinstance(spec.data, ProjectClass):
             known = self.session.signatures.of_class(spec.data.definition)
+        elif isinstance(spec.data, LibraryName) and spec.data.dotted.endswith(".BaseConfiguration"):
+            return injectable._replace(parameters=[])
         elif spec.expr:
-            self.session.note_unfollowed(Unfollowed.SELF_FILLING_CLASS, "spec", spec.expr)
+            name = last_name(spec.expr.node) or "spec"
+            self.session.note_unfollowed(Unfollowed.SELF_FILLING_CLASS, name, spec.expr)
         if known is None:
             return injectable._replace(open=True)
         return injectable._replace(parameters=known.fields)
