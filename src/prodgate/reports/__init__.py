@@ -55,6 +55,3 @@ def error_message(problem: str, style: Style) -> str:
         else:
             lines.append(style.wrap(line))
     return ci_safe_lines(lines)
-
-
-Format = ReportFormat  # TEMPORARY
