@@ -200,3 +200,61 @@ def test_an_unescaped_character_in_a_url_prints_no_password(password, scratch):
     scratch.write(dlt(destination="postgres")).stage()
     env = {"DESTINATION__POSTGRES__CREDENTIALS": url}
     assert run_every_command(scratch, env) == len(COMMANDS)
+
+
+# In each, a finding falls on the line that holds the password.
+DEPLOYMENTS = {
+    ".github/workflows/load.yml": """
+        on: push
+        jobs:
+          load:
+            runs-on: ubuntu-latest
+            steps:
+              - uses: actions/checkout@v4
+              - run: |
+                  DEV_MODE=true DB_PASWORD=X python load.py --password X
+        """,
+    "Dockerfile": """
+        FROM python:3.12
+        COPY . .
+        ENV DEV_MODE=true DB_PASWORD=X
+        CMD ["python", "load.py", "--password", "X"]
+        """,
+    "compose.yaml": """
+        services:
+          load:
+            build: .
+            environment: [DEV_MODE=true, DB_PASWORD=X, "API_TOKEN=${API_TOKEN:-X}"]
+            command: python load.py --password X
+        """,
+    ".gitlab-ci.yml": """
+        load:
+          variables: {DEV_MODE: "true", DB_PASWORD: X}
+          script: ["python load.py --password X"]
+        """,
+}
+
+
+@pytest.mark.parametrize("name", DEPLOYMENTS)
+def test_a_line_of_a_deployment_file_prints_no_password(name, scratch):
+    files = dlt(destination="postgres") | {"Dockerfile": "FROM python:3.12\nCOPY . .\n"}
+    scratch.write(files | {name: with_password(DEPLOYMENTS[name])}).stage()
+    assert name in [finding["file"] for finding in scratch.findings()]
+    assert run_every_command(scratch) == len(COMMANDS)
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        *YAML_SLIPS,
+        """password: "{{ env_var('DB_PASSWORD', 'X') }}" """,
+        """password: "{{ env_var('DB_PASSWORD' 'X') }}" """,
+        """password: "{{ 'X' }}" """,
+        """pasword: "{{ env_var('PW') or 'X' }}" """,
+    ],
+)
+def test_a_slip_in_a_dbt_profile_prints_no_password(slip, scratch):
+    target = f"{{type: postgres, host: localhost, user: etl, {with_password(slip)} }}"
+    profiles = f"shop:\n  target: dev\n  outputs:\n    dev: {target}\n    prod: {target}\n"
+    scratch.write({"dbt_project.yml": "name: shop\nprofile: shop\n", "profiles.yml": profiles})
+    assert run_every_command(scratch.stage()) == len(COMMANDS)

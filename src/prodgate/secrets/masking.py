@@ -35,6 +35,8 @@ _LONG_WORD = re.compile(r"[\w+/=%~-]{10,}")
 _USER_INFO = re.compile(r"(?<=://)(?<!abfss://)(?<!wasbs://)[^\s`]{1,300}@")
 _GLUED_PAIR = re.compile(r"(?<![\w.-])([\w.-]{1,80}[=:])([^\s`]+)")
 _NAME_WITH_SPACE = r"(?<=[`.])([\w-]{1,80}) ([^`]{1,300})(?=`(?!\w))"
+# Without its comma, `env_var('DB_PASSWORD' 'default')` joins the default to the name.
+_JOINED_DEFAULT = re.compile(r"(PASSWORD|PASS|PWD?|SECRET|TOKEN|KEY)[A-Z]?[a-z][^\s`\"']{3,}")
 _WORD_WITH_SYMBOL = r"(?<![\w!#$%^&*])\w{1,100}[!#%^&*][\w!#$%^&*]{0,100}"
 
 
@@ -158,6 +160,7 @@ def mask_key(path: KeyPath) -> str:
 @lru_cache(maxsize=256)
 def mask_text(text: str) -> str:
     """Masks a name, or a message of ours that quotes names, in case one of them is a secret."""
+    text = _JOINED_DEFAULT.sub(rf"\g<1>{MASK}", text)
     if "@" in text:
         text = _USER_INFO.sub(_mask_login, text)
     if "=" in text or ":" in text:
