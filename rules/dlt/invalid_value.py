@@ -23,6 +23,7 @@ from prodgate.tools.dlt.facts import (
     MalformedCredentials,
     NamingConvention,
     SourceInUse,
+    StringForLocalFolder,
     UnknownDestinationType,
 )
 
@@ -69,6 +70,14 @@ def credentials_string(profile: Profile) -> Iterator[Problem]:
                 "or leave it out to use the machine's identity"
             )
         yield Problem(f"{name_of(origin)} must be {expected}", origin, help)
+
+
+@check("invalid-value")
+def string_for_local_folder(profile: Profile) -> Iterator[Problem]:
+    for owner, origin in profile.facts(StringForLocalFolder):
+        message = f"this release of dlt gives {name_of(origin)} to {owner.label} too, and stops"
+        help = "move it into the section of the destination that it is for, or upgrade dlt"
+        yield Problem(message, origin, help)
 
 
 @check("invalid-value")

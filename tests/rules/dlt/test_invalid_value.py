@@ -99,3 +99,10 @@ def test_an_argument_without_a_type_must_be_finite_too(scratch):
     source = "@dlt.source\ndef shop(limit=dlt.config.value): return []"
     scratch.write(dlt("[sources.shop]\nlimit = nan\n") | loading(data="shop()", above=source))
     scratch.expect(["error invalid-value: limit"])
+
+
+def test_some_releases_give_a_bare_string_to_a_local_folder_too(scratch):
+    scratch.write(dlt(BUCKET, f"credentials = '{URL}'", destination="filesystem"))
+    scratch.expect([])
+    scratch.write({"requirements.txt": "dlt==1.12.3"})
+    scratch.expect(["error invalid-value: credentials"])

@@ -112,3 +112,9 @@ def test_a_default_that_needs_a_login_asks_for_declarations_first(scratch):
 def test_leftover_settings_around_the_real_project_are_a_warning(scratch):
     scratch.write(NO_CODE | within("ingest", dlt()))
     scratch.expect(["warning not-checked: .dlt/config.toml"])
+
+
+@pytest.mark.parametrize("ending", ["<<<<<<< HEAD\n=======\n>>>>>>> main\n", "def broken(:\n"])
+def test_a_pipeline_script_that_does_not_parse_is_one_error(scratch, ending):
+    scratch.write(dlt() | {"load.py": dlt()["load.py"] + ending})
+    scratch.expect(["error parse-error: load.py"])

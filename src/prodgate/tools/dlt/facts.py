@@ -25,7 +25,7 @@ class Owner(NamedTuple):
         return f"{self.kind} `{self.name}`"
 
 
-# What is in use
+# What is in use, and what dlt refuses
 
 
 class DestinationInUse(NamedTuple):
@@ -91,6 +91,27 @@ class SecretInConfigFile(NamedTuple):
     path: KeyPath
     origin: Origin
     is_table: bool
+
+
+class UnknownDestinationType(NamedTuple):
+    """A `destination_type` that dlt does not have."""
+
+    node: Node
+    known: Collection[str]
+
+
+class MalformedCredentials(NamedTuple):
+    """A string of credentials that dlt cannot parse."""
+
+    origin: Origin
+    form: str  # `json`, or the form of a URL
+
+
+class StringForLocalFolder(NamedTuple):
+    """A string of credentials that a local folder finds, in a release that stops at one."""
+
+    owner: Owner
+    origin: Origin
 
 
 class UnseenSecretsFile(NamedTuple):
@@ -333,20 +354,6 @@ class NameUse(Enum):
     LAYOUT_PLACEHOLDER = auto()
     PROJECT_FIELD = auto()
     PINNED_PROFILE = auto()
-
-
-class UnknownDestinationType(NamedTuple):
-    """A `destination_type` that dlt does not have."""
-
-    node: Node
-    known: Collection[str]
-
-
-class MalformedCredentials(NamedTuple):
-    """A string of credentials that dlt cannot parse."""
-
-    origin: Origin
-    form: str  # `json`, or the form of a URL
 
 
 # The details of a `Computed`

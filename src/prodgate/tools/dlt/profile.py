@@ -4,7 +4,17 @@ import posixpath
 from collections.abc import Sequence
 from functools import partial
 
-from prodgate.model import Computed, Fact, Facts, Need, Node, Origin, Setting, is_development_name
+from prodgate.model import (
+    Computed,
+    Fact,
+    Facts,
+    Need,
+    Node,
+    Origin,
+    Setting,
+    Unreadable,
+    is_development_name,
+)
 from prodgate.tools.dlt.code.usage import CodeUsage
 from prodgate.tools.dlt.facts import Gap, NamingConvention, NeededValue, UnseenSecretsFile
 from prodgate.tools.dlt.project.inputs import ProfileInputs
@@ -77,7 +87,7 @@ def _facts_of_used_values(inputs: ProfileInputs, settings: Sequence[Setting]) ->
 def _facts_of_project(inputs: ProfileInputs, code: CodeUsage) -> list[Fact]:
     layout = inputs.layout
     facts = [*inputs.project_file.facts, *inputs.declared.facts, *layout.facts(), *code.facts]
-    if not (has_pipelines(inputs, code) or inputs.is_settings_only or inputs.stated_destinations):
+    if _lacks_pipelines(inputs, code):
         # Neither a file that is named by itself, nor a leftover around the real project, is a
         # production.
         essential = not layout.named_file and (code.has_code or not layout.has_inner_project())
@@ -90,6 +100,17 @@ def _facts_of_project(inputs: ProfileInputs, code: CodeUsage) -> list[Fact]:
     if unselected:
         facts.append(unselected)
     return facts
+
+
+def _lacks_pipelines(inputs: ProfileInputs, code: CodeUsage) -> bool:
+    """Whether no pipeline was found, and nothing else explains that or stands in for one."""
+    if has_pipelines(inputs, code) or inputs.is_settings_only or inputs.stated_destinations:
+        return False
+    return not any(map(_hides_production, code.facts))
+
+
+def _hides_production(fact: Fact) -> bool:
+    return isinstance(fact, Unreadable) or (isinstance(fact, Computed) and fact.essential)
 
 
 def _unread_files(inputs: ProfileInputs, needs: Sequence[Need]) -> list[Fact]:

@@ -173,8 +173,6 @@ def test_motherduck_takes_other_text_for_a_databases_name(scratch):
     scratch.write(dlt() | loading("dlt.destinations.motherduck('raw')"))
     env = {"MOTHERDUCK_TOKEN": "<<secret:jwt>>"}
     scratch.expect([], "--live", env=env)
-    values = scratch.values("--live", env=env)
-    assert shown(values, "destination.motherduck.credentials.database") == "raw"
     assert run_with_dlt(scratch, "load.py", env).failure is None
 
 

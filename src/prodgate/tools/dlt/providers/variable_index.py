@@ -58,7 +58,7 @@ class VariableIndex:
         """
         if len(self._in_dlt_style) <= _MOST_OF_ONE_PROJECT:
             return self._in_dlt_style
-        names = []
+        names: list[str] = []
         for owner in sorted({"", *owners}):
             names += self._by_owner.get(owner, ())
         return names

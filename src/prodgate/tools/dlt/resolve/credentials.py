@@ -6,7 +6,15 @@ from typing import NamedTuple
 from prodgate import schema_validation
 from prodgate.model import Node, Origin, State, Unseen
 from prodgate.schema_validation import Schema
-from prodgate.tools.dlt.facts import Doubt, Keys, MalformedCredentials, NeededValue, Owner, Purpose
+from prodgate.tools.dlt.facts import (
+    Doubt,
+    Keys,
+    MalformedCredentials,
+    NeededValue,
+    Owner,
+    Purpose,
+    StringForLocalFolder,
+)
 from prodgate.tools.dlt.providers.coercion import coerced
 from prodgate.tools.dlt.providers.lookup import Providers
 from prodgate.tools.dlt.providers.search import Search
@@ -15,6 +23,7 @@ from prodgate.tools.dlt.resolve.connection_strings import URL_FORMS, split_crede
 from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.tools.dlt.resolve.records import Records, RequiredKeys, SoughtKeys
 from prodgate.tools.dlt.versions import Feature, RequiredFields
+from prodgate.tools.dlt.versions.required_fields import NO_STRING
 
 
 class CredentialsRequest(NamedTuple):
@@ -99,6 +108,8 @@ def _parse_string(
     if not form and not is_from_code:
         # dlt ignores a string for credentials that have no such form.
         return {}, records
+    if form == NO_STRING:
+        return None, [*records, StringForLocalFolder(request.owner, string.origin)]
     if string.unseen or (string.value == "" and not is_from_code):
         return None, records
     if form == "json" and not isinstance(coerced(string, "object").value, dict):

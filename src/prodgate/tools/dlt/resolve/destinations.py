@@ -31,6 +31,7 @@ from prodgate.tools.dlt.resolve.records import (
     RequiredKeys,
     Sharing,
 )
+from prodgate.tools.dlt.versions import Feature
 from prodgate.tools.shared import options_of
 
 _LAYOUT_PLACEHOLDER = r"(?<![${])\{(\w+)\}"
@@ -161,6 +162,7 @@ def _resolve_built_in(
 
     origin = choice.name.origin
     shown = schema_validation.defaults(schema, path) | {"destination_type": kind} | settings
+    checks_database = context.release.has(Feature.MOTHERDUCK_DATABASE_CHECK)
     driver = request.schema["properties"].get("driver", {})
     in_use = DestinationInUse(
         owner.name,
@@ -170,7 +172,7 @@ def _resolve_built_in(
         needed=use.needed and not use.doubt,
         is_staging=use.is_staging,
         pipeline=use.pipeline,
-        needs_database=kind.text == "motherduck" and context.release.minor >= 24,
+        needs_database=kind.text == "motherduck" and checks_database,
         odbc_drivers=driver.get("x-drivers", ()),
     )
     records += [
