@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from prodgate.model import Origin, Unreadable
+from prodgate.model import Node, Origin, Unreadable
 
 
 class UnreadableFile(NamedTuple):
@@ -57,3 +57,10 @@ class SecretNotPassed(NamedTuple):
     name: str
     origin: Origin
     call: Origin
+
+
+class UrlHost(NamedTuple):
+    """The host in a variable's URL, where another part of it, such as the password, is unseen."""
+
+    variable: str
+    host: Node

@@ -139,6 +139,8 @@ class Text:
             end = len(self.value)
         if start >= end:
             return EMPTY
+        if len(self.pieces) == 1:
+            return Text([self.pieces[0].part(start, end)])
         if not self._starts:
             self._starts = [0, *accumulate(len(piece.text) for piece in self.pieces)]
         pieces = []

@@ -1,12 +1,16 @@
 """Records a command as a run, with everything that its process has."""
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
+from prodgate.deployments.facts import UrlHost
 from prodgate.deployments.filesystem import Filesystem
 from prodgate.deployments.machine import Command, Process, absolute_path
 from prodgate.deployments.text import EMPTY, HOLE, Text
 from prodgate.model import PYTHON_PROGRAM, Node, Origin, Run
+
+_PARTLY_UNSEEN_URL = re.compile(rf"(?=.*{HOLE})[\w+]+://(?:[^/@]*@)?([\w.-]+)(?:[:/]|$)")
 
 
 def record_run(
@@ -25,10 +29,14 @@ def record_run(
     directory = _in_repository(files, process.directory)
     variables = {}
     secret_names = {}
+    facts = list(process.facts)
     for name, variable in process.exported().items():
         if variable.origin.source:
             place = Origin(variable.origin.source, (name,), *variable.origin[2:6], name)
             variables[name] = Node(variable.text.content, place)
+            url = _PARTLY_UNSEEN_URL.match(variable.text.value)
+            if url:
+                facts.append(UrlHost(name, Node(url[1], place)))
         if variable.text.secret:
             secret_names[name] = variable.text.secret
     machine.history.append(HOLE)
@@ -55,7 +63,7 @@ def record_run(
         gets_file=files.gets_file,
         keeps_file=partial(machine.keeps_file, len(machine.history)),
         installs=[*machine.installs, *process.installs],
-        facts=process.facts,
+        facts=facts,
     )
     machine.runs.append(run)
 
