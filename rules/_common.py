@@ -1,4 +1,4 @@
-"""Phrases and tests that several rules share."""
+"""Helpers that several rules share."""
 
 import re
 from collections.abc import Iterator
@@ -15,9 +15,7 @@ from prodgate.model import (
     Reference,
     Related,
     Release,
-    Role,
     Run,
-    did_you_mean,
     dotted,
 )
 
@@ -58,30 +56,11 @@ def problem_at(
     return Problem(message, node.origin, help, minor, subject, overrode=overrode, fix=fix)
 
 
-def undefined(
-    profile: Profile, only: str = "", exclude: tuple[str, ...] = ()
-) -> Iterator[tuple[Reference, str]]:
-    """Each use of a name that is not defined, with help; `only` and `exclude` choose among its kinds."""
+def undefined_names(profile: Profile) -> Iterator[Reference]:
+    """The uses of names that are not defined, apart from those that a tool's own check words."""
     for use in profile.facts(Reference):
-        if (
-            use.detail is None
-            and use.name not in use.defined
-            and use.kind not in exclude
-            and only in ("", use.kind)
-        ):
-            yield use, did_you_mean(use.name, use.defined, otherwise=use.fix)
-
-
-def unmet(profile: Profile, role: Role, wording: str) -> Iterator[Problem]:
-    """One problem for each thing that is lacking, however many pipelines ask for it. Its name fills the `{}`."""
-    for need in {
-        (need.name, need.variables): need for need in reversed(list(profile.lacks(role)))
-    }.values():
-        minor = not (need.stops or profile.production)
-        message = wording.format(need.name) + (
-            f", which {need.release.versions} cannot do without" if need.release else ""
-        )
-        yield Problem(message, need.origin, need.fix, minor, ",".join(need.variables), need.release)
+        if use.detail is None and use.name not in use.defined:
+            yield use
 
 
 def missing(
@@ -96,12 +75,16 @@ def missing(
         subject=",".join(need.variables),
         release=need.release,
     )
-    if profile.run is None or not profile.run.complete:
+    run = profile.run
+    if run and not run.complete and not profile.production and (run.fallback or not run.production):
+        # It may get the value out of sight, and nobody declares variables for a developer's run.
+        problem = problem._replace(minor=True)
+    if run is None or not run.complete:
         if near_miss:
             return problem._replace(related=[Related(near_miss, "this is the near miss")])
         return problem
     return problem._replace(
-        at=near_miss or profile.run.origin,
+        at=near_miss or run.origin,
         cause=need.origin,
         related=[Related(need.origin, "it is needed here")],
     )

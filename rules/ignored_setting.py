@@ -1,9 +1,9 @@
 """A setting must be where the tool reads it.
 
-dlt says nothing about a table that it never opens, so production runs without
-it. This is an error in production. It is a warning for a variable, for a value
-that a stronger layer outranks, and where the setting may be meant for
-something else.
+A tool says nothing about a table or a file that it never opens, so production
+runs without it. This is an error in production. It is a warning for a variable,
+for a value that a stronger layer outranks, and where the setting may be meant
+for something else.
 
 ```diff dlt .dlt/config.toml
 -[destinations.postgres]
@@ -12,18 +12,7 @@ something else.
 ```
 """
 
-from collections.abc import Iterator
+from prodgate.model import Level, Rule, page_of
 
-from prodgate.model import Cause, Ignored, Level, Problem, Profile, rule
-
-
-@rule("ignored-setting", Level.ERROR, id="PG105")
-def check(profile: Profile) -> Iterator[Problem]:
-    for setting in profile.facts(Ignored):
-        is_certain = setting.cause is Cause.MISPLACED and not setting.origin.variable
-        yield Problem(
-            f"{setting.what} has no effect: {setting.reason}",
-            at=setting.origin,
-            help=setting.fix,
-            minor=not (is_certain and profile.production),
-        )
+# Its checks are in each tool's folder.
+IGNORED_SETTING = Rule("PG105", "ignored-setting", Level.ERROR, page_of(__doc__))

@@ -2,8 +2,8 @@
 
 Otherwise the production run is the first to find out. An empty secret counts as
 missing: CI turns an undefined secret into empty text, and that hides any weaker
-value. If production sets a variable that prodgate cannot see, list it under
-`provides` in prodgate.toml.
+value. If a job lacks the value, set it in that job. If production gets it from
+somewhere that prodgate cannot see, list it under `provides` in prodgate.toml.
 
 ```diff dlt .dlt/secrets.toml
  [destination.postgres.credentials]
@@ -16,19 +16,27 @@ value. If production sets a variable that prodgate cannot see, list it under
 
 from collections.abc import Iterator
 
-from prodgate.model import Level, Problem, Profile, Role, Setting, rule
+from prodgate.model import Level, Need, Problem, Profile, Setting, check, quoted, rule
 
-from ._common import name_of, problem_at, unmet
+from ._common import missing, name_of, problem_at
 
 
 @rule("missing-value", Level.ERROR, id="PG201", precedence=5)
-def check(profile: Profile) -> Iterator[Problem]:
-    yield from unmet(profile, Role.VALUE, "nothing sets {}")
-    for _, node, _, required in profile.facts(Setting):
-        if required and isinstance(node.value, str) and not node.value.strip():
-            cause = ": CI leaves an undefined secret empty" if node.origin.variable else ""
-            yield problem_at(
-                node,
-                f"{name_of(node.origin)} is empty, or has an empty part",
-                f"give it its value{cause}",
-            )
+def unmet_needs(profile: Profile) -> Iterator[Problem]:
+    for need in profile.facts(Need):
+        if need.detail is None and profile.is_missing(need):
+            help = "give it a value"
+            if need.variables:
+                help = f"set {quoted(need.variables)}"
+            yield missing(profile, need, f"nothing sets `{need.name}`", help)
+
+
+@check("missing-value")
+def empty_values(profile: Profile) -> Iterator[Problem]:
+    for setting in profile.facts(Setting):
+        node = setting.node
+        if setting.required and isinstance(node.value, str) and not node.text.strip():
+            help = "give it its value"
+            if node.origin.variable:
+                help += ": CI leaves an undefined secret empty"
+            yield problem_at(node, f"{name_of(node.origin)} is empty, or has an empty part", help)

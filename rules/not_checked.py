@@ -39,9 +39,7 @@ from ._common import not_checked
 @rule("not-checked", Level.ERROR, id="PG901")
 def computed_values(profile: Profile) -> Iterator[Problem]:
     for computed in profile.facts(Computed):
-        if computed.detail is None and computed.fix:  # TEMPORARY
-            yield not_checked(profile, computed, computed.name, computed.fix)
-        elif computed.detail is None:
+        if computed.detail is None:
             what = f"`{computed.name}`, which only running the code would tell"
             yield not_checked(profile, computed, what, "write it as a literal, or suppress this")
 

@@ -33,7 +33,5 @@ def unknown_keys(profile: Profile) -> Iterator[Problem]:
             fix = Fix(f"rename it to `{right_name}`", [RenameKey(key.origin, right_name)])
         if key.replacement:
             help = f"write `{key.replacement}` instead"
-        if key.fix or not right_name:  # TEMPORARY
-            help = key.fix or key.otherwise
         message = f"unknown {noun} `{key.name}` {effect}"
         yield Problem(message, key.origin, help, minor=not key.refused, fix=fix)

@@ -1,7 +1,7 @@
 """A profile that is asked for, or named as the default, must exist.
 
-ETLantic and SAYN stop. A dlt workspace takes any name and silently runs with
-the base files instead.
+Most tools stop at an unknown name. Some take any name, and silently run with
+their base settings instead.
 
 ```diff sayn settings.yaml
 -default_profile: live
@@ -18,12 +18,17 @@ from collections.abc import Iterator
 
 from prodgate.model import Level, Problem, Profile, did_you_mean, rule, some_of
 
-from ._common import undefined
+from ._common import undefined_names
 
 
 @rule("unknown-profile", Level.ERROR, id="PMCFG100")
-def check(profile: Profile) -> Iterator[Problem]:
-    for use, _ in undefined(profile, only="profile"):
-        otherwise = use.fix or f"choose {some_of(use.defined, 'or')}, or add the profile"
-        help = did_you_mean(use.name, use.defined, otherwise)
-        yield Problem(f"profile `{use.name}` does not exist", use.origin, help, subject=use.name)
+def unknown_profiles(profile: Profile) -> Iterator[Problem]:
+    for use in undefined_names(profile):
+        if use.kind == "profile":
+            choose = f"choose {some_of(use.defined, 'or')}, or add the profile"
+            yield Problem(
+                f"profile `{use.name}` does not exist",
+                at=use.origin,
+                help=did_you_mean(use.name, use.defined, otherwise=choose),
+                subject=use.name,
+            )

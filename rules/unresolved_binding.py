@@ -1,9 +1,9 @@
-"""Every name that a profile uses must be defined.
+"""Every name that a profile or a run uses must be defined.
 
-This covers assets, sources, destinations, credentials, presets and task
-selectors. The run stops at one that names nothing; or worse, ETLantic without
-the strict policy writes to memory and reports success. Outside production it is
-a warning where the tool carries on.
+This covers assets, sources, destinations, credentials, presets, task selectors
+and the script that a job starts. The run stops at a name that means nothing, or
+worse, it writes to memory and reports success. Outside production this is a
+warning where the tool carries on.
 
 ```diff sayn settings.yaml
  profiles:
@@ -23,24 +23,25 @@ from prodgate.model import (
     MissingScript,
     Problem,
     Profile,
-    Role,
+    did_you_mean,
     repository_check,
     rule,
 )
 
-from ._common import undefined, unmet
-
-_VERBS = {"asset": "has no binding", "task selector": "matches nothing", "file": "does not exist"}
+from ._common import undefined_names
 
 
 @rule("unresolved-binding", Level.ERROR, id="PMPLAN201")
-def check(profile: Profile) -> Iterator[Problem]:
-    for use, help in undefined(profile, exclude=("profile", "variable")):
-        message = f"{use.kind} `{use.name}` {_VERBS.get(use.kind, 'is not defined')}"
-        yield Problem(
-            message, use.origin, help, minor=not (use.stops or profile.production), subject=use.name
-        )
-    yield from unmet(profile, Role.BINDING, "{} is required, but this profile does not supply it")
+def unknown_names(profile: Profile) -> Iterator[Problem]:
+    for use in undefined_names(profile):
+        if use.kind != "profile":
+            yield Problem(
+                f"{use.kind} `{use.name}` is not defined",
+                at=use.origin,
+                help=did_you_mean(use.name, use.defined, otherwise="define it"),
+                minor=not (use.stops or profile.production),
+                subject=use.name,
+            )
 
 
 @repository_check("unresolved-binding")

@@ -1,8 +1,8 @@
 """Every variable and template name must be defined, and expanded where it is.
 
-None of the three tools expands `${NAME}` in TOML, JSON or SAYN's settings: the
-text itself becomes the host or the password. An unset `{env.NAME}` in dlt.yml
-becomes empty, and an undefined name in a SAYN template stops the run.
+No tool expands `${NAME}` in its TOML, JSON or YAML settings: the text itself
+becomes the host or the password. In a template or a workflow expression, an
+undefined name either stops the run or silently becomes empty text.
 
 ```diff dlt .dlt/secrets.toml
  [destination.postgres.credentials]
@@ -16,26 +16,20 @@ becomes empty, and an undefined name in a SAYN template stops the run.
 
 from collections.abc import Iterator
 
-from prodgate.model import Level, Problem, Profile, Role, Setting, rule
+from prodgate.model import Level, Problem, Profile, Setting, rule
 from prodgate.secrets import unexpanded_reference
 
-from ._common import name_of, problem_at, undefined, unmet
+from ._common import name_of, problem_at
 
 
 @rule("unresolved-variable", Level.ERROR, id="PG203", precedence=1)
-def check(profile: Profile) -> Iterator[Problem]:
-    for use, help in undefined(profile, only="variable"):
-        yield Problem(
-            f"`{use.name}` is not defined, so the template fails",
-            use.origin,
-            help,
-            subject=use.name,
-        )
-    yield from unmet(profile, Role.VARIABLE, "{} is not set")
+def unexpanded_references(profile: Profile) -> Iterator[Problem]:
     for setting in profile.facts(Setting):
-        if unexpanded_reference(setting.node.text):
-            message = (
-                f"{name_of(setting.node.origin)} refers to a variable, but nothing expands it there"
+        node = setting.node
+        if unexpanded_reference(node.text):
+            yield problem_at(
+                node,
+                f"{name_of(node.origin)} refers to a variable, but nothing expands it there",
+                "write the value itself, or delete it and supply it by the tool's own variable "
+                "or secret reference",
             )
-            help = "write the value itself, or delete it and supply it by the tool's own variable or secret reference"
-            yield problem_at(setting.node, message, help)

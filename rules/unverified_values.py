@@ -28,7 +28,7 @@ def needs_out_of_sight(profile: Profile) -> Iterator[Problem]:
     ]
     if not absent:
         return
-    names = set()
+    names: set[str] = set()
     for need in absent:
         names.update(need.variables)
     yield Problem(

@@ -26,7 +26,7 @@ _HOMES = {"diff": "api", "resolve": "api", "validate": "api", "View": "workspace
 
 
 def __getattr__(name: str) -> object:
-    """Names load on first use, so that the command can tune the interpreter before anything is imported."""
+    """Names load on first use, so that the command can tune the interpreter before any import."""
     if name not in __all__:
         raise AttributeError(name)
     return getattr(import_module(f"prodgate.{_HOMES.get(name, 'model')}"), name)

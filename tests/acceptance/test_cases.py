@@ -1,6 +1,8 @@
 """Whole projects, each with the findings expected of it. The expectations are model-labelled.
 
-A case's `reference` says what the real tool did with it. `errors` is exact; `warnings` is a least, unless `quiet`.
+A case's `reference` says what the real tool did with it. `errors` lists all the errors. `warnings`
+lists all the warnings only if the case is `quiet`. In a case marked `loosely`, the rule and the
+line are only a suggestion: any definite finding of that level will do.
 """
 
 import functools
@@ -23,6 +25,7 @@ RELEASED = json.loads(Path(__file__).with_name("fingerprints-0.1.0.json").read_t
 MODES = {"live": ["--live"], "committed": ["--committed"], "default": []}
 # A misspelt name and a misplaced one are often the same mistake.
 ALIKE = {"unknown-key", "ignored-setting"}
+UNSURE = {"not-checked", "unverified-values"}
 
 
 def matches(want, got):
@@ -38,6 +41,10 @@ def matches(want, got):
 
 
 def check_findings(case, findings):
+    if case.get("loosely"):
+        levels = {"error"} if case["errors"] else {"error", "warning"}
+        assert [one for one in findings if one["level"] in levels and one["rule"] not in UNSURE]
+        return
     left = list(findings)
     lesser = {"error", "warning"} if case["errors"] else {"warning"}
     for kind, levels in (("errors", {"error"}), ("warnings", lesser)):

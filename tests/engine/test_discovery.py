@@ -95,3 +95,10 @@ def test_a_target_that_leads_nowhere_is_refused(files, options, said, scratch):
     status, _, stderr = scratch.write(files).stage().run("validate", *options)
     assert status == 2
     assert said in stderr
+
+
+@pytest.mark.parametrize(("marks", "projects"), [(["py.typed"], 1), ([], 2)])
+def test_a_copy_of_the_tool_itself_is_no_project(marks, projects, scratch):
+    package = dict.fromkeys(["__init__.py", *marks], "") | {"helpers.py": SCRIPT}
+    scratch.write(within("a", CLEAN) | within("libs/dlt", package)).stage()
+    assert len(checked(scratch)) == projects

@@ -157,3 +157,22 @@ def test_a_secret_inside_a_production_step_is_found_once(scratch, command):
     )
     scratch.write(UNDECLARED | {DAILY: text}).stage()
     scratch.expect([f"error inline-secret: {command.partition('=')[0]}"])
+
+
+@pytest.mark.parametrize("separator", ["\n          ", "; "])
+def test_a_secret_beside_a_variable_of_the_same_step_is_found(scratch, separator):
+    commands = ["export A=one", "psql --password <<secret:password>>", "python load.py"]
+    text = workflow(load=job(CREDENTIALS, TOKEN, run="STEP"))[DAILY]
+    text = text.replace("STEP", "|\n          " + separator.join(commands))
+    scratch.write(UNDECLARED | {DAILY: text}).stage().expect(["error inline-secret: psql"])
+
+
+def test_a_developers_run_that_is_not_complete_is_only_warned(scratch):
+    trial = workflow("pull_request", "checks", trial=job(CREDENTIALS, runner="self-hosted"))
+    scratch.write(UNDECLARED | workflow(load=HEALTHY) | trial).stage()
+    scratch.expect(["warning missing-value: sources.crm.token"])
+
+
+def test_settings_without_a_pipeline_are_no_error_where_production_is_elsewhere(scratch):
+    scratch.write(UNDECLARED | {"old/.dlt/config.toml": ""} | workflow(load=HEALTHY)).stage()
+    scratch.expect(["warning not-checked: old/.dlt/config.toml"])

@@ -79,12 +79,12 @@ def files_of(repository: Repository, root: ProjectRoot) -> Iterator[str]:
 
     vendored = {posixpath.join(root.folder, name) for name in root.tool.vendored_folders}
 
-    def is_another_project(folder: str) -> bool:
-        if folder in vendored:
+    def is_foreign(folder: str) -> bool:
+        if folder in vendored or repository.is_copy_of_a_tool(folder):
             return True
         return root.tool in repository.tools_at(folder) or folder in unmarked.roots
 
-    for path in repository.snapshot.files_below(root.folder, is_another_project):
+    for path in repository.snapshot.files_below(root.folder, is_foreign):
         if path == root.named or not (config.excludes(path) or path in unmarked.homes):
             yield path
 

@@ -1,15 +1,18 @@
 """Prepares the values that git would commit, for the rules that look for secrets in them."""
 
 import posixpath
-from bisect import bisect_right
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from prodgate.documents import DOCSTRING, Document, Format, entries
 from prodgate.engine.project import LoadedProject
 from prodgate.engine.sensitivity import SensitivityLookup
-from prodgate.model import ExposedFile, Node, Profile, Setting, Source
+from prodgate.model import ExposedFile, Node, Origin, Profile, Setting, Source
 from prodgate.workspace import ConfigFile, RunFiles, Snapshot, is_template, is_yaml
+
+_LINE = re.compile(r"\S.*")
 
 
 def exposed_files(
@@ -116,10 +119,10 @@ def _format_of(path: str) -> Format:
 
 
 def _with_inner_values(values: Sequence[Node], inner: Sequence[Node]) -> list[Node]:
-    """A file's values, where one that holds others, such as a step's script, gives way to them."""
+    """A file's values, and those inside them. A step's script is one that holds others."""
     values = sorted(values, key=lambda node: node.origin.start)
     starts = [node.origin.start for node in values]
-    replaced = set()
+    holders = set()
     added = []
     for node in inner:
         origin = node.origin.in_file()
@@ -129,5 +132,30 @@ def _with_inner_values(values: Sequence[Node], inner: Sequence[Node]) -> list[No
             continue
         added.append(node)
         if is_inside:
-            replaced.add(index)
-    return [node for index, node in enumerate(values) if index not in replaced] + added
+            holders.add(index)
+
+    kept = []
+    inner_origins = sorted((node.origin.in_file() for node in added), key=lambda at: at.start)
+    for index, node in enumerate(values):
+        if index in holders:
+            kept += _remaining_lines(node.origin, inner_origins)
+        else:
+            kept.append(node)
+    return kept + added
+
+
+def _remaining_lines(holder: Origin, inner: Sequence[Origin]) -> Iterator[Node]:
+    """The text of a value around the values that it holds, line by line."""
+    if holder.source is None:
+        return
+    first = bisect_left(inner, holder.start, key=lambda at: at.start)
+    last = bisect_left(inner, holder.end, key=lambda at: at.start)
+    gaps = []
+    position = holder.start
+    for origin in inner[first:last]:
+        gaps.append((position, max(position, origin.start)))
+        position = max(position, origin.end)
+    gaps.append((position, max(position, holder.end)))
+    for start, end in gaps:
+        for line in _LINE.finditer(holder.source.text, start, end):
+            yield Node(line[0], Origin(holder.source, holder.key, *line.span()))

@@ -104,7 +104,7 @@ def _facts_around(
         for run in missing_scripts(task.runs.candidates(task.root)):
             facts.append(MissingScript(run.missing_script or "", run.origin, run.may_fail))
 
-    reported = set()
+    reported: set[str] = set()
     for profile in profiles:
         reported.update(fact.origin.path for fact in profile.facts(Unreadable))
         reported.update(fact.origin.path for fact in profile.facts(Computed))

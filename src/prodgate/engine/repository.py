@@ -10,7 +10,7 @@ from prodgate.engine.config import Configs
 from prodgate.engine.environments import Environments
 from prodgate.model import PYTHON_PROGRAM
 from prodgate.tools.protocol import Tool
-from prodgate.tools.registry import TOOLS
+from prodgate.tools.registry import TITLES, TOOLS
 from prodgate.workspace import Snapshot, View, ancestors
 
 
@@ -48,6 +48,12 @@ class Repository:
         if folder not in self._tools_at:
             self._tools_at[folder] = [tool for tool in TOOLS if tool.is_root(self.snapshot, folder)]
         return self._tools_at[folder]
+
+    def is_copy_of_a_tool(self, folder: str) -> bool:
+        """Whether a folder is a tool's own package, and not a project's folder named after it."""
+        if folder.rpartition("/")[2] not in TITLES:
+            return False
+        return {"__init__.py", "py.typed"} <= self.snapshot.names(folder)
 
     def marked_root(self, tool: Tool, folder: str) -> str | None:
         """The nearest folder, at or above this one, that has a tool's marker files."""

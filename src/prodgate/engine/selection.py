@@ -18,6 +18,7 @@ from prodgate.engine.resolving import asked_profiles, resolve_profile
 from prodgate.engine.runs import PipelineRun, launch_run, missing_scripts, spellings
 from prodgate.model import (
     Computed,
+    Fact,
     Facts,
     Need,
     NoProductionProfile,
@@ -214,7 +215,7 @@ def _starts_only_from_runs(
     was_renamed = any(run.production and not run.may_fail for run in missing_scripts(candidates))
     if not (has_own_run or was_renamed or task.runs.has_production_run(project.root.tool)):
         return False
-    return bool(project.reader.pipeline_scripts()) and not project.reader.has_orchestrator()
+    return project.root.tool.script_marker is not None and not project.reader.has_orchestrator()
 
 
 def _unreached_scripts(
@@ -237,11 +238,24 @@ def _settings_only(
     task: ProjectTask, project: LoadedProject, name: str, unreached: Collection[str]
 ) -> Profile:
     """Check the files of a project that no production run starts. It needs nothing."""
+    if not project.reader.pipeline_scripts():
+        # Production is elsewhere in the repository, so a project without pipelines is no error.
+        profile = resolve_profile(task, project, name)
+        is_unchecked = any(fact.essential for fact in profile.facts(Computed))
+        facts = Facts(_as_minor(fact) for fact in profile.facts)
+        return profile._replace(facts=facts, unchecked=is_unchecked)
+
     profile = resolve_profile(task, project, name, scripts=())
-    facts = [fact for fact in profile.facts if not isinstance(fact, Need | Computed)]
+    kept = [fact for fact in profile.facts if not isinstance(fact, Need | Computed)]
     if unreached:
-        facts.append(_unreached(project, sorted(unreached)))
-    return profile._replace(facts=Facts(facts), unchecked=bool(unreached))
+        kept.append(_unreached(project, sorted(unreached)))
+    return profile._replace(facts=Facts(kept), unchecked=bool(unreached))
+
+
+def _as_minor(fact: Fact) -> Fact:
+    if isinstance(fact, Computed):
+        return fact._replace(essential=False)
+    return fact
 
 
 def _without_production(

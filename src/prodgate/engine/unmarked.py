@@ -58,7 +58,7 @@ def _may_define_pipeline(repository: Repository, tool: Tool, path: str) -> bool:
     if tool.script_marker is None or posixpath.splitext(path)[1] not in (".py", ""):
         return False
     text = repository.snapshot.peek(path) or ""
-    return tool.name in text and tool.script_marker.word in text
+    return tool.name in text and bool(re.search(tool.script_marker.pattern, text))
 
 
 def _search(repository: Repository, tool: Tool, searched: str) -> UnmarkedScripts:
@@ -85,7 +85,11 @@ def _scripts_by_root(repository: Repository, tool: Tool, searched: str) -> dict[
     """The scripts under no marker, by the project that they would make."""
     snapshot = repository.snapshot
     by_root: dict[str, list[str]] = {}
-    for path in snapshot.files_below(searched, lambda folder: tool in repository.tools_at(folder)):
+
+    def is_skipped(folder: str) -> bool:
+        return tool in repository.tools_at(folder) or repository.is_copy_of_a_tool(folder)
+
+    for path in snapshot.files_below(searched, is_skipped):
         if is_script(snapshot, path, searched):
             root = fallback_root(repository, posixpath.dirname(path), searched)
             if not repository.configs.of(root).excludes(path):

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
 from typing import Any, NamedTuple, TypeVar
 
-from prodgate.model.facts import Computed, Fact, Need, Reference, Role, Setting, State
+from prodgate.model.facts import Computed, Fact, Need, Reference, Setting, State
 from prodgate.model.run import Run
 from prodgate.model.values import KeyPath, Node, Origin, Source
 
-F = TypeVar("F", bound=Fact)
-Detailed = TypeVar("Detailed", Need, Reference, Computed)
-Detail = TypeVar("Detail")
+_Kind = TypeVar("_Kind", bound=Fact)
+_Detailed = TypeVar("_Detailed", Need, Reference, Computed)
+_Detail = TypeVar("_Detail")
 
 
 class Facts:
@@ -21,19 +21,16 @@ class Facts:
         for fact in facts:
             self._by_type.setdefault(type(fact), []).append(fact)
 
-    def __call__(self, kind: type[F]) -> Sequence[F]:
+    def __call__(self, kind: type[_Kind]) -> Sequence[_Kind]:
         return self._by_type.get(kind, ())
 
     def __iter__(self) -> Iterator[Fact]:
-        return (fact for facts in self._by_type.values() for fact in facts)
+        for facts in self._by_type.values():
+            yield from facts
 
 
 class Profile(NamedTuple):
-    """One configuration of one project, as its tool would resolve it.
-
-    `verifiable` means that a source of secrets is in sight, so what is absent is really missing.
-    A profile that is not `loaded` has only the facts that say why.
-    """
+    """One configuration of one project, as its tool would resolve it."""
 
     tool: str
     name: str
@@ -41,28 +38,22 @@ class Profile(NamedTuple):
     origin: Origin
     values: Node
     facts: Facts
-    verifiable: bool
-    loaded: bool
-    run: Run | None = None
-    asked_for: bool = False
-    unchecked: bool = False
+    verifiable: bool  # a source of secrets is in sight, so what is absent is really missing
+    loaded: bool  # if not, it has no values, and only the facts that say why
+    run: Run | None = None  # the run that it was resolved for
+    asked_for: bool = False  # whether the user named it
+    unchecked: bool = False  # whether it leaves the project's production unchecked
 
     def with_facts(self, more: Iterable[Fact]) -> "Profile":
         return self._replace(facts=Facts([*self.facts, *more]))
-
-    def lacks(self, role: Role) -> Iterator[Need]:
-        """The needs that are certainly unmet."""
-        for need in self.facts(Need):
-            if need.role is role and need.detail is None and self.is_missing(need):
-                yield need
 
     def is_missing(self, need: Need) -> bool:
         """Whether a need is certainly unmet, and not only out of sight."""
         return need.state is State.MISSING and (self.verifiable or not need.variables)
 
     def with_detail(
-        self, kind: type[Detailed], detail: type[Detail]
-    ) -> Iterator[tuple[Detailed, Detail]]:
+        self, kind: type[_Detailed], detail: type[_Detail]
+    ) -> Iterator[tuple[_Detailed, _Detail]]:
         """The facts of one kind whose detail is of one type, each with that detail."""
         for fact in self.facts(kind):
             if isinstance(fact.detail, detail):
@@ -73,16 +64,16 @@ class Profile(NamedTuple):
         wanted = [pattern.split(".") for pattern in patterns]
         last_keys = {parts[-1] for parts in wanted}
         for setting in self.facts(Setting):
-            if (setting.path[-1] in last_keys or "*" in last_keys) and any(
-                _matches(parts, setting.path) for parts in wanted
-            ):
+            if setting.path[-1] not in last_keys and "*" not in last_keys:
+                continue
+            if any(_matches(parts, setting.path) for parts in wanted):
                 yield setting
 
 
 def _matches(parts: list[str], path: KeyPath) -> bool:
-    return len(parts) == len(path) and all(
-        part in ("*", key) for part, key in zip(parts, path, strict=True)
-    )
+    if len(parts) != len(path):
+        return False
+    return all(part in ("*", key) for part, key in zip(parts, path, strict=True))
 
 
 class Sensitivity(Enum):

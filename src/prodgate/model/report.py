@@ -1,4 +1,4 @@
-"""What a run hands to reports and to callers of the API. Every text in it is already masked."""
+"""What a check hands to reports and to callers of the API. Every text in it is already masked."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -53,6 +53,8 @@ class Repair(NamedTuple):
 
 
 class Finding(NamedTuple):
+    """One problem, with its rule and its place."""
+
     id: str
     rule: str
     level: Level
@@ -79,10 +81,14 @@ class Finding(NamedTuple):
 
     @property
     def label(self) -> str:
-        return self.id if self.id == self.rule else f"{self.id} {self.rule}"
+        if self.id == self.rule:
+            return self.id
+        return f"{self.id} {self.rule}"
 
 
 class Checked(NamedTuple):
+    """A profile that was checked."""
+
     project: str
     tool: str
     profile: str
@@ -105,6 +111,8 @@ class CheckedRun(NamedTuple):
 
 
 class Report(NamedTuple):
+    """The outcome of `validate`."""
+
     findings: Sequence[Finding]
     checked: Sequence[Checked]
     rules: Sequence[Rule]
@@ -155,6 +163,8 @@ class Difference(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    """Two profiles, as `diff` prints them."""
+
     before: Resolved
     after: Resolved
     differences: Sequence[Difference]

@@ -92,7 +92,7 @@ class Reader(ABC):
 class ScriptMarker(NamedTuple):
     """How to recognise a project that has only a script and no file of settings."""
 
-    word: str  # is in every script that defines a pipeline, as is the tool's name
+    pattern: str  # matches in every script that defines a pipeline, as does the tool's name
     defines_pipeline: Callable[[Module, Codebase], bool]
     # The folder whose settings a script reads, if the script or a variable names one.
     settings_root: Callable[[Snapshot, Module, Environment], str | None] | None = None
