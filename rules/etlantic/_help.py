@@ -37,14 +37,16 @@ def binding_help(loaded: LoadedProfile, asset: str) -> str:
     return f"bind it in {loaded.file}, as in `{field_text(loaded.syntax, key, {asset: address})}`"
 
 
-def set_field(loaded: LoadedProfile, path: tuple[str, ...], value: object) -> Fix | None:
+def set_field(
+    loaded: LoadedProfile, path: tuple[str, ...], value: object, title: str
+) -> Fix | None:
     """The fix that sets a field, whether or not it is written. A template has no file to fix."""
     if loaded.template or loaded.syntax is ProfileSyntax.PYTHON:
         return None
     node = loaded.values
     for key in path:
         node = Node(node.at(key).value, _written_or_absent(node, key))
-    return Fix(f"set `{dotted(path)}`", [SetValue(node.origin, value)])
+    return Fix(title, [SetValue(node.origin, value)])
 
 
 def _written_or_absent(table: Node, key: str) -> Origin:
@@ -52,10 +54,6 @@ def _written_or_absent(table: Node, key: str) -> Origin:
     if origin.source is None:
         return table.origin.child(key)
     return origin
-
-
-def set_value(node: Node, value: object) -> Fix:
-    return Fix(f"set `{dotted(node.origin.key)}`", [SetValue(node.origin, value)])
 
 
 def why_needed(plugin: RequiredPlugin) -> str:

@@ -35,7 +35,12 @@ def empty_allowlist_rule(profile: Profile) -> Iterator[Problem]:
             "the plugin allowlist is empty, so ETLantic refuses every production run",
             at=allowlist.node.origin,
             help=_help(loaded),
-            fix=set_field(loaded, ("plugin_allowlist",), dict(allowlist.suggestion)),
+            fix=set_field(
+                loaded,
+                ("plugin_allowlist",),
+                dict(allowlist.suggestion),
+                f"allow {some_of(allowlist.suggestion)}",
+            ),
         )
 
 

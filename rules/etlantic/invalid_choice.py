@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Problem, Profile, check, closest, quoted
+from prodgate.model import Fix, Problem, Profile, SetValue, check, closest, quoted
 from prodgate.tools.etlantic.facts import AssetBinding, LoadedProfile, catalog
 
 from .._common import must_be
-from ._help import set_value, with_suggestion
+from ._help import with_suggestion
 
 _PROVIDED = "that ETLantic or an allowlisted plugin provides"
 
@@ -85,7 +85,7 @@ def _with_separator(name: str) -> str | None:
 def _missing_separator(binding: AssetBinding, address: str) -> Problem:
     help = "write two slashes after the colon for a relative path, and three for an absolute one"
     problem = must_be(binding.provider.origin, "an address of the form `provider://location`", help)
-    return problem._replace(fix=set_value(binding.provider, address))
+    return problem._replace(fix=Fix("write `://`", [SetValue(problem.at, address)]))
 
 
 def _unknown_provider(binding: AssetBinding, match: str | None) -> Problem:
@@ -94,5 +94,5 @@ def _unknown_provider(binding: AssetBinding, match: str | None) -> Problem:
     problem = with_suggestion(problem, match)
     if match and binding.location.text and binding.location.origin == binding.provider.origin:
         address = f"{match}://{binding.location.text}"
-        return problem._replace(fix=set_value(binding.provider, address))
+        return problem._replace(fix=Fix(f"write `{match}`", [SetValue(problem.at, address)]))
     return problem

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from prodgate import pins
-from prodgate.model import Node, Problem, Profile, check
+from prodgate.model import Fix, Node, Problem, Profile, SetValue, check
 from prodgate.tools.etlantic.facts import LoadedProfile, PluginAllowlist, catalog, releases
 
 from .._common import version_suffix
-from ._help import set_value
 
 
 @check("invalid-pin")
@@ -40,5 +39,6 @@ def _pin_problem(message: str, name: str, pin: Node, allowlist: PluginAllowlist)
     for plugin in allowlist.required:
         if name in plugin.keys and plugin.working_pin:
             help = f'{help}, such as `"{plugin.working_pin}"`'
-            return Problem(message, pin.origin, help, fix=set_value(pin, plugin.working_pin))
+            fix = Fix(f"write `{plugin.working_pin}`", [SetValue(pin.origin, plugin.working_pin)])
+            return Problem(message, pin.origin, help, fix=fix)
     return Problem(message, pin.origin, f'{help}, in the form `">=1.2,<2"`')

@@ -24,4 +24,4 @@ def security_mode(profile: Profile) -> Iterator[Problem]:
             "the profile is not in production mode, so ETLantic enforces none of its safeguards"
         )
         problem = problem_at(mode, message, help)
-        yield problem._replace(fix=set_field(loaded, (key,), "production"))
+        yield problem._replace(fix=set_field(loaded, (key,), "production", help))

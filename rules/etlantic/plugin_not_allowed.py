@@ -21,7 +21,7 @@ import json
 from collections.abc import Iterator
 
 from prodgate import pins
-from prodgate.model import Level, Problem, Profile, check, rule
+from prodgate.model import Fix, Level, Problem, Profile, SetValue, check, rule
 from prodgate.tools.etlantic.facts import (
     LoadedProfile,
     RequiredPlugin,
@@ -31,7 +31,7 @@ from prodgate.tools.etlantic.facts import (
 )
 
 from .._common import version_suffix
-from ._help import set_field, set_value, why_needed
+from ._help import set_field, why_needed
 
 
 @rule("plugin-not-allowed", Level.ERROR, id="PMPLUG402", security=True)
@@ -77,7 +77,9 @@ def _denial(plugin: RequiredPlugin, loaded: LoadedProfile) -> Problem | None:
             allowlist.node.origin,
             f"add {entry}",
             release=plugin.release,
-            fix=set_field(loaded, ("plugin_allowlist", plugin.name), plugin.working_pin),
+            fix=set_field(
+                loaded, ("plugin_allowlist", plugin.name), plugin.working_pin, f"add {entry}"
+            ),
         )
     for version, release in plugin.reported_versions.items():
         if all(_refuses(pin.text, version) for pin in listed):
@@ -87,7 +89,7 @@ def _denial(plugin: RequiredPlugin, loaded: LoadedProfile) -> Problem | None:
                 listed[0].origin,
                 f"write {entry}",
                 release=release or plugin.release,
-                fix=set_value(listed[0], plugin.working_pin),
+                fix=Fix(f"write {entry}", [SetValue(listed[0].origin, plugin.working_pin)]),
             )
     return None
 

@@ -78,5 +78,6 @@ def lax_setting(profile: Profile) -> Iterator[Problem]:
             message = f"`{dotted(setting.path)}` is unsafe: {setting.harm}"
             problem = problem_at(node, message, setting.help, minor=setting.minor)
             if setting.safe_value is not None:
-                problem = problem._replace(fix=set_field(loaded, setting.path, setting.safe_value))
+                fix = set_field(loaded, setting.path, setting.safe_value, setting.help)
+                problem = problem._replace(fix=fix)
             yield problem

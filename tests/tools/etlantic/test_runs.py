@@ -173,3 +173,18 @@ def test_python_needs_the_variables_that_it_reads(scratch):
     scratch.write(project(code=code, files=scheduled_job("python pipeline.py"))).stage()
     (finding,) = scratch.expect(["error missing-value: python pipeline.py"])
     assert "REGION" in finding["message"]
+
+
+@pytest.mark.parametrize("name", ["'demo'", "f'{engine}-demo'"])
+def test_a_demo_beside_a_production_profile_is_not_production(scratch, name):
+    live = f"LIVE = etl.profile.production_profile(plugin_allowlist={ALLOWLIST}, assets={ASSETS})"
+    demo = f"def main():\n    Orders.run(Profile({name}, assets={ASSETS}))\nmain()"
+    files = scheduled_job("python pipeline.py") | {"profiles/production.json": ABSENT}
+    scratch.write(project(code=f"{ORDERS}{live}\n{demo}", files=files)).stage().expect([])
+
+
+def test_the_only_profile_of_a_scheduled_script_is_production(scratch):
+    main = f"def main():\n    Orders.run(Profile('nightly', assets={ASSETS}))\nmain()"
+    files = scheduled_job("python pipeline.py") | {"profiles/production.json": ABSENT}
+    found = scratch.write(project(code=ORDERS + main, files=files)).stage().findings()
+    assert "not-production-mode" in [finding["rule"] for finding in found]

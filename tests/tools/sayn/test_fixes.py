@@ -12,6 +12,7 @@ TABLE = "type: sql, file_name: orders.sql, destination: a"
         settings_file(supplied="{warehouse: mian, shop: second, crm: service}"),
         settings_file(supplied="{warehouse: main, shops: second, crm: service}"),
         sql_file("SELECT {{ regoin }}"),
+        task_file("{type: dummy, parnets: []}"),
         sql_file("{{ prefix }}") | project_file(parameters="parameters: {prefix: null}\n"),
         task_file(f"{{{TABLE}, materialisation: table, db: 'shops'}}"),
         task_file(f"{{{TABLE}, materialization: table}}"),

@@ -103,7 +103,9 @@ class InvocationReader:
         """The calls that run a pipeline. If they differ in profile, production's count."""
         invocations = []
         for pipeline, arguments in self._run_calls(calls):
-            invocations.append(self._of_call(pipeline, arguments, evaluate))
+            invocation = self._of_call(pipeline, arguments, evaluate)
+            if invocation:
+                invocations.append(invocation)
         if not invocations:
             return None
         chosen = min(invocations, key=_is_for_development)
@@ -134,7 +136,8 @@ class InvocationReader:
 
     def _of_call(
         self, pipeline: Expr | None, arguments: Arguments, evaluate: Evaluator
-    ) -> Invocation:
+    ) -> Invocation | None:
+        """None for a profile whose name code computes, and which is not in production mode."""
         targets = []
         if pipeline and self._scripts.classes.is_pipeline(pipeline):
             targets.append(target_of(pipeline))
@@ -152,6 +155,8 @@ class InvocationReader:
             if name:
                 profile = Node(name, argument.origin())
                 return Invocation(profile, targets, profile_is_in_python=True)
+            if called_name(made_by, code) == "Profile":
+                return None
             parameter = _PROFILE_LOADERS.get(called_name(made_by, code))
             if parameter:
                 argument = Arguments(made_by, (parameter,)).get(parameter, argument)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from prodgate.analysis.python import Arguments, Evaluator, Expr, Function
-from prodgate.model import Node, Unseen, is_development_name, is_production_name
+from prodgate.model import Node, Run, Unseen, is_development_name, is_production_name
 from prodgate.tools.etlantic import releases
 from prodgate.tools.etlantic.catalog import TEMPLATES
 from prodgate.tools.etlantic.facts import MovedFunction, ProfileSyntax
@@ -51,6 +51,12 @@ class PythonProfiles:
             return self.names
         deliberate = {found.name for found in self._calls if not found.is_incidental}
         return [name for name in self.names if name in deliberate]
+
+    def is_demo(self, name: str, run: Run) -> bool:
+        """Whether a run's profile says nothing of production, and is not started as production."""
+        if any(found.is_production for found in self._calls if found.name == name):
+            return False
+        return not run.production or name not in self.names_to_check()
 
     def name_of(self, call: Expr) -> str | None:
         """The name of the profile that a call makes, directly or through a function."""

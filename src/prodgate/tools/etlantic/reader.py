@@ -58,6 +58,8 @@ class EtlanticReader(Reader):
         elif invocation.command:
             # The command line cannot select a profile that is written in Python.
             profiles = profiles._replace(defined=files.defined)
+        elif invocation.profile_is_in_python and self._python_profiles.is_demo(choice.name, run):
+            profiles = profiles._replace(production=())
         reaches = self.pipeline_scripts()
         if invocation.targets:
             reaches = self._pipelines.of_targets(invocation.targets, evaluate).scripts

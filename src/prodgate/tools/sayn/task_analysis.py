@@ -176,11 +176,8 @@ class TaskAnalyser:
         # The tasks of a group share their properties, and checking them is slow.
         key = (task.group, task.origin)
         if key not in self._schema_faults:
-            own = {
-                name: node for name, node in properties.table.items() if name not in _TABLE_LISTS
-            }
             schema = task_schema(f"{task.kind}-properties")
-            self._schema_faults[key] = schema_validation.check(Node(own, properties.origin), schema)
+            self._schema_faults[key] = schema_validation.check(properties, schema)
         faults = list(self._schema_faults[key])
         if config.table:
             faults += schema_validation.check(config, task_schema(f"{task.kind}-config"))
