@@ -85,3 +85,11 @@ def test_the_example_passes_until_one_job_loses_its_secret(scratch):
     lines = path.read_text().splitlines(keepends=True)
     path.write_text("".join(line for line in lines if "HELPDESK__TOKEN" not in line))
     scratch.expect(["error missing-value: python tickets.py"], "jobs")
+
+
+@pytest.mark.parametrize(
+    ("host", "expected"), [("localhost", ["warning local-resource: localhost"]), ("db.acme.io", [])]
+)
+def test_the_host_of_a_url_is_checked_although_its_password_is_unseen(scratch, host, expected):
+    job = f"env:\n  {LOGIN}: postgresql://loader:${{{{ secrets.PASSWORD }}}}@{host}:5432/shop"
+    scratch.write(PROJECT | script("python load.py", job=job)).expect(expected)

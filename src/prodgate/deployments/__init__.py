@@ -28,8 +28,8 @@ def find_runs(
         return Deployments((), (), {})
 
     from prodgate.deployments.platforms import Platforms
-    from prodgate.deployments.repository import Repository
+    from prodgate.deployments.repository import RepositoryScan
 
-    repository = Repository(snapshot, programs, files)
+    repository = RepositoryScan(snapshot, programs, files)
     runs = Platforms(repository).runs()
     return Deployments(runs, list(repository.unreadable.values()), repository.files)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from prodgate.deployments.repository import Repository, join_path
+from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import COMPUTED, HOLE, Text
 from prodgate.documents import Format
 from prodgate.model import Origin, Source, WrittenFile
@@ -83,7 +83,7 @@ class EmbeddedSource(Source):
 class Filesystem:
     """Its paths are absolute. A later mount lies over an earlier one."""
 
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: RepositoryScan) -> None:
         self.repository = repository
         self.snapshot = repository.snapshot
         self.mounts: list[Mount] = []
@@ -116,8 +116,10 @@ class Filesystem:
             return self.written[path].copy_of
         for mount in reversed(self.mounts):
             source = mount.source_of(path)
-            if source and self.snapshot.has(source) and mount.includes(source):
-                return None if source in self.removed else source
+            if not source or source in self.removed:
+                continue
+            if self.snapshot.has(source) and mount.includes(source):
+                return source
         return None
 
     def has_file(self, path: str) -> bool:

@@ -30,7 +30,9 @@ def expand_braces(inside: Text, lookup: Lookup) -> Text:
     if operator is None or operator.endswith("?"):
         return value or EMPTY
     if value is not None and not value.is_known:
-        return COMPUTED if operator.endswith("+") else value
+        if operator.endswith("+"):
+            return COMPUTED
+        return value
     is_set = value is not None and (bool(value.value) or not operator.startswith(":"))
     if is_set == operator.endswith("+"):
         return unquote(inside.slice(match.end()), lookup)

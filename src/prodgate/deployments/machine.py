@@ -10,7 +10,7 @@ from typing import NamedTuple, Protocol
 
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content, Filesystem, is_settings_file
-from prodgate.deployments.repository import Repository
+from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text
 from prodgate.model import Fact, Install, Origin, Run
 
@@ -39,7 +39,7 @@ class Result(NamedTuple):
 SILENT = Result(output=EMPTY)
 
 
-class Command(NamedTuple):
+class CommandLine(NamedTuple):
     """A program's name and its arguments, after expansion."""
 
     words: Sequence[Text]
@@ -54,8 +54,8 @@ class Command(NamedTuple):
     def arguments(self) -> Sequence[Text]:
         return self.words[1:]
 
-    def with_words(self, words: Sequence[Text]) -> "Command":
-        return Command(words, self.origin, self.stdin)
+    def with_words(self, words: Sequence[Text]) -> "CommandLine":
+        return CommandLine(words, self.origin, self.stdin)
 
 
 class Variable(NamedTuple):
@@ -88,13 +88,13 @@ class Shell(Protocol):
 
     def run_script(self, process: "Process", script: Text) -> Result: ...
 
-    def run_command(self, process: "Process", command: Command) -> Result: ...
+    def run_command(self, process: "Process", command: CommandLine) -> Result: ...
 
 
 class Machine:
     """What lasts from one command of a job to the next."""
 
-    def __init__(self, repository: Repository, shell: Shell) -> None:
+    def __init__(self, repository: RepositoryScan, shell: Shell) -> None:
         self.repository = repository
         self.shell = shell
         self.files = Filesystem(repository)
@@ -173,7 +173,7 @@ class Process:
         other.depth += 1
         return other
 
-    def child(self, command: Command) -> "Process":
+    def child(self, command: CommandLine) -> "Process":
         """A program that this one starts. It gets only the exported variables."""
         other = self.subshell()
         other.variables = self.exported()
@@ -188,7 +188,7 @@ class Process:
     def run_script(self, script: Text) -> Result:
         return self.machine.shell.run_script(self, script)
 
-    def run_command(self, command: Command) -> Result:
+    def run_command(self, command: CommandLine) -> Result:
         if not command.words or not self.may_continue(command.origin):
             return SILENT
         return self.machine.shell.run_command(self, command)

@@ -4,8 +4,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from prodgate.deployments.commands import run_command
-from prodgate.deployments.machine import Command, Process, Result
-from prodgate.deployments.repository import Repository
+from prodgate.deployments.machine import CommandLine, Process, Result
+from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import Text
 from prodgate.model import Run
 
@@ -18,7 +18,7 @@ _DOCKER = ("docker", "docker-compose", "podman")
 class Platforms:
     """The readers of one repository. It is also the shell that each of them is given."""
 
-    def __init__(self, repository: Repository) -> None:
+    def __init__(self, repository: RepositoryScan) -> None:
         self.repository = repository
 
     def runs(self) -> list[Run]:
@@ -50,7 +50,7 @@ class Platforms:
 
         return run_script(process, script)
 
-    def run_command(self, process: Process, command: Command) -> Result:
+    def run_command(self, process: Process, command: CommandLine) -> Result:
         if command.program not in _DOCKER:
             return run_command(process, command)
         from prodgate.deployments.containers.docker_command import docker

@@ -34,7 +34,7 @@ class ConsoleScript(NamedTuple):
     function: str
 
 
-class Repository:
+class RepositoryScan:
     """Reads files, and records which were read and what could not be followed in them."""
 
     def __init__(

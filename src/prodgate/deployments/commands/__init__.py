@@ -7,11 +7,11 @@ from prodgate.deployments.commands import builtins, files, make, packages, pytho
 from prodgate.deployments.commands.conditions import run_test
 from prodgate.deployments.commands.starts import record_run, report_missing
 from prodgate.deployments.facts import Obstacle
-from prodgate.deployments.machine import SILENT, Command, Process, Result, Status
+from prodgate.deployments.machine import SILENT, CommandLine, Process, Result, Status
 from prodgate.deployments.text import EMPTY, HOLE, Text
 from prodgate.model import Install
 
-Handler = Callable[[Process, Command], Result]
+Handler = Callable[[Process, CommandLine], Result]
 
 _PYTHON = r"python[\d.]*|py|pypy3?"
 _SHELLS = ("sh", "bash", "dash", "ash", "zsh")
@@ -97,7 +97,7 @@ _HANDLERS: dict[str, Handler] = {
 }
 
 
-def run_command(process: Process, command: Command) -> Result:
+def run_command(process: Process, command: CommandLine) -> Result:
     process.depth += 1
     result = _handler(process, command)(process, command)
     process.depth -= 1
@@ -106,7 +106,7 @@ def run_command(process: Process, command: Command) -> Result:
     return result
 
 
-def _handler(process: Process, command: Command) -> Handler:
+def _handler(process: Process, command: CommandLine) -> Handler:
     repository = process.machine.repository
     name, path = command.program, command.words[0]
     if "/" in path.value and process.read(path) is not None:
@@ -128,12 +128,12 @@ def _handler(process: Process, command: Command) -> Handler:
     return _run_unknown
 
 
-def _run_tool(process: Process, command: Command) -> Result:
+def _run_tool(process: Process, command: CommandLine) -> Result:
     record_run(process, command, command.program, command.arguments)
     return Result()
 
 
-def _run_executable(process: Process, command: Command) -> Result:
+def _run_executable(process: Process, command: CommandLine) -> Result:
     """A file of the repository, whose first line says what runs it."""
     first_line = (process.read(command.words[0]) or EMPTY).value.partition("\n")[0]
     if command.program.endswith(".py") or re.match(r"#!.*\b(?:python|uv run)", first_line):
@@ -144,7 +144,7 @@ def _run_executable(process: Process, command: Command) -> Result:
     return Result()
 
 
-def _run_unknown(process: Process, command: Command) -> Result:
+def _run_unknown(process: Process, command: CommandLine) -> Result:
     machine = process.machine
     name = command.program
     start = _wrapped_command(process, command)
@@ -173,7 +173,7 @@ def _run_unknown(process: Process, command: Command) -> Result:
     return Result()
 
 
-def _run_computed(process: Process, command: Command) -> Result:
+def _run_computed(process: Process, command: CommandLine) -> Result:
     """A program whose name is in a variable, such as `$(PYTHON) load.py`."""
     first = next(iter(command.arguments), EMPTY).value
     if first.endswith(".py") or first == "-m":
@@ -185,7 +185,7 @@ def _run_computed(process: Process, command: Command) -> Result:
     return Result()
 
 
-def _wrapped_command(process: Process, command: Command) -> int | None:
+def _wrapped_command(process: Process, command: CommandLine) -> int | None:
     """Where a command begins that an unknown program starts, as in `doppler run -- python x.py`."""
     if command.program in _REMOTE or command.program in _SYSTEM_INSTALLERS:
         return None

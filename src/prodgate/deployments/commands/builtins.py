@@ -4,7 +4,7 @@ import re
 
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.starts import report_missing
-from prodgate.deployments.machine import SILENT, Command, Process, Result, Status, Variable
+from prodgate.deployments.machine import SILENT, CommandLine, Process, Result, Status, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
 from prodgate.model import Install
 
@@ -12,7 +12,7 @@ from prodgate.model import Install
 _HARMLESS_SOURCE = r"(?:^|/)(?:activate|\.cargo/env|\.local/bin/env|conda\.sh)$"
 
 
-def change_directory(process: Process, command: Command) -> Result:
+def change_directory(process: Process, command: CommandLine) -> Result:
     target = next(iter(Options(command.arguments).rest), Text.plain("~"))
     previous = process.variables.get("OLDPWD", Variable(COMPUTED)).text
     if target.value == "-" or command.program == "popd":
@@ -22,7 +22,7 @@ def change_directory(process: Process, command: Command) -> Result:
     return SILENT
 
 
-def export(process: Process, command: Command) -> Result:
+def export(process: Process, command: CommandLine) -> Result:
     for word in Options(command.arguments).rest:
         name, value = word.partition("=")
         if value is None and name.value in process.variables:
@@ -32,7 +32,7 @@ def export(process: Process, command: Command) -> Result:
     return SILENT
 
 
-def set_options(process: Process, command: Command) -> Result:
+def set_options(process: Process, command: CommandLine) -> Result:
     options = Options(command.arguments, "-o")
     if options.has_letter("a") or any(word.value == "allexport" for word in options.values("-o")):
         process.exports_all = True
@@ -43,7 +43,7 @@ def set_options(process: Process, command: Command) -> Result:
     return SILENT
 
 
-def shift(process: Process, command: Command) -> Result:
+def shift(process: Process, command: CommandLine) -> Result:
     count = next(iter(command.arguments), Text.plain("1")).value
     rest = [COMPUTED]
     if re.fullmatch("[0-9]", count):
@@ -52,13 +52,13 @@ def shift(process: Process, command: Command) -> Result:
     return SILENT
 
 
-def read_variables(process: Process, command: Command) -> Result:
+def read_variables(process: Process, command: CommandLine) -> Result:
     for name in Options(command.arguments, "-p -d -t -n").rest:
         process.assign(name, COMPUTED)
     return Result(Status.UNKNOWN, EMPTY)
 
 
-def leave(process: Process, command: Command) -> Result:
+def leave(process: Process, command: CommandLine) -> Result:
     """A guard that fails is passed over, so that the command which it guards is still checked."""
     status = next(iter(command.arguments), Text.plain("0"))
     if status.value == "0" or process.is_guarded:
@@ -66,13 +66,13 @@ def leave(process: Process, command: Command) -> Result:
     return SILENT
 
 
-def replace_process(process: Process, command: Command) -> Result:
+def replace_process(process: Process, command: CommandLine) -> Result:
     result = process.run_command(command.with_words(command.arguments))
     process.has_ended = bool(command.arguments)
     return result
 
 
-def source(process: Process, command: Command) -> Result:
+def source(process: Process, command: CommandLine) -> Result:
     if not command.arguments or re.search(_HARMLESS_SOURCE, command.arguments[0].value):
         return SILENT
     script = process.read(command.arguments[0])
@@ -86,7 +86,7 @@ def source(process: Process, command: Command) -> Result:
     return SILENT
 
 
-def evaluate(process: Process, command: Command) -> Result:
+def evaluate(process: Process, command: CommandLine) -> Result:
     script = Text.join(command.arguments, " ")
     process.complete = False
     if script.value.strip() == COMPUTED.value:
@@ -94,7 +94,7 @@ def evaluate(process: Process, command: Command) -> Result:
     return process.run_script(script)
 
 
-def start_shell(process: Process, command: Command) -> Result:
+def start_shell(process: Process, command: CommandLine) -> Result:
     """`bash script.sh`, `sh -c '...'`, or a script on standard input."""
     options = Options(command.arguments, "-o -eo -euo -exo -euxo -xeuo")
     if options.has_letter("c") and options.rest:
@@ -112,7 +112,7 @@ def start_shell(process: Process, command: Command) -> Result:
     return Result()
 
 
-def run_shell_file(process: Process, command: Command) -> Result:
+def run_shell_file(process: Process, command: CommandLine) -> Result:
     """The command's first word is the script."""
     script = process.read(command.words[0])
     if script is None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from prodgate.deployments.machine import Command, Process, Result, Status
+from prodgate.deployments.machine import CommandLine, Process, Result, Status
 from prodgate.deployments.text import EMPTY, Text
 from prodgate.workspace import is_dotenv
 
@@ -16,7 +16,7 @@ def negated(status: Status) -> Status:
     return Status.UNKNOWN
 
 
-def run_test(process: Process, command: Command) -> Result:
+def run_test(process: Process, command: CommandLine) -> Result:
     words = command.arguments
     if words and words[0].value == "!":
         return Result(negated(_evaluate(process, words[1:])), EMPTY)

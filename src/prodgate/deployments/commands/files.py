@@ -7,14 +7,14 @@ from collections.abc import Sequence
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.filesystem import Content, is_settings_file
 from prodgate.deployments.interpolation import expand_escapes
-from prodgate.deployments.machine import SILENT, Command, Process, Result
+from prodgate.deployments.machine import SILENT, CommandLine, Process, Result
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
 
 _NEWLINE = Text.plain("\n")
 _CONVERSION = r"%[-0-9.]*[a-z%]"
 
 
-def echo(process: Process, command: Command) -> Result:
+def echo(process: Process, command: CommandLine) -> Result:
     words = list(command.arguments)
     flags = ""
     while words and re.fullmatch(r"-[neE]+", words[0].value):
@@ -27,7 +27,7 @@ def echo(process: Process, command: Command) -> Result:
     return Result(output=output)
 
 
-def printf(process: Process, command: Command) -> Result:
+def printf(process: Process, command: CommandLine) -> Result:
     words = [word for word in command.arguments if word.value != "--"]
     if not words or words[0].value == "-v":
         process.assign(next(iter(words[1:]), EMPTY), COMPUTED)
@@ -56,7 +56,7 @@ def _convert(part: Text, values: list[Text]) -> Text:
     return values.pop()
 
 
-def cat(process: Process, command: Command) -> Result:
+def cat(process: Process, command: CommandLine) -> Result:
     parts = []
     for path in Options(command.arguments).rest or [Text.plain("-")]:
         if path.value == "-":
@@ -67,7 +67,7 @@ def cat(process: Process, command: Command) -> Result:
     return Result(output=Text.join(parts))
 
 
-def tee(process: Process, command: Command) -> Result:
+def tee(process: Process, command: CommandLine) -> Result:
     options = Options(command.arguments, anywhere=True)
     for path in options.rest:
         content = Content(command.origin, command.stdin)
@@ -75,18 +75,18 @@ def tee(process: Process, command: Command) -> Result:
     return Result(output=command.stdin)
 
 
-def touch(process: Process, command: Command) -> Result:
+def touch(process: Process, command: CommandLine) -> Result:
     for path in Options(command.arguments).rest:
         if process.read(path) is None:
             process.write(path, Content(command.origin, EMPTY))
     return SILENT
 
 
-def print_directory(process: Process, command: Command) -> Result:
+def print_directory(process: Process, command: CommandLine) -> Result:
     return Result(output=process.get("PWD") or COMPUTED)
 
 
-def print_path(process: Process, command: Command) -> Result:
+def print_path(process: Process, command: CommandLine) -> Result:
     """`dirname`, `realpath` and `readlink -f`."""
     path = next(iter(Options(command.arguments).rest), COMPUTED)
     absolute = process.absolute(path.value)
@@ -97,7 +97,7 @@ def print_path(process: Process, command: Command) -> Result:
     return Result(output=Text.plain(absolute))
 
 
-def remove(process: Process, command: Command) -> Result:
+def remove(process: Process, command: CommandLine) -> Result:
     files = process.machine.files
     for path in Options(command.arguments, anywhere=True).rest:
         absolute = process.absolute(path.value)
@@ -110,7 +110,7 @@ def remove(process: Process, command: Command) -> Result:
     return SILENT
 
 
-def copy(process: Process, command: Command) -> Result:
+def copy(process: Process, command: CommandLine) -> Result:
     """`cp`, `mv`, `ln` and `install`."""
     paths = Options(command.arguments, "-m -o -g", anywhere=True).rest
     if len(paths) < 2:
@@ -134,7 +134,7 @@ def _is_folder(process: Process, path: str) -> bool:
     return posixpath.basename(path) in files.snapshot.settings_folders
 
 
-def _copy_one(process: Process, command: Command, source: Text, target: Text) -> None:
+def _copy_one(process: Process, command: CommandLine, source: Text, target: Text) -> None:
     files = process.machine.files
     origin = process.caller or command.origin
     absolute = process.absolute(source.value) or ""
@@ -158,7 +158,7 @@ def _copy_one(process: Process, command: Command, source: Text, target: Text) ->
         note_unseen_writes(process, command, [Text.plain(posixpath.dirname(target.value)), target])
 
 
-def edit(process: Process, command: Command) -> Result:
+def edit(process: Process, command: CommandLine) -> Result:
     """`sed`, `yq` and their like, which change a file if they are told to work in place."""
     options = Options(command.arguments, "-e", anywhere=True)
     if options.has_letter("i") or options.has("--in-place", "--inplace"):
@@ -168,7 +168,7 @@ def edit(process: Process, command: Command) -> Result:
     return Result()
 
 
-def note_unseen_writes(process: Process, command: Command, words: Sequence[Text]) -> None:
+def note_unseen_writes(process: Process, command: CommandLine, words: Sequence[Text]) -> None:
     """An unknown program is taken to write each absent file of settings that it names."""
     files = process.machine.files
     for word in words:

@@ -14,7 +14,7 @@ from prodgate.deployments.commands.makefile import (
 )
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.starts import report_missing_name
-from prodgate.deployments.machine import Command, Process, Result, Variable
+from prodgate.deployments.machine import CommandLine, Process, Result, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text
 
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
@@ -22,7 +22,7 @@ _MAX_NESTING = 10
 _REFERENCE = r"\$(?:\(((?:[^()]|\((?:[^()]|\([^()]*\))*+\))*+)\)|\{([^{}]*)\}|(.))"
 
 
-def make(process: Process, command: Command) -> Result:
+def make(process: Process, command: CommandLine) -> Result:
     options = Options(command.arguments, "-C --directory -f --file", anywhere=True)
     inner = process.child(command)
     for directory in options.values("-C", "--directory"):
@@ -51,7 +51,7 @@ def make(process: Process, command: Command) -> Result:
 class _Make:
     """One use of `make`. The variables of its process are not yet expanded."""
 
-    def __init__(self, process: Process, command: Command) -> None:
+    def __init__(self, process: Process, command: CommandLine) -> None:
         self.process = process
         self.command = command
         self.fixed: set[str] = set()  # variables from the command line, which the file cannot set

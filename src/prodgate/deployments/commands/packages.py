@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from prodgate.deployments.commands.env_files import load_env_file
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.python import run_file, run_module
-from prodgate.deployments.machine import Command, Process, Result
+from prodgate.deployments.machine import CommandLine, Process, Result
 from prodgate.deployments.text import Text
 from prodgate.model import Install, Node
 from prodgate.workspace.env_files import Dialect
@@ -35,7 +35,7 @@ _PROJECT_FILES = ("pyproject.toml", "Pipfile", "setup.py", "setup.cfg")
 _REQUIREMENT = r"[A-Za-z0-9][\w.-]*(?:\[[^\]]*\])?\s*(?:[<>=!~;].*)?"
 
 
-def pip(process: Process, command: Command) -> Result:
+def pip(process: Process, command: CommandLine) -> Result:
     options = Options(command.arguments, _PIP_VALUES, anywhere=True)
     if options.subcommand in ("install", "sync"):
         files = options.values("-r", "--requirement", "--requirements")
@@ -47,7 +47,7 @@ def pip(process: Process, command: Command) -> Result:
     return Result()
 
 
-def uv(process: Process, command: Command) -> Result:
+def uv(process: Process, command: CommandLine) -> Result:
     outer = Options(command.arguments, _UV_VALUES)
     if outer.subcommand == "pip":
         return pip(process, command.with_words(outer.rest))
@@ -67,7 +67,7 @@ def uv(process: Process, command: Command) -> Result:
     return Result()
 
 
-def _uv_run(process: Process, command: Command, options: Options) -> Result:
+def _uv_run(process: Process, command: CommandLine, options: Options) -> Result:
     _add_temporary_packages(process, command, options, [])
     env_files = options.values("--env-file")
     if "UV_ENV_FILE" in process.variables:
@@ -81,7 +81,7 @@ def _uv_run(process: Process, command: Command, options: Options) -> Result:
     return process.run_command(command.with_words(options.rest))
 
 
-def run_tool(process: Process, command: Command) -> Result:
+def run_tool(process: Process, command: CommandLine) -> Result:
     """`uvx`, `uv tool` and `pipx`, which give a package an environment of its own."""
     arguments = command.arguments
     action = "run"
@@ -100,7 +100,7 @@ def run_tool(process: Process, command: Command) -> Result:
     return Result()
 
 
-def manage_project(process: Process, command: Command) -> Result:
+def manage_project(process: Process, command: CommandLine) -> Result:
     """Poetry, Pipenv, PDM and Rye."""
     outer = Options(command.arguments, _MANAGER_VALUES)
     options = Options(outer.rest[1:], _MANAGER_VALUES, anywhere=outer.subcommand != "run")
@@ -122,7 +122,7 @@ def manage_project(process: Process, command: Command) -> Result:
     return Result()
 
 
-def manage_environment(process: Process, command: Command) -> Result:
+def manage_environment(process: Process, command: CommandLine) -> Result:
     """Conda, Pixi, Hatch and their like, whose lists of packages are not read."""
     outer = Options(command.arguments, _MANAGER_VALUES)
     process.machine.installs.append(Install(command.origin, unseen=True))
@@ -160,7 +160,7 @@ def _groups(options: Options, *more: str) -> list[str]:
 
 
 def _add_temporary_packages(
-    process: Process, command: Command, options: Options, packages: Sequence[Text]
+    process: Process, command: CommandLine, options: Options, packages: Sequence[Text]
 ) -> None:
     packages = list(packages)
     for value in options.values("--with", "-w", "--with-editable"):
@@ -172,7 +172,7 @@ def _add_temporary_packages(
 
 
 def _project_install(
-    process: Process, command: Command, options: Options, extras: list[str]
+    process: Process, command: CommandLine, options: Options, extras: list[str]
 ) -> list[Install]:
     """The project that a manager finds in its working folder, or above it."""
     folder = process.absolute((options.last("--project", "-P") or Text.plain(".")).value)
@@ -197,7 +197,7 @@ def _project_in(process: Process, folder: str | None) -> str | None:
 
 def _install(
     process: Process,
-    command: Command,
+    command: CommandLine,
     packages: Sequence[Text],
     file_paths: Sequence[Text],
     extras: Sequence[str] = (),

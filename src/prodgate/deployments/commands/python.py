@@ -16,7 +16,7 @@ from prodgate.deployments.commands.starts import (
 )
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import below
-from prodgate.deployments.machine import Command, Process, Result
+from prodgate.deployments.machine import CommandLine, Process, Result
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import HOLE, Text
 from prodgate.model import PYTHON_PROGRAM
@@ -67,7 +67,7 @@ _IMPORT = r"(?m)(?:^|;)[ \t]*(?:from|import) +([\w.]+)"
 _IMPORT_AND_CALL = r"\s*from +([\w.]+) +import +(\w+)\s*[;\n]\s*\2\(\)[;\s]*"
 
 
-def run_python(process: Process, command: Command) -> Result:
+def run_python(process: Process, command: CommandLine) -> Result:
     arguments = list(command.arguments)
     while arguments and re.fullmatch(r"-[WX].*|-[bBdEIOqsSuv]+|-3[\d.]*", arguments[0].value):
         if arguments.pop(0).value in ("-W", "-X"):
@@ -86,7 +86,7 @@ def run_python(process: Process, command: Command) -> Result:
     return Result()
 
 
-def run_file(process: Process, command: Command) -> Result:
+def run_file(process: Process, command: CommandLine) -> Result:
     """The command's first word is the script."""
     files = process.machine.files
     path = command.words[0]
@@ -106,7 +106,7 @@ def run_file(process: Process, command: Command) -> Result:
 
 
 def run_module(
-    process: Process, command: Command, module: Text, arguments: Sequence[Text]
+    process: Process, command: CommandLine, module: Text, arguments: Sequence[Text]
 ) -> Result:
     if not module.is_known or process.directory is None:
         process.cannot_follow(command.origin, Obstacle.COMPUTED_SCRIPT)
@@ -123,7 +123,7 @@ def run_module(
     return Result()
 
 
-def run_console_script(process: Process, command: Command) -> Result:
+def run_console_script(process: Process, command: CommandLine) -> Result:
     """Takes the nearest package that defines the command."""
     repository = process.machine.repository
     directory = process.machine.files.locate(process.directory or "/")
@@ -140,7 +140,7 @@ def run_console_script(process: Process, command: Command) -> Result:
 
 def _start(
     process: Process,
-    command: Command,
+    command: CommandLine,
     arguments: Sequence[Text],
     script: str,
     function: str | None = None,
@@ -154,7 +154,7 @@ def _start(
     note_unseen_writes(process, command, arguments)
 
 
-def _run_inline(process: Process, command: Command, code: Text) -> None:
+def _run_inline(process: Process, command: CommandLine, code: Text) -> None:
     call = re.fullmatch(_IMPORT_AND_CALL, code.value)
     script = call and _find_module(process, call[1])
     if call and script:

@@ -6,7 +6,7 @@ from functools import partial
 
 from prodgate.deployments.facts import UrlHost
 from prodgate.deployments.filesystem import Filesystem
-from prodgate.deployments.machine import Command, Process, absolute_path
+from prodgate.deployments.machine import CommandLine, Process, absolute_path
 from prodgate.deployments.text import EMPTY, HOLE, Text
 from prodgate.model import PYTHON_PROGRAM, Node, Origin, Run
 
@@ -15,7 +15,7 @@ _PARTLY_UNSEEN_URL = re.compile(rf"(?=.*{HOLE})[\w+]+://(?:[^/@]*@)?([\w.-]+)(?:
 
 def record_run(
     process: Process,
-    command: Command,
+    command: CommandLine,
     program: str,
     arguments: Sequence[Text],
     *,
@@ -68,7 +68,7 @@ def record_run(
     machine.runs.append(run)
 
 
-def report_missing(process: Process, command: Command, path: Text) -> None:
+def report_missing(process: Process, command: CommandLine, path: Text) -> None:
     """Records a script that is absent from the repository, unless something may have made it."""
     absolute = process.absolute(path.value)
     if absolute is None or "*" in absolute:
@@ -78,7 +78,7 @@ def report_missing(process: Process, command: Command, path: Text) -> None:
         report_missing_name(process, command, path.value, name)
 
 
-def report_missing_name(process: Process, command: Command, typed: str, name: str) -> None:
+def report_missing_name(process: Process, command: CommandLine, typed: str, name: str) -> None:
     if not (process.is_guarded or process.machine.may_have_made(name)):
         record_run(process, command, PYTHON_PROGRAM, (), missing_script=typed)
 

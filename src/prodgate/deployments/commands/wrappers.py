@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from prodgate.deployments.commands.env_files import load_env_file
 from prodgate.deployments.commands.options import Options
-from prodgate.deployments.machine import Command, Process, Result, Status
+from prodgate.deployments.machine import CommandLine, Process, Result, Status
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.workspace.env_files import Dialect
 
@@ -50,7 +50,7 @@ SECRETS_MANAGERS = frozenset(
 )
 
 
-def unwrap(process: Process, command: Command) -> Result:
+def unwrap(process: Process, command: CommandLine) -> Result:
     wrapper = WRAPPERS[command.program]
     options = Options(command.arguments, wrapper.options_with_value)
     if command.program == "command" and options.has("-v", "-V"):
@@ -59,7 +59,7 @@ def unwrap(process: Process, command: Command) -> Result:
     return process.run_command(command.with_words(words))
 
 
-def with_variables(process: Process, command: Command) -> Result:
+def with_variables(process: Process, command: CommandLine) -> Result:
     """`env NAME=value command`."""
     options = Options(command.arguments, "-u --unset -C --chdir")
     inner = process.subshell()
@@ -78,7 +78,7 @@ def with_variables(process: Process, command: Command) -> Result:
     return inner.run_command(command.with_words(words))
 
 
-def with_env_file(process: Process, command: Command) -> Result:
+def with_env_file(process: Process, command: CommandLine) -> Result:
     """`dotenv run`, from python-dotenv."""
     outer = Options(command.arguments, "-f --file -e")
     words = outer.rest
@@ -90,7 +90,7 @@ def with_env_file(process: Process, command: Command) -> Result:
     return inner.run_command(command.with_words(words))
 
 
-def with_unseen_variables(process: Process, command: Command, start: int) -> Result:
+def with_unseen_variables(process: Process, command: CommandLine, start: int) -> Result:
     """Starts the command that begins at a word, under a wrapper that may set any variable."""
     inner = process.subshell()
     inner.complete = False

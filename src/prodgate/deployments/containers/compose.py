@@ -12,7 +12,7 @@ from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content, Mount
 from prodgate.deployments.interpolation import interpolate, split_words
 from prodgate.deployments.machine import Job, Machine, Process, Variable
-from prodgate.deployments.repository import Repository, join_path
+from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import EMPTY, Text
 from prodgate.model import Node, Run, is_development_name, is_production_name
 from prodgate.workspace.env_files import Dialect
@@ -55,13 +55,13 @@ def compose_runs(images: Images, paths: Sequence[str]) -> list[Run]:
     return runs
 
 
-def base_file(repository: Repository, folder: str) -> str | None:
+def base_file(repository: RepositoryScan, folder: str) -> str | None:
     """The file that Compose reads when it is given none."""
     paths = [posixpath.join(folder, name) for name in BASE_NAMES]
     return next(filter(repository.snapshot.has, paths), None)
 
 
-def override_files(repository: Repository, path: str) -> list[str]:
+def override_files(repository: RepositoryScan, path: str) -> list[str]:
     """The file that Compose lays over this one by itself, if there is one."""
     if posixpath.basename(path) not in BASE_NAMES:
         return []
@@ -70,7 +70,7 @@ def override_files(repository: Repository, path: str) -> list[str]:
     return [each for each in paths if repository.snapshot.is_exposed(each)][:1]
 
 
-def read_services(repository: Repository, paths: Sequence[str]) -> dict[str, Node]:
+def read_services(repository: RepositoryScan, paths: Sequence[str]) -> dict[str, Node]:
     """The services of several files, each laid over those before it."""
     services: dict[str, Node] = {}
     for path in paths:
@@ -91,7 +91,7 @@ def _is_overlay(services: dict[str, Node], base: dict[str, Node]) -> bool:
     return False
 
 
-def _extended(repository: Repository, path: str, service: Node, depth: int) -> Node:
+def _extended(repository: RepositoryScan, path: str, service: Node, depth: int) -> Node:
     """A service with what it `extends`. It keeps that key only if the parent cannot be found."""
     extends = service.get("extends")
     if extends is None:
@@ -233,7 +233,7 @@ class Service:
 
     def _folder_of(self, node: Node) -> str:
         """Relative paths start beside the file that holds them."""
-        return posixpath.dirname(node.origin.source.path if node.origin.source else self.path)
+        return posixpath.dirname(node.origin.path or self.path)
 
     def _host_beside(self, node: Node) -> Process:
         host = self.host.subshell()

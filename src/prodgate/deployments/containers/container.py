@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from prodgate.deployments.containers.dockerfile import Image
 from prodgate.deployments.filesystem import Content, Mount, below, is_settings_file
-from prodgate.deployments.machine import Command, Job, Process, Variable
+from prodgate.deployments.machine import CommandLine, Job, Process, Variable
 from prodgate.deployments.text import Text
 from prodgate.model import Origin, Run
 
@@ -66,7 +66,7 @@ class Container:
             process.facts = self.host.facts
         if self.host or not self.has_command:
             process.caller = self.origin
-        process.run_command(Command(self._words(image), self.origin))
+        process.run_command(CommandLine(self._words(image), self.origin))
         if self.host:
             self.host.machine.commands_left = machine.commands_left
         return machine.runs

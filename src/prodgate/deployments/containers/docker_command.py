@@ -14,7 +14,7 @@ from prodgate.deployments.containers.compose import (
 from prodgate.deployments.containers.container import Container
 from prodgate.deployments.containers.dockerfile import Build
 from prodgate.deployments.containers.images import Images, image_name
-from prodgate.deployments.machine import Command, Process, Result, Variable
+from prodgate.deployments.machine import CommandLine, Process, Result, Variable
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import EMPTY, HOLE, Text
 from prodgate.workspace.env_files import Dialect
@@ -32,7 +32,7 @@ _RUN_VALUES = (
 _COMPOSE_VALUES = "-f --file -p --project-name --env-file --profile --project-directory --progress"
 
 
-def docker(process: Process, command: Command, images: Images) -> Result:
+def docker(process: Process, command: CommandLine, images: Images) -> Result:
     words = list(command.arguments)
     if command.program == "docker-compose":
         words.insert(0, Text.plain("compose"))
@@ -78,7 +78,7 @@ def _build(process: Process, options: Options, images: Images) -> None:
         images.builds[image_name(tag.value)] = build
 
 
-def _run(process: Process, command: Command, options: Options, images: Images) -> None:
+def _run(process: Process, command: CommandLine, options: Options, images: Images) -> None:
     if not options.rest:
         return
     container = Container(process.job, process.caller or command.origin)
@@ -121,7 +121,7 @@ def _apply_options(process: Process, options: Options, container: Container) -> 
         container.bind(process, source, target)
 
 
-def _compose(process: Process, command: Command, outer: Options, images: Images) -> None:
+def _compose(process: Process, command: CommandLine, outer: Options, images: Images) -> None:
     paths = _compose_files(process, outer)
     if outer.subcommand not in ("run", "up") or not paths:
         return
@@ -160,8 +160,10 @@ def _compose_files(process: Process, options: Options) -> list[str]:
     if not named and "COMPOSE_FILE" in process.variables:
         named = process.variables["COMPOSE_FILE"].text.split(r"[^:]+")
     if named:
-        found = [files.find_file(process.absolute(path.value) or "/") for path in named]
-        return [path for path in found if path] if all(found) else []
+        found = [files.find_file(process.absolute(path.value) or "/") or "" for path in named]
+        if not all(found):
+            return []
+        return found
     folder = files.find_folder(process.directory or "/")
     base = folder is not None and base_file(files.repository, folder)
     if not base:

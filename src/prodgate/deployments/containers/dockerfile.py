@@ -14,8 +14,8 @@ from prodgate.deployments.containers.dockerignore import ignore_rules
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content, Mount, below
 from prodgate.deployments.interpolation import split_words, unquote
-from prodgate.deployments.machine import Command, Job, Machine, Process, Shell, Variable
-from prodgate.deployments.repository import Repository, join_path
+from prodgate.deployments.machine import CommandLine, Job, Machine, Process, Shell, Variable
+from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
 from prodgate.documents import Format
 from prodgate.model import Install, Origin, Source
@@ -52,7 +52,7 @@ class Image:
         self.origin: Origin | None = None  # of the instruction that says what to start
 
     @classmethod
-    def named(cls, repository: Repository, shell: Shell, name: Text) -> "Image":
+    def named(cls, repository: RepositoryScan, shell: Shell, name: Text) -> "Image":
         """An image that is built elsewhere."""
         machine = Machine(repository, shell)
         if not re.match(PLAIN_IMAGE, name.value):
@@ -82,7 +82,7 @@ class Instruction(NamedTuple):
     origin: Origin
 
 
-def read_instructions(repository: Repository, path: str) -> list[Instruction]:
+def read_instructions(repository: RepositoryScan, path: str) -> list[Instruction]:
     document = repository.read_deployment(path, Format.TEXT)
     if document is None:
         return []
@@ -105,7 +105,7 @@ def _parse(source: Source) -> Iterator[Instruction]:
         yield Instruction(entry["instruction"], joined, lines.origin)
 
 
-def build_image(repository: Repository, shell: Shell, build: Build) -> Image | None:
+def build_image(repository: RepositoryScan, shell: Shell, build: Build) -> Image | None:
     """None if the Dockerfile has no stage."""
     builder = _Builder(repository, shell, build)
     for instruction in read_instructions(repository, build.dockerfile):
@@ -122,7 +122,7 @@ def build_image(repository: Repository, shell: Shell, build: Build) -> Image | N
 class _Builder:
     """The stages of one build."""
 
-    def __init__(self, repository: Repository, shell: Shell, build: Build) -> None:
+    def __init__(self, repository: RepositoryScan, shell: Shell, build: Build) -> None:
         self.repository = repository
         self.shell = shell
         self.build = build
@@ -206,7 +206,7 @@ class _Builder:
         for name, variable in process.variables.items():
             process.variables[name] = variable._replace(exported=True)
         words = _command(instruction.text.without(r"^(?:--\S+\s+)+"))
-        process.run_command(Command(words, instruction.origin))
+        process.run_command(CommandLine(words, instruction.origin))
         files.mounts = mounts
 
     def _copy(self, instruction: Instruction) -> None:

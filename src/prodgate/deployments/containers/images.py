@@ -14,7 +14,7 @@ from prodgate.deployments.containers.dockerfile import (
 )
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.machine import Job, Shell
-from prodgate.deployments.repository import Repository, join_path
+from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import HOLE, Text
 from prodgate.model import Run, is_development_name, words
 from prodgate.workspace import ancestors
@@ -66,7 +66,7 @@ def image_name(reference: str) -> str:
 class Images:
     """The images that a repository builds."""
 
-    def __init__(self, repository: Repository, shell: Shell) -> None:
+    def __init__(self, repository: RepositoryScan, shell: Shell) -> None:
         self.repository = repository
         self.shell = shell
         self.builds: dict[str, Build] = {}  # by the name that a job or a service gives the image

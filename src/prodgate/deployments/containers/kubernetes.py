@@ -113,7 +113,10 @@ class Manifests:
         secret = entry.get("valueFrom", "secretKeyRef")
         reference = secret or entry.at("valueFrom", "configMapKeyRef")
         holder, key = reference.at("name").text, reference.at("key").text
-        data = self._data("Secret" if secret else "ConfigMap", holder, path, namespace) or {}
+        kind = "ConfigMap"
+        if secret:
+            kind = "Secret"
+        data = self._data(kind, holder, path, namespace) or {}
         if key in data and data[key].text.is_known:
             origin = data[key].origin
             # The key is the variable's name only if the two happen to be the same.

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from prodgate.deployments.filesystem import Mount
 from prodgate.deployments.github.context import WORKSPACE
-from prodgate.deployments.machine import Command, Process, absolute_path
+from prodgate.deployments.machine import CommandLine, Process, absolute_path
 from prodgate.deployments.text import EMPTY, HOLE, Text
 from prodgate.model import Install, Origin
 
@@ -107,4 +107,4 @@ def _build_image(process: Process, inputs: Mapping[str, Text], origin: Origin) -
             words += [Text.plain(option), value]
     for value in inputs.get("build-args", EMPTY).split(r".+"):
         words += [Text.plain("--build-arg"), value]
-    process.run_command(Command(words, origin))
+    process.run_command(CommandLine(words, origin))

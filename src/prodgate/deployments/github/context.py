@@ -44,7 +44,7 @@ _ONE_SECRET = re.compile(r"\$\{\{ *secrets\.(\w+) *\}\}")
 _MALFORMED = r"\$?[{(]{0,3} *((?:secrets|vars)\.[A-Z_][A-Z0-9_]*) *[})]{0,3}"
 
 
-class Context:
+class JobContext:
     """The contexts of GitHub's expressions. `facts` collects the faults that evaluation meets."""
 
     def __init__(self, events: frozenset[str]) -> None:
@@ -57,7 +57,7 @@ class Context:
         self.action_path = COMPUTED
         self.facts: list[Fact] = []
 
-    def copy(self) -> "Context":
+    def copy(self) -> "JobContext":
         other = copy(self)
         other.env = dict(self.env)
         other.facts = list(self.facts)

@@ -110,7 +110,9 @@ class _Parser:
             return COMPUTED
         if self._accept("("):
             value = _call(token.value.lower(), self._arguments())
-            return COMPUTED if self._properties() else value
+            if self._properties():
+                return COMPUTED
+            return value
         return self.resolve([token.value, *self._properties()], token)
 
     def _arguments(self) -> list[Value]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import islice, product
 
-from prodgate.deployments.github.context import Context
+from prodgate.deployments.github.context import JobContext
 from prodgate.deployments.github.expressions import Value, as_text
 from prodgate.deployments.text import COMPUTED
 from prodgate.model import Node
@@ -14,7 +14,7 @@ MAX_COMBINATIONS = 256
 Combination = dict[str, Value]
 
 
-def combinations(matrix: Node, context: Context) -> Sequence[Combination | None]:
+def combinations(matrix: Node, context: JobContext) -> Sequence[Combination | None]:
     """At most one more than the limit. None stands for a matrix that is computed."""
     if matrix.value is None:
         return [{}]
@@ -43,14 +43,14 @@ def combinations(matrix: Node, context: Context) -> Sequence[Combination | None]
     return [*original, *added][: MAX_COMBINATIONS + 1]
 
 
-def _values(dimension: Node, context: Context) -> list[Value]:
+def _values(dimension: Node, context: JobContext) -> list[Value]:
     listed = context.value(dimension)
     if isinstance(listed, Node):
         return [context.value(item) for item in listed.items]
     return [COMPUTED]
 
 
-def _entry(item: Node, context: Context) -> Combination:
+def _entry(item: Node, context: JobContext) -> Combination:
     return {name.lower(): context.value(node) for name, node in item.table.items()}
 
 

@@ -6,9 +6,9 @@ import re
 from prodgate.deployments.facts import Obstacle, UnknownContext
 from prodgate.deployments.filesystem import Mount
 from prodgate.deployments.github.actions import use_action
-from prodgate.deployments.github.context import PULL_REQUESTS, RUNNER_TEMP, WORKSPACE, Context
+from prodgate.deployments.github.context import PULL_REQUESTS, RUNNER_TEMP, WORKSPACE, JobContext
 from prodgate.deployments.github.expressions import truth
-from prodgate.deployments.machine import Command, Job, Machine, Process, Variable
+from prodgate.deployments.machine import CommandLine, Job, Machine, Process, Variable
 from prodgate.deployments.text import COMPUTED, HOLE, Text
 from prodgate.model import Fact, Install, Node, Run
 
@@ -52,7 +52,7 @@ class Runner:
         machine.platform_variables += _PLATFORM_VARIABLES.split()
         machine.files.mounts.append(Mount(root, WORKSPACE, machine.repository.snapshot.is_exposed))
 
-    def run_job(self, workflow: Node, job: Node, context: Context) -> list[Run]:
+    def run_job(self, workflow: Node, job: Node, context: JobContext) -> list[Run]:
         self._choose_machine(job, context)
         self.defaults = {**workflow.at("defaults", "run").table, **job.at("defaults", "run").table}
         base = Process(self.machine, self.job, WORKSPACE)
@@ -69,7 +69,7 @@ class Runner:
             runs.append(run._replace(facts=list(facts)))
         return runs
 
-    def _choose_machine(self, job: Node, context: Context) -> None:
+    def _choose_machine(self, job: Node, context: JobContext) -> None:
         runs_on = job.at("runs-on")
         labels = [context.expand(label).value for label in runs_on.items or [runs_on]]
         self.is_windows = any("windows" in label.lower() for label in labels)
@@ -83,13 +83,13 @@ class Runner:
         if image and not re.match(r"(?:python|ubuntu|debian)(?::|$)", image):
             self.machine.add_unseen_step(container.origin)
 
-    def _add_env(self, block: Node, context: Context) -> dict[str, Variable]:
+    def _add_env(self, block: Node, context: JobContext) -> dict[str, Variable]:
         if isinstance(block.value, str):
             self.machine.complete = False
         return context.add_env(block)
 
     def _run_steps(
-        self, steps: Node, outer: Context, base: Process, outer_env: dict[str, Variable]
+        self, steps: Node, outer: JobContext, base: Process, outer_env: dict[str, Variable]
     ) -> None:
         """`outer_env` is the `env:` of the steps that use the composite action, if this is one."""
         for step in steps.items:
@@ -109,7 +109,7 @@ class Runner:
             self._save_env()
             self._unknown_names += [fact for fact in context.facts if type(fact) is UnknownContext]
 
-    def _process(self, step: Node, context: Context, base: Process) -> Process:
+    def _process(self, step: Node, context: JobContext, base: Process) -> Process:
         process = base.subshell()
         process.variables = _RUNNER_VARIABLES | context.env
         process.variables["GITHUB_ACTION_PATH"] = Variable(context.action_path)
@@ -120,7 +120,7 @@ class Runner:
             process.job = Job(self.job.name)
         return process
 
-    def _run(self, step: Node, context: Context, process: Process) -> None:
+    def _run(self, step: Node, context: JobContext, process: Process) -> None:
         settings = step
         if not self._open_actions:
             settings = Node({**self.defaults, **step.table}, step.origin)
@@ -129,7 +129,7 @@ class Runner:
         shell = settings.at("shell").text
         if shell.startswith("python"):
             words = [Text.plain("python"), Text.plain("-c"), script]
-            process.run_command(Command(words, step.at("run").origin))
+            process.run_command(CommandLine(words, step.at("run").origin))
             return
         if not re.match(r"\S*\b(?:ba)?sh\b", shell) and (shell or self.is_windows):
             # Another shell's simple commands read like those of bash, but nothing else does.
@@ -138,7 +138,7 @@ class Runner:
         process.run_script(script)
 
     def _use(
-        self, step: Node, context: Context, process: Process, env: dict[str, Variable]
+        self, step: Node, context: JobContext, process: Process, env: dict[str, Variable]
     ) -> None:
         uses = step.at("uses")
         inputs = {}
@@ -155,7 +155,7 @@ class Runner:
         self,
         uses: Node,
         inputs: dict[str, Text],
-        context: Context,
+        context: JobContext,
         process: Process,
         env: dict[str, Variable],
     ) -> None:

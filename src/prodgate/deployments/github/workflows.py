@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from prodgate.deployments.discovery import WORKFLOWS_FOLDER
 from prodgate.deployments.facts import Obstacle
-from prodgate.deployments.github.context import Context
+from prodgate.deployments.github.context import JobContext
 from prodgate.deployments.github.expressions import Value
 from prodgate.deployments.github.matrix import MAX_COMBINATIONS, combinations
 from prodgate.deployments.github.steps import Runner
 from prodgate.deployments.machine import Job, Machine, Shell
-from prodgate.deployments.repository import Repository, join_path
+from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import COMPUTED
 from prodgate.model import Node, Run, is_development_name
 
@@ -22,7 +22,7 @@ _MAX_CALL_DEPTH = 10
 _GENERATED_NAME = r"run_.+_workflow\.yml"
 
 
-def workflow_runs(repository: Repository, shell: Shell, path: str) -> list[Run]:
+def workflow_runs(repository: RepositoryScan, shell: Shell, path: str) -> list[Run]:
     text = repository.snapshot.peek(path)
     if text is not None and not repository.may_start_program(text):
         return []
@@ -31,12 +31,12 @@ def workflow_runs(repository: Repository, shell: Shell, path: str) -> list[Run]:
         return []
     triggers = workflow.at("on")
     events = {triggers.text, *triggers.table, *(item.text for item in triggers.items)}
-    context = Context(frozenset(events - {"", "workflow_call"}))
+    context = JobContext(frozenset(events - {"", "workflow_call"}))
     context.inputs = _manual_inputs(triggers, context)
     return list(_Workflow(repository, shell, path).runs(path, workflow, context, None))
 
 
-def _manual_inputs(triggers: Node, context: Context) -> dict[str, Value]:
+def _manual_inputs(triggers: Node, context: JobContext) -> dict[str, Value]:
     """Each input has its default when a person starts the workflow, and is empty otherwise."""
     inputs: dict[str, Value] = {}
     for name, declared in triggers.at("workflow_dispatch", "inputs").table.items():
@@ -55,14 +55,16 @@ def _manual_inputs(triggers: Node, context: Context) -> dict[str, Value]:
 class _Workflow:
     """A workflow that events start, with the reusable workflows that it calls."""
 
-    def __init__(self, repository: Repository, shell: Shell, path: str) -> None:
+    def __init__(self, repository: RepositoryScan, shell: Shell, path: str) -> None:
         self.repository = repository
         self.shell = shell
         self.root = path.rpartition(WORKFLOWS_FOLDER)[0].rstrip("/")
         self.jobs_left = _MAX_JOBS
         self.callers: list[str] = []
 
-    def runs(self, path: str, workflow: Node, outer: Context, caller: Job | None) -> Iterator[Run]:
+    def runs(
+        self, path: str, workflow: Node, outer: JobContext, caller: Job | None
+    ) -> Iterator[Run]:
         file_name = posixpath.basename(path)
         if re.fullmatch(_GENERATED_NAME, file_name):
             file_name = ""
@@ -92,7 +94,7 @@ class _Workflow:
                 return True
         return False
 
-    def _contexts(self, jobs: Node, job: Node, outer: Context) -> Iterator[Context]:
+    def _contexts(self, jobs: Node, job: Node, outer: JobContext) -> Iterator[JobContext]:
         """One for each combination of the job's matrix."""
         context = outer.copy()
         context.narrow(job.at("if"))
@@ -112,7 +114,7 @@ class _Workflow:
             each.matrix = combination
             yield each
 
-    def _job_runs(self, workflow: Node, node: Node, context: Context, job: Job) -> Iterator[Run]:
+    def _job_runs(self, workflow: Node, node: Node, context: JobContext, job: Job) -> Iterator[Run]:
         uses = node.at("uses")
         if not uses.text:
             machine = Machine(self.repository, self.shell)
@@ -120,7 +122,7 @@ class _Workflow:
         elif uses.text.startswith("./"):
             yield from self._called_runs(node, context, job)
 
-    def _called_runs(self, call: Node, outer: Context, job: Job) -> Iterator[Run]:
+    def _called_runs(self, call: Node, outer: JobContext, job: Job) -> Iterator[Run]:
         uses = call.at("uses")
         path = join_path(self.root, uses.text)
         if path in self.callers or len(self.callers) >= _MAX_CALL_DEPTH:
@@ -129,7 +131,7 @@ class _Workflow:
         workflow = self.repository.read_yaml(path, named_at=uses.origin)
         if workflow is None:
             return
-        context = Context(outer.events)
+        context = JobContext(outer.events)
         context.call = uses.origin
         inputs: dict[str, Value] = {}
         for name, declared in workflow.at("on", "workflow_call", "inputs").table.items():

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from prodgate.deployments.facts import Obstacle
-from prodgate.deployments.repository import Repository, join_path
+from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.documents import Format
 from prodgate.model import Node
 
@@ -32,7 +32,7 @@ _MAX_ITEMS = 10_000
 class Configuration:
     """A `.gitlab-ci.yml` with the files of the repository that it includes."""
 
-    def __init__(self, repository: Repository, path: str) -> None:
+    def __init__(self, repository: RepositoryScan, path: str) -> None:
         self.repository = repository
         self.folder = posixpath.dirname(path)
         self._included: set[str] = set()

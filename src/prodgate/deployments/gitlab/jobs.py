@@ -10,7 +10,7 @@ from prodgate.deployments.gitlab.configuration import Configuration, inherits
 from prodgate.deployments.gitlab.triggers import MERGE_REQUEST, job_events
 from prodgate.deployments.interpolation import interpolate
 from prodgate.deployments.machine import Job, Machine, Process, Shell, Variable
-from prodgate.deployments.repository import Repository
+from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.model import Install, Node, Run, is_development_name
 
@@ -20,7 +20,7 @@ _MAX_COMBINATIONS = 200
 _MAX_REFERENCES = 10
 
 
-def gitlab_runs(repository: Repository, shell: Shell, path: str) -> Iterator[Run]:
+def gitlab_runs(repository: RepositoryScan, shell: Shell, path: str) -> Iterator[Run]:
     configuration = Configuration(repository, path)
     for name, job in configuration.jobs():
         lines = configuration.flattened(configuration.setting(job, "before_script"))

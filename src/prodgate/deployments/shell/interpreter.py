@@ -14,7 +14,7 @@ from prodgate.deployments.commands.conditions import negated
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content
 from prodgate.deployments.interpolation import expand_here_document
-from prodgate.deployments.machine import SILENT, Command, Process, Result, Status, Variable
+from prodgate.deployments.machine import SILENT, CommandLine, Process, Result, Status, Variable
 from prodgate.deployments.shell.branches import join_branches, start_branch
 from prodgate.deployments.shell.words import Words
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
@@ -117,7 +117,7 @@ class _Interpreter:
             origin = self.script.slice(word_nodes[0].start_byte, node.end_byte).origin
         if words and words[0].value in process.functions:
             return _call(process, words)
-        return process.run_command(Command(words, origin, stdin))
+        return process.run_command(CommandLine(words, origin, stdin))
 
     def _assign(self, node: Syntax, *, export: bool = False) -> Result:
         name = self.words.raw(node.children[0])
@@ -137,7 +137,7 @@ class _Interpreter:
                 self._assign(child, export=export)
             elif export:
                 words = [Text.plain("export"), *self.words.expand_all([child])]
-                self.process.run_command(Command(words, self.words.raw(child).origin))
+                self.process.run_command(CommandLine(words, self.words.raw(child).origin))
         return SILENT
 
     def _unset(self, node: Syntax) -> Result:
@@ -158,7 +158,7 @@ class _Interpreter:
 
     def _test(self, node: Syntax) -> Result:
         words = [self.words.expand(part) for part in _test_parts(node)]
-        command = Command([Text.plain("test"), *words[1:-1]], self.words.raw(node).origin)
+        command = CommandLine([Text.plain("test"), *words[1:-1]], self.words.raw(node).origin)
         return self.process.run_command(command)
 
     def _list(self, node: Syntax, streams: _Streams) -> Result:
