@@ -201,6 +201,32 @@ def test_a_secret_is_never_moved_or_deleted(secret, change, scratch):
     assert file.repair(change(file)) is None
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "key"),
+    [
+        ("a.toml", 'password = "correct horse battery"\n', "password"),
+        ("a.toml", '[a]\nurl = "postgres://a:<<secret:password>>@db/b"\n', "a"),
+        (".env", "LOGIN=maplecopper\n", "LOGIN"),
+    ],
+)
+def test_a_secret_of_any_shape_is_not_deleted(name, text, key, scratch):
+    file = OpenFile(scratch, name, text)
+    assert file.repair(delete(key)(file)) is None
+
+
+def test_no_part_of_a_secret_is_replaced_and_none_is_written(scratch):
+    file = OpenFile(scratch, "a.toml", 'password = "Copper@Maple43"\nk = 1\n')
+    assert file.repair(replace("@", "%40")(file)) is None
+    assert file.repair(set_value("k", scratch.secrets.make("api_key"))(file)) is None
+
+
+@pytest.mark.parametrize("data", [b"old = 1 # caf\xe9\n", b"old = 1\n\0"])
+def test_a_file_that_is_not_utf_8_text_is_not_edited(data, scratch):
+    file = OpenFile(scratch, "a.toml", "old = 1\n")
+    scratch.write({"a.toml": data})
+    assert file.repair(AppendLine("a.toml", "k = 1")) is None
+
+
 def test_the_key_of_a_secret_is_renamed_without_its_value(scratch):
     file = OpenFile(scratch, "a.toml", '[old]\npasword = "<<secret:password>>"\n')
     (edit,) = file.repair(rename("old.pasword", "password")(file)).edits

@@ -145,6 +145,31 @@ async def test_hover_masks_a_secret(scratch):
 
 
 @pytest.mark.asyncio
+async def test_a_workflow_is_checked_and_resolved_as_its_run(scratch):
+    name = ".github/workflows/daily.yml"
+    workflow = """\
+        on: workflow_dispatch
+        env:
+          PIPELINES__DEV_MODE: "true"
+        jobs:
+          load:
+            runs-on: ubuntu-latest
+            steps:
+              - uses: actions/checkout@v4
+              - run: python load.py
+    """
+    scratch.write(dlt("pipelines.dev_mode = false\n") | {name: workflow}).stage()
+    async with editor_in(scratch.root) as editor:
+        diagnostics = {item.code: item for item in await editor.open(name)}
+        diagnostic = diagnostics["not-production-mode"]
+        assert f"run: `{name}:load`" in diagnostic.message
+        assert [item.location.uri for item in diagnostic.related_information] == [
+            editor.uri(CONFIG)
+        ]
+        assert f"in run {name}:load" in await editor.hover(name, 2, 4)
+
+
+@pytest.mark.asyncio
 async def test_a_folder_with_no_project_is_quiet(scratch):
     async with editor_in(scratch.write({"a.py": "a = 1\n"}).stage().root) as editor:
         assert await editor.open("a.py") == []
