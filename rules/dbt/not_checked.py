@@ -43,9 +43,9 @@ _WORDING = {
         "every use of `{name}`, as too many files read it under a condition",
         "define it for production, or give it a default",
     ),
-    Unknown.UNREADABLE_FILE: (
-        "this file's variables, as it is too large or is not UTF-8 text",
-        "split it, or save it as UTF-8",
+    Unknown.LARGE_FILE: (
+        "this file's variables, as it is too large",
+        "split it, or move its data into a seed",
     ),
 }
 

@@ -89,7 +89,7 @@ def test_a_fault_in_code_is_one_finding(scratch, sql, expected, more):
         ("models/a.yml", "# {{ env_var('X') }}\nversion: 2", []),
         ("models/a.yml", "sources: [{name: \"{{ var('x') }}\"}]", ["error unresolved-variable: x"]),
         ("models/a.yml", "sources:\n- name: {{ var('x', 1) }}", ["error parse-error: name"]),
-        ("models/a.sql", b"{{ env_var('X') }} \xe9", ["warning not-checked: a.sql"]),
+        ("models/a.sql", b"{{ env_var('X') }} \xe9", ["error parse-error: a.sql"]),
     ],
 )
 def test_each_kind_of_file_is_read_as_dbt_reads_it(scratch, name, text, expected):
@@ -182,3 +182,9 @@ def test_a_secret_as_a_default_is_found_and_masked(scratch, name, secret):
 def test_a_comment_suppresses_a_finding_in_a_property_file(scratch):
     text = "a: \"{{ var('x') }}\"  # prodgate: ignore[unresolved-variable] The job passes it."
     scratch.write(dbt() | {"models/a.yml": text}).expect([])
+
+
+def test_a_model_that_is_too_large_is_mentioned_only_if_it_may_need_a_variable(scratch):
+    rows = "select 1 union all\n" * 60_000
+    scratch.write(dbt(sql=rows)).expect([])
+    scratch.write(dbt(sql=rows + "{{ env_var('X') }}")).expect(["warning not-checked: orders.sql"])

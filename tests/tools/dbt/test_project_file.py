@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tools.dbt.projects import dbt, fixed
+from tests.tools.dbt.projects import dbt, fixed, profiles
 
 MODELS = {
     "models/marts/revenue.py": "",
@@ -120,3 +120,17 @@ def test_vars_yml_counts_from_1_12_on_and_excludes_the_projects_own_vars(scratch
     scratch.write(dbt(sql="{{ var('days') }}"))
     scratch.write({"requirements.txt": "dbt-core==1.11.0\ndbt-duckdb"})
     scratch.expect(["error unresolved-variable: days"])
+
+
+def test_flags_cannot_also_be_given_in_their_old_place(scratch):
+    old_place = {"profiles.yml": profiles() + "config: {use_colors: false}"}
+    scratch.write(dbt() | old_place).expect([])
+    scratch.write(dbt(project="flags: {fail_fast: true}") | old_place)
+    scratch.expect(["error duplicate-key: flags"])
+
+
+@pytest.mark.parametrize("pattern", ["!", "[[a]", "[z-a]"])
+def test_an_odd_pattern_in_dbtignore_hides_nothing(scratch, pattern, recwarn):
+    scratch.write(dbt(sql="{{ var('x') }}") | {".dbtignore": pattern})
+    scratch.expect(["error unresolved-variable: orders.sql"])
+    assert not recwarn

@@ -86,7 +86,7 @@ class Unknown(Enum):
     SELECTION = auto()  # a run chooses its target or profile by a value that is out of sight
     VARIABLE_NAME = auto()  # the name that an `env_var` reads is computed
     MANY_FILES = auto()  # too many files use a variable under a condition
-    UNREADABLE_FILE = auto()
+    LARGE_FILE = auto()
 
 
 class NoProductionTarget(NamedTuple):

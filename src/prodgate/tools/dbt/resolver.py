@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from prodgate.analysis.jinja import UNKNOWN
-from prodgate.model import Computed, Fact, Need, Node, Reference, State
+from prodgate.model import Computed, Duplicate, Fact, Need, Node, Reference, State
 from prodgate.tools.dbt import connection
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.code.syntax import target_comparisons
@@ -98,9 +98,13 @@ class Resolver:
             yield from target_comparisons(invocation.project, self.index, target.name, targets)
 
     def _duplicates(self, target: Target) -> Iterator[Fact]:
-        """The repeated keys of profiles.yml, except those inside another profile or target."""
+        """What profiles.yml gives twice, except inside another profile or target."""
         if self.selection.document is None:
             return
+        flags = self.invocation.project.written.at("flags")
+        old_flags = self.selection.profiles.get("config")
+        if flags.table and old_flags and old_flags.table:
+            yield Duplicate("flags", flags.origin, old_flags.origin)
         own_key = target.written.origin.key
         for duplicate in duplicates(self.selection.document):
             key = duplicate.origin.key

@@ -1,6 +1,8 @@
 """Lists the files in a project's configured paths."""
 
 import posixpath
+import re
+import warnings
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
@@ -96,8 +98,10 @@ def _ignore_matcher(project: Project) -> Callable[[str], bool]:
 
     lines = project.files.text(project.files.path(IGNORE_FILE)).splitlines()
     try:
-        patterns = GitIgnoreSpec.from_lines(lines)
-    except ValueError:
+        # `re` warns on the terminal about some odd patterns, such as `[[a]`.
+        with warnings.catch_warnings(action="ignore"):
+            patterns = GitIgnoreSpec.from_lines(lines)
+    except (ValueError, re.error):
         return lambda path: False
     prefix = posixpath.join(project.root, "")
     return lambda path: patterns.match_file(path.removeprefix(prefix))

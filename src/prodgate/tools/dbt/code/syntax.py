@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from prodgate.analysis.jinja import Comparison, InvalidTemplate, Position, Template, has_jinja
+from prodgate.documents import Document, Format
 from prodgate.model import Fact, Node
 from prodgate.tools.dbt.code.files import CodeFile, Kind
 from prodgate.tools.dbt.code.index import CodeIndex
@@ -11,6 +12,7 @@ from prodgate.tools.dbt.functions import SYNTAX
 from prodgate.tools.dbt.project import Project
 from prodgate.tools.dbt.target_names import PRODUCTION_WORDS
 from prodgate.tools.dbt.yaml_files import load_faults, root_of, yaml_file
+from prodgate.workspace import ConfigFile
 
 # The same mistake in more files than this is reported once these are corrected.
 _MOST_FILES = 20
@@ -23,8 +25,16 @@ def syntax_faults(project: Project, index: CodeIndex) -> Iterator[Fact]:
         if file.kind is Kind.PROPERTIES:
             yield from load_faults(project.files.read(yaml_file(file.path)))
         elif file.kind not in (Kind.PYTHON_MODEL, Kind.LINK):
+            yield from encoding_faults(project.files.read(ConfigFile(file.path, Format.TEXT)))
             for template in index.templates_in(file):
                 yield from _jinja_faults(template)
+
+
+def encoding_faults(document: Document) -> list[Fact]:
+    """Why dbt cannot read a SQL file. One that is too large has no text, and dbt does read it."""
+    if not document.source.text:
+        return []
+    return list(document.faults)
 
 
 def _jinja_faults(template: Template) -> Iterator[InvalidJinja]:

@@ -20,6 +20,7 @@ from prodgate.model import Computed, Fact, Node, Reference, State
 from prodgate.tools.dbt.code.files import CodeFile, Kind
 from prodgate.tools.dbt.code.index import CodeIndex, Use
 from prodgate.tools.dbt.code.model_paths import is_enabled
+from prodgate.tools.dbt.code.syntax import encoding_faults
 from prodgate.tools.dbt.facts import SECRET_PREFIX, InvalidJinja, Unknown
 from prodgate.tools.dbt.functions import SYNTAX, Functions, name_in
 from prodgate.tools.dbt.invocation import Invocation
@@ -179,7 +180,8 @@ class CodeEvaluator:
     def _evaluate_sql(self, file: CodeFile) -> tuple[list[Fact], list[Evaluation]]:
         document = self._project.files.read(ConfigFile(file.path, Format.TEXT))
         if document.faults:
-            return [Computed(file.path, document.origin, detail=Unknown.UNREADABLE_FILE)], []
+            too_large = Computed(file.path, document.origin, detail=Unknown.LARGE_FILE)
+            return encoding_faults(document) or [too_large], []
         evaluations = [self._evaluate(template) for template in self._index.templates_in(file)]
         calls = [call for evaluation in evaluations for call in evaluation.calls]
         return [], [*evaluations, *map(self._evaluate, _hooks_in(calls))]
