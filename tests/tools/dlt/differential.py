@@ -35,13 +35,15 @@ PREDICTED_BY = {
 }
 # An error of one of these rules says that the run stops, or that prodgate could not follow it.
 STOPPING_RULES = {MISSING, INVALID, UNRESOLVED, "secret-in-config", "not-checked", "parse-error"}
+UNREAD_RULES = {"ignored-setting", "unknown-key", "legacy-key"}
 OPTIONS = ("--live", "--profile", "prod")
 
 
 def disagreements(scratch, project, real):
     """How prodgate differs from dlt: in whether and why the run stops, or else in a value."""
+    findings = scratch.findings(*OPTIONS, env=project.env)
     errors = {}
-    for finding in scratch.findings(*OPTIONS, env=project.env):
+    for finding in findings:
         if finding["level"] == "error" and finding["rule"] in STOPPING_RULES:
             errors[finding["rule"]] = finding["message"]
     if real.failure:
@@ -51,6 +53,11 @@ def disagreements(scratch, project, real):
         return []
     if errors:
         return [f"dlt resolves it; prodgate finds {errors}"]
+    unread = [finding["key"] for finding in findings if finding["rule"] in UNREAD_RULES]
+    return _different_values(scratch, project, real, unread)
+
+
+def _different_values(scratch, project, real, unread):
     (shown,) = scratch.json("show", *OPTIONS, env=project.env)
     differences = []
     for path in project.compared:
@@ -61,6 +68,9 @@ def disagreements(scratch, project, real):
             agrees = _is_written_at(scratch, project, shown["origins"][path], theirs)
         else:
             agrees = ours == theirs and isinstance(ours, bool) == isinstance(theirs, bool)
+        # `show` also prints what is written and never read. A finding must then say so.
+        if theirs is None and any(key and f"{path}.".startswith(f"{key}.") for key in unread):
+            continue
         if not agrees:
             differences.append(f"{path}: dlt has {theirs!r}; prodgate has {ours!r}")
     return differences

@@ -10,8 +10,9 @@ from enum import Enum, auto
 class Feature(Enum):
     """A behaviour that older releases lack."""
 
-    URL_WITHOUT_DATABASE = auto()  # the connection string of a source need not name a database
+    URL_WITHOUT_DATABASE = auto()  # a connection string need not name a database or a user
     MOTHERDUCK_VARIABLE = auto()  # `motherduck_token` in the environment logs in
+    MOTHERDUCK_SHORT_STRING = auto()  # `md:NAME?motherduck_token=` is read, not only `md:///NAME`
     PIPELINES_SECTION = auto()  # `[pipelines.NAME]` and `[pipelines]` are read
     DATABRICKS_DEFAULT_WAREHOUSE = auto()  # `server_hostname` and `http_path` may be absent
     INNER_RESOURCE_DEFAULTS = auto()  # the arguments of a resource in a function are looked up
@@ -34,6 +35,7 @@ class Feature(Enum):
 SINCE = {
     Feature.URL_WITHOUT_DATABASE: 1,
     Feature.MOTHERDUCK_VARIABLE: 3,
+    Feature.MOTHERDUCK_SHORT_STRING: 3,
     Feature.PIPELINES_SECTION: 6,
     Feature.DATABRICKS_DEFAULT_WAREHOUSE: 6,
     Feature.INNER_RESOURCE_DEFAULTS: 12,

@@ -8,7 +8,11 @@ from prodgate.model import Origin, Release
 from prodgate.schema_validation import Schema
 from prodgate.tools.dlt.versions.features import SINCE, Feature
 from prodgate.tools.dlt.versions.history import CONFIG, LIBRARY, NEWEST_MINOR, REST_API, document
-from prodgate.tools.dlt.versions.required_fields import RequiredFields, required_fields
+from prodgate.tools.dlt.versions.required_fields import (
+    SOURCE_LOGIN,
+    RequiredFields,
+    required_fields,
+)
 
 
 class SourceArgument(NamedTuple):
@@ -74,8 +78,11 @@ class DltRelease(NamedTuple):
         return schema
 
     def required_fields(self, destination: str, bucket_url: str = "") -> RequiredFields:
-        """A source's connection string requires the same as the destination `sqlalchemy`."""
         return required_fields(destination, bucket_url, self.minor)
+
+    def required_login_fields(self) -> RequiredFields:
+        """Those of a source's argument that is a connection string."""
+        return required_fields(SOURCE_LOGIN, "", self.minor)
 
     def capabilities(self, destination: str) -> Capabilities | None:
         """None for a destination that is not built in."""

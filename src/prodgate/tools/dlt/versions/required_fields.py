@@ -16,6 +16,7 @@ class RequiredFields(NamedTuple):
     with_oauth: tuple[str, ...] = ()  # what a container supplies if `authenticator` is `oauth`
 
 
+SOURCE_LOGIN = "connection string"  # stands for an argument of a source in the tables below
 NO_STRING = "refused"  # the form of credentials for which dlt refuses any string
 CONNECTION_STRING = RequiredFields(("drivername",), "url")
 _LOGIN_FIELDS = ("host", "database", "username", "password")
@@ -43,6 +44,7 @@ _BY_DESTINATION = {
         with_oauth=("host",),
     ),
     "sqlalchemy": CONNECTION_STRING,
+    SOURCE_LOGIN: CONNECTION_STRING,
     "synapse": _LOGIN,
 }
 # What a destination required before a feature came, the oldest first.
@@ -73,6 +75,9 @@ _BEFORE = {
         )
     },
     "sqlalchemy": {Feature.URL_WITHOUT_DATABASE: RequiredFields(("drivername", "database"), "url")},
+    SOURCE_LOGIN: {
+        Feature.URL_WITHOUT_DATABASE: RequiredFields(("drivername", "database", "username"), "url")
+    },
 }
 _AZURE_SCHEMES = ("az", "abfs", "abfss", "adl", "azure")
 _AZURE_BUCKET = RequiredFields(("azure_storage_account_name",), settings=("bucket_url",))
