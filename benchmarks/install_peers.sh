@@ -9,6 +9,7 @@ install() {
 }
 
 install sayn sayn==0.6.17
+install dbt "dbt-core>=1.12,<1.13" dbt-postgres dbt-duckdb
 install detect-secrets detect-secrets==1.5.0
 
 # ETLantic's dependency dpcs has no wheel for Linux on Arm. `validate` never calls it, so an empty module serves.

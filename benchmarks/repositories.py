@@ -4,7 +4,6 @@ import json
 import shutil
 from pathlib import Path
 
-from tests.made_up import REPETITIVE
 from tests.scratch import REPOSITORY, Scratch
 
 
@@ -18,45 +17,46 @@ def example(root: Path, name: str) -> Path:
 
 
 def mixed(count: int) -> dict[str, str]:
-    """Projects of the three tools in turn, five files each. Every tenth has a fault."""
-    makers = (_etlantic, _dlt, _sayn)
+    """Projects of the four tools in turn, five files each. Every ninth has a fault."""
+    makers = (_etlantic, _dlt, _sayn, _dbt)
+    files = {}
+    for number in range(count):
+        make = makers[number % len(makers)]
+        for name, text in make(number, faulty=number % 9 == 0).items():
+            files[f"team{number % 20}/project{number}/{name}"] = text
+    return files
+
+
+def _dbt(number: int, faulty: bool) -> dict[str, str]:
+    name = f"shop_{number}"
+    port = "\"{{ env_var('PORT') }}\"" if faulty else "5432"
     return {
-        f"team{number % 20}/project{number}/{name}": text
-        for number in range(count)
-        for name, text in makers[number % 3](number, faulty=number % 10 == 0).items()
+        "dbt_project.yml": f"name: {name}\nprofile: {name}\nvars:\n  least_total: {number}\n",
+        "profiles.yml": f"""
+            {name}:
+              target: production
+              outputs:
+                production:
+                  type: postgres
+                  host: db{number}.internal
+                  port: {port}
+                  user: loader
+                  password: "{{{{ env_var('PASSWORD_{number}') }}}}"
+                  dbname: {name}
+                  schema: analytics
+            """,
+        "prodgate.toml": f'[profile.production]\nprovides = ["PASSWORD_{number}", "PORT"]\n',
+        "models/orders.sql": f"select * from raw.orders_{number}\n",
+        "models/revenue.sql": """
+            select customer, sum(total) as revenue
+            from {{ ref('orders') }}
+            where total >= {{ var('least_total') }}
+            group by customer
+            """,
     }
 
 
-def many_assets(count: int) -> dict[str, str]:
-    assets = {f"asset_{number}": f"json://data/asset_{number}.json" for number in range(count)}
-    return {"profiles/production.json": _profile("production", assets)}
-
-
-def many_findings(count: int) -> dict[str, str]:
-    settings = "".join(
-        f'source_{number}_password = "lantern-{number}!"\n' for number in range(count)
-    )
-    return {".dlt/config.toml": f"[sources.crm]\n{settings}"}
-
-
-def long_values(length: int) -> dict[str, str]:
-    values = (unit * (length // len(unit)) for unit in REPETITIVE)
-    settings = "".join(
-        f"note_{number}_password = {json.dumps(value)}\n" for number, value in enumerate(values)
-    )
-    return {".dlt/config.toml": f"[sources.crm]\n{settings}"}
-
-
-def unrelated_files(count: int) -> dict[str, str]:
-    suffixes = ("md", "sql", "json", "py", "ts")
-    others = {
-        f"web/part{n // 100}/file{n}.{suffixes[n % len(suffixes)]}": f"x = {n}\n"
-        for n in range(count)
-    }
-    return mixed(3) | others
-
-
-def _profile(mode: str, assets: dict[str, str]) -> str:
+def etlantic_profile(mode: str, assets: dict[str, str]) -> str:
     settings = {
         "name": mode,
         "security_mode": mode,
@@ -79,10 +79,10 @@ def _etlantic(number: int, faulty: bool) -> dict[str, str]:
         "pipeline.py": code.replace('"orders"', f'"{source}"').replace(
             '"landed_orders"', f'"{target}"'
         ),
-        "profiles/development.json": _profile(
+        "profiles/development.json": etlantic_profile(
             "development", {n: f"json://dev/{n}.json" for n in (source, target)}
         ),
-        "profiles/production.json": _profile(
+        "profiles/production.json": etlantic_profile(
             "production", {name: f"json://live/{name}.json" for name in bound}
         ),
     }
@@ -117,7 +117,9 @@ def _dlt(number: int, faulty: bool) -> dict[str, str]:
 
 
             if __name__ == "__main__":
-                pipeline = dlt.pipeline("orders_{number}", destination="postgres", dataset_name="shop_{number}")
+                pipeline = dlt.pipeline(
+                    "orders_{number}", destination="postgres", dataset_name="shop_{number}"
+                )
                 print(pipeline.run(orders()))
             """,
     }
@@ -126,7 +128,10 @@ def _dlt(number: int, faulty: bool) -> dict[str, str]:
 def _sayn(number: int, faulty: bool) -> dict[str, str]:
     return {
         ".gitignore": f"settings.yaml\nproject{number}.db\n",
-        "prodgate.toml": f'[profile.production]\nprovides = ["SAYN_CREDENTIAL_warehouse_{number}"]\n',
+        "prodgate.toml": f"""
+            [profile.production]
+            provides = ["SAYN_CREDENTIAL_warehouse_{number}"]
+            """,
         "project.yaml": f"""
             required_credentials: [warehouse_{number}]
             default_db: warehouse_{number}

@@ -1,6 +1,7 @@
-"""Times prodgate beside its peers, and against itself at a tenth of the size.
+"""Times prodgate beside its peers, through each interface, and against a tenth of each size.
 
-python -m benchmarks.speed PEERS, where PEERS is a folder that install_peers.sh filled.
+python -m benchmarks.speed PEERS [PART]..., where PEERS is a folder that install_peers.sh filled.
+The parts are `peers`, `interfaces` and `growth`. By default, all are run.
 """
 
 import os
@@ -9,89 +10,108 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import prodgate
-from benchmarks import repositories
+from benchmarks import axes, repositories
 from tests.scratch import BARE_ENV
 
 PRODGATE = str(Path(sys.executable).with_name("prodgate"))
 VALIDATE = (PRODGATE, "validate", "--profile", "production")
 SARIF = (*VALIDATE, "--format", "sarif")
-SAYN_ENV = {"SAYN_CREDENTIAL_warehouse": '{"type": "sqlite", "database": "shop.db"}'}
-SCALES: dict[str, tuple[Callable[[int], dict[str, str]], int]] = {
-    "projects": (repositories.mixed, 10_000),
-    "assets in one profile": (repositories.many_assets, 10_000),
-    "findings": (repositories.many_findings, 25_000),
-    "characters in each of 17 values": (repositories.long_values, 100_000),
-    "unrelated files": (repositories.unrelated_files, 100_000),
+# What the examples need, by their folders. None of the commands connects to anything.
+VARIABLES = {
+    "sayn": {"SAYN_CREDENTIAL_warehouse": '{"type": "sqlite", "database": "shop.db"}'},
+    "dbt": {
+        "DBT_HOST": "db.internal",
+        "DBT_ENV_SECRET_PASSWORD": "only for this benchmark",
+        "DBT_READER_ROLE": "reader",
+        "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
+        "DO_NOT_TRACK": "1",
+    },
 }
 
 
+class Job(NamedTuple):
+    """A command, and the folder to run it in."""
+
+    command: Sequence[str]
+    folder: Path
+
+
 class Cost(NamedTuple):
+    """Wall time, and the peak memory of the largest process."""
+
     seconds: float
     megabytes: float
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.3f} s and {self.megabytes:.0f} MB"
 
-def run(command: Sequence[str], folder: Path) -> Cost:
-    env = BARE_ENV | (SAYN_ENV if folder.name == "sayn" else {})
+
+def run(job: Job) -> Cost:
+    env = BARE_ENV | VARIABLES.get(job.folder.name, {})
+    silent = subprocess.DEVNULL
     start = time.perf_counter()
-    process = subprocess.Popen(command, cwd=folder, env=env, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(job.command, cwd=job.folder, env=env, stdout=silent, stderr=silent)
     _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in ((0, 1) if command[0] == PRODGATE else (0,)):
-        sys.exit(f"{' '.join(command)} failed in {folder}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    seconds = time.perf_counter() - start
+    exit_code = os.waitstatus_to_exitcode(status)
+    has_findings = job.command[0] == PRODGATE and exit_code == 1
+    if exit_code != 0 and not has_findings:
+        sys.exit(f"{' '.join(job.command)} failed in {job.folder}")
+    return Cost(seconds, usage.ru_maxrss / 1024)
 
 
-def medians(rounds: int, *jobs: tuple[Sequence[str], Path]) -> list[Cost]:
-    """The jobs take turns, so that a busy moment hurts them alike. The first round only warms up."""
-    _, *measured = ([run(*job) for job in jobs] for _ in range(rounds + 1))
-    return [
-        Cost(*map(statistics.median, zip(*costs, strict=True)))
-        for costs in zip(*measured, strict=True)
-    ]
+def medians(rounds: int, *jobs: Job) -> list[Cost]:
+    """The jobs take turns, so that a busy moment hurts them alike. One more round warms up."""
+    costs: list[list[Cost]] = [[] for _ in jobs]
+    for _ in range(rounds + 1):
+        for measured, job in zip(costs, jobs, strict=True):
+            measured.append(run(job))
+    results = []
+    for _, *measured in costs:
+        seconds = statistics.median(cost.seconds for cost in measured)
+        results.append(Cost(seconds, statistics.median(cost.megabytes for cost in measured)))
+    return results
 
 
 def against_peers(work: Path, peers: Path) -> Iterator[str]:
-    def peer(name: str, *arguments: str) -> tuple[str, ...]:
-        return (str(peers / name / "bin" / name), *arguments)
-
-    validate = (
-        "--ephemeral",
-        "validate",
-        "pipeline.py:OrdersPipeline",
-        "--profile",
-        "production",
-        "--format",
-        "sarif",
-    )
+    etlantic = "--ephemeral validate pipeline.py:OrdersPipeline --profile production --format sarif"
     races = [
-        ("one ETLantic project", "etlantic", peer("etlantic", *validate), 15),
-        ("one SAYN project", "sayn", peer("sayn", "compile"), 15),
-        ("1,000 mixed projects", "mixed", peer("detect-secrets", "scan", "-n"), 5),
+        ("one ETLantic project", "etlantic", f"etlantic {etlantic}", 15),
+        ("one SAYN project", "sayn", "sayn compile", 15),
+        ("one dbt project", "dbt", "dbt parse --target prod", 7),
+        ("1,000 mixed projects", "mixed", "detect-secrets scan -n", 5),
     ]
     for title, folder, command, rounds in races:
-        ours, theirs = medians(rounds, (SARIF, work / folder), (command, work / folder))
-        yield (
-            f"{title}: {ours.seconds:.2f} s and {ours.megabytes:.0f} MB; "
-            f"{Path(command[0]).name} {theirs.seconds:.2f} s: {theirs.seconds / ours.seconds:.1f}x"
-        )
+        name, *arguments = command.split()
+        peer = Job([str(peers / name / "bin" / name), *arguments], work / folder)
+        ours, theirs = medians(rounds, Job(SARIF, work / folder), peer)
+        ratio = theirs.seconds / ours.seconds
+        yield f"{title}: {ours}; {name} {theirs.seconds:.2f} s: {ratio:.1f}x"
 
 
-def interfaces(work: Path) -> Iterator[str]:
+def interfaces(work: Path, peers: Path) -> Iterator[str]:
     commands = {
         "validate": VALIDATE,
         "the hook": (PRODGATE, "validate", "--committed"),
         "show": (PRODGATE, "show", "--profile", "production"),
         "diff": (PRODGATE, "diff", "dev", "production"),
+        "--diff": (*VALIDATE, "--diff", "--unsafe-fixes"),
     }
     for name, command in commands.items():
-        small, large = medians(3, (command, work / "dlt"), (command, work / "mixed"))
-        yield f"{name}: {small.seconds:.2f} s on one dlt project, {large.seconds:.2f} s on 1,000 mixed"
-    small_call, large_call = (_api_seconds(work / folder) for folder in ("dlt", "mixed"))
-    yield f"prodgate.validate(): {small_call:.3f} s on one dlt project, {large_call:.2f} s on 1,000 mixed"
+        small, large = medians(3, Job(command, work / "dlt"), Job(command, work / "mixed"))
+        yield f"{name}: {small.seconds:.2f} s on one project, {large.seconds:.2f} s on 1,000"
+    small_call = _api_seconds(work / "dlt")
+    large_call = _api_seconds(work / "mixed")
+    yield f"prodgate.validate(): {small_call:.3f} s on one project, {large_call:.2f} s on 1,000"
+
+    folders = [repositories.staged(work / f"runs{count}", axes.runs(count)) for count in (1, 50)]
+    one, fifty = medians(9, *(Job(SARIF, folder) for folder in folders))
+    yield f"50 workflows with their scripts: {fifty.seconds:.3f} s; one: {one.seconds:.3f} s"
 
 
 def _api_seconds(folder: Path) -> float:
@@ -103,29 +123,29 @@ def _api_seconds(folder: Path) -> float:
     return statistics.median(times)
 
 
-def scaling(work: Path) -> Iterator[str]:
-    for name, (make, size) in SCALES.items():
-        folders = [
-            repositories.staged(work / f"{name} {count}", make(count))
-            for count in (size // 10, size)
-        ]
-        tenth, whole = medians(3, *((SARIF, folder) for folder in folders))
-        yield (
-            f"{size:,} {name}: {whole.seconds:.2f} s and {whole.megabytes:.0f} MB; "
-            f"a tenth {tenth.seconds:.2f} s: {whole.seconds / tenth.seconds:.1f}x"
-        )
+def growth(work: Path, peers: Path) -> Iterator[str]:
+    for name, (make, size) in axes.AXES.items():
+        jobs = []
+        for count in (size // 10, size):
+            jobs.append(Job(SARIF, repositories.staged(work / f"{name} {count}", make(count))))
+        tenth, whole = medians(3, *jobs)
+        ratio = whole.seconds / tenth.seconds
+        yield f"{size:,} {name}: {whole}; a tenth {tenth.seconds:.2f} s: {ratio:.1f}x"
 
 
-def main(peers: Path) -> None:
+PARTS = {"peers": against_peers, "interfaces": interfaces, "growth": growth}
+
+
+def main(peers: Path, parts: Sequence[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         work = Path(folder)
-        for name in ("etlantic", "dlt", "sayn"):
+        for name in ("etlantic", "dlt", "sayn", "dbt"):
             repositories.example(work / name, name)
         repositories.staged(work / "mixed", repositories.mixed(1000))
-        for part in (against_peers(work, peers), interfaces(work), scaling(work)):
-            for line in part:
+        for part in parts or PARTS:
+            for line in PARTS[part](work, peers):
                 print(line, flush=True)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]).resolve())
+    main(Path(sys.argv[1]).resolve(), sys.argv[2:])
