@@ -140,6 +140,7 @@ def test_a_profile_that_git_ignores_is_not_in_the_checkout(scratch):
         "Orders.run()\nOrders.run('production')",
         "for job in jobs:\n    job.run(profile='production')",
         "from jobs import main\nmain()",
+        "import shop.daily",
     ],
 )
 def test_python_that_runs_a_pipeline_is_a_run(scratch, call):
@@ -149,6 +150,8 @@ def test_python_that_runs_a_pipeline_is_a_run(scratch, call):
     )
     files = scheduled_job("python main.py") | {
         "main.py": imports + call,
+        "shop/daily.py": "from . import start",
+        "shop/start.py": "from pipeline import Orders\nOrders.run('production')",
         "jobs.py": "from pipeline import Orders\ndef main():\n    Orders.run('production')",
     }
     scratch.write(project(secrets=SECRETS, files=files)).stage()

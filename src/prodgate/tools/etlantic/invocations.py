@@ -9,8 +9,6 @@ from prodgate.analysis.python import (
     Arguments,
     Evaluator,
     Expr,
-    Function,
-    Module,
     find_module,
     import_folders,
 )
@@ -20,8 +18,9 @@ from prodgate.tools.etlantic.facts import RunCommand, TargetReference, UnknownPa
 from prodgate.tools.etlantic.pipeline_search import PipelineSearch
 from prodgate.tools.etlantic.pipelines import target_of
 from prodgate.tools.etlantic.python_profiles import PythonProfiles
+from prodgate.tools.etlantic.reached_calls import reached_calls
 from prodgate.tools.etlantic.scripts import ScriptIndex, called_name
-from prodgate.workspace import Environment, RunFiles
+from prodgate.workspace import RunFiles
 
 _RUN_METHODS = ("run", "arun")
 _RUN_FUNCTIONS = ("run_pipeline", "arun_pipeline")
@@ -38,6 +37,13 @@ class Invocation(NamedTuple):
     profile_is_in_python: bool = False
 
 
+class RunCall(NamedTuple):
+    """A call in Python that runs a pipeline."""
+
+    pipeline: Expr | None  # its class, if that is known
+    arguments: Arguments
+
+
 class InvocationReader:
     """Reads the runs of one project."""
 
@@ -47,24 +53,20 @@ class InvocationReader:
         self._scripts = scripts
         self._pipelines = pipelines
         self._profiles = profiles
+        self._calls: dict[tuple[str, tuple[str, ...]], list[RunCall]] = {}
 
-    def read(self, run: Run, environment: Environment, evaluate: Evaluator) -> Invocation | None:
+    def read(self, run: Run, evaluate: Evaluator) -> Invocation | None:
         """None if the run starts no pipeline."""
         command = parse_command(run)
         if command:
             return self._of_command(command, run)
         if run.script is None:
             return None
-        # This loads the interpreter, which only a run of Python needs.
-        from prodgate.tools.python_code import new_program, program_facts
-
         project_files = self._scripts.project_files
-        program = new_program(project_files, RunFiles(project_files.snapshot, run), environment)
-        program.start(run.script, run.function)
-        invocation = self._of_python(_reached_calls(program.modules, run.script), evaluate)
-        if invocation is None:
-            return None
-        return invocation._replace(facts=program_facts(program, project_files, environment))
+        key = (run.script, tuple(run.import_folders))
+        if key not in self._calls:
+            self._calls[key] = list(self._run_calls(reached_calls(project_files, *key)))
+        return self._of_python(self._calls[key], evaluate)
 
     def _of_command(self, command: RunCommand, run: Run) -> Invocation:
         if command.target is None or command.target.unseen:
@@ -99,10 +101,10 @@ class InvocationReader:
             return [], [Reference("pipeline", target, run.origin, known, detail=detail)]
         return [f"{path}:{class_name}"], []
 
-    def _of_python(self, calls: Iterable[Expr], evaluate: Evaluator) -> Invocation | None:
+    def _of_python(self, calls: Iterable[RunCall], evaluate: Evaluator) -> Invocation | None:
         """The calls that run a pipeline. If they differ in profile, production's count."""
         invocations = []
-        for pipeline, arguments in self._run_calls(calls):
+        for pipeline, arguments in calls:
             invocation = self._of_call(pipeline, arguments, evaluate)
             if invocation:
                 invocations.append(invocation)
@@ -118,21 +120,22 @@ class InvocationReader:
             targets += invocation.targets
         return chosen._replace(targets=targets)
 
-    def _run_calls(self, calls: Iterable[Expr]) -> Iterator[tuple[Expr | None, Arguments]]:
-        """Each call that runs a pipeline, with the pipeline's class if that is known."""
+    def _run_calls(self, calls: Iterable[Expr]) -> Iterator[RunCall]:
+        """Those of some calls that run a pipeline."""
         classes = self._scripts.classes
         for call in calls:
             function = call.node.func
             if called_name(call, classes.code) in _RUN_FUNCTIONS:
                 arguments = Arguments(call, ("pipeline_cls",))
-                yield classes.class_behind(arguments.get("pipeline_cls", call)), arguments
+                pipeline = classes.class_behind(arguments.get("pipeline_cls", call))
+                yield RunCall(pipeline, arguments)
             elif isinstance(function, ast.Attribute) and function.attr in _RUN_METHODS:
                 arguments = Arguments(call, ("profile",))
                 receiver = classes.class_behind(call.part(function.value))
                 if receiver and classes.is_pipeline(receiver):
-                    yield receiver, arguments
+                    yield RunCall(receiver, arguments)
                 elif receiver is None and _has_keyword(call, "profile"):
-                    yield None, arguments
+                    yield RunCall(None, arguments)
 
     def _of_call(
         self, pipeline: Expr | None, arguments: Arguments, evaluate: Evaluator
@@ -161,34 +164,6 @@ class InvocationReader:
             if parameter:
                 argument = Arguments(made_by, (parameter,)).get(parameter, argument)
         return Invocation(evaluate(argument), targets)
-
-
-def _reached_calls(modules: Sequence[Module], script: str) -> Iterator[Expr]:
-    """The calls of a script, and those of the functions that it takes from other modules."""
-    used_names = set()
-    for module in modules:
-        for name, uses in module.uses.items():
-            if module.path == script or not all(map(_is_under_main_guard, uses)):
-                used_names.add(name)
-    for module in modules:
-        for call in module.calls:
-            function = call.scope.node
-            if module.path == script:
-                yield call
-            elif isinstance(function, Function):
-                if function.name in used_names:
-                    yield call
-            elif not _is_under_main_guard(call):
-                yield call
-
-
-def _is_under_main_guard(expr: Expr) -> bool:
-    node = expr.parent
-    while node is not None:
-        if isinstance(node, ast.If) and "__main__" in ast.unparse(node.test):
-            return True
-        node = expr.scope.module.parents.get(node)
-    return False
 
 
 def _has_keyword(call: Expr, name: str) -> bool:
