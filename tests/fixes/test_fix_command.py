@@ -68,7 +68,7 @@ def test_diff_prints_the_fixes_masked_and_writes_nothing(scratch):
         '+password = "********"  # ...',
     ]
     assert (status, content(scratch, ".dlt/secrets.toml")) == (1, before)
-    assert stderr.startswith("Would make 1 fix in 1 file. Nothing was written.\n")
+    assert stderr.startswith("Nothing was written. Would make 1 fix in 1 file:\n  .dlt/secrets")
     assert scratch.run("validate", "--diff").stdout == ""
 
 

@@ -21,12 +21,7 @@ def fixed(plan: FixPlan, *, needs_staging: bool) -> str:
     lines = []
     if plan.files:
         lines.append(f"Made {_count(plan)}:")
-    descriptions = Counter(f"{repair.edits[0].file}: {repair.title}" for repair in plan.repairs)
-    for description in list(descriptions)[:_MOST_FIXES_LISTED]:
-        lines.append(f"  {printable(description)}")
-    unlisted = sum(list(descriptions.values())[_MOST_FIXES_LISTED:])
-    if unlisted:
-        lines.append(f"  and {unlisted:,} more")
+    lines += _titles(plan)
     lines += _skipped(plan)
     if plan.files and needs_staging:
         lines.append("--committed sees the fixes once you stage them with `git add`.")
@@ -39,7 +34,7 @@ def would_fix(plan: FixPlan, style: Style) -> str:
     """The closing lines of `--diff`. The result is that of the files as they are."""
     lines = ["No fix would be made."]
     if plan.files:
-        lines = [f"Would make {_count(plan)}. Nothing was written."]
+        lines = [f"Nothing was written. Would make {_count(plan)}:", *_titles(plan)]
     return ci_safe_lines([*lines, *_skipped(plan), *summary_lines(plan.report, style)])
 
 
@@ -58,6 +53,15 @@ def _count(plan: FixPlan) -> str:
     if len(plan.repairs) == 1:
         fixes = "1 fix"
     return f"{fixes} in {counted(len(plan.files), 'file')}"
+
+
+def _titles(plan: FixPlan) -> Iterator[str]:
+    counts = Counter(f"{repair.edits[0].file}: {repair.title}" for repair in plan.repairs)
+    for title in list(counts)[:_MOST_FIXES_LISTED]:
+        yield f"  {printable(title)}"
+    unlisted = sum(list(counts.values())[_MOST_FIXES_LISTED:])
+    if unlisted:
+        yield f"  and {unlisted:,} more"
 
 
 def _skipped(plan: FixPlan) -> list[str]:
