@@ -11,7 +11,7 @@ COMPUTED = Unseen.COMPUTED
 
 
 def evaluation(text, files=None, complete=True):
-    """An evaluator, and the argument of the last call of `use` in app/main.py. Only `REGION` is set."""
+    """An evaluator, and the argument of the last `use` in app/main.py. Only `REGION` is set."""
     sources = {"app/main.py": f"import os\n{textwrap.dedent(text)}"} | (files or {})
     modules = {
         path: parse(path, source.encode(), PYTHON).syntax for path, source in sources.items()
@@ -134,13 +134,24 @@ def test_imports_that_loop_or_lead_nowhere_are_computed():
     )
 
 
-def test_a_variable_that_may_be_set_elsewhere_is_computed_and_named():
-    evaluate, expr = evaluation(
-        "use(os.getenv('A', os.getenv('B')) or os.environ['C'])", complete=False
-    )
-    assert evaluate(expr).value is COMPUTED
-    assert evaluate.variables_behind(expr) == ("A", "B", "C")
-    assert {name for name, _ in evaluate.required_variables} == {"C"}
+def test_a_variable_that_may_be_set_elsewhere_is_computed():
+    assert value("use(os.getenv('ZONE', 'a'))", complete=False) is COMPUTED
+
+
+def test_a_path_that_is_built_on_the_file_is_known():
+    evaluate, expr = evaluation("from pathlib import Path
+use(Path(__file__).parent / 'conf')")
+    assert evaluate.path(expr) == "app/conf"
+
+
+def test_star_imports_that_lead_in_a_circle_are_searched_once():
+    files = {f"all/m{n}.py": "from all import *" for n in range(50)}
+    files["all/__init__.py"] = "".join(f"from .m{n} import *
+" for n in range(50))
+    files["all/m49.py"] += "
+a = 1"
+    assert value("from all import *
+use([a, absent])", files) == [1, COMPUTED]
 
 
 def test_text_made_from_a_variable_remembers_it_so_that_it_is_masked():

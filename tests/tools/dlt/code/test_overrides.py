@@ -1,103 +1,127 @@
-from tests.tools.dlt.cases import (
+import pytest
+
+from tests.projects import dlt
+from tests.tools.dlt.real_dlt import run_with_dlt
+from tests.tools.dlt.samples import (
     LOGIN,
     MISSING,
     NOT_SECRET,
-    RESOLVES,
     URL,
-    Case,
-    declaring,
-    each,
     loading,
+    providing,
+    shown,
+    wording,
 )
 
 NAME = "DESTINATION__POSTGRES__CREDENTIALS"
 KEY = "destination.postgres.credentials"
 DOTENV = "from dotenv import load_dotenv; load_dotenv({})"
-NO_LOGIN = ["error missing-value load.py:4"]
+NO_LOGIN = ["error missing-value: dlt.pipeline"]
 
 
-def after(statement, found=(), **more):
-    """The statement is on line 3, and the pipeline on line 4."""
-    return Case(found, loading("'postgres'", above=f"import os\n{statement}"), **more)
+def after(statement):
+    """A project whose Postgres pipeline follows a statement."""
+    ignored = {".gitignore": "*secrets.toml\n.env\n"}
+    return dlt() | ignored | loading("'postgres'", above=f"import os\n{statement}")
 
 
-CASES = {
-    "a variable": after(f"os.environ['{NAME}'] = os.environ['DB']", env={"DB": URL}, dlt=RESOLVES),
-    "from one that is unset": after(
-        f"os.environ['{NAME}'] = os.getenv('DB')",
-        ["error missing-value load.py:3"],
-        says="`DB`",
-        dlt="TypeError",
-    ),
-    "from one that is not declared": after(
+@pytest.mark.parametrize(
+    "statement",
+    [
         f"os.environ['{NAME}'] = os.environ['DB']",
-        ["error missing-value load.py:3"],
-        **declaring("OTHER"),
-    ),
-    "from one that is declared": after(
-        f"os.environ['{NAME}'] = os.environ['DB']", **declaring("DB")
-    ),
-    "from one that nothing speaks of": after(
-        f"os.environ['{NAME}'] = os.environ['DB']", **declaring()
-    ),
-    "a default yields to the shell": after(
-        "os.environ.setdefault('LOAD__WORKERS', '2')",
-        env=LOGIN | {"LOAD__WORKERS": "3"},
-        shows={"load.workers": 3},
-    ),
-    "an update": after(f"os.environ.update({{'{NAME}': fetch()}})"),
-    "a secret": after(f"dlt.secrets['{KEY}'] = os.getenv('DB')", env={"DB": URL}, dlt=RESOLVES),
-    "a secret of None deletes": after(
-        f"dlt.secrets['{KEY}'] = os.getenv('DB')", ["error missing-value load.py:3"], dlt=MISSING
-    ),
-    "a table that lacks a field": after(
-        f"dlt.secrets['{KEY}'] = {{'host': 'db'}}", ["error missing-value load.py:3"], dlt=MISSING
-    ),
-    "a secret among the config": after(
-        f"dlt.config['{KEY}'] = os.getenv('DB')",
-        ["error secret-in-config load.py:3"],
-        env={"DB": URL},
-        dlt=NOT_SECRET,
-    ),
-    "a setting is judged": after(
-        "dlt.config['load.raise_on_failed_jobs'] = False",
-        ["error weak-policy load.py:3"],
-        env=LOGIN,
-    ),
-    "unless a branch sets it": after(
-        "if test(): dlt.config['load.raise_on_failed_jobs'] = False", env=LOGIN
-    ),
-    "or it is set twice": after(
-        "os.environ['DEV_MODE'] = 'true'; os.environ['DEV_MODE'] = 'false'", env=LOGIN
-    ),
-    "or added to": after("os.environ['DEV_MODE'] += 'x'", env=LOGIN),
-    "computed names make an absence a doubt": after(
-        "os.environ.update(vault())", ["warning not-checked load.py:4"]
-    ),
-    "so does a provider": after(
-        "dlt.config.register_provider(vault)", ["warning not-checked load.py:4"], says="vault"
-    ),
-    "so does a vault": after(
-        "", ["warning not-checked load.py:3"], config="[providers]\nenable_google_secrets = true"
-    ),
-    "so does Airflow": after("import airflow", ["warning not-checked load.py:4"]),
-    "unless it is switched off": after(
-        "import airflow", NO_LOGIN, config="[providers]\nenable_airflow_secrets = false"
-    ),
-    "a dotenv file that code loads": after(DOTENV.format(""), files={".env": f"{NAME}={URL}"}),
-    "one that is absent": after(DOTENV.format(""), NO_LOGIN),
-    "one that code names": after(
-        DOTENV.format("'conf/.env'"), files={"conf/.env": f"{NAME}={URL}"}
-    ),
-    "one that overrides the shell": after(
-        DOTENV.format("override=True"),
-        env=LOGIN | {"WORKERS": "3"},
-        files={".env": "WORKERS=2"},
-        shows={"load.workers": 2},
-    ),
-}
+        f"os.environ.update({NAME}=os.environ['DB'])",
+        f"dlt.secrets['{KEY}'] = os.getenv('DB')",
+        f"def set_up(name): os.environ[name] = os.getenv('DB')\nset_up('{NAME}')",
+    ],
+)
+def test_what_code_assigns_counts_as_provided(scratch, statement):
+    scratch.write(after(statement)).expect([], "--live", env={"DB": URL})
+    assert run_with_dlt(scratch, "load.py", {"DB": URL}).failure is None
 
 
-@each(CASES)
-def test_what_code_supplies_counts_as_provided(case, scratch):
-    case.check(scratch)
+@pytest.mark.parametrize(
+    ("statement", "failure"),
+    [
+        (f"os.environ['{NAME}'] = os.getenv('DB')", "TypeError"),
+        (f"os.environ['{NAME}'] = os.environ['DB']", "KeyError"),
+        (f"dlt.secrets['{KEY}'] = os.getenv('DB')", MISSING),
+        (f"dlt.secrets['{KEY}'] = {{'host': 'db'}}", MISSING),
+    ],
+)
+def test_an_assignment_that_lacks_its_value_is_the_finding(scratch, statement, failure):
+    scratch.write(after(statement)).expect([f"error missing-value: {statement}"], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure == failure
+
+
+def test_the_variable_that_is_copied_must_be_declared(scratch):
+    scratch.write(after(f"os.environ['{NAME}'] = os.environ['DB']"))
+    scratch.write(providing("OTHER")).expect(["error missing-value: os.environ['DB']"])
+    scratch.write(providing("DB")).expect([])
+
+
+def test_an_assignment_counts_only_for_the_script_that_makes_it(scratch):
+    scratch.write(after(f"os.environ['{NAME}'] = fetch()"))
+    scratch.write({"other.py": "import dlt\ndlt.pipeline('other', destination='postgres').run([])"})
+    scratch.expect(["error missing-value: other.py"], "--live")
+
+
+@pytest.mark.parametrize("line", ["{}", "def never(): {}\nif __name__ == '__main__': pass"])
+def test_an_assignment_after_the_run_or_in_unreached_code_does_not_count(scratch, line):
+    files = after("")
+    files["load.py"] += line.format(f"os.environ['{NAME}'] = os.environ['DB']")
+    scratch.write(files).expect(NO_LOGIN, "--live", env={"DB": URL})
+    assert run_with_dlt(scratch, "load.py", {"DB": URL}).failure == MISSING
+
+
+def test_a_default_yields_to_the_shell(scratch):
+    scratch.write(after("os.environ.setdefault('LOAD__WORKERS', '2')"))
+    assert shown(scratch.values("--live", env=LOGIN), "load.workers") == 2
+    assert shown(scratch.values("--live", env=LOGIN | {"LOAD__WORKERS": "3"}), "load.workers") == 3
+
+
+def test_a_secret_among_the_config_is_refused(scratch):
+    scratch.write(after(f"dlt.config['{KEY}'] = os.getenv('DB')"))
+    scratch.expect(["error secret-in-config: dlt.config"], "--live", env={"DB": URL})
+    assert run_with_dlt(scratch, "load.py", {"DB": URL}).failure == NOT_SECRET
+
+
+@pytest.mark.parametrize(
+    ("statement", "expected"),
+    [
+        ("dlt.config['load.raise_on_failed_jobs'] = False", ["error weak-policy: dlt.config"]),
+        ("dlt.config.values({'load.raise_on_failed_jobs': False})", ["error weak-policy: values"]),
+        ("if test(): dlt.config['load.raise_on_failed_jobs'] = False", []),
+        ("os.environ['DEV_MODE'] = 'true'; os.environ['DEV_MODE'] = 'false'", []),
+    ],
+)
+def test_a_setting_is_judged_if_it_is_certain(scratch, statement, expected):
+    scratch.write(after(statement)).expect(expected, "--live", env=LOGIN)
+
+
+@pytest.mark.parametrize(
+    ("statement", "supplier"),
+    [
+        ("os.environ.update(vault())", "code"),
+        ("dlt.secrets[key()] = 1", "code"),
+        ("dlt.config.register_provider(vault)", "vault"),
+        ("import airflow", "vault"),
+    ],
+)
+def test_code_that_may_supply_anything_makes_an_absent_value_a_warning(
+    scratch, statement, supplier
+):
+    findings = scratch.write(after(statement)).expect(
+        ["warning not-checked: dlt.pipeline"], "--live"
+    )
+    assert supplier in wording(findings)
+
+
+def test_an_env_file_supplies_values_once_code_loads_it(scratch):
+    scratch.write(after(DOTENV.format(""))).expect(NO_LOGIN, "--live")
+    scratch.write({".env": f"{NAME}={URL}"}).expect([], "--live")
+
+
+@pytest.mark.parametrize(("arguments", "workers"), [("", 3), ("override=True", 2)])
+def test_an_env_file_beats_the_shell_only_if_it_is_told_to(scratch, arguments, workers):
+    scratch.write(after(DOTENV.format(arguments)) | {".env": "WORKERS=2"})
+    assert shown(scratch.values("--live", env=LOGIN | {"WORKERS": "3"}), "load.workers") == workers

@@ -1,99 +1,187 @@
-from tests.tools.dlt.cases import LOGIN, MISSING, RESOLVES, Case, declaring, each, loading
+import pytest
 
-NO_LOGIN = ["error missing-value load.py:2"]
+from tests.projects import dlt
+from tests.tools.dlt.real_dlt import run_with_dlt
+from tests.tools.dlt.samples import LOGIN, MISSING, loading, providing, script, wording
+
+NO_LOGIN = ["error missing-value: load.py"]
 CREATED = "pipeline = dlt.pipeline('orders', destination='postgres')\n"
+RUN = ".run([], table_name='rows')\n"
 SINK = "@dlt.destination{}\ndef sink(items, table, token: str = dlt.secrets.value): pass"
-BY_VARIABLE = "import os\n" + loading("os.getenv('TARGET', 'duckdb')") * 3
 BRANCHES = """
     import sys
     if sys.argv[1:]:
         pipeline = dlt.pipeline('orders', destination='postgres')
     else:
-        pipeline = dlt.pipeline('orders', destination=dlt.destinations.duckdb(':memory:'), dev_mode=True)
+        pipeline = dlt.pipeline('orders', destination=dlt.destinations.duckdb(':memory:'))
     pipeline.run([])
 """
-CASES = {
-    "one that never runs needs nothing": Case(
-        code=f"{CREATED}print(pipeline, pipeline.last_trace)", dlt=RESOLVES
-    ),
-    "one that only extracts needs nothing": Case(
-        code="dlt.pipeline('orders').extract([], table_name='a')", dlt=RESOLVES
-    ),
-    "one that is handed over may run": Case(NO_LOGIN, f"{CREATED}schedule(pipeline)"),
-    "one whose method is handed over may run": Case(NO_LOGIN, f"{CREATED}retry(pipeline.run)"),
-    "one that another module runs": Case(
-        NO_LOGIN, CREATED, files={"job.py": "from load import pipeline\npipeline.run([])"}
-    ),
-    "`run` may give the destination": Case(
-        NO_LOGIN, "dlt.pipeline('orders').run([], destination='postgres')"
-    ),
-    "`run` may give the credentials": Case(code=f"{CREATED}pipeline.run([], credentials=fetch())"),
-    "`run` may drop data": Case(
-        ["error not-production-mode load.py:3"], loading(data="[], refresh='drop_data'")
-    ),
-    "`dlt.run` is a pipeline": Case(NO_LOGIN, "dlt.run([], destination='postgres')"),
-    "a call without arguments gives the active pipeline": Case(
-        code=loading() + "dlt.pipeline().run([], table_name='a')", dlt=RESOLVES
-    ),
-    "a pipeline remembers its destination": Case(
-        code=loading() + "dlt.pipeline('orders').run([], table_name='a')", dlt=RESOLVES
-    ),
-    "any true value switches dev_mode on": Case(
-        ["error not-production-mode load.py:2"], loading(more="dev_mode='false'")
-    ),
-    "an imported constant names the destination": Case(
-        ["error missing-value load.py:3"],
-        loading("settings.TARGET", above="import settings"),
-        files={"settings.py": "TARGET = 'postgres'"},
-        dlt=MISSING,
-    ),
-    "a factory, not called": Case(NO_LOGIN, loading("dlt.destinations.postgres"), dlt=MISSING),
-    "a factory's second argument": Case(
-        code=loading(
-            "dlt.destinations.filesystem('az://lake', {'azure_storage_account_name': 'acme'})"
-        )
-    ),
-    "a factory given `**settings`": Case(code=loading("dlt.destinations.postgres(**settings())")),
-    "a pipeline given `**settings`": Case(
-        ["warning not-checked load.py:2"], "dlt.pipeline(**settings()).run([])"
-    ),
-    "each computed destination is a doubt": Case(
-        ["warning not-checked load.py:2", "warning not-checked load.py:4"], loading("choose()") * 2
-    ),
-    "a variable that chooses is named once": Case(
-        ["warning not-checked load.py:3"], BY_VARIABLE, says="that `TARGET` chooses", **declaring()
-    ),
-    "a variable that is set is followed": Case(
-        code=BY_VARIABLE, env=LOGIN | {"TARGET": "postgres"}, dlt=RESOLVES
-    ),
-    "a variable that is unset gives its default": Case(code=BY_VARIABLE, dlt=RESOLVES),
-    "a branch that may not run is a doubt, not an error": Case(
-        ["warning not-checked load.py:4"], BRANCHES, says="only if this branch runs"
-    ),
-    "a branch that has its values is quiet": Case(code=BRANCHES, env=LOGIN),
-    "a custom destination's arguments are its fields": Case(
-        ["error missing-value load.py:3"],
-        loading("sink", above=SINK.format("")),
-        says="DESTINATION__SINK__TOKEN",
-        dlt=MISSING,
-    ),
-    "a custom destination under its own name": Case(
-        code=loading("sink()", above=SINK.format("(name='crm')")),
-        env={"DESTINATION__CRM__TOKEN": "<<secret:api_key>>"},
-    ),
-    "a custom destination given its arguments": Case(
-        code=loading("sink(token=fetch())", above=SINK.format(""))
-    ),
-    "a callable given to dlt.destination": Case(
-        ["warning not-checked load.py:2"],
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"def make(to): return dlt.pipeline('orders', destination=to)\nmake('postgres'){RUN}",
+        f"def make(to='postgres'): return dlt.pipeline('orders', destination=to)\nmake(){RUN}",
+        f"def to(): return dlt.destinations.postgres()\ndlt.pipeline('a', destination=to()){RUN}",
+        f"dlt.pipeline(**{{'pipeline_name': 'orders', 'destination': 'postgres'}}){RUN}",
+        f"import functools\nfunctools.partial(dlt.pipeline, destination='postgres')('a'){RUN}",
+        f"import os\ndlt.pipeline('orders', destination=os.getenv('TO') or 'postgres'){RUN}",
+        f"class Job:\n  to = 'postgres'\n  def go(self): dlt.pipeline(destination=self.to){RUN}Job().go()",
+        f"for to in ['duckdb', 'postgres']: dlt.pipeline(f'orders_{{to}}', destination=to){RUN}",
+        f"dlt.pipeline('orders', destination=getattr(dlt.destinations, 'postgres')){RUN}",
+        f"{CREATED}def load(pipeline): pipeline{RUN}load(pipeline)",
+        f"{CREATED}dlt.pipeline(){RUN}",
+        "dlt.pipeline('orders').run([], table_name='rows', destination='postgres')",
+        "dlt.run([], table_name='rows', destination='postgres')",
+    ],
+)
+def test_a_destination_is_followed_to_the_run_that_needs_its_login(scratch, code):
+    findings = scratch.write(dlt() | script(code)).expect(NO_LOGIN, "--live")
+    assert "`postgres`" in wording(findings)
+    assert run_with_dlt(scratch, "load.py", {}).failure == MISSING
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"{CREATED}schedule(pipeline)",
+        f"{CREATED}retry(pipeline.run)",
+        f"{CREATED}pipeline.drop().sql_client()",
+        f"def make():\n  {CREATED}  return pipeline",
+        "dlt.attach('orders', destination='postgres').run([])",
+    ],
+)
+def test_a_pipeline_that_connects_or_is_handed_on_needs_its_login(scratch, code):
+    scratch.write(dlt() | script(code)).expect(NO_LOGIN, "--live")
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f"{CREATED}print(pipeline, pipeline.last_trace, pipeline.pipeline_name)",
+        "dlt.pipeline('orders').extract([], table_name='rows')",
+        f"dlt.pipeline('orders', destination='duckdb'){RUN}dlt.pipeline('orders'){RUN}",
+    ],
+)
+def test_a_pipeline_that_does_not_load_or_remembers_its_destination_needs_nothing(scratch, code):
+    scratch.write(dlt() | script(code)).expect([], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure is None
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        script(f"{CREATED}pipeline.run([], credentials=fetch())"),
+        loading("dlt.destinations.postgres(**settings())"),
+        loading("dlt.destinations.filesystem('az://lake', {'azure_storage_account_name': 'acme'})"),
+        loading("sink(token=fetch())", above=SINK.format("")),
+        loading("sink(**settings())", above=SINK.format("")),
+    ],
+)
+def test_code_may_pass_what_a_destination_needs(scratch, files):
+    scratch.write(dlt() | files).expect([], "--live")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        loading(more="dev_mode='false'"),
+        loading(data="[], refresh='drop_data'"),
+        loading(more="**options()", above="def options(): return dict(dev_mode=True)"),
+        loading("dlt.destinations.duckdb(duckdb.connect())", above="import duckdb"),
+    ],
+)
+def test_development_settings_in_code_fail(scratch, files):
+    assert [one["level"] for one in scratch.write(dlt() | files).findings("--live")] == ["error"]
+
+
+def test_a_development_mode_in_a_branch_is_only_not_checked(scratch):
+    code = "if trial(): dlt.pipeline('orders', destination='duckdb', dev_mode=True).run([])"
+    scratch.write(dlt() | script(code)).expect(["warning not-checked: dev_mode"], "--live")
+
+
+def test_a_variable_that_is_in_sight_decides_a_branch(scratch):
+    scratch.write(dlt() | loading(more="dev_mode=os.getenv('ENV') != 'prod'", above="import os"))
+    scratch.expect([], "--live", env={"ENV": "prod"})
+    scratch.expect(["error not-production-mode: dev_mode"], "--live")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        script(BRANCHES),
+        loading("'postgres' if remote() else 'duckdb'"),
+        loading("TARGETS[choose()]", above="TARGETS = {'a': 'postgres', 'b': 'duckdb'}"),
+    ],
+)
+def test_each_of_a_few_destinations_is_checked_but_none_is_certain(scratch, files):
+    findings = scratch.write(dlt() | files).expect(["warning not-checked: load.py"], "--live")
+    assert "`postgres`" in wording(findings)
+    scratch.expect([], "--live", env=LOGIN)
+
+
+def test_a_misspelt_destination_is_an_error_on_any_branch(scratch):
+    scratch.write(
+        dlt() | loading("target", above="target = 'duckdb'\nif remote(): target = 'postgress'")
+    )
+    scratch.expect(["error unresolved-binding: postgress"], "--live")
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        loading("choose()"),
+        loading("choose() or 'duckdb'"),
+        script("dlt.pipeline(**settings()).run([])"),
         loading("dlt.destination('crm', destination_callable=send)"),
-    ),
-    "a helper that builds the destination": Case(
-        ["warning not-checked load.py:3"], loading("build()", above="def build(): return 'duckdb'")
-    ),
-}
+    ],
+)
+def test_a_destination_that_cannot_be_known_fails_production(scratch, files):
+    scratch.write(dlt() | files).expect(["error not-checked: dlt.pipeline"], "--live")
 
 
-@each(CASES)
-def test_pipelines_are_read_from_code(case, scratch):
-    case.check(scratch)
+def test_the_default_of_an_unseen_variable_is_checked_and_a_declared_one_is_unknown(scratch):
+    scratch.write(dlt() | loading("os.getenv('TARGET', 'duckdb').lower()", above="import os"))
+    assert "`TARGET`" in wording(scratch.expect(["warning not-checked: load.py"]))
+    scratch.write(providing("TARGET"))
+    assert [finding["level"] for finding in scratch.findings()] == ["error"]
+
+
+def test_a_variable_that_names_the_destination_is_needed_also_inside_a_branch(scratch):
+    code = "import os\ndef load(): dlt.pipeline(destination=os.environ['TO']).run([])\nif due(): load()"
+    assert "error missing-value load.py:3" in scratch.write(dlt() | script(code)).found("--live")
+
+
+def test_an_argument_that_dlt_pipeline_does_not_take_is_refused(scratch):
+    scratch.write(dlt() | loading(more="dataset='raw', progress='log'"))
+    scratch.expect(["error unknown-key: dataset="], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure == "TypeError"
+
+
+@pytest.mark.parametrize(
+    ("destination", "options", "variable"),
+    [
+        ("sink", "", "DESTINATION__SINK__TOKEN"),
+        ("sink()", "(name='crm')", "DESTINATION__CRM__TOKEN"),
+    ],
+)
+def test_the_arguments_of_a_custom_destination_are_its_fields(
+    scratch, destination, options, variable
+):
+    scratch.write(dlt() | loading(destination, above=SINK.format(options)))
+    assert variable in wording(scratch.expect(["error missing-value: def sink"], "--live"))
+    assert run_with_dlt(scratch, "load.py", {}).failure == MISSING
+    scratch.expect([], "--live", env={variable: "<<secret:api_key>>"})
+
+
+def test_a_custom_destination_takes_its_fields_from_a_spec(scratch):
+    spec = """
+        from dlt.destinations.impl.destination.configuration import *
+        class Spec(CustomDestinationClientConfiguration):
+            region: str = None
+        @dlt.destination(spec=Spec)
+        def sink(items, table, region=dlt.config.value): pass
+    """
+    scratch.write(dlt() | loading("sink", above=spec))
+    scratch.expect(["error missing-value: region: str"], "--live")

@@ -1,6 +1,10 @@
-from tests.tools.dlt.cases import MISSING, NOT_COERCED, NOT_SECRET, RESOLVES, Case, each, loading
+import pytest
 
-IMPORTS = """\
+from tests.projects import dlt
+from tests.tools.dlt.real_dlt import run_with_dlt
+from tests.tools.dlt.samples import MISSING, NOT_COERCED, NOT_SECRET, loading, shown, wording
+
+DEFINITIONS = """\
 from typing import *
 from dlt.common.configuration import configspec
 from dlt.common.configuration.specs import *
@@ -19,88 +23,119 @@ class Paging(BaseConfiguration):
 @configspec
 class Token(Login):
     token: str = "none"
+@configspec
+class Filled(Login):
+    def on_partial(self): pass
 """
-PARAMETER = "load.py:21"
-INVALID = ["error invalid-value config.toml:1"]
 SECRET = "<<secret:password>>"
 
 
-def taking(parameter, found=(), dlt=RESOLVES, **more):
-    source = f"@dlt.source\ndef shop({parameter}): return dlt.resource([], name='rows')"
-    return Case(found, loading(data="shop()", above=IMPORTS + source), dlt=dlt, **more)
+def taking(parameter, config="", secrets="", options=""):
+    """A project whose one source has this parameter."""
+    source = f"@dlt.source{options}\ndef shop({parameter}): return dlt.resource([], name='rows')"
+    return dlt(config, secrets) | loading(data="shop()", above=DEFINITIONS + source)
 
 
-CASES = {
-    "Optional": taking("x: Optional[str] = dlt.secrets.value"),
-    "Optional by an alias": taking("x: Maybe = dlt.secrets.value"),
-    "Optional in quotes": taking("x: 'Union[str, None]' = dlt.secrets.value"),
-    "Optional inside a container is not": taking(
-        "x: Dict[str, Optional[str]] = dlt.config.value",
-        [f"error missing-value {PARAMETER}"],
-        MISSING,
-    ),
-    "quotes that hold no type": taking("x: 'a list' = 1", dlt=None, config="x = 'a'"),
-    "Annotated": taking("x: Annotated[int, 'rows'] = 1", INVALID, NOT_COERCED, config="x = 'many'"),
-    "a union of types converts nothing": taking(
-        "x: list[str] | str = 'a'", dlt=None, config="x = 'a,b'"
-    ),
-    "a list is JSON": taking("x: Sequence[str] = None", INVALID, NOT_COERCED, config="x = 'a,b'"),
-    "a table is JSON": taking(
-        "x: dict = None", config="""x = '{"a": 1}'""", shows={"sources.load.x": {"a": 1}}
-    ),
-    "text by a constant default": taking("x=SIZE", config="x = '7'", shows={"sources.load.x": 7}),
-    "a default is shown": taking("x=-1.5", shows={"sources.load.x": -1.5}),
-    "a computed default has no type": taking("x=str(1)", config="x = 'a'"),
-    "a list becomes text": taking("x: str = ''", config="x = [1]", shows={"sources.load.x": "[1]"}),
-    "a choice": taking(
-        "x: Literal['asc', 'desc'] = 'asc'", INVALID, NOT_COERCED, config="x = 'up'"
-    ),
-    "a choice of numbers is left alone": taking("x: Literal[1, 2] = 1", config="x = 2"),
-    "no default, no injection": taking("*names, x=1, **more", config="names = 1"),
-    "a secret type in the config file": taking(
-        "x: TSecretValue = None",
-        ["error secret-in-config config.toml:1"],
-        NOT_SECRET,
-        config="x = 'a'",
-    ),
-    "a cloud's identity needs nothing": taking("x: AwsCredentials = dlt.secrets.value", dlt=None),
-    "a class whose fields all have defaults": taking(
-        "x: Paging = dlt.config.value", shows={"sources.load.x.size": 10}
-    ),
-    "a class with its fields in two places": taking(
-        "x: Login = dlt.secrets.value",
-        secrets="[sources.x]\nuser = 'loader'",
-        env={"X__PASSWORD": SECRET},
-    ),
-    "a class that lacks a field": taking(
-        "x: Login = dlt.secrets.value",
-        ["error missing-value secrets.toml:1"],
-        MISSING,
-        secrets="[sources.load.x]\nuser = 'loader'",
-        says="SOURCES__LOAD__X__PASSWORD",
-    ),
-    "a class's table in the config file": taking(
-        "x: Login = dlt.secrets.value",
-        ["error secret-in-config config.toml:1"],
-        NOT_SECRET,
-        config="[x]\nuser = 'loader'",
-        env={"X__PASSWORD": SECRET},
-    ),
-    "a class that inherits is content with any field": taking(
-        "x: Token = dlt.secrets.value", env={"X__USER": "loader", "X__PASSWORD": SECRET}
-    ),
-    "but not with none": taking(
-        "x: Token = dlt.secrets.value", [f"error missing-value {PARAMETER}"], MISSING
-    ),
-}
+@pytest.mark.parametrize(
+    ("parameter", "config"),
+    [
+        ("x: Optional[str] = dlt.secrets.value", ""),
+        ("x: Maybe = dlt.secrets.value", ""),
+        ("x: 'Union[str, None]' = dlt.secrets.value", ""),
+        ("x=str(1)", "x = 'a'"),
+        ("x: Literal[1, 2] = 1", "x = 2"),
+        ("*names, x=1, **more", "names = 1"),
+    ],
+)
+def test_a_parameter_that_is_optional_or_has_no_type_is_quiet(scratch, parameter, config):
+    scratch.write(taking(parameter, config)).expect([], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure is None
 
 
-@each(CASES)
-def test_a_signature_says_what_is_needed_and_of_which_type(case, scratch):
-    case.check(scratch)
+@pytest.mark.parametrize(
+    "parameter",
+    [
+        "x: 'a list' = 1",
+        "x: list[str] | str = 'a'",
+        "x: str = '', y: AwsCredentials = dlt.secrets.value",
+    ],
+)
+def test_a_type_that_is_unclear_or_falls_back_on_the_cloud_demands_nothing(scratch, parameter):
+    scratch.write(taking(parameter, "x = 'a,b'")).expect([], "--live")
+
+
+@pytest.mark.parametrize(
+    "parameter",
+    ["x: Annotated[int, 'rows'] = 1", "x: Sequence[str] = None", "x: Literal['up', 'down'] = 'up'"],
+)
+def test_a_value_must_fit_the_type(scratch, parameter):
+    scratch.write(taking(parameter, "x = 'a,b'")).expect(["error invalid-value: x = "], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure == NOT_COERCED
+
+
+@pytest.mark.parametrize(
+    ("parameter", "config", "expected"),
+    [
+        ("x: dict = None", """x = '{"a": 1}'""", {"a": 1}),
+        ("x=SIZE", "x = '7'", 7),
+        ("x=-1.5", "", -1.5),
+        ("x: str = ''", "x = [1]", "[1]"),
+        ("x: Paging = dlt.config.value", "", {"size": 10}),
+    ],
+)
+def test_a_value_is_converted_to_the_type(scratch, parameter, config, expected):
+    assert shown(scratch.write(taking(parameter, config)).values(), "sources.load.x") == expected
+
+
+def test_optional_inside_a_container_leaves_the_parameter_required(scratch):
+    scratch.write(taking("x: Dict[str, Optional[str]] = dlt.config.value"))
+    scratch.expect(["error missing-value: def shop"], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure == MISSING
+
+
+@pytest.mark.parametrize(
+    ("parameter", "config"),
+    [("x: TSecretValue = None", "x = 'a'"), ("x: Login = dlt.secrets.value", "[x]\nuser = 'etl'")],
+)
+def test_a_secret_type_is_refused_in_the_config_file(scratch, parameter, config):
+    env = {}
+    if "Login" in parameter:
+        env = {"X__PASSWORD": SECRET}
+    scratch.write(taking(parameter, config))
+    scratch.expect(["error secret-in-config: config.toml"], "--live", env=env)
+    assert run_with_dlt(scratch, "load.py", env).failure == NOT_SECRET
+
+
+@pytest.mark.parametrize("kind", ["Login", "Token"])
+def test_a_class_needs_its_own_and_its_inherited_fields(scratch, kind):
+    scratch.write(
+        taking(f"x: {kind} = dlt.secrets.value", secrets="[sources.load.x]\nuser = 'etl'")
+    )
+    findings = scratch.expect(["error missing-value: [sources.load.x]"], "--live")
+    assert "SOURCES__LOAD__X__PASSWORD" in wording(findings)
+    assert run_with_dlt(scratch, "load.py", {}).failure == MISSING
+    scratch.expect([], "--live", env={"X__PASSWORD": SECRET})
+
+
+def test_a_class_that_fills_itself_in_is_not_checked(scratch):
+    scratch.write(taking("x: Filled = dlt.secrets.value"))
+    scratch.expect(["warning not-checked: class Filled"], "--live", env={"X__USER": "etl"})
+
+
+def test_a_spec_replaces_the_signature(scratch):
+    scratch.write(taking("size=dlt.config.value", options="(spec=Paging)")).expect([], "--live")
+    scratch.expect(["error invalid-value: load.py"], "--live", env={"SOURCES__SIZE": "many"})
+    assert run_with_dlt(scratch, "load.py", {"SOURCES__SIZE": "many"}).failure == NOT_COERCED
+
+
+@pytest.mark.parametrize(
+    ("spec", "expected"),
+    [("BaseConfiguration", []), ("made()", ["warning not-checked: spec="])],
+)
+def test_a_spec_from_elsewhere_demands_nothing(scratch, spec, expected):
+    scratch.write(taking("x=dlt.config.value", options=f"(spec={spec})")).expect(expected, "--live")
 
 
 def test_a_secret_default_is_never_shown(scratch):
-    source = "@dlt.source\ndef shop(password='<<secret:password>>', seal: TSecretValue = '<<secret:password>>'): pass"
-    scratch.write({"load.py": "import dlt\n" + loading(data="shop()", above=source)})
-    assert scratch.values()["sources"]["load"] == {"password": "********"}
+    scratch.write(taking(f"password='{SECRET}', seal: TSecretValue = '{SECRET}'"))
+    assert shown(scratch.values(), "sources.load") == {"password": "********"}

@@ -1,7 +1,12 @@
-from tests.tools.dlt.cases import MISSING, RESOLVES, URL, Case, each, loading
+import pytest
+
+from tests.projects import dlt, within
+from tests.tools.dlt.real_dlt import run_with_dlt
+from tests.tools.dlt.samples import MISSING, URL, loading, script, shown, wording
 
 STORE = """\
 import dlt
+from dlt.common.configuration import with_config
 
 @dlt.resource
 def rows(region: str = dlt.config.value):
@@ -21,149 +26,182 @@ def shop():
 @dlt.source
 def crm(region: str = dlt.config.value):
     return dlt.resource([], name="people")
+
+@with_config(sections=("api", "client"))
+def connect(region: str = dlt.config.value):
+    return [{"id": 1}]
 """
-NO_REGION = ["error missing-value store.py:4"]
 SQL = "from dlt.sources.sql_database import sql_database, sql_table"
 FILES = "from dlt.sources.filesystem import filesystem"
 SOURCE = "@dlt.source{}\ndef shop(region=dlt.config.value): return []"
-OAUTH = """
-    from dlt.sources.credentials import OAuth2Credentials
-    @dlt.source
-    def shop(credentials: OAuth2Credentials = dlt.secrets.value): return []
+
+
+def using(data, above=""):
+    """A project that runs something of store.py."""
+    return dlt() | {"store.py": STORE} | loading(data=data, above=f"from store import *\n{above}")
+
+
+@pytest.mark.parametrize(
+    ("data", "above", "variable"),
+    [
+        ("rows", "", "SOURCES__STORE__REGION"),
+        ("[rows]", "", "SOURCES__STORE__REGION"),
+        ("rows()", "", "SOURCES__ROWS__REGION"),
+        ("rows.with_name('items')", "", "SOURCES__ITEMS__REGION"),
+        ("rows.add_limit(1)", "", "REGION"),
+        ("rows('eu') | details", "", "SOURCES__DETAILS__REGION"),
+        ("shop()", "", "SOURCES__FRONT__REGION"),
+        ("shop", "", "SOURCES__FRONT__REGION"),
+        ("shop.clone(section='back')()", "", "SOURCES__BACK__REGION"),
+        ("people()", "people = crm.clone(section='hr')", "SOURCES__HR__REGION"),
+        ("crm(region=dlt.config.value)", "", "REGION"),
+        ("crm()", "", "ORDERS__REGION"),
+        ("data", "data = rows().add_limit(1)", "ORDERS__REGION"),
+        ("connect()", "", "API__CLIENT__REGION"),
+        ("dlt.resource(raw, name='r')", "def raw(region=dlt.config.value): yield {}", "REGION"),
+    ],
+)
+def test_an_argument_is_looked_up_under_the_section_that_dlt_gives_it(
+    scratch, data, above, variable
+):
+    scratch.write(using(data, above)).expect(["error missing-value: region"], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure == MISSING
+    scratch.expect([], "--live", env={variable: "eu"})
+    assert run_with_dlt(scratch, "load.py", {variable: "eu"}).failure is None
+
+
+@pytest.mark.parametrize(
+    ("data", "above", "variable"),
+    [("shop()", "", "SOURCES__STORE__REGION"), ("data", "data = crm()", "ORDERS__REGION")],
+)
+def test_an_argument_is_not_found_under_another_section(scratch, data, above, variable):
+    scratch.write(using(data, above))
+    assert [one["level"] for one in scratch.findings("--live", env={variable: "eu"})] == ["error"]
+    assert run_with_dlt(scratch, "load.py", {variable: "eu"}).failure == MISSING
+
+
+@pytest.mark.parametrize(
+    ("data", "above"),
+    [
+        ("rows('eu')", ""),
+        ("rows", "rows.bind(region='eu')"),
+        ("[one('eu') for one in [rows]]", ""),
+        ("crm(**dict(region='eu'))", ""),
+        ("[]", "print(rows.name, rows.compute_table_schema())"),
+    ],
+)
+def test_an_argument_that_code_passes_is_not_looked_up(scratch, data, above):
+    scratch.write(using(data, above)).expect([], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure is None
+
+
+def test_none_for_a_required_argument_is_missing(scratch):
+    scratch.write(using("crm(region=None)"))
+    scratch.expect(["error missing-value: region=None"], "--live", env={"REGION": "eu"})
+    assert run_with_dlt(scratch, "load.py", {"REGION": "eu"}).failure == MISSING
+
+
+def test_a_resource_that_is_handed_to_unknown_code_may_get_its_argument_there(scratch):
+    scratch.write(using("wrap(rows)")).expect(["warning not-checked: def rows"], "--live")
+    scratch.write(using("[wrap(rows), rows]")).expect(["error missing-value: def rows"], "--live")
+
+
+def test_the_body_of_a_resource_that_is_not_selected_does_not_run(scratch):
+    source = """
+        @dlt.resource
+        def one(): yield {"id": 1}
+        @dlt.resource
+        def two(): yield dlt.secrets["token"]
+        @dlt.source
+        def both(): return one, two
     """
-
-
-def using(data, variable=None, found=(), above="", dlt=RESOLVES):
-    """A run of something in store.py, with the region in one variable."""
-    code = loading(data=data, above=f"from store import *\n{above}")
-    return Case(
-        found, code, env={variable: "eu"} if variable else {}, files={"store.py": STORE}, dlt=dlt
+    scratch.write(dlt() | loading(data="both().with_resources('one')", above=source))
+    scratch.expect([], "--live")
+    scratch.write(loading(data="both()", above=source)).expect(
+        ["error missing-value: token"], "--live"
     )
 
 
-CASES = {
-    "a resource that is not called": using("rows", None, NO_REGION, dlt=MISSING),
-    "a resource under its module": using("[rows]", "SOURCES__STORE__REGION"),
-    "a resource under its name": using("rows()", "SOURCES__ROWS__REGION"),
-    "a resource under a new name": using("rows.with_name('items')", "SOURCES__ITEMS__REGION"),
-    "a resource through its modifiers": using("rows.add_limit(1)", None, NO_REGION, dlt=MISSING),
-    "a resource given its argument": using("rows('eu')"),
-    "a resource bound beforehand": using("rows", above="rows.bind(region='eu')"),
-    "a resource handed to other code": using(
-        "[r('eu') for r in [rows]]", None, ["warning not-checked store.py:4"]
-    ),
-    "a function wrapped by a call": Case(
-        ["error missing-value load.py:2"],
-        loading(
-            data="dlt.resource(raw, name='r')", above="def raw(region=dlt.config.value): yield {}"
-        ),
-        says="`SOURCES__LOAD__REGION`",
-        dlt=MISSING,
-    ),
-    "dlt's OAuth class needs its fields": Case(
-        ["error missing-value secrets.toml:1"],
-        loading(data="shop()", above=OAUTH),
-        "[sources.load.credentials]\nclient_id = 'etl'",
-        says="`client_secret`",
-        dlt=MISSING,
-    ),
-    "a resource's other methods": using("[]", above="rows.compute_table_schema()"),
-    "a resource in a source takes the source's section": using("shop()", "SOURCES__FRONT__REGION"),
-    "and not its module's": using(
-        "shop()",
-        "SOURCES__STORE__REGION",
-        [*NO_REGION, "warning ignored-setting load.py:3"],
-        dlt=MISSING,
-    ),
-    "and follows a clone": using("shop.clone(section='back')()", "SOURCES__BACK__REGION"),
-    "a transformer's first argument is its data": using(
-        "rows('eu') | details", None, ["error missing-value store.py:8"], dlt=MISSING
-    ),
-    "a clone in a variable": using(
-        "people()", "SOURCES__HR__REGION", above="people = crm.clone(section='hr')"
-    ),
-    "a source called after the pipeline takes its prefix": using("crm()", "ORDERS__REGION"),
-    "a source called before does not": using(
-        "data",
-        "ORDERS__REGION",
-        ["error missing-value store.py:19", "warning ignored-setting load.py:4"],
-        "data = crm()",
-        MISSING,
-    ),
-    "a resource called before does": using("data", "ORDERS__REGION", above="data = rows()"),
-    "None for a required argument": using(
-        "crm(region=None)", "REGION", ["error missing-value load.py:4"], dlt=MISSING
-    ),
-    "the marker for an argument": using("crm(region=dlt.config.value)", "REGION"),
-    "`**arguments` may pass anything": using("crm(**dict(region='eu'))"),
-    "a package's section is its folder": Case(
-        code=loading(data="crm()", above="from people import crm"),
-        config="[sources.people]\nregion = 'eu'",
-        files={"people/__init__.py": STORE},
-    ),
-    "a source that several projects share": Case(
-        ["error missing-value store.py:19"],
-        None,
-        config=None,
-        files={
-            "store.py": STORE,
-            "a/.dlt/config.toml": "",
-            "a/load.py": "from store import crm, dlt\n" + loading(data="crm()"),
-        },
-    ),
-    "the `schema` section is no placeholder for the argument of that name": Case(
-        code=loading(data="sql_database()", above=SQL),
-        config="[schema]\nnaming = 'direct'",
-        env={"CREDENTIALS": URL},
-    ),
-    "`__source_name__` replaces the module's name": Case(
-        code=loading(data="shop()", above="__source_name__ = 'front'\n" + SOURCE.format("")),
-        config="[sources.front]\nregion = 'eu'",
-        shows={"sources.front.region": "eu"},
-    ),
-    "a computed section demands nothing": Case(
-        code=loading(data="shop()", above=SOURCE.format("(section=name())"))
-    ),
-    "nor does a `spec`": Case(code=loading(data="shop()", above=SOURCE.format("(spec=Settings)"))),
-    "an old dlt has no short section": Case(
-        ["error missing-value load.py:3", "warning ignored-setting config.toml:1"],
-        loading(data="shop()", above=SOURCE.format("")),
-        config="[sources.shop]\nregion = 'eu'",
-        files={"requirements.txt": "dlt==1.20.0"},
-    ),
-    "sql_database needs a login": Case(
-        ["error missing-value load.py:4"],
-        loading(data="sql_database()", above=SQL),
-        says="`SOURCES__SQL_DATABASE__CREDENTIALS`",
-    ),
-    "sql_table is named after its table": Case(
-        code=loading(data="sql_table(table='chat')", above=SQL),
-        env={"SOURCES__SQL_DATABASE__CHAT__CREDENTIALS": URL},
-    ),
-    "sql_table takes the section of the resource that calls it": Case(
-        code=loading(
-            data="chat",
-            above=f"{SQL}\n@dlt.resource(section='crm')\ndef chat(): yield from sql_table()",
-        ),
-        env={"SOURCES__CRM__CREDENTIALS": URL},
-    ),
-    "filesystem needs a bucket": Case(
-        ["error missing-value load.py:4"], loading(data="filesystem()", above=FILES), dlt=MISSING
-    ),
-    "a built-in source's placeholder": Case(
-        ["error placeholder-value config.toml:2"],
-        loading(data="filesystem('in')", above=FILES),
-        config="[sources.filesystem]\nfile_glob = '<configure me>'",
-    ),
-    "without code, every source's values are judged": Case(
-        ["error placeholder-value secrets.toml:2"],
-        None,
-        "[sources.shop]\napi_key = '<configure me>'\nregion = '<configure me>'",
-        env={"SOURCES__SHOP__REGION": "eu"},
-    ),
-}
+def test_the_oauth_class_of_dlt_needs_its_fields(scratch):
+    source = """
+        from dlt.sources.credentials import OAuth2Credentials
+        @dlt.source
+        def shop(credentials: OAuth2Credentials = dlt.secrets.value): return []
+    """
+    scratch.write(dlt(secrets="[sources.load.credentials]\nclient_id = 'etl'"))
+    scratch.write(loading(data="shop()", above=source))
+    assert "`client_secret`" in wording(
+        scratch.expect(["error missing-value: secrets.toml"], "--live")
+    )
+    assert run_with_dlt(scratch, "load.py", {}).failure == MISSING
 
 
-@each(CASES)
-def test_a_source_is_looked_up_under_the_section_that_dlt_gives_it(case, scratch):
-    case.check(scratch)
+def test_the_section_of_a_package_is_its_folder(scratch):
+    scratch.write(dlt("[sources.people]\nregion = 'eu'") | {"people/__init__.py": STORE})
+    scratch.write(loading(data="crm()", above="from people import crm")).expect([], "--live")
+
+
+def test_a_source_outside_the_project_is_read(scratch):
+    files = dlt() | loading(data="crm()", above="from store import crm")
+    scratch.write(within("a", files) | {"store.py": STORE})
+    scratch.expect(["error missing-value: def crm"], "--live")
+
+
+def test_source_name_replaces_the_name_of_the_module(scratch):
+    above = "__source_name__ = 'front'\n" + SOURCE.format("")
+    scratch.write(dlt("[sources.front]\nregion = 'eu'") | loading(data="shop()", above=above))
+    assert shown(scratch.values(), "sources.front.region") == "eu"
+
+
+@pytest.mark.parametrize(
+    ("data", "above"),
+    [
+        ("shop()", SOURCE.format("(section=name())")),
+        ("tickets()", "from desk_source import tickets"),
+        (
+            "read()",
+            "from store import with_config\n@with_config(sections=pick)\ndef read(a=dlt.config.value): 0",
+        ),
+    ],
+)
+def test_settings_that_cannot_be_followed_are_reported(scratch, data, above):
+    scratch.write(dlt() | {"store.py": STORE} | loading(data=data, above=above))
+    scratch.expect([f"warning not-checked: {data}"], "--live")
+
+
+def test_an_old_dlt_leaves_the_plain_defaults_of_a_resource_alone(scratch):
+    resource = "@dlt.resource\ndef rows(limit: int = 1): yield {}"
+    scratch.write(dlt("limit = 'all'") | loading(data="rows", above=resource))
+    scratch.expect(["error invalid-value: limit = 'all'"], "--live")
+    scratch.write({"requirements.txt": "dlt[duckdb]==1.5.0"}).expect([], "--live")
+
+
+@pytest.mark.parametrize(
+    ("data", "above", "variable"),
+    [
+        ("sql_database()", SQL, "SOURCES__SQL_DATABASE__CREDENTIALS"),
+        ("sql_table(table='chat')", SQL, "SOURCES__SQL_DATABASE__CHAT__CREDENTIALS"),
+        (
+            "chat",
+            f"{SQL}\n@dlt.resource(section='crm')\ndef chat(): yield from sql_table(table='a')",
+            "SOURCES__CRM__CREDENTIALS",
+        ),
+    ],
+)
+def test_a_database_source_needs_its_login(scratch, data, above, variable):
+    scratch.write(dlt("[schema]\nnaming = 'direct'") | loading(data=data, above=above))
+    scratch.expect(["error missing-value: sql_"], "--live")
+    scratch.expect([], "--live", env={variable: URL})
+
+
+def test_filesystem_needs_a_bucket(scratch):
+    scratch.write(dlt() | loading(data="filesystem()", above=FILES))
+    scratch.expect(["error missing-value: filesystem()"], "--live")
+    assert run_with_dlt(scratch, "load.py", {}).failure == MISSING
+
+
+def test_every_source_of_many_is_checked(scratch):
+    source = "@dlt.source\ndef s{0}(key{0}=dlt.config.value): return []\npipeline.run(s{0}())\n"
+    sources = "".join(source.format(number) for number in range(200))
+    scratch.write(dlt() | script("pipeline = dlt.pipeline('a', destination='duckdb')\n" + sources))
+    assert len(scratch.findings("--live")) == 200

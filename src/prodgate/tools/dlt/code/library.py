@@ -129,7 +129,7 @@ class DltLibrary:
         for use in uses:
             if use.handed_on and use.used.body and use.used.body in called:
                 continue
-            if any(parameter.injected for parameter in use.used.parameters):
+            if any(one.injected or one.marked for one in use.used.parameters):
                 source = use.source_call()._replace(pipelines=_prefixes(use, all_names))
                 yield use.overrides or NO_OVERRIDES, source
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from prodgate.analysis.python import Codebase, Module, find_module, import_folders
+from prodgate.analysis.python import find_module, import_folders
 from prodgate.analysis.python.program import Program
 from prodgate.model import Fact, Run
 from prodgate.tools.dlt.code.components import Components, read_components
 from prodgate.tools.dlt.code.declared_sources import find_declared_source
 from prodgate.tools.dlt.code.library import DltLibrary
 from prodgate.tools.dlt.code.usage import CodeUsage, DeclaredSource
+from prodgate.tools.dlt.detect import defines_pipeline
 from prodgate.tools.dlt.versions import NEWEST, release_of
 from prodgate.tools.protocol import ProfileRequest
 from prodgate.tools.python_code import (
@@ -21,7 +22,6 @@ from prodgate.tools.python_code import (
 )
 from prodgate.workspace import Environment, ProjectFiles, RunFiles
 
-_PIPELINE_FUNCTIONS = ("dlt.pipeline", "dlt.attach", "dlt.run")
 # Only a script with one of these can ask anything of dlt, so the others need not be parsed.
 _USES_DLT = re.compile(
     r"dlt\s*\.\s*(?:pipeline|attach|run|secrets|config|source|resource|transformer|destination)"
@@ -193,7 +193,3 @@ class ProjectCode:
 
 def _may_create_pipeline(text: str) -> bool:
     return "dlt" in text and bool(_MAY_CREATE_PIPELINE.search(text))
-
-
-def defines_pipeline(module: Module, code: Codebase) -> bool:
-    return any(code.callee(call) in _PIPELINE_FUNCTIONS for call in module.calls)

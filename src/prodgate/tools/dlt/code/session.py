@@ -22,7 +22,7 @@ class DltSession:
         self.program = program
         self.runtime = program.interpreter
         self.release = release
-        self.signatures = Signatures(program.code)
+        self.signatures = Signatures(program.code, release)
         self.unfollowed: dict[Expr, Computed] = {}
         self._tracker = OverrideTracker(self.runtime)
 

@@ -4,10 +4,11 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from prodgate.analysis.python import Codebase, Expr, Function, Import, last_name, parameters
+from prodgate.analysis.python import Codebase, Expr, Function, Import, Module, last_name, parameters
 from prodgate.analysis.python.parsing import parse_python
 from prodgate.model import Node
 from prodgate.tools.dlt.code.usage import Parameter
+from prodgate.tools.dlt.versions import NEWEST, DltRelease, Feature
 
 _JSON_TYPES = {
     "str": "string",
@@ -53,8 +54,9 @@ class ConfigurationClass(NamedTuple):
 class Signatures:
     """Reads signatures and configuration classes, each once."""
 
-    def __init__(self, code: Codebase) -> None:
+    def __init__(self, code: Codebase, release: DltRelease = NEWEST) -> None:
         self._code = code
+        self._release = release
         self._functions: dict[Expr, list[Parameter]] = {}
         # The configuration classes that fill in their own fields, or inherit unknown ones.
         self.unknown_classes: dict[Expr, None] = {}
@@ -88,6 +90,9 @@ class Signatures:
             if argument.annotation:
                 hints = self._union_members(function.part(argument.annotation))
             parameter = self._parameter(argument.arg, function.part(argument), hints, default)
+            reads_text = self._release.has(Feature.QUOTED_ANNOTATIONS)
+            if not reads_text and _has_text_annotation(argument, function.scope.module):
+                parameter = parameter._replace(injected=False)
             yield self._with_members(parameter, hints)
 
     def _parameter(
@@ -116,6 +121,7 @@ class Signatures:
             secret=is_secret,
             default=shown_default,
             choices=choices,
+            marked=bool(marker),
         )
 
     def _with_members(self, parameter: Parameter, hints: list[Expr]) -> Parameter:
@@ -194,6 +200,13 @@ def _marker_of(default: ast.expr | None) -> str:
         case ast.Attribute(value=owner, attr="value") if last_name(owner) in ("secrets", "config"):
             return last_name(owner)
     return ""
+
+
+def _has_text_annotation(argument: ast.arg, module: Module) -> bool:
+    if argument.annotation is None:
+        return False
+    is_quoted = isinstance(getattr(argument.annotation, "value", None), str)
+    return is_quoted or any(name.dotted == "__future__.annotations" for name in module.imports)
 
 
 def _is_secret_type(name: str) -> bool:

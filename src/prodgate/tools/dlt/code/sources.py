@@ -28,6 +28,7 @@ from prodgate.tools.dlt.code.arguments import InjectionMarker, argument_nodes
 from prodgate.tools.dlt.code.overrides import Overrides
 from prodgate.tools.dlt.code.session import ACTIVE_PIPELINE, DltSession
 from prodgate.tools.dlt.code.usage import FunctionKind, Parameter, SourceCall
+from prodgate.tools.dlt.versions import DltRelease, Feature
 from prodgate.tools.dlt.versions.release import BuiltInSource
 from prodgate.tools.python_code import module_name
 
@@ -369,6 +370,8 @@ class Sources:
         keywords = options.keywords
         self.session.runtime.escape(*(keywords[key] for key in keywords if key != "data_from"))
         injectable = self._injectable(decorator, body)
+        if _fills_only_marked(decorator, keywords, self.session.release):
+            injectable = injectable._replace(parameters=_only_marked(injectable.parameters))
         if decorator == "with_config":
             injectable = _with_sections(injectable, options)
         else:
@@ -438,10 +441,19 @@ def _with_sections(injectable: Injectable, options: Call) -> Injectable:
     is_computed = has_more or "" in sections or "section_arg_name" in options.keywords
     if is_computed:
         return injectable._replace(section=_COMPUTED)
-    if options.keywords.get("include_defaults", NONE).data is False:
-        marked = [one for one in injectable.parameters if one.required or one.secret]
-        injectable = injectable._replace(parameters=marked)
     return injectable._replace(sections=sections, open="accept_partial" in options.keywords)
+
+
+def _fills_only_marked(decorator: str, options: dict[str, Value], release: DltRelease) -> bool:
+    """Whether dlt leaves the parameters with an ordinary default alone."""
+    if decorator == "with_config":
+        return options.get("include_defaults", NONE).data is False
+    is_standalone = options.get("standalone", NONE).data is True
+    return not (decorator == "source" or is_standalone or release.has(Feature.RESOURCE_DEFAULTS))
+
+
+def _only_marked(parameters: Sequence[Parameter]) -> list[Parameter]:
+    return [one._replace(injected=one.injected and one.marked) for one in parameters]
 
 
 def _is_installed_source(dotted: str) -> bool:

@@ -22,6 +22,7 @@ class Parameter(NamedTuple):
     default: Node | None = None
     choices: tuple[str, ...] = ()
     members: Sequence["Parameter"] | None = None  # the fields of its class, if they are known
+    marked: bool = False  # whether its default is `dlt.secrets.value` or `dlt.config.value`
 
 
 class DestinationChoice(NamedTuple):
