@@ -9,7 +9,12 @@ PROFILE = """\
 }
 """
 ETLANTIC = {"profiles/production.json": PROFILE}
-DLT = {".dlt/config.toml": '[runtime]\nlog_level = "INFO"\n'}
+PIPELINE = """\
+import dlt
+
+dlt.pipeline("orders", destination=dlt.destinations.filesystem("s3://acme-lake")).run([])
+"""
+DLT = {".dlt/config.toml": '[runtime]\nlog_level = "INFO"\n', "load.py": PIPELINE}
 SAYN = {
     "project.yaml": "required_credentials: [warehouse]\n",
     "prodgate.toml": '[profile.production]\nprovides = ["SAYN_CREDENTIAL_warehouse"]\n',

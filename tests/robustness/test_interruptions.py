@@ -48,6 +48,7 @@ def test_ctrl_c_ends_quietly_and_leaves_nothing_behind(scratch):
         ".dlt",
         ".keep",
         "config.toml",
+        "load.py",
         "temporary",
         "waiting",
     ]

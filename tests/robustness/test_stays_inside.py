@@ -101,6 +101,10 @@ def test_a_link_to_the_outside_is_named_as_the_cause(inside, link):
         assert "leaves the repository" in " ".join((run.stdout + run.stderr).split())
 
 
+def test_the_dlt_project_passes_when_nothing_leads_outside(inside):
+    inside.write(DLT).stage().expect([])
+
+
 def test_other_links_to_the_outside_are_left_alone(inside):
     inside.write(DLT | {"requirements.txt": "-r ../outside/a.env\n-r data/a.env"})
     for name, target in {"data": "", ".env": "a.env", "helper.py": "a.py"}.items():

@@ -1,7 +1,7 @@
 """What is a secret, and how to keep it out of every output."""
 
 from prodgate.secrets.detector import find_secret, may_hold_secret, secrets_in
-from prodgate.secrets.free_text import MASK, mask_free_text, mask_spans, unsafe_spans
+from prodgate.secrets.free_text import MASK, mask_spans, unsafe_spans
 from prodgate.secrets.keys import names_a_secret
 from prodgate.secrets.labels import label_beside
 from prodgate.secrets.markers import allows_next_line, is_allowed_by_marker
@@ -18,7 +18,6 @@ __all__ = [
     "is_allowed_by_marker",
     "is_hidden",
     "label_beside",
-    "mask_free_text",
     "mask_key",
     "mask_spans",
     "mask_text",
