@@ -1,4 +1,4 @@
-"""Generated repositories to time prodgate on. Each project has its own names, as real ones would."""
+"""Generated projects to time prodgate on. Each has its own names, as real ones would."""
 
 import json
 import shutil
