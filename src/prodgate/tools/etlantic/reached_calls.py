@@ -6,6 +6,7 @@ Most scripts that a workflow starts run no pipeline. Their text shows that witho
 import ast
 import posixpath
 import re
+import sys
 from collections.abc import Iterator, Sequence
 
 from prodgate.analysis.python import Expr, Function, Module, find_module, import_folders
@@ -48,10 +49,11 @@ def _imported_scripts(
     seen = {script}
     for path in paths:
         folder = posixpath.dirname(path)
-        for name in _imported_names(project_files.text(path)):
+        search_path = [*more_folders, *import_folders(folder)]
+        for name in dict.fromkeys(_imported_names(project_files.text(path))):
             dotted = name.lstrip(".")
             level = len(name) - len(dotted)
-            folders = [*more_folders, *import_folders(folder)]
+            folders = search_path
             if level:
                 folders = [posixpath.normpath(posixpath.join(folder, *[".."] * (level - 1)))]
             found = find_module(dotted, folders, project_files.snapshot.has)
@@ -64,15 +66,20 @@ def _imported_scripts(
 def _imported_names(text: str) -> Iterator[str]:
     """The dotted names that may be modules, in the import statements of a text."""
     for package, names in re.findall(_IMPORT, text):
-        if package.partition(".")[0] == detect.NAME:
+        if _is_library(package):
             continue
         if package:
             yield package
         for name in re.findall(r"[\w.]+", names):
             if package:
                 yield f"{package.removesuffix('.')}.{name}"
-            elif name.partition(".")[0] != detect.NAME:
+            elif not _is_library(name):
                 yield name
+
+
+def _is_library(dotted: str) -> bool:
+    package = dotted.partition(".")[0]
+    return package == detect.NAME or package in sys.stdlib_module_names
 
 
 def _used_names(modules: Sequence[Module], script: str) -> set[str]:

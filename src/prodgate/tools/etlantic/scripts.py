@@ -25,6 +25,7 @@ class ScriptIndex:
     def __init__(self, project_files: ProjectFiles) -> None:
         self.project_files = project_files
         self._calls: dict[tuple[str, ...], list[tuple[str, Expr]]] = {}
+        self._is_called: dict[str, bool] = {}
 
     @cached_property
     def classes(self) -> ClassHierarchy:
@@ -47,8 +48,10 @@ class ScriptIndex:
 
     def is_called(self, function_name: str) -> bool:
         """Whether any script seems to call one of the project's functions."""
-        call = re.compile(rf"(?<!def ){re.escape(function_name)}\(")
-        return any(call.search(self.project_files.text(path)) for path in self._paths)
+        if function_name not in self._is_called:
+            used = any(self._uses(path, [function_name]) for path in self._paths)
+            self._is_called[function_name] = used
+        return self._is_called[function_name]
 
     def unreadable(self, names: Iterable[str]) -> Iterator[Fact]:
         """The scripts that cannot be read, and may define a pipeline or use one of these names."""
