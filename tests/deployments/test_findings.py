@@ -93,3 +93,10 @@ def test_the_example_passes_until_one_job_loses_its_secret(scratch):
 def test_the_host_of_a_url_is_checked_although_its_password_is_unseen(scratch, host, expected):
     job = f"env:\n  {LOGIN}: postgresql://loader:${{{{ secrets.PASSWORD }}}}@{host}:5432/shop"
     scratch.write(PROJECT | script("python load.py", job=job)).expect(expected)
+
+
+@pytest.mark.parametrize("line", [f"{LOGIN}=${{{{ secrets.URL }}}}", "${{ secrets.ENV_FILE }}"])
+def test_an_env_file_that_a_step_writes_reaches_the_code_that_loads_it(scratch, line):
+    code = "import dotenv\n\ndotenv.load_dotenv()\n" + PROJECT["load.py"]
+    files = script(f'echo "{line}" > .env\npython load.py') | {"load.py": code}
+    assert scratch.write(PROJECT | files).run("validate").status == 0

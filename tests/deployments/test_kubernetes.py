@@ -145,3 +145,8 @@ def test_a_server_without_a_command_is_ours_only_by_its_name(scratch, image, is_
 def test_a_helm_template_is_not_read(scratch):
     files = job("env: {{ toYaml .Values.env }}")
     assert [run.name for run in runs(scratch, files)] == ["Dockerfile"]
+
+
+def test_a_service_account_may_be_an_identity_in_any_cloud(scratch):
+    assert not workload_run(scratch, job()).identities
+    assert "gcp" in workload_run(scratch, job(pod="serviceAccountName: loader")).identities

@@ -91,6 +91,10 @@ def test_a_script_is_found_however_it_is_started(scratch, command):
     [
         "doppler run -- python load.py",
         "op run --env-file=prod.env -- python load.py",
+        "sops exec-env secrets.json 'python load.py'",
+        "doppler run --command='python load.py'",
+        "node scripts/secrets.js; python load.py",
+        "fetch-secrets --to $GITHUB_ENV; python load.py",
         "some-wrapper --fast python load.py",
         "source ./settings.sh; python load.py",
         'eval "$(vault env)"; python load.py',
@@ -353,3 +357,7 @@ def test_what_a_step_leaves_in_its_shell_ends_with_it(scratch):
     files = workflow("- run: export A=1; cd jobs\n- run: python load.py") | {"jobs/x.py": ""}
     run = only_run(scratch, files)
     assert (values(run), run.directory) == ({}, "")
+
+
+def test_a_cloud_command_logs_in(scratch):
+    assert only_run(scratch, script("az login --identity; python load.py")).identities == ("azure",)

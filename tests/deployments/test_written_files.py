@@ -68,6 +68,7 @@ def test_a_value_with_a_secret_in_it_is_unseen(scratch):
     [
         'echo "$KEY" > .dlt/secrets.toml',
         "echo a=1 > .dlt/secrets.toml; echo '${{ secrets.MORE }}' >> .dlt/secrets.toml",
+        "cp ci/secrets.toml .dlt/; sops -d -i .dlt/secrets.toml",
         "envsubst < ci/secrets.toml > .dlt/secrets.toml",
         "cp ci/secrets.toml .dlt/; sed -i.bak 's/abc/x/' .dlt/secrets.toml",
         "aws s3 cp s3://bucket/secrets.toml .dlt/secrets.toml",

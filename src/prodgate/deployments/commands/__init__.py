@@ -5,15 +5,13 @@ from collections.abc import Callable
 
 from prodgate.deployments.commands import builtins, files, make, packages, python, wrappers
 from prodgate.deployments.commands.conditions import run_test
-from prodgate.deployments.commands.starts import record_run, report_missing
-from prodgate.deployments.facts import Obstacle
+from prodgate.deployments.commands.others import run_other
+from prodgate.deployments.commands.starts import record_run
 from prodgate.deployments.machine import SILENT, CommandLine, Process, Result, Status
-from prodgate.deployments.text import EMPTY, HOLE, Text
-from prodgate.model import Install
+from prodgate.deployments.text import EMPTY, Text
 
 Handler = Callable[[Process, CommandLine], Result]
 
-_PYTHON = r"python[\d.]*|py|pypy3?"
 _SHELLS = ("sh", "bash", "dash", "ash", "zsh")
 # Programs that print nothing, and programs that only read or report.
 _SILENT = frozenset([":", "chmod", "chown", "mkdir", "sleep", "trap", "ulimit", "umask", "wait"])
@@ -54,12 +52,6 @@ _READERS = frozenset(
     ]
 )
 _TESTS = frozenset({"grep", "which", "type", "hash", "nc", "pg_isready"})
-_SYSTEM_INSTALLERS = frozenset({"apt", "apt-get", "apk", "yum", "dnf", "brew"})
-# Programs whose own files may start anything, and write anything.
-_TASK_RUNNERS = frozenset({"just", "task", "tox", "nox", "invoke", "poe", "mise", "tar", "unzip"})
-# Programs that run their arguments on another machine.
-_REMOTE = frozenset({"ssh", "kubectl", "gcloud", "aws", "az", "heroku", "fly", "flyctl", "modal"})
-
 
 _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("cd", "pushd", "popd"), builtins.change_directory),
@@ -113,7 +105,7 @@ def _handler(process: Process, command: CommandLine) -> Handler:
         return _run_executable
     if name in repository.programs:
         return _run_tool
-    if re.fullmatch(_PYTHON, name):
+    if re.fullmatch(python.PYTHON_NAME, name):
         return python.run_python
     if name in _HANDLERS:
         return _HANDLERS[name]
@@ -125,7 +117,7 @@ def _handler(process: Process, command: CommandLine) -> Handler:
         return lambda process, command: Result(Status.UNKNOWN)
     if name in repository.console_scripts:
         return python.run_console_script
-    return _run_unknown
+    return _run_by_name
 
 
 def _run_tool(process: Process, command: CommandLine) -> Result:
@@ -144,56 +136,9 @@ def _run_executable(process: Process, command: CommandLine) -> Result:
     return Result()
 
 
-def _run_unknown(process: Process, command: CommandLine) -> Result:
-    machine = process.machine
-    name = command.program
-    start = _wrapped_command(process, command)
-    if start:
-        return wrappers.with_unseen_variables(process, command, start)
-    if HOLE in name:
-        return _run_computed(process, command)
-    if name in _SYSTEM_INSTALLERS:
-        if any(re.match(r"py(?:thon)?3-(?!pip|venv|dev)", word.value) for word in command.words):
-            machine.installs.append(Install(command.origin, unseen=True))
-        return Result()
-    on_path = Text.plain(f"/usr/local/bin/{name}")
-    if process.read(on_path) is not None:
-        return _run_executable(process, command.with_words([on_path, *command.arguments]))
-    is_script = name.endswith((".py", ".sh"))
-    if is_script and "/" in command.words[0].value:
-        report_missing(process, command, command.words[0])
-    if is_script or name in _TASK_RUNNERS:
-        machine.add_unseen_step(command.origin)
-    files.note_unseen_writes(process, command, command.arguments)
-    machine.has_unseen_files = True
-    if name in ("curl", "wget"):
-        machine.history.append(Text.join(command.arguments, " ").value.replace(HOLE, "x"))
-    else:
-        machine.history.append(HOLE)
-    return Result()
-
-
-def _run_computed(process: Process, command: CommandLine) -> Result:
-    """A program whose name is in a variable, such as `$(PYTHON) load.py`."""
-    first = next(iter(command.arguments), EMPTY).value
-    if first.endswith(".py") or first == "-m":
-        words = [Text.plain("python"), *command.arguments]
-        return wrappers.with_unseen_variables(process, command.with_words(words), 0)
-    if command.program.endswith(".py"):
-        process.cannot_follow(command.origin, Obstacle.COMPUTED_SCRIPT)
-    process.machine.add_unseen_step(command.origin)
-    return Result()
-
-
-def _wrapped_command(process: Process, command: CommandLine) -> int | None:
-    """Where a command begins that an unknown program starts, as in `doppler run -- python x.py`."""
-    if command.program in _REMOTE or command.program in _SYSTEM_INSTALLERS:
-        return None
-    words = [word.value for word in command.words]
-    is_manager = command.program in wrappers.SECRETS_MANAGERS
-    for index, word in enumerate(words[1:-1], start=1):
-        if word == "--" and (is_manager or words[index + 1] in process.machine.repository.programs):
-            return index + 1
-        if re.fullmatch(_PYTHON, word) and re.fullmatch(r".*\.py|-m|-u", words[index + 1]):
-            return index
-    return None
+def _run_by_name(process: Process, command: CommandLine) -> Result:
+    """A program that an image may have copied to where the shell finds it."""
+    path = Text.plain(f"/usr/local/bin/{command.program}")
+    if process.read(path) is None:
+        return run_other(process, command)
+    return _run_executable(process, command.with_words([path, *command.arguments]))

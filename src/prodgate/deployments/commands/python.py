@@ -21,6 +21,8 @@ from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import HOLE, Text
 from prodgate.model import PYTHON_PROGRAM
 
+PYTHON_NAME = r"python[\d.]*|py|pypy3?"
+
 _INSTALLERS = frozenset({"pip", "uv", "poetry", "pipenv", "pdm", "pipx", "hatch", "dotenv"})
 # Modules that people run with `-m`, and that often come with another package.
 _COMMON_MODULES = frozenset(

@@ -1,4 +1,4 @@
-"""The commands that start another command: `env`, `timeout`, a secrets manager and their like."""
+"""The commands that start another command: `env`, `timeout` and their like."""
 
 from typing import NamedTuple
 
@@ -31,23 +31,6 @@ WRAPPERS = {
     "tini": Wrapper(),
     "xvfb-run": Wrapper("-s -n --server-args"),
 }
-SECRETS_MANAGERS = frozenset(
-    [
-        "aws-vault",
-        "berglas",
-        "bws",
-        "chamber",
-        "direnv",
-        "doppler",
-        "dotenvx",
-        "envconsul",
-        "infisical",
-        "op",
-        "sops",
-        "summon",
-        "teller",
-    ]
-)
 
 
 def unwrap(process: Process, command: CommandLine) -> Result:
@@ -88,10 +71,3 @@ def with_env_file(process: Process, command: CommandLine) -> Result:
     path = outer.last("-f", "--file", "-e") or Text.plain(".env")
     inner.variables |= load_env_file(inner, path, Dialect.PYTHON_DOTENV)
     return inner.run_command(command.with_words(words))
-
-
-def with_unseen_variables(process: Process, command: CommandLine, start: int) -> Result:
-    """Starts the command that begins at a word, under a wrapper that may set any variable."""
-    inner = process.subshell()
-    inner.complete = False
-    return inner.run_command(command.with_words(command.words[start:]))

@@ -23,6 +23,7 @@ class Container:
         self.mounts: list[Mount] = []
         self.written: dict[str, Content] = {}
         self.unseen_folders: list[str] = []  # volumes whose files are out of sight
+        self.identities: Sequence[str] = ()
         self.complete = True
         self.host: Process | None = None  # the shell of a job that starts it
 
@@ -55,6 +56,7 @@ class Container:
         process.variables |= self.variables
         if self.directory:
             process.directory = process.absolute(self.directory.value)
+        machine.identities += self.identities
         machine.files.mounts += self.mounts
         machine.files.written |= self.written
         process.complete = self.complete and not self._may_hide_settings(process)

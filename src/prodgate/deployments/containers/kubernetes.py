@@ -88,6 +88,9 @@ class Manifests:
         for mount in node.at("volumeMounts").items:
             volume = volumes.get(mount.at("name").text, Node({}))
             self._mount(container, mount, volume, path, namespace)
+        if pod.get("spec", "serviceAccountName"):
+            # The cluster may have bound that account to an identity in its cloud.
+            container.identities = ("aws", "azure", "gcp")
         annotations = " ".join(pod.at("metadata", "annotations").table)
         if re.search(_SECRET_INJECTORS, annotations):
             container.complete = False
