@@ -1,19 +1,22 @@
 """What is known of widely used packages: the modules that they provide, and what they bring.
 
 A package is reported as certainly missing only if it is in `_DEPENDENCIES`. So each entry there
-must name every other entry that any of its recent releases depends on. Naming too many is harmless.
+must name every other entry that any of its recent releases depends on, apart from those whose
+modules are in `_EVERYWHERE`. Naming too many is harmless.
 """
 
 from collections.abc import Sequence
 
 # Modules that so many packages bring that their absence cannot be known.
 _EVERYWHERE = """
-    annotated_types anyio attr attrs babel cachetools certifi cffi chardet charset_normalizer click
-    colorama cryptography dateutil decorator filelock fsspec git grpc idna importlib_metadata
-    importlib_resources isodate jinja2 jmespath jsonschema jwt markupsafe more_itertools msgpack
-    oauthlib OpenSSL packaging pip pkg_resources platformdirs psutil pygments pyparsing pytz regex
-    requests requests_oauthlib rich ruamel setuptools six sqlparse tabulate tenacity toml tomli
-    tomlkit tqdm typing_extensions tzdata tzlocal urllib3 websocket websockets wheel wrapt yaml
+    annotated_types anyio asn1crypto attr attrs babel cachetools certifi cffi chardet
+    charset_normalizer click colorama coverage cryptography dateutil decorator et_xmlfile filelock
+    fsspec git gitdb google_auth_httplib2 greenlet grpc httplib2 idna importlib_metadata
+    importlib_resources isodate isort jinja2 jmespath jsonschema jwt markupsafe more_itertools
+    msgpack oauthlib OpenSSL packaging pip pkg_resources platformdirs pluggy ply psutil pycparser
+    pygments pyparsing pytest pytz regex requests requests_oauthlib rich ruamel semver setuptools
+    six smmap soupsieve sqlparse tabulate tenacity toml tomli tomlkit tqdm typing_extensions tzdata
+    tzlocal urllib3 websocket websockets wheel wrapt yaml
 """
 # Packages that bring none of the others on this page.
 _WITHOUT_DEPENDENCIES = """
