@@ -175,10 +175,17 @@ def explain_unopened(file: UnopenedFile) -> Explanation:
     return Explanation("only a workspace reads profile files", advice)
 
 
+def how_to_select(profile: str) -> str:
+    return (
+        f"set `WORKSPACE__PROFILE` to `{profile}` where the pipeline runs; "
+        "before dlt 1.23, write that name in .dlt/profile-name"
+    )
+
+
 def explain_unreached(settings: UnreachedSettings) -> Explanation:
     if settings.reason is UnreachedReason.PROFILE_NOT_SELECTED:
         reason = f"nothing selects the profile `{settings.profile}`"
-        return Explanation(reason, f"set `WORKSPACE__PROFILE` to `{settings.profile}`")
+        return Explanation(reason, how_to_select(settings.profile))
     if settings.reason is UnreachedReason.LEFT_OUT:
         reason = "its image or checkout leaves that out"
         advice = f"copy {_settings_folder(settings.project_folder)} in, and check .dockerignore"

@@ -21,6 +21,7 @@ from ._wording import (
     explain_unopened,
     explain_unreached,
     fix_for,
+    how_to_select,
     key_name,
 )
 
@@ -71,7 +72,9 @@ def unopened_file(profile: Profile) -> Iterator[Problem]:
         reason, advice = explain_unopened(file)
         is_error = file.certain and profile.production
         message = f"{file.name} has no effect: {reason}"
-        yield Problem(message, file.origin, advice, minor=not is_error, release=file.release)
+        yield Problem(
+            message, file.origin, advice, minor=not is_error, release=file.release, unused=True
+        )
 
 
 @check("ignored-setting")
@@ -104,7 +107,7 @@ def unselected_profile(profile: Profile) -> Iterator[Problem]:
         yield Problem(
             f"nothing selects the profile `{unselected.name}`, so dlt uses `{unselected.active}`",
             origin,
-            f"set `WORKSPACE__PROFILE` to `{unselected.name}` where the pipeline runs",
+            how_to_select(unselected.name),
             minor=not (unselected.certain and profile.production),
             subject=unselected.name,
         )

@@ -2,7 +2,7 @@ import pytest
 
 from tests.projects import dlt
 from tests.tools.dlt.real_dlt import run_with_dlt
-from tests.tools.dlt.samples import URL, loading, wording
+from tests.tools.dlt.samples import FIELDS, URL, loading, wording
 
 
 def test_a_near_miss_and_its_missing_value_give_the_same_advice(scratch):
@@ -76,3 +76,10 @@ def test_a_pipeline_takes_no_credentials(scratch):
     scratch.write(dlt() | loading(more="credentials='shop.duckdb'"))
     scratch.expect(["error unknown-key: credentials="])
     assert run_with_dlt(scratch, "load.py", {}).failure == "TypeError"
+
+
+def test_the_name_that_other_programs_give_a_field_is_its_near_miss(scratch):
+    secrets = "[destination.postgres.credentials]\n" + FIELDS.replace("username", "user")
+    scratch.write(dlt(secrets=secrets, destination="postgres"))
+    findings = scratch.expect(["error missing-value: credentials"])
+    assert "rename it to `username`" in wording(findings)

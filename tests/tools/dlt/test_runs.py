@@ -226,3 +226,35 @@ def test_a_developers_service_may_get_the_rest_from_its_env_file(scratch):
     job = workflow("python load.py", env={"SOURCES__SHOP__TOKEN": "${{ secrets.SHOP }}"})
     scratch.write(job | {"compose.yaml": compose})
     scratch.expect(["warning missing-value: def rows"])
+
+
+@pytest.mark.parametrize("name", ["prod", "${{ vars.PROFILE }}"])
+def test_a_step_may_pin_the_profile(scratch, name):
+    job = workflow(f"echo {name} > .dlt/profile-name", "python load.py")
+    scratch.write(dlt() | NO_DESTINATION_LOGIN | WORKSPACE | job)
+    scratch.expect([])
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "cp .dlt/prod.config.toml .dlt/config.toml",
+        "envsubst < .dlt/prod.config.toml > .dlt/config.toml",
+    ],
+)
+def test_a_step_may_copy_a_profile_file_into_place(scratch, step):
+    scratch.write(dlt() | NEEDS_REGION | {".dlt/prod.config.toml": REGION})
+    scratch.write(workflow(step, "python load.py"))
+    scratch.expect([])
+
+
+def test_a_later_step_may_attach_to_the_pipeline(scratch):
+    report = "import dlt\n\ndlt.attach('orders').dataset()\n"
+    scratch.write(dlt() | NO_DESTINATION_LOGIN | {"report.py": report})
+    scratch.write(workflow("python load.py", "python report.py"))
+    scratch.expect(["warning not-checked: attach"])
+
+
+def test_the_image_may_lack_the_marker_of_a_workspace(scratch):
+    scratch.write(dlt() | NO_DESTINATION_LOGIN | WORKSPACE | image(".dlt/.workspace\n"))
+    scratch.expect(["error ignored-setting: command"])

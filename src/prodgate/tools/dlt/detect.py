@@ -15,6 +15,7 @@ NAME = "dlt"
 SETTINGS_FOLDER = ".dlt"
 PROJECT_FILE = "dlt.yml"
 PIPELINE_FUNCTIONS = ("dlt.pipeline", "dlt.attach", "dlt.run")
+PIPELINE_CALL = r"pipeline(?:\s*\(| as )|dlt\.(?:attach|run)\("
 
 _ENTITY_KEYS = ("sources", "destinations", "pipelines")
 _PROJECT_KEYS = ("profiles", *_ENTITY_KEYS)

@@ -23,7 +23,9 @@ DLT = Tool(
     secrets_advice="keep it in a .dlt/secrets.toml that git ignores, or in an environment variable",
     settings_folders=(detect.SETTINGS_FOLDER,),
     secrets_files=("secrets.toml", ".dlt/secrets.toml", ".dlt/*.secrets.toml"),
-    script_marker=ScriptMarker("pipeline", detect.defines_pipeline, project_dir.settings_root),
+    script_marker=ScriptMarker(
+        detect.PIPELINE_CALL, detect.defines_pipeline, project_dir.settings_root
+    ),
     programs=(PYTHON_PROGRAM,),
     run_folder=project_dir.run_folder,
 )

@@ -213,3 +213,9 @@ def test_azure_needs_an_accounts_name(scratch):
 def test_tls_switched_off_in_the_query(scratch):
     scratch.write(dlt(secrets=f"{TABLE}{FIELDS}query = {{sslmode = 'disable'}}") | POSTGRES)
     scratch.expect(["error insecure-transport: query"], "--live")
+
+
+def test_early_releases_do_not_split_a_short_motherduck_string(scratch):
+    scratch.write(dlt(destination="motherduck") | {"requirements.txt": "dlt[motherduck]==1.0.0"})
+    env = {"CREDENTIALS": "md:raw?motherduck_token=<<secret:jwt>>"}
+    scratch.expect(["error missing-value: dlt.pipeline"], "--live", env=env)

@@ -55,8 +55,21 @@ def read_inputs(layout: ProjectLayout, code: ProjectCode, request: ProfileReques
             request.name, request.environment, layout.plus_version
         )
     declared = read_declarations(project_file.root, code, release)
-    unread = list(find_unopened_files(layout, request.name))
+    unread = []
+    for file in find_unopened_files(layout, request.name):
+        if not _may_be_copied(file, request, settings):
+            unread.append(file)
     unreached = run_settings.find_unreached_settings(layout, request, release, settings)
     if unreached:
         unread.insert(0, unreached)
     return ProfileInputs(request, layout, code, release, settings, project_file, declared, unread)
+
+
+def _may_be_copied(file: UnreadSettings, request: ProfileRequest, settings: SettingsFiles) -> bool:
+    """Whether a step or an image may put a file where dlt does open it."""
+    if request.run is None:
+        return False
+    if settings.secrets.has_unseen or settings.config.has_unseen:
+        return True
+    # A copy keeps the path of its original.
+    return any(document.source.path == file.content.origin.path for document in settings.documents)

@@ -18,9 +18,11 @@ from prodgate.workspace import ConfigFile, Environment, ProjectFiles, is_templat
 
 SETTINGS_FILE_NAME = re.compile(r"(?:(?P<profile>.+)\.)?(?P<kind>config|secrets)\.toml")
 WORKSPACE_MARKER = ".dlt/.workspace"
+PINNED_PROFILE_FILE = ".dlt/profile-name"
 PROFILE_VARIABLE = "WORKSPACE__PROFILE"
 _WORKSPACE_PROFILES = ("dev", "tests", "prod", "access")
 _LOOKALIKE = re.compile(r"(?:config|secrets)[^/]*\.toml[^/]*$")
+_SETTINGS_LIKE = re.compile(r"(?i)\.to?ml|^(?:config|secrets)$")
 _DLTHUB_WITHOUT_PROJECT_FILE = (0, 31)
 # Code that has one of these words may choose its folder, or its profile, by itself.
 _CHOOSES_FOLDER = (PROJECT_DIR_VARIABLE, "chdir(", "switch_context", "PluggableRunContext")
@@ -89,7 +91,7 @@ class ProjectLayout:
     def config_files(self) -> list[ConfigFile]:
         paths = {*self.settings_paths.values(), *self.lookalike_paths}
         for path in self.paths_in_settings_folder:
-            if ".toml" in posixpath.basename(path).lower():
+            if _SETTINGS_LIKE.search(posixpath.basename(path)):
                 paths.add(path)
         found = [toml_file(path) for path in sorted(paths)]
         if self.project_file:
@@ -116,7 +118,7 @@ class ProjectLayout:
     @cached_property
     def pinned_profile(self) -> Node:
         """The first line of `.dlt/profile-name`."""
-        path = self.files.path(".dlt/profile-name")
+        path = self.files.path(PINNED_PROFILE_FILE)
         name = ""
         if self.files.snapshot.has(path):
             name = self.files.text(path).partition("\n")[0].strip()

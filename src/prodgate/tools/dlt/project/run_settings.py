@@ -7,6 +7,7 @@ from prodgate.model import Node, Run, State, is_production_name
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.facts import UnreachedReason, UnreachedSettings, UnselectedProfile
 from prodgate.tools.dlt.project.layout import (
+    PINNED_PROFILE_FILE,
     PROFILE_VARIABLE,
     WORKSPACE_MARKER,
     ProjectLayout,
@@ -24,6 +25,7 @@ from prodgate.tools.protocol import Launch, ProfileRequest
 from prodgate.workspace import Environment, RunFiles
 
 _OUTSIDE = "/"
+_DEFAULT_PROFILE = "dev"
 
 
 def settings_folder(layout: ProjectLayout, run: Run | None, environment: Environment) -> str:
@@ -55,17 +57,31 @@ def launch_of(
     if selection and selection.text:
         return Launch(starts, selection.text, selected=True, reaches=reaches)
 
-    profile = layout.pinned_profile.text or "dev"
-    if not run.gets_file(layout.files.path(".dlt/profile-name")):
-        profile = "dev"
-    may_be_selected = (
-        (selection is not None and selection.unseen)
-        or not run.complete
-        or layout.code_may_choose_profile
-    )
-    if run.production and may_be_selected:
+    profile = _active_profile(layout, run, environment, release)
+    if run.production and (profile is None or not run.complete):
         profile = _production_profile(layout) or profile
     return Launch(starts, profile, reaches=reaches)
+
+
+def _active_profile(
+    layout: ProjectLayout, run: Run | None, environment: Environment, release: DltRelease
+) -> str | None:
+    """The profile that a workspace uses. None if something out of sight chooses it."""
+    selection = selected_profile(environment, release)
+    if selection and selection.text:
+        return selection.text
+    is_declared = environment.state(PROFILE_VARIABLE) is State.DECLARED
+    if is_declared or (selection and selection.unseen) or layout.code_may_choose_profile:
+        return None
+    path = layout.files.path(PINNED_PROFILE_FILE)
+    if run and path in run.written_files:
+        source = run.written_files[path].source
+        if source is None or run.written_files[path].unseen_offsets:
+            return None
+        return source.text.partition("\n")[0].strip() or _DEFAULT_PROFILE
+    if run and not run.gets_file(path):
+        return _DEFAULT_PROFILE
+    return layout.pinned_profile.text or _DEFAULT_PROFILE
 
 
 def _production_profile(layout: ProjectLayout) -> str | None:
@@ -81,15 +97,8 @@ def find_unselected_profile(
         return None
     if name not in layout.profiles_with_files or not is_production_name(name):
         return None
-    environment = request.environment
-    selection = selected_profile(environment, release)
-    is_declared = environment.state(PROFILE_VARIABLE) is State.DECLARED
-    if is_declared or (selection and selection.unseen) or layout.code_may_choose_profile:
-        return None
-    active = layout.pinned_profile.text or "dev"
-    if selection and selection.text:
-        active = selection.text
-    if active == name:
+    active = _active_profile(layout, run, request.environment, release)
+    if active is None or active == name:
         return None
 
     paths = layout.settings_paths

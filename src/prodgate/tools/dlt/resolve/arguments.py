@@ -85,7 +85,7 @@ def _resolve_connection_string(
         call.owner,
         (*call.path, parameter.name),
         context.release.connection_string(),
-        context.release.required_fields("sqlalchemy"),
+        context.release.required_login_fields(),
         call.search,
         call.given.get(parameter.name),
         call.needed,

@@ -7,15 +7,18 @@ from prodgate.model import Node, Origin
 from prodgate.schema_validation import Schema
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.providers.coercion import coerced
+from prodgate.tools.dlt.versions import DltRelease, Feature
 from prodgate.tools.shared import split_address
 
 URL_FORMS = ("url", "motherduck")
 
 
-def split_credentials(string: Node, form: str, schema: Schema) -> dict[str, Node] | None:
+def split_credentials(
+    string: Node, form: str, schema: Schema, release: DltRelease
+) -> dict[str, Node] | None:
     """The fields of a string in one of the `URL_FORMS`. None if it is no URL."""
     if form == "motherduck":
-        parts = _split_motherduck(string.text)
+        parts = _split_motherduck(string.text, release)
     else:
         parts = _split_url(string.text)
     if parts is None:
@@ -37,12 +40,16 @@ def _split_url(text: str) -> dict[str, Any] | None:
     return parts
 
 
-def _split_motherduck(text: str) -> dict[str, Any] | None:
-    parts = split_address(re.sub(r"^md:(?!/)", "md:///", text)) or {"database": text}
+def _split_motherduck(text: str, release: DltRelease) -> dict[str, Any] | None:
+    address, token_keys = text, ["token"]
+    if release.has(Feature.MOTHERDUCK_SHORT_STRING):
+        address = re.sub(r"^md:(?!/)", "md:///", text)
+        token_keys.append("motherduck_token")
+    parts = split_address(address) or {"database": text}
     query = parts.get("query", {})
-    token = query.get("motherduck_token") or query.get("token")
-    if token:
-        parts["password"] = token
+    for key in token_keys:
+        if query.get(key):
+            parts["password"] = query[key]
     return parts
 
 

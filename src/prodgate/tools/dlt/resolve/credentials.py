@@ -57,7 +57,7 @@ def resolve_credentials(
     from_string: dict[str, Node] = {}
     origin = request.search.affects
     if string:
-        parsed, more = _parse_string(string, request)
+        parsed, more = _parse_string(context, string, request)
         records += more
         if parsed is None:
             return string, records + _trust_string(providers, request, string)
@@ -98,7 +98,7 @@ def _find_string(
 
 
 def _parse_string(
-    string: Node, request: CredentialsRequest
+    context: ResolveContext, string: Node, request: CredentialsRequest
 ) -> tuple[dict[str, Node] | None, Records]:
     """The fields of a string. None if they cannot be seen."""
     form = request.required.string
@@ -116,7 +116,7 @@ def _parse_string(
         records.append(MalformedCredentials(string.origin, form))
     if form not in URL_FORMS:
         return None, records
-    table = split_credentials(string, form, request.schema)
+    table = split_credentials(string, form, request.schema, context.release)
     if table is None:
         records.append(MalformedCredentials(string.origin, form))
     return table, records

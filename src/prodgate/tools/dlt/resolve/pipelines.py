@@ -48,8 +48,8 @@ def resolve_pipelines(
     records: Records = []
     for pipeline in pipelines:
         if pipeline.open and not pipeline.destination:
-            is_active_one = pipeline.unnamed and len(pipelines) > 1
-            if is_active_one or pipeline.name in with_destination:
+            has_any_name = pipeline.unnamed or pipeline.name is None
+            if (has_any_name and with_destination) or pipeline.name in with_destination:
                 pipeline = pipeline._replace(runs=False)
         if pipeline.refused:
             # Python stops at this call, which is the one finding.
@@ -104,6 +104,8 @@ def _resolve_pipeline(context: ResolveContext, pipeline: Pipeline) -> tuple[Pipe
     elif pipeline.runs and not pipeline.open:
         records.append(_require_destination(pipeline, search))
     elif pipeline.runs:
+        # An earlier run on the same machine may have given this pipeline its destination.
+        use = use._replace(needed=not context.leaves_out_pipelines)
         unknown = DestinationChoice(Node(Unseen.COMPUTED, pipeline.origin))
         records += resolve_destination(context, unknown, use)[1]
     return pipeline, records

@@ -1,8 +1,6 @@
 """Resolves the arguments of each source and resource in use."""
 
-from collections.abc import Sequence
-
-from prodgate.tools.dlt.code.usage import FunctionKind, Parameter, SourceCall
+from prodgate.tools.dlt.code.usage import FunctionKind, SourceCall
 from prodgate.tools.dlt.facts import Doubt, Keys, Owner
 from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.resolve.arguments import ConfiguredCall, resolve_call
@@ -15,7 +13,7 @@ _BUCKET_SOURCES = ("filesystem", "readers")
 
 def resolve_source(context: ResolveContext, source: SourceCall) -> Records:
     search = _search_of(context, source)
-    parameters = _parameters_of(context, source)
+    parameters = source.parameters
     path: Keys = ("sources", source.section)
     if source.kind is FunctionKind.WITH_CONFIG:
         path = source.sections
@@ -54,10 +52,3 @@ def _search_of(context: ResolveContext, source: SourceCall) -> Search:
     if source.name != source.section and context.release.has(Feature.SHORT_SOURCE_SECTION):
         sections.append(("sources", source.name))
     return Search((*sections, ("sources",), ()), source.origin, pipelines, preferred=1)
-
-
-def _parameters_of(context: ResolveContext, source: SourceCall) -> Sequence[Parameter]:
-    is_inner_resource = source.inner and source.kind is FunctionKind.RESOURCE
-    if is_inner_resource and not context.release.has(Feature.INNER_RESOURCE_DEFAULTS):
-        return [parameter for parameter in source.parameters if parameter.required]
-    return source.parameters

@@ -76,6 +76,7 @@ def _context(inputs: ProfileInputs, code: CodeUsage, usage: ConfigUsage) -> Reso
         verifiable=request.environment.complete or has_secrets_in_sight(inputs, code),
         has_unseen_file=settings.secrets.has_unseen or settings.config.has_unseen,
         is_run=request.run is not None,
+        leaves_out_pipelines=bool(request.run) and len(inputs.code.pipeline_scripts()) > 1,
         data_folder=data_folder,
     )
 

@@ -9,6 +9,18 @@ from prodgate.tools.dlt.unused.names_in_use import NamesInUse, letters_of
 from prodgate.tools.dlt.unused.unused_keys import UnusedKey
 
 _BOTH_SIDES = {"destination", "sources"}
+# What other programs call dlt's fields.
+_USUAL_NAMES = {
+    "account": "host",
+    "db": "database",
+    "dbname": "database",
+    "hostname": "host",
+    "pass": "password",
+    "pwd": "password",
+    "server": "host",
+    "url": "bucket_url",
+    "user": "username",
+}
 
 
 def find_near_misses(
@@ -40,9 +52,13 @@ def _is_near(key: UnusedKey, wanted: Keys) -> bool:
         return True
     if letters_of(*key.path).endswith(letters_of(*wanted[-2:])):
         return True
-    if key.path[:-1] == wanted[:-1] and closest(key.path[-1], wanted[-1:]):
+    if key.path[:-1] == wanted[:-1] and _is_other_name(key.path[-1], wanted[-1]):
         return True
     return wanted[-1] != "credentials" and _is_field_of(key, wanted)
+
+
+def _is_other_name(name: str, wanted: str) -> bool:
+    return _USUAL_NAMES.get(name) == wanted or closest(name, [wanted]) is not None
 
 
 def _is_short_form(path: Keys, wanted: Keys) -> bool:
