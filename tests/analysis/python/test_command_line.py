@@ -87,7 +87,8 @@ def test_argparse_gives_what_the_command_says(words, name, expected):
 
 
 def test_argparse_takes_the_words_that_code_gives_it():
-    code = f"{ARGPARSE}args = parser.parse_args(['-t', 'x'])\nargs.size = 2\nuse([args.target, args.size])"
+    code = f"{ARGPARSE}args = parser.parse_args(['-t', 'x'])\n"
+    code += "args.size = 2\nuse([args.target, args.size])"
     assert used(code) == [["x", 2]]
 
 
@@ -116,7 +117,4 @@ def test_the_command_chooses_what_runs(code, words, expected):
 
 
 def test_in_a_whole_project_every_command_may_run():
-    assert (
-        len(used(CLICK.replace("cli()\n", "pass\n").replace("def pass", "def cli()"), whole=True))
-        == 2
-    )
+    assert len(used(CLICK.partition("if __name__")[0], whole=True)) == 2

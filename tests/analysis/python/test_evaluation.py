@@ -139,19 +139,15 @@ def test_a_variable_that_may_be_set_elsewhere_is_computed():
 
 
 def test_a_path_that_is_built_on_the_file_is_known():
-    evaluate, expr = evaluation("from pathlib import Path
-use(Path(__file__).parent / 'conf')")
+    evaluate, expr = evaluation("from pathlib import Path\nuse(Path(__file__).parent / 'conf')")
     assert evaluate.path(expr) == "app/conf"
 
 
 def test_star_imports_that_lead_in_a_circle_are_searched_once():
     files = {f"all/m{n}.py": "from all import *" for n in range(50)}
-    files["all/__init__.py"] = "".join(f"from .m{n} import *
-" for n in range(50))
-    files["all/m49.py"] += "
-a = 1"
-    assert value("from all import *
-use([a, absent])", files) == [1, COMPUTED]
+    files["all/__init__.py"] = "".join(f"from .m{n} import *\n" for n in range(50))
+    files["all/m49.py"] += "\na = 1"
+    assert value("from all import *\nuse([a, absent])", files) == [1, COMPUTED]
 
 
 def test_text_made_from_a_variable_remembers_it_so_that_it_is_masked():

@@ -27,7 +27,8 @@ BRANCHES = """
         f"dlt.pipeline(**{{'pipeline_name': 'orders', 'destination': 'postgres'}}){RUN}",
         f"import functools\nfunctools.partial(dlt.pipeline, destination='postgres')('a'){RUN}",
         f"import os\ndlt.pipeline('orders', destination=os.getenv('TO') or 'postgres'){RUN}",
-        f"class Job:\n  to = 'postgres'\n  def go(self): dlt.pipeline(destination=self.to){RUN}Job().go()",
+        f"class Job:\n  to = 'postgres'\n  def go(self): dlt.pipeline(destination=self.to){RUN}"
+        "Job().go()",
         f"for to in ['duckdb', 'postgres']: dlt.pipeline(f'orders_{{to}}', destination=to){RUN}",
         f"dlt.pipeline('orders', destination=getattr(dlt.destinations, 'postgres')){RUN}",
         f"{CREATED}def load(pipeline): pipeline{RUN}load(pipeline)",
@@ -142,14 +143,16 @@ def test_a_destination_that_cannot_be_known_fails_production(scratch, files):
 
 
 def test_the_default_of_an_unseen_variable_is_checked_and_a_declared_one_is_unknown(scratch):
-    scratch.write(dlt() | loading("os.getenv('TARGET', 'duckdb').lower()", above="import os"))
-    assert "`TARGET`" in wording(scratch.expect(["warning not-checked: load.py"]))
-    scratch.write(providing("TARGET"))
-    assert [finding["level"] for finding in scratch.findings()] == ["error"]
+    files = loading("os.getenv('TARGET', 'postgres').lower()", above="import os")
+    scratch.write(dlt(secrets="[runtime]") | files)
+    assert "error missing-value load.py:3" in scratch.found()
+    assert "`TARGET`" in wording(scratch.findings())
+    scratch.write(providing("TARGET")).expect(["error not-checked: TARGET"])
 
 
 def test_a_variable_that_names_the_destination_is_needed_also_inside_a_branch(scratch):
-    code = "import os\ndef load(): dlt.pipeline(destination=os.environ['TO']).run([])\nif due(): load()"
+    code = "import os\ndef load(): dlt.pipeline(destination=os.environ['TO']).run([])\n"
+    code += "if due(): load()"
     assert "error missing-value load.py:3" in scratch.write(dlt() | script(code)).found("--live")
 
 

@@ -76,7 +76,8 @@ def test_an_argument_is_looked_up_under_the_section_that_dlt_gives_it(
 )
 def test_an_argument_is_not_found_under_another_section(scratch, data, above, variable):
     scratch.write(using(data, above))
-    assert [one["level"] for one in scratch.findings("--live", env={variable: "eu"})] == ["error"]
+    expected = ["error missing-value: region", "warning ignored-setting: load.py"]
+    scratch.expect(expected, "--live", env={variable: "eu"})
     assert run_with_dlt(scratch, "load.py", {variable: "eu"}).failure == MISSING
 
 
@@ -160,7 +161,7 @@ def test_source_name_replaces_the_name_of_the_module(scratch):
         ("tickets()", "from desk_source import tickets"),
         (
             "read()",
-            "from store import with_config\n@with_config(sections=pick)\ndef read(a=dlt.config.value): 0",
+            "from store import *\n@with_config(sections=pick)\ndef read(a=dlt.config.value): 0",
         ),
     ],
 )

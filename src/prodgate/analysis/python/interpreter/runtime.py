@@ -72,14 +72,14 @@ class Runtime(ProgramState, ABC):
         return for_each_combination([value], of_option).present()
 
     def item(self, container: Value, key: Value, expr: Expr) -> Value:
-        def of_options(option: Value, one_key: Value) -> Value:
+        def of_option(option: Value) -> Value:
             if isinstance(option.data, PythonObject):
-                return option.data.item(one_key, expr)
+                return option.data.item(key, expr)
             if type(option.data) is Table:
-                return table_item(option.data, one_key)
+                return for_each_combination([key], partial(table_item, option.data))
             return derived(Unseen.COMPUTED, option)
 
-        return for_each_combination([container, key], of_options).present()
+        return for_each_combination([container], of_option).present()
 
     def call(self, callee: Value, call: Call) -> Value:
         options = [option for option in callee.options if option.data is not None]

@@ -248,13 +248,15 @@ def _pipelines_at(
             runs=bool(pipeline.loads) or pipeline.connects or pipeline.escapes,
             open=moment.open,
             unnamed=pipeline.unnamed,
-            alternative=alternative
-            or len(pairs) > 1
-            or bool(destination and destination.variables),
+            alternative=alternative or len(pairs) > 1 or _is_default_of_option(destination),
             unset=unset,
             refused=refused,
             reads_runtime=pipeline.reads_runtime,
         )
+
+
+def _is_default_of_option(destination: DestinationChoice | None) -> bool:
+    return destination is not None and any(map(is_argument, destination.variables))
 
 
 def _choices(moment: _Moment, call: Expr, role: str) -> list[DestinationChoice | None]:
