@@ -20,6 +20,7 @@ from prodgate.tools.dlt.facts import (
     NeededValue,
     NoneArgument,
     TableKey,
+    UnfilledArgument,
     UnopenedFile,
     UnreachedReason,
     UnsetOptionalKey,
@@ -117,6 +118,18 @@ def none_argument(profile: Profile) -> Iterator[Problem]:
             supply = f"set {quoted(need.variables)}"
         message = f"`{argument.key}` of {argument.owner.label} is passed as None"
         yield missing(profile, need, message, f"{supply}, or leave it out so that dlt looks it up")
+
+
+@check("missing-value")
+def argument_that_is_not_filled_in(profile: Profile) -> Iterator[Problem]:
+    for name, owner, origin, release in profile.facts(UnfilledArgument):
+        yield Problem(
+            f"{release.versions} does not fill in `{name}` of {owner.label}, "
+            "because its annotation is text",
+            origin,
+            "remove the quotes or `from __future__ import annotations`, or upgrade dlt",
+            release=release,
+        )
 
 
 @check("missing-value")

@@ -106,3 +106,9 @@ def test_some_releases_give_a_bare_string_to_a_local_folder_too(scratch):
     scratch.expect([])
     scratch.write({"requirements.txt": "dlt==1.12.3"})
     scratch.expect(["error invalid-value: credentials"])
+
+
+def test_a_type_that_is_like_none_of_dlts(scratch):
+    scratch.write(dlt("[destination.wh]\ndestination_type = 'tape'", destination="wh"))
+    findings = scratch.expect(["error invalid-value: destination_type"])
+    assert "use a type such as `postgres`" in wording(findings)

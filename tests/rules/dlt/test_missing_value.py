@@ -83,3 +83,12 @@ def test_the_name_that_other_programs_give_a_field_is_its_near_miss(scratch):
     scratch.write(dlt(secrets=secrets, destination="postgres"))
     findings = scratch.expect(["error missing-value: credentials"])
     assert "rename it to `username`" in wording(findings)
+
+
+def test_early_releases_pass_over_an_argument_whose_annotation_is_text(scratch):
+    source = "@dlt.source\ndef shop(region: 'str' = dlt.config.value): return []"
+    scratch.write(dlt("region = 'eu'") | loading(data="shop()", above=source))
+    scratch.expect([])
+    scratch.write({"requirements.txt": "dlt[duckdb]==1.12.3"})
+    findings = scratch.expect(["error missing-value: def shop"])
+    assert "its annotation is text" in wording(findings)

@@ -85,6 +85,15 @@ class RefusedArgument(NamedTuple):
     origin: Origin
 
 
+class UnfilledArgument(NamedTuple):
+    """An argument that asks for a value, and whose annotation as text makes dlt pass it over."""
+
+    name: str
+    owner: Owner
+    origin: Origin
+    release: Release
+
+
 class SecretInConfigFile(NamedTuple):
     """A value that dlt types as a secret, and finds in a config file."""
 

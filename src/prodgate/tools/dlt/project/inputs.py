@@ -71,5 +71,9 @@ def _may_be_copied(file: UnreadSettings, request: ProfileRequest, settings: Sett
         return False
     if settings.secrets.has_unseen or settings.config.has_unseen:
         return True
-    # A copy keeps the path of its original.
-    return any(document.source.path == file.content.origin.path for document in settings.documents)
+    path, content = file.content.origin.path, file.content.to_python()
+    for document in settings.documents:
+        is_written = request.files.written(document.source.path) or document.source.path == path
+        if is_written and document.root and document.root.to_python() == content:
+            return True
+    return False

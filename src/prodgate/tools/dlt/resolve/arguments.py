@@ -6,7 +6,15 @@ from typing import NamedTuple
 from prodgate.model import Connection, Node, Origin, Unseen
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.code.usage import Parameter
-from prodgate.tools.dlt.facts import Doubt, Keys, NeededValue, Owner, Purpose, SourceInUse
+from prodgate.tools.dlt.facts import (
+    Doubt,
+    Keys,
+    NeededValue,
+    Owner,
+    Purpose,
+    SourceInUse,
+    UnfilledArgument,
+)
 from prodgate.tools.dlt.providers.lookup import Providers
 from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.resolve import values
@@ -19,6 +27,7 @@ from prodgate.tools.dlt.resolve.records import (
     Sharing,
     SoughtKeys,
 )
+from prodgate.tools.dlt.versions import DltRelease, Feature
 from prodgate.tools.shared import options_of
 
 
@@ -41,6 +50,17 @@ def resolve_call(context: ResolveContext, call: ConfiguredCall) -> Records:
     records.append(SourceInUse(call.owner.kind, call.owner.name, origin, arguments, required))
     if arguments:
         records.append(ReceivedValues(call.path, arguments, origin, Sharing.KEEP_FIRST))
+    return records + _unfilled_arguments(context.release, call)
+
+
+def _unfilled_arguments(release: DltRelease, call: ConfiguredCall) -> Records:
+    records: Records = []
+    if release.has(Feature.QUOTED_ANNOTATIONS) or not call.needed or call.doubt:
+        return records
+    releases = release.lacking(Feature.QUOTED_ANNOTATIONS)
+    for parameter in call.parameters:
+        if parameter.marked and not parameter.injected and parameter.name not in call.given:
+            records.append(UnfilledArgument(parameter.name, call.owner, parameter.origin, releases))
     return records
 
 
