@@ -18,7 +18,7 @@ def test_a_finding_is_a_headline_a_frame_and_help(scratch):
         6 |   "plugin_allowlist": {}
           |   ^^^^^^^^^^^^^^^^^^
           = help: write `"plugin_allowlist": {"etlantic": ">=0.50,<0.60"}`
-          = unsafe fix: set `plugin_allowlist`
+          = unsafe fix: allow `etlantic`
 
         More: prodgate explain empty-allowlist
         Fixable: 1 with --fix --unsafe-fixes
