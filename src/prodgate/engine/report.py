@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from hashlib import sha256
 
 from prodgate.engine.baseline import configured_baseline
 from prodgate.engine.config import Config
@@ -37,8 +36,7 @@ class _MergedFindings:
         seen = Counter[str]()
         for finding, identity in merged:
             seen[finding.fingerprint] += 1
-            text = f"{finding.fingerprint}\0{seen[finding.fingerprint]}"
-            fingerprint = sha256(text.encode(errors="backslashreplace")).hexdigest()[:32]
+            fingerprint = _hashed(f"{finding.fingerprint}\0{seen[finding.fingerprint]}")
             finding = finding._replace(fingerprint=fingerprint)
             is_known = all(fingerprint in baseline for baseline in self._baselines[identity])
             if is_known and finding.id in baselined_rules:
@@ -109,6 +107,12 @@ def _merged(equals: Sequence[Finding]) -> Finding:
     profiles = dict.fromkeys(name for one in equals for name in one.profiles)
     runs = dict.fromkeys(name for one in equals for name in one.runs)
     return strictest._replace(profiles=tuple(profiles), runs=tuple(runs))
+
+
+def _hashed(text: str) -> str:
+    from hashlib import sha256
+
+    return sha256(text.encode(errors="backslashreplace")).hexdigest()[:32]
 
 
 def _position(finding: Finding) -> tuple[str, int, int, str, str]:

@@ -90,6 +90,8 @@ def _built_in_rules() -> list[Rule]:
 
 @cache
 def _installed_rules() -> list[Rule]:
+    if not _may_have_entry_points():
+        return []
     from importlib.metadata import entry_points
 
     rules = []
@@ -100,6 +102,17 @@ def _installed_rules() -> list[Rule]:
         elif isinstance(loaded, ModuleType):
             rules += _guarded(entry.name, partial(_rules_below, loaded))
     return rules
+
+
+def _may_have_entry_points() -> bool:
+    """A quick look at the installed packages. Importing `importlib.metadata` takes far longer."""
+    for folder in sys.path:
+        if os.path.isfile(folder):  # A zipped package cannot be searched so cheaply.
+            return True
+        for file in Path(folder).glob("*-info/entry_points.txt"):
+            if f"[{ENTRY_POINT_GROUP}]".encode() in file.read_bytes():
+                return True
+    return False
 
 
 def _rules_in_folder(folder: str) -> list[Rule]:
