@@ -196,7 +196,8 @@ class Filesystem:
         """The settings that commands have written, and those that an image has moved."""
         files = dict(self._moved_files())
         for path, content in self.written.items():
-            if is_settings_file(path):
+            folder = posixpath.basename(posixpath.dirname(path))
+            if is_settings_file(path) or folder in self.snapshot.settings_folders:
                 located = self.locate(path)
                 files[located] = _written_file(located, content)
         return files

@@ -64,7 +64,9 @@ def read_env_file(
         if name is None:
             continue
         value: str | Unseen | None = node.text
-        if node.value is None:
+        if node.unseen:
+            value = node.value
+        elif node.value is None:
             value = _passed_through(name, dialect, outer, complete=complete)
         elif dialect is Dialect.COMPOSE:
             value = expand_compose(node.text, known, complete=complete)
