@@ -2,7 +2,7 @@
 
 Run it with the interpreter of an environment that has all of them (see docs/dbt.md):
 
-    .dbt-env/bin/python scripts/update_dbt_schema.py
+    ../dbt-env/bin/python scripts/update_dbt_schema.py
 
 It only imports their classes. It creates no credentials and opens no connection.
 """

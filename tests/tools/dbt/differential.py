@@ -1,6 +1,6 @@
 """Compares prodgate with dbt's own profile loader, and exits with 1 if they disagree.
 
-    DBT_PYTHON=.dbt-env/bin/python python -m tests.tools.dbt.differential [--seed N] [--count N]
+    DBT_PYTHON=../dbt-env/bin/python python -m tests.tools.dbt.differential [--seed N] [--count N]
 
 `DBT_PYTHON` is the interpreter of an environment with dbt and all its adapters (see docs/dbt.md).
 """
@@ -81,6 +81,8 @@ def stricter_on_purpose(error, fields):
         return "a port or `threads` below 1"
     if "adapter needs" in message and error["rule"] == "missing-value":
         return "a login that is needed only on connecting"
+    if fields["type"] == "sqlserver" and key in ("server", "schema") and fields[key] is None:
+        return "a SQL Server target whose `server` or `schema` is null"
     if "is empty" in message:
         return "an empty variable in a required field"
     if "marker" in message:

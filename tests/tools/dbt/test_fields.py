@@ -55,6 +55,7 @@ def test_a_working_target_passes(scratch, target):
         (TRINO + "http_scheme: http\ncert: false", "error insecure-transport: http_scheme"),
         (TRINO + "cert: false", "error insecure-transport: cert"),
         (DATABRICKS + "schema: main.marts", "error invalid-value: schema"),
+        (SQLSERVER.replace("marts", ""), "error invalid-value: schema"),
         (SQLSERVER + "trust_cert: true", "error insecure-transport: trust_cert"),
         (CLICKHOUSE + "secure: false\nverify: false", "error insecure-transport: secure"),
         (CLICKHOUSE + "database: other", "error invalid-value: database"),
