@@ -8,7 +8,7 @@ from prodgate.tools.sayn.facts import (
     RenderedTask,
     TaskCycle,
     TaskTable,
-    UnquotedTemplate,
+    TemplateReadAsMap,
 )
 
 from .._common import must_be
@@ -16,7 +16,7 @@ from .._common import must_be
 
 @check("invalid-value")
 def unquoted_template(profile: Profile) -> Iterator[Problem]:
-    for (origin,) in profile.facts(UnquotedTemplate):
+    for (origin,) in profile.facts(TemplateReadAsMap):
         yield must_be(origin, "text", "put it in quotes, since it starts with `{{`")
 
 

@@ -191,3 +191,22 @@ def test_the_only_profile_of_a_scheduled_script_is_production(scratch):
     files = scheduled_job("python pipeline.py") | {"profiles/production.json": ABSENT}
     found = scratch.write(project(code=ORDERS + main, files=files)).stage().findings()
     assert "not-production-mode" in [finding["rule"] for finding in found]
+
+
+@pytest.mark.parametrize("name", ["production", '"$(cat stage)"'])
+def test_a_broken_project_file_stops_a_run(scratch, name):
+    files = scheduled_job(f"{RUN} pipeline.py:Orders -p {name}") | {"etlantic.toml": "[profiles"}
+    scratch.write(project(files=files)).stage().expect(["error parse-error: [profiles"])
+
+
+def test_a_target_may_be_a_json_definition(scratch):
+    job = '{"schema": "etlantic.pipeline/1", "nodes": [{"kind": "source", "asset": "jobs"}]}'
+    files = scheduled_job(f"{RUN} job.json -p production") | {"job.json": job}
+    expected = ["error unresolved-binding: job.json", "warning not-checked: pipeline.py"]
+    scratch.write(project(files=files)).stage().expect(expected)
+
+
+def test_a_script_that_is_named_is_checked_under_its_own_profile(scratch):
+    scratch.write(project(code=f"{ORDERS}Orders.run('production')", secrets=SECRETS))
+    scratch.expect(["error missing-value: production.json"], "--live", "pipeline.py")
+    scratch.expect([], "--live", "pipeline.py", env={"DB_PASSWORD": "<<secret:password>>"})

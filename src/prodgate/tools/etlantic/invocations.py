@@ -27,7 +27,7 @@ _RUN_FUNCTIONS = ("run_pipeline", "arun_pipeline")
 _PROFILE_LOADERS = {"load_profile": "path", "resolve_profile": "profile"}
 
 
-class Invocation(NamedTuple):
+class PipelineInvocation(NamedTuple):
     """The profile and the pipelines that a run starts."""
 
     profile: Node | None  # a name or a path; None if the run gives none
@@ -55,7 +55,7 @@ class InvocationReader:
         self._profiles = profiles
         self._calls: dict[tuple[str, tuple[str, ...]], list[RunCall]] = {}
 
-    def read(self, run: Run, evaluate: Evaluator) -> Invocation | None:
+    def read(self, run: Run, evaluate: Evaluator) -> PipelineInvocation | None:
         """None if the run starts no pipeline."""
         command = parse_command(run)
         if command:
@@ -68,12 +68,12 @@ class InvocationReader:
             self._calls[key] = list(self._run_calls(reached_calls(project_files, *key)))
         return self._of_python(self._calls[key], evaluate)
 
-    def _of_command(self, command: RunCommand, run: Run) -> Invocation:
+    def _of_command(self, command: RunCommand, run: Run) -> PipelineInvocation:
         if command.target is None or command.target.unseen:
             unknown = Computed("target", run.origin, detail=UnknownPart.TARGET_OF_RUN)
-            return Invocation(command.profile, [], [command, unknown], command)
+            return PipelineInvocation(command.profile, [], [command, unknown], command)
         targets, facts = self._locate_target(command.target.text, run)
-        return Invocation(command.profile, targets, [command, *facts], command)
+        return PipelineInvocation(command.profile, targets, [command, *facts], command)
 
     def _locate_target(self, target: str, run: Run) -> tuple[list[str], list[Fact]]:
         """A command's target as a path from the repository's root, or why it is not found."""
@@ -101,7 +101,9 @@ class InvocationReader:
             return [], [Reference("pipeline", target, run.origin, known, detail=detail)]
         return [f"{path}:{class_name}"], []
 
-    def _of_python(self, calls: Iterable[RunCall], evaluate: Evaluator) -> Invocation | None:
+    def _of_python(
+        self, calls: Iterable[RunCall], evaluate: Evaluator
+    ) -> PipelineInvocation | None:
         """The calls that run a pipeline. If they differ in profile, production's count."""
         invocations = []
         for pipeline, arguments in calls:
@@ -139,7 +141,7 @@ class InvocationReader:
 
     def _of_call(
         self, pipeline: Expr | None, arguments: Arguments, evaluate: Evaluator
-    ) -> Invocation | None:
+    ) -> PipelineInvocation | None:
         """None for a profile whose name code computes, and which is not in production mode."""
         targets = []
         if pipeline and self._scripts.classes.is_pipeline(pipeline):
@@ -149,7 +151,7 @@ class InvocationReader:
             # A planning context carries a profile of its own.
             argument = arguments.get("context")
         if argument is None:
-            return Invocation(None, targets)
+            return PipelineInvocation(None, targets)
 
         code = self._scripts.classes.code
         made_by = code.call_behind(argument)
@@ -157,25 +159,25 @@ class InvocationReader:
             name = self._profiles.name_of(made_by)
             if name:
                 profile = Node(name, argument.origin())
-                return Invocation(profile, targets, profile_is_in_python=True)
+                return PipelineInvocation(profile, targets, profile_is_in_python=True)
             if called_name(made_by, code) == "Profile":
                 return None
             parameter = _PROFILE_LOADERS.get(called_name(made_by, code))
             if parameter:
                 argument = Arguments(made_by, (parameter,)).get(parameter, argument)
-        return Invocation(evaluate(argument), targets)
+        return PipelineInvocation(evaluate(argument), targets)
 
 
 def _has_keyword(call: Expr, name: str) -> bool:
     return any(keyword.arg == name for keyword in call.node.keywords)
 
 
-def _profile_name(invocation: Invocation) -> str:
+def _profile_name(invocation: PipelineInvocation) -> str:
     """The name or path of an invocation's profile. It is empty if code computes it."""
     if invocation.profile is None:
         return "development"
     return invocation.profile.text
 
 
-def _is_for_development(invocation: Invocation) -> bool:
+def _is_for_development(invocation: PipelineInvocation) -> bool:
     return is_development_name(_profile_name(invocation))

@@ -8,7 +8,7 @@ from prodgate.documents import Format
 from prodgate.model import CannotCheck, Fact, Node, Origin, Run, did_you_mean, some_of
 from prodgate.tools.etlantic import detect, releases
 from prodgate.tools.etlantic.catalog import TEMPLATES
-from prodgate.tools.etlantic.invocations import Invocation, InvocationReader
+from prodgate.tools.etlantic.invocations import InvocationReader, PipelineInvocation
 from prodgate.tools.etlantic.loading import load_profile, stops_loading
 from prodgate.tools.etlantic.pipeline_search import NODE_BUILDERS, AssetsInUse, PipelineSearch
 from prodgate.tools.etlantic.pipelines import class_origin, target_of
@@ -52,12 +52,12 @@ class EtlanticReader(Reader):
             return None
         files = self._files_of(run)
         profiles = self._profile_list(files)
+        if invocation.command and profiles.defined:
+            # The command line cannot select a profile that is written in Python.
+            profiles = profiles._replace(defined=files.defined, checked=files.names_to_check())
         choice = choose_profile(invocation, run, files, profiles.checked)
         if choice.path:
             profiles = profiles._replace(built_in=[*profiles.built_in, choice.name])
-        elif invocation.command:
-            # The command line cannot select a profile that is written in Python.
-            profiles = profiles._replace(defined=files.defined)
         elif invocation.profile_is_in_python and self._python_profiles.is_demo(choice.name, run):
             profiles = profiles._replace(production=())
         reaches = self.pipeline_scripts()
@@ -140,7 +140,9 @@ class EtlanticReader(Reader):
     def _evaluator(self, environment: Environment) -> Evaluator:
         return Evaluator(self._project_files.code, environment.for_code, RECORDS)
 
-    def _targets(self, request: ProfileRequest, invocation: Invocation | None) -> Sequence[str]:
+    def _targets(
+        self, request: ProfileRequest, invocation: PipelineInvocation | None
+    ) -> Sequence[str]:
         """The pipelines that the run, the user or the configuration names."""
         if invocation and invocation.targets:
             return invocation.targets
@@ -161,7 +163,7 @@ class EtlanticReader(Reader):
     def _raw_profiles(
         self,
         request: ProfileRequest,
-        invocation: Invocation | None,
+        invocation: PipelineInvocation | None,
         files: ProfileFiles,
         evaluate: Evaluator,
         targets: Sequence[str],

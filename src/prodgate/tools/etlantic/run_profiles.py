@@ -13,7 +13,7 @@ from prodgate.tools.etlantic.facts import (
     ProfileSyntax,
     UnknownPart,
 )
-from prodgate.tools.etlantic.invocations import Invocation
+from prodgate.tools.etlantic.invocations import PipelineInvocation
 from prodgate.tools.etlantic.profile_files import ProfileFiles
 from prodgate.workspace import ProjectFiles, RunFiles, ancestors
 from prodgate.workspace.dependencies import ToolPackage, missing_packages
@@ -28,12 +28,13 @@ class ProfileChoice(NamedTuple):
 
 
 def choose_profile(
-    invocation: Invocation, run: Run, files: ProfileFiles, candidates: Sequence[str]
+    invocation: PipelineInvocation, run: Run, files: ProfileFiles, candidates: Sequence[str]
 ) -> ProfileChoice:
     """The profile of a run. If that is out of sight, it is the candidate meant for production."""
     given = invocation.profile
     if given and given.unseen:
-        return ProfileChoice(min(candidates, key=is_development_name), selected=False)
+        name = min(candidates, key=is_development_name, default="production")
+        return ProfileChoice(name, selected=False)
     if given is None or not given.text:
         # Python does not read `default_profile`.
         if invocation.command is None:
@@ -47,7 +48,7 @@ def choose_profile(
 
 
 def run_facts(
-    invocation: Invocation,
+    invocation: PipelineInvocation,
     run: Run,
     project_files: ProjectFiles,
     files: ProfileFiles,
@@ -69,7 +70,7 @@ def run_facts(
 
 def _out_of_reach(
     loaded: LoadedProfile,
-    invocation: Invocation,
+    invocation: PipelineInvocation,
     run: Run,
     project_files: ProjectFiles,
     files: ProfileFiles,

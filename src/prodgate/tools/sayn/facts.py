@@ -108,7 +108,7 @@ class TaskCycle(NamedTuple):
     origin: Origin
 
 
-class UnquotedTemplate(NamedTuple):
+class TemplateReadAsMap(NamedTuple):
     """A `{{ name }}` that YAML reads as a map, where SAYN wants text."""
 
     origin: Origin

@@ -27,7 +27,7 @@ class TableUse(NamedTuple):
     certain: bool = True  # whether the task surely uses just this table
 
 
-class Rendered(NamedTuple):
+class RenderResult(NamedTuple):
     """The outcome of rendering some properties or a SQL file."""
 
     value: Node
@@ -41,7 +41,7 @@ class Rendered(NamedTuple):
 
 def render_properties(
     project_files: ProjectFiles, node: Node, names: Mapping[str, object]
-) -> Rendered:
+) -> RenderResult:
     """Some properties with their text rendered. Text that only Jinja could tell is unseen."""
     evaluations = []
 
@@ -58,20 +58,20 @@ def render_properties(
     faults: list[Fact] = []
     for evaluation in evaluations:
         faults += _faults(project_files, evaluation)
-    return Rendered(value, faults, evaluations)
+    return RenderResult(value, faults, evaluations)
 
 
 def render_sql(
     project_files: ProjectFiles, file_name: Node, names: Mapping[str, object]
-) -> Rendered:
+) -> RenderResult:
     """A task's SQL file. Its value is the table of the arguments that it gives to `config()`."""
     no_config = Node({}, file_name.origin)
     name = f"sql/{file_name.to_python()}"
     template = _load(project_files, name)
     if template is None:
-        return Rendered(no_config, _why_not_loaded(project_files, name, file_name.origin))
+        return RenderResult(no_config, _why_not_loaded(project_files, name, file_name.origin))
     if not jinja.has_jinja(template.text):
-        return Rendered(no_config)
+        return RenderResult(no_config)
     evaluation = _evaluate(project_files, template, names)
     config = {}
     for call in evaluation.calls:
@@ -79,10 +79,10 @@ def render_sql(
             if call.name == "config" and argument.keyword:
                 config[argument.keyword] = _argument_node(argument, argument.keyword)
     faults = list(_faults(project_files, evaluation))
-    return Rendered(Node(config, template.origin), faults, [evaluation])
+    return RenderResult(Node(config, template.origin), faults, [evaluation])
 
 
-def tables_in(sql: Rendered) -> Iterator[TableUse]:
+def tables_in(sql: RenderResult) -> Iterator[TableUse]:
     """The tables of the calls to `src()` and `out()`."""
     for call in sql.calls():
         table = call.argument(0)

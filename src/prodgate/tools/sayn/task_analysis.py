@@ -13,12 +13,12 @@ from prodgate.tools.sayn.facts import (
     Referent,
     RenderedTask,
     TaskTable,
+    TemplateReadAsMap,
     Unknowable,
-    UnquotedTemplate,
 )
 from prodgate.tools.sayn.layout import SaynLayout
 from prodgate.tools.sayn.rendering import (
-    Rendered,
+    RenderResult,
     TableUse,
     render_properties,
     render_sql,
@@ -143,7 +143,7 @@ class TaskAnalyser:
 
     def _render(
         self, task: TaskDefinition, shared_names: Mapping[str, object]
-    ) -> tuple[Rendered, Rendered, Rendered]:
+    ) -> tuple[RenderResult, RenderResult, RenderResult]:
         """A task's parameters, its other properties and its SQL, in the order that SAYN takes."""
         names = {**shared_names, "task": {"name": task.name, "group": task.group}}
         written = task.properties
@@ -157,7 +157,7 @@ class TaskAnalyser:
                 others[key] = node
         rendered = render_properties(self._project_files, Node(others, written.origin), names)
 
-        sql = Rendered(Node({}))
+        sql = RenderResult(Node({}))
         file_name = rendered.value.at("file_name")
         if task.kind not in _SQL_FUNCTIONS:
             return parameters, rendered, sql
@@ -167,7 +167,7 @@ class TaskAnalyser:
             sql = render_sql(self._project_files, file_name, names)
         elif not parameters.faults and not rendered.faults:
             unknown = Computed(task.name, file_name.origin, detail=Unknowable.SQL_FILE)
-            sql = Rendered(Node({}), [unknown])
+            sql = RenderResult(Node({}), [unknown])
         return parameters, rendered, sql
 
     def _shape_facts(self, task: TaskDefinition, properties: Node, config: Node) -> list[Fact]:
@@ -231,15 +231,15 @@ class TaskAnalyser:
                 yield PrintedNull(name, node.origin)
 
 
-def _unquoted_templates(properties: Node) -> Iterator[UnquotedTemplate]:
+def _unquoted_templates(properties: Node) -> Iterator[TemplateReadAsMap]:
     for key, node in properties.table.items():
         if node.table and node.as_typed.startswith("{{"):
-            yield UnquotedTemplate(node.origin)
+            yield TemplateReadAsMap(node.origin)
         elif key != "parameters":
             yield from _unquoted_templates(node)
 
 
-def _tables(kind: str, properties: Node, sql: Rendered) -> Iterator[TableUse]:
+def _tables(kind: str, properties: Node, sql: RenderResult) -> Iterator[TableUse]:
     """The tables that a task uses in its own database."""
     config = sql.value
     yield from tables_in(sql)
