@@ -287,7 +287,7 @@ def test_a_run_without_the_tool_lacks_only_the_tool(missing):
 
 
 def test_only_a_package_whose_dependencies_are_unknown_may_bring_another(missing):
-    (fact,) = missing({}, run_with("etlantic[typo]", "pandas", "acme-kit", "polars[all]"))
+    (fact,) = missing({}, run_with("etlantic[typo]", "pandas", "acme-kit", "polars[all]", "mdurl"))
     assert fact.may_bring == ["acme-kit", "polars"]
 
 

@@ -6,6 +6,7 @@ modules are in `_EVERYWHERE`. Naming too many is harmless.
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 # Modules that so many packages bring that their absence cannot be known.
 _EVERYWHERE = """
@@ -38,6 +39,32 @@ _WITHOUT_DEPENDENCIES = """
     types-setuptools typing-extensions tzdata tzlocal unidecode urllib3 uv uvicorn wheel xlrd
     xlsxwriter xmltodict
 """
+# Helpers of other packages, which frozen lists are full of. They too bring none of the others here,
+# but it is not known which packages bring them.
+_HELPERS = """
+    agate aiohappyeyeballs aioitertools aiosignal annotated-doc ansicon antlr4-python3-runtime
+    appnope asttokens async-timeout atpublic azure-core azure-datalake-store beartype blessed
+    blinker build cfgv click-aliases coloredlogs comm daff debugpy deepdiff defusedxml deprecated
+    diff-cover distlib distro dnspython docstring-parser docutils email-validator exceptiongroup
+    executing frozenlist github3-py google-crc32c google-resumable-media googleapis-common-protos
+    graphene graphql-core graphql-relay griffelib grpc-google-iam-v1 grpcio-health-checking
+    grpcio-status h11 httpcore httplib2 httptools httpx-sse humanfriendly identify
+    importlib-resources iniconfig ipykernel ipython ipython-pygments-lexers itsdangerous
+    jaraco-classes jaraco-collections jaraco-context jaraco-functools jedi jeepney
+    jinja2-simple-tags jinxed jiter jsonpointer jsonschema-specifications jupyter-client
+    jupyter-core keyring leather librt loro lz4 mako markdown-it-py mashumaro matplotlib-inline
+    mdurl mmh3 more-itertools msal msal-extensions msgpack msgspec multidict mypy-extensions
+    narwhals nest-asyncio networkx nodeenv opentelemetry-api ordered-set orderly-set oscrypto
+    parsedatetime parso parsy pathlib-abc pathspec pexpect pip-tools prefixed prometheus-client
+    prompt-toolkit propcache proto-plus ptyprocess pure-eval pyasn1 pyasn1-modules pycryptodome
+    pycryptodomex pyproject-hooks pyreadline3 pytest-asyncio python-discovery python-json-logger
+    python-multipart python-slugify pytimeparse pywin32 pywin32-ctypes pyzmq questionary rapidfuzz
+    referencing requests-toolbelt rfc3339-validator rich-rst rpds-py rsa ruamel-yaml
+    ruamel-yaml-clib secretstorage shellingham sniffio sortedcontainers sqlparse stack-data
+    starlette strictyaml tblib termcolor text-unidecode time-machine toolz toposort tornado
+    traitlets typing-inspection universal-pathlib uritemplate uvloop validators virtualenv watchdog
+    watchfiles wcwidth websocket-client websockets win-precise-time wrapt yarl yaspin zipp zstandard
+"""
 _GOOGLE_CLIENT = "google-api-core google-auth google-cloud-core grpcio protobuf"
 _DEPENDENCIES = dict.fromkeys(_WITHOUT_DEPENDENCIES.split(), "") | {
     "adlfs": "aiohttp azure-identity azure-storage-blob",
@@ -53,6 +80,13 @@ _DEPENDENCIES = dict.fromkeys(_WITHOUT_DEPENDENCIES.split(), "") | {
     "databricks-sdk": "google-auth protobuf",
     "databricks-sql-connector": "alembic numpy openpyxl pandas pyarrow sqlalchemy",
     "db-dtypes": "numpy pandas pyarrow",
+    "dagster": "alembic croniter grpcio protobuf pydantic python-dotenv sqlalchemy structlog",
+    "dbt-bigquery": "dbt-core google-cloud-bigquery google-cloud-storage numpy pandas pandas-gbq",
+    "dbt-core": "protobuf pydantic python-dotenv",
+    "dbt-duckdb": "dbt-core duckdb",
+    "dbt-postgres": "dbt-core psycopg2-binary",
+    "dbt-redshift": "beautifulsoup4 boto3 dbt-postgres lxml",
+    "dbt-snowflake": "dbt-core snowflake-connector-python",
     "deltalake": "pyarrow",
     "dotenv": "python-dotenv",
     "fastapi": "httpx orjson pydantic python-dotenv typer uvicorn",
@@ -136,9 +170,11 @@ _PROVIDERS = {
 
 def dependencies_of(package: str) -> Sequence[str] | None:
     """The known packages that a `name` or a `name[extra]` brings. None if that is not known."""
-    if package not in _DEPENDENCIES:
-        return None
-    return _DEPENDENCIES[package].split()
+    if package in _DEPENDENCIES:
+        return _DEPENDENCIES[package].split()
+    if package in _words(_HELPERS):
+        return []
+    return None
 
 
 def providers_of(module: str) -> Sequence[str]:
@@ -155,4 +191,9 @@ def providers_of(module: str) -> Sequence[str]:
 
 
 def is_everywhere(module: str) -> bool:
-    return module in _EVERYWHERE.split()
+    return module in _words(_EVERYWHERE)
+
+
+@cache
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())

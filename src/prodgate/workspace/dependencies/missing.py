@@ -118,8 +118,14 @@ class _Checker:
             return True
         if need.kind == IMPORT_KIND and not need.certain:
             return self._has_similar(need.packages[0])
+        if self._has_plugin_of(need.packages[0]):
+            return True
         locked = self.installed.locked
         return any(name in locked and name not in self.left_out for name in need.packages)
+
+    def _has_plugin_of(self, package: str) -> bool:
+        """Whether an unknown package is named after this one, as `dagster-dlt` is after `dlt`."""
+        return any(f"-{package}-" in f"-{other.name}-" for other in self.contents.unknown)
 
     def _has_similar(self, module: str) -> bool:
         """Whether a package's name holds that of a module, as `python-dotenv` holds `dotenv`."""

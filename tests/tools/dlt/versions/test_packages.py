@@ -34,6 +34,7 @@ def job(requirements, destination="'postgres'", above="", run="[]", variables=""
     [
         (job("dlt[duckdb]"), "dlt[postgres]"),
         (job("dlt[postgress]"), "dlt[postgres]"),
+        (job("dlt==1.20.0\nbuild==1.2.2\nmdurl==0.1.2"), "dlt[postgres]"),
         (job("# nothing yet"), "dlt"),
         (job("dlt", "dlt.destinations.filesystem('gs://lake')"), "dlt[gs]"),
         (job("dlt[postgres]", above=FILES, run="filesystem('s3://lake')"), "dlt[s3]"),
@@ -75,6 +76,8 @@ def test_a_package_that_the_job_lacks_is_an_error_until_the_advice_is_taken(scra
     [
         job("dlt\npsycopg2==2.9.10"),
         job("dlt[redshift]"),
+        job("dlt\ndbt-postgres"),
+        job("dagster-dlt\npsycopg2"),
         job("dlt[postgres]\nstreamlit", above="import pandas, requests, pendulum"),
         job("dlt[postgres]", above="try:\n    import pandas\nexcept ImportError:\n    pass"),
         job("dlt[postgres]", above="def report():\n    import pandas"),

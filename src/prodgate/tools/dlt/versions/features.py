@@ -15,7 +15,6 @@ class Feature(Enum):
     MOTHERDUCK_SHORT_STRING = auto()  # `md:NAME?motherduck_token=` is read, not only `md:///NAME`
     PIPELINES_SECTION = auto()  # `[pipelines.NAME]` and `[pipelines]` are read
     DATABRICKS_DEFAULT_WAREHOUSE = auto()  # `server_hostname` and `http_path` may be absent
-    INNER_RESOURCE_DEFAULTS = auto()  # the arguments of a resource in a function are looked up
     RESOURCE_DEFAULTS = auto()  # a resource's plain defaults are looked up, even without `spec`
     MOTHERDUCK_UPPER_CASE_VARIABLE = auto()  # `MOTHERDUCK_TOKEN` logs in too
     LOCAL_BUCKET_CREDENTIALS = auto()  # a local folder looks up `credentials`
@@ -38,7 +37,6 @@ SINCE = {
     Feature.MOTHERDUCK_SHORT_STRING: 3,
     Feature.PIPELINES_SECTION: 6,
     Feature.DATABRICKS_DEFAULT_WAREHOUSE: 6,
-    Feature.INNER_RESOURCE_DEFAULTS: 12,
     Feature.RESOURCE_DEFAULTS: 12,
     Feature.MOTHERDUCK_UPPER_CASE_VARIABLE: 12,
     Feature.LOCAL_BUCKET_CREDENTIALS: 12,
