@@ -97,7 +97,7 @@ def _parse(source: Source) -> Iterator[Instruction]:
     # The parser would take the lines of a here-document for instructions.
     text = re.sub(_HERE_DOCUMENT, lambda found: found[1] + "\n" * found[3].count("\n"), source.text)
     whole = Text.of_source(source)
-    for entry in DockerfileParser(fileobj=io.BytesIO(text.encode())).structure:
+    for entry in DockerfileParser(fileobj=io.StringIO(text)).structure:
         start = source.line_starts[entry["startline"]]
         end = source.line_span(entry["endline"] + 1)[1]
         lines = whole.slice(start, end).strip()
