@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from prodgate.model import Problem, Profile, Related, check, dotted, some_of
 from prodgate.tools.dlt.facts import (
     InheritanceKey,
+    KeyOfLaterRelease,
     LeftoverVariable,
     MisplacedKey,
-    NewerKey,
     OutrankedValue,
     ReplacedSection,
     UnopenedFile,
@@ -47,7 +47,7 @@ def unread_variable(profile: Profile) -> Iterator[Problem]:
 
 @check("ignored-setting")
 def key_of_newer_release(profile: Profile) -> Iterator[Problem]:
-    for key, release in profile.facts(NewerKey):
+    for key, release in profile.facts(KeyOfLaterRelease):
         message = f"`{key_name(key)}` has no effect: {release.versions} does not read it"
         help = "upgrade dlt, or pass the value in the code"
         yield Problem(message, key.origin, help, minor=True, unused=True)

@@ -105,6 +105,7 @@ def test_the_default_of_an_option_is_a_warning(scratch):
 def test_a_default_that_needs_a_login_asks_for_declarations_first(scratch):
     scratch.write(dlt() | loading("os.getenv('TARGET') or 'postgres'", above="import os"))
     scratch.expect(["error unverified-values: TARGET"])
+    scratch.expect(["warning not-checked: TARGET"], env=LOGIN)
     scratch.write(providing(*LOGIN))
     scratch.expect([])
 

@@ -180,7 +180,7 @@ class LeftoverVariable(NamedTuple):
     key: WrittenKey
 
 
-class NewerKey(NamedTuple):
+class KeyOfLaterRelease(NamedTuple):
     """A key that only later releases of dlt read."""
 
     key: WrittenKey

@@ -9,7 +9,7 @@ from prodgate.documents import Format
 from prodgate.model import Fact, Node, Origin, Reference, Release
 from prodgate.tools.dlt import detect
 from prodgate.tools.dlt.facts import IgnoredProjectFile, NameUse
-from prodgate.tools.dlt.project.project_file import IMPLICIT_PROFILES, ProjectFile
+from prodgate.tools.dlt.project.project_file import IMPLICIT_PROFILES, DltProjectFile
 from prodgate.tools.dlt.project_dir import PROJECT_DIR_VARIABLE
 from prodgate.tools.dlt.versions import DltRelease, Feature, release_of
 from prodgate.tools.protocol import ProfileList
@@ -64,14 +64,14 @@ class ProjectLayout:
             paths[None, kind] = self.named_file
         return paths
 
-    def _open_project_file(self) -> ProjectFile | None:
+    def _open_project_file(self) -> DltProjectFile | None:
         if self.named_file and ".toml" not in self.named_file:
-            return ProjectFile(self.files, self.named_file)
+            return DltProjectFile(self.files, self.named_file)
         path = self.files.path(detect.PROJECT_FILE)
         if self.has_workspace_marker or not self.files.snapshot.has(path):
             return None
         if detect.is_project_file(self.files.snapshot.peek(path)):
-            return ProjectFile(self.files, path)
+            return DltProjectFile(self.files, path)
         return None
 
     @cached_property
@@ -152,7 +152,7 @@ class ProjectLayout:
             named=named,
         )
 
-    def _profiles_of_project_file(self, file: ProjectFile, named: str | None) -> ProfileList:
+    def _profiles_of_project_file(self, file: DltProjectFile, named: str | None) -> ProfileList:
         implicit = [file.default_profile, *IMPLICIT_PROFILES]
         defined = list(file.profiles)
         for name in self.profiles_with_files:

@@ -66,7 +66,7 @@ def _without_type(entry: Node) -> Node:
     return Node(table, entry.origin, entry.overrode)
 
 
-class ProjectFile:
+class DltProjectFile:
     """A dlt.yml, with the files that it includes."""
 
     def __init__(self, project_files: ProjectFiles, path: str) -> None:

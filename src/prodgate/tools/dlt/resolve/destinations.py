@@ -25,7 +25,7 @@ from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.tools.dlt.resolve.credentials import CredentialsRequest, resolve_credentials
 from prodgate.tools.dlt.resolve.destination_types import find_type, report_other_type
 from prodgate.tools.dlt.resolve.records import (
-    NamedDestination,
+    DestinationName,
     ReceivedValues,
     Records,
     RequiredKeys,
@@ -34,6 +34,7 @@ from prodgate.tools.dlt.resolve.records import (
 from prodgate.tools.dlt.versions import Feature
 from prodgate.tools.shared import options_of
 
+_LOCAL_TYPES = ("duckdb", "dummy")
 _LAYOUT_PLACEHOLDER = r"(?<![${])\{(\w+)\}"
 
 
@@ -69,7 +70,7 @@ def resolve_destination(
     kind, records = find_type(context, choice, name)
     if kind and kind.text in built_in:
         return kind.text, records + _resolve_built_in(context, choice, kind, search, use)
-    records.append(NamedDestination(name, ""))
+    records.append(DestinationName(name, ""))
     if kind is None:
         return "", records
 
@@ -108,13 +109,19 @@ def _resolve_default(
 ) -> tuple[str, Records]:
     """A destination that an unseen variable or option may replace."""
     default = choice._replace(variables=())
-    if not context.verifiable and not context.stated_destinations:
+    if context.stated_destinations and not use.is_staging:
+        kind, records = resolve_destination(context, default, use._replace(needed=False))
+        return kind, records + resolve_stated_destinations(context, use._replace(doubt=None))
+    kind, records = resolve_destination(context, default, use)
+    if not use.doubt and any(required.value.keys for required in Facts(records)(RequiredKeys)):
         # Declaring the variables that the default lacks also tells whether it is replaced.
-        kind, records = resolve_destination(context, default, use._replace(doubt=None))
-        if any(required.value.keys for required in Facts(records)(RequiredKeys)):
-            return kind, records
-    kind, records = resolve_destination(context, default, use._replace(needed=False))
-    return kind, records + _resolve_unknown(context, choice, use)
+        return kind, records
+    # A local database is the value for a laptop. A script without arguments takes its defaults.
+    is_option = all(name.startswith("-") or name == "sys.argv" for name in choice.variables)
+    essential = _is_essential(use) and kind in _LOCAL_TYPES and not is_option
+    detail = UnknownDestination(choice.variables, has_default=True)
+    records.append(Computed("destination", choice.name.origin, essential=essential, detail=detail))
+    return kind, records
 
 
 def _resolve_unknown(
@@ -122,11 +129,9 @@ def _resolve_unknown(
 ) -> Records:
     if context.stated_destinations and not use.is_staging:
         return resolve_stated_destinations(context, use._replace(doubt=None))
-    detail = UnknownDestination(choice.variables, has_default=bool(choice.name.text))
-    # A script that is started without arguments takes the defaults of its options.
-    is_option = all(name.startswith("-") or name == "sys.argv" for name in choice.variables)
-    essential = _is_essential(use) and not (detail.has_default and is_option)
-    return [Computed("destination", choice.name.origin, essential=essential, detail=detail)]
+    detail = UnknownDestination(choice.variables)
+    origin = choice.name.origin
+    return [Computed("destination", origin, essential=_is_essential(use), detail=detail)]
 
 
 def _resolve_built_in(
@@ -177,7 +182,7 @@ def _resolve_built_in(
     )
     records += [
         in_use,
-        NamedDestination(owner.name, kind.text),
+        DestinationName(owner.name, kind.text),
         ReceivedValues(path, shown, origin, Sharing.NUMBER),
         _connection(context, owner, kind, settings, use),
     ]

@@ -26,7 +26,7 @@ from prodgate.tools.dlt.resolve.destinations import (
     resolve_stated_destinations,
 )
 from prodgate.tools.dlt.resolve.records import (
-    NamedDestination,
+    DestinationName,
     ReceivedValues,
     Records,
     RequiredKeys,
@@ -69,7 +69,7 @@ def resolve_without_pipelines(context: ResolveContext, origin: Origin) -> Record
     if context.stated_destinations:
         use = DestinationUse(prefixes=providers.possible_pipelines, needed=True, dataset=None)
         return records + resolve_stated_destinations(context, use)
-    if any(destination.kind for destination in Facts(records)(NamedDestination)):
+    if any(destination.kind for destination in Facts(records)(DestinationName)):
         return records
 
     for name in providers.names_under("destination"):

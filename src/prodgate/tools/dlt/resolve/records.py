@@ -32,7 +32,7 @@ class OpenTable(NamedTuple):
     path: Keys
 
 
-class NamedDestination(NamedTuple):
+class DestinationName(NamedTuple):
     """A destination in use."""
 
     name: str
@@ -88,7 +88,7 @@ RECORD_TYPES = (
     SoughtKeys,
     Contest,
     OpenTable,
-    NamedDestination,
+    DestinationName,
     SourceSection,
     ReceivedValues,
     RequiredKeys,

@@ -6,10 +6,10 @@ from collections.abc import Collection
 from prodgate.model import closest
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.facts import (
+    KeyOfLaterRelease,
     Keys,
     MisplacedKey,
     Misplacement,
-    NewerKey,
     UnrecognisedKey,
     variable_name,
 )
@@ -18,7 +18,7 @@ from prodgate.tools.dlt.unused.names_in_use import NamesInUse, letters_of
 from prodgate.tools.dlt.unused.unused_keys import UnusedKey
 from prodgate.tools.dlt.versions import Feature
 
-KeyFault = MisplacedKey | UnrecognisedKey | NewerKey
+KeyFault = MisplacedKey | UnrecognisedKey | KeyOfLaterRelease
 
 _DRIVER_OPTION = r"(?i)ssl\w*|encrypt|trust_?server_?certificate|application_name|options|charset"
 _SECTIONS_WITHOUT_BARE_KEYS = ("runtime", "data_writer", "schema", "providers")
@@ -128,8 +128,10 @@ class _PathClassifier:
             return self._unknown(depth, known)
         return None
 
-    def _newer(self, depth: int, feature: Feature) -> NewerKey:
-        return NewerKey(self.key.written(len(self.prefix) + depth), self.release.lacking(feature))
+    def _newer(self, depth: int, feature: Feature) -> KeyOfLaterRelease:
+        return KeyOfLaterRelease(
+            self.key.written(len(self.prefix) + depth), self.release.lacking(feature)
+        )
 
     def _bare_key(self, name: str) -> KeyFault | None:
         home = self.names.home_sections.get(name, "")

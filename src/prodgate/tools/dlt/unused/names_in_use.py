@@ -11,7 +11,7 @@ from prodgate.tools.dlt.code.usage import CodeUsage
 from prodgate.tools.dlt.facts import Keys
 from prodgate.tools.dlt.project.layout import ProjectLayout
 from prodgate.tools.dlt.providers.search import Search
-from prodgate.tools.dlt.resolve.records import NamedDestination, SoughtKeys, SourceSection
+from prodgate.tools.dlt.resolve.records import DestinationName, SoughtKeys, SourceSection
 from prodgate.tools.dlt.resolve.usage import ResolvedUsage
 
 # Other programs use these keys too, so finding one in the wrong section proves nothing.
@@ -47,7 +47,7 @@ class NamesInUse:
     def destinations(self) -> dict[str, str]:
         """The built-in type of each destination. It is empty for any other type."""
         types = {name: "" for name, kind in self.context.declared_types.items() if kind.value}
-        for name, kind in self._records(NamedDestination):
+        for name, kind in self._records(DestinationName):
             types[name] = kind or types.get(name, "")
         return types
 
