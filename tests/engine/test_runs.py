@@ -176,3 +176,9 @@ def test_a_developers_run_that_is_not_complete_is_only_warned(scratch):
 def test_settings_without_a_pipeline_are_no_error_where_production_is_elsewhere(scratch):
     scratch.write(UNDECLARED | {"old/.dlt/config.toml": ""} | workflow(load=HEALTHY)).stage()
     scratch.expect(["warning not-checked: old/.dlt/config.toml"])
+
+
+def test_a_job_that_forgets_to_select_the_production_profile_is_one_finding(scratch):
+    workspace = {".dlt/.workspace": "", ".dlt/prod.config.toml": "[load]\nworkers = 2\n"}
+    scratch.write(UNDECLARED | workspace | workflow(load=HEALTHY)).stage()
+    scratch.expect(["error ignored-setting: python load.py"])

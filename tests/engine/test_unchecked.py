@@ -63,8 +63,6 @@ def test_a_configuration_whose_project_is_gone_fails(scratch, config):
     ],
 )
 def test_such_a_configuration_can_be_meant(scratch, files):
-    if "ignore" in files.get("b/prodgate.toml", ""):
-        files = {"b/prodgate.toml": "exclude = []  " + files["b/prodgate.toml"]}
     scratch.write(within("a", CLEAN) | files).stage().expect([])
 
 
@@ -99,7 +97,9 @@ def test_a_folder_that_cannot_be_opened_is_named(scratch, in_git, config, status
 
 
 def test_a_variable_that_several_projects_need_is_one_value_taken_on_trust(scratch):
-    scratch.write(within("a", UNDECLARED) | within("b", UNDECLARED) | {"prodgate.toml": DECLARATION})
+    scratch.write(
+        within("a", UNDECLARED) | within("b", UNDECLARED) | {"prodgate.toml": DECLARATION}
+    )
     assert scratch.json("validate")["summary"]["trusted"] == 2
 
 

@@ -4,6 +4,7 @@ import os
 import pkgutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -110,8 +111,9 @@ def _may_have_entry_points() -> bool:
         if os.path.isfile(folder):  # A zipped package cannot be searched so cheaply.
             return True
         for file in Path(folder).glob("*-info/entry_points.txt"):
-            if f"[{ENTRY_POINT_GROUP}]".encode() in file.read_bytes():
-                return True
+            with suppress(OSError):
+                if f"[{ENTRY_POINT_GROUP}]".encode() in file.read_bytes():
+                    return True
     return False
 
 

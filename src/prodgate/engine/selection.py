@@ -177,27 +177,35 @@ def _with_runs(
 ) -> list[Selected]:
     """Resolve a profile for each of its runs, and for the code that none of them reaches."""
     selected = [Selected(resolve_profile(task, project, name, one), one) for one in own]
-    covering = [started for started in own if started.production]
     in_production = [started for started in every_run if started.production]
-    if in_production and project.profiles.optional and has_one_configuration(project.profiles):
+    has_one_name = has_one_configuration(project.profiles)
+    if in_production and has_one_name and project.profiles.optional:
         return selected  # The runs bring the profiles that the repository lacks.
     if not is_production(project.config, project.profiles, name):
         return selected or [Selected(resolve_profile(task, project, name))]
 
-    if not covering and has_one_configuration(project.profiles):
-        covering = in_production
-    if not covering and (in_production or not _starts_only_from_runs(task, project, name)):
-        return [*selected, Selected(resolve_profile(task, project, name))]
+    has_own_run = any(started.production for started in own)
+    if not has_own_run and not (has_one_name and in_production):
+        return [*selected, Selected(_without_own_run(task, project, name, in_production))]
 
     unreached = _unreached_scripts(task, project, in_production)
-    if not covering:
-        return [*selected, Selected(_settings_only(task, project, name, unreached))]
     if unreached and not _starts_only_from_runs(task, project, name, has_own_run=True):
-        return [*selected, Selected(resolve_profile(task, project, name, scripts=unreached))]
-    if unreached and selected:
+        selected.append(Selected(resolve_profile(task, project, name, scripts=unreached)))
+    elif unreached and selected:
         profile, started = selected[0]
         selected[0] = Selected(profile.with_facts([_unreached(project, unreached)]), started)
     return selected
+
+
+def _without_own_run(
+    task: ProjectTask, project: LoadedProject, name: str, in_production: Sequence[PipelineRun]
+) -> Profile:
+    """Resolve a production profile that no run uses: whole, unless nothing can start it."""
+    # A script that forgets to select the profile is the one fault, and its run reports that.
+    is_forgotten = all(one.run.script and not one.launch.selected for one in in_production)
+    if is_forgotten and _starts_only_from_runs(task, project, name, bool(in_production)):
+        return _settings_only(task, project, name, _unreached_scripts(task, project, in_production))
+    return resolve_profile(task, project, name)
 
 
 def _starts_only_from_runs(

@@ -72,6 +72,9 @@ class IgnoreComments:
             markers = list(self._markers_in(start, end, rulebook))
             self.markers += markers
             self._markers_by_line.setdefault(line, []).extend(markers)
+            # A finding about a whole file is on its first line, where no comment can be above it.
+            if line > 1 and self.source.line_of(start) == 1:
+                self._markers_by_line.setdefault(1, []).extend(markers)
 
     def covering(self, rule: Rule, line: int) -> Iterator[Marker]:
         for marker in self._markers_by_line.get(line, ()):
