@@ -41,6 +41,7 @@ def follow(code, files=None, *, variables=None, arguments=(), whole=False):
     values = []
 
     def use(call):
+        program.interpreter.events += 1
         values.append(_plain(call.argument(0), call.expr))
         return NONE
 

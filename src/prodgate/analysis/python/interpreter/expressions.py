@@ -191,13 +191,16 @@ class ExpressionInterpreter(Runtime):
         items, has_more = items_of(values)
         is_new = self.is_first_visit(place)
         for position, item in enumerate(items):
-            if position >= MOST_ITEMS or not (is_new or self.has_steps_left or len(items) == 1):
+            if position >= MOST_ITEMS or not (is_new or self.may_repeat(place) or len(items) == 1):
                 self.escape(*items[position:])
                 has_more = True
                 break
             if is_new:
                 self.allow_more_steps()
+            events = self.events
             outcome = self._step(item, step)
+            if self.events > events:
+                self.of_interest.add(place)
             if outcome is not Outcome.NEXT:
                 return outcome
         if has_more or (not items and truth(values) is None):

@@ -22,7 +22,7 @@ from prodgate.analysis.python.module import Expr
 # Deeper calls are followed later, which keeps the interpreter within Python's own stack.
 _DEEPEST_CALL = 70
 # A function that takes no more steps than this is followed at every call.
-_STEPS_OF_CHEAP_CALL = 200
+_STEPS_OF_CHEAP_CALL = 100
 # What task libraries add to a function, so that it can be called in another way.
 _CALLING_ATTRIBUTES = frozenset({"__wrapped__", "delay", "fn", "function", "remote", "submit"})
 _CONFIGURING_METHODS = frozenset({"override", "with_options"})
@@ -84,7 +84,7 @@ class ProjectFunction(PythonObject):
         runtime, node = self._runtime, self.definition.node
         is_cheap = runtime.costs.get(node, 0) <= _STEPS_OF_CHEAP_CALL
         self.was_called = True
-        if node in runtime.running or not (is_cheap or runtime.has_steps_left):
+        if node in runtime.running or not (is_cheap or runtime.may_repeat(node)):
             runtime.escape(*call.values)
             if node not in runtime.running and runtime.is_first_visit((node, "unknown")):
                 runtime.defer(lambda: self.call_from_outside({}))
@@ -118,19 +118,21 @@ class ProjectFunction(PythonObject):
         self.call_later(arguments, self._runtime.context._replace(handed_on=True))
 
     def call_later(self, arguments: Mapping[str, Value], context: Context) -> None:
-        runtime = self._runtime
+        runtime, node = self._runtime, self.definition.node
         self.was_called = True
-        if runtime.is_first_visit((self.definition.node, "later")) or runtime.has_steps_left:
+        if runtime.is_first_visit((node, "later")) or runtime.may_repeat(node):
             runtime.defer(lambda: self.call_from_outside(arguments), context)
 
     def _run(self, frame: Frame) -> Value:
         runtime, node = self._runtime, self.definition.node
         runtime.running.add(node)
-        started = runtime.steps
+        started, events = runtime.steps, runtime.events
         with runtime.within(runtime.context._replace(frame=frame)):
             result = runtime.run_body(frame)
         runtime.running.discard(node)
         runtime.costs[node] = max(runtime.costs.get(node, 0), runtime.steps - started)
+        if runtime.events > events:
+            runtime.of_interest.add(node)
         return result
 
     def _new_frame(self, call: Call, *, use_defaults: bool = True) -> Frame:

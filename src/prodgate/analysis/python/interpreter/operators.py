@@ -86,6 +86,8 @@ def _contains(container: Value, key: Value, expr: Expr) -> Value:
         return container.data.contains(key, expr)
     if isinstance(container.data, str) and isinstance(key.data, str):
         return derived(key.data in container.data, key, container)
+    if not key.is_scalar:
+        return derived(Unseen.COMPUTED, key, container)
     items, is_open = items_of(container)
     answers = {truth(for_each_combination([key, item], _equals)) for item in items}
     if True in answers:

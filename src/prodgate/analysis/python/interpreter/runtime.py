@@ -21,6 +21,8 @@ from prodgate.analysis.python.interpreter.values import (
 from prodgate.analysis.python.module import Expr
 from prodgate.model import Unseen
 
+_ITEMS_PER_STEP = 16
+
 # Given a dotted name inside its package, it gives that object, or None if it does not know it.
 Library = Callable[[str], Value | None]
 
@@ -60,6 +62,7 @@ class Runtime(ProgramState, ABC):
             if isinstance(data, PythonObject):
                 return data.attribute(name, expr)
             if type(data) is Table:
+                self.steps += len(data.slots) // _ITEMS_PER_STEP
                 return TableMethods(self, data).find(name)
             if data is None:
                 return ABSENT

@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from prodgate.analysis.python.interpreter.context import Condition, Context, Outcome
 from prodgate.analysis.python.interpreter.values import ABSENT, Marker, Slots, Value, clock, one_of
 
-# Each call in the source may spend this many steps on functions that were followed before.
-# That keeps the work in proportion to the size of the code.
-_STEPS_PER_CALL = 4000
+# Each call in the source may spend this many steps on code that was followed before. That keeps
+# the work in proportion to the size of the code. Code that does something of interest gets more.
+_STEPS_PER_CALL = 300
+_STEPS_PER_CALL_OF_INTEREST = 8000
 _MOST_CONDITIONS = 64
 
 _Changes = dict[tuple[int, Hashable], tuple[Slots, Value]]
@@ -25,7 +26,9 @@ class ProgramState:
         self.process = Slots()
         self.depth = 0
         self.steps = 0
-        self._step_limit = 0
+        self.events = 0  # counts the things of interest, such as reading a variable
+        self.of_interest: set[object] = set()  # the functions and loops that have caused one
+        self._steps_when_allowed = 0
         self._journals: list[tuple[int, _Changes]] = []
         self._pending: deque[tuple[Callable[[], object], Context]] = deque()
         self._visited: set[object] = set()
@@ -44,11 +47,14 @@ class ProgramState:
         return True
 
     def allow_more_steps(self) -> None:
-        self._step_limit = self.steps + _STEPS_PER_CALL
+        self._steps_when_allowed = self.steps
 
-    @property
-    def has_steps_left(self) -> bool:
-        return self.steps < self._step_limit
+    def may_repeat(self, place: object) -> bool:
+        """Whether there are steps left to follow a function or a loop once more."""
+        spent = self.steps - self._steps_when_allowed
+        if place in self.of_interest:
+            return spent < _STEPS_PER_CALL_OF_INTEREST
+        return spent < _STEPS_PER_CALL
 
     @contextmanager
     def within(self, context: Context) -> Iterator[None]:

@@ -63,6 +63,7 @@ class Environ(PythonObject):
         return assigned.otherwise(Value(node.value, variable=node.origin))
 
     def read(self, name: str, expr: Expr) -> Value:
+        self._runtime.events += 1
         self.reads.setdefault(name, expr)
         value = self.find(name, expr)
         if value.data is Marker.ABSENT:
@@ -161,4 +162,5 @@ class Environ(PythonObject):
         return NONE
 
     def _set(self, name: Hashable, value: Value) -> None:
+        self._runtime.events += 1
         self._runtime.store(self._runtime.process, (ENVIRON, name), value)

@@ -63,7 +63,7 @@ class BuiltInDestination(DestinationFactory):
         self._kind = kind
 
     def call(self, call: Call) -> Value:
-        self.session.insist_on_variables(call)
+        self.session.note_call(call)
         return Value(BuiltInDestination(self.session, self._kind, call))
 
     def choice(self, place: Node) -> DestinationChoice:
@@ -131,7 +131,7 @@ def destination_function(session: DltSession) -> Value:
     """`dlt.destination`, which is a factory and a decorator."""
 
     def call_it(call: Call) -> Value:
-        session.insist_on_variables(call)
+        session.note_call(call)
         decorated = custom_destination(session, call.argument(0), call)
         return decorated or Value(NamedDestination(session, call))
 

@@ -104,7 +104,7 @@ class PipelineObject(PythonObject):
 
     def _load(self, call: Call) -> None:
         session, latest = self._session, self._latest
-        session.insist_on_variables(call)
+        session.note_call(call)
         context = session.runtime.context
         passed = {}
         for key in _RUN_ARGUMENTS:
@@ -153,7 +153,7 @@ class Pipelines:
         active = self.session.runtime.process.get(ACTIVE_PIPELINE, ABSENT)
         if not (call.values or call.open or active.may_be_absent):
             return active
-        self.session.insist_on_variables(call)
+        self.session.note_call(call)
         pipeline = PipelineObject(self, call, _POSITIONAL[function_name])
         self.created.append(pipeline)
         self.activate(pipeline)

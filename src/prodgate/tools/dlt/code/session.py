@@ -31,6 +31,7 @@ class DltSession:
 
     def note_settings_read(self) -> bool:
         """Note a use of dlt's settings. True unless an earlier one is certain."""
+        self.runtime.events += 1
         earlier = self.runtime.process.get(_SETTINGS_READ)
         is_first = earlier is None or earlier.may_be_absent
         if is_first:
@@ -40,8 +41,9 @@ class DltSession:
     def note_unfollowed(self, reason: Unfollowed, name: str, place: Expr) -> None:
         self.unfollowed.setdefault(place, Computed(name, place.origin(name), detail=reason))
 
-    def insist_on_variables(self, call: Call) -> None:
-        """A variable that code reads for one of dlt's arguments is needed."""
+    def note_call(self, call: Call) -> None:
+        """Note a call of dlt. A variable that code reads for one of its arguments is needed."""
+        self.runtime.events += 1
         for value in call.values:
             self.program.environ.insist_on(value)
 

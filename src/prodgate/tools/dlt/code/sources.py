@@ -271,11 +271,11 @@ class Sources:
 
     def use(self, used: Injectable, call: Call, place: Expr, *, handed_on: bool = False) -> Value:
         session, runtime = self.session, self.session.runtime
-        is_repeated = not runtime.is_first_visit((place, used.name, used.section, "use"))
-        if is_repeated and not runtime.has_steps_left:
+        if place in runtime.of_interest and not runtime.may_repeat(place):
             return UNKNOWN
+        runtime.of_interest.add(place)
         runtime.steps += len(used.parameters) + 1
-        session.insist_on_variables(call)
+        session.note_call(call)
         use = SourceUse(session, used, call, place)
         use.handed_on = handed_on
         self.uses.append(use)
