@@ -263,6 +263,8 @@ def test_a_missing_package_is_located_at_the_tools_line(missing, files, run):
     [
         ({}, run_with("etlantic", unseen=True)),
         ({}, run_with("etlantic", files=["absent.txt"])),
+        ({"a.txt": "etlantic\n-r ../outside.txt"}, run_with(files=["a.txt"])),
+        ({"a.txt": "etlantic\n-e ../outside"}, run_with(files=["a.txt"])),
         ({}, run_with("etlantic", "./wheels/shop.whl")),
         ({"a.txt": "etlantic\n-e git+https://example.com/a.git"}, run_with(files=["a.txt"])),
         ({"setup.py": ""}, run_with("etlantic", projects=[""])),

@@ -66,9 +66,10 @@ def _of_script(snapshot: Snapshot, path: str) -> PackageList:
     """The dependencies in a script's own metadata block, which PEP 723 defines."""
     installed = PackageList()
     source = Source(path, snapshot.peek(path) or "")
-    if "# /// script" not in source.text:
+    position = source.text.find("# /// script\n")
+    if position < 0:
         return installed
-    block = re.search(_SCRIPT_BLOCK, source.text)
+    block = re.compile(_SCRIPT_BLOCK).match(source.text, position)
     if block is None:
         return installed
     # A space in the place of each `#` keeps every value at its offset.

@@ -9,10 +9,11 @@ from prodgate.model import Node, Origin, Source
 from prodgate.workspace.dependencies.requirement import PackageList
 from prodgate.workspace.snapshot import Snapshot
 
-_LINE = r"(?:\\\n|[^\n])+"
+_LINE = r"(?:\\\n|[^\n])++"
 # A comment, or an option of one requirement, such as `--hash`.
 _LINE_END = r"(?:^|\s)#|(?<=\s)--[a-z]"
-_OPTION = r"(-[rce]|--requirement|--constraint|--editable)[ =]*(\S+)"
+_INCLUDE = r"(-r|--requirement|-c|--constraint)[ =]*+(\S+)"
+_EDITABLE = r"(?:-e|--editable)[ =]*+(\S+)"
 _LOCAL_PROJECT = r"(\.[\w./-]*)(?:\[([^\]]*)\])?"
 _EGG_NAME = r"[#&]egg=([^&\s]+)"
 
@@ -31,6 +32,11 @@ class RequirementsFile(NamedTuple):
     projects: list[LocalProject]
 
 
+class _Include(NamedTuple):
+    path: str
+    is_constraints: bool
+
+
 def read_requirements_file(snapshot: Snapshot, path: str) -> RequirementsFile:
     return snapshot.cached(("requirements file", path), lambda: _read(snapshot, path))
 
@@ -38,21 +44,26 @@ def read_requirements_file(snapshot: Snapshot, path: str) -> RequirementsFile:
 def _read(snapshot: Snapshot, first_path: str) -> RequirementsFile:
     result = RequirementsFile(PackageList(), [])
     constraints = RequirementsFile(PackageList(), [])
-    pending = [(first_path, result)]
-    seen = {(first_path, id(result))}
-    for path, into in pending:
+    pending = [_Include(first_path, is_constraints=False)]
+    seen = set(pending)
+    for path, is_constraints in pending:
+        into = constraints if is_constraints else result
         text = snapshot.peek(path) if snapshot.has(path) else None
         if text is None:
             into.packages.has_unseen = True
             continue
-        source = Source(path, text)
+        source, folder = Source(path, text), posixpath.dirname(path)
         into.packages.files.append(Origin(source))
         for line in _lines(source):
-            for option, included in _add_line(into, line, posixpath.dirname(path)):
-                target = constraints if option in ("-c", "--constraint") else into
-                if (included, id(target)) not in seen:
-                    seen.add((included, id(target)))
-                    pending.append((included, target))
+            option = re.match(_INCLUDE, line.text)
+            if option is None:
+                _add_line(into, line, folder)
+                continue
+            included = posixpath.normpath(posixpath.join(folder, option[2]))
+            include = _Include(included, is_constraints or option[1] in ("-c", "--constraint"))
+            if include not in seen:
+                seen.add(include)
+                pending.append(include)
     result.packages.constraints += constraints.packages.requirements
     return result
 
@@ -67,16 +78,13 @@ def _lines(source: Source) -> Iterator[Node]:
             yield Node(text, Origin(source, (), start, start + len(text)))
 
 
-def _add_line(into: RequirementsFile, line: Node, folder: str) -> list[tuple[str, str]]:
-    """Add one line's package. If it includes a file instead, give its option and its path."""
+def _add_line(into: RequirementsFile, line: Node, folder: str) -> None:
     text = line.text
-    option = re.match(_OPTION, text)
-    if option and option[1] not in ("-e", "--editable"):
-        return [(option[1], posixpath.normpath(posixpath.join(folder, option[2])))]
-    if option:
-        text = option[2].strip("\"'")
+    editable = re.match(_EDITABLE, text)
+    if editable:
+        text = editable[1].strip("\"'")
     elif text.startswith("-"):
-        return []
+        return
     project = re.fullmatch(_LOCAL_PROJECT, text)
     egg_name = re.search(_EGG_NAME, text)
     if project:
@@ -85,8 +93,7 @@ def _add_line(into: RequirementsFile, line: Node, folder: str) -> list[tuple[str
         into.projects.append(LocalProject("" if path == "." else path, extras))
     elif egg_name:
         into.packages.add(egg_name[1], line.origin)
-    elif option:
+    elif editable:
         into.packages.has_unseen = True
     else:
         into.packages.add(text, line.origin)
-    return []
