@@ -75,7 +75,9 @@ def stricter_on_purpose(error, fields):
     """Why prodgate reports something that dbt loads; None if it should not."""
     key = error["key"].rpartition(".")[2]
     message = error["message"]
-    if key == "password" and "{" in str(fields.get("password") or fields.get("PWD")):
+    # The template is kept as the password, or is dropped by an adapter that takes none.
+    password = fields.get("password", fields.get("PWD"))
+    if key == "password" and (password is None or "{" in str(password)):
         return "dbt hides a template's failure under `password`"
     if key in ("port", "threads") and fields[key] is not None and fields[key] < 1:
         return "a port or `threads` below 1"
