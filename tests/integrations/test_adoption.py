@@ -10,7 +10,7 @@ from tests.integrations.shell import bash, program
 from tests.scratch import REPOSITORY
 
 
-@pytest.mark.parametrize("example", ["etlantic", "dlt", "sayn"])
+@pytest.mark.parametrize("example", ["etlantic", "dlt", "dlt-jobs", "sayn", "dbt"])
 def test_an_example_is_gated_by_the_printed_commands(scratch, programs, example):
     left_out = shutil.ignore_patterns("prodgate.toml", "__pycache__")
     shutil.copytree(
