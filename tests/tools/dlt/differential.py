@@ -22,6 +22,7 @@ PREDICTED_BY = {
     "ConfigFieldMissingException": {MISSING},
     "PipelineConfigMissing": {MISSING},
     "KeyError": {MISSING},
+    "NotFilledIn": {MISSING},  # the source got dlt's marker instead of a value
     "ValueNotSecretException": {"secret-in-config"},
     "ConfigValueCannotBeCoercedException": {INVALID},
     "ConfigurationValueError": {MISSING, INVALID},

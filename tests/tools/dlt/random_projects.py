@@ -71,16 +71,20 @@ from dlt.common.typing import TSecretStrValue
 from dlt.sources.credentials import ConnectionStringCredentials
 
 
-def as_table(value):
-    if isinstance(value, BaseConfiguration):
-        return dict(value)
-    return None
+class NotFilledIn(Exception):
+    pass
+
+
+def report(section, arguments):
+    if "awaiting injection" in repr(list(arguments.values())):
+        raise NotFilledIn
+    print(json.dumps({f"sources.{section}": arguments}, default=dict))
 
 """
 SOURCE = """
 @dlt.{decorator}
 def shop({parameters}):
-    print(json.dumps({{"sources.{section}": locals()}}, default=as_table))
+    report({section!r}, locals())
     {body}
 """
 SPEC = """

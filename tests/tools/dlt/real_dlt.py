@@ -71,9 +71,6 @@ def run_with_dlt(scratch, script, env):
     return real_dlt().run(scratch, script, env)
 
 
-rehearse = run_with_dlt
-
-
 def _flattened(table, prefix=""):
     for key, value in table.items():
         if isinstance(value, dict) and value:
