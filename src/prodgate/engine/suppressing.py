@@ -37,12 +37,13 @@ class Suppressor:
         self._rulebook = rulebook
         self._entries = entries
         self._documents = documents
+        self._with_comments: dict[Document, bool] = {}
 
     def comment_markers(self) -> list[Marker]:
         """The suppression comments in the project's own documents."""
         markers = []
         for path, document in self._documents.items():
-            if MARK in document.source.text and self._snapshot.has(path):
+            if self._has_comments(document) and self._snapshot.has(path):
                 markers += self._comments_of(document).markers
         return markers
 
@@ -65,7 +66,7 @@ class Suppressor:
                 continue
             markers += self._entries.covering(finding.rule, origin)
             document = self._document_at(origin)
-            if document is not None and MARK in document.source.text:
+            if document is not None and self._has_comments(document):
                 markers += self._comments_of(document).covering(finding.rule, origin.line)
         return markers
 
@@ -81,6 +82,11 @@ class Suppressor:
         if origin.source is None or not self._snapshot.has(origin.path):
             return None
         return self._snapshot.document_of(origin.source) or self._documents.get(origin.path)
+
+    def _has_comments(self, document: Document) -> bool:
+        if document not in self._with_comments:
+            self._with_comments[document] = MARK in document.source.text
+        return self._with_comments[document]
 
     def _comments_of(self, document: Document) -> IgnoreComments:
         key = ("comments", document)
