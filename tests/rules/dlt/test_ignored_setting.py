@@ -135,3 +135,12 @@ def test_an_outranked_value_points_at_the_winner(scratch):
     scratch.write(dlt("[orders.load]\nworkers = 2"))
     (finding,) = scratch.expect(["warning ignored-setting: load.py"], env={"LOAD__WORKERS": "3"})
     assert [place["file"] for place in finding["related"]] == [".dlt/config.toml"]
+
+
+def test_early_releases_do_not_look_up_the_plain_default_of_a_resource(scratch):
+    resource = "@dlt.resource\ndef rows(retries: int = 3): yield {}"
+    scratch.write(dlt("[sources.load]\nretries = 9") | loading(data="rows()", above=resource))
+    scratch.expect([])
+    scratch.write({"requirements.txt": "dlt[duckdb]==1.5.0"})
+    scratch.expect(["warning ignored-setting: retries"])
+    assert scratch.values()["sources"]["load"]["retries"] == 3

@@ -5,15 +5,18 @@ from typing import NamedTuple
 
 from prodgate.model import Connection, Node, Origin, Unseen
 from prodgate.tools.dlt import fields
-from prodgate.tools.dlt.code.usage import Parameter
+from prodgate.tools.dlt.code.usage import FunctionKind, Parameter
 from prodgate.tools.dlt.facts import (
     Doubt,
+    KeyOfLaterRelease,
     Keys,
     NeededValue,
     Owner,
     Purpose,
     SourceInUse,
     UnfilledArgument,
+    WrittenKey,
+    variable_name,
 )
 from prodgate.tools.dlt.providers.lookup import Providers
 from prodgate.tools.dlt.providers.search import Search
@@ -21,6 +24,7 @@ from prodgate.tools.dlt.resolve import values
 from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.tools.dlt.resolve.credentials import CredentialsRequest, resolve_credentials
 from prodgate.tools.dlt.resolve.records import (
+    Contest,
     ReceivedValues,
     Records,
     RequiredKeys,
@@ -76,7 +80,30 @@ def _resolve_arguments(
         node = node or parameter.default
         if node:
             arguments[parameter.name] = node
+    for parameter in call.parameters:
+        if parameter.injected or parameter.marked or parameter.name in call.given:
+            continue
+        if parameter.default:
+            arguments[parameter.name] = parameter.default
+        records += _values_for_later_release(context, call, parameter)
     return arguments, records
+
+
+def _values_for_later_release(
+    context: ResolveContext, call: ConfiguredCall, parameter: Parameter
+) -> Records:
+    """Early releases do not look up the plain defaults of a resource."""
+    records: Records = []
+    if call.owner.kind != FunctionKind.RESOURCE or context.release.has(Feature.RESOURCE_DEFAULTS):
+        return records
+    releases = context.release.lacking(Feature.RESOURCE_DEFAULTS)
+    for hit in context.providers.hits(parameter.name, call.search):
+        origin = hit.node.origin
+        # A key outside this source's own table may be for something else.
+        if variable_name(call.path) in variable_name(hit.address.path):
+            key = WrittenKey(hit.address.path, origin.of_name, origin.variable)
+            records += [KeyOfLaterRelease(key, releases), Contest([hit], hit.node)]
+    return records
 
 
 def _resolve_argument(
