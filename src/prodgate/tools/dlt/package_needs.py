@@ -1,5 +1,6 @@
 """The packages that dlt's destinations, sources and helpers need."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from prodgate.model import Node, Origin
@@ -65,6 +66,7 @@ _OF_FUNCTION = {
     "dlt.sources.filesystem.read_csv_duckdb": "duckdb",
     "dlt.sources.filesystem.read_parquet": "pyarrow",
 }
+_QUOTED_TEXT = r"""f?(["'])((?:(?!\1).)*+)\1"""
 _SQL_SOURCES = ("sql_database", "sql_table")
 _BUCKET_SOURCES = ("filesystem", "readers")
 # The extra to suggest for a package, where no extra is named after what needs it.
@@ -123,17 +125,29 @@ def with_extra(need: PackageNeed, release: DltRelease) -> PackageNeed:
 
 def _bucket_needs(settings: Mapping[str, Node]) -> Iterator[PackageNeed]:
     url = Node(settings).at("bucket_url")
-    scheme, is_url, _ = url.text.partition("://")
-    if is_url and scheme in _OF_BUCKET_SCHEME:
+    scheme = _scheme(url)
+    if scheme in _OF_BUCKET_SCHEME:
         yield _need(_OF_BUCKET_SCHEME[scheme], "bucket scheme", scheme, url.origin)
 
 
 def _driver_needs(settings: Mapping[str, Node]) -> Iterator[PackageNeed]:
     credentials = Node(settings).at("credentials")
     driver = credentials.get("drivername") or credentials
-    name = driver.text.partition("://")[0]
+    name = _scheme(driver) or driver.text
     if name in _OF_DRIVER:
         yield _need(_OF_DRIVER[name], "database driver", name, driver.origin)
+
+
+def _scheme(url: Node) -> str:
+    """A URL that is built around a secret is unseen as a whole, yet its scheme is written out."""
+    text, origin = url.text, url.origin
+    if url.unseen and origin.source:
+        text = origin.source.text[origin.start : origin.end]
+        quoted = re.fullmatch(_QUOTED_TEXT, text)
+        if quoted:
+            text = quoted[2]
+    scheme, is_url, _ = text.partition("://")
+    return scheme if is_url else ""
 
 
 def _need(packages: str, kind: str, name: str, origin: Origin) -> PackageNeed:

@@ -12,7 +12,11 @@ WORKFLOW = """
           - run: python load.py
 """
 POSTGRES = "DESTINATION__POSTGRES__CREDENTIALS: '${{ secrets.WAREHOUSE }}'"
-MYSQL = "SOURCES__SQL_DATABASE__CREDENTIALS: 'mysql+pymysql://reader@db.internal/shop'"
+MYSQL = (
+    "SOURCES__SQL_DATABASE__CREDENTIALS: 'mysql+pymysql://reader:${{ secrets.P }}@db.internal/shop'"
+)
+BUILT_URL = 'f"mysql+pymysql://reader:{input()}@db.internal/shop"'
+SQL = "dlt[postgres,sql_database]"
 SQL_DATABASE = "from dlt.sources.sql_database import sql_database"
 FILES = "from dlt.sources.filesystem import filesystem, read_csv, read_parquet"
 
@@ -35,6 +39,9 @@ def job(requirements, destination="'postgres'", above="", run="[]", variables=""
         (job("dlt[duckdb]"), "dlt[postgres]"),
         (job("dlt[postgress]"), "dlt[postgres]"),
         (job("dlt==1.20.0\nbuild==1.2.2\nmdurl==0.1.2"), "dlt[postgres]"),
+        (job("dlt\npoetry"), "dlt[postgres]"),
+        (job(SQL, above=SQL_DATABASE, run="sql_database()", variables=MYSQL), "pymysql"),
+        (job(SQL, above=SQL_DATABASE, run=f"sql_database({BUILT_URL})"), "pymysql"),
         (job("# nothing yet"), "dlt"),
         (job("dlt", "dlt.destinations.filesystem('gs://lake')"), "dlt[gs]"),
         (job("dlt[postgres]", above=FILES, run="filesystem('s3://lake')"), "dlt[s3]"),
@@ -76,6 +83,7 @@ def test_a_package_that_the_job_lacks_is_an_error_until_the_advice_is_taken(scra
     [
         job("dlt\npsycopg2==2.9.10"),
         job("dlt[redshift]"),
+        job(SQL, above=SQL_DATABASE, run=f"sql_database({BUILT_URL}.replace(input(), ''))"),
         job("dlt\ndbt-postgres"),
         job("dagster-dlt\npsycopg2"),
         job("dlt[postgres]\nstreamlit", above="import pandas, requests, pendulum"),
