@@ -138,8 +138,9 @@ def test_an_outranked_value_points_at_the_winner(scratch):
 
 
 def test_early_releases_do_not_look_up_the_plain_default_of_a_resource(scratch):
-    resource = "@dlt.resource\ndef rows(retries: int = 3): yield {}"
-    scratch.write(dlt("[sources.load]\nretries = 9") | loading(data="rows()", above=resource))
+    resource = "@dlt.resource\ndef rows(area=dlt.config.value, retries: int = 3): yield {}"
+    scratch.write(dlt("[sources.load]\narea = 1\nretries = 9"))
+    scratch.write(loading(data="rows()", above=resource))
     scratch.expect([])
     scratch.write({"requirements.txt": "dlt[duckdb]==1.5.0"})
     scratch.expect(["warning ignored-setting: retries"])
