@@ -6,6 +6,7 @@ Only `compile` connects, and only to SQLite files.
 
 import json
 import os
+import sqlite3
 import sys
 from pathlib import Path
 
@@ -42,6 +43,10 @@ def load(app):
 
 def compile_tasks(app):
     """The tasks that it compiled. After some faults SAYN exits with 0, having compiled none."""
+    # On an empty database an incremental autosql task crashes, whatever the project says.
+    for database in ("one.db", "two.db"):
+        with sqlite3.connect(database) as connection:
+            connection.execute("CREATE TABLE IF NOT EXISTS existing (id INTEGER)")
     app.run_arguments.command = Command.COMPILE
     try:
         app.start_app()
