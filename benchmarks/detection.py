@@ -1,4 +1,4 @@
-"""Scores inline-secret beside detect-secrets on the held-out set, each setting written as TOML, YAML and JSON.
+"""Scores inline-secret beside detect-secrets on the held-out set, as TOML, YAML and JSON.
 
 python -m benchmarks.detection PEERS, where PEERS is a folder that install_peers.sh filled.
 It prints no item: a detector that was tuned on this set could no longer be measured with it.

@@ -25,6 +25,7 @@ from prodgate.model import (
     NoProductionProfile,
     Problem,
     Profile,
+    ProfileWithoutRun,
     UnreachedScripts,
     UnsearchedFile,
     check,
@@ -72,6 +73,18 @@ def unreached_scripts(profile: Profile) -> Iterator[Problem]:
             at=computed.origin,
             help="if something else starts it, list its variables under `provides` in "
             "prodgate.toml; if it is a sample or a leftover, delete it or add it to `exclude`",
+            minor=True,
+        )
+
+
+@check("not-checked")
+def profile_without_run(profile: Profile) -> Iterator[Problem]:
+    for computed, detail in profile.with_detail(Computed, ProfileWithoutRun):
+        yield Problem(
+            f"did not check the variables of `{detail.name}`, which no production run selects",
+            at=computed.origin,
+            help="if a job should use this profile, select it there; if something else starts it, "
+            "list its variables under `provides` in prodgate.toml",
             minor=True,
         )
 

@@ -1,6 +1,6 @@
 """Git must ignore every secrets file.
 
-These are dlt's `secrets.toml` and `*.secrets.toml`, and SAYN's `settings.yaml`.
+These are `secrets.toml`, `*.secrets.toml` and a project's `settings.yaml`.
 A pattern `secrets.toml` does not cover a profile's own file, and no pattern
 covers a file that is already tracked. An untracked file that holds no secret
 yet is a warning.

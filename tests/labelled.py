@@ -31,7 +31,7 @@ def labelled(file):
 
 
 def write_settings(scratch, settings):
-    """Stage the smallest project of each tool for each setting. Gives the folders that hold a secret."""
+    """Stage a small project of each tool for each setting. Gives the folders with a secret."""
     for setting in settings:
         for tool, files in _projects(setting).items():
             scratch.write(

@@ -7,7 +7,7 @@ _INTERRUPTED = 130
 
 
 def main() -> None:
-    # Importing makes many objects and no garbage; looking for it that often would take a tenth of a run.
+    # Importing makes many objects and no garbage. Looking for it would take a tenth of a run.
     gc.set_threshold(250_000)
     try:
         from prodgate.cli import run

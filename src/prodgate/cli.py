@@ -38,6 +38,8 @@ CheckWithUnsaved = Callable[[Mapping[str, str]], Report]
 
 
 class ShowFormat(StrEnum):
+    """The formats of `show`."""
+
     TEXT = "text"
     JSON = "json"
 

@@ -88,7 +88,7 @@ def test_the_help_for_an_absent_baseline_writes_one(scratch):
 
 
 def test_a_baseline_of_format_1_still_matches(scratch):
-    """The sample is frozen: users have files like it, so neither the format nor a fingerprint may change."""
+    """The sample is frozen: users have files like it, so no fingerprint may change."""
     frozen = str(Path(__file__).with_name("frozen") / "baseline-1.json")
     ingest = {
         "prodgate.toml": f'[profile.production]\nprovides = ["{CREDENTIALS}"]',

@@ -187,7 +187,18 @@ def test_levels_and_the_threshold_decide_the_exit_code(scratch, text, options, s
     [
         *(
             (glob, True)
-            for glob in ["old", "old/", "./old", "/old", "old/**", "**/one", "old/*", "o?d", "[n-p]ld/**", "o*/**"]
+            for glob in [
+                "old",
+                "old/",
+                "./old",
+                "/old",
+                "old/**",
+                "**/one",
+                "old/*",
+                "o?d",
+                "[n-p]ld/**",
+                "o*/**",
+            ]
         ),
         *((glob, False) for glob in ["one", "ol", "team/old", "*.json", "[a-c]ld/**"]),
     ],

@@ -71,12 +71,16 @@ def test_a_broken_rule_stops_the_run(files, said, scratch):
 
 def test_a_crash_in_a_users_rule_gives_its_traceback(scratch):
     broken = RULE.replace("timeout.value", "timeout.valeu")
-    stderr = scratch.write(etlantic() | {"ours/a.py": broken}).run("validate", "--rules", "ours").stderr
+    stderr = (
+        scratch.write(etlantic() | {"ours/a.py": broken}).run("validate", "--rules", "ours").stderr
+    )
     assert "Traceback (most recent call last):" in stderr
     assert "in check" in stderr
     assert "AttributeError: `valeu`" in stderr
 
 
 def test_options_that_leave_no_rule_are_refused(scratch):
-    outcome = scratch.write(etlantic()).run("validate", "--select", "PG301", "--ignore", "inline-secret")
+    outcome = scratch.write(etlantic()).run(
+        "validate", "--select", "PG301", "--ignore", "inline-secret"
+    )
     assert "nothing would be checked" in refusal(outcome)

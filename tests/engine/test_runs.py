@@ -182,3 +182,41 @@ def test_a_job_that_forgets_to_select_the_production_profile_is_one_finding(scra
     workspace = {".dlt/.workspace": "", ".dlt/prod.config.toml": "[load]\nworkers = 2\n"}
     scratch.write(UNDECLARED | workspace | workflow(load=HEALTHY)).stage()
     scratch.expect(["error ignored-setting: python load.py"])
+
+
+def test_a_script_that_is_about_to_run_must_select_the_production_that_is_asked_for(scratch):
+    workspace = {".dlt/.workspace": "", ".dlt/prod.config.toml": "[load]\nworkers = 2\n"}
+    options = ("--live", "--profile", "prod", "load.py")
+    scratch.write(UNDECLARED | workspace).stage()
+    assert scratch.run("validate", *options, env=VALUES).status == 1
+    scratch.expect([], *options, env=VALUES | {"WORKSPACE__PROFILE": "prod"})
+
+
+DBT = {
+    "dbt_project.yml": "name: shop\nprofile: shop\n",
+    "profiles.yml": """
+        shop:
+          target: dev
+          outputs:
+            dev: {type: duckdb, path: dev.duckdb}
+            prod: {type: duckdb, path: "{{ env_var('WAREHOUSE') }}"}
+        """,
+}
+
+
+@pytest.mark.parametrize(
+    ("config", "expected"),
+    [
+        ("", "warning not-checked: prod:"),
+        ('[profile.prod]\nprovides = ["OTHER"]', "error missing-value: WAREHOUSE"),
+    ],
+)
+def test_a_profile_that_no_production_run_selects_is_named(scratch, config, expected):
+    nightly = workflow(build=job("WAREHOUSE", run="dbt build"))
+    scratch.write(DBT | nightly | {"prodgate.toml": config}).stage().expect([expected])
+
+
+def test_a_login_in_a_developers_run_is_no_inline_secret(scratch):
+    login = {CREDENTIALS: "postgresql://loader:loader@db/shop"}
+    trial = workflow("pull_request", "checks", trial=job(TOKEN, **login))
+    scratch.write(UNDECLARED | workflow(load=HEALTHY) | trial).stage().expect([])

@@ -66,7 +66,10 @@ def test_a_comment_without_the_rule_or_a_reason_is_reported_and_suppresses_nothi
         (f"{MARKER} public\n\n{SECRET}", [UNUSED, LEAK]),
         (f"{SECRET}\n{MARKER} public", [LEAK, UNUSED]),
         (f"a = 1  {MARKER} public\n{SECRET}", [UNUSED, LEAK]),
-        (f'{MARKER} public\n{SECRET}\napi_key = "<<secret:api_key>>"', ["error inline-secret: api_key"]),
+        (
+            f'{MARKER} public\n{SECRET}\napi_key = "<<secret:api_key>>"',
+            ["error inline-secret: api_key"],
+        ),
         (f'a = "{MARKER} public"\n{SECRET}', [LEAK]),
         (f"{SECRET}  # prodgate: ignored this once", [LEAK]),
     ],

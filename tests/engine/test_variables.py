@@ -90,7 +90,7 @@ def test_each_view_counts_its_own_sources(scratch, view, files, options, env, co
         ("deploy.yml", f"env:\n  {CREDENTIALS}: ${{{{ secrets.DB }}}}\njobs: {{}}"),
         (
             "deploy.yaml",
-            f"jobs:\n  a:\n    steps:\n      - env:\n          {CREDENTIALS}: ${{{{ secrets.DB }}}}",
+            f"jobs:\n  a:\n    steps:\n    - env:\n        {CREDENTIALS}: ${{{{ secrets.DB }}}}",
         ),
         ("COMPOSE.YML", f"services:\n  a:\n    environment:\n      - {CREDENTIALS}"),
         ("compose.yaml", f"services:\n  a:\n    environment:\n      {CREDENTIALS}: ${{DB}}"),
@@ -178,12 +178,11 @@ def test_projects_that_share_declarations_are_not_blamed_for_each_other(scratch)
         for name, text in UNDECLARED.items()
     }
     names = [CREDENTIALS, TOKEN, "DESTINATION__SNOWFLAKE__CREDENTIALS", "SOURCES__ERP__TOKEN"]
+    names += ["SAYN_CREDENTIAL_lake", "SAYN_CREDENTIAL_mart"]
     models = {
         f"{name}/project.yaml": f"required_credentials: [{name}]" for name in ("lake", "mart")
     }
-    config = {
-        "prodgate.toml": f"[profile.production]\nprovides = {[*names, 'SAYN_CREDENTIAL_lake', 'SAYN_CREDENTIAL_mart']}"
-    }
+    config = {"prodgate.toml": f"[profile.production]\nprovides = {names}"}
     scratch.write(within("a", UNDECLARED) | within("b", other) | models | config).expect([])
 
 

@@ -61,7 +61,8 @@ def test_production_writes_securely_to_a_lasting_place(destination, settings, ex
     ],
 )
 def test_two_spellings_of_one_place_are_shared(one, other, scratch):
-    profiles = "default_profile: dev\nprofiles: {dev: {credentials: {db: a}}, prod: {credentials: {db: b}}}"
+    profiles = "default_profile: dev\n"
+    profiles += "profiles: {dev: {credentials: {db: a}}, prod: {credentials: {db: b}}}"
     settings = f"{profiles}\ncredentials: {{a: {one}, b: {other}}}"
     scratch.write(
         {

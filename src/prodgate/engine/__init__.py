@@ -1,1 +1,1 @@
-"""Runs the whole flow: finds projects, resolves their profiles, applies the rules, and masks the result."""
+"""Finds projects, resolves their profiles, applies the rules, and masks the result."""

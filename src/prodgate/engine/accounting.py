@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from prodgate.engine.plan import ProjectTask
+from prodgate.engine.resolving import Selected
 from prodgate.engine.runs import PipelineRun
-from prodgate.engine.selection import Selected
 from prodgate.model import (
     Checked,
     CheckedRun,

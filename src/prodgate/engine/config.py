@@ -68,7 +68,7 @@ class Config:
 
 
 class Configs:
-    """The configuration of each folder: the nearest one at or above it, or the one in `--config`."""
+    """Each folder's configuration: the nearest one at or above it, or the one in `--config`."""
 
     def __init__(self, snapshot: Snapshot, given_path: str | None = None) -> None:
         self._snapshot = snapshot

@@ -86,7 +86,8 @@ def _secrets_in_shared_files(
         for setting in profile.facts(Setting):
             origin = setting.node.origin
             is_written = origin.variable and not origin.from_shell and setting.node.text
-            if setting.secret and is_written and origin.path not in documents:
+            is_of_a_run = profile.run and origin.variable in profile.run.variables
+            if setting.secret and is_written and not is_of_a_run and origin.path not in documents:
                 yield setting.node
 
 
@@ -134,7 +135,7 @@ def _with_inner_values(values: Sequence[Node], inner: Sequence[Node]) -> list[No
         if is_inside:
             holders.add(index)
 
-    kept = []
+    kept: list[Node] = []
     inner_origins = sorted((node.origin.in_file() for node in added), key=lambda at: at.start)
     for index, node in enumerate(values):
         if index in holders:

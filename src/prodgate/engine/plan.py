@@ -44,6 +44,8 @@ class _Target(NamedTuple):
 
 
 class _Wanted(NamedTuple):
+    """A project, and the profiles that were asked of it by name."""
+
     root: ProjectRoot
     profiles: tuple[str, ...]
 

@@ -113,10 +113,10 @@ class _SchemaFiles:
         full_path = os.path.join(self._snapshot.root, path)
         if self._on_disk and os.path.isfile(full_path):
             return self._snapshot.named_document(full_path, form)
-        if not self._on_disk and self._snapshot.has(path):
-            return self._snapshot.document(path, form)
-        help = "correct the path, which starts from this file's folder, or `git add` the schema"
-        refuse(named_at, f"there is no schema {path}", help)
+        if self._on_disk or not self._snapshot.has(path):
+            help = "correct the path, which starts from this file's folder, or `git add` the schema"
+            refuse(named_at, f"there is no schema {path}", help)
+        return self._snapshot.document(path, form)
 
 
 def _resource(root: Node) -> Resource[Any]:

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Collection, Iterator
+from typing import NamedTuple
 
 from prodgate.engine.config_errors import refuse
 from prodgate.engine.plan import ProjectTask, module_file
@@ -17,6 +18,13 @@ from prodgate.engine.runs import PipelineRun
 from prodgate.model import Fact, Facts, Node, Origin, Profile, Reference
 from prodgate.tools.protocol import ProfileList, ProfileRequest, Resolution
 from prodgate.workspace import RunFiles, View
+
+
+class Selected(NamedTuple):
+    """A resolved profile, and the run that it was resolved for."""
+
+    profile: Profile
+    started: PipelineRun | None = None
 
 
 def open_task(task: ProjectTask) -> LoadedProject:

@@ -45,8 +45,7 @@ class RawFinding(NamedTuple):
 
 
 def place_of(origin: Origin) -> tuple[object, ...]:
-    path = origin.source.path if origin.source else None
-    return (path, origin.start, origin.key)
+    return (origin.path, origin.start, origin.key)
 
 
 def check_project(
@@ -66,15 +65,23 @@ def check_project(
         profiles = project.profiles
         if enabled.rule.production_only:
             profiles = in_production
-        if check.scope is CheckScope.PROJECT and profiles:
+        if check.scope is CheckScope.PROFILE:
+            found += _check_profiles(enabled, check, profiles)
+        elif check.scope is CheckScope.PROJECT and profiles:
             for problem in _problems(check, project):
                 found.append(_located(enabled, problem, profiles))
-        elif check.scope is CheckScope.PROFILE:
-            for profile in profiles:
-                for problem in _problems(check, profile):
-                    if profile.run and profile.run.may_fail:
-                        problem = problem._replace(minor=True)
-                    found.append(_located(enabled, problem, [profile]))
+    return found
+
+
+def _check_profiles(
+    enabled: EnabledRule, check: Check, profiles: Sequence[Profile]
+) -> list[RawFinding]:
+    found = []
+    for profile in profiles:
+        for problem in _problems(check, profile):
+            if profile.run and profile.run.may_fail:
+                problem = problem._replace(minor=True)
+            found.append(_located(enabled, problem, [profile]))
     return found
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from prodgate.documents import Document
 from prodgate.engine.rulebook import Rulebook
 from prodgate.engine.run_rules import RawFinding
-from prodgate.engine.suppressions import MARK, IgnoreComments, IgnoreEntries, Marker
+from prodgate.engine.suppressions import MARK, IgnoreComments, IgnoreEntries, IgnoreMarker
 from prodgate.model import Origin, Source, Suppression
 from prodgate.secrets import allows_next_line, is_allowed_by_marker
 from prodgate.workspace import Snapshot
@@ -20,7 +20,7 @@ class Suppressed(NamedTuple):
 
     kept: list[RawFinding]
     hidden: list[RawFinding]
-    used: list[Marker]
+    used: list[IgnoreMarker]
 
 
 class Suppressor:
@@ -39,7 +39,7 @@ class Suppressor:
         self._documents = documents
         self._with_comments: dict[Document, bool] = {}
 
-    def comment_markers(self) -> list[Marker]:
+    def comment_markers(self) -> list[IgnoreMarker]:
         """The suppression comments in the project's own documents."""
         markers = []
         for path, document in self._documents.items():
@@ -58,9 +58,9 @@ class Suppressor:
                 outcome.kept.append(finding)
         return outcome
 
-    def _covering(self, finding: RawFinding) -> list[Marker]:
+    def _covering(self, finding: RawFinding) -> list[IgnoreMarker]:
         """A finding at a run's command can also be suppressed where its value is needed."""
-        markers: list[Marker] = []
+        markers: list[IgnoreMarker] = []
         for origin in (finding.problem.at, finding.problem.cause):
             if origin is None:
                 continue
@@ -103,7 +103,7 @@ def _comment_on(source: Source, line: int, after: int = 0) -> str:
 
 
 def idle_suppressions(
-    markers: Sequence[Marker], rule_ids: set[str], rulebook: Rulebook
+    markers: Sequence[IgnoreMarker], rule_ids: set[str], rulebook: Rulebook
 ) -> list[Suppression]:
     """Facts about markers that matched nothing, although the rules in `rule_ids` had a chance."""
     idle = []

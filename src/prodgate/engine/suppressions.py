@@ -18,7 +18,7 @@ _DIRECTIVE = (
 )
 
 
-class Marker(NamedTuple):
+class IgnoreMarker(NamedTuple):
     """One suppression of one rule."""
 
     name: str  # the rule's name or id, as written
@@ -38,19 +38,19 @@ class IgnoreEntries:
     """The `[[ignore]]` entries of one configuration, indexed by rule, key and file."""
 
     def __init__(self, config: Config, rulebook: Rulebook) -> None:
-        self.markers: list[Marker] = []
-        grouped: dict[tuple[str, str], list[tuple[str, Marker]]] = {}
+        self.markers: list[IgnoreMarker] = []
+        grouped: dict[tuple[str, str], list[tuple[str, IgnoreMarker]]] = {}
         for entry in config.root.at("ignore").items:
             name = entry.at("rule")
             rule = rulebook.configured(name.text, name.origin)
             glob = config.glob(entry.at("file"))
             reason = entry.at("reason").text
-            marker = Marker(name.text, rule, name.origin, reason, entry.origin, glob)
+            marker = IgnoreMarker(name.text, rule, name.origin, reason, entry.origin, glob)
             self.markers.append(marker)
             grouped.setdefault((rule.id, entry.at("key").text), []).append((glob, marker))
         self._tables = {key: GlobTable(entries) for key, entries in grouped.items()}
 
-    def covering(self, rule: Rule, origin: Origin) -> Iterator[Marker]:
+    def covering(self, rule: Rule, origin: Origin) -> Iterator[IgnoreMarker]:
         """The entries for a value's own key, for a table above it, or for any key."""
         if not self._tables:
             return
@@ -66,8 +66,8 @@ class IgnoreComments:
 
     def __init__(self, document: Document, rulebook: Rulebook) -> None:
         self.source = document.source
-        self.markers: list[Marker] = []
-        self._markers_by_line: dict[int, list[Marker]] = {}
+        self.markers: list[IgnoreMarker] = []
+        self._markers_by_line: dict[int, list[IgnoreMarker]] = {}
         for line, start, end in _comments(document):
             markers = list(self._markers_in(start, end, rulebook))
             self.markers += markers
@@ -76,12 +76,12 @@ class IgnoreComments:
             if line > 1 and self.source.line_of(start) == 1:
                 self._markers_by_line.setdefault(1, []).extend(markers)
 
-    def covering(self, rule: Rule, line: int) -> Iterator[Marker]:
+    def covering(self, rule: Rule, line: int) -> Iterator[IgnoreMarker]:
         for marker in self._markers_by_line.get(line, ()):
             if marker.rule is rule and marker.reason:
                 yield marker
 
-    def _markers_in(self, start: int, end: int, rulebook: Rulebook) -> Iterator[Marker]:
+    def _markers_in(self, start: int, end: int, rulebook: Rulebook) -> Iterator[IgnoreMarker]:
         text = self.source.text
         if text.find(MARK, start, end) < 0:
             return
@@ -97,7 +97,7 @@ class IgnoreComments:
                 comment = Origin(self.source, (), start, end)
             for name in names:
                 origin = Origin(self.source, ("ignore", name), *match.span())
-                yield Marker(name, rulebook.get(name), origin, reason, comment=comment)
+                yield IgnoreMarker(name, rulebook.get(name), origin, reason, comment=comment)
 
 
 def _comments(document: Document) -> Iterator[tuple[int, int, int]]:

@@ -70,8 +70,7 @@ def _is_about_a_setting(finding: RawFinding) -> bool:
 
 
 def _key(finding: RawFinding) -> tuple[str, str, int]:
-    name = finding.profiles[0].name if finding.profiles else ""
-    return (name, finding.source.path, finding.problem.at.start)
+    return (finding.profiles[0].name, finding.source.path, finding.problem.at.start)
 
 
 def _variables_of(profile: Profile) -> Iterator[VariablePlace]:

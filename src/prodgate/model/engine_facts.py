@@ -20,6 +20,12 @@ class UnreachedScripts(NamedTuple):
     paths: Sequence[str]
 
 
+class ProfileWithoutRun(NamedTuple):
+    """The detail of a `Computed`: a profile needs variables, but no production run uses it."""
+
+    name: str
+
+
 class MissingScript(NamedTuple):
     """A script, module or make target that a command names, and that does not exist."""
 

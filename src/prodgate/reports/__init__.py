@@ -7,6 +7,8 @@ from prodgate.reports.style import PLAIN, Style, ci_safe_lines
 
 
 class ReportFormat(StrEnum):
+    """The formats of `validate`."""
+
     TEXT = "text"
     CONCISE = "concise"
     JSON = "json"

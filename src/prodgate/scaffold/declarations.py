@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from prodgate.engine.config import FILE_NAME, Config
 from prodgate.engine.project import LoadedProject, options_of
-from prodgate.engine.selection import Selected
+from prodgate.engine.resolving import Selected
 from prodgate.model import Need, Profile, State, toml_key
 from prodgate.scaffold.files import Addition, NewFile, template
 from prodgate.secrets import mask_text

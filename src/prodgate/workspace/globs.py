@@ -1,4 +1,4 @@
-"""Globs, matched with pathspec. `*`, `?` and `[...]` stay within a folder, and `**` crosses folders."""
+"""Globs, matched with pathspec. Only `**` crosses folders."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -4,11 +4,11 @@ from jinja2 import nodes
 
 from prodgate.analysis.jinja.context import Syntax
 from prodgate.analysis.jinja.parsing import dotted_name, parse
-from prodgate.analysis.jinja.results import Comparison, InvalidTemplate
+from prodgate.analysis.jinja.results import InvalidTemplate, NameComparison
 from prodgate.analysis.jinja.template import Position, Template
 
 
-def find_comparisons(template: Template, syntax: Syntax, name: str) -> list[Comparison]:
+def find_comparisons(template: Template, syntax: Syntax, name: str) -> list[NameComparison]:
     """The comparisons of a dotted name by `==` or `!=`, or by `in` with a list."""
     tree = parse(template, syntax)
     if isinstance(tree, InvalidTemplate):
@@ -21,7 +21,7 @@ def find_comparisons(template: Template, syntax: Syntax, name: str) -> list[Comp
         pending += reversed(list(node.iter_child_nodes()))
         for other in _compared_with(node, name):
             if isinstance(other, nodes.Const) and isinstance(other.value, str):
-                comparisons.append(Comparison(other.value, Position(template, other.lineno)))
+                comparisons.append(NameComparison(other.value, Position(template, other.lineno)))
     return comparisons
 
 

@@ -69,7 +69,7 @@ class Include(NamedTuple):
     optional: bool
 
 
-class Comparison(NamedTuple):
+class NameComparison(NamedTuple):
     """A comparison of a name with a literal text, or with a member of a literal list."""
 
     text: str

@@ -17,6 +17,8 @@ class Login(NamedTuple):
 
 
 class Adapter(NamedTuple):
+    """What one adapter needs, besides the fields in its schema."""
+
     address: Sequence[str]  # the fields that say where data is written
     logins: Sequence[Login] = ()
     other_packages: Sequence[str] = ()  # those that install it, besides `dbt-NAME`

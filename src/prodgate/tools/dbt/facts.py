@@ -106,6 +106,8 @@ class UndeclaredVariables(NamedTuple):
 
 
 class InvalidJinja(NamedTuple):
+    """A template that does not parse."""
+
     origin: Origin
     too_deep: bool
 
@@ -136,6 +138,8 @@ class FailedConversion(NamedTuple):
 
 
 class SecretMisuse(Enum):
+    """A use of a secret variable that dbt does not support."""
+
     CONVERTED = auto()  # a filter or an operator is applied to it
     SECOND = auto()  # it shares a value with another
 
@@ -174,6 +178,8 @@ class TextValue(NamedTuple):
 
 
 class MisspeltAdapter(NamedTuple):
+    """A `type` that names no adapter."""
+
     origin: Origin
     adapter: str | None  # the one that was probably meant
 

@@ -4,16 +4,16 @@ from prodgate.model import Node, Run
 from prodgate.tools.dbt.command import read_command
 from prodgate.tools.dbt.facts import VarScope
 from prodgate.tools.dbt.functions import Functions
-from prodgate.tools.dbt.project import Project
+from prodgate.tools.dbt.project import DbtProject
 from prodgate.tools.dbt.variables import Variables, command_vars
-from prodgate.tools.dbt.versions import Feature, installed_version
+from prodgate.tools.dbt.versions import DbtFeature, installed_version
 from prodgate.workspace import Environment, RunFiles, View
 
 
 class Invocation:
     """Without a run, dbt is taken to start in the project's root with no options."""
 
-    def __init__(self, project: Project, environment: Environment, run: Run | None) -> None:
+    def __init__(self, project: DbtProject, environment: Environment, run: Run | None) -> None:
         snapshot = project.files.snapshot
         self.project = project
         self.run = run
@@ -52,7 +52,7 @@ class Invocation:
     def project_functions(self, *, uses_defaults: bool) -> Functions:
         """For the settings of dbt_project.yml, which cannot see the file's own `vars`."""
         in_file = {}
-        if self.version.has(Feature.VARS_FILE):
+        if self.version.has(DbtFeature.VARS_FILE):
             in_file = dict(self.project.vars_of_vars_file)
         visible = self._command_vars.over(in_file, VarScope.PROJECT_FILE)
         return Functions(self.variables, visible, uses_defaults)

@@ -7,7 +7,7 @@ from functools import cached_property
 from prodgate.documents import Document
 from prodgate.model import Node
 from prodgate.tools.dbt import detect
-from prodgate.tools.dbt.repository import PACKAGE_FILES, Repository
+from prodgate.tools.dbt.repository import PACKAGE_FILES, RepositoryProjects
 from prodgate.tools.dbt.yaml_files import root_of, yaml_file
 from prodgate.workspace import ProjectFiles
 
@@ -18,13 +18,13 @@ LOCK_FILE = "package-lock.yml"
 _MOST_OTHER_FILES = 20
 
 
-class Project:
+class DbtProject:
     """A dbt project. A profiles.yml that is named by itself is one without a project file."""
 
     def __init__(self, files: ProjectFiles) -> None:
         self.files = files
         self.root = files.root
-        self.repository = Repository.of(files.snapshot)
+        self.repository = RepositoryProjects.of(files.snapshot)
         self.named_profiles_file = None
         if files.named and self._is_profiles_file(files.named):
             self.named_profiles_file = files.named

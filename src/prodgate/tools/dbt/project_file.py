@@ -15,18 +15,18 @@ from prodgate.tools.dbt.facts import (
     UnpinnedPackage,
 )
 from prodgate.tools.dbt.invocation import Invocation
-from prodgate.tools.dbt.project import LOCK_FILE, SELECTORS_FILE, VARS_FILE, Project
+from prodgate.tools.dbt.project import LOCK_FILE, SELECTORS_FILE, VARS_FILE, DbtProject
 from prodgate.tools.dbt.rendering import Renderer
 from prodgate.tools.dbt.repository import PACKAGE_FILES
-from prodgate.tools.dbt.versions import Feature, since
+from prodgate.tools.dbt.versions import DbtFeature, since
 from prodgate.tools.dbt.yaml_files import duplicates, load_faults, root_of
 
 HOOK_KEYS = frozenset({"pre-hook", "post-hook", "pre_hook", "post_hook"})
 _RUN_HOOK_KEYS = ("on-run-start", "on-run-end", "query-comment")
 # Each key that an older version refuses, and what that version calls it.
 _NEWER_KEYS = {
-    "flags": (Feature.FLAGS_KEY, None),
-    "data_tests": (Feature.DATA_TESTS_KEY, "tests"),
+    "flags": (DbtFeature.FLAGS_KEY, None),
+    "data_tests": (DbtFeature.DATA_TESTS_KEY, "tests"),
 }
 _NUMBER = r"(?:0|[1-9]\d*)"
 _REQUIREMENT = re.compile(
@@ -43,7 +43,7 @@ class ProjectSettings(NamedTuple):
     facts: Sequence[Fact]
 
 
-def project_faults(project: Project) -> list[Fact]:
+def project_faults(project: DbtProject) -> list[Fact]:
     """Why dbt could not load one of the project's files."""
     faults = []
     if project.document is not None:
@@ -82,7 +82,7 @@ def render_project(invocation: Invocation, target: Any, *, uses_defaults: bool) 
     package_renderer = Renderer(invocation.profile_functions(uses_defaults=uses_defaults), {})
     facts += _file_facts(project, "packages.yml", package_renderer)
     facts += _unpinned_packages(project)
-    if invocation.version.has(Feature.VARS_FILE):
+    if invocation.version.has(DbtFeature.VARS_FILE):
         facts += _vars_in_two_files(project)
     return ProjectSettings(values, hooks, facts)
 
@@ -93,7 +93,7 @@ def _is_hook(key: KeyPath) -> bool:
     return any(str(part).lstrip("+ ") in HOOK_KEYS for part in key)
 
 
-def _file_facts(project: Project, name: str, renderer: Renderer) -> Iterator[Fact]:
+def _file_facts(project: DbtProject, name: str, renderer: Renderer) -> Iterator[Fact]:
     document = project.read(name)
     if document is not None:
         yield from duplicates(document)
@@ -101,7 +101,7 @@ def _file_facts(project: Project, name: str, renderer: Renderer) -> Iterator[Fac
             yield from renderer.render(scalar).facts
 
 
-def _vars_in_two_files(project: Project) -> Iterator[Duplicate]:
+def _vars_in_two_files(project: DbtProject) -> Iterator[Duplicate]:
     document = project.read(VARS_FILE)
     if document is not None and project.vars_of_vars_file and project.own_vars:
         first = root_of(document).at("vars").origin
@@ -149,7 +149,7 @@ def _checks_version(invocation: Invocation) -> bool:
     return option.value is True or option.text.lower() in ("true", "1")
 
 
-def _unpinned_packages(project: Project) -> Iterator[UnpinnedPackage]:
+def _unpinned_packages(project: DbtProject) -> Iterator[UnpinnedPackage]:
     is_locked = project.files.has(LOCK_FILE)
     for entry in project.package_entries:
         if "package" in entry.table and entry.at("version").value is None:

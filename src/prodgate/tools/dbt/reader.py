@@ -14,7 +14,7 @@ from prodgate.tools.dbt.detect import PROFILES_FILE
 from prodgate.tools.dbt.facts import MisnamedProfilesFile
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.profile_list import list_targets, unknown_target
-from prodgate.tools.dbt.project import Project
+from prodgate.tools.dbt.project import DbtProject
 from prodgate.tools.dbt.project_file import project_faults
 from prodgate.tools.dbt.resolver import Resolver
 from prodgate.tools.dbt.selection import Selection
@@ -25,8 +25,10 @@ from prodgate.workspace import ConfigFile, Environment, ProjectFiles
 
 
 class DbtReader(Reader):
+    """An open dbt project."""
+
     def __init__(self, project_files: ProjectFiles) -> None:
-        self._project = Project(project_files)
+        self._project = DbtProject(project_files)
         self._origin = self._project.written.at("profile").origin
         self._faults = project_faults(self._project)
         self._selections: dict[Environment, Selection] = {}

@@ -19,13 +19,15 @@ _MAY_START_DBT = re.compile(r"\.(?:py|sh|ya?ml|toml|md|tf|json)$|(?i:makefile|ju
 _PASSES_VARS = re.compile(r"""--vars\b|vars["']?\s*=|vars["']\s*:""")
 
 
-class Repository:
+class RepositoryProjects:
+    """The dbt projects and profiles files of one repository."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
 
     @staticmethod
-    def of(snapshot: Snapshot) -> "Repository":
-        return snapshot.cached("dbt repository", lambda: Repository(snapshot))
+    def of(snapshot: Snapshot) -> "RepositoryProjects":
+        return snapshot.cached("dbt repository", lambda: RepositoryProjects(snapshot))
 
     def profiles_files(self, profile: str) -> list[str]:
         """The profiles.yml files that define a profile, and that are beside no project."""

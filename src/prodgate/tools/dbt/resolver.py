@@ -22,7 +22,9 @@ from prodgate.tools.dbt.yaml_files import duplicates
 _MOST_NEAR_MISSES = 20
 
 
-class Resolved(NamedTuple):
+class ResolvedTarget(NamedTuple):
+    """A target as dbt would load it, and what was learnt on the way."""
+
     values: Node
     facts: list[Fact]
     has_source: bool  # whether some source of its variables is in sight
@@ -44,7 +46,7 @@ class Resolver:
     def invocation(self) -> Invocation:
         return self.selection.invocation
 
-    def resolve(self, *, environment_is_complete: bool) -> Resolved:
+    def resolve(self, *, environment_is_complete: bool) -> ResolvedTarget:
         """A variable's default counts only once some source of variables is in sight."""
         run = self.invocation.run
         has_source = environment_is_complete or self.invocation.variables.has_dotenv
@@ -56,7 +58,7 @@ class Resolver:
             has_source = True
             if may_use_defaults:
                 values, facts = self._resolve(uses_defaults=True)
-        return Resolved(values, list(self._once_each(facts)), has_source)
+        return ResolvedTarget(values, list(self._once_each(facts)), has_source)
 
     def _resolve(self, *, uses_defaults: bool) -> tuple[Node, list[Fact]]:
         invocation = self.invocation

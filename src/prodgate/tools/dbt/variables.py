@@ -8,7 +8,7 @@ from prodgate.documents import Format, parse_text
 from prodgate.model import Node, Origin, Source, State, closest
 from prodgate.tools.dbt.command import Command
 from prodgate.tools.dbt.facts import SECRET_PREFIX, IgnoredVariable, VarScope
-from prodgate.tools.dbt.versions import Feature, Version, since
+from prodgate.tools.dbt.versions import DbtFeature, Version, since
 from prodgate.workspace import ConfigFile, Environment, RunFiles, ancestors
 from prodgate.workspace.env_files import Dialect, read_env_file
 
@@ -34,7 +34,7 @@ class Variables:
         in_file = {}
         if document is not None:
             in_file = read_env_file(document, Dialect.PYTHON_DOTENV, environment.variables)
-        if not version.has(Feature.DOTENV):
+        if not version.has(DbtFeature.DOTENV):
             self.not_loaded = in_file
             return
         self._loaded = in_file
@@ -82,12 +82,12 @@ class Variables:
         return None
 
 
-def _spellings(option: str) -> list[tuple[str, Feature | None]]:
+def _spellings(option: str) -> list[tuple[str, DbtFeature | None]]:
     """An option's variables, strongest first, each with the feature that it needs."""
     feature = None
     if option in _SELECTION_OPTIONS:
-        feature = Feature.SELECTION_VARIABLES
-    return [(f"DBT_ENGINE_{option}", Feature.ENGINE_VARIABLES), (f"DBT_{option}", feature)]
+        feature = DbtFeature.SELECTION_VARIABLES
+    return [(f"DBT_ENGINE_{option}", DbtFeature.ENGINE_VARIABLES), (f"DBT_{option}", feature)]
 
 
 def _nearest_dotenv(files: RunFiles, folder: str) -> str | None:

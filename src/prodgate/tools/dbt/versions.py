@@ -13,7 +13,9 @@ from prodgate.workspace.dependencies import Packages, packages
 CORE_PACKAGE = "dbt-core"
 
 
-class Feature(Enum):
+class DbtFeature(Enum):
+    """Something that only some releases of dbt have."""
+
     FLAGS_KEY = auto()
     DATA_TESTS_KEY = auto()
     SELECTION_VARIABLES = auto()  # `DBT_TARGET` and `DBT_PROFILE`
@@ -23,12 +25,12 @@ class Feature(Enum):
 
 
 FIRST_VERSION = {
-    Feature.FLAGS_KEY: (1, 7),
-    Feature.DATA_TESTS_KEY: (1, 8),
-    Feature.SELECTION_VARIABLES: (1, 8),
-    Feature.ENGINE_VARIABLES: (1, 11),
-    Feature.DOTENV: (1, 12),
-    Feature.VARS_FILE: (1, 12),
+    DbtFeature.FLAGS_KEY: (1, 7),
+    DbtFeature.DATA_TESTS_KEY: (1, 8),
+    DbtFeature.SELECTION_VARIABLES: (1, 8),
+    DbtFeature.ENGINE_VARIABLES: (1, 11),
+    DbtFeature.DOTENV: (1, 12),
+    DbtFeature.VARS_FILE: (1, 12),
 }
 NEWEST = (1, 12)
 # Before this version, an adapter required the dbt-core of its own minor version.
@@ -42,7 +44,7 @@ class Version(NamedTuple):
     exact: str | None = None
     origin: Origin = Origin()
 
-    def has(self, feature: Feature) -> bool:
+    def has(self, feature: DbtFeature) -> bool:
         return self.minor >= FIRST_VERSION[feature]
 
     @property
@@ -50,7 +52,7 @@ class Version(NamedTuple):
         return self.minor[0] <= NEWEST[0]
 
 
-def since(feature: Feature) -> str:
+def since(feature: DbtFeature) -> str:
     return "{}.{}".format(*FIRST_VERSION[feature])
 
 

@@ -8,13 +8,15 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from prodgate.tools.dbt import detect
-from prodgate.tools.dbt.project import Project
+from prodgate.tools.dbt.project import DbtProject
 from prodgate.tools.dbt.repository import normal_folder
 
 IGNORE_FILE = ".dbtignore"
 
 
-class Kind(Enum):
+class CodeKind(Enum):
+    """What a file of code is to dbt."""
+
     MODEL = auto()
     PYTHON_MODEL = auto()
     SNAPSHOT = auto()
@@ -26,23 +28,25 @@ class Kind(Enum):
 
 
 class CodeFile(NamedTuple):
+    """A model, snapshot, test, analysis or macro file."""
+
     path: str
-    kind: Kind
+    kind: CodeKind
     parts: tuple[str, ...]  # its folders below the configured path, and its name without suffix
 
 
 # For each key of dbt_project.yml: its default folder, and what the SQL files there are.
 _PATHS = {
-    "model-paths": ("models", Kind.MODEL),
-    "snapshot-paths": ("snapshots", Kind.SNAPSHOT),
-    "test-paths": ("tests", Kind.TEST),
-    "analysis-paths": ("analyses", Kind.ANALYSIS),
-    "macro-paths": ("macros", Kind.MACROS),
+    "model-paths": ("models", CodeKind.MODEL),
+    "snapshot-paths": ("snapshots", CodeKind.SNAPSHOT),
+    "test-paths": ("tests", CodeKind.TEST),
+    "analysis-paths": ("analyses", CodeKind.ANALYSIS),
+    "macro-paths": ("macros", CodeKind.MACROS),
     "seed-paths": ("seeds", None),
 }
 
 
-def list_files(project: Project) -> list[CodeFile]:
+def list_files(project: DbtProject) -> list[CodeFile]:
     """The files that dbt parses, with the models first."""
     if not project.has_file:
         return []
@@ -59,7 +63,7 @@ def list_files(project: Project) -> list[CodeFile]:
     return list(files.values())
 
 
-def _files_below(project: Project, top: str, sql_kind: Kind | None) -> Iterator[CodeFile]:
+def _files_below(project: DbtProject, top: str, sql_kind: CodeKind | None) -> Iterator[CodeFile]:
     snapshot = project.files.snapshot
 
     def is_other_project(folder: str) -> bool:
@@ -69,29 +73,29 @@ def _files_below(project: Project, top: str, sql_kind: Kind | None) -> Iterator[
     for folder in snapshot.walk(top, is_other_project):
         parts = tuple(filter(None, folder[len(top) :].split("/")))
         # Generic tests are macros, and fixtures are data.
-        if sql_kind is Kind.TEST and parts[:1] in (("generic",), ("fixtures",)):
+        if sql_kind is CodeKind.TEST and parts[:1] in (("generic",), ("fixtures",)):
             continue
         for name in sorted(snapshot.names(folder)):
             path = posixpath.join(folder, name)
             stem, suffix = posixpath.splitext(name)
             kind = _kind_of(suffix, sql_kind)
-            if not suffix and sql_kind is Kind.MODEL and snapshot.is_link(path):
-                kind = Kind.LINK
+            if not suffix and sql_kind is CodeKind.MODEL and snapshot.is_link(path):
+                kind = CodeKind.LINK
             if kind is not None and not name.startswith((".", "#", "~")):
                 yield CodeFile(path, kind, (*parts, stem))
 
 
-def _kind_of(suffix: str, sql_kind: Kind | None) -> Kind | None:
+def _kind_of(suffix: str, sql_kind: CodeKind | None) -> CodeKind | None:
     if suffix == ".sql":
         return sql_kind
     if suffix in (".yml", ".yaml"):
-        return Kind.PROPERTIES
-    if suffix == ".py" and sql_kind is Kind.MODEL:
-        return Kind.PYTHON_MODEL
+        return CodeKind.PROPERTIES
+    if suffix == ".py" and sql_kind is CodeKind.MODEL:
+        return CodeKind.PYTHON_MODEL
     return None
 
 
-def _ignore_matcher(project: Project) -> Callable[[str], bool]:
+def _ignore_matcher(project: DbtProject) -> Callable[[str], bool]:
     if not project.files.has(IGNORE_FILE):
         return lambda path: False
     from pathspec import GitIgnoreSpec

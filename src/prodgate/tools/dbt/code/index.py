@@ -10,10 +10,10 @@ from typing import NamedTuple
 from prodgate.analysis.jinja import Template, has_jinja
 from prodgate.documents import Format
 from prodgate.model import Node
-from prodgate.tools.dbt.code.files import CodeFile, Kind, list_files
+from prodgate.tools.dbt.code.files import CodeFile, CodeKind, list_files
 from prodgate.tools.dbt.code.secret_defaults import secret_defaults_in
 from prodgate.tools.dbt.facts import SECRET_PREFIX
-from prodgate.tools.dbt.project import Project
+from prodgate.tools.dbt.project import DbtProject
 from prodgate.workspace import ConfigFile
 
 # Up to this many characters of code, every file is parsed, so that each syntax error is found.
@@ -47,6 +47,8 @@ class UsingFile(NamedTuple):
 
 
 class _Macro(NamedTuple):
+    """Where a macro is defined."""
+
     path: str
     start: int
     end: int
@@ -57,7 +59,7 @@ class _Macro(NamedTuple):
 class CodeIndex:
     """What the text of a project's files shows, whatever the target and the variables are."""
 
-    def __init__(self, project: Project) -> None:
+    def __init__(self, project: DbtProject) -> None:
         self._project = project
         self.files = list_files(project)
         self.using_files: list[UsingFile] = []
@@ -69,10 +71,12 @@ class CodeIndex:
         self._macros: dict[str, _Macro] = {}
         self._macros_by_path: dict[str, list[_Macro]] = {}
         self._size = 0
-        for file, text in self._texts({Kind.MACROS}):
+        for file, text in self._texts({CodeKind.MACROS}):
             self._add_macros(file, text)
         self._macro_uses = _uses_by_macro(self._macros)
-        for file, text in self._texts(set(Kind) - {Kind.MACROS, Kind.PYTHON_MODEL, Kind.LINK}):
+        for file, text in self._texts(
+            set(CodeKind) - {CodeKind.MACROS, CodeKind.PYTHON_MODEL, CodeKind.LINK}
+        ):
             self._add_file(file, text)
         if self._size <= _SMALL_PROJECT:
             self.files_to_parse = self.files
@@ -93,7 +97,7 @@ class CodeIndex:
 
     def templates_in(self, file: CodeFile) -> Iterator[Template]:
         """The templates of a SQL file. In a file of macros, dbt ignores all other text."""
-        if file.kind is Kind.MACROS:
+        if file.kind is CodeKind.MACROS:
             yield from self._macro_templates(self._macros_by_path.get(file.path, []))
             return
         document = self._project.files.read(ConfigFile(file.path, Format.TEXT))
@@ -109,7 +113,7 @@ class CodeIndex:
                 lines_before = source.line_of(macro.start) - 1
                 yield Template(text, document.origin, is_file=True, lines_before=lines_before)
 
-    def _texts(self, kinds: Collection[Kind]) -> Iterator[tuple[CodeFile, str]]:
+    def _texts(self, kinds: Collection[CodeKind]) -> Iterator[tuple[CodeFile, str]]:
         files = [file for file in self.files if file.kind in kinds]
         texts = self._project.files.snapshot.peek_all([file.path for file in files])
         for file, text in zip(files, texts, strict=True):
@@ -120,7 +124,7 @@ class CodeIndex:
         self._size += len(text)
         if "env_var" in text and any(secret_defaults_in(text)):
             self.files_with_secrets.append(file)
-        if file.kind is Kind.PROPERTIES:
+        if file.kind is CodeKind.PROPERTIES:
             if "enabled" in text:
                 self.disabling_files.append(file)
             if "prodgate:" in text:
@@ -145,7 +149,7 @@ class CodeIndex:
 
     def _add_file(self, file: CodeFile, text: str) -> None:
         uses = self._uses_in(text)
-        if file.kind is Kind.PROPERTIES:
+        if file.kind is CodeKind.PROPERTIES:
             if uses:
                 self.using_files.append(UsingFile(file, uses, hash(file.path)))
             return

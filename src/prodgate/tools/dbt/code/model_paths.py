@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterator, Sequence
 
 from prodgate.model import Node
-from prodgate.tools.dbt.code.files import CodeFile, Kind
+from prodgate.tools.dbt.code.files import CodeFile, CodeKind
 from prodgate.tools.dbt.facts import UnusedConfigPath
-from prodgate.tools.dbt.project import Project
+from prodgate.tools.dbt.project import DbtProject
 
 # Folders, then models, by name.
 _Tree = dict[str, "_Tree"]
 _CONFIG_KEYS = {
-    Kind.MODEL: ("models",),
-    Kind.SNAPSHOT: ("snapshots",),
-    Kind.TEST: ("data_tests", "tests"),
+    CodeKind.MODEL: ("models",),
+    CodeKind.SNAPSHOT: ("snapshots",),
+    CodeKind.TEST: ("data_tests", "tests"),
 }
 
 
-def unused_paths(project: Project, files: Sequence[CodeFile]) -> Iterator[UnusedConfigPath]:
+def unused_paths(project: DbtProject, files: Sequence[CodeFile]) -> Iterator[UnusedConfigPath]:
     """The highest key of each configured path that matches no model."""
     models = project.written.at("models")
     for name, node in _paths_in(models):
@@ -49,13 +49,13 @@ def _paths_in(config: Node) -> Iterator[tuple[str, Node]]:
 def _model_tree(files: Sequence[CodeFile]) -> _Tree:
     tree: _Tree = {}
     for file in files:
-        if file.kind not in (Kind.MODEL, Kind.PYTHON_MODEL, Kind.LINK):
+        if file.kind not in (CodeKind.MODEL, CodeKind.PYTHON_MODEL, CodeKind.LINK):
             continue
         folder = tree
         for name in file.parts[:-1]:
             folder = folder.setdefault(name, {})
         model = folder.setdefault(file.parts[-1], {})
-        if file.kind is Kind.LINK:
+        if file.kind is CodeKind.LINK:
             model["*"] = {}
         versioned = re.fullmatch(r"(.+)_(v\d+)", file.parts[-1])
         if versioned:

@@ -8,7 +8,7 @@ from prodgate.model import Origin
 from prodgate.secrets import find_secret
 from prodgate.tools.dbt.code.files import CodeFile
 from prodgate.tools.dbt.facts import SecretDefault
-from prodgate.tools.dbt.project import Project
+from prodgate.tools.dbt.project import DbtProject
 from prodgate.workspace import ConfigFile
 
 _CALL = re.compile(
@@ -23,7 +23,7 @@ def secret_defaults_in(text: str) -> Iterator[re.Match[str]]:
             yield call
 
 
-def secret_defaults(project: Project, files: Iterable[CodeFile]) -> Iterator[SecretDefault]:
+def secret_defaults(project: DbtProject, files: Iterable[CodeFile]) -> Iterator[SecretDefault]:
     for file in files:
         if not project.files.snapshot.is_exposed(file.path):
             continue

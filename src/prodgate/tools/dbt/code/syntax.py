@@ -2,14 +2,14 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from prodgate.analysis.jinja import Comparison, InvalidTemplate, Position, Template, has_jinja
+from prodgate.analysis.jinja import InvalidTemplate, NameComparison, Position, Template, has_jinja
 from prodgate.documents import Document, Format
 from prodgate.model import Fact, Node
-from prodgate.tools.dbt.code.files import CodeFile, Kind
+from prodgate.tools.dbt.code.files import CodeFile, CodeKind
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.facts import InvalidJinja, TargetComparison
 from prodgate.tools.dbt.functions import SYNTAX
-from prodgate.tools.dbt.project import Project
+from prodgate.tools.dbt.project import DbtProject
 from prodgate.tools.dbt.target_names import PRODUCTION_WORDS
 from prodgate.tools.dbt.yaml_files import load_faults, root_of, yaml_file
 from prodgate.workspace import ConfigFile
@@ -20,11 +20,11 @@ _MOST_FILES = 20
 _SCHEMA_MACRO = "generate_schema_name_for_env"
 
 
-def syntax_faults(project: Project, index: CodeIndex) -> Iterator[Fact]:
+def syntax_faults(project: DbtProject, index: CodeIndex) -> Iterator[Fact]:
     for file in index.files_to_parse:
-        if file.kind is Kind.PROPERTIES:
+        if file.kind is CodeKind.PROPERTIES:
             yield from load_faults(project.files.read(yaml_file(file.path)))
-        elif file.kind not in (Kind.PYTHON_MODEL, Kind.LINK):
+        elif file.kind not in (CodeKind.PYTHON_MODEL, CodeKind.LINK):
             yield from encoding_faults(project.files.read(ConfigFile(file.path, Format.TEXT)))
             for template in index.templates_in(file):
                 yield from _jinja_faults(template)
@@ -46,7 +46,7 @@ def _jinja_faults(template: Template) -> Iterator[InvalidJinja]:
 
 
 def target_comparisons(
-    project: Project, index: CodeIndex, target: str, targets: Collection[str]
+    project: DbtProject, index: CodeIndex, target: str, targets: Collection[str]
 ) -> Iterator[TargetComparison]:
     """The comparisons that expect another spelling of a production target's name."""
     if target.lower() not in PRODUCTION_WORDS:
@@ -65,8 +65,8 @@ def target_comparisons(
             yield TargetComparison(origin, "prod", target, by_macro=_SCHEMA_MACRO)
 
 
-def _templates(project: Project, index: CodeIndex, file: CodeFile) -> list[Template]:
-    if file.kind is Kind.PROPERTIES:
+def _templates(project: DbtProject, index: CodeIndex, file: CodeFile) -> list[Template]:
+    if file.kind is CodeKind.PROPERTIES:
         return _yaml_templates(root_of(project.files.read(yaml_file(file.path))))
     return list(index.templates_in(file))
 
@@ -90,7 +90,7 @@ def _misspelt(
                 break
 
 
-def _comparisons(template: Template) -> list[Comparison]:
+def _comparisons(template: Template) -> list[NameComparison]:
     if "target" not in template.text:
         return []
     from prodgate.analysis.jinja.comparisons import find_comparisons

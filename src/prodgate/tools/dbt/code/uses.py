@@ -17,7 +17,7 @@ from prodgate.analysis.jinja import (
 )
 from prodgate.documents import Format
 from prodgate.model import Computed, Fact, Node, Reference, State
-from prodgate.tools.dbt.code.files import CodeFile, Kind
+from prodgate.tools.dbt.code.files import CodeFile, CodeKind
 from prodgate.tools.dbt.code.index import CodeIndex, Use
 from prodgate.tools.dbt.code.model_paths import is_enabled
 from prodgate.tools.dbt.code.syntax import encoding_faults
@@ -140,22 +140,22 @@ class CodeEvaluator:
     def _will_run(self, file: CodeFile) -> bool:
         """Whether dbt compiles a file. Until then, an undefined var in SQL is no fault."""
         command = self._invocation.command
-        if file.kind is Kind.PROPERTIES:
+        if file.kind is CodeKind.PROPERTIES:
             return True
-        if file.kind is Kind.ANALYSIS or (command and not command.compiles_every_model):
+        if file.kind is CodeKind.ANALYSIS or (command and not command.compiles_every_model):
             return False
         return is_enabled(self._settings.values, file)
 
     def _follow(self, file: CodeFile, *, will_run: bool) -> tuple[list[Fact], set[Use]]:
         """The facts of a file, and the uses that it is sure to reach."""
-        if file.kind is Kind.PROPERTIES:
+        if file.kind is CodeKind.PROPERTIES:
             facts, evaluations = self._evaluate_properties(file)
         else:
             facts, evaluations = self._evaluate_sql(file)
         calls = [call for evaluation in evaluations for call in evaluation.calls]
         for evaluation in evaluations:
             facts += self._functions.facts(evaluation)
-        if file.kind is Kind.PROPERTIES:
+        if file.kind is CodeKind.PROPERTIES:
             # dbt leaves some texts of these files as they are, such as the arguments of tests.
             facts = [fact for fact in facts if not isinstance(fact, InvalidJinja)]
         elif will_run and any(isinstance(fact, Reference) for fact in facts):
