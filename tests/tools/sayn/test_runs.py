@@ -164,3 +164,14 @@ def test_a_job_must_install_the_driver_of_its_database(scratch, requirement, exp
     step = written_settings(warehouse="{type: postgresql, connect_args: {service: shop}}")
     files = scheduled_job(f"{step}sayn run") | {"requirements.txt": requirement}
     scratch.write(PROJECT | files).stage().expect(expected)
+
+
+@pytest.mark.parametrize(
+    "credential", ['{"type": "postgresql", "password": "$P"}', "{type: postgresql, password: $P}"]
+)
+def test_the_type_of_a_credential_shows_beside_its_secret(scratch, credential):
+    credential = credential.replace("$P", "${{ secrets.P }}")
+    ((path, job),) = scheduled_job(f"{SHOP}{CRM}sayn run").items()
+    job += f"env:\n  SAYN_CREDENTIAL_warehouse: '{credential}'\n"
+    scratch.write(PROJECT | {path: job}).stage()
+    scratch.expect(["error missing-dependency: sayn==0.6.17"])

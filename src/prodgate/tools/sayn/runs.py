@@ -1,5 +1,6 @@
 """Whether a run has the project's files and the packages that SAYN needs."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from prodgate.model import Fact, Node, Run, closest
@@ -34,6 +35,7 @@ _SAYN_PACKAGE = ToolPackage(
     },
 )
 _NEAR_MISS_SIMILARITY = 0.88
+_WRITTEN_TYPE = r"""\btype[\\"']*: *[\\"']*(\w+)"""
 
 
 def files_out_of_reach(layout: SaynLayout, run: Run) -> Iterator[ProjectOutOfReach]:
@@ -61,7 +63,7 @@ def missing_drivers(
         return []
     needs = []
     for name, credential in credentials.table.items():
-        kind = credential.at("type")
+        kind = _type_of(credential)
         if name in used and kind.text in _DRIVERS:
             packages = _DRIVERS[kind.text]
             needs.append(
@@ -71,6 +73,16 @@ def missing_drivers(
     return list(
         missing_packages(project_files.snapshot, project_files.root, run, _SAYN_PACKAGE, needs)
     )
+
+
+def _type_of(credential: Node) -> Node:
+    """A credential's type. A variable with a secret inside is unseen, but may still show it."""
+    origin = credential.origin
+    if credential.unseen and origin.source:
+        written = re.search(_WRITTEN_TYPE, origin.source.text[origin.start : origin.end])
+        if written:
+            return Node(written[1], origin)
+    return credential.at("type")
 
 
 def misspelt_credentials(
