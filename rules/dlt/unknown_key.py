@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Fix, Problem, Profile, check, closest
+from prodgate.model import Fix, Problem, Profile, check, closest, did_you_mean, some_of
 from prodgate.tools.dlt.facts import RefusedArgument, UnrecognisedKey, variable_name
 
 from ._wording import move_key
@@ -41,8 +41,11 @@ def _advice(unknown: UnrecognisedKey) -> tuple[str, Fix | None]:
 
 @check("unknown-key")
 def refused_argument(profile: Profile) -> Iterator[Problem]:
-    for name, origin in profile.facts(RefusedArgument):
-        help = "delete it, or pass it to `run`"
-        if name == "credentials":
+    for function, name, origin, known in profile.facts(RefusedArgument):
+        if known:
+            help = did_you_mean(name, known) or f"it takes {some_of(known)}"
+        elif name == "credentials":
             help = "pass it to the destination, as in `dlt.destinations.postgres(credentials=...)`"
-        yield Problem(f"`dlt.pipeline` takes no argument `{name}`, and stops the run", origin, help)
+        else:
+            help = "delete it, or pass it to `run`"
+        yield Problem(f"`{function}` takes no argument `{name}`, and stops the run", origin, help)

@@ -109,9 +109,7 @@ def test_a_dotted_key_at_the_end_of_a_file_lands_in_the_last_table(scratch):
 def test_such_a_key_is_named_as_the_near_miss(scratch):
     secrets = f"[sources.shop]\nregion = 'eu'\ndestination.postgres.credentials = '{URL}'\n"
     scratch.write(dlt(secrets=secrets, destination="postgres"))
-    error, _ = scratch.expect(
-        ["error missing-value: dlt.pipeline", "warning ignored-setting: destination.postgres"]
-    )
+    (error,) = scratch.expect(["error missing-value: dlt.pipeline"])
     assert "TOML puts a dotted key into the table above it" in error["help"]
     assert run_with_dlt(scratch, "load.py", {}).failure == MISSING
 

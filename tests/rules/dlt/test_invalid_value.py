@@ -112,3 +112,9 @@ def test_a_type_that_is_like_none_of_dlts(scratch):
     scratch.write(dlt("[destination.wh]\ndestination_type = 'tape'", destination="wh"))
     findings = scratch.expect(["error invalid-value: destination_type"])
     assert "use a type such as `postgres`" in wording(findings)
+
+
+def test_a_naming_convention_that_code_gives_a_destination(scratch):
+    scratch.write(dlt() | loading("dlt.destinations.duckdb(naming_convention='sql_ci')"))
+    scratch.expect(["error invalid-value: sql_ci"])
+    assert run_with_dlt(scratch, "load.py", {}).failure == "UnknownNamingModule"

@@ -92,3 +92,11 @@ def test_early_releases_pass_over_an_argument_whose_annotation_is_text(scratch):
     scratch.write({"requirements.txt": "dlt[duckdb]==1.12.3"})
     findings = scratch.expect(["error missing-value: def shop"])
     assert "its annotation is text" in wording(findings)
+
+
+def test_a_built_in_source_takes_only_its_own_arguments(scratch):
+    above = "from dlt.sources.sql_database import sql_database"
+    scratch.write(dlt() | loading(data="sql_database('sqlite://', tables=['a'])", above=above))
+    findings = scratch.expect(["error unknown-key: tables="])
+    assert "`table_names`" in wording(findings)
+    assert run_with_dlt(scratch, "load.py", {}).failure == "TypeError"

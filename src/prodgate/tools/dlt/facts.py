@@ -79,10 +79,12 @@ class DatasetLimit(NamedTuple):
 
 
 class RefusedArgument(NamedTuple):
-    """A keyword argument that `dlt.pipeline` does not take."""
+    """A keyword argument that one of dlt's own functions does not take."""
 
+    function: str
     name: str
     origin: Origin
+    known: Collection[str] = ()
 
 
 class UnfilledArgument(NamedTuple):

@@ -78,7 +78,8 @@ def _facts_of_used_values(inputs: ProfileInputs, settings: Sequence[Setting]) ->
     for setting in settings:
         node = setting.node
         facts += inputs.project_file.facts_if_used.get(node.origin, ())
-        if setting.path == ("schema", "naming"):
+        is_of_destination = setting.path[::2] == ("destination", "naming_convention")
+        if setting.path == ("schema", "naming") or is_of_destination:
             built_in = inputs.release.naming_conventions()
             facts.append(NamingConvention(node, built_in, inputs.layout.has_module(node.text)))
     return facts

@@ -148,6 +148,9 @@ def _resolve_built_in(
     bucket_url = settings.get("bucket_url", Node(None)).text
     required = context.release.required_fields(kind.text, bucket_url)
     records += values.settings_of_table(path, settings, schema, required.settings)
+    if "naming_convention" in choice.given:
+        naming = choice.given["naming_convention"]
+        records += values.settings_of((*path, "naming_convention"), naming)
     if use.needed:
         records += _require_settings(context, choice, search, use, required.settings, settings)
 

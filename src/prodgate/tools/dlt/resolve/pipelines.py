@@ -92,7 +92,8 @@ def _resolve_pipeline(context: ResolveContext, pipeline: Pipeline) -> tuple[Pipe
         pipeline = pipeline._replace(name=configured_name)
         prefixes = (configured_name,)
     records += _use_settings(context, pipeline, settings)
-    records += [RefusedArgument(str(origin.key[-1]), origin) for origin in pipeline.refused]
+    for origin in pipeline.refused:
+        records.append(RefusedArgument("dlt.pipeline", str(origin.key[-1]), origin))
 
     use = DestinationUse(pipeline.name, prefixes, pipeline.runs, _dataset(pipeline, settings))
     if pipeline.alternative:

@@ -1,7 +1,7 @@
 """Resolves the arguments of each source and resource in use."""
 
 from prodgate.tools.dlt.code.usage import FunctionKind, SourceCall
-from prodgate.tools.dlt.facts import Doubt, Keys, Owner
+from prodgate.tools.dlt.facts import Doubt, Keys, Owner, RefusedArgument
 from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.resolve.arguments import ConfiguredCall, resolve_call
 from prodgate.tools.dlt.resolve.context import ResolveContext
@@ -29,6 +29,11 @@ def resolve_source(context: ResolveContext, source: SourceCall) -> Records:
     names = [parameter.name for parameter in parameters if parameter.injected]
     if source.kind is not FunctionKind.WITH_CONFIG:
         records += [SourceSection(source.section, names), SourceSection(source.name, names)]
+    if source.built_in:
+        known = [parameter.name for parameter in source.parameters]
+        for name in sorted(source.given.keys() - known):
+            origin = source.given[name].origin.of_name
+            records.append(RefusedArgument(source.built_in, name, origin, known))
     if source.built_in in _BUCKET_SOURCES:
         bucket = context.release.destinations()["filesystem"]["properties"]
         records.append(

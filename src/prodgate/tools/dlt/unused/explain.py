@@ -10,6 +10,7 @@ from prodgate.tools.dlt.facts import (
     Keys,
     LeftoverVariable,
     MisplacedKey,
+    Misplacement,
     NeededValue,
     Purpose,
     UnsetOptionalKey,
@@ -81,7 +82,7 @@ def explain(leftovers: Leftovers, names: NamesInUse, run: Run | None) -> list[Fa
 
 def _is_one_finding(near_miss: MisplacedKey, run: Run | None) -> bool:
     """Whether the finding about the missing value already points at the near miss or its table."""
-    if run and run.complete:
+    if (run and run.complete) or near_miss.reason is Misplacement.INSIDE_TABLE:
         return True
     key = near_miss.key
     is_renamed = key.path[:-1] == near_miss.right_path[:-1] and key.path != near_miss.right_path
