@@ -52,13 +52,33 @@ class Mount(NamedTuple):
         return join_path(self.source, rest)
 
 
-class Content(NamedTuple):
-    """What a command has written to a file."""
+class Content:
+    """What a command has written to a file. `after` is the content that it was appended to."""
 
-    origin: Origin
-    text: Text = COMPUTED
-    copy_of: str | None = None  # a file of the repository
-    is_conditional: bool = False  # whether some of it is written only at times
+    def __init__(
+        self,
+        origin: Origin,
+        text: Text = COMPUTED,
+        copy_of: str | None = None,
+        after: "Content | None" = None,
+    ) -> None:
+        self.origin = origin
+        self.copy_of = copy_of  # a file of the repository
+        self.is_conditional = False  # whether some of it is written only at times
+        self._text = text
+        self._after = after
+
+    @property
+    def text(self) -> Text:
+        """The parts are joined only when the file is read, so that appending stays cheap."""
+        if self._after is not None:
+            parts = []
+            content: Content | None = self
+            while content is not None:
+                parts.append(content._text)
+                content = content._after
+            self._text, self._after = Text.join(reversed(parts)), None
+        return self._text
 
 
 class EmbeddedSource(Source):

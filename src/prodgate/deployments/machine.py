@@ -81,6 +81,7 @@ class Job(NamedTuple):
     name: str
     production: bool = False
     fallback: bool = False
+    scheduled: bool = False
 
 
 class Shell(Protocol):
@@ -153,6 +154,7 @@ class Process:
         self.job = job
         self.directory = directory
         self.variables: dict[str, Variable] = {}
+        self.changed: set[str] = set()  # the variables that the shell has set or unset
         self.arguments: Sequence[Text] = ()  # `$0`, `$1` and so on
         self.functions: dict[str, Callable[[Process], Result]] = {}
         self.installs: Sequence[Install] = ()  # those of a launcher, such as `uv run --with`
@@ -163,11 +165,13 @@ class Process:
         self.is_conditional = False  # it may not be reached
         self.is_guarded = False  # a test in the shell decides whether it is reached
         self.exports_all = False
+        self.to_export: frozenset[str] = frozenset()  # exported, and still without a value
         self.has_ended = False
         self.depth = 0
 
     def subshell(self) -> "Process":
         other = copy(self)
+        other.changed = set()
         other.variables = dict(self.variables)
         other.functions = dict(self.functions)
         other.depth += 1
@@ -179,6 +183,7 @@ class Process:
         other.variables = self.exported()
         other.functions = {}
         other.exports_all = False
+        other.to_export = frozenset()
         other.caller = self.caller or command.origin
         return other
 
@@ -195,12 +200,18 @@ class Process:
 
     def may_continue(self, origin: Origin) -> bool:
         """Counts one step. False if the job has taken too many, or is nested too deeply."""
-        self.machine.commands_left -= 1
-        if self.machine.commands_left >= 0 and self.depth <= MAX_DEPTH:
+        if self.take_step():
             return True
+        self.give_up(origin)
+        return False
+
+    def take_step(self) -> bool:
+        self.machine.commands_left -= 1
+        return self.machine.commands_left >= 0 and self.depth <= MAX_DEPTH
+
+    def give_up(self, origin: Origin) -> None:
         if self.machine.commands_left >= -1:
             self.cannot_follow(origin, Obstacle.TOO_LARGE)
-        return False
 
     def cannot_follow(self, origin: Origin, obstacle: Obstacle) -> None:
         self.machine.complete = False
@@ -236,8 +247,25 @@ class Process:
             self.complete = False
         elif re.fullmatch(r"[\w.-]+", name.value):
             earlier = self.variables.get(name.value)
-            exported = export or self.exports_all or (earlier is not None and earlier.exported)
-            self.variables[name.value] = Variable.assigned(name, value, exported=exported)
+            exported = export or self.exports_all or name.value in self.to_export
+            if earlier is not None and earlier.exported:
+                exported = True
+            self.put(name.value, Variable.assigned(name, value, exported=exported))
+
+    def export(self, name: str) -> None:
+        """Exports a variable, even if it gets its value only later."""
+        if name in self.variables:
+            self.put(name, self.variables[name]._replace(exported=True))
+        else:
+            self.to_export |= {name}
+
+    def put(self, name: str, variable: Variable | None) -> None:
+        """Sets a variable, or unsets it."""
+        self.changed.add(name)
+        if variable is None:
+            self.variables.pop(name, None)
+        else:
+            self.variables[name] = variable
 
     def absolute(self, path: str) -> str | None:
         """None if the path or the working folder is unknown."""
@@ -256,16 +284,18 @@ class Process:
             if is_settings_file(path.value) or path.value.endswith(HOLE):
                 self.machine.complete = False
             return
-        earlier = self.machine.files.read(target)
-        written = self.machine.files.written
-        is_conditional = self.is_conditional or (
-            target in written and written[target].is_conditional
-        )
-        if append and earlier is not None:
-            content = Content(content.origin, Text.join([earlier, content.text]))
-        elif self.is_conditional and target in written:
+        files = self.machine.files
+        earlier = files.written.get(target)
+        is_conditional = self.is_conditional or (earlier is not None and earlier.is_conditional)
+        if append:
+            earlier = earlier or Content(content.origin, files.read(target) or EMPTY)
+            content = Content(content.origin, content.text, after=earlier)
+        elif self.is_conditional and earlier:
             content = Content(content.origin)
-        written[target] = content._replace(is_conditional=is_conditional)
+        else:
+            content = Content(content.origin, content.text, content.copy_of)
+        content.is_conditional = is_conditional
+        files.written[target] = content
 
 
 def absolute_path(path: str, directory: str | None, home: str) -> str | None:

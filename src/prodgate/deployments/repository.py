@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from prodgate.deployments.discovery import DeploymentFiles
 from prodgate.deployments.facts import Obstacle, UnreadableFile
+from prodgate.deployments.prefilter import may_lead_to_python, without_harmless_commands
 from prodgate.documents import Document, Format
 from prodgate.model import PYTHON_PROGRAM, Computed, Node, Origin, Unreadable
 from prodgate.workspace import ConfigFile, Snapshot
@@ -19,11 +20,6 @@ _PACKAGE_FILES = {
     "setup.cfg": _CONSOLE_SCRIPT,
     "setup.py": _SETUP_PY_SCRIPT,
 }
-# Words of the commands that may lead to Python, and any path or expression in a command's place.
-_MAY_START = (
-    r"\b(?:python[\d.]*|py|make|sh|bash|docker|podman|uv|uvx|pipx|poetry|pipenv|pdm|hatch)\b"
-    r"|(?m:(?:^|run:|[;&|])[ \t\"']*(?:\$|[\w.-]*/))|uses:[ \"']*\./"
-)
 
 
 class ConsoleScript(NamedTuple):
@@ -46,6 +42,7 @@ class RepositoryScan:
         self.files: dict[str, ConfigFile] = {}
         self.unreadable: dict[tuple[str, int], Computed] = {}
         self._documents: dict[ConfigFile, Document] = {}
+        self._may_start: dict[str, bool] = {}
 
     def read(self, path: str, form: Format) -> Document:
         file = ConfigFile(path, form, confidential=form.is_env_file)
@@ -82,10 +79,15 @@ class RepositoryScan:
 
     def may_start_program(self, text: str) -> bool:
         """A quick test that spares the parsing of most files and jobs."""
-        if re.search(_MAY_START, text):
-            return True
+        if text not in self._may_start:
+            self._may_start[text] = self._names_program(without_harmless_commands(text))
+        return self._may_start[text]
+
+    def _names_program(self, text: str) -> bool:
         words = set(re.findall(r"[\w.-]+", text))
-        return not (words.isdisjoint(self.programs) and words.isdisjoint(self.console_scripts))
+        if not words.isdisjoint(self.programs) or may_lead_to_python(text):
+            return True
+        return not words.isdisjoint(self.console_scripts)
 
     @cached_property
     def console_scripts(self) -> dict[str, list[ConsoleScript]]:

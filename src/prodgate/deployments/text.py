@@ -31,8 +31,12 @@ class Piece(NamedTuple):
     def part(self, start: int, end: int) -> "Piece":
         text = self.text[start:end]
         if self.end - self.start != len(self.text):
-            return Piece(text, *self[1:])
-        return Piece(text, self.source, self.start + start, self.start + end, *self[4:])
+            return self.moved(text, self.source, self.start, self.end)
+        return self.moved(text, self.source, self.start + start, self.start + end)
+
+    def moved(self, text: str, source: Source | None, start: int, end: int) -> "Piece":
+        """A piece of the same kind, with another text and span."""
+        return Piece(text, source, start, end, self.unseen, self.secret, self.is_default)
 
 
 class Text:
@@ -129,7 +133,7 @@ class Text:
     def placed_at(self, origin: Origin) -> "Text":
         """The same text, located where it is used instead of where it was written."""
         span = (origin.source, origin.start, origin.end)
-        return Text([Piece(piece.text, *span, *piece[4:]) for piece in self.pieces or [Piece("")]])
+        return Text([piece.moved(piece.text, *span) for piece in self.pieces or [Piece("")]])
 
     def as_default(self) -> "Text":
         return Text([piece._replace(is_default=True) for piece in self.pieces])
@@ -139,6 +143,8 @@ class Text:
             end = len(self.value)
         if start >= end:
             return EMPTY
+        if end - start == len(self.value):
+            return self
         if len(self.pieces) == 1:
             return Text([self.pieces[0].part(start, end)])
         if not self._starts:

@@ -48,6 +48,7 @@ class Run(NamedTuple):
     arguments: Sequence[Node] = ()  # those after the script or the program's name
     script: str | None = None  # the Python file that it starts
     function: str | None = None  # the function of that file, for a console script
+    as_module: bool = False  # whether the script is started with `python -m`
     missing_script: str | None = None  # a script or module that it names, and that cannot exist
     directory: str | None = ""  # the working folder; None if it is unknown or outside
     # A path as the command or a variable gives it, turned into the form that `RunFiles` takes:
@@ -61,6 +62,7 @@ class Run(NamedTuple):
     complete: bool = False  # whether every source of its variables is in sight
     production: bool = False  # by its trigger and its name, whatever profile it selects
     fallback: bool = False  # it is production only if the repository has no other production run
+    scheduled: bool = False  # whether a schedule starts its job
     may_fail: bool = False  # whether the job carries on if the command fails
     written_files: Mapping[str, WrittenFile] = MappingProxyType({})
     gets_file: Callable[[str], bool] = _always  # false for what its checkout or image leaves out

@@ -17,7 +17,7 @@ def change_directory(process: Process, command: CommandLine) -> Result:
     previous = process.variables.get("OLDPWD", Variable(COMPUTED)).text
     if target.value == "-" or command.program == "popd":
         target = previous
-    process.variables["OLDPWD"] = Variable(process.get("PWD") or COMPUTED, exported=False)
+    process.put("OLDPWD", Variable(process.get("PWD") or COMPUTED, exported=False))
     process.directory = process.absolute(target.value)
     return SILENT
 
@@ -25,9 +25,9 @@ def change_directory(process: Process, command: CommandLine) -> Result:
 def export(process: Process, command: CommandLine) -> Result:
     for word in Options(command.arguments).rest:
         name, value = word.partition("=")
-        if value is None and name.value in process.variables:
-            process.variables[name.value] = process.variables[name.value]._replace(exported=True)
-        elif value is not None or not name.is_known:
+        if value is None and name.is_known:
+            process.export(name.value)
+        else:
             process.assign(name, value or COMPUTED, export=True)
     return SILENT
 

@@ -17,7 +17,6 @@ class Options:
         takes_value = with_value.split()
         remaining = iter(words)
         for word in remaining:
-            name, value = word.partition("=")
             if word.value == "--":
                 self.rest += remaining
             elif not word.value.startswith("-") or word.value == "-":
@@ -29,6 +28,7 @@ class Options:
             elif word.value[:2] in takes_value:
                 self.given.append((word.value[:2], word.slice(2).without("^=")))
             else:
+                name, value = word.partition("=")
                 self.given.append((name.value, value or EMPTY))
 
     def has(self, *names: str) -> bool:

@@ -117,7 +117,7 @@ def run_module(
     is_tool = package in process.machine.repository.programs
     script = _find_module(process, module.value, as_main=True)
     if script:
-        _start(process, command, arguments, script)
+        _start(process, command, arguments, script, as_module=True)
     elif is_tool or package in _INSTALLERS:
         return process.run_command(command.with_words([Text.plain(package), *arguments]))
     elif not _may_be_installed(process, module.value):
@@ -146,9 +146,19 @@ def _start(
     arguments: Sequence[Text],
     script: str,
     function: str | None = None,
+    *,
+    as_module: bool = False,
 ) -> None:
     snapshot = process.machine.repository.snapshot
-    record_run(process, command, PYTHON_PROGRAM, arguments, script=script, function=function)
+    record_run(
+        process,
+        command,
+        PYTHON_PROGRAM,
+        arguments,
+        script=script,
+        function=function,
+        as_module=as_module,
+    )
     if snapshot.cached(
         (_may_configure, script), lambda: _may_configure(snapshot.peek(script) or "")
     ):

@@ -21,6 +21,7 @@ def record_run(
     *,
     script: str | None = None,
     function: str | None = None,
+    as_module: bool = False,
     missing_script: str | None = None,
 ) -> None:
     machine = process.machine
@@ -47,6 +48,7 @@ def record_run(
         arguments=[_argument(word, origin) for word in arguments],
         script=script,
         function=function,
+        as_module=as_module,
         missing_script=missing_script,
         directory=directory,
         locate=partial(_locate, files, process.directory, machine.home),
@@ -58,6 +60,7 @@ def record_run(
         complete=process.is_complete and process.directory is not None,
         production=process.job.production,
         fallback=process.job.fallback,
+        scheduled=process.job.scheduled,
         may_fail=process.may_fail,
         written_files=files.written_files(),
         gets_file=files.gets_file,

@@ -5,37 +5,41 @@ import re
 from collections.abc import Iterator, Sequence
 
 from prodgate.deployments.commands.env_files import load_env_file
+from prodgate.deployments.containers.compose_files import (
+    ServiceId,
+    as_list,
+    base_file,
+    is_overlay,
+    override_files,
+    parent_services,
+    read_services,
+    variable_nodes,
+)
 from prodgate.deployments.containers.container import Container
 from prodgate.deployments.containers.dockerfile import Build
 from prodgate.deployments.containers.images import Images, image_name
-from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content, Mount
 from prodgate.deployments.interpolation import interpolate, split_words
 from prodgate.deployments.machine import Job, Machine, Process, Variable
-from prodgate.deployments.repository import RepositoryScan, join_path
-from prodgate.deployments.text import EMPTY, Text
+from prodgate.deployments.repository import join_path
+from prodgate.deployments.text import Text
 from prodgate.model import Node, Run, is_development_name, is_production_name
 from prodgate.workspace.env_files import Dialect
 
-BASE_NAMES = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
-
 _HOST_ROOT = "/host"
-_MAX_EXTENDS = 20
-# Keys whose lists are joined when two files define a service. Other lists replace.
-_JOINED = ("env_file", "volumes", "secrets", "configs")
 
 
 def compose_runs(images: Images, paths: Sequence[str]) -> list[Run]:
     repository = images.repository
     services: list[Service] = []
-    overlaid: set[tuple[str, str]] = set()
+    overlaid: set[ServiceId] = set()
     for path in paths:
         base = base_file(repository, posixpath.dirname(path))
         if base and path in override_files(repository, base):
             continue
         files = [path, *override_files(repository, path)]
         own = read_services(repository, files)
-        if base and base != path and _is_overlay(own, read_services(repository, [base])):
+        if base and base != path and is_overlay(own, read_services(repository, [base])):
             merged = read_services(repository, [base, path])
             own = {name: merged[name] for name in own}
             overlaid.update((base, name) for name in own)
@@ -43,9 +47,12 @@ def compose_runs(images: Images, paths: Sequence[str]) -> list[Run]:
             services.append(Service(images, path, name, node, _server(images, path)))
     for service in services:
         service.register_image()
+    extended, templates = parent_services(repository, paths)
+    overlaid |= extended
+    not_started = templates | images.started_services
     runs = []
     for service in services:
-        if (service.path, service.name) in images.started_services:
+        if (service.path, service.name) in not_started:
             continue
         container = service.container()
         # A service that another file adds to may never be started by itself.
@@ -53,85 +60,6 @@ def compose_runs(images: Images, paths: Sequence[str]) -> list[Run]:
             container.complete = False
         runs += service.start(container)
     return runs
-
-
-def base_file(repository: RepositoryScan, folder: str) -> str | None:
-    """The file that Compose reads when it is given none."""
-    paths = [posixpath.join(folder, name) for name in BASE_NAMES]
-    return next(filter(repository.snapshot.has, paths), None)
-
-
-def override_files(repository: RepositoryScan, path: str) -> list[str]:
-    """The file that Compose lays over this one by itself, if there is one."""
-    if posixpath.basename(path) not in BASE_NAMES:
-        return []
-    stem = posixpath.splitext(path)[0]
-    paths = [f"{stem}.override.yaml", f"{stem}.override.yml"]
-    return [each for each in paths if repository.snapshot.is_exposed(each)][:1]
-
-
-def read_services(repository: RepositoryScan, paths: Sequence[str]) -> dict[str, Node]:
-    """The services of several files, each laid over those before it."""
-    services: dict[str, Node] = {}
-    for path in paths:
-        root = repository.read_yaml(path)
-        if root is None:
-            return {}
-        for name, node in root.at("services").table.items():
-            services[name] = _merged(_extended(repository, path, node, 0), services.get(name))
-    return services
-
-
-def _is_overlay(services: dict[str, Node], base: dict[str, Node]) -> bool:
-    for name in services.keys() & base.keys():
-        if not services[name].get("build") and (
-            base[name].get("build") or not services[name].get("image")
-        ):
-            return True
-    return False
-
-
-def _extended(repository: RepositoryScan, path: str, service: Node, depth: int) -> Node:
-    """A service with what it `extends`. It keeps that key only if the parent cannot be found."""
-    extends = service.get("extends")
-    if extends is None:
-        return service
-    if extends.get("file"):
-        path = join_path(posixpath.dirname(path), extends.at("file").text)
-    root = repository.read_yaml(path, named_at=extends.origin)
-    parent = root and root.get("services", extends.text or extends.at("service").text)
-    if parent is None or depth > _MAX_EXTENDS:
-        repository.cannot_follow(extends.origin, Obstacle.MISSING_PARENT)
-        return service
-    own = {key: node for key, node in service.table.items() if key != "extends"}
-    return _merged(Node(own, service.origin), _extended(repository, path, parent, depth + 1))
-
-
-def _merged(service: Node, weaker: Node | None) -> Node:
-    if weaker is None:
-        return service
-    table = {**weaker.table, **service.merged_over(weaker).table}
-    for key in _JOINED:
-        table[key] = Node([*_listed(weaker.at(key)), *_listed(service.at(key))], service.origin)
-    entries = _entries(weaker.at("environment")) | _entries(service.at("environment"))
-    table["environment"] = Node(entries, service.origin)
-    return Node(table, service.origin)
-
-
-def _listed(node: Node) -> list[Node]:
-    if node.text:
-        return [node]
-    return node.items
-
-
-def _entries(block: Node) -> dict[str, Node]:
-    """A map, or a list of `NAME=value` and `NAME`."""
-    entries = dict(block.table)
-    for item in block.items:
-        name, value = Text.of_node(item).partition("=")
-        origin = Variable.assigned(name, value or EMPTY).origin
-        entries[name.value] = Node(value and value.value, origin)
-    return entries
 
 
 def _server(images: Images, path: str) -> Process:
@@ -172,7 +100,9 @@ class Service:
         if is_development_name(self.name) or is_development_name(posixpath.basename(self.path)):
             production = False
         named_at = node.get("command") or node.get("entrypoint") or node
-        container = Container(Job(f"{self.path}:{self.name}", production), named_at.origin)
+        container = Container(
+            Job(f"{self.path}:{self.name}", production=production), named_at.origin
+        )
         container.entrypoint = self._words(node.at("entrypoint"))
         container.command = self._words(node.at("command"))
         if node.get("working_dir"):
@@ -184,7 +114,7 @@ class Service:
         return container
 
     def _add_env_files(self, container: Container) -> None:
-        for entry in _listed(self.node.at("env_file")):
+        for entry in as_list(self.node.at("env_file")):
             host = self._host_beside(entry)
             host.complete = True
             path = self._text(entry.get("path") or entry)
@@ -192,7 +122,7 @@ class Service:
             container.complete = container.complete and host.complete
 
     def _environment(self) -> Iterator[tuple[str, Variable]]:
-        for name, node in _entries(self.node.at("environment")).items():
+        for name, node in variable_nodes(self.node.at("environment")).items():
             text = self._variable(name)
             if node.value is not None:
                 text = interpolate(Text.of_node(node), self._variable)
@@ -226,7 +156,7 @@ class Service:
         folder = join_path(self._folder_of(context), self._text(context).value)
         dockerfile = join_path(folder, self._text(node.at("dockerfile")).value or "Dockerfile")
         arguments = {}
-        for name, value in _entries(node.at("args")).items():
+        for name, value in variable_nodes(node.at("args")).items():
             if value.value is not None:
                 arguments[name] = interpolate(Text.of_node(value), self._variable)
         return Build(dockerfile, folder, self._text(node.at("target")).value.lower(), arguments)

@@ -5,12 +5,8 @@ import re
 
 from prodgate.deployments.commands.env_files import load_env_file
 from prodgate.deployments.commands.options import Options
-from prodgate.deployments.containers.compose import (
-    Service,
-    base_file,
-    override_files,
-    read_services,
-)
+from prodgate.deployments.containers.compose import Service
+from prodgate.deployments.containers.compose_files import base_file, override_files, read_services
 from prodgate.deployments.containers.container import Container
 from prodgate.deployments.containers.dockerfile import Build
 from prodgate.deployments.containers.images import Images, image_name

@@ -53,7 +53,8 @@ class Manifests:
         name = workload.at("metadata", "name").text or workload.at("metadata", "generateName").text
         namespace = workload.at("metadata", "namespace").text
         names = (path, name, self.kustomizations.namespace_of(path) or namespace)
-        job = Job(f"{path}:{name}", production=not any(map(is_development_name, names)))
+        production = not any(map(is_development_name, names))
+        job = Job(f"{path}:{name}", production=production, scheduled=kind == "CronJob")
         pod = workload.at(*_POD_PATHS[kind])
         spec = pod.at("spec")
         for node in [*spec.at("initContainers").items, *spec.at("containers").items]:

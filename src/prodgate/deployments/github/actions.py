@@ -61,9 +61,19 @@ _LOGINS = {
 }
 
 
+def reads_input(uses: str, name: str) -> bool:
+    """Whether an input of an action can change what the commands of a job get."""
+    return _action_name(uses) not in _HARMLESS or name.lower() == "path"
+
+
+def _action_name(uses: str) -> str:
+    """The owner and the repository, without a folder or a version."""
+    return "/".join(uses.lower().partition("@")[0].split("/")[:2])
+
+
 def use_action(process: Process, uses: str, inputs: Mapping[str, Text], origin: Origin) -> None:
     machine = process.machine
-    action = "/".join(uses.lower().partition("@")[0].split("/")[:2])
+    action = _action_name(uses)
     path = inputs.get("path", EMPTY).value
     if action in _LOGINS:
         cloud, variables = _LOGINS[action]

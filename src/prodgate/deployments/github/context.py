@@ -41,6 +41,7 @@ _CONTEXTS = (
     "vars",
 )
 _ONE_SECRET = re.compile(r"\$\{\{ *secrets\.(\w+) *\}\}")
+_EVENT_PROPERTY = re.compile(r"event_name|\bref(?:_name)?\b")
 _MALFORMED = r"\$?[{(]{0,3} *((?:secrets|vars)\.[A-Z_][A-Z0-9_]*) *[})]{0,3}"
 
 
@@ -91,17 +92,20 @@ class JobContext:
             return truth(evaluate(Text.of_node(condition), self._resolve))
         return truth(self.value(condition))
 
-    def narrow(self, condition: Node) -> None:
-        """Keeps only the events on which an `if:` can be true."""
+    def narrow(self, condition: Node) -> bool:
+        """Keeps only the events on which an `if:` can be true. Says whether it is always true."""
         if condition.value is None:
-            return
-        possible = set()
-        for event in self.events:
-            context = self.copy()
-            context.events = frozenset({event})
-            if context.holds(condition) is not False:
-                possible.add(event)
-        self.events = frozenset(possible)
+            return True
+        events = self.events
+        cases = [events]
+        if _EVENT_PROPERTY.search(condition.text):
+            cases = [frozenset({event}) for event in sorted(events)]
+        answers = {}
+        for case in cases:
+            self.events = case
+            answers[case] = self.holds(condition)
+        self.events = events.difference(*(case for case in cases if answers[case] is False))
+        return all(answers.values())
 
     def add_env(self, block: Node) -> dict[str, Variable]:
         """Adds the variables of an `env:`, and gives them."""

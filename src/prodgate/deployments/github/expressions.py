@@ -14,16 +14,17 @@ Resolver = Callable[[Sequence[str], Text], Value]
 
 EXPRESSION = r"\$\{\{((?:'[^']*+'|[^'}$]|\}(?!\}))*+)\}\}"
 
-_TOKEN = r"'(?:[^']|'')*+'|-?\d[\w.]*|[A-Za-z_][\w-]*|[=!<>]=|&&|\|\||\S"
+_TOKEN = re.compile(r"'(?:[^']|'')*+'|-?\d[\w.]*|[A-Za-z_][\w-]*|[=!<>]=|&&|\|\||\S")
 _LITERALS = {"true": True, "false": False, "null": None}
 _MAX_TOKENS = 300
+_MAX_PARENTHESES = 40
 
 
 def evaluate(expression: Text, resolve: Resolver) -> Value:
-    tokens = expression.split(_TOKEN)
-    if len(tokens) > _MAX_TOKENS or expression.value.count("(") > 40:
+    tokens = list(_TOKEN.finditer(expression.value))
+    if len(tokens) > _MAX_TOKENS or expression.value.count("(") > _MAX_PARENTHESES:
         return COMPUTED
-    parser = _Parser(tokens, resolve)
+    parser = _Parser(expression, tokens, resolve)
     value = parser.either()
     if parser.tokens:
         return COMPUTED
@@ -60,7 +61,8 @@ def from_node(node: Node) -> Value:
 class _Parser:
     """Evaluates while it parses. Each method reads one level of precedence."""
 
-    def __init__(self, tokens: list[Text], resolve: Resolver) -> None:
+    def __init__(self, expression: Text, tokens: list[re.Match[str]], resolve: Resolver) -> None:
+        self.expression = expression
         self.tokens = list(reversed(tokens))
         self.resolve = resolve
 
@@ -134,12 +136,12 @@ class _Parser:
 
     def _next(self) -> Text:
         if self.tokens:
-            return self.tokens.pop()
+            return self.expression.slice(*self.tokens.pop().span())
         return EMPTY
 
     def _accept(self, *symbols: str) -> str | None:
-        if self.tokens and self.tokens[-1].value in symbols:
-            return self.tokens.pop().value
+        if self.tokens and self.tokens[-1][0] in symbols:
+            return self.tokens.pop()[0]
         return None
 
 

@@ -1,8 +1,10 @@
 """The combinations of a job's matrix."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice, product
 
+from prodgate.deployments.github.actions import reads_input
 from prodgate.deployments.github.context import JobContext
 from prodgate.deployments.github.expressions import Value, as_text
 from prodgate.deployments.text import COMPUTED
@@ -10,6 +12,10 @@ from prodgate.model import Node
 
 # GitHub's own limit.
 MAX_COMBINATIONS = 256
+
+# A use of the matrix. The name is empty if the whole matrix is used, or if it is computed.
+_REFERENCE = r"\bmatrix\b(?:\.([\w-]+))?"
+_LABELS = ("name", "strategy", "steps", "concurrency", "timeout-minutes")
 
 Combination = dict[str, Value]
 
@@ -41,6 +47,31 @@ def combinations(matrix: Node, context: JobContext) -> Sequence[Combination | No
         if not matching:
             added.append(entry)
     return [*original, *added][: MAX_COMBINATIONS + 1]
+
+
+def distinct(listed: Sequence[Combination | None], job: Node) -> Sequence[Combination | None]:
+    """Leaves out the combinations that differ only in values which no run depends on."""
+    if len(listed) < 2:
+        return listed
+    names = set(re.findall(_REFERENCE, _followed_text(job).lower()))
+    if "" in names:
+        return listed
+    by_values: dict[str, Combination | None] = {}
+    for combination in listed:
+        values = [_plain((combination or {}).get(name)) for name in sorted(names)]
+        by_values.setdefault(repr(values), combination)
+    return list(by_values.values())
+
+
+def _followed_text(job: Node) -> str:
+    """The text of a job, without its labels and the inputs that change nothing for a run."""
+    nodes = [node for key, node in job.table.items() if key not in _LABELS]
+    for step in job.at("steps").items:
+        nodes += [node for key, node in step.table.items() if key not in ("name", "with")]
+        for name, node in step.at("with").table.items():
+            if reads_input(step.at("uses").text, name):
+                nodes.append(node)
+    return "\n".join(scalar.text for scalar in Node(nodes).scalars())
 
 
 def _values(dimension: Node, context: JobContext) -> list[Value]:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from typing import NamedTuple
 
 from prodgate.deployments.facts import Obstacle, UnknownContext
 from prodgate.deployments.filesystem import Mount
@@ -9,6 +10,7 @@ from prodgate.deployments.github.actions import use_action
 from prodgate.deployments.github.context import PULL_REQUESTS, RUNNER_TEMP, WORKSPACE, JobContext
 from prodgate.deployments.github.expressions import truth
 from prodgate.deployments.machine import CommandLine, Job, Machine, Process, Variable
+from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import COMPUTED, HOLE, Text
 from prodgate.model import Fact, Install, Node, Run
 
@@ -37,12 +39,25 @@ _RUNNER_VARIABLES = {name: Variable(Text.plain(value)) for name, value in _RUNNE
 _RETRY_ACTION = r"nick-(?:fields|invision)/retry@"
 
 
-class Runner:
-    """The machine of one job. `job.production` says only whether its names allow that."""
+class JobName(NamedTuple):
+    """The name of a job's runs."""
 
-    def __init__(self, machine: Machine, job: Job, root: str) -> None:
+    text: str
+    is_development: bool  # whether its file, job or environment has a word such as `dev`
+
+
+def may_start_program(repository: RepositoryScan, step: Node) -> bool:
+    if step.at("uses").text.startswith("./") or step.at("shell").text.startswith("python"):
+        return True
+    return repository.may_start_program((step.get("run") or step.at("with", "command")).text)
+
+
+class Runner:
+    """The machine of one job."""
+
+    def __init__(self, machine: Machine, name: JobName, root: str) -> None:
         self.machine = machine
-        self.job = job
+        self.name = name
         self.saved: dict[str, Variable] = {}  # by the steps so far, through `$GITHUB_ENV`
         self.defaults: dict[str, Node] = {}
         self.is_windows = False
@@ -55,19 +70,30 @@ class Runner:
     def run_job(self, workflow: Node, job: Node, context: JobContext) -> list[Run]:
         self._choose_machine(job, context)
         self.defaults = {**workflow.at("defaults", "run").table, **job.at("defaults", "run").table}
-        base = Process(self.machine, self.job, WORKSPACE)
+        base = Process(self.machine, self._job_on(context.events), WORKSPACE)
         base.may_fail = truth(context.value(job.at("continue-on-error"))) is True
         for block in (workflow.at("env"), job.at("env")):
             self._add_env(block, context)
         container = context.copy().add_env(job.at("container", "env"))
         context.env = container | context.env
-        self._run_steps(job.at("steps"), context, base, {})
+        steps = job.at("steps").items
+        end = len(steps)
+        while end and not self._may_matter(steps[end - 1]):
+            end -= 1
+        self._run_steps(steps[:end], context, base, {})
+        # The last steps matter only for what they do with the files of a run.
+        if self.machine.runs:
+            self._run_steps(steps[end:], context, base, {})
         # An unknown name in any step stops the whole job.
         runs = []
         for run in self.machine.runs:
             facts = dict.fromkeys([*run.facts, *self._unknown_names])
             runs.append(run._replace(facts=list(facts)))
         return runs
+
+    def _may_matter(self, step: Node) -> bool:
+        builds_image = step.at("uses").text.startswith("docker/")
+        return builds_image or may_start_program(self.machine.repository, step)
 
     def _choose_machine(self, job: Node, context: JobContext) -> None:
         runs_on = job.at("runs-on")
@@ -89,18 +115,18 @@ class Runner:
         return context.add_env(block)
 
     def _run_steps(
-        self, steps: Node, outer: JobContext, base: Process, outer_env: dict[str, Variable]
+        self, steps: list[Node], outer: JobContext, base: Process, outer_env: dict[str, Variable]
     ) -> None:
         """`outer_env` is the `env:` of the steps that use the composite action, if this is one."""
-        for step in steps.items:
+        for step in steps:
             context = outer.copy()
             context.env |= self.saved | outer_env
-            context.narrow(step.at("if"))
+            is_certain = context.narrow(step.at("if"))
             if not context.events or not base.may_continue(step.origin):
                 continue
             own_env = outer_env | self._add_env(step.at("env"), context)
             process = self._process(step, context, base)
-            if context.events != outer.events or context.holds(step.at("if")) is None:
+            if not is_certain:
                 process.is_conditional = True
             if step.get("run"):
                 self._run(step, context, process)
@@ -116,9 +142,15 @@ class Runner:
         process.facts = context.facts
         if truth(context.value(step.at("continue-on-error"))):
             process.may_fail = True
-        if context.events & PULL_REQUESTS or not context.events & _PRODUCTION_EVENTS:
-            process.job = Job(self.job.name)
+        process.job = self._job_on(context.events)
         return process
+
+    def _job_on(self, events: frozenset[str]) -> Job:
+        """The job, for a step that runs on these events."""
+        production = bool(events & _PRODUCTION_EVENTS)
+        if self.name.is_development or events & PULL_REQUESTS:
+            production = False
+        return Job(self.name.text, production=production, scheduled="schedule" in events)
 
     def _run(self, step: Node, context: JobContext, process: Process) -> None:
         settings = step
@@ -177,7 +209,7 @@ class Runner:
             defaults[name.lower()] = context.expand(declared.at("default"))
         inner.inputs = defaults | inputs
         self._open_actions.append(path)
-        self._run_steps(action.at("runs", "steps"), inner, process, env)
+        self._run_steps(action.at("runs", "steps").items, inner, process, env)
         self._open_actions.pop()
 
     def _save_env(self) -> None:

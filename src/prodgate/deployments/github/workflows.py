@@ -8,9 +8,9 @@ from prodgate.deployments.discovery import WORKFLOWS_FOLDER
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.github.context import JobContext
 from prodgate.deployments.github.expressions import Value
-from prodgate.deployments.github.matrix import MAX_COMBINATIONS, combinations
-from prodgate.deployments.github.steps import Runner
-from prodgate.deployments.machine import Job, Machine, Shell
+from prodgate.deployments.github.matrix import MAX_COMBINATIONS, combinations, distinct
+from prodgate.deployments.github.steps import JobName, Runner, may_start_program
+from prodgate.deployments.machine import Machine, Shell
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import COMPUTED
 from prodgate.model import Node, Run, is_development_name
@@ -63,7 +63,7 @@ class _Workflow:
         self.callers: list[str] = []
 
     def runs(
-        self, path: str, workflow: Node, outer: JobContext, caller: Job | None
+        self, path: str, workflow: Node, outer: JobContext, caller: JobName | None
     ) -> Iterator[Run]:
         file_name = posixpath.basename(path)
         if re.fullmatch(_GENERATED_NAME, file_name):
@@ -76,9 +76,9 @@ class _Workflow:
                 environment = node.at("environment")
                 environment_name = context.expand(environment.get("name") or environment).value
                 names = (file_name, name, environment_name)
-                job = caller or Job(f"{path}:{name}", production=True)
+                job = caller or JobName(f"{path}:{name}", is_development=False)
                 if any(is_development_name(each) for each in names):
-                    job = Job(job.name)
+                    job = JobName(job.text, is_development=True)
                 if environment_name:
                     # An environment has secrets of its own, which need not be passed down.
                     context.secrets = None
@@ -87,12 +87,7 @@ class _Workflow:
     def _may_start_program(self, job: Node) -> bool:
         if job.get("uses"):
             return True
-        for step in job.at("steps").items:
-            if step.at("uses").text.startswith("./") or step.get("with", "command"):
-                return True
-            if self.repository.may_start_program(step.at("run").text):
-                return True
-        return False
+        return any(may_start_program(self.repository, step) for step in job.at("steps").items)
 
     def _contexts(self, jobs: Node, job: Node, outer: JobContext) -> Iterator[JobContext]:
         """One for each combination of the job's matrix."""
@@ -104,17 +99,21 @@ class _Workflow:
                 context.narrow(jobs.at(needed.text, "if"))
         if not context.events:
             return
-        matrix = job.at("strategy", "matrix")
-        for index, combination in enumerate(combinations(matrix, context)):
+        listed = combinations(job.at("strategy", "matrix"), context)
+        if len(listed) > MAX_COMBINATIONS:
+            self.repository.cannot_follow(job.origin, Obstacle.TOO_LARGE)
+        for combination in distinct(listed[:MAX_COMBINATIONS], job):
             self.jobs_left -= 1
-            if index == MAX_COMBINATIONS or self.jobs_left < 0:
+            if self.jobs_left < 0:
                 self.repository.cannot_follow(job.origin, Obstacle.TOO_LARGE)
                 return
             each = context.copy()
             each.matrix = combination
             yield each
 
-    def _job_runs(self, workflow: Node, node: Node, context: JobContext, job: Job) -> Iterator[Run]:
+    def _job_runs(
+        self, workflow: Node, node: Node, context: JobContext, job: JobName
+    ) -> Iterator[Run]:
         uses = node.at("uses")
         if not uses.text:
             machine = Machine(self.repository, self.shell)
@@ -122,7 +121,7 @@ class _Workflow:
         elif uses.text.startswith("./"):
             yield from self._called_runs(node, context, job)
 
-    def _called_runs(self, call: Node, outer: JobContext, job: Job) -> Iterator[Run]:
+    def _called_runs(self, call: Node, outer: JobContext, job: JobName) -> Iterator[Run]:
         uses = call.at("uses")
         path = join_path(self.root, uses.text)
         if path in self.callers or len(self.callers) >= _MAX_CALL_DEPTH:

@@ -32,6 +32,8 @@ def gitlab_runs(repository: RepositoryScan, shell: Shell, path: str) -> Iterator
         events = job_events(job, rules, workflow_rules)
         if not events:
             continue
+        # A job without rules runs on every event, so only a rule shows that there is a schedule.
+        is_scheduled = "schedule" in events and "push" not in events
         for combination in islice(_combinations(job), _MAX_COMBINATIONS):
             process = _start(configuration, shell, job)
             process.variables |= _variables(configuration, job, combination)
@@ -41,7 +43,7 @@ def gitlab_runs(repository: RepositoryScan, shell: Shell, path: str) -> Iterator
             environment = Text.of_node(job.get("environment", "name") or job.at("environment"))
             names = (name, interpolate(environment, process.get).value)
             production = MERGE_REQUEST not in events and not any(map(is_development_name, names))
-            process.job = Job(f"{path}:{name}", production)
+            process.job = Job(f"{path}:{name}", production=production, scheduled=is_scheduled)
             for line in lines:
                 process.run_script(_text(line))
             yield from process.machine.runs

@@ -19,22 +19,36 @@ def join_branches(process: Process, branches: Sequence[Process]) -> None:
     if not alive:
         return
     first = alive[0]
-    process.variables = dict(first.variables)
     process.directory = first.directory
     process.arguments = first.arguments
+    changed: dict[str, list[Variable | None]] = {}
     for branch in alive:
         process.complete = process.complete and branch.complete
+        process.exports_all = process.exports_all or branch.exports_all
+        process.to_export |= branch.to_export
         process.functions.update(branch.functions)
         if branch.directory != first.directory:
             process.directory = None
         if branch.arguments != first.arguments:
             process.arguments = [*first.arguments[:1], COMPUTED]
-        for name, variable in (first.variables | branch.variables).items():
-            if not _is_same(first.variables.get(name), branch.variables.get(name)):
-                process.variables[name] = Variable(COMPUTED, variable.origin, variable.exported)
+        for name in sorted(branch.changed):
+            changed.setdefault(name, []).append(branch.variables.get(name))
+    for name, versions in changed.items():
+        if len(versions) < len(alive):
+            versions.append(process.variables.get(name))
+        process.put(name, _joined(versions))
 
 
-def _is_same(one: Variable | None, other: Variable | None) -> bool:
-    if one is None or other is None:
+def _joined(versions: list[Variable | None]) -> Variable | None:
+    present = [variable for variable in versions if variable is not None]
+    if not present:
+        return None
+    if all(_is_same(present[0], variable) for variable in versions):
+        return present[0]
+    return Variable(COMPUTED, present[0].origin, any(variable.exported for variable in present))
+
+
+def _is_same(one: Variable, other: Variable | None) -> bool:
+    if other is None:
         return False
     return one.text.value == other.text.value and one.exported == other.exported

@@ -65,7 +65,8 @@ class _Interpreter:
         process = self.process
         if process.has_ended or node.type == "comment":
             return SILENT
-        if not process.may_continue(self.script.slice(node.start_byte, node.start_byte + 1).origin):
+        if not process.take_step():
+            process.give_up(self.words.raw(node).origin)
             return SILENT
         process.depth += 1
         if node.type == "list":
@@ -112,9 +113,10 @@ class _Interpreter:
             elif child.type not in _REDIRECTS:
                 word_nodes.append(child)
         words = self.words.expand_all([*word_nodes, *more_words])
-        origin = self.words.raw(node).origin
+        start = node.start_byte
         if word_nodes:
-            origin = self.script.slice(word_nodes[0].start_byte, node.end_byte).origin
+            start = word_nodes[0].start_byte
+        origin = self.script.slice(start, node.end_byte).origin
         if words and words[0].value in process.functions:
             return _call(process, words)
         return process.run_command(CommandLine(words, origin, stdin))
@@ -142,7 +144,7 @@ class _Interpreter:
 
     def _unset(self, node: Syntax) -> Result:
         for name in self.words.expand_all(node.named_children):
-            self.process.variables.pop(name.value, None)
+            self.process.put(name.value, None)
         return SILENT
 
     def _define(self, node: Syntax) -> Result:
@@ -337,7 +339,7 @@ class _Interpreter:
             values = [COMPUTED]
         outputs = []
         for value in values:
-            self.process.variables[name.value] = Variable(value, exported=False)
+            self.process.assign(name, value)
             outputs.append(self.run(body).output)
         return Result(output=Text.join(outputs))
 
@@ -347,10 +349,9 @@ class _Interpreter:
         if node.type == "while_statement":
             self._sequence(condition)
         else:
-            for name in re.findall(
-                r"(\w+) *=", self.script.value[node.start_byte : body.start_byte]
-            ):
-                self.process.variables[name] = Variable(COMPUTED, exported=False)
+            header = self.script.value[node.start_byte : body.start_byte]
+            for name in re.findall(r"\b(\w+) *=", header):
+                self.process.put(name, Variable(COMPUTED, exported=False))
         return self._choose(iter([(Status.UNKNOWN, [body])]))
 
 

@@ -1,0 +1,40 @@
+"""Tells from text alone that commands start no pipeline. In doubt, they may start one.
+
+The text is a shell script, or a whole YAML file that holds some.
+"""
+
+import re
+
+_COMMAND_START = r"(?:^|run:|[;&|])[ \t\"']*+"
+_LAUNCHER = r"(?:(?:uv|poetry|pipenv|pdm|pipx) run |uvx )?(?:python[\d.]* -m )?"
+_HARMLESS_PROGRAM = (
+    r"pip3?|pytest|unittest|coverage|ruff|mypy|pyright|black|flake8|isort|pylint|pre[-_]commit"
+    r"|sqlfluff|mkdocs|build|twine|venv|echo|git|mkdir|python[\d.]* (?:--version|-V)"
+    r"|uv (?:sync|pip|venv|lock|build|publish|python|export|cache|tool install)|pipx install"
+    r"|(?:poetry|pipenv|pdm) (?:install|sync|config|lock|check|build|publish|export)"
+    r"|docker (?:login|pull|push|logs|ps)"
+)
+# These end wherever another command could start, in the shell or in YAML.
+_ARGUMENTS = r"(?:\$\{\{[^{}\n]*\}\}|\$\{\w+\}|\\\n|[^;&|\n`(){}\\])*+"
+_HARMLESS_COMMAND = re.compile(
+    rf"(?m)({_COMMAND_START})(?:{_LAUNCHER}(?:{_HARMLESS_PROGRAM})(?!\S){_ARGUMENTS})"
+    r"|^[ \t]*+(?:#|(?:- )?(?:name|shell|cache): [^\n{]*$).*"
+)
+_LAUNCHING_WORD = re.compile(
+    r"(?<![\w-])(?:python[\d.]*|py|pypy3?|g?make|just|(?:ba|da|a|z)?sh|source|eval|uvx?|pipx"
+    r"|poetry|pipenv|pdm|hatch|docker(?:-compose)?|podman)(?![\w/-])"
+)
+# A variable or a path in the place of a program.
+_INDIRECT_COMMAND = re.compile(
+    rf"(?m){_COMMAND_START}(?:\w+=\S* +)*+(?:(?:exec|time|sudo|then|do|else|if|env|timeout \S+) +)*"
+    r"[\"']?(?:\$|[\w.-]*/)|(?:uses:|--)[ \"']+\./|uses:.*\.github/workflows/"
+)
+
+
+def without_harmless_commands(text: str) -> str:
+    """Text without comments, and without the commands that only install, test or print."""
+    return _HARMLESS_COMMAND.sub(r"\1", text)
+
+
+def may_lead_to_python(text: str) -> bool:
+    return bool(_LAUNCHING_WORD.search(text) or _INDIRECT_COMMAND.search(text))
