@@ -16,9 +16,9 @@ from prodgate.analysis.python.facts import (
     UnsetVariable,
     VariableRead,
 )
-from prodgate.analysis.python.libraries.environ import Requirement
+from prodgate.analysis.python.libraries.environ import NeededVariable
 from prodgate.analysis.python.program import Program, Surroundings
-from prodgate.model import Computed, Fact, Need, Node, State, Unreadable, words
+from prodgate.model import Computed, Fact, Need, Node, Run, State, Unreadable, words
 from prodgate.tools.protocol import ProfileRequest
 from prodgate.workspace import ConfigFile, Environment, ProjectFiles, RunFiles
 from prodgate.workspace.env_files import Dialect, read_env_file
@@ -44,8 +44,8 @@ def trace_code(
     program = new_program(files, request.files, request.environment)
     if scripts is not None:
         program.start_all(scripts)
-    elif request.run and request.run.script:
-        program.start(request.run.script, request.run.function)
+    elif request.run:
+        start_run(program, request.run)
     calls = {}
     for dotted, made in program.interpreter.library_calls.items():
         calls[dotted] = list(dict.fromkeys(call.expr for call in made))
@@ -64,6 +64,14 @@ def new_program(files: ProjectFiles, run_files: RunFiles, environment: Environme
         if run.origin.path != run.script:
             surroundings = surroundings._replace(arguments=run.arguments)
     return Program(files.code, surroundings)
+
+
+def start_run(program: Program, run: Run) -> None:
+    if run.script:
+        command = ""
+        if run.origin.source:
+            command = run.origin.source.text[run.origin.start : run.origin.end]
+        program.start(run.script, run.function, as_module=bool(re.search(r"\W-m\W", command)))
 
 
 def program_facts(program: Program, files: ProjectFiles, environment: Environment) -> list[Fact]:
@@ -165,7 +173,7 @@ def _variable_facts(program: Program, environment: Environment) -> list[Fact]:
     environ = program.environ
     required = dict(environ.required)
     for name, test in program.interpreter.demanded_variables.items():
-        required.setdefault(name, Requirement(name, test.origin(name)))
+        required.setdefault(name, NeededVariable(name, test.origin(name)))
     near_misses = _NearMisses(program, environment)
     facts: list[Fact] = []
     for name, origin, settings_class in required.values():

@@ -4,7 +4,7 @@ import textwrap
 
 from prodgate.analysis.python import PYTHON, Codebase, module_of
 from prodgate.analysis.python.interpreter.nodes import to_node
-from prodgate.analysis.python.interpreter.values import NONE, Marker, function
+from prodgate.analysis.python.interpreter.values import NONE, Sentinel, function
 from prodgate.analysis.python.program import Program, Surroundings
 from prodgate.documents import parse
 from prodgate.model import Node, Unseen
@@ -61,5 +61,5 @@ def used(code, files=None, **how):
 def _plain(value, expr):
     if len(value.options) == 1:
         return to_node(value, expr).to_python()
-    options = [option for option in value.options if option.data is not Marker.ABSENT]
+    options = [option for option in value.options if option.data is not Sentinel.ABSENT]
     return {to_node(option, expr).to_python() for option in options}

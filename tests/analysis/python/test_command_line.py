@@ -108,6 +108,7 @@ def test_argparse_takes_the_words_that_code_gives_it():
         ("import typer\ndef main(to: str = 'a'): use(to)\ntyper.run(main)", ["--to", "b"], ["b"]),
         ("import typer\napp = typer.Typer()\n@app.command()\ndef one(): use(1)\napp()", [], [1]),
         ("use(sys.argv[1] if len(sys.argv) > 1 else 'none')", ["a"], ["a"]),
+        (ARGPARSE + "use(vars(args)['target'])", ["-t", "a"], ["a"]),
         ("use(sys.argv[1] if len(sys.argv) > 1 else 'none')", [], ["none"]),
         ("use(sys.argv[1] if '-x' in sys.argv else 'none')", None, [{UNKNOWN, "none"}]),
     ],

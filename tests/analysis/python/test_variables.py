@@ -64,6 +64,9 @@ def test_a_variable_that_the_code_cannot_do_without_is_needed(scratch, code):
         "def notify(): os.environ['REGION']\non_failure(notify)",
         "os.environ.setdefault('REGION', 'eu')\nos.environ['REGION']",
         "os.environ.update(vault())\nos.environ['REGION']",
+        "os.environ |= vault()\nos.environ['REGION']",
+        "def main(): pass\nif not os.getenv('REGION'): sys.exit(main())",
+        "os.environ['REGION' if eu() else 'ZONE']",
         "os.environ['GITHUB_SHA'], os.environ[name()]",
     ],
 )
@@ -174,6 +177,16 @@ def test_an_env_file_that_code_loads_sets_variables(scratch, load, path):
 def test_an_env_file_that_is_loaded_too_late_or_is_absent_sets_nothing(scratch):
     code = "import dotenv\ndotenv.load_dotenv('absent')\nos.environ['REGION']\ndotenv.load_dotenv()"
     scratch.write(job(code) | {".gitignore": "", ".env": "REGION=eu"}).expect(MISSING)
+
+
+@pytest.mark.parametrize(("command", "count"), [("-m jobs.load", 0), ("jobs/load.py", 1)])
+def test_a_module_is_started_after_its_package(scratch, command, count):
+    files = job("os.environ['REGION']")
+    files["jobs/load.py"] = files.pop("load.py")
+    files["jobs/__init__.py"] = "import os\nos.environ['REGION'] = 'eu'"
+    workflow = ".github/workflows/daily.yml"
+    files[workflow] = files[workflow].replace("load.py", command)
+    assert len(scratch.write(files).findings()) == count
 
 
 def test_a_syntax_error_in_reached_code_fails(scratch):

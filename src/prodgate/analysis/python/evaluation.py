@@ -5,11 +5,17 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from prodgate.analysis.python.codebase import Codebase
-from prodgate.analysis.python.interpreter.context import Context, Frame
+from prodgate.analysis.python.interpreter.context import CallFrame, CodeContext
 from prodgate.analysis.python.interpreter.expressions import ExpressionInterpreter
 from prodgate.analysis.python.interpreter.nodes import to_node
 from prodgate.analysis.python.interpreter.paths import RepositoryPath
-from prodgate.analysis.python.interpreter.values import UNKNOWN, Call, Value, function, new_dict
+from prodgate.analysis.python.interpreter.values import (
+    UNKNOWN,
+    PythonCall,
+    Value,
+    function,
+    new_dict,
+)
 from prodgate.analysis.python.libraries.environ import Environ, VariableLookup
 from prodgate.analysis.python.libraries.standard import add_standard_library
 from prodgate.analysis.python.module import Expr, Import, last_name
@@ -63,7 +69,7 @@ class Evaluator:
         return None
 
     def _value(self, expr: Expr) -> Value:
-        self._interpreter.context = Context(Frame(expr.scope))
+        self._interpreter.context = CodeContext(CallFrame(expr.scope))
         return self._interpreter.evaluate(expr.node)
 
 
@@ -76,7 +82,7 @@ class _StaticInterpreter(ExpressionInterpreter):
         self._records = records
         self._assigned: dict[ast.AST, Value] = {}
 
-    def run_body(self, frame: Frame) -> Value:
+    def run_body(self, frame: CallFrame) -> Value:
         return UNKNOWN
 
     def _name(self, node: ast.Name) -> Value:
@@ -109,11 +115,11 @@ class _StaticInterpreter(ExpressionInterpreter):
             return UNKNOWN
         if meaning.node not in self._assigned:
             self._assigned[meaning.node] = UNKNOWN  # Ends a cycle.
-            with self.within(Context(Frame(meaning.scope))):
+            with self.within(CodeContext(CallFrame(meaning.scope))):
                 self._assigned[meaning.node] = self.evaluate(meaning.node)
         return self._assigned[meaning.node]
 
 
-def _record(parameters: Sequence[str], call: Call) -> Value:
+def _record(parameters: Sequence[str], call: PythonCall) -> Value:
     is_open = call.open or len(call.positional) > len(parameters)
     return new_dict(call.named(parameters), is_open=is_open)

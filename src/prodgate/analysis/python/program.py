@@ -1,18 +1,19 @@
 """Follows a program from its entry point, or a whole project from all that may start it."""
 
 import ast
+import posixpath
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from prodgate.analysis.python.codebase import Codebase
 from prodgate.analysis.python.interpreter.classes import Instance, ProjectClass
-from prodgate.analysis.python.interpreter.context import Context, Frame
+from prodgate.analysis.python.interpreter.context import CallFrame, CodeContext
 from prodgate.analysis.python.interpreter.functions import MethodKind, ProjectFunction
 from prodgate.analysis.python.interpreter.imports import MAIN, ProjectModule
 from prodgate.analysis.python.interpreter.statements import Interpreter
-from prodgate.analysis.python.interpreter.syntax import is_main_guard
-from prodgate.analysis.python.interpreter.values import COMMAND_LINE, Call, Marker, Value
+from prodgate.analysis.python.interpreter.syntax import main_guards
+from prodgate.analysis.python.interpreter.values import COMMAND_LINE, PythonCall, Sentinel, Value
 from prodgate.analysis.python.libraries.argparse import Argparse
 from prodgate.analysis.python.libraries.click import Click
 from prodgate.analysis.python.libraries.command_line import Words
@@ -73,9 +74,11 @@ class Program:
         """The modules that were reached."""
         return [one.module for one in self.interpreter.importer.modules.values() if one]
 
-    def start(self, script: str, function: str | None = None) -> None:
-        """Follow `python script`, or the console script that calls a function of it."""
+    def start(self, script: str, function: str | None = None, *, as_module: bool = False) -> None:
+        """Follow `python script`, `python -m`, or a console script that calls a function."""
         self.script = script
+        if as_module or function:
+            self._load_packages(script)
         if function is None:
             self._load(script, MAIN)
         else:
@@ -112,8 +115,18 @@ class Program:
     def _load(self, script: str, name: str = "") -> ProjectModule | None:
         module = self.code.load(script)
         if module:
-            self.interpreter.context = Context(Frame(module.scope))
+            self.interpreter.context = CodeContext(CallFrame(module.scope))
         return self.interpreter.importer.load(script, name)
+
+    def _load_packages(self, script: str) -> None:
+        """Importing a module first imports the packages around it."""
+        packages = []
+        folder = posixpath.dirname(script)
+        while folder and self.code.exists(f"{folder}/__init__.py"):
+            packages.append(f"{folder}/__init__.py")
+            folder = posixpath.dirname(folder)
+        for package in reversed(packages):
+            self._load(package)
 
     def _member(self, script: str, dotted: str) -> Value:
         loaded = self._load(script)
@@ -129,7 +142,7 @@ class Program:
         function = self._member(script, name)
         if function.expr:
             self.interpreter.allow_more_steps()
-            self.interpreter.call(function, Call(function.expr, (), {}))
+            self.interpreter.call(function, PythonCall(function.expr, (), {}))
 
     def _end_process(self) -> None:
         self.interpreter.run_deferred()
@@ -150,8 +163,8 @@ class Program:
         variables = loaded.frame.variables
         name = variables["__name__"]
         variables["__name__"] = Value(MAIN)
-        self.interpreter.context = Context(loaded.frame)
-        self.interpreter.run_block(list(filter(is_main_guard, loaded.module.scope.node.body)))
+        self.interpreter.context = CodeContext(loaded.frame)
+        self.interpreter.run_block(main_guards(loaded.module))
         variables["__name__"] = name
 
     def _follow_guesses(self) -> None:
@@ -205,7 +218,7 @@ class Program:
             return
         if not interpreter.is_first_visit((function.definition.node, "uncalled")):
             return
-        interpreter.context = Context(function.frame, handed_on=True, guessed=guessed)
+        interpreter.context = CodeContext(function.frame, handed_on=True, guessed=guessed)
         interpreter.allow_more_steps()
         arguments = function.likely_arguments()
         if owner is None or function.method_kind is MethodKind.STATIC:
@@ -222,7 +235,7 @@ def _receivers(method: ProjectFunction, owner: ProjectClass) -> list[Value]:
     if method.method_kind is MethodKind.CLASS:
         return [Value(owner)]
     if not owner.instances and not owner.is_enum:
-        owner.call(Call(owner.definition, (), {}, open=True))
+        owner.call(PythonCall(owner.definition, (), {}, open=True))
     return [Value(instance) for instance in owner.instances or [Instance(owner)]]
 
 
@@ -233,7 +246,7 @@ def _is_entry(function: ProjectFunction, *, is_mentioned: bool) -> bool:
     scope = function.definition.scope
     if scope.parent or is_mentioned:
         return False
-    return function.name.endswith("handler") or not any(map(is_main_guard, scope.node.body))
+    return function.name.endswith("handler") or not main_guards(scope.module)
 
 
 def _words(arguments: Sequence[Node] | None) -> Words:
@@ -242,7 +255,7 @@ def _words(arguments: Sequence[Node] | None) -> Words:
     words = []
     for node in arguments:
         if node.unseen:
-            words.append(Value(Marker.INPUT, inputs=(COMMAND_LINE,)))
+            words.append(Value(Sentinel.INPUT, inputs=(COMMAND_LINE,)))
         else:
             words.append(Value(str(node.value)))
     return words
@@ -253,20 +266,22 @@ class _References:
 
     def __init__(self, modules: Sequence[Module]) -> None:
         self._imported: set[str] = set()
-        self._attributes: Counter[str] = Counter()
+        self._use_counts: Counter[str] = Counter()
         for module in modules:
             self._imported.update(name.dotted.rpartition(".")[2] for name in module.imports)
             for name, uses in module.uses.items():
-                self._attributes[name] += len(uses)
+                self._use_counts[name] += len(uses)
 
     def is_mentioned(self, function: ProjectFunction) -> bool:
+        if function.is_method:
+            return function.name in self._use_counts
         definition = function.definition
         module = definition.scope.module
         body = module.scopes[definition.node]
         own = module.uses.get(function.name, [])
-        if function.is_method or function.name in self._imported:
+        if function.name in self._imported:
             inside = sum(body in use.scope.outward() for use in own)
-            return self._attributes[function.name] > inside
+            return self._use_counts[function.name] > inside
         names = [use for use in own if isinstance(use.node, ast.Name)]
         return any(body not in use.scope.outward() for use in names)
 

@@ -73,6 +73,11 @@ def test_an_assignment_after_the_run_or_in_unreached_code_does_not_count(scratch
     assert run_with_dlt(scratch, "load.py", {"DB": URL}).failure == MISSING
 
 
+def test_a_script_with_very_many_assignments_keeps_them_all(scratch):
+    many = "".join(f"os.environ['A{n}'] = dlt.config.get('a{n}')\n" for n in range(300))
+    scratch.write(after(f"{many}os.environ['{NAME}'] = fetch()")).expect([], "--live")
+
+
 def test_a_default_yields_to_the_shell(scratch):
     scratch.write(after("os.environ.setdefault('LOAD__WORKERS', '2')"))
     assert shown(scratch.values("--live", env=LOGIN), "load.workers") == 2

@@ -2,7 +2,7 @@ import pytest
 
 from tests.projects import dlt
 from tests.tools.dlt.real_dlt import run_with_dlt
-from tests.tools.dlt.samples import LOGIN, MISSING, loading, providing, script, wording
+from tests.tools.dlt.samples import LOGIN, MISSING, URL, loading, providing, script, wording
 
 NO_LOGIN = ["error missing-value: load.py"]
 CREATED = "pipeline = dlt.pipeline('orders', destination='postgres')\n"
@@ -34,6 +34,8 @@ BRANCHES = """
         f"{CREATED}def load(pipeline): pipeline{RUN}load(pipeline)",
         f"{CREATED}dlt.pipeline(){RUN}",
         "dlt.pipeline('orders').run([], table_name='rows', destination='postgres')",
+        "from dlt.common.destination import Destination\n"
+        f"dlt.pipeline('orders', destination=Destination.from_reference('postgres')){RUN}",
         "dlt.run([], table_name='rows', destination='postgres')",
     ],
 )
@@ -134,19 +136,22 @@ def test_a_misspelt_destination_is_an_error_on_any_branch(scratch):
     [
         loading("choose()"),
         loading("choose() or 'duckdb'"),
+        script("def load(to='duckdb'): dlt.pipeline(destination=to).run([])\nschedule(load)"),
+        loading("table['to']", above="table = {'to': 'duckdb'}\ntable.update(read())"),
         script("dlt.pipeline(**settings()).run([])"),
         loading("dlt.destination('crm', destination_callable=send)"),
     ],
 )
 def test_a_destination_that_cannot_be_known_fails_production(scratch, files):
-    scratch.write(dlt() | files).expect(["error not-checked: dlt.pipeline"], "--live")
+    scratch.write(dlt() | files).expect(["error not-checked: load.py"], "--live")
 
 
 def test_the_default_of_an_unseen_variable_is_checked_and_a_declared_one_is_unknown(scratch):
     files = loading("os.getenv('TARGET', 'postgres').lower()", above="import os")
     scratch.write(dlt(secrets="[runtime]") | files)
     assert "error missing-value load.py:3" in scratch.found()
-    assert "`TARGET`" in wording(scratch.findings())
+    scratch.write({".dlt/secrets.toml": f"destination.postgres.credentials = '{URL}'"})
+    scratch.expect(["warning not-checked: TARGET"])
     scratch.write(providing("TARGET")).expect(["error not-checked: TARGET"])
 
 

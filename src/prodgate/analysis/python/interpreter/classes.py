@@ -1,37 +1,42 @@
 """The project's own classes, and their objects."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from prodgate.analysis.python.interpreter.functions import MethodKind, ProjectFunction
 from prodgate.analysis.python.interpreter.runtime import LibraryName, Runtime
+from prodgate.analysis.python.interpreter.tables import passed_entries
 from prodgate.analysis.python.interpreter.values import (
     ABSENT,
     MOST_OPTIONS,
     UNKNOWN,
-    Call,
-    Marker,
+    PythonCall,
     PythonObject,
+    Sentinel,
     Slots,
     Value,
+    entries_of,
+    function,
+    new_dict,
     one_of,
 )
 from prodgate.analysis.python.module import Expr
 
 _MOST_ANCESTORS = 50
+_DICTIONARY_METHODS = ("_asdict", "dict", "model_dump")
 
 
 class LibraryBase(PythonObject):
     """A library's class whose subclasses fill in their own fields."""
 
-    def initialize(self, instance: "Instance", call: Call) -> None:
+    def initialize(self, instance: "Instance", call: PythonCall) -> None:
         raise NotImplementedError
 
 
 class ProjectClass(PythonObject):
     """A class, with the variables of its body."""
 
-    def __init__(self, runtime: Runtime, definition: Expr, body: Slots, bases: Call) -> None:
+    def __init__(self, runtime: Runtime, definition: Expr, body: Slots, bases: PythonCall) -> None:
         self.runtime = runtime
         self.definition = definition
         self.body = body
@@ -91,20 +96,23 @@ class ProjectClass(PythonObject):
             return UNKNOWN
         return Value(self)
 
-    def call(self, call: Call) -> Value:
+    def call(self, call: PythonCall) -> Value:
         if self.is_enum:
             return self._enum_member_with(call.argument(0))
         instance = Instance(self)
-        for ancestor in self.lineage:
-            if len(ancestor.instances) < MOST_OPTIONS:
-                ancestor.instances.append(instance)
+        self.remember(instance)
         if self.member("__init__") is ABSENT:
             instance.set_fields(call)
-            call = Call(call.expr, (), {})
+            call = PythonCall(call.expr, (), {})
         for name in ("__init__", "__post_init__"):
             if self.member(name) is not ABSENT:
                 self.runtime.call(instance.attribute(name, call.expr), call)
         return Value(instance)
+
+    def remember(self, instance: "Instance") -> None:
+        for ancestor in self.lineage:
+            if len(ancestor.instances) < MOST_OPTIONS:
+                ancestor.instances.append(instance)
 
     def _enum_member(self, name: str, value: Value) -> Value:
         if name not in self._members:
@@ -130,7 +138,7 @@ class Instance(PythonObject):
         self.is_open = is_open  # whether it was made with arguments that are out of sight
         self._escaped_version = -1
 
-    def set_fields(self, call: Call) -> None:
+    def set_fields(self, call: PythonCall) -> None:
         """Do what the constructor of a dataclass, a named tuple or a model does."""
         self.is_open = call.open
         for name, value in call.named(self.of_class.fields()).items():
@@ -144,19 +152,56 @@ class Instance(PythonObject):
         if not own.may_be_absent:
             return own
         inherited = self.of_class.member(name)
+        if inherited is ABSENT:
+            inherited = self._generated_method(name)
         if self.is_open and inherited.is_scalar:
-            inherited = one_of([inherited, Value(Marker.INPUT)])
+            inherited = one_of([inherited, Value(Sentinel.INPUT)])
         return own.otherwise(_bound(inherited, self.of_class.lineage, Value(self), expr)).present()
 
     def set_attribute(self, name: str, value: Value) -> bool:
         self.of_class.runtime.store(self.attributes, name, value)
         return True
 
-    def call(self, call: Call) -> Value:
+    def call(self, call: PythonCall) -> Value:
         method = self.attribute("__call__", call.expr)
         if isinstance(method.data, BoundMethod):
             return method.data.call(call)
         return self.of_class.runtime.call(UNKNOWN, call)
+
+    def entries(self) -> Value:
+        entries: dict[Hashable, Value] = {}
+        for name in self.of_class.fields():
+            entries[name] = self.of_class.member(name).present()
+        return new_dict(entries | self.attributes, is_open=self.is_open)
+
+    def replaced(self, changes: dict[Hashable, Value]) -> Value:
+        """A copy with other values for some fields."""
+        copy = Instance(self.of_class, is_open=self.is_open or Sentinel.OTHER_KEYS in changes)
+        for name, value in self.attributes.items():
+            copy.attributes[name] = value
+            if Sentinel.OTHER_KEYS in changes:
+                copy.attributes[name] = one_of([value, Value(Sentinel.INPUT)])
+        copy.attributes.update(changes)
+        self.of_class.remember(copy)
+        return Value(copy)
+
+    def _generated_method(self, name: str) -> Value:
+        """A method that named tuples or pydantic's models have."""
+        if name in _DICTIONARY_METHODS:
+            return function(self._as_dictionary)
+        if name == "_replace":
+            return function(lambda call: self.replaced(passed_entries(call)))
+        if name in ("copy", "model_copy"):
+            return function(self._model_copy)
+        return ABSENT
+
+    def _model_copy(self, call: PythonCall) -> Value:
+        return self.replaced(entries_of(call.keywords.get("update", new_dict({}))))
+
+    def _as_dictionary(self, call: PythonCall) -> Value:
+        if call.values:
+            return UNKNOWN
+        return self.entries()
 
     def escape(self, expr: Expr | None) -> None:
         if self._escaped_version != self.attributes.version:
@@ -175,7 +220,7 @@ class BoundMethod(PythonObject):
         self._receiver = receiver
         self._lineage = lineage
 
-    def call(self, call: Call) -> Value:
+    def call(self, call: PythonCall) -> Value:
         later: Sequence[ProjectClass] = ()
         for position, ancestor in enumerate(self._lineage):
             if ancestor.definition.node is self._method.definition.scope.node:
@@ -216,5 +261,5 @@ def _bound(member: Value, lineage: Sequence[ProjectClass], receiver: Value, expr
         return member
     bound = BoundMethod(method, receiver, lineage)
     if method.method_kind is MethodKind.PROPERTY:
-        return bound.call(Call(expr, (), {}))
+        return bound.call(PythonCall(expr, (), {}))
     return Value(bound)

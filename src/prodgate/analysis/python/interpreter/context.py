@@ -18,14 +18,14 @@ class Outcome(Enum):
     RAISE = auto()
 
 
-class Frame:
+class CallFrame:
     """The variables of a module, of a class body or of one call of a function."""
 
-    def __init__(self, scope: Scope, parent: "Frame | None" = None) -> None:
+    def __init__(self, scope: Scope, parent: "CallFrame | None" = None) -> None:
         self.scope = scope
         self.parent = parent
         self.variables = Slots()
-        self.outer_names: dict[str, Frame] = {}  # those under `global` and `nonlocal`
+        self.outer_names: dict[str, CallFrame] = {}  # those under `global` and `nonlocal`
         self.star_imports: list[str] = []  # the libraries of `from library import *`
         self.returned: list[Value] = []
         self.yielded: list[Value] = []
@@ -33,7 +33,7 @@ class Frame:
         self.parent_object = Value(None)  # what `super()` gives
 
     @property
-    def module_frame(self) -> "Frame":
+    def module_frame(self) -> "CallFrame":
         frame = self
         while frame.parent:
             frame = frame.parent
@@ -45,15 +45,15 @@ class Condition(NamedTuple):
 
     branch: int  # the same number for all sides of one branch
     side: int
-    frame: Frame
+    frame: CallFrame
     inputs: tuple[str, ...]  # the unseen variables and arguments that decide it
     encloses: bool  # false for code that only follows an early `return`, `break` or `continue`
 
 
-class Context(NamedTuple):
+class CodeContext(NamedTuple):
     """The circumstances in which a piece of code runs."""
 
-    frame: Frame
+    frame: CallFrame
     conditions: tuple[Condition, ...] = ()
     caught: frozenset[str] = frozenset()  # the exceptions that an enclosing `try` recovers from
     handed_on: bool = False  # code out of sight was given the function, and may call it

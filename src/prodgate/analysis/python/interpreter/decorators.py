@@ -2,7 +2,7 @@
 
 from prodgate.analysis.python.interpreter.functions import MethodKind, ProjectFunction
 from prodgate.analysis.python.interpreter.runtime import LibraryName, LibraryResult, Runtime
-from prodgate.analysis.python.interpreter.values import Call, PythonObject, Value
+from prodgate.analysis.python.interpreter.values import PythonCall, PythonObject, Value
 
 _METHOD_KINDS = {
     "builtins.staticmethod": MethodKind.STATIC,
@@ -19,7 +19,7 @@ def decorate(runtime: Runtime, decorator: Value, decorated: Value) -> Value:
     function, applied = decorated.data, decorator.data
     if isinstance(applied, PythonObject) and not isinstance(applied, LibraryName | LibraryResult):
         assert decorator.expr
-        result = applied.call(Call(decorator.expr, [decorated], {}))
+        result = applied.call(PythonCall(decorator.expr, [decorated], {}))
         is_object = result is not None and isinstance(result.data, PythonObject)
         if result and is_object and not isinstance(result.data, ProjectFunction | LibraryResult):
             return result

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from prodgate.analysis.python.interpreter import operators
-from prodgate.analysis.python.interpreter.context import Frame, Outcome
+from prodgate.analysis.python.interpreter.context import CallFrame, Outcome
 from prodgate.analysis.python.interpreter.functions import ProjectFunction
 from prodgate.analysis.python.interpreter.runtime import LibraryName, Runtime
 from prodgate.analysis.python.interpreter.tables import TableMethods
@@ -15,9 +15,9 @@ from prodgate.analysis.python.interpreter.values import (
     MOST_ITEMS,
     NONE,
     UNKNOWN,
-    Call,
-    Marker,
+    PythonCall,
     PythonObject,
+    Sentinel,
     Table,
     Value,
     derived,
@@ -111,7 +111,7 @@ class ExpressionInterpreter(Runtime):
         self.store(frame.outer_names.get(name, frame).variables, name, value)
 
     def read_name(self, name: str) -> Value:
-        frame: Frame | None = self.context.frame
+        frame: CallFrame | None = self.context.frame
         while frame:
             if name in frame.variables:
                 value = frame.variables[name].present()
@@ -133,7 +133,7 @@ class ExpressionInterpreter(Runtime):
 
     def arguments(
         self, expr: Expr, positional: Sequence[ast.expr], keywords: Sequence[ast.keyword]
-    ) -> Call:
+    ) -> PythonCall:
         values = []
         is_open = False
         for node in positional:
@@ -158,7 +158,7 @@ class ExpressionInterpreter(Runtime):
                     named[key] = item
                 else:
                     is_open = True
-        return Call(expr, values, named, is_open)
+        return PythonCall(expr, values, named, is_open)
 
     def define_function(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> Value:
         defaults = {}
@@ -348,7 +348,7 @@ class ExpressionInterpreter(Runtime):
 
     def _comprehension(self, node: _Comprehension) -> Value:
         result = Value(Table(is_list=not isinstance(node, ast.DictComp)))
-        frame = Frame(self.context.frame.scope, self.context.frame)
+        frame = CallFrame(self.context.frame.scope, self.context.frame)
         deciding: list[Value] = []
         with self.within(self.context._replace(frame=frame)):
             self._generate(node, node.generators, result.data, deciding)
@@ -387,7 +387,7 @@ class ExpressionInterpreter(Runtime):
         self.iterate(source, clause, step)
         if has_more or len(clauses) > _MOST_CLAUSES:
             self.store(
-                result.slots, Marker.OTHER_KEYS, result.slots.get(Marker.OTHER_KEYS, UNKNOWN)
+                result.slots, Sentinel.OTHER_KEYS, result.slots.get(Sentinel.OTHER_KEYS, UNKNOWN)
             )
         return Outcome.NEXT
 
@@ -395,10 +395,10 @@ class ExpressionInterpreter(Runtime):
 class _Super(PythonObject):
     """The built-in `super`, inside one call of a method."""
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: CallFrame) -> None:
         self._frame = frame
 
-    def call(self, call: Call) -> Value:
+    def call(self, call: PythonCall) -> Value:
         return self._frame.parent_object
 
 

@@ -4,13 +4,13 @@ import ast
 from collections.abc import Mapping
 from enum import Enum, auto
 
-from prodgate.analysis.python.interpreter.context import Context, Frame
+from prodgate.analysis.python.interpreter.context import CallFrame, CodeContext
 from prodgate.analysis.python.interpreter.runtime import Runtime
 from prodgate.analysis.python.interpreter.values import (
     UNKNOWN,
-    Call,
-    Marker,
+    PythonCall,
     PythonObject,
+    Sentinel,
     Value,
     new_dict,
     new_list,
@@ -80,7 +80,7 @@ class ProjectFunction(PythonObject):
             self.escape(expr)
         return UNKNOWN
 
-    def call(self, call: Call, parent_object: Value = UNKNOWN) -> Value:
+    def call(self, call: PythonCall, parent_object: Value = UNKNOWN) -> Value:
         runtime, node = self._runtime, self.definition.node
         is_cheap = runtime.costs.get(node, 0) <= _STEPS_OF_CHEAP_CALL
         self.was_called = True
@@ -101,7 +101,7 @@ class ProjectFunction(PythonObject):
         """Follow a call that is out of sight. A parameter that is not given is unknown."""
         self.was_called = True
         if self.definition.node not in self._runtime.running:
-            call = Call(self.definition, (), dict(arguments), open=True)
+            call = PythonCall(self.definition, (), dict(arguments), open=True)
             self._runtime.escape(self._run(self._new_frame(call, use_defaults=False)))
 
     def likely_arguments(self) -> dict[str, Value]:
@@ -114,16 +114,16 @@ class ProjectFunction(PythonObject):
         self._has_escaped = True
         arguments = {}
         for name, default in self.likely_arguments().items():
-            arguments[name] = one_of([default, Value(Marker.INPUT)])
+            arguments[name] = _default_or_passed(name, default)
         self.call_later(arguments, self._runtime.context._replace(handed_on=True))
 
-    def call_later(self, arguments: Mapping[str, Value], context: Context) -> None:
+    def call_later(self, arguments: Mapping[str, Value], context: CodeContext) -> None:
         runtime, node = self._runtime, self.definition.node
         self.was_called = True
         if runtime.is_first_visit((node, "later")) or runtime.may_repeat(node):
             runtime.defer(lambda: self.call_from_outside(arguments), context)
 
-    def _run(self, frame: Frame) -> Value:
+    def _run(self, frame: CallFrame) -> Value:
         runtime, node = self._runtime, self.definition.node
         runtime.running.add(node)
         started, events = runtime.steps, runtime.events
@@ -135,9 +135,9 @@ class ProjectFunction(PythonObject):
             runtime.of_interest.add(node)
         return result
 
-    def _new_frame(self, call: Call, *, use_defaults: bool = True) -> Frame:
+    def _new_frame(self, call: PythonCall, *, use_defaults: bool = True) -> CallFrame:
         node = self.definition.node
-        frame = Frame(self.definition.scope.module.scopes[node], self.frame)
+        frame = CallFrame(self.definition.scope.module.scopes[node], self.frame)
         names = self.positional_names
         given = call.named(names)
         for name in self.parameter_names:
@@ -145,7 +145,7 @@ class ProjectFunction(PythonObject):
             if use_defaults and name in self.defaults:
                 default = self.defaults[name]
                 if call.open:
-                    default = one_of([default, Value(Marker.INPUT)])
+                    default = _default_or_passed(name, default)
             frame.variables[name] = given.pop(name, default).otherwise(default)
         if node.args.vararg:
             rest = new_list(call.positional[len(names) :], frozen=True, is_open=call.open)
@@ -155,24 +155,29 @@ class ProjectFunction(PythonObject):
         return frame
 
 
+def _default_or_passed(parameter: str, default: Value) -> Value:
+    """The value of a parameter that a caller out of sight may pass."""
+    return one_of([default, Value(Sentinel.INPUT, inputs=(parameter,))])
+
+
 class PartialFunction(PythonObject):
     """A function with some of its arguments, as `functools.partial` makes it."""
 
-    def __init__(self, runtime: Runtime, function: Value, given: Call) -> None:
+    def __init__(self, runtime: Runtime, function: Value, given: PythonCall) -> None:
         self._runtime = runtime
         self._function = function
         self._given = given
 
-    def call(self, call: Call) -> Value:
+    def call(self, call: PythonCall) -> Value:
         given = self._given
         positional = [*given.positional, *call.positional]
         keywords = given.keywords | call.keywords
-        whole = Call(call.expr, positional, keywords, given.open or call.open)
+        whole = PythonCall(call.expr, positional, keywords, given.open or call.open)
         return self._runtime.call(self._function, whole)
 
     def escape(self, expr: Expr | None) -> None:
         runtime = self._runtime
         if runtime.is_first_visit((self._given.expr.node, self._function.data)):
-            call = Call(self._given.expr, (), {}, open=True)
+            call = PythonCall(self._given.expr, (), {}, open=True)
             context = runtime.context._replace(handed_on=True)
             runtime.defer(lambda: runtime.escape(self.call(call)), context)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Hashable
 
 from prodgate.analysis.python.codebase import Codebase
-from prodgate.analysis.python.interpreter.context import Frame
+from prodgate.analysis.python.interpreter.context import CallFrame
 from prodgate.analysis.python.interpreter.functions import ProjectFunction
 from prodgate.analysis.python.interpreter.paths import RepositoryPath
 from prodgate.analysis.python.interpreter.runtime import Runtime
@@ -21,7 +21,7 @@ class ProjectModule(PythonObject):
     def __init__(self, importer: "Importer", module: Module) -> None:
         self._importer = importer
         self.module = module
-        self.frame = Frame(module.scope)
+        self.frame = CallFrame(module.scope)
         self.imported: list[ProjectModule] = []
         self.effects: dict[Hashable, Value] = {}  # what importing it stores in the process
 
@@ -100,7 +100,8 @@ class Importer:
         if path is None:
             return None
         parts = name.dotted.split(".")
-        for length in range(1, len(parts)):
+        # The first package has no name in a relative import, and is not found in any other.
+        for length in range(len(parts)):
             package = name._replace(dotted=".".join(parts[:length]))
             self._load_for(name.importer, self._code.path_of(package, self.folders))
         loaded = self._load_for(name.importer, path)

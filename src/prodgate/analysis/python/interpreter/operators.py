@@ -7,9 +7,9 @@ from typing import Any
 
 from prodgate.analysis.python.interpreter.values import (
     UNKNOWN,
-    Call,
-    Marker,
+    PythonCall,
     PythonObject,
+    Sentinel,
     Table,
     Value,
     derived,
@@ -78,7 +78,7 @@ def _equals(left: Value, right: Value) -> Value:
 def _is_never_none(value: Value) -> bool:
     if isinstance(value.data, PythonObject):
         return value.data.is_never_none
-    return value.data not in (Unseen.COMPUTED, Marker.ABSENT)
+    return value.data not in (Unseen.COMPUTED, Sentinel.ABSENT)
 
 
 def _contains(container: Value, key: Value, expr: Expr) -> Value:
@@ -121,15 +121,15 @@ def table_item(table: Table, key: Value) -> Value:
         possible = list(table.slots.values())
         if not table.slots:
             possible.append(UNKNOWN)
-        return one_of([*possible, Value(Marker.ABSENT)], key.inputs)
+        return one_of([*possible, Value(Sentinel.ABSENT)], key.inputs)
     position = key.data
     if table.is_list and isinstance(position, int) and position < 0:
         position += len(table.slots)
     if position in table.slots:
         return table.slots[position]
     if table.is_open:
-        return one_of([table.slots[Marker.OTHER_KEYS], UNKNOWN, Value(Marker.ABSENT)])
-    return Value(Marker.ABSENT)
+        return one_of([table.slots[Sentinel.OTHER_KEYS], UNKNOWN, Value(Sentinel.ABSENT)])
+    return Value(Sentinel.ABSENT)
 
 
 def sliced(value: Value, bounds: Sequence[Value]) -> Value:
@@ -141,7 +141,7 @@ def sliced(value: Value, bounds: Sequence[Value]) -> Value:
     is_plain = isinstance(start, int | None) and isinstance(stop, int | None) and step is None
     if table.is_exact and is_plain:
         return new_list(items[start:stop], frozen=table.frozen)
-    possible = [one_of([item, Value(Marker.ABSENT)], inputs_of(bounds)) for item in items]
+    possible = [one_of([item, Value(Sentinel.ABSENT)], inputs_of(bounds)) for item in items]
     return new_list(possible, is_open=table.is_open)._replace(inputs=value.inputs)
 
 
@@ -156,7 +156,7 @@ def text_method(text: Value, name: str) -> Value:
     return UNKNOWN
 
 
-def _call_text_method(text: Value, name: str, call: Call) -> Value:
+def _call_text_method(text: Value, name: str, call: PythonCall) -> Value:
     arguments = [value.data for value in call.positional]
     is_plain = all(isinstance(one, str) and len(one) < _LONGEST_REPLACEMENT for one in arguments)
     if call.keywords or call.open or not is_plain:

@@ -4,24 +4,29 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
 
-from prodgate.analysis.python.interpreter.context import Frame
+from prodgate.analysis.python.interpreter.context import CallFrame
 from prodgate.analysis.python.interpreter.operators import table_item, text_method
 from prodgate.analysis.python.interpreter.state import ProgramState
 from prodgate.analysis.python.interpreter.tables import TableMethods
 from prodgate.analysis.python.interpreter.values import (
     ABSENT,
     UNKNOWN,
-    Call,
+    PythonCall,
     PythonObject,
     Table,
     Value,
     derived,
+    entries_of,
     for_each_combination,
+    items_of,
+    new_dict,
+    new_list,
 )
-from prodgate.analysis.python.module import Expr
+from prodgate.analysis.python.module import Expr, last_name
 from prodgate.model import Unseen
 
 _ITEMS_PER_STEP = 16
+_SCHEDULING_KEYWORDS = (("python_callable", "op_args", "op_kwargs"), ("target", "args", "kwargs"))
 
 # Given a dotted name inside its package, it gives that object, or None if it does not know it.
 Library = Callable[[str], Value | None]
@@ -33,7 +38,7 @@ class Runtime(ProgramState, ABC):
     def __init__(self) -> None:
         super().__init__()
         self.libraries: dict[str, Library] = {}  # by package; the empty name is Python's own
-        self.library_calls: dict[str, list[Call]] = {}
+        self.library_calls: dict[str, list[PythonCall]] = {}
         self.library_uses: dict[str, Expr] = {}  # the first use of each dotted name
         self.unknown_methods: set[str] = set()  # those read from objects of an unknown class
         self.definitions: list[PythonObject] = []  # each function and class, as it is defined
@@ -43,7 +48,7 @@ class Runtime(ProgramState, ABC):
         self._escaped: dict[Table, int] = {}
 
     @abstractmethod
-    def run_body(self, frame: Frame) -> Value:
+    def run_body(self, frame: CallFrame) -> Value:
         """Follow the body of a function, and give what it returns."""
 
     def library_name(self, dotted: str) -> Value:
@@ -66,13 +71,14 @@ class Runtime(ProgramState, ABC):
                 return TableMethods(self, data).find(name)
             if data is None:
                 return ABSENT
-            if option.is_unknown:
-                self.unknown_methods.add(name)
-            elif not isinstance(data, str):
-                return UNKNOWN
-            return text_method(option, name)
+            if option.is_unknown or isinstance(data, str):
+                return text_method(option, name)
+            return UNKNOWN
 
-        return for_each_combination([value], of_option).present()
+        found = for_each_combination([value], of_option).present()
+        if any(option.is_unknown for option in found.options):
+            self.unknown_methods.add(name)
+        return found
 
     def item(self, container: Value, key: Value, expr: Expr) -> Value:
         def of_option(option: Value) -> Value:
@@ -84,20 +90,32 @@ class Runtime(ProgramState, ABC):
 
         return for_each_combination([container], of_option).present()
 
-    def call(self, callee: Value, call: Call) -> Value:
+    def call(self, callee: Value, call: PythonCall) -> Value:
         options = [option for option in callee.options if option.data is not None]
         sides = [partial(self._call_one, option, call) for option in options]
         if not sides:
             return self._call_one(UNKNOWN, call)
         return self.choose(sides, callee.inputs)
 
-    def _call_one(self, callee: Value, call: Call) -> Value:
+    def _call_one(self, callee: Value, call: PythonCall) -> Value:
         if isinstance(callee.data, PythonObject):
             result = callee.data.call(call)
             if result is not None:
                 return result
-        self.escape(*call.values)
+        self.call_unknown(call)
         return derived(Unseen.COMPUTED, callee)
+
+    def call_unknown(self, call: PythonCall) -> None:
+        """Hand the arguments of a call to code out of sight."""
+        scheduled = _scheduled_call(call)
+        if scheduled is None:
+            self.escape(*call.values)
+            return
+        callee, later = scheduled
+        self.escape(*(value for value in call.values if value is not callee))
+        if self.is_first_visit((call.expr.node, "scheduled")) or self.may_repeat(call.expr.node):
+            context = self.context._replace(handed_on=True)
+            self.defer(lambda: self.escape(self.call(callee, later)), context)
 
     def escape(self, *values: Value) -> None:
         """Give values to code out of sight, which may call or run whatever they hold."""
@@ -110,6 +128,20 @@ class Runtime(ProgramState, ABC):
                 elif type(data) is Table and self._escaped.get(data) != data.slots.version:
                     self._escaped[data] = data.slots.version
                     pending.extend(data.slots.values())
+
+
+def _scheduled_call(call: PythonCall) -> tuple[Value, PythonCall] | None:
+    """The function and the arguments that a thread, an executor or an Airflow task is given."""
+    if last_name(call.expr.function.node) in ("submit", "to_thread") and call.positional:
+        return call.positional[0], call._replace(positional=call.positional[1:])
+    for function, positional, keywords in _SCHEDULING_KEYWORDS:
+        if function in call.keywords and (positional in call.keywords or keywords in call.keywords):
+            items, is_open = items_of(call.keywords.get(positional, new_list([])))
+            entries = entries_of(call.keywords.get(keywords, new_dict({})))
+            named = {key: value for key, value in entries.items() if isinstance(key, str)}
+            is_open = is_open or len(named) < len(entries)
+            return call.keywords[function], PythonCall(call.expr, items, named, is_open)
+    return None
 
 
 class LibraryName(PythonObject):
@@ -132,9 +164,9 @@ class LibraryName(PythonObject):
             return Value(self)
         return UNKNOWN
 
-    def call(self, call: Call) -> Value:
+    def call(self, call: PythonCall) -> Value:
         self._runtime.library_calls.setdefault(self.dotted, []).append(call)
-        self._runtime.escape(*call.values)
+        self._runtime.call_unknown(call)
         return Value(LibraryResult(self.dotted, call))
 
 
@@ -143,6 +175,6 @@ class LibraryResult(PythonObject):
 
     is_never_none = False
 
-    def __init__(self, dotted: str, call: Call) -> None:
+    def __init__(self, dotted: str, call: PythonCall) -> None:
         self.dotted = dotted
         self.made_by = call

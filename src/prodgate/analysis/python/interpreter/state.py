@@ -4,8 +4,15 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
-from prodgate.analysis.python.interpreter.context import Condition, Context, Outcome
-from prodgate.analysis.python.interpreter.values import ABSENT, Marker, Slots, Value, clock, one_of
+from prodgate.analysis.python.interpreter.context import CodeContext, Condition, Outcome
+from prodgate.analysis.python.interpreter.values import (
+    ABSENT,
+    Sentinel,
+    Slots,
+    Value,
+    clock,
+    one_of,
+)
 
 # Each call in the source may spend this many steps on code that was followed before. That keeps
 # the work in proportion to the size of the code. Code that does something of interest gets more.
@@ -19,7 +26,7 @@ _Changes = dict[tuple[int, Hashable], tuple[Slots, Value]]
 class ProgramState:
     """Stores values so that a branch can be undone, and keeps the work within bounds."""
 
-    context: Context
+    context: CodeContext
 
     def __init__(self) -> None:
         # What belongs to the whole process, such as its variables. A key is (holder, name).
@@ -30,7 +37,7 @@ class ProgramState:
         self.of_interest: set[object] = set()  # the functions and loops that have caused one
         self._steps_when_allowed = 0
         self._journals: list[tuple[int, _Changes]] = []
-        self._pending: deque[tuple[Callable[[], object], Context]] = deque()
+        self._pending: deque[tuple[Callable[[], object], CodeContext]] = deque()
         self._visited: set[object] = set()
 
     def store(self, slots: Slots, key: Hashable, value: Value) -> None:
@@ -57,13 +64,13 @@ class ProgramState:
         return spent < _STEPS_PER_CALL
 
     @contextmanager
-    def within(self, context: Context) -> Iterator[None]:
+    def within(self, context: CodeContext) -> Iterator[None]:
         outer = self.context
         self.context = context
         yield
         self.context = outer
 
-    def defer(self, task: Callable[[], object], context: Context | None = None) -> None:
+    def defer(self, task: Callable[[], object], context: CodeContext | None = None) -> None:
         """Do something after the entry point's own code, in the present context by default."""
         self._pending.append((task, context or self.context))
 
@@ -148,7 +155,7 @@ class ProgramState:
 
 def _put(slots: Slots, key: Hashable, value: Value) -> None:
     slots.version += 1
-    if value.data is Marker.ABSENT:
+    if value.data is Sentinel.ABSENT:
         slots.pop(key, None)
     else:
         slots[key] = value

@@ -8,7 +8,7 @@ from typing import Any
 from prodgate.analysis.python.codebase import Codebase
 from prodgate.analysis.python.interpreter import operators, syntax
 from prodgate.analysis.python.interpreter.classes import ProjectClass
-from prodgate.analysis.python.interpreter.context import Frame, Outcome
+from prodgate.analysis.python.interpreter.context import CallFrame, Outcome
 from prodgate.analysis.python.interpreter.decorators import decorate
 from prodgate.analysis.python.interpreter.expressions import DEEPEST, ExpressionInterpreter
 from prodgate.analysis.python.interpreter.imports import Importer
@@ -66,7 +66,7 @@ class Interpreter(ExpressionInterpreter):
             ast.With: self._with,
         }
 
-    def run_body(self, frame: Frame) -> Value:
+    def run_body(self, frame: CallFrame) -> Value:
         node = frame.scope.node
         if isinstance(node, ast.Lambda):
             return self.evaluate(node.body)
@@ -155,7 +155,7 @@ class Interpreter(ExpressionInterpreter):
     def _class(self, node: ast.ClassDef) -> None:
         definition, outer = self.expr(node), self.context.frame
         bases = self.arguments(definition, node.bases, node.keywords)
-        frame = Frame(outer.scope.module.scopes[node], outer)
+        frame = CallFrame(outer.scope.module.scopes[node], outer)
         with self.within(self.context._replace(frame=frame)):
             self.run_block(node.body)
         defined = ProjectClass(self, definition, frame.variables, bases)

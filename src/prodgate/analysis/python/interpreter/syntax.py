@@ -2,17 +2,23 @@
 
 import ast
 
-from prodgate.analysis.python.module import last_name
+from prodgate.analysis.python.module import Module, last_name
 
 _EXITS = frozenset({"exit", "quit", "_exit", "SystemExit", "Exit"})
 
 
-def is_main_guard(node: ast.AST) -> bool:
-    """Whether a statement is `if __name__ == "__main__":`."""
-    match node:
-        case ast.If(test=ast.Compare(left=left, comparators=[right])):
-            return "__name__" in (last_name(left), last_name(right))
-    return False
+def main_guards(module: Module) -> list[ast.stmt]:
+    """The statements such as `if __name__ == "__main__":`, outside functions."""
+    guards: dict[ast.stmt, None] = {}
+    for use in module.uses.get("__name__", ()):
+        is_test = isinstance(use.node, ast.Name) and isinstance(use.parent, ast.Compare)
+        if is_test and use.scope is module.scope:
+            statement = use.node
+            while not isinstance(statement, ast.stmt):
+                statement = module.parents[statement]
+            if isinstance(statement, ast.If):
+                guards[statement] = None
+    return list(guards)
 
 
 def is_exit(node: ast.stmt) -> bool:
@@ -26,7 +32,7 @@ def is_failure(node: ast.stmt) -> bool:
     if call is None:
         return isinstance(node, ast.Raise)
     statuses = [*call.args, *(keyword.value for keyword in call.keywords)]
-    return any(getattr(status, "value", 1) not in (0, None) for status in statuses)
+    return any(map(_is_failing_status, statuses))
 
 
 def exception_names(caught: ast.expr | None) -> list[str]:
@@ -45,6 +51,13 @@ def suppressed(manager: ast.expr) -> list[str]:
 
 def decorator_names(node: ast.AST) -> list[str]:
     return [last_name(decorator) for decorator in getattr(node, "decorator_list", ())]
+
+
+def _is_failing_status(status: ast.expr) -> bool:
+    """A message or a number other than 0. The status in `sys.exit(main())` is unknown."""
+    if isinstance(status, ast.Constant):
+        return bool(status.value)
+    return isinstance(status, ast.JoinedStr | ast.BinOp | ast.UnaryOp)
 
 
 def _exit_call(node: ast.stmt) -> ast.Call | None:

@@ -9,8 +9,8 @@ from prodgate.analysis.python.interpreter.values import (
     MOST_ITEMS,
     NONE,
     UNKNOWN,
-    Call,
-    Marker,
+    PythonCall,
+    Sentinel,
     Table,
     Value,
     entries_of,
@@ -24,14 +24,14 @@ from prodgate.analysis.python.interpreter.values import (
 )
 
 
-def passed_entries(call: Call) -> dict[Hashable, Value]:
+def passed_entries(call: PythonCall) -> dict[Hashable, Value]:
     """The entries that `dict(...)` or `update(...)` is given."""
     entries: dict[Hashable, Value] = {}
     if call.positional:
         entries |= entries_of(call.positional[0])
     entries.update(call.keywords.items())
     if call.open:
-        entries[Marker.OTHER_KEYS] = UNKNOWN
+        entries[Sentinel.OTHER_KEYS] = UNKNOWN
     return entries
 
 
@@ -44,7 +44,7 @@ class TableMethods:
         self._slots = table.slots
 
     def find(self, name: str) -> Value:
-        methods: dict[str, Callable[[Call], Value]] = {
+        methods: dict[str, Callable[[PythonCall], Value]] = {
             "add": self._append,
             "append": self._append,
             "copy": self._copy,
@@ -66,45 +66,45 @@ class TableMethods:
             self._put_under_unknown_key(value)
 
     def merge(self, entries: dict[Hashable, Value]) -> None:
-        if Marker.OTHER_KEYS in entries:
-            self._put_under_unknown_key(entries[Marker.OTHER_KEYS])
+        if Sentinel.OTHER_KEYS in entries:
+            self._put_under_unknown_key(entries[Sentinel.OTHER_KEYS])
         for key, value in entries.items():
-            if key is not Marker.OTHER_KEYS:
+            if key is not Sentinel.OTHER_KEYS:
                 self._state.store(self._slots, key, value.otherwise(self._slots.get(key, ABSENT)))
 
     def _put_under_unknown_key(self, value: Value) -> None:
         """The key may be one that the table has, so no value is certain any more."""
         if not self._table.is_open and not self._table.is_list:
             for key, old in list(self._slots.items()):
-                self._state.store(self._slots, key, one_of([old, Value(Marker.INPUT)]))
-        others = one_of([self._slots.get(Marker.OTHER_KEYS, UNKNOWN), value.present()])
-        self._state.store(self._slots, Marker.OTHER_KEYS, others)
+                self._state.store(self._slots, key, one_of([old, Value(Sentinel.INPUT)]))
+        others = one_of([self._slots.get(Sentinel.OTHER_KEYS, UNKNOWN), value.present()])
+        self._state.store(self._slots, Sentinel.OTHER_KEYS, others)
 
-    def _get(self, call: Call) -> Value:
+    def _get(self, call: PythonCall) -> Value:
         found = for_each_combination([call.argument(0)], lambda key: table_item(self._table, key))
         return found.otherwise(call.argument(1, default=NONE))
 
-    def _pop(self, call: Call) -> Value:
+    def _pop(self, call: PythonCall) -> Value:
         found = self._get(call)
         self.put(call.argument(0), ABSENT)
         return found
 
-    def _setdefault(self, call: Call) -> Value:
+    def _setdefault(self, call: PythonCall) -> Value:
         found = self._get(call)
         self.put(call.argument(0), found)
         return found
 
-    def _update(self, call: Call) -> Value:
+    def _update(self, call: PythonCall) -> Value:
         if self._table.is_list:
             return self._extend(call)
         self.merge(passed_entries(call))
         return NONE
 
-    def _append(self, call: Call) -> Value:
+    def _append(self, call: PythonCall) -> Value:
         self._state.store(self._slots, len(self._slots), call.argument(0))
         return NONE
 
-    def _extend(self, call: Call) -> Value:
+    def _extend(self, call: PythonCall) -> Value:
         items, is_open = items_of(call.argument(0))
         for item in items[:MOST_ITEMS]:
             self._state.store(self._slots, len(self._slots), item)
@@ -112,27 +112,27 @@ class TableMethods:
             self._put_under_unknown_key(UNKNOWN)
         return NONE
 
-    def _copy(self, call: Call) -> Value:
+    def _copy(self, call: PythonCall) -> Value:
         copy = new_dict(self._slots)
         copy.data.is_list = self._table.is_list
         return copy
 
-    def _keys(self, call: Call) -> Value:
+    def _keys(self, call: PythonCall) -> Value:
         keys, is_open = items_of(Value(self._table))
         return new_list(keys, is_open=is_open)
 
-    def _values(self, call: Call) -> Value:
+    def _values(self, call: PythonCall) -> Value:
         return new_list(self._slots.values(), is_open=self._table.is_open)
 
-    def _items(self, call: Call) -> Value:
+    def _items(self, call: PythonCall) -> Value:
         pairs = []
         for key, value in self._slots.items():
             name = Value(key)
-            if key is Marker.OTHER_KEYS:
+            if key is Sentinel.OTHER_KEYS:
                 name = UNKNOWN
             pairs.append(if_present(value, new_list([name, value.present()], frozen=True)))
         return new_list(pairs, is_open=self._table.is_open)
 
-    def _change_unknown(self, call: Call) -> Value:
+    def _change_unknown(self, call: PythonCall) -> Value:
         self._put_under_unknown_key(one_of(call.values))
         return UNKNOWN

@@ -21,7 +21,7 @@ _SCALARS = (str, int, float, type(None))
 clock = count()
 
 
-class Marker(Enum):
+class Sentinel(Enum):
     """Stands where there is no ordinary value or key."""
 
     INPUT = auto()  # the text of a variable or argument that may be set out of sight
@@ -32,7 +32,7 @@ class Marker(Enum):
 class Value(NamedTuple):
     """What an expression gives, and where that came from."""
 
-    data: Any  # a scalar, `Unseen`, `Marker`, `Table`, `Choice` or `PythonObject`
+    data: Any  # a scalar, `Unseen`, `Sentinel`, `Table`, `Choice` or `PythonObject`
     expr: Expr | None = None
     inputs: tuple[str, ...] = ()  # the unseen variables and arguments that decide it
     variable: Origin | None = None  # the variable whose text it holds, so that it is masked
@@ -56,7 +56,7 @@ class Value(NamedTuple):
 
     @property
     def is_unknown(self) -> bool:
-        return isinstance(self.data, Unseen) or self.data is Marker.INPUT
+        return isinstance(self.data, Unseen) or self.data is Sentinel.INPUT
 
     @property
     def options(self) -> Sequence["Value"]:
@@ -66,11 +66,11 @@ class Value(NamedTuple):
 
     @property
     def may_be_absent(self) -> bool:
-        return any(option.data is Marker.ABSENT for option in self.options)
+        return any(option.data is Sentinel.ABSENT for option in self.options)
 
     def otherwise(self, default: "Value") -> "Value":
         """This value, with a default for when it is absent."""
-        if self.data is Marker.ABSENT:
+        if self.data is Sentinel.ABSENT:
             return default
         if type(self.data) is not Choice or not self.may_be_absent:
             return self
@@ -78,16 +78,16 @@ class Value(NamedTuple):
 
     def present(self) -> "Value":
         """This value, given that reading it did not fail."""
-        if self.data is Marker.ABSENT:
+        if self.data is Sentinel.ABSENT:
             return UNKNOWN
         if type(self.data) is not Choice or not self.may_be_absent:
             return self
-        found = [option for option in self.options if option.data is not Marker.ABSENT]
+        found = [option for option in self.options if option.data is not Sentinel.ABSENT]
         return one_of(found, self.inputs)
 
 
 UNKNOWN = Value(Unseen.COMPUTED)
-ABSENT = Value(Marker.ABSENT)
+ABSENT = Value(Sentinel.ABSENT)
 NONE = Value(None)
 
 
@@ -117,14 +117,14 @@ class Table:
     @property
     def is_open(self) -> bool:
         """Whether it may hold more than is known."""
-        return Marker.OTHER_KEYS in self.slots
+        return Sentinel.OTHER_KEYS in self.slots
 
     @property
     def is_exact(self) -> bool:
         return not self.is_open and not any(item.may_be_absent for item in self.slots.values())
 
 
-class Call(NamedTuple):
+class PythonCall(NamedTuple):
     """A call with the values of its arguments."""
 
     expr: Expr
@@ -158,7 +158,7 @@ class PythonObject:
         """False if the object does not keep the value."""
         return False
 
-    def call(self, call: Call) -> Value | None:
+    def call(self, call: PythonCall) -> Value | None:
         """None if it is unknown what the call does."""
         return None
 
@@ -172,6 +172,10 @@ class PythonObject:
     def contains(self, key: Value, expr: Expr) -> Value:
         return UNKNOWN
 
+    def entries(self) -> Value:
+        """Its attributes as a dictionary."""
+        return UNKNOWN
+
     def operate(self, operator: type, operands: Sequence[Value]) -> Value | None:
         """The result of a binary operator that has this object on one side, if it is known."""
         return None
@@ -183,14 +187,14 @@ class PythonObject:
 class KnownFunction(PythonObject):
     """A function of Python or of a library, whose effect prodgate knows."""
 
-    def __init__(self, effect: Callable[[Call], Value | None]) -> None:
+    def __init__(self, effect: Callable[[PythonCall], Value | None]) -> None:
         self._effect = effect
 
-    def call(self, call: Call) -> Value | None:
+    def call(self, call: PythonCall) -> Value | None:
         return self._effect(call)
 
 
-def function(effect: Callable[[Call], Value | None]) -> Value:
+def function(effect: Callable[[PythonCall], Value | None]) -> Value:
     return Value(KnownFunction(effect))
 
 
@@ -284,7 +288,7 @@ def new_list(items: Iterable[Value], *, frozen: bool = False, is_open: bool = Fa
     table = Table(is_list=True, frozen=frozen)
     table.slots.update(enumerate(islice(items, _LONGEST_LIST)))
     if is_open or len(table.slots) == _LONGEST_LIST:
-        table.slots[Marker.OTHER_KEYS] = UNKNOWN
+        table.slots[Sentinel.OTHER_KEYS] = UNKNOWN
     return Value(table)
 
 
@@ -292,18 +296,18 @@ def new_dict(items: dict[Any, Value], *, is_open: bool = False) -> Value:
     table = Table(is_list=False)
     table.slots.update(items)
     if is_open:
-        table.slots[Marker.OTHER_KEYS] = UNKNOWN
+        table.slots[Sentinel.OTHER_KEYS] = UNKNOWN
     return Value(table)
 
 
 def entries_of(value: Value) -> dict[Hashable, Value]:
-    """What `**value` spreads. `Marker.OTHER_KEYS` is among the keys if some are unknown."""
+    """What `**value` spreads. `Sentinel.OTHER_KEYS` is among the keys if some are unknown."""
     tables: list[dict[Hashable, Value]] = []
     for option in value.options:
         if type(option.data) is Table and not option.data.is_list:
             tables.append(option.data.slots)
         else:
-            tables.append({Marker.OTHER_KEYS: UNKNOWN})
+            tables.append({Sentinel.OTHER_KEYS: UNKNOWN})
     entries = {}
     for table in tables:
         for key in table:
@@ -326,9 +330,9 @@ def items_of(value: Value) -> tuple[list[Value], bool]:
     items = []
     for key, item in value.data.slots.items():
         if value.data.is_list:
-            if item.data is not Unseen.COMPUTED or key is not Marker.OTHER_KEYS:
+            if item.data is not Unseen.COMPUTED or key is not Sentinel.OTHER_KEYS:
                 items.append(item)
-        elif key is not Marker.OTHER_KEYS:
+        elif key is not Sentinel.OTHER_KEYS:
             items.append(if_present(item, Value(key)))
     return items, value.data.is_open
 

@@ -8,13 +8,14 @@ from prodgate.analysis.python.interpreter.values import (
     COMMAND_LINE,
     NONE,
     UNKNOWN,
-    Call,
+    PythonCall,
     PythonObject,
     Slots,
     Table,
     Value,
     function,
     items_of,
+    new_dict,
     new_list,
     one_of,
     returning,
@@ -40,7 +41,7 @@ class Argparse:
 
 
 class _ArgumentParser(PythonObject):
-    def __init__(self, library: Argparse, call: Call) -> None:
+    def __init__(self, library: Argparse, call: PythonCall) -> None:
         self._library = library
         self._options: list[CommandOption] = []
         self._defaults: dict[str, Value] = {}
@@ -51,7 +52,7 @@ class _ArgumentParser(PythonObject):
                 self._options += parent.data._options
 
     def attribute(self, name: str, expr: Expr) -> Value:
-        methods: dict[str, Callable[[Call], Value]] = {
+        methods: dict[str, Callable[[PythonCall], Value]] = {
             "add_argument": self._add_argument,
             "add_parser": self._add_parser,
             "add_subparsers": self._add_subparsers,
@@ -65,26 +66,26 @@ class _ArgumentParser(PythonObject):
             return returning(Value(self))
         return UNKNOWN
 
-    def _add_argument(self, call: Call) -> Value:
+    def _add_argument(self, call: PythonCall) -> Value:
         names = [value.text for value in call.positional]
         if names and all(names) and not call.open:
             self._options.append(_option(names, call.keywords))
         return UNKNOWN
 
-    def _add_subparsers(self, call: Call) -> Value:
+    def _add_subparsers(self, call: PythonCall) -> Value:
         self._command_name = call.keywords.get("dest", NONE).text
         return Value(self)
 
-    def _add_parser(self, call: Call) -> Value:
+    def _add_parser(self, call: PythonCall) -> Value:
         parser = _ArgumentParser(self._library, call)
         self._commands[call.argument(0, "name").text] = parser
         return Value(parser)
 
-    def _set_defaults(self, call: Call) -> Value:
+    def _set_defaults(self, call: PythonCall) -> Value:
         self._defaults |= call.keywords
         return NONE
 
-    def _parse_args(self, call: Call) -> Value:
+    def _parse_args(self, call: PythonCall) -> Value:
         passed = call.argument(0, "args", NONE)
         words: Words = None
         if passed.data is None:
@@ -126,6 +127,9 @@ class _Namespace(PythonObject):
 
     def attribute(self, name: str, expr: Expr) -> Value:
         return self._values.get(name, ABSENT).present()
+
+    def entries(self) -> Value:
+        return new_dict({name: value for name, value in self._values.items() if name})
 
     def set_attribute(self, name: str, value: Value) -> bool:
         self._runtime.store(self._values, name, value)

@@ -9,7 +9,7 @@ from prodgate.analysis.python.interpreter.values import (
     COMMAND_LINE,
     NONE,
     UNKNOWN,
-    Call,
+    PythonCall,
     PythonObject,
     Value,
     function,
@@ -45,7 +45,7 @@ class Click:
     def command_decorator(self, parent: "CliCommand | None") -> Value:
         """A decorator such as `command`, which may be used with or without arguments."""
 
-        def decorate(name: str, call: Call) -> Value | None:
+        def decorate(name: str, call: PythonCall) -> Value | None:
             decorated = call.argument(0).data
             if not isinstance(decorated, ProjectFunction):
                 return None
@@ -56,13 +56,13 @@ class Click:
                 return call.argument(0)
             return Value(command)
 
-        def configure(call: Call) -> Value:
+        def configure(call: PythonCall) -> Value:
             return decorate("", call) or function(partial(decorate, call.argument(0, "name").text))
 
         return function(configure)
 
-    def _option_decorator(self, declaration: Call) -> Value:
-        def decorate(call: Call) -> Value:
+    def _option_decorator(self, declaration: PythonCall) -> Value:
+        def decorate(call: PythonCall) -> Value:
             names = [value.text for value in declaration.positional]
             if names and all(names):
                 options = self.options.setdefault(call.argument(0).data, [])
@@ -71,7 +71,7 @@ class Click:
 
         return function(decorate)
 
-    def _run(self, call: Call) -> Value | None:
+    def _run(self, call: PythonCall) -> Value | None:
         main = call.argument(0, "function").data
         if not isinstance(main, ProjectFunction):
             return None
@@ -110,7 +110,7 @@ class CliCommand(PythonObject):
         self.escape(expr)
         return UNKNOWN
 
-    def call(self, call: Call) -> Value:
+    def call(self, call: PythonCall) -> Value:
         if call.positional or "args" in call.keywords:
             return self.run(None)
         return self.run(self._library.words)
@@ -141,14 +141,14 @@ class CliCommand(PythonObject):
             return _typer_options(self._body)
         return self._library.options.get(self._body, [])
 
-    def _add_command(self, call: Call) -> Value | None:
+    def _add_command(self, call: PythonCall) -> Value | None:
         command = call.argument(0).data
         if not isinstance(command, CliCommand):
             return None
         self.add(command, call.argument(1, "name").text)
         return NONE
 
-    def _set_body(self, call: Call) -> Value:
+    def _set_body(self, call: PythonCall) -> Value:
         body = call.argument(0).data
         if isinstance(body, ProjectFunction):
             self._body = body

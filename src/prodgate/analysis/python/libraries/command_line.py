@@ -7,7 +7,7 @@ from prodgate.analysis.python.interpreter.values import (
     COMMAND_LINE,
     NONE,
     UNKNOWN,
-    Marker,
+    Sentinel,
     Value,
     derived,
     new_list,
@@ -37,7 +37,7 @@ class CommandOption(NamedTuple):
         inputs = (*self.flags, COMMAND_LINE)[:1]
         if self.many or self.repeated:
             return derived(Unseen.COMPUTED, Value(None, inputs=inputs))
-        possible = list(self.choices) or [Value(Marker.INPUT, inputs=inputs)]
+        possible = list(self.choices) or [Value(Sentinel.INPUT, inputs=inputs)]
         if self.switches:
             possible = list(self.switches.values())
         if not self.required:

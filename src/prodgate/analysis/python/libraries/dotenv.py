@@ -9,7 +9,7 @@ from prodgate.analysis.python.interpreter.runtime import Runtime
 from prodgate.analysis.python.interpreter.values import (
     NONE,
     UNKNOWN,
-    Call,
+    PythonCall,
     Value,
     function,
     new_dict,
@@ -50,7 +50,7 @@ class Dotenv:
         self._files = files
 
     def find(self, dotted: str) -> Value | None:
-        effects: dict[str, Callable[[Call], Value]] = {
+        effects: dict[str, Callable[[PythonCall], Value]] = {
             "dotenv_values": self._values,
             "find_dotenv": self._find_dotenv,
             "load_dotenv": self._load,
@@ -60,7 +60,7 @@ class Dotenv:
             return None
         return function(effect)
 
-    def _load(self, call: Call) -> Value:
+    def _load(self, call: PythonCall) -> Value:
         path = self._path(call)
         if path is None:
             return UNKNOWN
@@ -73,7 +73,7 @@ class Dotenv:
         self._runtime.store(self._runtime.process, DOTENV_LOADED, Value(True))
         return UNKNOWN
 
-    def _values(self, call: Call) -> Value:
+    def _values(self, call: PythonCall) -> Value:
         path = self._path(call)
         variables = None
         if path:
@@ -83,7 +83,7 @@ class Dotenv:
         values = {name: Value(node.value, variable=node.origin) for name, node in variables.items()}
         return new_dict(values)
 
-    def _find_dotenv(self, call: Call) -> Value:
+    def _find_dotenv(self, call: PythonCall) -> Value:
         folder = posixpath.dirname(call.expr.scope.module.path)
         if call.keywords.get("usecwd", NONE).data is True:
             folder = self._files.from_working_folder("")
@@ -92,7 +92,7 @@ class Dotenv:
             return UNKNOWN
         return Value(RepositoryPath(path))
 
-    def _path(self, call: Call) -> str | None:
+    def _path(self, call: PythonCall) -> str | None:
         """Without a path that can be read from the code, take the nearest file above the script."""
         path = path_named_by(call.argument(0, "dotenv_path"), self._files)
         if path is None:

@@ -1,6 +1,6 @@
 """`os.environ`: the variables that code reads, and those that it sets."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from prodgate.analysis.python.interpreter.runtime import Runtime
@@ -9,9 +9,9 @@ from prodgate.analysis.python.interpreter.values import (
     ABSENT,
     NONE,
     UNKNOWN,
-    Call,
-    Marker,
+    PythonCall,
     PythonObject,
+    Sentinel,
     Value,
     derived,
     for_each_combination,
@@ -28,7 +28,7 @@ VariableLookup = Callable[[str, Origin], Node | None]
 ENVIRON = "os.environ"
 
 
-class Requirement(NamedTuple):
+class NeededVariable(NamedTuple):
     """A variable without which code stops."""
 
     name: str
@@ -44,7 +44,7 @@ class Environ(PythonObject):
         self._lookup = lookup
         self.reads: dict[str, Expr] = {}
         self.unset: set[str] = set()  # those that were read while they were certainly not set
-        self.required: dict[str, Requirement] = {}
+        self.required: dict[str, NeededVariable] = {}
         self._likely_required: dict[str, Expr] = {}
 
     def find(self, name: str, expr: Expr) -> Value:
@@ -53,10 +53,10 @@ class Environ(PythonObject):
         if not assigned.may_be_absent:
             return assigned
         node = self._lookup(name, expr.origin())
-        if node is None and (ENVIRON, Marker.OTHER_KEYS) not in self._runtime.process:
+        if node is None and (ENVIRON, Sentinel.OTHER_KEYS) not in self._runtime.process:
             return assigned
         if node is None or node.origin.variable is None:
-            unseen = one_of([Value(Marker.INPUT, inputs=(name,)), ABSENT])
+            unseen = one_of([Value(Sentinel.INPUT, inputs=(name,)), ABSENT])
             return assigned.otherwise(unseen)
         if node.unseen:
             return assigned.otherwise(Value(node.value, inputs=(name,), variable=node.origin))
@@ -66,14 +66,14 @@ class Environ(PythonObject):
         self._runtime.events += 1
         self.reads.setdefault(name, expr)
         value = self.find(name, expr)
-        if value.data is Marker.ABSENT:
+        if value.data is Sentinel.ABSENT:
             self.unset.add(name)
         return value
 
-    def require(self, requirement: Requirement) -> None:
+    def require(self, requirement: NeededVariable) -> None:
         """Note that code needs a variable, unless code may also have set it."""
         process = self._runtime.process
-        keys = [(ENVIRON, requirement.name), (ENVIRON, Marker.OTHER_KEYS)]
+        keys = [(ENVIRON, requirement.name), (ENVIRON, Sentinel.OTHER_KEYS)]
         if not any(key in process for key in keys):
             self.required.setdefault(requirement.name, requirement)
 
@@ -81,9 +81,9 @@ class Environ(PythonObject):
         """Require the variables of `os.environ[...]` behind a value that a tool is given."""
         for name in (*value.inputs, value.unset):
             if name in self._likely_required:
-                self.require(Requirement(name, self._likely_required[name].origin(name)))
+                self.require(NeededVariable(name, self._likely_required[name].origin(name)))
 
-    def getenv(self, call: Call) -> Value:
+    def getenv(self, call: PythonCall) -> Value:
         default = call.argument(1, "default", NONE)
 
         def of_name(key: Value) -> Value:
@@ -103,7 +103,7 @@ class Environ(PythonObject):
                 self._set(name, Value(node.value, variable=node.origin))
 
     def set_unknown_names(self) -> None:
-        self._set(Marker.OTHER_KEYS, UNKNOWN)
+        self._set(Sentinel.OTHER_KEYS, UNKNOWN)
 
     def attribute(self, name: str, expr: Expr) -> Value:
         methods = {
@@ -123,9 +123,9 @@ class Environ(PythonObject):
         if not context.catches("KeyError", "LookupError") and context.is_likely:
             self._likely_required.setdefault(name, expr)
             if context.is_certain:
-                self.require(Requirement(name, expr.origin(name)))
+                self.require(NeededVariable(name, expr.origin(name)))
         value = self.read(name, expr)
-        if value.data is Marker.ABSENT:
+        if value.data is Sentinel.ABSENT:
             return Value(Unseen.COMPUTED, unset=name)
         return value.present()
 
@@ -133,7 +133,7 @@ class Environ(PythonObject):
         if not key.text:
             return UNKNOWN
         value = self.read(key.text, expr)
-        if value.data is Marker.ABSENT:
+        if value.data is Sentinel.ABSENT:
             return Value(False, unset=key.text)
         if value.may_be_absent:
             return derived(Unseen.COMPUTED, value)
@@ -146,17 +146,22 @@ class Environ(PythonObject):
         self.insist_on(value)
         # `os.environ` refuses None.
         if value.data is None and value.unset and value.expr and self._runtime.context.is_likely:
-            self.require(Requirement(value.unset, value.expr.origin(value.unset)))
+            self.require(NeededVariable(value.unset, value.expr.origin(value.unset)))
         self._set(key.text, value)
         return True
 
-    def _setdefault(self, call: Call) -> Value:
+    def operate(self, operator: type, operands: Sequence[Value]) -> Value:
+        """`os.environ |= ...` may set anything."""
+        self.set_unknown_names()
+        return UNKNOWN
+
+    def _setdefault(self, call: PythonCall) -> Value:
         key = call.argument(0, "key")
         if not key.text or self.find(key.text, call.expr).may_be_absent:
             self.set_item(key, call.argument(1, "value"))
         return self.getenv(call)
 
-    def _update(self, call: Call) -> Value:
+    def _update(self, call: PythonCall) -> Value:
         for key, value in passed_entries(call).items():
             self.set_item(Value(key), value)
         return NONE

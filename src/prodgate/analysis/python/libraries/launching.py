@@ -7,9 +7,9 @@ from prodgate.analysis.python.interpreter.values import (
     COMMAND_LINE,
     NONE,
     UNKNOWN,
-    Call,
-    Marker,
+    PythonCall,
     PythonObject,
+    Sentinel,
     Value,
     function,
     new_list,
@@ -40,7 +40,7 @@ class Launching:
             return function(self._fire)
         return None
 
-    def _add_folder(self, call: Call) -> Value:
+    def _add_folder(self, call: PythonCall) -> Value:
         importer = self._interpreter.importer
         for value in call.positional[-1:]:
             folder = path_named_by(value, self._files)
@@ -48,7 +48,7 @@ class Launching:
                 importer.folders.append(folder)
         return NONE
 
-    def _import_module(self, call: Call) -> Value:
+    def _import_module(self, call: PythonCall) -> Value:
         def of_name(name: Value) -> Value:
             dotted = name.text.lstrip(".")
             level = len(name.text) - len(dotted)
@@ -59,7 +59,7 @@ class Launching:
         sides = [partial(of_name, name) for name in names.options]
         return self._interpreter.choose(sides, names.inputs)
 
-    def _fire(self, call: Call) -> Value:
+    def _fire(self, call: PythonCall) -> Value:
         interpreter = self._interpreter
         offered = call.values or list(interpreter.context.frame.module_frame.variables.values())
         interpreter.escape(*offered)
@@ -70,7 +70,7 @@ class _UnseenWords(PythonObject):
     """`sys.argv`, when the command is out of sight."""
 
     def item(self, key: Value, expr: Expr) -> Value:
-        return Value(Marker.INPUT, inputs=(COMMAND_LINE,))
+        return Value(Sentinel.INPUT, inputs=(COMMAND_LINE,))
 
     def contains(self, key: Value, expr: Expr) -> Value:
         return UNKNOWN._replace(inputs=(COMMAND_LINE,))

@@ -12,8 +12,8 @@ from prodgate.analysis.python.interpreter.values import (
     ABSENT,
     NONE,
     UNKNOWN,
-    Call,
-    Marker,
+    PythonCall,
+    Sentinel,
     Value,
     derived,
     entries_of,
@@ -24,13 +24,13 @@ from prodgate.analysis.python.interpreter.values import (
     one_of,
 )
 from prodgate.analysis.python.libraries.dotenv import EnvFiles, path_named_by
-from prodgate.analysis.python.libraries.environ import Environ, Requirement
+from prodgate.analysis.python.libraries.environ import Environ, NeededVariable
 from prodgate.analysis.python.module import Expr, last_name
 from prodgate.model import Unseen
 
 _TRUE_WORDS = ("1", "on", "t", "true", "y", "yes")
 # With any of these, a field may get its value from somewhere that prodgate does not see.
-_OTHER_SOURCES = ("secrets_dir", "cli_parse_args", "alias_generator", Marker.OTHER_KEYS)
+_OTHER_SOURCES = ("secrets_dir", "cli_parse_args", "alias_generator", Sentinel.OTHER_KEYS)
 _OWN_SOURCES = ("settings_customise_sources", "customise_sources")
 
 
@@ -70,12 +70,14 @@ class Pydantic:
             return function(lambda call: new_dict(passed_entries(call)))
         return None
 
-    def _field(self, call: Call) -> Value:
+    def _field(self, call: PythonCall) -> Value:
         default = call.argument(0, "default", ABSENT)
         if default.expr and getattr(default.expr.node, "value", None) is Ellipsis:
             default = ABSENT
         if "default_factory" in call.keywords:
-            default = self.runtime.call(call.keywords["default_factory"], Call(call.expr, (), {}))
+            default = self.runtime.call(
+                call.keywords["default_factory"], PythonCall(call.expr, (), {})
+            )
         if call.open:
             default = UNKNOWN
         aliases: list[Value] = []
@@ -91,7 +93,7 @@ class _BaseSettings(LibraryBase):
         self._library = library
         self._is_first_version = is_first_version
 
-    def initialize(self, instance: Instance, call: Call) -> None:
+    def initialize(self, instance: Instance, call: PythonCall) -> None:
         settings = _Settings(self._library, instance.of_class, call)
         for name, statement in instance.of_class.fields().items():
             annotation = statement.node.annotation
@@ -119,7 +121,7 @@ class _BaseSettings(LibraryBase):
 class _Settings:
     """The sources from which one settings object is filled in."""
 
-    def __init__(self, library: Pydantic, of_class: ProjectClass, call: Call) -> None:
+    def __init__(self, library: Pydantic, of_class: ProjectClass, call: PythonCall) -> None:
         self._library = library
         self._class = of_class
         self._call = call
@@ -155,7 +157,7 @@ class _Settings:
         kind = last_name(statement.node.annotation)
         is_nested = "env_nested_delimiter" in self._config and kind not in ("str", "int", "bool")
         if self._has_other_source or is_nested:
-            return one_of([options.default.present(), Value(Marker.INPUT)])
+            return one_of([options.default.present(), Value(Sentinel.INPUT)])
         if options.default is ABSENT and self._from_files.keys().isdisjoint(variables):
             self._require(needed, place)
         return _converted(found, statement).otherwise(options.default).present()
@@ -170,7 +172,7 @@ class _Settings:
         context = self._library.runtime.context
         if context.is_certain and not context.catches("ValidationError", "ValueError"):
             name = self._class.definition.node.name
-            self._library.environ.require(Requirement(variable, place.origin(variable), name))
+            self._library.environ.require(NeededVariable(variable, place.origin(variable), name))
 
     def _read_env_files(self) -> dict[str, Value]:
         files = self._library.files
@@ -193,7 +195,7 @@ class _Settings:
         return values
 
 
-def _configuration(of_class: ProjectClass, call: Call) -> Mapping[object, Value]:
+def _configuration(of_class: ProjectClass, call: PythonCall) -> Mapping[object, Value]:
     """The class's options, however they are written, under those of the call."""
     config: dict[object, Value] = {}
     for ancestor in reversed(of_class.lineage):

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from prodgate.analysis.python.interpreter.classes import Instance
 from prodgate.analysis.python.interpreter.functions import PartialFunction
 from prodgate.analysis.python.interpreter.paths import RepositoryPath
 from prodgate.analysis.python.interpreter.runtime import Runtime
@@ -10,7 +11,7 @@ from prodgate.analysis.python.interpreter.tables import passed_entries
 from prodgate.analysis.python.interpreter.values import (
     NONE,
     UNKNOWN,
-    Call,
+    PythonCall,
     PythonObject,
     Table,
     Value,
@@ -31,7 +32,7 @@ _LONGEST_NUMBER = 20
 
 
 def add_standard_library(runtime: Runtime, environ: Environ) -> None:
-    effects: dict[str, Callable[[Call], Value | None]] = {
+    effects: dict[str, Callable[[PythonCall], Value | None]] = {
         "asyncio.run": _first_argument,
         "builtins.all": partial(_all_or_any, ends_at=False),
         "builtins.any": partial(_all_or_any, ends_at=True),
@@ -43,9 +44,13 @@ def add_standard_library(runtime: Runtime, environ: Environ) -> None:
         "builtins.len": _len,
         "builtins.setattr": _setattr,
         "builtins.str": lambda call: for_each_combination([call.argument(0)], _str),
+        "builtins.vars": _entries,
         "copy.copy": _copy,
         "copy.deepcopy": _copy,
+        "copy.replace": _replace,
+        "dataclasses.asdict": _entries,
         "dataclasses.field": partial(_dataclass_field, runtime),
+        "dataclasses.replace": _replace,
         "functools.partial": partial(_partial, runtime),
         "functools.wraps": lambda call: function(_first_argument),
         "os.getenv": environ.getenv,
@@ -67,18 +72,18 @@ def add_standard_library(runtime: Runtime, environ: Environ) -> None:
         runtime.libraries[dotted.partition(".")[0]] = known.get
 
 
-def _first_argument(call: Call) -> Value:
+def _first_argument(call: PythonCall) -> Value:
     return call.argument(0)
 
 
-def _bool(call: Call) -> Value:
+def _bool(call: PythonCall) -> Value:
     answer = truth(call.argument(0))
     if answer is None:
         return derived(Unseen.COMPUTED, call.argument(0))
     return derived(answer, call.argument(0))
 
 
-def _all_or_any(call: Call, *, ends_at: bool) -> Value:
+def _all_or_any(call: PythonCall, *, ends_at: bool) -> Value:
     items, is_open = items_of(call.argument(0))
     for item in items:
         if truth(item) is ends_at:
@@ -104,14 +109,14 @@ def _str(value: Value) -> Value:
     return derived(Unseen.COMPUTED, value)
 
 
-def _len(call: Call) -> Value:
+def _len(call: PythonCall) -> Value:
     table = call.argument(0).data
     if type(table) is Table and table.frozen and table.is_exact:
         return Value(len(table.slots))
     return derived(Unseen.COMPUTED, call.argument(0))
 
 
-def _as_list(runtime: Runtime, call: Call) -> Value:
+def _as_list(runtime: Runtime, call: PythonCall) -> Value:
     runtime.escape(*call.keywords.values())
     if not call.positional:
         return new_list([])
@@ -122,20 +127,40 @@ def _as_list(runtime: Runtime, call: Call) -> Value:
     return new_list(items, is_open=is_open)._replace(inputs=source.inputs)
 
 
-def _enumerate(call: Call) -> Value:
+def _enumerate(call: PythonCall) -> Value:
     items, is_open = items_of(call.argument(0))
     pairs = [if_present(item, new_list([UNKNOWN, item.present()])) for item in items]
     return new_list(pairs, is_open=is_open)
 
 
-def _copy(call: Call) -> Value:
+def _entries(call: PythonCall) -> Value:
+    owner = call.argument(0).data
+    if isinstance(owner, PythonObject):
+        return owner.entries()
+    return UNKNOWN
+
+
+def _copy(call: PythonCall) -> Value:
     original = call.argument(0)
     if type(original.data) is Table and not original.data.is_list:
         return new_dict(original.data.slots)
+    if isinstance(original.data, Instance):
+        return original.data.replaced({})
     return original
 
 
-def _getattr(runtime: Runtime, call: Call) -> Value:
+def _replace(call: PythonCall) -> Value:
+    changes = passed_entries(call._replace(positional=()))
+
+    def of_option(original: Value) -> Value:
+        if isinstance(original.data, Instance):
+            return original.data.replaced(changes)
+        return UNKNOWN
+
+    return for_each_combination([call.argument(0)], of_option)
+
+
+def _getattr(runtime: Runtime, call: PythonCall) -> Value:
     owner = call.argument(0)
 
     def of_name(name: Value) -> Value:
@@ -151,30 +176,30 @@ def _getattr(runtime: Runtime, call: Call) -> Value:
     return found
 
 
-def _setattr(call: Call) -> Value | None:
+def _setattr(call: PythonCall) -> Value | None:
     owner, name = call.argument(0).data, call.argument(1).text
     if name and isinstance(owner, PythonObject) and owner.set_attribute(name, call.argument(2)):
         return NONE
     return None
 
 
-def _partial(runtime: Runtime, call: Call) -> Value:
+def _partial(runtime: Runtime, call: PythonCall) -> Value:
     given = call._replace(positional=call.positional[1:])
     return Value(PartialFunction(runtime, call.argument(0), given))
 
 
-def _dataclass_field(runtime: Runtime, call: Call) -> Value:
+def _dataclass_field(runtime: Runtime, call: PythonCall) -> Value:
     if "default_factory" in call.keywords:
-        return runtime.call(call.keywords["default_factory"], Call(call.expr, (), {}))
+        return runtime.call(call.keywords["default_factory"], PythonCall(call.expr, (), {}))
     return call.keywords.get("default", UNKNOWN)
 
 
-def _join_path(call: Call) -> Value:
+def _join_path(call: PythonCall) -> Value:
     start = call.argument(0).data
     if isinstance(start, RepositoryPath):
         return start.joined(call.positional[1:])
     return UNKNOWN
 
 
-def _parent_path(call: Call) -> Value:
-    return _join_path(Call(call.expr, [call.argument(0), Value("..")], {}))
+def _parent_path(call: PythonCall) -> Value:
+    return _join_path(PythonCall(call.expr, [call.argument(0), Value("..")], {}))

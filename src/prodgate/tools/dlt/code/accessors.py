@@ -7,9 +7,9 @@ from prodgate.analysis.python import Arguments, Evaluator, Expr, Module
 from prodgate.analysis.python.interpreter.tables import passed_entries
 from prodgate.analysis.python.interpreter.values import (
     UNKNOWN,
-    Call,
-    Marker,
+    PythonCall,
     PythonObject,
+    Sentinel,
     Value,
     function,
 )
@@ -57,12 +57,12 @@ class Accessor(PythonObject):
 
     def set_item(self, key: Value, value: Value) -> bool:
         runtime = self._session.runtime
-        name: Hashable = key.text or Marker.OTHER_KEYS
+        name: Hashable = key.text or Sentinel.OTHER_KEYS
         self._session.program.environ.insist_on(value)
         runtime.store(runtime.process, (self._name, name), value)
         return True
 
-    def _set_values(self, call: Call) -> Value:
+    def _set_values(self, call: PythonCall) -> Value:
         for key, value in passed_entries(call).items():
             self.set_item(Value(key), value)
         return UNKNOWN

@@ -3,8 +3,8 @@
 import posixpath
 
 from prodgate.analysis.python import Expr, Function, Import
+from prodgate.tools.dlt.code.injectables import built_in_parameters
 from prodgate.tools.dlt.code.signatures import Signatures
-from prodgate.tools.dlt.code.sources import built_in_parameters
 from prodgate.tools.dlt.code.usage import DeclaredSource
 from prodgate.tools.dlt.versions import NEWEST
 from prodgate.workspace import ProjectFiles

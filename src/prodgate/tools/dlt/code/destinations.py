@@ -9,9 +9,10 @@ from prodgate.analysis.python.interpreter.nodes import to_node
 from prodgate.analysis.python.interpreter.runtime import LibraryResult
 from prodgate.analysis.python.interpreter.values import (
     NONE,
-    Call,
-    Marker,
+    UNKNOWN,
+    PythonCall,
     PythonObject,
+    Sentinel,
     Value,
     function,
     inputs_of,
@@ -30,7 +31,7 @@ _PARAMETERS_FROM_DLT = 2  # a custom destination first gets the items and the ta
 class DestinationFactory(PythonObject):
     """A destination that is more than a name, such as `dlt.destinations.postgres(...)`."""
 
-    def __init__(self, session: DltSession, made_by: Call | None = None) -> None:
+    def __init__(self, session: DltSession, made_by: PythonCall | None = None) -> None:
         self.session = session
         self.made_by = made_by
 
@@ -58,11 +59,11 @@ class DestinationFactory(PythonObject):
 class BuiltInDestination(DestinationFactory):
     """`dlt.destinations.TYPE`, called or not."""
 
-    def __init__(self, session: DltSession, kind: str, made_by: Call | None = None) -> None:
+    def __init__(self, session: DltSession, kind: str, made_by: PythonCall | None = None) -> None:
         super().__init__(session, made_by)
         self._kind = kind
 
-    def call(self, call: Call) -> Value:
+    def call(self, call: PythonCall) -> Value:
         self.session.note_call(call)
         return Value(BuiltInDestination(self.session, self._kind, call))
 
@@ -77,7 +78,7 @@ class BuiltInDestination(DestinationFactory):
 class NamedDestination(DestinationFactory):
     """`dlt.destination("name", ...)`. Without a name, it is a decorator."""
 
-    def call(self, call: Call) -> Value | None:
+    def call(self, call: PythonCall) -> Value | None:
         assert self.made_by
         return custom_destination(self.session, call.argument(0), self.made_by)
 
@@ -92,13 +93,17 @@ class CustomDestination(DestinationFactory):
     """A function under `@dlt.destination`, called or not."""
 
     def __init__(
-        self, session: DltSession, sink: ProjectFunction, options: Call, made_by: Call | None = None
+        self,
+        session: DltSession,
+        sink: ProjectFunction,
+        options: PythonCall,
+        made_by: PythonCall | None = None,
     ) -> None:
         super().__init__(session, made_by)
         self._sink = sink
         self._options = options
 
-    def call(self, call: Call) -> Value:
+    def call(self, call: PythonCall) -> Value:
         return Value(CustomDestination(self.session, self._sink, self._options, call))
 
     def choice(self, place: Node) -> DestinationChoice:
@@ -130,7 +135,7 @@ class CustomDestination(DestinationFactory):
 def destination_function(session: DltSession) -> Value:
     """`dlt.destination`, which is a factory and a decorator."""
 
-    def call_it(call: Call) -> Value:
+    def call_it(call: PythonCall) -> Value:
         session.note_call(call)
         decorated = custom_destination(session, call.argument(0), call)
         return decorated or Value(NamedDestination(session, call))
@@ -138,7 +143,18 @@ def destination_function(session: DltSession) -> Value:
     return function(call_it)
 
 
-def custom_destination(session: DltSession, sink: Value, options: Call) -> Value | None:
+def from_reference(session: DltSession, call: PythonCall) -> Value:
+    """`Destination.from_reference`, which takes the name of a type."""
+    kind = call.argument(0, "ref").text
+    if kind not in NEWEST.destinations():
+        return UNKNOWN
+    keywords = {key: value for key, value in call.keywords.items() if key != "ref"}
+    return BuiltInDestination(session, kind).call(
+        PythonCall(call.expr, call.positional[1:2], keywords, call.open)
+    )
+
+
+def custom_destination(session: DltSession, sink: Value, options: PythonCall) -> Value | None:
     if not isinstance(sink.data, ProjectFunction):
         return None
     sink.data.is_managed = True
@@ -156,10 +172,11 @@ def destination_choices(value: Value, role: str, call: Expr) -> list[Destination
     if len(value.options) == 1 and known:
         return [convert(value)]
     blank = [one for one in value.options if _is_blank(one)]
-    unseen = [one for one in value.options if one.data is Marker.INPUT]
+    unseen = [one for one in value.options if one.data is Sentinel.INPUT]
     variables = inputs_of(one for one in value.options if one.is_unknown)
     unknown = DestinationChoice(place, variables=variables)
-    if len(known) + len(blank) + len(unseen) < len(value.options) or (unseen and not known):
+    has_default = bool(known and variables)
+    if len(known) + len(blank) + len(unseen) < len(value.options) or (unseen and not has_default):
         return [*map(convert, known), unknown]
     choices: list[DestinationChoice | None] = []
     for option in known:
@@ -173,7 +190,7 @@ def destination_choices(value: Value, role: str, call: Expr) -> list[Destination
 
 
 def _is_blank(value: Value) -> bool:
-    return value.data in (None, Marker.ABSENT) or isinstance(value.data, InjectionMarker)
+    return value.data in (None, Sentinel.ABSENT) or isinstance(value.data, InjectionMarker)
 
 
 def _choice(option: Value, place: Node, role: str, call: Expr) -> DestinationChoice:

@@ -6,11 +6,15 @@ from functools import partial
 from prodgate.analysis.python import Expr
 from prodgate.analysis.python.facts import Unfollowed
 from prodgate.analysis.python.interpreter.nodes import to_node
-from prodgate.analysis.python.interpreter.values import Call, Value, function
+from prodgate.analysis.python.interpreter.values import PythonCall, Value, function
 from prodgate.analysis.python.program import Program
 from prodgate.model import Computed
 from prodgate.tools.dlt.code.accessors import Accessor, unreached_reads
-from prodgate.tools.dlt.code.destinations import BuiltInDestination, destination_function
+from prodgate.tools.dlt.code.destinations import (
+    BuiltInDestination,
+    destination_function,
+    from_reference,
+)
 from prodgate.tools.dlt.code.overrides import CONFIG, NO_OVERRIDES, SECRETS, Overrides
 from prodgate.tools.dlt.code.pipelines import PipelineObject, Pipelines
 from prodgate.tools.dlt.code.session import DltSession
@@ -43,6 +47,7 @@ class DltLibrary:
         self._rest_apis: dict[Expr, RestApiConfig] = {}
         program.interpreter.libraries["dlt"] = self._find
         program.on_process_end += [self._sources.look_up_waiting, self._pipelines.end_process]
+        program.on_process_end.append(session.tracker.end_process)
 
     @property
     def creates_pipeline(self) -> bool:
@@ -103,18 +108,24 @@ class DltLibrary:
             return self._sources.decorator(name)
         if dotted == "dlt.destination":
             return destination_function(session)
+        if dotted.endswith(".Destination.from_reference"):
+            return function(partial(from_reference, session))
         is_factory = dotted == f"dlt.destinations.{name}" or dotted.endswith(f".factory.{name}")
         if is_factory and name in NEWEST.destinations():
             return Value(BuiltInDestination(session, name))
-        if dotted.startswith("dlt.sources.") and name in _REST_API_FUNCTIONS:
-            return function(self._rest_api)
         if dotted.startswith("dlt.sources."):
-            source = session.release.built_in_sources().get(name)
-            if source and dotted == f"dlt.sources.{source.section}.{name}":
-                return self._sources.built_in(source)
+            return self._find_source(dotted, name)
         return None
 
-    def _rest_api(self, call: Call) -> None:
+    def _find_source(self, dotted: str, name: str) -> Value | None:
+        if name in _REST_API_FUNCTIONS:
+            return function(self._rest_api)
+        source = self._session.release.built_in_sources().get(name)
+        if source and dotted == f"dlt.sources.{source.section}.{name}":
+            return self._sources.built_in(source)
+        return None
+
+    def _rest_api(self, call: PythonCall) -> None:
         """Note the dictionary. The call itself is one like any other that is unknown."""
         config = to_node(call.argument(0, "config"), call.expr)
         if config.table:
@@ -129,7 +140,7 @@ class DltLibrary:
         for use in uses:
             if use.handed_on and use.used.body and use.used.body in called:
                 continue
-            if any(one.injected or one.marked for one in use.used.parameters):
+            if any(one.injected or one.marked or one.default for one in use.used.parameters):
                 source = use.source_call()._replace(pipelines=_prefixes(use, all_names))
                 yield use.overrides or NO_OVERRIDES, source
 

@@ -16,6 +16,8 @@ SECRETS = "dlt.secrets"
 CONFIG = "dlt.config"
 
 _HOLDERS = (ENVIRON, SECRETS, CONFIG, DOTENV_LOADED[0])
+# Past this much copying, the rest of a process is given all that it has assigned when it ends.
+_MOST_ENTRIES_COPIED = 5000
 
 
 class Overrides:
@@ -75,23 +77,39 @@ class OverrideTracker:
         self._runtime = runtime
         self._version = -1
         self._current = NO_OVERRIDES
+        self._entries_copied = 0
+        self._final: Overrides | None = None
         self._by_content: dict[object, Overrides] = {frozenset(): NO_OVERRIDES}
 
     def current(self, place: Expr) -> Overrides:
         process = self._runtime.process
         if process.version == self._version:
             return self._current
+        self._entries_copied += len(process)
+        if self._entries_copied > _MOST_ENTRIES_COPIED:
+            self._final = self._final or Overrides({}, place)
+            return self._final
         self._version = process.version
-        assigned = {}
-        for key, value in process.items():
-            assert isinstance(key, tuple)
-            if key[0] in _HOLDERS:
-                assigned[key] = value
+        assigned = self._assigned()
         content = frozenset((key, *_identity(value)) for key, value in assigned.items())
         if content not in self._by_content:
             self._by_content[content] = Overrides(assigned, place)
         self._current = self._by_content[content]
         return self._current
+
+    def end_process(self) -> None:
+        if self._final:
+            self._final.assigned = self._assigned()
+        self._final = None
+        self._entries_copied = 0
+
+    def _assigned(self) -> dict[tuple[str, Hashable], Value]:
+        assigned = {}
+        for key, value in self._runtime.process.items():
+            assert isinstance(key, tuple)
+            if key[0] in _HOLDERS:
+                assigned[key] = value
+        return assigned
 
 
 def _identity(value: Value) -> tuple[object, ...]:

@@ -7,13 +7,13 @@ from itertools import product
 from typing import NamedTuple
 
 from prodgate.analysis.python import Expr
-from prodgate.analysis.python.interpreter.context import Context
+from prodgate.analysis.python.interpreter.context import CodeContext
 from prodgate.analysis.python.interpreter.nodes import to_node
 from prodgate.analysis.python.interpreter.values import (
     ABSENT,
     NONE,
     UNKNOWN,
-    Call,
+    PythonCall,
     PythonObject,
     Value,
     is_argument,
@@ -49,14 +49,14 @@ class _Moment(NamedTuple):
     arguments: dict[str, Value]  # all that the pipeline has been given by then
     open: bool
     overrides: Overrides
-    context: Context
+    context: CodeContext
     conditional: frozenset[str]  # the arguments that were given inside an undecided branch
 
 
 class PipelineObject(PythonObject):
     """What `dlt.pipeline(...)` gives."""
 
-    def __init__(self, pipelines: "Pipelines", call: Call, positional: Sequence[str]) -> None:
+    def __init__(self, pipelines: "Pipelines", call: PythonCall, positional: Sequence[str]) -> None:
         self._pipelines = pipelines
         self._session = session = pipelines.session
         self.made_by = call
@@ -90,7 +90,7 @@ class PipelineObject(PythonObject):
         self.escapes = True
         self._pipelines.in_process.append(self)
 
-    def call_method(self, name: str, call: Call) -> Value:
+    def call_method(self, name: str, call: PythonCall) -> Value:
         if name in ("run", "extract"):
             self._pipelines.activate(self)
             self._pipelines.sources.consume(call.argument(0, "data"), Value(self))
@@ -102,7 +102,7 @@ class PipelineObject(PythonObject):
             self._pipelines.in_process.append(self)
         return UNKNOWN
 
-    def _load(self, call: Call) -> None:
+    def _load(self, call: PythonCall) -> None:
         session, latest = self._session, self._latest
         session.note_call(call)
         context = session.runtime.context
@@ -127,14 +127,14 @@ class _PipelineMethod(PythonObject):
         self._pipeline = pipeline
         self._name = name
 
-    def call(self, call: Call) -> Value:
+    def call(self, call: PythonCall) -> Value:
         return self._pipeline.call_method(self._name, call)
 
     def escape(self, expr: Expr | None) -> None:
         self._pipeline.escape(expr)
 
 
-def _conditional(arguments: dict[str, Value], context: Context) -> frozenset[str]:
+def _conditional(arguments: dict[str, Value], context: CodeContext) -> frozenset[str]:
     if context.is_in_branch:
         return frozenset(arguments)
     return frozenset()
@@ -149,7 +149,7 @@ class Pipelines:
         self.created: list[PipelineObject] = []
         self.in_process: list[PipelineObject] = []  # those that the present process has touched
 
-    def create(self, function_name: str, call: Call) -> Value:
+    def create(self, function_name: str, call: PythonCall) -> Value:
         active = self.session.runtime.process.get(ACTIVE_PIPELINE, ABSENT)
         if not (call.values or call.open or active.may_be_absent):
             return active
@@ -159,9 +159,9 @@ class Pipelines:
         self.activate(pipeline)
         return Value(pipeline)
 
-    def run(self, call: Call) -> Value:
+    def run(self, call: PythonCall) -> Value:
         """`dlt.run` is a pipeline without a name, and its `run`."""
-        pipeline = PipelineObject(self, Call(call.expr, (), {}), ())
+        pipeline = PipelineObject(self, PythonCall(call.expr, (), {}), ())
         self.created.append(pipeline)
         return pipeline.call_method("run", call)
 
@@ -248,15 +248,11 @@ def _pipelines_at(
             runs=bool(pipeline.loads) or pipeline.connects or pipeline.escapes,
             open=moment.open,
             unnamed=pipeline.unnamed,
-            alternative=alternative or len(pairs) > 1 or _is_default_of_option(destination),
+            alternative=alternative or len(pairs) > 1,
             unset=unset,
             refused=refused,
             reads_runtime=pipeline.reads_runtime,
         )
-
-
-def _is_default_of_option(destination: DestinationChoice | None) -> bool:
-    return destination is not None and any(map(is_argument, destination.variables))
 
 
 def _choices(moment: _Moment, call: Expr, role: str) -> list[DestinationChoice | None]:
@@ -272,7 +268,7 @@ def _switch(key: str, node: Node, *, is_uncertain: bool) -> Node:
     return node
 
 
-def _refused_keywords(call: Call) -> list[Origin]:
+def _refused_keywords(call: PythonCall) -> list[Origin]:
     fields = NEWEST.section("pipelines")["properties"]
     refused = []
     for key in call.keywords:

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from prodgate.analysis.python import find_module, import_folders
 from prodgate.analysis.python.program import Program
-from prodgate.model import Fact, Run
+from prodgate.model import Fact, Origin, Run
 from prodgate.tools.dlt.code.components import Components, read_components
 from prodgate.tools.dlt.code.declared_sources import find_declared_source
 from prodgate.tools.dlt.code.library import DltLibrary
@@ -18,6 +19,7 @@ from prodgate.tools.python_code import (
     ScriptImporters,
     new_program,
     program_facts,
+    start_run,
     unreadable_script,
 )
 from prodgate.workspace import Environment, ProjectFiles, RunFiles
@@ -29,8 +31,14 @@ _USES_DLT = re.compile(
 )
 _MAY_CREATE_PIPELINE = re.compile(r"(?:pipeline|attach|dlt\.run)\s*\(|from dlt import")
 _ORCHESTRATOR = re.compile(r"^[ \t]*+(?:from|import) (?:airflow|dagster|prefect)", re.MULTILINE)
-_FILE_OF_DLT = "common/configuration/resolve.py"
 _CONSOLE_SCRIPT = re.compile(r"""["']([\w.]+):([\w.]+)["']""")
+
+
+class _FollowedRun(NamedTuple):
+    run: Run
+    environment: Environment
+    program: Program
+    library: DltLibrary
 
 
 class ProjectCode:
@@ -38,6 +46,8 @@ class ProjectCode:
 
     def __init__(self, files: ProjectFiles) -> None:
         self._files = files
+        # A run is followed to learn what it reaches, and then mostly resolved in the same way.
+        self._launched: dict[Origin, _FollowedRun] = {}
 
     def pipeline_scripts(self) -> list[str]:
         """The scripts that create a pipeline, and those that seem to but do not parse."""
@@ -48,6 +58,7 @@ class ProjectCode:
         if not run.script or not self._may_reach_pipeline(run.script):
             return []
         program, library = self._follow(RunFiles(self._files.snapshot, run), environment, None)
+        self._launched[run.origin] = _FollowedRun(run, environment, program, library)
         loaded = program.interpreter.importer.modules
         reached = [path for path in loaded if self._is_pipeline_script(path)]
         if library.creates_pipeline:
@@ -59,7 +70,7 @@ class ProjectCode:
 
     def has_orchestrator(self) -> bool:
         """Whether the project has code of Airflow, Dagster or Prefect."""
-        texts = map(self._files.text, self._scripts)
+        texts = map(self._files.text, self._files.scripts)
         return bool(self._components.loads) or any(map(_ORCHESTRATOR.search, texts))
 
     def built_in_sources(self) -> Sequence[str]:
@@ -101,10 +112,13 @@ class ProjectCode:
         self, run_files: RunFiles, environment: Environment, scripts: set[str] | None
     ) -> tuple[Program, DltLibrary]:
         files, run = self._files, run_files.run
+        launched = run and self._launched.pop(run.origin, None)
+        if launched and launched.run is run and _are_equal(launched.environment, environment):
+            return launched.program, launched.library
         program = new_program(files, run_files, environment)
         library = DltLibrary(program, release_of(files.snapshot, files.root, run))
         if run and run.script:
-            program.start(run.script, run.function)
+            start_run(program, run)
             return program, library
         chosen = self._dlt_scripts
         if scripts is not None:
@@ -121,22 +135,14 @@ class ProjectCode:
 
     def _facts_of_project(self) -> list[Fact]:
         facts = list(self._components.facts)
-        for path in self._scripts:
+        for path in self._files.scripts:
             if not self._files.text(path):
                 facts += unreadable_script(self._files, path)
         return facts
 
     @cached_property
-    def _scripts(self) -> list[str]:
-        """The project's scripts, without a copy of dlt itself."""
-        scripts = self._files.scripts
-        marked = [path for path in scripts if path.endswith(f"dlt/{_FILE_OF_DLT}")]
-        copies = [path.removesuffix(_FILE_OF_DLT) for path in marked]
-        return [path for path in scripts if not path.startswith(tuple(copies))]
-
-    @cached_property
     def _dlt_scripts(self) -> list[str]:
-        texts = {path: self._files.text(path) for path in self._scripts}
+        texts = {path: self._files.text(path) for path in self._files.scripts}
         return [path for path, text in texts.items() if "dlt" in text and _USES_DLT.search(text)]
 
     @cached_property
@@ -156,7 +162,7 @@ class ProjectCode:
     @cached_property
     def _near_pipelines(self) -> set[str]:
         """The scripts whose text says that they may create a pipeline, or import one that does."""
-        texts = {path: self._files.text(path) for path in self._scripts}
+        texts = {path: self._files.text(path) for path in self._files.scripts}
         starts = [path for path, text in texts.items() if _may_create_pipeline(text)]
         if starts:
             starts += [path for path, text in texts.items() if "import_module" in text]
@@ -164,7 +170,7 @@ class ProjectCode:
 
     @cached_property
     def _importers(self) -> ScriptImporters:
-        return ScriptImporters(self._files, self._scripts)
+        return ScriptImporters(self._files, self._files.scripts)
 
     @cached_property
     def _components(self) -> Components:
@@ -189,6 +195,12 @@ class ProjectCode:
             if script:
                 commands.append((script, function))
         return commands
+
+
+def _are_equal(first: Environment, second: Environment) -> bool:
+    if first.complete != second.complete or first.patterns != second.patterns:
+        return False
+    return first.variables is second.variables or first.variables == second.variables
 
 
 def _may_create_pipeline(text: str) -> bool:

@@ -2,8 +2,8 @@
 
 from prodgate.analysis.python import Expr
 from prodgate.analysis.python.facts import Unfollowed
-from prodgate.analysis.python.interpreter.context import Context
-from prodgate.analysis.python.interpreter.values import Call, Value, is_argument
+from prodgate.analysis.python.interpreter.context import CodeContext
+from prodgate.analysis.python.interpreter.values import PythonCall, Value, is_argument
 from prodgate.analysis.python.program import Program
 from prodgate.model import Computed
 from prodgate.tools.dlt.code.overrides import Overrides, OverrideTracker
@@ -24,10 +24,10 @@ class DltSession:
         self.release = release
         self.signatures = Signatures(program.code, release)
         self.unfollowed: dict[Expr, Computed] = {}
-        self._tracker = OverrideTracker(self.runtime)
+        self.tracker = OverrideTracker(self.runtime)
 
     def overrides(self, place: Expr) -> Overrides:
-        return self._tracker.current(place)
+        return self.tracker.current(place)
 
     def note_settings_read(self) -> bool:
         """Note a use of dlt's settings. True unless an earlier one is certain."""
@@ -41,13 +41,13 @@ class DltSession:
     def note_unfollowed(self, reason: Unfollowed, name: str, place: Expr) -> None:
         self.unfollowed.setdefault(place, Computed(name, place.origin(name), detail=reason))
 
-    def note_call(self, call: Call) -> None:
+    def note_call(self, call: PythonCall) -> None:
         """Note a call of dlt. A variable that code reads for one of its arguments is needed."""
         self.runtime.events += 1
         for value in call.values:
             self.program.environ.insist_on(value)
 
-    def is_doubtful(self, context: Context) -> bool:
+    def is_doubtful(self, context: CodeContext) -> bool:
         """Whether a run may well not get to some code, as its arguments are out of sight."""
         if self.program.is_whole_project:
             return False

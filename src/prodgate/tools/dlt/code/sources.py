@@ -3,60 +3,46 @@
 import ast
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
 
-from prodgate.analysis.python import Expr, last_name
+from prodgate.analysis.python import Expr
 from prodgate.analysis.python.facts import Unfollowed
-from prodgate.analysis.python.interpreter.classes import ProjectClass
 from prodgate.analysis.python.interpreter.functions import ProjectFunction
-from prodgate.analysis.python.interpreter.runtime import LibraryName, LibraryResult
+from prodgate.analysis.python.interpreter.runtime import LibraryResult
 from prodgate.analysis.python.interpreter.values import (
     ABSENT,
     NONE,
     UNKNOWN,
-    Call,
+    PythonCall,
     PythonObject,
     Table,
     Value,
     function,
-    items_of,
-    new_list,
     returning,
 )
-from prodgate.model import Node
 from prodgate.tools.dlt.code.arguments import InjectionMarker, argument_nodes
+from prodgate.tools.dlt.code.injectables import (
+    COMPUTED_NAME,
+    Injectable,
+    built_in_function,
+    decorated_function,
+    renamed,
+)
 from prodgate.tools.dlt.code.overrides import Overrides
 from prodgate.tools.dlt.code.session import ACTIVE_PIPELINE, DltSession
-from prodgate.tools.dlt.code.usage import FunctionKind, Parameter, SourceCall
-from prodgate.tools.dlt.versions import DltRelease, Feature
+from prodgate.tools.dlt.code.usage import FunctionKind, SourceCall
 from prodgate.tools.dlt.versions.release import BuiltInSource
-from prodgate.tools.python_code import module_name
 
-_COMPUTED = "*"
 _RENAMING_METHODS = ("clone", "with_args", "with_name")
 _CHAINING_METHODS = ("add_", "apply_hints", "parallelize", "pipe_data_from", "select_tables")
 _SOURCE_WORDS = ("source", "dlt")
 
 
-class Injectable(NamedTuple):
-    """A function whose arguments dlt fills in, under its present section and name."""
-
-    kind: FunctionKind
-    section: str
-    name: str
-    parameters: Sequence[Parameter]  # those that dlt looks up
-    positional: Sequence[str]  # the names that positional arguments get
-    body: ProjectFunction | None = None  # None if it comes with dlt
-    built_in: str = ""
-    open: bool = False  # whether it is unknown what it needs
-    sections: tuple[str, ...] = ()
-    data_from: Value = NONE  # what a transformer reads
-
-
 class SourceUse(PythonObject):
     """One use of an `Injectable`, and the source or resource that this gives."""
 
-    def __init__(self, session: DltSession, used: Injectable, call: Call, place: Expr) -> None:
+    def __init__(
+        self, session: DltSession, used: Injectable, call: PythonCall, place: Expr
+    ) -> None:
         self._session = session
         self.used = used
         self.made_by = call
@@ -113,10 +99,9 @@ class SourceUse(PythonObject):
             self.place.origin(),
             parameters,
             given,
-            open=used.open or call.open or _COMPUTED in (self.section, name),
+            open=used.open or call.open or COMPUTED_NAME in (self.section, name),
             handed_on=self.handed_on,
             alternative=self._session.is_doubtful(self.context) or self.is_deselected,
-            inner=used.body is not None and used.body.definition.scope.parent is not None,
             built_in=used.built_in,
             sections=used.sections,
         )
@@ -129,7 +114,7 @@ class SourceUse(PythonObject):
     def item(self, key: Value, expr: Expr) -> Value:
         return Value(self)
 
-    def call(self, call: Call) -> Value:
+    def call(self, call: PythonCall) -> Value:
         """Any method of a source or resource. Most give the same object again."""
         self._session.runtime.escape(*call.values)
         return Value(_UnknownPart(self))
@@ -137,7 +122,7 @@ class SourceUse(PythonObject):
     def operate(self, operator: type, operands: Sequence[Value]) -> Value | None:
         return _pipe(operator, operands)
 
-    def _select(self, call: Call) -> Value:
+    def _select(self, call: PythonCall) -> Value:
         names = {value.text for value in call.positional}
         if "" not in names and not call.open:
             self.selected = names | (self.selected or set())
@@ -167,14 +152,16 @@ class SourceFunction(PythonObject):
         self.injectable = injectable
         self._is_bound = False
 
-    def call(self, call: Call) -> Value:
+    def call(self, call: PythonCall) -> Value:
         return self._sources.use(self.injectable, call, call.expr.function)
 
     def use_uncalled(self, place: Expr, *, handed_on: bool = False) -> Value:
         """dlt calls it without arguments. Code that it is handed on to may pass some."""
         if self._is_bound:
             return UNKNOWN
-        return self._sources.use(self.injectable, Call(place, (), {}), place, handed_on=handed_on)
+        return self._sources.use(
+            self.injectable, PythonCall(place, (), {}), place, handed_on=handed_on
+        )
 
     def attribute(self, name: str, expr: Expr) -> Value:
         if name in _RENAMING_METHODS:
@@ -183,9 +170,9 @@ class SourceFunction(PythonObject):
             return function(self._chained)
         if name == "bind":
             return function(self._bind)
-        if name in ("name", "__name__") and self.injectable.name != _COMPUTED:
+        if name in ("name", "__name__") and self.injectable.name != COMPUTED_NAME:
             return Value(self.injectable.name)
-        self._sources.use(self.injectable, Call(expr, (), {}, open=True), expr)
+        self._sources.use(self.injectable, PythonCall(expr, (), {}, open=True), expr)
         return UNKNOWN
 
     def operate(self, operator: type, operands: Sequence[Value]) -> Value | None:
@@ -198,15 +185,15 @@ class SourceFunction(PythonObject):
         if expr:
             self.use_uncalled(expr, handed_on=True)
 
-    def _renamed(self, call: Call) -> Value:
-        injectable = _with_options(self.injectable, call, ("name", "section"))
+    def _renamed(self, call: PythonCall) -> Value:
+        injectable = renamed(self.injectable, call, ("name", "section"))
         return Value(SourceFunction(self._sources, injectable))
 
-    def _chained(self, call: Call) -> Value:
+    def _chained(self, call: PythonCall) -> Value:
         self._sources.session.runtime.escape(*call.values)
         return Value(self)
 
-    def _bind(self, call: Call) -> Value:
+    def _bind(self, call: PythonCall) -> Value:
         self._is_bound = True
         return self._sources.use(self.injectable, call, call.expr)
 
@@ -239,17 +226,6 @@ class _Pipe(PythonObject):
         return _pipe(operator, operands)
 
 
-def _with_options(injectable: Injectable, call: Call, positional: Sequence[str]) -> Injectable:
-    options = call.named(positional)
-    names = {"section": injectable.section, "name": injectable.name}
-    for key in names:
-        if options.get(key, NONE).data is not None:
-            names[key] = options[key].text or _COMPUTED
-    return injectable._replace(
-        section=names["section"], name=names["name"], open=injectable.open or call.open
-    )
-
-
 class Sources:
     """Makes the decorators and the built-in sources, and records each use."""
 
@@ -263,13 +239,11 @@ class Sources:
         return function(partial(self._decorate, name))
 
     def built_in(self, source: BuiltInSource) -> Value:
-        parameters = built_in_parameters(source)
-        positional = [parameter.name for parameter in parameters]
-        kind = FunctionKind(source.kind)
-        injectable = Injectable(kind, source.section, source.name, parameters, positional)
-        return Value(SourceFunction(self, injectable._replace(built_in=source.name)))
+        return Value(SourceFunction(self, built_in_function(source)))
 
-    def use(self, used: Injectable, call: Call, place: Expr, *, handed_on: bool = False) -> Value:
+    def use(
+        self, used: Injectable, call: PythonCall, place: Expr, *, handed_on: bool = False
+    ) -> Value:
         session, runtime = self.session, self.session.runtime
         if place in runtime.of_interest and not runtime.may_repeat(place):
             return UNKNOWN
@@ -284,7 +258,9 @@ class Sources:
             self.consume(used.data_from)
         else:
             session.note_settings_read()
-        if _COMPUTED in (use.section, used.name) and any(one.required for one in used.parameters):
+        if COMPUTED_NAME in (use.section, used.name) and any(
+            one.required for one in used.parameters
+        ):
             name = getattr(used.body, "name", used.built_in)
             session.note_unfollowed(Unfollowed.COMPUTED_SECTION, name, place)
         if used.body is None:
@@ -337,7 +313,7 @@ class Sources:
         for name, value in call.named(use.used.positional).items():
             if not isinstance(value.data, InjectionMarker):
                 arguments[name] = value
-        whole_call = Call(call.expr, (), arguments, open=call.open)
+        whole_call = PythonCall(call.expr, (), arguments, open=call.open)
         if use.used.kind is FunctionKind.WITH_CONFIG:
             return body.call(whole_call)
         context = runtime.context._replace(
@@ -355,13 +331,13 @@ class Sources:
             runtime.defer(follow, context)
         return Value(use)
 
-    def _decorate(self, decorator: str, options: Call) -> Value:
+    def _decorate(self, decorator: str, options: PythonCall) -> Value:
         first = options.argument(0, "data", NONE)
         if first.data is None:
             return function(lambda call: self._wrap(decorator, call.argument(0), options))
         return self._wrap(decorator, first, options)
 
-    def _wrap(self, decorator: str, wrapped: Value, options: Call) -> Value:
+    def _wrap(self, decorator: str, wrapped: Value, options: PythonCall) -> Value:
         body = wrapped.data
         if not isinstance(body, ProjectFunction):
             self.consume(wrapped)
@@ -369,91 +345,9 @@ class Sources:
         body.is_managed = True
         keywords = options.keywords
         self.session.runtime.escape(*(keywords[key] for key in keywords if key != "data_from"))
-        injectable = self._injectable(decorator, body)
-        if _fills_only_marked(decorator, keywords, self.session.release):
-            injectable = injectable._replace(parameters=_only_marked(injectable.parameters))
-        if decorator == "with_config":
-            injectable = _with_sections(injectable, options)
-        else:
-            injectable = _with_options(injectable, options, ("function", "name"))
-        injectable = self._with_spec(injectable, keywords.get("spec", NONE))
         return Value(
-            SourceFunction(self, injectable._replace(data_from=keywords.get("data_from", NONE)))
+            SourceFunction(self, decorated_function(self.session, decorator, body, options))
         )
-
-    def _injectable(self, decorator: str, body: ProjectFunction) -> Injectable:
-        kinds = {"source": FunctionKind.SOURCE, "with_config": FunctionKind.WITH_CONFIG}
-        parameters = self.session.signatures.of_function(body.definition)
-        positional = body.positional_names
-        # A transformer first gets the item, and a method gets its object.
-        if decorator == "transformer" or body.is_method:
-            parameters, positional = parameters[1:], positional[1:]
-        named = body.frame.module_frame.variables.get("__source_name__")
-        section = module_name(body.definition.scope.module.path)
-        if named:
-            section = named.text or _COMPUTED
-        kind = kinds.get(decorator, FunctionKind.RESOURCE)
-        return Injectable(kind, section, body.name or _COMPUTED, parameters, positional, body)
-
-    def _with_spec(self, injectable: Injectable, spec: Value) -> Injectable:
-        """With `spec=`, dlt looks up the fields of that class instead of the parameters."""
-        if spec.data is None:
-            return injectable
-        known = None
-        if isinstance(spec.data, ProjectClass):
-            known = self.session.signatures.of_class(spec.data.definition)
-        elif isinstance(spec.data, LibraryName) and spec.data.dotted.endswith(".BaseConfiguration"):
-            return injectable._replace(parameters=[])
-        elif spec.expr:
-            name = last_name(spec.expr.node) or "spec"
-            self.session.note_unfollowed(Unfollowed.SELF_FILLING_CLASS, name, spec.expr)
-        if known is None:
-            return injectable._replace(open=True)
-        return injectable._replace(parameters=known.fields)
-
-
-def built_in_parameters(source: BuiltInSource) -> list[Parameter]:
-    parameters = []
-    for argument in source.arguments:
-        default = None
-        if argument.default is not None:
-            default = Node(argument.default)
-        parameter = Parameter(
-            argument.name,
-            kind=argument.kind,
-            injected=argument.injected,
-            required=argument.required,
-            secret=argument.secret,
-            default=default,
-            choices=tuple(argument.choices),
-        )
-        parameters.append(parameter)
-    return parameters
-
-
-def _with_sections(injectable: Injectable, options: Call) -> Injectable:
-    """`@with_config(sections=...)` takes one name or several."""
-    value = options.keywords.get("sections", new_list([]))
-    items, has_more = items_of(value)
-    if value.text:
-        items, has_more = [value], False
-    sections = tuple(item.text for item in items)
-    is_computed = has_more or "" in sections or "section_arg_name" in options.keywords
-    if is_computed:
-        return injectable._replace(section=_COMPUTED)
-    return injectable._replace(sections=sections, open="accept_partial" in options.keywords)
-
-
-def _fills_only_marked(decorator: str, options: dict[str, Value], release: DltRelease) -> bool:
-    """Whether dlt leaves the parameters with an ordinary default alone."""
-    if decorator == "with_config":
-        return options.get("include_defaults", NONE).data is False
-    is_standalone = options.get("standalone", NONE).data is True
-    return not (decorator == "source" or is_standalone or release.has(Feature.RESOURCE_DEFAULTS))
-
-
-def _only_marked(parameters: Sequence[Parameter]) -> list[Parameter]:
-    return [one._replace(injected=one.injected and one.marked) for one in parameters]
 
 
 def _is_installed_source(dotted: str) -> bool:

@@ -78,7 +78,6 @@ class SourceCall(NamedTuple):
     open: bool = False  # whether code passes arguments that cannot be seen
     handed_on: bool = False  # whether it is called out of sight, perhaps with arguments
     alternative: bool = False  # whether unknown arguments or variables decide if it is used
-    inner: bool = False  # whether it is defined inside another function
     built_in: str = ""  # its name, if it comes with dlt
     sections: tuple[str, ...] = ()  # the whole path of a `@with_config` function
 
