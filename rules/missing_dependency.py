@@ -3,7 +3,7 @@
 A laptop often has a driver that the job never installs, and the first
 production run stops at an import. prodgate compares what a run installs with
 what its tool, destinations, sources, adapters and imports need. The finding is
-only a warning if another listed package may bring the missing one.
+only a warning if another package, or the image, may bring the missing one.
 
 ```diff dlt Dockerfile
  FROM python:3.12-slim
@@ -41,7 +41,7 @@ def check(profile: Profile) -> Iterator[Problem]:
             _message(missing),
             missing.origin,
             _help(missing),
-            minor=bool(missing.may_bring) or not need.certain,
+            minor=bool(missing.may_bring) or missing.has_unseen_install or not need.certain,
             subject=need.packages[0],
             fix=_fix(missing),
             related=related,
@@ -52,7 +52,9 @@ def _message(missing: MissingPackage) -> str:
     need = missing.need
     package = need.packages[0]
     absent = "is not installed"
-    if missing.may_bring:
+    if missing.has_unseen_install:
+        absent = "is not installed, unless the image or an install that cannot be read brings it"
+    elif missing.may_bring:
         absent = f"is not installed, unless {some_of(missing.may_bring, 'or')} brings it"
     if need.kind == "tool":
         return f"the run needs `{package}`, which {absent}"

@@ -272,15 +272,20 @@ def test_a_missing_package_is_located_at_the_tools_line(missing, files, run):
         ({"pyproject.toml": "[project"}, run_with("etlantic", projects=[""])),
         ({"load.py": SCRIPT.format('"')}, run_with("etlantic", script="load.py")),
         (
-            {"a.txt": "etlantic"},
-            run_with(files=["a.txt"])._replace(
+            {"a.txt": "etlantic-s3"},
+            run_with("etlantic", files=["a.txt"])._replace(
                 written_files={"a.txt": WrittenFile(Origin(), None)}
             ),
         ),
     ],
 )
-def test_nothing_is_missing_if_an_install_is_out_of_sight(missing, files, run):
-    assert missing(files, run) == []
+def test_an_install_that_is_out_of_sight_may_bring_the_package(missing, files, run):
+    (fact,) = missing(files, run)
+    assert fact.has_unseen_install
+
+
+def test_nothing_is_missing_if_the_tool_itself_comes_from_out_of_sight(missing):
+    assert missing({}, run_with("pandas", unseen=True)) == []
 
 
 def test_a_run_without_the_tool_lacks_only_the_tool(missing):

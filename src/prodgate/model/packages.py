@@ -28,3 +28,4 @@ class MissingPackage(NamedTuple):
     listed_in: str  # the file that should list it; empty if a command names the packages
     may_bring: Sequence[str] = ()  # installed packages whose dependencies are not known
     group: str = ""  # an extra or group of the project that lists it, but is not installed
+    has_unseen_install: bool = False  # whether the run also installs something out of sight

@@ -43,7 +43,7 @@ def missing_packages(
 ) -> list[MissingPackage]:
     """The needs that nothing installed meets, or only the tool itself if a run lacks that.
 
-    A run is held to what it installs, if all of that is in sight. Otherwise the project's
+    A run is held to what it installs. Without one, or if it installs nothing, the project's
     dependency files count, with all their groups, provided that they list the tool.
     """
     if run is not None and run.installs:
@@ -62,10 +62,14 @@ def missing_packages(
 def _missing_in_run(
     installed: PackageList, run: Run, tool: ToolPackage, needs: Iterable[PackageNeed]
 ) -> list[MissingPackage]:
-    if installed.has_unseen:
-        return []
     checker = _Checker(installed, tool)
     origin = checker.tool_line()
+    if installed.has_unseen:
+        # If the tool itself comes from out of sight, so may all that it needs.
+        if origin is None:
+            return []
+        missing = checker.missing([need for need in needs if need.certain], origin)
+        return [fact._replace(has_unseen_install=True) for fact in missing]
     if origin is None and installed.files:
         origin = installed.files[-1]
     elif origin is None:
