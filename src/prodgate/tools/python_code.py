@@ -18,7 +18,7 @@ from prodgate.analysis.python.facts import (
 )
 from prodgate.analysis.python.libraries.environ import NeededVariable
 from prodgate.analysis.python.program import Program, Surroundings
-from prodgate.model import Computed, Fact, Need, Node, Run, State, Unreadable, words
+from prodgate.model import Computed, Fact, Need, Node, State, Unreadable, words
 from prodgate.tools.protocol import ProfileRequest
 from prodgate.workspace import ConfigFile, Environment, ProjectFiles, RunFiles
 from prodgate.workspace.env_files import Dialect, read_env_file
@@ -42,10 +42,11 @@ def trace_code(
 ) -> Trace:
     """Follow some scripts as a whole project, or by default the script of the request's run."""
     program = new_program(files, request.files, request.environment)
+    run = request.run
     if scripts is not None:
         program.start_all(scripts)
-    elif request.run:
-        start_run(program, request.run)
+    elif run and run.script:
+        program.start(run.script, run.function, as_module=run.as_module)
     calls = {}
     for dotted, made in program.interpreter.library_calls.items():
         calls[dotted] = list(dict.fromkeys(call.expr for call in made))
@@ -64,14 +65,6 @@ def new_program(files: ProjectFiles, run_files: RunFiles, environment: Environme
         if run.origin.path != run.script:
             surroundings = surroundings._replace(arguments=run.arguments)
     return Program(files.code, surroundings)
-
-
-def start_run(program: Program, run: Run) -> None:
-    if run.script:
-        command = ""
-        if run.origin.source:
-            command = run.origin.source.text[run.origin.start : run.origin.end]
-        program.start(run.script, run.function, as_module=bool(re.search(r"\W-m\W", command)))
 
 
 def program_facts(program: Program, files: ProjectFiles, environment: Environment) -> list[Fact]:

@@ -19,7 +19,6 @@ from prodgate.tools.python_code import (
     ScriptImporters,
     new_program,
     program_facts,
-    start_run,
     unreadable_script,
 )
 from prodgate.workspace import Environment, ProjectFiles, RunFiles
@@ -118,7 +117,7 @@ class ProjectCode:
         program = new_program(files, run_files, environment)
         library = DltLibrary(program, release_of(files.snapshot, files.root, run))
         if run and run.script:
-            start_run(program, run)
+            program.start(run.script, run.function, as_module=run.as_module)
             return program, library
         chosen = self._dlt_scripts
         if scripts is not None:
