@@ -13,6 +13,7 @@ _DOUBTS = {
     Doubt.PROJECT_DIR: "only the folder in `DLT_PROJECT_DIR` could supply",
     Doubt.CODE_SETS_IT: "only code could supply",
     Doubt.CALLER_PASSES_IT: "code might pass when it calls it",
+    Doubt.MACHINE_IDENTITY: "nothing sets, on a runner that has no cloud identity",
     Doubt.BRANCH: "is needed only if this branch runs",
 }
 # What could not be checked, and what to do about it. `{name}` is the name of the fact.
@@ -88,6 +89,8 @@ def uncertain_value(profile: Profile) -> Iterator[Problem]:
     for computed, (value, variables, doubt) in profile.with_detail(Computed, UncertainValue):
         what = f"{describe_value(value)}, which {_DOUBTS[doubt]}"
         help = f"if production sets {quoted(variables)}, list that in `provides`"
+        if doubt is Doubt.MACHINE_IDENTITY:
+            help = f"add the cloud's login step, or set {quoted(variables)}"
         if computed.essential:
             help = _state_destinations(profile)
         yield not_checked(profile, computed, what, help)

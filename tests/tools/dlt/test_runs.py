@@ -9,9 +9,9 @@ SOURCE = "@dlt.source(section='shop')\ndef shop(region: str = dlt.config.value):
 SECRET_SOURCE = "@dlt.source(section='%s')\ndef rows(token: str = dlt.secrets.value): return []"
 REGION = "[sources.shop]\nregion = 'eu'\n"
 WORKERS = "[load]\nworkers = 2\n"
-NO_DESTINATION_LOGIN = loading("'bigquery'")
-NEEDS_REGION = loading("'bigquery'", data="shop()", above=SOURCE)
-NEEDS_TOKEN = loading("'bigquery'", data="rows()", above=SECRET_SOURCE % "shop")
+NO_DESTINATION_LOGIN = loading("'weaviate'")
+NEEDS_REGION = loading("'weaviate'", data="shop()", above=SOURCE)
+NEEDS_TOKEN = loading("'weaviate'", data="rows()", above=SECRET_SOURCE % "shop")
 WORKSPACE = {".dlt/.workspace": "", ".dlt/prod.config.toml": WORKERS}
 
 
@@ -69,7 +69,7 @@ def test_a_run_finds_its_settings(scratch, command):
 
 def test_code_may_change_its_folder(scratch):
     above = f"import os\nos.chdir(os.path.dirname(__file__))\n{SOURCE}"
-    script = loading("'bigquery'", data="shop()", above=above)
+    script = loading("'weaviate'", data="shop()", above=above)
     scratch.write(within("ingest", dlt(REGION) | script) | workflow("python ingest/load.py"))
     scratch.expect([])
 
@@ -99,7 +99,7 @@ def test_a_script_in_a_sibling_folder_makes_no_second_project(scratch):
 )
 def test_a_script_may_name_the_folder_of_its_settings(scratch, statement):
     above = f"import os\nfrom pathlib import Path\n{statement}\n{SOURCE}"
-    scratch.write(within("jobs", loading("'bigquery'", data="shop()", above=above)))
+    scratch.write(within("jobs", loading("'weaviate'", data="shop()", above=above)))
     scratch.write({"ingest/.dlt/config.toml": REGION})
     scratch.expect([], "--live")
     scratch.write(workflow("python jobs/load.py"))
@@ -133,7 +133,7 @@ def test_such_a_file_supplies_nothing_from_the_wrong_place(scratch):
 
 
 def test_such_a_file_may_have_the_table_that_the_config_file_has(scratch):
-    config = "[destination.bigquery.credentials]\nproject_id = 'acme'\n"
+    config = "[destination.weaviate.credentials]\nurl = 'https://a.io'\n"
     write = 'echo "${{ secrets.ALL }}" > .dlt/secrets.toml'
     scratch.write(dlt(config) | NO_DESTINATION_LOGIN | workflow(write, "python load.py"))
     scratch.expect(["warning not-checked: credentials"])
@@ -154,7 +154,7 @@ def test_a_near_miss_in_a_run_is_one_finding_with_a_fix(scratch):
 
 
 def test_the_variable_of_another_script_is_no_near_miss(scratch):
-    other = loading("'bigquery'", data="rows()", above=SECRET_SOURCE % "crm")["load.py"]
+    other = loading("'weaviate'", data="rows()", above=SECRET_SOURCE % "crm")["load.py"]
     env = {"SOURCES__CRM__TOKEN": "${{ secrets.CRM }}"}
     scratch.write(dlt() | NEEDS_TOKEN | {"crm.py": other})
     scratch.write(workflow("python load.py", "python crm.py", env=env))
@@ -168,7 +168,7 @@ def test_a_variable_that_no_run_reads(scratch):
 
 
 def test_an_installed_source_may_read_such_a_variable(scratch):
-    script = loading("'bigquery'", data="tickets()", above="from dlt_source_desk import tickets")
+    script = loading("'weaviate'", data="tickets()", above="from dlt_source_desk import tickets")
     env = {"SOURCES__DESK__TOKEN": "${{ secrets.DESK }}"}
     scratch.write(dlt() | script | workflow("python load.py", env=env))
     scratch.expect(["warning not-checked: tickets()"])
@@ -204,7 +204,7 @@ def test_a_duckdb_file_is_lost_with_a_hosted_runner(scratch, destination):
 
 
 def test_one_of_several_stated_destinations_may_be_for_another_run(scratch):
-    config = "[profile.production]\ndestinations = ['postgres', 'bigquery']\n"
+    config = "[profile.production]\ndestinations = ['postgres', 'weaviate']\n"
     scratch.write(dlt() | loading("pick()", above="from house import pick"))
     scratch.write({"prodgate.toml": config} | workflow("python load.py"))
     scratch.expect(["warning not-checked: destinations"])
@@ -221,7 +221,7 @@ def test_a_developers_service_may_get_the_rest_from_its_env_file(scratch):
     source = (
         "@dlt.source(section='shop')\ndef rows(region='us', token=dlt.secrets.value): return []"
     )
-    scratch.write(dlt() | loading("'bigquery'", data="rows()", above=source) | image(""))
+    scratch.write(dlt() | loading("'weaviate'", data="rows()", above=source) | image(""))
     (scratch.root / "compose.prod.yaml").unlink()
     job = workflow("python load.py", env={"SOURCES__SHOP__TOKEN": "${{ secrets.SHOP }}"})
     scratch.write(job | {"compose.yaml": compose})
@@ -258,3 +258,23 @@ def test_a_later_step_may_attach_to_the_pipeline(scratch):
 def test_the_image_may_lack_the_marker_of_a_workspace(scratch):
     scratch.write(dlt() | NO_DESTINATION_LOGIN | WORKSPACE | image(".dlt/.workspace\n"))
     scratch.expect(["error ignored-setting: command"])
+
+
+def test_a_hosted_runner_has_no_google_identity(scratch):
+    scratch.write(dlt(destination="bigquery") | workflow("python load.py"))
+    scratch.expect(["error missing-value: python load.py"])
+    scratch.write(workflow("python load.py", env={"GOOGLE_APPLICATION_CREDENTIALS": "key.json"}))
+    scratch.expect([])
+    scratch.write(workflow("gcloud auth login --cred-file key.json", "python load.py"))
+    scratch.expect([])
+    env = {"DESTINATION__BIGQUERY__CREDENTIALS": "${{ secrets.GOOGLE }}"}
+    scratch.write(workflow("python load.py", env=env))
+    scratch.expect([])
+
+
+def test_a_bucket_without_a_login_on_a_hosted_runner_is_a_warning(scratch):
+    scratch.write(dlt() | loading("dlt.destinations.filesystem('s3://lake')"))
+    scratch.write(workflow("python load.py"))
+    scratch.expect(["warning not-checked: s3://lake"])
+    scratch.write(workflow("python load.py", env={"AWS_PROFILE": "loader"}))
+    scratch.expect([])

@@ -404,6 +404,7 @@ class Doubt(Enum):
     CODE_SETS_IT = auto()
     CALLER_PASSES_IT = auto()
     BRANCH = auto()
+    MACHINE_IDENTITY = auto()
 
 
 class UncertainValue(NamedTuple):

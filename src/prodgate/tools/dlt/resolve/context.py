@@ -19,4 +19,5 @@ class ResolveContext(NamedTuple):
     has_unseen_file: bool  # whether a step of the run writes a file from text out of sight
     is_run: bool
     leaves_out_pipelines: bool  # whether the project has pipelines that this request does not
+    clouds_without_identity: Sequence[str]
     data_folder: str  # tells apart profiles whose relative paths start in different folders

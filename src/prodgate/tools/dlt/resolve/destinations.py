@@ -21,6 +21,7 @@ from prodgate.tools.dlt.facts import (
 from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.resolve import values
 from prodgate.tools.dlt.resolve.arguments import ConfiguredCall, resolve_call
+from prodgate.tools.dlt.resolve.cloud_logins import needed_login
 from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.tools.dlt.resolve.credentials import CredentialsRequest, resolve_credentials
 from prodgate.tools.dlt.resolve.destination_types import find_type, report_other_type
@@ -113,7 +114,8 @@ def _resolve_default(
         kind, records = resolve_destination(context, default, use._replace(needed=False))
         return kind, records + resolve_stated_destinations(context, use._replace(doubt=None))
     kind, records = resolve_destination(context, default, use)
-    if not use.doubt and any(required.value.keys for required in Facts(records)(RequiredKeys)):
+    lacks_values = any(required.value.keys for required in Facts(records)(RequiredKeys))
+    if lacks_values and not use.doubt and not context.verifiable:
         # Declaring the variables that the default lacks also tells whether it is replaced.
         return kind, records
     # A local database is the value for a laptop. A script without arguments takes its defaults.
@@ -154,6 +156,11 @@ def _resolve_built_in(
     if use.needed:
         records += _require_settings(context, choice, search, use, required.settings, settings)
 
+    doubt = use.doubt
+    login = needed_login(kind.text, bucket_url, context.clouds_without_identity)
+    if login and use.needed:
+        required = required._replace(one_of=login.ways)
+        doubt = doubt or login.doubt
     request = CredentialsRequest(
         owner,
         (*path, "credentials"),
@@ -162,7 +169,7 @@ def _resolve_built_in(
         search,
         choice.given.get("credentials"),
         use.needed,
-        use.doubt,
+        doubt,
         choice.unset.get("credentials"),
     )
     settings["credentials"], more = resolve_credentials(context, request)

@@ -8,6 +8,7 @@ from prodgate.tools.dlt.code.usage import CodeUsage, ConfigUsage
 from prodgate.tools.dlt.project.inputs import ProfileInputs
 from prodgate.tools.dlt.providers.lookup import FileProvider, KeyAddress, Providers
 from prodgate.tools.dlt.providers.variable_index import index_of
+from prodgate.tools.dlt.resolve.cloud_logins import clouds_without_identity
 from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.tools.dlt.resolve.key_reads import resolve_read
 from prodgate.tools.dlt.resolve.pipelines import resolve_pipelines, resolve_without_pipelines
@@ -77,6 +78,7 @@ def _context(inputs: ProfileInputs, code: CodeUsage, usage: ConfigUsage) -> Reso
         has_unseen_file=settings.secrets.has_unseen or settings.config.has_unseen,
         is_run=request.run is not None,
         leaves_out_pipelines=bool(request.run) and len(inputs.code.pipeline_scripts()) > 1,
+        clouds_without_identity=clouds_without_identity(request.run, usage.environment),
         data_folder=data_folder,
     )
 

@@ -24,6 +24,12 @@ _DRIVER_OPTION = r"(?i)ssl\w*|encrypt|trust_?server_?certificate|application_nam
 _SECTIONS_WITHOUT_BARE_KEYS = ("runtime", "data_writer", "schema", "providers")
 _VERY_CLOSE = 0.85
 
+# The depth of each name in a path such as `destination.postgres.credentials.host`.
+_SECTION = 1
+_TABLE = 2
+_KEY = 3
+_FIELD = 4
+
 
 def classify(key: UnusedKey, names: NamesInUse) -> KeyFault | None:
     """What is wrong with a key. None if it may be the project's own."""
@@ -99,14 +105,14 @@ class _PathClassifier:
             return None
         return self._in_other_table(first, rest[0])
 
-    def _move(self, depth: int, *right_path: str) -> MisplacedKey:
-        """The first `depth` names after the pipeline's should be `right_path`."""
-        return self._move_to(depth, (*self.prefix, *right_path))
+    def _belongs_at(self, depth: int, *right_path: str) -> MisplacedKey:
+        """The names down to `depth` should be `right_path`. A pipeline's name in front stays."""
+        return self._belongs_at_top_path(depth, (*self.prefix, *right_path))
 
-    def _move_to(
+    def _belongs_at_top_path(
         self, depth: int, right_path: Keys, reason: Misplacement = Misplacement.WRONG_PATH
     ) -> MisplacedKey:
-        """Like `_move`, but the pipeline's name is replaced too."""
+        """Like `_belongs_at`, but `right_path` starts at the top of the file."""
         return misplaced(self.key, len(self.prefix) + depth, right_path, reason)
 
     def _unknown(
@@ -122,13 +128,20 @@ class _PathClassifier:
             others = self.release.other_releases_with(*schema_path, name)
         return UnrecognisedKey(self.key.written(depth), depth - 1, known, other_releases=others)
 
+    def _renamed(self, depth: int, replacement: str) -> UnrecognisedKey | None:
+        """The name at `depth` is a well-known wrong name for `replacement`."""
+        unknown = self._unknown(depth, known=())
+        if unknown is None:
+            return None
+        return unknown._replace(replacement=replacement)
+
     def _if_misspelt(self, depth: int, known: Collection[str]) -> UnrecognisedKey | None:
         name = self.path[depth - 1]
         if name not in known and closest(name, known, _VERY_CLOSE):
             return self._unknown(depth, known)
         return None
 
-    def _newer(self, depth: int, feature: Feature) -> KeyOfLaterRelease:
+    def _read_by_later_release(self, depth: int, feature: Feature) -> KeyOfLaterRelease:
         return KeyOfLaterRelease(
             self.key.written(len(self.prefix) + depth), self.release.lacking(feature)
         )
@@ -136,20 +149,20 @@ class _PathClassifier:
     def _bare_key(self, name: str) -> KeyFault | None:
         home = self.names.home_sections.get(name, "")
         if home in ("runtime", "providers"):
-            return self._move_to(1, (home, name))
+            return self._belongs_at_top_path(_SECTION, (home, name))
         if home in _SECTIONS_WITHOUT_BARE_KEYS:
-            return self._move(1, home, name)
-        return self._if_misspelt(1, self.names.keys_of("pipelines"))
+            return self._belongs_at(_SECTION, home, name)
+        return self._if_misspelt(_SECTION, self.names.keys_of("pipelines"))
 
     def _in_own_section(self) -> KeyFault | None:
-        depth = 1
+        depth = _SECTION
         if self.path[1] == "data_writer" and len(self.path) > 2:
-            depth = 2
+            depth = _TABLE
         section, name = self.path[depth - 1], self.path[depth]
         known = self.names.keys_of(section)
         is_read_first = self.path == ("runtime", "log_level") or section == "providers"
         if self.prefix and is_read_first and name in known:
-            fault = self._move_to(2, self.path[:2], Misplacement.READ_TOO_EARLY)
+            fault = self._belongs_at_top_path(_TABLE, self.path[:2], Misplacement.READ_TOO_EARLY)
             # If a vault is needed, the values that are missing without it are the errors.
             return fault._replace(certain=section == "runtime")
         if name in known or name in ("schema", "destination", "sources"):
@@ -162,42 +175,44 @@ class _PathClassifier:
 
         home = self.names.home_sections.get(name)
         if home == "data_writer" and section in ("extract", "normalize"):
-            return self._move(depth + 1, section, home, name)
+            return self._belongs_at(depth + 1, section, home, name)
         if home:
-            return self._move(depth + 1, home, name)
+            return self._belongs_at(depth + 1, home, name)
         return self._unknown(depth + 1, known, (section,))
 
     def _in_pipelines(self, pipeline: str, name: str = "", *below: str) -> KeyFault | None:
         known = self.names.keys_of("pipelines")
         if not self.release.has(Feature.PIPELINES_SECTION):
             if self.path[-1] in known:
-                return self._newer(len(self.path) - 1, Feature.PIPELINES_SECTION)
+                return self._read_by_later_release(len(self.path) - 1, Feature.PIPELINES_SECTION)
             return None
         if self.path[-2:] == ("runtime", "log_level") and self._is_of_a_pipeline(pipeline):
-            return self._move_to(len(self.path), self.path[-2:], Misplacement.READ_TOO_EARLY)
+            return self._belongs_at_top_path(
+                len(self.path), self.path[-2:], Misplacement.READ_TOO_EARLY
+            )
         if not name:
             if pipeline in known:
                 return None
-            return self._unknown(2, known, ("pipelines",))
+            return self._unknown(_TABLE, known, ("pipelines",))
         if self.names.pipelines and pipeline not in self.names.pipelines:
-            return self._if_misspelt(2, self.names.pipelines)
+            return self._if_misspelt(_TABLE, self.names.pipelines)
         if name in known:
             return None
         return self._in_table_of_pipeline(pipeline, name, is_table=bool(below))
 
     def _in_table_of_pipeline(self, pipeline: str, name: str, *, is_table: bool) -> KeyFault | None:
         if name in ("destination", "staging") and not is_table:
-            return self._move(3, "pipelines", pipeline, f"{name}_type")
+            return self._belongs_at(_KEY, "pipelines", pipeline, f"{name}_type")
         home = self.names.home_sections.get(name)
         if name in fields.TOP_LEVEL:
             right_path: Keys = (name,)
         elif home:
             right_path = (home, name)
         else:
-            return self._unknown(3, self.names.keys_of("pipelines"), ("pipelines",))
+            return self._unknown(_KEY, self.names.keys_of("pipelines"), ("pipelines",))
         if right_path[0] != "runtime":
             right_path = (pipeline, *right_path)
-        return self._move_to(3, right_path)
+        return self._belongs_at_top_path(_KEY, right_path)
 
     def _is_of_a_pipeline(self, table: str) -> bool:
         """Whether a table under `pipelines` is that of a pipeline in use, or that of them all."""
@@ -208,7 +223,7 @@ class _PathClassifier:
         right_path = (*self.path[:-1], "credentials", self.path[-1])
         if self.names.is_sought(self.path) or not self.names.is_sought(right_path):
             return None
-        fault = self._move(len(self.path), *right_path)
+        fault = self._belongs_at(len(self.path), *right_path)
         # A project's own code reads keys under `sources` in many ways.
         return fault._replace(certain=self.path[0] == "destination")
 
@@ -219,10 +234,9 @@ class _PathClassifier:
         if kind is None:
             return self._in_unused_destination(destination)
         if name == "type":
-            unknown = self._unknown(3, ())
-            return unknown and unknown._replace(replacement="destination_type")
+            return self._renamed(_KEY, "destination_type")
         if name == "destination_type" and not self.release.has(Feature.NAMED_DESTINATIONS):
-            return self._newer(3, Feature.NAMED_DESTINATIONS)
+            return self._read_by_later_release(_KEY, Feature.NAMED_DESTINATIONS)
         if kind:
             return self._in_built_in_destination(kind, *self.path[1:])
         return None
@@ -234,22 +248,24 @@ class _PathClassifier:
         credentials = settings["credentials"]["properties"]
         if name == "credentials" and field and field not in credentials:
             if "query" in credentials and re.fullmatch(_DRIVER_OPTION, field):
-                return self._move(4, "destination", destination, "credentials", "query", field)
+                return self._belongs_at(
+                    _FIELD, "destination", destination, "credentials", "query", field
+                )
             if field in settings:
-                return self._move(4, "destination", destination, field)
-            return self._unknown(4, credentials, ("destination", kind, "credentials"))
+                return self._belongs_at(_FIELD, "destination", destination, field)
+            return self._unknown(_FIELD, credentials, ("destination", kind, "credentials"))
         if name in settings or name in ("destination_type", "capabilities"):
             return None
         if name in credentials:
-            return self._move(3, "destination", destination, "credentials", name)
-        return self._unknown(3, [*settings, "destination_type"], ("destination", kind))
+            return self._belongs_at(_KEY, "destination", destination, "credentials", name)
+        return self._unknown(_KEY, [*settings, "destination_type"], ("destination", kind))
 
     def _in_unused_destination(self, destination: str) -> KeyFault | None:
         """A destination without a type is of no use, unless it misspells one that has a type."""
         if has_type(self.names.context, destination):
             return None
         typed = [name for name, kind in self.names.destinations.items() if kind]
-        return self._if_misspelt(2, typed)
+        return self._if_misspelt(_TABLE, typed)
 
     def _in_sources(self) -> KeyFault | None:
         """A project's own code reads keys here too, so only a misspelt argument is reported."""
@@ -260,19 +276,19 @@ class _PathClassifier:
     def _in_other_table(self, table: str, name: str) -> KeyFault | None:
         names = self.names
         built_in = self.release.destinations()
-        depth = min(2, len(self.path) - 1)
+        depth = min(_TABLE, len(self.path) - 1)
         if table == "pipeline" and self.path[-1] in names.keys_of("pipelines"):
-            return self._move(1, "pipelines")
+            return self._belongs_at(_SECTION, "pipelines")
         is_staging = table == "staging" and (name in names.destinations or name in built_in)
         if table == "destinations" or is_staging:
-            return self._move(depth, "destination", *self.path[1:depth])
+            return self._belongs_at(depth, "destination", *self.path[1:depth])
         if table == "source" and name in names.sources:
-            return self._move(depth, "sources", *self.path[1:depth])
+            return self._belongs_at(depth, "sources", *self.path[1:depth])
         kind = names.destinations.get(table)
         if kind and name in built_in[kind]["properties"]:
-            return self._move(1, "destination", table)
+            return self._belongs_at(_SECTION, "destination", table)
         if name in names.sources.get(table, ()):
-            return self._move(1, "sources", table)
+            return self._belongs_at(_SECTION, "sources", table)
         if not self.prefix and name in fields.TOP_LEVEL and names.is_sought(self.path[1:]):
-            return self._if_misspelt(1, names.pipelines)
-        return self._if_misspelt(1, fields.TOP_LEVEL)
+            return self._if_misspelt(_SECTION, names.pipelines)
+        return self._if_misspelt(_SECTION, fields.TOP_LEVEL)

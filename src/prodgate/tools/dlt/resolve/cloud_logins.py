@@ -1,0 +1,54 @@
+"""The login that a cloud destination needs on a machine that has no identity of its own."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from prodgate.model import Run
+from prodgate.tools.dlt.facts import Doubt, Keys
+from prodgate.workspace import Environment
+
+
+class CloudLogin(NamedTuple):
+    """The ways to log in to one cloud."""
+
+    cloud: str
+    ways: tuple[Keys, ...]  # the fields of `credentials`, of which one set must be whole
+    doubt: Doubt | None = None  # None if dlt stops without a login, before it connects
+
+
+_GOOGLE_WAYS = (("project_id", "private_key", "client_email"), ("refresh_token",), ("token",))
+_AWS_WAYS = (("aws_access_key_id", "aws_secret_access_key"), ("profile_name",))
+# By the type of a destination, or by the scheme of its bucket.
+_LOGINS = {
+    "bigquery": CloudLogin("gcp", _GOOGLE_WAYS),
+    "gs": CloudLogin("gcp", _GOOGLE_WAYS, Doubt.MACHINE_IDENTITY),
+    "athena": CloudLogin("aws", _AWS_WAYS, Doubt.MACHINE_IDENTITY),
+    "s3": CloudLogin("aws", _AWS_WAYS, Doubt.MACHINE_IDENTITY),
+}
+# The variables and the files through which a cloud's own library finds a login.
+_VARIABLE_PREFIXES = {"gcp": ("GOOGLE_APPLICATION_CREDENTIALS", "CLOUDSDK_"), "aws": ("AWS_",)}
+_FOLDERS = {"gcp": "~/.config/gcloud/", "aws": "~/.aws/"}
+
+
+def clouds_without_identity(run: Run | None, environment: Environment) -> list[str]:
+    """The clouds in which a run is certainly nobody. Only a runner that GitHub hosts is known."""
+    if run is None or not run.complete or "GITHUB_SHA" not in run.platform_variables:
+        return []
+    clouds = []
+    for cloud, prefixes in _VARIABLE_PREFIXES.items():
+        has_variable = any(name.startswith(prefixes) for name in environment.variables)
+        has_file = any(path.startswith(_FOLDERS[cloud]) for path in run.written_files)
+        if not (has_variable or has_file or cloud in run.identities):
+            clouds.append(cloud)
+    return clouds
+
+
+def needed_login(kind: str, bucket_url: str, clouds: Collection[str]) -> CloudLogin | None:
+    """The login of a destination, if it is in one of the clouds that have no identity."""
+    scheme, is_url, _ = bucket_url.partition("://")
+    login = _LOGINS.get(kind)
+    if is_url and kind == "filesystem":
+        login = _LOGINS.get(scheme)
+    if login and login.cloud in clouds:
+        return login
+    return None
