@@ -145,7 +145,6 @@ class Importer:
         if found or name.level:
             return found or UNKNOWN
         self._note_package(name.dotted, place)
-        self.runtime.library_uses.setdefault(name.dotted, place)
         return self.runtime.library_name(name.dotted)
 
     def _import_star(self, name: Import, module: Value | None, place: Expr) -> dict[str, Value]:

@@ -39,7 +39,7 @@ class Runtime(ProgramState, ABC):
         super().__init__()
         self.libraries: dict[str, Library] = {}  # by package; the empty name is Python's own
         self.library_calls: dict[str, list[PythonCall]] = {}
-        self.library_uses: dict[str, Expr] = {}  # the first use of each dotted name
+        self.library_uses: dict[str, Expr] = {}  # where each name is first called or handed on
         self.unknown_methods: set[str] = set()  # those read from objects of an unknown class
         self.definitions: list[PythonObject] = []  # each function and class, as it is defined
         self.running: set[object] = set()  # the definitions of the functions now being followed
@@ -154,9 +154,11 @@ class LibraryName(PythonObject):
         self.dotted = dotted
 
     def attribute(self, name: str, expr: Expr) -> Value:
-        dotted = f"{self.dotted}.{name}"
-        self._runtime.library_uses.setdefault(dotted, expr)
-        return self._runtime.library_name(dotted)
+        return self._runtime.library_name(f"{self.dotted}.{name}")
+
+    def escape(self, expr: Expr | None) -> None:
+        if expr:
+            self._runtime.library_uses.setdefault(self.dotted, expr)
 
     def item(self, key: Value, expr: Expr) -> Value:
         """A generic class with its type arguments is still that class."""
@@ -165,6 +167,7 @@ class LibraryName(PythonObject):
         return UNKNOWN
 
     def call(self, call: PythonCall) -> Value:
+        self.escape(call.expr.function)
         self._runtime.library_calls.setdefault(self.dotted, []).append(call)
         self._runtime.call_unknown(call)
         return Value(LibraryResult(self.dotted, call))
