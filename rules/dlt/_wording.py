@@ -36,6 +36,7 @@ _MOVES = (
     Misplacement.VARIABLE_SPELLING,
     Misplacement.INSIDE_TABLE,
     Misplacement.READ_TOO_EARLY,
+    Misplacement.SOURCE_NAME_AS_SECTION,
 )
 _REASONS = {
     Misplacement.WRONG_PATH: "dlt does not look for it there",
@@ -44,6 +45,9 @@ _REASONS = {
     ),
     Misplacement.INSIDE_TABLE: "TOML puts a dotted key into the table above it",
     Misplacement.READ_TOO_EARLY: "dlt reads it before the pipeline is created",
+    Misplacement.SOURCE_NAME_AS_SECTION: (
+        "the pinned dlt looks only under the file's name or `section=`, not the source's name"
+    ),
     Misplacement.UNOPENED_FILE: "dlt does not open this file",
     Misplacement.UNLOADED_DOTENV: "dlt does not open this file",
     Misplacement.NOT_A_SECRETS_FILE: "`dlt.secrets` does not see config files",

@@ -22,12 +22,14 @@ from prodgate.tools.dlt.facts import (
     MalformedBraces,
     MalformedCredentials,
     NamingConvention,
+    SectionAsArgument,
     SourceInUse,
     StringForLocalFolder,
     UnknownDestinationType,
 )
 
 from .._common import name_of, problem_at
+from ._wording import table_header
 
 _STAGING_TYPES = ("filesystem", "dummy")
 _HOST_WITH_PORT = r"[^:/\s]+:\d+"
@@ -78,6 +80,14 @@ def string_for_local_folder(profile: Profile) -> Iterator[Problem]:
         message = f"this release of dlt gives {name_of(origin)} to {owner.label} too, and stops"
         help = "move it into the section of the destination that it is for, or upgrade dlt"
         yield Problem(message, origin, help)
+
+
+@check("invalid-value")
+def section_taken_for_argument(profile: Profile) -> Iterator[Problem]:
+    for name, owner, origin, section in profile.facts(SectionAsArgument):
+        message = f"dlt passes the whole table `[{name}]` to {owner.label} as its `{name}`"
+        help = f"pass `{name}=` in the code, or set `{name}` under {table_header(section)}"
+        yield Problem(message, origin, help, subject=owner.name)
 
 
 @check("invalid-value")

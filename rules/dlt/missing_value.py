@@ -23,6 +23,7 @@ from prodgate.tools.dlt.facts import (
     UnfilledArgument,
     UnopenedFile,
     UnreachedReason,
+    UnreachedSettings,
     UnsetOptionalKey,
     variable_name,
 )
@@ -55,7 +56,10 @@ def _absent_value(profile: Profile, need: Need, value: NeededValue) -> Problem:
     help, near_miss = _advice(profile, need, value)
     problem = missing(profile, need, message, help, near_miss)
     related = list(problem.related)
-    if _is_complete_run(profile) and value.asked_at:
+    misses_files = isinstance(value.unread_files, UnreachedSettings)
+    if profile.run and misses_files:
+        problem = problem._replace(at=profile.run.origin, cause=need.origin)
+    if (_is_complete_run(profile) or misses_files) and value.asked_at:
         related = [Related(value.asked_at, "it is needed here")]
     for other in value.near_misses[1:]:
         related.append(Related(other.key.origin, explain_misplaced(other).advice))

@@ -118,3 +118,13 @@ def test_a_naming_convention_that_code_gives_a_destination(scratch):
     scratch.write(dlt() | loading("dlt.destinations.duckdb(naming_convention='sql_ci')"))
     scratch.expect(["error invalid-value: sql_ci"])
     assert run_with_dlt(scratch, "load.py", {}).failure == "UnknownNamingModule"
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"), [("", ["error invalid-value: [schema]"]), ("schema='main'", [])]
+)
+def test_an_argument_may_take_one_of_dlts_own_tables(scratch, more, expected):
+    above = "from dlt.sources.sql_database import sql_database"
+    scratch.write(dlt("[schema]\nnaming = 'direct'"))
+    scratch.write(loading(data=f"sql_database('sqlite://', {more})", above=above))
+    scratch.expect(expected)

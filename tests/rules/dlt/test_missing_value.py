@@ -100,3 +100,12 @@ def test_a_built_in_source_takes_only_its_own_arguments(scratch):
     findings = scratch.expect(["error unknown-key: tables="])
     assert "`table_names`" in wording(findings)
     assert run_with_dlt(scratch, "load.py", {}).failure == "TypeError"
+
+
+def test_early_releases_do_not_look_under_the_name_of_a_source(scratch):
+    source = "@dlt.source\ndef shop(region: str = dlt.config.value): return []"
+    scratch.write(dlt("[sources.shop]\nregion = 'eu'") | loading(data="shop()", above=source))
+    scratch.write({"requirements.txt": "dlt[duckdb]==1.20.0"})
+    expected = ["error missing-value: def shop", "warning ignored-setting: [sources.shop]"]
+    findings = scratch.expect(expected, "--live")
+    assert "not the source's name; rename it to `[sources.load]`" in wording(findings)

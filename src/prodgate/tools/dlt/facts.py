@@ -96,6 +96,15 @@ class UnfilledArgument(NamedTuple):
     release: Release
 
 
+class SectionAsArgument(NamedTuple):
+    """One of dlt's own tables, which a text argument of the same name takes as its bare key."""
+
+    name: str
+    owner: Owner
+    origin: Origin  # of the table
+    section: Keys  # where the argument's own value belongs
+
+
 class SecretInConfigFile(NamedTuple):
     """A value that dlt types as a secret, and finds in a config file."""
 
@@ -151,6 +160,7 @@ class Misplacement(Enum):
     VARIABLE_SPELLING = auto()  # the right keys, but not in dlt's case or with its separator
     INSIDE_TABLE = auto()  # a dotted key that TOML puts into the table above it
     READ_TOO_EARLY = auto()  # dlt reads the key before the pipeline exists
+    SOURCE_NAME_AS_SECTION = auto()  # in a release that looks only under the module's section
     UNOPENED_FILE = auto()
     UNLOADED_DOTENV = auto()
     NOT_A_SECRETS_FILE = auto()  # `dlt.secrets` is asked for it, and it is in a config file

@@ -13,6 +13,7 @@ from prodgate.tools.dlt.facts import (
     NeededValue,
     Owner,
     Purpose,
+    SectionAsArgument,
     SourceInUse,
     UnfilledArgument,
     WrittenKey,
@@ -81,11 +82,13 @@ def _resolve_arguments(
         if node:
             arguments[parameter.name] = node
     for parameter in call.parameters:
-        if parameter.injected or parameter.marked or parameter.name in call.given:
+        if parameter.injected:
             continue
+        given = call.given.get(parameter.name)
         if parameter.default:
-            arguments[parameter.name] = parameter.default
-        records += _values_for_later_release(context, call, parameter)
+            arguments[parameter.name] = given or parameter.default
+        if not given and not parameter.marked:
+            records += _values_for_later_release(context, call, parameter)
     return arguments, records
 
 
@@ -171,6 +174,12 @@ def _resolve_plain_value(
         json_type = ""
     schema = fields.of_type(json_type, secret, parameter.choices)
     node, records = values.find_value(providers, name, schema, call.search, call.given.get(name))
+
+    is_section = name in fields.SECTIONS and node is not None and node.origin.key == (name,)
+    if is_section and json_type == "string" and name not in call.given:
+        hit = providers.hits(name, call.search)[0]
+        if hit.is_table:
+            records.append(SectionAsArgument(name, call.owner, hit.node.origin, call.search.best))
 
     has_fields = any(map(providers.has_variable_below, call.search.paths(name)))
     if node is None and parameter.kind == "class" and has_fields:

@@ -7,6 +7,7 @@ from prodgate.tools.dlt.facts import Keys, MisplacedKey, Misplacement, NeededVal
 from prodgate.tools.dlt.unused.classify import classify, misplaced
 from prodgate.tools.dlt.unused.names_in_use import NamesInUse, letters_of
 from prodgate.tools.dlt.unused.unused_keys import UnusedKey
+from prodgate.tools.dlt.versions import Feature
 
 _BOTH_SIDES = {"destination", "sources"}
 # What other programs call dlt's fields.
@@ -79,6 +80,9 @@ def _explain(key: UnusedKey, wanted: Keys, names: NamesInUse) -> MisplacedKey:
         return _probable(misplaced(key, depth, wanted, Misplacement.NOT_A_SECRETS_FILE))
     if _is_field_of(key, wanted):
         return _probable(misplaced(key, depth, wanted, Misplacement.FIELD_OF_TABLE))
+    if _is_under_name_of_source(key, wanted, names):
+        reason = Misplacement.SOURCE_NAME_AS_SECTION
+        return _probable(misplaced(key, len(table), wanted[:-1], reason))
     if key.variable:
         return _probable(misplaced(key, depth, wanted))
 
@@ -91,6 +95,14 @@ def _explain(key: UnusedKey, wanted: Keys, names: NamesInUse) -> MisplacedKey:
     if len(table) > 1 and len(wanted) > 1 and key.path[-1] == wanted[-1] and not is_above_wanted:
         return _probable(misplaced(key, len(table), wanted[:-1]))
     return _probable(misplaced(key, depth, wanted))
+
+
+def _is_under_name_of_source(key: UnusedKey, wanted: Keys, names: NamesInUse) -> bool:
+    """Whether a key is at `sources.NAME`, where only later releases look."""
+    if names.release.has(Feature.SHORT_SOURCE_SECTION) or len(key.path) != 3:
+        return False
+    is_same_key = key.path[::2] == wanted[::2] and wanted[0] == "sources"
+    return is_same_key and key.path[1] != wanted[1] and key.path[1] in names.sources
 
 
 def _probable(fault: MisplacedKey) -> MisplacedKey:
