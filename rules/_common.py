@@ -76,8 +76,8 @@ def missing(
         release=need.release,
     )
     run = profile.run
-    if run and not run.complete and not profile.production and (run.fallback or not run.production):
-        # It may get the value out of sight, and nobody declares variables for a developer's run.
+    if run and not run.complete and _is_developers_run(profile, run):
+        # It may get the value from elsewhere, and nobody declares variables for such a run.
         problem = problem._replace(minor=True)
     if run is None or not run.complete:
         if near_miss:
@@ -88,6 +88,12 @@ def missing(
         cause=need.origin,
         related=[Related(need.origin, "it is needed here")],
     )
+
+
+def _is_developers_run(profile: Profile, run: Run) -> bool:
+    """Whether neither its profile nor its own trigger makes a run production."""
+    has_production_trigger = run.production and not run.fallback
+    return not profile.production and not has_production_trigger
 
 
 def not_checked(profile: Profile, computed: Computed, what: str, help: str) -> Problem:

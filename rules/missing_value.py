@@ -38,5 +38,13 @@ def empty_values(profile: Profile) -> Iterator[Problem]:
         if setting.required and isinstance(node.value, str) and not node.text.strip():
             help = "give it its value"
             if node.origin.variable:
-                help += ": CI leaves an undefined secret empty"
-            yield problem_at(node, f"{name_of(node.origin)} is empty, or has an empty part", help)
+                help = f"set `{node.origin.variable}`: CI leaves an undefined secret empty"
+            yield problem_at(node, f"{name_of(node.origin)} {_fault_of(setting)}", help)
+
+
+def _fault_of(setting: Setting) -> str:
+    """A field of a connection string is located at the whole string."""
+    field = str(setting.path[-1])
+    if not setting.node.origin.key or field in str(setting.node.origin.key[-1]).lower():
+        return "is empty"
+    return f"leaves `{field}` empty"

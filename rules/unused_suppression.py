@@ -36,7 +36,7 @@ def idle_suppressions(facts: Facts) -> Iterator[Problem]:
         known = suppression.known_rules
         if name not in known and name.upper() not in known:
             yield Problem(
-                "this suppression names no rule, so it suppresses nothing",
+                "this suppression names no known rule, so it suppresses nothing",
                 at=suppression.origin,
                 help=did_you_mean(name, known) or "write `# prodgate: ignore[RULE] the reason`",
             )

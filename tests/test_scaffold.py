@@ -221,3 +221,10 @@ def test_it_shows_the_runs_and_declares_only_what_none_supplies(scratch, runner,
     assert provides(scratch) == {"production": declared}
     assert ".github/workflows/daily.yml:load starts load.py" in run.stdout
     assert remark in run.stdout
+
+
+def test_one_table_serves_a_project_with_prod_and_one_with_production(scratch):
+    run = scratch.write(within("a", UNDECLARED | WORKSPACE) | within("b", SAYN)).run("init")
+    assert provides(scratch) == {"production": [CREDENTIALS, "SAYN_CREDENTIAL_warehouse", TOKEN]}
+    stage_as_told(scratch, run)
+    scratch.expect([], "--committed")

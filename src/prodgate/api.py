@@ -14,7 +14,8 @@ from prodgate.engine.resolving import open_task
 from prodgate.engine.rulebook import Rulebook
 from prodgate.engine.selection import profiles_to_show
 from prodgate.engine.settings import LintOptions
-from prodgate.model import CannotCheck, Comparison, FailOn, Report, Resolved, quoted
+from prodgate.model import CannotCheck, Comparison, FailOn, Report, Resolved, quoted, some_of
+from prodgate.secrets import mask_text
 from prodgate.workspace import View
 
 StrPath = str | os.PathLike[str]
@@ -84,15 +85,22 @@ def resolve(
     if run is not None and profiles:
         raise CannotCheck("a run chooses its own profile\nhelp: pass either --run or --profile")
     shown = []
+    run_names = []
     with plan(_request(targets, profiles, view, env_files, config, unsaved)) as tasks:
         for task in tasks:
-            for profile in profiles_to_show(task, open_task(task), run):
-                shown.append(show_profile(task.shown_root, task.root.tool.sensitivity, profile))
+            project = open_task(task)
+            own_runs = [mask_text(one.run.name) for one in task.runs.pipeline_runs(project)]
+            run_names += own_runs
+            for profile in profiles_to_show(task, project, run):
+                resolved = show_profile(task.shown_root, task.root.tool.sensitivity, profile)
+                if profile.run is None:
+                    resolved = resolved._replace(runs=list(dict.fromkeys(own_runs)))
+                shown.append(resolved)
     if not shown:
-        raise CannotCheck(
-            f"no run called `{run}` starts a pipeline here\n"
-            "help: `prodgate validate` lists the runs"
-        )
+        help = "leave --run out"
+        if run_names:
+            help = f"choose {some_of(run_names, 'or')}"
+        raise CannotCheck(f"no run called `{run}` starts a pipeline here\nhelp: {help}")
     return shown
 
 

@@ -71,3 +71,10 @@ def test_a_value_in_a_shared_file_is_a_secret_for_the_one_project_that_types_it_
     }
     scratch.write(within("a", dlt()) | within("b", second) | shared).stage()
     scratch.expect(["error inline-secret: SOURCES__PIN"], "--select", "inline-secret")
+
+
+@pytest.mark.parametrize("url", ["https://api.example.com/v1?key={}", "https://{}@example.com/"])
+@pytest.mark.parametrize(("word", "is_secret"), [("VelvetOtter58!", True), ("Sheet1Name", False)])
+def test_a_chosen_password_in_an_address_is_found(scratch, url, word, is_secret):
+    scratch.write(dlt(f'[sources.crm]\nbase_url = "{url.format(word)}"\n')).stage()
+    scratch.expect(["error inline-secret: base_url"] * is_secret, "--select", "inline-secret")

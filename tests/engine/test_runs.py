@@ -220,3 +220,31 @@ def test_a_login_in_a_developers_run_is_no_inline_secret(scratch):
     login = {CREDENTIALS: "postgresql://loader:loader@db/shop"}
     trial = workflow("pull_request", "checks", trial=job(TOKEN, **login))
     scratch.write(UNDECLARED | workflow(load=HEALTHY) | trial).stage().expect([])
+
+
+def test_show_says_which_runs_it_leaves_out(scratch):
+    scratch.write(UNDECLARED | workflow(load=HEALTHY)).stage()
+    assert scratch.run("show").stdout.endswith(f"  --run {DAILY}:load\n")
+    assert "--run" not in scratch.run("show", "--run", DAILY).stdout
+    assert f"choose `{DAILY}:load`" in refusal(scratch.run("show", "--run", "load"))
+
+
+def test_a_services_throwaway_password_is_no_secret_of_production(scratch):
+    database = {"image": "postgres", "env": {"POSTGRES_PASSWORD": "postgres"}}
+    tests = job(run="pytest") | {"services": {"db": database}}
+    scratch.write(UNDECLARED | workflow(load=HEALTHY, tests=tests)).stage().expect([])
+
+
+def test_the_name_of_a_mounted_secret_is_no_secret(scratch):
+    compose = """
+        services:
+          load:
+            build: .
+            secrets: [sources--crm--token]
+        secrets:
+          sources--crm--token: {environment: crm_token_2}
+        """
+    image = 'FROM python\nCOPY . .\nCMD ["python", "load.py"]\n'
+    scratch.write(UNDECLARED | {"compose.prod.yaml": compose, "Dockerfile": image}).stage()
+    assert runs(scratch) == {"load": True}
+    scratch.expect([], "--select", "inline-secret")

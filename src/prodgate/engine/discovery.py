@@ -85,7 +85,7 @@ def files_of(repository: Repository, root: ProjectRoot) -> Iterator[str]:
         return root.tool in repository.tools_at(folder) or folder in unmarked.roots
 
     for path in repository.snapshot.files_below(root.folder, is_foreign):
-        if path == root.named or not (config.excludes(path) or path in unmarked.homes):
+        if path == root.named or not (config.excludes(path) or path in unmarked.owners):
             yield path
 
 
@@ -116,8 +116,8 @@ def _owner(repository: Repository, tool: Tool, path: str) -> ProjectRoot | None:
         return ProjectRoot(tool, marked, path)
     root = fallback_root(repository, folder, folder)
     unmarked = find_unmarked(repository, tool, root)
-    if path in unmarked.homes:
-        return ProjectRoot(tool, unmarked.homes[path], path, unmarked=unmarked)
+    if path in unmarked.owners:
+        return ProjectRoot(tool, unmarked.owners[path], path, unmarked=unmarked)
     if root in unmarked.roots or defines_pipeline(repository, tool, path):
         return ProjectRoot(tool, root, path, unmarked=unmarked)
     return None

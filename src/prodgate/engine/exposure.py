@@ -3,13 +3,14 @@
 import posixpath
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
+from prodgate.deployments.secret_names import is_only_a_name
 from prodgate.documents import DOCSTRING, Document, Format, entries
 from prodgate.engine.project import LoadedProject
 from prodgate.engine.sensitivity import SensitivityLookup
-from prodgate.model import ExposedFile, Node, Origin, Profile, Setting, Source
+from prodgate.model import ExposedFile, Node, Origin, Profile, Sensitivity, Setting, Source
 from prodgate.workspace import ConfigFile, RunFiles, Snapshot, is_template, is_yaml
 
 _LINE = re.compile(r"\S.*")
@@ -20,7 +21,9 @@ def exposed_files(
     documents: Mapping[str, Document],
     profiles: Sequence[Profile],
     sensitivity: SensitivityLookup,
+    deployment_files: Collection[str],
 ) -> list[ExposedFile]:
+    """The documents that git would commit, with the values that production runs set in them."""
     snapshot = project.files.snapshot
     contents: dict[str, tuple[Source, list[Node], list[Node]]] = {}
     for path, document in documents.items():
@@ -39,10 +42,16 @@ def exposed_files(
 
     files = []
     for path, (source, values, prose) in contents.items():
+        with_sensitivity = []
+        for node in values:
+            if path in deployment_files and is_only_a_name(node.origin.key):
+                with_sensitivity.append((node, Sensitivity.NAME))
+            else:
+                with_sensitivity.append((node, sensitivity.of(node, documents.get(path))))
         files.append(
             ExposedFile(
                 source,
-                values=[(node, sensitivity.of(node, documents.get(path))) for node in values],
+                values=with_sensitivity,
                 comments=prose,
                 tracked=path in snapshot.tracked,
                 template=is_template(path),

@@ -64,7 +64,7 @@ def lint_project(task: ProjectTask, shared: SharedFiles, options: LintOptions) -
         tool=tool.name,
         profiles=profiles,
         development=lambda: development_profiles(task, project),
-        exposed=exposed_files(project, documents, profiles, sensitivity),
+        exposed=exposed_files(project, documents, profiles, sensitivity, deployments.files),
         secrets_advice=tool.secrets_advice,
     )
     around = Facts(_facts_around(task, documents, profiles))

@@ -30,7 +30,7 @@ def load_project(
     config = repository.configs.of(root.folder)
     entry_points = {run.script for run in runs if run.script}
     if root.unmarked:
-        entry_points.update(root.unmarked.by_home.get(root.folder, ()))
+        entry_points.update(root.unmarked.by_owner.get(root.folder, ()))
     paths = list(files_of(repository, root))
     files = ProjectFiles(
         repository.snapshot, root.folder, paths, root.named, entry_points, [root.tool.name]

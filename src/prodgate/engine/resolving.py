@@ -98,6 +98,7 @@ def _request(
     options = options_of(project.config, profiles, name)
     environment = repository.environments.of_profile(project.config, options)
     targets = project.root.targets
+    is_live = repository.snapshot.view is View.LIVE
     run = None
     if started is not None:
         run = started.run
@@ -110,8 +111,9 @@ def _request(
         options=options,
         run=run,
         targets=targets or list(_configured_targets(project, options)),
-        asked_for=_is_asked_for(task, project, name),
-        live=repository.snapshot.view is View.LIVE,
+        # A script that is about to run chooses its own profile, whichever one the user names.
+        asked_for=_is_asked_for(task, project, name) and not (is_live and run),
+        live=is_live,
         beside_other_tool=task.beside_other_tool,
     )
 

@@ -1,14 +1,13 @@
-"""Resolves a profile for each of its runs, and decides what to do with code that none reaches."""
+"""Resolves a profile for each of its runs, and decides what to do with the code that none reaches.
 
-from collections.abc import Collection, Sequence
+That code is checked as a whole if something else may start it: an orchestrator, or whatever
+prodgate.toml declares variables for. Otherwise it is a leftover, and gets one warning.
+"""
+
+from collections.abc import Sequence
 
 from prodgate.engine.plan import ProjectTask
-from prodgate.engine.project import (
-    LoadedProject,
-    has_one_configuration,
-    is_production,
-    options_of,
-)
+from prodgate.engine.project import LoadedProject, has_one_configuration, is_production, options_of
 from prodgate.engine.resolving import Selected, resolve_profile
 from prodgate.engine.runs import PipelineRun, missing_scripts
 from prodgate.model import (
@@ -22,98 +21,103 @@ from prodgate.model import (
     UnreachedScripts,
 )
 
+_DECLARING_KEYS = ("provides", "env-files", "destinations", "targets")
+
 
 def resolve_with_runs(
     task: ProjectTask,
     project: LoadedProject,
     name: str,
-    own: Sequence[PipelineRun],
-    every_run: Sequence[PipelineRun],
+    own_runs: Sequence[PipelineRun],
+    all_runs: Sequence[PipelineRun],
 ) -> list[Selected]:
-    """Resolve a profile for each of its runs, and for the code that none of them reaches."""
-    selected = [Selected(resolve_profile(task, project, name, one), one) for one in own]
-    in_production = [started for started in every_run if started.production]
-    has_one_name = has_one_configuration(project.profiles)
-    if in_production and has_one_name and project.profiles.optional:
-        return selected  # The runs bring the profiles that the repository lacks.
+    """`own_runs` are those of this profile, among `all_runs` of its project."""
+    selected = [Selected(resolve_profile(task, project, name, run), run) for run in own_runs]
+    production_runs = [run for run in all_runs if run.production]
+    is_only_profile = has_one_configuration(project.profiles)
+    if production_runs and is_only_profile and project.profiles.optional:
+        return selected  # The runs write the profiles that the repository lacks.
     if not is_production(project.config, project.profiles, name):
         return selected or [Selected(resolve_profile(task, project, name))]
 
-    has_own_run = any(started.production for started in own)
-    if not has_own_run and not (has_one_name and in_production):
-        return [*selected, Selected(_without_own_run(task, project, name, in_production))]
+    if not production_runs:
+        return [*selected, Selected(_with_no_production_run(task, project, name))]
+    if not is_only_profile and not any(run.production for run in own_runs):
+        return [*selected, Selected(_unused_profile(task, project, name, production_runs))]
 
-    unreached = _unreached_scripts(task, project, in_production)
-    if unreached and not _starts_only_from_runs(task, project, name, has_own_run=True):
+    unreached = _unreached_scripts(task, project, production_runs)
+    if unreached and _may_start_elsewhere(task, project, name):
         selected.append(Selected(resolve_profile(task, project, name, scripts=unreached)))
     elif unreached and selected:
-        profile, started = selected[0]
-        selected[0] = Selected(profile.with_facts([_unreached(project, unreached)]), started)
+        profile, run = selected[0]
+        selected[0] = Selected(profile.with_facts([_leftovers(project, unreached)]), run)
     return selected
 
 
-def _without_own_run(
-    task: ProjectTask, project: LoadedProject, name: str, in_production: Sequence[PipelineRun]
+def _with_no_production_run(task: ProjectTask, project: LoadedProject, name: str) -> Profile:
+    """Resolve a production profile of a project that no production run starts."""
+    tool = project.root.tool
+    if tool.script_marker is None or not task.repository.deployments.runs:
+        return resolve_profile(task, project, name)
+    # A job whose script was renamed is a production run too, although it starts nothing.
+    broken_runs = missing_scripts(task.runs.candidates(project.root))
+    has_broken_run = any(run.production and not run.may_fail for run in broken_runs)
+    is_production_in_sight = has_broken_run or task.runs.has_production_run(tool)
+    if is_production_in_sight and not _may_start_elsewhere(task, project, name):
+        return _settings_only(task, project, name, _unreached_scripts(task, project, ()))
+    return resolve_profile(task, project, name)
+
+
+def _unused_profile(
+    task: ProjectTask, project: LoadedProject, name: str, production_runs: Sequence[PipelineRun]
 ) -> Profile:
-    """Resolve a production profile that no run uses: whole, unless nothing can start it."""
-    # A script that forgets to select the profile is the one fault, and its run reports that.
-    is_forgotten = all(one.run.script and not one.launch.selected for one in in_production)
-    if is_forgotten and _starts_only_from_runs(task, project, name, bool(in_production)):
-        return _settings_only(task, project, name, _unreached_scripts(task, project, in_production))
+    """Resolve a production profile while the production runs of its project use other ones."""
+    if _may_start_elsewhere(task, project, name):
+        return resolve_profile(task, project, name)
+    if all(one.run.script and not one.launch.selected for one in production_runs):
+        # The scripts forget to select it. That is one fault, which their runs report.
+        unreached = _unreached_scripts(task, project, production_runs)
+        return _settings_only(task, project, name, unreached)
+
     profile = resolve_profile(task, project, name)
-    if not in_production or profile.verifiable or _may_start_elsewhere(task, project, name):
+    if profile.verifiable or all(need.state is not State.MISSING for need in profile.facts(Need)):
         return profile
-    # Production's runs are in sight and none uses this profile, so its needs are nobody's.
-    kept = [fact for fact in profile.facts if not isinstance(fact, Need)]
-    if any(need.state is State.MISSING for need in profile.facts(Need)):
-        kept.append(Computed(name, profile.origin, detail=ProfileWithoutRun(name)))
-        profile = profile._replace(facts=Facts(kept), unchecked=True)
-    return profile
+    facts = [fact for fact in profile.facts if not isinstance(fact, Need)]
+    facts.append(Computed(name, profile.origin, detail=ProfileWithoutRun(name)))
+    return profile._replace(facts=Facts(facts), unchecked=True)
 
 
 def _may_start_elsewhere(task: ProjectTask, project: LoadedProject, name: str) -> bool:
-    """Whether something besides the runs in sight may start a profile."""
+    """Whether something besides the runs that were found may start a profile."""
     options = options_of(project.config, project.profiles, name)
-    if any(options.at(key).items for key in ("provides", "env-files", "destinations", "targets")):
+    if any(options.at(key).items for key in _DECLARING_KEYS):
         return True
     if options.at("runs").value == [] or project.root.named:
         return True
     return bool(task.repository.deployments.unreadable) or project.reader.has_orchestrator()
 
 
-def _starts_only_from_runs(
-    task: ProjectTask, project: LoadedProject, name: str, has_own_run: bool = False
-) -> bool:
-    """Whether the runs in sight are all of production, so that other scripts are leftovers."""
-    if not task.repository.deployments.runs or project.root.tool.script_marker is None:
-        return False
-    renamed = missing_scripts(task.runs.candidates(project.root))
-    was_renamed = any(run.production and not run.may_fail for run in renamed)
-    if not (has_own_run or was_renamed or task.runs.has_production_run(project.root.tool)):
-        return False
-    return not _may_start_elsewhere(task, project, name)
-
-
 def _unreached_scripts(
     task: ProjectTask, project: LoadedProject, runs: Sequence[PipelineRun]
 ) -> list[str]:
+    """The pipeline scripts that these runs do not reach, and that no other project's run starts."""
     unreached = set(project.reader.pipeline_scripts())
-    for started in runs:
-        unreached.difference_update(started.launch.reaches)
+    for run in runs:
+        unreached.difference_update(run.launch.reaches)
     own_scripts = {run.script for run in task.runs.candidates(project.root)}
-    started_elsewhere = (unreached & task.runs.production_scripts) - own_scripts
-    return sorted(unreached - started_elsewhere)
+    in_other_projects = (unreached & task.runs.production_scripts) - own_scripts
+    return sorted(unreached - in_other_projects)
 
 
-def _unreached(project: LoadedProject, scripts: Sequence[str]) -> Computed:
+def _leftovers(project: LoadedProject, scripts: Sequence[str]) -> Computed:
     origin = project.files.origin_of(scripts[0])
     return Computed(scripts[0], origin, detail=UnreachedScripts(scripts))
 
 
 def _settings_only(
-    task: ProjectTask, project: LoadedProject, name: str, unreached: Collection[str]
+    task: ProjectTask, project: LoadedProject, name: str, unreached: Sequence[str]
 ) -> Profile:
-    """Check the files of a project that no production run starts. It needs nothing."""
+    """Check only the files of a profile. Nothing starts it, so it needs no values."""
     if not project.reader.pipeline_scripts():
         # Production is elsewhere in the repository, so a project without pipelines is no error.
         profile = resolve_profile(task, project, name)
@@ -124,7 +128,7 @@ def _settings_only(
     profile = resolve_profile(task, project, name, scripts=())
     kept = [fact for fact in profile.facts if not isinstance(fact, Need | Computed)]
     if unreached:
-        kept.append(_unreached(project, sorted(unreached)))
+        kept.append(_leftovers(project, unreached))
     return profile._replace(facts=Facts(kept), unchecked=bool(unreached))
 
 

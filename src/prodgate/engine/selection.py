@@ -124,12 +124,7 @@ def _with_script(
     is_chosen: bool,
 ) -> Iterator[Selected]:
     """Check a named script. Under `--live` it is about to run, with the profile that it takes."""
-    would_miss_production = (
-        started.profile not in (None, *names)
-        and not started.launch.selected
-        and _asks_for_production(names)
-    )
-    if task.repository.snapshot.view is View.LIVE and (would_miss_production or not is_chosen):
+    if task.repository.snapshot.view is View.LIVE and not is_chosen:
         name = started.profile or SINGLE_PROFILE
         yield Selected(resolve_profile(task, project, name, started), started)
         return
@@ -160,8 +155,9 @@ def _is_wanted(started: PipelineRun, chosen: Sequence[str]) -> bool:
     if not chosen:
         return True
     # Production is asked for, and this production run takes a default or an unknown profile.
-    is_astray = not started.launch.selected or not is_known(started.profiles, started.profile or "")
-    return started.production and is_astray and _asks_for_production(chosen)
+    is_misspelt = not is_known(started.profiles, started.profile or "")
+    takes_default = not started.launch.selected
+    return started.production and (is_misspelt or takes_default) and _asks_for_production(chosen)
 
 
 def _asks_for_production(chosen: Sequence[str]) -> bool:

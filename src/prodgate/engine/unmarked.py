@@ -1,4 +1,9 @@
-"""Finds a project for each pipeline script that lies under none of its tool's marker files."""
+"""Finds a project for each pipeline script that has none of its tool's marker files above it.
+
+A marker file, such as a tool's file of settings, makes its folder a "marked" project. A script outside all
+of those may still read the settings of one, which is then its owner. Any other such script makes a
+project of its own, in the nearest folder that lists dependencies.
+"""
 
 import posixpath
 import re
@@ -15,12 +20,12 @@ class UnmarkedScripts:
 
     def __init__(self) -> None:
         self.roots: dict[str, None] = {}  # the projects that such scripts make, in order
-        self.homes: dict[str, str] = {}  # by script: the marked project whose settings it reads
-        self.by_home: dict[str, list[str]] = {}
+        self.owners: dict[str, str] = {}  # by script: the marked project whose settings it reads
+        self.by_owner: dict[str, list[str]] = {}
 
-    def adopt(self, script: str, home: str) -> None:
-        self.homes[script] = home
-        self.by_home.setdefault(home, []).append(script)
+    def assign(self, script: str, owner: str) -> None:
+        self.owners[script] = owner
+        self.by_owner.setdefault(owner, []).append(script)
 
 
 def find_unmarked(repository: Repository, tool: Tool, searched: str) -> UnmarkedScripts:
@@ -66,18 +71,18 @@ def _search(repository: Repository, tool: Tool, searched: str) -> UnmarkedScript
     if tool.script_marker is None or repository.marked_root(tool, searched) is not None:
         return found
     for root, scripts in _scripts_by_root(repository, tool, searched).items():
-        homes = _homes(repository, tool, root, scripts, searched)
-        for script, home in homes.items():
-            if home is None:
+        owners = _owners(repository, tool, root, scripts, searched)
+        for script, owner in owners.items():
+            if owner is None:
                 found.roots[root] = None
             else:
-                found.adopt(script, home)
-        if homes and root not in found.roots:
+                found.assign(script, owner)
+        if owners and root not in found.roots:
             # No project is left here, so the other scripts go with the first pipeline.
-            first_home = found.homes[next(iter(homes))]
+            first_owner = found.owners[next(iter(owners))]
             for script in scripts:
-                if script not in homes:
-                    found.adopt(script, first_home)
+                if script not in owners:
+                    found.assign(script, first_owner)
     return found
 
 
@@ -97,19 +102,19 @@ def _scripts_by_root(repository: Repository, tool: Tool, searched: str) -> dict[
     return by_root
 
 
-def _homes(
+def _owners(
     repository: Repository, tool: Tool, root: str, scripts: list[str], searched: str
 ) -> dict[str, str | None]:
     """For the pipeline scripts of one root: the marked project that each reads, or None."""
-    homes: dict[str, str | None] = {}
+    owners: dict[str, str | None] = {}
     for script in scripts:
         if not defines_pipeline(repository, tool, script):
             continue
-        homes[script] = _home(repository, tool, script, root, searched)
+        owners[script] = _owner_of(repository, tool, script, root, searched)
         # Parsing is slow, and a script that stays here makes the project anyway.
-        if homes[script] is None and not _has_marked_project(repository, tool):
+        if owners[script] is None and not _has_marked_project(repository, tool):
             break
-    return homes
+    return owners
 
 
 def _has_marked_project(repository: Repository, tool: Tool) -> bool:
@@ -119,7 +124,9 @@ def _has_marked_project(repository: Repository, tool: Tool) -> bool:
     return repository.snapshot.cached(("has marked project", tool.name), search)
 
 
-def _home(repository: Repository, tool: Tool, script: str, root: str, searched: str) -> str | None:
+def _owner_of(
+    repository: Repository, tool: Tool, script: str, root: str, searched: str
+) -> str | None:
     """The marked project that a script names itself, or that its runs start it in."""
     marker = tool.script_marker
     if marker is None or marker.settings_root is None or not _has_marked_project(repository, tool):
@@ -130,14 +137,14 @@ def _home(repository: Repository, tool: Tool, script: str, root: str, searched: 
         folder = marker.settings_root(snapshot, module, repository.environments.undeclared)
         if folder is not None and tool in repository.tools_at(folder):
             return folder
-    key = ("run homes", tool.name, searched)
-    by_path = snapshot.cached(key, lambda: _homes_by_run(repository, tool, searched))
+    key = ("run owners", tool.name, searched)
+    by_path = snapshot.cached(key, lambda: _owners_by_run(repository, tool, searched))
     if script in by_path:
         return by_path[script]
     return by_path.get(root)
 
 
-def _homes_by_run(repository: Repository, tool: Tool, searched: str) -> dict[str, str | None]:
+def _owners_by_run(repository: Repository, tool: Tool, searched: str) -> dict[str, str | None]:
     """The marked project that runs start in: by their scripts, and by those scripts' roots."""
     by_path: dict[str, str | None] = {}
     for run in repository.deployments.runs:

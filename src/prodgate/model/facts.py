@@ -1,7 +1,7 @@
 """What a tool learns while it resolves a profile. Rules judge these; none is a finding by itself.
 
 A fact is data, never a sentence. A `Need`, `Reference` or `Computed` may have a `detail` of one of
-the tool's own types. Then that tool's checks word it, and the shared rule leaves it alone.
+the tool's own types. Then that tool's checks write its message, and the shared rule skips it.
 """
 
 from collections.abc import Collection, Mapping
@@ -102,21 +102,19 @@ class Computed(NamedTuple):
 
     name: str  # a key's dotted path, a name in the code, or a file
     origin: Origin
-    essential: bool = False  # it is the profile itself, its pipelines or where they write
+    essential: bool = False  # whether the unknown is the profile, a pipeline or a destination
     detail: object = None
 
 
 class Connection(NamedTuple):
-    """A place that the profile reads or writes.
-
-    `options` holds its settings by their last key. Connections that are equal in kind, address
-    options and `namespace` write to the same tables; None means that this cannot be known.
-    """
+    """A place that the profile reads or writes."""
 
     name: str
     kind: Node
-    options: Mapping[str, Node]
+    options: Mapping[str, Node]  # its settings, by their last key
     writes: bool = True
+    # What else decides which tables it writes, such as a dataset or a prefix. It is empty if
+    # nothing else does, and None if that cannot be known.
     namespace: tuple[object, ...] | None = ()
 
 

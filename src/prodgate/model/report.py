@@ -152,6 +152,7 @@ class Resolved(NamedTuple):
     values: Mapping[str, Any]
     entries: Sequence[Entry]
     variables: Mapping[str, str]
+    runs: Sequence[str] = ()  # runs of the project, whose own variables are not among these values
 
 
 class Difference(NamedTuple):

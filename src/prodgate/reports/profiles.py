@@ -9,6 +9,8 @@ from prodgate.reports.style import Style, ci_safe_json, ci_safe_lines
 from prodgate.secrets import MASK
 from prodgate.tools.registry import TITLES
 
+_MOST_RUNS_LISTED = 5
+
 
 def as_json(profiles: Sequence[Resolved]) -> str:
     return ci_safe_json([_json_item(profile) for profile in profiles], indent=2)
@@ -20,6 +22,9 @@ def as_text(profiles: Sequence[Resolved], style: Style) -> str:
         if lines:
             lines.append("")
         lines += _profile_lines(profile, style)
+        if profile.runs:
+            lines.append("This leaves out what each run sets. To see what one gets, add:")
+            lines += [f"  --run {printable(name)}" for name in profile.runs[:_MOST_RUNS_LISTED]]
     return ci_safe_lines(lines)
 
 
@@ -52,6 +57,7 @@ def _json_item(profile: Resolved) -> dict[str, object]:
         "loaded": profile.loaded,
         "values": profile.values,
         "variables": profile.variables,
+        "runs": profile.runs,
         "origins": {entry.key: entry.origin for entry in profile.entries},
         "overrode": overrode,
     }

@@ -112,6 +112,8 @@ def _run_lines(runs: Sequence[CheckedRun], style: Style) -> Iterator[str]:
 
 
 def _run_details(run: CheckedRun) -> str:
+    if run.name == run.starts:  # A script that the user named: it gets this shell's variables.
+        return f"profile `{run.profile}`"
     started = run.starts
     if run.starts == run.project:
         started = run.tool

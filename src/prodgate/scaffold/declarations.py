@@ -44,7 +44,7 @@ def config_files(surveyed: Sequence[SurveyedProject]) -> Iterator[NewFile]:
             yield NewFile(posixpath.join(folder, FILE_NAME), text, additions)
 
 
-def _undeclared(surveyed: Iterable[SurveyedProject]) -> dict[str, set[str]]:
+def _undeclared(surveyed: Sequence[SurveyedProject]) -> dict[str, set[str]]:
     """The variables that production lacks, by the profile whose table would declare them."""
     by_table: dict[str, set[str]] = {}
     for project, selected in surveyed:
@@ -54,7 +54,19 @@ def _undeclared(surveyed: Iterable[SurveyedProject]) -> dict[str, set[str]]:
                 if key := options_of(project.config, project.profiles, profile.name).origin.key:
                     table_name = str(key[-1])
                 by_table.setdefault(table_name, set()).update(_missing_variables(profile))
+    if not _needs_both_names(surveyed) and {"prod", "production"} <= by_table.keys():
+        by_table["production"] |= by_table.pop("prod")
     return by_table
+
+
+def _needs_both_names(surveyed: Sequence[SurveyedProject]) -> bool:
+    """One table serves both `prod` and `production`, unless something tells the two apart."""
+    for project, _ in surveyed:
+        if {"prod", "production"} <= set(project.profiles.defined):
+            return True
+        if project.config.root.get("profile", "prod"):
+            return True
+    return False
 
 
 def _missing_variables(profile: Profile) -> Iterator[str]:

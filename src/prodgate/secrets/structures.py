@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from prodgate.secrets.shapes import looks_chosen
+
 
 class NamedPart(NamedTuple):
     """A value inside a value."""
@@ -131,12 +133,19 @@ def _user_info(text: str) -> Iterator[NamedPart]:
         user, password, host = match.groups()
         if not password or password in ("x-oauth-basic", "x", "X", "api_token"):
             if text.endswith(("http", "https"), 0, match.start()):
-                yield NamedPart("auth", user)
+                yield _in_address(user)
             continue
         is_port = re.match(r"\d{1,5}[/?;]", password)
         is_local_default = password == user and host.startswith(_LOCAL_HOSTS)
         if not (is_port or is_local_default):
             yield NamedPart("password", unquote(password))
+
+
+def _in_address(text: str) -> NamedPart:
+    """A URL's lone user, or a vague parameter. It is often a name, so it must look like more."""
+    if looks_chosen(text) and re.search(r"[!$^*]", text):
+        return NamedPart("password", text)
+    return NamedPart("auth", text)
 
 
 def _pairs(text: str) -> Iterator[NamedPart]:
@@ -145,9 +154,9 @@ def _pairs(text: str) -> Iterator[NamedPart]:
         in_quotes = value[0] in "\\\"'"
         if not (equals or colon or _follows_a_space(key, value, in_quotes)):
             continue
-        if key in ("code", "appid") and text.endswith(("?", "&"), 0, match.start()):
-            key = "auth"
-        if in_quotes:
+        if key in ("code", "appid", "key") and text.endswith(("?", "&"), 0, match.start()):
+            yield _in_address(unquote(value))
+        elif in_quotes:
             yield NamedPart(key, value.strip("\\\"'"))
         else:
             may_be_prose = equals != "=" and not key.startswith("--")

@@ -10,16 +10,19 @@ from prodgate.workspace import ConfigFile, Environment, ProjectFiles, RunFiles, 
 
 
 class ProfileList(NamedTuple):
-    """A project's profiles. With none defined or built in, it has one, under any name."""
+    """The names of a project's profiles.
+
+    If none is defined or built in, the project has one configuration, and any name means that one.
+    """
 
     origin: Origin
-    defined: Sequence[str] = ()
-    built_in: Sequence[str] = ()
+    defined: Sequence[str] = ()  # those that the project's own files define
+    built_in: Sequence[str] = ()  # those that the tool has without any file
     checked: Sequence[str] = ()  # what a bare `validate` checks
     default: str | None = None  # what the tool takes when it is given none
     named: str | None = None  # the profile in the file that the user named
     templates: Collection[str] = ()  # built-in profiles that write nowhere
-    production: Collection[str] | None = None  # replaces the general rule about names
+    production: Collection[str] | None = None  # if given, only these are production
     # Whether more profiles may be kept outside the repository. Beside another tool's project,
     # a profile that is asked for and absent is then no fault.
     optional: bool = False
