@@ -6,7 +6,7 @@ import pytest
 
 from tests.projects import dlt
 
-PIPELINE = "dlt.pipeline('orders', destination='bigquery').run([])\n"
+PIPELINE = "dlt.pipeline('orders', destination=dlt.destinations.postgres(login())).run([])\n"
 MISSING = ["error missing-value: python load.py"]
 SETTINGS = """
 from pydantic import AliasChoices, Field
@@ -152,8 +152,8 @@ def test_a_field_is_optional_in_pydantic_1_if_its_type_is(scratch):
 
 
 def test_the_values_of_a_settings_object_are_followed(scratch):
-    code = SETTINGS.format("target: str = 'bigquery'\n    dev: bool = False\n    size: int = 1")
-    code += "s = Settings()\ndlt.pipeline('more', destination=s.target, dev_mode=s.dev).run([])"
+    code = SETTINGS.format("target: str = 'duckdb'\n    dev: bool = False\n    size: int = 1")
+    code += "s = Settings()\ndlt.pipeline('more', destination=s.target, dev_mode=s.dev)"
     scratch.write(job(code, SIZE=2)).expect([])
     scratch.write(job(code, DEV="'yes'")).expect(["error not-production-mode: DEV"])
 

@@ -16,7 +16,7 @@ COMPONENT = """
 CHOICE = f"""
 import sys
 if sys.argv[1] == 'orders': {LOAD}
-dlt.pipeline('other', destination='bigquery').run([])
+dlt.pipeline('other', destination=dlt.destinations.mssql(login())).run([])
 """
 
 
