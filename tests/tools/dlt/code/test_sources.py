@@ -190,7 +190,7 @@ def test_an_old_dlt_leaves_the_plain_defaults_of_a_resource_alone(scratch):
     ],
 )
 def test_a_database_source_needs_its_login(scratch, data, above, variable):
-    scratch.write(dlt("[schema]\nnaming = 'direct'") | loading(data=data, above=above))
+    scratch.write(dlt() | loading(data=data, above=above))
     scratch.expect(["error missing-value: sql_"], "--live")
     scratch.expect([], "--live", env={variable: URL})
 
