@@ -16,6 +16,7 @@ MYSQL = (
     "SOURCES__SQL_DATABASE__CREDENTIALS: 'mysql+pymysql://reader:${{ secrets.P }}@db.internal/shop'"
 )
 BUILT_URL = 'f"mysql+pymysql://reader:{input()}@db.internal/shop"'
+GOOGLE = "DESTINATION__FILESYSTEM__CREDENTIALS: '${{ secrets.GOOGLE }}'"
 SQL = "dlt[postgres,sql_database]"
 SQL_DATABASE = "from dlt.sources.sql_database import sql_database"
 FILES = "from dlt.sources.filesystem import filesystem, read_csv, read_parquet"
@@ -43,7 +44,7 @@ def job(requirements, destination="'postgres'", above="", run="[]", variables=""
         (job(SQL, above=SQL_DATABASE, run="sql_database()", variables=MYSQL), "pymysql"),
         (job(SQL, above=SQL_DATABASE, run=f"sql_database({BUILT_URL})"), "pymysql"),
         (job("# nothing yet"), "dlt"),
-        (job("dlt", "dlt.destinations.filesystem('gs://lake')"), "dlt[gs]"),
+        (job("dlt", "dlt.destinations.filesystem('gs://lake')", variables=GOOGLE), "dlt[gs]"),
         (job("dlt[postgres]", above=FILES, run="filesystem('s3://lake')"), "dlt[s3]"),
         (job("dlt[postgres]", above=FILES, run="filesystem('in') | read_csv()"), "pandas"),
         (
