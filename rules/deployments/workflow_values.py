@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from prodgate.deployments.facts import (
+    ExtraBraces,
     MalformedExpression,
     SecretNotPassed,
-    StrayBraces,
     UnknownContext,
 )
 from prodgate.model import Fix, Problem, Profile, Related, ReplaceText, check, closest
 
 
 @check("invalid-value")
-def stray_braces(profile: Profile) -> Iterator[Problem]:
-    for fact in profile.facts(StrayBraces):
+def extra_braces(profile: Profile) -> Iterator[Problem]:
+    for fact in profile.facts(ExtraBraces):
         yield Problem(
             f"the braces after the expression become part of `{fact.variable}`",
             fact.origin,

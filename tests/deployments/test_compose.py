@@ -171,3 +171,39 @@ def test_several_dockerfiles_with_the_script_are_told_apart_by_name(scratch):
 def test_a_missing_dockerfile_is_said(scratch):
     files = service("build: gone, command: python load.py")
     assert obstacles(scratch, files) == [Obstacle.MISSING_FILE]
+
+
+@pytest.mark.parametrize(
+    ("file", "name", "expected"),
+    [
+        ("compose.common.yaml", "job", []),
+        ("compose.yaml", "base", []),
+        ("compose.yaml", "job", [False]),
+        ("compose.production.yaml", "job", [True]),
+    ],
+)
+def test_a_service_that_exists_only_to_be_extended_is_no_run(scratch, file, name, expected):
+    files = service(f"extends: {{file: {file}, service: {name}}}")
+    files[file] = f"services:\n  {name}: {{build: .}}\n"
+    parents = [run for run in runs(scratch, files) if run.name == f"{file}:{name}"]
+    assert [run.complete for run in parents] == expected
+
+
+@pytest.mark.parametrize(
+    ("keys", "complete"),
+    [
+        ("volumes: ['data:/data'], environment: {DATABASE: /data/a.db}", True),
+        ("volumes: ['data:/data'], environment: {DLT_PROJECT_DIR: /data}", False),
+        ("volumes: ['data:/data'], command: dbt run --profiles-dir /data", False),
+        ("volumes: ['home:/root']", False),
+        ("volumes_from: [other]", False),
+    ],
+)
+def test_a_volume_where_settings_are_read_may_hold_some(scratch, keys, complete):
+    assert only_run(scratch, service(f"build: ., {keys}")).complete is complete
+
+
+def test_a_command_in_a_running_service_is_a_run(scratch):
+    files = service("build: ., command: sleep 60", "compose.yaml")
+    run = only_run(scratch, files | script("docker compose exec -T loader python load.py"))
+    assert (values(run), run.complete) == (FROM_IMAGE, False)

@@ -66,16 +66,20 @@ def test_one_secret_for_two_fields_is_a_warning_at_the_field_that_it_is_not_name
     scratch.expect(["warning invalid-value: __PASSWORD"])
 
 
+BROKEN = "on: push\njobs: [\n  run: python load.py\n"
+
+
 @pytest.mark.parametrize(
-    ("other", "line"),
+    ("name", "text", "finding"),
     [
-        ("on: push\njobs: [\n  run: python load.py\n", "other.yml"),
-        (script("python ${{ vars.SCRIPT }}")[WORKFLOW], "python ${{ vars.SCRIPT }}"),
+        ("other", BROKEN, "error not-checked: other.yml"),
+        ("test", BROKEN, "warning not-checked: test.yml"),
+        ("other", script("python ${{ vars.A }}")[WORKFLOW], "warning not-checked: vars.A"),
     ],
 )
-def test_what_cannot_be_followed_is_a_warning(scratch, other, line):
-    scratch.write(with_value("a") | {".github/workflows/other.yml": other})
-    scratch.expect([f"warning not-checked: {line}"])
+def test_what_cannot_be_followed_is_reported(scratch, name, text, finding):
+    scratch.write(with_value("a") | {f".github/workflows/{name}.yml": text})
+    scratch.expect([finding])
 
 
 def test_the_example_passes_until_one_job_loses_its_secret(scratch):

@@ -329,3 +329,65 @@ def test_the_workflows_of_a_subfolder_count_only_if_it_is_searched(scratch):
     assert not runs(scratch, files)
     (run,) = deployments(scratch, files, ["shop"]).runs
     assert (run.script, run.directory) == ("shop/load.py", "shop")
+
+
+def test_a_matrix_value_that_no_command_depends_on_adds_no_run(scratch):
+    steps = """
+        - uses: actions/setup-python@v5
+          with: {python-version: "${{ matrix.python }}"}
+        - run: dbt ${{ matrix.action }}
+        """
+    job = "strategy: {matrix: {python: [3.11, 3.12], action: [run, test]}}"
+    assert [arguments(run) for run in runs(scratch, workflow(steps, job))] == [["run"], ["test"]]
+
+
+@pytest.mark.parametrize(("event", "scheduled"), [("schedule", True), ("push", False)])
+def test_a_run_knows_whether_it_is_scheduled(scratch, event, scheduled):
+    assert only_run(scratch, workflow(LOAD, top=f"on: {event}")).scheduled is scheduled
+
+
+def choices(*options):
+    inputs = [f"c{index}: {{options: {listed}}}" for index, listed in enumerate(options)]
+    return f"on: {{workflow_dispatch: {{inputs: {{{', '.join(inputs)}}}}}}}"
+
+
+@pytest.mark.parametrize("other", ["[x, y]", str(list(range(40)))])
+def test_each_option_that_starts_another_script_is_a_run(scratch, other):
+    steps = """
+        - if: inputs.c0 != 'all'
+          run: python ${{ inputs.c0 }}.py --mode ${{ inputs.c1 }}
+        """
+    files = workflow(steps, top=choices("[load, all, other]", other)) | {"other.py": ""}
+    assert [run.script for run in runs(scratch, files)] == ["load.py", "other.py"]
+
+
+def test_an_option_that_names_production_is_a_run(scratch):
+    files = script("dbt run -t ${{ inputs.c0 }}", top=choices("[dev, prod]"))
+    assert [arguments(run)[-1] for run in runs(scratch, files)] == ["dev", "prod"]
+
+
+@pytest.mark.parametrize(("name", "count"), [("called.yml", 1), ("daily.yml", 0), ("x.yml", 0)])
+def test_a_workflow_may_be_called_by_the_repositorys_full_name(scratch, name, count):
+    caller = f"on: push\njobs:\n  call:\n    uses: acme/etl/.github/workflows/{name}@main\n"
+    called = script("python load.py", top="on: workflow_call")[WORKFLOW]
+    files = {WORKFLOW: caller, ".github/workflows/called.yml": called}
+    assert len(runs(scratch, files)) == count
+
+
+def test_a_sparse_checkout_leaves_other_folders_out(scratch):
+    steps = f"- uses: actions/checkout@v4\n  with: {{sparse-checkout: a/b}}\n{LOAD}"
+    paths = ["a/x.py", "a/b/c/x.py", "a/d/x.py", ".dlt/config.toml"]
+    run = only_run(scratch, workflow(steps) | dict.fromkeys(paths, ""))
+    assert [run.gets_file(path) for path in paths] == [True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("job", "step"),
+    [
+        ("container: {image: python, options: --env-file /etc/job.env}", ""),
+        ("container: acme/python", ""),
+        ("", "- uses: actions/checkout@v4\n  with: {repository: acme/settings, path: x}\n"),
+    ],
+)
+def test_a_container_or_another_repository_may_bring_settings(scratch, job, step):
+    assert not only_run(scratch, workflow(step + LOAD, job)).complete

@@ -107,3 +107,22 @@ def test_each_combination_of_a_matrix_is_a_run(scratch):
 )
 def test_what_cannot_be_followed_is_said(scratch, files, obstacle):
     assert obstacles(scratch, files) == [obstacle]
+
+
+def test_after_script_has_a_shell_of_its_own_and_may_fail(scratch):
+    text = "load: {script: [export A=1], after_script: [python load.py]}"
+    run = only_run(scratch, {FILE: text})
+    assert (values(run), run.may_fail) == ({}, True)
+
+
+def test_a_child_pipeline_gets_the_variables_and_events_of_its_parent(scratch):
+    files = {
+        FILE: "start: {only: [schedules], variables: {A: parent}, trigger: {include: child.yml}}",
+        "child.yml": """\
+            load: {variables: {A: child, B: child}, script: [python load.py]}
+            again: {trigger: {include: [local: child.yml]}}
+            """,
+    }
+    run = only_run(scratch, files)
+    assert (run.name, run.scheduled) == (f"{FILE}:start", True)
+    assert values(run) == {"A": "parent", "B": "child"}

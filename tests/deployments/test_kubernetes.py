@@ -150,3 +150,12 @@ def test_a_helm_template_is_not_read(scratch):
 def test_a_service_account_may_be_an_identity_in_any_cloud(scratch):
     assert not workload_run(scratch, job()).identities
     assert "gcp" in workload_run(scratch, job(pod="serviceAccountName: loader")).identities
+
+
+def test_a_kustomization_is_read_in_any_style_of_yaml(scratch):
+    files = job() | {
+        "k8s/kustomization.yaml": "resources: [job.yaml]\n",
+        "prod/kustomization.yaml": "{resources: [../k8s/], components: [../extra]}\n",
+        "extra/kustomization.yaml": "patches: []\n",
+    }
+    assert not workload_run(scratch, files).complete

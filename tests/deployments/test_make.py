@@ -67,9 +67,25 @@ def test_a_line_with_a_dash_may_fail(scratch):
     assert only_run(scratch, make("load:\n> -python load.py\n")).may_fail
 
 
+def test_a_dry_run_gives_no_run(scratch):
+    assert not runs(scratch, make("load:\n> python load.py\n", "make -n load"))
+
+
 @pytest.mark.parametrize(
-    ("makefile", "command"),
-    [("load:\n> python load.py\n", "make -n load"), ("run-%:\n> python $*.py\n", "make run-load")],
+    "makefile",
+    [
+        "run-%:\n> python $*.py\n",
+        "%:\n> python other.py\nrun-%: %.py\n> python $<\n",
+        "run-load: start-load\nstart-%:\n> python $*.py\n",
+        "define start\n> @echo go\n> @python load.py\nendef\nrun-load:\n> $(start)\n",
+        "define start\npython $(1).py\nendef\nrun-load:\n> $(call start,load)\n",
+    ],
 )
-def test_a_dry_run_or_a_pattern_gives_no_run(scratch, makefile, command):
-    assert not runs(scratch, make(makefile, command))
+def test_pattern_rules_and_macros_are_followed(scratch, makefile):
+    assert only_run(scratch, make(makefile, "make run-load")).script == "load.py"
+
+
+def test_a_variable_may_be_exported_before_it_is_set(scratch):
+    files = make("export A\nA = 1\nload:\n> python load.py \\\n  --full\n")
+    run = only_run(scratch, files)
+    assert (values(run), arguments(run)) == ({"A": "1"}, ["--full"])

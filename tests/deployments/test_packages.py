@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.deployments.finding import only_run, script
+from tests.deployments.finding import only_run, runs, script
 
 FILES = {"pyproject.toml": "", "requirements.txt": "", "jobs/requirements.txt": ""}
 
@@ -34,7 +34,9 @@ def installed(run):
         ("pipenv install", ["project:[]"]),
         ("pipenv install --dev pandas", ["project:['dev']", "pandas"]),
         ("uv tool install dbt-core --with dbt-duckdb", ["dbt-core", "dbt-duckdb"]),
-        ("pip install -r absent.txt", ["unseen"]),
+        ("./make-list; pip install -r absent.txt", ["unseen"]),
+        ("pip-sync", ["unseen"]),
+        ("python -m piptools sync", ["unseen"]),
         ("uv export > requirements.txt; pip install -r requirements.txt", ["unseen"]),
         ("pip install git+https://example.com/x.git", ["unseen"]),
         ("pip install x-1.0.whl", ["unseen"]),
@@ -57,3 +59,19 @@ def test_a_launcher_adds_its_own_packages(scratch):
 
 def test_a_later_install_does_not_count(scratch):
     assert installed(only_run(scratch, script("python load.py; pip install dlt"))) == []
+
+
+def test_a_list_of_packages_that_does_not_exist_is_reported(scratch):
+    found = runs(scratch, script("pip install -r absent.txt; python load.py"))
+    assert [run.missing_script for run in found] == ["absent.txt", None]
+
+
+def test_installing_prodgate_hides_no_other_package(scratch):
+    text = 'pip install -- "$PRODGATE_SOURCE"; prodgate validate; python load.py'
+    run = only_run(scratch, script(text, job="env:\n  PRODGATE_SOURCE: ${{ vars.SOURCE }}"))
+    assert [install.unseen for install in run.installs] == [False]
+
+
+def test_setup_py_installs_and_is_no_run(scratch):
+    run = only_run(scratch, script("python setup.py install; python load.py") | {"setup.py": ""})
+    assert [install.unseen for install in run.installs] == [True]

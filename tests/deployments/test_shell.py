@@ -331,7 +331,9 @@ def test_a_script_that_may_exist_is_not_missing(scratch, commands):
         ("python ${{ vars.SCRIPT }}", Obstacle.COMPUTED_SCRIPT),
         ("python -m ${{ vars.MODULE }}", Obstacle.COMPUTED_SCRIPT),
         ("./${{ vars.NAME }}.py", Obstacle.COMPUTED_SCRIPT),
-        ("for f in *.py; do python $f; done", Obstacle.COMPUTED_SCRIPT),
+        ("for f in new/*.py; do python $f; done", Obstacle.COMPUTED_SCRIPT),
+        ("find . -name '*.py' -exec python {} +", Obstacle.COMPUTED_SCRIPT),
+        ("${{ vars.COMMAND }}", Obstacle.COMPUTED_SCRIPT),
         ("python - <<END\nimport load\nload.run_pipeline(1)\nEND", Obstacle.INLINE_CODE),
         ("if true; then\npython load.py", Obstacle.SHELL_SYNTAX),
         ("go() { go; go; }; go; python load.py", Obstacle.TOO_LARGE),
@@ -361,3 +363,74 @@ def test_what_a_step_leaves_in_its_shell_ends_with_it(scratch):
 
 def test_a_cloud_command_logs_in(scratch):
     assert only_run(scratch, script("az login --identity; python load.py")).identities == ("azure",)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "export A; A=1",
+        ': "${A:=1}"; export A',
+        "declare -gx A=1",
+        "set -eo allexport; A=1; set +o allexport; B=2",
+        "set -euo pipefail -a; A=1; set +a; B=2",
+        "set -a; for A in 1; do :; done",
+        "export A=1 B=2; if test -d x; then unset B; else unset B; fi",
+        "export A=2; if test -d x; then A=1; else A=1; fi",
+    ],
+)
+def test_each_way_to_export_a_variable_counts(scratch, text):
+    assert values(only_run(scratch, script(f"{text}; python load.py"))) == {"A": "1"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "git diff --quiet && exit 0; python load.py",
+        "git diff --quiet && { echo same; exit 0; }; python load.py",
+        "cat list | xargs -n 1 python load.py",
+        "cat list | xargs -I {} python load.py {}",
+        "for file in *.py; do python $file; done",
+        "start() { for file; do python $file; done; }; start load.py",
+        "pushd a; pushd b; popd; popd; python load.py",
+        "bash -ueo pipefail -c 'python load.py'",
+        "./wait.sh db -- python load.py",
+    ],
+)
+def test_a_run_is_found_behind_common_idioms(scratch, text):
+    files = script(text) | {"wait.sh": 'shift 2; WORDS=("$@"); exec "${WORDS[@]}"'}
+    assert only_run(scratch, files).script == "load.py"
+
+
+@pytest.mark.parametrize("wrapper", ["retry 3", "direnv exec .", "$WRAPPER"])
+def test_an_unknown_wrapper_may_start_a_tool(scratch, wrapper):
+    files = script(f"{wrapper} dbt run", job="env:\n  WRAPPER: ${{ vars.WRAPPER }}")
+    run = only_run(scratch, files)
+    assert (run.program, run.complete) == ("dbt", False)
+
+
+@pytest.mark.parametrize(
+    ("text", "complete"),
+    [
+        ("aws s3 sync s3://bucket/settings .", False),
+        ("aws s3 cp s3://bucket/profiles.yml ~", False),
+        ("rsync -a host:settings/ ./", False),
+        ("curl -sO https://example.com/profiles.yml", False),
+        ("wget https://example.com/profiles.yml", False),
+        ("gpg --batch secrets.toml.gpg", False),
+        ("git submodule update --init", False),
+        ("cp -r /mnt/settings/* .", False),
+        ("pg_ctl status || source more.sh", False),
+        ("aws s3 cp s3://bucket/data.csv .", True),
+        ("aws s3 sync . s3://bucket/backup", True),
+        ("aws s3 sync s3://bucket/data data/", True),
+        ("curl -sO https://example.com/data.csv", True),
+    ],
+)
+def test_files_from_elsewhere_may_hold_settings(scratch, text, complete):
+    assert only_run(scratch, script(f"{text}; python load.py")).complete is complete
+
+
+def test_many_appends_make_one_file(scratch):
+    lines = [f"echo V{number}=1 >> $GITHUB_ENV" for number in range(1500)]
+    steps = f"- run: {'; '.join(lines)}\n- run: python load.py"
+    assert len(only_run(scratch, workflow(steps)).variables) == 1500

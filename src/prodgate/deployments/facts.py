@@ -24,7 +24,7 @@ class Obstacle(Enum):
     TOO_LARGE = auto()
 
 
-class StrayBraces(NamedTuple):
+class ExtraBraces(NamedTuple):
     """Closing braces after a workflow expression, which become part of a variable's value."""
 
     variable: str

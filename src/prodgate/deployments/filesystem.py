@@ -145,6 +145,13 @@ class Filesystem:
     def has_file(self, path: str) -> bool:
         return path in self.written or self.find_file(path) is not None
 
+    def names_in(self, folder: str | None) -> list[str]:
+        """The files of the repository that lie directly in a folder."""
+        if folder is None:
+            return []
+        names = sorted(self.snapshot.names(self.locate(folder)))
+        return [name for name in names if self.has_file(posixpath.join(folder, name))]
+
     def find_folder(self, path: str) -> str | None:
         """The folder of the repository that a folder stands for."""
         # An image may be put together from several folders. Its settings say which one matters.

@@ -156,10 +156,12 @@ class Process:
         self.variables: dict[str, Variable] = {}
         self.changed: set[str] = set()  # the variables that the shell has set or unset
         self.arguments: Sequence[Text] = ()  # `$0`, `$1` and so on
+        self.pushed_folders: list[Text] = []
         self.functions: dict[str, Callable[[Process], Result]] = {}
         self.installs: Sequence[Install] = ()  # those of a launcher, such as `uv run --with`
         self.facts: Sequence[Fact] = ()
         self.caller: Origin | None = None  # the command in a deployment file that led here
+        self.parent_scripts: frozenset[str] = frozenset()  # the Python files that started it
         self.complete = True
         self.may_fail = False
         self.is_conditional = False  # it may not be reached
@@ -222,6 +224,13 @@ class Process:
         """Outside production, a command that may be no pipeline at all is not worth a finding."""
         if self.job.production or obstacle not in (Obstacle.COMPUTED_SCRIPT, Obstacle.INLINE_CODE):
             self.machine.repository.cannot_follow(self.caller or origin, obstacle)
+
+    @property
+    def script_name(self) -> Text:
+        """The value of `$0`."""
+        if not self.arguments:
+            return COMPUTED
+        return self.arguments[0]
 
     @property
     def is_complete(self) -> bool:

@@ -10,7 +10,15 @@ from prodgate.deployments.discovery import DeploymentFiles
 from prodgate.deployments.facts import Obstacle, UnreadableFile
 from prodgate.deployments.prefilter import may_lead_to_python, without_harmless_commands
 from prodgate.documents import Document, Format
-from prodgate.model import PYTHON_PROGRAM, Computed, Node, Origin, Unreadable
+from prodgate.model import (
+    PYTHON_PROGRAM,
+    Computed,
+    Node,
+    Origin,
+    Unreadable,
+    is_development_name,
+    is_production_name,
+)
 from prodgate.workspace import ConfigFile, Snapshot
 
 _CONSOLE_SCRIPT = r"""(?m)^[ \t]*["']?([\w.-]+)["']? *= *["']?([\w.]+):([\w.]+)["', \t]*$"""
@@ -56,10 +64,24 @@ class RepositoryScan:
         document = self.read(path, form)
         for fault in document.faults:
             if isinstance(fault, Unreadable):
-                computed = Computed(path, fault.origin, detail=UnreadableFile(fault))
-                self.unreadable[path, -1] = computed
+                self.unreadable[path, -1] = Computed(
+                    path,
+                    fault.origin,
+                    detail=UnreadableFile(fault),
+                    essential=self._may_hold_production(path),
+                )
                 return None
         return document
+
+    def _may_hold_production(self, path: str) -> bool:
+        """Other files that do not parse may be templates, but these are read as they are."""
+        name = posixpath.basename(path)
+        is_job_file = path in self.deployment_files.workflows or name == ".gitlab-ci.yml"
+        if not is_job_file and not ("compose" in name and is_production_name(name)):
+            return False
+        if name != ".gitlab-ci.yml" and is_development_name(name):
+            return False
+        return not is_job_file or self.may_start_program(self.snapshot.peek(path) or "")
 
     def read_yaml(self, path: str, named_at: Origin | None = None) -> Node | None:
         """A YAML file's root. `named_at` is where another file refers to it."""

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -190,6 +190,12 @@ class Text:
 
 EMPTY = Text()
 COMPUTED = Text([Piece(HOLE, unseen=Unseen.COMPUTED)])
+
+
+def first_or(words: Sequence[Text], default: Text) -> Text:
+    if not words:
+        return default
+    return words[0]
 
 
 def _aligned(value: str, origin: Origin) -> list[Piece]:

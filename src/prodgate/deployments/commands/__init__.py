@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from prodgate.deployments.commands import builtins, files, make, packages, python, wrappers
 from prodgate.deployments.commands.conditions import run_test
-from prodgate.deployments.commands.others import run_other
+from prodgate.deployments.commands.others import run_other, run_wrapped
 from prodgate.deployments.commands.starts import record_run
 from prodgate.deployments.machine import SILENT, CommandLine, Process, Result, Status
 from prodgate.deployments.text import EMPTY, Text
@@ -14,7 +14,22 @@ Handler = Callable[[Process, CommandLine], Result]
 
 _SHELLS = ("sh", "bash", "dash", "ash", "zsh")
 # Programs that print nothing, and programs that only read or report.
-_SILENT = frozenset([":", "chmod", "chown", "mkdir", "sleep", "trap", "ulimit", "umask", "wait"])
+_SILENT = frozenset(
+    [
+        ":",
+        "break",
+        "continue",
+        "shopt",
+        "chmod",
+        "chown",
+        "mkdir",
+        "sleep",
+        "trap",
+        "ulimit",
+        "umask",
+        "wait",
+    ]
+)
 _READERS = frozenset(
     [
         "awk",
@@ -27,7 +42,6 @@ _READERS = frozenset(
         "diff",
         "du",
         "envsubst",
-        "find",
         "flake8",
         "free",
         "head",
@@ -37,6 +51,7 @@ _READERS = frozenset(
         "ls",
         "mypy",
         "printenv",
+        "prodgate",
         "pylint",
         "pytest",
         "ruff",
@@ -48,7 +63,6 @@ _READERS = frozenset(
         "uname",
         "wc",
         "whoami",
-        "xargs",
     ]
 )
 _TESTS = frozenset({"grep", "which", "type", "hash", "nc", "pg_isready"})
@@ -61,7 +75,6 @@ _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("cp", "mv", "ln", "install"), files.copy),
     **dict.fromkeys(("dirname", "realpath", "readlink"), files.print_path),
     **dict.fromkeys(("sed", "yq", "perl"), files.edit),
-    **dict.fromkeys(("pip", "pip3"), packages.pip),
     **dict.fromkeys(("uvx", "pipx"), packages.run_tool),
     **dict.fromkeys(("poetry", "pipenv", "pdm", "rye"), packages.manage_project),
     **dict.fromkeys(("conda", "mamba", "micromamba", "pixi", "hatch"), packages.manage_environment),
@@ -74,6 +87,9 @@ _HANDLERS: dict[str, Handler] = {
     "exec": builtins.replace_process,
     "export": builtins.export,
     "false": lambda process, command: Result(Status.FAILURE, EMPTY),
+    "find": wrappers.find,
+    "xargs": wrappers.xargs,
+    "gmake": make.make,
     "make": make.make,
     "printf": files.printf,
     "pwd": files.print_directory,
@@ -107,6 +123,8 @@ def _handler(process: Process, command: CommandLine) -> Handler:
         return _run_tool
     if re.fullmatch(python.PYTHON_NAME, name):
         return python.run_python
+    if re.fullmatch(r"pip[\d.]*", name):
+        return packages.pip
     if name in _HANDLERS:
         return _HANDLERS[name]
     if name in _SILENT:
@@ -131,9 +149,18 @@ def _run_executable(process: Process, command: CommandLine) -> Result:
     if command.program.endswith(".py") or re.match(r"#!.*\b(?:python|uv run)", first_line):
         return python.run_file(process, command)
     if not first_line.startswith("#!") or re.search(r"\b(?:ba|da|a|z)?sh\b", first_line):
-        return builtins.run_shell_file(process, command)
+        return _run_shell_file(process, command)
     process.machine.add_unseen_step(command.origin)
-    return Result()
+    return run_wrapped(process, command) or Result()
+
+
+def _run_shell_file(process: Process, command: CommandLine) -> Result:
+    """A script such as wait-for-it.sh may start its arguments in a way that cannot be followed."""
+    count = len(process.machine.runs)
+    result = builtins.run_shell_file(process, command)
+    if len(process.machine.runs) == count and not process.machine.complete:
+        return run_wrapped(process, command) or result
+    return result
 
 
 def _run_by_name(process: Process, command: CommandLine) -> Result:

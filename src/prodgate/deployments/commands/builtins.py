@@ -5,7 +5,7 @@ import re
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.starts import report_missing
 from prodgate.deployments.machine import SILENT, CommandLine, Process, Result, Status, Variable
-from prodgate.deployments.text import COMPUTED, EMPTY, Text
+from prodgate.deployments.text import COMPUTED, EMPTY, Text, first_or
 from prodgate.model import Install
 
 # Scripts that change only where programs are found.
@@ -13,11 +13,16 @@ _HARMLESS_SOURCE = r"(?:^|/)(?:activate|\.cargo/env|\.local/bin/env|conda\.sh)$"
 
 
 def change_directory(process: Process, command: CommandLine) -> Result:
-    target = next(iter(Options(command.arguments).rest), Text.plain("~"))
+    target = first_or(Options(command.arguments).rest, Text.plain("~"))
     previous = process.variables.get("OLDPWD", Variable(COMPUTED)).text
-    if target.value == "-" or command.program == "popd":
+    here = process.get("PWD") or COMPUTED
+    if command.program == "pushd":
+        process.pushed_folders = [*process.pushed_folders, here]
+    elif command.program == "popd":
+        *process.pushed_folders, target = process.pushed_folders or [here]
+    if target.value == "-":
         target = previous
-    process.put("OLDPWD", Variable(process.get("PWD") or COMPUTED, exported=False))
+    process.put("OLDPWD", Variable(here, exported=False))
     process.directory = process.absolute(target.value)
     return SILENT
 
@@ -33,18 +38,21 @@ def export(process: Process, command: CommandLine) -> Result:
 
 
 def set_options(process: Process, command: CommandLine) -> Result:
-    options = Options(command.arguments, "-o")
-    if options.has_letter("a") or any(word.value == "allexport" for word in options.values("-o")):
-        process.exports_all = True
-    elif options.subcommand == "+a":
-        process.exports_all = False
-    elif command.arguments and command.arguments[0].value == "--":
-        process.arguments = [next(iter(process.arguments), COMPUTED), *options.rest]
+    typed = Text.join(command.arguments, " ").value
+    if typed.partition(" ")[0] == "--":
+        process.arguments = [process.script_name, *command.arguments[1:]]
+    else:
+        _note_allexport(process, typed)
     return SILENT
 
 
+def _note_allexport(process: Process, options: str) -> None:
+    for sign in re.findall(r"(?<!\S)([-+])(?:[a-z]*a[a-z]*\b|[a-z]*o allexport)", options):
+        process.exports_all = sign == "-"
+
+
 def shift(process: Process, command: CommandLine) -> Result:
-    count = next(iter(command.arguments), Text.plain("1")).value
+    count = first_or(command.arguments, Text.plain("1")).value
     rest = [COMPUTED]
     if re.fullmatch("[0-9]", count):
         rest = list(process.arguments[1 + int(count) :])
@@ -60,7 +68,7 @@ def read_variables(process: Process, command: CommandLine) -> Result:
 
 def leave(process: Process, command: CommandLine) -> Result:
     """A guard that fails is passed over, so that the command which it guards is still checked."""
-    status = next(iter(command.arguments), Text.plain("0"))
+    status = first_or(command.arguments, Text.plain("0"))
     if status.value == "0" or process.is_guarded:
         process.has_ended = True
     return SILENT
@@ -96,7 +104,9 @@ def evaluate(process: Process, command: CommandLine) -> Result:
 
 def start_shell(process: Process, command: CommandLine) -> Result:
     """`bash script.sh`, `sh -c '...'`, or a script on standard input."""
-    options = Options(command.arguments, "-o -eo -euo -exo -euxo -xeuo")
+    # In a group such as `-euo pipefail`, the `o` takes the next word.
+    groups = [word.value for word in command.arguments if re.fullmatch(r"-[a-z]*o", word.value)]
+    options = Options(command.arguments, " ".join(groups))
     if options.has_letter("c") and options.rest:
         shell = process.child(command)
         shell.arguments = options.rest[1:]
@@ -122,4 +132,6 @@ def run_shell_file(process: Process, command: CommandLine) -> Result:
         return Result()
     shell = process.child(command)
     shell.arguments = command.words
+    if re.match(r"#!.* -[a-z]*a", script.value):
+        shell.exports_all = True
     return Result(output=shell.run_script(script).output)

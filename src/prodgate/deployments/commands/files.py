@@ -8,9 +8,11 @@ from prodgate.deployments.commands.options import Options
 from prodgate.deployments.filesystem import Content, is_settings_file
 from prodgate.deployments.interpolation import expand_escapes
 from prodgate.deployments.machine import SILENT, CommandLine, Process, Result
-from prodgate.deployments.text import COMPUTED, EMPTY, Text
+from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text, first_or
 
 _NEWLINE = Text.plain("\n")
+# The name of a copied file that stands for several, which may hold settings.
+_ANY_SETTINGS = rf"[*.{HOLE}]+|.*\*.*\.(?:toml|ya?ml)"
 _CONVERSION = r"%[-0-9.]*[a-z%]"
 
 
@@ -30,7 +32,7 @@ def echo(process: Process, command: CommandLine) -> Result:
 def printf(process: Process, command: CommandLine) -> Result:
     words = [word for word in command.arguments if word.value != "--"]
     if not words or words[0].value == "-v":
-        process.assign(next(iter(words[1:]), EMPTY), COMPUTED)
+        process.assign(first_or(words[1:], EMPTY), COMPUTED)
         return SILENT
     template = expand_escapes(words[0]).split(rf"{_CONVERSION}|%|[^%]+")
     values = list(reversed(words[1:]))
@@ -88,7 +90,7 @@ def print_directory(process: Process, command: CommandLine) -> Result:
 
 def print_path(process: Process, command: CommandLine) -> Result:
     """`dirname`, `realpath` and `readlink -f`."""
-    path = next(iter(Options(command.arguments).rest), COMPUTED)
+    path = first_or(Options(command.arguments).rest, COMPUTED)
     absolute = process.absolute(path.value)
     if absolute is None:
         return Result()
@@ -155,7 +157,10 @@ def _copy_one(process: Process, command: CommandLine, source: Text, target: Text
         process.write(target, Content(origin))
     else:
         process.machine.has_unseen_files = True
-        note_unseen_writes(process, command, [Text.plain(posixpath.dirname(target.value)), target])
+        parent, name = posixpath.split(target.value)
+        if re.fullmatch(_ANY_SETTINGS, name) and may_hold_settings(process, parent):
+            process.machine.complete = False
+        note_unseen_writes(process, command, [Text.plain(parent), target])
 
 
 def edit(process: Process, command: CommandLine) -> Result:
@@ -166,6 +171,18 @@ def edit(process: Process, command: CommandLine) -> Result:
             if process.read(path) is not None or is_settings_file(path.value):
                 process.write(path, Content(command.origin))
     return Result()
+
+
+def may_hold_settings(process: Process, path: str) -> bool:
+    """Whether a path is the home folder, the working folder, or a folder with settings."""
+    absolute = process.absolute(path)
+    if absolute is None or ":" in path:
+        return False
+    if absolute in (process.machine.home, process.directory):
+        return True
+    files = process.machine.files
+    folder = files.find_folder(absolute)
+    return folder is not None and any(files.settings_in(folder))
 
 
 def note_unseen_writes(process: Process, command: CommandLine, words: Sequence[Text]) -> None:

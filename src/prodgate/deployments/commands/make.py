@@ -15,7 +15,7 @@ from prodgate.deployments.commands.makefile import (
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.starts import report_missing_name
 from prodgate.deployments.machine import CommandLine, Process, Result, Variable
-from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text
+from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text, first_or
 
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 _MAX_NESTING = 10
@@ -28,8 +28,8 @@ def make(process: Process, command: CommandLine) -> Result:
     for directory in options.values("-C", "--directory"):
         inner.directory = inner.absolute(directory.value)
     names = options.values("-f", "--file") or [Text.plain(name) for name in _MAKEFILES]
-    text = next(filter(None, map(inner.read, names)), None)
-    if text is None:
+    texts = [text for text in map(inner.read, names) if text]
+    if not texts:
         process.machine.add_unseen_step(command.origin)
         return Result()
     invocation = _Make(inner, command)
@@ -41,7 +41,7 @@ def make(process: Process, command: CommandLine) -> Result:
             invocation.fixed.add(name.value)
         elif not word.value.isdigit():
             goals.append(word.value)
-    invocation.read(text)
+    invocation.read(texts[0])
     if not options.has("-n", "--dry-run"):
         for goal in goals or invocation.default_goals():
             invocation.build_goal(goal)
@@ -56,6 +56,7 @@ class _Make:
         self.command = command
         self.fixed: set[str] = set()  # variables from the command line, which the file cannot set
         self._recipes: dict[str, list[Recipe]] = {}  # by target
+        self._patterns: list[str] = []  # the targets with a `%`
         self._has_unseen_targets = False
         self._lazy: set[str] = set()
         self._built: set[str] = set()
@@ -78,7 +79,7 @@ class _Make:
         return [name for name in self._recipes if not name.startswith(".")][:1]
 
     def build_goal(self, name: str) -> None:
-        if name in self._recipes:
+        if self._recipes_for(name):
             self._build(self.process, name)
             return
         is_file = self.process.read(Text.plain(name)) is not None
@@ -86,10 +87,26 @@ class _Make:
             report_missing_name(self.process, self.command, f"make {name}", name)
         self.process.machine.add_unseen_step(self.command.origin)
 
+    def _recipes_for(self, name: str) -> list[Recipe]:
+        pattern, _ = self._pattern_for(name)
+        return [*self._recipes.get(name, ()), *self._recipes.get(pattern, ())]
+
+    def _pattern_for(self, name: str) -> tuple[str, str]:
+        """The pattern rule of a target without commands of its own, and what `%` stands for."""
+        if not any(recipe.commands for recipe in self._recipes.get(name, ())):
+            for pattern in sorted(self._patterns, key=len, reverse=True):
+                prefix, _, suffix = pattern.partition("%")
+                match = re.fullmatch(f"{re.escape(prefix)}(.+){re.escape(suffix)}", name)
+                if match:
+                    return pattern, match[1]
+        return "", ""
+
     def _add(self, recipe: Recipe) -> None:
         for name in self._names(recipe.targets):
-            if "%" in name or HOLE in name or name == ".DEFAULT":
+            if HOLE in name or name == ".DEFAULT":
                 self._has_unseen_targets = True
+            elif "%" in name:
+                self._patterns.append(name)
             self._recipes.setdefault(name, []).append(recipe)
 
     def _follow(self, directive: Directive) -> None:
@@ -114,12 +131,11 @@ class _Make:
             self.process.depth -= 1
 
     def _export(self, names: list[str]) -> None:
-        variables = self.process.variables
         if not names or HOLE in names:
             self.process.exports_all = True
-            names = list(variables)
-        for name in variables.keys() & names:
-            variables[name] = variables[name]._replace(exported=True)
+            names = list(self.process.variables)
+        for name in names:
+            self.process.export(name)
 
     def _assign(self, process: Process, assignment: Assignment) -> None:
         name, operator, value = assignment.name.value, assignment.operator, assignment.value
@@ -143,19 +159,29 @@ class _Make:
         self._built.add(name)
         process = outer.subshell()
         lines: list[Text] = []
-        for recipe in self._recipes[name]:
+        recipes = self._recipes_for(name)
+        _, stem = self._pattern_for(name)
+        for recipe in recipes:
             if recipe.assignment:
                 self._assign(process, recipe.assignment)
-        for recipe in self._recipes[name]:
+        prerequisites = []
+        for recipe in recipes:
             lines += recipe.commands
-            for prerequisite in self._names(recipe.prerequisites):
-                if prerequisite in self._recipes:
-                    self._build(process, prerequisite)
-        process.variables["@"] = Variable(Text.plain(name), exported=False)
+            prerequisites += [each.replace("%", stem) for each in self._names(recipe.prerequisites)]
+        for prerequisite in prerequisites:
+            if prerequisite in self._recipes or self._is_made_by_pattern(prerequisite):
+                self._build(process, prerequisite)
+        automatic = {"@": name, "*": stem, "^": " ".join(prerequisites)}
+        automatic["<"] = automatic["^"].partition(" ")[0]
+        for symbol, value in automatic.items():
+            process.variables[symbol] = Variable(Text.plain(value), exported=False)
         if ".ONESHELL" in self._recipes:
             lines = [Text.join([line.without(r"^[@+-]+") for line in lines], "\n")]
         for line in lines:
             self._run_line(process, line)
+
+    def _is_made_by_pattern(self, name: str) -> bool:
+        return bool(self._recipes_for(name)) and self.process.read(Text.plain(name)) is None
 
     def _run_line(self, process: Process, line: Text) -> None:
         shell = process.child(self.command)
@@ -165,7 +191,7 @@ class _Make:
         script = self._expand(process, line)
         if re.match(r"[\s@+]*-", script.value):
             shell.may_fail = True
-        shell.run_script(script.without(r"^[\s@+-]+"))
+        shell.run_script(script.without(r"(?<!\\\n)(?<![^\n])[ \t]*[@+-][@+-]*"))
 
     def _names(self, words: Sequence[Text]) -> Iterator[str]:
         for word in words:
@@ -182,9 +208,11 @@ class _Make:
             return Text.plain("$")
         if name == "MAKE":
             return Text.plain("make")
+        if name.startswith("call "):
+            return self._call(process, Text.plain(name.removeprefix("call ")), depth)
         if name in ("CURDIR", "shell pwd"):
             return process.get("PWD") or COMPUTED
-        if not re.fullmatch(r"[\w.-]+|@", name) or depth > _MAX_NESTING:
+        if not re.fullmatch(r"[\w.-]+|[@*<^]", name) or depth > _MAX_NESTING:
             return COMPUTED
         if not process.may_continue(self.command.origin):
             return COMPUTED
@@ -192,3 +220,14 @@ class _Make:
         if name in self._lazy:
             return self._expand(process, value, depth + 1)
         return value
+
+    def _call(self, process: Process, call: Text, depth: int) -> Text:
+        """The value of `$(call name,argument,...)`."""
+        if depth > _MAX_NESTING or not process.may_continue(self.command.origin):
+            return COMPUTED
+        inner = process.subshell()
+        arguments = self._expand(process, call, depth + 1).split(r"[^,]+")
+        for index, argument in enumerate(arguments):
+            inner.variables[str(index)] = Variable(argument, exported=False)
+        body = process.get(first_or(arguments, EMPTY).value.strip()) or COMPUTED
+        return self._expand(inner, body, depth + 1)

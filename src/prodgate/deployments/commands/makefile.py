@@ -10,7 +10,7 @@ INCLUDES = ("include", "-include", "sinclude")
 EXPORTS = ("export", ".EXPORT_ALL_VARIABLES:")
 
 _LINE = r"(?:\\\n|[^\n])+"
-_DEFINITION = r"(?m)^define .*\n(?:(?!define |endef).*\n)*+endef"
+_DEFINITION = r"(?m)^(export +)?define +([\w.-]+).*\n((?:(?!define |endef).*\n)*+)endef"
 _ASSIGNMENT = r"(?:(export|override) +)?([\w.-]+)[ \t]*(\?=|\+=|!=|:{0,2}=)[ \t]*"
 # A word, in which a call such as `$(wildcard a b)` may hold spaces.
 _WORD = r"(?:\$\([^()]*\)|\S)+"
@@ -46,10 +46,15 @@ Statement = Assignment | Directive | Recipe
 
 def parse_makefile(text: Text) -> list[Statement]:
     statements: list[Statement] = []
+    for match in re.finditer(_DEFINITION, text.value):
+        name, body = text.slice(*match.span(2)), text.slice(*match.span(3)).strip()
+        statements.append(Assignment(name, "=", body, exported=bool(match[1])))
     recipe = None
     for line in text.without(_DEFINITION).split(_LINE):
         if line.value.startswith("\t") and recipe:
             recipe.commands.append(line.slice(1))
+            continue
+        if line.value.startswith("#"):
             continue
         joined = line.without(r"(?s)#.*").substitute(r"\\\n\s*", lambda _: Text.plain(" "))
         statement = _statement(joined.strip())

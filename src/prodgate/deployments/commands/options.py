@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from prodgate.deployments.text import EMPTY, Text
+from prodgate.deployments.text import EMPTY, Text, first_or
 
 
 class Options:
@@ -46,4 +46,4 @@ class Options:
 
     @property
     def subcommand(self) -> str:
-        return next(iter(self.rest), EMPTY).value
+        return first_or(self.rest, EMPTY).value

@@ -2,19 +2,37 @@
 
 import re
 
-from prodgate.deployments.commands.files import note_unseen_writes
-from prodgate.deployments.commands.python import PYTHON_NAME, run_python
+from prodgate.deployments.commands.files import may_hold_settings, note_unseen_writes
+from prodgate.deployments.commands.python import PYTHON_NAME
 from prodgate.deployments.commands.starts import report_missing
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content, is_settings_file
 from prodgate.deployments.machine import CommandLine, Process, Result
-from prodgate.deployments.text import EMPTY, HOLE, Text
+from prodgate.deployments.text import EMPTY, HOLE, Text, first_or
 from prodgate.model import Install
 
 _SYSTEM_INSTALLERS = frozenset({"apt", "apt-get", "apk", "yum", "dnf", "brew"})
+_UNREAD_INSTALLERS = frozenset({"pip-sync", "easy_install", "flit"})
+_WRAPPER = r"retry|wait|wrap|entrypoint|instrument|trace|cronitor|runitor|chronic"
+# Programs that copy files from another machine, or from a bucket.
+_COPIERS = frozenset({"aws", "az", "azcopy", "gcloud", "gsutil", "rclone", "rsync", "scp"})
+_COPY_ACTION = re.compile(r"cp|copy|sync|rsync|download.*")
 # Programs that may write any file at all.
 _UNSEEN_STEPS = frozenset(
-    {"just", "task", "tox", "nox", "invoke", "poe", "mise", "tar", "unzip", "git-crypt"}
+    {
+        "just",
+        "task",
+        "tox",
+        "nox",
+        "invoke",
+        "poe",
+        "mise",
+        "tar",
+        "unzip",
+        "7z",
+        "git-crypt",
+        "git-secret",
+    }
 )
 # Programs that run their arguments on another machine.
 _REMOTE = frozenset({"ssh", "kubectl", "gcloud", "aws", "az", "heroku", "fly", "flyctl", "modal"})
@@ -32,18 +50,25 @@ def run_other(process: Process, command: CommandLine) -> Result:
         if any(re.match(r"py(?:thon)?3-(?!pip|venv|dev)", word.value) for word in command.words):
             process.machine.installs.append(Install(command.origin, unseen=True))
         return Result()
-    # A wrapper that is not known may set any variable.
-    inner = process.subshell()
-    inner.complete = False
-    wrapped = _wrapped_command(process, command)
-    if wrapped:
-        return inner.run_command(command.with_words(wrapped))
-    # A program whose name is in a variable, as in `$(PYTHON) load.py`.
-    if HOLE in name and re.fullmatch(r".*\.py|-m", next(iter(command.arguments), EMPTY).value):
-        return run_python(inner, command)
+    if name in _UNREAD_INSTALLERS:
+        process.machine.installs.append(Install(command.origin, unseen=True))
+    result = run_wrapped(process, command)
+    if result:
+        return result
     _note_script(process, command)
     _note_effects(process, command)
     return Result()
+
+
+def run_wrapped(process: Process, command: CommandLine) -> Result | None:
+    """Follows the command among the arguments of an unknown wrapper. None if there is none."""
+    words = _wrapped_command(process, command)
+    if not words:
+        return None
+    inner = process.subshell()
+    # The wrapper may set any variable.
+    inner.complete = False
+    return inner.run_command(command.with_words(words))
 
 
 def _wrapped_command(process: Process, command: CommandLine) -> list[Text]:
@@ -51,11 +76,19 @@ def _wrapped_command(process: Process, command: CommandLine) -> list[Text]:
     if command.program in _REMOTE:
         return []
     words = list(command.words)
+    programs = process.machine.repository.programs
+    # A program whose name is in a variable, as in `$(PYTHON) load.py`.
+    if HOLE in command.program and re.fullmatch(r".*\.py|-m", first_or(words[1:], EMPTY).value):
+        return [Text.plain("python"), *words[1:]]
     is_manager = re.fullmatch(_SECRETS_MANAGER, command.program)
+    is_wrapper = is_manager or HOLE in command.program or re.search(_WRAPPER, command.program)
     for index in range(1, len(words) - 1):
         word, following = words[index].value, words[index + 1].value
-        if word == "--" and (is_manager or following in process.machine.repository.programs):
+        is_script = following.endswith(".sh") and process.read(words[index + 1]) is not None
+        if word == "--" and (is_manager or is_script or following in programs):
             return words[index + 1 :]
+        if is_wrapper and word in programs:
+            return words[index:]
         if re.fullmatch(PYTHON_NAME, word) and re.fullmatch(r".*\.py|-m|-u", following):
             return words[index:]
     if is_manager and " " in words[-1].value:
@@ -68,6 +101,8 @@ def _note_script(process: Process, command: CommandLine) -> None:
     is_script = name.endswith((".py", ".sh"))
     if HOLE in name and name.endswith(".py"):
         process.cannot_follow(command.origin, Obstacle.COMPUTED_SCRIPT)
+    elif name == HOLE and process.caller is None and not command.arguments:
+        process.report(command.origin, Obstacle.COMPUTED_SCRIPT)
     elif is_script and "/" in command.words[0].value:
         report_missing(process, command, command.words[0])
     if is_script or HOLE in name or name in _UNSEEN_STEPS:
@@ -81,6 +116,8 @@ def _note_effects(process: Process, command: CommandLine) -> None:
     cloud = _LOGINS.get(Text.join(command.words[:2], " ").value)
     if cloud:
         machine.identities.append(cloud)
+    if re.fullmatch(_SECRETS_MANAGER, command.program) or _may_fetch_settings(process, command):
+        machine.complete = False
     for word in command.arguments:
         if is_settings_file(word.value) and re.fullmatch(_SECRETS_MANAGER, command.program):
             process.write(word, Content(command.origin))
@@ -91,3 +128,23 @@ def _note_effects(process: Process, command: CommandLine) -> None:
         machine.history.append(Text.join(command.arguments, " ").value.replace(HOLE, "x"))
     else:
         machine.history.append(HOLE)
+
+
+def _may_fetch_settings(process: Process, command: CommandLine) -> bool:
+    """Whether a command brings in files that its arguments do not name one by one."""
+    words = [word.value for word in command.arguments]
+    if command.program == "git":
+        return words[:1] == ["secret"] or words[:2] == ["submodule", "update"]
+    if command.program == "wget" or (command.program == "curl" and _keeps_remote_name(words)):
+        return any("://" in word and is_settings_file(word) for word in words)
+    if command.program not in _COPIERS:
+        return False
+    is_copy = command.program in ("rsync", "scp") or any(map(_COPY_ACTION.fullmatch, words[:4]))
+    paths = [word for word in words if not word.startswith("-")]
+    if not is_copy or len(paths) < 2 or not may_hold_settings(process, paths[-1]):
+        return False
+    return is_settings_file(paths[-2]) or not re.search(r"\.\w+$", paths[-2])
+
+
+def _keeps_remote_name(options: list[str]) -> bool:
+    return any(re.fullmatch(r"-[a-zA-Z]*O[a-zA-Z]*|--remote-name", word) for word in options)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from prodgate.deployments.commands.env_files import load_env_file
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.python import run_file, run_module
+from prodgate.deployments.commands.starts import report_missing
 from prodgate.deployments.machine import CommandLine, Process, Result
 from prodgate.deployments.text import Text
 from prodgate.model import Install, Node
@@ -44,6 +45,9 @@ def pip(process: Process, command: CommandLine) -> Result:
             files, packages = packages, []
         install = _install(process, command, packages, files, _extras(options))
         process.machine.installs.append(install)
+        for path in files:
+            if process.read(path) is None and not process.is_conditional:
+                report_missing(process, command, path)
     return Result()
 
 
@@ -225,7 +229,7 @@ def _install(
             extras += re.findall(r"[\w.-]+", wanted)
         elif _is_requirement(package):
             requirements.append(Node(package.value.strip(), package.origin))
-        else:
+        elif not _names_prodgate(package):
             unseen = True
     return Install(command.origin, requirements, files, projects, extras, unseen)
 
@@ -234,3 +238,12 @@ def _is_requirement(package: Text) -> bool:
     if not package.is_known or package.value.endswith((".whl", ".tar.gz", ".zip")):
         return False
     return re.fullmatch(_REQUIREMENT, package.value.strip()) is not None
+
+
+def _names_prodgate(package: Text) -> bool:
+    """Whether a URL, or the variable that holds one, is that of this program."""
+    origin = package.origin
+    typed = package.value
+    if origin.source and not package.is_known:
+        typed = origin.source.text[origin.start : origin.end]
+    return "prodgate" in typed.lower().rpartition("/")[2]

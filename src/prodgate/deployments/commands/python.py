@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from prodgate.analysis.python import find_module, import_folders
 from prodgate.deployments.commands.files import note_unseen_writes
 from prodgate.deployments.commands.options import Options
+from prodgate.deployments.commands.python_effects import may_configure, read_effects
 from prodgate.deployments.commands.starts import (
     python_path,
     record_run,
@@ -18,8 +19,8 @@ from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import below
 from prodgate.deployments.machine import CommandLine, Process, Result
 from prodgate.deployments.repository import join_path
-from prodgate.deployments.text import HOLE, Text
-from prodgate.model import PYTHON_PROGRAM
+from prodgate.deployments.text import COMPUTED, HOLE, Text
+from prodgate.model import PYTHON_PROGRAM, Install
 
 PYTHON_NAME = r"python[\d.]*|py|pypy3?"
 
@@ -45,7 +46,6 @@ _COMMON_MODULES = frozenset(
         "mypy",
         "nbconvert",
         "nltk",
-        "piptools",
         "playwright",
         "pre_commit",
         "prefect",
@@ -62,8 +62,6 @@ _COMMON_MODULES = frozenset(
     ]
 )
 _PACKAGE_LISTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "uv.lock", "poetry.lock")
-_WRITES_FILE = r"""write_text\(|open\([^\n]{0,200}["'][wa][bt+]?["']|shutil\.copy"""
-_NAMES_SETTINGS = r"""\.(?:toml|ya?ml|env)["']"""
 _CALLS_PIPELINE = r"pipeline(?:\.run)?\("
 _IMPORT = r"(?m)(?:^|;)[ \t]*(?:from|import) +([\w.]+)"
 _IMPORT_AND_CALL = r"\s*from +([\w.]+) +import +(\w+)\s*[;\n]\s*\2\(\)[;\s]*"
@@ -97,7 +95,9 @@ def run_file(process: Process, command: CommandLine) -> Result:
         process.cannot_follow(command.origin, Obstacle.COMPUTED_SCRIPT)
         return Result()
     script = files.find_file(absolute) or files.find_file(f"{absolute}/__main__.py")
-    if script:
+    if script and command.program == "setup.py":
+        process.machine.installs.append(Install(command.origin, unseen=True))
+    elif script:
         _start(process, command, command.arguments, script)
     elif absolute in files.written:
         _run_inline(process, command, files.written[absolute].text)
@@ -120,6 +120,8 @@ def run_module(
         _start(process, command, arguments, script, as_module=True)
     elif is_tool or package in _INSTALLERS:
         return process.run_command(command.with_words([Text.plain(package), *arguments]))
+    elif package == "piptools":
+        process.machine.installs.append(Install(command.origin, unseen=True))
     elif not _may_be_installed(process, module.value):
         report_missing_name(process, command, module.value, module.value.rpartition(".")[2])
     return Result()
@@ -159,11 +161,39 @@ def _start(
         function=function,
         as_module=as_module,
     )
-    if snapshot.cached(
-        (_may_configure, script), lambda: _may_configure(snapshot.peek(script) or "")
-    ):
+    effects = snapshot.cached((read_effects, script), lambda: read_effects(snapshot.peek(script)))
+    if effects.may_configure:
         process.machine.complete = False
     note_unseen_writes(process, command, arguments)
+    _run_children(process, command, script, effects.children)
+
+
+def _run_children(
+    process: Process, command: CommandLine, script: str, children: Sequence[Sequence[str]]
+) -> None:
+    """Follows the commands that a script starts. It may give them any folder and variables."""
+    if not children or script in process.parent_scripts:
+        return
+    for words in children:
+        if words[0] != "python" and words[0] not in process.machine.repository.programs:
+            continue
+        child = process.child(command)
+        child.complete = False
+        child.is_guarded = True
+        child.parent_scripts |= {script}
+        texts = [_child_word(child, script, word) for word in words]
+        child.run_command(CommandLine(texts, command.origin))
+
+
+def _child_word(process: Process, parent: str, word: str) -> Text:
+    """A script may name another by its path from its own folder."""
+    if word == HOLE:
+        return COMPUTED
+    if word.endswith(".py") and process.read(Text.plain(word)) is None:
+        here = process.machine.files.locate(process.directory or "/")
+        beside = join_path(posixpath.dirname(parent), word)
+        return Text.plain(below(here, beside) or word)
+    return Text.plain(word)
 
 
 def _run_inline(process: Process, command: CommandLine, code: Text) -> None:
@@ -173,7 +203,7 @@ def _run_inline(process: Process, command: CommandLine, code: Text) -> None:
         _start(process, command, (), script, call[2])
         return
     process.machine.history.append(HOLE)
-    if _may_configure(code.value):
+    if may_configure(code.value):
         process.machine.complete = False
     repository = process.machine.repository
     texts = [code.value]
@@ -183,13 +213,6 @@ def _run_inline(process: Process, command: CommandLine, code: Text) -> None:
             texts.append(repository.snapshot.peek(path) or "")
     if any(re.search(_CALLS_PIPELINE, text) for text in texts):
         process.report(command.origin, Obstacle.INLINE_CODE)
-
-
-def _may_configure(code: str) -> bool:
-    """Whether code may write variables or settings for the later commands of its job."""
-    if "GITHUB_ENV" in code:
-        return True
-    return bool(re.search(_NAMES_SETTINGS, code) and re.search(_WRITES_FILE, code))
 
 
 def _search_path(process: Process) -> list[str]:

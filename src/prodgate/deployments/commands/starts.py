@@ -33,11 +33,11 @@ def record_run(
     facts = list(process.facts)
     for name, variable in process.exported().items():
         if variable.origin.source:
-            place = Origin(variable.origin.source, (name,), *variable.origin[2:6], name)
-            variables[name] = Node(variable.text.content, place)
+            set_at = variable.origin._replace(key=(name,), variable=name)
+            variables[name] = Node(variable.text.content, set_at)
             url = _PARTLY_UNSEEN_URL.match(variable.text.value)
             if url:
-                facts.append(UrlHost(name, Node(url[1], place)))
+                facts.append(UrlHost(name, Node(url[1], set_at)))
         if variable.text.secret:
             secret_names[name] = variable.text.secret
     machine.history.append(HOLE)
@@ -74,7 +74,7 @@ def record_run(
 def report_missing(process: Process, command: CommandLine, path: Text) -> None:
     """Records a script that is absent from the repository, unless something may have made it."""
     absolute = process.absolute(path.value)
-    if absolute is None or "*" in absolute:
+    if absolute is None or "*" in absolute or "://" in path.value:
         return
     name = absolute.rpartition("/")[2]
     if _in_repository(process.machine.files, absolute) is not None:

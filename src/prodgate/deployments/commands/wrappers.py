@@ -1,5 +1,7 @@
 """The commands that start another command: `env`, `timeout` and their like."""
 
+import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from prodgate.deployments.commands.env_files import load_env_file
@@ -23,6 +25,7 @@ WRAPPERS = {
     "gosu": Wrapper("", 1),
     "nice": Wrapper("-n"),
     "nohup": Wrapper(),
+    "setsid": Wrapper(),
     "stdbuf": Wrapper("-o -e -i"),
     "su-exec": Wrapper("", 1),
     "sudo": Wrapper("-u -g"),
@@ -71,3 +74,28 @@ def with_env_file(process: Process, command: CommandLine) -> Result:
     path = outer.last("-f", "--file", "-e") or Text.plain(".env")
     inner.variables |= load_env_file(inner, path, Dialect.PYTHON_DOTENV)
     return inner.run_command(command.with_words(words))
+
+
+def xargs(process: Process, command: CommandLine) -> Result:
+    """It starts a command with arguments that are out of sight."""
+    options = Options(command.arguments, "-I -n -P -L -d -a")
+    placeholder = options.last("-I")
+    words = [*options.rest, COMPUTED]
+    if placeholder and placeholder.value:
+        words = _with_unseen(options.rest, placeholder.value)
+    if options.rest:
+        process.subshell().run_command(command.with_words(words))
+    return Result()
+
+
+def find(process: Process, command: CommandLine) -> Result:
+    """`find ... -exec command {} ;`."""
+    typed = [word.value for word in command.arguments]
+    if "-exec" in typed:
+        words = command.arguments[typed.index("-exec") + 1 : -1]
+        process.subshell().run_command(command.with_words(_with_unseen(words, "{}")))
+    return Result()
+
+
+def _with_unseen(words: Sequence[Text], placeholder: str) -> list[Text]:
+    return [word.substitute(re.escape(placeholder), lambda _: COMPUTED) for word in words]

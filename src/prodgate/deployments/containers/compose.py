@@ -107,7 +107,7 @@ class Service:
         container.command = self._words(node.at("command"))
         if node.get("working_dir"):
             container.directory = self._text(node.at("working_dir"))
-        container.complete = node.get("extends") is None
+        container.complete = not (node.get("extends") or node.get("volumes_from"))
         self._add_env_files(container)
         container.variables.update(self._environment())
         self._add_volumes(container)

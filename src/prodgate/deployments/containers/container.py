@@ -1,6 +1,7 @@
 """Starts a container from an image."""
 
 import posixpath
+import re
 from collections.abc import Sequence
 
 from prodgate.deployments.containers.dockerfile import Image
@@ -8,6 +9,10 @@ from prodgate.deployments.filesystem import Content, Mount, below, is_settings_f
 from prodgate.deployments.machine import CommandLine, Job, Process, Variable
 from prodgate.deployments.text import Text
 from prodgate.model import Origin, Run
+
+_HOME_OR_SECRETS = r"/root|/home(?:/[^/]+)?|/run/secrets(?:/.*)?"
+_SETTINGS_OPTION = r"--(?:profile|project|config|setting|env)[\w-]*[ =]+([./~]\S*)"
+_SETTINGS_VARIABLE = r"(?:PROFILES?|PROJECT|CONFIG|SETTINGS|SECRETS|ENV)_(?:DIR|PATH|FILE)$"
 
 
 class Container:
@@ -81,10 +86,22 @@ class Container:
 
     def _may_hide_settings(self, process: Process) -> bool:
         settings_folders = process.machine.repository.snapshot.settings_folders
+        read_folders = [process.directory or "/", *self._named_folders(process)]
         for folder in self.unseen_folders:
             name = posixpath.basename(folder)
             if name.startswith(".") and name != ".venv":
                 return True
-            if name in settings_folders or below(folder, process.directory or folder) is not None:
+            if name in settings_folders or re.fullmatch(_HOME_OR_SECRETS, folder):
+                return True
+            if any(below(folder, each) is not None for each in read_folders):
                 return True
         return False
+
+    def _named_folders(self, process: Process) -> list[str]:
+        """The places where the variables and the options tell a program to find its settings."""
+        words = Text.join([*(self.entrypoint or ()), *(self.command or ())], " ")
+        paths = re.findall(_SETTINGS_OPTION, words.value)
+        for name, variable in process.variables.items():
+            if re.search(_SETTINGS_VARIABLE, name):
+                paths.append(variable.text.value)
+        return [process.absolute(path) or "/" for path in paths]

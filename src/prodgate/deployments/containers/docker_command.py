@@ -1,4 +1,4 @@
-"""The `docker` command in a job: `build`, `run`, and `compose run` or `up`."""
+"""The `docker` command in a job: `build`, `run`, and `compose run`, `exec` or `up`."""
 
 import posixpath
 import re
@@ -12,7 +12,7 @@ from prodgate.deployments.containers.dockerfile import Build
 from prodgate.deployments.containers.images import Images, image_name
 from prodgate.deployments.machine import CommandLine, Process, Result, Variable
 from prodgate.deployments.repository import join_path
-from prodgate.deployments.text import EMPTY, HOLE, Text
+from prodgate.deployments.text import EMPTY, HOLE, Text, first_or
 from prodgate.workspace.env_files import Dialect
 
 _BUILD_VALUES = (
@@ -34,7 +34,7 @@ def docker(process: Process, command: CommandLine, images: Images) -> Result:
         words.insert(0, Text.plain("compose"))
     if words and words[0].value in ("buildx", "image", "container"):
         del words[0]
-    action = next(iter(words), EMPTY).value
+    action = first_or(words, EMPTY).value
     if action == "build":
         _build(process, Options(words[1:], _BUILD_VALUES, anywhere=True), images)
     elif action == "tag" and len(words) == 3 and image_name(words[1].value) in images.builds:
@@ -93,6 +93,11 @@ def _apply_options(process: Process, options: Options, container: Container) -> 
     container.directory = options.last("-w", "--workdir") or container.directory
     for entrypoint in options.values("--entrypoint"):
         container.entrypoint = entrypoint.split()
+    _add_variables(process, options, container)
+    _add_volumes(process, options, container)
+
+
+def _add_variables(process: Process, options: Options, container: Container) -> None:
     host = process.subshell()
     host.complete = True
     for path in options.values("--env-file", "--env-from-file"):
@@ -108,9 +113,14 @@ def _apply_options(process: Process, options: Options, container: Container) -> 
             container.variables[name.value] = process.variables[name.value]
         elif process.get(name.value) is not None:
             container.variables[name.value] = Variable.assigned(name, Text.declared())
+
+
+def _add_volumes(process: Process, options: Options, container: Container) -> None:
     for volume in options.values("-v", "--volume"):
         source, _, target = volume.value.partition(":")
         container.bind(process, source, target.partition(":")[0])
+    if options.has("--volumes-from"):
+        container.complete = False
     for mount in options.values("--mount"):
         source = "".join(re.findall(r"\b(?:source|src)=([^,]*)", mount.value))
         target = "".join(re.findall(r"\b(?:target|dst|destination)=([^,]*)", mount.value))
@@ -119,7 +129,7 @@ def _apply_options(process: Process, options: Options, container: Container) -> 
 
 def _compose(process: Process, command: CommandLine, outer: Options, images: Images) -> None:
     paths = _compose_files(process, outer)
-    if outer.subcommand not in ("run", "up") or not paths:
+    if outer.subcommand not in ("run", "exec", "up") or not paths:
         return
     options = Options(outer.rest[1:], f"{_RUN_VALUES} --exit-code-from")
     services = read_services(images.repository, paths)
@@ -139,15 +149,19 @@ def _compose(process: Process, command: CommandLine, outer: Options, images: Ima
         container.job = process.job
         container.origin = process.caller or command.origin
         container.host = process
-        if outer.subcommand == "run":
+        if outer.subcommand == "exec":
+            container.entrypoint = []
+            # The container's own command may have written files by now.
+            container.complete = False
+        if outer.subcommand != "up":
             _apply_options(process, options, container)
         # The job may have written settings into the context of the build.
-        if any(
-            posixpath.basename(path) != ".env" for path in process.machine.files.written_files()
-        ):
+        written = process.machine.files.written_files()
+        if any(posixpath.basename(path) != ".env" for path in written):
             container.complete = False
         process.machine.runs += service.start(container)
-        images.started_services.update((path, name) for path in paths)
+        if outer.subcommand != "exec":
+            images.started_services.update((path, name) for path in paths)
 
 
 def _compose_files(process: Process, options: Options) -> list[str]:

@@ -15,13 +15,11 @@ from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content, Mount, below
 from prodgate.deployments.interpolation import split_words, unquote
 from prodgate.deployments.machine import CommandLine, Job, Machine, Process, Shell, Variable
+from prodgate.deployments.plain_images import is_plain_image
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
 from prodgate.documents import Format
 from prodgate.model import Install, Origin, Source
-
-# Images that hold no package and no variable that a pipeline could depend on.
-PLAIN_IMAGE = r"(?:.*/)?(?:python|ubuntu|debian|alpine|uv)(?:[:@]|$)"
 
 _HERE_DOCUMENT = r"""(?ms)^((?:RUN|COPY) [^\n]*<<-?["']?(\w+)[^\n]*\n)(.*?^\s*\2$)"""
 # Stages that each copy the one before twice could otherwise multiply without end.
@@ -55,11 +53,11 @@ class Image:
     def named(cls, repository: RepositoryScan, shell: Shell, name: Text) -> "Image":
         """An image that is built elsewhere."""
         machine = Machine(repository, shell)
-        if not re.match(PLAIN_IMAGE, name.value):
+        if not is_plain_image(name.value):
             machine.installs.append(Install(name.origin, unseen=True))
             machine.has_unseen_files = True
             # An image of the team's own may set any variable.
-            machine.complete = "/" not in name.value and name.is_known
+            machine.complete = False
         image = cls(Process(machine, Job(""), "/"))
         # A tool's own image starts that tool.
         for program in sorted(repository.programs):
@@ -262,7 +260,7 @@ class _Builder:
         machine = self.image.process.machine
         stage = self.stages.get(name.value.lower())
         if stage is None or stage is self.image:
-            if not re.match(PLAIN_IMAGE, name.value):
+            if not is_plain_image(name.value):
                 machine.installs.append(Install(name.origin, unseen=True))
             return
         source = posixpath.normpath(source)

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from prodgate.deployments.containers.container import Container
 from prodgate.deployments.containers.dockerfile import (
-    PLAIN_IMAGE,
     Build,
     Image,
     build_image,
@@ -14,6 +13,7 @@ from prodgate.deployments.containers.dockerfile import (
 )
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.machine import Job, Shell
+from prodgate.deployments.plain_images import is_plain_image
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import HOLE, Text
 from prodgate.model import Run, is_development_name, words
@@ -91,7 +91,7 @@ class Images:
             return self.start_built(container, self.builds[name])
         if not _PUBLIC_IMAGES.isdisjoint(words(name)) and not container.has_command:
             return []
-        if container.has_command and not re.match(PLAIN_IMAGE, reference.value):
+        if container.has_command and not is_plain_image(reference.value):
             build = self._holder_of_script(container, name, near)
             if build:
                 return self.start_built(container, build)
@@ -101,7 +101,7 @@ class Images:
     def likely_build(self, reference: Text, near: str, *, is_job: bool) -> Build | None:
         """The build of an image that nothing in sight builds, going by its name."""
         name = image_name(reference.value)
-        if not _PUBLIC_IMAGES.isdisjoint(words(name)) or re.match(PLAIN_IMAGE, reference.value):
+        if not _PUBLIC_IMAGES.isdisjoint(words(name)) or is_plain_image(reference.value):
             return None
         builds = self._builds_near(near)
         named = [build for build in builds if self._shares_a_word(build, name)]
@@ -162,11 +162,13 @@ class Images:
         return container.start(image)
 
     def _image(self, build: Build) -> Image | None:
-        if build != Build(*build[:3]):
+        key = (build.dockerfile, build.context, build.target)
+        # A build with arguments, or with files that a job has written, is not shared.
+        if build != Build(*key):
             return build_image(self.repository, self.shell, build)
-        if build[:3] not in self._plain_builds:
-            self._plain_builds[build[:3]] = build_image(self.repository, self.shell, build)
-        return self._plain_builds[build[:3]]
+        if key not in self._plain_builds:
+            self._plain_builds[key] = build_image(self.repository, self.shell, build)
+        return self._plain_builds[key]
 
     def _shares_a_word(self, build: Build, name: str) -> bool:
         """Whether an image is named after a Dockerfile's path, its package or its scripts."""

@@ -34,7 +34,7 @@ class Manifests:
     def __init__(self, images: Images) -> None:
         self.images = images
         self.repository = images.repository
-        self.kustomizations = Kustomizations(images.repository.snapshot)
+        self.kustomizations = Kustomizations(images.repository)
 
     def runs(self) -> Iterator[Run]:
         for path in self.repository.deployment_files.workloads:
@@ -99,12 +99,10 @@ class Manifests:
         return container
 
     def _allow_for_patches(self, container: Container, path: str) -> None:
-        patches = self.kustomizations.patches_of(path)
-        if patches is None:
-            return
-        container.complete = False
-        for name in container.variables.keys() & patches:
-            container.variables[name] = container.variables[name]._replace(text=COMPUTED)
+        for patched_words in self.kustomizations.patches_of(path):
+            container.complete = False
+            for name in container.variables.keys() & patched_words:
+                container.variables[name] = container.variables[name]._replace(text=COMPUTED)
 
     def _value(
         self, container: Container, entry: Node, path: str, namespace: str

@@ -4,65 +4,74 @@ import posixpath
 import re
 from functools import cached_property
 
-from prodgate.deployments.repository import join_path
-from prodgate.workspace import Snapshot
+from prodgate.deployments.repository import RepositoryScan, join_path
+from prodgate.model import Node
 
 _NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
-_CHANGES = r"(?m)^(?:patches\w*|\w+Generator|replacements|components):"
-_PATH = r"(?m)^[ \t]*- +(?:path: +)?[\"']?([\w./-]+)[\"']?[ \t]*$"
-_MAX_LEVELS = 10
+# The keys that can change a container's variables or its command.
+_CHANGES = r"patches\w*|\w+Generator|replacements|components|transformers|generators"
 
 
 class Kustomizations:
     """The kustomization files of a repository."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self.snapshot = snapshot
+    def __init__(self, repository: RepositoryScan) -> None:
+        self.repository = repository
+        self.snapshot = repository.snapshot
+        self._words: dict[str, set[str]] = {}
 
     def namespace_of(self, manifest: str) -> str:
-        found = re.search(
-            r"(?m)^namespace: *(\S+)", self._texts.get(posixpath.dirname(manifest), "")
-        )
-        if found is None:
-            return ""
-        return found[1]
+        root = self._roots.get(posixpath.dirname(manifest), Node({}))
+        return root.at("namespace").text
 
-    def patches_of(self, manifest: str) -> set[str] | None:
-        """The words of all that may change a manifest. None if nothing does."""
-        texts = []
-        folders = set(self._users.get(manifest, ()))
-        for _ in range(_MAX_LEVELS):
-            for folder in list(folders):
-                folders.update(self._users.get(folder, ()))
-        for folder in folders:
-            text = self._texts[folder]
-            if not re.search(_CHANGES, text):
-                continue
-            texts.append(text)
-            for path in self._listed(folder):
-                if path != manifest and self.snapshot.has(path):
-                    texts.append(self.snapshot.peek(path) or "")
-        if not texts:
-            return None
-        return set(re.findall(r"\w+", "\n".join(texts)))
+    def patches_of(self, manifest: str) -> list[set[str]]:
+        """For each kustomization that may change a manifest, the words of its changes."""
+        seen = set()
+        patches = []
+        pending = [manifest]
+        while pending:
+            for folder in self._users.get(pending.pop(), ()):
+                if folder in seen:
+                    continue
+                seen.add(folder)
+                pending.append(folder)
+                if self._changes(folder):
+                    patches.append(self._words_of_changes(folder))
+        return patches
 
-    def _listed(self, folder: str) -> list[str]:
-        return [join_path(folder, path) for path in re.findall(_PATH, self._texts[folder])]
+    def _changes(self, folder: str) -> list[Node]:
+        table = self._roots[folder].table
+        return [node for key, node in table.items() if re.fullmatch(_CHANGES, key)]
+
+    def _words_of_changes(self, folder: str) -> set[str]:
+        if folder not in self._words:
+            texts = []
+            for node in Node(self._changes(folder)).scalars():
+                texts.append(node.text)
+                path = join_path(folder, node.text)
+                paths = [path]
+                if path in self._roots:
+                    paths = [join_path(path, name) for name in self.snapshot.names(path)]
+                texts += [self.snapshot.peek(one) or "" for one in paths if self.snapshot.has(one)]
+            self._words[folder] = set(re.findall(r"\w+", "\n".join(texts)))
+        return self._words[folder]
 
     @cached_property
-    def _texts(self) -> dict[str, str]:
-        texts = {}
+    def _roots(self) -> dict[str, Node]:
+        """The content of each kustomization, by its folder."""
+        roots = {}
         for folder in self.snapshot.walk(""):
             for name in _NAMES:
                 if name in self.snapshot.names(folder):
-                    texts[folder] = self.snapshot.peek(posixpath.join(folder, name)) or ""
-        return texts
+                    root = self.repository.read_yaml(posixpath.join(folder, name))
+                    roots[folder] = root or Node({})
+        return roots
 
     @cached_property
     def _users(self) -> dict[str, list[str]]:
         """For each file or folder, the folders whose kustomization lists it."""
         users: dict[str, list[str]] = {}
-        for folder in self._texts:
-            for path in self._listed(folder):
-                users.setdefault(path, []).append(folder)
+        for folder, root in self._roots.items():
+            for item in [*root.at("resources").items, *root.at("bases").items]:
+                users.setdefault(join_path(folder, item.text), []).append(folder)
         return users

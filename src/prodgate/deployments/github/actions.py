@@ -1,12 +1,16 @@
 """What the actions of other repositories do to a runner."""
 
-from collections.abc import Mapping
+import posixpath
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 
 from prodgate.deployments.filesystem import Mount
 from prodgate.deployments.github.context import WORKSPACE
-from prodgate.deployments.machine import CommandLine, Process, absolute_path
+from prodgate.deployments.machine import CommandLine, Machine, Process, absolute_path
+from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import EMPTY, HOLE, Text
 from prodgate.model import Install, Origin
+from prodgate.workspace import is_within
 
 # These set no variable that a pipeline reads, and write no settings.
 _HARMLESS = frozenset(
@@ -89,7 +93,7 @@ def use_action(process: Process, uses: str, inputs: Mapping[str, Text], origin: 
         _build_image(process, inputs, origin)
     elif action == "actions/setup-python" and "pip-install" in inputs:
         machine.installs.append(Install(origin, unseen=True))
-    elif action not in _HARMLESS:
+    elif action not in _HARMLESS and not action.endswith("/prodgate"):
         machine.add_unseen_step(origin)
 
 
@@ -102,12 +106,33 @@ def _check_out(process: Process, inputs: Mapping[str, Text], origin: Origin) -> 
     if target is None:
         machine.add_unseen_step(origin)
     elif inputs.get("repository", EMPTY).value in ("", HOLE):
-        own = machine.files.mounts[0]
-        machine.files.mounts[0] = Mount(own.source, target, own.includes)
-    elif target == machine.files.mounts[0].target:
-        machine.files.mounts[0] = machine.files.mounts[0]._replace(target="/github/replaced")
+        _mount_repository(machine, target, inputs)
     else:
+        # Another repository may hold the settings.
+        machine.complete = False
         machine.has_unseen_files = True
+        if target == machine.files.mounts[0].target:
+            machine.files.mounts[0] = machine.files.mounts[0]._replace(target="/github/replaced")
+
+
+def _mount_repository(machine: Machine, target: str, inputs: Mapping[str, Text]) -> None:
+    root = machine.files.mounts[0].source
+    includes = machine.repository.snapshot.is_exposed
+    listed = inputs.get("sparse-checkout", EMPTY)
+    has_patterns = inputs.get("sparse-checkout-cone-mode", EMPTY).value == "false"
+    if listed.value and listed.is_known and not has_patterns:
+        folders = [join_path(root, line.strip(" /")) for line in listed.value.splitlines() if line]
+        machine.files.mounts[0] = Mount(root, target, partial(_is_in_cone, includes, folders))
+    else:
+        machine.files.mounts[0] = Mount(root, target, includes)
+
+
+def _is_in_cone(is_exposed: Callable[[str], bool], folders: Sequence[str], path: str) -> bool:
+    """A sparse checkout has the listed folders, and the files directly in those above them."""
+    for folder in folders:
+        if is_within(path, folder) or is_within(folder, posixpath.dirname(path)):
+            return is_exposed(path)
+    return False
 
 
 def _build_image(process: Process, inputs: Mapping[str, Text], origin: Origin) -> None:

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 
 from prodgate.deployments.facts import (
+    ExtraBraces,
     MalformedExpression,
     SecretNotPassed,
-    StrayBraces,
     UnknownContext,
 )
 from prodgate.deployments.github.expressions import (
@@ -133,10 +133,10 @@ class JobContext:
         if "${{" not in node.text:
             return
         literal = Text.of_node(node).substitute(EXPRESSION, lambda _: COMPUTED)
-        stray = re.search(rf"{HOLE}((?: *\}})+)", literal.value)
-        if stray and "{" not in literal.value:
-            braces = literal.slice(*stray.span(1)).origin
-            self.facts.append(StrayBraces(name, node.origin, braces))
+        extra = re.search(rf"{HOLE}((?: *\}})+)", literal.value)
+        if extra and "{" not in literal.value:
+            braces = literal.slice(*extra.span(1)).origin
+            self.facts.append(ExtraBraces(name, node.origin, braces))
 
     def _resolve(self, path: Sequence[str], written: Text) -> Value:
         context, *properties = path

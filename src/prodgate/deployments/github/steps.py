@@ -10,6 +10,7 @@ from prodgate.deployments.github.actions import use_action
 from prodgate.deployments.github.context import PULL_REQUESTS, RUNNER_TEMP, WORKSPACE, JobContext
 from prodgate.deployments.github.expressions import truth
 from prodgate.deployments.machine import CommandLine, Job, Machine, Process, Variable
+from prodgate.deployments.plain_images import is_plain_image
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import COMPUTED, HOLE, Text
 from prodgate.model import Fact, Install, Node, Run
@@ -36,6 +37,7 @@ _RUNNER_PATHS = {
     "CI": "true",
 }
 _RUNNER_VARIABLES = {name: Variable(Text.plain(value)) for name, value in _RUNNER_PATHS.items()}
+_ENV_OR_VOLUME = r"(?:^|\s)(?:-[ev]|--env|--volume|--mount)"
 _RETRY_ACTION = r"nick-(?:fields|invision)/retry@"
 
 
@@ -106,8 +108,10 @@ class Runner:
             self.machine.installs.append(Install(runs_on.origin, unseen=True))
         container = job.at("container")
         image = context.expand(container.get("image") or container).value
-        if image and not re.match(r"(?:python|ubuntu|debian)(?::|$)", image):
+        if image and not is_plain_image(image):
             self.machine.add_unseen_step(container.origin)
+        if container.get("volumes") or re.search(_ENV_OR_VOLUME, container.at("options").text):
+            self.machine.complete = False
 
     def _add_env(self, block: Node, context: JobContext) -> dict[str, Variable]:
         if isinstance(block.value, str):

@@ -8,12 +8,12 @@ from prodgate.deployments.discovery import WORKFLOWS_FOLDER
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.github.context import JobContext
 from prodgate.deployments.github.expressions import Value
+from prodgate.deployments.github.inputs import default_inputs, other_choices
 from prodgate.deployments.github.matrix import MAX_COMBINATIONS, combinations, distinct
 from prodgate.deployments.github.steps import JobName, Runner, may_start_program
 from prodgate.deployments.machine import Machine, Shell
 from prodgate.deployments.repository import RepositoryScan, join_path
-from prodgate.deployments.text import COMPUTED
-from prodgate.model import Node, Run, is_development_name
+from prodgate.model import PYTHON_PROGRAM, Node, Run, is_development_name, is_production_name
 
 # Workflows that call one another through matrices could otherwise multiply without end.
 _MAX_JOBS = 1_000
@@ -32,24 +32,26 @@ def workflow_runs(repository: RepositoryScan, shell: Shell, path: str) -> list[R
     triggers = workflow.at("on")
     events = {triggers.text, *triggers.table, *(item.text for item in triggers.items)}
     context = JobContext(frozenset(events - {"", "workflow_call"}))
-    context.inputs = _manual_inputs(triggers, context)
-    return list(_Workflow(repository, shell, path).runs(path, workflow, context, None))
+    context.inputs = default_inputs(triggers, context)
+    jobs = _Workflow(repository, shell, path)
+    runs = list(jobs.runs(path, workflow, context, None))
+    known = {_entry_point(run) for run in runs}
+    for chosen in other_choices(workflow, context):
+        for run in jobs.runs(path, workflow, chosen, None):
+            if _entry_point(run) not in known:
+                known.add(_entry_point(run))
+                runs.append(run)
+    return runs
 
 
-def _manual_inputs(triggers: Node, context: JobContext) -> dict[str, Value]:
-    """Each input has its default when a person starts the workflow, and is empty otherwise."""
-    inputs: dict[str, Value] = {}
-    for name, declared in triggers.at("workflow_dispatch", "inputs").table.items():
-        default = context.expand(declared.at("default"))
-        is_required = declared.at("required").value is True or declared.get("options")
-        is_only_manual = context.events == {"workflow_dispatch"}
-        if is_only_manual and default.value:
-            inputs[name.lower()] = default.as_default()
-        elif is_only_manual and is_required:
-            inputs[name.lower()] = COMPUTED
-        else:
-            inputs[name.lower()] = COMPUTED.as_default()
-    return inputs
+def _entry_point(run: Run) -> tuple[object, ...]:
+    """What a run starts, and where. An option that only changes how it runs is not in here."""
+    started: tuple[object, ...] = (run.script, run.function, run.missing_script)
+    if run.program != PYTHON_PROGRAM:
+        # A tool's own command chooses its profile with arguments and variables.
+        values = [node.text for node in [*run.arguments, *run.variables.values()]]
+        started = tuple(value for value in values if is_production_name(value))
+    return (run.name, run.origin, run.directory, run.production, *started)
 
 
 class _Workflow:
@@ -60,7 +62,7 @@ class _Workflow:
         self.shell = shell
         self.root = path.rpartition(WORKFLOWS_FOLDER)[0].rstrip("/")
         self.jobs_left = _MAX_JOBS
-        self.callers: list[str] = []
+        self.callers = [path]
 
     def runs(
         self, path: str, workflow: Node, outer: JobContext, caller: JobName | None
@@ -118,12 +120,26 @@ class _Workflow:
         if not uses.text:
             machine = Machine(self.repository, self.shell)
             yield from Runner(machine, job, self.root).run_job(workflow, node, context)
-        elif uses.text.startswith("./"):
-            yield from self._called_runs(node, context, job)
+            return
+        path = self._called_file(uses.text)
+        if path is not None:
+            yield from self._called_runs(path, node, context, job)
 
-    def _called_runs(self, call: Node, outer: JobContext, job: JobName) -> Iterator[Run]:
+    def _called_file(self, uses: str) -> str | None:
+        """A workflow of this repository. It may be called by the repository's full name too."""
+        if uses.startswith("./"):
+            return join_path(self.root, uses)
+        name = posixpath.basename(uses.partition("@")[0])
+        path = join_path(self.root, f"{WORKFLOWS_FOLDER}/{name}")
+        snapshot = self.repository.snapshot
+        if path in self.callers or not snapshot.has(path):
+            return None
+        if "workflow_call" not in (snapshot.peek(path) or ""):
+            return None
+        return path
+
+    def _called_runs(self, path: str, call: Node, outer: JobContext, job: JobName) -> Iterator[Run]:
         uses = call.at("uses")
-        path = join_path(self.root, uses.text)
         if path in self.callers or len(self.callers) >= _MAX_CALL_DEPTH:
             self.repository.cannot_follow(uses.origin, Obstacle.TOO_LARGE)
             return

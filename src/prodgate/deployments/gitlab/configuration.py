@@ -1,7 +1,7 @@
 """Puts a GitLab pipeline together from its includes, `extends`, `default` and `!reference`."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 
 from prodgate.deployments.facts import Obstacle
@@ -32,12 +32,27 @@ _MAX_ITEMS = 10_000
 class Configuration:
     """A `.gitlab-ci.yml` with the files of the repository that it includes."""
 
-    def __init__(self, repository: RepositoryScan, path: str) -> None:
+    def __init__(
+        self, repository: RepositoryScan, folder: str, paths: list[str], parents: Sequence[str] = ()
+    ) -> None:
         self.repository = repository
-        self.folder = posixpath.dirname(path)
-        self._included: set[str] = set()
+        self.folder = folder
+        self._included = set(parents)
         self._extended: dict[str, Node] = {}
-        self.root = self._read(path)
+        self.root = Node({})
+        for path in paths:
+            if path not in self._included:
+                self.root = self._read(path).merged_over(self.root)
+        self._started_by = [*parents, *paths]
+        self.workflow_rules = self.flattened(self.root.at("workflow", "rules"))
+
+    def child(self, job: Node) -> "Configuration":
+        """The pipeline that a job's `trigger` starts, as far as its files are in the repository."""
+        include = job.at("trigger", "include")
+        paths = []
+        for entry in include.items or [include]:
+            paths += self._local_files(entry)
+        return Configuration(self.repository, self.folder, paths, self._started_by)
 
     def jobs(self) -> Iterator[tuple[str, Node]]:
         for name in self.root.table:

@@ -1,55 +1,101 @@
 """Finds the runs of a GitLab pipeline's jobs."""
 
-import re
+import posixpath
 from collections.abc import Iterator
 from itertools import islice, product
+from typing import NamedTuple
 
-from prodgate.deployments.containers.dockerfile import PLAIN_IMAGE
 from prodgate.deployments.filesystem import Mount
 from prodgate.deployments.gitlab.configuration import Configuration, inherits
 from prodgate.deployments.gitlab.triggers import MERGE_REQUEST, job_events
 from prodgate.deployments.interpolation import interpolate
 from prodgate.deployments.machine import Job, Machine, Process, Shell, Variable
+from prodgate.deployments.plain_images import is_plain_image
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.model import Install, Node, Run, is_development_name
 
 _PROJECT_DIRECTORY = "/builds/project"
-# GitLab's own limit.
+# GitLab's own limits.
+_MAX_CHILD_DEPTH = 2
 _MAX_COMBINATIONS = 200
 _MAX_REFERENCES = 10
 
 
+class _Parent(NamedTuple):
+    """The job that starts a child pipeline."""
+
+    job: Job
+    events: set[str]
+    variables: dict[str, Variable]
+    depth: int
+
+
 def gitlab_runs(repository: RepositoryScan, shell: Shell, path: str) -> Iterator[Run]:
-    configuration = Configuration(repository, path)
+    configuration = Configuration(repository, posixpath.dirname(path), [path])
+    return _pipeline_runs(configuration, shell, path, None)
+
+
+def _pipeline_runs(
+    configuration: Configuration, shell: Shell, path: str, parent: _Parent | None
+) -> Iterator[Run]:
     for name, job in configuration.jobs():
         lines = configuration.flattened(configuration.setting(job, "before_script"))
         lines += configuration.flattened(job.at("script"))
-        if not any(repository.may_start_program(line.text) for line in lines):
+        after = configuration.flattened(configuration.setting(job, "after_script"))
+        text = "\n".join(line.text for line in lines + after)
+        if not job.get("trigger") and not configuration.repository.may_start_program(text):
             continue
-        rules = configuration.flattened(job.at("rules"))
-        workflow_rules = configuration.flattened(configuration.root.at("workflow", "rules"))
-        events = job_events(job, rules, workflow_rules)
+        events = _events(configuration, job, parent)
         if not events:
             continue
-        # A job without rules runs on every event, so only a rule shows that there is a schedule.
-        is_scheduled = "schedule" in events and "push" not in events
         for combination in islice(_combinations(job), _MAX_COMBINATIONS):
-            process = _start(configuration, shell, job)
-            process.variables |= _variables(configuration, job, combination)
-            for rule in [*workflow_rules, *rules]:
-                for key, node in rule.at("variables").table.items():
-                    process.variables[key] = Variable(COMPUTED, node.origin)
-            environment = Text.of_node(job.get("environment", "name") or job.at("environment"))
-            names = (name, interpolate(environment, process.get).value)
-            production = MERGE_REQUEST not in events and not any(map(is_development_name, names))
-            process.job = Job(f"{path}:{name}", production=production, scheduled=is_scheduled)
-            for line in lines:
-                process.run_script(_text(line))
-            yield from process.machine.runs
+            process = _start(configuration, shell, job, combination)
+            process.job = _job(process, path, name, job, events)
+            depth = 0
+            if parent:
+                process.variables |= parent.variables
+                process.job = process.job._replace(
+                    name=parent.job.name,
+                    production=process.job.production and parent.job.production,
+                )
+                depth = parent.depth
+            if not job.get("trigger"):
+                yield from _script_runs(process, lines, after)
+            elif depth < _MAX_CHILD_DEPTH:
+                starter = _Parent(process.job, events, process.variables, depth + 1)
+                yield from _pipeline_runs(configuration.child(job), shell, path, starter)
 
 
-def _start(configuration: Configuration, shell: Shell, job: Node) -> Process:
+def _events(configuration: Configuration, job: Node, parent: _Parent | None) -> set[str]:
+    if parent:
+        return parent.events
+    return job_events(job, configuration.flattened(job.at("rules")), configuration.workflow_rules)
+
+
+def _job(process: Process, path: str, name: str, job: Node, events: set[str]) -> Job:
+    environment = Text.of_node(job.get("environment", "name") or job.at("environment"))
+    names = (name, interpolate(environment, process.get).value)
+    production = MERGE_REQUEST not in events and not any(map(is_development_name, names))
+    # A job without rules runs on every event, so only a rule shows that there is a schedule.
+    scheduled = "schedule" in events and "push" not in events
+    return Job(f"{path}:{name}", production=production, scheduled=scheduled)
+
+
+def _script_runs(process: Process, lines: list[Node], after: list[Node]) -> list[Run]:
+    """`after_script` has a shell of its own, and its failure does not fail the job."""
+    last_shell = process.subshell()
+    last_shell.may_fail = True
+    for line in lines:
+        process.run_script(_text(line))
+    for line in after:
+        last_shell.run_script(_text(line))
+    return process.machine.runs
+
+
+def _start(
+    configuration: Configuration, shell: Shell, job: Node, combination: dict[str, Node]
+) -> Process:
     repository = configuration.repository
     machine = Machine(repository, shell)
     checkout = Mount(configuration.folder, _PROJECT_DIRECTORY, repository.snapshot.is_exposed)
@@ -61,10 +107,14 @@ def _start(configuration: Configuration, shell: Shell, job: Node) -> Process:
     machine.has_unseen_files = bool(job.get("needs") or job.get("dependencies"))
     image = configuration.setting(job, "image")
     has_unseen_parent = job.get("extends") and configuration.root.get("include")
-    if has_unseen_parent or not re.match(PLAIN_IMAGE, (image.get("name") or image).text):
+    if has_unseen_parent or not is_plain_image((image.get("name") or image).text):
         machine.installs.append(Install(job.origin, unseen=True))
     process = Process(machine, Job(""), _PROJECT_DIRECTORY)
     process.variables["CI_PROJECT_DIR"] = Variable(Text.plain(_PROJECT_DIRECTORY))
+    process.variables |= _variables(configuration, job, combination)
+    for rule in [*configuration.workflow_rules, *configuration.flattened(job.at("rules"))]:
+        for name, node in rule.at("variables").table.items():
+            process.variables[name] = Variable(COMPUTED, node.origin)
     process.may_fail = job.at("allow_failure").value is True
     return process
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import tree_sitter_bash
@@ -16,12 +16,14 @@ from prodgate.deployments.filesystem import Content
 from prodgate.deployments.interpolation import expand_here_document
 from prodgate.deployments.machine import SILENT, CommandLine, Process, Result, Status, Variable
 from prodgate.deployments.shell.branches import join_branches, start_branch
-from prodgate.deployments.shell.words import Words
+from prodgate.deployments.shell.words import Words, expand_patterns
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
 
 _MAX_LOOP_TURNS = 50
 _REDIRECTS = frozenset({"file_redirect", "heredoc_redirect", "herestring_redirect"})
 _TEST_PARTS = frozenset({"unary_expression", "binary_expression", "parenthesized_expression"})
+_EXPORTS = r"export\b|\w+(?: +-\w+)* +-[a-zA-Z]*x"
+_LEAVES = r"(?s)(?:\{.*)?\b(?:exit|return)\b"
 # What follows `||` when a failure is to be ignored.
 _IGNORES_FAILURE = r"(?s)(?:\{\s*)?(?:true|:|echo|printf|exit 0)(?!.*\b(?:exit(?! 0)|false)\b)"
 
@@ -31,6 +33,9 @@ class _Streams(NamedTuple):
 
     stdin: Text = COMPUTED
     redirects: Sequence[Syntax] = ()
+
+
+_NO_STREAMS = _Streams()
 
 
 @cache
@@ -61,7 +66,7 @@ class _Interpreter:
         self.process = process
         self.words = Words(script, process, self._capture)
 
-    def run(self, node: Syntax, streams: _Streams = _Streams()) -> Result:  # noqa: B008
+    def run(self, node: Syntax, streams: _Streams = _NO_STREAMS) -> Result:
         process = self.process
         if process.has_ended or node.type == "comment":
             return SILENT
@@ -133,11 +138,11 @@ class _Interpreter:
         return SILENT
 
     def _declaration(self, node: Syntax) -> Result:
-        export = node.children[0].type == "export" or " -x " in self.words.typed(node)
+        export = re.match(_EXPORTS, self.words.typed(node)) is not None
         for child in node.named_children:
             if child.type == "variable_assignment":
                 self._assign(child, export=export)
-            elif export:
+            elif export or self.process.exports_all:
                 words = [Text.plain("export"), *self.words.expand_all([child])]
                 self.process.run_command(CommandLine(words, self.words.raw(child).origin))
         return SILENT
@@ -150,9 +155,11 @@ class _Interpreter:
     def _define(self, node: Syntax) -> Result:
         name, body = node.named_children[0], node.child_by_field_name("body")
         if body:
-            function = lambda process: self._in(process).run(body)  # noqa: E731
-            self.process.functions[self.words.typed(name)] = function
+            self.process.functions[self.words.typed(name)] = partial(self._run_in, body)
         return SILENT
+
+    def _run_in(self, body: Syntax, process: Process) -> Result:
+        return self._in(process).run(body)
 
     def _negation(self, node: Syntax) -> Result:
         result = self._sequence(node.named_children)
@@ -177,7 +184,7 @@ class _Interpreter:
             self.process.may_fail = True
         result = self.run(node, _Streams(streams.stdin))
         for operator, statement in later[:-1]:
-            result = self._after(result, operator, statement, _Streams())
+            result = self._after(result, operator, statement, _NO_STREAMS)
         result = self._after(result, *later[-1], _Streams(redirects=streams.redirects))
         self.process.may_fail = may_fail
         return result
@@ -189,11 +196,18 @@ class _Interpreter:
         if status is Status.FAILURE:
             return before
         if status is not Status.UNKNOWN:
+            had_ended = self.process.has_ended
             result = self.run(node, streams)
+            if status is Status.LIKELY_SUCCESS and re.match(_LEAVES, self.words.typed(node)):
+                # In `git diff --quiet && exit 0`, the program is a test.
+                self.process.has_ended = had_ended
+            if status is Status.LIKELY_SUCCESS and result.status is Status.SUCCESS:
+                result = Result(Status.LIKELY_SUCCESS, result.output)
             return Result(result.status, Text.join([before.output, result.output]))
         branch = start_branch(self.process)
         self._in(branch).run(node, streams)
         if before.status is Status.LIKELY_SUCCESS:
+            self.process.complete = self.process.complete and (branch.complete or branch.has_ended)
             return before
         join_branches(self.process, [branch, self.process.subshell()])
         return Result(Status.UNKNOWN)
@@ -277,7 +291,7 @@ class _Interpreter:
         operator = here_document.child_by_field_name("operator")
         right = here_document.child_by_field_name("right")
         if operator and right:
-            return self._after(result, operator.type, right, _Streams())
+            return self._after(result, operator.type, right, _NO_STREAMS)
         return result
 
     def _if(self, node: Syntax) -> Result:
@@ -335,7 +349,10 @@ class _Interpreter:
     def _for(self, node: Syntax) -> Result:
         name, body = self.words.raw(node.named_children[0]), node.named_children[-1]
         values = self.words.expand_all(node.children_by_field_name("value"))
-        if not 0 < len(values) <= _MAX_LOOP_TURNS or any("*" in each.value for each in values):
+        if not any(child.type == "in" for child in node.children):
+            values = list(self.process.arguments[1:])
+        values = expand_patterns(self.process, values)
+        if not 0 < len(values) <= _MAX_LOOP_TURNS:
             values = [COMPUTED]
         outputs = []
         for value in values:
@@ -357,7 +374,7 @@ class _Interpreter:
 
 def _call(process: Process, words: Sequence[Text]) -> Result:
     arguments = process.arguments
-    process.arguments = [next(iter(arguments), COMPUTED), *words[1:]]
+    process.arguments = [process.script_name, *words[1:]]
     result = process.functions[words[0].value](process)
     process.arguments = arguments
     process.has_ended = False

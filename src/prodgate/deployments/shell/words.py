@@ -1,5 +1,7 @@
 """Expands the words of a shell command: quotes, variables and command substitutions."""
 
+import fnmatch
+import posixpath
 import re
 from collections.abc import Callable, Iterable
 
@@ -68,7 +70,9 @@ class Words:
         if name == "BASH_SOURCE":
             name = "0"
         if re.fullmatch(r"[0-9]{1,3}", name):
-            return next(iter(arguments[int(name) :]), None)
+            if int(name) < len(arguments):
+                return arguments[int(name)]
+            return None
         if not name.isidentifier() or name in ("RANDOM", "SECONDS", "UID", "OSTYPE"):
             return COMPUTED
         return self.process.get(name)
@@ -85,7 +89,12 @@ class Words:
             return self.lookup(text.value[1:]) or EMPTY
         if text.value == "${BASH_SOURCE[0]}":
             return self.lookup("0") or EMPTY
-        return expand_braces(text.slice(2, len(text.value) - 1), self.lookup)
+        inside = text.slice(2, len(text.value) - 1)
+        value = expand_braces(inside, self.lookup)
+        assigned = re.match(r"(\w+):?=", inside.value)
+        if assigned:
+            self.process.assign(inside.slice(*assigned.span(1)), value.placed_at(inside.origin))
+        return value
 
     def _with_expansions(self, string: Syntax, escape: str) -> Text:
         parts = []
@@ -99,6 +108,23 @@ class Words:
                 position = child.end_byte
         parts.append(_unescaped(self.script.slice(position, string.end_byte - 1), escape))
         return Text.join(parts)
+
+
+def expand_patterns(process: Process, words: Iterable[Text]) -> list[Text]:
+    """Words with each pattern, such as `jobs/*.py`, replaced by the files that it matches."""
+    expanded = []
+    for word in words:
+        if "*" not in word.value:
+            expanded.append(word)
+            continue
+        folder, pattern = posixpath.split(word.value)
+        names = process.machine.files.names_in(process.absolute(folder))
+        matches = [name for name in fnmatch.filter(names, pattern) if not name.startswith(".")]
+        if not matches:
+            expanded.append(COMPUTED)
+        for name in matches:
+            expanded.append(Text.plain(posixpath.join(folder, name)).placed_at(word.origin))
+    return expanded
 
 
 def _unescaped(text: Text, escape: str) -> Text:
