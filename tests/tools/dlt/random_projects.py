@@ -382,6 +382,9 @@ class RandomProject:
             self.setting(shown, sections, key, kind, needed=needed, secret=secret)
             if kind == "text" and self.chance(0.15):
                 given[key] = self.value(kind)
+                # `show` leaves out a passed argument that old releases do not treat as a setting.
+                if not needed and not self.release.has(Feature.RESOURCE_DEFAULTS):
+                    self.compared.remove(f"{shown}.{key}")
         arguments = ", ".join(f"{key}={value!r}" for key, value in given.items())
         if given and self.chance(0.4):
             arguments = f"**{given!r}"
