@@ -31,7 +31,8 @@ def check(project: Project) -> Iterator[Problem]:
             yield Problem(
                 f"{name} is meant for secrets, but git tracks it",
                 at=Origin(file.source),
-                help=f"run `git rm --cached {shlex.quote(path)}`, and see that .gitignore lists `{name}`",
+                help=f"run `git rm --cached {shlex.quote(path)}`, "
+                f"and see that .gitignore lists `{name}`",
             )
         else:
             yield Problem(

@@ -1,8 +1,8 @@
 """Finds a project for each pipeline script that has none of its tool's marker files above it.
 
-A marker file, such as a tool's file of settings, makes its folder a "marked" project. A script outside all
-of those may still read the settings of one, which is then its owner. Any other such script makes a
-project of its own, in the nearest folder that lists dependencies.
+A folder with a tool's marker files is a "marked" project. A script outside all of those may still
+read the settings of one, which is then its owner. Any other such script makes a project of its
+own, in the nearest folder that lists dependencies.
 """
 
 import posixpath
