@@ -20,14 +20,17 @@ from prodgate.model import Level, Problem, Profile, did_you_mean, rule, some_of
 
 from ._common import undefined_names
 
+# What tools call a profile.
+PROFILE_NOUNS = ("profile", "target")
+
 
 @rule("unknown-profile", Level.ERROR, id="PMCFG100")
 def unknown_profiles(profile: Profile) -> Iterator[Problem]:
     for use in undefined_names(profile):
-        if use.kind == "profile":
-            choose = f"choose {some_of(use.defined, 'or')}, or add the profile"
+        if use.kind in PROFILE_NOUNS:
+            choose = f"choose {some_of(use.defined, 'or')}, or add the {use.kind}"
             yield Problem(
-                f"profile `{use.name}` does not exist",
+                f"{use.kind} `{use.name}` does not exist",
                 at=use.origin,
                 help=did_you_mean(use.name, use.defined, otherwise=choose),
                 subject=use.name,

@@ -29,12 +29,13 @@ from prodgate.model import (
 )
 
 from ._common import undefined_names
+from .unknown_profile import PROFILE_NOUNS
 
 
 @rule("unresolved-binding", Level.ERROR, id="PMPLAN201")
 def unknown_names(profile: Profile) -> Iterator[Problem]:
     for use in undefined_names(profile):
-        if use.kind != "profile":
+        if use.kind not in PROFILE_NOUNS:
             yield Problem(
                 f"{use.kind} `{use.name}` is not defined",
                 at=use.origin,

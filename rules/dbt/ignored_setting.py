@@ -2,13 +2,29 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Fix, Problem, Profile, RenameKey, check, closest, did_you_mean
+from prodgate.model import (
+    Fix,
+    Problem,
+    Profile,
+    Project,
+    RenameKey,
+    ReplaceText,
+    Run,
+    check,
+    closest,
+    did_you_mean,
+    joined,
+    project_check,
+)
 from prodgate.tools.dbt.facts import (
     IgnoredVariable,
     MisnamedProfilesFile,
     OutsideProject,
     UnusedConfigPath,
+    WritingCommand,
 )
+
+from ._fixes import written_text
 
 
 @check("ignored-setting")
@@ -53,3 +69,53 @@ def outside_project(profile: Profile) -> Iterator[Problem]:
         message = "dbt starts in a folder where it finds no dbt_project.yml"
         help = f"start it in `{run.root or '.'}`, or name that folder with `--project-dir`"
         yield Problem(message, run.origin, help)
+
+
+@project_check("ignored-setting")
+def production_target_not_selected(project: Project) -> Iterator[Problem]:
+    checked = {profile.name for profile in project.profiles}
+    forgetful = []
+    is_production_built = False
+    for profile in project.profiles:
+        if profile.run is None or not profile.production:
+            continue
+        for command in profile.facts(WritingCommand):
+            if not command.takes_other_default:
+                is_production_built = True
+            elif not checked.isdisjoint(command.production_targets):
+                forgetful.append((profile.run, profile.name, command))
+
+    for run, default, command in forgetful:
+        # Beside a job that builds production, one that a push starts is most likely a test.
+        if is_production_built and not run.scheduled:
+            continue
+        yield Problem(
+            f"this job takes the default target `{default}`, which is not production",
+            run.origin,
+            _how_to_select(run, command),
+            minor=is_production_built or run.may_fail or not run.scheduled,
+            subject=default,
+            fix=_add_target(command),
+        )
+
+
+def _how_to_select(run: Run, command: WritingCommand) -> str:
+    options = [f"`--target {name}`" for name in command.production_targets]
+    help = f"add {joined(options, 'or')}"
+    if not run.complete:
+        help += ". If `DBT_TARGET` is set elsewhere, list this job under that profile's `runs`"
+    return help
+
+
+def _add_target(command: WritingCommand) -> Fix | None:
+    word = command.word
+    target, *others = command.production_targets
+    if others or not target.isidentifier() or written_text(word.origin) != word.text:
+        return None
+    # In a list of arguments, the option would have to be items of its own.
+    if word.origin.source is None or not word.origin.source.text.endswith(
+        "dbt ", 0, word.origin.start
+    ):
+        return None
+    option = f"--target {target}"
+    return Fix(f"add `{option}`", [ReplaceText(word.origin, f"{word.text} {option}")])

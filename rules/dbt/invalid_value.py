@@ -3,7 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from prodgate.model import Fix, Problem, Profile, Related, ReplaceText, SetValue, check
+from prodgate.model import (
+    Connection,
+    Fix,
+    Node,
+    Problem,
+    Profile,
+    Related,
+    ReplaceText,
+    SetValue,
+    check,
+)
 from prodgate.tools.dbt.facts import (
     SECRET_PREFIX,
     ConflictingDatabase,
@@ -13,11 +23,12 @@ from prodgate.tools.dbt.facts import (
     MalformedRequirement,
     MisspeltAdapter,
     MisusedSecret,
+    NotANumber,
     SecretMisuse,
     TextValue,
 )
 
-from .._common import name_of
+from .._common import name_of, problem_at
 from ._fixes import written_text
 
 # For each type: what to call it, and what converts a variable to it.
@@ -28,6 +39,8 @@ _TYPES = {
     "array": ("a list", "| as_native"),
     "object": ("a table of keys", "| as_native"),
 }
+# These adapters give `host` and `port` to their driver as they are.
+_TAKE_BARE_HOST = ("postgres", "redshift", "clickhouse")
 _ONE_VARIABLE = re.compile(r"""["']\{\{\s*env_var\([^(){}]*\)(?P<end>\s*\}\})["']""")
 
 
@@ -80,6 +93,36 @@ def failed_conversion(profile: Profile) -> Iterator[Problem]:
             help = "`as_bool` takes only `True` and `False`: write `| lower == 'true'` instead"
         message = f"`{conversion.filter}` refuses the value of {name_of(conversion.origin)}"
         yield Problem(message, conversion.origin, help)
+
+
+@check("invalid-value")
+def not_a_number(profile: Profile) -> Iterator[Problem]:
+    for origin, variable in profile.facts(NotANumber):
+        message = f"`{variable}` is not a number, so `| int` makes {name_of(origin)} 0"
+        yield Problem(message, origin, f"set `{variable}` to a whole number")
+
+
+@check("invalid-value")
+def address_with_other_parts(profile: Profile) -> Iterator[Problem]:
+    for connection in profile.facts(Connection):
+        host = connection.options.get("host", Node(None))
+        account = connection.options.get("account", Node(None))
+        if connection.kind.text in _TAKE_BARE_HOST:
+            if "://" in host.text:
+                yield _holds(host, "a URL", "write only the name of the host")
+            elif re.fullmatch(r"[\w.-]+:\d+", host.text):
+                yield _holds(host, "a port", "move the port to `port`")
+        elif connection.kind.text == "snowflake" and host.value is None:
+            help = "write only what stands before `.snowflakecomputing.com`, with no `https://`"
+            if "://" in account.text or ".snowflakecomputing." in account.text:
+                yield _holds(account, "a whole address", help)
+
+
+def _holds(node: Node, what: str, help: str) -> Problem:
+    name = name_of(node.origin)
+    if node.origin.variable:
+        name = f"`{node.origin.variable}`"
+    return problem_at(node, f"{name} holds {what}, so the adapter cannot connect", help)
 
 
 @check("invalid-value")

@@ -124,7 +124,7 @@ def _is_asked_for(task: ProjectTask, project: LoadedProject, name: str) -> bool:
 
 def _unknown_profile(profiles: ProfileList, name: str, asked_at: Origin) -> Resolution:
     known = [*profiles.defined, *profiles.built_in]
-    return Resolution(asked_at, [Reference("profile", name, asked_at, known)])
+    return Resolution(asked_at, [Reference(profiles.noun, name, asked_at, known)])
 
 
 def _configured_targets(project: LoadedProject, options: Node) -> Iterator[str]:

@@ -27,6 +27,7 @@ class ProfileList(NamedTuple):
     # a profile that is asked for and absent is then no fault.
     optional: bool = False
     no_production: Computed | None = None  # what to state if no checked profile is production
+    noun: str = "profile"  # what the tool calls one: `profile` or `target`
 
 
 class Launch(NamedTuple):

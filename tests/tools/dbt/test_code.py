@@ -25,7 +25,7 @@ VARS = """
       other_package: {foreign: 1}
 """
 # Makes a project too large to be parsed whole.
-LARGE = {"models/large.sql": "select 1\n" * 30_000}
+LARGE = {"models/large.sql": "{{ this }}" + "select 1\n" * 30_000}
 
 
 @pytest.mark.parametrize(
@@ -188,3 +188,74 @@ def test_a_model_that_is_too_large_is_mentioned_only_if_it_may_need_a_variable(s
     rows = "select 1 union all\n" * 60_000
     scratch.write(dbt(sql=rows)).expect([])
     scratch.write(dbt(sql=rows + "{{ env_var('X') }}")).expect(["warning not-checked: orders.sql"])
+
+
+DISPATCH = "{% macro role() %}{{ return(adapter.dispatch('role', 'shop')()) }}{% endmacro %}\n"
+
+
+def macro(name, body=""):
+    return f"{{% macro {name}() %}}{body}{{% endmacro %}}\n"
+
+
+@pytest.mark.parametrize("more", [{}, LARGE], ids=["small", "large"])
+@pytest.mark.parametrize(
+    ("needing", "other", "is_needed"),
+    [
+        ("default__role", "snowflake__role", True),
+        ("duckdb__role", "default__role", True),
+        ("default__role", "duckdb__role", False),
+        ("snowflake__role", "default__role", False),
+        ("default__generate_schema_name", "default__role", True),
+    ],
+)
+def test_dispatch_takes_the_macro_of_the_adapter(scratch, needing, other, is_needed, more):
+    macros = DISPATCH + macro(needing, "{{ env_var('ROLE') }}") + macro(other)
+    scratch.write(dbt(sql="{{ role() }}") | {"macros/a.sql": macros} | more)
+    scratch.expect(["error missing-value: ROLE"] * is_needed, "--live")
+
+
+GENERIC_TEST = """
+    {% test fresh(model, age=none) %}
+      {% if age is none %}{{ env_var('AGE') }}{% endif %}
+    {% endtest %}
+    {% test counted(model) %}{{ var('rows') }}{% endtest %}
+"""
+
+
+@pytest.mark.parametrize("path", ["tests/generic/a.sql", "macros/a.sql"])
+@pytest.mark.parametrize(
+    ("properties", "expected"),
+    [
+        ("data_tests: [fresh]", ["error missing-value: AGE"]),
+        ("columns: [{name: id, tests: [unique, shop.fresh]}]", ["error missing-value: AGE"]),
+        ("data_tests: [{test_name: fresh, name: a}]", ["error missing-value: AGE"]),
+        ("data_tests: [{fresh: {arguments: {age: 3}}}]", []),
+        ("data_tests: [other.fresh, 'a b', {a: 1, b: 2}], description: fresh", []),
+        ("data_tests: [counted]", ["error unresolved-variable: rows"]),
+        ("data_tests: [{counted: {config: {enabled: false}}}]", []),
+    ],
+)
+def test_a_generic_test_is_followed_once_it_is_applied(scratch, path, properties, expected):
+    models = f"models: [{{name: orders, {properties}}}]"
+    scratch.write(dbt() | {path: GENERIC_TEST, "models/a.yml": models}).expect(expected, "--live")
+
+
+def test_a_hook_in_a_property_file_is_followed(scratch):
+    models = "models: [{name: orders, config: {post_hook: '{{ outer() }}'}}]"
+    scratch.write(dbt() | MACROS | {"models/a.yml": models})
+    scratch.expect(["error missing-value: IN_MACRO"], "--live")
+
+
+@pytest.mark.parametrize(
+    ("sql", "expected"),
+    [
+        ("{# prodgate: ignore[unresolved-variable] The job passes it. #}\n{{ var('x') }}", []),
+        ("{{ var('x') }} {# prodgate: ignore[unresolved-variable] The job passes it. #}", []),
+        (
+            "{# prodgate: ignore[unresolved-variable] #} select {{ var('x') }}",
+            ["error unresolved-variable: orders.sql"],
+        ),
+    ],
+)
+def test_a_comment_with_a_reason_suppresses_a_finding_in_sql(scratch, sql, expected):
+    scratch.write(dbt(sql=sql)).expect(expected)

@@ -99,3 +99,30 @@ def test_show_gives_the_variable_behind_a_value_and_diff_compares_targets(scratc
     difference = scratch.run("diff", "dev", "prod", env=env).stdout
     assert "live.acme.io" in difference
     assert "target.user" not in difference
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "expected", "message"),
+    [
+        ("port", "abc", "error invalid-value: port", "`DBT_X` is not a number"),
+        ("port", "0", "error invalid-value: port", "at least 1"),
+        ("host", "https://db.acme.io:5432", "error invalid-value: host", "`DBT_X` holds a URL"),
+        ("host", "db.acme.io:5432", "error invalid-value: host", "`DBT_X` holds a port"),
+        ("host", "", "error missing-value: host", "`DBT_X` leaves `host` empty"),
+    ],
+)
+def test_a_bad_value_is_blamed_on_its_variable(scratch, field, value, expected, message):
+    conversion = {"port": "| int", "host": ""}[field]
+    scratch.write(dbt(postgres(**{field: f"\"{{{{ env_var('DBT_X') {conversion} }}}}\""})))
+    (finding,) = scratch.expect([expected], "--live", env=PASSWORD | {"DBT_X": value})
+    assert message in finding["message"]
+
+
+def test_a_snowflake_account_is_no_address(scratch):
+    target = SNOWFLAKE.replace("acme", "acme.snowflakecomputing.com") + f"password: {SECRET}"
+    scratch.write(dbt(target)).expect(["error invalid-value: account"], env=PASSWORD)
+
+
+@pytest.mark.parametrize("host", ["/cloudsql/acme:eu:dw", "'2001:db8::5'", "a.acme.io,b.acme.io"])
+def test_a_host_may_be_a_socket_an_ipv6_address_or_a_list(scratch, host):
+    scratch.write(dbt(postgres(host=host))).expect([], env=PASSWORD)

@@ -134,3 +134,18 @@ def test_an_odd_pattern_in_dbtignore_hides_nothing(scratch, pattern, recwarn):
     scratch.write(dbt(sql="{{ var('x') }}") | {".dbtignore": pattern})
     scratch.expect(["error unresolved-variable: orders.sql"])
     assert not recwarn
+
+
+def test_a_misspelt_config_is_a_warning_and_is_renamed(scratch):
+    project = """
+        models:
+          shop:
+            +materialised: table
+            +partition_by: {feild: day}
+            +meta: {tag: a}
+            +labels: {a: b}
+            +copy_grants: true
+            +query_tag: nightly
+    """
+    scratch.write(dbt(project=project)).expect(["warning unknown-key: +materialised"])
+    assert "+materialized" in fixed(scratch, "dbt_project.yml")

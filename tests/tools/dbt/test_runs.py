@@ -1,7 +1,15 @@
 import pytest
 
 from tests.projects import within
-from tests.tools.dbt.projects import DUCKDB, dbt, profiles, without_profiles, workflow
+from tests.tools.dbt.projects import (
+    DUCKDB,
+    dbt,
+    fixed,
+    postgres,
+    profiles,
+    without_profiles,
+    workflow,
+)
 
 NEEDS_A_VAR = dbt(sql="{{ var('day') }}")
 TWO_TARGETS = {
@@ -111,3 +119,86 @@ def test_a_dotenv_file_that_a_step_writes_supplies_variables(scratch):
 def test_an_operation_needs_the_variables_of_its_macro(scratch):
     scratch.write(dbt() | {"macros/a.sql": "{% macro grant() %}{{ env_var('R') }}{% endmacro %}"})
     scratch.write(workflow("dbt run-operation grant")).expect(["error missing-value: grant"])
+
+
+LOCAL_DEV = postgres(host="localhost", user="postgres", password="postgres")
+DEV_BY_DEFAULT = dbt() | {
+    "profiles.yml": profiles("dev", dev=LOCAL_DEV, prod=postgres(password="''"))
+}
+WORKFLOW = ".github/workflows/daily.yml"
+
+
+@pytest.mark.parametrize("options", [(), ("--profile", "production")])
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("dbt build", ["error ignored-setting: dbt build"]),
+        ("dbt snapshot\ndbt test", ["error ignored-setting: dbt snapshot"]),
+        ("dbt run\ndbt test --target prod", ["error ignored-setting: dbt run"]),
+        ("dbt seed\ndbt run --target prod", ["warning ignored-setting: dbt seed"]),
+        ("dbt compile", []),
+        ("dbt build --target dev", []),
+        ("dbt build -tprod", []),
+        ("DBT_TARGET=prod dbt build", []),
+    ],
+)
+def test_a_scheduled_job_must_select_production(scratch, command, expected, options):
+    scratch.write(DEV_BY_DEFAULT | workflow(command)).expect(expected, *options)
+
+
+def test_a_job_that_a_push_starts_may_be_a_test_of_the_default_target(scratch):
+    for command, expected in [
+        ("dbt build", ["warning ignored-setting: dbt build"]),
+        ("dbt build\ndbt build --target prod", []),
+    ]:
+        text = workflow(command)[WORKFLOW].replace("  build:", "  deploy:")
+        text = text.replace("schedule: [{cron: '0 3 * * *'}]", "push: {branches: [main]}")
+        scratch.write(DEV_BY_DEFAULT | {WORKFLOW: text}).expect(expected)
+
+
+@pytest.mark.parametrize("setting", [f"runs = ['{WORKFLOW}']", "production = true"])
+def test_the_configuration_may_say_that_the_default_target_is_meant(scratch, setting):
+    targets = profiles("dev", dev="type: duckdb\npath: dev.duckdb", prod=DUCKDB)
+    scratch.write(dbt() | workflow("dbt build") | {"profiles.yml": targets})
+    scratch.write({"prodgate.toml": f"[profile.dev]\n{setting}"}).expect([])
+
+
+def test_a_var_may_choose_the_target(scratch):
+    targets = profiles("\"{{ var('stage', 'dev') }}\"", dev=LOCAL_DEV, prod=DUCKDB)
+    scratch.write(dbt() | {"profiles.yml": targets})
+    scratch.write(workflow("dbt build --vars 'stage: dev'")).expect([])
+    scratch.write(workflow("dbt build")).expect(["error ignored-setting: dbt build"])
+
+
+def test_a_forgotten_target_is_added(scratch):
+    scratch.write(DEV_BY_DEFAULT | workflow("dbt build --fail-fast"))
+    assert "dbt build --target prod --fail-fast" in fixed(scratch, WORKFLOW)
+
+
+def test_an_unknown_target_is_called_a_target(scratch):
+    scratch.write(DEV_BY_DEFAULT | workflow("dbt build --target production"))
+    (finding,) = scratch.expect(["error unknown-profile: dbt build"])
+    assert finding["message"] == "target `production` does not exist"
+
+
+@pytest.mark.parametrize(
+    ("path", "command", "is_needed"),
+    [
+        ("tests/a.sql", "dbt run", False),
+        ("tests/a.sql", "dbt test", True),
+        ("snapshots/a.sql", "dbt run", False),
+        ("snapshots/a.sql", "dbt snapshot", True),
+        ("snapshots/a.sql", "dbt build --exclude-resource-type snapshot", False),
+    ],
+)
+def test_a_var_is_needed_by_the_command_that_runs_its_file(scratch, path, command, is_needed):
+    scratch.write(dbt() | {path: "{{ var('day') }}"} | workflow(command))
+    scratch.expect([f"error unresolved-variable: {path}"] * is_needed)
+
+
+def test_the_arguments_of_an_operation_are_unknown(scratch):
+    macro = "{% macro grant(a, b=none) %}{{ b or env_var('B') }}{{ env_var('R') }}{% endmacro %}"
+    scratch.write(dbt() | {"macros/a.sql": macro})
+    scratch.write(workflow("dbt run-operation grant --args '{a: 1, b: 2}'"))
+    (finding,) = scratch.expect(["error missing-value: grant"])
+    assert "`R`" in finding["message"]

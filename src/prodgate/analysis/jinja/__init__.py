@@ -5,7 +5,7 @@ A tool gives a `Context` of names, functions and filters, and gets an `Evaluatio
 only for text that `has_jinja`.
 """
 
-from prodgate.analysis.jinja.context import Context, Function, Syntax
+from prodgate.analysis.jinja.context import Context, Function, MacroName, Syntax
 from prodgate.analysis.jinja.results import (
     Argument,
     Call,
@@ -28,6 +28,7 @@ __all__ = [
     "Function",
     "Include",
     "InvalidTemplate",
+    "MacroName",
     "NameComparison",
     "NameKind",
     "Position",

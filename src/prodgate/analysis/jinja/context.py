@@ -17,11 +17,18 @@ def _no_template(name: str) -> Template | None:
     return None
 
 
+class MacroName(NamedTuple):
+    """A macro that a function returns, by the name that `Context.find_macro` takes."""
+
+    name: str
+
+
 class Function(NamedTuple):
     """A function of the tool. Each call of it is recorded under `name`.
 
-    `result` gives the value of a call. If that is a `Template`, it is evaluated in turn. A function
-    that `exits` ends the macro or template that calls it.
+    `result` gives the value of a call. If that is a `Template`, it is evaluated in turn. If it
+    is a `MacroName`, it can be called. A function that `exits` ends the macro or template that
+    calls it.
     """
 
     name: str
@@ -35,6 +42,7 @@ class Syntax(NamedTuple):
     extensions: tuple[str, ...] = ()  # those of jinja2, such as `jinja2.ext.do`
     block_tags: tuple[str, ...] = ()  # the body runs where it stands
     definition_tags: tuple[str, ...] = ()  # the body does not run there
+    macro_tags: tuple[tuple[str, str], ...] = ()  # each defines a macro, with this before its name
 
 
 class Context(NamedTuple):

@@ -206,10 +206,11 @@ class Evaluator:
             elif index < len(parameters):
                 given[parameters[index]] = argument.value
         first_with_default = len(parameters) - len(node.defaults)
+        knows_all = not any(argument.is_unpacked for argument in arguments)
         for index, name in enumerate(parameters):
             if name in given:
                 frame.scope[name] = given[name]
-            elif index >= first_with_default:
+            elif index >= first_with_default and knows_all:
                 default = node.defaults[index - first_with_default]
                 frame.scope[name] = self._expressions.value(default, frame)
 

@@ -7,7 +7,7 @@ from typing import Any
 from jinja2 import nodes
 from jinja2.filters import FILTERS
 
-from prodgate.analysis.jinja.context import Context, Function
+from prodgate.analysis.jinja.context import Context, Function, MacroName
 from prodgate.analysis.jinja.frame import Frame, Macro
 from prodgate.analysis.jinja.operations import MUTATING_METHODS, TEXT_METHODS, operation_result
 from prodgate.analysis.jinja.parsing import dotted_name
@@ -189,7 +189,7 @@ class Expressions:
             arguments.append(Argument(None, self.value(child, frame), frame.position(child)))
         for unpacked in node.iter_child_nodes(only=("dyn_args", "dyn_kwargs")):
             self.value(unpacked, frame)
-            arguments.append(Argument(None, UNKNOWN, frame.position(unpacked)))
+            arguments.append(Argument(None, UNKNOWN, frame.position(unpacked), is_unpacked=True))
         for keyword in node.kwargs:
             value = self.value(keyword.value, frame)
             arguments.append(Argument(keyword.key, value, frame.position(keyword.value)))
@@ -202,4 +202,6 @@ class Expressions:
         result = function.result(call)
         if isinstance(result, Template):
             return self._render(result, frame)
+        if isinstance(result, MacroName):
+            return self._find_macro(result.name, frame) or UNKNOWN
         return result

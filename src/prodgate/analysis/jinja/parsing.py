@@ -53,4 +53,17 @@ def _environment(syntax: Syntax) -> jinja2.Environment:
                 return body
             return []
 
-    return jinja2.Environment(extensions=[*syntax.extensions, ToolTags])
+    prefixes = dict(syntax.macro_tags)
+
+    class MacroTags(Extension):
+        tags = set(prefixes)  # noqa: RUF012
+
+        def parse(self, parser: Parser) -> nodes.Macro:
+            tag = next(parser.stream)
+            macro = nodes.Macro(lineno=tag.lineno)
+            macro.name = prefixes[tag.value] + parser.parse_assign_target(name_only=True).name
+            parser.parse_signature(macro)
+            macro.body = parser.parse_statements((f"name:end{tag.value}",), drop_needle=True)
+            return macro
+
+    return jinja2.Environment(extensions=[*syntax.extensions, ToolTags, MacroTags])

@@ -11,9 +11,12 @@ from prodgate.model import Origin
 
 
 class Argument(NamedTuple):
+    """One argument of a call."""
+
     keyword: str | None
     value: Any
     position: Position
+    is_unpacked: bool = False  # it is `*args` or `**kwargs`, which may give any parameter
 
 
 class Call(NamedTuple):

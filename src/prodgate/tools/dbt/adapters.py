@@ -22,6 +22,7 @@ class Adapter(NamedTuple):
     address: Sequence[str]  # the fields that say where data is written
     logins: Sequence[Login] = ()
     other_packages: Sequence[str] = ()  # those that install it, besides `dbt-NAME`
+    parents: Sequence[str] = ()  # the adapters whose macros it inherits
 
 
 _SERVER_ADDRESS = ("host", "port", "database", "schema")
@@ -60,6 +61,7 @@ ADAPTERS: Mapping[str, Adapter] = {
                 ("auth_type", "oauth"),
             ),
         ],
+        parents=("spark",),
     ),
     "duckdb": Adapter(("path", "schema")),
     "postgres": Adapter(_SERVER_ADDRESS, other_packages=("dbt-redshift",)),
@@ -69,6 +71,7 @@ ADAPTERS: Mapping[str, Adapter] = {
             Login([["user", "password"]], ("method", "database")),
             Login([["user"]], ("method", "iam")),
         ],
+        parents=("postgres",),
     ),
     "snowflake": Adapter(
         ("account", "database", "schema"),

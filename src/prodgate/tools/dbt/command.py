@@ -22,13 +22,18 @@ _CONNECTING = {
     "test": True,
 }
 _OTHER_COMMANDS = ("clean", "deps", "init", "list", "ls", "parse", "serve")
-_COMPILING_MODELS = ("build", "compile", "run")
-_SELECTING = ("--select", "-s", "--models", "--model", "-m", "--exclude", "--selector")
+_WRITING = ("build", "run", "seed", "snapshot")
+_SELECTING = (
+    *("--select", "--models", "--model", "--exclude", "--selector"),
+    *("--resource-type", "--resource-types", "--exclude-resource-type", "--exclude-resource-types"),
+)
+# The value may follow these directly, as in `-tprod`.
+_SHORT_WITH_VALUE = {"-t": "--target", "-s": "--select", "-m": "--models"}
 _WITH_VALUE = frozenset(
     {
         *_SELECTING,
-        *("--target", "-t", "--profile", "--profiles-dir", "--project-dir", "--vars", "--args"),
-        *("--sample", "--state", "--defer-state", "--threads", "--target-path", "--resource-type"),
+        *("--target", "--profile", "--profiles-dir", "--project-dir", "--vars", "--args"),
+        *("--sample", "--state", "--defer-state", "--threads", "--target-path"),
         *("--log-format", "--log-level", "--log-path", "--warn-error-options"),
         *("--event-time-start", "--event-time-end"),
     }
@@ -39,6 +44,7 @@ class Command(NamedTuple):
     """A dbt command that connects. A flag without a value has the value `True`."""
 
     name: str
+    word: Node  # the argument that holds the name, or its first word
     operation: str | None  # the macro of `run-operation`
     options: Mapping[str, Node]
     unknown_argument: Node | None  # one that is out of sight, and may hold any option
@@ -48,8 +54,13 @@ class Command(NamedTuple):
         return _CONNECTING[self.name]
 
     @property
-    def compiles_every_model(self) -> bool:
-        return self.name in _COMPILING_MODELS and self.options.keys().isdisjoint(_SELECTING)
+    def writes(self) -> bool:
+        return self.name in _WRITING
+
+    def includes(self, other: str) -> bool:
+        """Whether it compiles everything that a bare `run`, `snapshot` or `test` would."""
+        is_unfiltered = self.options.keys().isdisjoint(_SELECTING) and not self.unknown_argument
+        return self.name in (other, "build", "compile") and is_unfiltered
 
 
 def read_command(run: Run) -> Command | None:
@@ -61,8 +72,10 @@ def read_command(run: Run) -> Command | None:
     arguments = iter(run.arguments)
     for argument in arguments:
         name, sign, value = argument.text.partition("=")
-        if name == "-t":
-            name = "--target"
+        if name in _SHORT_WITH_VALUE:
+            name = _SHORT_WITH_VALUE[name]
+        elif name[:2] in _SHORT_WITH_VALUE:
+            name, sign, value = _SHORT_WITH_VALUE[name[:2]], "=", argument.text[2:]
         if argument.unseen and previous_option not in _SELECTING:
             unknown_argument = argument
         elif not name.startswith("-"):
@@ -81,7 +94,8 @@ def read_command(run: Run) -> Command | None:
     operation = None
     if command == "run-operation" and words[-1].isidentifier():
         operation = words[-1]
-    return Command(command, operation, options, unknown_argument)
+    word = next(argument for argument in run.arguments if argument.text == command.split()[0])
+    return Command(command, word, operation, options, unknown_argument)
 
 
 def _command_name(words: list[str]) -> str | None:

@@ -19,6 +19,10 @@ class VariableUse(NamedTuple):
     in_dotenv: Origin | None = None  # its line in a `.env` that this version of dbt does not load
 
 
+class UndeclaredVariable(NamedTuple):
+    """A variable of a project for which nothing is declared yet. It is listed, but not judged."""
+
+
 class RequiredField(NamedTuple):
     """A field without which an adapter cannot load a target, or cannot connect."""
 
@@ -137,6 +141,13 @@ class FailedConversion(NamedTuple):
     filter: str
 
 
+class NotANumber(NamedTuple):
+    """A field that refuses the 0 which `int` makes of a variable's text."""
+
+    origin: Origin
+    variable: str
+
+
 class SecretMisuse(Enum):
     """A use of a secret variable that dbt does not support."""
 
@@ -210,6 +221,14 @@ class RunMode(NamedTuple):
     mode: str  # `empty`, `sample` or `full-refresh`
     name: str
     origin: Origin
+
+
+class WritingCommand(NamedTuple):
+    """A run's `build`, `run`, `seed` or `snapshot`."""
+
+    word: Node  # the command's name among the run's arguments
+    production_targets: Sequence[str]
+    takes_other_default: bool  # it names no target, and the default is not for production
 
 
 # The project

@@ -12,6 +12,7 @@ from prodgate.tools.dbt.facts import (
     ConflictingDatabase,
     DottedSchema,
     MisspeltAdapter,
+    NotANumber,
     RequiredField,
     TextValue,
     Unknown,
@@ -47,7 +48,7 @@ def field_facts(target: Target, *, is_in_use: bool) -> list[Fact]:
         if isinstance(fault, UnknownKey) and fault.name in target.fields.table:
             unknown_keys.append(_with_suggestion(fault, target, target.schema))
         elif not _is_absent_field(fault, target) and fault.origin not in reported:
-            facts.append(fault)
+            facts.append(_with_cause(fault, target))
     absent = [[[name]] for name in target.schema["required"] if name not in target.fields.table]
     if is_in_use:
         absent += _unmet_logins(target, target.schema)
@@ -57,6 +58,13 @@ def field_facts(target: Target, *, is_in_use: bool) -> list[Fact]:
         if near_miss is not None:
             unknown_keys.remove(near_miss)
     return [*facts, *unknown_keys]
+
+
+def _with_cause(fault: Mismatch | UnknownKey, target: Target) -> Fact:
+    rendered = target.scalars.get(fault.origin)
+    if rendered is not None and rendered.not_a_number:
+        return NotANumber(fault.origin, rendered.not_a_number)
+    return fault
 
 
 def _known_type(target: Target) -> Node:

@@ -24,10 +24,13 @@ from prodgate.tools.dbt.facts import (
 )
 from prodgate.tools.dbt.variables import Variables, Vars
 
+# A generic test is a macro with this before its name.
+TEST_PREFIX = "test_"
 SYNTAX = Syntax(
     extensions=("jinja2.ext.do", "jinja2.ext.loopcontrols"),
     block_tags=("snapshot",),
-    definition_tags=("materialization", "test", "data_test", "docs"),
+    definition_tags=("materialization", "docs"),
+    macro_tags=(("test", TEST_PREFIX), ("data_test", TEST_PREFIX)),
 )
 # The value of a variable that is out of sight. Whatever it holds, it is text.
 UNKNOWN_TEXT = Unseen.DECLARED
@@ -130,6 +133,16 @@ def name_in(call: Call) -> str | None:
     if argument and isinstance(argument.value, str):
         return argument.value
     return None
+
+
+def names_read_by(function: str, evaluation: Evaluation) -> list[str]:
+    """The known names that a template gives to `env_var`, or to `var`."""
+    names = []
+    for call in evaluation.calls:
+        name = name_in(call)
+        if call.name == function and name:
+            names.append(name)
+    return names
 
 
 def _default_of_variable(call: Call) -> Any:

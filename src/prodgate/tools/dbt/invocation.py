@@ -27,7 +27,7 @@ class Invocation:
             if run.directory is not None:
                 folder = run.directory
         self.variables = Variables(environment, self.files, folder, self.version)
-        self._command_vars = command_vars(self.command)
+        self.command_vars = command_vars(self.command)
 
     @property
     def is_package(self) -> bool:
@@ -47,14 +47,14 @@ class Invocation:
 
     def profile_functions(self, *, uses_defaults: bool) -> Functions:
         """For profiles.yml and packages.yml."""
-        return Functions(self.variables, self._command_vars, uses_defaults, allows_secrets=True)
+        return Functions(self.variables, self.command_vars, uses_defaults, allows_secrets=True)
 
     def project_functions(self, *, uses_defaults: bool) -> Functions:
         """For the settings of dbt_project.yml, which cannot see the file's own `vars`."""
         in_file = {}
         if self.version.has(DbtFeature.VARS_FILE):
             in_file = dict(self.project.vars_of_vars_file)
-        visible = self._command_vars.over(in_file, VarScope.PROJECT_FILE)
+        visible = self.command_vars.over(in_file, VarScope.PROJECT_FILE)
         return Functions(self.variables, visible, uses_defaults)
 
     def code_functions(self, *, uses_defaults: bool) -> Functions:

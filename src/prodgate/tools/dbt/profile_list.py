@@ -28,6 +28,7 @@ def list_targets(selection: Selection) -> ProfileList:
         production=selection.production,
         optional=True,
         no_production=_no_production(selection),
+        noun="target",
     )
 
 

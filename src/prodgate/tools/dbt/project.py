@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from prodgate.documents import Document
-from prodgate.model import Node
+from prodgate.model import Fact, Node
 from prodgate.tools.dbt import detect
 from prodgate.tools.dbt.repository import PACKAGE_FILES, RepositoryProjects
-from prodgate.tools.dbt.yaml_files import root_of, yaml_file
+from prodgate.tools.dbt.yaml_files import load_faults, root_of, yaml_file
 from prodgate.workspace import ProjectFiles
 
 VARS_FILE = "vars.yml"
@@ -25,6 +25,8 @@ class DbtProject:
         self.files = files
         self.root = files.root
         self.repository = RepositoryProjects.of(files.snapshot)
+        self._documents: dict[str, Document | None] = {}
+        self._load_faults: dict[Document, list[Fact]] = {}
         self.named_profiles_file = None
         if files.named and self._is_profiles_file(files.named):
             self.named_profiles_file = files.named
@@ -38,9 +40,17 @@ class DbtProject:
 
     def read(self, name: str) -> Document | None:
         """A YAML file in the project's root."""
-        if not self.files.has(name):
-            return None
-        return self.files.read(yaml_file(self.files.path(name)))
+        if name not in self._documents:
+            self._documents[name] = None
+            if self.files.has(name):
+                self._documents[name] = self.files.read(yaml_file(self.files.path(name)))
+        return self._documents[name]
+
+    def load_faults(self, document: Document) -> list[Fact]:
+        """Why dbt's YAML loader would stop at a file. Each run of the project asks again."""
+        if document not in self._load_faults:
+            self._load_faults[document] = load_faults(document)
+        return self._load_faults[document]
 
     def _is_profiles_file(self, path: str) -> bool:
         name = posixpath.basename(path)
@@ -51,7 +61,7 @@ class DbtProject:
     def settings_paths(self) -> Iterator[str]:
         """The files of settings, with every copy and template of profiles.yml."""
         for name in (detect.PROJECT_FILE, *PACKAGE_FILES, LOCK_FILE, VARS_FILE, SELECTORS_FILE):
-            if self.files.has(name):
+            if self.read(name) is not None:
                 yield self.files.path(name)
         for path in self.files.files:
             if "profile" in path and self._is_profiles_file(path):
@@ -62,7 +72,7 @@ class DbtProject:
             yield best
         yield from self.repository.profiles_files(profile)[:_MOST_OTHER_FILES]
 
-    @property
+    @cached_property
     def is_package(self) -> bool:
         """Whether another project installs it, and it has no profiles.yml."""
         if self.files.has(detect.PROFILES_FILE) or self.named_profiles_file:

@@ -8,6 +8,7 @@ from prodgate import schema_validation
 from prodgate.analysis.jinja import has_jinja
 from prodgate.model import Duplicate, Fact, KeyPath, Node
 from prodgate.pins import admits
+from prodgate.tools.dbt.config_keys import misspelt_configs
 from prodgate.tools.dbt.facts import (
     ExcludedVersion,
     MalformedRequirement,
@@ -65,7 +66,7 @@ def render_project(invocation: Invocation, target: Any, *, uses_defaults: bool) 
         key = scalar.origin.key
         if key[:1] == ("vars",) or not has_jinja(scalar.text):
             return scalar
-        if _is_hook(key):
+        if is_hook(key):
             hooks.append(scalar)
             return scalar
         rendered = renderer.render(scalar)
@@ -77,6 +78,7 @@ def render_project(invocation: Invocation, target: Any, *, uses_defaults: bool) 
         return ProjectSettings(values, hooks, facts)
     facts += duplicates(project.document)
     facts += schema_validation.check(values, schema_validation.schema("dbt-project"))
+    facts += misspelt_configs(values)
     facts += _version_facts(values, invocation)
     facts += _file_facts(project, SELECTORS_FILE, renderer)
     package_renderer = Renderer(invocation.profile_functions(uses_defaults=uses_defaults), {})
@@ -87,7 +89,7 @@ def render_project(invocation: Invocation, target: Any, *, uses_defaults: bool) 
     return ProjectSettings(values, hooks, facts)
 
 
-def _is_hook(key: KeyPath) -> bool:
+def is_hook(key: KeyPath) -> bool:
     if key and key[0] in _RUN_HOOK_KEYS:
         return True
     return any(str(part).lstrip("+ ") in HOOK_KEYS for part in key)

@@ -18,7 +18,7 @@ from prodgate.tools.dbt.project import DbtProject
 from prodgate.tools.dbt.project_file import project_faults
 from prodgate.tools.dbt.resolver import Resolver
 from prodgate.tools.dbt.selection import Selection
-from prodgate.tools.dbt.start import run_modes, start_faults
+from prodgate.tools.dbt.start import forgets_target, run_modes, start_faults, writing_command
 from prodgate.tools.dbt.yaml_files import yaml_file
 from prodgate.tools.protocol import Launch, ProfileList, ProfileRequest, Reader, Resolution
 from prodgate.workspace import ConfigFile, Environment, ProjectFiles
@@ -117,14 +117,23 @@ class DbtReader(Reader):
             facts += run_modes(selection.invocation, origin)
             facts += selection.invocation.variables.ignored_options(origin)
 
+        # A run that is listed under a profile's `runs` is meant to take that profile.
+        is_listed = "runs" in request.options.table
+        takes_other_default = not is_production and not is_listed and forgets_target(selection)
+        facts += writing_command(selection, takes_other_default=takes_other_default)
+
         may_be_undeclared = undeclared.may_be_undeclared(request)
         is_complete = request.environment.complete and not may_be_undeclared
         resolver = Resolver(selection, self._index, request.name, is_in_use)
+        if takes_other_default and request.run is not None and request.run.production:
+            resolver.is_mistaken = True
         resolved = resolver.resolve(environment_is_complete=is_complete)
         facts += resolved.facts
         if may_be_undeclared and undeclared.has_no_variable(facts):
             facts = undeclared.as_undeclared(facts)
-            return Resolution(origin, facts, resolved.values, unchecked=is_production)
+            return Resolution(
+                origin, facts, resolved.values, secrets_in_sight=True, unchecked=is_production
+            )
         return Resolution(origin, facts, resolved.values, secrets_in_sight=resolved.has_source)
 
     def _resolve_without_target(self, request: ProfileRequest, selection: Selection) -> Resolution:
@@ -135,7 +144,7 @@ class DbtReader(Reader):
         resolved = resolver.resolve(environment_is_complete=request.environment.complete)
         facts = resolved.facts
         if not undeclared.expects_variables(request) and undeclared.has_no_variable(facts):
-            facts = undeclared.without_variables(facts)
+            facts = undeclared.not_judged(facts)
         if project.files.has("profiles.yaml") and not project.files.has(PROFILES_FILE):
             path = project.files.path("profiles.yaml")
             facts.append(MisnamedProfilesFile(project.files.origin_of(path)))

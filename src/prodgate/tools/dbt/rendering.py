@@ -4,7 +4,7 @@ import ast
 import re
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from prodgate.analysis.jinja import (
@@ -24,7 +24,13 @@ from prodgate.tools.dbt.facts import (
     MisusedSecret,
     SecretMisuse,
 )
-from prodgate.tools.dbt.functions import SECRET_MARKER, SYNTAX, UNKNOWN_TEXT, Functions, name_in
+from prodgate.tools.dbt.functions import (
+    SECRET_MARKER,
+    SYNTAX,
+    UNKNOWN_TEXT,
+    Functions,
+    names_read_by,
+)
 
 # Every name of profiles.yml besides `env_var`, `var` and `return`.
 _HELPERS = (
@@ -73,6 +79,8 @@ class Rendered(NamedTuple):
     is_text: bool = False  # it is certain to be text, even if it is unknown
     variables: Sequence[str] = ()  # the environment variables that it reads
     is_opaque: bool = False  # it is unknown, although every variable that it reads is known
+    vars: Sequence[str] = ()  # the vars that it reads
+    not_a_number: str | None = None  # the variable whose text `int` has turned into 0
 
 
 class Renderer:
@@ -80,10 +88,14 @@ class Renderer:
 
     def __init__(self, functions: Functions, target: Any = None) -> None:
         self.functions = functions
-        names = {**dict.fromkeys(_HELPERS, UNKNOWN), **functions.names()}
-        if target is not None:
-            names["target"] = target
-        self._context = Context(names, YAML_FILTERS, SYNTAX, knows_all_names=target is None)
+        self._target = target
+
+    @cached_property
+    def _context(self) -> Context:
+        names = {**dict.fromkeys(_HELPERS, UNKNOWN), **self.functions.names()}
+        if self._target is not None:
+            names["target"] = self._target
+        return Context(names, YAML_FILTERS, SYNTAX, knows_all_names=self._target is None)
 
     def render(self, written: Node, *, is_secret: bool = False) -> Rendered:
         """The value of a scalar."""
@@ -100,8 +112,7 @@ class Renderer:
             facts.append(
                 Reference("name", undefined.name, written.origin, undefined.defined, detail=detail)
             )
-        calls = [call for call in evaluation.calls if call.name == "env_var"]
-        variables = list(filter(None, map(name_in, calls)))
+        variables = names_read_by("env_var", evaluation)
         value = _printed_value(evaluation)
         is_opaque = not is_known(value) and not evaluation.fault_count
         is_opaque = is_opaque and self.functions.knows_results(evaluation)
@@ -116,7 +127,23 @@ class Renderer:
         is_text = isinstance(value, str) or value is UNKNOWN_TEXT
         if not is_known(value):
             value = self._unknown_value(variables)
-        return Rendered(Node.from_data(value, written.origin), facts, is_text, variables, is_opaque)
+        return Rendered(
+            Node.from_data(value, written.origin),
+            facts,
+            is_text=is_text,
+            variables=variables,
+            is_opaque=is_opaque,
+            vars=names_read_by("var", evaluation),
+            not_a_number=self._not_a_number(value, variables, written),
+        )
+
+    def _not_a_number(self, value: Any, variables: Sequence[str], written: Node) -> str | None:
+        if value != 0 or len(variables) != 1 or not re.search(r"\|\s*int\b", written.text):
+            return None
+        variable = self.functions.variables.get(variables[0], written.origin)
+        if variable is None or re.fullmatch(r"\s*[-+]?[\d.]+\s*", str(variable.value)):
+            return None
+        return variables[0]
 
     def _secret_misuse(
         self, value: Any, variables: Sequence[str], written: Node

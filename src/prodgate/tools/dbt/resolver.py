@@ -9,13 +9,19 @@ from prodgate.model import Computed, Duplicate, Fact, Need, Node, Reference, Sta
 from prodgate.tools.dbt import connection
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.code.syntax import target_comparisons
-from prodgate.tools.dbt.code.uses import NAMING_MACROS, CodeEvaluator
+from prodgate.tools.dbt.code.uses import CodeEvaluator
 from prodgate.tools.dbt.facts import Unknown, VariableUse, VarUse
 from prodgate.tools.dbt.fields import field_facts
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.project_file import render_project
 from prodgate.tools.dbt.selection import Selection
-from prodgate.tools.dbt.target import Target, render_target, resolved_values, settings
+from prodgate.tools.dbt.target import (
+    Target,
+    render_target,
+    resolved_values,
+    settings,
+    settings_from_variables,
+)
 from prodgate.tools.dbt.yaml_files import duplicates
 
 # Finding a near miss compares names, so only the first few missing variables get one.
@@ -41,13 +47,16 @@ class Resolver:
     index: CodeIndex
     target_name: str | None
     is_in_use: bool
+    # A production run takes this target only because it names none. What the target says, such as
+    # localhost or a stock password, is then not judged as production: the command is at fault.
+    is_mistaken: bool = False
 
     @property
     def invocation(self) -> Invocation:
         return self.selection.invocation
 
     def resolve(self, *, environment_is_complete: bool) -> ResolvedTarget:
-        """A variable's default counts only once some source of variables is in sight."""
+        """Defaults are used only if prodgate can see where production's variables come from."""
         run = self.invocation.run
         has_source = environment_is_complete or self.invocation.variables.has_dotenv
         may_use_defaults = run is None or run.complete
@@ -86,14 +95,17 @@ class Resolver:
         invocation = self.invocation
         yield from target.facts
         yield from self._duplicates(target)
-        yield from settings(target, values, is_in_use=self.is_in_use)
-        yield connection.connection_of(target, values)
+        if self.is_mistaken:
+            yield from settings_from_variables(target, values)
+        else:
+            yield from settings(target, values, is_in_use=self.is_in_use)
+            yield connection.connection_of(target, values)
+            if not self.index.has_naming_macro:
+                yield from connection.destination_of(target)
         if invocation.version.is_known:
             yield from field_facts(target, is_in_use=self.is_in_use)
         elif self.is_in_use:
             yield Computed("type", target.fields.at("type").origin, detail=Unknown.VERSION)
-        if not any(map(self.index.has_macro, NAMING_MACROS)):
-            yield from connection.destination_of(target)
         if self.is_in_use:
             yield from connection.missing_adapter(target, invocation)
             targets = self.selection.targets

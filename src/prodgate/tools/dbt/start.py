@@ -1,11 +1,12 @@
-"""How dbt is started: whether it finds its files, and in which mode it builds."""
+"""How dbt is started: whether it finds its files and its target, and in which mode it builds."""
 
 from collections.abc import Iterator
 
 from prodgate.model import Fact, Origin
 from prodgate.tools.dbt.command import project_folder
-from prodgate.tools.dbt.facts import OutsideProject, RunMode
+from prodgate.tools.dbt.facts import OutsideProject, RunMode, WritingCommand
 from prodgate.tools.dbt.invocation import Invocation
+from prodgate.tools.dbt.profiles_file import missing_profiles_file
 from prodgate.tools.dbt.selection import Selection
 from prodgate.workspace import ancestors
 
@@ -22,10 +23,25 @@ def start_faults(selection: Selection) -> list[Fact]:
         folder = project_folder(run)
         if folder is not None and root not in ancestors(folder):
             return [OutsideProject(run.origin, root)]
-    missing_file = selection.missing_file()
+    missing_file = missing_profiles_file(invocation, selection.profile_name.text)
     if missing_file is not None:
         return [missing_file]
     return selection.faults
+
+
+def forgets_target(selection: Selection) -> bool:
+    """Whether a command names no target, although the profile has one for production."""
+    if selection.invocation.command is None or not selection.production:
+        return False
+    return not selection.is_target_chosen and not selection.target_of_run.unseen
+
+
+def writing_command(selection: Selection, *, takes_other_default: bool) -> Iterator[WritingCommand]:
+    command = selection.invocation.command
+    if command is not None and command.writes:
+        yield WritingCommand(
+            command.word, selection.production, takes_other_default=takes_other_default
+        )
 
 
 def run_modes(invocation: Invocation, target: Origin) -> Iterator[RunMode]:

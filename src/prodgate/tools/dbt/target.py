@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from prodgate import schema_validation
-from prodgate.analysis.jinja import UNKNOWN
+from prodgate.analysis.jinja import UNKNOWN, has_jinja
 from prodgate.model import Computed, Duplicate, Fact, KeyPath, Node, Origin, Setting
 from prodgate.schema_validation import Schema
 from prodgate.secrets import names_a_secret
@@ -52,12 +52,12 @@ class Target(NamedTuple):
 
 def render_target(name: str, written: Node, functions: Functions) -> Target:
     renderer = Renderer(functions)
-    # Without its default, a `type` that comes from a variable could never be checked.
-    type_renderer = Renderer(functions._replace(uses_defaults=True))
     scalars: dict[Origin, Rendered] = {}
 
     def render(scalar: Node) -> Node:
         if scalar is written.get("type"):
+            # Without its default, a `type` that comes from a variable could never be checked.
+            type_renderer = Renderer(functions._replace(uses_defaults=True))
             scalars[scalar.origin] = _render_scalar(scalar, type_renderer)
         else:
             scalars[scalar.origin] = _render_scalar(scalar, renderer)
@@ -79,6 +79,8 @@ def render_target(name: str, written: Node, functions: Functions) -> Target:
 
 
 def _render_scalar(written: Node, renderer: Renderer) -> Rendered:
+    if not has_jinja(written.text) and "env_var(" not in written.text:
+        return renderer.render(written)
     key = written.origin.key
     rendered = renderer.render(written, is_secret=key[-1] in SECRET_FIELDS or names_a_secret(key))
     facts = list(rendered.facts)
@@ -102,6 +104,8 @@ def resolved_values(target: Target, functions: Functions) -> Node:
         variable = functions.variables.get(rendered.variables[0], node.origin)
         if variable is None or str(variable.value) != str(node.value):
             return node
+        if not str(node.value).strip():
+            return Node(node.value, variable.origin)  # so that the message names the variable
         return Node(node.value, variable.origin._replace(key=node.origin.key))
 
     name = Node(target.name, target.written.origin.of_name._replace(key=("target", "name")))
@@ -122,6 +126,14 @@ def settings(target: Target, values: Node, *, is_in_use: bool) -> Iterator[Setti
             from_variable = rendered is not None and bool(rendered.variables)
             is_required = is_in_use and from_variable and field in _NEVER_EMPTY
             yield Setting(("target", *path), node, is_secret, is_required)
+
+
+def settings_from_variables(target: Target, values: Node) -> Iterator[Setting]:
+    """The settings, without those that profiles.yml writes out in full."""
+    written_out = {origin for origin, rendered in target.scalars.items() if not rendered.variables}
+    for setting in settings(target, values, is_in_use=True):
+        if setting.node.origin not in written_out:
+            yield setting
 
 
 def _scalars(path: KeyPath, written: Node, resolved: Node) -> Iterator[tuple[KeyPath, Node, Node]]:

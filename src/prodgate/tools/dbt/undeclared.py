@@ -7,7 +7,7 @@ service. Its variables are then unknown rather than missing.
 from collections.abc import Sequence
 
 from prodgate.model import Computed, Fact, Need, State
-from prodgate.tools.dbt.facts import UndeclaredVariables
+from prodgate.tools.dbt.facts import UndeclaredVariable, UndeclaredVariables
 from prodgate.tools.dbt.resolver import variable_needs
 from prodgate.tools.protocol import ProfileRequest
 from prodgate.workspace import View
@@ -32,11 +32,17 @@ def has_no_variable(facts: Sequence[Fact]) -> bool:
 
 
 def as_undeclared(facts: Sequence[Fact]) -> list[Fact]:
-    """The facts, with one unknown in place of the needs of variables."""
+    """The facts, with one unknown in place of a finding for each variable."""
     needs = list(variable_needs(facts))
     detail = UndeclaredVariables([need.name for need in needs])
-    return [*without_variables(facts), Computed("variables", needs[0].origin, detail=detail)]
+    return [*not_judged(facts), Computed("variables", needs[0].origin, detail=detail)]
 
 
-def without_variables(facts: Sequence[Fact]) -> list[Fact]:
-    return [fact for fact in facts if not (isinstance(fact, Need) and fact.variables)]
+def not_judged(facts: Sequence[Fact]) -> list[Fact]:
+    """The facts, with the needs of variables in a form that `show` lists and no rule reports."""
+    changed = []
+    for fact in facts:
+        if isinstance(fact, Need) and fact.variables:
+            fact = fact._replace(detail=UndeclaredVariable())
+        changed.append(fact)
+    return changed

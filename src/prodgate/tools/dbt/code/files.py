@@ -72,13 +72,15 @@ def _files_below(project: DbtProject, top: str, sql_kind: CodeKind | None) -> It
 
     for folder in snapshot.walk(top, is_other_project):
         parts = tuple(filter(None, folder[len(top) :].split("/")))
-        # Generic tests are macros, and fixtures are data.
-        if sql_kind is CodeKind.TEST and parts[:1] in (("generic",), ("fixtures",)):
+        if sql_kind is CodeKind.TEST and parts[:1] == ("fixtures",):
             continue
+        folder_kind = sql_kind
+        if sql_kind is CodeKind.TEST and parts[:1] == ("generic",):
+            folder_kind = CodeKind.MACROS
         for name in sorted(snapshot.names(folder)):
             path = posixpath.join(folder, name)
             stem, suffix = posixpath.splitext(name)
-            kind = _kind_of(suffix, sql_kind)
+            kind = _kind_of(suffix, folder_kind)
             if not suffix and sql_kind is CodeKind.MODEL and snapshot.is_link(path):
                 kind = CodeKind.LINK
             if kind is not None and not name.startswith((".", "#", "~")):

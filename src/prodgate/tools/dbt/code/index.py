@@ -8,21 +8,33 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from prodgate.analysis.jinja import Template, has_jinja
-from prodgate.documents import Format
 from prodgate.model import Node
+from prodgate.tools.dbt.adapters import ADAPTERS
 from prodgate.tools.dbt.code.files import CodeFile, CodeKind, list_files
 from prodgate.tools.dbt.code.secret_defaults import secret_defaults_in
+from prodgate.tools.dbt.code.sql_files import add_suppression_comments, read_sql
 from prodgate.tools.dbt.facts import SECRET_PREFIX
+from prodgate.tools.dbt.functions import TEST_PREFIX
 from prodgate.tools.dbt.project import DbtProject
-from prodgate.workspace import ConfigFile
 
+# dbt calls these for every model, if the project defines them.
+NAMING_MACROS = ("generate_schema_name", "generate_database_name", "generate_alias_name")
 # Up to this many characters of code, every file is parsed, so that each syntax error is found.
 _SMALL_PROJECT = 200_000
 
 _COMMENT = re.compile(r"\{#.*?(?:#\}|\Z)", re.DOTALL)
 _TAG = re.compile(r"\{(?:\{.*?(?:\}\}|\Z)|%.*?(?:%\}|\Z))", re.DOTALL)
-_BLOCK = re.compile(r"\{%[-+]?\s*(end)?(?:if|for|call|macro)\b")
-_MACRO = re.compile(r"\{%[-+]?\s*(?:macro\s+(\w+)|endmacro\s*[-+]?%\})")
+_BLOCK = re.compile(r"\{%[-+]?\s*(end)?(?:if|for|call|macro|test|data_test)\b")
+_MACRO = re.compile(
+    r"\{%[-+]?\s*(?:(?P<tag>macro|test|data_test)\s+(?P<name>\w+)"
+    r"|end(?:macro|test|data_test)\s*[-+]?%\})"
+)
+_DISPATCH = re.compile(r"""dispatch\s*+\(\s*+(?:macro_name\s*+=\s*+)?["'](\w++)""")
+# A call with only plain texts as arguments, such as `{{ ref('orders') }}`. It always parses.
+_PLAIN_CALL = re.compile(
+    r"""\{\{ *+(?:ref|source|var) *+\( *+(?:'[\w.-]*+'|"[\w.-]*+")"""
+    r"""(?: *+, *+(?:'[\w.-]*+'|"[\w.-]*+"))? *+\) *+\}\}"""
+)
 _CALL = re.compile(r"\b(\w++)\s*+\(")
 _VAR_CALL = re.compile(
     r"""var\s*+\((?:\s*+\\?["']{1,2}(?P<name>[\w.-]++)\\?["']{1,2}\s*+(?=[,)]))?"""
@@ -71,6 +83,7 @@ class CodeIndex:
         self._macros: dict[str, _Macro] = {}
         self._macros_by_path: dict[str, list[_Macro]] = {}
         self._size = 0
+        self._plain_files: set[CodeFile] = set()  # those that are sure to parse
         for file, text in self._texts({CodeKind.MACROS}):
             self._add_macros(file, text)
         self._macro_uses = _uses_by_macro(self._macros)
@@ -79,10 +92,31 @@ class CodeIndex:
         ):
             self._add_file(file, text)
         if self._size <= _SMALL_PROJECT:
-            self.files_to_parse = self.files
+            self.files_to_parse = [file for file in self.files if file not in self._plain_files]
 
     def has_macro(self, name: str) -> bool:
         return name in self._macros
+
+    @property
+    def has_naming_macro(self) -> bool:
+        """Whether the project may change the names of the schemas or tables that it writes."""
+        for name in self._macros:
+            if name.rpartition("__")[2] in NAMING_MACROS:
+                return True
+        return False
+
+    def implementation(self, name: str, adapter: str | None) -> str | None:
+        """The macro that `adapter.dispatch` chooses. None if it is not the project's own."""
+        if adapter is None:
+            defined = [other for other in self._macros if other.endswith(f"__{name}")]
+            if defined != [f"default__{name}"]:
+                return None
+            return defined[0]
+        prefixes = [adapter]
+        if adapter in ADAPTERS:
+            prefixes += ADAPTERS[adapter].parents
+        candidates = [f"{prefix}__{name}" for prefix in [*prefixes, "default"]]
+        return next(filter(self.has_macro, candidates), None)
 
     def callers_of(self, name: str) -> Iterator[Template]:
         """The macros that call a function or another macro."""
@@ -100,13 +134,13 @@ class CodeIndex:
         if file.kind is CodeKind.MACROS:
             yield from self._macro_templates(self._macros_by_path.get(file.path, []))
             return
-        document = self._project.files.read(ConfigFile(file.path, Format.TEXT))
+        document = read_sql(self._project, file.path)
         if not document.faults and has_jinja(document.source.text):
             yield Template(document.source.text, document.origin, is_file=True)
 
     def _macro_templates(self, macros: list[_Macro]) -> Iterator[Template]:
         for macro in macros:
-            document = self._project.files.read(ConfigFile(macro.path, Format.TEXT))
+            document = read_sql(self._project, macro.path)
             source = document.source
             if not document.faults:
                 text = source.text[macro.start : macro.end]
@@ -121,48 +155,69 @@ class CodeIndex:
 
     def _scan(self, file: CodeFile, text: str) -> str:
         """Notes what needs no parsing, and gives the text with its Jinja comments blanked."""
-        self._size += len(text)
         if "env_var" in text and any(secret_defaults_in(text)):
             self.files_with_secrets.append(file)
         if file.kind is CodeKind.PROPERTIES:
-            if "enabled" in text:
-                self.disabling_files.append(file)
-            if "prodgate:" in text:
-                self.files_with_suppressions.append(file)
-        elif "{" in text:
-            has_open_comment = text.rfind("{#") > text.rfind("#}")
-            text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)
-            if has_open_comment or _is_unbalanced(text):
-                self.files_to_parse.append(file)
+            self._scan_properties(file, text)
+        else:
+            text = self._scan_sql(file, text)
         if "target.name" in text:
             for spelling in set(_SPELLING.findall(text)):
                 self.files_by_spelling.setdefault(spelling, []).append(file)
         return text
 
+    def _scan_properties(self, file: CodeFile, text: str) -> None:
+        self._size += len(text)
+        if "enabled" in text:
+            self.disabling_files.append(file)
+        if "prodgate:" in text:
+            self.files_with_suppressions.append(file)
+
+    def _scan_sql(self, file: CodeFile, text: str) -> str:
+        if self._size <= _SMALL_PROJECT and _is_plain(text):
+            self._plain_files.add(file)
+            return text
+        self._size += len(text)
+        if "prodgate:" in text:
+            add_suppression_comments(read_sql(self._project, file.path))
+        if "{" not in text:
+            return text
+        has_open_comment = text.rfind("{#") > text.rfind("#}")
+        text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)
+        if has_open_comment or _is_unbalanced(text):
+            self.files_to_parse.append(file)
+        return text
+
     def _add_macros(self, file: CodeFile, text: str) -> None:
         for name, start, end in _macro_spans(text):
             body = text[start:end]
-            calls = frozenset(_CALL.findall(" ".join(_TAG.findall(body))))
+            calls = _called_in(_TAG.findall(body))
             macro = _Macro(file.path, start, end, self._uses_in(body), calls)
             self._macros[name] = macro
             self._macros_by_path.setdefault(file.path, []).append(macro)
 
     def _add_file(self, file: CodeFile, text: str) -> None:
         uses = self._uses_in(text)
-        if file.kind is CodeKind.PROPERTIES:
-            if uses:
-                self.using_files.append(UsingFile(file, uses, hash(file.path)))
-            return
         if not uses and not self._macro_uses:
             return
         tags = _TAG.findall(text)
-        macros = self._macro_uses.keys() & _CALL.findall(" ".join(tags))
+        macros = self._macro_uses.keys() & _called_in(tags)
+        if file.kind is CodeKind.PROPERTIES:
+            macros.update(self._tests_named_in(text))
         uses = uses.union(*(self._macro_uses[name] for name in macros))
         if not uses:
             return
-        words = ("{%", "var", "enabled", *macros)
-        outline = [tag for tag in tags if any(word in tag for word in words)]
+        outline = [file.path]
+        if file.kind is not CodeKind.PROPERTIES:
+            words = ("{%", "var", "enabled", "dispatch", *macros)
+            outline = [tag for tag in tags if any(word in tag for word in words)]
         self.using_files.append(UsingFile(file, uses, hash((uses, *outline))))
+
+    def _tests_named_in(self, text: str) -> set[str]:
+        """The macros of the generic tests that a property file may apply, if they have uses."""
+        if not any(name.startswith(TEST_PREFIX) for name in self._macro_uses):
+            return set()
+        return self._macro_uses.keys() & {TEST_PREFIX + word for word in re.findall(r"\w+", text)}
 
     def _uses_in(self, text: str) -> frozenset[Use]:
         uses = set()
@@ -192,6 +247,21 @@ def _var_matters(call: re.Match[str], defined: Mapping[str, Node]) -> bool:
     return any(map(_env_var_matters, _VAR_CALL.finditer(text)))
 
 
+def _called_in(tags: list[str]) -> frozenset[str]:
+    """The names that tags call. `__NAME` stands for a call through `adapter.dispatch`."""
+    code = " ".join(tags)
+    dispatched = [f"__{name}" for name in _DISPATCH.findall(code)]
+    return frozenset([*_CALL.findall(code), *dispatched])
+
+
+def _is_plain(text: str) -> bool:
+    """Whether a SQL file has nothing to parse. An empty text may be an unreadable file."""
+    if not text or not text.isascii() or "\0" in text or "prodgate:" in text:
+        return False
+    # The braces stay, so that `{{{ ref(...) }}` still looks like Jinja.
+    return not has_jinja(_PLAIN_CALL.sub("{ }", text))
+
+
 def _is_unbalanced(text: str) -> bool:
     if text.count("{{") > text.count("}}") or text.count("{%") > text.count("%}"):
         return True
@@ -203,13 +273,19 @@ def _macro_spans(text: str) -> Iterator[tuple[str, int, int]]:
     """The name, start and end of each macro. One that is never closed runs to the file's end."""
     opening = None
     for tag in _MACRO.finditer(text):
-        if tag[1] and opening is None:
+        if tag["name"] and opening is None:
             opening = tag
-        elif not tag[1] and opening is not None:
-            yield opening[1], opening.start(), tag.end()
+        elif not tag["name"] and opening is not None:
+            yield _macro_name(opening), opening.start(), tag.end()
             opening = None
     if opening is not None:
-        yield opening[1], opening.start(), len(text)
+        yield _macro_name(opening), opening.start(), len(text)
+
+
+def _macro_name(opening: re.Match[str]) -> str:
+    if opening["tag"] == "macro":
+        return opening["name"]
+    return TEST_PREFIX + opening["name"]
 
 
 def _uses_by_macro(macros: Mapping[str, _Macro]) -> dict[str, set[Use]]:
@@ -226,4 +302,8 @@ def _uses_by_macro(macros: Mapping[str, _Macro]) -> dict[str, set[Use]]:
         if use not in reached.setdefault(name, set()):
             reached[name].add(use)
             pending += [(caller, use) for caller in callers.get(name, [])]
+            # `postgres__name` is also reached by whatever dispatches `name`.
+            adapter, separator, dispatched = name.partition("__")
+            if adapter and separator:
+                pending.append((f"__{dispatched}", use))
     return reached

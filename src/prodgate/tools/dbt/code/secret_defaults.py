@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from prodgate.documents import Format
 from prodgate.model import Origin
 from prodgate.secrets import find_secret
 from prodgate.tools.dbt.code.files import CodeFile
+from prodgate.tools.dbt.code.sql_files import read_sql
 from prodgate.tools.dbt.facts import SecretDefault
 from prodgate.tools.dbt.project import DbtProject
-from prodgate.workspace import ConfigFile
 
 _CALL = re.compile(
     r"""env_var\s*+\(\s*+["'](?P<name>\w++)["']\s*+,\s*+(?:default\s*+=\s*+)?"""
@@ -27,7 +26,7 @@ def secret_defaults(project: DbtProject, files: Iterable[CodeFile]) -> Iterator[
     for file in files:
         if not project.files.snapshot.is_exposed(file.path):
             continue
-        source = project.files.read(ConfigFile(file.path, Format.TEXT)).source
+        source = read_sql(project, file.path).source
         for call in secret_defaults_in(source.text):
             origin = Origin(source, (call["name"],), *call.span("default"))
             yield SecretDefault(origin, call["name"])

@@ -3,16 +3,16 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from prodgate.analysis.jinja import InvalidTemplate, NameComparison, Position, Template, has_jinja
-from prodgate.documents import Document, Format
+from prodgate.documents import Document
 from prodgate.model import Fact, Node
 from prodgate.tools.dbt.code.files import CodeFile, CodeKind
 from prodgate.tools.dbt.code.index import CodeIndex
+from prodgate.tools.dbt.code.sql_files import read_sql
 from prodgate.tools.dbt.facts import InvalidJinja, TargetComparison
 from prodgate.tools.dbt.functions import SYNTAX
 from prodgate.tools.dbt.project import DbtProject
 from prodgate.tools.dbt.target_names import PRODUCTION_WORDS
 from prodgate.tools.dbt.yaml_files import load_faults, root_of, yaml_file
-from prodgate.workspace import ConfigFile
 
 # The same mistake in more files than this is reported once these are corrected.
 _MOST_FILES = 20
@@ -25,7 +25,7 @@ def syntax_faults(project: DbtProject, index: CodeIndex) -> Iterator[Fact]:
         if file.kind is CodeKind.PROPERTIES:
             yield from load_faults(project.files.read(yaml_file(file.path)))
         elif file.kind not in (CodeKind.PYTHON_MODEL, CodeKind.LINK):
-            yield from encoding_faults(project.files.read(ConfigFile(file.path, Format.TEXT)))
+            yield from encoding_faults(read_sql(project, file.path))
             for template in index.templates_in(file):
                 yield from _jinja_faults(template)
 

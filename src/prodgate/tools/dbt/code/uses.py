@@ -12,31 +12,32 @@ from prodgate.analysis.jinja import (
     Context,
     Evaluation,
     Function,
+    MacroName,
     Template,
     has_jinja,
 )
-from prodgate.documents import Format
 from prodgate.model import Computed, Fact, Node, Reference, State
 from prodgate.tools.dbt.code.files import CodeFile, CodeKind
-from prodgate.tools.dbt.code.index import CodeIndex, Use
+from prodgate.tools.dbt.code.generic_tests import generic_test_calls
+from prodgate.tools.dbt.code.index import NAMING_MACROS, CodeIndex, Use
 from prodgate.tools.dbt.code.model_paths import is_enabled
+from prodgate.tools.dbt.code.sql_files import read_sql
 from prodgate.tools.dbt.code.syntax import encoding_faults
 from prodgate.tools.dbt.facts import SECRET_PREFIX, InvalidJinja, Unknown
 from prodgate.tools.dbt.functions import SYNTAX, Functions, name_in
 from prodgate.tools.dbt.invocation import Invocation
-from prodgate.tools.dbt.project_file import HOOK_KEYS, ProjectSettings
+from prodgate.tools.dbt.project_file import HOOK_KEYS, ProjectSettings, is_hook
 from prodgate.tools.dbt.yaml_files import load_faults, root_of, yaml_file
-from prodgate.workspace import ConfigFile
 
 if TYPE_CHECKING:
     from prodgate.analysis.jinja.evaluator import Evaluator
 
-# dbt calls these for every model, if the project defines them.
-NAMING_MACROS = ("generate_schema_name", "generate_database_name", "generate_alias_name")
 # How many different files are followed for one variable that none of them is sure to need.
 _MOST_FILES = 40
 # A variable that is supplied is only looked for to list it, so that stops after this many files.
 _MOST_FILES_IF_SUPPLIED = 100
+# For each kind of file, the command that runs it.
+_COMMANDS = {CodeKind.MODEL: "run", CodeKind.SNAPSHOT: "snapshot", CodeKind.TEST: "test"}
 _FILTERS = dict.fromkeys(["as_text", "as_bool", "as_native", "as_number"], lambda value: value)
 
 
@@ -61,14 +62,25 @@ class CodeEvaluator:
     def facts(self) -> Iterator[Fact]:
         for hook in self._settings.hooks:
             yield from self._functions.facts(self._evaluate(Template(hook.text, hook.origin)))
-        calls = {name: f"{name}(custom_name, node)" for name in NAMING_MACROS}
-        command = self._invocation.command
-        if command and command.operation and "--args" not in command.options:
-            calls[command.operation] = f"{command.operation}()"
-        for name in filter(self._index.has_macro, calls):
-            call = Template(f"{{{{ {calls[name]} }}}}", self._project.written.origin)
-            yield from self._functions.facts(self._evaluate(call))
+        for call in self._calls_by_dbt():
+            template = Template(f"{{{{ {call} }}}}", self._project.written.origin)
+            yield from self._functions.facts(self._evaluate(template))
         yield from self._facts_of_files()
+
+    def _calls_by_dbt(self) -> Iterator[str]:
+        """The calls of the project's macros that dbt makes itself."""
+        for name in NAMING_MACROS:
+            macro = name
+            if not self._index.has_macro(name):
+                macro = self._implementation(name) or ""
+            if macro:
+                yield f"{macro}(custom_name, node)"
+        command = self._invocation.command
+        if command and command.operation and self._index.has_macro(command.operation):
+            if "--args" in command.options:
+                yield f"{command.operation}(**arguments)"
+            else:
+                yield f"{command.operation}()"
 
     @cached_property
     def _evaluator(self) -> "Evaluator":
@@ -76,6 +88,7 @@ class CodeEvaluator:
 
         names = {
             **self._functions.names(),
+            "adapter": {"dispatch": Function("dispatch", self._dispatch)},
             "config": Function("config"),
             "execute": True,
             "project_name": self._project.name,
@@ -90,6 +103,18 @@ class CodeEvaluator:
             knows_all_names=False,
         )
         return Evaluator(context)
+
+    def _dispatch(self, call: Call) -> Any:
+        name = call.argument(0, "macro_name")
+        if name is None or not isinstance(name.value, str):
+            return UNKNOWN
+        return MacroName(self._implementation(name.value) or "")
+
+    def _implementation(self, name: str) -> str | None:
+        adapter = None
+        if isinstance(self._target, dict) and isinstance(self._target.get("type"), str):
+            adapter = self._target["type"]
+        return self._index.implementation(name, adapter)
 
     def _evaluate(self, template: Template) -> Evaluation:
         return self._evaluator.evaluate(template)
@@ -139,27 +164,57 @@ class CodeEvaluator:
 
     def _will_run(self, file: CodeFile) -> bool:
         """Whether dbt compiles a file. Until then, an undefined var in SQL is no fault."""
-        command = self._invocation.command
         if file.kind is CodeKind.PROPERTIES:
             return True
-        if file.kind is CodeKind.ANALYSIS or (command and not command.compiles_every_model):
+        if file.kind not in _COMMANDS or not self._does_all_of(_COMMANDS[file.kind]):
             return False
         return is_enabled(self._settings.values, file)
+
+    def _does_all_of(self, name: str) -> bool:
+        command = self._invocation.command
+        return command is None or command.includes(name)
 
     def _follow(self, file: CodeFile, *, will_run: bool) -> tuple[list[Fact], set[Use]]:
         """The facts of a file, and the uses that it is sure to reach."""
         if file.kind is CodeKind.PROPERTIES:
-            facts, evaluations = self._evaluate_properties(file)
-        else:
-            facts, evaluations = self._evaluate_sql(file)
-        calls = [call for evaluation in evaluations for call in evaluation.calls]
+            return self._follow_properties(file)
+        document = read_sql(self._project, file.path)
+        if document.faults:
+            too_large = Computed(file.path, document.origin, detail=Unknown.LARGE_FILE)
+            return encoding_faults(document) or [too_large], set()
+        evaluations = [self._evaluate(template) for template in self._index.templates_in(file)]
+        calls = _calls_in(evaluations)
+        evaluations += map(self._evaluate, _hooks_in(calls))
+        if will_run and any(call.name == "var" for call in _calls_in(evaluations)):
+            will_run = not _may_disable(calls) and file.parts[-1] not in self._disabled_models
+        return self._outcome(evaluations, will_run=will_run)
+
+    def _follow_properties(self, file: CodeFile) -> tuple[list[Fact], set[Use]]:
+        document = self._project.files.read(yaml_file(file.path))
+        root = root_of(document)
+        evaluations = []
+        for scalar in root.scalars():
+            if has_jinja(scalar.text) and ("var" in scalar.text or is_hook(scalar.origin.key)):
+                evaluations.append(self._evaluate(Template(scalar.text, scalar.origin)))
+        facts, settled = self._outcome(evaluations, will_run=True)
+        # dbt leaves some texts of these files as they are, such as the arguments of tests.
+        facts = [fact for fact in facts if not isinstance(fact, InvalidJinja)]
+
+        tests = {call.text: call for call in generic_test_calls(root)}
+        may_be_disabled = "enabled" in document.source.text or self._disables_something
+        test_facts, settled_by_tests = self._outcome(
+            [self._evaluate(call) for call in tests.values()],
+            will_run=self._does_all_of("test") and not may_be_disabled,
+        )
+        return [*load_faults(document), *facts, *test_facts], settled | settled_by_tests
+
+    def _outcome(
+        self, evaluations: Sequence[Evaluation], *, will_run: bool
+    ) -> tuple[list[Fact], set[Use]]:
+        facts: list[Fact] = []
         for evaluation in evaluations:
             facts += self._functions.facts(evaluation)
-        if file.kind is CodeKind.PROPERTIES:
-            # dbt leaves some texts of these files as they are, such as the arguments of tests.
-            facts = [fact for fact in facts if not isinstance(fact, InvalidJinja)]
-        elif will_run and any(isinstance(fact, Reference) for fact in facts):
-            will_run = not _may_disable(calls) and file.parts[-1] not in self._disabled_models
+        calls = _calls_in(evaluations)
         if not will_run:
             facts = [fact for fact in facts if not isinstance(fact, Reference)]
             calls = [call for call in calls if call.name != "var"]
@@ -177,22 +232,13 @@ class CodeEvaluator:
                 settled.add(Use(call.name, name))
         return settled
 
-    def _evaluate_sql(self, file: CodeFile) -> tuple[list[Fact], list[Evaluation]]:
-        document = self._project.files.read(ConfigFile(file.path, Format.TEXT))
-        if document.faults:
-            too_large = Computed(file.path, document.origin, detail=Unknown.LARGE_FILE)
-            return encoding_faults(document) or [too_large], []
-        evaluations = [self._evaluate(template) for template in self._index.templates_in(file)]
-        calls = [call for evaluation in evaluations for call in evaluation.calls]
-        return [], [*evaluations, *map(self._evaluate, _hooks_in(calls))]
-
-    def _evaluate_properties(self, file: CodeFile) -> tuple[list[Fact], list[Evaluation]]:
-        document = self._project.files.read(yaml_file(file.path))
-        evaluations = []
-        for scalar in root_of(document).scalars():
-            if "var" in scalar.text and has_jinja(scalar.text):
-                evaluations.append(self._evaluate(Template(scalar.text, scalar.origin)))
-        return load_faults(document), evaluations
+    @cached_property
+    def _disables_something(self) -> bool:
+        """Whether dbt_project.yml may switch off a model or a test."""
+        for scalar in self._settings.values.scalars():
+            if scalar.origin.key[-1:] in (("enabled",), ("+enabled",)) and scalar.value is not True:
+                return True
+        return False
 
     @cached_property
     def _disabled_models(self) -> set[str]:
@@ -207,6 +253,13 @@ class CodeEvaluator:
         return names
 
 
+def _calls_in(evaluations: Sequence[Evaluation]) -> list[Call]:
+    calls = []
+    for evaluation in evaluations:
+        calls += evaluation.calls
+    return calls
+
+
 def _may_disable(calls: Sequence[Call]) -> bool:
     for call in calls:
         for argument in call.arguments:
@@ -218,7 +271,7 @@ def _may_disable(calls: Sequence[Call]) -> bool:
 def _hooks_in(calls: Sequence[Call]) -> Iterator[Template]:
     """The hooks that a model sets with `config`, which dbt renders when it runs the model."""
     for call in calls:
-        for keyword, value, position in call.arguments:
+        for keyword, value, position, _ in call.arguments:
             if call.name == "config" and call.certain and keyword in HOOK_KEYS:
                 hooks = Node.from_data(value, position.origin_of(keyword))
                 for hook in hooks.scalars():

@@ -1,0 +1,39 @@
+"""Finds misspelt configs in dbt_project.yml, which dbt accepts in silence."""
+
+from collections.abc import Iterator
+
+from prodgate.model import Node, UnknownKey, closest
+
+_SECTIONS = ("models", "seeds", "snapshots", "tests", "data_tests")
+# The configs of dbt itself. Adapters, packages and macros may define any other.
+_CONFIGS = (
+    *("access", "alias", "batch_size", "begin", "check_cols", "column_types", "contract"),
+    *("concurrent_batches", "database", "dbt_valid_to_current", "delimiter", "docs", "enabled"),
+    *("error_if", "event_time", "fail_calc", "freshness", "full_refresh", "grants", "group"),
+    *("hard_deletes", "incremental_predicates", "incremental_strategy", "invalidate_hard_deletes"),
+    *("limit", "lookback", "materialized", "meta", "on_configuration_change", "on_error"),
+    *("on_schema_change", "packages", "persist_docs", "post-hook", "post_hook", "pre-hook"),
+    *("pre_hook", "quote_columns", "quoting", "schema", "severity", "snapshot_meta_column_names"),
+    *("sql_header", "static_analysis", "store_failures", "store_failures_as", "strategy", "tags"),
+    *("target_database", "target_schema", "unique_key", "updated_at", "warn_if", "where"),
+)
+_LEAST_SIMILARITY = 0.8
+
+
+def misspelt_configs(project: Node) -> Iterator[UnknownKey]:
+    for section in _SECTIONS:
+        yield from _misspelt_below(project.at(section))
+
+
+def _misspelt_below(path: Node) -> Iterator[UnknownKey]:
+    for key, node in path.table.items():
+        name = key.lstrip("+ ")
+        if name in _CONFIGS or name == "vars":
+            continue
+        # Without a `+`, a table is a folder and an empty key may be one.
+        if not key.startswith("+") and (node.value is None or isinstance(node.value, dict)):
+            yield from _misspelt_below(node)
+            continue
+        meant = closest(name, _CONFIGS, cutoff=_LEAST_SIMILARITY)
+        if meant is not None and path.table.keys().isdisjoint((meant, f"+{meant}")):
+            yield UnknownKey(key, node.origin.of_name, [key.removesuffix(name) + meant])

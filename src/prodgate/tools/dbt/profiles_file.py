@@ -1,0 +1,101 @@
+"""Finds the profiles.yml that dbt reads."""
+
+import os
+import posixpath
+
+from prodgate.documents import Document
+from prodgate.model import Need, Run, State
+from prodgate.tools.dbt.detect import PROFILES_FILE
+from prodgate.tools.dbt.facts import RequiredProfilesFile
+from prodgate.tools.dbt.invocation import Invocation
+from prodgate.tools.dbt.yaml_files import yaml_file
+
+_HOME_FILE = f"~/.dbt/{PROFILES_FILE}"
+
+
+def read_profiles_file(invocation: Invocation, profile: str) -> Document | None:
+    """The file, or None if prodgate cannot see one. `profile` is the one that it should define."""
+    if invocation.is_package:
+        return None
+    if invocation.run is None:
+        path = _file_in_repository(invocation, profile)
+    else:
+        path = _file_of_run(invocation, invocation.run, profile)
+    if path is None:
+        return None
+    return invocation.files.read(yaml_file(path))
+
+
+def missing_profiles_file(invocation: Invocation, profile: str) -> Need | None:
+    """The need of a run that is sure to find no profiles.yml."""
+    run = invocation.run
+    if run is None or not run.complete:
+        return None
+    paths = _search_paths(invocation, run)
+    if paths is None or any(_may_exist(invocation, run, path) for path in paths):
+        return None
+    detail = RequiredProfilesFile(paths, _file_in_repository(invocation, profile))
+    origin = invocation.project.written.at("profile").origin
+    return Need(PROFILES_FILE, origin, (), State.MISSING, detail=detail)
+
+
+def _file_of_run(invocation: Invocation, run: Run, profile: str) -> str | None:
+    paths = _search_paths(invocation, run)
+    for path in paths or ():
+        if invocation.files.has(path):
+            return path
+    if paths is not None and run.complete:
+        return None
+
+    # The run gets its file from somewhere that prodgate cannot see. That is most likely a copy of
+    # the repository's file, unless the command names a target which this file does not have.
+    path = _file_in_repository(invocation, profile)
+    target = invocation.option("target")
+    if path is None or target is None or not target.text:
+        return path
+    if target.text in invocation.project.repository.yaml(path).at(profile, "outputs").table:
+        return path
+    return None
+
+
+def _search_paths(invocation: Invocation, run: Run) -> list[str] | None:
+    """Where a run looks for the file, in order. None if that is not known."""
+    folder = invocation.option("profiles-dir")
+    if folder is None:
+        if run.directory is None or invocation.has_unknown_arguments:
+            return None
+        return [posixpath.join(run.directory, PROFILES_FILE), _HOME_FILE]
+    if folder.unseen:
+        return None
+    path = run.locate(posixpath.join(folder.text, PROFILES_FILE))
+    if path is None:
+        return None
+    return [path]
+
+
+def _may_exist(invocation: Invocation, run: Run, path: str) -> bool:
+    if invocation.files.has(path) or path.startswith("/"):
+        return True
+    if path.startswith("~"):
+        return False
+    # An image that is built on a developer's machine also gets the files that git ignores.
+    return run.keeps_file(path) and invocation.files.snapshot.ignores(path)
+
+
+def _file_in_repository(invocation: Invocation, profile: str) -> str | None:
+    """The file to check when no run says where to look."""
+    project = invocation.project
+    snapshot = project.files.snapshot
+    if project.named_profiles_file:
+        return project.named_profiles_file
+    folder = invocation.option("profiles-dir")
+    if folder and folder.text and invocation.run is None:
+        real_path = os.path.join(snapshot.root, project.root, folder.text, PROFILES_FILE)
+        path = snapshot.relative(real_path)
+        if path and snapshot.has(path):
+            return path
+        if invocation.live:
+            return None
+    if project.files.has(PROFILES_FILE):
+        return project.files.path(PROFILES_FILE)
+    return project.repository.best_profiles_file(profile, project.root)
