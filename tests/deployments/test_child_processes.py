@@ -20,7 +20,9 @@ def driver(code):
         ("from subprocess import run\nrun(['dbt', 'build'])", ["dbt"]),
         ("subprocess.run(['git', 'add', 'load.py'])", []),
         ("subprocess.run(['python', 'absent.py'])", []),
-        ("subprocess.run(['python', 'load.py']", []),
+        ("subprocess.run(['python', 'load.py' +])", []),
+        ("subprocess.run([sys.executable, str(ROOT / 'jobs' / 'near.py')])", ["jobs/near.py"]),
+        ("command = [sys.executable, 'load.py']\nsubprocess.run(command)", ["load.py"]),
     ],
 )
 def test_a_child_process_is_a_run_that_is_not_complete(scratch, code, expected):

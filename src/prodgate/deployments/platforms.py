@@ -3,8 +3,9 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands import run_command
-from prodgate.deployments.machine import CommandLine, Process, Result
+from prodgate.deployments.process import Process
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import Text
 from prodgate.model import Run

@@ -6,27 +6,31 @@ The text is a shell script, or a whole YAML file that holds some.
 import re
 
 _COMMAND_START = r"(?:^|run:|[;&|])[ \t\"']*+"
+_ASSIGNMENTS = r"""(?:\w+=(?:"[^"\n`(]*+"|[\w./:${}-]*+)(?:[ \t]|\\\n)++)*+"""
 _LAUNCHER = r"(?:(?:uv|poetry|pipenv|pdm|pipx) run |uvx )?(?:python[\d.]* -m )?"
 _HARMLESS_PROGRAM = (
     r"pip3?|pytest|unittest|coverage|ruff|mypy|pyright|black|flake8|isort|pylint|pre[-_]commit"
     r"|sqlfluff|mkdocs|build|twine|venv|echo|git|mkdir|python[\d.]* (?:--version|-V)"
-    r"|uv (?:sync|pip|venv|lock|build|publish|python|export|cache|tool install)|pipx install"
+    r"|uv (?:--version|sync|pip|venv|lock|build|publish|python|export|cache)"
+    r"|(?:uv tool|pipx) install"
     r"|(?:poetry|pipenv|pdm) (?:install|sync|config|lock|check|build|publish|export)"
     r"|docker (?:login|pull|push|logs|ps)"
 )
 # These end wherever another command could start, in the shell or in YAML.
-_ARGUMENTS = r"(?:\$\{\{[^{}\n]*\}\}|\$\{\w+\}|\\\n|[^;&|\n`(){}\\])*+"
+_VARIABLE = r"\$\{\{[^{}\n]*\}\}|\$\{\w+\}"
+_QUOTED_WORDS = r'"[\w ().-]*+"'
+_ARGUMENTS = rf"(?:{_VARIABLE}|{_QUOTED_WORDS}|\\\n|[^;&|\n`(){{}}\\])*+"
 _HARMLESS_COMMAND = re.compile(
-    rf"(?m)({_COMMAND_START})(?:{_LAUNCHER}(?:{_HARMLESS_PROGRAM})(?!\S){_ARGUMENTS})"
+    rf"(?m)({_COMMAND_START}){_ASSIGNMENTS}{_LAUNCHER}(?:{_HARMLESS_PROGRAM})(?!\S){_ARGUMENTS}"
     r"|^[ \t]*+(?:#|(?:- )?(?:name|shell|cache): [^\n{]*$).*"
 )
 _LAUNCHING_WORD = re.compile(
-    r"(?<![\w-])(?:python[\d.]*|py|pypy3?|g?make|just|(?:ba|da|a|z)?sh|source|eval|uvx?|pipx"
+    r"(?<![\w-])(?:python[\d.]*|py|pypy3?|g?make|just|task|(?:ba|da|a|z)?sh|source|eval|uvx?|pipx"
     r"|poetry|pipenv|pdm|hatch|docker(?:-compose)?|podman)(?![\w/-])"
 )
 # A variable or a path in the place of a program.
 _INDIRECT_COMMAND = re.compile(
-    rf"(?m){_COMMAND_START}(?:\w+=\S* +)*+(?:(?:exec|time|sudo|then|do|else|if|env|timeout \S+) +)*"
+    rf"(?m){_COMMAND_START}{_ASSIGNMENTS}(?:(?:exec|time|sudo|then|do|else|if|env|timeout \S+) +)*"
     r"[\"']?(?:\$|[\w.-]*/)|(?:uses:|--)[ \"']+\./|uses:.*\.github/workflows/"
 )
 

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
+from operator import attrgetter
 from typing import NamedTuple
 
 from prodgate.model import Node, Origin, Source, Unseen
@@ -15,6 +16,7 @@ MAX_LENGTH = 200_000
 
 _TOKEN = re.compile(r"\w+|\W")
 _MAX_GAP = 200
+_IS_DEFAULT = attrgetter("is_default")
 
 
 class Piece(NamedTuple):
@@ -29,14 +31,14 @@ class Piece(NamedTuple):
     is_default: bool = False  # the person who starts the job may choose something else
 
     def part(self, start: int, end: int) -> "Piece":
-        text = self.text[start:end]
-        if self.end - self.start != len(self.text):
-            return self.moved(text, self.source, self.start, self.end)
-        return self.moved(text, self.source, self.start + start, self.start + end)
+        text, source, first, last, unseen, secret, is_default = self
+        if last - first == len(text):
+            first, last = first + start, first + end
+        return Piece(text[start:end], source, first, last, unseen, secret, is_default)
 
-    def moved(self, text: str, source: Source | None, start: int, end: int) -> "Piece":
-        """A piece of the same kind, with another text and span."""
-        return Piece(text, source, start, end, self.unseen, self.secret, self.is_default)
+    def placed_at(self, origin: Origin) -> "Piece":
+        text, _, _, _, unseen, secret, is_default = self
+        return Piece(text, origin.source, origin.start, origin.end, unseen, secret, is_default)
 
 
 class Text:
@@ -46,7 +48,10 @@ class Text:
 
     def __init__(self, pieces: Iterable[Piece] = ()) -> None:
         self.pieces = tuple(pieces)
-        self.value = "".join([piece.text for piece in self.pieces])
+        if len(self.pieces) == 1:
+            self.value = self.pieces[0].text
+        else:
+            self.value = "".join([piece.text for piece in self.pieces])
         self._starts: list[int] = []
 
     @classmethod
@@ -94,7 +99,7 @@ class Text:
     @property
     def is_certain(self) -> bool:
         """Whether it is known, and the same each time that the job runs."""
-        return self.is_known and not any(piece.is_default for piece in self.pieces)
+        return HOLE not in self.value and not any(map(_IS_DEFAULT, self.pieces))
 
     @property
     def is_optional_input(self) -> bool:
@@ -132,8 +137,9 @@ class Text:
 
     def placed_at(self, origin: Origin) -> "Text":
         """The same text, located where it is used instead of where it was written."""
-        span = (origin.source, origin.start, origin.end)
-        return Text([piece.moved(piece.text, *span) for piece in self.pieces or [Piece("")]])
+        if self.is_certain:
+            return Text([Piece(self.value, origin.source, origin.start, origin.end)])
+        return Text([piece.placed_at(origin) for piece in self.pieces])
 
     def as_default(self) -> "Text":
         return Text([piece._replace(is_default=True) for piece in self.pieces])
@@ -151,6 +157,9 @@ class Text:
             self._starts = [0, *accumulate(len(piece.text) for piece in self.pieces)]
         pieces = []
         index = bisect_right(self._starts, start) - 1
+        offset = self._starts[index]
+        if end <= self._starts[index + 1]:
+            return Text([self.pieces[index].part(start - offset, end - offset)])
         while self._starts[index] < end:
             piece, offset = self.pieces[index], self._starts[index]
             pieces.append(piece.part(max(start - offset, 0), min(end - offset, len(piece.text))))

@@ -3,11 +3,20 @@
 import re
 from collections.abc import Callable
 
-from prodgate.deployments.commands import builtins, files, make, packages, python, wrappers
+from prodgate.deployments.command_line import SILENT, CommandLine, Result, Status
+from prodgate.deployments.commands import (
+    builtins,
+    files,
+    make,
+    packages,
+    python,
+    task_runners,
+    wrappers,
+)
 from prodgate.deployments.commands.conditions import run_test
 from prodgate.deployments.commands.others import run_other, run_wrapped
 from prodgate.deployments.commands.starts import record_run
-from prodgate.deployments.machine import SILENT, CommandLine, Process, Result, Status
+from prodgate.deployments.process import Process
 from prodgate.deployments.text import EMPTY, Text
 
 Handler = Callable[[Process, CommandLine], Result]
@@ -90,6 +99,7 @@ _HANDLERS: dict[str, Handler] = {
     "find": wrappers.find,
     "xargs": wrappers.xargs,
     "gmake": make.make,
+    "just": task_runners.just,
     "make": make.make,
     "printf": files.printf,
     "pwd": files.print_directory,
@@ -97,6 +107,7 @@ _HANDLERS: dict[str, Handler] = {
     "rm": files.remove,
     "set": builtins.set_options,
     "shift": builtins.shift,
+    "task": task_runners.task,
     "tee": files.tee,
     "test": run_test,
     "touch": files.touch,
@@ -123,10 +134,10 @@ def _handler(process: Process, command: CommandLine) -> Handler:
         return _run_tool
     if re.fullmatch(python.PYTHON_NAME, name):
         return python.run_python
-    if re.fullmatch(r"pip[\d.]*", name):
-        return packages.pip
     if name in _HANDLERS:
         return _HANDLERS[name]
+    if re.fullmatch(r"pip[\d.]*", name):
+        return packages.pip
     if name in _SILENT:
         return lambda process, command: SILENT
     if name in _READERS:

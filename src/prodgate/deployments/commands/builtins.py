@@ -2,9 +2,10 @@
 
 import re
 
+from prodgate.deployments.command_line import SILENT, CommandLine, Result, Status
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.starts import report_missing
-from prodgate.deployments.machine import SILENT, CommandLine, Process, Result, Status, Variable
+from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, Text, first_or
 from prodgate.model import Install
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
-from prodgate.deployments.machine import CommandLine, Process, Result, Status
+from prodgate.deployments.command_line import CommandLine, Result, Status
+from prodgate.deployments.process import Process
 from prodgate.deployments.text import EMPTY, Text
 from prodgate.workspace import is_dotenv
 

@@ -1,6 +1,6 @@
 """Loads an env file that a command or a service names."""
 
-from prodgate.deployments.machine import Process, Variable
+from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import HOLE, Text
 from prodgate.workspace.env_files import Dialect, read_env_file
 

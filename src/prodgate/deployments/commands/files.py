@@ -4,10 +4,11 @@ import posixpath
 import re
 from collections.abc import Sequence
 
+from prodgate.deployments.command_line import SILENT, CommandLine, Result
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.filesystem import Content, is_settings_file
 from prodgate.deployments.interpolation import expand_escapes
-from prodgate.deployments.machine import SILENT, CommandLine, Process, Result
+from prodgate.deployments.process import Process
 from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text, first_or
 
 _NEWLINE = Text.plain("\n")

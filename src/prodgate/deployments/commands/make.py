@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands.makefile import (
     CONDITIONS,
     EXPORTS,
     INCLUDES,
+    MAKEFILES,
     Assignment,
     Directive,
     Recipe,
@@ -14,12 +16,13 @@ from prodgate.deployments.commands.makefile import (
 )
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.starts import report_missing_name
-from prodgate.deployments.machine import CommandLine, Process, Result, Variable
+from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text, first_or
 
-_MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 _MAX_NESTING = 10
-_REFERENCE = r"\$(?:\(((?:[^()]|\((?:[^()]|\([^()]*\))*+\))*+)\)|\{([^{}]*)\}|(.))"
+# Text in which parentheses are balanced, as deep as calls of functions are followed.
+_BALANCED = r"(?:[^()]|\(" * _MAX_NESTING + r"[^()]*+" + r"\))*+" * _MAX_NESTING
+_REFERENCE = rf"\$(?:\(({_BALANCED})\)|\{{([^{{}}]*)\}}|([^(]))"
 
 
 def make(process: Process, command: CommandLine) -> Result:
@@ -27,7 +30,7 @@ def make(process: Process, command: CommandLine) -> Result:
     inner = process.child(command)
     for directory in options.values("-C", "--directory"):
         inner.directory = inner.absolute(directory.value)
-    names = options.values("-f", "--file") or [Text.plain(name) for name in _MAKEFILES]
+    names = options.values("-f", "--file") or [Text.plain(name) for name in MAKEFILES]
     texts = [text for text in map(inner.read, names) if text]
     if not texts:
         process.machine.add_unseen_step(command.origin)
@@ -195,7 +198,10 @@ class _Make:
 
     def _names(self, words: Sequence[Text]) -> Iterator[str]:
         for word in words:
-            yield from self._expand(self.process, word).value.split()
+            if "$" in word.value:
+                yield from self._expand(self.process, word).value.split()
+            else:
+                yield word.value
 
     def _expand(self, process: Process, text: Text, depth: int = 0) -> Text:
         if "$" not in text.value:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from prodgate.deployments.text import Text
 
+MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 CONDITIONS = ("ifeq", "ifneq", "ifdef", "ifndef")
 INCLUDES = ("include", "-include", "sinclude")
 EXPORTS = ("export", ".EXPORT_ALL_VARIABLES:")

@@ -42,7 +42,10 @@ class Options:
         return [value for name, value in self.given if name in names]
 
     def last(self, *names: str) -> Text | None:
-        return next(reversed(self.values(*names)), None)
+        values = self.values(*names)
+        if not values:
+            return None
+        return values[-1]
 
     @property
     def subcommand(self) -> str:

@@ -2,12 +2,13 @@
 
 import re
 
+from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands.files import may_hold_settings, note_unseen_writes
 from prodgate.deployments.commands.python import PYTHON_NAME
 from prodgate.deployments.commands.starts import report_missing
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content, is_settings_file
-from prodgate.deployments.machine import CommandLine, Process, Result
+from prodgate.deployments.process import Process
 from prodgate.deployments.text import EMPTY, HOLE, Text, first_or
 from prodgate.model import Install
 
@@ -20,8 +21,6 @@ _COPY_ACTION = re.compile(r"cp|copy|sync|rsync|download.*")
 # Programs that may write any file at all.
 _UNSEEN_STEPS = frozenset(
     {
-        "just",
-        "task",
         "tox",
         "nox",
         "invoke",

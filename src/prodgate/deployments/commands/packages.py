@@ -4,11 +4,12 @@ import posixpath
 import re
 from collections.abc import Sequence
 
+from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands.env_files import load_env_file
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.python import run_file, run_module
 from prodgate.deployments.commands.starts import report_missing
-from prodgate.deployments.machine import CommandLine, Process, Result
+from prodgate.deployments.process import Process
 from prodgate.deployments.text import Text
 from prodgate.model import Install, Node
 from prodgate.workspace.env_files import Dialect
@@ -192,8 +193,10 @@ def _project_install(
 
 
 def _project_in(process: Process, folder: str | None) -> str | None:
+    if folder is None:
+        return None
     for name in _PROJECT_FILES:
-        found = folder and process.machine.files.find_file(posixpath.join(folder, name))
+        found = process.machine.files.find_file(posixpath.join(folder, name))
         if found:
             return posixpath.dirname(found)
     return None

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from prodgate.analysis.python import find_module, import_folders
+from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands.files import note_unseen_writes
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.python_effects import may_configure, read_effects
@@ -17,7 +18,7 @@ from prodgate.deployments.commands.starts import (
 )
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import below
-from prodgate.deployments.machine import CommandLine, Process, Result
+from prodgate.deployments.process import Process
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import COMPUTED, HOLE, Text
 from prodgate.model import PYTHON_PROGRAM, Install
@@ -198,10 +199,11 @@ def _child_word(process: Process, parent: str, word: str) -> Text:
 
 def _run_inline(process: Process, command: CommandLine, code: Text) -> None:
     call = re.fullmatch(_IMPORT_AND_CALL, code.value)
-    script = call and _find_module(process, call[1])
-    if call and script:
-        _start(process, command, (), script, call[2])
-        return
+    if call:
+        script = _find_module(process, call[1])
+        if script:
+            _start(process, command, (), script, call[2])
+            return
     process.machine.history.append(HOLE)
     if may_configure(code.value):
         process.machine.complete = False

@@ -11,8 +11,14 @@ from prodgate.deployments.text import HOLE
 
 _WRITES_FILE = r"""write_text\(|open\([^\n]{0,200}["'][wa][bt+]?["']|shutil\.copy"""
 _NAMES_SETTINGS = r"""\.(?:toml|ya?ml|env)["']"""
-_STARTS_PROCESS = r"(?:subprocess\.(?:run|call|check_call|check_output|Popen)|os\.system)\("
-_STARTERS = frozenset({"run", "call", "check_call", "check_output", "Popen", "system"})
+_LIST = r"\[(?:[^\[\]]|\[[^\[\]]*+\]){0,500}+\]"
+_STRING = r"\"[^\"\n]*+\"|'[^'\n]*+'"
+# A command in a call, or one for Python in a variable. Parsing whole scripts would be slow.
+_COMMAND = (
+    rf"(?:run|call|check_output|Popen|system)\(\s*+(?P<argument>{_LIST}|{_STRING})"
+    rf"|= *+(?=\[\s*+sys\.executable)(?P<variable>{_LIST})"
+)
+_LIST_OF_SCRIPTS = r"""(?:=|\bin) *[\[(](?:\s*+["'][\w./-]+\.py["']\s*+,?)++\s*+[\])]"""
 _MAX_CHILDREN = 50
 
 
@@ -26,7 +32,7 @@ class ScriptEffects(NamedTuple):
 def read_effects(code: str | None) -> ScriptEffects:
     code = code or ""
     children: list[list[str]] = []
-    if "from subprocess import" in code or re.search(_STARTS_PROCESS, code):
+    if "subprocess" in code or "os.system" in code:
         children = list(islice(_children(code), _MAX_CHILDREN))
     return ScriptEffects(may_configure(code), children)
 
@@ -39,53 +45,51 @@ def may_configure(code: str) -> bool:
 
 
 def _children(code: str) -> Iterator[list[str]]:
+    for match in re.finditer(_COMMAND, code):
+        words = _words(match["argument"] or match["variable"])
+        if match["variable"]:
+            # The script may add to the list before it starts the command.
+            words.append(HOLE)
+        if words[:2] != ["python", HOLE]:
+            yield words
+            continue
+        # A driver usually loops over a list of its scripts.
+        for script in _listed_scripts(code) or [HOLE]:
+            yield ["python", script, *words[2:]]
+
+
+def _words(expression: str) -> list[str]:
+    """The words of a command that is written as a list or as one string."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            nodes = list(ast.walk(ast.parse(code)))
+            command = ast.parse(expression, mode="eval").body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return
-    # A driver usually loops over a list of its scripts.
-    listed = _listed_scripts(nodes) or [HOLE]
-    for node in nodes:
-        words = _command_of(node)
-        if words[:2] == ["python", HOLE]:
-            for script in listed:
-                yield ["python", script, *words[2:]]
-        elif words:
-            yield words
-
-
-def _command_of(node: ast.AST) -> list[str]:
-    """The words of a call that starts a process. Any other node has none."""
-    if not isinstance(node, ast.Call) or not node.args:
-        return []
-    if getattr(node.func, "attr", getattr(node.func, "id", None)) not in _STARTERS:
-        return []
-    command = node.args[0]
-    if isinstance(command, ast.List | ast.Tuple):
+        return [HOLE]
+    if isinstance(command, ast.List):
         words = [_word(element) for element in command.elts]
     else:
         words = _word(command).split()
     if words and re.fullmatch(r"python[\d.]*", words[0]):
         return ["python", *words[1:]]
-    return words
+    return words or [HOLE]
 
 
-def _word(node: ast.AST) -> str:
+def _word(node: ast.expr) -> str:
     match node:
         case ast.Constant(value=str(text)):
             return text
         case ast.Attribute(value=ast.Name(id="sys"), attr="executable"):
             return "python"
+        case ast.Call(func=ast.Name(id="str"), args=[path]):
+            return _word(path)
+        case ast.BinOp(op=ast.Div(), left=ast.BinOp() | ast.Constant()):
+            return f"{_word(node.left)}/{_word(node.right)}"
+        case ast.BinOp(op=ast.Div()):
+            # In `ROOT / "load.py"`, the folder is taken for the script's own or the working one.
+            return _word(node.right)
     return HOLE
 
 
-def _listed_scripts(nodes: Sequence[ast.AST]) -> list[str]:
+def _listed_scripts(code: str) -> list[str]:
     """The names in the lists that hold nothing but Python files."""
-    scripts = []
-    for node in nodes:
-        if isinstance(node, ast.List | ast.Tuple):
-            words = [_word(element) for element in node.elts]
-            if all(word.endswith(".py") for word in words):
-                scripts += words
-    return scripts
+    return re.findall(r"[\w./-]+\.py", " ".join(re.findall(_LIST_OF_SCRIPTS, code)))

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
+from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.facts import UrlHost
 from prodgate.deployments.filesystem import Filesystem
-from prodgate.deployments.machine import CommandLine, Process, absolute_path
+from prodgate.deployments.process import Process, absolute_path
 from prodgate.deployments.text import EMPTY, HOLE, Text
 from prodgate.model import PYTHON_PROGRAM, Node, Origin, Run
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from prodgate.deployments.command_line import CommandLine, Result, Status
 from prodgate.deployments.commands.env_files import load_env_file
 from prodgate.deployments.commands.options import Options
-from prodgate.deployments.machine import CommandLine, Process, Result, Status
+from prodgate.deployments.process import Process
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.workspace.env_files import Dialect
 

@@ -20,7 +20,8 @@ from prodgate.deployments.containers.dockerfile import Build
 from prodgate.deployments.containers.images import Images, image_name
 from prodgate.deployments.filesystem import Content, Mount
 from prodgate.deployments.interpolation import interpolate, split_words
-from prodgate.deployments.machine import Job, Machine, Process, Variable
+from prodgate.deployments.machine import Machine
+from prodgate.deployments.process import Job, Process, Variable
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import Text
 from prodgate.model import Node, Run, is_development_name, is_production_name
@@ -64,10 +65,10 @@ def compose_runs(images: Images, paths: Sequence[str]) -> list[Run]:
 
 def _server(images: Images, path: str) -> Process:
     """The shell in which someone starts a Compose file. Any variable may be set there."""
-    machine = Machine(images.repository, images.shell)
+    machine = Machine(images.repository)
     machine.files.mounts.append(Mount("", _HOST_ROOT, lambda path: True))
     machine.complete = False
-    return Process(machine, Job(path), _HOST_ROOT)
+    return Process(machine, images.shell, Job(path), _HOST_ROOT)
 
 
 class Service:

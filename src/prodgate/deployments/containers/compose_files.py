@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Sequence
 
 from prodgate.deployments.facts import Obstacle
-from prodgate.deployments.machine import Variable
+from prodgate.deployments.process import Variable
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import EMPTY, Text
 from prodgate.model import Node, is_production_name, words
@@ -42,8 +42,11 @@ def parent_services(
 
 def base_file(repository: RepositoryScan, folder: str) -> str | None:
     """The file that Compose reads when it is given none."""
-    paths = [posixpath.join(folder, name) for name in BASE_NAMES]
-    return next(filter(repository.snapshot.has, paths), None)
+    for name in BASE_NAMES:
+        path = posixpath.join(folder, name)
+        if repository.snapshot.has(path):
+            return path
+    return None
 
 
 def override_files(repository: RepositoryScan, path: str) -> list[str]:
@@ -68,10 +71,12 @@ def read_services(repository: RepositoryScan, paths: Sequence[str]) -> dict[str,
 
 
 def is_overlay(services: dict[str, Node], base: dict[str, Node]) -> bool:
+    """Whether a service relies on the base file for its build or its image."""
     for name in services.keys() & base.keys():
-        if not services[name].get("build") and (
-            base[name].get("build") or not services[name].get("image")
-        ):
+        own = services[name]
+        if own.get("build"):
+            continue
+        if base[name].get("build") or not own.get("image"):
             return True
     return False
 

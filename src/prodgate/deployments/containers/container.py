@@ -4,9 +4,10 @@ import posixpath
 import re
 from collections.abc import Sequence
 
+from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.containers.dockerfile import Image
 from prodgate.deployments.filesystem import Content, Mount, below, is_settings_file
-from prodgate.deployments.machine import CommandLine, Job, Process, Variable
+from prodgate.deployments.process import Job, Process, Variable
 from prodgate.deployments.text import Text
 from prodgate.model import Origin, Run
 

@@ -3,6 +3,7 @@
 import posixpath
 import re
 
+from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands.env_files import load_env_file
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.containers.compose import Service
@@ -10,7 +11,7 @@ from prodgate.deployments.containers.compose_files import base_file, override_fi
 from prodgate.deployments.containers.container import Container
 from prodgate.deployments.containers.dockerfile import Build
 from prodgate.deployments.containers.images import Images, image_name
-from prodgate.deployments.machine import CommandLine, Process, Result, Variable
+from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import EMPTY, HOLE, Text, first_or
 from prodgate.workspace.env_files import Dialect
@@ -175,7 +176,9 @@ def _compose_files(process: Process, options: Options) -> list[str]:
             return []
         return found
     folder = files.find_folder(process.directory or "/")
-    base = folder is not None and base_file(files.repository, folder)
-    if not base:
+    if folder is None:
+        return []
+    base = base_file(files.repository, folder)
+    if base is None:
         return []
     return [base, *override_files(files.repository, base)]

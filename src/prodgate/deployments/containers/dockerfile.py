@@ -9,13 +9,15 @@ from fnmatch import fnmatchcase
 from types import MappingProxyType
 from typing import NamedTuple
 
+from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.containers.dockerignore import ignore_rules
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content, Mount, below
 from prodgate.deployments.interpolation import split_words, unquote
-from prodgate.deployments.machine import CommandLine, Job, Machine, Process, Shell, Variable
+from prodgate.deployments.machine import Machine
 from prodgate.deployments.plain_images import is_plain_image
+from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
 from prodgate.documents import Format
@@ -52,13 +54,13 @@ class Image:
     @classmethod
     def named(cls, repository: RepositoryScan, shell: Shell, name: Text) -> "Image":
         """An image that is built elsewhere."""
-        machine = Machine(repository, shell)
+        machine = Machine(repository)
         if not is_plain_image(name.value):
             machine.installs.append(Install(name.origin, unseen=True))
             machine.has_unseen_files = True
             # An image of the team's own may set any variable.
             machine.complete = False
-        image = cls(Process(machine, Job(""), "/"))
+        image = cls(Process(machine, shell, Job(""), "/"))
         # A tool's own image starts that tool.
         for program in sorted(repository.programs):
             if re.search(rf"/{re.escape(program)}-[\w-]+(?::|$)", name.value):
@@ -66,7 +68,8 @@ class Image:
         return image
 
     def copy(self) -> "Image":
-        other = Image(Process(self.process.machine.copy(), Job(""), self.process.directory))
+        process = self.process
+        other = Image(Process(process.machine.copy(), process.shell, Job(""), process.directory))
         other.process.variables = self.process.exported()
         other.entrypoint, other.command, other.origin = self.entrypoint, self.command, self.origin
         return other

@@ -12,8 +12,8 @@ from prodgate.deployments.containers.dockerfile import (
     read_instructions,
 )
 from prodgate.deployments.facts import Obstacle
-from prodgate.deployments.machine import Job, Shell
 from prodgate.deployments.plain_images import is_plain_image
+from prodgate.deployments.process import Job, Shell
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import HOLE, Text
 from prodgate.model import Run, is_development_name, words

@@ -10,7 +10,7 @@ from prodgate.deployments.containers.container import Container
 from prodgate.deployments.containers.images import Images, image_name
 from prodgate.deployments.containers.kustomize import Kustomizations
 from prodgate.deployments.filesystem import Content
-from prodgate.deployments.machine import Job, Variable
+from prodgate.deployments.process import Job, Variable
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.documents import Format
 from prodgate.model import Node, Run, is_development_name

@@ -4,9 +4,11 @@ import posixpath
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
+from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.filesystem import Mount
 from prodgate.deployments.github.context import WORKSPACE
-from prodgate.deployments.machine import CommandLine, Machine, Process, absolute_path
+from prodgate.deployments.machine import Machine
+from prodgate.deployments.process import Process, absolute_path
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import EMPTY, HOLE, Text
 from prodgate.model import Install, Origin

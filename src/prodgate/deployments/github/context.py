@@ -18,7 +18,7 @@ from prodgate.deployments.github.expressions import (
     from_node,
     truth,
 )
-from prodgate.deployments.machine import Variable
+from prodgate.deployments.process import Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text
 from prodgate.model import Fact, Node, Origin
 
@@ -57,6 +57,7 @@ class JobContext:
         self.call = Origin()  # where the workflow is called, if it is a reusable one
         self.action_path = COMPUTED
         self.facts: list[Fact] = []
+        self._answers: dict[tuple[str, frozenset[str]], bool | None] = {}
 
     def copy(self) -> "JobContext":
         other = copy(self)
@@ -103,9 +104,24 @@ class JobContext:
         answers = {}
         for case in cases:
             self.events = case
-            answers[case] = self.holds(condition)
+            answers[case] = self._remembered(condition)
         self.events = events.difference(*(case for case in cases if answers[case] is False))
         return all(answers.values())
+
+    def _remembered(self, condition: Node) -> bool | None:
+        """The steps of a job often repeat one condition on its matrix."""
+        if not condition.text or re.search(r"env|inputs", condition.text):
+            return self.holds(condition)
+        key = (condition.text, self.events)
+        if key not in self._answers:
+            self._answers[key] = self.holds(condition)
+        return self._answers[key]
+
+    def with_matrix(self, combination: Mapping[str, Value] | None) -> "JobContext":
+        other = self.copy()
+        other.matrix = combination
+        other._answers = {}
+        return other
 
     def add_env(self, block: Node) -> dict[str, Variable]:
         """Adds the variables of an `env:`, and gives them."""

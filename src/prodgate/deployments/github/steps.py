@@ -4,13 +4,16 @@ import posixpath
 import re
 from typing import NamedTuple
 
+from prodgate.deployments.command_line import CommandLine
+from prodgate.deployments.commands.make_preview import script_may_start
 from prodgate.deployments.facts import Obstacle, UnknownContext
 from prodgate.deployments.filesystem import Mount
 from prodgate.deployments.github.actions import use_action
 from prodgate.deployments.github.context import PULL_REQUESTS, RUNNER_TEMP, WORKSPACE, JobContext
 from prodgate.deployments.github.expressions import truth
-from prodgate.deployments.machine import CommandLine, Job, Machine, Process, Variable
+from prodgate.deployments.machine import Machine
 from prodgate.deployments.plain_images import is_plain_image
+from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import COMPUTED, HOLE, Text
 from prodgate.model import Fact, Install, Node, Run
@@ -51,14 +54,16 @@ class JobName(NamedTuple):
 def may_start_program(repository: RepositoryScan, step: Node) -> bool:
     if step.at("uses").text.startswith("./") or step.at("shell").text.startswith("python"):
         return True
-    return repository.may_start_program((step.get("run") or step.at("with", "command")).text)
+    script = (step.get("run") or step.at("with", "command")).text
+    return script_may_start(repository, script)
 
 
 class Runner:
     """The machine of one job."""
 
-    def __init__(self, machine: Machine, name: JobName, root: str) -> None:
+    def __init__(self, machine: Machine, shell: Shell, name: JobName, root: str) -> None:
         self.machine = machine
+        self.shell = shell
         self.name = name
         self.saved: dict[str, Variable] = {}  # by the steps so far, through `$GITHUB_ENV`
         self.defaults: dict[str, Node] = {}
@@ -72,7 +77,7 @@ class Runner:
     def run_job(self, workflow: Node, job: Node, context: JobContext) -> list[Run]:
         self._choose_machine(job, context)
         self.defaults = {**workflow.at("defaults", "run").table, **job.at("defaults", "run").table}
-        base = Process(self.machine, self._job_on(context.events), WORKSPACE)
+        base = Process(self.machine, self.shell, self._job_on(context.events), WORKSPACE)
         base.may_fail = truth(context.value(job.at("continue-on-error"))) is True
         for block in (workflow.at("env"), job.at("env")):
             self._add_env(block, context)

@@ -11,7 +11,8 @@ from prodgate.deployments.github.expressions import Value
 from prodgate.deployments.github.inputs import default_inputs, other_choices
 from prodgate.deployments.github.matrix import MAX_COMBINATIONS, combinations, distinct
 from prodgate.deployments.github.steps import JobName, Runner, may_start_program
-from prodgate.deployments.machine import Machine, Shell
+from prodgate.deployments.machine import Machine
+from prodgate.deployments.process import Shell
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.model import PYTHON_PROGRAM, Node, Run, is_development_name, is_production_name
 
@@ -109,17 +110,15 @@ class _Workflow:
             if self.jobs_left < 0:
                 self.repository.cannot_follow(job.origin, Obstacle.TOO_LARGE)
                 return
-            each = context.copy()
-            each.matrix = combination
-            yield each
+            yield context.with_matrix(combination)
 
     def _job_runs(
         self, workflow: Node, node: Node, context: JobContext, job: JobName
     ) -> Iterator[Run]:
         uses = node.at("uses")
         if not uses.text:
-            machine = Machine(self.repository, self.shell)
-            yield from Runner(machine, job, self.root).run_job(workflow, node, context)
+            machine = Machine(self.repository)
+            yield from Runner(machine, self.shell, job, self.root).run_job(workflow, node, context)
             return
         path = self._called_file(uses.text)
         if path is not None:

@@ -9,8 +9,9 @@ from prodgate.deployments.filesystem import Mount
 from prodgate.deployments.gitlab.configuration import Configuration, inherits
 from prodgate.deployments.gitlab.triggers import MERGE_REQUEST, job_events
 from prodgate.deployments.interpolation import interpolate
-from prodgate.deployments.machine import Job, Machine, Process, Shell, Variable
+from prodgate.deployments.machine import Machine
 from prodgate.deployments.plain_images import is_plain_image
+from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.model import Install, Node, Run, is_development_name
@@ -97,7 +98,7 @@ def _start(
     configuration: Configuration, shell: Shell, job: Node, combination: dict[str, Node]
 ) -> Process:
     repository = configuration.repository
-    machine = Machine(repository, shell)
+    machine = Machine(repository)
     checkout = Mount(configuration.folder, _PROJECT_DIRECTORY, repository.snapshot.is_exposed)
     machine.files.mounts.append(checkout)
     machine.platform_variables += ["CI", "CI_*", "GITLAB_*"]
@@ -109,7 +110,7 @@ def _start(
     has_unseen_parent = job.get("extends") and configuration.root.get("include")
     if has_unseen_parent or not is_plain_image((image.get("name") or image).text):
         machine.installs.append(Install(job.origin, unseen=True))
-    process = Process(machine, Job(""), _PROJECT_DIRECTORY)
+    process = Process(machine, shell, Job(""), _PROJECT_DIRECTORY)
     process.variables["CI_PROJECT_DIR"] = Variable(Text.plain(_PROJECT_DIRECTORY))
     process.variables |= _variables(configuration, job, combination)
     for rule in [*configuration.workflow_rules, *configuration.flattened(job.at("rules"))]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from prodgate.deployments.machine import Process, Variable
+from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED
 
 

@@ -10,11 +10,12 @@ import tree_sitter_bash
 from tree_sitter import Language, Parser
 from tree_sitter import Node as Syntax
 
+from prodgate.deployments.command_line import SILENT, CommandLine, Result, Status
 from prodgate.deployments.commands.conditions import negated
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content
 from prodgate.deployments.interpolation import expand_here_document
-from prodgate.deployments.machine import SILENT, CommandLine, Process, Result, Status, Variable
+from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.shell.branches import join_branches, start_branch
 from prodgate.deployments.shell.words import Words, expand_patterns
 from prodgate.deployments.text import COMPUTED, EMPTY, Text

@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterable
 from tree_sitter import Node as Syntax
 
 from prodgate.deployments.interpolation import expand_braces, expand_escapes
-from prodgate.deployments.machine import Process
+from prodgate.deployments.process import Process
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
 
 _VARIABLES = frozenset({"simple_expansion", "expansion"})
 _EXPANSIONS = _VARIABLES | {"command_substitution", "arithmetic_expansion", "process_substitution"}
+_PLAIN_VARIABLE = re.compile(r"\$([^{]+)|\$\{(\w+)\}")
 _ALL_ARGUMENTS = frozenset({'"$@"', '"${@}"', "$@", "${@}", "$*"})
 
 
@@ -84,9 +85,10 @@ class Words:
         if node.type not in _VARIABLES:
             return COMPUTED
         # The parser counts the space before a variable in quotes as part of it.
+        plain = _PLAIN_VARIABLE.fullmatch(self.typed(node).strip())
+        if plain:
+            return self.lookup(plain[1] or plain[2]) or EMPTY
         text = self.raw(node).strip()
-        if node.type == "simple_expansion":
-            return self.lookup(text.value[1:]) or EMPTY
         if text.value == "${BASH_SOURCE[0]}":
             return self.lookup("0") or EMPTY
         inside = text.slice(2, len(text.value) - 1)

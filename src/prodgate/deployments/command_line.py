@@ -1,0 +1,47 @@
+"""A command after expansion, and how it ends."""
+
+import posixpath
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from prodgate.deployments.text import COMPUTED, EMPTY, Text
+from prodgate.model import Origin
+
+
+class Status(Enum):
+    """How a command ends."""
+
+    SUCCESS = auto()
+    FAILURE = auto()
+    UNKNOWN = auto()  # a test that may go either way
+    LIKELY_SUCCESS = auto()  # an ordinary program
+
+
+class Result(NamedTuple):
+    """How a command ends, and what it prints."""
+
+    status: Status = Status.LIKELY_SUCCESS
+    output: Text = COMPUTED
+
+
+SILENT = Result(output=EMPTY)
+
+
+class CommandLine(NamedTuple):
+    """A program's name and its arguments, after expansion."""
+
+    words: Sequence[Text]
+    origin: Origin
+    stdin: Text = COMPUTED
+
+    @property
+    def program(self) -> str:
+        return posixpath.basename(self.words[0].value).removesuffix(".exe")
+
+    @property
+    def arguments(self) -> Sequence[Text]:
+        return self.words[1:]
+
+    def with_words(self, words: Sequence[Text]) -> "CommandLine":
+        return CommandLine(words, self.origin, self.stdin)
