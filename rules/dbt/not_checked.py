@@ -19,6 +19,10 @@ _WORDING = {
         "production, as this project has no target of its own",
         "check the project that installs it, or add `profile` and a profiles.yml",
     ),
+    Unknown.FOLDER: (
+        "the files in this folder, as a template gives its name",
+        "write the folder's name out",
+    ),
     Unknown.ADAPTER: (
         "the fields of this target, as prodgate does not know its adapter",
         "compare them with the adapter's documentation, or run `dbt debug`",

@@ -39,6 +39,8 @@ LARGE = {"models/large.sql": "{{ this }}" + "select 1\n" * 30_000}
         "{% raw %}{{ env_var('X') }}{% endraw %} env_var('X') {{ my_var('x') }}",
         "{{ guarded() }} {{ other_package.outer() }}",
         "{{ config(enabled=false) }} {{ var('x') }}",
+        "{{ config({'enabled': false}) }} {{ var('x') }}",
+        "{% set a = [2, 1] %}{% do a.sort() %}{% if a[0] == 2 %}{{ env_var('X') }}{% endif %}",
     ],
 )
 def test_code_that_needs_nothing_passes(scratch, sql):
@@ -52,6 +54,8 @@ def test_code_that_needs_nothing_passes(scratch, sql):
         ("{{ config(enabled=false) }} {{ env_var('X') }}", "error missing-value: orders.sql"),
         ("{% if execute %}{{ env_var('X', none) }}{% endif %}", "error missing-value: orders.sql"),
         ("{{ config(post_hook=\"{{ env_var('X') }}\") }}", "error missing-value: orders.sql"),
+        ("{{ outer() if target.get('name') is in ['prod'] }}", "error missing-value: IN_MACRO"),
+        ("{{{ ref('a') }}} {{", "error parse-error: orders.sql"),
         ("{{ outer() }}", "error missing-value: IN_MACRO"),
         ("{{ shop.outer() }}", "error missing-value: IN_MACRO"),
         ("{{ read('X') }}", "error missing-value: env_var(name)"),

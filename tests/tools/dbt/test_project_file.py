@@ -149,3 +149,11 @@ def test_a_misspelt_config_is_a_warning_and_is_renamed(scratch):
     """
     scratch.write(dbt(project=project)).expect(["warning unknown-key: +materialised"])
     assert "+materialized" in fixed(scratch, "dbt_project.yml")
+
+
+def test_a_folder_that_a_template_names_is_said_to_be_unchecked(scratch):
+    project = """
+        model-paths: ["{{ env_var('MODELS', 'models') }}"]
+        models: {shop: {orders: {+materialized: table}}}
+    """
+    scratch.write(dbt(project=project)).expect(["warning not-checked: model-paths"])

@@ -174,6 +174,9 @@ class Expressions:
             case nodes.Getattr(node=owner, attr=method) if method in TEXT_METHODS:
                 values = [argument.value for argument in arguments]
                 return apply(getattr(str, method), self.value(owner, frame), *values)
+            case nodes.Getattr(node=nodes.Name() as owner, attr="get") if arguments:
+                entry = _known_entry(self.value(owner, frame), arguments[0].value)
+                return self._unless_mutated(entry)
         callee = self._use(self.lazy_value(node.node, frame), frame)
         if isinstance(callee, Function):
             call = Call(callee.name, arguments, frame.position(node), frame.certain)
@@ -205,3 +208,10 @@ class Expressions:
         if isinstance(result, MacroName):
             return self._find_macro(result.name, frame) or UNKNOWN
         return result
+
+
+def _known_entry(table: Any, key: Any) -> Any:
+    """`table.get(key)`. An absent key is unknown, as a tool may not list every key."""
+    if isinstance(table, dict) and isinstance(key, str):
+        return table.get(key, UNKNOWN)
+    return UNKNOWN

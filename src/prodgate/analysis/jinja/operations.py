@@ -13,7 +13,10 @@ TEXT_METHODS = frozenset(
     {"split", "rsplit", "lower", "upper", "strip", "replace", "startswith", "endswith"}
 )
 MUTATING_METHODS = frozenset(
-    {"append", "extend", "insert", "update", "setdefault", "pop", "remove", "clear"}
+    {
+        *("append", "extend", "insert", "update", "setdefault"),
+        *("pop", "popitem", "remove", "clear", "sort", "reverse"),
+    }
 )
 
 _COMPARISONS: dict[str, Callable[..., Any]] = {
@@ -59,6 +62,8 @@ def operation_result(node: nodes.Node, operands: list[Any]) -> Any:
             return apply(_FILTERS[node.name], *operands)
         case nodes.Test(name="none"):
             return apply(operator.is_, operands[0], None)
+        case nodes.Test(name="eq" | "ne" | "in", args=[_]):
+            return apply(_COMPARISONS[node.name], *operands)
         case nodes.Slice():
             return _slice(node, operands)
     if type(node) in _OPERATORS:

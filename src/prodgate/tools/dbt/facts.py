@@ -89,6 +89,7 @@ class Unknown(Enum):
     VALUE = auto()  # a template's value depends on more than variables
     SELECTION = auto()  # a run chooses its target or profile by a value that is out of sight
     VARIABLE_NAME = auto()  # the name that an `env_var` reads is computed
+    FOLDER = auto()  # a template gives a folder of models or macros
     MANY_FILES = auto()  # too many files use a variable under a condition
     LARGE_FILE = auto()
 

@@ -5,9 +5,11 @@ from typing import Any, NamedTuple
 
 from prodgate.analysis.jinja import (
     UNKNOWN,
+    Argument,
     Call,
     Evaluation,
     Function,
+    Position,
     Syntax,
     Template,
     has_jinja,
@@ -53,6 +55,12 @@ class Functions(NamedTuple):
             "var": Function("var", self._var),
             "return": Function("return", exits=True),
         }
+
+    def print_variable(self, name: str, template: Template) -> Evaluation:
+        """The evaluation of a template that is only `{{ env_var('NAME') }}`."""
+        position = Position(template, 1)
+        call = Call("env_var", [Argument(None, name, position)], position, certain=True)
+        return Evaluation(output=[self._env_var(call)], calls=[call], names_read={"env_var"})
 
     def facts(self, evaluation: Evaluation) -> Iterator[Fact]:
         """What an evaluated template needs, and what is wrong with it."""

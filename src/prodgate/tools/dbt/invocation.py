@@ -19,7 +19,10 @@ class Invocation:
         self.run = run
         self.live = snapshot.view is View.LIVE
         self.files = RunFiles(snapshot, run)
-        self.version = installed_version(snapshot, project.root, run)
+        if run is None:
+            self.version = project.version
+        else:
+            self.version = installed_version(snapshot, project.root, run)
         self.command = None
         folder = project.root
         if run is not None:

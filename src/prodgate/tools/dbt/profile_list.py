@@ -49,7 +49,7 @@ def unknown_target(selection: Selection) -> Computed | None:
 def _no_production(selection: Selection) -> Computed:
     others = []
     for name, profile in selection.profiles.items():
-        if named_for_production(profile.at("outputs").table):
+        if profile is not selection.profile and named_for_production(profile.at("outputs").table):
             others.append(name)
     return Computed(
         "production",

@@ -41,9 +41,9 @@ def missing_profiles_file(invocation: Invocation, profile: str) -> Need | None:
 
 def _file_of_run(invocation: Invocation, run: Run, profile: str) -> str | None:
     paths = _search_paths(invocation, run)
-    for path in paths or ():
-        if invocation.files.has(path):
-            return path
+    for candidate in paths or ():
+        if invocation.files.has(candidate):
+            return candidate
     if paths is not None and run.complete:
         return None
 

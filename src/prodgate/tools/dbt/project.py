@@ -8,6 +8,7 @@ from prodgate.documents import Document
 from prodgate.model import Fact, Node
 from prodgate.tools.dbt import detect
 from prodgate.tools.dbt.repository import PACKAGE_FILES, RepositoryProjects
+from prodgate.tools.dbt.versions import Version, installed_version
 from prodgate.tools.dbt.yaml_files import load_faults, root_of, yaml_file
 from prodgate.workspace import ProjectFiles
 
@@ -71,6 +72,11 @@ class DbtProject:
         if best is not None:
             yield best
         yield from self.repository.profiles_files(profile)[:_MOST_OTHER_FILES]
+
+    @cached_property
+    def version(self) -> Version:
+        """The version of dbt that the dependency files give. A run may install another."""
+        return installed_version(self.files.snapshot, self.root, None)
 
     @cached_property
     def is_package(self) -> bool:

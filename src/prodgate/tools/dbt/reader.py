@@ -5,6 +5,7 @@ from functools import cached_property
 
 from prodgate.model import Fact, Need, Run
 from prodgate.tools.dbt import undeclared
+from prodgate.tools.dbt.code.files import computed_folders
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.code.model_paths import unused_paths
 from prodgate.tools.dbt.code.secret_defaults import secret_defaults
@@ -72,10 +73,11 @@ class DbtReader(Reader):
     @cached_property
     def _facts_of_code(self) -> list[Fact]:
         """Those that are the same under every target."""
-        return [
-            *syntax_faults(self._project, self._index),
-            *unused_paths(self._project, self._index.files),
-        ]
+        facts: list[Fact] = list(syntax_faults(self._project, self._index))
+        unlisted = list(computed_folders(self._project))
+        if unlisted:
+            return [*facts, *unlisted]
+        return [*facts, *unused_paths(self._project, self._index.files)]
 
     def _select(self, environment: Environment, run: Run | None) -> Selection:
         if run is not None:

@@ -39,6 +39,7 @@ _HELPERS = (
     *("run_started_at", "set", "set_strict", "thread_id", "tojson", "toyaml", "zip", "zip_strict"),
 )
 _MARKER = re.compile(re.escape(SECRET_MARKER).replace(r"\{\}", "([^$]*)"), re.IGNORECASE)
+_LONE_VARIABLE = re.compile(r"""\{\{ *env_var\((["'])(?P<name>\w+)\1\) *\}\}""")
 _LONGEST_LITERAL = 20_000
 
 
@@ -103,9 +104,7 @@ class Renderer:
             return Rendered(written)
         if not has_jinja(written.text):
             return Rendered(Node(written.text.removesuffix("\n"), written.origin), is_text=True)
-        from prodgate.analysis.jinja.evaluator import Evaluator
-
-        evaluation = Evaluator(self._context).evaluate(Template(written.text, written.origin))
+        evaluation = self._evaluate(Template(written.text, written.origin))
         facts = list(self.functions.facts(evaluation))
         for undefined in evaluation.undefined:
             detail = JinjaName(undefined.kind is NameKind.FILTER, is_secret)
@@ -136,6 +135,15 @@ class Renderer:
             vars=names_read_by("var", evaluation),
             not_a_number=self._not_a_number(value, variables, written),
         )
+
+    def _evaluate(self, template: Template) -> Evaluation:
+        """Most templates are one variable, which is worked out without loading jinja2."""
+        lone = _LONE_VARIABLE.fullmatch(template.text)
+        if lone is not None:
+            return self.functions.print_variable(lone["name"], template)
+        from prodgate.analysis.jinja.evaluator import Evaluator
+
+        return Evaluator(self._context).evaluate(template)
 
     def _not_a_number(self, value: Any, variables: Sequence[str], written: Node) -> str | None:
         if value != 0 or len(variables) != 1 or not re.search(r"\|\s*int\b", written.text):

@@ -118,7 +118,7 @@ class Selection:
         has_fixed_default = "target" in self.profile.table and not self._default_target.variables
         if run is None and not has_fixed_default and not self.is_target_chosen:
             return  # A command or a variable that prodgate cannot see may still choose a target.
-        yield self.target_reference(str(target.value), target.origin, is_default=True)
+        yield self.target_reference(str(target.to_python()), target.origin, is_default=True)
 
     def target_reference(self, name: str, origin: Origin, *, is_default: bool = False) -> Reference:
         detail = TargetName(self.profile_name.text, is_default and not self.requested_target)

@@ -8,13 +8,17 @@ PRODUCTION_WORDS = frozenset({"prod", "production", "prd"})
 
 
 def named_for_production(targets: Iterable[str]) -> list[str]:
-    return [name for name in _not_development(targets) if PRODUCTION_WORDS & set(words(name))]
+    return list(filter(_has_production_word, _not_development(targets)))
 
 
 def production_targets(targets: Iterable[str]) -> list[str]:
     """The targets that are named for production. With none, all that are not for development."""
     candidates = _not_development(targets)
-    return named_for_production(candidates) or candidates
+    return list(filter(_has_production_word, candidates)) or candidates
+
+
+def _has_production_word(name: str) -> bool:
+    return not PRODUCTION_WORDS.isdisjoint(words(name))
 
 
 def _not_development(targets: Iterable[str]) -> list[str]:

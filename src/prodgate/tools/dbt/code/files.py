@@ -7,7 +7,10 @@ from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from prodgate.analysis.jinja import has_jinja
+from prodgate.model import Computed
 from prodgate.tools.dbt import detect
+from prodgate.tools.dbt.facts import Unknown
 from prodgate.tools.dbt.project import DbtProject
 from prodgate.tools.dbt.repository import normal_folder
 
@@ -54,13 +57,24 @@ def list_files(project: DbtProject) -> list[CodeFile]:
     files: dict[str, CodeFile] = {}
     for key, (default, sql_kind) in _PATHS.items():
         folders = [default]
-        if project.written.at(key).items:
+        if isinstance(project.written.at(key).value, list):
             folders = [item.text for item in project.written.at(key).items]
         for folder in folders:
-            for file in _files_below(project, normal_folder(project.files.path(folder)), sql_kind):
+            top = normal_folder(project.files.path(folder))
+            if not project.files.snapshot.has_folder(top):
+                continue
+            for file in _files_below(project, top, sql_kind):
                 if not is_ignored(file.path):
                     files.setdefault(file.path, file)
     return list(files.values())
+
+
+def computed_folders(project: DbtProject) -> Iterator[Computed]:
+    """The configured paths that are templates. Their files are not listed."""
+    for key in _PATHS:
+        for item in project.written.at(key).items:
+            if has_jinja(item.text):
+                yield Computed(key, item.origin, detail=Unknown.FOLDER)
 
 
 def _files_below(project: DbtProject, top: str, sql_kind: CodeKind | None) -> Iterator[CodeFile]:

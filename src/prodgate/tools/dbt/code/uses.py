@@ -263,7 +263,8 @@ def _calls_in(evaluations: Sequence[Evaluation]) -> list[Call]:
 def _may_disable(calls: Sequence[Call]) -> bool:
     for call in calls:
         for argument in call.arguments:
-            if call.name == "config" and argument.keyword == "enabled":
+            # A table of configs has no keyword, and may hold `enabled`.
+            if call.name == "config" and argument.keyword in ("enabled", None):
                 return argument.value is not True
     return False
 
