@@ -45,6 +45,6 @@ def empty_values(profile: Profile) -> Iterator[Problem]:
 def _fault_of(setting: Setting) -> str:
     """A field of a connection string is located at the whole string."""
     field = str(setting.path[-1])
-    if not setting.node.origin.key or field in str(setting.node.origin.key[-1]).lower():
+    if not setting.node.origin.key or field.lower() in str(setting.node.origin.key[-1]).lower():
         return "is empty"
     return f"leaves `{field}` empty"

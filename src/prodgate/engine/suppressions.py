@@ -11,7 +11,7 @@ from prodgate.model import Origin, Rule, dotted
 from prodgate.workspace import GlobTable
 
 MARK = "prodgate:"
-_IGNORE_COMMENT = r"#[ \t]*prodgate:[ \t]*ignore\b(?:[ \t]*\[([^][\n]*)\])?"
+_IGNORE_COMMENT = r"(?:#-?|--)[ \t]*prodgate:[ \t]*ignore\b(?:[ \t]*\[([^][\n]*)\])?"
 # A reason ends where the comment starts to speak to another linter.
 _DIRECTIVE = (
     r"#\s*(?:noqa|nosec|yamllint|(?:prodgate|type|pragma|fmt|ruff|pylint|pyright|gitleaks):)"

@@ -15,6 +15,7 @@ class Unseen(Enum):
 
     DECLARED = "<declared>"
     COMPUTED = "<computed>"
+    UNSET = "<unset>"  # it needs a variable that nothing sets or declares
 
 
 class Source:

@@ -74,10 +74,10 @@ def test_a_project_file_that_sayn_refuses_is_one_error(scratch, text, expected):
             "unknown-profile: default_profile: dev",
         ),
         (
-                "default_profile: prod\nprofiles:\n  prod: {credentials: {}}\n"
-                "  dev: {credentials: {shop: gone}}",
-                "unresolved-binding: dev: {credentials: {shop: gone}}",
-),
+            "default_profile: prod\nprofiles:\n  prod: {credentials: {}}\n"
+            "  dev: {credentials: {shop: gone}}",
+            "unresolved-binding: dev: {credentials: {shop: gone}}",
+        ),
     ],
 )
 def test_a_settings_file_that_sayn_refuses_is_one_error(scratch, text, expected):
