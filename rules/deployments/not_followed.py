@@ -17,6 +17,10 @@ _WORDING = {
         "what this command starts, because its script or its folder is computed",
         "write the path out, or list the choices in a matrix",
     ),
+    Obstacle.OUTSIDE_CHECKOUT: (
+        "what this command starts, because its script lies outside the job's checkout",
+        "start the script from the checkout, or declare what production sets",
+    ),
     Obstacle.INLINE_CODE: (
         "what this inline Python code starts",
         "move the code into a script, and start that",

@@ -18,6 +18,7 @@ def driver(code):
         ("subprocess.check_call(['python', 'near.py'], cwd=HERE)", ["jobs/near.py"]),
         ("for f in ['load.py']: subprocess.run([sys.executable, f])", ["load.py"]),
         ("from subprocess import run\nrun(['dbt', 'build'])", ["dbt"]),
+        ("NEAR = HERE / 'near.py'\nsubprocess.run(['python', NEAR])", ["jobs/near.py"]),
         ("subprocess.run(['git', 'add', 'load.py'])", []),
         ("subprocess.run(['python', 'absent.py'])", []),
         ("subprocess.run(['python', 'load.py' +])", []),
@@ -39,3 +40,8 @@ def test_a_script_that_starts_itself_is_followed_once(scratch):
 def test_a_computed_script_is_reported(scratch):
     files = driver("subprocess.run([sys.executable, chosen])")
     assert obstacles(scratch, files) == [Obstacle.COMPUTED_SCRIPT]
+
+
+def test_a_child_that_an_option_may_turn_off_gives_only_warnings(scratch):
+    found = runs(scratch, driver("import argparse\nsubprocess.run(['python', 'load.py'])"))
+    assert [run.may_fail for run in found] == [False, True]

@@ -6,6 +6,7 @@ from prodgate.deployments.facts import Obstacle
 from tests.deployments.finding import (
     COMPUTED,
     DECLARED,
+    WORKFLOW,
     arguments,
     deployments,
     line_at,
@@ -182,7 +183,7 @@ def test_a_tool_gets_its_arguments_as_the_shell_splits_them(scratch, command):
             "export A=${{ secrets.A }} B=$(date) C=$RANDOM",
             {"A": DECLARED, "B": COMPUTED, "C": COMPUTED},
         ),
-        ("export A=$GITHUB_SHA B=${HOME%/*}", {"A": COMPUTED, "B": COMPUTED}),
+        ("export A=$GITHUB_SHA B=${HOME/a/b}", {"A": COMPUTED, "B": COMPUTED}),
         ("(export A=1); echo | export B=1; C=1 true", {}),
         ('if [ "$GITHUB_REF" = x ]; then export A=1; fi', {"A": COMPUTED}),
         ("if grep -q x y; then export A=1; else export A=1; fi", {"A": "1"}),
@@ -397,7 +398,7 @@ def test_each_way_to_export_a_variable_counts(scratch, text):
     ],
 )
 def test_a_run_is_found_behind_common_idioms(scratch, text):
-    files = script(text) | {"wait.sh": 'shift 2; WORDS=("$@"); exec "${WORDS[@]}"'}
+    files = script(text) | {"wait.sh": 'exec $(parse "$@")'}
     assert only_run(scratch, files).script == "load.py"
 
 
@@ -434,3 +435,48 @@ def test_many_appends_make_one_file(scratch):
     lines = [f"echo V{number}=1 >> $GITHUB_ENV" for number in range(1500)]
     steps = f"- run: {'; '.join(lines)}\n- run: python load.py"
     assert len(only_run(scratch, workflow(steps)).variables) == 1500
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'WORDS=(load.py); WORDS+=("a b"); python "${WORDS[@]}"',
+        'NAMES=(load other); python $NAMES.py "a b"',
+        'FILE=x/y/load.txt; NAME=${FILE##*/}; python ${NAME%.*}.py "a b"',
+        'cat < <(python load.py "a b")',
+        'cd /; cd "$(git rev-parse --show-toplevel)"; python load.py "a b"',
+        'cd /; source $GITHUB_WORKSPACE/bin/enter.sh; python load.py "a b"',
+        'python -um load "a b"',
+        """su app -c 'python load.py "a b"'""",
+        'A="a b"; f() { local A=c; }; f; python load.py "$A"',
+        'pdm run start "a b"',
+        'pipenv run start "a b"',
+    ],
+)
+def test_a_script_and_its_argument_are_worked_out(scratch, text):
+    files = {
+        "bin/enter.sh": 'cd "$(dirname "${BASH_SOURCE[0]}")/.."',
+        "pyproject.toml": '[tool.pdm.scripts]\nstart = {cmd = "python load.py"}\n',
+        "Pipfile": '[scripts]\nstart = "python load.py"\n',
+    }
+    run = only_run(scratch, script(text) | files)
+    assert (run.script, arguments(run), run.origin.path) == ("load.py", ["a b"], WORKFLOW)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "echo 'export A=1' >> ~/.bashrc",
+        "echo 'export A=1' >> .venv/bin/activate; source .venv/bin/activate",
+        "export BASH_ENV=/etc/job.sh",
+        "poetry self add poetry-dotenv-plugin",
+        "python -m fetcher --into .dlt",
+    ],
+)
+def test_what_a_later_program_may_load_makes_a_run_not_complete(scratch, text):
+    assert not only_run(scratch, script(f"{text}; python load.py")).complete
+
+
+def test_a_script_of_the_repository_outside_the_checkout_is_reported(scratch):
+    files = script("cd /opt/app; python load.py; python unrelated.py")
+    assert obstacles(scratch, files) == [Obstacle.OUTSIDE_CHECKOUT]

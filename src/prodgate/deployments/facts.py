@@ -17,6 +17,7 @@ class Obstacle(Enum):
 
     SHELL_SYNTAX = auto()
     COMPUTED_SCRIPT = auto()
+    OUTSIDE_CHECKOUT = auto()
     INLINE_CODE = auto()
     MISSING_FILE = auto()
     MISSING_PARENT = auto()  # what a job or service extends

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from fnmatch import fnmatchcase
 
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
 
@@ -13,6 +14,7 @@ _REFERENCE = rf"\$(?P<bare>[A-Za-z_]\w*)|{_BRACED}"
 _SUBSTITUTION = r"\$\((?:[^()]|\([^()]*\))*+\)|`[^`]*`"
 _WORD = r"""(?:[^\s"'\\]|\\.|"(?:[^"\\]|\\.)*+"|'[^']*+')++"""
 _QUOTED_OR_NOT = r""""(?:[^"\\]|\\.)*+"|'[^']*+'|(?:[^"'\\]|\\.)++"""
+_MAX_TRIMMED = 500
 _ESCAPES = {"n": "\n", "t": "\t", "r": "", "\\": "\\", '"': '"', "'": "'"}
 
 
@@ -23,6 +25,9 @@ def expand_escapes(text: Text) -> Text:
 
 def expand_braces(inside: Text, lookup: Lookup) -> Text:
     """The value of `${inside}`."""
+    trimming = re.fullmatch(r"(\w+)(##?|%%?)([\w./*-]+)", inside.value)
+    if trimming:
+        return _trimmed(lookup(trimming[1]) or EMPTY, trimming[2], trimming[3])
     match = re.match(r"(\w+|[@*])(?:$|(:?[-=+?]))", inside.value)
     if match is None:
         return COMPUTED
@@ -37,6 +42,22 @@ def expand_braces(inside: Text, lookup: Lookup) -> Text:
     if is_set == operator.endswith("+"):
         return unquote(inside.slice(match.end()), lookup)
     return value or EMPTY
+
+
+def _trimmed(value: Text, operator: str, pattern: str) -> Text:
+    """A value without the start (`#`) or the end (`%`) that matches. Doubled, they take most."""
+    text = value.value
+    if not value.is_known or len(text) > _MAX_TRIMMED:
+        return COMPUTED
+    cuts = list(range(len(text) + 1))
+    if operator in ("##", "%"):
+        cuts.reverse()
+    for cut in cuts:
+        if operator.startswith("#") and fnmatchcase(text[:cut], pattern):
+            return value.slice(cut)
+        if operator.startswith("%") and fnmatchcase(text[cut:], pattern):
+            return value.slice(0, cut)
+    return value
 
 
 def interpolate(text: Text, lookup: Lookup) -> Text:

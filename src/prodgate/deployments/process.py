@@ -17,6 +17,8 @@ from prodgate.model import Fact, Install, Origin
 
 MAX_DEPTH = 40
 
+_STARTUP_FILE = re.compile(r"/\.(?:bashrc|bash_profile|profile)$|^/etc/(?:environment|profile)")
+_ONLY_IN_PRODUCTION = (Obstacle.COMPUTED_SCRIPT, Obstacle.OUTSIDE_CHECKOUT, Obstacle.INLINE_CODE)
 _NAME = re.compile(r"[\w.-]+")
 
 
@@ -65,6 +67,8 @@ class Process:
         self.variables: dict[str, Variable] = {}
         self.changed: set[str] = set()  # the variables that the shell has set or unset
         self.arguments: Sequence[Text] = ()  # `$0`, `$1` and so on
+        self.sourced_file: Text | None = None  # the script that `source` is reading
+        self.shadowed: dict[str, Variable | None] = {}  # what `local` has hidden in this function
         self.pushed_folders: list[Text] = []
         self.functions: dict[str, Callable[[Process], Result]] = {}
         self.installs: Sequence[Install] = ()  # those of a launcher, such as `uv run --with`
@@ -83,6 +87,7 @@ class Process:
     def subshell(self) -> "Process":
         other = copy(self)
         other.changed = set()
+        other.shadowed = {}
         other.variables = dict(self.variables)
         other.functions = dict(self.functions)
         other.depth += 1
@@ -93,6 +98,7 @@ class Process:
         other = self.subshell()
         other.variables = self.exported()
         other.functions = {}
+        other.sourced_file = None
         other.exports_all = False
         other.to_export = frozenset()
         other.caller = self.caller or command.origin
@@ -131,7 +137,7 @@ class Process:
 
     def report(self, origin: Origin, obstacle: Obstacle) -> None:
         """Outside production, a command that may be no pipeline at all is not worth a finding."""
-        if self.job.production or obstacle not in (Obstacle.COMPUTED_SCRIPT, Obstacle.INLINE_CODE):
+        if self.job.production or obstacle not in _ONLY_IN_PRODUCTION:
             self.machine.repository.cannot_follow(self.caller or origin, obstacle)
 
     @property
@@ -143,7 +149,8 @@ class Process:
 
     @property
     def is_complete(self) -> bool:
-        return self.complete and self.machine.complete
+        # Bash reads the file that this variable names before each script.
+        return self.complete and self.machine.complete and "BASH_ENV" not in self.variables
 
     def get(self, name: str) -> Text | None:
         """A variable's value. None if it is certainly not set."""
@@ -202,6 +209,8 @@ class Process:
             if is_settings_file(path.value) or path.value.endswith(HOLE):
                 self.machine.complete = False
             return
+        if _STARTUP_FILE.search(target):
+            self.machine.complete = False
         files = self.machine.files
         earlier = files.written.get(target)
         is_conditional = self.is_conditional or (earlier is not None and earlier.is_conditional)

@@ -48,7 +48,7 @@ def set_options(process: Process, command: CommandLine) -> Result:
 
 
 def _note_allexport(process: Process, options: str) -> None:
-    for sign in re.findall(r"(?<!\S)([-+])(?:[a-z]*a[a-z]*\b|[a-z]*o allexport)", options):
+    for sign in re.findall(r"(?<!\S)([-+])(?:[b-z]*a|[a-z]*o allexport)", options):
         process.exports_all = sign == "-"
 
 
@@ -82,14 +82,19 @@ def replace_process(process: Process, command: CommandLine) -> Result:
 
 
 def source(process: Process, command: CommandLine) -> Result:
-    if not command.arguments or re.search(_HARMLESS_SOURCE, command.arguments[0].value):
+    if not command.arguments:
         return SILENT
     script = process.read(command.arguments[0])
+    # A step may have added its own variables to a harmless script.
+    is_written = process.absolute(command.arguments[0].value) in process.machine.files.written
+    if re.search(_HARMLESS_SOURCE, command.arguments[0].value) and not is_written:
+        return SILENT
     if script is not None:
-        caller = process.caller
+        caller, sourced_file = process.caller, process.sourced_file
         process.caller = caller or command.origin
+        process.sourced_file = command.arguments[0]
         process.run_script(script)
-        process.caller = caller
+        process.caller, process.sourced_file = caller, sourced_file
         process.has_ended = False
     process.complete = False
     return SILENT

@@ -9,7 +9,7 @@ from prodgate.deployments.commands.starts import report_missing
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content, is_settings_file
 from prodgate.deployments.process import Process
-from prodgate.deployments.text import EMPTY, HOLE, Text, first_or
+from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text, first_or
 from prodgate.model import Install
 
 _SYSTEM_INSTALLERS = frozenset({"apt", "apt-get", "apk", "yum", "dnf", "brew"})
@@ -49,6 +49,8 @@ def run_other(process: Process, command: CommandLine) -> Result:
         if any(re.match(r"py(?:thon)?3-(?!pip|venv|dev)", word.value) for word in command.words):
             process.machine.installs.append(Install(command.origin, unseen=True))
         return Result()
+    if Text.join(command.words, " ").value == "git rev-parse --show-toplevel":
+        return Result(output=_checkout_folder(process))
     if name in _UNREAD_INSTALLERS:
         process.machine.installs.append(Install(command.origin, unseen=True))
     result = run_wrapped(process, command)
@@ -57,6 +59,13 @@ def run_other(process: Process, command: CommandLine) -> Result:
     _note_script(process, command)
     _note_effects(process, command)
     return Result()
+
+
+def _checkout_folder(process: Process) -> Text:
+    for mount in process.machine.files.mounts:
+        if not mount.source:
+            return Text.plain(mount.target)
+    return COMPUTED
 
 
 def run_wrapped(process: Process, command: CommandLine) -> Result | None:
@@ -90,7 +99,7 @@ def _wrapped_command(process: Process, command: CommandLine) -> list[Text]:
             return words[index:]
         if re.fullmatch(PYTHON_NAME, word) and re.fullmatch(r".*\.py|-m|-u", following):
             return words[index:]
-    if is_manager and " " in words[-1].value:
+    if (is_manager or command.program in ("su", "runuser")) and " " in words[-1].value:
         return [Text.plain("sh"), Text.plain("-c"), words[-1].without("^--command=")]
     return []
 

@@ -11,6 +11,7 @@ from prodgate.deployments.commands.python import run_file, run_module
 from prodgate.deployments.commands.starts import report_missing
 from prodgate.deployments.process import Process
 from prodgate.deployments.text import Text
+from prodgate.documents import Format
 from prodgate.model import Install, Node
 from prodgate.workspace.env_files import Dialect
 
@@ -34,6 +35,12 @@ _ALL_EXTRAS = ("--all-extras", "--all-groups", "--all-packages")
 _DEFAULT_GROUPS = "dev"
 _WITHOUT_DEFAULTS = ("--no-dev", "--no-default-groups", "--only", "--only-group", "--prod")
 _PROJECT_FILES = ("pyproject.toml", "Pipfile", "setup.py", "setup.cfg")
+# For each manager, the file and the table that hold a project's own commands.
+_SCRIPT_TABLES = {
+    "pdm": ("pyproject.toml", ("tool", "pdm", "scripts")),
+    "rye": ("pyproject.toml", ("tool", "rye", "scripts")),
+    "pipenv": ("Pipfile", ("scripts",)),
+}
 _REQUIREMENT = r"[A-Za-z0-9][\w.-]*(?:\[[^\]]*\])?\s*(?:[<>=!~;].*)?"
 
 
@@ -115,7 +122,10 @@ def manage_project(process: Process, command: CommandLine) -> Result:
         dotenv = Text.plain(".env")
         if command.program == "pipenv" and inner.read(dotenv) is not None:
             inner.variables |= load_env_file(inner, dotenv, Dialect.PYTHON_DOTENV)
-        return inner.run_command(command.with_words(options.rest))
+        return inner.run_command(command.with_words(_with_script(inner, command, options.rest)))
+    if outer.subcommand == "self" and "dotenv" in Text.join(options.rest, " ").value:
+        # With this plugin, Poetry loads `.env` by itself.
+        process.machine.complete = False
     if outer.subcommand in ("install", "sync", "add", "update"):
         extras = _groups(options, "--with", "--categories")
         if command.program == "pipenv" and not options.has("--dev", "-d"):
@@ -125,6 +135,27 @@ def manage_project(process: Process, command: CommandLine) -> Result:
         if options.rest or files:
             process.machine.installs.append(_install(inner, command, options.rest, files))
     return Result()
+
+
+def _with_script(process: Process, command: CommandLine, words: list[Text]) -> list[Text]:
+    """A command line, with the name of one of the project's scripts replaced by its command."""
+    if command.program not in _SCRIPT_TABLES or not words:
+        return words
+    name, table = _SCRIPT_TABLES[command.program]
+    path = process.machine.files.find_file(process.absolute(name) or "")
+    if path is None:
+        return words
+    scripts = (process.machine.repository.read(path, Format.TOML).root or Node({})).at(*table)
+    script = scripts.at(words[0].value)
+    if script.table or scripts.get("_"):
+        # Such a table may set variables, or name an env file.
+        process.complete = False
+    text = Text.of_node(script.get("cmd") or script.get("shell") or script)
+    if not text.value:
+        return words
+    process.caller = process.caller or command.origin
+    line = Text.join([text.without(r"\{args\}"), Text.plain('"$@"')], " ")
+    return [Text.plain("sh"), Text.plain("-c"), line, *words]
 
 
 def manage_environment(process: Process, command: CommandLine) -> Result:

@@ -9,7 +9,7 @@ from prodgate.analysis.python import find_module, import_folders
 from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands.files import note_unseen_writes
 from prodgate.deployments.commands.options import Options
-from prodgate.deployments.commands.python_effects import may_configure, read_effects
+from prodgate.deployments.commands.python_effects import ScriptEffects, may_configure, read_effects
 from prodgate.deployments.commands.starts import (
     python_path,
     record_run,
@@ -73,6 +73,9 @@ def run_python(process: Process, command: CommandLine) -> Result:
     while arguments and re.fullmatch(r"-[WX].*|-[bBdEIOqsSuv]+|-3[\d.]*", arguments[0].value):
         if arguments.pop(0).value in ("-W", "-X"):
             del arguments[:1]
+    if arguments:
+        # Flags may share a word with the last option, as in `-um`.
+        arguments[0] = arguments[0].without(r"(?<=^-)[bBdEIOqsSuv]+(?=[mc]$)")
     first = Options(arguments[:2], "-m -c")
     rest = arguments[2 - len(first.rest) :]
     module, code = first.last("-m"), first.last("-c")
@@ -104,8 +107,20 @@ def run_file(process: Process, command: CommandLine) -> Result:
         _run_inline(process, command, files.written[absolute].text)
     else:
         report_missing(process, command, path)
+        if _is_copy_elsewhere(process, absolute):
+            process.report(command.origin, Obstacle.OUTSIDE_CHECKOUT)
         process.machine.history.append(HOLE)
     return Result()
+
+
+def _is_copy_elsewhere(process: Process, path: str) -> bool:
+    """Whether a job starts a script outside its checkout, as in `/opt/app`, that is also in it."""
+    files = process.machine.files
+    is_job = bool(files.mounts) and files.mounts[0].origin.source is None
+    if not is_job or not files.locate(path).startswith(("/", "~")):
+        return False
+    parts = path.split("/")
+    return any(files.snapshot.has("/".join(parts[index:])) for index in range(1, len(parts)))
 
 
 def run_module(
@@ -125,6 +140,11 @@ def run_module(
         process.machine.installs.append(Install(command.origin, unseen=True))
     elif not _may_be_installed(process, module.value):
         report_missing_name(process, command, module.value, module.value.rpartition(".")[2])
+    elif package not in sys.stdlib_module_names and package not in _COMMON_MODULES:
+        # A package that is not known is like any other program.
+        process.machine.has_unseen_files = True
+        process.machine.history.append(HOLE)
+        note_unseen_writes(process, command, arguments)
     return Result()
 
 
@@ -166,21 +186,23 @@ def _start(
     if effects.may_configure:
         process.machine.complete = False
     note_unseen_writes(process, command, arguments)
-    _run_children(process, command, script, effects.children)
+    _run_children(process, command, script, effects)
 
 
 def _run_children(
-    process: Process, command: CommandLine, script: str, children: Sequence[Sequence[str]]
+    process: Process, command: CommandLine, script: str, effects: ScriptEffects
 ) -> None:
     """Follows the commands that a script starts. It may give them any folder and variables."""
-    if not children or script in process.parent_scripts:
+    if script in process.parent_scripts:
         return
-    for words in children:
+    for words in effects.children:
         if words[0] != "python" and words[0] not in process.machine.repository.programs:
             continue
         child = process.child(command)
         child.complete = False
         child.is_guarded = True
+        # A child that may never start gives only warnings.
+        child.may_fail = process.may_fail or effects.has_options
         child.parent_scripts |= {script}
         texts = [_child_word(child, script, word) for word in words]
         child.run_command(CommandLine(texts, command.origin))

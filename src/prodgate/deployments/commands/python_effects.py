@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ _COMMAND = (
     rf"(?:run|call|check_output|Popen|system)\(\s*+(?P<argument>{_LIST}|{_STRING})"
     rf"|= *+(?=\[\s*+sys\.executable)(?P<variable>{_LIST})"
 )
+_SCRIPT_CONSTANT = r"""(?m)^(\w+) = (?:\w+ / )?["']([\w./-]+\.py)["']$"""
+_READS_ARGUMENTS = r"\b(?:argparse|click|typer|sys\.argv)\b"
 _LIST_OF_SCRIPTS = r"""(?:=|\bin) *[\[(](?:\s*+["'][\w./-]+\.py["']\s*+,?)++\s*+[\])]"""
 _MAX_CHILDREN = 50
 
@@ -27,6 +29,7 @@ class ScriptEffects(NamedTuple):
 
     may_configure: bool
     children: Sequence[Sequence[str]]  # the words of each command; a `HOLE` is computed
+    has_options: bool  # whether its arguments may decide which children it starts
 
 
 def read_effects(code: str | None) -> ScriptEffects:
@@ -34,7 +37,8 @@ def read_effects(code: str | None) -> ScriptEffects:
     children: list[list[str]] = []
     if "subprocess" in code or "os.system" in code:
         children = list(islice(_children(code), _MAX_CHILDREN))
-    return ScriptEffects(may_configure(code), children)
+    has_options = bool(children) and re.search(_READS_ARGUMENTS, code) is not None
+    return ScriptEffects(may_configure(code), children, has_options)
 
 
 def may_configure(code: str) -> bool:
@@ -45,8 +49,9 @@ def may_configure(code: str) -> bool:
 
 
 def _children(code: str) -> Iterator[list[str]]:
+    constants = dict(re.findall(_SCRIPT_CONSTANT, code))
     for match in re.finditer(_COMMAND, code):
-        words = _words(match["argument"] or match["variable"])
+        words = _words(match["argument"] or match["variable"], constants)
         if match["variable"]:
             # The script may add to the list before it starts the command.
             words.append(HOLE)
@@ -58,7 +63,7 @@ def _children(code: str) -> Iterator[list[str]]:
             yield ["python", script, *words[2:]]
 
 
-def _words(expression: str) -> list[str]:
+def _words(expression: str, constants: Mapping[str, str]) -> list[str]:
     """The words of a command that is written as a list or as one string."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -66,27 +71,29 @@ def _words(expression: str) -> list[str]:
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return [HOLE]
     if isinstance(command, ast.List):
-        words = [_word(element) for element in command.elts]
+        words = [_word(element, constants) for element in command.elts]
     else:
-        words = _word(command).split()
+        words = _word(command, constants).split()
     if words and re.fullmatch(r"python[\d.]*", words[0]):
         return ["python", *words[1:]]
     return words or [HOLE]
 
 
-def _word(node: ast.expr) -> str:
+def _word(node: ast.expr, constants: Mapping[str, str]) -> str:
     match node:
         case ast.Constant(value=str(text)):
             return text
+        case ast.Name(id=name):
+            return constants.get(name, HOLE)
         case ast.Attribute(value=ast.Name(id="sys"), attr="executable"):
             return "python"
         case ast.Call(func=ast.Name(id="str"), args=[path]):
-            return _word(path)
+            return _word(path, constants)
         case ast.BinOp(op=ast.Div(), left=ast.BinOp() | ast.Constant()):
-            return f"{_word(node.left)}/{_word(node.right)}"
+            return f"{_word(node.left, constants)}/{_word(node.right, constants)}"
         case ast.BinOp(op=ast.Div()):
             # In `ROOT / "load.py"`, the folder is taken for the script's own or the working one.
-            return _word(node.right)
+            return _word(node.right, constants)
     return HOLE
 
 

@@ -141,6 +141,9 @@ class _Interpreter:
     def _declaration(self, node: Syntax) -> Result:
         export = re.match(_EXPORTS, self.words.typed(node)) is not None
         for child in node.named_children:
+            if node.children[0].type == "local":
+                name = self.words.typed(child).partition("=")[0]
+                self.process.shadowed.setdefault(name, self.process.variables.get(name))
             if child.type == "variable_assignment":
                 self._assign(child, export=export)
             elif export or self.process.exports_all:
@@ -374,10 +377,13 @@ class _Interpreter:
 
 
 def _call(process: Process, words: Sequence[Text]) -> Result:
-    arguments = process.arguments
+    arguments, shadowed = process.arguments, process.shadowed
+    process.shadowed = {}
     process.arguments = [process.script_name, *words[1:]]
     result = process.functions[words[0].value](process)
-    process.arguments = arguments
+    for name, variable in process.shadowed.items():
+        process.put(name, variable)
+    process.arguments, process.shadowed = arguments, shadowed
     process.has_ended = False
     return result
 

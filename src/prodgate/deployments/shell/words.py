@@ -14,6 +14,9 @@ from prodgate.deployments.text import COMPUTED, EMPTY, Text
 _VARIABLES = frozenset({"simple_expansion", "expansion"})
 _EXPANSIONS = _VARIABLES | {"command_substitution", "arithmetic_expansion", "process_substitution"}
 _PLAIN_VARIABLE = re.compile(r"\$([^{]+)|\$\{(\w+)\}")
+_WHOLE_ARRAY = re.compile(r'"?\$\{(\w+)\[@\]\}"?')
+# An array is kept as one text, with this character after each element.
+_ELEMENT_END = "\x1f"
 _ALL_ARGUMENTS = frozenset({'"$@"', '"${@}"', "$@", "${@}", "$*"})
 
 
@@ -37,8 +40,11 @@ class Words:
         for node in nodes:
             if node.type == "command_name":
                 node = node.children[0]
+            array = _WHOLE_ARRAY.fullmatch(self.typed(node))
             if self.typed(node) in _ALL_ARGUMENTS:
                 words += self.process.arguments[1:]
+            elif array:
+                words += (self.lookup(array[1]) or EMPTY).split(f"[^{_ELEMENT_END}]+")
             elif node.type in _EXPANSIONS:
                 words += self.expand(node).split()
             else:
@@ -58,7 +64,10 @@ class Words:
             return expand_escapes(self.script.slice(node.start_byte + 2, node.end_byte - 1))
         if kind == "concatenation":
             return Text.join(self.expand(child) for child in node.children)
-        if kind in ("array", "brace_expression"):
+        if kind == "array":
+            elements = [each for each in node.named_children if each.type != "comment"]
+            return Text.join([*self.expand_all(elements), EMPTY], _ELEMENT_END)
+        if kind == "brace_expression":
             return COMPUTED.placed_at(self.raw(node).origin)
         return _unescaped(self.raw(node), r"\\\n|\\")
 
@@ -69,7 +78,7 @@ class Words:
         if name == "#":
             return Text.plain(str(len(arguments[1:])))
         if name == "BASH_SOURCE":
-            name = "0"
+            return self.process.sourced_file or self.process.script_name
         if re.fullmatch(r"[0-9]{1,3}", name):
             if int(name) < len(arguments):
                 return arguments[int(name)]
@@ -82,15 +91,18 @@ class Words:
         if node.type == "command_substitution":
             output = self.capture(node)
             return output.slice(0, len(output.value.rstrip("\n")))
+        if node.type == "process_substitution":
+            self.capture(node)
         if node.type not in _VARIABLES:
             return COMPUTED
         # The parser counts the space before a variable in quotes as part of it.
         plain = _PLAIN_VARIABLE.fullmatch(self.typed(node).strip())
         if plain:
-            return self.lookup(plain[1] or plain[2]) or EMPTY
+            value = self.lookup(plain[1] or plain[2]) or EMPTY
+            return value.partition(_ELEMENT_END)[0]
         text = self.raw(node).strip()
         if text.value == "${BASH_SOURCE[0]}":
-            return self.lookup("0") or EMPTY
+            return self.lookup("BASH_SOURCE") or EMPTY
         inside = text.slice(2, len(text.value) - 1)
         value = expand_braces(inside, self.lookup)
         assigned = re.match(r"(\w+):?=", inside.value)
