@@ -254,6 +254,8 @@ def test_a_hook_in_a_property_file_is_followed(scratch):
     ("sql", "expected"),
     [
         ("{# prodgate: ignore[unresolved-variable] The job passes it. #}\n{{ var('x') }}", []),
+        ("-- prodgate: ignore[unresolved-variable] The job passes it.\n{{ var('x') }}", []),
+        ("{#- prodgate: ignore[unresolved-variable] The job passes it. -#}\n{{ var('x') }}", []),
         ("{{ var('x') }} {# prodgate: ignore[unresolved-variable] The job passes it. #}", []),
         (
             "{# prodgate: ignore[unresolved-variable] #} select {{ var('x') }}",

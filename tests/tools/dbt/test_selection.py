@@ -134,3 +134,11 @@ def test_beside_another_tool_variables_are_demanded_from_the_first_declaration_o
     scratch.stage().expect([], "--committed")
     scratch.write({"transform/models/new.sql": "{{ env_var('NEW') }}"}).stage()
     scratch.expect(["error missing-value: NEW"], "--committed")
+
+
+def test_show_lists_the_variables_that_nothing_declares_beside_another_tool(scratch):
+    target = "type: duckdb\npath: \"{{ env_var('DBT_PATH') }}\""
+    scratch.write(within("shop", dbt(target)) | {"load/.dlt/config.toml": ""})
+    shown = scratch.run("show", "--profile", "prod").stdout
+    assert 'target.path = "<unset>"' in shown
+    assert "missing   DBT_PATH" in shown

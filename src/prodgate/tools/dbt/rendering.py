@@ -16,7 +16,7 @@ from prodgate.analysis.jinja import (
     has_jinja,
     is_known,
 )
-from prodgate.model import Fact, Node, Reference, State, Unseen
+from prodgate.model import Fact, Need, Node, Reference, State, Unseen
 from prodgate.tools.dbt.facts import (
     SECRET_PREFIX,
     FailedConversion,
@@ -125,7 +125,7 @@ class Renderer:
         value = self._with_secret(value, written)
         is_text = isinstance(value, str) or value is UNKNOWN_TEXT
         if not is_known(value):
-            value = self._unknown_value(variables)
+            value = self._unknown_value(variables, facts)
         return Rendered(
             Node.from_data(value, written.origin),
             facts,
@@ -189,7 +189,9 @@ class Renderer:
             return UNKNOWN_TEXT
         return value.replace(marker[0], str(variable.value))
 
-    def _unknown_value(self, variables: Sequence[str]) -> Unseen:
+    def _unknown_value(self, variables: Sequence[str], facts: Sequence[Fact]) -> Unseen:
+        if any(isinstance(fact, Need) and fact.state is State.MISSING for fact in facts):
+            return Unseen.UNSET
         if State.DECLARED in map(self.functions.variables.state, variables):
             return Unseen.DECLARED
         return Unseen.COMPUTED

@@ -4,7 +4,7 @@ import ast
 import posixpath
 from collections.abc import Iterator, Mapping
 
-from prodgate.analysis.python import Codebase, Evaluator, Expr, Module
+from prodgate.analysis.python import Codebase, Expr, Module
 from prodgate.model import Node, Run
 from prodgate.tools.dlt.detect import SETTINGS_FOLDER
 from prodgate.workspace import Environment, ProjectFiles, Snapshot, ancestors
@@ -49,6 +49,9 @@ def _folder_set_by_script(snapshot: Snapshot, script: str) -> str | None:
     module = files.module(script)
     if module is None:
         return None
+    # Every check loads this module, and the evaluator is slow to load.
+    from prodgate.analysis.python import Evaluator
+
     evaluate = Evaluator(files.code, Environment({}).for_code)
     for key, value in _assignments_to_variables(module, files.code):
         if evaluate(key).text != PROJECT_DIR_VARIABLE:
