@@ -49,7 +49,7 @@ def unknown_names(profile: Profile) -> Iterator[Problem]:
 def missing_scripts(facts: Facts) -> Iterator[Problem]:
     for script in facts(MissingScript):
         yield Problem(
-            f"this command starts `{script.name}`, which does not exist",
+            f"this command names `{script.name}`, which does not exist",
             at=script.origin,
             help="correct the name or the working folder, or `git add` the file",
             minor=script.may_fail,

@@ -248,3 +248,18 @@ def test_the_name_of_a_mounted_secret_is_no_secret(scratch):
     scratch.write(UNDECLARED | {"compose.prod.yaml": compose, "Dockerfile": image}).stage()
     assert runs(scratch) == {"load": True}
     scratch.expect([], "--select", "inline-secret")
+
+
+def test_a_run_that_does_not_find_its_profiles_is_still_production(scratch):
+    nightly = workflow(build=job("WAREHOUSE", run="dbt build --project-dir shop --target prod"))
+    scratch.write(within("shop", DBT) | nightly).stage().expect(["error missing-value: dbt build"])
+    assert runs(scratch) == {"build": True}
+
+
+@pytest.mark.parametrize("entry", ["load.py", "main.py"])
+def test_a_script_beside_a_project_belongs_to_the_one_that_its_run_reads(scratch, entry):
+    files = within("settings", {".dlt/config.toml": ""})
+    files |= within("jobs", {"load.py": UNDECLARED["load.py"], "main.py": "import load\n"})
+    load = job(CREDENTIALS, run=f"python jobs/{entry}", DLT_PROJECT_DIR="settings")
+    scratch.write(files | workflow(load=load)).stage().expect([f"error missing-value: {entry}"])
+    assert [one["project"] for one in scratch.json("validate")["checked"]] == ["settings"]

@@ -32,11 +32,10 @@ class Accounts(NamedTuple):
 
 
 def account_for(
-    task: ProjectTask, selected: Sequence[Selected], unknowns: Iterable[Computed | UnsearchedFile]
+    task: ProjectTask, selected: Sequence[Selected], unsearched: Iterable[UnsearchedFile]
 ) -> Accounts:
-    """`unknowns` are the things that could not be checked, besides those of the profiles."""
     root = task.repository.snapshot.shown(task.root.folder)
-    not_checked = {(fact.origin.describe(), fact.name) for fact in unknowns}
+    not_checked = {(fact.origin.describe(), fact.name) for fact in unsearched}
     production_by_name: dict[str, bool] = {}
     runs = []
     trusted: set[str] = set()

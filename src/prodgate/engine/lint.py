@@ -10,7 +10,7 @@ from prodgate.engine.exposure import exposed_files
 from prodgate.engine.findings import FindingBuilder, PendingFinding
 from prodgate.engine.plan import ProjectTask
 from prodgate.engine.project import LoadedProject
-from prodgate.engine.resolving import asked_profiles, open_task
+from prodgate.engine.resolving import Selected, asked_profiles, open_task
 from prodgate.engine.run_rules import check_project, check_repository, one_per_value
 from prodgate.engine.runs import missing_scripts
 from prodgate.engine.selection import development_profiles, select_profiles
@@ -51,12 +51,12 @@ def lint_project(task: ProjectTask, shared: SharedFiles, options: LintOptions) -
     settings = options.settings(project.config)
 
     selected = select_profiles(task, project)
-    profiles = [one.profile for one in selected]
     deployments = repository.deployments
     rule_folders = [tool.name, "python"]
     if task.script_run is None and (deployments.runs or deployments.unreadable):
-        profiles[0] = profiles[0].with_facts(deployments.unreadable)
+        selected = _with_unreadable_files(selected, deployments.unreadable)
         rule_folders.append("deployments")
+    profiles = [one.profile for one in selected]
 
     documents = project_documents(repository, project, profiles, shared)
     sensitivity = SensitivityLookup(tool.sensitivity, profiles)
@@ -89,10 +89,21 @@ def lint_project(task: ProjectTask, shared: SharedFiles, options: LintOptions) -
             for pending in builder.build(check_repository(settings.rules, Facts([fact]))):
                 findings.append(pending._replace(suppression=identity))
 
-    accounts = account_for(task, selected, [*profiles[0].facts(Computed), *around(UnsearchedFile)])
+    accounts = account_for(task, selected, around(UnsearchedFile))
     _forget_documents(task, project)
     suppressed = [(snapshot.root, *finding.identity) for finding in outcome.hidden]
     return ProjectResult(findings, accounts, suppressed, used, with_chance, in_use)
+
+
+def _with_unreadable_files(
+    selected: Sequence[Selected], unreadable: Sequence[Computed]
+) -> list[Selected]:
+    """State the deployment files that could not be followed, under a production profile if any."""
+    index = min(range(len(selected)), key=lambda index: not selected[index].profile.production)
+    profile, run = selected[index]
+    with_files = list(selected)
+    with_files[index] = Selected(profile.with_facts(unreadable), run)
+    return with_files
 
 
 def _facts_around(

@@ -164,9 +164,18 @@ def launch_run(repository: Repository, project: LoadedProject, run: Run) -> Pipe
     if name is None and not has_one_configuration(profiles):
         name = profiles.default or own_name(profiles, SINGLE_PROFILE)
     if name is not None and launch.selected:
-        production = is_production(project.config, profiles, name)
+        production = _selects_production(project, profiles, name)
         return PipelineRun(run, launch, profiles, name, production, guessed=False)
     return PipelineRun(run, launch, profiles, name, run.production, guessed=True)
+
+
+def _selects_production(project: LoadedProject, profiles: ProfileList, name: str) -> bool:
+    """A run that sees no list of profiles is judged by the project's, or else by the name alone."""
+    if has_one_configuration(profiles):
+        profiles = project.profiles
+    if has_one_configuration(profiles):
+        profiles = ProfileList(profiles.origin)
+    return is_production(project.config, profiles, name)
 
 
 def _as_stated(

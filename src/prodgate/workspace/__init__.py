@@ -1,9 +1,9 @@
 """What a check can see: the repository's files as git lists them, its packages, and variables."""
 
 from prodgate.workspace.dependencies import Packages, dependency_format, normalised, packages
-from prodgate.workspace.env_files import variables_in
 from prodgate.workspace.environment import Environment
 from prodgate.workspace.globs import GlobTable, globbed
+from prodgate.workspace.named_env_files import variables_in
 from prodgate.workspace.names import is_dotenv, is_template, is_test, is_yaml
 from prodgate.workspace.project_files import ConfigFile, ProjectFiles
 from prodgate.workspace.run_files import RunFiles
