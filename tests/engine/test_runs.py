@@ -213,7 +213,8 @@ DBT = {
 )
 def test_a_profile_that_no_production_run_selects_is_named(scratch, config, expected):
     nightly = workflow(build=job("WAREHOUSE", run="dbt build"))
-    scratch.write(DBT | nightly | {"prodgate.toml": config}).stage().expect([expected])
+    scratch.write(DBT | nightly | {"prodgate.toml": config}).stage()
+    scratch.expect(["warning ignored-setting: dbt build", expected])
 
 
 def test_a_login_in_a_developers_run_is_no_inline_secret(scratch):

@@ -1,5 +1,6 @@
 """Checks the projects of a plan: one after another, or on every core if there are many."""
 
+import gc
 import os
 import sys
 import threading
@@ -13,6 +14,7 @@ from prodgate.engine.shared_files import deal_shared_files
 # Starting a worker takes as long as checking some dozens of projects.
 _PROJECTS_PER_WORKER = 50
 _PROJECTS_PER_BATCH = 16
+_OBJECTS_BETWEEN_COLLECTIONS = 250_000
 
 # Set only inside a worker. It inherits this function, which could not be pickled, when it forks.
 _lint_in_worker: Callable[[int], ProjectResult]
@@ -56,6 +58,9 @@ def _start_worker(lint: Callable[[int], ProjectResult]) -> None:
 
     global _lint_in_worker
     _lint_in_worker = lint
+    # What a worker inherits is no garbage, and searching it would copy every page of it.
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Ctrl-C reaches every process of the group. The parent answers it, and ends the workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
