@@ -391,3 +391,9 @@ def test_a_sparse_checkout_leaves_other_folders_out(scratch):
 )
 def test_a_container_or_another_repository_may_bring_settings(scratch, job, step):
     assert not only_run(scratch, workflow(step + LOAD, job)).complete
+
+
+def test_a_local_action_may_use_any_value_of_the_matrix(scratch):
+    action = "runs: {using: composite, steps: [run: 'dbt ${{ matrix.action }}']}"
+    files = workflow("- uses: ./load", "strategy: {matrix: {action: [run, test]}}")
+    assert len(runs(scratch, files | {"load/action.yml": action})) == 2

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import sys
 from collections.abc import Sequence
 
 from prodgate.analysis.python import find_module, import_folders
@@ -10,8 +9,12 @@ from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands.files import note_unseen_writes
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.python_effects import ScriptEffects, may_configure, read_effects
+from prodgate.deployments.commands.python_modules import (
+    is_well_known,
+    may_be_installed,
+    module_file,
+)
 from prodgate.deployments.commands.starts import (
-    python_path,
     record_run,
     report_missing,
     report_missing_name,
@@ -26,43 +29,6 @@ from prodgate.model import PYTHON_PROGRAM, Install
 PYTHON_NAME = r"python[\d.]*|py|pypy3?"
 
 _INSTALLERS = frozenset({"pip", "uv", "poetry", "pipenv", "pdm", "pipx", "hatch", "dotenv"})
-# Modules that people run with `-m`, and that often come with another package.
-_COMMON_MODULES = frozenset(
-    [
-        "alembic",
-        "black",
-        "build",
-        "celery",
-        "coverage",
-        "dagster",
-        "debugpy",
-        "dlt",
-        "flake8",
-        "flask",
-        "gunicorn",
-        "ipykernel",
-        "isort",
-        "jupyter",
-        "mkdocs",
-        "mypy",
-        "nbconvert",
-        "nltk",
-        "playwright",
-        "pre_commit",
-        "prefect",
-        "pylint",
-        "pytest",
-        "ruff",
-        "setuptools",
-        "spacy",
-        "streamlit",
-        "twine",
-        "uvicorn",
-        "virtualenv",
-        "wheel",
-    ]
-)
-_PACKAGE_LISTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "uv.lock", "poetry.lock")
 _CALLS_PIPELINE = r"pipeline(?:\.run)?\("
 _IMPORT = r"(?m)(?:^|;)[ \t]*(?:from|import) +([\w.]+)"
 _IMPORT_AND_CALL = r"\s*from +([\w.]+) +import +(\w+)\s*[;\n]\s*\2\(\)[;\s]*"
@@ -131,16 +97,16 @@ def run_module(
         return Result()
     package = module.value.partition(".")[0]
     is_tool = package in process.machine.repository.programs
-    script = _find_module(process, module.value, as_main=True)
+    script = module_file(process, module.value, as_main=True)
     if script:
         _start(process, command, arguments, script, as_module=True)
     elif is_tool or package in _INSTALLERS:
         return process.run_command(command.with_words([Text.plain(package), *arguments]))
     elif package == "piptools":
         process.machine.installs.append(Install(command.origin, unseen=True))
-    elif not _may_be_installed(process, module.value):
+    elif not may_be_installed(process, module.value):
         report_missing_name(process, command, module.value, module.value.rpartition(".")[2])
-    elif package not in sys.stdlib_module_names and package not in _COMMON_MODULES:
+    elif not is_well_known(package):
         # A package that is not known is like any other program.
         process.machine.has_unseen_files = True
         process.machine.history.append(HOLE)
@@ -222,7 +188,7 @@ def _child_word(process: Process, parent: str, word: str) -> Text:
 def _run_inline(process: Process, command: CommandLine, code: Text) -> None:
     call = re.fullmatch(_IMPORT_AND_CALL, code.value)
     if call:
-        script = _find_module(process, call[1])
+        script = module_file(process, call[1])
         if script:
             _start(process, command, (), script, call[2])
             return
@@ -232,49 +198,8 @@ def _run_inline(process: Process, command: CommandLine, code: Text) -> None:
     repository = process.machine.repository
     texts = [code.value]
     for module in re.findall(_IMPORT, code.value):
-        path = _find_module(process, module)
+        path = module_file(process, module)
         if path and module.partition(".")[0] not in repository.programs:
             texts.append(repository.snapshot.peek(path) or "")
     if any(re.search(_CALLS_PIPELINE, text) for text in texts):
         process.report(command.origin, Obstacle.INLINE_CODE)
-
-
-def _search_path(process: Process) -> list[str]:
-    directory = process.machine.files.locate(process.directory or "/")
-    folders = python_path(process)
-    for install in [*process.machine.installs, *process.installs]:
-        for project in install.projects:
-            folders += [project, join_path(project, "src")]
-    if not directory.startswith(("/", "~")):
-        folders += import_folders(directory)
-    return folders
-
-
-def _find_module(process: Process, module: str, *, as_main: bool = False) -> str | None:
-    files = process.machine.files
-    here = find_module(module, [process.directory or "/"], files.has_file, as_main=as_main)
-    if here:
-        return files.find_file(here)
-    return find_module(module, _search_path(process), files.snapshot.has, as_main=as_main)
-
-
-def _may_be_installed(process: Process, module: str) -> bool:
-    """Whether a module that the repository lacks may come from Python or from a package."""
-    snapshot = process.machine.repository.snapshot
-    package, dot, _ = module.partition(".")
-    if package in sys.stdlib_module_names or package in _COMMON_MODULES:
-        return True
-    if dot and any(snapshot.has_folder(join_path(each, package)) for each in _search_path(process)):
-        return False
-    installs = [*process.machine.installs, *process.installs]
-    listed = []
-    for install in installs:
-        listed += [node.text for node in install.requirements]
-        paths = list(install.files)
-        for project in install.projects:
-            paths += [posixpath.join(project, name) for name in _PACKAGE_LISTS]
-        listed += [snapshot.peek(path) or "" for path in paths if snapshot.has(path)]
-    if not installs or any(install.unseen for install in installs):
-        return True
-    stem = package.lower().partition("_")[0]
-    return any(stem in text.lower() or "-r " in text or "git+" in text for text in listed)

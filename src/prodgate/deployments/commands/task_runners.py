@@ -41,6 +41,7 @@ def just(process: Process, command: CommandLine) -> Result:
     for match in re.finditer(_JUST_RECIPE, text.value):
         parameters, body = text.slice(*match.span(2)), text.slice(*match.span(4))
         recipes[match[1]] = _JustRecipe(parameters, match[3].split(), body)
+    # Without a name, the first recipe runs.
     name = options.subcommand or next(iter(recipes), "")
     _run_recipe(inner, recipes, name, options.rest[1:], values)
     return Result()

@@ -1,6 +1,5 @@
 """Works out the image that a Dockerfile builds: its files, packages, variables and command."""
 
-import io
 import json
 import posixpath
 import re
@@ -12,6 +11,7 @@ from typing import NamedTuple
 from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.containers.dockerignore import ignore_rules
+from prodgate.deployments.containers.instructions import Instruction, read_instructions
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content, Mount, below
 from prodgate.deployments.interpolation import split_words, unquote
@@ -20,10 +20,8 @@ from prodgate.deployments.plain_images import is_plain_image
 from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
-from prodgate.documents import Format
-from prodgate.model import Install, Origin, Source
+from prodgate.model import Install, Origin
 
-_HERE_DOCUMENT = r"""(?ms)^((?:RUN|COPY) [^\n]*<<-?["']?(\w+)[^\n]*\n)(.*?^\s*\2$)"""
 # Stages that each copy the one before twice could otherwise multiply without end.
 _MAX_COPIES = 200
 _SHELL = Text.plain("/bin/sh")
@@ -73,37 +71,6 @@ class Image:
         other.process.variables = self.process.exported()
         other.entrypoint, other.command, other.origin = self.entrypoint, self.command, self.origin
         return other
-
-
-class Instruction(NamedTuple):
-    """One instruction, with its lines joined."""
-
-    keyword: str
-    text: Text
-    origin: Origin
-
-
-def read_instructions(repository: RepositoryScan, path: str) -> list[Instruction]:
-    document = repository.read_deployment(path, Format.TEXT)
-    if document is None:
-        return []
-    return repository.snapshot.cached(
-        (Instruction, document.source), lambda: list(_parse(document.source))
-    )
-
-
-def _parse(source: Source) -> Iterator[Instruction]:
-    from dockerfile_parse import DockerfileParser
-
-    # The parser would take the lines of a here-document for instructions.
-    text = re.sub(_HERE_DOCUMENT, lambda found: found[1] + "\n" * found[3].count("\n"), source.text)
-    whole = Text.of_source(source)
-    for entry in DockerfileParser(fileobj=io.StringIO(text)).structure:
-        start = source.line_starts[entry["startline"]]
-        end = source.line_span(entry["endline"] + 1)[1]
-        lines = whole.slice(start, end).strip()
-        joined = lines.without(r"(?m)^[ \t]*#.*\n|\\[ \t]*\n").without(r"^\S+\s*")
-        yield Instruction(entry["instruction"], joined, lines.origin)
 
 
 def build_image(repository: RepositoryScan, shell: Shell, build: Build) -> Image | None:

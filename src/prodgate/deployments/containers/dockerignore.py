@@ -13,14 +13,13 @@ from prodgate.workspace import Snapshot
 def ignore_rules(snapshot: Snapshot, dockerfile: str, context: str) -> Callable[[str], bool]:
     """A test of whether a file of the repository is left out."""
     candidates = (f"{dockerfile}.dockerignore", join_path(context, ".dockerignore"))
-    ignore_file = next(filter(snapshot.has, candidates), None)
+    present = [path for path in candidates if snapshot.has(path)]
 
     def is_ignored(path: str) -> bool:
-        if ignore_file is None:
+        if not present:
             return False
-        rules = snapshot.cached(
-            (ignore_rules, ignore_file), lambda: _parse(snapshot.peek(ignore_file) or "")
-        )
+        file = present[0]
+        rules = snapshot.cached((ignore_rules, file), lambda: _parse(snapshot.peek(file) or ""))
         # Unlike in git, the last line that matches decides, even inside an ignored folder.
         for matches, ignores in reversed(rules):
             if matches(below(context, path) or ""):

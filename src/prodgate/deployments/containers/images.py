@@ -9,8 +9,8 @@ from prodgate.deployments.containers.dockerfile import (
     Build,
     Image,
     build_image,
-    read_instructions,
 )
+from prodgate.deployments.containers.instructions import read_instructions
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.plain_images import is_plain_image
 from prodgate.deployments.process import Job, Shell

@@ -13,10 +13,9 @@ from tree_sitter import Node as Syntax
 from prodgate.deployments.command_line import SILENT, CommandLine, Result, Status
 from prodgate.deployments.commands.conditions import negated
 from prodgate.deployments.facts import Obstacle
-from prodgate.deployments.filesystem import Content
-from prodgate.deployments.interpolation import expand_here_document
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.shell.branches import join_branches, start_branch
+from prodgate.deployments.shell.redirections import read_input, write_output
 from prodgate.deployments.shell.words import Words, expand_patterns
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
 
@@ -245,48 +244,14 @@ class _Interpreter:
             more_words += document.children_by_field_name("argument")
         stdin = streams.stdin
         for redirect in redirects:
-            stdin = self._input(redirect) or stdin
+            stdin = read_input(self.words, redirect) or stdin
             more_words += redirect.children_by_field_name("destination")[1:]
         result = self._statement(node, stdin, more_words)
         for redirect in redirects:
-            result = self._output(redirect, result, node)
+            result = write_output(self.words, redirect, result, node)
         for document in here_documents:
             result = self._rest_of_line(document, result)
         return result
-
-    def _input(self, redirect: Syntax) -> Text | None:
-        if redirect.type == "heredoc_redirect":
-            return self._here_document(redirect)
-        target = redirect.named_children[-1:]
-        if redirect.type == "herestring_redirect":
-            return Text.join([*self.words.expand_all(target), Text.plain("\n")])
-        if target and redirect.children[0].type == "<":
-            text = self.process.read(self.words.expand(target[0])) or COMPUTED
-            return text.placed_at(self.words.raw(redirect).origin)
-        return None
-
-    def _here_document(self, redirect: Syntax) -> Text:
-        parts = {child.type: child for child in redirect.children}
-        if not {"heredoc_start", "heredoc_body", "heredoc_end"} <= parts.keys():
-            return COMPUTED
-        # The parser leaves the indentation of the first line out of the body.
-        start = self.script.value.rfind("\n", 0, parts["heredoc_body"].start_byte) + 1
-        end = self.script.value.rfind("\n", 0, parts["heredoc_end"].start_byte) + 1
-        body = self.script.slice(start, end)
-        if "<<-" in parts:
-            body = body.without(r"(?m)^\t+")
-        if re.search(r"""["'\\]""", self.words.typed(parts["heredoc_start"])):
-            return body
-        return expand_here_document(body, self.words.lookup)
-
-    def _output(self, redirect: Syntax, result: Result, statement: Syntax) -> Result:
-        operator = re.match(r"[1&]?(>>?)(?!&)", self.words.typed(redirect).lstrip())
-        target = redirect.child_by_field_name("destination")
-        if operator is None or target is None:
-            return result
-        content = Content(self.words.raw(statement).origin, result.output)
-        self.process.write(self.words.expand(target), content, append=operator[1] == ">>")
-        return Result(result.status, EMPTY)
 
     def _rest_of_line(self, here_document: Syntax, result: Result) -> Result:
         for child in here_document.named_children:
