@@ -73,7 +73,7 @@ def outside_project(profile: Profile) -> Iterator[Problem]:
 
 @project_check("ignored-setting")
 def production_target_not_selected(project: Project) -> Iterator[Problem]:
-    checked = {profile.name for profile in project.profiles}
+    checked = {profile.name for profile in project.profiles if profile.production}
     forgetful = []
     is_production_built = False
     for profile in project.profiles:
@@ -89,11 +89,12 @@ def production_target_not_selected(project: Project) -> Iterator[Problem]:
         # Beside a job that builds production, one that a push starts is most likely a test.
         if is_production_built and not run.scheduled:
             continue
+        is_error = run.scheduled and command.is_certain and not is_production_built
         yield Problem(
             f"this job takes the default target `{default}`, which is not production",
             run.origin,
             _how_to_select(run, command),
-            minor=is_production_built or run.may_fail or not run.scheduled,
+            minor=run.may_fail or not is_error,
             subject=default,
             fix=_add_target(command),
         )
@@ -103,7 +104,7 @@ def _how_to_select(run: Run, command: WritingCommand) -> str:
     options = [f"`--target {name}`" for name in command.production_targets]
     help = f"add {joined(options, 'or')}"
     if not run.complete:
-        help += ". If `DBT_TARGET` is set elsewhere, list this job under that profile's `runs`"
+        help += ". If a variable selects it elsewhere, list this job under that profile's `runs`"
     return help
 
 

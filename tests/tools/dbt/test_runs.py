@@ -136,6 +136,7 @@ WORKFLOW = ".github/workflows/daily.yml"
         ("dbt snapshot\ndbt test", ["error ignored-setting: dbt snapshot"]),
         ("dbt run\ndbt test --target prod", ["error ignored-setting: dbt run"]),
         ("dbt seed\ndbt run --target prod", ["warning ignored-setting: dbt seed"]),
+        ("echo $(cat a) > .env\ndbt build", ["warning ignored-setting: dbt build"]),
         ("dbt compile", []),
         ("dbt build --target dev", []),
         ("dbt build -tprod", []),
@@ -168,6 +169,13 @@ def test_a_var_may_choose_the_target(scratch):
     scratch.write(dbt() | {"profiles.yml": targets})
     scratch.write(workflow("dbt build --vars 'stage: dev'")).expect([])
     scratch.write(workflow("dbt build")).expect(["error ignored-setting: dbt build"])
+
+
+def test_a_variable_out_of_sight_may_choose_the_target(scratch):
+    targets = profiles("\"{{ env_var('STAGE', 'dev') }}\"", dev=LOCAL_DEV, prod=DUCKDB)
+    scratch.write(dbt() | {"profiles.yml": targets} | workflow("source /etc/dbt.sh\ndbt build"))
+    scratch.expect(["warning ignored-setting: dbt build"])
+    scratch.write({"prodgate.toml": f"[profile.prod]\nruns = ['{WORKFLOW}']"}).expect([])
 
 
 def test_a_forgotten_target_is_added(scratch):

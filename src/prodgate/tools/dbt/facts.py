@@ -230,6 +230,7 @@ class WritingCommand(NamedTuple):
     word: Node  # the command's name among the run's arguments
     production_targets: Sequence[str]
     takes_other_default: bool  # it names no target, and the default is not for production
+    is_certain: bool  # nothing suggests that a variable out of sight names the target
 
 
 # The project

@@ -107,6 +107,15 @@ class Selection:
         # `target: "{{ var('stage', 'dev') }}"` is chosen by `--vars`.
         return not self.invocation.command_vars.values.keys().isdisjoint(self._default_target.vars)
 
+    @property
+    def may_be_chosen_unseen(self) -> bool:
+        """Whether something suggests that a variable which prodgate cannot see makes the choice."""
+        run = self.invocation.run
+        if run is not None and not run.complete and self._default_target.variables:
+            return True
+        is_declared = self.invocation.variables.state("DBT_TARGET") is State.DECLARED
+        return is_declared or self._requested_profile.node.unseen
+
     def default_target_facts(self) -> Iterator[Fact]:
         """What is wrong with the target that dbt takes when the command names none."""
         run = self.invocation.run

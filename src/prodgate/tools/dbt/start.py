@@ -40,7 +40,10 @@ def writing_command(selection: Selection, *, takes_other_default: bool) -> Itera
     command = selection.invocation.command
     if command is not None and command.writes:
         yield WritingCommand(
-            command.word, selection.production, takes_other_default=takes_other_default
+            command.word,
+            selection.production,
+            takes_other_default=takes_other_default,
+            is_certain=not selection.may_be_chosen_unseen,
         )
 
 
