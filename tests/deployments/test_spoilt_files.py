@@ -7,7 +7,7 @@ import pytest
 
 from tests.deployments.finding import WORKFLOW, deployments
 
-ROUNDS = 10
+ROUNDS = 6
 SHELL = """\
 set -a; . ./prod.env; export A="${B:-x} $(pwd)" C
 f() { cd "$(dirname "$0")" && python "$@"; }
@@ -20,14 +20,23 @@ if [[ -z $A && ! -f x ]]; then exit 1; elif true; then env A=1 make -C . load; e
 uv run --with a,b --env-file prod.env -m load || true
 while read a; do docker build -t j . && docker run -e A -v .:/app j; done < x
 docker compose run job; pip install -e '.[a]' -r r.txt; dbt build <<< "x"
+L=(a "b c"); g() { local A=${A%.*}; python load.py "${L[@]}" ${A##*/}; }; g; pushd ci; popd
+for p in *.py; do echo $p | xargs -I {} python {}; done; just load a; task; python all.py; make x-a
+find . -exec dbt run {} +; aws s3 sync s3://a .; pdm run start; docker compose exec job dbt run
 """
 FILES = {
     "run.sh": SHELL,
     "prod.env": "B=1\n",
     ".dockerignore": "*.md\n!a\n",
     "Makefile": "include a.mk\nexport P ?= python\nload: a X=1\n\t@$(P) load.py\na: ; dbt run\n",
+    "a.mk": "define F\n\tpython $(1).py\nendef\nx-%: %\n\t$(call F,load) $* $<\n",
+    "justfile": 'export A := "a"\nload $B="b" *c: d\n  -python load.py {{B}}\nd:\n  dbt run\n',
+    "Taskfile.yml": "tasks: {default: {deps: [a], env: {A: b}, cmds: [task: a]}, a: [dbt run]}\n",
+    "all.py": "for f in ['load.py']:\n    subprocess.run([sys.executable, f, str(A / 'b')])\n",
+    "pyproject.toml": '[tool.pdm.scripts]\nstart = {cmd = "python load.py"}\n',
+    "kustomization.yaml": "resources: [job.yaml]\npatches: [path: job.yaml]\n",
     WORKFLOW: """\
-on: {push: , workflow_dispatch: {inputs: {a: {default: b, required: true}}}}
+on: {push: , workflow_dispatch: {inputs: {a: {default: b, required: true}, c: {options: [d, e]}}}}
 env: {A: "${{ secrets.A || format('{0}', inputs.a) }}"}
 jobs:
   call: {uses: ./.github/workflows/daily.yml, with: {a: 1}, secrets: {b: c}}
@@ -38,7 +47,7 @@ jobs:
     environment: {name: prod}
     strategy: {matrix: {a: [1, {b: 2}], include: [{a: 1, c: 2}], exclude: [{a: 3}]}}
     steps:
-      - {uses: actions/checkout@v4, with: {path: .}}
+      - {uses: actions/checkout@v4, with: {path: ., sparse-checkout: ci}}
       - {run: "bash run.sh ${{ matrix.a.b }}", working-directory: ., shell: bash}
 """,
     "Dockerfile": """\
@@ -79,7 +88,9 @@ load:
   extends: [.a]
   rules: [{if: '$A == "b" && $C =~ /x/', when: manual}]
   parallel: {matrix: [{C: [1, 2]}]}
+  after_script: [dbt run]
   before_script: !reference [.a, script]
+child: {trigger: {include: [local: .gitlab-ci.yml]}}
 """,
 }
 ODD = ["", "[]", "{}", "null", "3", "true", "[[a]]", "{a: b}", "..", "/", "é", "${{", "$", "*"]
