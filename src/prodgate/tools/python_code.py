@@ -206,7 +206,7 @@ class _NearMisses:
     def _unread(self) -> list[str]:
         mentioned = set(self._program.environ.reads)
         for module in self._program.modules:
-            mentioned |= module.strings()
+            mentioned |= module.strings
         variables = self._environment.variables.items()
         written = [name for name, node in variables if not node.origin.from_shell]
         return sorted(set(written) - mentioned)

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 from prodgate.model import KeyPath, Origin, Source
@@ -102,6 +103,7 @@ class Module:
         for container in self._changed:
             _forget_value(container)
 
+    @cached_property
     def strings(self) -> set[str]:
         """The string constants, apart from docstrings."""
         found = set()
@@ -146,19 +148,19 @@ class Module:
             visit = _VISITORS.get(type(node))
             if visit:
                 body_scope = visit(self, node, scope) or scope
-            for field in reversed(node._fields):
-                if field in _LEAF_FIELDS:
-                    continue
+            for field in _fields_with_children(type(node)):
                 child_scope = scope
                 if field == "body":
                     child_scope = body_scope
                 children = getattr(node, field, None)
-                if type(children) is not list:
-                    children = [children]
-                for child in reversed(children):
-                    if isinstance(child, ast.AST):
-                        parents[child] = node
-                        pending.append((child, child_scope))
+                if type(children) is list:
+                    for child in reversed(children):
+                        if isinstance(child, ast.AST):
+                            parents[child] = node
+                            pending.append((child, child_scope))
+                elif isinstance(children, ast.AST):
+                    parents[children] = node
+                    pending.append((children, child_scope))
 
     def _name(self, node: ast.Name, scope: Scope) -> None:
         if type(node.ctx) is ast.Load:
@@ -222,6 +224,14 @@ class Module:
                 scope.bind(alias.asname or alias.name, module.child(alias.name))
 
 
+@cache
+def _fields_with_children(kind: Any) -> list[str]:
+    """The last comes first, so that a stack gives the children back in order."""
+    if kind is ast.Constant:
+        return []
+    return [field for field in reversed(kind._fields) if field not in _LEAF_FIELDS]
+
+
 def _forget_value(container: Expr) -> None:
     """A table that is changed after it was assigned no longer has the value that was written."""
     name = getattr(container.node, "id", "")
@@ -261,9 +271,10 @@ def last_name(node: ast.AST | None) -> str:
     """The `b` of `b`, `a.b` or `a.b[c]`, and `None` for that constant. Otherwise empty."""
     if isinstance(node, ast.Subscript):
         node = node.value
-    match node:
-        case ast.Name(id=name) | ast.Attribute(attr=name):
-            return name
-        case ast.Constant(value=None):
-            return "None"
+    if isinstance(node, ast.Name):
+        return node.id
+    if isinstance(node, ast.Attribute):
+        return node.attr
+    if isinstance(node, ast.Constant) and node.value is None:
+        return "None"
     return ""

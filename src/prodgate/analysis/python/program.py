@@ -4,6 +4,7 @@ import ast
 import posixpath
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from prodgate.analysis.python.codebase import Codebase
@@ -136,7 +137,7 @@ class Program:
         value = Value(loaded)
         for name in dotted.split("."):
             value = self.interpreter.attribute(value, name, place)
-        return value._replace(expr=value.expr or place)
+        return replace(value, expr=value.expr or place)
 
     def _call_function(self, script: str, name: str) -> None:
         function = self._member(script, name)

@@ -122,7 +122,7 @@ class ExpressionInterpreter(Runtime):
         frame = self.context.frame
         if name == "super":
             return Value(_Super(frame))
-        if hasattr(builtins, name):
+        if name in vars(builtins):
             return self.library_name(f"builtins.{name}")
         packages = frame.module_frame.star_imports
         candidates = [self.library_name(f"{package}.{name}") for package in packages]
@@ -317,7 +317,7 @@ class ExpressionInterpreter(Runtime):
         result = self.evaluate(node.values[0])
         for operand in node.values[1:]:
             result = self._short_circuit(result, operand, ends_at=ends_at)
-        return result._replace(keeps_place=True)
+        return result.kept_in_place()
 
     def _short_circuit(self, left: Value, right: ast.expr, *, ends_at: bool) -> Value:
         ending = [option for option in left.options if truth(option) in (ends_at, None)]
@@ -352,7 +352,7 @@ class ExpressionInterpreter(Runtime):
         deciding: list[Value] = []
         with self.within(self.context._replace(frame=frame)):
             self._generate(node, node.generators, result.data, deciding)
-        return result._replace(unset=derived(None, *deciding).unset)
+        return Value(result.data, unset=derived(None, *deciding).unset)
 
     def _generate(
         self,

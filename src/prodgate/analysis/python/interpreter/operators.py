@@ -142,7 +142,7 @@ def sliced(value: Value, bounds: Sequence[Value]) -> Value:
     if table.is_exact and is_plain:
         return new_list(items[start:stop], frozen=table.frozen)
     possible = [one_of([item, Value(Sentinel.ABSENT)], inputs_of(bounds)) for item in items]
-    return new_list(possible, is_open=table.is_open)._replace(inputs=value.inputs)
+    return new_list(possible, is_open=table.is_open).decided_by(value.inputs)
 
 
 def text_method(text: Value, name: str) -> Value:

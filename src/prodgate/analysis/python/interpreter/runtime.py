@@ -11,6 +11,7 @@ from prodgate.analysis.python.interpreter.tables import TableMethods
 from prodgate.analysis.python.interpreter.values import (
     ABSENT,
     UNKNOWN,
+    Choice,
     PythonCall,
     PythonObject,
     Table,
@@ -62,23 +63,25 @@ class Runtime(ProgramState, ABC):
         return self._names[dotted]
 
     def attribute(self, value: Value, name: str, expr: Expr) -> Value:
-        def of_option(option: Value) -> Value:
-            data = option.data
-            if isinstance(data, PythonObject):
-                return data.attribute(name, expr)
-            if type(data) is Table:
-                self.steps += len(data.slots) // _ITEMS_PER_STEP
-                return TableMethods(self, data).find(name)
-            if data is None:
-                return ABSENT
-            if option.is_unknown or isinstance(data, str):
-                return text_method(option, name)
-            return UNKNOWN
-
-        found = for_each_combination([value], of_option).present()
-        if any(option.is_unknown for option in found.options):
-            self.unknown_methods.add(name)
+        found = for_each_combination([value], lambda one: self._attribute_of(one, name, expr))
+        found = found.present()
+        for option in found.options:
+            if option.is_unknown:
+                self.unknown_methods.add(name)
         return found
+
+    def _attribute_of(self, owner: Value, name: str, expr: Expr) -> Value:
+        data = owner.data
+        if isinstance(data, PythonObject):
+            return data.attribute(name, expr)
+        if type(data) is Table:
+            self.steps += len(data.slots) // _ITEMS_PER_STEP
+            return TableMethods(self, data).find(name)
+        if data is None:
+            return ABSENT
+        if owner.is_unknown or isinstance(data, str):
+            return text_method(owner, name)
+        return UNKNOWN
 
     def item(self, container: Value, key: Value, expr: Expr) -> Value:
         def of_option(option: Value) -> Value:
@@ -91,6 +94,8 @@ class Runtime(ProgramState, ABC):
         return for_each_combination([container], of_option).present()
 
     def call(self, callee: Value, call: PythonCall) -> Value:
+        if type(callee.data) is not Choice and callee.data is not None:
+            return self._call_one(callee, call)
         options = [option for option in callee.options if option.data is not None]
         sides = [partial(self._call_one, option, call) for option in options]
         if not sides:
@@ -132,7 +137,7 @@ class Runtime(ProgramState, ABC):
 
 def _scheduled_call(call: PythonCall) -> tuple[Value, PythonCall] | None:
     """The function and the arguments that a thread, an executor or an Airflow task is given."""
-    if last_name(call.expr.function.node) in ("submit", "to_thread") and call.positional:
+    if call.positional and last_name(call.expr.function.node) in ("submit", "to_thread"):
         return call.positional[0], call._replace(positional=call.positional[1:])
     for function, positional, keywords in _SCHEDULING_KEYWORDS:
         if function in call.keywords and (positional in call.keywords or keywords in call.keywords):

@@ -61,8 +61,11 @@ def _is_failing_status(status: ast.expr) -> bool:
 
 
 def _exit_call(node: ast.stmt) -> ast.Call | None:
-    match node:
-        case ast.Expr(value=ast.Call() as call) | ast.Raise(exc=ast.Call() as call):
-            if last_name(call.func) in _EXITS:
-                return call
+    call = None
+    if isinstance(node, ast.Expr):
+        call = node.value
+    elif isinstance(node, ast.Raise):
+        call = node.exc
+    if isinstance(call, ast.Call) and last_name(call.func) in _EXITS:
+        return call
     return None

@@ -1,9 +1,9 @@
 """The values that the interpreter works with."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import count, islice, product
-from math import prod
 from typing import Any, NamedTuple
 
 from prodgate.analysis.python.module import Expr
@@ -29,8 +29,17 @@ class Sentinel(Enum):
     OTHER_KEYS = auto()  # the key of whatever was stored under an unknown key
 
 
-class Value(NamedTuple):
-    """What an expression gives, and where that came from."""
+# Reading a member from its enum is slow, and these are read for nearly every value.
+_INPUT = Sentinel.INPUT
+_ABSENT = Sentinel.ABSENT
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Value:
+    """What an expression gives, and where that came from.
+
+    A value is never changed. It is not `frozen` or a tuple only because those are slower to make.
+    """
 
     data: Any  # a scalar, `Unseen`, `Sentinel`, `Table`, `Choice` or `PythonObject`
     expr: Expr | None = None
@@ -44,6 +53,14 @@ class Value(NamedTuple):
             return self
         return Value(self.data, expr, self.inputs, self.variable, self.unset)
 
+    def kept_in_place(self) -> "Value":
+        return Value(self.data, self.expr, self.inputs, self.variable, self.unset, keeps_place=True)
+
+    def decided_by(self, inputs: tuple[str, ...]) -> "Value":
+        if inputs == self.inputs:
+            return self
+        return Value(self.data, self.expr, inputs, self.variable, self.unset, self.keeps_place)
+
     @property
     def text(self) -> str:
         if isinstance(self.data, str):
@@ -56,7 +73,7 @@ class Value(NamedTuple):
 
     @property
     def is_unknown(self) -> bool:
-        return isinstance(self.data, Unseen) or self.data is Sentinel.INPUT
+        return type(self.data) is Unseen or self.data is _INPUT
 
     @property
     def options(self) -> Sequence["Value"]:
@@ -66,23 +83,25 @@ class Value(NamedTuple):
 
     @property
     def may_be_absent(self) -> bool:
-        return any(option.data is Sentinel.ABSENT for option in self.options)
+        if type(self.data) is Choice:
+            return self.data.may_be_absent
+        return self.data is _ABSENT
 
     def otherwise(self, default: "Value") -> "Value":
         """This value, with a default for when it is absent."""
-        if self.data is Sentinel.ABSENT:
+        if self.data is _ABSENT:
             return default
-        if type(self.data) is not Choice or not self.may_be_absent:
+        if type(self.data) is not Choice or not self.data.may_be_absent:
             return self
         return one_of([option.otherwise(default) for option in self.options], self.inputs)
 
     def present(self) -> "Value":
         """This value, given that reading it did not fail."""
-        if self.data is Sentinel.ABSENT:
+        if self.data is _ABSENT:
             return UNKNOWN
-        if type(self.data) is not Choice or not self.may_be_absent:
+        if type(self.data) is not Choice or not self.data.may_be_absent:
             return self
-        found = [option for option in self.options if option.data is not Sentinel.ABSENT]
+        found = [option for option in self.options if option.data is not _ABSENT]
         return one_of(found, self.inputs)
 
 
@@ -94,8 +113,9 @@ NONE = Value(None)
 class Choice:
     """The few values of which an expression gives one."""
 
-    def __init__(self, options: Sequence[Value]) -> None:
+    def __init__(self, options: Sequence[Value], *, may_be_absent: bool) -> None:
         self.options = options
+        self.may_be_absent = may_be_absent
 
 
 class Slots(dict[Hashable, Value]):
@@ -209,35 +229,42 @@ def is_argument(name: str) -> bool:
 
 
 def inputs_of(values: Iterable[Value]) -> tuple[str, ...]:
-    names: dict[str, None] = {}
+    names: tuple[str, ...] = ()
     for value in values:
-        for name in value.inputs:
-            names[name] = None
-    return tuple(names)[:MOST_OPTIONS]
+        if value.inputs:
+            names = _merge_inputs(names, value.inputs)
+    return names
 
 
-def one_of(values: Iterable[Value], inputs: tuple[str, ...] = ()) -> Value:
+def _merge_inputs(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:
+    if not second or first == second:
+        return first
+    return tuple(dict.fromkeys(first + second))[:MOST_OPTIONS]
+
+
+def one_of(values: Sequence[Value], inputs: tuple[str, ...] = ()) -> Value:
     """A value that is any of these. `inputs` decide which."""
-    values = list(values)
     distinct: dict[object, Value] = {}
     for value in values:
         for option in value.options:
             key = (type(option.data), option.data)
             earlier = distinct.setdefault(key, option)
-            if option.is_unknown and option.inputs != earlier.inputs:
-                distinct[key] = earlier._replace(inputs=inputs_of([earlier, option]))
+            if option.inputs != earlier.inputs and option.is_unknown:
+                distinct[key] = earlier.decided_by(inputs_of([earlier, option]))
     options = list(distinct.values())
+    may_be_absent = (Sentinel, _ABSENT) in distinct
     if len(options) > MOST_OPTIONS:
         objects = [option for option in options if isinstance(option.data, PythonObject)]
         options = [*objects[:MOST_ITEMS], UNKNOWN]
+        may_be_absent = False
     if not options:
         return UNKNOWN
     if len(options) == 1 and not options[0].is_unknown:
         return options[0]
-    inputs = inputs_of([*values, Value(None, inputs=inputs)])
+    inputs = _merge_inputs(inputs_of(values), inputs)
     if len(options) == 1:
-        return options[0]._replace(inputs=inputs)
-    return Value(Choice(options), inputs=inputs)
+        return options[0].decided_by(inputs)
+    return Value(Choice(options, may_be_absent=may_be_absent), None, inputs)
 
 
 def derived(data: object, *operands: Value) -> Value:
@@ -248,14 +275,17 @@ def derived(data: object, *operands: Value) -> Value:
     for operand in reversed(operands):
         variable = operand.variable or variable
         unset = operand.unset or unset
-    if isinstance(data, Unseen):
+    if type(data) is Unseen:
         variable = None
     return Value(data, None, inputs_of(operands), variable, unset)
 
 
 def for_each_combination(operands: Sequence[Value], operation: Callable[..., Value]) -> Value:
     """Apply an operation to each combination of the operands' possibilities."""
-    combinations = prod(len(operand.options) for operand in operands)
+    combinations = 1
+    for operand in operands:
+        if type(operand.data) is Choice:
+            combinations *= len(operand.data.options)
     if combinations == 1:
         return operation(*operands)
     if combinations > MOST_OPTIONS * 4:
@@ -267,7 +297,7 @@ def for_each_combination(operands: Sequence[Value], operation: Callable[..., Val
 def truth(value: Value) -> bool | None:
     """Whether a value is true. None if that is unknown."""
     data = value.data
-    if value.is_scalar:
+    if isinstance(data, _SCALARS):
         return bool(data)
     if type(data) is Choice:
         answers = {truth(option) for option in data.options}

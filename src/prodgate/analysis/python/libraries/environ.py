@@ -89,7 +89,7 @@ class Environ(PythonObject):
         def of_name(key: Value) -> Value:
             if not key.text:
                 return UNKNOWN
-            fallback = default._replace(keeps_place=True)
+            fallback = default.kept_in_place()
             if default.data in (None, ""):
                 fallback = Value(default.data, unset=key.text)
             return self.read(key.text, call.expr).otherwise(fallback)

@@ -73,4 +73,4 @@ class _UnseenWords(PythonObject):
         return Value(Sentinel.INPUT, inputs=(COMMAND_LINE,))
 
     def contains(self, key: Value, expr: Expr) -> Value:
-        return UNKNOWN._replace(inputs=(COMMAND_LINE,))
+        return UNKNOWN.decided_by((COMMAND_LINE,))

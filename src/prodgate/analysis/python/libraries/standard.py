@@ -124,7 +124,7 @@ def _as_list(runtime: Runtime, call: PythonCall) -> Value:
     if isinstance(source.data, PythonObject):
         runtime.escape(source)
     items, is_open = items_of(source)
-    return new_list(items, is_open=is_open)._replace(inputs=source.inputs)
+    return new_list(items, is_open=is_open).decided_by(source.inputs)
 
 
 def _enumerate(call: PythonCall) -> Value:

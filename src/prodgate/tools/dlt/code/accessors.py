@@ -128,13 +128,18 @@ def unreached_reads(
 ) -> Iterator[KeyRead]:
     """The reads in code that never runs. They need nothing, but their keys are not unused."""
     code = session.program.code
-    evaluate = Evaluator(code, lambda name, origin: Node(Unseen.COMPUTED, origin))
+    unreached = []
     for module in modules:
         for use in (*module.uses.get("secrets", ()), *module.uses.get("config", ())):
             place, key = _read_around(use)
             if key and place not in reached and code.name_of(use) in (SECRETS, CONFIG):
-                read = _key_read(evaluate(key).text, place, code.name_of(use), required=False)
-                yield read._replace(runs=False)
+                unreached.append((place, key, code.name_of(use)))
+    if not unreached:
+        return
+    evaluate = Evaluator(code, lambda name, origin: Node(Unseen.COMPUTED, origin))
+    for place, key, accessor in unreached:
+        read = _key_read(evaluate(key).text, place, accessor, required=False)
+        yield read._replace(runs=False)
 
 
 def _read_around(accessor: Expr) -> tuple[Expr, Expr | None]:

@@ -274,7 +274,5 @@ def _refused_keywords(call: PythonCall) -> list[Origin]:
     for key in call.keywords:
         if key not in fields and key not in _OTHER_KEYWORDS and not key.startswith("_"):
             value = call.keywords[key]
-            refused.append(
-                to_node(value._replace(variable=None, unset=None), call.expr, key).origin
-            )
+            refused.append(to_node(Value(value.data, value.expr), call.expr, key).origin)
     return refused

@@ -93,7 +93,7 @@ class ProjectCode:
         strings = self._project_strings.union(program.environ.reads)
         packages: set[str] = set()
         for module in program.modules:
-            strings |= module.strings()
+            strings |= module.strings
             packages.update(name.package for name in module.imports)
         uses = program.interpreter.library_uses.items()
         return CodeUsage(
@@ -179,7 +179,7 @@ class ProjectCode:
     def _project_strings(self) -> set[str]:
         strings = set()
         for module in filter(None, map(self._files.module, self._dlt_scripts)):
-            strings |= module.strings()
+            strings |= module.strings
         return strings
 
     @cached_property
