@@ -17,6 +17,10 @@ _WORDING = {
         "what this command starts, because its script or its folder is computed",
         "write the path out, or list the choices in a matrix",
     ),
+    Obstacle.COMPUTED_CHILD: (
+        "a script that this one starts as another process, because its path is computed",
+        "write the path out in the call, or start that script from a step of its own",
+    ),
     Obstacle.OUTSIDE_CHECKOUT: (
         "what this command starts, because its script lies outside the job's checkout",
         "start the script from the checkout, or declare what production sets",

@@ -39,7 +39,7 @@ def test_a_script_that_starts_itself_is_followed_once(scratch):
 
 def test_a_computed_script_is_reported(scratch):
     files = driver("subprocess.run([sys.executable, chosen])")
-    assert obstacles(scratch, files) == [Obstacle.COMPUTED_SCRIPT]
+    assert obstacles(scratch, files) == [Obstacle.COMPUTED_CHILD]
 
 
 def test_a_child_that_an_option_may_turn_off_gives_only_warnings(scratch):

@@ -17,6 +17,7 @@ class Obstacle(Enum):
 
     SHELL_SYNTAX = auto()
     COMPUTED_SCRIPT = auto()
+    COMPUTED_CHILD = auto()  # a script that a Python script starts
     OUTSIDE_CHECKOUT = auto()
     INLINE_CODE = auto()
     MISSING_FILE = auto()

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from prodgate.deployments.repository import RepositoryScan, join_path
@@ -223,8 +224,7 @@ class Filesystem:
         """The settings that commands have written, and those that an image has moved."""
         files = dict(self._moved_files())
         for path, content in self.written.items():
-            folder = posixpath.basename(posixpath.dirname(path))
-            if is_settings_file(path) or folder in self.snapshot.settings_folders:
+            if _holds_settings(path, self.snapshot.settings_folders):
                 located = self.locate(path)
                 files[located] = _written_file(located, content)
         return files
@@ -241,6 +241,12 @@ class Filesystem:
                 if located != source:
                     document = self.repository.read(source, format_of(target))
                     yield located, WrittenFile(mount.origin, document.source)
+
+
+@lru_cache(maxsize=4096)
+def _holds_settings(path: str, settings_folders: frozenset[str]) -> bool:
+    """Each run of a job asks this of every file that was written before it."""
+    return is_settings_file(path) or posixpath.basename(posixpath.dirname(path)) in settings_folders
 
 
 def _written_file(path: str, content: Content) -> WrittenFile:

@@ -138,6 +138,8 @@ class Process:
     def report(self, origin: Origin, obstacle: Obstacle) -> None:
         """Outside production, a command that may be no pipeline at all is not worth a finding."""
         if self.job.production or obstacle not in _ONLY_IN_PRODUCTION:
+            if obstacle is Obstacle.COMPUTED_SCRIPT and self.parent_scripts:
+                obstacle = Obstacle.COMPUTED_CHILD
             self.machine.repository.cannot_follow(self.caller or origin, obstacle)
 
     @property
