@@ -16,7 +16,16 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from prodgate.model import AppendLine, Fix, Level, Origin, Problem, Project, project_rule
+from prodgate.model import (
+    AppendLine,
+    ExposedFile,
+    Fix,
+    Level,
+    Origin,
+    Problem,
+    Project,
+    project_rule,
+)
 from prodgate.secrets import secrets_in
 
 
@@ -40,14 +49,14 @@ def check(project: Project) -> Iterator[Problem]:
                 at=Origin(file.source),
                 help=f"add `{name}` to .gitignore",
                 minor=not any(secrets_in(file)),
-                fix=_ignore(path),
+                fix=_ignore(file),
             )
 
 
-def _ignore(path: str) -> Fix:
-    """A pattern for this file alone, in the .gitignore of the project's folder."""
-    folder, name = posixpath.split(path)
-    if posixpath.basename(folder).startswith("."):
+def _ignore(file: ExposedFile) -> Fix:
+    """A pattern for this file alone, in the .gitignore beside it or else in the project's."""
+    folder, name = posixpath.split(file.source.path)
+    if posixpath.basename(folder).startswith(".") and not file.beside_gitignore:
         folder, hidden_folder = posixpath.split(folder)
         name = f"{hidden_folder}/{name}"
     pattern = "/" + re.sub(r"[\\*?\[]", r"\\\g<0>", name)

@@ -81,6 +81,28 @@ def test_secrets_files_are_added_to_a_new_gitignore(scratch):
     assert scratch.found("--select", "secrets-file-exposed") == []
 
 
+def test_a_secrets_file_is_added_to_the_gitignore_beside_it(scratch):
+    scratch.write(dlt(secrets="\n") | {".dlt/.gitignore": "!secrets.toml\n"}).git("init", "-q")
+    scratch.run("validate", "--fix")
+    assert content(scratch, ".dlt/.gitignore") == "!secrets.toml\n/secrets.toml\n"
+    assert scratch.found("--select", "secrets-file-exposed") == []
+
+
+@pytest.mark.parametrize("comment", [f"# noqa: E501  {UNUSED}", f"{UNUSED}  # noqa: E501"])
+def test_a_stale_suppression_is_cut_out_of_a_longer_comment(scratch, comment):
+    scratch.write(dlt(f"[load]  {comment}\nworkers = 4\n")).stage().run("validate", "--fix")
+    assert content(scratch) == "[load]  # noqa: E501\nworkers = 4\n"
+
+
+def test_a_declaration_is_never_renamed_to_fit_the_code(scratch):
+    declared = '[profile.production]\nprovides = ["SHOP_TOKEN"]\n'
+    files = dlt() | {"prodgate.toml": declared}
+    files["load.py"] += '\nimport os\ntoken = os.environ["SHOP_TOKNE"]\n'
+    status, stdout, _ = scratch.write(files).stage().run(*FIX_ALL)
+    assert content(scratch, "prodgate.toml") == declared
+    assert (status, "SHOP_TOKNE" in stdout) == (1, True)
+
+
 def test_two_keys_are_never_given_the_same_name(scratch):
     scratch.write(dlt("[load]\nwokers = 4\nworkes = 5\n")).stage().run(*FIX_ALL)
     assert content(scratch) == "[load]\nworkers = 4\nworkes = 5\n"

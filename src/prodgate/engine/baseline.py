@@ -27,7 +27,7 @@ def configured_baseline(snapshot: Snapshot, config: Config) -> frozenset[str]:
     path = config.path(entry.text)
     if not entry.text:
         return frozenset()
-    if os.path.isabs(path) or path.startswith("../"):
+    if os.path.isabs(path) or path.startswith(("/", "../")):
         help = "give a relative path inside it, or pass the file with --baseline"
         refuse(entry.origin, "the baseline must lie in the repository", help)
     if not snapshot.has(path):

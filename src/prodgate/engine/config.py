@@ -136,3 +136,8 @@ def _valid_root(document: Document) -> Node:
     if faults:
         refuse_invalid(faults, root.origin.key)
     return root
+
+
+def is_config_name(name: str) -> bool:
+    """Whether a file of this name may hold a configuration."""
+    return name in (FILE_NAME, _PYPROJECT)

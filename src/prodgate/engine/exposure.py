@@ -56,6 +56,7 @@ def exposed_files(
                 tracked=path in snapshot.tracked,
                 template=is_template(path),
                 for_secrets=_is_secrets_file(project, path),
+                beside_gitignore=".gitignore" in snapshot.names(posixpath.dirname(path)),
             )
         )
     return files

@@ -1,15 +1,18 @@
 """Turns raw findings into those that reports get: with a line, a snippet and masked text."""
 
 import os
+import posixpath
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from prodgate.documents import Document
+from prodgate.engine.config import is_config_name
 from prodgate.engine.run_rules import RawFinding
 from prodgate.engine.sensitivity import SensitivityLookup
 from prodgate.engine.snippets import SnippetMaker
 from prodgate.engine.unused_values import VariablePlace, unused_variable
 from prodgate.model import (
+    Change,
     CheckScope,
     FailOn,
     Finding,
@@ -18,6 +21,7 @@ from prodgate.model import (
     Origin,
     Problem,
     Related,
+    RenameKey,
     Repair,
     Source,
     printable,
@@ -140,7 +144,7 @@ class FindingBuilder:
         return tuple(locations)[:_MOST_RELATED]
 
     def _repair(self, problem: Problem) -> Repair | None:
-        if problem.fix is None:
+        if problem.fix is None or any(map(_renames_declaration, problem.fix.changes)):
             return None
         from prodgate.fixes import repair_for
 
@@ -151,6 +155,13 @@ class FindingBuilder:
 
     def _absolute(self, path: str) -> str:
         return os.path.normpath(os.path.join(self._snapshot.root, path))
+
+
+def _renames_declaration(change: Change) -> bool:
+    """`provides` only describes production. A new name there would hide the fault, not fix it."""
+    if not isinstance(change, RenameKey) or not change.at.variable:
+        return False
+    return is_config_name(posixpath.basename(change.at.path))
 
 
 def _safe(text: str) -> str:

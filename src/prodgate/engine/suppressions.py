@@ -27,7 +27,7 @@ class IgnoreMarker(NamedTuple):
     reason: str
     entry: Origin | None = None  # the whole `[[ignore]]` entry, if it is no comment
     glob: str = ""  # the files of that entry
-    comment: Origin | None = None  # the whole comment, if it holds nothing else
+    comment: Origin | None = None  # the marker with its reason, if it names one rule
 
     @property
     def identity(self) -> tuple[str, int, str]:
@@ -89,15 +89,22 @@ class IgnoreComments:
             reason = _reason(text[match.end() : end])
             names = re.findall(r"[^,\s]+", match[1] or "") or [""]
             comment = None
-            if (
-                len(names) == 1
-                and match.start() == start
-                and text[start:end].rstrip().endswith(reason)
-            ):
-                comment = Origin(self.source, (), start, end)
+            if len(names) == 1:
+                comment = self._own_part(match, start, end)
             for name in names:
                 origin = Origin(self.source, ("ignore", name), *match.span())
                 yield IgnoreMarker(name, rulebook.get(name), origin, reason, comment=comment)
+
+    def _own_part(self, marker: re.Match[str], start: int, end: int) -> Origin | None:
+        """The part of a comment that can be deleted with a marker, leaving the rest a comment."""
+        text = self.source.text
+        if directive := re.compile(_DIRECTIVE).search(text, marker.end(), end):
+            if text.startswith("#", start) and not marker[0].startswith("#-"):
+                return Origin(self.source, (), marker.start(), directive.start())
+            return None
+        if marker.start() == start or text.startswith("#", start):
+            return Origin(self.source, (), marker.start(), end)
+        return None
 
 
 def _comments(document: Document) -> Iterator[tuple[int, int, int]]:

@@ -94,6 +94,7 @@ class ExposedFile(NamedTuple):
     tracked: bool
     template: bool
     for_secrets: bool
+    beside_gitignore: bool = False  # whether its own folder has a .gitignore
 
 
 class Project(NamedTuple):

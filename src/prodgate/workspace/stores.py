@@ -14,6 +14,11 @@ _LONGEST_TARGET = 4096
 _LARGEST_PREFETCHED = 1_000_000
 
 
+def _is_one_name(name: str) -> bool:
+    """On Windows, a backslash or a drive's colon would make a path of it."""
+    return os.path.basename(name) == name
+
+
 class Store(ABC):
     """A place that holds files and links."""
 
@@ -47,6 +52,7 @@ class Store(ABC):
         if (
             folder in self._plain_folders
             and name.lower() not in _SPECIAL
+            and _is_one_name(name)
             and self.target(path) is None
         ):
             return path
@@ -63,6 +69,8 @@ class Store(ABC):
             name = pending.pop()
             step = f"{real}/{name}" if real else name
             if name.lower() == ".git" or step in ("..", "") or links > _MOST_LINKS:
+                return None
+            if not _is_one_name(name):
                 return None
             if name == "..":
                 real = real.rpartition("/")[0]
@@ -88,8 +96,11 @@ class Store(ABC):
 
     def _steps(self, target: str) -> list[str]:
         if os.path.isabs(target):
-            target = os.path.relpath(target, self.root)
-        return [name for name in target.split(os.sep) if name]
+            try:
+                target = os.path.relpath(target, self.root)
+            except ValueError:  # On Windows, it is on another drive.
+                return [".."]
+        return [name for name in target.replace(os.sep, "/").split("/") if name]
 
     @abstractmethod
     def _read_link(self, path: str) -> str | None:

@@ -1,9 +1,9 @@
 """Expands the words of a shell command: quotes, variables and command substitutions."""
 
-import fnmatch
 import posixpath
 import re
 from collections.abc import Callable, Iterable
+from fnmatch import fnmatchcase
 
 from tree_sitter import Node as Syntax
 
@@ -133,7 +133,9 @@ def expand_patterns(process: Process, words: Iterable[Text]) -> list[Text]:
             continue
         folder, pattern = posixpath.split(word.value)
         names = process.machine.files.names_in(process.absolute(folder))
-        matches = [name for name in fnmatch.filter(names, pattern) if not name.startswith(".")]
+        matches = [
+            name for name in names if fnmatchcase(name, pattern) and not name.startswith(".")
+        ]
         if not matches:
             expanded.append(COMPUTED)
         for name in matches:
