@@ -62,8 +62,9 @@ def _message(missing: MissingPackage) -> str:
         return f"the code imports `{need.name}`, and no installed package is known to provide it"
     if need.kind == "import":
         return f"the code imports `{need.name}` from `{package}`, which {absent}"
-    verb = "needs" if need.certain else "may need"
-    return f"the {need.kind} `{need.name}` {verb} `{package}`, which {absent}"
+    if not need.certain:
+        return f"the {need.kind} `{need.name}` may need `{package}`, which {absent}"
+    return f"the {need.kind} `{need.name}` needs `{package}`, which {absent}"
 
 
 def _help(missing: MissingPackage) -> str:

@@ -110,9 +110,19 @@ def test_a_default_that_needs_a_login_asks_for_declarations_first(scratch):
     scratch.expect([])
 
 
-def test_leftover_settings_around_the_real_project_are_a_warning(scratch):
+def test_leftover_settings_around_the_real_project_are_no_production(scratch):
     scratch.write(NO_CODE | within("ingest", dlt()))
-    scratch.expect(["warning not-checked: .dlt/config.toml"])
+    scratch.expect([])
+
+
+def test_a_computed_name_does_not_hide_a_destination_that_needs_no_settings(scratch):
+    above = "from house import pick"
+    named = "dlt.destinations.{}(destination_name=pick())"
+    scratch.write(dlt("") | loading(named.format("duckdb"), above=above))
+    scratch.expect([], "--live")
+    scratch.write(loading(named.format("postgres"), above=above))
+    scratch.expect(["error not-checked: destination_name"], "--live")
+    scratch.expect(["error not-checked: destination_name"], "--live", env=LOGIN)
 
 
 @pytest.mark.parametrize("ending", ["<<<<<<< HEAD\n=======\n>>>>>>> main\n", "def broken(:\n"])

@@ -147,7 +147,9 @@ def _scheme(url: Node) -> str:
         if quoted:
             text = quoted[2]
     scheme, is_url, _ = text.partition("://")
-    return scheme if is_url else ""
+    if not is_url:
+        return ""
+    return scheme
 
 
 def _need(packages: str, kind: str, name: str, origin: Origin) -> PackageNeed:

@@ -19,7 +19,7 @@ from prodgate.tools.dlt.code.usage import CodeUsage
 from prodgate.tools.dlt.facts import Gap, NamingConvention, NeededValue, UnseenSecretsFile
 from prodgate.tools.dlt.project.inputs import ProfileInputs
 from prodgate.tools.dlt.project.run_settings import find_unselected_profile
-from prodgate.tools.dlt.project.settings_files import merge
+from prodgate.tools.dlt.project.settings_files import merge_once
 from prodgate.tools.dlt.release_facts import release_facts
 from prodgate.tools.dlt.resolve.records import RECORD_TYPES, Contest, ReceivedValues
 from prodgate.tools.dlt.resolve.shown_values import shown_values
@@ -59,7 +59,8 @@ def resolve_request(inputs: ProfileInputs) -> Resolution:
     facts += _unread_files(inputs, missing_values)
     facts += release_facts(request, inputs.layout.files.root, inputs.release, code, facts)
 
-    written = merge([inputs.project_file.settings, settings.config.root, settings.secrets.root])
+    roots = [inputs.project_file.settings, settings.config.root, settings.secrets.root]
+    written = merge_once(request.files.snapshot, roots)
     values = Node(shown_values(written, by_type(ReceivedValues)).value, origin)
     unchecked = _is_production_unchecked(request, facts)
     if inputs.layout.named_file and not has_pipelines(inputs, code):
@@ -89,9 +90,8 @@ def _facts_of_project(inputs: ProfileInputs, code: CodeUsage) -> list[Fact]:
     layout = inputs.layout
     facts = [*inputs.project_file.facts, *inputs.declared.facts, *layout.facts(), *code.facts]
     if _lacks_pipelines(inputs, code):
-        # Neither a file that is named by itself, nor a leftover around the real project, is a
-        # production.
-        essential = not layout.named_file and (code.has_code or not layout.has_inner_project())
+        # A file that is named by itself is not a production.
+        essential = not layout.named_file
         facts.append(
             Computed("pipelines", layout.origin, essential=essential, detail=Gap.NO_PIPELINE)
         )
@@ -107,6 +107,9 @@ def _lacks_pipelines(inputs: ProfileInputs, code: CodeUsage) -> bool:
     """Whether no pipeline was found, and nothing else explains that or stands in for one."""
     if has_pipelines(inputs, code) or inputs.is_settings_only or inputs.stated_destinations:
         return False
+    layout = inputs.layout
+    if not (code.has_code or layout.named_file) and layout.has_inner_project():
+        return False  # This folder is a leftover around the real project.
     return not any(map(_hides_production, code.facts))
 
 

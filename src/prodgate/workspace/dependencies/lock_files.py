@@ -28,7 +28,9 @@ def read_lock_file(snapshot: Snapshot, path: str) -> LockFile:
 
 def _read(snapshot: Snapshot, path: str) -> LockFile:
     source = Source(path, snapshot.peek(path) or "")
-    pattern = _JSON_ENTRY if path.endswith("Pipfile.lock") else _TOML_ENTRY
+    pattern = _TOML_ENTRY
+    if path.endswith("Pipfile.lock"):
+        pattern = _JSON_ENTRY
     packages = {}
     for match in re.finditer(pattern, source.text):
         name = normalised(match[1])

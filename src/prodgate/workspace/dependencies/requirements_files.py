@@ -33,6 +33,8 @@ class RequirementsFile(NamedTuple):
 
 
 class _Include(NamedTuple):
+    """A file to read. One that `-c` names only limits versions, and installs nothing."""
+
     path: str
     is_constraints: bool
 
@@ -47,8 +49,12 @@ def _read(snapshot: Snapshot, first_path: str) -> RequirementsFile:
     pending = [_Include(first_path, is_constraints=False)]
     seen = set(pending)
     for path, is_constraints in pending:
-        into = constraints if is_constraints else result
-        text = snapshot.peek(path) if snapshot.has(path) else None
+        into = result
+        if is_constraints:
+            into = constraints
+        text = None
+        if snapshot.has(path):
+            text = snapshot.peek(path)
         if text is None:
             into.packages.has_unseen = True
             continue
@@ -89,8 +95,10 @@ def _add_line(into: RequirementsFile, line: Node, folder: str) -> None:
     egg_name = re.search(_EGG_NAME, text)
     if project:
         path = posixpath.normpath(posixpath.join(folder, project[1]))
+        if path == ".":
+            path = ""
         extras = tuple(re.findall(r"[\w.-]+", project[2] or ""))
-        into.projects.append(LocalProject("" if path == "." else path, extras))
+        into.projects.append(LocalProject(path, extras))
     elif egg_name:
         into.packages.add(egg_name[1], line.origin)
     elif editable:

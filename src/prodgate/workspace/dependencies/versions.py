@@ -100,10 +100,13 @@ def _exact_pins(requirements: list[Requirement]) -> dict[str, str | None]:
     required: dict[str, set[str]] = {}
     optional: dict[str, set[str]] = {}
     for requirement in requirements:
-        if requirement.exact:
-            pins = optional if requirement.optional else required
-            pins.setdefault(requirement.name, set()).add(requirement.exact)
+        if requirement.exact and requirement.optional:
+            optional.setdefault(requirement.name, set()).add(requirement.exact)
+        elif requirement.exact:
+            required.setdefault(requirement.name, set()).add(requirement.exact)
     versions: dict[str, str | None] = {}
     for name, found in (optional | required).items():
-        versions[name] = found.pop() if len(found) == 1 else None
+        versions[name] = None
+        if len(found) == 1:
+            versions[name] = found.pop()
     return versions

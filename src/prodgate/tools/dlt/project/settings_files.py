@@ -10,7 +10,7 @@ from prodgate.tools.dlt import detect
 from prodgate.tools.dlt.facts import UnopenedFile, UnreachedSettings
 from prodgate.tools.dlt.project.layout import WORKSPACE_MARKER, ProjectLayout, toml_file
 from prodgate.tools.dlt.versions import DltRelease, Feature
-from prodgate.workspace import RunFiles
+from prodgate.workspace import RunFiles, Snapshot
 
 _HOME = "~"
 
@@ -47,6 +47,14 @@ def merge(weakest_first: Sequence[Node]) -> Node:
     merged = Node({})
     for root in weakest_first:
         merged = root.merged_over(merged)
+    return merged
+
+
+def merge_once(snapshot: Snapshot, weakest_first: Sequence[Node]) -> Node:
+    """Like `merge`, but every run that merges the same content gets the same node."""
+    roots = [root for root in weakest_first if root.table]
+    # The entry keeps `roots` alive, so no other nodes can get their ids.
+    _, merged = snapshot.cached((merge_once, *map(id, roots)), lambda: (roots, merge(roots)))
     return merged
 
 
@@ -96,5 +104,5 @@ def _read_files(layout: ProjectLayout, files: RunFiles, paths: Sequence[str]) ->
             document = layout.files.read(toml_file(path))
         if document:
             documents.append(document)
-    root = merge([document.root for document in documents if document.root])
+    root = merge_once(files.snapshot, [document.root for document in documents if document.root])
     return ProviderFiles(documents, root, any(map(files.is_unseen, paths)))

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from prodgate.model import Node, Origin
 from prodgate.tools.dlt.facts import Keys, variable_name
+from prodgate.tools.dlt.providers.file_index import FileIndex
 from prodgate.tools.dlt.providers.search import Search
-from prodgate.tools.dlt.providers.variable_index import SECTIONS_OF_A_PIPELINE, index_of, last_key
+from prodgate.tools.dlt.providers.variable_index import index_of, last_key
 from prodgate.workspace import Environment
 
 ENVIRONMENT = -1  # stands for the index of a file provider
@@ -16,8 +17,12 @@ ENVIRONMENT = -1  # stands for the index of a file provider
 class FileProvider(NamedTuple):
     """The merged files of one provider: secrets, config or dlt.yml."""
 
-    root: Node
+    content: FileIndex
     holds_secrets: bool
+
+    @property
+    def root(self) -> Node:
+        return self.content.root
 
 
 class KeyAddress(NamedTuple):
@@ -45,14 +50,18 @@ class Providers:
     def __init__(self, environment: Environment, files: Sequence[FileProvider]) -> None:
         self.environment = environment
         self.files = files
-        # Most fields are set nowhere. An index of the last keys answers those at once.
-        self._file_keys = [set(_keys_below(provider.root)) for provider in files]
-        self._all_file_keys = set[str]().union(*self._file_keys)
+        self._file_keys = [provider.content.keys for provider in files if provider.content.keys]
         self._variables = index_of(environment)
 
     def may_have(self, key: str) -> bool:
-        """Whether any path ends in a key."""
-        return key in self._all_file_keys or key in self._variables.endings
+        """Whether any path ends in a key. Most fields are set nowhere, and need no search."""
+        return key in self._variables.endings or self._is_in_a_file(key)
+
+    def _is_in_a_file(self, key: str) -> bool:
+        for keys in self._file_keys:
+            if key in keys:
+                return True
+        return False
 
     def hits(self, key: str, search: Search) -> list[Hit]:
         """Every value that dlt could find, strongest first."""
@@ -72,7 +81,7 @@ class Providers:
 
     def _in_files(self, key: str, paths: Sequence[Keys]) -> Iterator[Hit]:
         for index, provider in enumerate(self.files):
-            if key not in self._file_keys[index]:
+            if key not in provider.content.keys:
                 continue
             for path in paths:
                 node = provider.root.get(*path)
@@ -92,7 +101,7 @@ class Providers:
 
     def has_settings_of(self, pipeline: str) -> bool:
         """Whether any key may have a pipeline's name in front."""
-        return pipeline in self._all_file_keys or self.has_variable_below((pipeline,))
+        return self._is_in_a_file(pipeline) or self.has_variable_below((pipeline,))
 
     def names_under(self, section: str) -> list[str]:
         """The names of the tables in a section, in files and in variables."""
@@ -107,14 +116,6 @@ class Providers:
         """The names that a pipeline whose name is computed may have."""
         names = []
         for provider in self.files:
-            for name, node in provider.root.table.items():
-                if any(section in node.table for section in SECTIONS_OF_A_PIPELINE):
-                    names.append(name)
+            names += provider.content.pipelines
         names += self._variables.pipelines
         return tuple(dict.fromkeys(names))
-
-
-def _keys_below(node: Node) -> Iterator[str]:
-    for key, child in node.table.items():
-        yield key
-        yield from _keys_below(child)

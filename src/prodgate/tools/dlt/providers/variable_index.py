@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from prodgate.tools.dlt import fields
 from prodgate.workspace import Environment
@@ -65,7 +66,13 @@ class VariableIndex:
 
 
 def index_of(environment: Environment) -> VariableIndex:
-    return environment.cached(VariableIndex, lambda: VariableIndex(environment.variables))
+    return environment.cached(VariableIndex, lambda: _index_of_names(tuple(environment.variables)))
+
+
+@lru_cache(maxsize=8)
+def _index_of_names(names: tuple[str, ...]) -> VariableIndex:
+    """The jobs of one workflow often get the same variables."""
+    return VariableIndex(names)
 
 
 def last_key(name: str) -> str:

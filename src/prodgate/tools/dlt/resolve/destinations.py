@@ -55,7 +55,10 @@ def resolve_destination(
 ) -> tuple[str, Records]:
     """Gives the destination's type if that is a built-in one, and otherwise empty text."""
     if not choice.name.text:
-        return "", _resolve_unknown(context, choice, use)
+        return _resolve_by_type(context, choice, use) or (
+            "",
+            _resolve_unknown(context, choice, use),
+        )
     if choice.variables:
         return _resolve_default(context, choice, use)
     name = choice.name.text.rpartition(".")[2]
@@ -114,8 +117,7 @@ def _resolve_default(
         kind, records = resolve_destination(context, default, use._replace(needed=False))
         return kind, records + resolve_stated_destinations(context, use._replace(doubt=None))
     kind, records = resolve_destination(context, default, use)
-    lacks_values = any(required.value.keys for required in Facts(records)(RequiredKeys))
-    if lacks_values and not use.doubt and not context.verifiable:
+    if _lacks_values(records) and not use.doubt and not context.verifiable:
         # Declaring the variables that the default lacks also tells whether it is replaced.
         return kind, records
     # A local database is the value for a laptop. A script without arguments takes its defaults.
@@ -124,6 +126,25 @@ def _resolve_default(
     detail = UnknownDestination(choice.variables, has_default=True)
     records.append(Computed("destination", choice.name.origin, essential=essential, detail=detail))
     return kind, records
+
+
+def _resolve_by_type(
+    context: ResolveContext, choice: DestinationChoice, use: DestinationUse
+) -> tuple[str, Records] | None:
+    """A computed name only chooses a table of settings. None if that table could matter."""
+    if choice.kind is None or choice.kind.text not in context.release.destinations():
+        return None
+    if context.has_unseen_file or context.providers.names_under("destination"):
+        return None
+    by_type = choice._replace(name=choice.kind, variables=())
+    kind, records = resolve_destination(context, by_type, use)
+    if _lacks_values(records):
+        return None
+    return kind, records
+
+
+def _lacks_values(records: Records) -> bool:
+    return any(required.value.keys for required in Facts(records)(RequiredKeys))
 
 
 def _resolve_unknown(

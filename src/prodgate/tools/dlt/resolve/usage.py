@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from prodgate.model import Facts, Origin
+from prodgate.model import Facts, Node, Origin
 from prodgate.tools.dlt.code.usage import CodeUsage, ConfigUsage
 from prodgate.tools.dlt.project.inputs import ProfileInputs
+from prodgate.tools.dlt.project.settings_files import merge_once
+from prodgate.tools.dlt.providers.file_index import FileIndex, index_of_files
 from prodgate.tools.dlt.providers.lookup import FileProvider, KeyAddress, Providers
 from prodgate.tools.dlt.providers.variable_index import index_of
 from prodgate.tools.dlt.resolve.cloud_logins import clouds_without_identity
 from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.tools.dlt.resolve.key_reads import resolve_read
 from prodgate.tools.dlt.resolve.pipelines import resolve_pipelines, resolve_without_pipelines
-from prodgate.tools.dlt.resolve.records import (
-    Contest,
-    OpenTable,
-)
+from prodgate.tools.dlt.resolve.records import Contest, OpenTable
 from prodgate.tools.dlt.resolve.sections import resolve_sections
 from prodgate.tools.dlt.resolve.sources import resolve_source
 
@@ -59,12 +58,17 @@ def has_secrets_in_sight(inputs: ProfileInputs, code: CodeUsage) -> bool:
     return index_of(inputs.request.environment).has_project_settings
 
 
+def _index(inputs: ProfileInputs, *weakest_first: Node) -> FileIndex:
+    snapshot = inputs.request.files.snapshot
+    return index_of_files(snapshot, merge_once(snapshot, weakest_first))
+
+
 def _context(inputs: ProfileInputs, code: CodeUsage, usage: ConfigUsage) -> ResolveContext:
     request, settings = inputs.request, inputs.settings
     files = [
-        FileProvider(usage.secrets.merged_over(settings.secrets.root), holds_secrets=True),
-        FileProvider(usage.config.merged_over(settings.config.root), holds_secrets=False),
-        FileProvider(inputs.project_file.settings, holds_secrets=True),
+        FileProvider(_index(inputs, settings.secrets.root, usage.secrets), holds_secrets=True),
+        FileProvider(_index(inputs, settings.config.root, usage.config), holds_secrets=False),
+        FileProvider(_index(inputs, inputs.project_file.settings), holds_secrets=True),
     ]
     data_folder = ""
     if settings.is_workspace:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
-from prodgate.model import Fact, Node, Setting
+from prodgate.model import Fact, Setting
 from prodgate.tools.dlt.code.usage import CodeUsage
-from prodgate.tools.dlt.facts import Doubt, variable_name
-from prodgate.tools.dlt.project.inputs import ProfileInputs, read_inputs
+from prodgate.tools.dlt.facts import Doubt
+from prodgate.tools.dlt.project.inputs import ProfileInputs
 from prodgate.tools.dlt.project_dir import PROJECT_DIR_VARIABLE
 from prodgate.tools.dlt.providers.lookup import KeyAddress
 from prodgate.tools.dlt.providers.search import Search
@@ -18,13 +18,12 @@ from prodgate.tools.dlt.resolve.records import (
     RequiredKeys,
     Sharing,
 )
-from prodgate.tools.dlt.resolve.usage import ResolvedUsage, resolve_code
+from prodgate.tools.dlt.resolve.usage import ResolvedUsage
 from prodgate.tools.dlt.unused.explain import Leftovers, explain
 from prodgate.tools.dlt.unused.names_in_use import NamesInUse
+from prodgate.tools.dlt.unused.other_scripts import is_sought_by_any_script, leaves_to_examine
 from prodgate.tools.dlt.unused.unopened_keys import keys_outside_settings_folder
-from prodgate.tools.dlt.unused.unused_keys import UnusedKey, find_unused_keys
-from prodgate.tools.protocol import ProfileRequest
-from prodgate.workspace import Environment, RunFiles
+from prodgate.tools.dlt.unused.unused_keys import UnusedKey, find_unused_keys, table_names
 
 
 def account_for(
@@ -51,10 +50,12 @@ def account_for(
     unopened: Sequence[UnusedKey] = ()
     if missing:
         unopened = _keys_in_unopened_files(inputs, part)
-    unused = find_unused_keys(providers, part.records, found, part.origin)
+    owners = table_names(part.records)
+    leaves = partial(leaves_to_examine, inputs, owners)
+    unused = find_unused_keys(providers, owners, found, part.origin, leaves)
     records += _use_open_tables(part, unused)
     leftovers = Leftovers(
-        missing, optional_reads, unused, unopened, partial(_is_sought_by_any_script, inputs)
+        missing, optional_reads, unused, unopened, partial(is_sought_by_any_script, inputs)
     )
     return records + explain(leftovers, NamesInUse(part, code, inputs.layout), inputs.request.run)
 
@@ -121,25 +122,3 @@ def _use_open_tables(part: ResolvedUsage, unused: Sequence[UnusedKey]) -> list[F
             records += values.settings_of(key.path, node)
             records.append(ReceivedValues(section, {name: node}, origin, Sharing.KEEP_FIRST))
     return records
-
-
-def _is_sought_by_any_script(inputs: ProfileInputs, key: UnusedKey) -> bool:
-    """Whether a key that this request does not read is for another script of the project."""
-    request, layout = inputs.request, inputs.layout
-    if not (request.run or request.scripts):
-        return False
-    cache_key = (_names_of_whole_project, layout, request.name)
-    names = layout.files.snapshot.cached(cache_key, partial(_names_of_whole_project, inputs))
-    if key.variable and key.variable != variable_name(key.path):
-        return False
-    return any(part.is_sought(key.path) for part in names)
-
-
-def _names_of_whole_project(inputs: ProfileInputs) -> list[NamesInUse]:
-    """What all the scripts ask for, with no run's variables or files."""
-    layout = inputs.layout
-    files = RunFiles(layout.files.snapshot)
-    request = ProfileRequest(inputs.request.name, Environment({}), files, options=Node({}))
-    code = inputs.code.usage(request)
-    parts = resolve_code(read_inputs(layout, inputs.code, request), code)
-    return [NamesInUse(part, code, layout) for part in parts]

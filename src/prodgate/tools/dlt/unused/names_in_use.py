@@ -37,7 +37,7 @@ class NamesInUse:
         self.pipelines = set(resolved.pipelines)
         self.strings_in_code = code.strings
         self.reads_any_key = any(read.path is None for read in resolved.usage.reads)
-        self._records = resolved.records
+        self.records = resolved.records
         self._code = code
         self._layout = layout
         self._paths_ending_in = cache(self._find_paths_ending_in)
@@ -47,7 +47,7 @@ class NamesInUse:
     def destinations(self) -> dict[str, str]:
         """The built-in type of each destination. It is empty for any other type."""
         types = {name: "" for name, kind in self.context.declared_types.items() if kind.value}
-        for name, kind in self._records(DestinationName):
+        for name, kind in self.records(DestinationName):
             types[name] = kind or types.get(name, "")
         return types
 
@@ -55,7 +55,7 @@ class NamesInUse:
     def sources(self) -> dict[str, set[str]]:
         """The arguments that are read from each table under `sources`."""
         arguments: dict[str, set[str]] = {}
-        for section in self._records(SourceSection):
+        for section in self.records(SourceSection):
             arguments.setdefault(section.name, set()).update(section.arguments)
         return arguments
 
@@ -82,7 +82,7 @@ class NamesInUse:
     def may_be_out_of_sight(self, section: str, name: str) -> bool:
         """Whether a destination or source that is not followed may read the table of this name."""
         if section == "destination":
-            has_unknown = any(fact.essential for fact in self._records(Computed))
+            has_unknown = any(fact.essential for fact in self.records(Computed))
             return has_unknown or self.destinations.get(name) == ""
         return "*" in self.sources or (name not in self.sources and name in self._imported_names)
 
@@ -129,7 +129,7 @@ class NamesInUse:
     def _searches(self) -> dict[str, list[Search]]:
         """The searches for each key."""
         searches: dict[str, list[Search]] = {}
-        for sought in self._records(SoughtKeys):
+        for sought in self.records(SoughtKeys):
             for key in sought.keys:
                 searches.setdefault(key, []).append(sought.search)
         return searches

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from prodgate.model import Facts, Node, Origin, dotted
 from prodgate.tools.dlt.facts import Keys, Misplacement, OutrankedValue, WrittenKey
+from prodgate.tools.dlt.providers.file_index import FileIndex, Leaf, leaves_of
 from prodgate.tools.dlt.providers.lookup import ENVIRONMENT, KeyAddress, Providers
 from prodgate.tools.dlt.providers.variable_index import index_of
 from prodgate.tools.dlt.resolve.records import Contest, OpenTable, SoughtKeys
@@ -44,9 +45,8 @@ class UnusedKey(NamedTuple):
 
 
 def keys_of_file(root: Node) -> Iterator[UnusedKey]:
-    for path, node in root.leaves():
-        if path and node.value not in (None, {}):
-            yield UnusedKey(tuple(map(str, path)), node, root)
+    for path, node in leaves_of(root):
+        yield UnusedKey(path, node, root)
 
 
 def keys_of_variables(
@@ -60,22 +60,26 @@ def keys_of_variables(
 
 
 def find_unused_keys(
-    providers: Providers, records: Facts, found: set[KeyAddress], affects: Origin
+    providers: Providers,
+    owners: Collection[str],
+    found: set[KeyAddress],
+    affects: Origin,
+    leaves_to_examine: Callable[[FileIndex], Iterable[Leaf]],
 ) -> list[UnusedKey]:
     """The values that are not among those `found`, and not inside a table that is."""
     unused = []
     for index, provider in enumerate(providers.files):
-        for key in keys_of_file(provider.root):
-            lengths = range(1, len(key.path) + 1)
-            if found.isdisjoint(KeyAddress(index, key.path[:length]) for length in lengths):
-                unused.append(key)
-    for key in keys_of_variables(providers.environment, affects, _table_names(records)):
+        for path, node in leaves_to_examine(provider.content):
+            lengths = range(1, len(path) + 1)
+            if found.isdisjoint(KeyAddress(index, path[:length]) for length in lengths):
+                unused.append(UnusedKey(path, node, provider.root))
+    for key in keys_of_variables(providers.environment, affects, owners):
         if KeyAddress(ENVIRONMENT, (key.name,)) not in found:
             unused.append(key)
     return unused
 
 
-def _table_names(records: Facts) -> set[str]:
+def table_names(records: Facts) -> set[str]:
     """The name of every pipeline and table that a search goes through."""
     names: set[str] = set()
     for sought in records(SoughtKeys):
