@@ -1,5 +1,7 @@
 """Writes output to the terminal, or to a file that appears whole or not at all."""
 
+import errno
+import io
 import os
 import shutil
 import sys
@@ -12,6 +14,8 @@ from typing import TextIO
 from prodgate.model import CannotCheck
 from prodgate.reports.style import PLAIN, Style
 
+ON_WINDOWS = sys.platform == "win32"
+
 _PIPE_CLOSED = 141
 _NARROWEST, _WIDEST = 40, 120
 _SECONDS_BEFORE_PROGRESS = 2.0
@@ -22,9 +26,17 @@ def style_of(stream: TextIO | None) -> Style:
     """The style for a standard stream, which is None if the process was started without it."""
     if stream is None or not stream.isatty():
         return PLAIN
-    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     width = max(_NARROWEST, min(shutil.get_terminal_size().columns, _WIDEST))
-    return Style(colour=colour, width=width)
+    return Style(colour=_wants_colour(), width=width)
+
+
+def _wants_colour() -> bool:
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    if ON_WINDOWS:
+        # The old console prints colour codes as text. The newer terminals set one of these.
+        return any(name in os.environ for name in ("WT_SESSION", "TERM_PROGRAM", "TERM"))
+    return True
 
 
 def show(text: str) -> None:
@@ -33,9 +45,10 @@ def show(text: str) -> None:
         raise CannotCheck("cannot write to standard output: it is closed")
     try:
         _write(text, sys.stdout)
-    except BrokenPipeError:
-        sys.exit(_PIPE_CLOSED)
     except OSError as error:
+        # Windows reports a closed pipe as an invalid argument.
+        if isinstance(error, BrokenPipeError) or (ON_WINDOWS and error.errno == errno.EINVAL):
+            sys.exit(_PIPE_CLOSED)
         raise CannotCheck(f"cannot write to standard output: {error.strerror}") from None
 
 
@@ -54,8 +67,11 @@ def flush_or_discard() -> None:
 
 
 def _write(text: str, stream: TextIO) -> None:
-    encoding = stream.encoding or "utf-8"
     try:
+        if ON_WINDOWS and isinstance(stream, io.TextIOWrapper):
+            # A pipe or a file would get the machine's code page and CRLF.
+            stream.reconfigure(encoding="utf-8", newline="\n")
+        encoding = stream.encoding or "utf-8"
         stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
         stream.flush()
     except OSError:
@@ -101,8 +117,8 @@ def _copy_permissions(original: Path, draft: Path) -> None:
     shutil.copymode(original, draft)
     if sys.platform != "win32":
         status = original.stat()
-        # Only root may give a file away.
-        with suppress(PermissionError):
+        # Only root may give a file away, and in a container only to a user who exists there.
+        with suppress(OSError):
             os.chown(draft, status.st_uid, status.st_gid)
 
 
@@ -110,17 +126,17 @@ def _copy_permissions(original: Path, draft: Path) -> None:
 def progress() -> Iterator[Callable[[int, int], None]]:
     """A counter on the terminal, which appears once a check has lasted long enough to need it."""
     next_update = time.monotonic() + _SECONDS_BEFORE_PROGRESS
-    is_shown = False
+    line = ""
 
     def update(done: int, total: int) -> None:
-        nonlocal next_update, is_shown
+        nonlocal next_update, line
         if time.monotonic() >= next_update and sys.stderr and sys.stderr.isatty():
             next_update = time.monotonic() + _SECONDS_BETWEEN_UPDATES
-            is_shown = True
-            show_on_stderr(f"\rChecked {done:,} of {total:,} projects")
+            line = f"Checked {done:,} of {total:,} projects"
+            show_on_stderr(f"\r{line}")
 
     try:
         yield update
     finally:
-        if is_shown:
-            show_on_stderr("\r\x1b[K")
+        if line:
+            show_on_stderr(f"\r{' ' * len(line)}\r")

@@ -53,7 +53,8 @@ def test_a_wide_encoding_is_refused_and_still_searched(form, encoding):
 
 
 def test_a_stray_byte_is_located_in_characters():
-    assert refusal("a: ü\r\nb: ü\0", Format.YAML) == "2:5 it is not UTF-8 text"
+    assert refusal("a: ü\r\nb: ü\0", Format.YAML) == "2:5 it holds a NUL character"
+    assert refusal("a: 1".encode("utf-16-le"), Format.YAML) == "1:2 it is not UTF-8 text"
     assert refusal("a: ü\r\nb: ü".encode() + b"\xe9x", Format.YAML) == "2:5 it is not UTF-8 text"
 
 

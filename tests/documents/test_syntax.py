@@ -3,6 +3,7 @@ import pytest
 from prodgate.documents import Format
 from tests.documents.reading import refusal
 
+BARE_TEMPLATE = "a template has no quotes, so YAML takes its `{` for the start of a map"
 CONFLICT = "{0}\n<<<<<<< HEAD\n{0}\n=======\n{0}\n>>>>>>> topic\n"
 
 
@@ -20,6 +21,8 @@ CONFLICT = "{0}\n<<<<<<< HEAD\n{0}\n=======\n{0}\n>>>>>>> topic\n"
         (Format.JSON, r'["C:\data"]', "1:5 a backslash starts no valid escape"),
         (Format.JSON, r'["C:\users"]', "1:5 a backslash starts no valid escape"),
         (Format.YAML, r'a: "C:\Users"', "1:7 a backslash starts no valid escape"),
+        (Format.YAML, "a: {{ env_var('A', 'b') }}/c", f"1:4 {BARE_TEMPLATE}"),
+        (Format.YAML, "a:\n  - {% if b %}c{% endif %}", f"2:5 {BARE_TEMPLATE}"),
         (Format.JSON, r'["\\"1]', "1:6 it is not valid JSON"),
         (Format.TOML, CONFLICT.format("a = 1"), "2:1 it has an unresolved merge conflict"),
         (Format.YAML, CONFLICT.format("a: 1"), "2:1 it has an unresolved merge conflict"),

@@ -137,6 +137,25 @@ def test_a_read_only_file_is_left_alone(scratch, monkeypatch):
     assert (content(scratch), "it is read-only" in stderr) == (FAULTY, True)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+@pytest.mark.parametrize(("name", "reason"), [(CONFIG, "it"), (".dlt", "its folder")])
+def test_permissions_hold_for_root_too_and_other_files_are_fixed(name, reason, scratch):
+    scratch.write(within("a", dlt(FAULTY)) | within("b", dlt(FAULTY))).stage()
+    (scratch.root / "a" / name).chmod(0o555)
+    status, _, stderr = scratch.run(*FIX_ALL)
+    assert (status, content(scratch, f"a/{CONFIG}")) == (0, FAULTY)
+    assert f"Left a/{CONFIG} alone: {reason} is read-only." in stderr
+    assert "workers" in content(scratch, f"b/{CONFIG}")
+
+
+def test_a_renamed_dbt_config_gains_no_quotes(scratch):
+    project = "name: shop\nprofile: shop\nmodels:\n  shop:\n    +materialised: view\n"
+    profiles = "shop: {target: prod, outputs: {prod: {type: duckdb, path: /data/shop.duckdb}}}\n"
+    files = {"dbt_project.yml": project, "profiles.yml": profiles, "models/a.sql": "select 1\n"}
+    scratch.write(files).stage().run(*FIX_ALL)
+    assert content(scratch, "dbt_project.yml") == project.replace("ised", "ized")
+
+
 def test_committed_fixes_only_a_file_that_equals_the_index(scratch):
     scratch.write(within("a", dlt(FAULTY)) | within("b", dlt(FAULTY))).stage()
     scratch.write({f"b/{CONFIG}": "\n" + FAULTY})

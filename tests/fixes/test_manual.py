@@ -32,7 +32,7 @@ def test_the_fix_in_json_is_real(project):
 
 def test_every_option_is_described():
     described = set(re.findall(r"`(--[\w-]+)", page("docs/commands.md")))
-    for command in typer.main.get_command(cli.app).commands.values():
+    for command in typer.main.get_command(cli.create_app(cli.COMMANDS)).commands.values():
         for parameter in command.params:
             if parameter.opts[0].startswith("--") and not parameter.hidden:
                 assert parameter.opts[0] in described

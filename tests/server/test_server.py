@@ -194,3 +194,26 @@ def test_without_the_extra_the_message_says_what_to_install(scratch, monkeypatch
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     status, _, stderr = scratch.run("server")
     assert (status, "prodgate[server]" in stderr) == (2, True)
+
+
+@pytest.mark.asyncio
+async def test_a_workspace_behind_a_link_keeps_the_editors_names(scratch):
+    scratch.write(within("real", dlt("[load]\nwokers = 4\n")))
+    (scratch.root / "link").symlink_to("real", target_is_directory=True)
+    async with editor_in(scratch.root / "link") as editor:
+        await editor.open("load.py")
+        assert codes(editor.diagnostics(CONFIG)) == ["unknown-key"]
+        await editor.open(CONFIG)
+        assert await editor.type(CONFIG, "[load]\nworkers = 4\n") == []
+        assert codes(await editor.close(CONFIG)) == ["unknown-key"]
+        assert set(editor.client.diagnostics) == {editor.uri("load.py"), editor.uri(CONFIG)}
+
+
+@pytest.mark.asyncio
+async def test_a_file_that_is_a_link_has_diagnostics(scratch):
+    scratch.write(dlt("[load]\nwokers = 4\n"))
+    (scratch.root / CONFIG).rename(scratch.root / "shared.toml")
+    (scratch.root / CONFIG).symlink_to(scratch.root / "shared.toml")
+    async with editor_in(scratch.stage().root) as editor:
+        assert codes(await editor.open(CONFIG)) == ["unknown-key"]
+        assert await editor.type(CONFIG, "[load]\nworkers = 4\n") == []

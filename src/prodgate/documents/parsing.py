@@ -55,14 +55,19 @@ def parse(
     source, stray = Source(path, _NOT_TEXT.sub("", text), confidential), _NOT_TEXT.search(text)
     # A script may declare another encoding, which changes only the accents in its strings.
     if stray and (isinstance(form, Format) or "\0" in text):
-        return unreadable(
-            source, Refused("it is not UTF-8 text", "save the file as UTF-8", stray.start())
-        )
+        return unreadable(source, _not_text(data, stray))
     document = parse_text(source, form)
     if strict and document.parsed and (fault := _strict_fault(data, source.text, form)):
         document.faults = [fault.fault(source)]
     document.data = data
     return document
+
+
+def _not_text(data: bytes, stray: re.Match[str]) -> Refused:
+    # In UTF-16, every other byte of ordinary text is a NUL.
+    if stray[0] == "\0" and b"\0" not in data[:2]:
+        return Refused("it holds a NUL character", "delete the character", stray.start())
+    return Refused("it is not UTF-8 text", "save the file as UTF-8", stray.start())
 
 
 def parse_text(source: Source, form: AnyFormat) -> Document:

@@ -16,6 +16,7 @@ Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TAB_OR_COMMENT = re.compile(r"\t|#.*")
 # These are noticed only further down; the slip is where the key or the quotes began.
 _UNFINISHED = ("could not find expected ':'", "found unexpected end of stream")
+_BARE_TEMPLATE = re.compile(r" *(?:- +)*(?:[\w+.-]+: +|- +)(\{[{%])")
 _BRACKETS = {"[": 1, "{": 1, "]": -1, "}": -1}
 
 
@@ -38,6 +39,12 @@ def refusal_for(error: yaml.YAMLError | UnicodeError, source: Source) -> Refused
             "YAML allows no tabs in indentation",
             "indent with spaces",
             start + indent[0].index("\t"),
+        )
+    if template := _BARE_TEMPLATE.match(source.text, start, end):
+        return Refused(
+            "a template has no quotes, so YAML takes its `{` for the start of a map",
+            "put the whole value in quotes",
+            template.start(1),
         )
     fix = (
         "check the indentation, give each key its own line, "

@@ -1,6 +1,7 @@
 """Applies the fixes of a report in memory, and checks again until none is left."""
 
 import os
+import stat
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from prodgate.workspace import Snapshot, View
 
 # A fix can uncover another finding, and fixes that touch one another wait for the next pass.
 _MOST_PASSES = 100
+_WRITE_PERMISSIONS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 class FixedFile(NamedTuple):
@@ -128,8 +130,10 @@ class _WorkingCopies:
             return
         if passes_through_link(path):
             self.skipped[edit.file] = "it is a link"
-        elif os.path.exists(path) and not os.access(path, os.W_OK):
+        elif _is_read_only(path):
             self.skipped[edit.file] = "it is read-only"
+        elif _is_read_only(os.path.dirname(path)):
+            self.skipped[edit.file] = "its folder is read-only"
         elif self._view is View.COMMITTED and self._differs_from_index(path, content):
             self.skipped[edit.file] = "it has changes that are not staged"
         else:
@@ -169,6 +173,18 @@ def edited(content: str, edits: Sequence[Edit]) -> str:
         end = line_starts[edit.end_line - 1] + edit.end_column - 1
         replacements.append(Replacement(start, end, with_line_ends_of(content, edit.text)))
     return replaced(content, replacements)
+
+
+def _is_read_only(path: str) -> bool:
+    """Root may write to anything, so the permissions count too. Containers often run as root."""
+    if not os.path.exists(path):
+        return False
+    if not os.access(path, os.W_OK):
+        return True
+    # On Windows, a folder's read-only mark only says that the folder has its own look.
+    if os.name == "nt" and os.path.isdir(path):
+        return False
+    return not os.stat(path).st_mode & _WRITE_PERMISSIONS
 
 
 def _only_adds(repair: Repair) -> bool:

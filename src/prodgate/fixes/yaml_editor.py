@@ -20,7 +20,7 @@ from prodgate.fixes.tree_editor import TreeEditor, in_quotes_like
 from prodgate.model import KeyPath, Node
 
 _INDENT = "  "
-_NEEDS_NO_QUOTES = re.compile(r"(?i)(?!(?:true|false|yes|no|on|off|y|n|null)$)[a-z_][\w./-]*")
+_NEEDS_NO_QUOTES = re.compile(r"(?i)(?!(?:true|false|yes|no|on|off|y|n|null)$)\+?[a-z_][\w./-]*")
 _ANCHOR_ALIAS_OR_TAG = re.compile(r"(?:^|[\s\[{,])[&*!]\w")
 _COLON = re.compile(r"[ \t]*:")
 

@@ -9,14 +9,13 @@ from pathlib import Path
 
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
-from pygls.uris import to_fs_path
 
 from prodgate.engine.crashes import describe_crash
 from prodgate.model import CannotCheck, Location
 from prodgate.server.checker import FolderChecker, ServerOptions
 from prodgate.server.code_actions import FIX_ALL, QUICK_FIX, code_actions
 from prodgate.server.diagnostics import cannot_check_diagnostic, diagnostic_for
-from prodgate.server.files import EditorFiles
+from prodgate.server.files import EditorFiles, path_of, workspace_folders
 from prodgate.server.hover import hover_text, word_at
 from prodgate.version import VERSION
 from prodgate.workspace import Snapshot
@@ -38,7 +37,7 @@ class ProdgateServer(LanguageServer):
         self._has_frozen_modules = False
 
     def schedule_check(self, uri: str, *, whole_folder: bool) -> None:
-        path = _path_of(uri)
+        path = path_of(uri)
         if path is None:
             return
         self._waiting[path] = whole_folder or self._waiting.get(path, False)
@@ -47,7 +46,7 @@ class ProdgateServer(LanguageServer):
         self._timer = asyncio.get_running_loop().call_later(_QUIET_SECONDS, self._check_waiting)
 
     def actions(self, request: lsp.CodeActionParams) -> list[lsp.CodeAction]:
-        path = _path_of(request.text_document.uri)
+        path = path_of(request.text_document.uri)
         if path is None:
             return []
         self._check_waiting()
@@ -56,7 +55,7 @@ class ProdgateServer(LanguageServer):
         return list(code_actions(findings, request, files, can_create_files=self._creates_files()))
 
     def hover(self, request: lsp.HoverParams) -> lsp.Hover | None:
-        path = _path_of(request.text_document.uri)
+        path = path_of(request.text_document.uri)
         if path is None:
             return None
         self._check_waiting()
@@ -143,10 +142,9 @@ class ProdgateServer(LanguageServer):
             )
 
     def _checker_for(self, path: str) -> FolderChecker:
-        uris = [self.workspace.root_uri or "", *self.workspace.folders]
         folders = []
-        for candidate in map(_path_of, uris):
-            if candidate and Path(path).is_relative_to(candidate):
+        for candidate in workspace_folders(self.workspace):
+            if Path(path).is_relative_to(candidate):
                 folders.append(candidate)
         # With the outermost folder, no two checkers publish for one file.
         folder = min(folders, key=len, default=None) or Snapshot.root_for(os.path.dirname(path))
@@ -165,14 +163,6 @@ class ProdgateServer(LanguageServer):
         """The exception's own text is left out, since it may quote a secret."""
         message = f"prodgate could not check this folder: {describe_crash(error)}"
         self.window_show_message(lsp.ShowMessageParams(lsp.MessageType.Error, message))
-
-
-def _path_of(uri: str) -> str | None:
-    """None for a document that is no file, such as a new buffer."""
-    path = to_fs_path(uri)
-    if not uri.startswith("file:") or not path:
-        return None
-    return os.path.realpath(path)
 
 
 def create_server(options: ServerOptions) -> ProdgateServer:
