@@ -23,6 +23,7 @@ from prodgate.tools.dbt.facts import (
     MalformedRequirement,
     MisspeltAdapter,
     MisusedSecret,
+    NamelessPath,
     NotANumber,
     SecretMisuse,
     TextValue,
@@ -158,6 +159,13 @@ def conflicting_fields(profile: Profile) -> Iterator[Problem]:
     for schema in profile.facts(DottedSchema):
         help = "give the part before the dot as `catalog`"
         yield Problem("`schema` holds a dot, so this adapter stops", schema.origin, help)
+
+
+@check("invalid-value")
+def path_without_file(profile: Profile) -> Iterator[Problem]:
+    for path in profile.facts(NamelessPath):
+        help = "end it with a file's name, and see that a variable in it is not empty"
+        yield Problem("`path` names no file, so the duckdb adapter stops", path.origin, help)
 
 
 @check("invalid-value")

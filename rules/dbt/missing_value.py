@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from prodgate.model import (
     Fix,
     Need,
+    Origin,
     Problem,
     Profile,
     Related,
@@ -17,6 +18,7 @@ from prodgate.model import (
 from prodgate.tools.dbt.facts import RequiredField, RequiredProfilesFile, VariableUse
 
 from .._common import missing
+from ._fixes import replace_quoted
 
 
 @check("missing-value")
@@ -33,14 +35,23 @@ def unset_variable(profile: Profile) -> Iterator[Problem]:
             related = [*problem.related, Related(use.in_dotenv, "this line is not loaded")]
             yield problem._replace(related=related)
         elif use.near_miss is not None:
-            help = f"`{use.near_miss.variable}` is set: rename it, or the one in `env_var`"
-            problem = missing(profile, need, message, help, use.near_miss)
-            if not use.near_miss.from_shell:
-                fix = Fix(f"rename it to `{need.name}`", [RenameKey(use.near_miss, need.name)])
-                problem = problem._replace(fix=fix)
-            yield problem
+            yield _misspelt_variable(profile, need, message, use.near_miss)
         else:
             yield missing(profile, need, message, _how_to_set(profile))
+
+
+def _misspelt_variable(profile: Profile, need: Need, message: str, near_miss: Origin) -> Problem:
+    other = near_miss.variable or ""
+    if near_miss.path.endswith(".toml"):
+        # Renaming a declaration would pass the check and change nothing in production.
+        help = f"`{other}` is declared: write the name that production really sets in both places"
+        fix = replace_quoted(need.origin, need.name, other)
+    else:
+        help = f"`{other}` is set: rename it, or the one in `env_var`"
+        fix = None
+        if not near_miss.from_shell:
+            fix = Fix(f"rename it to `{need.name}`", [RenameKey(near_miss, need.name)])
+    return missing(profile, need, message, help, near_miss)._replace(fix=fix)
 
 
 def _how_to_set(profile: Profile) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Fix, Problem, Profile, ReplaceText, check
+from prodgate.model import Fix, Origin, Problem, Profile, ReplaceText, check
 from prodgate.tools.dbt.facts import InvalidJinja, UnknownTag, UnquotedTemplate
 
 from ._fixes import written_text
@@ -21,13 +21,19 @@ def invalid_jinja(profile: Profile) -> Iterator[Problem]:
 @check("parse-error")
 def unquoted_template(profile: Profile) -> Iterator[Problem]:
     for (origin,) in profile.facts(UnquotedTemplate):
-        text = written_text(origin)
-        fix = None
-        # A fix never repeats a secret, so a template with a default is left to the user.
-        if text.startswith("{{") and text.endswith("}}") and set(text).isdisjoint('",\\\n'):
-            fix = Fix("put it in quotes", [ReplaceText(origin, f'"{text}"')], safe=True)
         message = "this template has no quotes, so YAML stops before Jinja sees it"
-        yield Problem(message, origin, 'put it in quotes: `"{{ ... }}"`', fix=fix)
+        yield Problem(message, origin, 'put it in quotes: `"{{ ... }}"`', fix=_quote(origin))
+
+
+def _quote(origin: Origin) -> Fix | None:
+    text = written_text(origin)
+    # A fix never repeats a secret, so a template with a default is left to the user.
+    if not text.startswith("{{") or not text.endswith("}}") or not set(text).isdisjoint(",\\\n"):
+        return None
+    for quote in ('"', "'"):
+        if quote not in text:
+            return Fix("put it in quotes", [ReplaceText(origin, quote + text + quote)], safe=True)
+    return None
 
 
 @check("parse-error")

@@ -85,7 +85,7 @@ def stricter_on_purpose(error, fields):
         return "a login that is needed only on connecting"
     if fields["type"] == "sqlserver" and key in ("server", "schema") and fields[key] is None:
         return "a SQL Server target whose `server` or `schema` is null"
-    if "is empty" in message:
+    if error["rule"] == "missing-value" and message.endswith(" empty"):
         return "an empty variable in a required field"
     if "marker" in message:
         return "a filter on a secret variable's marker"

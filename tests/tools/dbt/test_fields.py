@@ -35,6 +35,8 @@ def test_a_working_target_passes(scratch, target):
 @pytest.mark.parametrize(
     ("target", "expected"),
     [
+        ("type: duckdb\npath: data/", "error invalid-value: path"),
+        ("type: duckdb\npath: ''", "error invalid-value: path"),
         ("path: a.db", "error missing-value: prod:"),
         (postgres(type="Postgres"), "error invalid-value: type"),
         (postgres(type="7"), "error invalid-value: type"),
@@ -126,3 +128,16 @@ def test_a_snowflake_account_is_no_address(scratch):
 @pytest.mark.parametrize("host", ["/cloudsql/acme:eu:dw", "'2001:db8::5'", "a.acme.io,b.acme.io"])
 def test_a_host_may_be_a_socket_an_ipv6_address_or_a_list(scratch, host):
     scratch.write(dbt(postgres(host=host))).expect([], env=PASSWORD)
+
+
+def test_a_fix_renames_the_use_of_a_variable_and_never_its_declaration(scratch):
+    declaration = "[profile.prod]\nprovides = ['DBT_HOST', 'PG_PASSWORD']\n"
+    scratch.write(dbt(postgres(host="\"{{ env_var('DBT_HOTS') }}\"")))
+    scratch.write({"prodgate.toml": declaration})
+    assert fixed(scratch, "prodgate.toml") == declaration
+    assert "env_var('DBT_HOST')" in fixed(scratch, "profiles.yml")
+
+
+def test_a_template_with_double_quotes_is_put_in_single_ones(scratch):
+    scratch.write(dbt(postgres(host='{{ env_var("H") }}')))
+    assert """host: '{{ env_var("H") }}'""" in fixed(scratch, "profiles.yml")

@@ -157,3 +157,10 @@ def test_a_folder_that_a_template_names_is_said_to_be_unchecked(scratch):
         models: {shop: {orders: {+materialized: table}}}
     """
     scratch.write(dbt(project=project)).expect(["warning not-checked: model-paths"])
+
+
+def test_the_older_spelling_of_model_paths_is_read(scratch):
+    scratch.write(dbt(project="source-paths: [sql]") | {"sql/a.sql": "{{ var('x') }}"})
+    scratch.expect(["error unresolved-variable: sql/a.sql"])
+    scratch.write(dbt(project="model-paths: [models]\nsource-paths: [sql]"))
+    scratch.expect(["error duplicate-key: source-paths"])

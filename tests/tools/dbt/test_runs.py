@@ -210,3 +210,9 @@ def test_the_arguments_of_an_operation_are_unknown(scratch):
     scratch.write(workflow("dbt run-operation grant --args '{a: 1, b: 2}'"))
     (finding,) = scratch.expect(["error missing-value: grant"])
     assert "`R`" in finding["message"]
+
+
+def test_a_list_of_arguments_gets_no_fix_for_its_target(scratch):
+    image = 'FROM python:3.12\nCOPY . .\nCMD ["dbt", "build"]'
+    scratch.write(DEV_BY_DEFAULT | {"Dockerfile": image}).expect(["warning ignored-setting: CMD"])
+    assert fixed(scratch, "Dockerfile") == image

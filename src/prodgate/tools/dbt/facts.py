@@ -203,6 +203,12 @@ class ConflictingDatabase(NamedTuple):
     decided_by: str
 
 
+class NamelessPath(NamedTuple):
+    """A DuckDB `path` that is empty or ends in a folder, so that its database has no name."""
+
+    origin: Origin
+
+
 class DottedSchema(NamedTuple):
     """A `schema` with a catalog in front, which the adapter refuses."""
 

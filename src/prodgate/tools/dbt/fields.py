@@ -12,6 +12,7 @@ from prodgate.tools.dbt.facts import (
     ConflictingDatabase,
     DottedSchema,
     MisspeltAdapter,
+    NamelessPath,
     NotANumber,
     RequiredField,
     TextValue,
@@ -167,12 +168,16 @@ def _conflicts(target: Target) -> Iterator[Fact]:
     schema = fields.at("schema")
     if target.adapter == "databricks" and "." in schema.text:
         yield DottedSchema(schema.origin)
+    path = fields.at("path")
+    is_local_path = isinstance(path.value, str) and ":" not in path.text
+    if target.adapter == "duckdb" and is_local_path and not _duckdb_database(path.text):
+        yield NamelessPath(path.origin)
     if not database.text:
         return
     if target.adapter in ("clickhouse", "spark") and schema.text not in ("", database.text):
         yield ConflictingDatabase(database.origin, "schema")
     if target.adapter == "duckdb" and "attach" not in fields.table:
-        name = _duckdb_database(fields.at("path").text)
+        name = _duckdb_database(path.text)
         if name not in ("", database.text):
             yield ConflictingDatabase(database.origin, "path")
 

@@ -15,6 +15,8 @@ from prodgate.workspace import ProjectFiles
 VARS_FILE = "vars.yml"
 SELECTORS_FILE = "selectors.yml"
 LOCK_FILE = "package-lock.yml"
+# The older spellings of keys, which dbt still reads.
+OLDER_KEYS = {"model-paths": "source-paths", "seed-paths": "data-paths"}
 # Many projects may share a profile's name, each with a file of its own.
 _MOST_OTHER_FILES = 20
 

@@ -16,7 +16,7 @@ from prodgate.tools.dbt.facts import (
     UnpinnedPackage,
 )
 from prodgate.tools.dbt.invocation import Invocation
-from prodgate.tools.dbt.project import LOCK_FILE, SELECTORS_FILE, VARS_FILE, DbtProject
+from prodgate.tools.dbt.project import LOCK_FILE, OLDER_KEYS, SELECTORS_FILE, VARS_FILE, DbtProject
 from prodgate.tools.dbt.rendering import Renderer
 from prodgate.tools.dbt.repository import PACKAGE_FILES
 from prodgate.tools.dbt.versions import DbtFeature, since
@@ -78,6 +78,7 @@ def render_project(invocation: Invocation, target: Any, *, uses_defaults: bool) 
         return ProjectSettings(values, hooks, facts)
     facts += duplicates(project.document)
     facts += schema_validation.check(values, schema_validation.schema("dbt-project"))
+    facts += _keys_in_two_spellings(values)
     facts += misspelt_configs(values)
     facts += _version_facts(values, invocation)
     facts += _file_facts(project, SELECTORS_FILE, renderer)
@@ -101,6 +102,12 @@ def _file_facts(project: DbtProject, name: str, renderer: Renderer) -> Iterator[
         yield from duplicates(document)
         for scalar in root_of(document).scalars():
             yield from renderer.render(scalar).facts
+
+
+def _keys_in_two_spellings(values: Node) -> Iterator[Duplicate]:
+    for key, older_key in OLDER_KEYS.items():
+        if key in values.table and older_key in values.table:
+            yield Duplicate(key, values.at(older_key).origin.of_name, values.at(key).origin)
 
 
 def _vars_in_two_files(project: DbtProject) -> Iterator[Duplicate]:

@@ -8,10 +8,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from prodgate.analysis.jinja import has_jinja
-from prodgate.model import Computed
+from prodgate.model import Computed, Node
 from prodgate.tools.dbt import detect
 from prodgate.tools.dbt.facts import Unknown
-from prodgate.tools.dbt.project import DbtProject
+from prodgate.tools.dbt.project import OLDER_KEYS, DbtProject
 from prodgate.tools.dbt.repository import normal_folder
 
 IGNORE_FILE = ".dbtignore"
@@ -57,8 +57,9 @@ def list_files(project: DbtProject) -> list[CodeFile]:
     files: dict[str, CodeFile] = {}
     for key, (default, sql_kind) in _PATHS.items():
         folders = [default]
-        if isinstance(project.written.at(key).value, list):
-            folders = [item.text for item in project.written.at(key).items]
+        configured = _configured_paths(project, key)
+        if isinstance(configured.value, list):
+            folders = [item.text for item in configured.items]
         for folder in folders:
             top = normal_folder(project.files.path(folder))
             if not project.files.snapshot.has_folder(top):
@@ -69,10 +70,14 @@ def list_files(project: DbtProject) -> list[CodeFile]:
     return list(files.values())
 
 
+def _configured_paths(project: DbtProject, key: str) -> Node:
+    return project.written.get(key) or project.written.at(OLDER_KEYS.get(key, key))
+
+
 def computed_folders(project: DbtProject) -> Iterator[Computed]:
     """The configured paths that are templates. Their files are not listed."""
     for key in _PATHS:
-        for item in project.written.at(key).items:
+        for item in _configured_paths(project, key).items:
             if has_jinja(item.text):
                 yield Computed(key, item.origin, detail=Unknown.FOLDER)
 
