@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Hashable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from prodgate.model import ExposedFile, KeyPath, Origin, Sensitivity, words
 from prodgate.secrets import structures
@@ -25,12 +25,20 @@ _SHORTEST_TOKEN = 8
 _LONGEST_TYPED = 200
 _SURE_MISSPELLING = 0.85
 _STRUCTURED = re.compile(r"[=:@ ]")
-_NEAR_A_LITERAL = re.compile(
-    r"(?:pas+w|passp|passc|_pass|pass\W{0,2} ?[=:]|pw|secret|token"
-    r"|auth(?!ors?\b)|login|cred|identified by"
-    r"|(?:api|access|private|account|signing|encryption|master|client|app|license)[_-]?key)"
-    r"""[^"']{0,120}(?:["']|\d{5})|://[^\s/]{1,300}@"""
+_SECRET_NAMES = (
+    "pas+w",
+    r"pass(?:[pc]|\W{0,2} ?[=:])",
+    "_pass",
+    "pw",
+    "secret",
+    "token",
+    r"auth(?!ors?\b|oring|orit)",
+    "login",
+    "cred",
+    "identified by",
 )
+_KINDS_OF_KEY = "api access private account signing encryption master client app license"
+_THEN_A_LITERAL = r"""[^"']{0,120}(?:["']|\d{5})"""
 _LONG_RUN = re.compile(r"[A-Za-z0-9]{16,}")
 _UUID = r"(?i)[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _NOT_A_VALUE = (
@@ -170,9 +178,18 @@ def _find_in_prose(path: KeyPath, text: str) -> str | None:
 
 def may_hold_secret(code: str) -> bool:
     """A quick look at a script, to spare the parsing of most."""
-    if _NEAR_A_LITERAL.search(code.lower()):
+    lower = code.lower()
+    if any(sign.search(lower) for sign in _signs_of_secret()):
         return True
-    return any(map(looks_random, _LONG_RUN.findall(code)))
+    return any(map(looks_random, set(_LONG_RUN.findall(code))))
+
+
+@cache
+def _signs_of_secret() -> list[re.Pattern[str]]:
+    """Patterns that each start with plain text are much quicker than one with alternatives."""
+    names = [*_SECRET_NAMES, *(f"{kind}[_-]?key" for kind in _KINDS_OF_KEY.split())]
+    signs = [re.compile(name + _THEN_A_LITERAL) for name in names]
+    return [*signs, re.compile(r"://[^\s/]{1,300}@")]
 
 
 def _find_in_parts(path: KeyPath, text: str) -> str | None:

@@ -148,7 +148,7 @@ class Module:
             visit = _VISITORS.get(type(node))
             if visit:
                 body_scope = visit(self, node, scope) or scope
-            for field in _fields_with_children(type(node)):
+            for field in _fields_with_children(node.__class__):
                 child_scope = scope
                 if field == "body":
                     child_scope = body_scope

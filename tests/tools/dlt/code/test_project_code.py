@@ -57,6 +57,12 @@ def test_a_script_with_a_syntax_error_fails(scratch, wrong, runs):
     assert "error parse-error load.py:3" in scratch.found()
 
 
+@pytest.mark.parametrize("remains", ["import dlt; f(", '"""Loads the'])
+def test_a_started_script_that_was_cut_short_fails(scratch, remains):
+    scratch.write(dlt() | {"cut.py": remains} | workflow("python load.py && python cut.py"))
+    assert "error parse-error cut.py:1" in scratch.found()
+
+
 def test_a_script_in_newer_syntax_is_checked(scratch):
     scratch.write(dlt() | script(f"type Rows = list\ndef load[T](): {LOAD}\nload()"))
     scratch.expect(NO_LOGIN, "--live")

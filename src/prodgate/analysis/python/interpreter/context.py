@@ -76,5 +76,15 @@ class CodeContext(NamedTuple):
             return False
         return not any(condition.inputs for condition in self.conditions)
 
+    def in_frame(self, frame: CallFrame) -> "CodeContext":
+        return CodeContext(
+            frame, self.conditions, self.caught, self.handed_on, self.guessed, self.owner
+        )
+
+    def under(self, conditions: tuple[Condition, ...]) -> "CodeContext":
+        return CodeContext(
+            self.frame, conditions, self.caught, self.handed_on, self.guessed, self.owner
+        )
+
     def catches(self, *exceptions: str) -> bool:
         return not self.caught.isdisjoint((*exceptions, *_CATCH_ALL))

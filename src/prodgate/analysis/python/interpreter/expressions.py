@@ -5,7 +5,7 @@ import builtins
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from prodgate.analysis.python.interpreter import operators
+from prodgate.analysis.python.interpreter import formatting, operators
 from prodgate.analysis.python.interpreter.context import CallFrame, Outcome
 from prodgate.analysis.python.interpreter.functions import ProjectFunction
 from prodgate.analysis.python.interpreter.runtime import LibraryName, Runtime
@@ -177,6 +177,10 @@ class ExpressionInterpreter(Runtime):
             first, second = operands
             if kind is ast.Add:
                 return operators.add(first, second)
+            if kind is ast.Mod:
+                text = formatting.percent(first, second)
+                if text:
+                    return text
             if kind is ast.BitOr and type(first.data) is Table and not first.data.is_list:
                 merged = new_dict(first.data.slots)
                 TableMethods(self, merged.data).merge(entries_of(second))
@@ -350,7 +354,7 @@ class ExpressionInterpreter(Runtime):
         result = Value(Table(is_list=not isinstance(node, ast.DictComp)))
         frame = CallFrame(self.context.frame.scope, self.context.frame)
         deciding: list[Value] = []
-        with self.within(self.context._replace(frame=frame)):
+        with self.within(self.context.in_frame(frame)):
             self._generate(node, node.generators, result.data, deciding)
         return Value(result.data, unset=derived(None, *deciding).unset)
 

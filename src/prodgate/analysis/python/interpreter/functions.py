@@ -127,7 +127,7 @@ class ProjectFunction(PythonObject):
         runtime, node = self._runtime, self.definition.node
         runtime.running.add(node)
         started, events = runtime.steps, runtime.events
-        with runtime.within(runtime.context._replace(frame=frame)):
+        with runtime.within(runtime.context.in_frame(frame)):
             result = runtime.run_body(frame)
         runtime.running.discard(node)
         runtime.costs[node] = max(runtime.costs.get(node, 0), runtime.steps - started)

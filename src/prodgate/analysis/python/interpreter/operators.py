@@ -5,6 +5,7 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from prodgate.analysis.python.interpreter.formatting import format_method
 from prodgate.analysis.python.interpreter.values import (
     UNKNOWN,
     PythonCall,
@@ -151,6 +152,8 @@ def text_method(text: Value, name: str) -> Value:
         if name in _TIDYING_METHODS:
             return returning(text)
         return derived(Unseen.COMPUTED, text)
+    if name == "format":
+        return function(lambda call: format_method(text, call))
     if name in _TEXT_METHODS:
         return function(lambda call: _call_text_method(text, name, call))
     return UNKNOWN

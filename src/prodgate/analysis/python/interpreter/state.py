@@ -125,7 +125,7 @@ class ProgramState:
 
     def _add_condition(self, condition: Condition) -> None:
         conditions = (*self.context.conditions[-_MOST_CONDITIONS:], condition)
-        self.context = self.context._replace(conditions=conditions)
+        self.context = self.context.under(conditions)
 
     def _undo(self) -> _Changes:
         """Take back what the last side stored, and give what that was."""

@@ -156,7 +156,7 @@ class Interpreter(ExpressionInterpreter):
         definition, outer = self.expr(node), self.context.frame
         bases = self.arguments(definition, node.bases, node.keywords)
         frame = CallFrame(outer.scope.module.scopes[node], outer)
-        with self.within(self.context._replace(frame=frame)):
+        with self.within(self.context.in_frame(frame)):
             self.run_block(node.body)
         defined = ProjectClass(self, definition, frame.variables, bases)
         self.definitions.append(defined)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from prodgate.analysis.python import find_module, import_folders
 from prodgate.analysis.python.program import Program
-from prodgate.model import Fact, Origin, Run
+from prodgate.model import Fact, Origin, Run, Unreadable
 from prodgate.tools.dlt.code.components import Components, read_components
 from prodgate.tools.dlt.code.declared_sources import find_declared_source
 from prodgate.tools.dlt.code.library import DltLibrary
@@ -28,7 +28,11 @@ _USES_DLT = re.compile(
     r"dlt\s*\.\s*(?:pipeline|attach|run|secrets|config|source|resource|transformer|destination)"
     r"|from dlt import|import dlt as|with_config|(?:config|secrets)\.toml"
 )
-_MAY_CREATE_PIPELINE = re.compile(r"(?:pipeline|attach|dlt\.run)\s*\(|from dlt import")
+# Patterns that each start with plain text are much quicker than one with alternatives.
+_MAY_CREATE_PIPELINE = [
+    re.compile(pattern)
+    for pattern in (r"pipeline\s*\(", r"attach\s*\(", r"dlt\.run\s*\(", "from dlt import")
+]
 _ORCHESTRATOR = re.compile(r"^[ \t]*+(?:from|import) (?:airflow|dagster|prefect)", re.MULTILINE)
 _CONSOLE_SCRIPT = re.compile(r"""["']([\w.]+):([\w.]+)["']""")
 
@@ -54,7 +58,12 @@ class ProjectCode:
 
     def reached_scripts(self, run: Run, environment: Environment) -> list[str]:
         """The pipeline scripts that a run loads. None count if it creates no pipeline."""
-        if not run.script or not self._may_reach_pipeline(run.script):
+        if not run.script:
+            return []
+        if not self._may_reach_pipeline(run.script):
+            # A script that was cut short may have lost every sign of its pipeline.
+            if self._has_syntax_error(run.script):
+                return [run.script]
             return []
         program, library = self._follow(RunFiles(self._files.snapshot, run), environment, None)
         self._launched[run.origin] = _FollowedRun(run, environment, program, library)
@@ -132,6 +141,9 @@ class ProjectCode:
         """A quick test, which spares following the repository's other programs."""
         return script in self._near_pipelines or script not in self._own_files
 
+    def _has_syntax_error(self, script: str) -> bool:
+        return any(isinstance(fact, Unreadable) for fact in unreadable_script(self._files, script))
+
     def _facts_of_project(self) -> list[Fact]:
         facts = list(self._components.facts)
         for path in self._files.scripts:
@@ -203,4 +215,4 @@ def _are_equal(first: Environment, second: Environment) -> bool:
 
 
 def _may_create_pipeline(text: str) -> bool:
-    return "dlt" in text and bool(_MAY_CREATE_PIPELINE.search(text))
+    return "dlt" in text and any(pattern.search(text) for pattern in _MAY_CREATE_PIPELINE)
