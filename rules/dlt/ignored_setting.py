@@ -34,7 +34,9 @@ def misplaced_key(profile: Profile) -> Iterator[Problem]:
         fix = fix_for([misplaced])
         is_error = misplaced.certain and profile.production and not key.origin.variable
         message = f"`{key_name(key)}` has no effect: {reason}"
-        yield Problem(message, key.origin, advice, minor=not is_error, fix=fix, unused=True)
+        # Only the runs that use a table can tell that a key in it is misplaced.
+        unused = bool(key.origin.variable) or not misplaced.certain
+        yield Problem(message, key.origin, advice, minor=not is_error, fix=fix, unused=unused)
 
 
 @check("ignored-setting")

@@ -1,8 +1,8 @@
 import pytest
 
-from tests.projects import dlt
+from tests.projects import dlt, job, workflow
 from tests.tools.dlt.real_dlt import run_with_dlt
-from tests.tools.dlt.samples import FIELDS, MISSING, URL, loading, wording
+from tests.tools.dlt.samples import FIELDS, LOGIN, MISSING, URL, loading, wording
 
 WORKERS = "[load]\nworkers = 2\n"
 ONLY_SCRIPT = {"load.py": dlt()["load.py"]}
@@ -143,3 +143,50 @@ def test_early_releases_do_not_look_up_the_plain_default_of_a_resource(scratch):
     scratch.write({"requirements.txt": "dlt[duckdb]==1.5.0"})
     scratch.expect(["warning ignored-setting: retries"])
     assert scratch.values()["sources"]["load"]["retries"] == 3
+
+
+@pytest.mark.parametrize("count", [2, 40])
+def test_a_wrong_key_is_found_among_the_tables_of_other_runs(scratch, count):
+    files = {}
+    config = ""
+    for number in range(count):
+        code = f"import dlt\ndlt.pipeline('p{number}', destination='postgres').run([])\n"
+        files[f"load{number}.py"] = code
+        load = job(*LOGIN, run=f"python load{number}.py")
+        files |= workflow(name=f"load{number}", load=load)
+        config += f"[pipelines.p{number}]\ndataset_name = 'raw_{number}'\n"
+    scratch.write(files | {".dlt/config.toml": config})
+    scratch.expect([])
+    scratch.write({".dlt/config.toml": config + "workers = 4\n"})
+    scratch.expect(["error ignored-setting: workers"])
+    scratch.write({".dlt/config.toml": config + "load.workers = 4\n"})
+    scratch.expect(["error ignored-setting: load.workers"])
+    scratch.write({".dlt/config.toml": config + "[normalise]\nworkers = 4\n"})
+    scratch.expect(["warning unknown-key: [normalise]"])
+
+
+def test_a_key_that_another_run_reads_is_not_misplaced(scratch):
+    load = "import dlt\ndlt.pipeline('orders', destination='postgres').run([])\n"
+    report = load.replace("orders", "report") + "print(dlt.config['pipelines.orders'])\n"
+    scratch.write(
+        {
+            ".dlt/config.toml": "[pipelines.orders]\nworkers = 4\n",
+            "load.py": load,
+            "report.py": report,
+        }
+        | workflow(name="load", load=job(*LOGIN, run="python load.py"))
+        | workflow(name="report", load=job(*LOGIN, run="python report.py"))
+    )
+    scratch.expect([])
+
+
+def test_a_service_may_keep_its_own_settings_out_of_git(scratch):
+    files = {
+        ".dlt/config.toml": "[load]\nworkers = 4\n",
+        "demo/load.py": "import dlt\ndlt.pipeline('orders', destination='duckdb').run([])\n",
+        "demo/Dockerfile": 'FROM python:3.12\nCOPY . .\nCMD ["python", "load.py"]\n',
+    }
+    scratch.write(files).stage()
+    assert "does not read `.dlt/config.toml`" in wording(scratch.findings())
+    scratch.write({"demo/.gitignore": ".dlt/*.toml\n"})
+    assert "does not read" not in wording(scratch.findings())

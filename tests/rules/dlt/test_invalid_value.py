@@ -128,3 +128,42 @@ def test_an_argument_may_take_one_of_dlts_own_tables(scratch, more, expected):
     scratch.write(dlt("[schema]\nnaming = 'direct'"))
     scratch.write(loading(data=f"sql_database('sqlite://', {more})", above=above))
     scratch.expect(expected)
+
+
+RESOURCE = "@dlt.resource({})\ndef rows():\n    yield {{'id': 1}}"
+
+
+@pytest.mark.parametrize(
+    ("hint", "is_refused"),
+    [
+        ("file_format='parquett'", True),
+        ("file_format='preferred'", False),
+        ("table_format='delt'", True),
+        ("write_disposition='merg'", True),
+        ("write_disposition='replace'", False),
+        ("write_disposition=''", False),
+        ("write_disposition=None", False),
+        ("write_disposition={'disposition': 'merg'}", True),
+        ("write_disposition={'disposition': 'merge', 'strategy': 'upsrt'}", True),
+        ("write_disposition={'disposition': 'merge', 'strategy': 'scd2'}", False),
+    ],
+)
+def test_the_hints_of_a_resource_are_checked_as_dlt_does(scratch, hint, is_refused):
+    scratch.write(dlt() | loading(data="rows()", above=RESOURCE.format(hint)))
+    scratch.expect(["error invalid-value: @dlt.resource"] * is_refused, "--live")
+    assert bool(run_with_dlt(scratch, "load.py", {}).failure) == is_refused
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "rows(), write_disposition='merg'",
+        "rows().apply_hints(write_disposition='merg')",
+        "rows.apply_hints(write_disposition='merg')",
+        "dlt.resource([], name='rows', write_disposition='merg')",
+    ],
+)
+def test_a_hint_is_checked_wherever_code_gives_it(scratch, data):
+    scratch.write(dlt() | loading(data=data, above=RESOURCE.format("")))
+    findings = scratch.expect(["error invalid-value: pipeline.run"], "--live")
+    assert "`merge`" in wording(findings)

@@ -129,3 +129,17 @@ def test_a_computed_name_does_not_hide_a_destination_that_needs_no_settings(scra
 def test_a_pipeline_script_that_does_not_parse_is_one_error(scratch, ending):
     scratch.write(dlt() | {"load.py": dlt()["load.py"] + ending})
     scratch.expect(["error parse-error: load.py"])
+
+
+@pytest.mark.parametrize("read", ["dlt.config['app.target']", "dlt.config.get('app.target')"])
+def test_a_destination_from_the_settings_is_checked(scratch, read):
+    scratch.write(dlt("[app]\ntarget = 'postgres'\n") | loading(read))
+    scratch.expect(["error missing-value: target"], "--live")
+    scratch.expect([], "--live", env=LOGIN)
+    scratch.expect([], "--live", env={"APP__TARGET": "duckdb"})
+    scratch.expect(["error not-checked: app.target"], "--live", env={"APP__TARGET": "lantern"})
+
+
+def test_a_destination_from_a_declared_variable_is_unknown(scratch):
+    scratch.write(dlt() | loading("dlt.config['app.target']") | providing("APP__TARGET"))
+    scratch.expect(["error not-checked: app.target"])

@@ -9,6 +9,7 @@ from prodgate.model.packages import PackageNeed
 from prodgate.tools.dlt import package_needs
 from prodgate.tools.dlt.code.usage import CodeUsage
 from prodgate.tools.dlt.facts import DestinationInUse, LoadRoute, SourceInUse, UnknownRelease
+from prodgate.tools.dlt.table_hints import table_hint_faults
 from prodgate.tools.dlt.versions import NEWEST, OLDEST, DltRelease
 from prodgate.tools.protocol import ProfileRequest
 from prodgate.workspace.dependencies import ToolPackage, import_needs, missing_packages
@@ -26,6 +27,7 @@ def release_facts(
         return [Computed("dlt", release.origin, detail=detail)]
     return [
         *_rest_api_faults(release, usage),
+        *table_hint_faults(release, usage.table_hints),
         *_missing_packages(request, root, release, usage, facts),
     ]
 

@@ -28,7 +28,7 @@ class Accessor(PythonObject):
     def __init__(self, session: DltSession, name: str) -> None:
         self._session = session
         self._name = name
-        self._results: dict[object, _ReadResult] = {}
+        self._results: dict[object, ReadResult] = {}
         self.places: set[Expr] = set()  # the reads that were reached
         self.registers_provider = False
 
@@ -82,11 +82,11 @@ class Accessor(PythonObject):
         for text in keys:
             read = _key_read(text, expr, self._name, required=is_required and len(keys) == 1)
             identity = (expr, text, read.required, overrides)
-            result = self._results.setdefault(identity, _ReadResult(session, read, overrides))
+            result = self._results.setdefault(identity, ReadResult(session, read, overrides))
         return Value(result)
 
 
-class _ReadResult(PythonObject):
+class ReadResult(PythonObject):
     """What a read gives, which may be a table."""
 
     is_never_none = False

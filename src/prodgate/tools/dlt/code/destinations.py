@@ -18,6 +18,7 @@ from prodgate.analysis.python.interpreter.values import (
     inputs_of,
 )
 from prodgate.model import Node, Unseen
+from prodgate.tools.dlt.code.accessors import ReadResult
 from prodgate.tools.dlt.code.arguments import InjectionMarker, passed_arguments
 from prodgate.tools.dlt.code.session import DltSession
 from prodgate.tools.dlt.code.usage import DestinationChoice, Parameter
@@ -167,6 +168,8 @@ def destination_choices(value: Value, role: str, call: Expr) -> list[Destination
     A variable or argument that is out of sight is taken to have its default, if it has one.
     """
     place = to_node(value, call, role)
+    if isinstance(value.data, ReadResult):
+        return [DestinationChoice(place, read=value.data.read)]
     convert = partial(_choice, place=place, role=role, call=call)
     known = [one for one in value.options if one.text or isinstance(one.data, DestinationFactory)]
     if len(value.options) == 1 and known:

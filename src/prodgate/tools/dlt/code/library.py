@@ -26,6 +26,7 @@ from prodgate.tools.dlt.code.usage import (
     Pipeline,
     RestApiConfig,
     SourceCall,
+    TableHint,
 )
 from prodgate.tools.dlt.versions import NEWEST, DltRelease
 from prodgate.workspace import Environment
@@ -60,6 +61,10 @@ class DltLibrary:
     @property
     def rest_apis(self) -> list[RestApiConfig]:
         return list(self._rest_apis.values())
+
+    @property
+    def table_hints(self) -> list[TableHint]:
+        return list(self._session.table_hints.values())
 
     def unfollowed(self) -> list[Computed]:
         """The code whose settings are unknown. It is complete once `groups` was called."""

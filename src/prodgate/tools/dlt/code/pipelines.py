@@ -93,6 +93,7 @@ class PipelineObject(PythonObject):
     def call_method(self, name: str, call: PythonCall) -> Value:
         if name in ("run", "extract"):
             self._pipelines.activate(self)
+            self._session.note_table_hints(call)
             self._pipelines.sources.consume(call.argument(0, "data"), Value(self))
             self._session.runtime.escape(*(v for k, v in call.keywords.items() if k != "data"))
         if name in _LOADING_METHODS:

@@ -114,6 +114,7 @@ class ProjectCode:
             uses_airflow="airflow" in packages,
             registers_provider=library.registers_provider,
             library_names=[(name, use.origin()) for name, use in uses if name.startswith("dlt.")],
+            table_hints=library.table_hints,
         )
 
     def _follow(

@@ -109,6 +109,8 @@ class SourceUse(PythonObject):
     def attribute(self, name: str, expr: Expr) -> Value:
         if name == "with_resources":
             return function(self._select)
+        if name == "apply_hints":
+            return function(self._apply_hints)
         return Value(self)
 
     def item(self, key: Value, expr: Expr) -> Value:
@@ -121,6 +123,10 @@ class SourceUse(PythonObject):
 
     def operate(self, operator: type, operands: Sequence[Value]) -> Value | None:
         return _pipe(operator, operands)
+
+    def _apply_hints(self, call: PythonCall) -> Value:
+        self._session.note_table_hints(call)
+        return self.call(call)
 
     def _select(self, call: PythonCall) -> Value:
         names = {value.text for value in call.positional}
@@ -190,6 +196,7 @@ class SourceFunction(PythonObject):
         return Value(SourceFunction(self._sources, injectable))
 
     def _chained(self, call: PythonCall) -> Value:
+        self._sources.session.note_table_hints(call)
         self._sources.session.runtime.escape(*call.values)
         return Value(self)
 
@@ -332,6 +339,7 @@ class Sources:
         return Value(use)
 
     def _decorate(self, decorator: str, options: PythonCall) -> Value:
+        self.session.note_table_hints(options)
         first = options.argument(0, "data", NONE)
         if first.data is None:
             return function(lambda call: self._wrap(decorator, call.argument(0), options))

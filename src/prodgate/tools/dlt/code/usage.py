@@ -36,6 +36,7 @@ class DestinationChoice(NamedTuple):
     variables: tuple[str, ...] = ()
     # The arguments that are None, each with the variable that it is read from, if there is one.
     unset: Mapping[str, str | None] = MappingProxyType({})
+    read: "KeyRead | None" = None  # the use of `dlt.config` or `dlt.secrets` that gives its name
 
 
 class Pipeline(NamedTuple):
@@ -100,6 +101,13 @@ class RestApiConfig(NamedTuple):
     config: Node
 
 
+class TableHint(NamedTuple):
+    """An argument that says how to write a table, such as `write_disposition`."""
+
+    name: str
+    node: Node
+
+
 class ConfigUsage(NamedTuple):
     """The pipelines, sources and reads that see the same values from code."""
 
@@ -124,6 +132,7 @@ class CodeUsage(NamedTuple):
     uses_airflow: bool = False
     registers_provider: bool = False
     library_names: Sequence[tuple[str, Origin]] = ()  # the names in dlt that reached code uses
+    table_hints: Sequence[TableHint] = ()
 
 
 class DeclaredSource(NamedTuple):

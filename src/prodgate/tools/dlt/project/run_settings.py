@@ -112,28 +112,14 @@ def find_unreached_settings(
 ) -> UnreadSettings | None:
     """The files that a run was meant to read, and does not."""
     run, root, snapshot = request.run, layout.files.root, layout.files.snapshot
-    if run is None:
+    if run is None or _may_have_own_settings(layout, run, actual.folder):
         return None
     profile = request.name
-    if (
-        run.production
-        and layout.is_workspace
-        and not selected_profile(request.environment, release)
-    ):
+    needs_profile = run.production and layout.is_workspace
+    if needs_profile and not selected_profile(request.environment, release):
         profile = _production_profile(layout) or profile
     intended = read_settings(layout, RunFiles(snapshot), root, profile, release)
-
-    read_paths = {document.source.path for document in actual.documents}
-    missed: dict[str, Node] = {}
-    for document in intended.documents:
-        path = document.source.path
-        is_replaced = request.files.written(posixpath.join(actual.folder, _in_settings(path)))
-        # A file that git ignores, such as a developer's secrets, is not meant for the run.
-        is_for_run = run.gets_file(path) or snapshot.is_exposed(path)
-        if path in read_paths or is_replaced or not is_for_run:
-            continue
-        if document.root and document.root.table:
-            missed[path] = document.root
+    missed = _missed_files(run, request.files, intended, actual)
     if not missed:
         return None
 
@@ -147,6 +133,34 @@ def find_unreached_settings(
     only_defaults = all(_has_only_defaults(content, release) for content in missed.values())
     fact = UnreachedSettings(paths, reason, root, actual.folder, profile, only_defaults)
     return UnreadSettings(fact, merge(list(missed.values())))
+
+
+def _may_have_own_settings(layout: ProjectLayout, run: Run, folder: str) -> bool:
+    """Whether a run's folder keeps its own config.toml out of git, unlike the project's."""
+    if run.complete or folder == layout.files.root:
+        return False
+    snapshot = layout.files.snapshot
+    config = _in_settings("config.toml")
+    is_ignored = snapshot.ignores(posixpath.join(folder, config))
+    return is_ignored and not snapshot.ignores(layout.files.path(config))
+
+
+def _missed_files(
+    run: Run, files: RunFiles, intended: SettingsFiles, actual: SettingsFiles
+) -> dict[str, Node]:
+    """The content of each intended file that a run neither reads nor replaces, by its path."""
+    read_paths = {document.source.path for document in actual.documents}
+    missed = {}
+    for document in intended.documents:
+        path = document.source.path
+        is_replaced = files.written(posixpath.join(actual.folder, _in_settings(path)))
+        # A file that git ignores, such as a developer's secrets, is not meant for the run.
+        is_for_run = run.gets_file(path) or files.snapshot.is_exposed(path)
+        if path in read_paths or is_replaced or not is_for_run:
+            continue
+        if document.root and document.root.table:
+            missed[path] = document.root
+    return missed
 
 
 def _in_settings(path: str) -> str:

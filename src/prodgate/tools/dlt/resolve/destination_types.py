@@ -15,6 +15,7 @@ from prodgate.tools.dlt.facts import (
 from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.resolve import values
 from prodgate.tools.dlt.resolve.context import ResolveContext
+from prodgate.tools.dlt.resolve.key_reads import hits_of
 from prodgate.tools.dlt.resolve.records import OpenTable, Records, RequiredKeys
 from prodgate.tools.dlt.versions import Feature
 
@@ -29,6 +30,20 @@ def has_type(context: ResolveContext, name: str) -> bool:
     if context.declared_types.get(name, Node(None)).value:
         return True
     return bool(context.providers.hits(_TYPE_KEY, Search((("destination", name),), Origin())))
+
+
+def with_configured_name(context: ResolveContext, choice: DestinationChoice) -> DestinationChoice:
+    """A destination whose name code reads from the settings, with that name if it is in sight."""
+    if choice.read is None:
+        return choice
+    hits = hits_of(context, choice.read)
+    if not hits or not hits[0].node.text:
+        return choice
+    name = hits[0].node
+    # Messages print the name, so it must not be just any text from among the secrets.
+    if hits[0].holds_secrets and not has_type(context, name.text):
+        return choice
+    return choice._replace(name=name)
 
 
 def find_type(

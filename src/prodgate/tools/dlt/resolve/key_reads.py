@@ -30,9 +30,7 @@ def resolve_read(context: ResolveContext, read: KeyRead) -> Records:
 
     section, key = read.path[:-1], read.path[-1]
     search = Search((section,), read.origin)
-    hits = context.providers.hits(key, search)
-    if read.secret:
-        hits = [hit for hit in hits if hit.holds_secrets]
+    hits = hits_of(context, read)
     node, records = values.choose(hits)
     records.append(SoughtKeys(search, [key]))
 
@@ -49,6 +47,14 @@ def resolve_read(context: ResolveContext, read: KeyRead) -> Records:
     elif read.runs and not read.subscript:
         records.append(OptionalRead(read.path, read.origin, read.secret, is_set=bool(node)))
     return records
+
+
+def hits_of(context: ResolveContext, read: KeyRead) -> list[Hit]:
+    """The values that a read could get, strongest first."""
+    if read.path is None:
+        return []
+    hits = context.providers.hits(read.path[-1], Search((read.path[:-1],), read.origin))
+    return [hit for hit in hits if hit.holds_secrets or not read.secret]
 
 
 def _use_value(read: KeyRead, path: Keys, node: Node) -> Records:

@@ -19,7 +19,7 @@ from prodgate.tools.dlt.facts import (
 from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.resolve import values
 from prodgate.tools.dlt.resolve.context import ResolveContext
-from prodgate.tools.dlt.resolve.destination_types import has_type
+from prodgate.tools.dlt.resolve.destination_types import has_type, with_configured_name
 from prodgate.tools.dlt.resolve.destinations import (
     DestinationUse,
     resolve_destination,
@@ -157,6 +157,7 @@ def _choose(
         if kind:
             return DestinationChoice(kind)
         return None
+    in_code = with_configured_name(context, in_code)
     # The settings also rename a destination that code gives by its type.
     if name and in_code.kind is None and in_code.name.text in context.release.destinations():
         return in_code._replace(name=name._replace(origin=in_code.name.origin), kind=in_code.name)

@@ -74,7 +74,7 @@ def explain(leftovers: Leftovers, names: NamesInUse, run: Run | None) -> list[Fa
     unopened = [key for key, _ in near_misses.values() if key.unopened]
     for key in (*leftovers.unused, *unopened):
         near_miss = near_misses.get(key.node.origin)
-        fact = _explain_unused(key, near_miss and near_miss[1], names, run)
+        fact = _explain_unused(key, near_miss and near_miss[1], leftovers, names, run)
         if fact and mentioned.isdisjoint([key.node.origin, fact.key.origin]):
             facts.append(fact)
     return facts
@@ -97,7 +97,11 @@ def _unique(near_misses: Sequence[MisplacedKey]) -> list[MisplacedKey]:
 
 
 def _explain_unused(
-    key: UnusedKey, near_miss: MisplacedKey | None, names: NamesInUse, run: Run | None
+    key: UnusedKey,
+    near_miss: MisplacedKey | None,
+    leftovers: Leftovers,
+    names: NamesInUse,
+    run: Run | None,
 ) -> KeyFault | LeftoverVariable | None:
     if near_miss and (key.variable or key.unopened):
         return near_miss
@@ -105,6 +109,8 @@ def _explain_unused(
     if near_miss and names.context.verifiable:
         # The missing value is the error, so this is only a warning with the same advice.
         return near_miss._replace(certain=False)
+    if isinstance(fault, MisplacedKey) and not key.variable and leftovers.is_for_other_script(key):
+        return None
     if fault is None and near_miss is None and run and _is_unread_variable(key, names, run):
         return LeftoverVariable(key.written(len(key.path)))
     return fault or near_miss

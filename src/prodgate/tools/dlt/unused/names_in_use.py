@@ -38,6 +38,7 @@ class NamesInUse:
         self.strings_in_code = code.strings
         self.reads_any_key = any(read.path is None for read in resolved.usage.reads)
         self.records = resolved.records
+        self._read_paths = {read.path for read in resolved.usage.reads}
         self._code = code
         self._layout = layout
         self._paths_ending_in = cache(self._find_paths_ending_in)
@@ -102,6 +103,10 @@ class NamesInUse:
     def is_sought(self, path: Keys) -> bool:
         """Whether dlt looks at exactly this path."""
         return path in self._paths_ending_in(path[-1])
+
+    def is_in_read_table(self, path: Keys) -> bool:
+        """Whether code reads a whole table that holds this path."""
+        return any(path[:length] in self._read_paths for length in range(1, len(path)))
 
     def sought_path_spelt_like(self, letters: str) -> Keys | None:
         """A path of several keys at which dlt looks, and which has these letters."""

@@ -23,7 +23,10 @@ def is_sought_by_any_script(inputs: ProfileInputs, key: UnusedKey) -> bool:
         return False
     if key.variable and key.variable != variable_name(key.path):
         return False
-    return any(part.is_sought(key.path) for part in _names_of_whole_project(inputs))
+    for part in _names_of_whole_project(inputs):
+        if part.is_sought(key.path) or (not key.variable and part.is_in_read_table(key.path)):
+            return True
+    return False
 
 
 def leaves_to_examine(
