@@ -61,7 +61,6 @@ def test_one_projects_configuration_hides_no_secret_in_a_shared_file(scratch, le
 def two_workers(monkeypatch):
     def start():
         monkeypatch.setattr(parallel, "_PROJECTS_PER_WORKER", 1)
-        monkeypatch.setattr(parallel, "_PROJECTS_PER_BATCH", 1)
         monkeypatch.setattr(parallel, "_usable_cores", lambda: 2)
 
     return start
@@ -84,3 +83,16 @@ def test_a_refusal_in_a_worker_ends_the_check(scratch, two_workers):
     scratch.write(within("a", CLEAN) | within("b", CLEAN | config)).stage()
     two_workers()
     assert "has no file b/gone.env" in refusal(scratch.run("validate"))
+
+
+@pytest.mark.skipif(parallel.sys.platform != "linux", reason="Workers are forked only on Linux.")
+@pytest.mark.parametrize(("folder", "forks"), [("a", True), ("elsewhere", False)])
+def test_much_code_in_few_projects_starts_workers(scratch, monkeypatch, folder, forks):
+    counts = []
+    worker_count = parallel._worker_count
+    monkeypatch.setattr(parallel, "_usable_cores", lambda: 8)
+    monkeypatch.setattr(parallel, "_PYTHON_FILES_PER_WORKER", 5)
+    monkeypatch.setattr(parallel, "_worker_count", lambda t: counts.append(worker_count(t)) or 0)
+    modules = {f"{folder}/module{number}.py": "" for number in range(20)}
+    scratch.write(within("a", CLEAN) | within("b", CLEAN) | modules).stage().run("validate")
+    assert counts == [2 if forks else 0]

@@ -1,4 +1,4 @@
-"""Checks the projects of a plan: one after another, or on every core if there are many."""
+"""Checks the projects of a plan: one after another, or on every core if there is much to do."""
 
 import gc
 import os
@@ -10,10 +10,12 @@ from prodgate.engine.lint import ProjectResult, lint_project
 from prodgate.engine.plan import ProjectTask
 from prodgate.engine.settings import LintOptions
 from prodgate.engine.shared_files import deal_shared_files
+from prodgate.workspace import Snapshot
 
 # Starting a worker takes as long as checking some dozens of projects.
 _PROJECTS_PER_WORKER = 50
-_PROJECTS_PER_BATCH = 16
+_PYTHON_FILES_PER_WORKER = 250
+_BATCHES_PER_WORKER = 32
 _OBJECTS_BETWEEN_COLLECTIONS = 250_000
 
 # Set only inside a worker. It inherits this function, which could not be pickled, when it forks.
@@ -29,7 +31,7 @@ def lint_projects(
     def lint(index: int) -> ProjectResult:
         return lint_project(tasks[index], shares[index], options)
 
-    workers = min(_usable_cores(), len(tasks) // _PROJECTS_PER_WORKER)
+    workers = _worker_count(tasks)
     if workers < 2:
         yield from map(lint, range(len(tasks)))
         return
@@ -39,11 +41,32 @@ def lint_projects(
 
     for snapshot in {task.repository.snapshot for task in tasks}:
         snapshot.stop_processes()
+    batch_size = 1 + len(tasks) // (workers * _BATCHES_PER_WORKER)
     pool = ProcessPoolExecutor(workers, get_context("fork"), _start_worker, (lint,))
     try:
-        yield from pool.map(_lint, range(len(tasks)), chunksize=_PROJECTS_PER_BATCH)
+        yield from pool.map(_lint, range(len(tasks)), chunksize=batch_size)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _worker_count(tasks: Sequence[ProjectTask]) -> int:
+    most = min(_usable_cores(), len(tasks))
+    worthwhile = len(tasks) // _PROJECTS_PER_WORKER
+    if most > 1 and worthwhile < most:
+        worthwhile += _count_python_files(tasks) // _PYTHON_FILES_PER_WORKER
+    return min(most, worthwhile)
+
+
+def _count_python_files(tasks: Sequence[ProjectTask]) -> int:
+    folders_by_snapshot: dict[Snapshot, set[str]] = {}
+    for task in tasks:
+        folders_by_snapshot.setdefault(task.repository.snapshot, set()).add(task.root.folder)
+    count = 0
+    for snapshot, folders in folders_by_snapshot.items():
+        for folder in folders:
+            paths = snapshot.files_below(folder, skip=folders.__contains__)
+            count += sum(path.endswith(".py") for path in paths)
+    return count
 
 
 def _usable_cores() -> int:
