@@ -58,8 +58,13 @@ def test_a_stray_byte_is_located_in_characters():
     assert refusal("a: ü\r\nb: ü".encode() + b"\xe9x", Format.YAML) == "2:5 it is not UTF-8 text"
 
 
-def test_a_script_may_declare_another_encoding():
-    assert read("# coding: latin-1\nname = 'é'\n".encode("latin-1"), PYTHON).syntax
+@pytest.mark.parametrize(
+    ("encoding", "code"), [("latin-1", "é = 1"), ("shift_jis", "name = '表'"), ("cp1251", "я = 1")]
+)
+def test_a_script_may_declare_another_encoding(encoding, code):
+    text = f"# coding: {encoding}\n{code}\n"
+    document = read(text.encode(encoding), PYTHON)
+    assert (document.faults, document.source.text) == ([], text)
 
 
 @pytest.mark.parametrize("text", ['token = "text"\n[open', 'token = "text"\ntoken = "text"'])

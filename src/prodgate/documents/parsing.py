@@ -3,6 +3,7 @@
 import os
 import re
 from codecs import BOM_UTF8
+from importlib.util import decode_source
 
 from prodgate.documents.document import Document
 from prodgate.documents.formats import AnyFormat, Format
@@ -39,6 +40,14 @@ def _decoded(data: bytes) -> str:
     )
 
 
+def _decoded_script(data: bytes) -> str:
+    """A script may declare its encoding in a comment."""
+    try:
+        return decode_source(data)
+    except (SyntaxError, ValueError, LookupError):
+        return _decoded(data)
+
+
 def parse(
     path: str, data: bytes, form: AnyFormat, confidential: bool = False, strict: bool = False
 ) -> Document:
@@ -51,9 +60,12 @@ def parse(
         check_size(data, form.most_bytes)
     except Refused as refusal:
         return unreadable(Source(path, "", confidential), refusal)
-    text = _decoded(data)
+    if isinstance(form, Format):
+        text = _decoded(data)
+    else:
+        text = _decoded_script(data)
     source, stray = Source(path, _NOT_TEXT.sub("", text), confidential), _NOT_TEXT.search(text)
-    # A script may declare another encoding, which changes only the accents in its strings.
+    # A stray byte in a script mostly stands in a comment, where Python lets it pass.
     if stray and (isinstance(form, Format) or "\0" in text):
         return unreadable(source, _not_text(data, stray))
     document = parse_text(source, form)
