@@ -15,14 +15,15 @@ def find_module(
     package_file = "__init__.py"
     if as_main:
         package_file = "__main__.py"
+    stem = posixpath.join(*dotted.split("."))
+    candidates = [posixpath.join(stem, package_file)]
+    if dotted:
+        candidates.append(f"{stem}.py")
     for folder in folders:
-        stem = posixpath.join(folder, *dotted.split("."))
-        candidates = [posixpath.join(stem, package_file)]
-        if dotted:
-            candidates.append(f"{stem}.py")
-        for path in candidates:
-            if exists(path):
-                return path
+        prefix = posixpath.join(folder, "")
+        for candidate in candidates:
+            if exists(prefix + candidate):
+                return prefix + candidate
     return None
 
 

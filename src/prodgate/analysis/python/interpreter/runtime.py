@@ -38,7 +38,7 @@ class Runtime(ProgramState, ABC):
 
     def __init__(self) -> None:
         super().__init__()
-        self.libraries: dict[str, Library] = {}  # by package; the empty name is Python's own
+        self.libraries: dict[str, Library] = {}  # by package
         self.library_calls: dict[str, list[PythonCall]] = {}
         self.library_uses: dict[str, Expr] = {}  # where each name is first called or handed on
         self.unknown_methods: set[str] = set()  # those read from objects of an unknown class

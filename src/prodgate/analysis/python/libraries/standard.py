@@ -1,7 +1,7 @@
 """The built-in functions, and the parts of the standard library that pass values on."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from prodgate.analysis.python.interpreter.classes import Instance
 from prodgate.analysis.python.interpreter.functions import PartialFunction
@@ -29,9 +29,25 @@ from prodgate.analysis.python.libraries.environ import Environ
 from prodgate.model import Unseen
 
 _LONGEST_NUMBER = 20
+_PACKAGES = ("asyncio", "builtins", "copy", "dataclasses", "functools", "os", "pathlib", "typing")
 
 
 def add_standard_library(runtime: Runtime, environ: Environ) -> None:
+    known = _stateless_names() | {
+        "builtins.getattr": function(partial(_getattr, runtime)),
+        "dataclasses.field": function(partial(_dataclass_field, runtime)),
+        "functools.partial": function(partial(_partial, runtime)),
+        "os.environ": Value(environ),
+        "os.getenv": function(environ.getenv),
+    }
+    for name in ("frozenset", "list", "reversed", "set", "sorted", "tuple"):
+        known[f"builtins.{name}"] = function(partial(_as_list, runtime))
+    runtime.libraries |= dict.fromkeys(_PACKAGES, known.get)
+
+
+@cache
+def _stateless_names() -> dict[str, Value]:
+    """The names that mean the same in every program."""
     effects: dict[str, Callable[[PythonCall], Value | None]] = {
         "asyncio.run": _first_argument,
         "builtins.all": partial(_all_or_any, ends_at=False),
@@ -39,7 +55,6 @@ def add_standard_library(runtime: Runtime, environ: Environ) -> None:
         "builtins.bool": _bool,
         "builtins.dict": lambda call: new_dict(passed_entries(call)),
         "builtins.enumerate": _enumerate,
-        "builtins.getattr": partial(_getattr, runtime),
         "builtins.int": lambda call: for_each_combination([call.argument(0)], _int),
         "builtins.len": _len,
         "builtins.setattr": _setattr,
@@ -49,27 +64,20 @@ def add_standard_library(runtime: Runtime, environ: Environ) -> None:
         "copy.deepcopy": _copy,
         "copy.replace": _replace,
         "dataclasses.asdict": _entries,
-        "dataclasses.field": partial(_dataclass_field, runtime),
         "dataclasses.replace": _replace,
-        "functools.partial": partial(_partial, runtime),
         "functools.wraps": lambda call: function(_first_argument),
-        "os.getenv": environ.getenv,
         "os.path.dirname": _parent_path,
         "os.path.join": _join_path,
         "pathlib.Path": _join_path,
         "typing.cast": lambda call: call.argument(1),
     }
-    for name in ("frozenset", "list", "reversed", "set", "sorted", "tuple"):
-        effects[f"builtins.{name}"] = partial(_as_list, runtime)
     for name in ("abspath", "normpath", "realpath"):
         effects[f"os.path.{name}"] = _join_path
     known = {dotted: function(effect) for dotted, effect in effects.items()}
     for name in ("hasattr", "isinstance", "print", "repr", "type"):
         known[f"builtins.{name}"] = returning(UNKNOWN)
-    known["os.environ"] = Value(environ)
     known["typing.TYPE_CHECKING"] = Value(False)
-    for dotted in known:
-        runtime.libraries[dotted.partition(".")[0]] = known.get
+    return known
 
 
 def _first_argument(call: PythonCall) -> Value:
