@@ -190,3 +190,12 @@ def test_a_service_may_keep_its_own_settings_out_of_git(scratch):
     assert "does not read `.dlt/config.toml`" in wording(scratch.findings())
     scratch.write({"demo/.gitignore": ".dlt/*.toml\n"})
     assert "does not read" not in wording(scratch.findings())
+
+
+def test_a_script_that_does_not_parse_may_read_any_variable(scratch):
+    load = job(*LOGIN, "SOURCES__SHOP__API_KEY", run="python load.py")
+    code = "import dlt\ndlt.pipeline('orders', destination='postgres').run([])\n"
+    scratch.write({".dlt/config.toml": "", "load.py": code} | workflow(load=load))
+    scratch.expect(["warning ignored-setting: SOURCES__SHOP__API_KEY"])
+    scratch.write({"load.py": code + "f(\n"})
+    scratch.expect(["error parse-error: load.py"])

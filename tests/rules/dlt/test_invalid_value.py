@@ -167,3 +167,9 @@ def test_a_hint_is_checked_wherever_code_gives_it(scratch, data):
     scratch.write(dlt() | loading(data=data, above=RESOURCE.format("")))
     findings = scratch.expect(["error invalid-value: pipeline.run"], "--live")
     assert "`merge`" in wording(findings)
+
+
+def test_a_file_format_is_checked_under_an_early_release(scratch):
+    code = loading(data="rows()", above=RESOURCE.format("file_format='parquett'"))
+    scratch.write(dlt() | code | {"requirements.txt": "dlt==1.0.0\n"})
+    scratch.expect(["error invalid-value: @dlt.resource"], "--live")

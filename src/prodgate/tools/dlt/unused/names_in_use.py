@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import cache, cached_property
 
 from prodgate.analysis.python.facts import PackageImport
-from prodgate.model import Computed, words
+from prodgate.model import Computed, Unreadable, words
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.code.usage import CodeUsage
 from prodgate.tools.dlt.facts import Keys
@@ -36,7 +36,6 @@ class NamesInUse:
         self.release = resolved.context.release
         self.pipelines = set(resolved.pipelines)
         self.strings_in_code = code.strings
-        self.reads_any_key = any(read.path is None for read in resolved.usage.reads)
         self.records = resolved.records
         self._read_paths = {read.path for read in resolved.usage.reads}
         self._code = code
@@ -64,6 +63,13 @@ class NamesInUse:
     def tables_in_code(self) -> set[str]:
         """The first keys of the dotted paths that the code has as strings."""
         return {text.partition(".")[0] for text in self.strings_in_code if "." in text}
+
+    @cached_property
+    def reads_any_key(self) -> bool:
+        """Whether code computes a key, or is in a script that could not be read."""
+        if None in self._read_paths:
+            return True
+        return any(isinstance(fact, Unreadable) for fact in self._code.facts)
 
     @property
     def code_opens_files(self) -> bool:
