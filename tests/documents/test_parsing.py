@@ -71,3 +71,8 @@ def test_a_script_may_declare_another_encoding(encoding, code):
 def test_a_file_that_does_not_parse_is_still_searched(text):
     document = read(text, Format.TOML)
     assert (document.root, document.parsed, document.scalars[0].value) == (None, False, "text")
+
+
+@pytest.mark.parametrize("first_line", [b"", b"# coding: hex", b"# coding: unheard-of"])
+def test_a_script_that_python_cannot_decode_is_refused(first_line):
+    assert refusal(first_line + b"\n\n# caf\xe9\n", PYTHON) == "3:6 it is not UTF-8 text"

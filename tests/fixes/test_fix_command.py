@@ -72,6 +72,23 @@ def test_diff_prints_the_fixes_masked_and_writes_nothing(scratch):
     assert scratch.run("validate", "--diff").stdout == ""
 
 
+def test_diff_shows_what_a_fix_adds_unless_its_line_hides_something(scratch):
+    files = etlantic(plugin_allowlist={}) | {"requirements.txt": "etlantic==0.59.0\n"}
+    stdout = scratch.write(files).stage().run("validate", "--diff", "--unsafe-fixes").stdout
+    assert '+  "plugin_allowlist": {"etlantic": ">=0.50,<0.60"}\n' in stdout
+
+    ((name, text),) = etlantic(plugin_allowlist={}, password="<<secret:password>>").items()
+    scratch.write({name: text.replace("\n", "")})
+    stdout = scratch.run("validate", "--diff", "--unsafe-fixes").stdout
+    assert stdout.count('"password": "********"') == 2
+
+
+def test_each_line_keeps_its_own_line_end(scratch):
+    before = '[runtime]\r\nworkers = 2\r\nlog_level = "INFO"\r\n[load]\nraise_on_max_retries = 3\n'
+    scratch.write(dlt() | {CONFIG: before.encode()}).stage().run(*FIX_ALL)
+    assert content(scratch) == before.replace("workers = 2\r\n", "") + "workers = 2\n"
+
+
 def test_secrets_files_are_added_to_a_new_gitignore(scratch):
     files = dlt(secrets="\n") | {".dlt/prod.secrets.toml": "", ".dlt/.workspace": ""}
     del files[".gitignore"]

@@ -65,8 +65,7 @@ def parse(
     else:
         text = _decoded_script(data)
     source, stray = Source(path, _NOT_TEXT.sub("", text), confidential), _NOT_TEXT.search(text)
-    # A stray byte in a script mostly stands in a comment, where Python lets it pass.
-    if stray and (isinstance(form, Format) or "\0" in text):
+    if stray:
         return unreadable(source, _not_text(data, stray))
     document = parse_text(source, form)
     if strict and document.parsed and (fault := _strict_fault(data, source.text, form)):

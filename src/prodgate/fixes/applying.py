@@ -171,7 +171,8 @@ def edited(content: str, edits: Sequence[Edit]) -> str:
     for edit in edits:
         start = line_starts[edit.line - 1] + edit.column - 1
         end = line_starts[edit.end_line - 1] + edit.end_column - 1
-        replacements.append(Replacement(start, end, with_line_ends_of(content, edit.text)))
+        text = with_line_ends_of(content, edit.text, start)
+        replacements.append(Replacement(start, end, text))
     return replaced(content, replacements)
 
 

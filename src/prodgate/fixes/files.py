@@ -59,11 +59,11 @@ def plain_text(content: str) -> str:
     return decode_lossy(content.encode())
 
 
-def with_line_ends_of(content: str, text: str) -> str:
-    """Text with the line ends of the file that it goes into."""
+def with_line_ends_of(content: str, text: str, position: int = 0) -> str:
+    """Text with the line ends of the file that it goes into. A file may mix several kinds."""
     if "\n" not in text:
         return text
-    line_end = LINE_END.search(content)
+    line_end = LINE_END.search(content, position) or LINE_END.search(content)
     return LINE_END.sub(line_end[0] if line_end else "\n", text)
 
 

@@ -77,7 +77,11 @@ def _file_diff(file: FixedFile, style: Style) -> Iterator[str]:
             removed.append(range(old_start + 1, old_end + 1))
             added.append(range(new_start + 1, new_end + 1))
     old_lines = _masked(file, file.before, removed)
-    new_lines = _masked(file, file.after, added)
+    if _hides_something(old_lines, file.before):
+        new_lines = _masked(file, file.after, added)
+    else:
+        # The new lines are made of the old ones and of the edits' text, which holds no secret.
+        new_lines = dict(enumerate(_lines(file.after), 1))
 
     yield style.paint(printable(f"--- a/{file.shown_path}"), "strong")
     yield style.paint(printable(f"+++ b/{file.shown_path}"), "strong")
@@ -100,6 +104,11 @@ def _masked(file: FixedFile, content: str, ranges: Sequence[range]) -> dict[int,
     # Which files the tools keep secrets in is not known here, so any file may be one.
     document = parse(file.shown_path, content.encode(), format_of(file.path), confidential=True)
     return masked_lines(document, chain.from_iterable(ranges))
+
+
+def _hides_something(masked: dict[int, str], content: str) -> bool:
+    lines = _lines(content)
+    return any(text != lines[number - 1] for number, text in masked.items())
 
 
 def _hunk_range(lines: range) -> str:
