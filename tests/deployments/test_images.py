@@ -135,6 +135,13 @@ def test_the_context_is_the_folder_that_has_what_is_copied(scratch):
     assert (run.script, run.production) == ("load.py", False)
 
 
+@pytest.mark.parametrize("copy", ["COPY jobs/ .", "COPY jobs /app", 'COPY ["jobs", "/app/"]'])
+def test_what_is_copied_decides_the_context_before_what_is_started(scratch, copy):
+    text = f'{START}{copy}\nRUN chmod +x start.sh\nCMD ["./start.sh"]\n'
+    files = {"jobs/Dockerfile": text, "jobs/start.sh": "python sync.py\n", "jobs/sync.py": ""}
+    assert only_run(scratch, files).script == "jobs/sync.py"
+
+
 def test_the_image_of_a_tool_starts_that_tool(scratch):
     text = 'FROM ghcr.io/dbt-labs/dbt-postgres:1.9\nWORKDIR /a\nCOPY . .\nCMD ["build"]\n'
     run = only_run(scratch, {"Dockerfile": text})

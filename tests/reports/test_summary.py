@@ -48,8 +48,14 @@ def test_runs_are_listed_with_production_first(report):
     ]
 
 
+def test_runs_that_look_alike_share_a_line(report):
+    lines = lines_of(report._replace(runs=[RUN] * 3))
+    listed = [line for line in lines if RUN.name in line]
+    assert listed == ["  daily.yml:load  load.py, profile `production` (3 runs)"]
+
+
 def test_a_long_list_of_runs_is_cut(report):
-    lines = lines_of(report._replace(runs=[RUN] * 50))
+    lines = lines_of(report._replace(runs=[RUN._replace(starts=f"{n}.py") for n in range(50)]))
     assert sum(RUN.name in line for line in lines) == 10
     assert "  and 40 more: --format json lists them all" in lines
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from prodgate.model import CheckedRun, Finding, Level, Report, Snippet, counted, printable, some_of
 from prodgate.reports.style import Style, ci_safe_lines, display_width
@@ -104,11 +105,15 @@ def _first_columns(text: str, columns: int) -> str:
 def _run_lines(runs: Sequence[CheckedRun], style: Style) -> Iterator[str]:
     yield f"Checked {counted(len(runs), 'run')}:"
     production_first = sorted(runs, key=lambda run: not run.production)
-    for run in production_first[:_MOST_RUNS_LISTED]:
-        details = style.paint(printable(_run_details(run)), "faint")
-        yield f"  {printable(run.name)}  {details}"
-    if len(runs) > _MOST_RUNS_LISTED:
-        yield f"  and {len(runs) - _MOST_RUNS_LISTED:,} more: --format json lists them all"
+    counts = Counter((run.name, _run_details(run)) for run in production_first)
+    left = len(runs)
+    for (name, details), count in islice(counts.items(), _MOST_RUNS_LISTED):
+        if count > 1:
+            details += f" ({count} runs)"
+        yield f"  {printable(name)}  {style.paint(printable(details), 'faint')}"
+        left -= count
+    if left:
+        yield f"  and {left:,} more: --format json lists them all"
 
 
 def _run_details(run: CheckedRun) -> str:

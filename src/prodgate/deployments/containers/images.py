@@ -199,18 +199,24 @@ class Images:
     def _default_build(self, dockerfile: str) -> Build:
         """Its context is the nearest folder that has the most of what it copies."""
         snapshot = self.repository.snapshot
-        sources: list[str] = []
+        copied: list[str] = []
+        used: list[str] = []
         for keyword, text, _ in read_instructions(self.repository, dockerfile):
             if keyword in ("COPY", "ADD") and "--from" not in text.value:
-                sources += re.findall(r'(?<![^\s"])[\w.][^\s",]*', text.value)[:-1]
+                *sources, _ = re.findall(r'[^\s",[\]]+', text.value) or [""]
+                copied += [source.lstrip("/") for source in sources]
             elif keyword in ("RUN", "CMD", "ENTRYPOINT"):
-                sources += re.findall(r"[\w./-]+\.(?:py|txt|sh)\b", text.value)
+                used += re.findall(r"[\w./-]+\.(?:py|txt|sh)\b", text.value)
 
-        def count_present(folder: str) -> int:
-            paths = [join_path(folder, source) for source in sources]
+        def count_present(folder: str, names: list[str]) -> int:
+            paths = [join_path(folder, name) for name in names]
             return sum(snapshot.has(path) or snapshot.has_folder(path) for path in paths)
 
-        return Build(dockerfile, max(ancestors(posixpath.dirname(dockerfile)), key=count_present))
+        def fit(folder: str) -> tuple[int, int]:
+            # The build fails without what it copies, so what its commands name only breaks a tie.
+            return count_present(folder, copied), count_present(folder, used)
+
+        return Build(dockerfile, max(ancestors(posixpath.dirname(dockerfile)), key=fit))
 
 
 def _is_in_repository(run: Run) -> bool:
