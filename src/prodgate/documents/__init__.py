@@ -3,7 +3,14 @@
 from prodgate.documents.document import DOCSTRING, Document
 from prodgate.documents.formats import AnyFormat, CodeFormat, Format
 from prodgate.documents.limits import MAX_SEARCHED_BYTES, Refused
-from prodgate.documents.parsing import decode_lossy, parse, parse_text, read_limited, unreadable
+from prodgate.documents.parsing import (
+    decode_lossy,
+    is_text,
+    parse,
+    parse_text,
+    read_limited,
+    unreadable,
+)
 from prodgate.documents.syntax import unmerged
 from prodgate.documents.text_reader import entries
 
@@ -17,6 +24,7 @@ __all__ = [
     "Refused",
     "decode_lossy",
     "entries",
+    "is_text",
     "parse",
     "parse_text",
     "read_limited",

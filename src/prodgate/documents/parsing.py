@@ -31,6 +31,11 @@ def decode_lossy(data: bytes) -> str:
     return _NOT_TEXT.sub("", text)
 
 
+def is_text(data: bytes) -> bool:
+    """Whether bytes are UTF-8 text, so that `decode_lossy` loses nothing."""
+    return b"\0" not in data and (data.isascii() or not _NOT_TEXT.search(_decoded(data)))
+
+
 def _decoded(data: bytes) -> str:
     return (
         data.decode(errors="surrogateescape")

@@ -38,7 +38,7 @@ def account_for(
     not_checked = {(fact.origin.describe(), fact.name) for fact in unsearched}
     production_by_name: dict[str, bool] = {}
     runs = []
-    trusted: set[str] = set()
+    trusted = set(_declared_values(profile for profile, _ in selected))
     for profile, started in selected:
         name = mask_text(profile.name)
         production_by_name[name] = production_by_name.get(name, False) or profile.production
@@ -92,6 +92,17 @@ def _taken_on_trust(root: str, profile: Profile) -> Iterator[str]:
     for setting in profile.facts(Setting):
         if setting.secret and setting.node.value is Unseen.COMPUTED:
             yield f"{root}:{dotted(setting.path)}"
-    for node in profile.values.scalars():
+
+
+def _declared_values(profiles: Iterable[Profile]) -> Iterator[str]:
+    """The declared variables among the values. A table that runs share is visited once."""
+    visited = set()
+    pending = [profile.values for profile in profiles]
+    while pending:
+        node = pending.pop()
         if node.value is Unseen.DECLARED and node.origin.variable:
             yield node.origin.variable
+        elif id(node) not in visited:
+            visited.add(id(node))
+            pending += node.table.values()
+            pending += node.items

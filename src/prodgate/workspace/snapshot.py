@@ -201,21 +201,30 @@ class Snapshot:
 
     def peek(self, path: str) -> str | None:
         """A file's text, to recognise it by. None if it cannot be opened, or is too large."""
+        data = self._bytes_to_search(path)
+        if data is None:
+            return None
+        return decode_lossy(data)
+
+    def _bytes_to_search(self, path: str) -> bytes | None:
         try:
             data = self.read(path)
         except Refused:
             return None
         if len(data) > MAX_SEARCHED_BYTES:
             return None
-        return decode_lossy(data)
+        return data
 
-    def peek_all(self, paths: Sequence[str]) -> Iterator[str | None]:
-        """The same for many files, in order. Git is asked for them in batches."""
+    def read_all(self, paths: Sequence[str]) -> Iterator[bytes]:
+        """The bytes of many files, in order. Git is asked for them in batches.
+
+        A file that cannot be opened, or is too large, gives none.
+        """
         for start in range(0, len(paths), MOST_BLOBS):
             batch = paths[start : start + MOST_BLOBS]
             self._store.prefetch([path for path in batch if path not in self._kept])
             for path in batch:
-                yield self.peek(path)
+                yield self._bytes_to_search(path) or b""
 
     def document(
         self, path: str, form: AnyFormat, confidential: bool = False, strict: bool = False

@@ -188,6 +188,13 @@ def test_a_comment_suppresses_a_finding_in_a_property_file(scratch):
     scratch.write(dbt() | {"models/a.yml": text}).expect([])
 
 
+@pytest.mark.parametrize("rows", [0, 20_000])
+def test_a_model_that_is_not_utf8_is_refused(scratch, rows):
+    scratch.write(dbt() | {"models/a.sql": "-- é\n" + "select 1 union all\n" * rows})
+    (scratch.root / "models/z.sql").write_bytes("select 'café'".encode("cp1252"))
+    scratch.expect(["error parse-error: z.sql"])
+
+
 def test_a_model_that_is_too_large_is_mentioned_only_if_it_may_need_a_variable(scratch):
     rows = "select 1 union all\n" * 60_000
     scratch.write(dbt(sql=rows)).expect([])

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from prodgate.analysis.jinja import Template, has_jinja
+from prodgate.documents import decode_lossy, is_text
 from prodgate.model import Node
 from prodgate.tools.dbt.adapters import ADAPTERS
 from prodgate.tools.dbt.code.files import CodeFile, CodeKind, list_files
@@ -149,9 +150,13 @@ class CodeIndex:
 
     def _texts(self, kinds: Collection[CodeKind]) -> Iterator[tuple[CodeFile, str]]:
         files = [file for file in self.files if file.kind in kinds]
-        texts = self._project.files.snapshot.peek_all([file.path for file in files])
-        for file, text in zip(files, texts, strict=True):
-            yield file, self._scan(file, text or "")
+        contents = self._project.files.snapshot.read_all([file.path for file in files])
+        for file, data in zip(files, contents, strict=True):
+            text = self._scan(file, decode_lossy(data))
+            if not is_text(data):
+                self._plain_files.discard(file)
+                self.files_to_parse.append(file)
+            yield file, text
 
     def _scan(self, file: CodeFile, text: str) -> str:
         """Notes what needs no parsing, and gives the text with its Jinja comments blanked."""
