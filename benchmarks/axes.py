@@ -56,6 +56,15 @@ def runs(count: int) -> Files:
     return files
 
 
+def runs_with_tables(count: int) -> Files:
+    files = runs(count)
+    for number in range(count):
+        files[".dlt/config.toml"] += f"[sources.load{number}]\npage_size = 5\n"
+        script = files[f"load{number}.py"]
+        files[f"load{number}.py"] = script.replace("value)", "value, page_size: int = 1)")
+    return files
+
+
 def modules(count: int) -> Files:
     files = dict(_DLT)
     for number in range(count):
@@ -141,6 +150,7 @@ AXES = {
     "projects that share one `provides` list": Axis(shared_provides, 2_000),
     "declarations": Axis(declarations, 10_000),
     "runs, each with its own workflow and script": Axis(runs, 1_000),
+    "runs, each with its own table in one file": Axis(runs_with_tables, 400),
     "imported modules": Axis(modules, 5_000),
     "modules that star-import one another": Axis(star_imports, 1_000),
     "calls in one chain": Axis(call_chain, 5_000),
