@@ -46,6 +46,19 @@ def test_the_nearest_env_wins(scratch):
     assert text_at(run.variables["C"].origin.of_name) == "C"
 
 
+@pytest.mark.parametrize(
+    ("before", "name", "expected"),
+    [
+        ("run: echo", "UNSET", ""),
+        ("run: echo", "pythonLocation", COMPUTED),
+        ("uses: acme/load-secrets@v1", "UNSET", COMPUTED),
+    ],
+)
+def test_an_env_name_that_nothing_can_have_set_is_empty(scratch, before, name, expected):
+    steps = f"- {before}\n- run: python load.py\n  env: {{A: '${{{{ env.{name} }}}}'}}"
+    assert values(only_run(scratch, workflow(steps))) == {"A": expected}
+
+
 def test_a_run_knows_which_secret_feeds_a_variable(scratch):
     job = "env:\n  A: ${{ secrets.one }}\n  B: x${{ secrets.TWO }}"
     run = only_run(scratch, script('C="$A" python load.py', job=job))

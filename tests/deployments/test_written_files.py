@@ -30,6 +30,7 @@ def files_after(scratch, commands, files=TEMPLATE):
         "printf '[%s]\\nkey = \"%s\"\\n' crm abc > .dlt/secrets.toml",
         "printf '%s\\n' '[crm]' 'key = \"abc\"' > .dlt/secrets.toml",
         "{ echo '[crm]'; echo -n 'key = '; echo '\"abc\"'; } > .dlt/secrets.toml",
+        "cat > .dlt/secrets.toml <<< 'crm.key = \"abc\"'",
         "touch .dlt/secrets.toml; tee -a .dlt/secrets.toml <<< 'crm.key = \"abc\"'",
         "cd .dlt; echo 'crm.key = \"abc\"' > secrets.toml; cd ..",
         "echo 'crm.key = \"abc\"' > /tmp/s; mv /tmp/s .dlt/secrets.toml",

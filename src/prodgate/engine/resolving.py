@@ -15,7 +15,8 @@ from prodgate.engine.project import (
     own_name,
 )
 from prodgate.engine.runs import PipelineRun
-from prodgate.model import Fact, Facts, Node, Origin, Profile, Reference
+from prodgate.model import Fact, Facts, Need, Node, Origin, Profile, Reference, State
+from prodgate.secrets import MASK, is_password_for_name, names_a_secret
 from prodgate.tools.protocol import ProfileList, ProfileRequest, Resolution
 from prodgate.workspace import RunFiles, View
 
@@ -64,7 +65,7 @@ def resolve_profile(
     else:
         resolution = _unknown_profile(profiles, name, asked_at)
 
-    facts: list[Fact] = list(resolution.facts)
+    facts: list[Fact] = [_without_password(fact) for fact in resolution.facts]
     production = is_production(project.config, profiles, name, resolution.production)
     if started is not None:
         production = started.production or (production and not started.guessed)
@@ -86,6 +87,16 @@ def resolve_profile(
         asked_for=request.asked_for,
         unchecked=resolution.unchecked,
     )
+
+
+def _without_password(fact: Fact) -> Fact:
+    """Somebody may type a password where the name of its variable belongs."""
+    if not isinstance(fact, Need) or fact.state is not State.MISSING:
+        return fact
+    is_variable = fact.variables == (fact.name,)
+    if is_variable and is_password_for_name(fact.name) and names_a_secret(fact.origin.key):
+        return fact._replace(name=MASK, variables=())
+    return fact
 
 
 def _request(

@@ -7,6 +7,7 @@ from prodgate.secrets.labels import label_beside
 from prodgate.secrets.markers import allows_next_line, is_allowed_by_marker
 from prodgate.secrets.masking import hidden_spans, is_hidden, mask_key, mask_text
 from prodgate.secrets.placeholders import has_placeholder, unexpanded_reference
+from prodgate.secrets.shapes import is_password_for_name
 from prodgate.secrets.structures import rest_of_password
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "hidden_spans",
     "is_allowed_by_marker",
     "is_hidden",
+    "is_password_for_name",
     "label_beside",
     "mask_key",
     "mask_spans",

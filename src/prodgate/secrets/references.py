@@ -2,7 +2,7 @@
 
 import re
 
-from prodgate.secrets.shapes import may_be_password
+from prodgate.secrets.shapes import is_password_for_name, may_be_password
 
 # Stands for each character of a reference, so that positions in the text stay the same.
 BLANK = "\0"
@@ -20,6 +20,7 @@ _NAME_IN_EXPRESSION = (
     r"""(?:var|env|get|secrets|vars|environ)[(\[] ?\\?(['"]{1,2})[\w.-]{1,100}\\?\1"""
     r"|\b(?:secrets|vars|env|inputs|matrix|github|steps|needs)\.[\w.-]{1,200}|''|\"\""
 )
+_LONE_NAME = r"(?<![\w.-])\w++(?![(.-])"
 
 
 def blank_references(text: str) -> str:
@@ -33,7 +34,10 @@ def is_only_references(text: str) -> bool:
 
 
 def _blanked(reference: re.Match[str]) -> str:
-    rest = re.sub(_NAME_IN_EXPRESSION, " ", reference["expression"] or "")
+    expression = reference["expression"] or ""
+    if any(map(is_password_for_name, re.findall(_LONE_NAME, expression))):
+        return reference[0]
+    rest = re.sub(_NAME_IN_EXPRESSION, " ", expression)
     has_literal = re.search(r"""['"]|\d{4}""", rest)
     if has_literal or any(map(may_be_password, re.split(r"[\s()|,=]+", rest))):
         return reference[0]

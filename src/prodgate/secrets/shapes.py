@@ -38,6 +38,13 @@ def may_be_password(word: str) -> bool:
     return any(map(looks_chosen, re.split(r"[/:.]", re.sub(_EVERYDAY_SYMBOL, "/", word))))
 
 
+def is_password_for_name(name: str) -> bool:
+    """Whether what stands for a variable's name is more likely a password, as `walrus67` is."""
+    if "_" in name or re.fullmatch(_NUMBERED_NAME, name):
+        return False
+    return looks_chosen(name) or bool(re.fullmatch(r"[a-z]{4,}\d{2,}", name))
+
+
 def is_plain_word(word: str) -> bool:
     """Whether a word is harmless by its shape alone: a name, host, path, version or number."""
     if may_be_password(word):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from copy import copy
+from fnmatch import fnmatchcase
 
 from prodgate.deployments.facts import (
     ExtraBraces,
@@ -51,6 +52,7 @@ class JobContext:
     def __init__(self, events: frozenset[str]) -> None:
         self.events = events
         self.env: dict[str, Variable] = {}
+        self.unseen_env: Sequence[str] = ("*",)  # patterns of what else `env` may hold
         self.inputs: Mapping[str, Value] = {}
         self.matrix: Mapping[str, Value] | None = {}  # None if it is computed
         self.secrets: Mapping[str, Text] | None = None  # None if all of them are at hand
@@ -168,8 +170,8 @@ class JobContext:
                 return self._secret(name.upper(), written)
             case ["vars", _]:
                 return Text.declared()
-            case ["env", name] if name in self.env:
-                return self.env[name].text
+            case ["env", name]:
+                return self._env(name)
             case ["inputs", name] | ["github", "event", "inputs", name]:
                 return self.inputs.get(name.lower(), COMPUTED)
             case ["matrix", name, *inner] if self.matrix is not None:
@@ -179,6 +181,14 @@ class JobContext:
             case ["runner", "temp"]:
                 return Text.plain(RUNNER_TEMP)
         return COMPUTED
+
+    def _env(self, name: str) -> Text:
+        if name in self.env:
+            return self.env[name].text
+        patterns = [*self.unseen_env, *self.env]
+        if any(fnmatchcase(name.upper(), pattern.upper()) for pattern in patterns):
+            return COMPUTED
+        return EMPTY
 
     def _secret(self, name: str, written: Text) -> Text:
         if self.secrets is None or name == "GITHUB_TOKEN":

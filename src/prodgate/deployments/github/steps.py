@@ -130,9 +130,12 @@ class Runner:
         for step in steps:
             context = outer.copy()
             context.env |= self.saved | outer_env
+            context.unseen_env = ["*"]
             is_certain = context.narrow(step.at("if"))
             if not context.events or not base.may_continue(step.origin):
                 continue
+            if self.machine.complete:
+                context.unseen_env = self.machine.platform_variables
             own_env = outer_env | self._add_env(step.at("env"), context)
             process = self._process(step, context, base)
             if not is_certain:

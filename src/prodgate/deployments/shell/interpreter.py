@@ -47,6 +47,8 @@ def run_script(process: Process, script: Text) -> Result:
     def parse() -> Syntax:
         # With one byte for each character, the parser's offsets are offsets in the text.
         data = re.sub(r"[^\x01-\x7f]", "x", script.value).encode()
+        # The grammar knows no here-string after an output, so it is shown an input file there.
+        data = re.sub(rb"(>[^\n<>|;]*+)<<<", rb"\1<  ", data)
         return Parser(_language()).parse(data + b"\n").root_node
 
     repository = process.machine.repository

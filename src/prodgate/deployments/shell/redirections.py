@@ -16,7 +16,7 @@ def read_input(words: Words, redirect: Syntax) -> Text | None:
     if redirect.type == "heredoc_redirect":
         return _here_document(words, redirect)
     target = redirect.named_children[-1:]
-    if redirect.type == "herestring_redirect":
+    if words.typed(redirect).lstrip().startswith("<<<"):
         return Text.join([*words.expand_all(target), Text.plain("\n")])
     if target and redirect.children[0].type == "<":
         text = words.process.read(words.expand(target[0])) or COMPUTED
