@@ -210,3 +210,35 @@ def test_what_is_out_of_sight_makes_a_container_incomplete(scratch, lines, optio
     files = image(f"COPY . .\n{lines}\nCMD python load.py")
     run = only_run(scratch, script(f"docker build -t job .; docker run {options} job") | files)
     assert (values(run), run.complete) == ({}, False)
+
+
+INSTALL = "RUN pip install -r requirements.txt"
+TYPO = "RUN pip install -r requirement.txt"
+
+
+@pytest.mark.parametrize(
+    ("lines", "more", "expected"),
+    [
+        (f"COPY requirements.txt .\n{TYPO}", {}, [TYPO]),
+        (f"COPY . .\n{TYPO}", {}, [TYPO]),
+        (INSTALL, {}, [INSTALL]),
+        (f"COPY requirements.txt .\n{INSTALL}", {".dockerignore": "*.txt"}, [INSTALL]),
+        (f"{INSTALL}\n{START}COPY --from=0 /usr/local /usr/local", {}, [INSTALL]),
+        (f"{INSTALL}\n{START}", {}, []),
+        (f"COPY requirements.txt .\n{INSTALL}", {}, []),
+        (f"COPY . .\n{TYPO}", {"pyproject.toml": ""}, []),
+        (f"COPY requirement.txt .\n{TYPO}", {}, []),
+        (f"COPY requirement*.txt ./\n{TYPO}", {}, []),
+        (f"COPY --from=lists /out .\n{INSTALL}", {}, []),
+        (f"RUN uv export -o requirements.txt\n{INSTALL}", {}, []),
+        (f"ONBUILD COPY . .\nFROM 0\n{INSTALL}", {}, []),
+        (f"{INSTALL} || true", {}, []),
+        ("COPY requirements.txt /tmp\nRUN pip install -r /tmp/requirements.txt", {}, []),
+        ("RUN --mount=source=requirements.txt,target=a.txt pip install -r a.txt", {}, []),
+    ],
+)
+def test_a_list_of_packages_that_the_build_lacks_is_reported(scratch, lines, more, expected):
+    files = image(f"{lines}\nCOPY . .\nCMD python load.py") | {"requirements.txt": ""} | more
+    found = runs(scratch, files)
+    assert [line_at(run.origin) for run in found if run.missing_script] == expected
+    assert found[-1].script == "load.py"

@@ -75,3 +75,32 @@ def test_installing_prodgate_hides_no_other_package(scratch):
 def test_setup_py_installs_and_is_no_run(scratch):
     run = only_run(scratch, script("python setup.py install; python load.py") | {"setup.py": ""})
     assert [install.unseen for install in run.installs] == [True]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "poetry export -f requirements.txt -o made.txt",
+        "poetry -C jobs export --output=made.txt",
+        "pdm export --prod -o made.txt",
+        "pipenv requirements > made.txt",
+        "uv export --output-file made.txt",
+        "uv export -qo made.txt",
+        "uv pip compile pyproject.toml -o made.txt",
+        "uvx poetry export -o made.txt",
+        "pip-compile -o made.txt",
+        "python -m piptools compile made.in",
+        "python load.py",
+    ],
+)
+def test_a_generated_list_of_packages_is_not_missing(scratch, command):
+    found = runs(scratch, script(f"{command}\npip install -r made.txt\npython load.py") | FILES)
+    assert {run.missing_script for run in found} == {None}
+    assert installed(found[-1])[-1] == "unseen"
+
+
+def test_a_generated_list_replaces_only_the_file_that_it_names(scratch):
+    text = "uv export -o requirements.txt; pip install -r requirements.txt -r absent.txt -r -"
+    found = runs(scratch, script(f"{text}; python load.py") | FILES)
+    assert [run.missing_script for run in found] == ["absent.txt", None]
+    assert installed(found[-1]) == ["unseen"]

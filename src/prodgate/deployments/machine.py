@@ -23,6 +23,7 @@ class Machine:
         self.platform_variables: list[str] = list(_SHELL_VARIABLES)
         self.identities: list[str] = []
         self.installs: list[Install] = []
+        self.absent_lists: dict[str, str] = {}  # requirements files, as typed, by absolute path
         self.complete = True
         self.has_unseen_files = False
         self.is_discarded = False  # whether its files are lost when the job ends

@@ -72,6 +72,7 @@ class Process:
         self.pushed_folders: list[Text] = []
         self.functions: dict[str, Callable[[Process], Result]] = {}
         self.installs: Sequence[Install] = ()  # those of a launcher, such as `uv run --with`
+        self.has_launcher = False  # whether `uv run` or its like has chosen its environment
         self.facts: Sequence[Fact] = ()
         self.caller: Origin | None = None  # the command in a deployment file that led here
         self.parent_scripts: frozenset[str] = frozenset()  # the Python files that started it

@@ -9,8 +9,9 @@ from prodgate.deployments.commands.env_files import load_env_file
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.python import run_file, run_module
 from prodgate.deployments.commands.starts import report_missing
+from prodgate.deployments.filesystem import Content
 from prodgate.deployments.process import Process
-from prodgate.deployments.text import Text
+from prodgate.deployments.text import HOLE, Text
 from prodgate.documents import Format
 from prodgate.model import Install, Node
 from prodgate.workspace.env_files import Dialect
@@ -41,6 +42,8 @@ _SCRIPT_TABLES = {
     "rye": ("pyproject.toml", ("tool", "rye", "scripts")),
     "pipenv": ("Pipfile", ("scripts",)),
 }
+_OUTPUT_OPTIONS = ("-o", "--output", "--output-file")
+_STANDARD_INPUT = ("-", "/dev/stdin")
 _REQUIREMENT = r"[A-Za-z0-9][\w.-]*(?:\[[^\]]*\])?\s*(?:[<>=!~;].*)?"
 
 
@@ -54,9 +57,36 @@ def pip(process: Process, command: CommandLine) -> Result:
         install = _install(process, command, packages, files, _extras(options))
         process.machine.installs.append(install)
         for path in files:
-            if process.read(path) is None and not process.is_conditional:
-                report_missing(process, command, path)
+            _check_list(process, command, path)
+    _write_list(process, command)
     return Result()
+
+
+def _check_list(process: Process, command: CommandLine, path: Text) -> None:
+    """Reports a requirements file that is absent, unless an earlier program may have made it."""
+    machine = process.machine
+    if process.read(path) is not None or path.value in _STANDARD_INPUT:
+        return
+    if process.is_conditional or HOLE in machine.history:
+        return
+    report_missing(process, command, path)
+    absolute = process.absolute(path.value)
+    if absolute is None or "://" in path.value or "*" in absolute:
+        return
+    name = posixpath.basename(absolute)
+    if not (process.is_guarded or process.may_fail or machine.may_have_made(name)):
+        machine.absent_lists[absolute] = path.value
+
+
+def _write_list(process: Process, command: CommandLine) -> None:
+    """Notes the requirements file that a command such as `uv export -o FILE` writes."""
+    if {"export", "compile", "lock"}.isdisjoint(word.value for word in command.arguments):
+        return
+    options = Options(command.arguments, " ".join(_OUTPUT_OPTIONS), anywhere=True)
+    for path in options.values(*_OUTPUT_OPTIONS):
+        process.write(path, Content(command.origin))
+    # The option may share a word with others, and releases differ on the folder that it means.
+    process.machine.history.append(Text.join(command.arguments, " ").value)
 
 
 def uv(process: Process, command: CommandLine) -> Result:
@@ -75,7 +105,9 @@ def uv(process: Process, command: CommandLine) -> Result:
         installs.append(_install(inner, command, options.rest, options.values("-r")))
     process.machine.installs += installs
     if outer.subcommand == "run":
+        inner.has_launcher = True
         return _uv_run(inner, command, options)
+    _write_list(inner, command)
     return Result()
 
 
@@ -119,10 +151,14 @@ def manage_project(process: Process, command: CommandLine) -> Result:
     options.given += outer.given
     inner = _in_directory(process, options.last("-C", "--directory"))
     if outer.subcommand == "run":
+        inner.has_launcher = True
         dotenv = Text.plain(".env")
         if command.program == "pipenv" and inner.read(dotenv) is not None:
             inner.variables |= load_env_file(inner, dotenv, Dialect.PYTHON_DOTENV)
         return inner.run_command(command.with_words(_with_script(inner, command, options.rest)))
+    _write_list(inner, command)
+    if command.program == "rye":
+        process.machine.history.append("requirements.lock requirements-dev.lock")
     if outer.subcommand == "self" and "dotenv" in Text.join(options.rest, " ").value:
         # With this plugin, Poetry loads `.env` by itself.
         process.machine.complete = False
@@ -163,6 +199,7 @@ def manage_environment(process: Process, command: CommandLine) -> Result:
     outer = Options(command.arguments, _MANAGER_VALUES)
     process.machine.installs.append(Install(command.origin, unseen=True))
     if outer.subcommand != "run":
+        _write_list(process, command)
         return Result()
     inner = process.subshell()
     # Their own files may set variables too.

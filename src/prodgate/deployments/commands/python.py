@@ -103,6 +103,7 @@ def run_module(
     elif is_tool or package in _INSTALLERS:
         return process.run_command(command.with_words([Text.plain(package), *arguments]))
     elif package == "piptools":
+        process.machine.has_unseen_files = True
         process.machine.installs.append(Install(command.origin, unseen=True))
     elif not may_be_installed(process, module.value):
         report_missing_name(process, command, module.value, module.value.rpartition(".")[2])

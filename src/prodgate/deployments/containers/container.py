@@ -9,7 +9,7 @@ from prodgate.deployments.containers.dockerfile import Image
 from prodgate.deployments.filesystem import Content, Mount, below, is_settings_file
 from prodgate.deployments.process import Job, Process, Variable
 from prodgate.deployments.text import Text
-from prodgate.model import Origin, Run
+from prodgate.model import PYTHON_PROGRAM, Origin, Run
 
 _HOME_OR_SECRETS = r"/root|/home(?:/[^/]+)?|/run/secrets(?:/.*)?"
 _SETTINGS_OPTION = r"--(?:profile|project|config|setting|env)[\w-]*[ =]+([./~]\S*)"
@@ -77,7 +77,7 @@ class Container:
         process.run_command(CommandLine(self._words(image), self.origin))
         if self.host:
             self.host.machine.commands_left = machine.commands_left
-        return machine.runs
+        return [*_failed_installs(image, machine.runs), *machine.runs]
 
     def _words(self, image: Image) -> list[Text]:
         """An entrypoint of its own drops the image's command too."""
@@ -106,3 +106,14 @@ class Container:
             if re.search(_SETTINGS_VARIABLE, name):
                 paths.append(variable.text.value)
         return [process.absolute(path) or "/" for path in paths]
+
+
+def _failed_installs(image: Image, runs: Sequence[Run]) -> list[Run]:
+    """The installs that stop the build of an image, if it is one that starts something."""
+    if not runs:
+        return []
+    install = runs[0]._replace(program=PYTHON_PROGRAM, arguments=(), script=None, function=None)
+    return [
+        install._replace(origin=path.origin, missing_script=path.text)
+        for path in image.missing_lists
+    ]

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.containers.dockerignore import ignore_rules
+from prodgate.deployments.containers.generated_lists import may_be_generated
 from prodgate.deployments.containers.instructions import Instruction, read_instructions
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content, Mount, below
@@ -20,7 +21,7 @@ from prodgate.deployments.plain_images import is_plain_image
 from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
-from prodgate.model import Install, Origin
+from prodgate.model import Install, Node, Origin
 
 # Stages that each copy the one before twice could otherwise multiply without end.
 _MAX_COPIES = 200
@@ -38,6 +39,7 @@ class Build(NamedTuple):
     written: Mapping[str, Content] = MappingProxyType({})  # by a job, before it builds
     is_checkout: bool = False  # whether the context lacks the files that git ignores
     complete: bool = True  # whether all that was added to the context is in sight
+    is_guess: bool = False  # whether another folder may be the context
 
 
 class Image:
@@ -48,6 +50,7 @@ class Image:
         self.entrypoint: Sequence[Text] = ()
         self.command: Sequence[Text] = ()
         self.origin: Origin | None = None  # of the instruction that says what to start
+        self.missing_lists: list[Node] = []  # the requirements files that its build lacks
 
     @classmethod
     def named(cls, repository: RepositoryScan, shell: Shell, name: Text) -> "Image":
@@ -70,6 +73,7 @@ class Image:
         other = Image(Process(process.machine.copy(), process.shell, Job(""), process.directory))
         other.process.variables = self.process.exported()
         other.entrypoint, other.command, other.origin = self.entrypoint, self.command, self.origin
+        other.missing_lists = list(self.missing_lists)
         return other
 
 
@@ -96,6 +100,7 @@ class _Builder:
         self.build = build
         self.stages: dict[str, Image] = {}  # by name and by number
         self.stage_count = 0
+        self.unseen_targets: list[str] = []  # where a copy may put files that are out of sight
         self.image = Image.named(repository, shell, Text.plain("python"))
         self.global_arguments = self.image.process.variables
         self.is_ignored = ignore_rules(repository.snapshot, build.dockerfile, build.context)
@@ -120,6 +125,8 @@ class _Builder:
             self._copy(instruction)
         elif keyword == "RUN":
             self._run(instruction)
+        elif keyword == "ONBUILD":
+            self.unseen_targets.append("/")
         elif keyword == "CMD":
             self.image.command = _command(text)
             self.image.origin = origin
@@ -174,8 +181,28 @@ class _Builder:
         for name, variable in process.variables.items():
             process.variables[name] = variable._replace(exported=True)
         words = _command(instruction.text.without(r"^(?:--\S+\s+)+"))
+        process.machine.absent_lists.clear()
         process.run_command(CommandLine(words, instruction.origin))
         files.mounts = mounts
+        if re.search(r"--mount=(?!\S*type=cache)", instruction.text.value):
+            return
+        for path, typed in process.machine.absent_lists.items():
+            if not self._may_supply(path):
+                self.image.missing_lists.append(Node(typed, instruction.origin))
+
+    def _may_supply(self, path: str) -> bool:
+        """Whether the real build may have a file that was not found in this stage."""
+        if any(below(target, path) is not None for target in self.unseen_targets):
+            return True
+        for mount in self.image.process.machine.files.mounts:
+            source = mount.source_of(path)
+            if source is None:
+                continue
+            if self.build.is_guess or not self.build.complete:
+                return True
+            if not self.is_ignored(source) and may_be_generated(self.repository.snapshot, source):
+                return True
+        return False
 
     def _copy(self, instruction: Instruction) -> None:
         process = self.image.process
@@ -186,6 +213,8 @@ class _Builder:
         *sources, destination = options.rest
         target = process.absolute(destination.value)
         stage = options.last("--from")
+        if target and (instruction.keyword == "ADD" or not self._is_plain_copy(options)):
+            self.unseen_targets.append(target)
         if target is None or not all(source.is_known for source in sources):
             process.machine.add_unseen_step(instruction.origin)
         elif stage:
@@ -199,6 +228,15 @@ class _Builder:
                 if not is_folder and (into_folder or len(sources) > 1):
                     landing = posixpath.join(target, posixpath.basename(path))
                 self._add_mount(Mount(path, landing, self.includes, instruction.origin))
+
+    def _is_plain_copy(self, options: Options) -> bool:
+        """Whether each source is a file or folder of the context, given by its exact name."""
+        snapshot = self.repository.snapshot
+        for source in options.rest[:-1]:
+            path = join_path(self.build.context, source.value.lstrip("/"))
+            if not snapshot.has(path) and not snapshot.has_folder(path):
+                return False
+        return not options.has("--from", "--parents")
 
     def _in_context(self, sources: Sequence[Text]) -> Iterator[str]:
         snapshot = self.repository.snapshot
@@ -238,6 +276,9 @@ class _Builder:
         if len(machine.files.mounts) + len(machine.files.written) > _MAX_COPIES:
             self.image.process.cannot_follow(name.origin, Obstacle.TOO_LARGE)
             return
+        self.image.missing_lists += [
+            each for each in stage.missing_lists if each not in self.image.missing_lists
+        ]
         machine.installs += [each for each in other.installs if each not in machine.installs]
         machine.complete = machine.complete and other.complete
         machine.has_unseen_files = machine.has_unseen_files or other.has_unseen_files

@@ -72,7 +72,7 @@ class Images:
         self.builds: dict[str, Build] = {}  # by the name that a job or a service gives the image
         self.started_services: set[tuple[str, str]] = set()  # the Compose services of jobs
         self._used: set[str] = set()
-        self._plain_builds: dict[tuple[str, str, str], Image | None] = {}
+        self._plain_builds: dict[tuple[str, str, str, bool], Image | None] = {}
 
     def start_built(self, container: Container, build: Build) -> list[Run]:
         if not self.repository.snapshot.has(build.dockerfile):
@@ -162,9 +162,9 @@ class Images:
         return container.start(image)
 
     def _image(self, build: Build) -> Image | None:
-        key = (build.dockerfile, build.context, build.target)
+        key = (build.dockerfile, build.context, build.target, build.is_guess)
         # A build with arguments, or with files that a job has written, is not shared.
-        if build != Build(*key):
+        if build != Build(*key[:3], is_guess=build.is_guess):
             return build_image(self.repository, self.shell, build)
         if key not in self._plain_builds:
             self._plain_builds[key] = build_image(self.repository, self.shell, build)
@@ -216,7 +216,8 @@ class Images:
             # The build fails without what it copies, so what its commands name only breaks a tie.
             return count_present(folder, copied), count_present(folder, used)
 
-        return Build(dockerfile, max(ancestors(posixpath.dirname(dockerfile)), key=fit))
+        context = max(ancestors(posixpath.dirname(dockerfile)), key=fit)
+        return Build(dockerfile, context, is_guess="/" in dockerfile)
 
 
 def _is_in_repository(run: Run) -> bool:
