@@ -20,10 +20,12 @@ from prodgate.tools.dbt.facts import (
     IgnoredVariable,
     MisnamedProfilesFile,
     OutsideProject,
+    ProjectFileLeftOut,
     UnusedConfigPath,
     WritingCommand,
 )
 
+from .._common import not_found_by_run
 from ._fixes import written_text
 
 
@@ -69,6 +71,14 @@ def outside_project(profile: Profile) -> Iterator[Problem]:
         message = "dbt starts in a folder where it finds no dbt_project.yml"
         help = f"start it in `{run.root or '.'}`, or name that folder with `--project-dir`"
         yield Problem(message, run.origin, help)
+
+
+@check("ignored-setting")
+def project_file_left_out(profile: Profile) -> Iterator[Problem]:
+    if profile.run is None:
+        return
+    for file, root in profile.facts(ProjectFileLeftOut):
+        yield not_found_by_run(profile.run, file, root, left_out=True)
 
 
 @project_check("ignored-setting")

@@ -20,6 +20,7 @@ from prodgate.tools.dbt.facts import (
     DottedSchema,
     ExcludedVersion,
     FailedConversion,
+    InvalidVars,
     MalformedRequirement,
     MisspeltAdapter,
     MisusedSecret,
@@ -180,3 +181,11 @@ def required_version(profile: Profile) -> Iterator[Problem]:
             "change the pin, or this requirement",
             related=[Related(excluded.pinned_at, "it is pinned here")],
         )
+
+
+@check("invalid-value")
+def invalid_vars(profile: Profile) -> Iterator[Problem]:
+    for option in profile.facts(InvalidVars):
+        message = "dbt refuses this `--vars`, as it is not a YAML mapping"
+        help = "write it in quotes, with a space after each colon: `--vars '{name: value}'`"
+        yield Problem(message, option.origin, help, subject="--vars")

@@ -25,6 +25,10 @@ _WORDING = {
         "what this command starts, because its script lies outside the job's checkout",
         "start the script from the checkout, or declare what production sets",
     ),
+    Obstacle.OUTSIDE_PROJECT: (
+        "this command, because no project is in sight in its folder",
+        "correct the folder, unless the job fetches or generates a project there",
+    ),
     Obstacle.INLINE_CODE: (
         "what this inline Python code starts",
         "move the code into a script, and start that",

@@ -19,6 +19,7 @@ class Obstacle(Enum):
     COMPUTED_SCRIPT = auto()
     COMPUTED_CHILD = auto()  # a script that a Python script starts
     OUTSIDE_CHECKOUT = auto()
+    OUTSIDE_PROJECT = auto()  # a tool's command, in a folder where no project is in sight
     INLINE_CODE = auto()
     MISSING_FILE = auto()
     MISSING_PARENT = auto()  # what a job or service extends

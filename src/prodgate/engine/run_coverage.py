@@ -6,6 +6,7 @@ prodgate.toml declares variables for. Otherwise it is a leftover, and gets one w
 
 from collections.abc import Sequence
 
+from prodgate.deployments.facts import Obstacle
 from prodgate.engine.plan import ProjectTask
 from prodgate.engine.project import LoadedProject, has_one_configuration, is_production, options_of
 from prodgate.engine.resolving import Selected, resolve_profile
@@ -32,6 +33,23 @@ def resolve_with_runs(
     all_runs: Sequence[PipelineRun],
 ) -> list[Selected]:
     """`own_runs` are those of this profile, among `all_runs` of its project."""
+    selected = _resolve(task, project, name, own_runs, all_runs)
+    unchecked = []
+    for stray in task.runs.stray_runs(project):
+        unchecked.append(Computed(stray.name, stray.origin, detail=Obstacle.OUTSIDE_PROJECT))
+    if unchecked and selected:
+        profile, run = selected[0]
+        selected[0] = Selected(profile.with_facts(unchecked), run)
+    return selected
+
+
+def _resolve(
+    task: ProjectTask,
+    project: LoadedProject,
+    name: str,
+    own_runs: Sequence[PipelineRun],
+    all_runs: Sequence[PipelineRun],
+) -> list[Selected]:
     selected = [Selected(resolve_profile(task, project, name, run), run) for run in own_runs]
     production_runs = [run for run in all_runs if run.production]
     is_only_profile = has_one_configuration(project.profiles)

@@ -20,7 +20,7 @@ from prodgate.engine.project import (
 from prodgate.engine.repository import Repository
 from prodgate.model import Run, did_you_mean, same_profile
 from prodgate.tools.protocol import Launch, ProfileList, Tool
-from prodgate.workspace import ancestors
+from prodgate.workspace import RunFiles, ancestors
 
 
 class PipelineRun(NamedTuple):
@@ -41,6 +41,7 @@ class RunIndex:
         self._repository = repository
         self._roots = roots
         self._runs: dict[tuple[str, str], list[Run]] = {}
+        self._stray_runs: dict[tuple[str, str], list[Run]] = {}
         for tool in dict.fromkeys(root.tool for root in roots):
             self._add_runs(tool)
 
@@ -57,6 +58,16 @@ class RunIndex:
                 started = started._replace(production=False)
             found.append(started)
         return found
+
+    def stray_runs(self, project: LoadedProject) -> Iterator[Run]:
+        """The production runs near a project that may start another one, which is out of sight."""
+        root = project.root
+        if root.alone or root.targets:
+            return
+        for run in self._stray_runs.get((root.tool.name, root.folder), ()):
+            started = launch_run(self._repository, project, run)
+            if started is not None and started.production:
+                yield run
 
     def has_production_run(self, tool: Tool) -> bool:
         """Whether a workflow, service or job starts any of a tool's projects in production."""
@@ -124,6 +135,29 @@ class RunIndex:
                 home = self._project_folder(tool, run, first_below)
                 if home is not None:
                     self._runs.setdefault((tool.name, home), []).append(run)
+                else:
+                    self._add_run_without_project(tool, run, first_below)
+
+    def _add_run_without_project(self, tool: Tool, run: Run, first_below: dict[str, str]) -> None:
+        """Gives a command that starts in a folder with no project to the nearest project."""
+        if run.program not in tool.programs or tool.script_marker or tool.takes_targets:
+            return  # Such a tool can start a pipeline from any folder.
+        snapshot = self._repository.snapshot
+        folder = tool.run_folder(snapshot, run)
+        if folder is None or self._has_project_below(tool, folder):
+            return
+        home = next(first_below[above] for above in ancestors(folder) if above in first_below)
+        runs = self._runs
+        if RunFiles(snapshot, run).may_have_unseen_project(folder):
+            runs = self._stray_runs
+        runs.setdefault((tool.name, home), []).append(run)
+
+    def _has_project_below(self, tool: Tool, folder: str) -> bool:
+        """Such a project was not chosen for this check, so its runs are not checked either."""
+        repository = self._repository
+        if not repository.snapshot.has_folder(folder):
+            return False
+        return any(tool in repository.tools_at(below) for below in repository.snapshot.walk(folder))
 
     def _project_folder(self, tool: Tool, run: Run, first_below: dict[str, str]) -> str | None:
         repository = self._repository

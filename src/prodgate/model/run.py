@@ -65,6 +65,7 @@ class Run(NamedTuple):
     scheduled: bool = False  # whether a schedule starts its job
     may_fail: bool = False  # whether the job carries on if the command fails
     written_files: Mapping[str, WrittenFile] = MappingProxyType({})
+    has_unseen_files: bool = False  # whether an earlier step may have fetched or made any file
     gets_file: Callable[[str], bool] = _always  # false for what its checkout or image leaves out
     keeps_file: Callable[[str], bool] = _always  # false for a file that is lost after the job
     installs: Sequence[Install] = ()

@@ -1,5 +1,7 @@
 """The repository's files as one run sees them."""
 
+import posixpath
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
@@ -7,6 +9,9 @@ from prodgate.documents import Document, parse_text
 from prodgate.model import Node, Run, Unseen, WrittenFile
 from prodgate.workspace.project_files import ConfigFile
 from prodgate.workspace.snapshot import Snapshot
+from prodgate.workspace.tree import ancestors
+
+_SUBMODULE_PATH = r"(?m)^[ \t]*path[ \t]*=(.*)"
 
 
 class RunFiles:
@@ -37,6 +42,21 @@ class RunFiles:
         """Whether a step writes the file from text that is out of sight."""
         written = self.written(path)
         return written is not None and written.source is None
+
+    def may_have_unseen_project(self, folder: str) -> bool:
+        """Whether the run may find files in a folder that the repository does not show."""
+        run, snapshot = self.run, self.snapshot
+        if run is None or not run.complete or run.has_unseen_files:
+            return True
+        elsewhere = {posixpath.dirname(path) for path in run.written_files}
+        for path in re.findall(_SUBMODULE_PATH, snapshot.peek(".gitmodules") or ""):
+            elsewhere.add(path.strip(' \t\r"/'))
+        for above in filter(None, ancestors(folder)):
+            if above in elsewhere or snapshot.is_link(above):
+                return True
+        # A server or a developer's machine also has the folders that git ignores.
+        is_absent = not snapshot.has_folder(folder)
+        return is_absent and snapshot.ignores(posixpath.join(folder, "file"))
 
     def read(self, file: ConfigFile) -> Document | None:
         """A file's content. None if the file is absent or unseen."""

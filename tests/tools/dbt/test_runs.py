@@ -216,3 +216,70 @@ def test_a_list_of_arguments_gets_no_fix_for_its_target(scratch):
     image = 'FROM python:3.12\nCOPY . .\nCMD ["dbt", "build"]'
     scratch.write(DEV_BY_DEFAULT | {"Dockerfile": image}).expect(["warning ignored-setting: CMD"])
     assert fixed(scratch, "Dockerfile") == image
+
+
+NO_PROJECT = ["error ignored-setting: dbt build"]
+NOT_IN_SIGHT = ["warning not-checked: dbt build"]
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("cd shpo && dbt build", NO_PROJECT),
+        ("cd shpo && dbt deps && dbt build", NO_PROJECT),
+        ("dbt build --project-dir other --profiles-dir shop", NO_PROJECT),
+        ("cd shop && dbt build --project-dir shop", NO_PROJECT),
+        ("cd other && dbt --version && dbt init", []),
+        ("git clone $URL other && cd other && dbt build", NOT_IN_SIGHT),
+        ("dbt init other && cd other && dbt deps && dbt build", NOT_IN_SIGHT),
+        ("python generate.py && cd other && dbt build", NOT_IN_SIGHT),
+        ("python -c 'import generate' && cd other && dbt build", NOT_IN_SIGHT),
+        ("echo 'name: a' > other/dbt_project.yml && cd other && dbt build", NOT_IN_SIGHT),
+        ("cd vendor/shared && dbt build", NOT_IN_SIGHT),
+        ("cd ignored && dbt build", NOT_IN_SIGHT),
+    ],
+)
+def test_a_run_in_a_folder_with_no_project(scratch, command, expected):
+    others = {
+        "generate.py": "",
+        ".gitmodules": '[submodule "shared"]\n\tpath = vendor/shared\n',
+        ".gitignore": "ignored/\n",
+    }
+    scratch.write(within("shop", dbt()) | others | workflow(command)).expect(expected)
+
+
+def test_a_run_of_a_project_that_was_not_chosen_is_left_alone(scratch):
+    files = within("shop", dbt()) | within("other", dbt()) | workflow("cd other && dbt build")
+    scratch.write(files).expect([], "shop")
+
+
+@pytest.mark.parametrize(
+    ("copy", "ignored", "volumes", "expected"),
+    [
+        ("COPY . .", "", "", []),
+        ("COPY . .", "dbt_project.yml", "", ["error ignored-setting: etl:"]),
+        ("COPY profiles.yml .\nCOPY models models", "", "", ["error ignored-setting: etl:"]),
+        ("COPY profiles.yml .", "", "'.:/app'", []),
+        ("COPY profiles.yml .\nRUN git clone $URL .", "", "", []),
+    ],
+)
+def test_an_image_needs_the_project_file(scratch, copy, ignored, volumes, expected):
+    image = {
+        "Dockerfile": f"FROM python:3.12\nWORKDIR /app\n{copy}\nCMD dbt build\n",
+        ".dockerignore": ignored,
+        "compose.prod.yml": f"services:\n  etl:\n    build: .\n    volumes: [{volumes}]\n",
+    }
+    scratch.write(dbt() | image).expect(expected)
+
+
+@pytest.mark.parametrize("option", [" day=1", "=day=1", " day:1", " '[a]'", " {day: 1}"])
+def test_vars_that_are_no_mapping_are_refused(scratch, option):
+    scratch.write(dbt() | workflow(f"dbt build --vars{option}"))
+    scratch.expect(["error invalid-value: dbt build"])
+
+
+@pytest.mark.parametrize(
+    "text", ["'day: 1'", "{}", r'"{\"day\":1}"', "'{a: 1, a: 2}'", '"$(cat vars)"', "'$(VARS)'"]
+)
+def test_vars_that_may_be_a_mapping_pass(scratch, text):
+    scratch.write(dbt() | workflow(f"dbt build --vars {text}")).expect([])

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.projects import within
 from tests.tools.sayn.projects import (
     CLEAN,
     SUPPLIED,
@@ -175,3 +176,16 @@ def test_the_type_of_a_credential_shows_beside_its_secret(scratch, credential):
     job += f"env:\n  SAYN_CREDENTIAL_warehouse: '{credential}'\n"
     scratch.write(PROJECT | {path: job}).stage()
     scratch.expect(["error missing-dependency: sayn==0.6.17"])
+
+
+@pytest.mark.parametrize(
+    ("before", "expected"),
+    [
+        ("", "error ignored-setting: sayn run"),
+        ("git clone $URL\n", "warning not-checked: sayn run"),
+    ],
+)
+def test_a_job_in_a_folder_with_no_project_is_reported(scratch, before, expected):
+    job = scheduled_job(f"{ALL}(cd etl && sayn run -d)\n{before}cd other && sayn run")
+    files = within("etl", WITHOUT_SETTINGS) | {"requirements.txt": PROJECT["requirements.txt"]}
+    scratch.write(files | job).stage().expect([expected])

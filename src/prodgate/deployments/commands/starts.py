@@ -7,6 +7,7 @@ from functools import partial
 from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.facts import UrlHost
 from prodgate.deployments.filesystem import Filesystem
+from prodgate.deployments.machine import Machine
 from prodgate.deployments.process import Process, absolute_path
 from prodgate.deployments.text import EMPTY, HOLE, Text
 from prodgate.model import PYTHON_PROGRAM, Node, Origin, Run
@@ -41,6 +42,7 @@ def record_run(
                 facts.append(UrlHost(name, Node(url[1], set_at)))
         if variable.text.secret:
             secret_names[name] = variable.text.secret
+    has_unseen_files = process.is_guarded or _may_have_made_files(machine)
     machine.history.append(HOLE)
     run = Run(
         name=process.job.name,
@@ -64,12 +66,27 @@ def record_run(
         scheduled=process.job.scheduled,
         may_fail=process.may_fail,
         written_files=files.written_files(),
+        has_unseen_files=has_unseen_files,
         gets_file=files.gets_file,
         keeps_file=partial(machine.keeps_file, len(machine.history)),
         installs=[*machine.installs, *process.installs],
         facts=facts,
     )
     machine.runs.append(run)
+
+
+def _may_have_made_files(machine: Machine) -> bool:
+    """Whether the commands so far may have cloned, downloaded or generated a project."""
+    if machine.has_unseen_files:
+        return True
+    if machine.runs:
+        last = machine.runs[-1]
+        if last.has_unseen_files or last.program == PYTHON_PROGRAM:
+            return True
+        if any(argument.text == "init" for argument in last.arguments):
+            return True
+    # Each run adds one such entry. Any other is code that was not followed.
+    return machine.history.count(HOLE) > len(machine.runs)
 
 
 def report_missing(process: Process, command: CommandLine, path: Text) -> None:

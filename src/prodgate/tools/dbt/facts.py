@@ -295,6 +295,19 @@ class OutsideProject(NamedTuple):
     root: str
 
 
+class ProjectFileLeftOut(NamedTuple):
+    """A run whose image or checkout has no dbt_project.yml."""
+
+    file: str
+    root: str
+
+
+class InvalidVars(NamedTuple):
+    """A `--vars` that is no YAML mapping."""
+
+    origin: Origin
+
+
 class UnpinnedPackage(NamedTuple):
     """A Hub package with no version, or a git package that follows a branch."""
 

@@ -1,13 +1,22 @@
 """How dbt is started: whether it finds its files and its target, and in which mode it builds."""
 
+import posixpath
 from collections.abc import Iterator
 
-from prodgate.model import Fact, Origin
+from prodgate.model import Fact, Origin, Run
 from prodgate.tools.dbt.command import project_folder
-from prodgate.tools.dbt.facts import OutsideProject, RunMode, WritingCommand
+from prodgate.tools.dbt.detect import PROJECT_FILE
+from prodgate.tools.dbt.facts import (
+    InvalidVars,
+    OutsideProject,
+    ProjectFileLeftOut,
+    RunMode,
+    WritingCommand,
+)
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.profiles_file import missing_profiles_file
 from prodgate.tools.dbt.selection import Selection
+from prodgate.tools.dbt.variables import refused_vars
 from prodgate.workspace import ancestors
 
 _MODES = ("empty", "sample", "full-refresh")
@@ -17,16 +26,40 @@ _OFF = ("false", "0", "no", "off", "f", "n")
 def start_faults(selection: Selection) -> list[Fact]:
     """Why dbt would stop before it chooses a target."""
     invocation = selection.invocation
-    root = invocation.project.root
+    vars_option = refused_vars(invocation.command)
+    if vars_option is not None:
+        return [InvalidVars(vars_option.origin)]
     run = invocation.run
     if run is not None and run.complete and not invocation.has_unknown_arguments:
-        folder = project_folder(run)
-        if folder is not None and root not in ancestors(folder):
-            return [OutsideProject(run.origin, root)]
+        fault = _missing_project(invocation, run)
+        if fault is not None:
+            return [fault]
     missing_file = missing_profiles_file(invocation, selection.profile_name.text)
     if missing_file is not None:
         return [missing_file]
     return selection.faults
+
+
+def _missing_project(invocation: Invocation, run: Run) -> Fact | None:
+    """Why a run is sure to find no dbt_project.yml."""
+    root = invocation.project.root
+    files = invocation.files
+    snapshot = files.snapshot
+    folder = project_folder(run)
+    if folder is None:
+        return None
+    if any(files.written(posixpath.join(above, PROJECT_FILE)) for above in ancestors(folder)):
+        return None
+    if root not in ancestors(folder):
+        return OutsideProject(run.origin, root)
+    path = posixpath.join(root, PROJECT_FILE)
+    if files.is_left_out(path) and not run.has_unseen_files:
+        return ProjectFileLeftOut(snapshot.shown(path), snapshot.shown(root))
+    # From its working folder dbt searches upwards, but it takes `--project-dir` as it is.
+    is_named_wrongly = folder != run.directory and not snapshot.has_folder(folder)
+    if is_named_wrongly and not files.may_have_unseen_project(folder):
+        return OutsideProject(run.origin, root)
+    return None
 
 
 def forgets_target(selection: Selection) -> bool:

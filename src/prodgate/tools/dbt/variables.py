@@ -113,7 +113,27 @@ def command_vars(command: Command | None) -> Vars:
     option = command.options.get("--vars")
     if option is None:
         return Vars(VarScope.COMMAND, {}, complete=command.unknown_argument is None)
-    root = parse_text(Source("", option.text), Format.YAML_1_1).root
-    if root is None or not isinstance(root.value, dict):
+    root = _as_mapping(option.text)
+    if root is None:
         return Vars(VarScope.COMMAND, {}, complete=False)
     return Vars(VarScope.COMMAND, Node.from_data(root.to_python(), option.origin).table)
+
+
+def refused_vars(command: Command | None) -> Node | None:
+    """A `--vars` that is fully in sight, and is no YAML mapping."""
+    if command is None or "--vars" not in command.options:
+        return None
+    option = command.options["--vars"]
+    # The platform may fill in an empty input, a template or a `$(NAME)` before dbt starts.
+    if not option.text or "{{" in option.text or "$" in option.text:
+        return None
+    if _as_mapping(option.text) is None:
+        return option
+    return None
+
+
+def _as_mapping(text: str) -> Node | None:
+    root = parse_text(Source("", text), Format.YAML_1_1).root
+    if root is None or not isinstance(root.value, dict):
+        return None
+    return root
