@@ -59,7 +59,7 @@ def run(job: Job) -> Cost:
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - start
     exit_code = os.waitstatus_to_exitcode(status)
-    has_findings = job.command[0] == PRODGATE and exit_code == 1
+    has_findings = Path(job.command[0]).name == "prodgate" and exit_code == 1
     if exit_code != 0 and not has_findings:
         sys.exit(f"{' '.join(job.command)} failed in {job.folder}")
     return Cost(seconds, usage.ru_maxrss / 1024)
