@@ -10,7 +10,9 @@ from prodgate.model import Origin
 if TYPE_CHECKING:
     from packaging.requirements import Requirement as ParsedRequirement
 
-# The name is found without `packaging`, whose import costs as much as checking a small project.
+# The name, and the commonest kind of pin, are found without `packaging`. Its import costs as much
+# as checking a small project.
+_PLAIN_PIN = re.compile(r"[a-z0-9]+(?:[._-][a-z0-9]+)*(==[0-9]+(?:\.[0-9]+)*)")
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]*+(?=[\s\[(<>=!~;@]|$)")
 
 
@@ -39,6 +41,8 @@ class Requirement(NamedTuple):
 
     @property
     def specifier(self) -> str:
+        if pin := _PLAIN_PIN.fullmatch(self.text):
+            return pin[1]
         parsed = _parse(self.text)
         if parsed is None:
             return ""
@@ -54,7 +58,7 @@ class Requirement(NamedTuple):
 
     @property
     def is_valid(self) -> bool:
-        return _parse(self.text) is not None
+        return bool(_PLAIN_PIN.fullmatch(self.text) or _parse(self.text))
 
 
 def read_requirement(text: str, origin: Origin, group: str = "") -> Requirement | None:
