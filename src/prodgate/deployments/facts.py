@@ -67,3 +67,10 @@ class UrlHost(NamedTuple):
 
     variable: str
     host: Node
+
+
+class UnusedEnvironment(NamedTuple):
+    """A command that starts outside the virtual environment that has all of the job's packages."""
+
+    command: Origin
+    install: Origin

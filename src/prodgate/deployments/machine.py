@@ -23,6 +23,8 @@ class Machine:
         self.platform_variables: list[str] = list(_SHELL_VARIABLES)
         self.identities: list[str] = []
         self.installs: list[Install] = []
+        self.separate_installs: list[Install] = []  # those that go into a virtual environment
+        self.may_share_packages = False  # whether any Python may get those packages after all
         self.absent_lists: dict[str, str] = {}  # requirements files, as typed, by absolute path
         self.complete = True
         self.has_unseen_files = False
@@ -39,6 +41,8 @@ class Machine:
         other.home = self.home
         other.platform_variables = list(self.platform_variables)
         other.installs = list(self.installs)
+        other.separate_installs = list(self.separate_installs)
+        other.may_share_packages = self.may_share_packages
         other.complete = self.complete
         other.has_unseen_files = self.has_unseen_files
         return other

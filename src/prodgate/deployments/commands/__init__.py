@@ -16,6 +16,7 @@ from prodgate.deployments.commands import (
 from prodgate.deployments.commands.conditions import run_test
 from prodgate.deployments.commands.others import run_other, run_wrapped
 from prodgate.deployments.commands.starts import record_run
+from prodgate.deployments.commands.virtual_environments import note_command
 from prodgate.deployments.process import Process
 from prodgate.deployments.text import EMPTY, Text
 
@@ -117,6 +118,7 @@ _HANDLERS: dict[str, Handler] = {
 
 
 def run_command(process: Process, command: CommandLine) -> Result:
+    note_command(process, command)
     process.depth += 1
     result = _handler(process, command)(process, command)
     process.depth -= 1

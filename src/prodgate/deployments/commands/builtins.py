@@ -5,6 +5,7 @@ import re
 from prodgate.deployments.command_line import SILENT, CommandLine, Result, Status
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.starts import report_missing
+from prodgate.deployments.commands.virtual_environments import activate
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, Text, first_or
 from prodgate.model import Install
@@ -88,6 +89,8 @@ def source(process: Process, command: CommandLine) -> Result:
     # A step may have added its own variables to a harmless script.
     is_written = process.absolute(command.arguments[0].value) in process.machine.files.written
     if re.search(_HARMLESS_SOURCE, command.arguments[0].value) and not is_written:
+        if command.arguments[0].value.endswith("activate"):
+            activate(process)
         return SILENT
     if script is not None:
         caller, sourced_file = process.caller, process.sourced_file

@@ -9,6 +9,7 @@ from prodgate.deployments.commands.env_files import load_env_file
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.python import run_file, run_module
 from prodgate.deployments.commands.starts import report_missing
+from prodgate.deployments.commands.virtual_environments import note_installs
 from prodgate.deployments.filesystem import Content
 from prodgate.deployments.process import Process
 from prodgate.deployments.text import HOLE, Text
@@ -48,14 +49,18 @@ _REQUIREMENT = r"[A-Za-z0-9][\w.-]*(?:\[[^\]]*\])?\s*(?:[<>=!~;].*)?"
 
 
 def pip(process: Process, command: CommandLine) -> Result:
-    options = Options(command.arguments, _PIP_VALUES, anywhere=True)
+    return _pip(process, command, command.arguments)
+
+
+def _pip(process: Process, command: CommandLine, arguments: Sequence[Text]) -> Result:
+    options = Options(arguments, _PIP_VALUES, anywhere=True)
     if options.subcommand in ("install", "sync"):
         files = options.values("-r", "--requirement", "--requirements")
         packages = [*options.values("-e", "--editable"), *options.rest[1:]]
         if options.subcommand == "sync":
             files, packages = packages, []
         install = _install(process, command, packages, files, _extras(options))
-        process.machine.installs.append(install)
+        note_installs(process, command, [install])
         for path in files:
             _check_list(process, command, path)
     _write_list(process, command)
@@ -92,7 +97,7 @@ def _write_list(process: Process, command: CommandLine) -> None:
 def uv(process: Process, command: CommandLine) -> Result:
     outer = Options(command.arguments, _UV_VALUES)
     if outer.subcommand == "pip":
-        return pip(process, command.with_words(outer.rest))
+        return _pip(process, command, outer.rest[1:])
     if outer.subcommand == "tool":
         return run_tool(process, command.with_words(outer.rest))
     options = Options(outer.rest[1:], _UV_VALUES, anywhere=outer.subcommand != "run")
@@ -103,7 +108,7 @@ def uv(process: Process, command: CommandLine) -> Result:
         installs += _project_install(inner, command, options, _groups(options))
     if outer.subcommand == "add":
         installs.append(_install(inner, command, options.rest, options.values("-r")))
-    process.machine.installs += installs
+    note_installs(process, command, installs)
     if outer.subcommand == "run":
         inner.has_launcher = True
         return _uv_run(inner, command, options)
@@ -166,7 +171,7 @@ def manage_project(process: Process, command: CommandLine) -> Result:
         extras = _groups(options, "--with", "--categories")
         if command.program == "pipenv" and not options.has("--dev", "-d"):
             extras = [extra for extra in extras if extra != _DEFAULT_GROUPS]
-        process.machine.installs += _project_install(inner, command, options, extras)
+        note_installs(process, command, _project_install(inner, command, options, extras))
         files = options.values("-r", "--requirements")
         if options.rest or files:
             process.machine.installs.append(_install(inner, command, options.rest, files))

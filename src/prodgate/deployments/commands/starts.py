@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from prodgate.deployments.command_line import CommandLine
+from prodgate.deployments.commands.virtual_environments import unused_environment
 from prodgate.deployments.facts import UrlHost
 from prodgate.deployments.filesystem import Filesystem
 from prodgate.deployments.machine import Machine
@@ -33,6 +34,9 @@ def record_run(
     variables = {}
     secret_names = {}
     facts = list(process.facts)
+    unused = unused_environment(process, origin)
+    if unused:
+        facts.append(unused)
     for name, variable in process.exported().items():
         if variable.origin.source:
             set_at = variable.origin._replace(key=(name,), variable=name)

@@ -125,8 +125,6 @@ class _Builder:
             self._copy(instruction)
         elif keyword == "RUN":
             self._run(instruction)
-        elif keyword == "ONBUILD":
-            self.unseen_targets.append("/")
         elif keyword == "CMD":
             self.image.command = _command(text)
             self.image.origin = origin
@@ -134,6 +132,15 @@ class _Builder:
             self.image.entrypoint = _command(text)
             if not self.image.command or self.image.entrypoint[:1] == [_SHELL]:
                 self.image.origin = origin
+        else:
+            self._skip(keyword)
+
+    def _skip(self, keyword: str) -> None:
+        """Notes what an instruction that is not followed may hide."""
+        if keyword == "ONBUILD":
+            self.unseen_targets.append("/")
+        elif keyword == "SHELL":
+            self.image.process.machine.may_share_packages = True
 
     def _lookup(self, name: str) -> Text | None:
         if name in self.image.process.variables or name in ("HOME", "PATH"):
