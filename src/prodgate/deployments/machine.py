@@ -28,6 +28,7 @@ class Machine:
         self.absent_lists: dict[str, str] = {}  # requirements files, as typed, by absolute path
         self.complete = True
         self.has_unseen_files = False
+        self.may_have_unseen_code = False  # from a volume, or from Python that has run
         self.is_discarded = False  # whether its files are lost when the job ends
         self.runs: list[Run] = []
         self.history: list[str] = []  # the arguments of each command; a `HOLE` may use any file
@@ -45,6 +46,7 @@ class Machine:
         other.may_share_packages = self.may_share_packages
         other.complete = self.complete
         other.has_unseen_files = self.has_unseen_files
+        other.may_have_unseen_code = self.may_have_unseen_code
         return other
 
     def add_unseen_step(self, origin: Origin) -> None:

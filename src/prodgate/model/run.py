@@ -67,6 +67,8 @@ class Run(NamedTuple):
     written_files: Mapping[str, WrittenFile] = MappingProxyType({})
     has_unseen_files: bool = False  # whether an earlier step may have fetched or made any file
     gets_file: Callable[[str], bool] = _always  # false for what its checkout or image leaves out
+    # Whether a module of the repository may be made, or put in place, by something out of sight.
+    may_get_module: Callable[[str], bool] = _always
     keeps_file: Callable[[str], bool] = _always  # false for a file that is lost after the job
     installs: Sequence[Install] = ()
     facts: Sequence[Fact] = ()  # what was learnt of the files that define it

@@ -19,6 +19,7 @@ from prodgate.analysis.python.facts import (
 from prodgate.analysis.python.libraries.environ import NeededVariable
 from prodgate.analysis.python.program import Program, Surroundings
 from prodgate.model import Computed, Fact, Need, Node, State, Unreadable, words
+from prodgate.tools.missing_modules import missing_modules
 from prodgate.tools.protocol import ProfileRequest
 from prodgate.workspace import ConfigFile, Environment, ProjectFiles, RunFiles
 from prodgate.workspace.env_files import Dialect, read_env_file
@@ -51,7 +52,7 @@ def trace_code(
     for dotted, made in program.interpreter.library_calls.items():
         calls[dotted] = list(dict.fromkeys(call.expr for call in made))
     paths = list(program.interpreter.importer.modules)
-    return Trace(paths, calls, program_facts(program, files, request.environment))
+    return Trace(paths, calls, program_facts(program, files, request))
 
 
 def new_program(files: ProjectFiles, run_files: RunFiles, environment: Environment) -> Program:
@@ -67,9 +68,10 @@ def new_program(files: ProjectFiles, run_files: RunFiles, environment: Environme
     return Program(files.code, surroundings)
 
 
-def program_facts(program: Program, files: ProjectFiles, environment: Environment) -> list[Fact]:
-    """The variables and packages that a program needs, and the files that could not be read."""
-    facts = _variable_facts(program, environment)
+def program_facts(program: Program, files: ProjectFiles, request: ProfileRequest) -> list[Fact]:
+    """The variables and modules that a program needs, and the files that could not be read."""
+    facts = _variable_facts(program, request.environment)
+    facts += missing_modules(program, request.files)
     facts += _package_imports(program, files)
     for path, loaded in program.interpreter.importer.modules.items():
         if loaded is None:

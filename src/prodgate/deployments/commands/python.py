@@ -194,6 +194,7 @@ def _run_inline(process: Process, command: CommandLine, code: Text) -> None:
             _start(process, command, (), script, call[2])
             return
     process.machine.history.append(HOLE)
+    process.machine.may_have_unseen_code = True
     if may_configure(code.value):
         process.machine.complete = False
     repository = process.machine.repository

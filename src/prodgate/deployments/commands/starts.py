@@ -14,6 +14,7 @@ from prodgate.deployments.text import EMPTY, HOLE, Text
 from prodgate.model import PYTHON_PROGRAM, Node, Origin, Run
 
 _PARTLY_UNSEEN_URL = re.compile(rf"(?=.*{HOLE})[\w+]+://(?:[^/@]*@)?([\w.-]+)(?:[:/]|$)")
+_ARCHIVES = (".tar", ".tgz", ".gz", ".bz2", ".xz", ".zip")
 
 
 def record_run(
@@ -47,6 +48,8 @@ def record_run(
         if variable.text.secret:
             secret_names[name] = variable.text.secret
     has_unseen_files = process.is_guarded or _may_have_made_files(machine)
+    has_unseen_code = machine.has_unseen_files or machine.may_have_unseen_code
+    machine.may_have_unseen_code = True
     machine.history.append(HOLE)
     run = Run(
         name=process.job.name,
@@ -72,6 +75,7 @@ def record_run(
         written_files=files.written_files(),
         has_unseen_files=has_unseen_files,
         gets_file=files.gets_file,
+        may_get_module=partial(_may_get_module, files, has_unseen_code=has_unseen_code),
         keeps_file=partial(machine.keeps_file, len(machine.history)),
         installs=[*machine.installs, *process.installs],
         facts=facts,
@@ -116,6 +120,25 @@ def python_path(process: Process) -> list[str]:
         if entry and folder is not None:
             folders.append(folder)
     return folders
+
+
+def _may_get_module(files: Filesystem, path: str, *, has_unseen_code: bool) -> bool:
+    if has_unseen_code:
+        return True
+    snapshot = files.snapshot
+    new_names = list(files.written)
+    for mount in files.mounts:
+        if mount.origin.source is None:
+            continue
+        is_known = snapshot.has(mount.source) or snapshot.has_folder(mount.source)
+        # The job that builds an image may first generate a file that git ignores.
+        if not is_known or mount.source.endswith(_ARCHIVES) or not snapshot.is_exposed(path):
+            return True
+        name = mount.target.rpartition("/")[2]
+        if name != mount.source.rpartition("/")[2]:
+            new_names.append(name)
+    parts = set(path.removesuffix(".py").split("/"))
+    return not parts.isdisjoint(re.findall(r"\w+", " ".join(new_names)))
 
 
 def _argument(word: Text, command: Origin) -> Node:

@@ -65,6 +65,7 @@ class Container:
         machine.identities += self.identities
         machine.files.mounts += self.mounts
         machine.files.written |= self.written
+        machine.may_have_unseen_code |= bool(self.unseen_folders)
         process.complete = self.complete and not self._may_hide_settings(process)
         if self.host:
             process.may_fail = self.host.may_fail

@@ -250,6 +250,11 @@ class _Builder:
         for source in sources:
             path = join_path(self.build.context, source.value.lstrip("/"))
             folder, pattern = posixpath.split(path)
+            subfolders = map(posixpath.basename, snapshot.subfolders(folder))
+            if "*" in folder or (
+                "*" in pattern and any(fnmatchcase(one, pattern) for one in subfolders)
+            ):
+                self.image.process.machine.may_have_unseen_code = True
             if not re.search(r"[*?]", pattern):
                 yield path
                 continue
@@ -289,6 +294,7 @@ class _Builder:
         machine.installs += [each for each in other.installs if each not in machine.installs]
         machine.complete = machine.complete and other.complete
         machine.has_unseen_files = machine.has_unseen_files or other.has_unseen_files
+        machine.may_have_unseen_code |= other.may_have_unseen_code
         if other.files.has_file(source) and target == self.image.process.directory:
             target = posixpath.join(target, posixpath.basename(source))
         machine.files.add_folder(other.files, source, target)

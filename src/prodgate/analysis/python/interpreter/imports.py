@@ -39,6 +39,11 @@ class ProjectModule(PythonObject):
             return self._importer.runtime.library_name(f"{package}.{name}")
         return UNKNOWN
 
+    def lacks(self, name: str) -> bool:
+        """Whether a name can only be that of a submodule."""
+        variables = self.frame.variables
+        return not (name in variables or "__getattr__" in variables or self.frame.star_imports)
+
     def set_attribute(self, name: str, value: Value) -> bool:
         self._importer.runtime.store(self.frame.variables, name, value)
         return True
@@ -73,6 +78,7 @@ class Importer:
         self.folders: list[str] = []  # those on `sys.path`, besides the usual ones
         self.modules: dict[str, ProjectModule | None] = {}  # None for one that cannot be read
         self.packages: dict[str, Expr] = {}  # the outside modules that are certainly imported
+        self.own_imports: dict[Import, Expr] = {}  # the same for the project's modules
         self._in_process: set[str] = set()
 
     def start_process(self) -> None:
@@ -115,6 +121,8 @@ class Importer:
         found = self.project_module(name)
         if found is None:
             self._note_package(alias.name, statement.part(alias))
+        else:
+            self._note_own(name, statement.part(alias))
         if alias.asname:
             return found or self.runtime.library_name(alias.name)
         top = name._replace(dotted=name.package)
@@ -127,12 +135,16 @@ class Importer:
         node = statement.node
         name = Import(node.module or "", node.level, statement.scope.module.path)
         module = self.project_module(name)
+        if module:
+            self._note_own(name, statement)
         bound: dict[str, Value] = {}
         for alias in node.names:
             place = statement.part(alias)
             if alias.name == "*":
                 bound |= self._import_star(name, module, statement)
             elif module:
+                if isinstance(module.data, ProjectModule) and module.data.lacks(alias.name):
+                    self._note_own(name.child(alias.name), place)
                 bound[alias.asname or alias.name] = self.runtime.attribute(
                     module, alias.name, place
                 )
@@ -142,6 +154,8 @@ class Importer:
 
     def _import_name(self, name: Import, place: Expr) -> Value:
         found = self.project_module(name)
+        if found:
+            self._note_own(name, place)
         if found or name.level:
             return found or UNKNOWN
         self._note_package(name.dotted, place)
@@ -161,11 +175,19 @@ class Importer:
 
     def _note_package(self, dotted: str, place: Expr) -> None:
         package = dotted.partition(".")[0]
-        context = self.runtime.context
         if package in sys.stdlib_module_names or package == MAIN:
             return
-        if context.is_certain and not context.catches("ImportError", "ModuleNotFoundError"):
+        if self._must_succeed():
             self.packages.setdefault(dotted, place)
+
+    def _note_own(self, name: Import, place: Expr) -> None:
+        if self._must_succeed():
+            self.own_imports.setdefault(name, place)
+
+    def _must_succeed(self) -> bool:
+        """Whether an import here certainly happens, and stops the program if it fails."""
+        context = self.runtime.context
+        return context.is_certain and not context.catches("ImportError", "ModuleNotFoundError")
 
     def _load_for(self, importer_path: str, path: str | None) -> ProjectModule | None:
         if path is None:

@@ -96,7 +96,7 @@ class ProjectCode:
             scripts = set(request.scripts)
         program, library = self._follow(request.files, environment, scripts)
         groups = library.groups(environment, scripts)
-        facts = [*program_facts(program, files, environment), *library.unfollowed()]
+        facts = [*program_facts(program, files, request), *library.unfollowed()]
         if program.is_whole_project:
             facts += self._facts_of_project()
         strings = self._project_strings.union(program.environ.reads)
