@@ -51,7 +51,7 @@ def missing_scripts(facts: Facts) -> Iterator[Problem]:
         yield Problem(
             f"this command names `{script.name}`, which does not exist",
             at=script.origin,
-            help="correct the name or the working folder, or `git add` the file",
+            help="correct the name or the working folder, or add the file to git or to the image",
             minor=script.may_fail,
             subject=script.name,
         )
