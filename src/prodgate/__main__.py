@@ -1,22 +1,38 @@
 """The `prodgate` command's entry point."""
 
+import atexit
 import gc
+import os
 import sys
+from contextlib import suppress
 
 _INTERRUPTED = 130
 
 
 def main() -> None:
     # Importing makes many objects and no garbage. Looking for it would take a tenth of a run.
-    gc.set_threshold(250_000)
+    gc.set_threshold(500_000)
+    statuses: list[int] = []
+    # The handler that is registered first runs last, after those of libraries and rule modules.
+    atexit.register(_skip_teardown, statuses)
     try:
         from prodgate.cli import run
 
-        status = run(sys.argv[1:])
+        statuses.append(run(sys.argv[1:]))
     except KeyboardInterrupt:
-        status = _INTERRUPTED
-    gc.freeze()
-    sys.exit(status)
+        statuses.append(_INTERRUPTED)
+    sys.exit(statuses[0])
+
+
+def _skip_teardown(statuses: list[int]) -> None:
+    """End the process at once. Python would first free every object, one by one."""
+    if not statuses:
+        return
+    # If a stream cannot be flushed, Python's own exit says so.
+    with suppress(OSError, ValueError):
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
+        os._exit(statuses[0])
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from contextlib import closing
 from typing import TypeVar
 
 from prodgate.engine.baseline import read_baseline
-from prodgate.engine.parallel import lint_projects
+from prodgate.engine.parallel import lint_projects, map_tasks
 from prodgate.engine.plan import ProjectTask, plan
 from prodgate.engine.report import build_report
 from prodgate.engine.repository import Request
@@ -80,28 +80,35 @@ def resolve(
     With `run`, such as `.github/workflows/daily.yml:load`, resolve what that run gets instead.
     Secrets are masked.
     """
-    from prodgate.engine.showing import show_profile
-
     if run is not None and profiles:
         raise CannotCheck("a run chooses its own profile\nhelp: pass either --run or --profile")
     shown = []
     run_names = []
     with plan(_request(targets, profiles, view, env_files, config, unsaved)) as tasks:
-        for task in tasks:
-            project = open_task(task)
-            own_runs = [mask_text(one.run.name) for one in task.runs.pipeline_runs(project)]
-            run_names += own_runs
-            for profile in profiles_to_show(task, project, run):
-                resolved = show_profile(task.shown_root, task.root.tool.sensitivity, profile)
-                if profile.run is None:
-                    resolved = resolved._replace(runs=list(dict.fromkeys(own_runs)))
-                shown.append(resolved)
+        for profiles_shown, names in map_tasks(lambda index: _show(tasks[index], run), tasks):
+            shown += profiles_shown
+            run_names += names
     if not shown:
         help = "leave --run out"
         if run_names:
             help = f"choose {some_of(run_names, 'or')}"
         raise CannotCheck(f"no run called `{run}` starts a pipeline here\nhelp: {help}")
     return shown
+
+
+def _show(task: ProjectTask, run: str | None) -> tuple[list[Resolved], list[str]]:
+    """One project's resolved profiles, and the names of its runs."""
+    from prodgate.engine.showing import show_profile
+
+    project = open_task(task)
+    run_names = [mask_text(one.run.name) for one in task.runs.pipeline_runs(project)]
+    shown = []
+    for profile in profiles_to_show(task, project, run):
+        resolved = show_profile(task.shown_root, task.root.tool.sensitivity, profile)
+        if profile.run is None:
+            resolved = resolved._replace(runs=list(dict.fromkeys(run_names)))
+        shown.append(resolved)
+    return shown, run_names
 
 
 def diff(
@@ -113,18 +120,20 @@ def diff(
     config: StrPath | None = None,
 ) -> list[Comparison]:
     """Compare two profiles of each project, each given by its name or its file."""
-    from prodgate.engine.showing import diff_profiles
-
     first = _request(targets, [before], view, env_files, config)
     second = _request(targets, [after], view, env_files, config)
-    comparisons = []
     with plan(first) as old_tasks, plan(second) as new_tasks:
-        for old_task, new_task in _paired(old_tasks, new_tasks):
-            old = profiles_to_show(old_task, open_task(old_task))[0]
-            new = profiles_to_show(new_task, open_task(new_task))[0]
-            sensitivity = old_task.root.tool.sensitivity
-            comparisons.append(diff_profiles(old_task.shown_root, sensitivity, old, new))
-    return comparisons
+        pairs = _paired(old_tasks, new_tasks)
+        compared = [old_task for old_task, _ in pairs]
+        return list(map_tasks(lambda index: _compare(*pairs[index]), compared, new_tasks))
+
+
+def _compare(old_task: ProjectTask, new_task: ProjectTask) -> Comparison:
+    from prodgate.engine.showing import diff_profiles
+
+    old = profiles_to_show(old_task, open_task(old_task))[0]
+    new = profiles_to_show(new_task, open_task(new_task))[0]
+    return diff_profiles(old_task.shown_root, old_task.root.tool.sensitivity, old, new)
 
 
 def _paired(

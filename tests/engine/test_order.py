@@ -78,6 +78,16 @@ def test_workers_give_the_same_report(scratch, two_workers, view):
 
 
 @pytest.mark.skipif(parallel.sys.platform != "linux", reason="Workers are forked only on Linux.")
+@pytest.mark.parametrize("command", [["show"], ["diff", "production", "production"]])
+def test_workers_show_the_same_profiles(scratch, two_workers, command):
+    scratch.write(within("a", CLEAN) | within("b", CLEAN)).stage()
+    alone = scratch.run(*command)
+    two_workers()
+    assert scratch.run(*command) == alone
+    assert (alone.stderr, alone.stdout.count("`production`") > 1) == ("", True)
+
+
+@pytest.mark.skipif(parallel.sys.platform != "linux", reason="Workers are forked only on Linux.")
 def test_a_refusal_in_a_worker_ends_the_check(scratch, two_workers):
     config = {"prodgate.toml": '[profile.production]\nenv-files = ["gone.env"]'}
     scratch.write(within("a", CLEAN) | within("b", CLEAN | config)).stage()

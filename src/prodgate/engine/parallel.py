@@ -1,10 +1,11 @@
-"""Checks the projects of a plan: one after another, or on every core if there is much to do."""
+"""Works through the projects of a plan: one after another, or on every core if there is much to do."""
 
 import gc
 import os
 import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
+from typing import Any, TypeVar
 
 from prodgate.engine.lint import ProjectResult, lint_project
 from prodgate.engine.plan import ProjectTask
@@ -19,7 +20,9 @@ _BATCHES_PER_WORKER = 32
 _OBJECTS_BETWEEN_COLLECTIONS = 250_000
 
 # Set only inside a worker. It inherits this function, which could not be pickled, when it forks.
-_lint_in_worker: Callable[[int], ProjectResult]
+_work_of_worker: Callable[[int], Any]
+
+_Result = TypeVar("_Result")
 
 
 def lint_projects(
@@ -31,20 +34,27 @@ def lint_projects(
     def lint(index: int) -> ProjectResult:
         return lint_project(tasks[index], shares[index], options)
 
+    return map_tasks(lint, tasks)
+
+
+def map_tasks(
+    work: Callable[[int], _Result], tasks: Sequence[ProjectTask], others: Sequence[ProjectTask] = ()
+) -> Generator[_Result, None, None]:
+    """What `work` gives for the index of each task, in order. It may also read `others`."""
     workers = _worker_count(tasks)
     if workers < 2:
-        yield from map(lint, range(len(tasks)))
+        yield from map(work, range(len(tasks)))
         return
 
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    for snapshot in {task.repository.snapshot for task in tasks}:
+    for snapshot in {task.repository.snapshot for task in [*tasks, *others]}:
         snapshot.stop_processes()
     batch_size = 1 + len(tasks) // (workers * _BATCHES_PER_WORKER)
-    pool = ProcessPoolExecutor(workers, get_context("fork"), _start_worker, (lint,))
+    pool = ProcessPoolExecutor(workers, get_context("fork"), _start_worker, (work,))
     try:
-        yield from pool.map(_lint, range(len(tasks)), chunksize=batch_size)
+        yield from pool.map(_work, range(len(tasks)), chunksize=batch_size)
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -76,11 +86,11 @@ def _usable_cores() -> int:
     return 1
 
 
-def _start_worker(lint: Callable[[int], ProjectResult]) -> None:
+def _start_worker(work: Callable[[int], Any]) -> None:
     import signal
 
-    global _lint_in_worker
-    _lint_in_worker = lint
+    global _work_of_worker
+    _work_of_worker = work
     # What a worker inherits is no garbage, and searching it would copy every page of it.
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
@@ -88,5 +98,5 @@ def _start_worker(lint: Callable[[int], ProjectResult]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _lint(index: int) -> ProjectResult:
-    return _lint_in_worker(index)
+def _work(index: int) -> Any:
+    return _work_of_worker(index)
