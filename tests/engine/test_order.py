@@ -78,7 +78,9 @@ def test_workers_give_the_same_report(scratch, two_workers, view):
 
 
 @pytest.mark.skipif(parallel.sys.platform != "linux", reason="Workers are forked only on Linux.")
-@pytest.mark.parametrize("command", [["show"], ["diff", "production", "production"]])
+@pytest.mark.parametrize(
+    "command", [["show", "--profile", "production"], ["diff", "production", "production"]]
+)
 def test_workers_show_the_same_profiles(scratch, two_workers, command):
     scratch.write(within("a", CLEAN) | within("b", CLEAN)).stage()
     alone = scratch.run(*command)

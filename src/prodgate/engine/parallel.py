@@ -1,4 +1,4 @@
-"""Works through the projects of a plan: one after another, or on every core if there is much to do."""
+"""Works through a plan's projects: one after another, or on every core if there is much to do."""
 
 import gc
 import os
