@@ -59,6 +59,12 @@ def test_an_env_name_that_nothing_can_have_set_is_empty(scratch, before, name, e
     assert values(only_run(scratch, workflow(steps))) == {"A": expected}
 
 
+def test_an_undeclared_input_is_empty(scratch):
+    trigger = "on: {workflow_dispatch: {inputs: {host: {default: db}}}}"
+    job = "env: {A: '${{ inputs.hots }}', B: '${{ inputs.HOST }}'}"
+    assert values(only_run(scratch, workflow(LOAD, job, trigger))) == {"A": "", "B": "db"}
+
+
 def test_a_run_knows_which_secret_feeds_a_variable(scratch):
     job = "env:\n  A: ${{ secrets.one }}\n  B: x${{ secrets.TWO }}"
     run = only_run(scratch, script('C="$A" python load.py', job=job))

@@ -173,7 +173,7 @@ class JobContext:
             case ["env", name]:
                 return self._env(name)
             case ["inputs", name] | ["github", "event", "inputs", name]:
-                return self.inputs.get(name.lower(), COMPUTED)
+                return self._input(name.lower(), is_own=context.lower() == "inputs")
             case ["matrix", name, *inner] if self.matrix is not None:
                 return self._property(self.matrix.get(name.lower()), inner)
             case ["github", name]:
@@ -181,6 +181,12 @@ class JobContext:
             case ["runner", "temp"]:
                 return Text.plain(RUNNER_TEMP)
         return COMPUTED
+
+    def _input(self, name: str, *, is_own: bool) -> Value:
+        """The event's inputs may be those of a workflow that calls this one."""
+        if is_own and self.inputs:
+            return self.inputs.get(name, EMPTY)
+        return self.inputs.get(name, COMPUTED)
 
     def _env(self, name: str) -> Text:
         if name in self.env:
