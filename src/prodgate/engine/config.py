@@ -13,6 +13,7 @@ from prodgate.workspace.globs import MOST_STARS, is_too_complex
 
 FILE_NAME = "prodgate.toml"
 _PYPROJECT = "pyproject.toml"
+CONFIG_NAMES = (FILE_NAME, _PYPROJECT)
 
 
 class Config:
@@ -113,8 +114,7 @@ class Configs:
 
 def may_configure(snapshot: Snapshot, folder: str) -> bool:
     """Whether a folder has a file that may hold a configuration."""
-    names = snapshot.names(folder)
-    return FILE_NAME in names or _PYPROJECT in names
+    return not snapshot.names(folder).isdisjoint(CONFIG_NAMES)
 
 
 def _given_config(snapshot: Snapshot, path: str) -> Config:
@@ -136,8 +136,3 @@ def _valid_root(document: Document) -> Node:
     if faults:
         refuse_invalid(faults, root.origin.key)
     return root
-
-
-def is_config_name(name: str) -> bool:
-    """Whether a file of this name may hold a configuration."""
-    return name in (FILE_NAME, _PYPROJECT)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from prodgate.documents import Document
-from prodgate.engine.config import is_config_name
+from prodgate.engine.config import CONFIG_NAMES
 from prodgate.engine.run_rules import RawFinding
 from prodgate.engine.sensitivity import SensitivityLookup
 from prodgate.engine.snippets import SnippetMaker
@@ -161,7 +161,7 @@ def _renames_declaration(change: Change) -> bool:
     """`provides` only describes production. A new name there would hide the fault, not fix it."""
     if not isinstance(change, RenameKey) or not change.at.variable:
         return False
-    return is_config_name(posixpath.basename(change.at.path))
+    return posixpath.basename(change.at.path) in CONFIG_NAMES
 
 
 def _safe(text: str) -> str:

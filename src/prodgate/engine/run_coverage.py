@@ -37,10 +37,15 @@ def resolve_with_runs(
     unchecked = []
     for stray in task.runs.stray_runs(project):
         unchecked.append(Computed(stray.name, stray.origin, detail=Obstacle.OUTSIDE_PROJECT))
-    if unchecked and selected:
-        profile, run = selected[0]
-        selected[0] = Selected(profile.with_facts(unchecked), run)
-    return selected
+    return _with_project_facts(selected, unchecked)
+
+
+def _with_project_facts(selected: list[Selected], facts: Sequence[Fact]) -> list[Selected]:
+    """Facts about the whole project go to its first profile, so that they are reported once."""
+    if not facts or not selected:
+        return selected
+    (profile, run), *others = selected
+    return [Selected(profile.with_facts(facts), run), *others]
 
 
 def _resolve(
@@ -66,9 +71,8 @@ def _resolve(
     unreached = _unreached_scripts(task, project, production_runs)
     if unreached and _may_start_elsewhere(task, project, name):
         selected.append(Selected(resolve_profile(task, project, name, scripts=unreached)))
-    elif unreached and selected:
-        profile, run = selected[0]
-        selected[0] = Selected(profile.with_facts([_leftovers(project, unreached)]), run)
+    elif unreached:
+        return _with_project_facts(selected, [_leftovers(project, unreached)])
     return selected
 
 
