@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from prodgate.engine.rulebook import Rulebook
+from prodgate.engine.config.rulebook import Rulebook
 from prodgate.reports.rule_pages import manual
 
 (Path(__file__).parent.parent / "docs/rules.md").write_text(

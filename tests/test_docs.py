@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from prodgate import model
-from prodgate.engine.rulebook import Rulebook
+from prodgate.engine.config.rulebook import Rulebook
 from tests.manual import blocks, page
 from tests.projects import etlantic
 from tests.scratch import REPOSITORY

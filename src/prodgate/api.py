@@ -5,15 +5,15 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from typing import TypeVar
 
-from prodgate.engine.baseline import read_baseline
+from prodgate.engine.config.baseline import read_baseline
+from prodgate.engine.config.rulebook import Rulebook
+from prodgate.engine.config.settings import LintOptions
+from prodgate.engine.merging.report import build_report
 from prodgate.engine.parallel import lint_projects, map_tasks
-from prodgate.engine.plan import ProjectTask, plan
-from prodgate.engine.report import build_report
-from prodgate.engine.repository import Request
-from prodgate.engine.resolving import open_task
-from prodgate.engine.rulebook import Rulebook
-from prodgate.engine.selection import profiles_to_show
-from prodgate.engine.settings import LintOptions
+from prodgate.engine.production.resolving import open_task
+from prodgate.engine.production.selection import profiles_to_show
+from prodgate.engine.projects.plan import ProjectTask, plan
+from prodgate.engine.projects.repository import Request
 from prodgate.model import CannotCheck, Comparison, FailOn, Report, Resolved, quoted, some_of
 from prodgate.secrets import mask_text
 from prodgate.workspace import View
@@ -98,7 +98,7 @@ def resolve(
 
 def _show(task: ProjectTask, run: str | None) -> tuple[list[Resolved], list[str]]:
     """One project's resolved profiles, and the names of its runs."""
-    from prodgate.engine.showing import show_profile
+    from prodgate.engine.output.showing import show_profile
 
     project = open_task(task)
     run_names = [mask_text(one.run.name) for one in task.runs.pipeline_runs(project)]
@@ -129,7 +129,7 @@ def diff(
 
 
 def _compare(old_task: ProjectTask, new_task: ProjectTask) -> Comparison:
-    from prodgate.engine.showing import diff_profiles
+    from prodgate.engine.output.showing import diff_profiles
 
     old = profiles_to_show(old_task, open_task(old_task))[0]
     new = profiles_to_show(new_task, open_task(new_task))[0]

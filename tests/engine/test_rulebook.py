@@ -1,6 +1,6 @@
 import pytest
 
-from prodgate.engine import rulebook
+from prodgate.engine.config import rulebook
 from tests.projects import etlantic
 from tests.scratch import refusal
 

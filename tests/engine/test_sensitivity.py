@@ -1,7 +1,7 @@
 import pytest
 
 from prodgate.documents import Format, parse
-from prodgate.engine.sensitivity import SensitivityLookup
+from prodgate.engine.checks.sensitivity import SensitivityLookup
 from prodgate.model import Sensitivity
 from tests.projects import etlantic
 

@@ -2,7 +2,7 @@ import pytest
 
 from prodgate.analysis.python import PYTHON
 from prodgate.documents import Format, parse
-from prodgate.engine.snippets import masked_lines
+from prodgate.engine.output.snippets import masked_lines
 from tests.projects import dlt
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from prodgate.analysis.python import PYTHON
 from prodgate.documents import Format, parse
-from prodgate.engine.snippets import masked_lines
+from prodgate.engine.output.snippets import masked_lines
 from tests.robustness.fuzzing import as_toml, fuzz, trees
 
 COMMON = [

@@ -8,7 +8,7 @@ import re
 
 import pytest
 
-from prodgate.engine.rulebook import Rulebook
+from prodgate.engine.config.rulebook import Rulebook
 from prodgate.reports.rule_pages import manual
 from tests.manual import page
 

@@ -3,7 +3,7 @@
 import errno
 import os
 
-from prodgate.engine.crashes import describe_crash
+from prodgate.engine.config.crashes import describe_crash
 
 PASSED, FAILED, CANNOT_CHECK = 0, 1, 2
 

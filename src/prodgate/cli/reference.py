@@ -6,7 +6,7 @@ from typer import Argument, Context
 
 from prodgate import schema_validation, terminal
 from prodgate.cli.options import RuleFolders, refuse_empty_values
-from prodgate.engine.rulebook import Rulebook
+from prodgate.engine.config.rulebook import Rulebook
 from prodgate.model import CannotCheck, did_you_mean, quoted
 
 

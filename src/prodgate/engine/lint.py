@@ -4,21 +4,25 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from prodgate.documents import Document
-from prodgate.engine.accounting import Accounts, account_for
-from prodgate.engine.documents import project_documents
-from prodgate.engine.exposure import exposed_files
-from prodgate.engine.findings import FindingBuilder, PendingFinding
-from prodgate.engine.plan import ProjectTask
-from prodgate.engine.project import LoadedProject
-from prodgate.engine.resolving import Selected, asked_profiles, open_task
-from prodgate.engine.run_rules import check_project, check_repository, one_per_value
-from prodgate.engine.runs import missing_scripts
-from prodgate.engine.selection import development_profiles, select_profiles
-from prodgate.engine.sensitivity import SensitivityLookup
-from prodgate.engine.settings import EnabledRule, LintOptions
-from prodgate.engine.shared_files import SharedFiles
-from prodgate.engine.suppressing import Suppressed, Suppressor, idle_suppressions
-from prodgate.engine.unused_values import VariablePlace, variables_in_use, without_values_in_use
+from prodgate.engine.checks.documents import project_documents
+from prodgate.engine.checks.exposure import exposed_files
+from prodgate.engine.checks.hiding import Suppressed, Suppressor, idle_suppressions
+from prodgate.engine.checks.running import check_project, check_repository, one_per_value
+from prodgate.engine.checks.sensitivity import SensitivityLookup
+from prodgate.engine.checks.unused_values import (
+    VariablePlace,
+    variables_in_use,
+    without_values_in_use,
+)
+from prodgate.engine.config.settings import EnabledRule, LintOptions
+from prodgate.engine.output.coverage import Accounts, account_for
+from prodgate.engine.output.findings import FindingBuilder, PendingFinding
+from prodgate.engine.production.resolving import Selected, asked_profiles, open_task
+from prodgate.engine.production.selection import development_profiles, select_profiles
+from prodgate.engine.projects.loading import LoadedProject
+from prodgate.engine.projects.plan import ProjectTask
+from prodgate.engine.projects.runs import missing_scripts
+from prodgate.engine.projects.shared_files import SharedFiles
 from prodgate.model import (
     CheckScope,
     Computed,

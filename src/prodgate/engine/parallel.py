@@ -7,10 +7,10 @@ import threading
 from collections.abc import Callable, Generator, Sequence
 from typing import Any, TypeVar
 
+from prodgate.engine.config.settings import LintOptions
 from prodgate.engine.lint import ProjectResult, lint_project
-from prodgate.engine.plan import ProjectTask
-from prodgate.engine.settings import LintOptions
-from prodgate.engine.shared_files import deal_shared_files
+from prodgate.engine.projects.plan import ProjectTask
+from prodgate.engine.projects.shared_files import deal_shared_files
 from prodgate.workspace import Snapshot
 
 # Starting a worker takes as long as checking some dozens of projects.

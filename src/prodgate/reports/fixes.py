@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import chain
 
 from prodgate.documents import parse
-from prodgate.engine.snippets import masked_lines
+from prodgate.engine.output.snippets import masked_lines
 from prodgate.fixes.applying import FixedFile, FixPlan
 from prodgate.fixes.files import format_of, plain_text
 from prodgate.model import counted, printable

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from prodgate.engine.config import FILE_NAME, Config
-from prodgate.engine.project import LoadedProject, options_of
-from prodgate.engine.resolving import Selected
+from prodgate.engine.config.files import FILE_NAME, Config
+from prodgate.engine.production.resolving import Selected
+from prodgate.engine.projects.loading import LoadedProject, options_of
 from prodgate.model import Need, Profile, State, toml_key
 from prodgate.scaffold.files import Addition, NewFile, template
 from prodgate.secrets import mask_text

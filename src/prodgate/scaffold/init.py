@@ -5,10 +5,10 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from prodgate.engine.plan import plan
-from prodgate.engine.repository import Request
-from prodgate.engine.resolving import open_task
-from prodgate.engine.selection import select_profiles
+from prodgate.engine.production.resolving import open_task
+from prodgate.engine.production.selection import select_profiles
+from prodgate.engine.projects.plan import plan
+from prodgate.engine.projects.repository import Request
 from prodgate.model import printable
 from prodgate.reports.style import escape_ci_commands
 from prodgate.scaffold.declarations import SurveyedProject, config_files

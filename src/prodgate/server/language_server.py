@@ -10,7 +10,7 @@ from pathlib import Path
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
-from prodgate.engine.crashes import describe_crash
+from prodgate.engine.config.crashes import describe_crash
 from prodgate.model import CannotCheck, Location
 from prodgate.server.checker import FolderChecker, ServerOptions
 from prodgate.server.code_actions import FIX_ALL, QUICK_FIX, code_actions

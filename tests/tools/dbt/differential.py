@@ -14,8 +14,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from prodgate.engine.plan import Request, plan
-from prodgate.engine.resolving import open_task, resolve_profile
+from prodgate.engine.production.resolving import open_task, resolve_profile
+from prodgate.engine.projects.plan import Request, plan
 from prodgate.workspace import View
 from tests.scratch import Scratch
 from tests.tools.dbt.random_projects import Generator

@@ -17,8 +17,8 @@ from pathlib import Path
 from unittest import mock
 
 import prodgate
-from prodgate.engine.plan import Request, plan
-from prodgate.engine.resolving import open_task, resolve_profile
+from prodgate.engine.production.resolving import open_task, resolve_profile
+from prodgate.engine.projects.plan import Request, plan
 from prodgate.workspace import View
 from tests.scratch import REPOSITORY
 from tests.tools.sayn.random_projects import Settings, Tasks

@@ -1,0 +1,1 @@
+"""Step 3: runs the rules on a project, gives each problem its level, and applies suppressions."""

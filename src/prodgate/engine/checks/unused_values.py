@@ -1,0 +1,84 @@
+"""Keeps "nothing reads this" only where it holds for every run that sees the value."""
+
+from collections.abc import Iterator, Sequence
+
+from prodgate.engine.checks.running import RawFinding
+from prodgate.model import Origin, Profile
+
+# A tool's name, and the file and offset of a variable that a run sets.
+VariablePlace = tuple[str, str, int]
+
+
+def without_values_in_use(
+    findings: Sequence[RawFinding], profiles: Sequence[Profile]
+) -> list[RawFinding]:
+    """Drop each `unused` problem that another run of the same profile does not share."""
+    reporters: dict[tuple[str, str, int], set[int]] = {}
+    for finding in findings:
+        if finding.problem.unused:
+            reporters.setdefault(_key(finding), set()).update(map(id, finding.profiles))
+    if not reporters:
+        return list(findings)
+
+    readers: dict[str, int] = {}
+    for profile in profiles:
+        readers[profile.name] = readers.get(profile.name, 0) + profile.loaded
+    kept = []
+    for finding in findings:
+        if _is_about_a_setting(finding):
+            key = _key(finding)
+            if len(reporters[key]) < readers[key[0]]:
+                continue
+        kept.append(finding)
+    return kept
+
+
+def variables_in_use(
+    findings: Sequence[RawFinding], profiles: Sequence[Profile]
+) -> set[VariablePlace]:
+    """The variables that some run gets and does not report. One job may start several projects."""
+    reported = set()
+    for finding in findings:
+        place = unused_variable(finding)
+        if place is not None:
+            reported.add((id(finding.profiles[0]), place))
+    in_use = set()
+    for profile in profiles:
+        for place in _variables_of(profile):
+            if (id(profile), place) not in reported:
+                in_use.add(place)
+    return in_use
+
+
+def unused_variable(finding: RawFinding) -> VariablePlace | None:
+    """The variable of a run that a finding calls unused, if it does."""
+    if not finding.problem.unused or len(finding.profiles) != 1:
+        return None
+    (profile,) = finding.profiles
+    name = finding.problem.at.variable
+    if profile.run is None or name is None or name not in profile.run.variables:
+        return None
+    return _place(profile, profile.run.variables[name].origin)
+
+
+def _is_about_a_setting(finding: RawFinding) -> bool:
+    if not finding.problem.unused or len(finding.profiles) != 1 or unused_variable(finding):
+        return False
+    # Only its own run sees a file that a step writes.
+    run = finding.profiles[0].run
+    return run is None or run.origin.source is None or run.origin.source.path != finding.source.path
+
+
+def _key(finding: RawFinding) -> tuple[str, str, int]:
+    return (finding.profiles[0].name, finding.source.path, finding.problem.at.start)
+
+
+def _variables_of(profile: Profile) -> Iterator[VariablePlace]:
+    if profile.run is not None and profile.loaded:
+        for node in profile.run.variables.values():
+            yield _place(profile, node.origin)
+
+
+def _place(profile: Profile, origin: Origin) -> VariablePlace:
+    origin = origin.in_file()
+    return (profile.tool, origin.path, origin.start)

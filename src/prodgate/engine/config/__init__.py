@@ -1,0 +1,1 @@
+"""What the user has configured: prodgate.toml, rules, suppressions and baselines."""

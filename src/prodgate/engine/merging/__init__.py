@@ -1,0 +1,1 @@
+"""Step 5: merges the results of all projects into one report."""

@@ -1,0 +1,156 @@
+"""Has a tool resolve one profile, for the project as a whole or for one run."""
+
+import posixpath
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from prodgate.engine.config.errors import refuse
+from prodgate.engine.projects.loading import (
+    LoadedProject,
+    is_known,
+    is_production,
+    load_project,
+    options_of,
+    own_name,
+)
+from prodgate.engine.projects.plan import ProjectTask, module_file
+from prodgate.engine.projects.runs import PipelineRun
+from prodgate.model import Fact, Facts, Need, Node, Origin, Profile, Reference, State
+from prodgate.secrets import MASK, is_password_for_name, names_a_secret
+from prodgate.tools.protocol import ProfileList, ProfileRequest, Resolution
+from prodgate.workspace import RunFiles, View
+
+
+class Selected(NamedTuple):
+    """A resolved profile, and the run that it was resolved for."""
+
+    profile: Profile
+    started: PipelineRun | None = None
+
+
+def open_task(task: ProjectTask) -> LoadedProject:
+    """Open a task's project, with the entry points of its runs among its scripts."""
+    if task.script_run is not None:
+        return load_project(task.repository, task.root, [task.script_run])
+    return load_project(task.repository, task.root, task.runs.candidates(task.root))
+
+
+def asked_profiles(task: ProjectTask, project: LoadedProject) -> list[str]:
+    """The profiles that the user named. A profile's file means that profile."""
+    if task.profiles:
+        return list(task.profiles)
+    if project.profiles.named:
+        return [project.profiles.named]
+    return []
+
+
+def resolve_profile(
+    task: ProjectTask,
+    project: LoadedProject,
+    name: str,
+    started: PipelineRun | None = None,
+    scripts: Collection[str] | None = None,
+) -> Profile:
+    """Resolve a profile for one run, for some `scripts`, or else for the whole project."""
+    request = _request(task, project, name, started)._replace(scripts=scripts)
+    profiles = project.profiles
+    asked_at = profiles.origin
+    if started is not None:
+        profiles = started.profiles
+        if started.launch.selected:
+            asked_at = started.run.origin
+
+    if is_known(profiles, name):
+        resolution = project.reader.resolve(request)
+    else:
+        resolution = _unknown_profile(profiles, name, asked_at)
+
+    facts: list[Fact] = [_without_password(fact) for fact in resolution.facts]
+    production = is_production(project.config, profiles, name, resolution.production)
+    if started is not None:
+        production = started.production or (production and not started.guessed)
+        facts += started.run.facts
+    if production and resolution.values and project.config.texts("schemas"):
+        from prodgate.engine.config.team_schemas import violations
+
+        facts += violations(resolution.values, project.config, task.repository.snapshot)
+    return Profile(
+        tool=project.root.tool.name,
+        name=name,
+        production=production,
+        origin=resolution.origin,
+        values=resolution.values or Node({}, resolution.origin),
+        facts=Facts(facts),
+        verifiable=request.environment.complete or resolution.secrets_in_sight,
+        loaded=resolution.values is not None,
+        run=request.run,
+        asked_for=request.asked_for,
+        unchecked=resolution.unchecked,
+    )
+
+
+def _without_password(fact: Fact) -> Fact:
+    """Somebody may type a password where the name of its variable belongs."""
+    if not isinstance(fact, Need) or fact.state is not State.MISSING:
+        return fact
+    is_variable = fact.variables == (fact.name,)
+    if is_variable and is_password_for_name(fact.name) and names_a_secret(fact.origin.key):
+        return fact._replace(name=MASK, variables=())
+    return fact
+
+
+def _request(
+    task: ProjectTask, project: LoadedProject, name: str, started: PipelineRun | None
+) -> ProfileRequest:
+    repository = task.repository
+    profiles = project.profiles
+    if started is not None:
+        profiles = started.profiles
+    options = options_of(project.config, profiles, name)
+    environment = repository.environments.of_profile(project.config, options)
+    targets = project.root.targets
+    is_live = repository.snapshot.view is View.LIVE
+    run = None
+    if started is not None:
+        run = started.run
+        environment = repository.environments.of_run(run, environment)
+        targets = targets or tuple(started.launch.targets)
+    return ProfileRequest(
+        name=name,
+        environment=environment,
+        files=RunFiles(repository.snapshot, run),
+        options=options,
+        run=run,
+        targets=targets or list(_configured_targets(project, options)),
+        # A script that is about to run chooses its own profile, whichever one the user names.
+        asked_for=_is_asked_for(task, project, name) and not (is_live and run),
+        live=is_live,
+        beside_other_tool=task.beside_other_tool,
+    )
+
+
+def _is_asked_for(task: ProjectTask, project: LoadedProject, name: str) -> bool:
+    return any(own_name(project.profiles, asked) == name for asked in asked_profiles(task, project))
+
+
+def _unknown_profile(profiles: ProfileList, name: str, asked_at: Origin) -> Resolution:
+    known = [*profiles.defined, *profiles.built_in]
+    return Resolution(asked_at, [Reference(profiles.noun, name, asked_at, known)])
+
+
+def _configured_targets(project: LoadedProject, options: Node) -> Iterator[str]:
+    """The pipelines under `targets`. Of several projects, each takes those that lie in it."""
+    if not project.root.tool.takes_targets:
+        return
+    snapshot = project.files.snapshot
+    for entry in options.at("targets").items:
+        module, colon, class_name = entry.text.partition(":")
+        path: str | None = project.config.path(module)
+        if colon:
+            path = module_file(snapshot, module, project.root.folder)
+            path = path or module_file(snapshot, module, project.config.folder)
+        if not path or posixpath.basename(path) not in snapshot.names(posixpath.dirname(path)):
+            help = "write `package.module:Class` or `file.py:Class`"
+            refuse(entry.origin, "this target names no file", help)
+        if path in project.files.files:
+            yield f"{path}{colon}{class_name}"
