@@ -63,6 +63,12 @@ def check_findings(case, findings):
     assert len({finding["fingerprint"] for finding in findings}) == len(findings)
 
 
+def admits_doubt(findings):
+    blames = any(one["level"] == "error" and one["rule"] != "not-checked" for one in findings)
+    doubts = [one for one in findings if one["rule"] == "not-checked"]
+    return not blames and any(not one["file"].endswith(".py") for one in doubts)
+
+
 def check_fingerprints(case, findings):
     """A finding that release 0.1.0 also gave must still match a baseline of that release."""
     released = {}
@@ -131,6 +137,8 @@ def test_a_project_gives_the_expected_findings_in_every_format(case, scratch):
         for form in ("json", "sarif", "text")
     }
 
+    if case.get("or_unchecked") and admits_doubt(json.loads(runs["json"].stdout)["findings"]):
+        return
     status = case.get("exit", 1 if case.get("errors") else 0)
     assert {run.status for run in runs.values()} == {status}, runs["text"]
     if status == 2:

@@ -3,6 +3,7 @@
 import posixpath
 from fnmatch import fnmatchcase
 
+from prodgate.deployments.doubting import Doubting
 from prodgate.deployments.filesystem import Filesystem
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import HOLE
@@ -13,7 +14,7 @@ MAX_COMMANDS = 10_000
 _SHELL_VARIABLES = ("HOME", "HOSTNAME", "LANG", "PATH", "PWD")
 
 
-class Machine:
+class Machine(Doubting):
     """What lasts from one command of a job to the next."""
 
     def __init__(self, repository: RepositoryScan) -> None:
@@ -26,9 +27,6 @@ class Machine:
         self.separate_installs: list[Install] = []  # those that go into a virtual environment
         self.may_share_packages = False  # whether any Python may get those packages after all
         self.absent_lists: dict[str, str] = {}  # requirements files, as typed, by absolute path
-        self.complete = True
-        self.has_unseen_files = False
-        self.may_have_unseen_code = False  # from a volume, or from Python that has run
         self.is_discarded = False  # whether its files are lost when the job ends
         self.runs: list[Run] = []
         self.history: list[str] = []  # the arguments of each command; a `HOLE` may use any file
@@ -44,9 +42,7 @@ class Machine:
         other.installs = list(self.installs)
         other.separate_installs = list(self.separate_installs)
         other.may_share_packages = self.may_share_packages
-        other.complete = self.complete
-        other.has_unseen_files = self.has_unseen_files
-        other.may_have_unseen_code = self.may_have_unseen_code
+        other.doubts = self.doubts
         return other
 
     def add_unseen_step(self, origin: Origin) -> None:

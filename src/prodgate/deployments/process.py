@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from prodgate.deployments.command_line import SILENT, CommandLine, Result
+from prodgate.deployments.doubting import Doubting
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content, is_settings_file
 from prodgate.deployments.machine import Machine
@@ -56,7 +57,7 @@ class Shell(Protocol):
     def run_command(self, process: "Process", command: CommandLine) -> Result: ...
 
 
-class Process:
+class Process(Doubting):
     """A shell or a program, with its variables and working folder."""
 
     def __init__(self, machine: Machine, shell: Shell, job: Job, directory: str | None) -> None:
@@ -76,7 +77,6 @@ class Process:
         self.facts: Sequence[Fact] = ()
         self.caller: Origin | None = None  # the command in a deployment file that led here
         self.parent_scripts: frozenset[str] = frozenset()  # the Python files that started it
-        self.complete = True
         self.may_fail = False
         self.is_conditional = False  # it may not be reached
         self.is_guarded = False  # a test in the shell decides whether it is reached

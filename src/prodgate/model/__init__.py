@@ -1,5 +1,6 @@
 """The vocabulary of prodgate, in which rules are written. It imports nothing else of ours."""
 
+from prodgate.model.doubt import NO_DOUBTS, Doubt, Doubts, Unknown
 from prodgate.model.engine_facts import (
     ConfigWithoutProject,
     MissingScript,
@@ -87,6 +88,7 @@ from prodgate.model.wording import (
 )
 
 __all__ = [
+    "NO_DOUBTS",
     "PYTHON_PROGRAM",
     "AppendLine",
     "CannotCheck",
@@ -101,6 +103,8 @@ __all__ = [
     "Connection",
     "DeleteKey",
     "Difference",
+    "Doubt",
+    "Doubts",
     "Duplicate",
     "Edit",
     "Entry",
@@ -144,6 +148,7 @@ __all__ = [
     "Source",
     "State",
     "Suppression",
+    "Unknown",
     "UnknownKey",
     "UnreachedScripts",
     "Unreadable",

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, StrEnum
 from typing import Any, NamedTuple, TypedDict, Unpack
 
+from prodgate.model.doubt import Doubt, Unknown
 from prodgate.model.facts import Release
 from prodgate.model.fix import Fix
 from prodgate.model.profile import Facts, Profile, Project
@@ -43,7 +44,7 @@ class Problem(NamedTuple):
     message: str
     at: Origin
     help: str = ""
-    minor: bool = False  # lowers an error to a warning
+    minor: bool = False  # production works all the same, so it is only a warning
     subject: str = ""  # tells apart the problems of one rule at one key: a name, never a value
     release: Release | None = None  # one that is not pinned lowers an error to a warning
     overrode: Origin | None = None
@@ -51,6 +52,8 @@ class Problem(NamedTuple):
     related: Sequence[Related] = ()
     cause: Origin | None = None  # identifies the problem, if `at` differs from run to run
     unused: bool = False  # it says that nothing reads `at`, so it must hold in every run
+    doubt: Doubt | None = None  # it may be untrue, so it is only a warning
+    assumes: Sequence[Unknown] = ()  # a doubt of its run about one of these touches it too
 
 
 class CheckScope(Enum):

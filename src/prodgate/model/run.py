@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
+from prodgate.model.doubt import NO_DOUBTS, Doubts, Unknown
 from prodgate.model.facts import Fact
 from prodgate.model.values import Node, Origin, Source
 
@@ -59,16 +60,20 @@ class Run(NamedTuple):
     platform_variables: Sequence[str] = ()  # names or patterns that the platform sets itself
     secret_names: Mapping[str, str] = MappingProxyType({})  # by variable: the secret that feeds it
     identities: Collection[str] = ()  # the clouds that it has logged in to: aws, azure or gcp
-    complete: bool = False  # whether every source of its variables is in sight
+    doubts: Doubts = NO_DOUBTS
     production: bool = False  # by its trigger and its name, whatever profile it selects
     fallback: bool = False  # it is production only if the repository has no other production run
     scheduled: bool = False  # whether a schedule starts its job
     may_fail: bool = False  # whether the job carries on if the command fails
     written_files: Mapping[str, WrittenFile] = MappingProxyType({})
-    has_unseen_files: bool = False  # whether an earlier step may have fetched or made any file
     gets_file: Callable[[str], bool] = _always  # false for what its checkout or image leaves out
     # Whether a module of the repository may be made, or put in place, by something out of sight.
     may_get_module: Callable[[str], bool] = _always
     keeps_file: Callable[[str], bool] = _always  # false for a file that is lost after the job
     installs: Sequence[Install] = ()
     facts: Sequence[Fact] = ()  # what was learnt of the files that define it
+
+    @property
+    def complete(self) -> bool:
+        """Whether every source of its variables is in sight."""
+        return self.doubts.about(Unknown.VARIABLES) is None

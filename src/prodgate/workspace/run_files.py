@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 
 from prodgate.documents import Document, parse_text
-from prodgate.model import Node, Run, Unseen, WrittenFile
+from prodgate.model import Node, Run, Unknown, Unseen, WrittenFile
 from prodgate.workspace.project_files import ConfigFile
 from prodgate.workspace.snapshot import Snapshot
 from prodgate.workspace.tree import ancestors
@@ -46,7 +46,7 @@ class RunFiles:
     def may_have_unseen_project(self, folder: str) -> bool:
         """Whether the run may find files in a folder that the repository does not show."""
         run, snapshot = self.run, self.snapshot
-        if run is None or not run.complete or run.has_unseen_files:
+        if run is None or run.doubts.about(Unknown.VARIABLES, Unknown.FILES):
             return True
         elsewhere = {posixpath.dirname(path) for path in run.written_files}
         for path in re.findall(_SUBMODULE_PATH, snapshot.peek(".gitmodules") or ""):

@@ -11,7 +11,7 @@ from prodgate.deployments.filesystem import Filesystem
 from prodgate.deployments.machine import Machine
 from prodgate.deployments.process import Process, absolute_path
 from prodgate.deployments.text import EMPTY, HOLE, Text
-from prodgate.model import PYTHON_PROGRAM, Node, Origin, Run
+from prodgate.model import PYTHON_PROGRAM, Doubt, Node, Origin, Run, Unknown
 
 _PARTLY_UNSEEN_URL = re.compile(rf"(?=.*{HOLE})[\w+]+://(?:[^/@]*@)?([\w.-]+)(?:[:/]|$)")
 _ARCHIVES = (".tar", ".tgz", ".gz", ".bz2", ".xz", ".zip")
@@ -47,7 +47,11 @@ def record_run(
                 facts.append(UrlHost(name, Node(url[1], set_at)))
         if variable.text.secret:
             secret_names[name] = variable.text.secret
-    has_unseen_files = process.is_guarded or _may_have_made_files(machine)
+    doubts = machine.doubts | process.doubts
+    if not process.is_complete or process.directory is None:
+        doubts |= [Doubt(Unknown.VARIABLES, origin, "its folder or start-up file is unknown")]
+    if process.is_guarded or _may_have_made_files(machine):
+        doubts |= [Doubt(Unknown.FILES, origin, "an earlier command may have made files")]
     has_unseen_code = machine.has_unseen_files or machine.may_have_unseen_code
     machine.may_have_unseen_code = True
     machine.history.append(HOLE)
@@ -67,13 +71,12 @@ def record_run(
         platform_variables=tuple(machine.platform_variables),
         secret_names=secret_names,
         identities=tuple(machine.identities),
-        complete=process.is_complete and process.directory is not None,
+        doubts=doubts,
         production=process.job.production,
         fallback=process.job.fallback,
         scheduled=process.job.scheduled,
         may_fail=process.may_fail,
         written_files=files.written_files(),
-        has_unseen_files=has_unseen_files,
         gets_file=files.gets_file,
         may_get_module=partial(_may_get_module, files, has_unseen_code=has_unseen_code),
         keeps_file=partial(machine.keeps_file, len(machine.history)),
@@ -89,7 +92,7 @@ def _may_have_made_files(machine: Machine) -> bool:
         return True
     if machine.runs:
         last = machine.runs[-1]
-        if last.has_unseen_files or last.program == PYTHON_PROGRAM:
+        if last.doubts.about(Unknown.FILES) or last.program == PYTHON_PROGRAM:
             return True
         if any(argument.text == "init" for argument in last.arguments):
             return True

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.containers.dockerfile import Image
+from prodgate.deployments.doubting import Doubting
 from prodgate.deployments.filesystem import Content, Mount, below, is_settings_file
 from prodgate.deployments.process import Job, Process, Variable
 from prodgate.deployments.text import Text
@@ -16,7 +17,7 @@ _SETTINGS_OPTION = r"--(?:profile|project|config|setting|env)[\w-]*[ =]+([./~]\S
 _SETTINGS_VARIABLE = r"(?:PROFILES?|PROJECT|CONFIG|SETTINGS|SECRETS|ENV)_(?:DIR|PATH|FILE)$"
 
 
-class Container:
+class Container(Doubting):
     """What a service, a Kubernetes object or `docker run` adds to an image."""
 
     def __init__(self, job: Job, origin: Origin) -> None:
@@ -30,7 +31,6 @@ class Container:
         self.written: dict[str, Content] = {}
         self.unseen_folders: list[str] = []  # volumes whose files are out of sight
         self.identities: Sequence[str] = ()
-        self.complete = True
         self.host: Process | None = None  # the shell of a job that starts it
 
     @property

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from prodgate.engine.checks.levels import judge
 from prodgate.engine.config.crashes import traceback_of
 from prodgate.engine.config.rulebook import checks_in, is_built_in
 from prodgate.engine.config.settings import EnabledRule
@@ -16,7 +17,9 @@ from prodgate.model import (
     Problem,
     Profile,
     Project,
+    Related,
     Rule,
+    Run,
     Source,
 )
 
@@ -79,9 +82,7 @@ def _check_profiles(
     found = []
     for profile in profiles:
         for problem in _problems(check, profile):
-            if profile.run and profile.run.may_fail:
-                problem = problem._replace(minor=True)
-            found.append(_located(enabled, problem, [profile]))
+            found.append(_located(enabled, problem, [profile], profile.run))
     return found
 
 
@@ -123,7 +124,9 @@ def _problems(check: Check, subject: Profile | Project | Facts) -> list[Problem]
     return problems
 
 
-def _located(enabled: EnabledRule, problem: Problem, profiles: Sequence[Profile]) -> RawFinding:
+def _located(
+    enabled: EnabledRule, problem: Problem, profiles: Sequence[Profile], run: Run | None = None
+) -> RawFinding:
     at = _in_real_file(problem.at, profiles)
     if at.source is None:
         raise CannotCheck(f"rule `{enabled.rule.name}` found a problem with no place in any file")
@@ -131,11 +134,12 @@ def _located(enabled: EnabledRule, problem: Problem, profiles: Sequence[Profile]
     if problem.cause is not None:
         cause = _in_real_file(problem.cause, profiles)
 
-    level = enabled.rule.level
-    if problem.minor or (problem.release is not None and not problem.release.pinned):
-        level = Level.WARNING
-    located = problem._replace(at=at, cause=cause)
-    return RawFinding(enabled.rule, located, at.source, enabled.level or level, profiles)
+    level, doubt = judge(enabled, problem, run)
+    related = problem.related
+    if doubt is not None and doubt.origin.source is not None:
+        related = [*related, Related(doubt.origin, f"not certain, as {doubt.why}")]
+    located = problem._replace(at=at, cause=cause, related=related)
+    return RawFinding(enabled.rule, located, at.source, level, profiles)
 
 
 def _in_real_file(origin: Origin, profiles: Sequence[Profile]) -> Origin:

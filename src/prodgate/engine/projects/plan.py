@@ -11,7 +11,17 @@ from prodgate.analysis.python import find_module, import_folders
 from prodgate.engine.projects.discovery import ProjectRoot, projects_in, projects_of_file
 from prodgate.engine.projects.repository import Repository, Request
 from prodgate.engine.projects.runs import RunIndex
-from prodgate.model import PYTHON_PROGRAM, CannotCheck, Origin, Run, Source, joined
+from prodgate.model import (
+    PYTHON_PROGRAM,
+    CannotCheck,
+    Doubt,
+    Doubts,
+    Origin,
+    Run,
+    Source,
+    Unknown,
+    joined,
+)
 from prodgate.tools.registry import TOOLS
 from prodgate.workspace import Snapshot, View, is_script, is_within
 
@@ -231,12 +241,17 @@ def _script_run(repository: Repository, root: ProjectRoot) -> Run | None:
         return None
     if not path.endswith(".py") and not is_script(snapshot, path, root.folder):
         return None
+    origin = Origin(Source(path, ""))
+    by_hand = Doubt(
+        Unknown.VARIABLES, origin, "this script is checked without a job that starts it"
+    )
     return Run(
         name=path,
-        origin=Origin(Source(path, "")),
+        origin=origin,
         program=PYTHON_PROGRAM,
         script=path,
         directory=snapshot.relative(os.path.realpath(os.getcwd())),
+        doubts=Doubts([by_hand]),
         production=True,
     )
 

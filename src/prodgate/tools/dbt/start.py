@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
-from prodgate.model import Fact, Origin, Run
+from prodgate.model import Fact, Origin, Run, Unknown
 from prodgate.tools.dbt.command import project_folder
 from prodgate.tools.dbt.detect import PROJECT_FILE
 from prodgate.tools.dbt.facts import (
@@ -53,7 +53,7 @@ def _missing_project(invocation: Invocation, run: Run) -> Fact | None:
     if root not in ancestors(folder):
         return OutsideProject(run.origin, root)
     path = posixpath.join(root, PROJECT_FILE)
-    if files.is_left_out(path) and not run.has_unseen_files:
+    if files.is_left_out(path) and not run.doubts.about(Unknown.FILES):
         return ProjectFileLeftOut(snapshot.shown(path), snapshot.shown(root))
     # From its working folder dbt searches upwards, but it takes `--project-dir` as it is.
     is_named_wrongly = folder != run.directory and not snapshot.has_folder(folder)
