@@ -7,7 +7,7 @@ from prodgate.deployments.doubting import Doubting
 from prodgate.deployments.filesystem import Filesystem
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import HOLE
-from prodgate.model import Install, Origin, Run
+from prodgate.model import Install, Origin, Run, Unknown
 
 MAX_COMMANDS = 10_000
 
@@ -45,10 +45,9 @@ class Machine(Doubting):
         other.doubts = self.doubts
         return other
 
-    def add_unseen_step(self, origin: Origin) -> None:
+    def add_unseen_step(self, origin: Origin, why: str = "this is not followed") -> None:
         """Notes something that may have set any variable, file or package."""
-        self.complete = False
-        self.has_unseen_files = True
+        self.doubt(origin, why, Unknown.VARIABLES, Unknown.FILES)
         self.installs.append(Install(origin, unseen=True))
         self.history.append(HOLE)
 

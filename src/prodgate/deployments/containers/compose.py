@@ -24,7 +24,7 @@ from prodgate.deployments.machine import Machine
 from prodgate.deployments.process import Job, Process, Variable
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import Text
-from prodgate.model import Node, Run, is_development_name, is_production_name
+from prodgate.model import NO_DOUBTS, Node, Run, Unknown, is_development_name, is_production_name
 from prodgate.workspace.env_files import Dialect
 
 _HOST_ROOT = "/host"
@@ -45,7 +45,7 @@ def compose_runs(images: Images, paths: Sequence[str]) -> list[Run]:
             own = {name: merged[name] for name in own}
             overlaid.update((base, name) for name in own)
         for name, node in own.items():
-            services.append(Service(images, path, name, node, _server(images, path)))
+            services.append(Service(images, path, name, node, _server(images, path, node)))
     for service in services:
         service.register_image()
     extended, templates = parent_services(repository, paths)
@@ -56,18 +56,18 @@ def compose_runs(images: Images, paths: Sequence[str]) -> list[Run]:
         if (service.path, service.name) in not_started:
             continue
         container = service.container()
-        # A service that another file adds to may never be started by itself.
         if (service.path, service.name) in overlaid:
-            container.complete = False
+            why = "another file adds to this service, which may never start by itself"
+            container.doubt(service.node.origin, why, Unknown.VARIABLES)
         runs += service.start(container)
     return runs
 
 
-def _server(images: Images, path: str) -> Process:
+def _server(images: Images, path: str, service: Node) -> Process:
     """The shell in which someone starts a Compose file. Any variable may be set there."""
     machine = Machine(images.repository)
     machine.files.mounts.append(Mount("", _HOST_ROOT, lambda path: True))
-    machine.complete = False
+    machine.doubt(service.origin, "the shell that starts it is out of sight", Unknown.VARIABLES)
     return Process(machine, images.shell, Job(path), _HOST_ROOT)
 
 
@@ -108,7 +108,9 @@ class Service:
         container.command = self._words(node.at("command"))
         if node.get("working_dir"):
             container.directory = self._text(node.at("working_dir"))
-        container.complete = not (node.get("extends") or node.get("volumes_from"))
+        for key in ("extends", "volumes_from"):
+            if node.get(key):
+                container.doubt(node.at(key).origin, f"`{key}` may add settings", Unknown.VARIABLES)
         self._add_env_files(container)
         container.variables.update(self._environment())
         self._add_volumes(container)
@@ -117,10 +119,10 @@ class Service:
     def _add_env_files(self, container: Container) -> None:
         for entry in as_list(self.node.at("env_file")):
             host = self._host_beside(entry)
-            host.complete = True
+            host.doubts = NO_DOUBTS
             path = self._text(entry.get("path") or entry)
             container.variables |= load_env_file(host, path, Dialect.COMPOSE)
-            container.complete = container.complete and host.complete
+            container.doubts |= host.doubts
 
     def _environment(self) -> Iterator[tuple[str, Variable]]:
         for name, node in variable_nodes(self.node.at("environment")).items():
@@ -139,11 +141,11 @@ class Service:
                 target = self._text(volume.at("target")).value
             target = target.partition(":")[0]
             if re.match(r"[\w-]+$", source):
-                container.unseen_folders.append(target)
+                container.unseen_folders[target] = volume.origin
             elif target:
-                container.bind(self._host_beside(volume), source, target)
+                container.bind(self._host_beside(volume), source, target, volume.origin)
         for entry in [*self.node.at("secrets").items, *self.node.at("configs").items]:
-            container.complete = False
+            container.doubt(entry.origin, "this file may hold settings", Unknown.VARIABLES)
             if entry.at("target").text.startswith("/"):
                 container.written[entry.at("target").text] = Content(entry.origin)
 

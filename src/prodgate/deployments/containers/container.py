@@ -10,7 +10,7 @@ from prodgate.deployments.doubting import Doubting
 from prodgate.deployments.filesystem import Content, Mount, below, is_settings_file
 from prodgate.deployments.process import Job, Process, Variable
 from prodgate.deployments.text import Text
-from prodgate.model import PYTHON_PROGRAM, Origin, Run
+from prodgate.model import PYTHON_PROGRAM, Origin, Run, Unknown
 
 _HOME_OR_SECRETS = r"/root|/home(?:/[^/]+)?|/run/secrets(?:/.*)?"
 _SETTINGS_OPTION = r"--(?:profile|project|config|setting|env)[\w-]*[ =]+([./~]\S*)"
@@ -29,7 +29,7 @@ class Container(Doubting):
         self.variables: dict[str, Variable] = {}
         self.mounts: list[Mount] = []
         self.written: dict[str, Content] = {}
-        self.unseen_folders: list[str] = []  # volumes whose files are out of sight
+        self.unseen_folders: dict[str, Origin] = {}  # volumes whose files are out of sight
         self.identities: Sequence[str] = ()
         self.host: Process | None = None  # the shell of a job that starts it
 
@@ -37,7 +37,7 @@ class Container(Doubting):
     def has_command(self) -> bool:
         return bool(self.entrypoint or self.command)
 
-    def bind(self, host: Process, source: str, target: str) -> None:
+    def bind(self, host: Process, source: str, target: str, origin: Origin) -> None:
         """Mounts a file or folder of the host."""
         files = host.machine.files
         path = host.absolute(source) or "/"
@@ -53,7 +53,7 @@ class Container(Doubting):
                 self.written[posixpath.join(target, rest).rstrip("/")] = content
         # A server's folder may hold files that the repository does not.
         if not (host.machine.is_discarded and host.is_complete) and not files.has_file(path):
-            self.unseen_folders.append(target)
+            self.unseen_folders[target] = origin
 
     def start(self, image: Image) -> list[Run]:
         process = image.copy().process
@@ -65,8 +65,11 @@ class Container(Doubting):
         machine.identities += self.identities
         machine.files.mounts += self.mounts
         machine.files.written |= self.written
-        machine.may_have_unseen_code |= bool(self.unseen_folders)
-        process.complete = self.complete and not self._may_hide_settings(process)
+        process.doubts = self.doubts
+        for folder, origin in self.unseen_folders.items():
+            machine.doubt(origin, "this volume may hold code", Unknown.MODULES)
+            if self._may_hide_settings(process, folder):
+                process.doubt(origin, "this volume may hold settings", Unknown.VARIABLES)
         if self.host:
             process.may_fail = self.host.may_fail
             process.is_guarded = self.host.is_guarded
@@ -86,18 +89,15 @@ class Container(Doubting):
             return [*self.entrypoint, *(self.command or ())]
         return [*image.entrypoint, *(self.command or image.command)]
 
-    def _may_hide_settings(self, process: Process) -> bool:
+    def _may_hide_settings(self, process: Process, folder: str) -> bool:
         settings_folders = process.machine.repository.snapshot.settings_folders
+        name = posixpath.basename(folder)
+        if name.startswith(".") and name != ".venv":
+            return True
+        if name in settings_folders or re.fullmatch(_HOME_OR_SECRETS, folder):
+            return True
         read_folders = [process.directory or "/", *self._named_folders(process)]
-        for folder in self.unseen_folders:
-            name = posixpath.basename(folder)
-            if name.startswith(".") and name != ".venv":
-                return True
-            if name in settings_folders or re.fullmatch(_HOME_OR_SECRETS, folder):
-                return True
-            if any(below(folder, each) is not None for each in read_folders):
-                return True
-        return False
+        return any(below(folder, each) is not None for each in read_folders)
 
     def _named_folders(self, process: Process) -> list[str]:
         """The places where the variables and the options tell a program to find its settings."""

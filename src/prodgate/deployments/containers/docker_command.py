@@ -14,6 +14,7 @@ from prodgate.deployments.containers.images import Images, image_name
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import EMPTY, HOLE, Text, first_or
+from prodgate.model import NO_DOUBTS, Unknown
 from prodgate.workspace.env_files import Dialect
 
 _BUILD_VALUES = (
@@ -45,7 +46,7 @@ def docker(process: Process, command: CommandLine, images: Images) -> Result:
     elif action == "compose":
         _compose(process, command, Options(words[1:], _COMPOSE_VALUES), images)
     if action in ("run", "compose", "cp", "exec"):
-        process.machine.has_unseen_files = True
+        process.machine.doubt(command.origin, "this container may write files", Unknown.FILES)
     process.machine.history.append(HOLE)
     return Result()
 
@@ -69,7 +70,7 @@ def _build(process: Process, options: Options, images: Images) -> None:
         arguments,
         written={files.locate(path): content for path, content in files.written.items()},
         is_checkout=True,
-        complete=process.machine.complete,
+        doubt=process.machine.doubts.about(Unknown.VARIABLES),
     )
     for tag in options.values("-t", "--tag"):
         images.builds[image_name(tag.value)] = build
@@ -84,7 +85,7 @@ def _run(process: Process, command: CommandLine, options: Options, images: Image
     near = join_path(process.machine.files.mounts[0].source, "Dockerfile")
     # Before the image's name, a word out of sight may be any options at all.
     if reference.value == HOLE and HOLE not in images.builds:
-        container.complete = False
+        container.doubt(command.origin, "this word may hold options", Unknown.VARIABLES)
     process.machine.runs += images.start_named(container, reference, near)
 
 
@@ -100,14 +101,14 @@ def _apply_options(process: Process, options: Options, container: Container) -> 
 
 def _add_variables(process: Process, options: Options, container: Container) -> None:
     host = process.subshell()
-    host.complete = True
+    host.doubts = NO_DOUBTS
     for path in options.values("--env-file", "--env-from-file"):
         container.variables |= load_env_file(host, path, Dialect.DOCKER)
-    container.complete = container.complete and host.complete
+    container.doubts |= host.doubts
     for entry in options.values("-e", "--env"):
         name, value = entry.partition("=")
         if not name.is_known:
-            container.complete = False
+            container.doubt(entry.origin, "this variable's name is computed", Unknown.VARIABLES)
         elif value is not None:
             container.variables[name.value] = Variable.assigned(name, value)
         elif name.value in process.exported():
@@ -119,13 +120,13 @@ def _add_variables(process: Process, options: Options, container: Container) -> 
 def _add_volumes(process: Process, options: Options, container: Container) -> None:
     for volume in options.values("-v", "--volume"):
         source, _, target = volume.value.partition(":")
-        container.bind(process, source, target.partition(":")[0])
-    if options.has("--volumes-from"):
-        container.complete = False
+        container.bind(process, source, target.partition(":")[0], volume.origin)
+    for other in options.values("--volumes-from"):
+        container.doubt(other.origin, "these volumes may hold settings", Unknown.VARIABLES)
     for mount in options.values("--mount"):
         source = "".join(re.findall(r"\b(?:source|src)=([^,]*)", mount.value))
         target = "".join(re.findall(r"\b(?:target|dst|destination)=([^,]*)", mount.value))
-        container.bind(process, source, target)
+        container.bind(process, source, target, mount.origin)
 
 
 def _compose(process: Process, command: CommandLine, outer: Options, images: Images) -> None:
@@ -152,17 +153,20 @@ def _compose(process: Process, command: CommandLine, outer: Options, images: Ima
         container.host = process
         if outer.subcommand == "exec":
             container.entrypoint = []
-            # The container's own command may have written files by now.
-            container.complete = False
+            why = "the container's own command may have written settings by now"
+            container.doubt(command.origin, why, Unknown.VARIABLES)
         if outer.subcommand != "up":
             _apply_options(process, options, container)
-        # The job may have written settings into the context of the build.
-        written = process.machine.files.written_files()
-        if any(posixpath.basename(path) != ".env" for path in written):
-            container.complete = False
+        _allow_for_written_files(process, container)
         process.machine.runs += service.start(container)
         if outer.subcommand != "exec":
             images.started_services.update((path, name) for path in paths)
+
+
+def _allow_for_written_files(process: Process, container: Container) -> None:
+    for path, file in process.machine.files.written_files().items():
+        if posixpath.basename(path) != ".env":
+            container.doubt(file.origin, "this file may get into the image", Unknown.VARIABLES)
 
 
 def _compose_files(process: Process, options: Options) -> list[str]:

@@ -21,7 +21,7 @@ from prodgate.deployments.plain_images import is_plain_image
 from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
-from prodgate.model import Install, Node, Origin
+from prodgate.model import Doubt, Install, Node, Origin, Unknown
 
 # Stages that each copy the one before twice could otherwise multiply without end.
 _MAX_COPIES = 200
@@ -38,7 +38,7 @@ class Build(NamedTuple):
     arguments: Mapping[str, Text] = MappingProxyType({})
     written: Mapping[str, Content] = MappingProxyType({})  # by a job, before it builds
     is_checkout: bool = False  # whether the context lacks the files that git ignores
-    complete: bool = True  # whether all that was added to the context is in sight
+    doubt: Doubt | None = None  # the step that may have added settings to the context
     is_guess: bool = False  # whether another folder may be the context
 
 
@@ -58,9 +58,8 @@ class Image:
         machine = Machine(repository)
         if not is_plain_image(name.value):
             machine.installs.append(Install(name.origin, unseen=True))
-            machine.has_unseen_files = True
-            # An image of the team's own may set any variable.
-            machine.complete = False
+            why = "this image is built elsewhere"
+            machine.doubt(name.origin, why, Unknown.VARIABLES, Unknown.FILES)
         image = cls(Process(machine, shell, Job(""), "/"))
         # A tool's own image starts that tool.
         for program in sorted(repository.programs):
@@ -86,8 +85,8 @@ def build_image(repository: RepositoryScan, shell: Shell, build: Build) -> Image
         builder.follow(instruction)
     if not builder.stages:
         return None
-    if not build.complete:
-        builder.image.process.machine.complete = False
+    if build.doubt:
+        builder.image.process.machine.doubts |= [build.doubt]
     return builder.image
 
 
@@ -114,7 +113,7 @@ class _Builder:
         process = self.image.process
         keyword, text, origin = instruction
         if keyword in ("RUN", "COPY") and re.search(r"""<<-?["']?\w""", text.value):
-            process.machine.add_unseen_step(origin)
+            process.machine.add_unseen_step(origin, "this here-document is not followed")
         elif keyword == "FROM":
             self._start_stage(text)
         elif keyword in ("ENV", "ARG"):
@@ -205,7 +204,7 @@ class _Builder:
             source = mount.source_of(path)
             if source is None:
                 continue
-            if self.build.is_guess or not self.build.complete:
+            if self.build.is_guess or self.build.doubt:
                 return True
             if not self.is_ignored(source) and may_be_generated(self.repository.snapshot, source):
                 return True
@@ -223,7 +222,7 @@ class _Builder:
         if target and (instruction.keyword == "ADD" or not self._is_plain_copy(options)):
             self.unseen_targets.append(target)
         if target is None or not all(source.is_known for source in sources):
-            process.machine.add_unseen_step(instruction.origin)
+            process.machine.add_unseen_step(instruction.origin, "this copy's paths are computed")
         elif stage:
             for source in sources:
                 self._copy_from_stage(stage, posixpath.join("/", source.value), target)
@@ -254,7 +253,8 @@ class _Builder:
             if "*" in folder or (
                 "*" in pattern and any(fnmatchcase(one, pattern) for one in subfolders)
             ):
-                self.image.process.machine.may_have_unseen_code = True
+                why = "this pattern copies folders"
+                self.image.process.machine.doubt(source.origin, why, Unknown.MODULES)
             if not re.search(r"[*?]", pattern):
                 yield path
                 continue
@@ -270,7 +270,8 @@ class _Builder:
             # The build fails without it, so something puts it into the context.
             machine.files.written[mount.target] = Content(mount.origin, COMPUTED)
             if posixpath.basename(mount.source) in snapshot.settings_folders:
-                machine.complete = False
+                why = "the settings that this copies are not in the repository"
+                machine.doubt(mount.origin, why, Unknown.VARIABLES)
         for path, content in self.build.written.items():
             rest = below(mount.source, path)
             if rest is not None and not self.is_ignored(path):
@@ -292,9 +293,7 @@ class _Builder:
             each for each in stage.missing_lists if each not in self.image.missing_lists
         ]
         machine.installs += [each for each in other.installs if each not in machine.installs]
-        machine.complete = machine.complete and other.complete
-        machine.has_unseen_files = machine.has_unseen_files or other.has_unseen_files
-        machine.may_have_unseen_code |= other.may_have_unseen_code
+        machine.doubts |= other.doubts
         if other.files.has_file(source) and target == self.image.process.directory:
             target = posixpath.join(target, posixpath.basename(source))
         machine.files.add_folder(other.files, source, target)

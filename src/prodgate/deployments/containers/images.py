@@ -16,7 +16,7 @@ from prodgate.deployments.plain_images import is_plain_image
 from prodgate.deployments.process import Job, Shell
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import HOLE, Text
-from prodgate.model import Run, is_development_name, words
+from prodgate.model import Run, Unknown, is_development_name, words
 from prodgate.workspace import ancestors
 
 _MAX_CANDIDATES = 20
@@ -123,7 +123,8 @@ class Images:
                 continue
             job = Job(path, production=not is_development_name(path), fallback=True)
             container = Container(job, image.origin)
-            container.complete = False
+            why = "nothing in sight starts this image, or gives it variables"
+            container.doubt(image.origin, why, Unknown.VARIABLES)
             for run in container.start(image):
                 # Only at the root is the build's context more than a guess.
                 if run.missing_script is None or "/" not in path:

@@ -13,7 +13,7 @@ from prodgate.deployments.filesystem import Content
 from prodgate.deployments.process import Job, Variable
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.documents import Format
-from prodgate.model import Node, Run, is_development_name
+from prodgate.model import Node, Run, Unknown, is_development_name
 
 # Where each kind of workload has the specification of its pod.
 _POD_PATHS = {
@@ -92,15 +92,16 @@ class Manifests:
         if pod.get("spec", "serviceAccountName"):
             # The cluster may have bound that account to an identity in its cloud.
             container.identities = ("aws", "azure", "gcp")
-        annotations = " ".join(pod.at("metadata", "annotations").table)
-        if re.search(_SECRET_INJECTORS, annotations):
-            container.complete = False
+        for key, annotation in pod.at("metadata", "annotations").table.items():
+            if re.search(_SECRET_INJECTORS, key):
+                why = "this annotation may inject secrets"
+                container.doubt(annotation.origin, why, Unknown.VARIABLES)
         self._allow_for_patches(container, path)
         return container
 
     def _allow_for_patches(self, container: Container, path: str) -> None:
-        for patched_words in self.kustomizations.patches_of(path):
-            container.complete = False
+        for origin, patched_words in self.kustomizations.patches_of(path):
+            container.doubt(origin, "Kustomize may change the job here", Unknown.VARIABLES)
             for name in container.variables.keys() & patched_words:
                 container.variables[name] = container.variables[name]._replace(text=COMPUTED)
 
@@ -133,7 +134,8 @@ class Manifests:
             kind, reference = "Secret", source.at("secretRef")
         data = self._data(kind, reference.at("name").text, path, namespace)
         if data is None:
-            container.complete = False
+            why = f"the keys of this {kind} are out of sight"
+            container.doubt(source.origin, why, Unknown.VARIABLES)
             return
         for key, variable in data.items():
             container.variables[source.at("prefix").text + key] = variable
@@ -149,12 +151,12 @@ class Manifests:
             source = volume.at("secret")
             data = self._data("Secret", source.at("secretName").text, path, namespace)
         else:
-            container.unseen_folders.append(target)
+            container.unseen_folders[target] = mount.origin
             if volume.get("projected") or volume.get("csi"):
-                container.complete = False
+                container.doubt(volume.origin, "this volume may hold settings", Unknown.VARIABLES)
             return
         if data is None:
-            container.complete = False
+            container.doubt(volume.origin, "this volume may hold settings", Unknown.VARIABLES)
             if mount.get("subPath"):
                 container.written[target] = Content(mount.origin)
             return
@@ -219,7 +221,7 @@ def _expanded(container: Container, node: Node) -> Text:
     def replace(match: re.Match[str]) -> Text:
         if match[1] in container.variables:
             return container.variables[match[1]].text
-        if not container.complete and match[1].isupper():
+        if container.doubts.about(Unknown.VARIABLES) and match[1].isupper():
             return COMPUTED
         return Text.plain(match[0])
 

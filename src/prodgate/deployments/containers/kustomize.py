@@ -5,7 +5,7 @@ import re
 from functools import cached_property
 
 from prodgate.deployments.repository import RepositoryScan, join_path
-from prodgate.model import Node
+from prodgate.model import Node, Origin
 
 _NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 # The keys that can change a container's variables or its command.
@@ -24,8 +24,8 @@ class Kustomizations:
         root = self._roots.get(posixpath.dirname(manifest), Node({}))
         return root.at("namespace").text
 
-    def patches_of(self, manifest: str) -> list[set[str]]:
-        """For each kustomization that may change a manifest, the words of its changes."""
+    def patches_of(self, manifest: str) -> list[tuple[Origin, set[str]]]:
+        """For each kustomization that may change a manifest, where, and with which words."""
         seen = set()
         patches = []
         pending = [manifest]
@@ -35,8 +35,9 @@ class Kustomizations:
                     continue
                 seen.add(folder)
                 pending.append(folder)
-                if self._changes(folder):
-                    patches.append(self._words_of_changes(folder))
+                changes = self._changes(folder)
+                if changes:
+                    patches.append((changes[0].origin, self._words_of_changes(folder)))
         return patches
 
     def _changes(self, folder: str) -> list[Node]:

@@ -11,7 +11,7 @@ from prodgate.deployments.machine import Machine
 from prodgate.deployments.process import Process, absolute_path
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import EMPTY, HOLE, Text
-from prodgate.model import Install, Origin
+from prodgate.model import Install, Origin, Unknown
 from prodgate.workspace import is_within
 
 # These set no variable that a pipeline reads, and write no settings.
@@ -96,7 +96,7 @@ def use_action(process: Process, uses: str, inputs: Mapping[str, Text], origin: 
     elif action == "actions/setup-python" and "pip-install" in inputs:
         machine.installs.append(Install(origin, unseen=True))
     elif action not in _HARMLESS and not action.endswith("/prodgate"):
-        machine.add_unseen_step(origin)
+        machine.add_unseen_step(origin, "this action may set any variable, file or package")
 
 
 def _check_out(process: Process, inputs: Mapping[str, Text], origin: Origin) -> None:
@@ -104,15 +104,14 @@ def _check_out(process: Process, inputs: Mapping[str, Text], origin: Origin) -> 
     machine = process.machine
     target = absolute_path(inputs.get("path", EMPTY).value, WORKSPACE, machine.home)
     if inputs.keys() & {"ref", "submodules"}:
-        machine.has_unseen_files = True
+        machine.doubt(origin, "this checkout may bring other files", Unknown.FILES)
     if target is None:
-        machine.add_unseen_step(origin)
+        machine.add_unseen_step(origin, "the folder of this checkout is computed")
     elif inputs.get("repository", EMPTY).value in ("", HOLE):
         _mount_repository(machine, target, inputs)
     else:
-        # Another repository may hold the settings.
-        machine.complete = False
-        machine.has_unseen_files = True
+        why = "this other repository may hold settings"
+        machine.doubt(origin, why, Unknown.VARIABLES, Unknown.FILES)
         if target == machine.files.mounts[0].target:
             machine.files.mounts[0] = machine.files.mounts[0]._replace(target="/github/replaced")
 

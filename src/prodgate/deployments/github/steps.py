@@ -16,7 +16,7 @@ from prodgate.deployments.plain_images import is_plain_image
 from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import COMPUTED, HOLE, Text
-from prodgate.model import Fact, Install, Node, Run
+from prodgate.model import Fact, Install, Node, Run, Unknown
 
 _PRODUCTION_EVENTS = frozenset(
     {"schedule", "workflow_dispatch", "repository_dispatch", "release", "push", "workflow_run"}
@@ -109,18 +109,19 @@ class Runner:
         if all(re.fullmatch(_HOSTED_RUNNER, label) for label in labels):
             self.machine.is_discarded = True
         else:
-            self.machine.complete = False
+            self.machine.doubt(runs_on.origin, "this runner may have variables", Unknown.VARIABLES)
             self.machine.installs.append(Install(runs_on.origin, unseen=True))
         container = job.at("container")
         image = context.expand(container.get("image") or container).value
         if image and not is_plain_image(image):
-            self.machine.add_unseen_step(container.origin)
+            self.machine.add_unseen_step(container.origin, "this image is built elsewhere")
         if container.get("volumes") or re.search(_ENV_OR_VOLUME, container.at("options").text):
-            self.machine.complete = False
+            why = "this container gets volumes or variables from its runner"
+            self.machine.doubt(container.origin, why, Unknown.VARIABLES)
 
     def _add_env(self, block: Node, context: JobContext) -> dict[str, Variable]:
         if isinstance(block.value, str):
-            self.machine.complete = False
+            self.machine.doubt(block.origin, "this `env` is computed", Unknown.VARIABLES)
         return context.add_env(block)
 
     def _run_steps(
@@ -134,7 +135,7 @@ class Runner:
             is_certain = context.narrow(step.at("if"))
             if not context.events or not base.may_continue(step.origin):
                 continue
-            if self.machine.complete:
+            if not self.machine.doubts.about(Unknown.VARIABLES):
                 context.unseen_env = self.machine.platform_variables
             own_env = outer_env | self._add_env(step.at("env"), context)
             process = self._process(step, context, base)
@@ -177,7 +178,7 @@ class Runner:
             return
         if not re.match(r"\S*\b(?:ba)?sh\b", shell) and (shell or self.is_windows):
             # Another shell's simple commands read like those of bash, but nothing else does.
-            self.machine.add_unseen_step(step.origin)
+            self.machine.add_unseen_step(step.origin, "this step's shell is not bash")
             script = script.substitute(r"\\", lambda _: Text.plain("/"))
         process.run_script(script)
 
@@ -206,13 +207,13 @@ class Runner:
         folder = posixpath.normpath(posixpath.join(WORKSPACE, uses.text))
         files = self.machine.files
         path = files.find_file(f"{folder}/action.yml") or files.find_file(f"{folder}/action.yaml")
-        if path is None and not self.machine.has_unseen_files:
+        if path is None and not self.machine.doubts.about(Unknown.FILES):
             process.cannot_follow(uses.origin, Obstacle.MISSING_FILE)
         action = None
         if path and path not in self._open_actions:
             action = self.machine.repository.read_yaml(path)
         if not path or action is None or action.at("runs", "using").text != "composite":
-            self.machine.add_unseen_step(uses.origin)
+            self.machine.add_unseen_step(uses.origin, "this action's code is not followed")
             return
         inner = context.copy()
         inner.action_path = Text.plain(folder)
@@ -239,7 +240,8 @@ class Runner:
                         break
                 value = COMPUTED
             if HOLE in name.value:
-                self.machine.complete = False
+                why = "this writes computed names to `$GITHUB_ENV`"
+                self.machine.doubt(written.origin, why, Unknown.VARIABLES)
             elif value is not None:
                 if written.is_conditional:
                     value = COMPUTED.placed_at(value.origin)

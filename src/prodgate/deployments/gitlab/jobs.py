@@ -14,7 +14,7 @@ from prodgate.deployments.plain_images import is_plain_image
 from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import COMPUTED, Text
-from prodgate.model import Install, Node, Run, is_development_name
+from prodgate.model import Install, Node, Run, Unknown, is_development_name
 
 _PROJECT_DIRECTORY = "/builds/project"
 # GitLab's own limits.
@@ -102,10 +102,11 @@ def _start(
     checkout = Mount(configuration.folder, _PROJECT_DIRECTORY, repository.snapshot.is_exposed)
     machine.files.mounts.append(checkout)
     machine.platform_variables += ["CI", "CI_*", "GITLAB_*"]
-    # The variables in the project's settings are out of sight.
-    machine.complete = False
-    # Earlier jobs hand down their artifacts.
-    machine.has_unseen_files = bool(job.get("needs") or job.get("dependencies"))
+    why = "this job also gets the variables in the project's settings"
+    machine.doubt(job.origin, why, Unknown.VARIABLES)
+    needs = job.get("needs") or job.get("dependencies")
+    if needs:
+        machine.doubt(needs.origin, "these jobs may hand down artifacts", Unknown.FILES)
     image = configuration.setting(job, "image")
     has_unseen_parent = job.get("extends") and configuration.root.get("include")
     if has_unseen_parent or not is_plain_image((image.get("name") or image).text):
