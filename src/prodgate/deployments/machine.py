@@ -7,9 +7,10 @@ from prodgate.deployments.doubting import Doubting
 from prodgate.deployments.filesystem import Filesystem
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import HOLE
-from prodgate.model import Install, Origin, Run, Unknown
+from prodgate.model import Doubt, Install, Origin, Run, Unknown
 
 MAX_COMMANDS = 10_000
+ANY_FILE = "*"
 
 _SHELL_VARIABLES = ("HOME", "HOSTNAME", "LANG", "PATH", "PWD")
 
@@ -25,11 +26,14 @@ class Machine(Doubting):
         self.identities: list[str] = []
         self.installs: list[Install] = []
         self.separate_installs: list[Install] = []  # those that go into a virtual environment
-        self.may_share_packages = False  # whether any Python may get those packages after all
+        self.shared_packages: Doubt | None = None  # why any Python may get those after all
+        self.may_share_packages = False
         self.absent_lists: dict[str, str] = {}  # requirements files, as typed, by absolute path
         self.is_discarded = False  # whether its files are lost when the job ends
         self.runs: list[Run] = []
-        self.history: list[str] = []  # the arguments of each command; a `HOLE` may use any file
+        self.history: list[str] = []
+        self.generator: Doubt | None = None  # the first program that may have made a project
+        self._last_uses: dict[str, int] = {}  # by file name or pattern: how many runs came before
         self.cached_paths: list[str] = []
         self.commands_left = MAX_COMMANDS
 
@@ -42,27 +46,48 @@ class Machine(Doubting):
         other.installs = list(self.installs)
         other.separate_installs = list(self.separate_installs)
         other.may_share_packages = self.may_share_packages
+        other.shared_packages = self.shared_packages
         other.doubts = self.doubts
         return other
 
-    def add_unseen_step(self, origin: Origin, why: str = "this is not followed") -> None:
+    def add_unseen_step(self, origin: Origin, why: str = "this step is not read") -> None:
         """Notes something that may have set any variable, file or package."""
-        self.doubt(origin, why, Unknown.VARIABLES, Unknown.FILES)
+        self.doubt(origin, why, Unknown.VARIABLES, Unknown.FILES, Unknown.PACKAGES)
         self.installs.append(Install(origin, unseen=True))
-        self.history.append(HOLE)
+        self.note_use(ANY_FILE)
+
+    def run_unread_code(self, origin: Origin, why: str) -> None:
+        """Notes a program that may use any file, and may generate a project."""
+        self.generator = self.generator or Doubt(Unknown.FILES, origin, why)
+        self.note_use(ANY_FILE)
+
+    def note_use(self, paths: str) -> None:
+        """Notes that a command may read or write these files."""
+        for name in _names(paths):
+            self._last_uses[name] = len(self.runs)
 
     def may_have_made(self, name: str) -> bool:
         """Whether an earlier command may have created a file of this name."""
-        return self.has_unseen_files or any(name in entry for entry in self.history)
+        return self.has_unseen_files or any(name in used for used in self._last_uses)
 
-    def keeps_file(self, since: int, path: str) -> bool:
-        """Whether a file outlives the job, or a command after the one at `since` may use it."""
+    def keeps_file(self, run_index: int, path: str) -> bool:
+        """Whether a file outlives the job, or a command after a run may use it."""
         if not self.is_discarded:
             return True
-        parts = path.split("/")
-        for entry in [*self.cached_paths, *self.history[since:]]:
-            for word in entry.split():
-                name = posixpath.basename(word.rstrip("/"))
-                if name in (HOLE, ".") or any(fnmatchcase(part, name) for part in parts):
-                    return True
+        patterns = _names(" ".join([*self.cached_paths, *self.history]))
+        patterns += [name for name, count in self._last_uses.items() if count > run_index]
+        for part in path.split("/"):
+            if any(fnmatchcase(part, pattern) for pattern in patterns):
+                return True
         return False
+
+
+def _names(paths: str) -> list[str]:
+    """The last part of each path, as a pattern."""
+    names = []
+    for path in paths.split():
+        name = posixpath.basename(path.rstrip("/"))
+        if name in (HOLE, "."):
+            name = ANY_FILE
+        names.append(name)
+    return names

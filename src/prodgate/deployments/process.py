@@ -14,7 +14,7 @@ from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content, is_settings_file
 from prodgate.deployments.machine import Machine
 from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text
-from prodgate.model import Fact, Install, Origin
+from prodgate.model import Doubt, Fact, Install, Origin, Unknown
 
 MAX_DEPTH = 40
 
@@ -78,8 +78,7 @@ class Process(Doubting):
         self.caller: Origin | None = None  # the command in a deployment file that led here
         self.parent_scripts: frozenset[str] = frozenset()  # the Python files that started it
         self.may_fail = False
-        self.is_conditional = False  # it may not be reached
-        self.is_guarded = False  # a test in the shell decides whether it is reached
+        self.condition: Doubt | None = None  # why what it does may not happen
         self.exports_all = False
         self.to_export: frozenset[str] = frozenset()  # exported, and still without a value
         self.has_ended = False
@@ -132,8 +131,8 @@ class Process(Doubting):
             self.cannot_follow(origin, Obstacle.TOO_LARGE)
 
     def cannot_follow(self, origin: Origin, obstacle: Obstacle) -> None:
-        self.machine.complete = False
-        self.machine.has_unseen_files = True
+        why = "this command could not be followed"
+        self.machine.doubt(origin, why, Unknown.VARIABLES, Unknown.FILES)
         self.report(origin, obstacle)
 
     def report(self, origin: Origin, obstacle: Obstacle) -> None:
@@ -149,6 +148,23 @@ class Process(Doubting):
         if not self.arguments:
             return COMPUTED
         return self.arguments[0]
+
+    @property
+    def is_conditional(self) -> bool:
+        return self.condition is not None
+
+    @is_conditional.setter
+    def is_conditional(self, value: bool) -> None:
+        self.condition = Doubt(Unknown.REACH, Origin(), "this step has a condition")
+
+    @property
+    def is_guarded(self) -> bool:
+        """Whether a test in a script decides if it is reached."""
+        return self.doubts.about(Unknown.REACH) is not None
+
+    @is_guarded.setter
+    def is_guarded(self, value: bool) -> None:
+        self._flag(Unknown.REACH, value)
 
     @property
     def is_complete(self) -> bool:
@@ -172,7 +188,7 @@ class Process(Doubting):
 
     def assign(self, name: Text, value: Text, *, export: bool = False) -> None:
         if not name.is_known:
-            self.complete = False
+            self.doubt(name.origin, "this may set any variable", Unknown.VARIABLES)
         elif _NAME.fullmatch(name.value):
             earlier = self.variables.get(name.value)
             exported = export or self.exports_all or name.value in self.to_export
@@ -210,10 +226,12 @@ class Process(Doubting):
         target = self.absolute(path.value)
         if target is None:
             if is_settings_file(path.value) or path.value.endswith(HOLE):
-                self.machine.complete = False
+                why = "this writes a file whose path is computed"
+                self.machine.doubt(content.origin, why, Unknown.VARIABLES)
             return
         if _STARTUP_FILE.search(target):
-            self.machine.complete = False
+            why = "this changes a start-up file of the shell"
+            self.machine.doubt(content.origin, why, Unknown.VARIABLES)
         files = self.machine.files
         earlier = files.written.get(target)
         is_conditional = self.is_conditional or (earlier is not None and earlier.is_conditional)

@@ -123,7 +123,7 @@ def run_command(process: Process, command: CommandLine) -> Result:
     result = _handler(process, command)(process, command)
     process.depth -= 1
     if command.program in ("cp", "mv", "tee"):
-        process.machine.history.append(Text.join(command.arguments, " ").value)
+        process.machine.note_use(Text.join(command.arguments, " ").value)
     return result
 
 
@@ -163,7 +163,7 @@ def _run_executable(process: Process, command: CommandLine) -> Result:
         return python.run_file(process, command)
     if not first_line.startswith("#!") or re.search(r"\b(?:ba|da|a|z)?sh\b", first_line):
         return _run_shell_file(process, command)
-    process.machine.add_unseen_step(command.origin)
+    process.machine.add_unseen_step(command.origin, "this script is in another language")
     return run_wrapped(process, command) or Result()
 
 

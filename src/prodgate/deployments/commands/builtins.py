@@ -8,7 +8,7 @@ from prodgate.deployments.commands.starts import report_missing
 from prodgate.deployments.commands.virtual_environments import activate
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, Text, first_or
-from prodgate.model import Install
+from prodgate.model import Install, Unknown
 
 # Scripts that change only where programs are found.
 _HARMLESS_SOURCE = r"(?:^|/)(?:activate|\.cargo/env|\.local/bin/env|conda\.sh)$"
@@ -99,13 +99,13 @@ def source(process: Process, command: CommandLine) -> Result:
         process.run_script(script)
         process.caller, process.sourced_file = caller, sourced_file
         process.has_ended = False
-    process.complete = False
+    process.doubt(command.origin, "this file may set any variable", Unknown.VARIABLES)
     return SILENT
 
 
 def evaluate(process: Process, command: CommandLine) -> Result:
     script = Text.join(command.arguments, " ")
-    process.complete = False
+    process.doubt(command.origin, "`eval` may set any variable", Unknown.VARIABLES)
     if script.value.strip() == COMPUTED.value:
         return Result()
     return process.run_script(script)
@@ -137,7 +137,7 @@ def run_shell_file(process: Process, command: CommandLine) -> Result:
     if script is None:
         report_missing(process, command, command.words[0])
     if script is None or script.value.strip() == COMPUTED.value:
-        process.machine.add_unseen_step(command.origin)
+        process.machine.add_unseen_step(command.origin, "this script is out of sight")
         return Result()
     shell = process.child(command)
     shell.arguments = command.words

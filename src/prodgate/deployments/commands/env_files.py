@@ -2,6 +2,7 @@
 
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import HOLE, Text
+from prodgate.model import Unknown
 from prodgate.workspace.env_files import Dialect, read_env_file
 
 
@@ -14,11 +15,11 @@ def load_env_file(process: Process, path: Text, dialect: Dialect) -> dict[str, V
     source = files.find_file(absolute)
     # Production has its own version of a file that git does not track.
     if source is None or not files.snapshot.is_exposed(source):
-        process.complete = False
+        process.doubt(path.origin, "this env file is not in the repository", Unknown.VARIABLES)
         return {}
     document = files.repository.read_deployment(source, dialect.format)
     if document is None:
-        process.complete = False
+        process.doubt(path.origin, "this env file could not be parsed", Unknown.VARIABLES)
         return {}
     outer = {name: variable.text.to_node() for name, variable in process.exported().items()}
     variables = {}
@@ -32,7 +33,7 @@ def _written_variables(process: Process, text: Text, dialect: Dialect) -> dict[s
     for line in text.split(r"(?m)^[^#\n].*"):
         name, value = line.without(r"^\s*(?:export +)?").partition("=")
         if HOLE in name.value:
-            process.complete = False
+            process.doubt(line.origin, "this may set any variable", Unknown.VARIABLES)
         elif value is not None:
             if dialect is not Dialect.DOCKER:
                 value = value.strip().without(r"""^["']|["']$""")

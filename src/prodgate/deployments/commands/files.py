@@ -10,6 +10,7 @@ from prodgate.deployments.filesystem import Content, is_settings_file
 from prodgate.deployments.interpolation import expand_escapes
 from prodgate.deployments.process import Process
 from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text, first_or
+from prodgate.model import Unknown
 
 _NEWLINE = Text.plain("\n")
 # The name of a copied file that stands for several, which may hold settings.
@@ -148,7 +149,7 @@ def _copy_one(process: Process, command: CommandLine, source: Text, target: Text
         text = (files.read(absolute) or COMPUTED).placed_at(origin)
         process.write(target, Content(origin, text, files.find_file(absolute)))
     elif folder is not None:
-        process.machine.has_unseen_files = True
+        process.machine.doubt(origin, "this copies a folder", Unknown.FILES)
         # `cp -r x/.dlt .dlt` makes that folder, unless it is there already.
         destination = re.sub(r"(/|^)([^/]+)/\2$", r"\1\2", target.value)
         for name in files.settings_in(folder):
@@ -157,10 +158,10 @@ def _copy_one(process: Process, command: CommandLine, source: Text, target: Text
     elif is_settings_file(target.value) and "*" not in target.value:
         process.write(target, Content(origin))
     else:
-        process.machine.has_unseen_files = True
+        process.machine.doubt(origin, "this copies files that are out of sight", Unknown.FILES)
         parent, name = posixpath.split(target.value)
         if re.fullmatch(_ANY_SETTINGS, name) and may_hold_settings(process, parent):
-            process.machine.complete = False
+            process.machine.doubt(origin, "this may copy settings", Unknown.VARIABLES)
         note_unseen_writes(process, command, [Text.plain(parent), target])
 
 
@@ -195,6 +196,7 @@ def note_unseen_writes(process: Process, command: CommandLine, words: Sequence[T
         if absolute is None or "://" in path.value:
             continue
         if posixpath.basename(absolute) in files.snapshot.settings_folders:
-            process.machine.complete = False
+            why = "this command may write settings"
+            process.machine.doubt(command.origin, why, Unknown.VARIABLES)
         elif is_settings_file(absolute) and not files.has_file(absolute):
             process.write(path, Content(command.origin))

@@ -18,6 +18,7 @@ from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.starts import report_missing_name
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text, first_or
+from prodgate.model import Unknown
 
 _MAX_NESTING = 10
 # Text in which parentheses are balanced, as deep as calls of functions are followed.
@@ -33,7 +34,7 @@ def make(process: Process, command: CommandLine) -> Result:
     names = options.values("-f", "--file") or [Text.plain(name) for name in MAKEFILES]
     texts = [text for text in map(inner.read, names) if text]
     if not texts:
-        process.machine.add_unseen_step(command.origin)
+        process.machine.add_unseen_step(command.origin, "its Makefile is out of sight")
         return Result()
     invocation = _Make(inner, command)
     goals = []
@@ -88,7 +89,7 @@ class _Make:
         is_file = self.process.read(Text.plain(name)) is not None
         if not (is_file or self._has_unseen_targets or HOLE in name):
             report_missing_name(self.process, self.command, f"make {name}", name)
-        self.process.machine.add_unseen_step(self.command.origin)
+        self.process.machine.add_unseen_step(self.command.origin, "its target is out of sight")
 
     def _recipes_for(self, name: str) -> list[Recipe]:
         pattern, _ = self._pattern_for(name)
@@ -126,7 +127,8 @@ class _Make:
     def _include(self, path: str) -> None:
         text = self.process.read(Text.plain(path))
         if text is None or not text.is_known:
-            self.process.complete = False
+            why = "its Makefile includes a file that is out of sight"
+            self.process.doubt(self.command.origin, why, Unknown.VARIABLES)
             self._has_unseen_targets = True
         elif self.process.may_continue(self.command.origin):
             self.process.depth += 1

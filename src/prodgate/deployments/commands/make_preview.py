@@ -66,9 +66,7 @@ def _recipe_lines(repository: RepositoryScan, folder: str, goal: str) -> list[st
     recorder = _Recorder()
     machine = Machine(repository)
     machine.files.mounts.append(Mount("", "/", repository.snapshot.is_exposed))
-    # The job may set any variable.
-    machine.complete = False
-    machine.has_unseen_files = True
+    machine.add_unseen_step(Origin(), "the job may set any variable")
     process = Process(machine, recorder, Job(""), posixpath.join("/", folder))
     make(process, CommandLine([Text.plain("make"), Text.plain(goal)], Origin()))
     if machine.commands_left < 0:

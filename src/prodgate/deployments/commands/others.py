@@ -8,9 +8,10 @@ from prodgate.deployments.commands.python import PYTHON_NAME
 from prodgate.deployments.commands.starts import report_missing
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import Content, is_settings_file
+from prodgate.deployments.machine import ANY_FILE
 from prodgate.deployments.process import Process
 from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text, first_or
-from prodgate.model import Install
+from prodgate.model import Install, Unknown
 
 _SYSTEM_INSTALLERS = frozenset({"apt", "apt-get", "apk", "yum", "dnf", "brew"})
 _UNREAD_INSTALLERS = frozenset({"pip-sync", "easy_install", "flit"})
@@ -74,8 +75,7 @@ def run_wrapped(process: Process, command: CommandLine) -> Result | None:
     if not words:
         return None
     inner = process.subshell()
-    # The wrapper may set any variable.
-    inner.complete = False
+    inner.doubt(command.origin, "this wrapper may set any variable", Unknown.VARIABLES)
     return inner.run_command(command.with_words(words))
 
 
@@ -114,28 +114,28 @@ def _note_script(process: Process, command: CommandLine) -> None:
     elif is_script and "/" in command.words[0].value:
         report_missing(process, command, command.words[0])
     if is_script or HOLE in name or name in _UNSEEN_STEPS:
-        process.machine.add_unseen_step(command.origin)
+        process.machine.add_unseen_step(command.origin, "what this command does is not known")
 
 
 def _note_effects(process: Process, command: CommandLine) -> None:
     machine = process.machine
-    machine.has_unseen_files = True
+    machine.doubt(command.origin, "this command may write any file", Unknown.FILES)
     note_unseen_writes(process, command, command.arguments)
     cloud = _LOGINS.get(Text.join(command.words[:2], " ").value)
     if cloud:
         machine.identities.append(cloud)
     if re.fullmatch(_SECRETS_MANAGER, command.program) or _may_fetch_settings(process, command):
-        machine.complete = False
+        machine.doubt(command.origin, "this command may fetch settings", Unknown.VARIABLES)
     for word in command.arguments:
         if is_settings_file(word.value) and re.fullmatch(_SECRETS_MANAGER, command.program):
             process.write(word, Content(command.origin))
         elif word.value.endswith((".js", ".mjs", ".ts", ".rb", ".ps1", "GITHUB_ENV")):
-            machine.complete = False
+            machine.doubt(command.origin, "this command may set variables", Unknown.VARIABLES)
     if command.program in ("curl", "wget"):
         # They use only the files that they name, and a secret among their arguments is a URL.
-        machine.history.append(Text.join(command.arguments, " ").value.replace(HOLE, "x"))
+        machine.note_use(Text.join(command.arguments, " ").value.replace(HOLE, "x"))
     else:
-        machine.history.append(HOLE)
+        machine.note_use(ANY_FILE)
 
 
 def _may_fetch_settings(process: Process, command: CommandLine) -> bool:

@@ -12,9 +12,9 @@ from prodgate.deployments.commands.starts import report_missing
 from prodgate.deployments.commands.virtual_environments import note_installs
 from prodgate.deployments.filesystem import Content
 from prodgate.deployments.process import Process
-from prodgate.deployments.text import HOLE, Text
+from prodgate.deployments.text import Text
 from prodgate.documents import Format
-from prodgate.model import Install, Node
+from prodgate.model import Install, Node, Unknown
 from prodgate.workspace.env_files import Dialect
 
 _PIP_VALUES = (
@@ -72,7 +72,7 @@ def _check_list(process: Process, command: CommandLine, path: Text) -> None:
     machine = process.machine
     if process.read(path) is not None or path.value in _STANDARD_INPUT:
         return
-    if process.is_conditional or HOLE in machine.history:
+    if process.condition or machine.generator or machine.runs:
         return
     report_missing(process, command, path)
     absolute = process.absolute(path.value)
@@ -91,7 +91,7 @@ def _write_list(process: Process, command: CommandLine) -> None:
     for path in options.values(*_OUTPUT_OPTIONS):
         process.write(path, Content(command.origin))
     # The option may share a word with others, and releases differ on the folder that it means.
-    process.machine.history.append(Text.join(command.arguments, " ").value)
+    process.machine.note_use(Text.join(command.arguments, " ").value)
 
 
 def uv(process: Process, command: CommandLine) -> Result:
@@ -163,10 +163,10 @@ def manage_project(process: Process, command: CommandLine) -> Result:
         return inner.run_command(command.with_words(_with_script(inner, command, options.rest)))
     _write_list(inner, command)
     if command.program == "rye":
-        process.machine.history.append("requirements.lock requirements-dev.lock")
+        process.machine.note_use("requirements.lock requirements-dev.lock")
     if outer.subcommand == "self" and "dotenv" in Text.join(options.rest, " ").value:
-        # With this plugin, Poetry loads `.env` by itself.
-        process.machine.complete = False
+        why = "with this plugin, Poetry loads `.env` by itself"
+        process.machine.doubt(command.origin, why, Unknown.VARIABLES)
     if outer.subcommand in ("install", "sync", "add", "update"):
         extras = _groups(options, "--with", "--categories")
         if command.program == "pipenv" and not options.has("--dev", "-d"):
@@ -189,8 +189,8 @@ def _with_script(process: Process, command: CommandLine, words: list[Text]) -> l
     scripts = (process.machine.repository.read(path, Format.TOML).root or Node({})).at(*table)
     script = scripts.at(words[0].value)
     if script.table or scripts.get("_"):
-        # Such a table may set variables, or name an env file.
-        process.complete = False
+        why = "the table of this script may set variables, or name an env file"
+        process.doubt(command.origin, why, Unknown.VARIABLES)
     text = Text.of_node(script.get("cmd") or script.get("shell") or script)
     if not text.value:
         return words
@@ -207,8 +207,7 @@ def manage_environment(process: Process, command: CommandLine) -> Result:
         _write_list(process, command)
         return Result()
     inner = process.subshell()
-    # Their own files may set variables too.
-    inner.complete = False
+    inner.doubt(command.origin, "the files of this manager may set variables", Unknown.VARIABLES)
     return inner.run_command(command.with_words(Options(outer.rest[1:], _MANAGER_VALUES).rest))
 
 

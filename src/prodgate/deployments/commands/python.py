@@ -24,7 +24,7 @@ from prodgate.deployments.filesystem import below
 from prodgate.deployments.process import Process
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import COMPUTED, HOLE, Text
-from prodgate.model import PYTHON_PROGRAM, Install
+from prodgate.model import PYTHON_PROGRAM, Install, Unknown
 
 PYTHON_NAME = r"python[\d.]*|py|pypy3?"
 
@@ -75,7 +75,7 @@ def run_file(process: Process, command: CommandLine) -> Result:
         report_missing(process, command, path)
         if _is_copy_elsewhere(process, absolute):
             process.report(command.origin, Obstacle.OUTSIDE_CHECKOUT)
-        process.machine.history.append(HOLE)
+        process.machine.run_unread_code(command.origin, "this script is out of sight")
     return Result()
 
 
@@ -103,14 +103,14 @@ def run_module(
     elif is_tool or package in _INSTALLERS:
         return process.run_command(command.with_words([Text.plain(package), *arguments]))
     elif package == "piptools":
-        process.machine.has_unseen_files = True
+        process.machine.doubt(command.origin, "this module may write any file", Unknown.FILES)
         process.machine.installs.append(Install(command.origin, unseen=True))
     elif not may_be_installed(process, module.value):
         report_missing_name(process, command, module.value, module.value.rpartition(".")[2])
     elif not is_well_known(package):
         # A package that is not known is like any other program.
-        process.machine.has_unseen_files = True
-        process.machine.history.append(HOLE)
+        process.machine.doubt(command.origin, "this module may write any file", Unknown.FILES)
+        process.machine.run_unread_code(command.origin, "this module is out of sight")
         note_unseen_writes(process, command, arguments)
     return Result()
 
@@ -126,7 +126,7 @@ def run_console_script(process: Process, command: CommandLine) -> Result:
     if script:
         _start(process, command, command.arguments, script, entry.function)
     else:
-        process.machine.history.append(HOLE)
+        process.machine.run_unread_code(command.origin, "this script is out of sight")
     return Result()
 
 
@@ -151,7 +151,7 @@ def _start(
     )
     effects = snapshot.cached((read_effects, script), lambda: read_effects(snapshot.peek(script)))
     if effects.may_configure:
-        process.machine.complete = False
+        process.machine.doubt(command.origin, "this script may write settings", Unknown.VARIABLES)
     note_unseen_writes(process, command, arguments)
     _run_children(process, command, script, effects)
 
@@ -166,8 +166,8 @@ def _run_children(
         if words[0] != "python" and words[0] not in process.machine.repository.programs:
             continue
         child = process.child(command)
-        child.complete = False
-        child.is_guarded = True
+        why = "this script decides what its child process gets"
+        child.doubt(command.origin, why, Unknown.VARIABLES, Unknown.REACH)
         # A child that may never start gives only warnings.
         child.may_fail = process.may_fail or effects.has_options
         child.parent_scripts |= {script}
@@ -193,10 +193,10 @@ def _run_inline(process: Process, command: CommandLine, code: Text) -> None:
         if script:
             _start(process, command, (), script, call[2])
             return
-    process.machine.history.append(HOLE)
-    process.machine.may_have_unseen_code = True
+    process.machine.run_unread_code(command.origin, "this code may make files")
+    process.machine.doubt(command.origin, "this code may make modules", Unknown.MODULES)
     if may_configure(code.value):
-        process.machine.complete = False
+        process.machine.doubt(command.origin, "this code may write settings", Unknown.VARIABLES)
     repository = process.machine.repository
     texts = [code.value]
     for module in re.findall(_IMPORT, code.value):

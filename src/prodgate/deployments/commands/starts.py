@@ -8,10 +8,10 @@ from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.commands.virtual_environments import unused_environment
 from prodgate.deployments.facts import UrlHost
 from prodgate.deployments.filesystem import Filesystem
-from prodgate.deployments.machine import Machine
+from prodgate.deployments.machine import ANY_FILE
 from prodgate.deployments.process import Process, absolute_path
 from prodgate.deployments.text import EMPTY, HOLE, Text
-from prodgate.model import PYTHON_PROGRAM, Doubt, Node, Origin, Run, Unknown
+from prodgate.model import PYTHON_PROGRAM, Doubt, Doubts, Node, Origin, Run, Unknown
 
 _PARTLY_UNSEEN_URL = re.compile(rf"(?=.*{HOLE})[\w+]+://(?:[^/@]*@)?([\w.-]+)(?:[:/]|$)")
 _ARCHIVES = (".tar", ".tgz", ".gz", ".bz2", ".xz", ".zip")
@@ -47,14 +47,8 @@ def record_run(
                 facts.append(UrlHost(name, Node(url[1], set_at)))
         if variable.text.secret:
             secret_names[name] = variable.text.secret
-    doubts = machine.doubts | process.doubts
-    if not process.is_complete or process.directory is None:
-        doubts |= [Doubt(Unknown.VARIABLES, origin, "its folder or start-up file is unknown")]
-    if process.is_guarded or _may_have_made_files(machine):
-        doubts |= [Doubt(Unknown.FILES, origin, "an earlier command may have made files")]
-    has_unseen_code = machine.has_unseen_files or machine.may_have_unseen_code
-    machine.may_have_unseen_code = True
-    machine.history.append(HOLE)
+    has_unseen_code = machine.doubts.about(Unknown.FILES, Unknown.MODULES) is not None
+    machine.note_use(ANY_FILE)
     run = Run(
         name=process.job.name,
         origin=origin,
@@ -71,7 +65,7 @@ def record_run(
         platform_variables=tuple(machine.platform_variables),
         secret_names=secret_names,
         identities=tuple(machine.identities),
-        doubts=doubts,
+        doubts=_doubts(process, origin),
         production=process.job.production,
         fallback=process.job.fallback,
         scheduled=process.job.scheduled,
@@ -79,25 +73,30 @@ def record_run(
         written_files=files.written_files(),
         gets_file=files.gets_file,
         may_get_module=partial(_may_get_module, files, has_unseen_code=has_unseen_code),
-        keeps_file=partial(machine.keeps_file, len(machine.history)),
+        keeps_file=partial(machine.keeps_file, len(machine.runs)),
         installs=[*machine.installs, *process.installs],
         facts=facts,
     )
     machine.runs.append(run)
+    machine.doubt(origin, "this program may make modules", Unknown.MODULES)
+    if program == PYTHON_PROGRAM or any(word.value == "init" for word in arguments):
+        why = "this program may make files"
+        machine.generator = machine.generator or Doubt(Unknown.FILES, origin, why)
 
 
-def _may_have_made_files(machine: Machine) -> bool:
-    """Whether the commands so far may have cloned, downloaded or generated a project."""
-    if machine.has_unseen_files:
-        return True
-    if machine.runs:
-        last = machine.runs[-1]
-        if last.doubts.about(Unknown.FILES) or last.program == PYTHON_PROGRAM:
-            return True
-        if any(argument.text == "init" for argument in last.arguments):
-            return True
-    # Each run adds one such entry. Any other is code that was not followed.
-    return machine.history.count(HOLE) > len(machine.runs)
+def _doubts(process: Process, origin: Origin) -> Doubts:
+    machine = process.machine
+    doubts = machine.doubts | process.doubts
+    if "BASH_ENV" in process.variables:
+        set_at = process.variables["BASH_ENV"].origin
+        doubts |= [Doubt(Unknown.VARIABLES, set_at, "bash reads this file before each script")]
+    if process.directory is None:
+        doubts |= [Doubt(Unknown.VARIABLES, origin, "the folder of this command is computed")]
+    # A test may be there to find out whether a file exists.
+    files = doubts.about(Unknown.REACH) or machine.generator
+    if files:
+        doubts |= [files._replace(what=Unknown.FILES)]
+    return doubts
 
 
 def report_missing(process: Process, command: CommandLine, path: Text) -> None:

@@ -146,7 +146,7 @@ def _add_task_variables(process: Process, holder: Node) -> None:
 
 def _start(process: Process, command: CommandLine) -> Process:
     """Much of their languages is not read, so they may set any variable and write any file."""
-    process.machine.add_unseen_step(command.origin)
+    process.machine.add_unseen_step(command.origin, "its recipes are read only in part")
     return process.child(command)
 
 

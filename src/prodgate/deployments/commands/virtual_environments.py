@@ -7,7 +7,7 @@ from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.facts import UnusedEnvironment
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED, HOLE, Text
-from prodgate.model import Install, Origin
+from prodgate.model import Doubt, Install, Origin, Unknown
 
 _ACTIVE = "VIRTUAL_ENV"
 _INSTALLERS = r"(?:pip|pipx|pipenv|poetry(?:-[\w-]+)?|setuptools|uv|virtualenv|wheel)(?![\w.-]).*"
@@ -29,8 +29,8 @@ _REDIRECTING_WORKFLOW = (
 def activate(process: Process) -> None:
     """`source .venv/bin/activate`."""
     process.put(_ACTIVE, Variable(COMPUTED))
-    if process.is_conditional:
-        process.machine.may_share_packages = True
+    if process.condition:
+        process.machine.shared_packages = process.condition._replace(what=Unknown.PACKAGES)
 
 
 def note_command(process: Process, command: CommandLine) -> None:
@@ -39,7 +39,8 @@ def note_command(process: Process, command: CommandLine) -> None:
     by_path = "/" in command.words[0].value and command.program not in ("sh", "bash")
     changes_python = command.program in ("deactivate", "alias", "ln", "pyenv")
     if by_path or changes_python or re.search(r"virtualenvs\.create|site-packages", line):
-        process.machine.may_share_packages = True
+        why = "this command may change which Python is used"
+        process.machine.shared_packages = Doubt(Unknown.PACKAGES, command.origin, why)
 
 
 def note_installs(process: Process, command: CommandLine, installs: list[Install]) -> None:
@@ -71,7 +72,9 @@ def _is_redirected(process: Process) -> bool:
 def unused_environment(process: Process, origin: Origin) -> UnusedEnvironment | None:
     """None unless it is certain that the command at `origin` gets none of the packages."""
     machine = process.machine
-    if not machine.separate_installs or machine.may_share_packages or not process.is_complete:
+    if machine.may_share_packages:
+        return None
+    if not machine.separate_installs or machine.shared_packages or not process.is_complete:
         return None
     if process.has_launcher or process.installs or process.is_guarded:
         return None

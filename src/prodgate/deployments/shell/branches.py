@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED
+from prodgate.model import Doubt, Origin, Unknown
 
 
-def start_branch(process: Process) -> Process:
+def start_branch(process: Process, test: Origin) -> Process:
     branch = process.subshell()
-    branch.is_conditional = True
-    branch.is_guarded = True
+    branch.condition = Doubt(Unknown.REACH, test, "this test may go either way")
+    branch.doubts |= [branch.condition]
     return branch
 
 
@@ -23,7 +24,7 @@ def join_branches(process: Process, branches: Sequence[Process]) -> None:
     process.arguments = first.arguments
     changed: dict[str, list[Variable | None]] = {}
     for branch in alive:
-        process.complete = process.complete and branch.complete
+        process.doubts |= branch.doubts.without(Unknown.REACH)
         process.exports_all = process.exports_all or branch.exports_all
         process.to_export |= branch.to_export
         process.functions.update(branch.functions)

@@ -18,6 +18,7 @@ from prodgate.deployments.shell.branches import join_branches, start_branch
 from prodgate.deployments.shell.redirections import read_input, write_output
 from prodgate.deployments.shell.words import Words, expand_patterns
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
+from prodgate.model import Unknown
 
 _MAX_LOOP_TURNS = 50
 _REDIRECTS = frozenset({"file_redirect", "heredoc_redirect", "herestring_redirect"})
@@ -54,7 +55,7 @@ def run_script(process: Process, script: Text) -> Result:
     repository = process.machine.repository
     tree = repository.snapshot.cached((Syntax, script.value), parse)
     if tree.has_error:
-        process.machine.add_unseen_step(script.origin)
+        process.machine.add_unseen_step(script.origin, "this script could not be parsed")
         if repository.may_start_program(script.value):
             process.cannot_follow(script.origin, Obstacle.SHELL_SYNTAX)
     return _Interpreter(script, process).run(tree)
@@ -209,10 +210,11 @@ class _Interpreter:
             if status is Status.LIKELY_SUCCESS and result.status is Status.SUCCESS:
                 result = Result(Status.LIKELY_SUCCESS, result.output)
             return Result(result.status, Text.join([before.output, result.output]))
-        branch = start_branch(self.process)
+        branch = start_branch(self.process, self.words.raw(node).origin)
         self._in(branch).run(node, streams)
         if before.status is Status.LIKELY_SUCCESS:
-            self.process.complete = self.process.complete and (branch.complete or branch.has_ended)
+            if not branch.has_ended:
+                self.process.doubts |= branch.doubts.without(Unknown.REACH)
             return before
         join_branches(self.process, [branch, self.process.subshell()])
         return Result(Status.UNKNOWN)
@@ -268,7 +270,7 @@ class _Interpreter:
     def _if(self, node: Syntax) -> Result:
         clauses = [node]
         clauses += [child for child in node.children if child.type.endswith("_clause")]
-        return self._choose(self._if_clauses(clauses))
+        return self._choose(node, self._if_clauses(clauses))
 
     def _if_clauses(self, clauses: list[Syntax]) -> Iterator[tuple[Status, list[Syntax]]]:
         for clause in clauses:
@@ -295,9 +297,9 @@ class _Interpreter:
             if "*" not in patterns and not value.is_certain:
                 status = Status.UNKNOWN
             clauses.append((status, item.named_children[len(pattern_nodes) :]))
-        return self._choose(iter(clauses))
+        return self._choose(node, iter(clauses))
 
-    def _choose(self, clauses: Iterator[tuple[Status, list[Syntax]]]) -> Result:
+    def _choose(self, node: Syntax, clauses: Iterator[tuple[Status, list[Syntax]]]) -> Result:
         """Takes the first clause whose test succeeds, or each one whose test may."""
         branches: list[Process] = []
         outputs = []
@@ -306,7 +308,7 @@ class _Interpreter:
                 continue
             if status is Status.SUCCESS and not branches:
                 return self._sequence(statements)
-            branches.append(start_branch(self.process))
+            branches.append(start_branch(self.process, self.words.raw(node).origin))
             outputs.append(self._in(branches[-1])._sequence(statements).output)
             if status is Status.SUCCESS:
                 break
@@ -340,7 +342,7 @@ class _Interpreter:
             header = self.script.value[node.start_byte : body.start_byte]
             for name in re.findall(r"\b(\w+) *=", header):
                 self.process.put(name, Variable(COMPUTED, exported=False))
-        return self._choose(iter([(Status.UNKNOWN, [body])]))
+        return self._choose(node, iter([(Status.UNKNOWN, [body])]))
 
 
 def _call(process: Process, words: Sequence[Text]) -> Result:
