@@ -72,7 +72,7 @@ class Container(Doubting):
                 process.doubt(origin, "this volume may hold settings", Unknown.VARIABLES)
         if self.host:
             process.may_fail = self.host.may_fail
-            process.is_guarded = self.host.is_guarded
+            process.doubts |= [doubt for doubt in self.host.doubts if doubt.what is Unknown.REACH]
             process.depth = self.host.depth
             machine.commands_left = self.host.machine.commands_left
             process.facts = self.host.facts

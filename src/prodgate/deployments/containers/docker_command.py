@@ -47,7 +47,7 @@ def docker(process: Process, command: CommandLine, images: Images) -> Result:
         _compose(process, command, Options(words[1:], _COMPOSE_VALUES), images)
     if action in ("run", "compose", "cp", "exec"):
         process.machine.doubt(command.origin, "this container may write files", Unknown.FILES)
-    process.machine.history.append(HOLE)
+    process.machine.run_unread_code(command.origin, "this container may make files")
     return Result()
 
 

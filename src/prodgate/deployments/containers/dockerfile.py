@@ -132,14 +132,15 @@ class _Builder:
             if not self.image.command or self.image.entrypoint[:1] == [_SHELL]:
                 self.image.origin = origin
         else:
-            self._skip(keyword)
+            self._skip(keyword, origin)
 
-    def _skip(self, keyword: str) -> None:
+    def _skip(self, keyword: str, origin: Origin) -> None:
         """Notes what an instruction that is not followed may hide."""
         if keyword == "ONBUILD":
             self.unseen_targets.append("/")
         elif keyword == "SHELL":
-            self.image.process.machine.may_share_packages = True
+            why = "this shell may activate an environment"
+            self.image.process.machine.shared_packages = Doubt(Unknown.PACKAGES, origin, why)
 
     def _lookup(self, name: str) -> Text | None:
         if name in self.image.process.variables or name in ("HOME", "PATH"):

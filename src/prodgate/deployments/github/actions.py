@@ -90,7 +90,7 @@ def use_action(process: Process, uses: str, inputs: Mapping[str, Text], origin: 
     elif action == "actions/cache":
         machine.cached_paths.append(path)
     elif action in ("actions/upload-artifact", "actions/upload-pages-artifact"):
-        machine.history.append(path)
+        machine.note_use(path)
     elif action == "docker/build-push-action":
         _build_image(process, inputs, origin)
     elif action == "actions/setup-python" and "pip-install" in inputs:

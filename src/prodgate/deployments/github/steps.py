@@ -16,7 +16,7 @@ from prodgate.deployments.plain_images import is_plain_image
 from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import COMPUTED, HOLE, Text
-from prodgate.model import Fact, Install, Node, Run, Unknown
+from prodgate.model import Doubt, Fact, Install, Node, Run, Unknown
 
 _PRODUCTION_EVENTS = frozenset(
     {"schedule", "workflow_dispatch", "repository_dispatch", "release", "push", "workflow_run"}
@@ -140,7 +140,8 @@ class Runner:
             own_env = outer_env | self._add_env(step.at("env"), context)
             process = self._process(step, context, base)
             if not is_certain:
-                process.is_conditional = True
+                condition = step.at("if").origin
+                process.condition = Doubt(Unknown.REACH, condition, "this step may be skipped")
             if step.get("run"):
                 self._run(step, context, process)
             else:
