@@ -1,52 +1,41 @@
-"""Separates the options of a command from its other arguments."""
+"""Separates the options of a shell command from its other arguments."""
 
 from collections.abc import Sequence
+from functools import cache
 
-from prodgate.deployments.text import EMPTY, Text, first_or
+from prodgate.arguments import MANY, Arguments, OptionTable, Style, declare
+from prodgate.deployments.text import Text
 
 
-class Options:
-    """Parsed arguments. `with_value` lists, between spaces, the options that take a value.
+class Options(Arguments[Text]):
+    """Parsed arguments. `with_value` and `flags` list options, in the form that `declare` takes.
 
     Options end at the first other argument, unless they may stand `anywhere`.
     """
 
-    def __init__(self, words: Sequence[Text], with_value: str = "", *, anywhere: bool = False):
-        self.given: list[tuple[str, Text]] = []
-        self.rest: list[Text] = []
-        takes_value = with_value.split()
-        remaining = iter(words)
-        for word in remaining:
-            if word.value == "--":
-                self.rest += remaining
-            elif not word.value.startswith("-") or word.value == "-":
-                self.rest.append(word)
-                if not anywhere:
-                    self.rest += remaining
-            elif word.value in takes_value:
-                self.given.append((word.value, next(remaining, EMPTY)))
-            elif word.value[:2] in takes_value:
-                self.given.append((word.value[:2], word.slice(2).without("^=")))
-            else:
-                name, value = word.partition("=")
-                self.given.append((name.value, value or EMPTY))
-
-    def has(self, *names: str) -> bool:
-        return any(name in names for name, _ in self.given)
+    def __init__(
+        self,
+        words: Sequence[Text],
+        with_value: str = "",
+        *,
+        flags: str = "",
+        anywhere: bool = False,
+    ) -> None:
+        super().__init__(words, _table(flags, with_value, anywhere))
 
     def has_letter(self, letter: str) -> bool:
-        """Whether a short option is given, alone or with others as in `-ec`."""
-        return any(letter in name and not name.startswith("--") for name, _ in self.given)
+        return any(letter in one.name and one.name[:2] != "--" for one in self.given)
 
-    def values(self, *names: str) -> list[Text]:
-        return [value for name, value in self.given if name in names]
+    def _text(self, word: Text) -> str:
+        return word.value
 
-    def last(self, *names: str) -> Text | None:
-        values = self.values(*names)
-        if not values:
-            return None
-        return values[-1]
+    def _tail(self, word: Text, start: int) -> Text:
+        return word.slice(start)
 
-    @property
-    def subcommand(self) -> str:
-        return first_or(self.rest, EMPTY).value
+
+@cache
+def _table(flags: str, with_value: str, anywhere: bool) -> OptionTable:
+    table = OptionTable(declare(flags, values=with_value), Style.PFLAG, mixed_arguments=0)
+    if anywhere:
+        return table._replace(mixed_arguments=MANY)
+    return table

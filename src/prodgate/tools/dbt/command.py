@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from prodgate.arguments import OptionTable, RunArguments, declare
 from prodgate.model import Node, Run
 
 # The commands that connect, and whether each one reads the whole project first.
@@ -23,21 +24,17 @@ _CONNECTING = {
 }
 _OTHER_COMMANDS = ("clean", "deps", "init", "list", "ls", "parse", "serve")
 _WRITING = ("build", "run", "seed", "snapshot")
-_SELECTING = (
-    *("--select", "--models", "--model", "--exclude", "--selector"),
-    *("--resource-type", "--resource-types", "--exclude-resource-type", "--exclude-resource-types"),
+_SELECTING = declare(
+    values="--selector",
+    lists="-s|--select -m|--models --model --exclude --resource-type --resource-types "
+    "--exclude-resource-type --exclude-resource-types",
 )
-# The value may follow these directly, as in `-tprod`.
-_SHORT_WITH_VALUE = {"-t": "--target", "-s": "--select", "-m": "--models"}
-_WITH_VALUE = frozenset(
-    {
-        *_SELECTING,
-        *("--target", "--profile", "--profiles-dir", "--project-dir", "--vars", "--args"),
-        *("--sample", "--state", "--defer-state", "--threads", "--target-path"),
-        *("--log-format", "--log-level", "--log-path", "--warn-error-options"),
-        *("--event-time-start", "--event-time-end"),
-    }
+_WITH_VALUE = declare(
+    values="-t|--target --profile --profiles-dir --project-dir --vars --args --sample --state "
+    "--defer-state --threads --target-path --log-format --log-level --log-path "
+    "--warn-error-options --event-time-start --event-time-end -r|--record-timing-info"
 )
+_OPTIONS = OptionTable(_SELECTING | _WITH_VALUE)
 
 
 class Command(NamedTuple):
@@ -65,29 +62,12 @@ class Command(NamedTuple):
 
 def read_command(run: Run) -> Command | None:
     """None for a command that connects to nothing."""
+    arguments = RunArguments(run.arguments, _OPTIONS)
     options: dict[str, Node] = {}
-    words = []
-    unknown_argument = None
-    previous_option = ""
-    arguments = iter(run.arguments)
-    for argument in arguments:
-        name, sign, value = argument.text.partition("=")
-        if name in _SHORT_WITH_VALUE:
-            name = _SHORT_WITH_VALUE[name]
-        elif name[:2] in _SHORT_WITH_VALUE:
-            name, sign, value = _SHORT_WITH_VALUE[name[:2]], "=", argument.text[2:]
-        if argument.unseen and previous_option not in _SELECTING:
-            unknown_argument = argument
-        elif not name.startswith("-"):
-            words.append(argument.text)
-            continue
-        elif sign:
-            options[name] = Node(value, argument.origin)
-        elif name in _WITH_VALUE:
-            options[name] = next(arguments, Node("", argument.origin))
-        else:
-            options[name] = Node(True, argument.origin)
-        previous_option = name
+    for name, word, values, _ in arguments.given:
+        options[name] = next(iter(values), Node(True, word.origin))
+    words = [word.text for word in arguments.rest if not word.unseen]
+    unknown_argument = next((word for word in reversed(arguments.rest) if word.unseen), None)
     command = _command_name(words)
     if command is None or "--help" in options or "--version" in options:
         return None

@@ -23,6 +23,7 @@ from prodgate.analysis.python.interpreter.values import (
 )
 from prodgate.analysis.python.libraries.command_line import CommandOption, Words, parse_words
 from prodgate.analysis.python.module import Expr, last_name
+from prodgate.arguments import Style
 
 _GROUP_METHODS = ("add_argument_group", "add_mutually_exclusive_group")
 
@@ -98,7 +99,9 @@ class _ArgumentParser(PythonObject):
         options = []
         for option in self._options:
             options.append(option._replace(default=self._defaults.get(option.name, option.default)))
-        values, rest = parse_words(options, words, has_commands=bool(self._commands))
+        values, rest = parse_words(
+            options, words, Style.ARGPARSE, has_commands=bool(self._commands)
+        )
         values = self._defaults | {self._command_name: NONE} | values
         if rest and rest[0].text in self._commands:
             return values | self._command_values(rest[0].text, rest[1:])
@@ -164,7 +167,7 @@ def _option(names: list[str], keywords: dict[str, Value]) -> CommandOption:
         switches,
         choices,
         required=is_required or (not flags and count.text not in ("?", "*")),
-        many=count.data not in (None, "?"),
+        nargs=count,
         repeated=action.text in ("append", "append_const", "extend"),
         is_text=bool(action.text) and _written_name(keywords.get("type", NONE)) in ("", "str"),
     )

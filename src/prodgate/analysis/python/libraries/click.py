@@ -18,6 +18,7 @@ from prodgate.analysis.python.interpreter.values import (
 )
 from prodgate.analysis.python.libraries.command_line import CommandOption, Words, parse_words
 from prodgate.analysis.python.module import Expr, last_name, parameters
+from prodgate.arguments import Style
 
 _MOST_LEVELS = 5
 
@@ -126,7 +127,9 @@ class CliCommand(PythonObject):
         commands = list(self._commands.values())
         if self.is_typer and not self._body and len(commands) == 1 and not level:
             return commands[0].run(words, level + 1)
-        values, rest = parse_words(self._options(), words, has_commands=bool(commands))
+        values, rest = parse_words(
+            self._options(), words, Style.GETOPT, has_commands=bool(commands)
+        )
         if self._body:
             self._body.call_from_outside(values)
         if rest and rest[0].text in self._commands:
@@ -181,7 +184,7 @@ def _click_option(names: list[str], keywords: dict[str, Value]) -> CommandOption
         switches,
         choices,
         required=bool(truth(keywords.get("required", Value(not flags and default is NONE)))),
-        many="nargs" in keywords,
+        nargs=keywords.get("nargs", NONE),
         repeated="multiple" in keywords,
         is_text=bool(choices) or kind.expr is None or last_name(kind.expr.node) == "str",
     )
