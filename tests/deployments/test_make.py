@@ -5,7 +5,6 @@ from contextlib import closing
 import pytest
 
 from prodgate.deployments.commands.make_preview import script_may_start
-from prodgate.deployments.discovery import find_files
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.workspace import Snapshot, View
 from tests.deployments.finding import COMPUTED, arguments, line_at, only_run, runs, script, values
@@ -109,7 +108,7 @@ def test_a_variable_may_be_exported_before_it_is_set(scratch):
 def test_a_target_that_only_runs_tests_starts_no_pipeline(scratch, makefile, expected):
     scratch.write(make(makefile))
     with closing(Snapshot(str(scratch.root), View.DEFAULT)) as snapshot:
-        repository = RepositoryScan(snapshot, [], find_files(snapshot, ()))
+        repository = RepositoryScan(snapshot, [], {})
         assert script_may_start(repository, "make load") is expected
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from prodgate.deployments.discovery import find_files
+from prodgate.deployments.discovery import Candidates
+from prodgate.deployments.registry import SOURCES
 from prodgate.model import Computed, Run
 from prodgate.workspace import ConfigFile, Snapshot
 
@@ -23,13 +24,22 @@ def find_runs(
 
     The workflows of a `searched` folder count too, as if that folder were the repository.
     """
-    files = find_files(snapshot, searched)
-    if not any(files):
+    candidates = Candidates(snapshot, searched)
+    files = {source.name: source.find_files(candidates) for source in SOURCES}
+    if not any(files.values()):
         return Deployments((), (), {})
 
-    from prodgate.deployments.platforms import Platforms
+    from prodgate.deployments.platforms import Handler, Platforms
     from prodgate.deployments.repository import RepositoryScan
 
+    handlers: dict[str, Handler] = {}
+    for source in SOURCES:
+        if source.run_command:
+            handlers |= dict.fromkeys(source.programs, source.run_command)
     repository = RepositoryScan(snapshot, programs, files)
-    runs = Platforms(repository).runs()
+    platforms = Platforms(repository, handlers)
+    runs: list[Run] = []
+    for source in SOURCES:
+        if source.runs and files[source.name]:
+            runs += source.runs(platforms, files[source.name])
     return Deployments(runs, list(repository.unreadable.values()), repository.files)

@@ -1,15 +1,15 @@
-"""Lists the deployment files of a repository. This is all that runs if there are none."""
+"""The files in which the sources of runs look for their own."""
 
 import posixpath
 import re
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 
 from prodgate.workspace import Snapshot, is_template
 
 WORKFLOWS_FOLDER = ".github/workflows"
+YAML_ENDINGS = (".yml", ".yaml")
 
-_YAML = (".yml", ".yaml")
 _SKIPPED_FOLDERS = frozenset({".devcontainer", "dbt_packages", "dbt_modules", "test", "tests"})
 _SERVICES = r"(?m)^services:\s+[\w.-]+:\s(?s:.*?)^ +(?:build|image):"
 _WORKLOAD = r"(?m)^[ -]*kind: *[\"']?(?:Job|CronJob|Deployment|StatefulSet|Pod)\b"
@@ -17,59 +17,88 @@ _KUBERNETES_DATA = r"(?m)^[ -]*kind: *[\"']?(?:ConfigMap|Secret)\b"
 # An action of a Go template, outside quotes.
 _HELM = r"\{\{-? *(?:\.[A-Z]|\$\.|include |template |if |range |with |toYaml )"
 
-
-class DeploymentFiles(NamedTuple):
-    """Paths by kind, each list in order."""
-
-    workflows: list[str]
-    gitlab: list[str]
-    compose: list[str]
-    workloads: list[str]
-    kubernetes_data: list[str]  # the files that hold a ConfigMap or a Secret
-    dockerfiles: list[str]
+# By the name of a source of runs, its files in order.
+DeploymentFiles = Mapping[str, Sequence[str]]
 
 
-def find_files(snapshot: Snapshot, searched: Collection[str]) -> DeploymentFiles:
-    """Workflows count at the repository's root, and in each folder that the user `searched`."""
-    found = DeploymentFiles([], [], [], [], [], [])
-    roots = {"", *searched}
-    for root in sorted(roots):
-        folder = posixpath.join(root, WORKFLOWS_FOLDER)
-        for name in sorted(snapshot.names(folder)):
-            if name.endswith(_YAML):
-                found.workflows.append(f"{folder}/{name}")
-        if ".gitlab-ci.yml" in snapshot.names(root):
-            found.gitlab.append(posixpath.join(root, ".gitlab-ci.yml"))
+class Candidates:
+    """The files of a repository that may deploy something."""
 
-    def is_skipped(folder: str) -> bool:
+    def __init__(self, snapshot: Snapshot, searched: Collection[str]) -> None:
+        self.snapshot = snapshot
+        self.roots = sorted({"", *searched})  # the repository's, and each folder that was asked for
+
+    def ending_in(self, *endings: str) -> list[str]:
+        return [path for path in self.paths if path.endswith(endings) and not _is_template(path)]
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return list(self.snapshot.files_below("", self._is_skipped))
+
+    @cached_property
+    def yaml_texts(self) -> dict[str, str]:
+        return {path: self.snapshot.peek(path) or "" for path in self.ending_in(*YAML_ENDINGS)}
+
+    def _is_skipped(self, folder: str) -> bool:
         if posixpath.basename(folder) not in _SKIPPED_FOLDERS:
             return folder.endswith(WORKFLOWS_FOLDER)
-        return not any(f"{root}/".startswith(f"{folder}/") for root in roots)
+        return not any(f"{root}/".startswith(f"{folder}/") for root in self.roots)
 
-    for folder in snapshot.walk("", is_skipped):
-        names = [name for name in snapshot.names(folder) if _may_deploy(name)]
-        for name in sorted(names):
-            _classify(snapshot, posixpath.join(folder, name), found)
+
+def find_workflows(candidates: Candidates) -> list[str]:
+    found = []
+    for root in candidates.roots:
+        folder = posixpath.join(root, WORKFLOWS_FOLDER)
+        for name in sorted(candidates.snapshot.names(folder)):
+            if name.endswith(YAML_ENDINGS):
+                found.append(f"{folder}/{name}")
     return found
 
 
-def _may_deploy(name: str) -> bool:
-    return name.endswith(_YAML) or "ockerfile" in name or "Containerfile" in name
+def find_gitlab_files(candidates: Candidates) -> list[str]:
+    paths = [posixpath.join(root, ".gitlab-ci.yml") for root in candidates.roots]
+    return list(filter(candidates.snapshot.has, paths))
 
 
-def _classify(snapshot: Snapshot, path: str, found: DeploymentFiles) -> None:
-    name = posixpath.basename(path).lower()
-    if is_template(name):
-        return
-    if not name.endswith(_YAML):
-        if not name.endswith((".dockerignore", ".j2", ".md", ".py")):
-            found.dockerfiles.append(path)
-        return
-    text = snapshot.peek(path) or ""
-    if "services:" in text and ("compose" in name or re.search(_SERVICES, text)):
-        found.compose.append(path)
-    elif "apiVersion" in text and not re.search(_HELM, text):
-        if re.search(_WORKLOAD, text):
-            found.workloads.append(path)
-        if re.search(_KUBERNETES_DATA, text):
-            found.kubernetes_data.append(path)
+def find_compose_files(candidates: Candidates) -> list[str]:
+    return [path for path, text in candidates.yaml_texts.items() if _is_compose(path, text)]
+
+
+def find_workloads(candidates: Candidates) -> list[str]:
+    return _manifests(candidates, _WORKLOAD)
+
+
+def find_kubernetes_data(candidates: Candidates) -> list[str]:
+    """The files that hold a ConfigMap or a Secret."""
+    return _manifests(candidates, _KUBERNETES_DATA)
+
+
+def find_dockerfiles(candidates: Candidates) -> list[str]:
+    found = []
+    for path in candidates.paths:
+        name = path.rpartition("/")[2]
+        if "ockerfile" not in name and "Containerfile" not in name:
+            continue
+        is_other = name.lower().endswith((*YAML_ENDINGS, ".dockerignore", ".j2", ".md", ".py"))
+        if not is_other and not _is_template(path):
+            found.append(path)
+    return found
+
+
+def _is_template(path: str) -> bool:
+    return is_template(posixpath.basename(path).lower())
+
+
+def _is_compose(path: str, text: str) -> bool:
+    if "services:" not in text:
+        return False
+    return "compose" in posixpath.basename(path).lower() or bool(re.search(_SERVICES, text))
+
+
+def _manifests(candidates: Candidates, kind: str) -> list[str]:
+    found = []
+    for path, text in candidates.yaml_texts.items():
+        is_plain = "apiVersion" in text and not re.search(_HELM, text)
+        if is_plain and re.search(kind, text) and not _is_compose(path, text):
+            found.append(path)
+    return found

@@ -76,7 +76,7 @@ class RepositoryScan:
     def _may_hold_production(self, path: str) -> bool:
         """Other files that do not parse may be templates, but these are read as they are."""
         name = posixpath.basename(path)
-        is_job_file = path in self.deployment_files.workflows or name == ".gitlab-ci.yml"
+        is_job_file = path in self.deployment_files["github"] or name == ".gitlab-ci.yml"
         if not is_job_file and not ("compose" in name and is_production_name(name)):
             return False
         if name != ".gitlab-ci.yml" and is_development_name(name):

@@ -17,12 +17,12 @@ from prodgate.analysis.python.facts import (
     VariableRead,
 )
 from prodgate.analysis.python.libraries.environ import NeededVariable
-from prodgate.analysis.python.program import Program, Surroundings
-from prodgate.model import Computed, Fact, Need, Node, State, Unreadable, words
+from prodgate.analysis.python.program import Program
+from prodgate.model import Computed, Fact, Need, State, Unreadable, words
 from prodgate.tools.missing_modules import missing_modules
 from prodgate.tools.protocol import ProfileRequest
-from prodgate.workspace import ConfigFile, Environment, ProjectFiles, RunFiles
-from prodgate.workspace.env_files import Dialect, read_env_file
+from prodgate.workspace import ConfigFile, Environment, ProjectFiles
+from prodgate.workspace.programs import new_program
 
 _IMPORT = re.compile(r"^[ \t]*+(?:from [\w. ]+ import \([^)]*|from .*|import .*)", re.MULTILINE)
 _WORD = re.compile(r"\w+")
@@ -53,19 +53,6 @@ def trace_code(
         calls[dotted] = list(dict.fromkeys(call.expr for call in made))
     paths = list(program.interpreter.importer.modules)
     return Trace(paths, calls, program_facts(program, files, request))
-
-
-def new_program(files: ProjectFiles, run_files: RunFiles, environment: Environment) -> Program:
-    """A program that has not started yet, with the variables, files and arguments of a run."""
-    env_files = _RunEnvFiles(files, run_files, environment)
-    surroundings = Surroundings(environment.for_code, environment.variables, env_files)
-    run = run_files.run
-    if run and run.script:
-        surroundings = surroundings._replace(import_folders=run.import_folders)
-        # A script that the user names on our command line may get any arguments.
-        if run.origin.path != run.script:
-            surroundings = surroundings._replace(arguments=run.arguments)
-    return Program(files.code, surroundings)
 
 
 def program_facts(program: Program, files: ProjectFiles, request: ProfileRequest) -> list[Fact]:
@@ -130,38 +117,6 @@ def module_name(path: str) -> str:
     if name == "__init__":
         return posixpath.basename(folder)
     return name
-
-
-class _RunEnvFiles:
-    """The env files that python-dotenv or pydantic can open in a run."""
-
-    def __init__(self, files: ProjectFiles, run_files: RunFiles, environment: Environment) -> None:
-        self._files = files
-        self._run_files = run_files
-        self._environment = environment
-
-    def from_working_folder(self, path: str) -> str:
-        run = self._run_files.run
-        located = None
-        if run:
-            located = run.locate(path or ".")
-        if located is None:
-            located = self._files.path(path)
-        if located == ".":
-            return ""
-        return located
-
-    def exists(self, path: str) -> bool:
-        return self._run_files.has(path)
-
-    def variables(self, path: str, *, override: bool) -> Mapping[str, Node] | None:
-        dialect, outer = Dialect.PYTHON_DOTENV, self._environment
-        document = self._run_files.read(ConfigFile(path, dialect.format, confidential=True))
-        if document is None:
-            return None
-        return read_env_file(
-            document, dialect, outer.variables, complete=outer.complete, override=override
-        )
 
 
 def _variable_facts(program: Program, environment: Environment) -> list[Fact]:

@@ -114,7 +114,7 @@ class Images:
     def unused_image_runs(self) -> list[Run]:
         """What each Dockerfile starts by itself, if no other run uses its image."""
         runs = []
-        for path in self.repository.deployment_files.dockerfiles:
+        for path in self.repository.deployment_files["dockerfile"]:
             if path in self._used or not self._may_start_program(path):
                 continue
             build = self._default_build(path)
@@ -175,7 +175,7 @@ class Images:
         """Whether an image is named after a Dockerfile's path, its package or its scripts."""
         snapshot = self.repository.snapshot
         names = [build.dockerfile]
-        if len(self.repository.deployment_files.dockerfiles) == 1:
+        if len(self.repository.deployment_files["dockerfile"]) == 1:
             project = snapshot.peek(join_path(build.context, "pyproject.toml")) or ""
             names += re.findall(r"(?m)^name *=(.*)", project)[:1]
             names += [each for each in snapshot.names(build.context) if each.endswith(".py")]
@@ -192,7 +192,7 @@ class Images:
     @cached_property
     def _dockerfiles_below(self) -> dict[str, list[str]]:
         by_folder: dict[str, list[str]] = {}
-        for path in self.repository.deployment_files.dockerfiles:
+        for path in self.repository.deployment_files["dockerfile"]:
             for folder in ancestors(posixpath.dirname(path)):
                 by_folder.setdefault(folder, []).append(path)
         return by_folder

@@ -37,7 +37,7 @@ class Manifests:
         self.kustomizations = Kustomizations(images.repository)
 
     def runs(self) -> Iterator[Run]:
-        for path in self.repository.deployment_files.workloads:
+        for path in self.repository.deployment_files["kubernetes"]:
             for workload in self._objects(path):
                 if workload.at("kind").text in _POD_PATHS:
                     yield from self._workload_runs(path, workload)
@@ -194,7 +194,7 @@ class Manifests:
     def _holders(self) -> dict[tuple[str, str], dict[str, list[tuple[str, Node]]]]:
         """The ConfigMaps and Secrets, by kind and name, and then by their top folder."""
         holders: dict[tuple[str, str], dict[str, list[tuple[str, Node]]]] = {}
-        for path in self.repository.deployment_files.kubernetes_data:
+        for path in self.repository.deployment_files["kubernetes data"]:
             if not self.repository.snapshot.is_exposed(path):
                 continue
             for node in self._objects(path):

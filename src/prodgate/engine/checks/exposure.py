@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
-from prodgate.deployments.secret_names import is_only_a_name
+from prodgate.deployments.registry import is_only_a_name
 from prodgate.documents import DOCSTRING, Document, Format, entries
 from prodgate.engine.checks.sensitivity import SensitivityLookup
 from prodgate.engine.projects.loading import LoadedProject
