@@ -31,6 +31,10 @@ class Machine(Doubting):
         self.absent_lists: dict[str, str] = {}  # requirements files, as typed, by absolute path
         self.is_discarded = False  # whether its files are lost when the job ends
         self.runs: list[Run] = []
+        self.inherited_runs: list[Run] = []  # those of its image's build, and of its host
+        self.command_lines: list[str] = []
+        self.base_image = ""
+        self.unseen_folders: list[str] = []  # volumes whose files are out of sight
         self.history: list[str] = []
         self.generator: Doubt | None = None  # the first program that may have made a project
         self._last_uses: dict[str, int] = {}  # by file name or pattern: how many runs came before
@@ -48,7 +52,15 @@ class Machine(Doubting):
         other.may_share_packages = self.may_share_packages
         other.shared_packages = self.shared_packages
         other.doubts = self.doubts
+        other.base_image = self.base_image
+        other.inherit(self)
         return other
+
+    def inherit(self, other: "Machine") -> None:
+        """Takes over the past of a machine whose files it gets."""
+        runs = [*self.inherited_runs, *other.inherited_runs, *other.runs]
+        self.inherited_runs = list({id(run): run for run in runs}.values())
+        self.command_lines = list(dict.fromkeys([*self.command_lines, *other.command_lines]))
 
     def add_unseen_step(self, origin: Origin, why: str = "this step is not read") -> None:
         """Notes something that may have set any variable, file or package."""

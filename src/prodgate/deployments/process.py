@@ -47,6 +47,7 @@ class Job(NamedTuple):
     production: bool = False
     fallback: bool = False
     scheduled: bool = False
+    for_pull_request: bool = False
 
 
 class Shell(Protocol):

@@ -64,12 +64,19 @@ class Run(NamedTuple):
     production: bool = False  # by its trigger and its name, whatever profile it selects
     fallback: bool = False  # it is production only if the repository has no other production run
     scheduled: bool = False  # whether a schedule starts its job
+    for_pull_request: bool = False  # whether every open pull request starts its job
     may_fail: bool = False  # whether the job carries on if the command fails
     written_files: Mapping[str, WrittenFile] = MappingProxyType({})
     gets_file: Callable[[str], bool] = _always  # false for what its checkout or image leaves out
     # Whether a module of the repository may be made, or put in place, by something out of sight.
     may_get_module: Callable[[str], bool] = _always
     keeps_file: Callable[[str], bool] = _always  # false for a file that is lost after the job
+    # Whether a file may be at a path as the command gives it, also outside the repository.
+    may_find: Callable[[str], bool] = _always
+    base_image: str = ""  # the public image that its container starts from
+    # What has happened on its machine and in the build of its image, in order.
+    earlier_runs: Callable[[], Sequence["Run"]] = tuple
+    earlier_commands: Callable[[], Sequence[str]] = tuple  # `$` stands for a part out of sight
     installs: Sequence[Install] = ()
     facts: Sequence[Fact] = ()  # what was learnt of the files that define it
 

@@ -7,8 +7,8 @@ from functools import partial
 from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.commands.virtual_environments import unused_environment
 from prodgate.deployments.facts import UrlHost
-from prodgate.deployments.filesystem import Filesystem
-from prodgate.deployments.machine import ANY_FILE
+from prodgate.deployments.filesystem import Filesystem, below
+from prodgate.deployments.machine import ANY_FILE, Machine
 from prodgate.deployments.process import Process, absolute_path
 from prodgate.deployments.text import EMPTY, HOLE, Text
 from prodgate.model import PYTHON_PROGRAM, Doubt, Doubts, Node, Origin, Run, Unknown
@@ -49,6 +49,7 @@ def record_run(
             secret_names[name] = variable.text.secret
     has_unseen_code = machine.doubts.about(Unknown.FILES, Unknown.MODULES) is not None
     machine.note_use(ANY_FILE)
+    run_count, command_count = len(machine.runs), len(machine.command_lines)
     run = Run(
         name=process.job.name,
         origin=origin,
@@ -69,11 +70,16 @@ def record_run(
         production=process.job.production,
         fallback=process.job.fallback,
         scheduled=process.job.scheduled,
+        for_pull_request=process.job.for_pull_request,
         may_fail=process.may_fail,
         written_files=files.written_files(),
         gets_file=files.gets_file,
         may_get_module=partial(_may_get_module, files, has_unseen_code=has_unseen_code),
         keeps_file=partial(machine.keeps_file, len(machine.runs)),
+        may_find=partial(_may_find, machine, files, process.directory),
+        base_image=machine.base_image,
+        earlier_runs=lambda: [*machine.inherited_runs, *machine.runs[:run_count]],
+        earlier_commands=lambda: machine.command_lines[:command_count],
         installs=[*machine.installs, *process.installs],
         facts=facts,
     )
@@ -141,6 +147,21 @@ def _may_get_module(files: Filesystem, path: str, *, has_unseen_code: bool) -> b
             new_names.append(name)
     parts = set(path.removesuffix(".py").split("/"))
     return not parts.isdisjoint(re.findall(r"\w+", " ".join(new_names)))
+
+
+def _may_find(machine: Machine, files: Filesystem, directory: str | None, path: str) -> bool:
+    absolute = absolute_path(path, directory, machine.home)
+    if absolute is None or files.has_file(absolute):
+        return True
+    for folder in (*machine.unseen_folders, *files.written):
+        if below(folder, absolute) is not None:
+            return True
+    for mount in files.mounts:
+        source = mount.source_of(absolute)
+        # An image that is built on a developer's machine also gets the files that git ignores.
+        if source and mount.includes(source) and files.snapshot.ignores(source):
+            return True
+    return False
 
 
 def _argument(word: Text, command: Origin) -> Node:

@@ -65,6 +65,7 @@ class Container(Doubting):
         machine.identities += self.identities
         machine.files.mounts += self.mounts
         machine.files.written |= self.written
+        machine.unseen_folders += self.unseen_folders
         process.doubts = self.doubts
         for folder, origin in self.unseen_folders.items():
             machine.doubt(origin, "this volume may hold code", Unknown.MODULES)
@@ -76,6 +77,8 @@ class Container(Doubting):
             process.depth = self.host.depth
             machine.commands_left = self.host.machine.commands_left
             process.facts = self.host.facts
+            if self.mounts:
+                machine.inherit(self.host.machine)
         if self.host or not self.has_command:
             process.caller = self.origin
         process.run_command(CommandLine(self._words(image), self.origin))

@@ -56,6 +56,7 @@ class Image:
     def named(cls, repository: RepositoryScan, shell: Shell, name: Text) -> "Image":
         """An image that is built elsewhere."""
         machine = Machine(repository)
+        machine.base_image = name.value
         if not is_plain_image(name.value):
             machine.installs.append(Install(name.origin, unseen=True))
             why = "this image is built elsewhere"
@@ -295,6 +296,7 @@ class _Builder:
         ]
         machine.installs += [each for each in other.installs if each not in machine.installs]
         machine.doubts |= other.doubts
+        machine.inherit(other)
         if other.files.has_file(source) and target == self.image.process.directory:
             target = posixpath.join(target, posixpath.basename(source))
         machine.files.add_folder(other.files, source, target)

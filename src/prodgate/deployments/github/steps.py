@@ -68,6 +68,7 @@ class Runner:
         self.saved: dict[str, Variable] = {}  # by the steps so far, through `$GITHUB_ENV`
         self.defaults: dict[str, Node] = {}
         self.is_windows = False
+        self._is_unconditional = False  # whether each of its events starts the job
         self._open_actions: list[str] = []
         self._unknown_names: list[Fact] = []
         machine.home = "/home/runner"
@@ -76,6 +77,8 @@ class Runner:
 
     def run_job(self, workflow: Node, job: Node, context: JobContext) -> list[Run]:
         self._choose_machine(job, context)
+        awaits_merge = workflow.at("on").at("pull_request", "types").to_python() == ["closed"]
+        self._is_unconditional = context.copy().narrow(job.at("if")) and not awaits_merge
         self.defaults = {**workflow.at("defaults", "run").table, **job.at("defaults", "run").table}
         base = Process(self.machine, self.shell, self._job_on(context.events), WORKSPACE)
         base.may_fail = truth(context.value(job.at("continue-on-error"))) is True
@@ -113,6 +116,7 @@ class Runner:
             self.machine.installs.append(Install(runs_on.origin, unseen=True))
         container = job.at("container")
         image = context.expand(container.get("image") or container).value
+        self.machine.base_image = image
         if image and not is_plain_image(image):
             self.machine.add_unseen_step(container.origin, "this image is built elsewhere")
         if container.get("volumes") or re.search(_ENV_OR_VOLUME, container.at("options").text):
@@ -164,7 +168,12 @@ class Runner:
         production = bool(events & _PRODUCTION_EVENTS)
         if self.name.is_development or events & PULL_REQUESTS:
             production = False
-        return Job(self.name.text, production=production, scheduled="schedule" in events)
+        return Job(
+            self.name.text,
+            production=production,
+            scheduled="schedule" in events,
+            for_pull_request=self._is_unconditional and "pull_request" in events,
+        )
 
     def _run(self, step: Node, context: JobContext, process: Process) -> None:
         settings = step

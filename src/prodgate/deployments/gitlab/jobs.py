@@ -80,7 +80,13 @@ def _job(process: Process, path: str, name: str, job: Node, events: set[str]) ->
     production = MERGE_REQUEST not in events and not any(map(is_development_name, names))
     # A job without rules runs on every event, so only a rule shows that there is a schedule.
     scheduled = "schedule" in events and "push" not in events
-    return Job(f"{path}:{name}", production=production, scheduled=scheduled)
+    is_automatic = not job.get("when") and "manual" not in str(job.at("rules").to_python())
+    return Job(
+        f"{path}:{name}",
+        production=production,
+        scheduled=scheduled,
+        for_pull_request=is_automatic and events == {MERGE_REQUEST},
+    )
 
 
 def _script_runs(process: Process, lines: list[Node], after: list[Node]) -> list[Run]:
@@ -108,8 +114,9 @@ def _start(
     if needs:
         machine.doubt(needs.origin, "these jobs may hand down artifacts", Unknown.FILES)
     image = configuration.setting(job, "image")
+    machine.base_image = (image.get("name") or image).text
     has_unseen_parent = job.get("extends") and configuration.root.get("include")
-    if has_unseen_parent or not is_plain_image((image.get("name") or image).text):
+    if has_unseen_parent or not is_plain_image(machine.base_image):
         machine.installs.append(Install(job.origin, unseen=True))
     process = Process(machine, shell, Job(""), _PROJECT_DIRECTORY)
     process.variables["CI_PROJECT_DIR"] = Variable(Text.plain(_PROJECT_DIRECTORY))
