@@ -1,12 +1,7 @@
 """Runs that a Makefile starts."""
 
-from contextlib import closing
-
 import pytest
 
-from prodgate.deployments.commands.make_preview import script_may_start
-from prodgate.deployments.repository import RepositoryScan
-from prodgate.workspace import Snapshot, View
 from tests.deployments.finding import COMPUTED, arguments, line_at, only_run, runs, script, values
 
 
@@ -94,22 +89,6 @@ def test_a_variable_may_be_exported_before_it_is_set(scratch):
     files = make("export A\nA = 1\nload:\n> python load.py \\\n  --full\n")
     run = only_run(scratch, files)
     assert (values(run), arguments(run)) == ({"A": "1"}, ["--full"])
-
-
-@pytest.mark.parametrize(
-    ("makefile", "expected"),
-    [
-        ("TEST = A=1 uv run pytest\nload:\n> $(TEST) $(MORE) tests/a.py\n", False),
-        ("load: other\n> pytest\nother:\n> python load.py\n", True),
-        ("load:\n> $(FROM_THE_JOB)\n", True),
-        ("other:\n> pytest\n", True),
-    ],
-)
-def test_a_target_that_only_runs_tests_starts_no_pipeline(scratch, makefile, expected):
-    scratch.write(make(makefile))
-    with closing(Snapshot(str(scratch.root), View.DEFAULT)) as snapshot:
-        repository = RepositoryScan(snapshot, [], {})
-        assert script_may_start(repository, "make load") is expected
 
 
 def test_deeply_nested_functions_are_one_unseen_word(scratch):

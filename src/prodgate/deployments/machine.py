@@ -27,7 +27,6 @@ class Machine(Doubting):
         self.installs: list[Install] = []
         self.separate_installs: list[Install] = []  # those that go into a virtual environment
         self.shared_packages: Doubt | None = None  # why any Python may get those after all
-        self.may_share_packages = False
         self.absent_lists: dict[str, str] = {}  # requirements files, as typed, by absolute path
         self.is_discarded = False  # whether its files are lost when the job ends
         self.runs: list[Run] = []
@@ -35,7 +34,6 @@ class Machine(Doubting):
         self.command_lines: list[str] = []
         self.base_image = ""
         self.unseen_folders: list[str] = []  # volumes whose files are out of sight
-        self.history: list[str] = []
         self.generator: Doubt | None = None  # the first program that may have made a project
         self._last_uses: dict[str, int] = {}  # by file name or pattern: how many runs came before
         self.cached_paths: list[str] = []
@@ -49,7 +47,6 @@ class Machine(Doubting):
         other.platform_variables = list(self.platform_variables)
         other.installs = list(self.installs)
         other.separate_installs = list(self.separate_installs)
-        other.may_share_packages = self.may_share_packages
         other.shared_packages = self.shared_packages
         other.doubts = self.doubts
         other.base_image = self.base_image
@@ -62,7 +59,7 @@ class Machine(Doubting):
         self.inherited_runs = list({id(run): run for run in runs}.values())
         self.command_lines = list(dict.fromkeys([*self.command_lines, *other.command_lines]))
 
-    def add_unseen_step(self, origin: Origin, why: str = "this step is not read") -> None:
+    def add_unseen_step(self, origin: Origin, why: str) -> None:
         """Notes something that may have set any variable, file or package."""
         self.doubt(origin, why, Unknown.VARIABLES, Unknown.FILES, Unknown.PACKAGES)
         self.installs.append(Install(origin, unseen=True))
@@ -86,7 +83,7 @@ class Machine(Doubting):
         """Whether a file outlives the job, or a command after a run may use it."""
         if not self.is_discarded:
             return True
-        patterns = _names(" ".join([*self.cached_paths, *self.history]))
+        patterns = _names(" ".join(self.cached_paths))
         patterns += [name for name, count in self._last_uses.items() if count > run_index]
         for part in path.split("/"):
             if any(fnmatchcase(part, pattern) for pattern in patterns):

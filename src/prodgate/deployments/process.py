@@ -154,18 +154,10 @@ class Process(Doubting):
     def is_conditional(self) -> bool:
         return self.condition is not None
 
-    @is_conditional.setter
-    def is_conditional(self, value: bool) -> None:
-        self.condition = Doubt(Unknown.REACH, Origin(), "this step has a condition")
-
     @property
     def is_guarded(self) -> bool:
         """Whether a test in a script decides if it is reached."""
         return self.doubts.about(Unknown.REACH) is not None
-
-    @is_guarded.setter
-    def is_guarded(self, value: bool) -> None:
-        self._flag(Unknown.REACH, value)
 
     @property
     def is_complete(self) -> bool:

@@ -72,8 +72,6 @@ def _is_redirected(process: Process) -> bool:
 def unused_environment(process: Process, origin: Origin) -> UnusedEnvironment | None:
     """None unless it is certain that the command at `origin` gets none of the packages."""
     machine = process.machine
-    if machine.may_share_packages:
-        return None
     if not machine.separate_installs or machine.shared_packages or not process.is_complete:
         return None
     if process.has_launcher or process.installs or process.is_guarded:

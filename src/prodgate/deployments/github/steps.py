@@ -5,7 +5,6 @@ import re
 from typing import NamedTuple
 
 from prodgate.deployments.command_line import CommandLine
-from prodgate.deployments.commands.make_preview import script_may_start
 from prodgate.deployments.facts import Obstacle, UnknownContext
 from prodgate.deployments.filesystem import Mount
 from prodgate.deployments.github.actions import use_action
@@ -55,7 +54,7 @@ def may_start_program(repository: RepositoryScan, step: Node) -> bool:
     if step.at("uses").text.startswith("./") or step.at("shell").text.startswith("python"):
         return True
     script = (step.get("run") or step.at("with", "command")).text
-    return script_may_start(repository, script)
+    return repository.may_start_program(script)
 
 
 class Runner:
