@@ -21,14 +21,17 @@ from prodgate.model import (
     Computed,
     ConfigWithoutProject,
     Facts,
+    IdleJob,
     Level,
     NoProductionProfile,
     Problem,
     Profile,
-    ProfileWithoutRun,
+    Project,
+    Scope,
     UnreachedScripts,
     UnsearchedFile,
     check,
+    project_check,
     repository_check,
     rule,
     some_of,
@@ -45,44 +48,51 @@ def computed_values(profile: Profile) -> Iterator[Problem]:
             yield not_checked(profile, computed, what, "write it as a literal, or suppress this")
 
 
-@check("not-checked")
-def no_production_profile(profile: Profile) -> Iterator[Problem]:
-    for computed, detail in profile.with_detail(Computed, NoProductionProfile):
-        choose = "set `production = true` under `[profile.NAME]` in prodgate.toml"
-        if detail.deleted:
-            yield Problem(
-                f"could not check production, as this change deletes {some_of(detail.deleted)} "
-                f"and leaves only {some_of(detail.profiles)}",
-                at=computed.origin,
-                help=f"restore the profile, or {choose}; if production is gone, suppress this",
-            )
-        else:
-            yield Problem(
-                f"could not check production, as the only profiles are {some_of(detail.profiles)}",
-                at=computed.origin,
-                help=f"add a production profile, or {choose}",
-                minor=True,
-            )
+@project_check("not-checked")
+def gaps_in_production(project: Project) -> Iterator[Problem]:
+    for gap in project.gaps:
+        match gap.detail:
+            case NoProductionProfile():
+                yield _no_production_profile(gap, gap.detail)
+            case UnreachedScripts(paths):
+                yield Problem(
+                    f"did not check {some_of(paths)}, which no production run starts",
+                    at=gap.origin,
+                    help="if something else starts it, list its variables under `provides` in a "
+                    "prodgate.toml beside it; if it is a sample or a leftover, add it to `exclude`",
+                    minor=True,
+                )
+            case IdleJob(script, variables):
+                message = f"this job starts no pipeline, although `{script}` defines one"
+                if variables:
+                    message = f"this job starts no pipeline, although it sets {some_of(variables)}"
+                help = f"see that `{script}` reaches its pipeline; if it need not, suppress this"
+                yield Problem(message, gap.origin, help, minor=True)
 
 
-@check("not-checked")
-def unreached_scripts(profile: Profile) -> Iterator[Problem]:
-    for computed, detail in profile.with_detail(Computed, UnreachedScripts):
-        yield Problem(
-            f"did not check {some_of(detail.paths)}, which no production run starts",
-            at=computed.origin,
-            help="if something else starts it, list its variables under `provides` in "
-            "prodgate.toml; if it is a sample or a leftover, delete it or add it to `exclude`",
-            minor=True,
+def _no_production_profile(gap: Computed, detail: NoProductionProfile) -> Problem:
+    choose = "set `production = true` under `[profile.NAME]` in prodgate.toml"
+    if detail.deleted:
+        return Problem(
+            f"could not check production, as this change deletes {some_of(detail.deleted)} "
+            f"and leaves only {some_of(detail.profiles)}",
+            at=gap.origin,
+            help=f"restore the profile, or {choose}; if production is gone, suppress this",
         )
+    return Problem(
+        f"could not check production, as the only profiles are {some_of(detail.profiles)}",
+        at=gap.origin,
+        help=f"add a production profile, or {choose}",
+        minor=True,
+    )
 
 
 @check("not-checked")
 def profile_without_run(profile: Profile) -> Iterator[Problem]:
-    for computed, detail in profile.with_detail(Computed, ProfileWithoutRun):
+    if profile.scope is Scope.UNSELECTED and profile.unverified_needs():
         yield Problem(
-            f"did not check the variables of `{detail.name}`, which no production run selects",
-            at=computed.origin,
+            f"did not check the variables of `{profile.name}`, which no production run selects",
+            at=profile.origin,
             help="if a job should use this profile, select it there; if something else starts it, "
             "list its variables under `provides` in prodgate.toml",
             minor=True,

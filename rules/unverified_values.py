@@ -16,18 +16,17 @@ never baselined, since that would hide a new variable.
 import json
 from collections.abc import Iterator
 
-from prodgate.model import Level, Need, Problem, Profile, State, counted, rule, toml_key
+from prodgate.model import Level, Problem, Profile, Related, Scope, Unknown, counted, rule, toml_key
 
 
 @rule("unverified-values", Level.ERROR, id="PG202", production_only=True, baselined=False)
 def needs_out_of_sight(profile: Profile) -> Iterator[Problem]:
-    if profile.verifiable:
+    absent = profile.unverified_needs()
+    if not absent or profile.scope is Scope.UNSELECTED:
         return
-    absent = [
-        need for need in profile.facts(Need) if need.state is State.MISSING and need.variables
-    ]
-    if not absent:
-        return
+    related = []
+    if profile.run and (doubt := profile.run.doubts.about(Unknown.VARIABLES)):
+        related.append(Related(doubt.origin, f"more variables may be set, as {doubt.why}"))
     names: set[str] = set()
     for need in absent:
         names.update(need.variables)
@@ -37,4 +36,5 @@ def needs_out_of_sight(profile: Profile) -> Iterator[Problem]:
         help="declare what production sets: run `prodgate init`, or write in prodgate.toml, under "
         f"`[profile.{toml_key(profile.name)}]`, `provides = {json.dumps(sorted(names))}`",
         subject=profile.name,
+        related=related,
     )

@@ -6,8 +6,8 @@ unless this machine is production.
 
 from collections.abc import Iterator
 
-from prodgate.model import Computed, Problem, Profile, check, some_of
-from prodgate.tools.dbt.facts import NoProductionTarget, UndeclaredVariables, Unknown
+from prodgate.model import Computed, Problem, Profile, Project, check, project_check, some_of
+from prodgate.tools.dbt.facts import NoProductionTarget, Unknown
 
 # What was not checked, and how to have it checked.
 _WORDING = {
@@ -61,9 +61,12 @@ def unknown_part(profile: Profile) -> Iterator[Problem]:
         yield _problem(computed, what.format(name=computed.name), help)
 
 
-@check("not-checked")
-def no_production_target(profile: Profile) -> Iterator[Problem]:
-    for computed, detail in profile.with_detail(Computed, NoProductionTarget):
+@project_check("not-checked")
+def no_production_target(project: Project) -> Iterator[Problem]:
+    for computed in project.gaps:
+        detail = computed.detail
+        if not isinstance(detail, NoProductionTarget):
+            continue
         what = f"production, as the profile has only {some_of(detail.targets)}"
         help = (
             "add a target `prod`, or set `production = true` under `[profile.NAME]` in "
@@ -73,13 +76,6 @@ def no_production_target(profile: Profile) -> Iterator[Problem]:
             others = some_of(detail.other_profiles, "or")
             help = f"a production target is under {others}: set `DBT_PROFILE` to check it"
         yield _problem(computed, what, help)
-
-
-@check("not-checked")
-def undeclared_variables(profile: Profile) -> Iterator[Problem]:
-    for computed, detail in profile.with_detail(Computed, UndeclaredVariables):
-        what = f"whether production sets {some_of(detail.names)}"
-        yield _problem(computed, what, "run `prodgate init` to declare what production sets")
 
 
 def _problem(computed: Computed, what: str, help: str) -> Problem:

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 
 from prodgate.deployments.facts import Obstacle, UnreadableFile
-from prodgate.model import Computed, Problem, Profile, check
-
-from .._common import not_checked
+from prodgate.model import Problem, Project, project_check
 
 # What could not be checked, and what to do about it.
 _WORDING = {
@@ -52,14 +50,16 @@ _WORDING = {
 }
 
 
-@check("not-checked")
-def unreadable_file(profile: Profile) -> Iterator[Problem]:
-    for computed, detail in profile.with_detail(Computed, UnreadableFile):
-        what = f"the runs of this file, because {detail.fault.reason}"
-        yield not_checked(profile, computed, what, detail.fault.fix)
-
-
-@check("not-checked")
-def not_followed(profile: Profile) -> Iterator[Problem]:
-    for computed, obstacle in profile.with_detail(Computed, Obstacle):
-        yield not_checked(profile, computed, *_WORDING[obstacle])
+@project_check("not-checked")
+def not_followed(project: Project) -> Iterator[Problem]:
+    has_production = any(profile.production for profile in project.profiles)
+    for gap in project.gaps:
+        match gap.detail:
+            case UnreadableFile(fault):
+                what, help = f"the runs of this file, because {fault.reason}", fault.fix
+            case Obstacle():
+                what, help = _WORDING[gap.detail]
+            case _:
+                continue
+        is_error = gap.essential and has_production
+        yield Problem(f"could not check {what}", gap.origin, help, minor=not is_error)

@@ -10,10 +10,11 @@ from prodgate.engine.config.rulebook import Rulebook
 from prodgate.engine.config.settings import LintOptions
 from prodgate.engine.merging.report import build_report
 from prodgate.engine.parallel import lint_projects, map_tasks
-from prodgate.engine.production.resolving import open_task
-from prodgate.engine.production.selection import profiles_to_show
+from prodgate.engine.production.on_demand import asked_choices, run_choices
+from prodgate.engine.production.resolving import open_task, resolve_profile
 from prodgate.engine.projects.plan import ProjectTask, plan
 from prodgate.engine.projects.repository import Request
+from prodgate.engine.projects.runs import spellings
 from prodgate.model import CannotCheck, Comparison, FailOn, Report, Resolved, quoted, some_of
 from prodgate.secrets import mask_text
 from prodgate.workspace import View
@@ -101,9 +102,18 @@ def _show(task: ProjectTask, run: str | None) -> tuple[list[Resolved], list[str]
     from prodgate.engine.output.showing import show_profile
 
     project = open_task(task)
-    run_names = [mask_text(one.run.name) for one in task.runs.pipeline_runs(project)]
+    run_names = []
+    choices = []
+    for choice in run_choices(task, project):
+        if choice.started:
+            run_names.append(mask_text(choice.started.run.name))
+            if run in spellings(choice.started.run.name):
+                choices.append(choice)
+    if run is None:
+        choices = asked_choices(task, project)
     shown = []
-    for profile in profiles_to_show(task, project, run):
+    for choice in choices:
+        profile = resolve_profile(task, project, choice)
         resolved = show_profile(task.shown_root, task.root.tool.sensitivity, profile)
         if profile.run is None:
             resolved = resolved._replace(runs=list(dict.fromkeys(run_names)))
@@ -131,8 +141,11 @@ def diff(
 def _compare(old_task: ProjectTask, new_task: ProjectTask) -> Comparison:
     from prodgate.engine.output.showing import diff_profiles
 
-    old = profiles_to_show(old_task, open_task(old_task))[0]
-    new = profiles_to_show(new_task, open_task(new_task))[0]
+    profiles = []
+    for task in (old_task, new_task):
+        project = open_task(task)
+        profiles.append(resolve_profile(task, project, asked_choices(task, project)[0]))
+    old, new = profiles
     return diff_profiles(old_task.shown_root, old_task.root.tool.sensitivity, old, new)
 
 

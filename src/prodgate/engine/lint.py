@@ -17,11 +17,13 @@ from prodgate.engine.checks.unused_values import (
 from prodgate.engine.config.settings import EnabledRule, LintOptions
 from prodgate.engine.output.coverage import Accounts, account_for
 from prodgate.engine.output.findings import FindingBuilder, PendingFinding
-from prodgate.engine.production.resolving import Selected, asked_profiles, open_task
-from prodgate.engine.production.selection import development_profiles, select_profiles
+from prodgate.engine.production.decision import decide
+from prodgate.engine.production.gaps import gaps_of
+from prodgate.engine.production.on_demand import development_choices
+from prodgate.engine.production.resolving import open_task, resolve_all, resolve_profile
+from prodgate.engine.production.situation import asked_profiles, situation_of
 from prodgate.engine.projects.loading import LoadedProject
 from prodgate.engine.projects.plan import ProjectTask
-from prodgate.engine.projects.runs import missing_scripts
 from prodgate.engine.projects.shared_files import SharedFiles
 from prodgate.model import (
     CheckScope,
@@ -54,11 +56,13 @@ def lint_project(task: ProjectTask, shared: SharedFiles, options: LintOptions) -
     project = open_task(task)
     settings = options.settings(project.config)
 
-    selected = select_profiles(task, project)
+    situation = situation_of(task, project)
+    decision = decide(situation)
+    selected = resolve_all(task, project, decision.choices)
+    gaps = list(gaps_of(task, project, situation, decision))
     deployments = repository.deployments
     rule_folders = [tool.name, "python"]
     if task.script_run is None and (deployments.runs or deployments.unreadable):
-        selected = _with_unreadable_files(selected, deployments.unreadable)
         rule_folders.append("deployments")
     profiles = [one.profile for one in selected]
 
@@ -67,11 +71,14 @@ def lint_project(task: ProjectTask, shared: SharedFiles, options: LintOptions) -
     subject = Project(
         tool=tool.name,
         profiles=profiles,
-        development=lambda: development_profiles(task, project),
+        development=lambda: [
+            resolve_profile(task, project, one) for one in development_choices(project)
+        ],
         exposed=exposed_files(project, documents, profiles, sensitivity, deployments.files),
         secrets_advice=tool.secrets_advice,
+        gaps=gaps,
     )
-    around = Facts(_facts_around(task, documents, profiles))
+    around = Facts(_facts_around(task, documents, profiles, gaps))
     raw = check_project(settings.rules, subject, rule_folders)
     raw += check_repository(settings.rules, around)
     in_use = variables_in_use(raw, profiles)
@@ -93,33 +100,26 @@ def lint_project(task: ProjectTask, shared: SharedFiles, options: LintOptions) -
             for pending in builder.build(check_repository(settings.rules, Facts([fact]))):
                 findings.append(pending._replace(suppression=identity))
 
-    accounts = account_for(task, selected, around(UnsearchedFile))
+    accounts = account_for(task, project, selected, gaps, around(UnsearchedFile))
     _forget_documents(task, project)
     suppressed = [(snapshot.root, *finding.identity) for finding in outcome.hidden]
     return ProjectResult(findings, accounts, suppressed, used, with_chance, in_use)
 
 
-def _with_unreadable_files(
-    selected: Sequence[Selected], unreadable: Sequence[Computed]
-) -> list[Selected]:
-    """State the deployment files that could not be followed, under a production profile if any."""
-    index = min(range(len(selected)), key=lambda index: not selected[index].profile.production)
-    profile, run = selected[index]
-    with_files = list(selected)
-    with_files[index] = Selected(profile.with_facts(unreadable), run)
-    return with_files
-
-
 def _facts_around(
-    task: ProjectTask, documents: Mapping[str, Document], profiles: Sequence[Profile]
+    task: ProjectTask,
+    documents: Mapping[str, Document],
+    profiles: Sequence[Profile],
+    gaps: Sequence[Computed],
 ) -> list[Fact]:
     """What is amiss around a project's profiles: scripts that are gone, and unsearched files."""
     facts: list[Fact] = []
     if task.script_run is None:
-        for run in missing_scripts(task.runs.candidates(task.root)):
-            facts.append(MissingScript(run.missing_script or "", run.origin, run.may_fail))
+        for run in task.runs.candidates(task.root):
+            if run.missing_script:
+                facts.append(MissingScript(run.missing_script, run.origin, run.may_fail))
 
-    reported: set[str] = set()
+    reported = {gap.origin.path for gap in gaps}
     for profile in profiles:
         reported.update(fact.origin.path for fact in profile.facts(Unreadable))
         reported.update(fact.origin.path for fact in profile.facts(Computed))

@@ -3,9 +3,9 @@
 from prodgate.model.doubt import NO_DOUBTS, Doubt, Doubts, Unknown
 from prodgate.model.engine_facts import (
     ConfigWithoutProject,
+    IdleJob,
     MissingScript,
     NoProductionProfile,
-    ProfileWithoutRun,
     Suppression,
     UnreachedScripts,
     UnsearchedFile,
@@ -41,7 +41,7 @@ from prodgate.model.names import (
     same_profile,
 )
 from prodgate.model.packages import MissingPackage, PackageNeed
-from prodgate.model.profile import ExposedFile, Facts, Profile, Project, Sensitivity
+from prodgate.model.profile import ExposedFile, Facts, Profile, Project, Scope, Sensitivity
 from prodgate.model.report import (
     CannotCheck,
     Checked,
@@ -114,6 +114,7 @@ __all__ = [
     "FailOn",
     "Finding",
     "Fix",
+    "IdleJob",
     "Install",
     "KeyPath",
     "Level",
@@ -129,7 +130,6 @@ __all__ = [
     "PackageNeed",
     "Problem",
     "Profile",
-    "ProfileWithoutRun",
     "Project",
     "Reference",
     "Related",
@@ -141,6 +141,7 @@ __all__ = [
     "Resolved",
     "Rule",
     "Run",
+    "Scope",
     "Sensitivity",
     "SetValue",
     "Setting",

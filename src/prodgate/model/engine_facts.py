@@ -20,10 +20,11 @@ class UnreachedScripts(NamedTuple):
     paths: Sequence[str]
 
 
-class ProfileWithoutRun(NamedTuple):
-    """The detail of a `Computed`: a profile needs variables, but no production run uses it."""
+class IdleJob(NamedTuple):
+    """The detail of a `Computed`: a production job is set up for a pipeline, and starts none."""
 
-    name: str
+    script: str
+    variables: Sequence[str]  # those in the tool's naming that only this job sets
 
 
 class MissingScript(NamedTuple):

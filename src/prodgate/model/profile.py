@@ -1,9 +1,10 @@
 """What rules are given: a resolved profile, or the project around it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from enum import Enum
+from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar
 
+from prodgate.model.doubt import Doubt
 from prodgate.model.facts import Computed, Fact, Need, Reference, Setting, State
 from prodgate.model.run import Run
 from prodgate.model.values import KeyPath, Node, Origin, Source
@@ -29,6 +30,15 @@ class Facts:
             yield from facts
 
 
+class Scope(Enum):
+    """How much of a project is checked under a profile."""
+
+    RUN = auto()  # what one run reaches, with the variables that it gets
+    PROJECT = auto()  # its pipelines, with the declared variables
+    UNSELECTED = auto()  # the same, but the project's production runs all take other profiles
+    SETTINGS = auto()  # only its files: nothing starts it, so it needs no values
+
+
 class Profile(NamedTuple):
     """One configuration of one project, as its tool would resolve it."""
 
@@ -43,13 +53,22 @@ class Profile(NamedTuple):
     run: Run | None = None  # the run that it was resolved for
     asked_for: bool = False  # whether the user named it
     unchecked: bool = False  # whether it leaves the project's production unchecked
-
-    def with_facts(self, more: Iterable[Fact]) -> "Profile":
-        return self._replace(facts=Facts([*self.facts, *more]))
+    has_pipeline: bool = True  # false if the project defines no pipeline or task
+    reason: str = ""  # why it is production, or why not
+    scope: Scope = Scope.PROJECT
+    doubt: Doubt | None = None  # why production may never start it
 
     def is_missing(self, need: Need) -> bool:
         """Whether a need is certainly unmet, and not only out of sight."""
-        return need.state is State.MISSING and (self.verifiable or not need.variables)
+        if need.state is not State.MISSING or self.scope is Scope.SETTINGS:
+            return False
+        return self.verifiable or not need.variables
+
+    def unverified_needs(self) -> list[Need]:
+        """The needs that nothing in sight meets, while no source of secrets is in sight."""
+        if self.verifiable or self.scope is Scope.SETTINGS:
+            return []
+        return [need for need in self.facts(Need) if need.state is State.MISSING and need.variables]
 
     def with_detail(
         self, kind: type[_Detailed], detail: type[_Detail]
@@ -105,3 +124,4 @@ class Project(NamedTuple):
     development: Callable[[], Sequence[Profile]]  # resolves its development profiles
     exposed: Sequence[ExposedFile]
     secrets_advice: str
+    gaps: Sequence[Computed] = ()  # what the check leaves out, whatever the profile

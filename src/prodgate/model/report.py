@@ -121,6 +121,8 @@ class Report(NamedTuple):
     suppressed: int
     runs: Sequence[CheckedRun] = ()
     unchecked_projects: Sequence[str] = ()  # those whose production was not checked
+    empty_projects: Sequence[str] = ()  # those of them that have no pipeline or task
+    checked_against: Sequence[str] = ()  # of `runs`, `declarations`, `this machine` and `files`
 
     @property
     def passed(self) -> bool:
@@ -153,6 +155,7 @@ class Resolved(NamedTuple):
     entries: Sequence[Entry]
     variables: Mapping[str, str]
     runs: Sequence[str] = ()  # runs of the project, whose own variables are not among these values
+    reason: str = ""  # why it is production, or why not
 
 
 class Difference(NamedTuple):

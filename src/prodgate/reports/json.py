@@ -14,6 +14,7 @@ def render(report: Report) -> str:
             "passed": report.passed,
             "production_checked": not report.unchecked_projects,
             "unchecked_projects": report.unchecked_projects,
+            "checked_against": report.checked_against,
             "trusted": report.trusted,
             "not_checked": report.not_checked,
             "suppressed": report.suppressed,

@@ -54,6 +54,7 @@ def _json_item(profile: Resolved) -> dict[str, object]:
         "tool": profile.tool,
         "profile": profile.profile,
         "production": profile.production,
+        "reason": profile.reason,
         "loaded": profile.loaded,
         "values": profile.values,
         "variables": profile.variables,
@@ -86,9 +87,12 @@ def _entry_line(prefix: str, entry: Entry, style: Style) -> str:
 
 def _profile_lines(profile: Resolved, style: Style) -> Iterator[str]:
     title = f"profile `{profile.profile}`"
+    status = "not production"
     if profile.production:
         title += ", production"
+        status = "production"
     yield _heading(profile, title, style)
+    yield style.paint(printable(f"  # {status}, because {profile.reason}"), "faint")
     if not profile.loaded:
         yield _cannot_load(profile)
 

@@ -17,6 +17,8 @@ def summary_lines(report: Report, style: Style) -> Iterator[str]:
     if fixable:
         yield style.wrap(fixable)
     yield _result(report, findings, style)
+    if report.checked_against:
+        yield style.wrap(_basis(report))
     yield style.wrap(_counts(report))
     if report.passed and report.unchecked_projects:
         # It is not wrapped, so that the last line says it whole.
@@ -79,6 +81,19 @@ def _folder(project: str) -> str:
     return project
 
 
+def _basis(report: Report) -> str:
+    words = {
+        "runs": counted(sum(run.production for run in report.runs), "run"),
+        "declarations": "the declared variables",
+        "this machine": "this machine's variables",
+        "files": "its files alone",
+    }
+    if len(report.checked_against) > 1:
+        words["files"] = "elsewhere its files alone"
+    parts = [text for basis, text in words.items() if basis in report.checked_against]
+    return f"Checked production against {joined(parts)}"
+
+
 def _counts(report: Report) -> str:
     parts = [
         f"{counted(report.trusted, 'value')} taken on trust",
@@ -100,4 +115,8 @@ def _production_not_checked(report: Report) -> str:
         where = ""
     else:
         where = " in " + joined(map(_folder, projects))
+    if set(projects) == set(report.empty_projects):
+        return printable(f"Note: no pipeline or task was checked{where}, as none was found")
+    if "runs" in report.checked_against:
+        return printable(f"Note: not all of production was checked{where}")
     return printable(f"Note: production was not checked{where}")

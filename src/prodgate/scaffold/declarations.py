@@ -9,7 +9,7 @@ from typing import NamedTuple
 from prodgate.engine.config.files import FILE_NAME, Config
 from prodgate.engine.production.resolving import Selected
 from prodgate.engine.projects.loading import LoadedProject, options_of
-from prodgate.model import Need, Profile, State, toml_key
+from prodgate.model import Need, Profile, Scope, State, toml_key
 from prodgate.scaffold.files import Addition, NewFile, template
 from prodgate.secrets import mask_text
 
@@ -73,6 +73,8 @@ def _missing_variables(profile: Profile) -> Iterator[str]:
     # No declaration can fill a complete run: what it lacks is really missing.
     if profile.run is not None and profile.run.complete:
         return
+    if profile.scope in (Scope.SETTINGS, Scope.UNSELECTED):
+        return  # A declaration would say that something else starts it.
     for need in profile.facts(Need):
         if need.state is State.MISSING:
             for name in need.variables:

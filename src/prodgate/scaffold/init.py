@@ -5,8 +5,9 @@ import shlex
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from prodgate.engine.production.resolving import open_task
-from prodgate.engine.production.selection import select_profiles
+from prodgate.engine.production.decision import decide
+from prodgate.engine.production.resolving import open_task, resolve_all
+from prodgate.engine.production.situation import situation_of
 from prodgate.engine.projects.plan import plan
 from prodgate.engine.projects.repository import Request
 from prodgate.model import printable
@@ -25,7 +26,8 @@ def scaffold() -> str:
         surveyed = []
         for task in tasks:
             project = open_task(task)
-            surveyed.append(SurveyedProject(project, select_profiles(task, project)))
+            choices = decide(situation_of(task, project)).choices
+            surveyed.append(SurveyedProject(project, resolve_all(task, project, choices)))
         configs = list(config_files(surveyed))
         files = [*configs, hook_file(snapshot), workflow_file(snapshot)]
 

@@ -23,9 +23,7 @@ class ProfileList(NamedTuple):
     named: str | None = None  # the profile in the file that the user named
     templates: Collection[str] = ()  # built-in profiles that write nowhere
     production: Collection[str] | None = None  # if given, only these are production
-    # Whether more profiles may be kept outside the repository. Beside another tool's project,
-    # a profile that is asked for and absent is then no fault.
-    optional: bool = False
+    in_production_mode: Collection[str] = ()  # the tool treats these so, whatever their names
     no_production: Computed | None = None  # what to state if no checked profile is production
     noun: str = "profile"  # what the tool calls one: `profile` or `target`
 
@@ -53,7 +51,7 @@ class ProfileRequest(NamedTuple):
     scripts: Collection[str] | None = None  # without a run: only these pipeline scripts count
     asked_for: bool = False  # whether the user named this profile
     live: bool = False  # whether this machine is production
-    beside_other_tool: bool = False  # whether a project of another tool is checked too
+    production: bool = False  # whether the production rules apply
 
 
 class Resolution(NamedTuple):
@@ -62,9 +60,10 @@ class Resolution(NamedTuple):
     origin: Origin
     facts: Sequence[Fact]
     values: Node | None = None  # None if the tool could not load the profile
-    production: bool = False  # the tool's own opinion
     secrets_in_sight: bool = False  # whether one of the sources of its secrets is visible
+    has_unseen_source: bool = False  # whether it may get values that no declaration lists
     unchecked: bool = False  # production was not checked, and one of the facts says why
+    has_pipeline: bool = True  # false if the project defines no pipeline or task
 
 
 class Reader(ABC):
@@ -125,6 +124,7 @@ class Tool(NamedTuple):
     script_marker: ScriptMarker | None = None
     takes_targets: bool = False  # whether `module:Class` can choose among its pipelines
     programs: tuple[str, ...] = ()  # the values of `Run.program` that may start it
+    variable_prefixes: tuple[str, ...] = ()  # a job that sets such a variable means to start it
     # The folder in which a run looks for its project. The engine takes the nearest project at or
     # above it. If there is none, it takes the project of the run's script, or the tool's only one.
     run_folder: Callable[[Snapshot, Run], str | None] = working_folder

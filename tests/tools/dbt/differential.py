@@ -14,6 +14,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+from prodgate.engine.production.decision import project_choice
 from prodgate.engine.production.resolving import open_task, resolve_profile
 from prodgate.engine.projects.plan import Request, plan
 from prodgate.workspace import View
@@ -61,7 +62,9 @@ def ask_prodgate(folder, project):
     with scratch.entered(project.variables), plan(Request(["."], view=View.LIVE)) as (task,):
         loaded = open_task(task)
         name = project.target or loaded.profiles.default or "production"
-        values = resolve_profile(task, loaded, name).values.to_python()
+        values = resolve_profile(
+            task, loaded, project_choice(loaded.config, loaded.profiles, name)
+        ).values.to_python()
     findings = scratch.findings("--live", *options, env=project.variables)
     if not project.target:
         # Without a name, prodgate checks every target, and the default's name.

@@ -17,6 +17,7 @@ from pathlib import Path
 from unittest import mock
 
 import prodgate
+from prodgate.engine.production.decision import project_choice
 from prodgate.engine.production.resolving import open_task, resolve_profile
 from prodgate.engine.projects.plan import Request, plan
 from prodgate.workspace import View
@@ -65,7 +66,9 @@ def ask_prodgate(folder, case):
         except prodgate.CannotCheck as refusal:
             return [str(refusal)], None
         with plan(Request([str(folder)], profiles=[case.name], view=View.LIVE)) as (task,):
-            values = resolve_profile(task, open_task(task), case.name).values.to_python()
+            loaded = open_task(task)
+            choice = project_choice(loaded.config, loaded.profiles, case.name)
+            values = resolve_profile(task, loaded, choice).values.to_python()
     errors = [finding.message for finding in report.findings if finding.level == "error"]
     # SAYN keeps `from_prod` only as regular expressions, so their number is compared.
     return errors, values | {"from_prod": len(values.get("from_prod", []))}

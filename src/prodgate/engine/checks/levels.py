@@ -6,7 +6,7 @@ An error says that production certainly breaks or leaks, or that it could not be
 from typing import NamedTuple
 
 from prodgate.engine.config.settings import EnabledRule
-from prodgate.model import Doubt, Level, Problem, Run
+from prodgate.model import Doubt, Level, Problem, Profile, Unknown
 
 
 class Verdict(NamedTuple):
@@ -16,17 +16,21 @@ class Verdict(NamedTuple):
     doubt: Doubt | None = None
 
 
-def judge(enabled: EnabledRule, problem: Problem, run: Run | None) -> Verdict:
-    """The level of a problem that a rule found, under a run or for a whole project."""
+def judge(enabled: EnabledRule, problem: Problem, profile: Profile | None) -> Verdict:
+    """The level of a problem that a rule found, under one profile or for a whole project."""
     if enabled.level is not None:
         return Verdict(enabled.level)  # the user's own choice
     if enabled.rule.level is Level.WARNING or problem.minor:
         return Verdict(Level.WARNING)
-    if run is not None and run.may_fail:
-        return Verdict(Level.WARNING)
+    run = None
     doubt = problem.doubt
-    if doubt is None and run is not None:
-        doubt = run.doubts.about(*problem.assumes)
+    if profile is not None:
+        run = profile.run
+        doubt = doubt or profile.doubt
+    if run is not None:
+        if run.may_fail:
+            return Verdict(Level.WARNING)
+        doubt = doubt or run.doubts.about(Unknown.COMMAND, *problem.assumes)
     if doubt is not None:
         return Verdict(Level.WARNING, doubt)
     if problem.release is not None and not problem.release.pinned:

@@ -19,7 +19,6 @@ from prodgate.model import (
     Project,
     Related,
     Rule,
-    Run,
     Source,
 )
 
@@ -82,7 +81,7 @@ def _check_profiles(
     found = []
     for profile in profiles:
         for problem in _problems(check, profile):
-            found.append(_located(enabled, problem, [profile], profile.run))
+            found.append(_located(enabled, problem, [profile], profile))
     return found
 
 
@@ -125,7 +124,10 @@ def _problems(check: Check, subject: Profile | Project | Facts) -> list[Problem]
 
 
 def _located(
-    enabled: EnabledRule, problem: Problem, profiles: Sequence[Profile], run: Run | None = None
+    enabled: EnabledRule,
+    problem: Problem,
+    profiles: Sequence[Profile],
+    profile: Profile | None = None,
 ) -> RawFinding:
     at = _in_real_file(problem.at, profiles)
     if at.source is None:
@@ -134,7 +136,7 @@ def _located(
     if problem.cause is not None:
         cause = _in_real_file(problem.cause, profiles)
 
-    level, doubt = judge(enabled, problem, run)
+    level, doubt = judge(enabled, problem, profile)
     related = problem.related
     if doubt is not None and doubt.origin.source is not None:
         related = [*related, Related(doubt.origin, f"not certain, as {doubt.why}")]

@@ -72,6 +72,8 @@ def build_report(
         suppressed=_count_distinct(result.suppressed for result in results),
         runs=list(dict.fromkeys(run for one in accounts for run in one.runs)),
         unchecked_projects=list(dict.fromkeys([*unchecked, *lost_projects])),
+        empty_projects=[one.checked[0].project for one in accounts if not one.has_pipeline],
+        checked_against=sorted({basis for one in accounts for basis in one.checked_against}),
     )
 
 

@@ -4,21 +4,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from prodgate.engine.production.resolving import Selected
+from prodgate.engine.production.status import PipelineRun
+from prodgate.engine.projects.loading import LoadedProject, options_of
 from prodgate.engine.projects.plan import ProjectTask
-from prodgate.engine.projects.runs import PipelineRun
 from prodgate.model import (
     Checked,
     CheckedRun,
     Computed,
     Need,
     Profile,
+    Scope,
     Setting,
     State,
+    UnreachedScripts,
     UnsearchedFile,
     Unseen,
     dotted,
 )
 from prodgate.secrets import mask_text
+from prodgate.workspace import View
 
 
 class Accounts(NamedTuple):
@@ -29,13 +33,20 @@ class Accounts(NamedTuple):
     trusted: set[str]  # a variable that several projects need counts once
     not_checked: set[tuple[str, str]]
     production_checked: bool
+    has_pipeline: bool
+    checked_against: set[str]
 
 
 def account_for(
-    task: ProjectTask, selected: Sequence[Selected], unsearched: Iterable[UnsearchedFile]
+    task: ProjectTask,
+    project: LoadedProject,
+    selected: Sequence[Selected],
+    gaps: Sequence[Computed],
+    unsearched: Iterable[UnsearchedFile],
 ) -> Accounts:
     root = task.repository.snapshot.shown(task.root.folder)
     not_checked = {(fact.origin.describe(), fact.name) for fact in unsearched}
+    not_checked.update((gap.origin.describe(), gap.name) for gap in gaps)
     production_by_name: dict[str, bool] = {}
     runs = []
     trusted = set(_declared_values(profile for profile, _ in selected))
@@ -52,8 +63,13 @@ def account_for(
     checked = []
     for name, production in production_by_name.items():
         checked.append(Checked(root, task.root.tool.name, name, production))
-    has_gap = any(_leaves_production_unchecked(one.profile) for one in selected)
-    return Accounts(checked, runs, trusted, not_checked, production_checked=not has_gap)
+    profiles = [one.profile for one in selected]
+    in_production = [profile for profile in profiles if profile.production]
+    has_pipeline = not in_production or any(profile.has_pipeline for profile in in_production)
+    has_gap = any(map(_leaves_production_unchecked, profiles)) or any(map(_may_be_production, gaps))
+    against = {_basis(task, project, profile) for profile in in_production if profile.loaded}
+    production_checked = has_pipeline and not has_gap
+    return Accounts(checked, runs, trusted, not_checked, production_checked, has_pipeline, against)
 
 
 def _leaves_production_unchecked(profile: Profile) -> bool:
@@ -61,7 +77,27 @@ def _leaves_production_unchecked(profile: Profile) -> bool:
         return True
     if not profile.production:
         return False
-    return not profile.loaded or any(fact.essential for fact in profile.facts(Computed))
+    if not profile.loaded or profile.doubt or profile.scope is Scope.SETTINGS:
+        return True
+    if profile.scope is Scope.UNSELECTED and profile.unverified_needs():
+        return True
+    return any(fact.essential for fact in profile.facts(Computed))
+
+
+def _may_be_production(gap: Computed) -> bool:
+    return not isinstance(gap.detail, UnreachedScripts)
+
+
+def _basis(task: ProjectTask, project: LoadedProject, profile: Profile) -> str:
+    """What stood for production's variables."""
+    if task.repository.snapshot.view is View.LIVE:
+        return "this machine"
+    if profile.run is not None and task.script_run is None:
+        return "runs"
+    options = options_of(project.config, project.profiles, profile.name)
+    if options.at("provides").items or options.at("env-files").items:
+        return "declarations"
+    return "files"
 
 
 def _checked_run(task: ProjectTask, profile: Profile, started: PipelineRun) -> CheckedRun:

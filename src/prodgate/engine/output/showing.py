@@ -27,6 +27,7 @@ def show_profile(project: str, of_key: SensitivityOfKey, profile: Profile) -> Re
         tool=profile.tool,
         profile=mask_text(profile.name),
         production=profile.production,
+        reason=mask_text(profile.reason),
         loaded=profile.loaded,
         values=masker.masked(profile.values, ()),
         entries=[masker.entry(path) for path in masker.leaves],

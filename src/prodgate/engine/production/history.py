@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from contextlib import closing
 
+from prodgate.engine.production.status import profile_status
 from prodgate.engine.projects.discovery import ProjectRoot
-from prodgate.engine.projects.loading import LoadedProject, is_production, load_project
+from prodgate.engine.projects.loading import LoadedProject, load_project
 from prodgate.engine.projects.repository import Repository, Request
 from prodgate.model import CannotCheck
 from prodgate.workspace import Snapshot
@@ -42,4 +43,8 @@ def _production_profiles(snapshot: Snapshot, project: LoadedProject) -> list[str
     except CannotCheck:
         return []  # A fault of an earlier commit must not stop the commit that mends it.
     profiles = earlier.profiles
-    return [name for name in profiles.defined if is_production(project.config, profiles, name)]
+    return [
+        name
+        for name in profiles.defined
+        if profile_status(project.config, profiles, name).production
+    ]

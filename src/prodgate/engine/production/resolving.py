@@ -1,20 +1,21 @@
 """Has a tool resolve one profile, for the project as a whole or for one run."""
 
 import posixpath
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from prodgate.engine.config.errors import refuse
+from prodgate.engine.production.decision import Choice
+from prodgate.engine.production.situation import asked_profiles
+from prodgate.engine.production.status import PipelineRun
 from prodgate.engine.projects.loading import (
     LoadedProject,
     is_known,
-    is_production,
     load_project,
     options_of,
     own_name,
 )
 from prodgate.engine.projects.plan import ProjectTask, module_file
-from prodgate.engine.projects.runs import PipelineRun
 from prodgate.model import Fact, Facts, Need, Node, Origin, Profile, Reference, State
 from prodgate.secrets import MASK, is_password_for_name, names_a_secret
 from prodgate.tools.protocol import ProfileList, ProfileRequest, Resolution
@@ -35,24 +36,10 @@ def open_task(task: ProjectTask) -> LoadedProject:
     return load_project(task.repository, task.root, task.runs.candidates(task.root))
 
 
-def asked_profiles(task: ProjectTask, project: LoadedProject) -> list[str]:
-    """The profiles that the user named. A profile's file means that profile."""
-    if task.profiles:
-        return list(task.profiles)
-    if project.profiles.named:
-        return [project.profiles.named]
-    return []
-
-
-def resolve_profile(
-    task: ProjectTask,
-    project: LoadedProject,
-    name: str,
-    started: PipelineRun | None = None,
-    scripts: Collection[str] | None = None,
-) -> Profile:
-    """Resolve a profile for one run, for some `scripts`, or else for the whole project."""
-    request = _request(task, project, name, started)._replace(scripts=scripts)
+def resolve_profile(task: ProjectTask, project: LoadedProject, choice: Choice) -> Profile:
+    name, started = choice.name, choice.started
+    production = choice.status.production
+    request = _request(task, project, choice)
     profiles = project.profiles
     asked_at = profiles.origin
     if started is not None:
@@ -66,14 +53,13 @@ def resolve_profile(
         resolution = _unknown_profile(profiles, name, asked_at)
 
     facts: list[Fact] = [_without_password(fact) for fact in resolution.facts]
-    production = is_production(project.config, profiles, name, resolution.production)
     if started is not None:
-        production = started.production or (production and not started.guessed)
         facts += started.run.facts
     if production and resolution.values and project.config.texts("schemas"):
         from prodgate.engine.config.team_schemas import violations
 
         facts += violations(resolution.values, project.config, task.repository.snapshot)
+    has_source = request.environment.complete or resolution.secrets_in_sight
     return Profile(
         tool=project.root.tool.name,
         name=name,
@@ -81,12 +67,22 @@ def resolve_profile(
         origin=resolution.origin,
         values=resolution.values or Node({}, resolution.origin),
         facts=Facts(facts),
-        verifiable=request.environment.complete or resolution.secrets_in_sight,
+        verifiable=has_source and not resolution.has_unseen_source,
         loaded=resolution.values is not None,
         run=request.run,
         asked_for=request.asked_for,
         unchecked=resolution.unchecked,
+        has_pipeline=resolution.has_pipeline,
+        reason=choice.status.reason,
+        scope=choice.scope,
+        doubt=choice.doubt,
     )
+
+
+def resolve_all(
+    task: ProjectTask, project: LoadedProject, choices: Iterable[Choice]
+) -> list[Selected]:
+    return [Selected(resolve_profile(task, project, one), one.started) for one in choices]
 
 
 def _without_password(fact: Fact) -> Fact:
@@ -99,9 +95,8 @@ def _without_password(fact: Fact) -> Fact:
     return fact
 
 
-def _request(
-    task: ProjectTask, project: LoadedProject, name: str, started: PipelineRun | None
-) -> ProfileRequest:
+def _request(task: ProjectTask, project: LoadedProject, choice: Choice) -> ProfileRequest:
+    name, started = choice.name, choice.started
     repository = task.repository
     profiles = project.profiles
     if started is not None:
@@ -125,7 +120,8 @@ def _request(
         # A script that is about to run chooses its own profile, whichever one the user names.
         asked_for=_is_asked_for(task, project, name) and not (is_live and run),
         live=is_live,
-        beside_other_tool=task.beside_other_tool,
+        production=choice.status.production,
+        scripts=choice.scripts,
     )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from prodgate.engine.config.files import Config
 from prodgate.engine.projects.discovery import ProjectRoot, files_of
 from prodgate.engine.projects.repository import Repository
-from prodgate.model import Node, Run, is_development_name, is_production_name, same_profile
+from prodgate.model import Node, Run, same_profile
 from prodgate.tools.protocol import ProfileList, Reader
 from prodgate.workspace import ProjectFiles
 
@@ -68,13 +68,3 @@ def options_of(config: Config, profiles: ProfileList, name: str) -> Node:
     if not table.table and name in (profiles.production or ()):
         return config.profile(SINGLE_PROFILE, profiles.defined)
     return table
-
-
-def is_production(config: Config, profiles: ProfileList, name: str, by_tool: bool = False) -> bool:
-    """Whether the production rules apply to a profile. `by_tool` is the tool's own opinion."""
-    stated = options_of(config, profiles, name).get("production")
-    if stated is not None:
-        return bool(stated.value)
-    if profiles.production is not None and is_known(profiles, name):
-        return name in profiles.production
-    return by_tool or is_production_name(name) or not is_development_name(name)

@@ -36,7 +36,6 @@ class ProjectTask(NamedTuple):
     profiles: tuple[str, ...]  # those asked for by name
     runs: RunIndex
     script_run: Run | None  # a script that was named as the target, which replaces all other runs
-    beside_other_tool: bool  # whether a project of another tool is checked too
 
     @property
     def shown_root(self) -> str:
@@ -220,7 +219,6 @@ def _tasks(repository: Repository, wanted: Sequence[_Wanted]) -> list[ProjectTas
     for root, profiles in wanted:
         unique[root.folder, root.tool.name, root.named or "", root.targets, profiles] = root
     index = RunIndex(repository, list(unique.values()))
-    has_several_tools = len({root.tool.name for root in unique.values()}) > 1
     tasks = []
     for key, root in sorted(unique.items()):
         run = _script_run(repository, root)
@@ -229,7 +227,7 @@ def _tasks(repository: Repository, wanted: Sequence[_Wanted]) -> list[ProjectTas
             folder = root.tool.run_folder(repository.snapshot, run)
             if folder is not None and root.tool in repository.tools_at(folder):
                 root = root._replace(folder=folder)
-        tasks.append(ProjectTask(repository, root, key[-1], index, run, has_several_tools))
+        tasks.append(ProjectTask(repository, root, key[-1], index, run))
     return tasks
 
 

@@ -1,37 +1,27 @@
-"""Gives each run to the project that it starts, and tells which profile it uses there."""
+"""Gives each run to the project that it starts."""
 
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from prodgate.engine.config.errors import refuse
 from prodgate.engine.config.files import Config
 from prodgate.engine.projects.discovery import ProjectRoot
-from prodgate.engine.projects.loading import (
-    SINGLE_PROFILE,
-    LoadedProject,
-    has_one_configuration,
-    is_production,
-    load_project,
-    options_of,
-    own_name,
-)
+from prodgate.engine.projects.loading import LoadedProject
 from prodgate.engine.projects.repository import Repository
-from prodgate.model import Run, did_you_mean, same_profile
-from prodgate.tools.protocol import Launch, ProfileList, Tool
+from prodgate.model import Run, did_you_mean
+from prodgate.tools.protocol import Launch, Tool
 from prodgate.workspace import RunFiles, ancestors
 
 
-class PipelineRun(NamedTuple):
+class StartedRun(NamedTuple):
     """A run that starts a pipeline."""
 
     run: Run
     launch: Launch
-    profiles: ProfileList  # those that the run sees
-    profile: str | None  # None if it sees only one configuration, which has no name
-    production: bool
-    guessed: bool  # whether only its trigger and its name make it production or not
+    listed_by: str | None = None  # the profile whose `runs` names it
 
 
 class RunIndex:
@@ -51,27 +41,24 @@ class RunIndex:
             return ()
         return self._runs.get((root.tool.name, root.folder), ())
 
-    def pipeline_runs(self, project: LoadedProject) -> list[PipelineRun]:
+    def started_runs(self, project: LoadedProject) -> list[StartedRun]:
+        config = project.config
+        key = ("stated runs", config)
+        stated = self._repository.snapshot.cached(key, lambda: self._stated_runs(config))
         found = []
-        for started in self._launched(project):
-            if started.run.fallback and started.guessed and self._tools_in_production:
-                started = started._replace(production=False)
-            found.append(started)
+        for run in self.candidates(project.root):
+            if started := launch_run(self._repository, project, run):
+                found.append(started._replace(listed_by=stated.get(run.name)))
         return found
 
-    def stray_runs(self, project: LoadedProject) -> Iterator[Run]:
-        """The production runs near a project that may start another one, which is out of sight."""
+    def stray_runs(self, project: LoadedProject) -> Iterator[StartedRun]:
+        """The runs near a project that may start another one, which is out of sight."""
         root = project.root
         if root.alone or root.targets:
             return
         for run in self._stray_runs.get((root.tool.name, root.folder), ()):
-            started = launch_run(self._repository, project, run)
-            if started is not None and started.production:
-                yield run
-
-    def has_production_run(self, tool: Tool) -> bool:
-        """Whether a workflow, service or job starts any of a tool's projects in production."""
-        return tool.name in self._tools_in_production
+            if started := launch_run(self._repository, project, run):
+                yield started
 
     @cached_property
     def production_scripts(self) -> set[str]:
@@ -80,27 +67,9 @@ class RunIndex:
         return {run.script for run in runs if run.script and run.production}
 
     @cached_property
-    def _tools_in_production(self) -> set[str]:
-        names: set[str] = set()
-        for root in self._roots:
-            runs = self.candidates(root)
-            if root.tool.name in names or not runs:
-                continue
-            for started in self._launched(load_project(self._repository, root, runs)):
-                if started.production and not (started.run.fallback and started.guessed):
-                    names.add(root.tool.name)
-        return names
-
-    def _launched(self, project: LoadedProject) -> Iterator[PipelineRun]:
-        config = project.config
-        key = ("stated runs", config)
-        stated = self._repository.snapshot.cached(key, lambda: self._stated_runs(config))
-        for run in self.candidates(project.root):
-            started = launch_run(self._repository, project, run)
-            if started is not None:
-                started = _as_stated(project, started, stated.get(run.name))
-            if started is not None:
-                yield started
+    def job_sizes(self) -> Counter[str]:
+        """How many runs each job has, in any project."""
+        return Counter(run.name for run in self._repository.deployments.runs)
 
     def _stated_runs(self, config: Config) -> dict[str, str]:
         """By the name of a run, the profile that lists it under `runs`."""
@@ -181,11 +150,7 @@ def spellings(run_name: str) -> set[str]:
     return {run_name, file + colon + job.partition(" ")[0], file}
 
 
-def missing_scripts(runs: Iterable[Run]) -> list[Run]:
-    return [run for run in runs if run.missing_script]
-
-
-def launch_run(repository: Repository, project: LoadedProject, run: Run) -> PipelineRun | None:
+def launch_run(repository: Repository, project: LoadedProject, run: Run) -> StartedRun | None:
     """What a run starts in a project. None if it starts no pipeline."""
     if run.missing_script:
         return None
@@ -193,50 +158,4 @@ def launch_run(repository: Repository, project: LoadedProject, run: Run) -> Pipe
     launch = project.reader.launch(run, environments.of_run(run, environments.undeclared))
     if launch is None:
         return None
-    profiles = launch.profiles or project.profiles
-    name = launch.profile
-    if name is None and not has_one_configuration(profiles):
-        name = profiles.default or own_name(profiles, SINGLE_PROFILE)
-    if name is not None and launch.selected:
-        production = _selects_production(project, profiles, name)
-        return PipelineRun(run, launch, profiles, name, production, guessed=False)
-    return PipelineRun(run, launch, profiles, name, run.production, guessed=True)
-
-
-def _selects_production(project: LoadedProject, profiles: ProfileList, name: str) -> bool:
-    """A run that sees no list of profiles is judged by the project's, or else by the name alone."""
-    if has_one_configuration(profiles):
-        profiles = project.profiles
-    if has_one_configuration(profiles):
-        profiles = ProfileList(profiles.origin)
-    return is_production(project.config, profiles, name)
-
-
-def _as_stated(
-    project: LoadedProject, started: PipelineRun, listed_by: str | None
-) -> PipelineRun | None:
-    """A run as the configuration has it. None if its profile lists other runs instead."""
-    config = project.config
-    if listed_by is None:
-        name = started.profile or SINGLE_PROFILE
-        table = options_of(config, started.profiles, name)
-        is_its_run = started.production or not started.guessed
-        if is_its_run and table.get("runs") is not None:
-            return None
-        if started.production and started.guessed and _production_lists_runs(config):
-            return None
-        return started
-
-    profile = started.profile
-    production = is_production(config, started.profiles, listed_by)
-    # A run that is not complete may choose its profile out of sight.
-    is_open = not started.launch.selected and not started.run.complete
-    if profile is not None and is_open:
-        profile = own_name(started.profiles, listed_by)
-    if profile is None and not same_profile(listed_by, SINGLE_PROFILE):
-        profile = listed_by
-    return started._replace(profile=profile, production=production, guessed=False)
-
-
-def _production_lists_runs(config: Config) -> bool:
-    return config.profile(SINGLE_PROFILE).get("runs") is not None
+    return StartedRun(run, launch)

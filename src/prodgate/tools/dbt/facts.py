@@ -19,10 +19,6 @@ class VariableUse(NamedTuple):
     in_dotenv: Origin | None = None  # its line in a `.env` that this version of dbt does not load
 
 
-class UndeclaredVariable(NamedTuple):
-    """A variable of a project for which nothing is declared yet. It is listed, but not judged."""
-
-
 class RequiredField(NamedTuple):
     """A field without which an adapter cannot load a target, or cannot connect."""
 
@@ -99,12 +95,6 @@ class NoProductionTarget(NamedTuple):
 
     targets: Sequence[str]
     other_profiles: Sequence[str]  # those in the same file that have a production target
-
-
-class UndeclaredVariables(NamedTuple):
-    """Nothing says yet which variables a production target gets."""
-
-    names: Sequence[str]
 
 
 # Faults in templates

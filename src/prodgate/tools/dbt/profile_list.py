@@ -15,7 +15,7 @@ def list_targets(selection: Selection) -> ProfileList:
         unknown = unknown_target(selection)
         if unknown is None:
             return ProfileList(origin)
-        return ProfileList(origin, production=(), optional=True, no_production=unknown)
+        return ProfileList(origin, production=(), no_production=unknown)
     names = list(selection.targets)
     default = selection.target_of_run.text
     if default not in names:
@@ -26,7 +26,6 @@ def list_targets(selection: Selection) -> ProfileList:
         checked=names,
         default=default,
         production=selection.production,
-        optional=True,
         no_production=_no_production(selection),
         noun="target",
     )

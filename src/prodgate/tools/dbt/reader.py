@@ -1,10 +1,9 @@
 """A dbt project, opened."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from prodgate.model import Fact, Need, Run
-from prodgate.tools.dbt import undeclared
+from prodgate.model import Fact, Need, Run, State
 from prodgate.tools.dbt.code.files import computed_folders
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.code.model_paths import unused_paths
@@ -17,7 +16,7 @@ from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.profile_list import list_targets, unknown_target
 from prodgate.tools.dbt.project import DbtProject
 from prodgate.tools.dbt.project_file import project_faults
-from prodgate.tools.dbt.resolver import Resolver
+from prodgate.tools.dbt.resolver import Resolver, variable_needs
 from prodgate.tools.dbt.selection import Selection
 from prodgate.tools.dbt.start import forgets_target, run_modes, start_faults, writing_command
 from prodgate.tools.dbt.yaml_files import yaml_file
@@ -124,18 +123,11 @@ class DbtReader(Reader):
         takes_other_default = not is_production and not is_listed and forgets_target(selection)
         facts += writing_command(selection, takes_other_default=takes_other_default)
 
-        may_be_undeclared = undeclared.may_be_undeclared(request)
-        is_complete = request.environment.complete and not may_be_undeclared
         resolver = Resolver(selection, self._index, request.name, is_in_use)
         if takes_other_default and request.run is not None and request.run.production:
             resolver.is_mistaken = True
-        resolved = resolver.resolve(environment_is_complete=is_complete)
+        resolved = resolver.resolve(environment_is_complete=request.environment.complete)
         facts += resolved.facts
-        if may_be_undeclared and undeclared.has_no_variable(facts):
-            facts = undeclared.as_undeclared(facts)
-            return Resolution(
-                origin, facts, resolved.values, secrets_in_sight=True, unchecked=is_production
-            )
         return Resolution(origin, facts, resolved.values, secrets_in_sight=resolved.has_source)
 
     def _resolve_without_target(self, request: ProfileRequest, selection: Selection) -> Resolution:
@@ -145,8 +137,6 @@ class DbtReader(Reader):
         resolver = Resolver(selection, self._index, None, is_in_use)
         resolved = resolver.resolve(environment_is_complete=request.environment.complete)
         facts = resolved.facts
-        if not undeclared.expects_variables(request) and undeclared.has_no_variable(facts):
-            facts = undeclared.not_judged(facts)
         if project.files.has("profiles.yaml") and not project.files.has(PROFILES_FILE):
             path = project.files.path("profiles.yaml")
             facts.append(MisnamedProfilesFile(project.files.origin_of(path)))
@@ -158,5 +148,15 @@ class DbtReader(Reader):
             facts,
             resolved.values,
             secrets_in_sight=True,
+            has_unseen_source=_has_no_variable(request, facts),
             unchecked=unknown is not None,
         )
+
+
+def _has_no_variable(request: ProfileRequest, facts: Sequence[Fact]) -> bool:
+    """A project with no target in sight may get its variables elsewhere too, as in dbt Cloud."""
+    if request.live or (request.run is not None and request.run.complete):
+        return False
+    if any(item.text.startswith("DBT_") for item in request.options.at("provides").items):
+        return False
+    return {need.state for need in variable_needs(facts)} == {State.MISSING}

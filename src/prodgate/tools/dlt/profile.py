@@ -13,7 +13,6 @@ from prodgate.model import (
     Origin,
     Setting,
     Unreadable,
-    is_development_name,
 )
 from prodgate.tools.dlt.code.usage import CodeUsage
 from prodgate.tools.dlt.facts import Gap, NamingConvention, NeededValue, UnseenSecretsFile
@@ -31,7 +30,7 @@ from prodgate.tools.dlt.resolve.usage import (
 )
 from prodgate.tools.dlt.unused.accounting import account_for
 from prodgate.tools.dlt.unused.unused_keys import find_outranked
-from prodgate.tools.protocol import ProfileRequest, Resolution
+from prodgate.tools.protocol import Resolution
 
 
 def resolve_request(inputs: ProfileInputs) -> Resolution:
@@ -62,9 +61,7 @@ def resolve_request(inputs: ProfileInputs) -> Resolution:
     roots = [inputs.project_file.settings, settings.config.root, settings.secrets.root]
     written = merge_once(request.files.snapshot, roots)
     values = Node(shown_values(written, by_type(ReceivedValues)).value, origin)
-    unchecked = _is_production_unchecked(request, facts)
-    if inputs.layout.named_file and not has_pipelines(inputs, code):
-        unchecked = True
+    unchecked = bool(inputs.layout.named_file) and not has_pipelines(inputs, code)
     return Resolution(origin, facts, values, secrets_in_sight=secrets_in_sight, unchecked=unchecked)
 
 
@@ -121,12 +118,3 @@ def _unread_files(inputs: ProfileInputs, needs: Sequence[Need]) -> list[Fact]:
     """The files that dlt does not read, except those that a missing value already names."""
     named = [need.detail.unread_files for need in needs if isinstance(need.detail, NeededValue)]
     return [unread.fact for unread in inputs.unread if unread.fact not in named]
-
-
-def _is_production_unchecked(request: ProfileRequest, facts: Sequence[Fact]) -> bool:
-    if is_development_name(request.name) or (request.run and not request.run.production):
-        return False
-    for fact in facts:
-        if isinstance(fact, Computed) and fact.essential:
-            return True
-    return False

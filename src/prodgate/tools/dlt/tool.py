@@ -27,5 +27,6 @@ DLT = Tool(
         detect.PIPELINE_CALL, detect.defines_pipeline, project_dir.settings_root
     ),
     programs=(PYTHON_PROGRAM,),
+    variable_prefixes=("DESTINATION__", "SOURCES__"),
     run_folder=project_dir.run_folder,
 )

@@ -136,13 +136,14 @@ def _with_defaults(
             values[key] = node
         elif key in values:
             values[key] = Node(values[key].value, node.origin)
-    written = Node(dict(fields))
-    if written.at("security_mode").value in (None, ""):
-        values["security_mode"] = _inferred_mode(written, syntax, version)
+    values["security_mode"] = security_mode(Node(dict(fields)), syntax, version)
     return values
 
 
-def _inferred_mode(profile: Node, syntax: ProfileSyntax, version: EtlanticVersion) -> Node:
+def security_mode(profile: Node, syntax: ProfileSyntax, version: EtlanticVersion) -> Node:
+    """The mode that a profile sets, or else the one that ETLantic infers."""
+    if profile.at("security_mode").value not in (None, ""):
+        return _lower_case(profile.at("security_mode"))
     name = _lower_case(profile.at("name")).text
     labels = {name, _lower_case(profile.at("security_domain")).text}
     is_staging = name == "staging" and version.within(releases.STAGING_IS_PRODUCTION)

@@ -5,11 +5,20 @@ from functools import cached_property
 
 from prodgate.analysis.python import Evaluator
 from prodgate.documents import Format
-from prodgate.model import CannotCheck, Fact, Node, Origin, Run, did_you_mean, some_of
+from prodgate.model import (
+    CannotCheck,
+    Fact,
+    Node,
+    Origin,
+    Run,
+    did_you_mean,
+    is_development_name,
+    some_of,
+)
 from prodgate.tools.etlantic import detect, releases
 from prodgate.tools.etlantic.catalog import TEMPLATES
 from prodgate.tools.etlantic.invocations import InvocationReader, PipelineInvocation
-from prodgate.tools.etlantic.loading import load_profile, stops_loading
+from prodgate.tools.etlantic.loading import load_profile, security_mode, stops_loading
 from prodgate.tools.etlantic.pipeline_search import NODE_BUILDERS, AssetsInUse, PipelineSearch
 from prodgate.tools.etlantic.pipelines import class_origin, target_of
 from prodgate.tools.etlantic.profile_files import ProfileFiles
@@ -129,7 +138,25 @@ class EtlanticReader(Reader):
             default=files.default,
             templates=TEMPLATES,
             named=files.named,
+            in_production_mode=list(self._in_production_mode(files)),
         )
+
+    def _in_production_mode(self, files: ProfileFiles) -> Iterator[str]:
+        """The profiles that ETLantic treats as production, despite a development word."""
+        installed = packages(self._project_files.snapshot, self._project_files.root, detect.NAME)
+        names = [*files.defined, *self._python_profiles.names, files.named or ""]
+        for name in filter(is_development_name, names):
+            in_file = files.find(name, self._marker)
+            if in_file:
+                raw_profiles = [in_file]
+            else:
+                evaluate = self._evaluator(Environment({}))
+                raw_profiles = list(self._python_profiles.find(name, evaluate))
+            for raw in raw_profiles:
+                if raw.root is not None:
+                    version = version_for(raw.root, (), installed)
+                    if security_mode(raw.root, raw.syntax, version).text == "production":
+                        yield name
 
     def _files_of(self, run: Run | None) -> ProfileFiles:
         if run is None or not run.written_files:

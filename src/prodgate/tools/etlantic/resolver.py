@@ -54,19 +54,19 @@ class EtlanticResolver(NamedTuple):
             return Resolution(raw.origin, raw.facts)
         version = version_for(raw.root, in_use.uses, self.installed)
         values, faults = load_profile(raw.root, raw, version)
-        production = in_production_mode(values)
         facts = [*raw.facts, *faults]
         if stops_loading(faults):
             # A placeholder or a variable may be the real cause of a fault.
             at_fault = {fault.origin for fault in faults if isinstance(fault, Mismatch)}
             facts += [setting for setting in _settings(values) if setting.node.origin in at_fault]
-            return Resolution(raw.origin, facts, None, production)
+            return Resolution(raw.origin, facts)
 
         facts += _settings(values)
         facts += in_use.faults
         facts += self._facts(raw, values, in_use, version)
         in_sight = any(isinstance(fact, Need) and fact.state is State.SET for fact in facts)
-        return Resolution(raw.origin, facts, values, production, in_sight)
+        has_pipeline = bool(in_use.uses or in_use.faults or in_use.scripts)
+        return Resolution(raw.origin, facts, values, in_sight, has_pipeline=has_pipeline)
 
     def _facts(
         self, raw: RawProfile, values: Node, in_use: AssetsInUse, version: releases.EtlanticVersion

@@ -81,7 +81,7 @@ class SaynResolver:
             *self._run_facts(values, usage),
         ]
         in_sight = bool(self._profiles or variables.values())
-        return Resolution(origin, facts, values, secrets_in_sight=in_sight)
+        return Resolution(origin, facts, values, in_sight, has_pipeline=usage.has_tasks)
 
     @property
     def _is_default(self) -> bool:

@@ -20,6 +20,7 @@ class TaskUsage(NamedTuple):
     used: Collection[str]  # by the selected tasks
     written: Collection[str]  # by any task
     is_narrowed: bool  # selectors chose the tasks, so that no other credential is used
+    has_tasks: bool
 
 
 def task_usage(layout: SaynLayout, values: Node, command: SaynCommand) -> TaskUsage:
@@ -50,7 +51,13 @@ def task_usage(layout: SaynLayout, values: Node, command: SaynCommand) -> TaskUs
     written = {values.at("default_db").text, *filter(None, (task.writes_to for task in runnable))}
     if not runnable:
         written.update(values.at("credentials").table)
-    return TaskUsage([*facts, *selected.facts], used, written, selected.is_narrowed)
+    return TaskUsage(
+        [*facts, *selected.facts],
+        used,
+        written,
+        selected.is_narrowed,
+        bool(found.tasks) or not found.complete,
+    )
 
 
 def _parameters_in_use(

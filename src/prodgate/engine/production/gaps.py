@@ -1,0 +1,71 @@
+"""States what a project's check leaves out of production. These facts belong to no one profile."""
+
+from collections.abc import Iterator, Sequence
+
+from prodgate.deployments.facts import Obstacle
+from prodgate.engine.production.decision import Decision, Situation
+from prodgate.engine.production.history import deleted_production_profiles
+from prodgate.engine.production.status import pipeline_run
+from prodgate.engine.projects.loading import SINGLE_PROFILE, LoadedProject
+from prodgate.engine.projects.plan import ProjectTask
+from prodgate.model import Computed, IdleJob, NoProductionProfile, Origin, Run, UnreachedScripts
+
+
+def gaps_of(
+    task: ProjectTask, project: LoadedProject, situation: Situation, decision: Decision
+) -> Iterator[Computed]:
+    if decision.leftovers:
+        first = decision.leftovers[0]
+        detail = UnreachedScripts(decision.leftovers)
+        yield Computed(first, project.files.origin_of(first), detail=detail)
+    if decision.lacks_production:
+        yield _no_production(task, project, decision)
+    if task.script_run is not None:
+        return
+    yield from task.repository.deployments.unreadable
+    yield from _idle_jobs(task, project, situation)
+    for started in task.runs.stray_runs(project):
+        if pipeline_run(project.config, project.profiles, started).status.production:
+            yield Computed(started.run.name, started.run.origin, detail=Obstacle.OUTSIDE_PROJECT)
+
+
+def _no_production(task: ProjectTask, project: LoadedProject, decision: Decision) -> Computed:
+    deleted = deleted_production_profiles(task.repository, project)
+    if project.profiles.no_production and not deleted:
+        return project.profiles.no_production
+    names = list(dict.fromkeys(choice.name for choice in decision.choices))
+    detail = NoProductionProfile(names, deleted)
+    return Computed(SINGLE_PROFILE, project.profiles.origin, bool(deleted), detail)
+
+
+def _idle_jobs(
+    task: ProjectTask, project: LoadedProject, situation: Situation
+) -> Iterator[Computed]:
+    """The production jobs that are set up for a pipeline, and start none."""
+    busy = {started.run.name for started in situation.runs}
+    used: set[Origin] = set()
+    for started in situation.runs:
+        used.update(node.origin for node in started.run.variables.values())
+    prefixes = project.root.tool.variable_prefixes
+
+    for name, runs in _by_job(task.runs.candidates(project.root)).items():
+        if name in busy or len(runs) < task.runs.job_sizes[name]:
+            continue
+        if any(run.missing_script or not run.script for run in runs):
+            continue
+        for run in runs:
+            variables = [
+                variable
+                for variable, node in run.variables.items()
+                if variable.startswith(prefixes) and node.origin not in used
+            ]
+            if run.production and (variables or run.script in situation.scripts):
+                yield Computed(name, run.origin, detail=IdleJob(run.script or "", variables))
+                break
+
+
+def _by_job(runs: Sequence[Run]) -> dict[str, list[Run]]:
+    jobs: dict[str, list[Run]] = {}
+    for run in runs:
+        jobs.setdefault(run.name, []).append(run)
+    return jobs
