@@ -3,7 +3,22 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from prodgate.model.doubt import Doubt, Unknown
 from prodgate.model.values import Origin
+
+
+class UncoveredVersion(NamedTuple):
+    """A pin on a release of a tool that prodgate does not cover."""
+
+    covered: str  # such as `dlt 1.0 to 1.31`
+    assumed: str  # the nearest of those
+    origin: Origin
+    is_later: bool
+    is_compatible: bool  # by its number, it only adds to the assumed release
+
+    @property
+    def doubt(self) -> Doubt:
+        return Doubt(Unknown.VERSION, self.origin, f"prodgate knows only {self.covered}")
 
 
 class PackageNeed(NamedTuple):

@@ -64,3 +64,37 @@
   errors: []
   reference: 'pip 26.3.1: `-qr FILE` installs what the file lists'
 
+- id: dbt-range-within-one-minor
+  why: Every release in the range is 1.7, which does not read DBT_TARGET.
+  mode: committed
+  files:
+    .github/workflows/daily.yml: |
+      on:
+        schedule: [{cron: '0 3 * * *'}]
+      jobs:
+        load:
+          runs-on: ubuntu-latest
+          env: {DBT_TARGET: prod}
+          steps:
+            - uses: actions/checkout@v4
+            - run: |
+                pip install -r requirements.txt
+                dbt build
+    dbt_project.yml: |
+      name: shop
+      profile: shop
+    models/a.sql: select 1
+    profiles.yml: |
+      shop:
+        target: dev
+        outputs:
+          dev: {type: duckdb, path: dev.duckdb}
+          prod: {type: duckdb, path: 'md:dw'}
+    requirements.txt: |
+      dbt-core>=1.7.4,<1.7.19
+      dbt-duckdb
+  errors:
+  - rule: ignored-setting
+    file: .github/workflows/daily.yml
+  loosely: true
+

@@ -93,8 +93,8 @@ def test_the_files_beside_the_project_file_are_checked(scratch, files, expected)
         ("dbt-core>=1.5", "data_tests: {}", []),
         ("dbt-core==1.9.0", "require-dbt-version: 1.9.0", []),
         ("dbt-core==1.9.0", "require-dbt-version: 1.8.0\nflags: {version_check: false}", []),
-        ("dbt==2.0.0", "", ["warning not-checked: type"]),
-        ("dbt-core>=2", "", ["warning not-checked: type"]),
+        ("dbt==2.0.0", "", ["warning not-checked: dbt"]),
+        ("dbt-core>=2", "", ["warning not-checked: dbt"]),
     ],
 )
 def test_the_pinned_version_decides(scratch, requirement, project, expected):

@@ -63,7 +63,7 @@ def test_a_pin_must_admit_each_version_that_the_plugin_reports(
     scratch.expect([] if passes else ["error plugin-not-allowed: etlantic-polars"], "--live")
 
 
-@pytest.mark.parametrize("version", [21, 25, 33, 48, 50, 59, 60])
+@pytest.mark.parametrize("version", [21, 25, 33, 48, 50, 59])
 @pytest.mark.parametrize("orchestrator", ["local", "airflow"])
 def test_the_suggested_allowlist_passes(scratch, version, orchestrator):
     requires = f"etlantic-polars==0.{version}.0\netlantic-airflow"

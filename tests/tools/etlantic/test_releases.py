@@ -1,29 +1,29 @@
 import pytest
 
-from prodgate.tools.etlantic.releases import (
-    EtlanticVersion,
-    VersionEvidence,
-    VersionSpan,
-    assume_version,
-)
+from prodgate.model import Origin
+from prodgate.tools.etlantic.releases import RELEASES, EtlanticVersion, assume_version
+from prodgate.tools.releases import VersionSpan
+from prodgate.workspace.dependencies import Requirement
 from tests.tools.etlantic.projects import ALLOWLIST, project
 
 
 @pytest.mark.parametrize(
     ("installed", "ranges", "has_old_names", "expected"),
     [
-        ("0.48.1", ["==0.15.0"], True, (48, VersionEvidence.PINNED)),
-        ("0.60.0", [], False, (59, VersionEvidence.NONE)),
-        ("1.2.0", [], False, (59, VersionEvidence.NONE)),
-        ("0.9.0", [], False, (14, VersionEvidence.NONE)),
-        (None, ["==0.15.0", ">=0.14"], False, (15, VersionEvidence.RANGES)),
-        (None, [">=0.52.1,<0.53"], False, (52, VersionEvidence.RANGES)),
-        (None, ["latest"], True, (15, VersionEvidence.OLD_NAMES)),
-        (None, [], False, (59, VersionEvidence.NONE)),
+        ("0.48.1", ["==0.15.0"], True, (48, True)),
+        ("0.60.0", [], False, (59, False)),
+        ("1.2.0", [], False, (59, False)),
+        ("0.9.0", [], False, (14, False)),
+        (None, ["==0.15.0", ">=0.14"], False, (15, False)),
+        (None, [">=0.52.1,<0.53"], False, (52, False)),
+        (None, ["latest"], True, (15, False)),
+        (None, [], False, (59, False)),
     ],
 )
 def test_the_strongest_evidence_gives_the_version(installed, ranges, has_old_names, expected):
-    assert assume_version(installed, ranges, has_old_names=has_old_names) == expected
+    limits = [Requirement("etlantic", f"etlantic=={installed}", Origin())] if installed else []
+    version = assume_version(limits, ranges, has_old_names=has_old_names)
+    assert (version.minor, version.pinned) == expected
 
 
 @pytest.mark.parametrize(
@@ -35,7 +35,7 @@ def test_the_strongest_evidence_gives_the_version(installed, ranges, has_old_nam
     ],
 )
 def test_a_span_names_its_versions(span, text):
-    assert EtlanticVersion(20, VersionEvidence.PINNED).within(span) == (f"ETLantic {text}", True)
+    assert EtlanticVersion(RELEASES, 20, pinned=True).within(span) == (f"ETLantic {text}", True)
 
 
 def test_an_upper_bound_among_the_dependencies_rules_out_later_demands(scratch):

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from prodgate.analysis.jinja import UNKNOWN
-from prodgate.model import Computed, Duplicate, Fact, Need, Node, Reference, State
+from prodgate.model import Duplicate, Fact, Need, Node, Reference, State
 from prodgate.tools.dbt import connection
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.code.syntax import target_comparisons
 from prodgate.tools.dbt.code.uses import CodeEvaluator
-from prodgate.tools.dbt.facts import Unknown, VariableUse, VarUse
+from prodgate.tools.dbt.facts import VariableUse, VarUse
 from prodgate.tools.dbt.fields import field_facts
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.project_file import render_project
@@ -104,8 +104,8 @@ class Resolver:
                 yield from connection.destination_of(target)
         if invocation.version.is_known:
             yield from field_facts(target, is_in_use=self.is_in_use)
-        elif self.is_in_use:
-            yield Computed("type", target.fields.at("type").origin, detail=Unknown.VERSION)
+        if invocation.version.uncovered:
+            yield invocation.version.uncovered
         if self.is_in_use:
             yield from connection.missing_adapter(target, invocation)
             targets = self.selection.targets

@@ -398,14 +398,6 @@ class UnknownDestination(NamedTuple):
     has_default: bool = False
 
 
-class UnknownRelease(NamedTuple):
-    """A pin outside the releases of dlt that prodgate knows."""
-
-    assumed: str
-    oldest: str
-    newest: str
-
-
 class Doubt(Enum):
     """Why an absent value may be no fault."""
 

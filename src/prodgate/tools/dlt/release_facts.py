@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from prodgate import schema_validation
 from prodgate.analysis.python.facts import PackageImport
-from prodgate.model import Computed, Fact, Facts, Node, Unseen
+from prodgate.model import Fact, Facts, Node, Unseen
 from prodgate.model.packages import PackageNeed
 from prodgate.tools.dlt import package_needs
 from prodgate.tools.dlt.code.usage import CodeUsage
-from prodgate.tools.dlt.facts import DestinationInUse, LoadRoute, SourceInUse, UnknownRelease
+from prodgate.tools.dlt.facts import DestinationInUse, LoadRoute, SourceInUse
 from prodgate.tools.dlt.table_hints import table_hint_faults
-from prodgate.tools.dlt.versions import NEWEST, OLDEST, DltRelease
+from prodgate.tools.dlt.versions import DltRelease
 from prodgate.tools.protocol import ProfileRequest
 from prodgate.workspace.dependencies import ToolPackage, import_needs, missing_packages
 
@@ -22,9 +22,8 @@ def release_facts(
     request: ProfileRequest, root: str, release: DltRelease, usage: CodeUsage, facts: Sequence[Fact]
 ) -> list[Fact]:
     """`facts` are those of the resolved profile."""
-    if release.origin and not release.is_known:
-        detail = UnknownRelease(release.name, OLDEST.name, NEWEST.name)
-        return [Computed("dlt", release.origin, detail=detail)]
+    if release.uncovered:
+        return [release.uncovered]
     return [
         *_rest_api_faults(release, usage),
         *table_hint_faults(release, usage.table_hints),

@@ -15,7 +15,8 @@ from prodgate.tools.etlantic.facts import (
 )
 from prodgate.tools.etlantic.raw_profile import RawProfile
 from prodgate.tools.etlantic.refusals import refused_contents
-from prodgate.tools.etlantic.releases import EtlanticVersion, VersionSpan
+from prodgate.tools.etlantic.releases import EtlanticVersion
+from prodgate.tools.releases import VersionSpan
 
 _CASE_INSENSITIVE_KEYS = (
     "security_mode",
@@ -94,9 +95,9 @@ def _keys_of_later_versions(root: Node, version: EtlanticVersion) -> dict[str, K
     known_fields = profile_schema()["properties"]
     later = {}
     for key, node in root.table.items():
-        since = known_fields.get(key, {}).get("x-since", releases.OLDEST)
+        since = known_fields.get(key, {}).get("x-since", version.table.oldest)
         if since > version.minor:
-            release = version.release(VersionSpan(releases.OLDEST, since - 1))
+            release = version.release(VersionSpan(version.table.oldest, since - 1))
             later[key] = KeyOfLaterVersion(key, node.origin.of_name, since, release)
     return later
 

@@ -28,7 +28,7 @@ def version_ranges(root: Node, installed: Packages) -> list[str]:
     for requirement in installed.requirements:
         if requirement.name not in catalog.OWN_PACKAGES or not requirement.specifier:
             continue
-        if releases.newest_admitted(requirement.specifier) != releases.NEWEST:
+        if releases.newest_within(requirement.specifier) != releases.RELEASES.newest:
             ranges.append(requirement.specifier)
     return ranges
 
@@ -144,9 +144,9 @@ class PluginFinder:
         """ETLantic's version, if the plugin's pin ends below it. The two are released together."""
         if not self._version.pinned or name not in self._pins:
             return None
-        newest = releases.newest_admitted(self._pins[name].text)
+        newest = releases.newest_within(self._pins[name].text)
         if newest and newest < self._version.minor:
-            return self._installed.versions["etlantic"]
+            return self._version.exact
         return None
 
     def _range(self, exact: str | None, compiler: Release | None = None) -> str:

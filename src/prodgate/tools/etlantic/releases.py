@@ -3,27 +3,15 @@
 A version is written as its minor number: 59 is 0.59.
 """
 
-import re
-from collections.abc import Iterable
-from enum import Enum, auto
-from functools import lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
 from prodgate.model import Release
-from prodgate.pins import admits
-from prodgate.tools.shared import version_of
+from prodgate.pins import newest_admitted
+from prodgate.tools.releases import ReleaseTable, ToolVersion, VersionSpan, choose_version
+from prodgate.workspace.dependencies import Requirement
 
-OLDEST = 14
-NEWEST = 59
+RELEASES = ReleaseTable("ETLantic", major=0, oldest=14, newest=59)
 _LAST_WITH_OLD_NAMES = 15
-
-
-class VersionSpan(NamedTuple):
-    """The versions that share a behaviour."""
-
-    first: int
-    last: int = NEWEST
-
 
 EXTRACT_IS_UNKNOWN = VersionSpan(14, 14)
 OLD_PYTHON_NAMES_REFUSED = VersionSpan(16)
@@ -60,77 +48,36 @@ COMMAND_REFUSES_ITS_HISTORY = VersionSpan(34)
 COMMAND_REFUSES_ADAPTIVE = VersionSpan(52)
 
 
-class VersionEvidence(Enum):
-    """What showed which version a project uses."""
-
-    PINNED = auto()
-    RANGES = auto()
-    OLD_NAMES = auto()
-    NONE = auto()
-
-
-class EtlanticVersion(NamedTuple):
+class EtlanticVersion(ToolVersion):
     """The version that a project is assumed to use."""
 
-    minor: int
-    evidence: VersionEvidence
-
-    @property
-    def pinned(self) -> bool:
-        return self.evidence is VersionEvidence.PINNED
-
-    def within(self, span: VersionSpan) -> Release | None:
-        """The span as a release, if this version lies in it."""
-        if span.first <= self.minor <= span.last:
-            return self.release(span)
-        return None
-
-    def release(self, span: VersionSpan) -> Release:
-        versions = f"ETLantic 0.{span.first}"
-        if span.last == NEWEST:
-            versions += " and later"
-        elif span.last > span.first:
-            versions += f" to 0.{span.last}"
-        return Release(versions, self.pinned)
+    is_from_old_names = False
 
     def refuses_old_name(self, span: VersionSpan) -> Release | None:
         """Like `within`, but an old name is no evidence that the same old name is accepted."""
-        if self.evidence is VersionEvidence.OLD_NAMES:
+        if self.is_from_old_names:
             return self.release(span)
         return self.within(span)
 
 
 def assume_version(
-    installed: str | None, ranges: Iterable[str], *, has_old_names: bool
+    limits: Sequence[Requirement], ranges: Iterable[str], *, has_old_names: bool
 ) -> EtlanticVersion:
     """The version that the strongest evidence gives. `ranges` are pins on ETLantic's packages."""
-    exact = version_of(installed)
-    if exact:
-        major, minor = exact
-        if major > 0:
-            return EtlanticVersion(NEWEST, VersionEvidence.NONE)
-        if OLDEST <= minor <= NEWEST:
-            return EtlanticVersion(minor, VersionEvidence.PINNED)
-        return EtlanticVersion(_nearest_covered(minor), VersionEvidence.NONE)
-    admitted = list(filter(None, map(newest_admitted, ranges)))
-    if admitted:
-        return EtlanticVersion(min(admitted), VersionEvidence.RANGES)
-    if has_old_names:
-        return EtlanticVersion(_LAST_WITH_OLD_NAMES, VersionEvidence.OLD_NAMES)
-    return EtlanticVersion(NEWEST, VersionEvidence.NONE)
+    listed = choose_version(RELEASES, limits)
+    if listed.pinned or listed.uncovered:
+        return EtlanticVersion(*listed)
+    admitted = list(filter(None, map(newest_within, ranges)))
+    if admitted or not has_old_names:
+        return EtlanticVersion(RELEASES, min(admitted, default=RELEASES.newest))
+    version = EtlanticVersion(RELEASES, _LAST_WITH_OLD_NAMES)
+    version.is_from_old_names = True
+    return version
 
 
-@lru_cache(maxsize=256)
-def newest_admitted(pin: str) -> int | None:
-    """The newest covered version that a pin admits."""
-    exact = re.fullmatch(r"=*\s*0\.(\d\d)(?:\.\d+)*", pin)
-    if exact:
-        return _nearest_covered(int(exact[1]))
-    for minor in range(NEWEST, OLDEST - 1, -1):
-        if admits(pin, f"0.{minor}.0") or admits(pin, f"0.{minor}.99"):
-            return minor
-    return None
-
-
-def _nearest_covered(minor: int) -> int:
-    return max(OLDEST, min(minor, NEWEST))
+def newest_within(pin: str) -> int | None:
+    """The newest covered version that a pin admits, or else the nearest."""
+    found = newest_admitted((pin,), (RELEASES.major, RELEASES.newest))
+    if found is None:
+        return None
+    return RELEASES.nearest(found)

@@ -32,7 +32,7 @@ def version_for(
     """The version of ETLantic that a profile and its pipelines are taken to run on."""
     has_old_names = any(use.declared_with in OLD_PYTHON_NAMES for use in uses)
     return releases.assume_version(
-        installed.versions.get(detect.NAME),
+        installed.limits_of(detect.NAME),
         version_ranges(root, installed),
         has_old_names=has_old_names or "bindings" in root.table,
     )
@@ -55,6 +55,8 @@ class EtlanticResolver(NamedTuple):
         version = version_for(raw.root, in_use.uses, self.installed)
         values, faults = load_profile(raw.root, raw, version)
         facts = [*raw.facts, *faults]
+        if version.uncovered:
+            facts.append(version.uncovered)
         if stops_loading(faults):
             # A placeholder or a variable may be the real cause of a fault.
             at_fault = {fault.origin for fault in faults if isinstance(fault, Mismatch)}

@@ -4,10 +4,14 @@ from collections.abc import Iterable
 
 from prodgate.model import Node, Run, is_development_name
 from prodgate.tools.protocol import Launch, ProfileList, ProfileRequest, Reader, Resolution
+from prodgate.tools.releases import ReleaseTable, choose_version
 from prodgate.tools.sayn.command import parse_command
+from prodgate.tools.sayn.detect import NAME
 from prodgate.tools.sayn.layout import SaynLayout
 from prodgate.tools.sayn.resolver import SaynResolver, default_profile
-from prodgate.workspace import ConfigFile, Environment, ProjectFiles, RunFiles
+from prodgate.workspace import ConfigFile, Environment, ProjectFiles, RunFiles, packages
+
+_RELEASES = ReleaseTable("SAYN", major=0, oldest=6, newest=6)
 
 
 class SaynReader(Reader):
@@ -40,7 +44,13 @@ class SaynReader(Reader):
         return Launch(root, command.profile.text, selected=True, profiles=profiles)
 
     def resolve(self, request: ProfileRequest) -> Resolution:
-        return SaynResolver(self._layout, request).resolve()
+        resolution = SaynResolver(self._layout, request).resolve()
+        files = self._project_files
+        limits = packages(files.snapshot, files.root, NAME, request.run).limits_of(NAME)
+        uncovered = choose_version(_RELEASES, limits).uncovered
+        if uncovered:
+            return resolution._replace(facts=[*resolution.facts, uncovered])
+        return resolution
 
     def _profiles_of(self, settings: Node) -> ProfileList:
         profiles = settings.at("profiles")

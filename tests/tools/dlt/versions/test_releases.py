@@ -35,7 +35,7 @@ def chosen(scratch, requirements):
 )
 def test_a_pin_or_an_upper_bound_chooses_the_release(scratch, requirements, minor):
     release = chosen(scratch, requirements)
-    assert (release.minor, release.pinned, release.is_known) == (minor, True, True)
+    assert (release.minor, release.pinned, not release.uncovered) == (minor, True, True)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_a_pin_or_an_upper_bound_chooses_the_release(scratch, requirements, mino
 )
 def test_otherwise_the_newest_release_is_assumed(scratch, requirements):
     release = chosen(scratch, requirements)
-    assert (release.minor, release.pinned, release.is_known) == (NEWEST.minor, False, True)
+    assert (release.minor, release.pinned, not release.uncovered) == (NEWEST.minor, False, True)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_otherwise_the_newest_release_is_assumed(scratch, requirements):
 )
 def test_an_unknown_version_is_taken_for_the_nearest_release(scratch, requirements, nearest):
     release = chosen(scratch, requirements)
-    assert (release.minor, release.pinned, release.is_known) == (nearest, False, False)
+    assert (release.minor, release.pinned, not release.uncovered) == (nearest, False, False)
 
 
 def test_a_field_that_a_release_lacks_is_traced_to_the_releases_that_have_it():

@@ -3,7 +3,6 @@
 from prodgate.tools.dlt.versions.features import Feature
 from prodgate.tools.dlt.versions.release import (
     NEWEST,
-    OLDEST,
     BuiltInSource,
     Capabilities,
     DltRelease,
@@ -14,7 +13,6 @@ from prodgate.tools.dlt.versions.selection import release_of
 
 __all__ = [
     "NEWEST",
-    "OLDEST",
     "BuiltInSource",
     "Capabilities",
     "DltRelease",

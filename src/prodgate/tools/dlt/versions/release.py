@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from prodgate.model import Origin, Release
+from prodgate.model import Release
+from prodgate.model.packages import UncoveredVersion
 from prodgate.schema_validation import Schema
 from prodgate.tools.dlt.versions.features import SINCE, Feature
 from prodgate.tools.dlt.versions.history import CONFIG, LIBRARY, NEWEST_MINOR, REST_API, document
@@ -48,8 +49,7 @@ class DltRelease(NamedTuple):
 
     minor: int
     pinned: bool = False
-    origin: Origin | None = None  # the line that pins it
-    is_known: bool = True  # false if it is only the known release nearest to the pinned one
+    uncovered: UncoveredVersion | None = None  # then it is only the nearest known release
 
     @property
     def name(self) -> str:
@@ -122,7 +122,6 @@ class DltRelease(NamedTuple):
         return Release(f"dlt 1.{minors[0]} to 1.{minors[-1]}", self.pinned)
 
 
-OLDEST = DltRelease(0)
 NEWEST = DltRelease(NEWEST_MINOR)
 
 
