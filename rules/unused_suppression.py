@@ -47,12 +47,12 @@ def idle_suppressions(facts: Facts) -> Iterator[Problem]:
                 help=f"write the reason after `ignore[{name}]`",
             )
         else:
-            yield Problem(
-                f"this suppression of `{name}` matches no finding",
-                at=suppression.origin,
-                help="delete it",
-                fix=_deletion(suppression),
-            )
+            message = f"this suppression of `{name}` matches no finding"
+            if suppression.is_last_setting:
+                help = "replace it with `ignore = []` under `[tool.prodgate]`. Without that table, "
+                yield Problem(message, suppression.origin, f"{help}other settings would apply")
+            else:
+                yield Problem(message, suppression.origin, "delete it", fix=_deletion(suppression))
 
 
 def _deletion(suppression: Suppression) -> Fix | None:

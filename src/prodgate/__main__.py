@@ -13,15 +13,27 @@ def main() -> None:
     # Importing makes many objects and no garbage. Looking for it would take a tenth of a run.
     gc.set_threshold(500_000)
     statuses: list[int] = []
-    # The handler that is registered first runs last, after those of libraries and rule modules.
+    # The handler that is registered first runs last, after those of libraries.
     atexit.register(_skip_teardown, statuses)
     try:
         from prodgate.cli import run
 
-        statuses.append(run(sys.argv[1:]))
+        status = run(sys.argv[1:])
     except KeyboardInterrupt:
-        statuses.append(_INTERRUPTED)
-    sys.exit(statuses[0])
+        status = _INTERRUPTED
+    if _ran_own_rules():
+        # Their files are closed only by Python's own exit, and they may print until then.
+        with suppress(OSError, AttributeError):
+            sys.stdout.flush()
+            os.dup2(2, 1)
+    else:
+        statuses.append(status)
+    sys.exit(status)
+
+
+def _ran_own_rules() -> bool:
+    rulebook = sys.modules.get("prodgate.engine.config.rulebook")
+    return bool(getattr(rulebook, "OWN_CODE", None))
 
 
 def _skip_teardown(statuses: list[int]) -> None:

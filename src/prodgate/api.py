@@ -9,6 +9,7 @@ from prodgate.engine.config.baseline import read_baseline
 from prodgate.engine.config.rulebook import Rulebook
 from prodgate.engine.config.settings import LintOptions
 from prodgate.engine.merging.report import build_report
+from prodgate.engine.merging.stale_config import without_needed_suppressions
 from prodgate.engine.parallel import lint_projects, map_tasks
 from prodgate.engine.production.on_demand import asked_choices, run_choices
 from prodgate.engine.production.resolving import open_task, resolve_profile
@@ -58,13 +59,23 @@ def validate(
         suppressions=suppressions,
         baseline=fingerprints,
     )
+    return _check(request, options, progress)
+
+
+def _check(
+    request: Request, options: LintOptions, progress: Callable[[int, int], None] | None = None
+) -> Report:
     with plan(request) as tasks, closing(lint_projects(tasks, options)) as checks:
         results = []
         for result in checks:
             results.append(result)
             if progress:
                 progress(len(results), len(tasks))
-        return build_report(tasks, results, options)
+        report = build_report(tasks, results, options)
+        if not request.view.sees_this_machine and not request.env_files:
+            return report
+        in_clone = request._replace(view=View.SHARED, env_files=())
+        return without_needed_suppressions(report, tasks, lambda: _check(in_clone, options))
 
 
 def resolve(

@@ -7,7 +7,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -57,6 +57,19 @@ def show_on_stderr(text: str) -> None:
     if sys.stderr is not None:
         with suppress(OSError):
             _write(text, sys.stderr)
+
+
+@contextmanager
+def only_stderr() -> Iterator[None]:
+    """Send to standard error whatever a team's rule prints, or a program that it starts."""
+    with redirect_stdout(sys.stderr), ExitStack() as restore:
+        # Either stream may be closed.
+        with suppress(OSError):
+            saved = os.dup(1)
+            restore.callback(os.close, saved)
+            restore.callback(os.dup2, saved, 1)
+            os.dup2(2, 1)
+        yield
 
 
 def flush_or_discard() -> None:

@@ -217,3 +217,14 @@ async def test_a_file_that_is_a_link_has_diagnostics(scratch):
     async with editor_in(scratch.stage().root) as editor:
         assert codes(await editor.open(CONFIG)) == ["unknown-key"]
         assert await editor.type(CONFIG, "[load]\nworkers = 4\n") == []
+
+
+@pytest.mark.asyncio
+async def test_a_file_outside_the_workspace_has_only_its_own_project_checked(scratch):
+    slip = dlt("[load]\nwokers = 4\n")
+    scratch.write(within("a", slip) | within("b", slip) | {"notes.toml": "a = 1\n"}).stage()
+    async with editor_in(scratch.root, has_workspace=False) as editor:
+        assert await editor.open("notes.toml") == []
+        assert codes(await editor.open(f"a/{CONFIG}")) == ["unknown-key"]
+        assert not editor.diagnostics(f"b/{CONFIG}")
+        assert await editor.close(f"a/{CONFIG}") == []

@@ -95,7 +95,7 @@ def validate(
         raise CannotCheck("--diff prints the fixes and no report: leave out --format and --output")
 
     def check(unsaved: Mapping[str, str]) -> Report:
-        with terminal.progress() as progress:
+        with terminal.only_stderr(), terminal.progress() as progress:
             return api.validate(
                 *(targets or ()),
                 profiles=profile or (),
@@ -150,10 +150,15 @@ def _make_fixes(check: CheckWithUnsaved, view: View, *, unsafe: bool) -> Report:
     for file in plan.files:
         if read_content(file.path) != file.before:
             raise CannotCheck(f"{file.shown_path} changed during the check, so nothing was fixed")
-    for file in plan.files:
-        terminal.write_whole(Path(file.path), file.after)
-    needs_staging = view is View.COMMITTED
-    terminal.show_on_stderr(fixes.fixed(plan, needs_staging=needs_staging))
+    written = []
+    try:
+        for file in plan.files:
+            terminal.write_whole(Path(file.path), file.after)
+            written.append(file)
+    finally:
+        terminal.show_on_stderr(
+            fixes.fixed(plan.only(written), needs_staging=view is View.COMMITTED)
+        )
     if not plan.files:
         return plan.report
     return check({})

@@ -92,13 +92,19 @@ def lint_project(task: ProjectTask, shared: SharedFiles, options: LintOptions) -
     findings = builder.build(one_per_value(outcome.kept))
 
     used = {marker.identity for marker in outcome.used}
-    with_chance = _rules_with_chance(task, project, profiles, settings.rules.values())
+    with_chance = set()
+    if _saw_everything(task, documents, profiles):
+        with_chance = _rules_with_chance(task, project, profiles, settings.rules.values())
     if options.suppressions:
-        idle = [marker for marker in suppressor.comment_markers() if marker.identity not in used]
-        for fact in idle_suppressions(idle, with_chance, options.rulebook):
-            identity = (fact.origin.path, fact.origin.start, fact.rule)
-            for pending in builder.build(check_repository(settings.rules, Facts([fact]))):
-                findings.append(pending._replace(suppression=identity))
+        for marker in suppressor.comment_markers():
+            if marker.identity in used:
+                continue
+            idle_rule = None
+            if marker.rule and marker.reason:
+                idle_rule = marker.rule.id
+            facts = Facts(idle_suppressions([marker], with_chance, options.rulebook))
+            for pending in builder.build(check_repository(settings.rules, facts)):
+                findings.append(pending._replace(suppression=marker.identity, idle_rule=idle_rule))
 
     accounts = account_for(task, project, selected, gaps, around(UnsearchedFile))
     _forget_documents(task, project)
@@ -133,6 +139,20 @@ def _facts_around(
     return facts
 
 
+def _saw_everything(
+    task: ProjectTask, documents: Mapping[str, Document], profiles: Sequence[Profile]
+) -> bool:
+    """A file that will not parse, or a job that was not followed, may hide any finding."""
+    if task.repository.deployments.unreadable:
+        return False
+    for profile in profiles:
+        if not profile.loaded or profile.facts(Unreadable):
+            return False
+        if any(fact.essential for fact in profile.facts(Computed)):
+            return False
+    return all(document.parsed for document in documents.values())
+
+
 def _rules_with_chance(
     task: ProjectTask,
     project: LoadedProject,
@@ -140,8 +160,6 @@ def _rules_with_chance(
     rules: Iterable[EnabledRule],
 ) -> set[str]:
     """A suppression is not stale just because its rule was off, or its profile was not checked."""
-    if not all(profile.loaded for profile in profiles):
-        return set()
     is_whole_project = not task.root.targets and task.script_run is None
     has_production = any(profile.production for profile in profiles)
     is_narrowed = asked_profiles(task, project) or project.config.texts("profiles")

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 import threading
 from collections.abc import Callable, Generator, Sequence
@@ -11,6 +12,7 @@ from prodgate.engine.config.settings import LintOptions
 from prodgate.engine.lint import ProjectResult, lint_project
 from prodgate.engine.projects.plan import ProjectTask
 from prodgate.engine.projects.shared_files import deal_shared_files
+from prodgate.model import CannotCheck
 from prodgate.workspace import Snapshot
 
 # Starting a worker takes as long as checking some dozens of projects.
@@ -34,6 +36,9 @@ def lint_projects(
     def lint(index: int) -> ProjectResult:
         return lint_project(tasks[index], shares[index], options)
 
+    if options.rulebook.has_own_rules:
+        # What a team's rule counts or writes in a worker would be lost with that worker.
+        return (lint(index) for index in range(len(tasks)))
     return map_tasks(lint, tasks)
 
 
@@ -46,17 +51,35 @@ def map_tasks(
         yield from map(work, range(len(tasks)))
         return
 
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+    from multiprocessing import active_children, get_context
 
     for snapshot in {task.repository.snapshot for task in [*tasks, *others]}:
         snapshot.stop_processes()
     batch_size = 1 + len(tasks) // (workers * _BATCHES_PER_WORKER)
     pool = ProcessPoolExecutor(workers, get_context("fork"), _start_worker, (work,))
+    processes = []
     try:
+        pool.submit(int)  # The first call starts every worker.
+        processes = active_children()
         yield from pool.map(_work, range(len(tasks)), chunksize=batch_size)
+    except BrokenExecutor:
+        pool.shutdown()
+        raise CannotCheck(_cause_of_death([one.exitcode or 0 for one in processes])) from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _cause_of_death(exit_codes: Sequence[int]) -> str:
+    """Once one worker has died, the pool ends the others with SIGTERM."""
+    name = "a signal"
+    for number in [signal.SIGTERM, *set(signal.Signals) - {signal.SIGTERM}]:
+        if -number in exit_codes:
+            name = number.name
+    return (
+        f"a worker process was ended by {name}, so the check is incomplete\n"
+        "help: run it again. If memory ran out, use one core: `taskset -c 0 prodgate ...`"
+    )
 
 
 def _worker_count(tasks: Sequence[ProjectTask]) -> int:
@@ -87,8 +110,6 @@ def _usable_cores() -> int:
 
 
 def _start_worker(work: Callable[[int], Any]) -> None:
-    import signal
-
     global _work_of_worker
     _work_of_worker = work
     # What a worker inherits is no garbage, and searching it would copy every page of it.
@@ -96,6 +117,16 @@ def _start_worker(work: Callable[[int], Any]) -> None:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Ctrl-C reaches every process of the group. The parent answers it, and ends the workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot end its workers, which would hold its output open."""
+    from multiprocessing import parent_process
+
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _work(index: int) -> Any:

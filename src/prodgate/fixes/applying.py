@@ -39,6 +39,12 @@ class FixPlan(NamedTuple):
     repairs: Sequence[Repair]
     skipped: Mapping[str, str]  # the reason for each file that may not be written
 
+    def only(self, files: Sequence[FixedFile]) -> "FixPlan":
+        """The part of the plan that changes some of its files."""
+        paths = {file.path for file in files}
+        repairs = [repair for repair in self.repairs if _touches(repair, paths)]
+        return self._replace(files=files, repairs=repairs)
+
 
 def plan_fixes(
     check: Callable[[Mapping[str, str]], Report], *, unsafe: bool, view: View

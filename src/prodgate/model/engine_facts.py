@@ -59,3 +59,4 @@ class Suppression(NamedTuple):
     known_rules: Collection[str]
     entry: Origin | None = None  # the whole entry, if it is no comment
     comment: Origin | None = None  # the whole comment, if it holds nothing else
+    is_last_setting: bool = False  # without this entry, another configuration would apply

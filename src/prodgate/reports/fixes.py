@@ -1,6 +1,5 @@
 """The output of `validate --fix` and `validate --diff`."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import chain
@@ -56,12 +55,17 @@ def _count(plan: FixPlan) -> str:
 
 
 def _titles(plan: FixPlan) -> Iterator[str]:
-    counts = Counter(f"{repair.edits[0].file}: {repair.title}" for repair in plan.repairs)
-    for title in list(counts)[:_MOST_FIXES_LISTED]:
-        yield f"  {printable(title)}"
-    unlisted = sum(list(counts.values())[_MOST_FIXES_LISTED:])
-    if unlisted:
-        yield f"  and {unlisted:,} more"
+    """The first fixes by their titles, and then each file that those do not name."""
+    titles = dict.fromkeys((repair.edits[0].file, repair.title) for repair in plan.repairs)
+    listed = list(titles)[:_MOST_FIXES_LISTED]
+    for file, title in listed:
+        yield printable(f"  {file}: {title}")
+    if len(titles) > len(listed):
+        yield f"  and {len(titles) - len(listed):,} more"
+    named = {file for file, _ in listed}
+    for changed in plan.files:
+        if changed.shown_path not in named:
+            yield printable(f"  also in {changed.shown_path}")
 
 
 def _skipped(plan: FixPlan) -> list[str]:

@@ -1,7 +1,7 @@
 """Checks one folder of the editor's workspace, and keeps the latest findings."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple
@@ -48,6 +48,20 @@ class FolderChecker:
         self._has_failed = False
         self.findings = report.new_findings
         self._profiles, self._runs = report.checked, report.runs
+
+    def check_files(self, paths: Iterable[str], unsaved: Mapping[str, str]) -> None:
+        """Checks only the projects that own some files. Most files have none."""
+        self.findings, self._profiles, self._runs = [], [], []
+        for path in paths:
+            try:
+                report = self._validate(path, unsaved)
+            except CannotCheck as error:
+                if error.location is not None:
+                    raise
+                continue
+            self.findings += [item for item in report.new_findings if item not in self.findings]
+            self._profiles = [*self._profiles, *report.checked]
+            self._runs = [*self._runs, *report.runs]
 
     def check_after_edit(self, path: str, unsaved: Mapping[str, str]) -> None:
         """In a large repository, checks only the project that holds the file, to stay quick."""

@@ -99,7 +99,10 @@ class ProdgateServer(LanguageServer):
     ) -> dict[str, list[lsp.Diagnostic]]:
         """The diagnostics of each file of a folder, after a change to the file at `path`."""
         try:
-            if whole_folder:
+            if checker.folder not in workspace_folders(self.workspace):
+                own = [one for one in files.open_documents if self._checker_for(one) is checker]
+                checker.check_files(own, files.unsaved)
+            elif whole_folder:
                 checker.check_all(files.unsaved)
             else:
                 checker.check_after_edit(path, files.unsaved)
@@ -135,10 +138,12 @@ class ProdgateServer(LanguageServer):
             if previous.get(path) != diagnostics.get(path):
                 outdated.append(path)
         for path in (*outdated, *changed_paths):
+            # A file outside the workspace may belong to a project inside it, or the reverse.
+            merged: list[lsp.Diagnostic] = []
+            for by_path in self._published.values():
+                merged += [one for one in by_path.get(path, []) if one not in merged]
             self.text_document_publish_diagnostics(
-                lsp.PublishDiagnosticsParams(
-                    files.uri(path), diagnostics.get(path, []), files.version(path)
-                )
+                lsp.PublishDiagnosticsParams(files.uri(path), merged, files.version(path))
             )
 
     def _checker_for(self, path: str) -> FolderChecker:
@@ -146,7 +151,6 @@ class ProdgateServer(LanguageServer):
         for candidate in workspace_folders(self.workspace):
             if Path(path).is_relative_to(candidate):
                 folders.append(candidate)
-        # With the outermost folder, no two checkers publish for one file.
         folder = min(folders, key=len, default=None) or Snapshot.root_for(os.path.dirname(path))
         if folder not in self._checkers:
             self._checkers[folder] = FolderChecker(folder, self._options)

@@ -22,6 +22,7 @@ class View(StrEnum):
     DEFAULT = "default"
     COMMITTED = "committed"
     LIVE = "live"
+    SHARED = "shared"  # the files on disk that git would commit, and none of the shell's variables
     CLONE = "clone"  # a clone after `git add -A`: for `init`, which runs before any commit
 
     @property

@@ -113,7 +113,7 @@ def one_per_value(findings: Sequence[RawFinding]) -> list[RawFinding]:
 def _problems(check: Check, subject: Profile | Project | Facts) -> list[Problem]:
     try:
         problems = list(check.function(subject))
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         if isinstance(error, CannotCheck) or is_built_in(check.function):
             raise
         raise CannotCheck(f"rule `{check.rule}` failed: {traceback_of(error)}") from None

@@ -17,6 +17,8 @@ from prodgate.model import CannotCheck, Check, Origin, Rule, did_you_mean
 
 ENTRY_POINT_GROUP = "prodgate.rules"
 _BUILT_IN = "prodgate.rules"
+# The folders and packages of rules that this process has imported.
+OWN_CODE: set[str] = set()
 
 _Found = TypeVar("_Found", Rule, Check)
 _Loaded = TypeVar("_Loaded")
@@ -29,6 +31,7 @@ class Rulebook:
         self.rules = [*_built_in_rules(), *_installed_rules()]
         for folder in folders:
             self.rules += _rules_in_folder(folder)
+        self.has_own_rules = len(self.rules) > len(_built_in_rules())
         self.by_name: dict[str, Rule] = {}
         for rule in self.rules:
             for name in {rule.id, rule.name}:
@@ -151,7 +154,8 @@ def _defined_in(module: ModuleType, kind: type[_Found]) -> list[_Found]:
 
 
 def _guarded(name: str, load: Callable[[], _Loaded]) -> _Loaded:
+    OWN_CODE.add(name)
     try:
         return load()
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise CannotCheck(f"cannot load the rules of {name}: {traceback_of(error)}") from None

@@ -7,7 +7,11 @@ from prodgate.engine.config.baseline import configured_baseline
 from prodgate.engine.config.files import Config
 from prodgate.engine.config.settings import LintOptions
 from prodgate.engine.lint import ProjectResult
-from prodgate.engine.merging.stale_config import configs_without_project, idle_ignore_entries
+from prodgate.engine.merging.stale_config import (
+    Chances,
+    configs_without_project,
+    idle_ignore_entries,
+)
 from prodgate.engine.output.findings import PendingFinding
 from prodgate.engine.projects.plan import ProjectTask
 from prodgate.engine.projects.repository import Repository
@@ -88,6 +92,7 @@ def _add_findings(
         variables_in_use |= result.variables_in_use
         by_config.setdefault(repository.configs.of(task.root.folder), []).append((task, result))
 
+    chances = Chances(checks)
     for config, served in by_config.items():
         baseline = options.baseline
         if baseline is None and options.suppressions:
@@ -96,6 +101,8 @@ def _add_findings(
         for _, result in served:
             for pending in result.findings:
                 is_void = pending.suppression in used_suppressions
+                if pending.suppression and pending.idle_rule:
+                    is_void |= pending.idle_rule not in chances.at(pending.suppression[0])
                 if not is_void and pending.unused_variable not in variables_in_use:
                     standing.append(pending)
         findings.add(standing, baseline or ())

@@ -1,7 +1,8 @@
 """Finds what no project accounts for: idle `[[ignore]]` entries, and configurations left behind."""
 
 import posixpath
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 from prodgate.engine.checks.hiding import Suppressor, idle_suppressions
 from prodgate.engine.checks.running import check_repository
@@ -12,8 +13,56 @@ from prodgate.engine.lint import ProjectResult
 from prodgate.engine.output.findings import FindingBuilder, PendingFinding
 from prodgate.engine.projects.plan import ProjectTask
 from prodgate.engine.projects.repository import Repository
-from prodgate.model import ConfigWithoutProject, Fact, Facts, Origin, Sensitivity, Source
+from prodgate.model import (
+    CannotCheck,
+    ConfigWithoutProject,
+    Facts,
+    Origin,
+    Report,
+    Sensitivity,
+    Source,
+)
 from prodgate.workspace import ancestors, is_test
+
+_UNUSED = "unused-suppression"
+
+
+class Chances:
+    """The rules that could have fired in a file, in every project that may read it."""
+
+    def __init__(self, checks: Sequence[tuple[ProjectTask, ProjectResult]]) -> None:
+        self._by_folder: dict[str, set[str]] = {}
+        for task, result in checks:
+            for folder in [task.root.folder, *task.repository.searched]:
+                rule_ids = self._by_folder.get(folder, result.rules_with_chance)
+                self._by_folder[folder] = rule_ids & result.rules_with_chance
+
+    def at(self, path: str) -> set[str]:
+        for folder in ancestors(path):
+            if folder in self._by_folder:
+                return self._by_folder[folder]
+        return set()
+
+
+def without_needed_suppressions(
+    report: Report, tasks: Sequence[ProjectTask], check_clone: Callable[[], Report]
+) -> Report:
+    """An ignored file, a variable or an option may hide a finding that a fresh clone has."""
+    snapshots = {task.repository.snapshot for task in tasks}
+    doubted = set()
+    for finding in report.findings:
+        if finding.rule != _UNUSED:
+            continue
+        for snapshot in snapshots:
+            path = snapshot.relative(finding.path)
+            if path and snapshot.is_exposed(path):
+                doubted.add(finding.fingerprint)
+    if not doubted:
+        return report
+    with suppress(CannotCheck):
+        doubted -= {finding.fingerprint for finding in check_clone().findings}
+    kept = [finding for finding in report.findings if finding.fingerprint not in doubted]
+    return report._replace(findings=kept)
 
 
 def idle_ignore_entries(
@@ -28,24 +77,28 @@ def idle_ignore_entries(
         return []
     first_task, _ = checks[0]
     repository = first_task.repository
-    # An entry is idle only if its files were checked, by a rule that could have fired.
-    rules_by_folder: dict[str, set[str]] = {}
-    for task, result in checks:
-        for folder in [task.root.folder, *repository.searched]:
-            rules_by_folder.setdefault(folder, set()).update(result.rules_with_chance)
-
-    facts: list[Fact] = []
+    chances = Chances(checks)
+    facts = []
     for marker in markers:
         if marker.identity not in used:
-            rule_ids: set[str] = set()
-            for folder in ancestors(marker.glob):
-                rule_ids |= rules_by_folder.get(folder, set())
-            facts += idle_suppressions([marker], rule_ids, options.rulebook)
+            facts += idle_suppressions([marker], chances.at(marker.glob), options.rulebook)
+    if len(facts) == len(markers) and _is_made_by_its_entries(repository, config):
+        facts[-1] = facts[-1]._replace(is_last_setting=True)
     settings = options.settings(config)
     builder = _builder(
         repository, first_task.root.tool.name, first_task.root.folder, config, options
     )
     return builder.build(check_repository(settings.rules, Facts(facts)))
+
+
+def _is_made_by_its_entries(repository: Repository, config: Config) -> bool:
+    """Whether another configuration would apply if a pyproject.toml lost its `ignore` entries."""
+    if list(config.root.table) != ["ignore"] or not config.root.origin.key:
+        return False
+    if repository.configs.given is not None:
+        return True
+    above = repository.configs.of(posixpath.dirname(config.folder))
+    return above is not config and above.document is not None
 
 
 def configs_without_project(

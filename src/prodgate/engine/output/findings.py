@@ -40,6 +40,7 @@ class PendingFinding(NamedTuple):
     identity: tuple[object, ...]
     unused_variable: VariablePlace | None = None  # it is void if another run reads this variable
     suppression: tuple[str, int, str] | None = None  # it is void if another project uses this one
+    idle_rule: str | None = None  # it is void if this rule had no chance in another project
 
 
 class FindingBuilder:
