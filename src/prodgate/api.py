@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
+from functools import reduce
 from typing import TypeVar
 
 from prodgate.engine.config.baseline import read_baseline
@@ -10,6 +11,7 @@ from prodgate.engine.config.rulebook import Rulebook
 from prodgate.engine.config.settings import LintOptions
 from prodgate.engine.merging.report import build_report
 from prodgate.engine.merging.stale_config import without_needed_suppressions
+from prodgate.engine.output.redacting import redacted, secrets_to_show
 from prodgate.engine.parallel import lint_projects, map_tasks
 from prodgate.engine.production.on_demand import asked_choices, run_choices
 from prodgate.engine.production.resolving import open_task, resolve_profile
@@ -122,14 +124,15 @@ def _show(task: ProjectTask, run: str | None) -> tuple[list[Resolved], list[str]
                 choices.append(choice)
     if run is None:
         choices = asked_choices(task, project)
-    shown = []
-    for choice in choices:
-        profile = resolve_profile(task, project, choice)
+    profiles = [resolve_profile(task, project, choice) for choice in choices]
+    # Several commands of one job often get the same values.
+    shown = {}
+    for profile in profiles:
         resolved = show_profile(task.shown_root, task.root.tool.sensitivity, profile)
         if profile.run is None:
             resolved = resolved._replace(runs=list(dict.fromkeys(run_names)))
-        shown.append(resolved)
-    return shown, run_names
+        shown[repr(resolved)] = resolved
+    return redacted((list(shown.values()), run_names), secrets_to_show(task, project, profiles))
 
 
 def diff(
@@ -153,11 +156,13 @@ def _compare(old_task: ProjectTask, new_task: ProjectTask) -> Comparison:
     from prodgate.engine.output.showing import diff_profiles
 
     profiles = []
+    secrets = []
     for task in (old_task, new_task):
         project = open_task(task)
         profiles.append(resolve_profile(task, project, asked_choices(task, project)[0]))
-    old, new = profiles
-    return diff_profiles(old_task.shown_root, old_task.root.tool.sensitivity, old, new)
+        secrets.append(secrets_to_show(task, project, profiles[-1:]))
+    comparison = diff_profiles(old_task.shown_root, old_task.root.tool.sensitivity, *profiles)
+    return reduce(redacted, secrets, comparison)
 
 
 def _paired(

@@ -3,7 +3,7 @@ import importlib.util
 import pytest
 from lsprotocol import types as lsp
 
-from tests.projects import ONE_ERROR, dlt, within
+from tests.projects import ONE_ERROR, dlt, job, within, workflow
 from tests.server.editor import editor_in
 
 CONFIG = ".dlt/config.toml"
@@ -228,3 +228,21 @@ async def test_a_file_outside_the_workspace_has_only_its_own_project_checked(scr
         assert codes(await editor.open(f"a/{CONFIG}")) == ["unknown-key"]
         assert not editor.diagnostics(f"b/{CONFIG}")
         assert await editor.close(f"a/{CONFIG}") == []
+
+
+@pytest.mark.asyncio
+async def test_a_variable_is_judged_by_the_job_on_the_line_that_needs_it(scratch):
+    profiles = (
+        "shop:\n  target: prod\n  outputs:\n    prod:\n      type: duckdb\n"
+        "      schema: \"{{ env_var('DW_SCHEMA') }}\"\n"
+    )
+    files = {"dbt_project.yml": "name: shop\nprofile: shop\n", "profiles.yml": profiles}
+    nightly = {"schedule": [{"cron": "0 3 * * *"}]}
+    scratch.write(files | workflow(nightly, load=job(run="dbt build", DW_SCHEMA="marts"))).stage()
+    async with editor_in(scratch.root) as editor:
+        assert "missing-value" not in codes(await editor.open("profiles.yml"))
+        hover = str(await editor.hover("profiles.yml", 5, 8))
+        assert "marts" in hover
+        assert "<unset>" not in hover
+        marked = await editor.type("profiles.yml", profiles.replace("DW_SCHEMA", "AREA"))
+        assert ("missing-value", 5) in [(one.code, one.range.start.line) for one in marked]

@@ -17,6 +17,7 @@ from prodgate.engine.checks.unused_values import (
 from prodgate.engine.config.settings import EnabledRule, LintOptions
 from prodgate.engine.output.coverage import Accounts, account_for
 from prodgate.engine.output.findings import FindingBuilder, PendingFinding
+from prodgate.engine.output.redacting import known_secrets, redacted
 from prodgate.engine.production.decision import decide
 from prodgate.engine.production.gaps import gaps_of
 from prodgate.engine.production.on_demand import development_choices
@@ -107,6 +108,9 @@ def lint_project(task: ProjectTask, shared: SharedFiles, options: LintOptions) -
                 findings.append(pending._replace(suppression=marker.identity, idle_rule=idle_rule))
 
     accounts = account_for(task, project, selected, gaps, around(UnsearchedFile))
+    secrets = known_secrets(task, documents.values(), profiles)
+    accounts = redacted(accounts, secrets)
+    findings = [one._replace(finding=redacted(one.finding, secrets)) for one in findings]
     _forget_documents(task, project)
     suppressed = [(snapshot.root, *finding.identity) for finding in outcome.hidden]
     return ProjectResult(findings, accounts, suppressed, used, with_chance, in_use)

@@ -78,6 +78,7 @@ class Finding(NamedTuple):
     related: tuple[Location, ...] = ()
     fix: Repair | None = None
     path: str = ""  # the absolute path of `file`
+    cause: Location | None = None  # where the value is needed, if the finding is at a run
 
     @property
     def label(self) -> str:

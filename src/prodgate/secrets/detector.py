@@ -47,10 +47,13 @@ _NOT_A_VALUE = (
     r"|prompt|ask|anon|anonymous|env|environment|keyring|vault|iam|oauth2?"
     r"|basic|bearer|hash|hashed|mask|drop|redact"
     r"|encrypt|encrypted|sha-?\d+|md5|bcrypt"
-    r"|text|string|str|int|bool|(?:n?var)?char(?:\(\d+\))?|sensitive|pii"
+    r"|(?:build|parse|compile|stub|noop)(?:[-_ ]?(?:time|only))?"
+    r"|text|string!?|str|int|bool|(?:n?var)?char(?:\(\d+\))?|sensitive|pii"
     r"|header|query|cookie|\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?|0x[0-9a-f]{40}"
     r"|user|pass|pwd|pw|\d+ ?(?:ms|[smhd]|days?)|[\^~=<>!]*\d+(?:\.[\d*]+)+|[\W_]*"
 )
+# A command that needs its variables to be set, and connects to nothing with them.
+_OFFLINE_COMMAND = r"(?:RUN )?(?:\w+=\S* )+dbt (?:parse|deps|clean|ls|list)\b[^;&|\n]*"
 _PUBLIC_OR_NESTED = ("-----BEGIN", "ssh-", "ecdsa-", "pk_live_", "pk_test_", "pk.", '{"', "[")
 _PATTERN = r"\[\^?(?:a-z|A-Z|0-9)|\(\?[:P]|\\[dws][+*{]"
 _NAME = r"_*[A-Za-z][A-Za-z0-9]*(?:[-_./: ][A-Za-z0-9]+)+|[A-Za-z]+"
@@ -105,7 +108,7 @@ def find_secret(
     text = value.strip()
     if "{" in text:
         for default in structures.defaults(text):
-            if _is_secret(strength((default.key,)), default.text):
+            if field is not Sensitivity.NAME and _is_secret(strength((default.key,)), default.text):
                 return "a secret, as a variable's default"
         text = without_references(structures.with_defaults(text))
     if kind := find_token(text) or _find_in_parts(path, text):
@@ -199,6 +202,8 @@ def _find_in_parts(path: KeyPath, text: str) -> str | None:
         level = strength((part.key,))
         if not _is_secret(level, part.text) or (part.may_be_prose and _is_prose(part, text)):
             continue
+        if re.fullmatch(r"[a-z_-]+", part.text) and re.fullmatch(_OFFLINE_COMMAND, text):
+            continue
         if level is KeyStrength.PASSWORD and "key" not in part.key.lower():
             return "a password"
         return "a credential"
@@ -218,6 +223,11 @@ def _is_prose(part: structures.NamedPart, text: str) -> bool:
     ends_line = "\n" in text and f": {value}\n" in f"{text}\n"
     is_embedded_yaml = ends_line and value.isalpha() and " the " not in text
     return is_plain and not is_embedded_yaml
+
+
+def could_be_password(text: str) -> bool:
+    """Whether text is a value itself, and no reference, placeholder or name of one."""
+    return _is_secret(KeyStrength.PASSWORD, text)
 
 
 def _is_secret(level: KeyStrength, text: str) -> bool:

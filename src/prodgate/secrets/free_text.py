@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator
 
 from prodgate.secrets import structures
 from prodgate.secrets.keys import KeyStrength, is_harmless, resembles_secret, strength
+from prodgate.secrets.logins import Span, logins_in
 from prodgate.secrets.references import blank_references
 from prodgate.secrets.shapes import is_plain_word, may_be_password
 
 MASK = "********"
-Span = tuple[int, int]
 
 _WORD = r"""[^\s"'`,;=()\[\]{}<>|\\\0]+"""
 _NAME_AND_SEPARATOR = (
@@ -22,15 +22,14 @@ _NAME_AND_SEPARATOR = (
     r"""|\\?["'], ?(?:default ?= ?)?|[ \t]{1,20}(?:\\\n\s{0,80})?)"""
 )
 _QUOTED = r'''(?s)"""(.*?)(?:"""|\Z)|\\"(.*?)(?:\\"|\Z)|"((?:\\.|[^"\\])*)|'([^']*)'''
+_USER_IS_A_NAME = ("abfs", "abfss", "wasb", "wasbs", "ssh")
 _AUTHORIZATION_SCHEMES = ("bearer", "basic")
 # Short options that take a login in some commands.
 _LOGIN_OPTIONS = ("-p", "-P", "-u", "-a", "-w", "-k", "-t")
 # In each, the only group is a password or a token that no key names.
 _UNNAMED_SECRETS = (
-    r"://[^\s:/\[]{0,200}:([^\n]{1,400})@",
     r"""://[^\s:/\[]{0,200}:(?![\d\0]+(?:[/?;,\s"']|$))([^\s"'@]{1,400})(?![^\s"'])""",
     r"(?:^|\s)# (?!prodgate:)([^\n]{1,400})",  # a comment in a script
-    r"(?<!abfs)(?<!abfss)(?<!wasb)(?<!wasbs)(?<!ssh)://([^\s:/]{1,400})@",
     r":(?!//)(\S{1,400})@",
     r"://[^\s?#]{0,400}[?#]([^\s=&\"']{1,400})(?![^\s&\"'])",
     r"(?i)\bidentified\s+by\s+([^\n;]{1,400})",
@@ -132,6 +131,14 @@ def _unnamed_secrets(text: str) -> Iterator[Span]:
     for pattern in _UNNAMED_SECRETS:
         for match in re.finditer(pattern, text):
             yield match.span(1)
+    for readings in logins_in(text):
+        for login in readings:
+            if "/" in login.user or (login.password and "[" in login.user):
+                continue
+            if login.password:
+                yield login.password_span
+            elif not login.scheme.endswith(_USER_IS_A_NAME):
+                yield login.span
 
 
 def _known_forms(text: str) -> Iterator[Span]:

@@ -1,11 +1,18 @@
 """Decides what may be printed: a value is hidden unless its key or its shape is harmless."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from prodgate.model import KeyPath, Node, Sensitivity, dotted
 from prodgate.secrets.detector import find_secret
-from prodgate.secrets.free_text import MASK, Span, mask_free_text, may_label_secret, unsafe_spans
+from prodgate.secrets.free_text import (
+    MASK,
+    mask_free_text,
+    mask_spans,
+    may_label_secret,
+    unsafe_spans,
+)
 from prodgate.secrets.keys import (
     KeyStrength,
     is_command,
@@ -16,6 +23,7 @@ from prodgate.secrets.keys import (
     resembles_secret,
     strength,
 )
+from prodgate.secrets.logins import Span, logins_in
 from prodgate.secrets.placeholders import is_placeholder
 from prodgate.secrets.randomness import looks_random, may_be_random
 from prodgate.secrets.references import is_only_references
@@ -32,7 +40,6 @@ _SWITCH_COUNT_OR_FILE = r"(?i:true|false)|\d{1,3}|[a-z_./*-]+\.(?:toml|ya?ml|jso
 _PHRASE = r"[^\W\d]+(?: [^\W_]+){2,}"
 _WORD_AND_NUMBER = r"[^\W\d_]{4,}\d{2,}"
 _LONG_WORD = re.compile(r"[\w+/=%~-]{10,}")
-_USER_INFO = re.compile(r"(?<=://)(?<!abfss://)(?<!wasbs://)[^\s`]{1,300}@")
 _GLUED_PAIR = re.compile(r"(?<![\w.-])([\w.-]{1,80}[=:])([^\s`]+)")
 _NAME_WITH_SPACE = r"(?<=[`.])([\w-]{1,80}) ([^`]{1,300})(?=`(?!\w))"
 # Without its comma, `env_var('DB_PASSWORD' 'default')` joins the default to the name.
@@ -162,7 +169,7 @@ def mask_text(text: str) -> str:
     """Masks a name, or a message of ours that quotes names, in case one of them is a secret."""
     text = _JOINED_DEFAULT.sub(rf"\g<1>{MASK}", text)
     if "@" in text:
-        text = _USER_INFO.sub(_mask_login, text)
+        text = mask_spans(text, _login_spans(text))
     if "=" in text or ":" in text:
         text = _GLUED_PAIR.sub(_mask_pair, text)
     if "`" in text:
@@ -174,11 +181,16 @@ def mask_text(text: str) -> str:
     return text
 
 
-def _mask_login(login: re.Match[str]) -> str:
-    is_our_example = login[0].isupper()  # `USER:PASSWORD@`
-    if is_our_example or is_only_references(login[0].partition(":")[2][:-1]):
-        return login[0]
-    return f"{MASK}@"
+def _login_spans(text: str) -> Iterator[Span]:
+    """In a message, a login is masked with its user. It ends before a space or a backtick."""
+    for readings in logins_in(text):
+        for login in readings:
+            written = text[slice(*login.span)]
+            is_our_example = written.isupper()  # `USER:PASSWORD@`
+            if is_our_example or login.scheme in ("abfss", "wasbs") or re.search(r"[\s`]", written):
+                continue
+            if written and not is_only_references(login.password or ""):
+                yield login.span
 
 
 def _mask_pair(pair: re.Match[str]) -> str:

@@ -12,6 +12,7 @@ _EVERYDAY_SYMBOL = (
     r"|\*+(?=[/._-])|%[YmdHMSs](?![a-z])|(?<=[a-z])\+(?=[a-z]|$)|[?&](?=\w+$)|\+(?=\d\d:)"
 )
 _FILE_HOST_OR_PATH = r".*/.*|.+\.[a-z][a-z0-9]{1,7}(?::\d+)?"
+_CLASS_IN_MODULE = r"(?:\w+(?:\.\w+)+|\w*pipeline\w*):[A-Za-z]+"
 _NUMBERED_NAME = (
     r"(?i)(?:python|psycopg|sqlite|base|sha|oauth|ubuntu|alpine|node|float|int|uint|latin|arm|amd"
     r"|west|east|north|south|central|northeast|southeast|value|log)\d{1,3}|utf8mb4|aarch64"
@@ -54,7 +55,7 @@ def is_plain_word(word: str) -> bool:
         return True
     if re.search(_SYMBOL, word):
         return False
-    if re.fullmatch(_FILE_HOST_OR_PATH, word):
+    if re.fullmatch(_FILE_HOST_OR_PATH, word) or re.fullmatch(_CLASS_IN_MODULE, word):
         return True
     return not looks_chosen(word) and all(map(_is_plain_run, re.findall(r"[^\W_]+", word)))
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from prodgate.secrets.logins import Login, logins_in
 from prodgate.secrets.shapes import looks_chosen
 
 
@@ -20,10 +21,7 @@ class NamedPart(NamedTuple):
 
 
 _QUOTED = r"""\\?"[^"\n]{0,500}"|'[^'\n]{0,500}'"""
-_USER_INFO = (
-    r"://([^\s:/?#]{0,200}?)(?::([^\s]{0,300}?))?@"
-    r"(?=([\w.\[\]:,${}%<>-]{0,200})(?:[/?;\s'\"]|#\w{0,80}$|$))"
-)
+_HOST_AFTER_LOGIN = r"@([\w.\[\]:,${}%<>-]{0,200})(?:[/?;\s'\"]|#\w{0,80}$|$)"
 # Each has one group: a password that no key names.
 _ADDRESS_LOGINS = (
     r"jdbc:oracle:\w{1,9}:[\w$]{1,60}/([^\s@]{1,200})@",
@@ -67,6 +65,7 @@ _DEFAULTS = (
     r"""\$?\{\{ ?([^{}|]{1,100}?) ?(?:\| ?(?:default|d) ?\(?|\|\| ?| or )"""
     r"""['"]([^'"]{1,300})['"][^{}]{0,40}\}\}""",
 )
+_GRAPHQL_TYPE = r"\[?[A-Z][A-Za-z]*[!\]]*(?:[,)]|$)"
 _LOCAL_HOSTS = ("localhost", "127.0.0.1")
 
 
@@ -101,23 +100,6 @@ def parts(text: str) -> Iterator[NamedPart]:
         yield from _pairs(unquote(text))
 
 
-def rest_of_password(url: str) -> str:
-    """What follows an unescaped `@` in a URL's password, with the `@` that ends the password.
-
-    Empty if there is none. An `@` in the value of a query's parameter is no such thing.
-    """
-    if url.count("@") < 2:
-        return ""
-    login = re.match(r"([\w+:.-]{1,60})://[^:/]*:(?!\d+/)[^@]*@([^?]*)(\?[^=]*)?", url)
-    if login is None:
-        return ""
-    rest = login[2] + (login[3] or "")
-    if re.search("http|git|ssh", login[1]):
-        # The path of such a URL may well hold an `@`, as in `project.git@v1`.
-        rest = rest.partition("/")[0]
-    return rest[: rest.rfind("@") + 1]
-
-
 def command_logins(text: str) -> Iterator[NamedPart]:
     """The passwords that well-known commands take by position, or by a short option."""
     return _logins(_COMMAND_LOGINS, text)
@@ -129,16 +111,25 @@ def _logins(patterns: tuple[str, ...], text: str) -> Iterator[NamedPart]:
 
 
 def _user_info(text: str) -> Iterator[NamedPart]:
-    for match in re.finditer(_USER_INFO, text):
-        user, password, host = match.groups()
-        if not password or password in ("x-oauth-basic", "x", "X", "api_token"):
-            if text.endswith(("http", "https"), 0, match.start()):
-                yield _in_address(user)
-            continue
-        is_port = re.match(r"\d{1,5}[/?;]", password)
-        is_local_default = password == user and host.startswith(_LOCAL_HOSTS)
-        if not (is_port or is_local_default):
-            yield NamedPart("password", unquote(password))
+    """A login ends at the first `@` that a host follows."""
+    for readings in logins_in(text):
+        for login in readings:
+            host = re.compile(_HOST_AFTER_LOGIN).match(text, login.span[1])
+            if host and not re.search(r"[/?#]", login.user):
+                yield from _secret_of(login, host[1])
+                break
+
+
+def _secret_of(login: Login, host: str) -> Iterator[NamedPart]:
+    password = login.password
+    if not password or password in ("x-oauth-basic", "x", "X", "api_token"):
+        if login.scheme.endswith(("http", "https")):
+            yield _in_address(login.user)
+        return
+    is_port_or_prose = re.search(r"^\d{1,5}[/?;]|\s", password)
+    is_local_default = password == login.user and host.startswith(_LOCAL_HOSTS)
+    if not (is_port_or_prose or is_local_default):
+        yield NamedPart("password", unquote(password))
 
 
 def _in_address(text: str) -> NamedPart:
@@ -153,6 +144,8 @@ def _pairs(text: str) -> Iterator[NamedPart]:
         key, equals, colon, value = match.groups()
         in_quotes = value[0] in "\\\"'"
         if not (equals or colon or _follows_a_space(key, value, in_quotes)):
+            continue
+        if colon and text.endswith("$", 0, match.start()) and re.match(_GRAPHQL_TYPE, value):
             continue
         if key in ("code", "appid", "key") and text.endswith(("?", "&"), 0, match.start()):
             yield _in_address(unquote(value))

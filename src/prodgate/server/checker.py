@@ -11,6 +11,7 @@ from prodgate.model import CannotCheck, Checked, CheckedRun, Finding, Report, Re
 from prodgate.workspace import Snapshot
 
 _MOST_PROJECTS_ON_EACH_EDIT = 4
+_MOST_RUNS_IN_HOVER = 5
 
 
 class ServerOptions(NamedTuple):
@@ -83,16 +84,19 @@ class FolderChecker:
         self, path: str, unsaved: Mapping[str, str]
     ) -> Iterator[tuple[str, Resolved]]:
         """The profiles and runs that a file may give values to, each with a label."""
-        for run in self._runs:
-            if self.absolute(run.file) == path:
-                for resolved in self._resolve(run.project, unsaved, run=run.name):
-                    yield f"run {run.name}", resolved
         project = self._project_of(path)
+        runs = [run for run in self._runs if self.absolute(run.file) == path]
+        of_project = [run for run in self._runs if self.absolute(run.project) == project]
+        runs += of_project[:_MOST_RUNS_IN_HOVER]
         for item in self._profiles:
-            if self.absolute(item.project) == project:
-                for resolved in self._resolve(item.project, unsaved, profiles=[item.profile]):
-                    if resolved.tool == item.tool:
-                        yield f"profile {resolved.profile}", resolved
+            if self.absolute(item.project) != project:
+                continue
+            for resolved in self._resolve(item.project, unsaved, profiles=[item.profile]):
+                if resolved.tool == item.tool:
+                    yield f"profile {resolved.profile}", resolved
+        for folder, name in dict.fromkeys((run.project, run.name) for run in runs):
+            for resolved in self._resolve(folder, unsaved, run=name):
+                yield f"run {name}", resolved
 
     def relative(self, path: str) -> str:
         """A path as origins give it."""

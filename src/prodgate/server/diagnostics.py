@@ -32,6 +32,14 @@ def diagnostic_for(finding: Finding, files: EditorFiles) -> lsp.Diagnostic:
     )
 
 
+def diagnostic_at_cause(finding: Finding, cause: Location, files: EditorFiles) -> lsp.Diagnostic:
+    """A finding of a run, repeated on the line that needs the value."""
+    at_run = Location("this run lacks it", finding.file, finding.line, finding.column, finding.path)
+    diagnostic = diagnostic_for(finding._replace(related=(at_run,)), files)
+    diagnostic.range = _rest_of_line(cause, files)
+    return diagnostic
+
+
 def cannot_check_diagnostic(message: str, at: Location, files: EditorFiles) -> lsp.Diagnostic:
     """The reason that there are no findings, such as a mistake in prodgate.toml."""
     return lsp.Diagnostic(

@@ -14,7 +14,7 @@ from prodgate.engine.config.crashes import describe_crash
 from prodgate.model import CannotCheck, Location
 from prodgate.server.checker import FolderChecker, ServerOptions
 from prodgate.server.code_actions import FIX_ALL, QUICK_FIX, code_actions
-from prodgate.server.diagnostics import cannot_check_diagnostic, diagnostic_for
+from prodgate.server.diagnostics import cannot_check_diagnostic, diagnostic_at_cause, diagnostic_for
 from prodgate.server.files import EditorFiles, path_of, workspace_folders
 from prodgate.server.hover import hover_text, word_at
 from prodgate.version import VERSION
@@ -121,6 +121,10 @@ class ProdgateServer(LanguageServer):
         by_path: dict[str, list[lsp.Diagnostic]] = {}
         for finding in checker.findings:
             by_path.setdefault(finding.path, []).append(diagnostic_for(finding, files))
+            cause = finding.cause
+            if cause and cause.path != finding.path and cause.path in files.open_documents:
+                at_cause = diagnostic_at_cause(finding, cause, files)
+                by_path.setdefault(cause.path, []).append(at_cause)
         return by_path
 
     def _publish(

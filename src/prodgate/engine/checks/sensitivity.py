@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from prodgate.documents import Document
 from prodgate.model import KeyPath, Node, Origin, Profile, Sensitivity, Setting, is_production_name
-from prodgate.secrets import label_beside, names_a_secret
+from prodgate.secrets import label_beside, names_a_secret, with_defaults
 
 SensitivityOfKey = Callable[[KeyPath], Sensitivity]
 _USER_KEYS = ("user", "username", "UID")
@@ -53,7 +53,8 @@ class SensitivityLookup:
         if any(is_production_name(str(key)) for key in node.origin.key):
             return False
         login = _parent_of(node, document)
-        return any(login.at(key).value == node.value for key in _USER_KEYS)
+        password = with_defaults(str(node.value))
+        return any(with_defaults(str(login.at(key).value)) == password for key in _USER_KEYS)
 
 
 def label_in(document: Document, node: Node) -> str:
@@ -64,9 +65,13 @@ def label_in(document: Document, node: Node) -> str:
     return ""
 
 
-def _parent_of(node: Node, document: Document) -> Node:
-    parent = document.root or Node(None)
+def root_of(document: Document, node: Node) -> Node:
+    """The top of the tree that holds a scalar. A YAML stream has several."""
     if len(document.roots) > 1:
         after = bisect_right(document.roots, node.origin.start, key=lambda root: root.origin.start)
-        parent = document.roots[after - 1]
-    return parent.descendant(node.origin.key[:-1])
+        return document.roots[after - 1]
+    return document.root or Node(None)
+
+
+def _parent_of(node: Node, document: Document) -> Node:
+    return root_of(document, node).descendant(node.origin.key[:-1])

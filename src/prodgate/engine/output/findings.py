@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ from prodgate.model import (
     Source,
     printable,
 )
-from prodgate.secrets import mask_key, mask_text
+from prodgate.secrets import MASK, mask_key, mask_text
 from prodgate.workspace import Snapshot
 
 _LONGEST_TEXT = 4000
@@ -96,7 +97,7 @@ class FindingBuilder:
             column=column,
             end_column=min(column + snippets.width(problem.at), max(line_length, column) + 1),
             key=_shortened(mask_key(problem.at.key)),
-            variable=problem.at.variable and _safe(problem.at.variable),
+            variable=problem.at.variable and _variable_name(problem.at.variable),
             tool=self._tool,
             project=self._project,
             profiles=_unique(profile.name for profile in profiles),
@@ -107,6 +108,7 @@ class FindingBuilder:
             related=self._related(problem, group),
             fix=self._repair(problem),
             path=self._absolute(raw.source.path),
+            cause=problem.cause and self._location(problem.cause, "needed here"),
         )
 
     def _fingerprint_text(self, raw: RawFinding) -> str:
@@ -134,15 +136,16 @@ class FindingBuilder:
             if other.problem.cause and other.problem.at != problem.at:
                 related.append(Related(other.problem.at, "this run has the same fault"))
 
-        locations: dict[Location, None] = {}
-        for origin, label in related:
-            origin = origin.in_file()
-            if origin.source and not origin.from_shell and self._snapshot.has(origin.path):
-                file = self._snapshot.shown(origin.path)
-                line, column = origin.source.position(origin.span[0])
-                location = Location(_safe(label), file, line, column, self._absolute(origin.path))
-                locations[location] = None
-        return tuple(locations)[:_MOST_RELATED]
+        locations = [self._location(origin, label) for origin, label in related]
+        return tuple(dict.fromkeys(filter(None, locations)))[:_MOST_RELATED]
+
+    def _location(self, origin: Origin, label: str) -> Location | None:
+        origin = origin.in_file()
+        if not origin.source or origin.from_shell or not self._snapshot.has(origin.path):
+            return None
+        file = self._snapshot.shown(origin.path)
+        line, column = origin.source.position(origin.span[0])
+        return Location(_safe(label), file, line, column, self._absolute(origin.path))
 
     def _repair(self, problem: Problem) -> Repair | None:
         if problem.fix is None or any(map(_renames_declaration, problem.fix.changes)):
@@ -163,6 +166,11 @@ def _renames_declaration(change: Change) -> bool:
     if not isinstance(change, RenameKey) or not change.at.variable:
         return False
     return posixpath.basename(change.at.path) in CONFIG_NAMES
+
+
+def _variable_name(name: str) -> str:
+    """Without its `=`, a variable's name runs on into its value."""
+    return _safe(re.sub(r"(?s)(?<=[\s:])\S.*", MASK, name))
 
 
 def _safe(text: str) -> str:
