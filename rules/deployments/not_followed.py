@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from prodgate.deployments.facts import Obstacle, UnreadableFile
-from prodgate.model import Problem, Project, project_check
+from prodgate.model import Doubt, Problem, Project, project_check
 
 # What could not be checked, and what to do about it.
 _WORDING = {
@@ -43,11 +43,24 @@ _WORDING = {
         "this container, because several Dockerfiles hold what it starts",
         "name the image after the folder of its Dockerfile",
     ),
+    Obstacle.NOT_JSON: (
+        "this command, because its list is not JSON, so Docker hands the brackets to a shell",
+        "put each word in double quotes, with commas between them",
+    ),
+    Obstacle.ELSEWHERE: (
+        "what this starts, because it runs outside the job's own shell",
+        "start the pipeline from a step of its own, or declare what production sets",
+    ),
+    Obstacle.UNKNOWN_FORM: (
+        "what this starts, because it is written in a form that prodgate does not know",
+        "check its spelling, or declare what production sets",
+    ),
     Obstacle.TOO_LARGE: (
         "all that this starts, because it calls itself, or has too many jobs or commands",
         "start the pipeline from a smaller job of its own",
     ),
 }
+_DOUBT_HELP = "check its spelling, or write it in a plainer form"
 
 
 @project_check("not-checked")
@@ -59,6 +72,8 @@ def not_followed(project: Project) -> Iterator[Problem]:
                 what, help = f"the runs of this file, because {fault.reason}", fault.fix
             case Obstacle():
                 what, help = _WORDING[gap.detail]
+            case Doubt(why=why):
+                what, help = f"all of this run, because {why}", _DOUBT_HELP
             case _:
                 continue
         is_error = gap.essential and has_production

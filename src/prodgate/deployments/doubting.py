@@ -12,6 +12,10 @@ class Doubting:
         """Notes that the line at `origin` hides these kinds of things."""
         self.doubts |= [Doubt(kind, origin, why) for kind in kinds]
 
+    def add_unknown_form(self, origin: Origin, why: str) -> None:
+        """Notes an option, key or directive that may change anything about a run."""
+        self.doubt(origin, why, Unknown.COMMAND, Unknown.VARIABLES, Unknown.FILES, Unknown.PACKAGES)
+
     @property
     def complete(self) -> bool:
         return self.doubts.about(Unknown.VARIABLES) is None

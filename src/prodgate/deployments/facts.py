@@ -24,6 +24,9 @@ class Obstacle(Enum):
     MISSING_FILE = auto()
     MISSING_PARENT = auto()  # what a job or service extends
     UNKNOWN_IMAGE = auto()
+    NOT_JSON = auto()  # a Dockerfile's command that looks like a list
+    ELSEWHERE = auto()  # a command that another repository's code, or another machine, runs
+    UNKNOWN_FORM = auto()  # an option or a kind of object, so that the command is not found
     TOO_LARGE = auto()
 
 

@@ -13,7 +13,8 @@ from prodgate.model import Origin, Source, WrittenFile
 from prodgate.workspace import is_dotenv
 
 _FORMATS = {".toml": Format.TOML, ".yml": Format.YAML, ".yaml": Format.YAML, ".json": Format.JSON}
-_IN_HOME = r"/(?:root|home/[^/]+)/(\..+)"
+_ANY_HOME = r"/root|/home/[^/]+"
+_SYSTEM_FOLDERS = r"/(?:bin|etc|home|mnt|opt|root|srv|tmp|var|usr(?:/local)?(?:/s?bin|/src)?)?"
 # A part out of sight with no `=` or `:` before it on its line may hold any keys at all.
 _UNSEEN_KEYS = rf"(?m)^(?![ \t]*(?:#|- ))[^=:\n]*{HOLE}"
 
@@ -45,6 +46,12 @@ class Mount(NamedTuple):
     target: str
     includes: Callable[[str], bool]  # false for a file of the repository that is left out
     origin: Origin = Origin()
+    hidden: tuple[str, ...] = ()  # the folders of the repository that something else lies over
+
+    def has(self, source: str) -> bool:
+        return all(below(folder, source) is None for folder in self.hidden) and self.includes(
+            source
+        )
 
     def source_of(self, path: str) -> str | None:
         rest = below(self.target, path)
@@ -110,13 +117,39 @@ class Filesystem:
         self.mounts: list[Mount] = []
         self.written: dict[str, Content] = {}
         self.removed: set[str] = set()
+        self.folders: set[str] = set()  # those that were made, and may be empty
+        self.home: str | None = None  # None if any user's may be the one
 
     def copy(self) -> "Filesystem":
         other = Filesystem(self.repository)
         other.mounts = list(self.mounts)
         other.written = dict(self.written)
         other.removed = set(self.removed)
+        other.folders = set(self.folders)
+        other.home = self.home
         return other
+
+    def clear(self, folder: str) -> None:
+        """Empties a folder, as a volume over it or a fresh checkout does."""
+        for index, mount in enumerate(self.mounts):
+            hidden = mount.source_of(folder)
+            if below(folder, mount.target) is not None:
+                hidden = mount.source
+            if hidden is not None:
+                self.mounts[index] = mount._replace(hidden=(*mount.hidden, hidden))
+        for path in list(self.written):
+            if below(folder, path) is not None:
+                del self.written[path]
+
+    def is_folder(self, path: str) -> bool:
+        """Whether a folder is known to exist."""
+        if re.fullmatch(_SYSTEM_FOLDERS, path) or path in self.folders:
+            return True
+        others = [*self.folders, *self.written, *(mount.target for mount in self.mounts)]
+        if any(below(path, other) for other in others):
+            return True
+        sources = [mount.source_of(path) for mount in self.mounts]
+        return any(self.snapshot.has_folder(source) for source in sources if source is not None)
 
     def add_folder(self, other: "Filesystem", source: str, target: str) -> None:
         """Adds a folder, or a single file, of another machine."""
@@ -139,7 +172,7 @@ class Filesystem:
             source = mount.source_of(path)
             if not source or source in self.removed:
                 continue
-            if self.snapshot.has(source) and mount.includes(source):
+            if self.snapshot.has(source) and mount.has(source):
                 return source
         return None
 
@@ -177,9 +210,12 @@ class Filesystem:
 
     def locate(self, path: str) -> str:
         """A path in the form of `RunFiles`: from the repository's root, from `~/`, or absolute."""
-        in_home = re.fullmatch(_IN_HOME, path)
-        if in_home:
-            return f"~/{in_home[1]}"
+        home = _ANY_HOME
+        if self.home:
+            home = re.escape(self.home)
+        in_home = re.fullmatch(rf"({home})/(\..+)", path)
+        if in_home and not self._is_in_checkout(in_home[1], in_home[2]):
+            return f"~/{in_home[2]}"
         folder = path
         while True:
             source = self.find_folder(folder)
@@ -188,6 +224,13 @@ class Filesystem:
             if not folder.strip("/"):
                 return path
             folder = posixpath.dirname(folder)
+
+    def _is_in_checkout(self, home: str, name: str) -> bool:
+        """Whether the home folder is a project's folder too, and a name in it is the project's."""
+        folder = self.find_folder(home)
+        if folder is None or not any(mount.target == home for mount in self.mounts):
+            return False
+        return is_dotenv(name) or self.snapshot.has_folder(join_path(folder, name))
 
     def read(self, path: str) -> Text | None:
         """A file's text. None if there is no such file."""
@@ -206,7 +249,7 @@ class Filesystem:
         folder = posixpath.basename(posixpath.dirname(source))
         for mount in self.mounts:
             rest = below(mount.source, source)
-            if rest is None or source in self.removed or not mount.includes(source):
+            if rest is None or source in self.removed or not mount.has(source):
                 continue
             landed_in = posixpath.dirname(join_path(mount.target, rest))
             if folder not in self.snapshot.settings_folders or landed_in.endswith(f"/{folder}"):

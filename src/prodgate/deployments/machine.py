@@ -33,6 +33,7 @@ class Machine(Doubting):
         self.inherited_runs: list[Run] = []  # those of its image's build, and of its host
         self.command_lines: list[str] = []
         self.base_image = ""
+        self.is_bare = False  # whether it starts with no Python packages: hosted, or a plain image
         self.unseen_folders: list[str] = []  # volumes whose files are out of sight
         self.generator: Doubt | None = None  # the first program that may have made a project
         self._last_uses: dict[str, int] = {}  # by file name or pattern: how many runs came before
@@ -50,8 +51,14 @@ class Machine(Doubting):
         other.shared_packages = self.shared_packages
         other.doubts = self.doubts
         other.base_image = self.base_image
+        other.is_bare = self.is_bare
         other.inherit(self)
         return other
+
+    def set_home(self, home: str | None, guess: str = "/root") -> None:
+        """With None, settings count in the home folder of any user."""
+        self.home = home or guess
+        self.files.home = home
 
     def inherit(self, other: "Machine") -> None:
         """Takes over the past of a machine whose files it gets."""
@@ -61,9 +68,13 @@ class Machine(Doubting):
 
     def add_unseen_step(self, origin: Origin, why: str) -> None:
         """Notes something that may have set any variable, file or package."""
-        self.doubt(origin, why, Unknown.VARIABLES, Unknown.FILES, Unknown.PACKAGES)
-        self.installs.append(Install(origin, unseen=True))
+        self.doubt(origin, why, Unknown.VARIABLES, Unknown.FILES)
+        self.add_unseen_packages(origin, why)
         self.note_use(ANY_FILE)
+
+    def add_unseen_packages(self, origin: Origin, why: str) -> None:
+        self.doubt(origin, why, Unknown.PACKAGES)
+        self.installs.append(Install(origin, unseen=True))
 
     def run_unread_code(self, origin: Origin, why: str) -> None:
         """Notes a program that may use any file, and may generate a project."""

@@ -86,6 +86,12 @@ def touch(process: Process, command: CommandLine) -> Result:
     return SILENT
 
 
+def make_folder(process: Process, command: CommandLine) -> Result:
+    for path in Options(command.arguments, "-m|--mode", anywhere=True).rest:
+        process.machine.files.folders.add(process.absolute(path.value) or "/")
+    return SILENT
+
+
 def print_directory(process: Process, command: CommandLine) -> Result:
     return Result(output=process.get("PWD") or COMPUTED)
 
@@ -133,7 +139,7 @@ def copy(process: Process, command: CommandLine) -> Result:
 def _is_folder(process: Process, path: str) -> bool:
     absolute = process.absolute(path) or ""
     files = process.machine.files
-    if path.endswith(("/", "~")) or files.find_folder(absolute) is not None:
+    if path.endswith(("/", "~")) or files.is_folder(absolute):
         return True
     return posixpath.basename(path) in files.snapshot.settings_folders
 

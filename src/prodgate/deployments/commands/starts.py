@@ -30,6 +30,8 @@ def record_run(
 ) -> None:
     machine = process.machine
     files = machine.files.copy()
+    if "HOME" in process.variables:
+        files.home = process.absolute(process.variables["HOME"].text.value)
     origin = process.caller or command.origin
     directory = _in_repository(files, process.directory)
     variables = {}

@@ -16,7 +16,7 @@ from prodgate.deployments.containers.compose_files import (
     variable_nodes,
 )
 from prodgate.deployments.containers.container import Container
-from prodgate.deployments.containers.dockerfile import Build
+from prodgate.deployments.containers.image import Build
 from prodgate.deployments.containers.images import Images, image_name
 from prodgate.deployments.filesystem import Content, Mount
 from prodgate.deployments.interpolation import interpolate, split_words

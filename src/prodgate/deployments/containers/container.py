@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from prodgate.deployments.command_line import CommandLine
-from prodgate.deployments.containers.dockerfile import Image
+from prodgate.deployments.containers.image import Image
 from prodgate.deployments.doubting import Doubting
 from prodgate.deployments.filesystem import Content, Mount, below, is_settings_file
 from prodgate.deployments.process import Job, Process, Variable
@@ -26,8 +26,11 @@ class Container(Doubting):
         self.entrypoint: Sequence[Text] | None = None
         self.command: Sequence[Text] | None = None
         self.directory: Text | None = None
+        self.user = ""
+        self.platform_variables: Sequence[str] = ()
         self.variables: dict[str, Variable] = {}
         self.mounts: list[Mount] = []
+        self.covered: list[str] = []  # the folders where a volume hides the image's files
         self.written: dict[str, Content] = {}
         self.unseen_folders: dict[str, Origin] = {}  # volumes whose files are out of sight
         self.identities: Sequence[str] = ()
@@ -56,12 +59,17 @@ class Container(Doubting):
             self.unseen_folders[target] = origin
 
     def start(self, image: Image) -> list[Run]:
-        process = image.copy().process
-        machine = process.machine
+        image = image.copy()
+        process, machine = image.process, image.process.machine
         process.job = self.job
-        process.variables |= self.variables
+        process.variables = process.exported() | self.variables
         if self.directory:
-            process.directory = process.absolute(self.directory.value)
+            process.directory = image.absolute(self.directory.value)
+        if self.user:
+            image.switch_user(self.user)
+        for folder in self.covered:
+            machine.files.clear(folder)
+        machine.platform_variables += self.platform_variables
         machine.identities += self.identities
         machine.files.mounts += self.mounts
         machine.files.written |= self.written

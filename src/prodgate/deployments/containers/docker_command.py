@@ -9,7 +9,7 @@ from prodgate.deployments.commands.options import Options
 from prodgate.deployments.containers.compose import Service
 from prodgate.deployments.containers.compose_files import base_file, override_files, read_services
 from prodgate.deployments.containers.container import Container
-from prodgate.deployments.containers.dockerfile import Build
+from prodgate.deployments.containers.image import Build
 from prodgate.deployments.containers.images import Images, image_name
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.repository import join_path

@@ -4,15 +4,12 @@ import posixpath
 import re
 from functools import cached_property
 
+from prodgate.deployments.base_images import is_plain_image
 from prodgate.deployments.containers.container import Container
-from prodgate.deployments.containers.dockerfile import (
-    Build,
-    Image,
-    build_image,
-)
+from prodgate.deployments.containers.dockerfile import build_image
+from prodgate.deployments.containers.image import Build, Image
 from prodgate.deployments.containers.instructions import read_instructions
 from prodgate.deployments.facts import Obstacle
-from prodgate.deployments.plain_images import is_plain_image
 from prodgate.deployments.process import Job, Shell
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import HOLE, Text

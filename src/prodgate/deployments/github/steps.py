@@ -4,6 +4,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
+from prodgate.deployments.base_images import is_plain_image
 from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.facts import Obstacle, UnknownContext
 from prodgate.deployments.filesystem import Mount
@@ -11,7 +12,6 @@ from prodgate.deployments.github.actions import use_action
 from prodgate.deployments.github.context import PULL_REQUESTS, RUNNER_TEMP, WORKSPACE, JobContext
 from prodgate.deployments.github.expressions import truth
 from prodgate.deployments.machine import Machine
-from prodgate.deployments.plain_images import is_plain_image
 from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import COMPUTED, HOLE, Text

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from itertools import islice, product
 from typing import NamedTuple
 
+from prodgate.deployments.base_images import is_plain_image
 from prodgate.deployments.filesystem import Mount
 from prodgate.deployments.gitlab.configuration import Configuration, inherits
 from prodgate.deployments.gitlab.triggers import MERGE_REQUEST, job_events
 from prodgate.deployments.interpolation import interpolate
 from prodgate.deployments.machine import Machine
-from prodgate.deployments.plain_images import is_plain_image
 from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import COMPUTED, Text

@@ -8,7 +8,15 @@ from prodgate.engine.production.history import deleted_production_profiles
 from prodgate.engine.production.status import pipeline_run
 from prodgate.engine.projects.loading import SINGLE_PROFILE, LoadedProject
 from prodgate.engine.projects.plan import ProjectTask
-from prodgate.model import Computed, IdleJob, NoProductionProfile, Origin, Run, UnreachedScripts
+from prodgate.model import (
+    Computed,
+    IdleJob,
+    NoProductionProfile,
+    Origin,
+    Run,
+    Unknown,
+    UnreachedScripts,
+)
 
 
 def gaps_of(
@@ -24,6 +32,10 @@ def gaps_of(
         return
     yield from task.repository.deployments.unreadable
     yield from _idle_jobs(task, project, situation)
+    for started in situation.runs:
+        doubt = started.run.doubts.about(Unknown.COMMAND)
+        if doubt and pipeline_run(project.config, project.profiles, started).status.production:
+            yield Computed(doubt.origin.path, doubt.origin, detail=doubt)
     for started in task.runs.stray_runs(project):
         if pipeline_run(project.config, project.profiles, started).status.production:
             yield Computed(started.run.name, started.run.origin, detail=Obstacle.OUTSIDE_PROJECT)

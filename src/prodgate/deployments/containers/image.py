@@ -1,0 +1,107 @@
+"""An image, and how it is built."""
+
+import posixpath
+import re
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
+
+from prodgate.deployments.base_images import base_image, is_plain_image
+from prodgate.deployments.commands.options import Options
+from prodgate.deployments.filesystem import Content
+from prodgate.deployments.machine import Machine
+from prodgate.deployments.process import Job, Process, Shell, Variable
+from prodgate.deployments.repository import RepositoryScan
+from prodgate.deployments.text import Text
+from prodgate.model import Doubt, Node, Origin, Unknown
+
+_USER_OPTIONS = "-d|-h|--home-dir|--home -u|--uid -g -G --gid -s --shell -c --gecos --ingroup"
+
+
+class Build(NamedTuple):
+    """How an image is built. Paths are from the repository's root."""
+
+    dockerfile: str
+    context: str
+    target: str = ""
+    arguments: Mapping[str, Text] = MappingProxyType({})
+    written: Mapping[str, Content] = MappingProxyType({})  # by a job, before it builds
+    is_checkout: bool = False  # whether a job builds it, without the files that git ignores
+    has_all_arguments: bool = False  # whether any other `ARG` is certainly not given
+    doubt: Doubt | None = None  # the step that may have added settings to the context
+    is_guess: bool = False  # whether another folder may be the context
+
+    def in_job(self, process: Process) -> "Build":
+        """This build, from the files that a job has by now."""
+        files = process.machine.files
+        return self._replace(
+            written={files.locate(path): content for path, content in files.written.items()},
+            is_checkout=True,
+            doubt=process.machine.doubts.about(Unknown.VARIABLES),
+        )
+
+
+class Image:
+    """A stage of a build. Its process has the variables and the working folder."""
+
+    def __init__(self, process: Process) -> None:
+        self.process = process
+        self.entrypoint: Sequence[Text] = ()
+        self.command: Sequence[Text] = ()
+        self.shell: Sequence[Text] = (Text.plain("/bin/sh"), Text.plain("-c"))
+        self.origin: Origin | None = None  # of the instruction that says what to start
+        self.missing_lists: list[Node] = []  # the requirements files that its build lacks
+
+    @classmethod
+    def named(cls, repository: RepositoryScan, shell: Shell, name: Text) -> "Image":
+        """An image that is built elsewhere."""
+        known = base_image(name.value)
+        machine = Machine(repository)
+        machine.base_image = name.value
+        machine.set_home(known.home)
+        machine.is_bare = is_plain_image(name.value)
+        if not machine.is_bare:
+            machine.add_unseen_step(name.origin, "this image is built elsewhere")
+        image = cls(Process(machine, shell, Job(""), known.directory))
+        image.entrypoint = Text.plain(known.entrypoint).split()
+        for variable, value in known.variables.items():
+            image.process.variables[variable] = Variable(Text.plain(value))
+        return image
+
+    def copy(self) -> "Image":
+        process = self.process
+        other = Image(Process(process.machine.copy(), process.shell, Job(""), process.directory))
+        other.process.variables = dict(process.variables)
+        other.entrypoint, other.command, other.origin = self.entrypoint, self.command, self.origin
+        other.shell = self.shell
+        other.missing_lists = list(self.missing_lists)
+        return other
+
+    def absolute(self, path: str) -> str | None:
+        """Docker expands no `~`."""
+        return self.process.absolute(posixpath.join(".", path))
+
+    def switch_user(self, user: str) -> None:
+        """Takes the home folder of a user, given as `NAME` or `NAME:GROUP`."""
+        user = user.partition(":")[0]
+        machine = self.process.machine
+        machine.set_home(_home_of(user, machine.command_lines), guess=f"/home/{user}")
+
+
+def _home_of(user: str, commands: Sequence[str]) -> str | None:
+    """None unless the build has shown it."""
+    if user in ("root", "0"):
+        return "/root"
+    for line in commands:
+        if not re.match(r"\S*(?:useradd|adduser) ", line):
+            continue
+        options = Options(Text.plain(line).split()[1:], _USER_OPTIONS, anywhere=True)
+        if user not in [word.value for word in [*options.rest, *options.values("--uid")]]:
+            continue
+        home = options.last("--home")
+        if home and home.value.startswith("/"):
+            return home.value.rstrip("/")
+        # Debian's releases differ on where a system user lives.
+        if not home and not options.has("--system") and len(options.rest) == 1:
+            return f"/home/{options.subcommand}"
+    return None
