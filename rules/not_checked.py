@@ -63,9 +63,10 @@ def gaps_in_production(project: Project) -> Iterator[Problem]:
                     minor=True,
                 )
             case IdleJob(script, variables):
-                message = f"this job starts no pipeline, although `{script}` defines one"
+                sign = f"`{script}` defines one"
                 if variables:
-                    message = f"this job starts no pipeline, although it sets {some_of(variables)}"
+                    sign = f"it sets {some_of(variables)}"
+                message = f"found no pipeline that this job starts, although {sign}"
                 help = f"see that `{script}` reaches its pipeline; if it need not, suppress this"
                 yield Problem(message, gap.origin, help, minor=True)
 

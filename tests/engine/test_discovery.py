@@ -86,7 +86,7 @@ def test_configured_targets_choose_the_pipelines_of_a_profile(scratch):
         ({"a.md": ""}, ["--profile", "a.md", "--profile", "b"], "found no project here"),
         ({"a.md": ""}, ["--profile", "a.md"], "a.md is not a profile of"),
         ({"a.py": ""}, ["a:Orders"], "defines no pipeline class"),
-        (CLEAN, ["absent:Orders"], "is no file, folder or"),
+        (CLEAN, ["absent:Orders"], "is no file, folder, console"),
         (CLEAN, [".git"], "git's own folder"),
         (CLEAN | {"prodgate.toml": 'profile.production.targets = ["a:B"]'}, [], "names no file"),
     ],

@@ -36,6 +36,8 @@ def outcome(projects, folders, targets):
             if finding["file"].startswith(f"{folder}/"):
                 file = f"{number}{finding['file'].removeprefix(folder)}"
         findings.append((file, finding["line"], finding["rule"], finding["level"]))
+    unchecked = report["summary"]["unchecked_projects"]
+    unchecked[:] = sorted(map(folders.index, unchecked))
     return report["summary"], sorted(findings)
 
 

@@ -78,10 +78,12 @@ def test_an_unreached_script_is_a_leftover_unless_something_else_may_start_it(
     scratch.write(UNDECLARED | SAMPLE | files | workflow(load=HEALTHY)).stage().expect(expected)
 
 
-def test_a_project_that_no_run_starts_has_only_its_files_checked(scratch):
-    other = within("trial", dlt('[runtime]\nlog_level = "info"\n', destination="postgres"))
+@pytest.mark.parametrize("folder", ["lessons/first", ".assistant"])
+def test_a_sample_that_no_run_starts_has_only_its_files_checked(scratch, folder):
+    other = within(folder, dlt('[runtime]\nlog_level = "info"\n', destination="postgres"))
     scratch.write(UNDECLARED | other | workflow(load=HEALTHY)).stage()
-    scratch.expect(["warning not-checked: trial/load.py", "error invalid-value: log_level"])
+    scratch.expect([f"warning not-checked: {folder}/load.py", "error invalid-value: log_level"])
+    scratch.expect(["error unverified-values: postgres", "error invalid-value: log_level"], folder)
 
 
 def test_a_renamed_script_is_one_error(scratch):
@@ -171,11 +173,6 @@ def test_a_developers_run_that_is_not_complete_is_only_warned(scratch):
     trial = workflow("pull_request", "checks", trial=job(CREDENTIALS, runner="self-hosted"))
     scratch.write(UNDECLARED | workflow(load=HEALTHY) | trial).stage()
     scratch.expect(["warning missing-value: sources.crm.token"])
-
-
-def test_settings_without_a_pipeline_are_no_error_where_production_is_elsewhere(scratch):
-    scratch.write(UNDECLARED | {"old/.dlt/config.toml": ""} | workflow(load=HEALTHY)).stage()
-    scratch.expect(["warning not-checked: old/.dlt/config.toml"])
 
 
 def test_a_job_that_forgets_to_select_the_production_profile_is_one_finding(scratch):

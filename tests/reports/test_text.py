@@ -22,6 +22,7 @@ def test_a_finding_is_a_headline_a_frame_and_help(scratch):
 
         More: prodgate explain empty-allowlist
         Fixable: 1 with --fix --unsafe-fixes
+        Checked production against its files alone
         Failed: 1 error in ETLantic profile `production`
         0 values taken on trust, 0 not checked, 0 suppressed
         """)

@@ -15,6 +15,7 @@ class Deployments(NamedTuple):
     runs: Sequence[Run]
     unreadable: Sequence[Computed]  # the files that cannot be parsed or followed
     files: Mapping[str, ConfigFile]  # how each file that holds a run's origins was read
+    unread_production: Sequence[Computed] = ()  # those of `unreadable` that may start production
 
 
 def find_runs(
@@ -42,4 +43,8 @@ def find_runs(
     for source in SOURCES:
         if source.runs and files[source.name]:
             runs += source.runs(platforms, files[source.name])
-    return Deployments(runs, list(repository.unreadable.values()), repository.files)
+    unreadable = repository.unreadable
+    in_production = [
+        unreadable[key] for key in unreadable if key not in repository.outside_production
+    ]
+    return Deployments(runs, list(unreadable.values()), repository.files, in_production)

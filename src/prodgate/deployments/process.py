@@ -141,7 +141,9 @@ class Process(Doubting):
         if self.job.production or obstacle not in _ONLY_IN_PRODUCTION:
             if obstacle is Obstacle.COMPUTED_SCRIPT and self.parent_scripts:
                 obstacle = Obstacle.COMPUTED_CHILD
-            self.machine.repository.cannot_follow(self.caller or origin, obstacle)
+            self.machine.repository.cannot_follow(
+                self.caller or origin, obstacle, production=self.job.production
+            )
 
     @property
     def script_name(self) -> Text:

@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Collection
 from functools import cached_property
-from typing import NamedTuple
 
 from prodgate.deployments.discovery import DeploymentFiles
 from prodgate.deployments.facts import Obstacle, UnreadableFile
@@ -19,23 +18,7 @@ from prodgate.model import (
     is_development_name,
     is_production_name,
 )
-from prodgate.workspace import ConfigFile, Snapshot
-
-_CONSOLE_SCRIPT = r"""(?m)^[ \t]*["']?([\w.-]+)["']? *= *["']?([\w.]+):([\w.]+)["', \t]*$"""
-_SETUP_PY_SCRIPT = r"""["']([\w.-]+) *= *([\w.]+):([\w.]+)["']"""
-_PACKAGE_FILES = {
-    "pyproject.toml": _CONSOLE_SCRIPT,
-    "setup.cfg": _CONSOLE_SCRIPT,
-    "setup.py": _SETUP_PY_SCRIPT,
-}
-
-
-class ConsoleScript(NamedTuple):
-    """A command that a package of the repository installs."""
-
-    folder: str
-    module: str
-    function: str
+from prodgate.workspace import ConfigFile, ConsoleScript, Snapshot, console_scripts
 
 
 class RepositoryScan:
@@ -49,6 +32,7 @@ class RepositoryScan:
         self.deployment_files = deployment_files
         self.files: dict[str, ConfigFile] = {}
         self.unreadable: dict[tuple[str, int], Computed] = {}
+        self.outside_production: set[tuple[str, int]] = set()  # of the keys of `unreadable`
         self._documents: dict[ConfigFile, Document] = {}
         self._may_start: dict[str, bool] = {}
 
@@ -64,12 +48,11 @@ class RepositoryScan:
         document = self.read(path, form)
         for fault in document.faults:
             if isinstance(fault, Unreadable):
-                self.unreadable[path, -1] = Computed(
-                    path,
-                    fault.origin,
-                    detail=UnreadableFile(fault),
-                    essential=self._may_hold_production(path),
-                )
+                essential = self._may_hold_production(path)
+                detail = UnreadableFile(fault)
+                self.unreadable[path, -1] = Computed(path, fault.origin, essential, detail)
+                if not essential and is_development_name(posixpath.basename(path)):
+                    self.outside_production.add((path, -1))
                 return None
         return document
 
@@ -93,11 +76,16 @@ class RepositoryScan:
             return None
         return document.root
 
-    def cannot_follow(self, origin: Origin, obstacle: Obstacle) -> None:
-        if origin.source:
-            path = origin.source.path
-            computed = Computed(path, origin, detail=obstacle)
-            self.unreadable.setdefault((path, origin.start), computed)
+    def cannot_follow(self, origin: Origin, obstacle: Obstacle, *, production: bool = True) -> None:
+        """Records a part that may start a pipeline, and whether that may be in `production`."""
+        if origin.source is None:
+            return
+        key = (origin.path, origin.start)
+        if production:
+            self.outside_production.discard(key)
+        elif key not in self.unreadable:
+            self.outside_production.add(key)
+        self.unreadable.setdefault(key, Computed(origin.path, origin, detail=obstacle))
 
     def may_start_program(self, text: str) -> bool:
         """A quick test that spares the parsing of most files and jobs."""
@@ -116,12 +104,8 @@ class RepositoryScan:
         """By name, in every package of the repository."""
         scripts: dict[str, list[ConsoleScript]] = {}
         for folder in self.snapshot.walk(""):
-            for name in sorted(_PACKAGE_FILES.keys() & self.snapshot.names(folder)):
-                text = self.snapshot.peek(posixpath.join(folder, name)) or ""
-                if "scripts" not in text:
-                    continue
-                for command, module, function in re.findall(_PACKAGE_FILES[name], text):
-                    scripts.setdefault(command, []).append(ConsoleScript(folder, module, function))
+            for script in console_scripts(self.snapshot, folder):
+                scripts.setdefault(script.name, []).append(script)
         return scripts
 
 

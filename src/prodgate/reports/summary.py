@@ -16,9 +16,9 @@ def summary_lines(report: Report, style: Style) -> Iterator[str]:
     fixable = _fixable(findings)
     if fixable:
         yield style.wrap(fixable)
-    yield _result(report, findings, style)
     if report.checked_against:
         yield style.wrap(_basis(report))
+    yield _result(report, findings, style)
     yield style.wrap(_counts(report))
     if report.passed and report.unchecked_projects:
         # It is not wrapped, so that the last line says it whole.

@@ -1,5 +1,6 @@
 """What a check can see: the repository's files as git lists them, its packages, and variables."""
 
+from prodgate.workspace.console_scripts import ConsoleScript, console_scripts
 from prodgate.workspace.dependencies import Packages, dependency_format, normalised, packages
 from prodgate.workspace.environment import Environment
 from prodgate.workspace.globs import GlobTable, globbed
@@ -14,6 +15,7 @@ from prodgate.workspace.visibility import View
 
 __all__ = [
     "ConfigFile",
+    "ConsoleScript",
     "Environment",
     "GlobTable",
     "Packages",
@@ -22,6 +24,7 @@ __all__ = [
     "Snapshot",
     "View",
     "ancestors",
+    "console_scripts",
     "dependency_format",
     "globbed",
     "is_dotenv",

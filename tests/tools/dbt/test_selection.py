@@ -110,25 +110,23 @@ def test_a_package_is_checked_only_through_the_project_that_installs_it(scratch)
     scratch.expect([], "--live")
 
 
-@pytest.mark.parametrize("options", [[], ["--profile", "production"]])
 @pytest.mark.parametrize(
     "files",
     [
         without_profiles(sql="{{ env_var('DBT_A') }}"),
         dbt() | ONLY_DEV,
         dbt() | {"profiles.yml": profiles("prd", prd=DUCKDB)},
-        dbt(postgres()),
     ],
 )
-def test_another_tools_repository_keeps_passing_with_a_healthy_project(scratch, files, options):
+def test_another_tools_repository_keeps_passing_with_a_healthy_project(scratch, files):
     declared = {"prodgate.toml": "[profile.production]\nprovides = ['SOURCES__CRM__TOKEN']"}
     scratch.write(dlt() | declared | within("transform", files)).stage()
-    assert scratch.run("validate", "--committed", *options).status == 0
+    assert scratch.run("validate", "--committed").status == 0
 
 
-def test_beside_another_tool_variables_are_demanded_from_the_first_declaration_on(scratch):
+def test_variables_are_demanded_beside_another_tool_too(scratch):
     scratch.write(dlt() | within("transform", dbt(postgres()))).stage()
-    scratch.expect(["warning not-checked: PG_PASSWORD"], "--committed")
+    scratch.expect(["error unverified-values: PG_PASSWORD"], "--committed")
     assert "Passed" not in scratch.run("validate", "--committed").stdout
     scratch.run("init")
     scratch.stage().expect([], "--committed")

@@ -4,7 +4,6 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from prodgate.analysis.python import find_module, import_folders
 from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands.files import note_unseen_writes
 from prodgate.deployments.commands.options import Options
@@ -122,9 +121,8 @@ def run_console_script(process: Process, command: CommandLine) -> Result:
     scripts = repository.console_scripts[command.program]
     around = [script for script in scripts if below(script.folder, directory) is not None]
     entry = (around or scripts)[-1]
-    script = find_module(entry.module, import_folders(entry.folder), repository.snapshot.has)
-    if script:
-        _start(process, command, command.arguments, script, entry.function)
+    if entry.script:
+        _start(process, command, command.arguments, entry.script, entry.function)
     else:
         process.machine.run_unread_code(command.origin, "this script is out of sight")
     return Result()

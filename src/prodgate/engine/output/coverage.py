@@ -16,6 +16,7 @@ from prodgate.model import (
     Scope,
     Setting,
     State,
+    Unknown,
     UnreachedScripts,
     UnsearchedFile,
     Unseen,
@@ -66,7 +67,7 @@ def account_for(
     profiles = [one.profile for one in selected]
     in_production = [profile for profile in profiles if profile.production]
     has_pipeline = not in_production or any(profile.has_pipeline for profile in in_production)
-    has_gap = any(map(_leaves_production_unchecked, profiles)) or any(map(_may_be_production, gaps))
+    has_gap = any(map(_leaves_production_unchecked, profiles)) or _hides_production(task, gaps)
     against = {_basis(task, project, profile) for profile in in_production if profile.loaded}
     production_checked = has_pipeline and not has_gap
     return Accounts(checked, runs, trusted, not_checked, production_checked, has_pipeline, against)
@@ -79,13 +80,24 @@ def _leaves_production_unchecked(profile: Profile) -> bool:
         return False
     if not profile.loaded or profile.doubt or profile.scope is Scope.SETTINGS:
         return True
+    if profile.run and profile.run.doubts.about(Unknown.COMMAND):
+        return True
     if profile.scope is Scope.UNSELECTED and profile.unverified_needs():
         return True
     return any(fact.essential for fact in profile.facts(Computed))
 
 
-def _may_be_production(gap: Computed) -> bool:
-    return not isinstance(gap.detail, UnreachedScripts)
+def _hides_production(task: ProjectTask, gaps: Sequence[Computed]) -> bool:
+    """Leftover scripts do not, and nor does a job that is only for development."""
+    if not gaps:
+        return False
+    deployments = task.repository.deployments
+    harmless = {gap.origin for gap in deployments.unreadable}
+    harmless -= {gap.origin for gap in deployments.unread_production}
+    for gap in gaps:
+        if gap.origin not in harmless and not isinstance(gap.detail, UnreachedScripts):
+            return True
+    return False
 
 
 def _basis(task: ProjectTask, project: LoadedProject, profile: Profile) -> str:

@@ -66,7 +66,7 @@ def _is_sample(task: ProjectTask, project: LoadedProject, script: str) -> bool:
 
 def _unseen_starter(task: ProjectTask, project: LoadedProject) -> Doubt | None:
     why = "no production run in sight starts this code"
-    for unread in task.repository.deployments.unreadable:
+    for unread in task.repository.deployments.unread_production:
         return Doubt(Unknown.REACH, unread.origin, f"{why}, although this may")
     if project.reader.has_orchestrator():
         return Doubt(Unknown.REACH, project.profiles.origin, why)

@@ -26,6 +26,7 @@ class ProjectRoot(NamedTuple):
     targets: tuple[str, ...] = ()  # the pipelines that the user named
     alone: bool = False  # whether the named file is the whole project
     unmarked: UnmarkedScripts | None = None  # what the same search found under no marker
+    function: str | None = None  # what a named console script calls in the named file
 
 
 def projects_in(repository: Repository, folder: str) -> list[ProjectRoot]:
@@ -34,7 +35,7 @@ def projects_in(repository: Repository, folder: str) -> list[ProjectRoot]:
     found = []
     for below in repository.snapshot.walk(folder):
         for tool in repository.tools_at(below):
-            if not _is_fixture(tool, below, folder):
+            if not _is_fixture(repository, tool, below, folder):
                 found.append(ProjectRoot(tool, below, unmarked=unmarked[tool.name]))
     for tool in TOOLS:
         for root in unmarked[tool.name].roots:
@@ -89,11 +90,15 @@ def files_of(repository: Repository, root: ProjectRoot) -> Iterator[str]:
             yield path
 
 
-def _is_fixture(tool: Tool, root: str, searched: str) -> bool:
-    """Whether a project is only there for tests, and the user did not name it."""
-    if tool.is_fixture is None:
+def _is_fixture(repository: Repository, tool: Tool, root: str, searched: str) -> bool:
+    """Whether a project is only there for tests, and neither the user nor production names it."""
+    if tool.is_fixture is None or not tool.is_fixture(root) or tool.is_fixture(searched):
         return False
-    return tool.is_fixture(root) and not tool.is_fixture(searched)
+    for run in repository.deployments.runs:
+        is_its_run = run.production and run.program in tool.programs
+        if is_its_run and tool.run_folder(repository.snapshot, run) == root:
+            return False
+    return True
 
 
 def _projects_above(repository: Repository, folder: str) -> list[ProjectRoot]:

@@ -23,7 +23,7 @@ from prodgate.model import (
     joined,
 )
 from prodgate.tools.registry import TOOLS
-from prodgate.workspace import Snapshot, View, is_script, is_within
+from prodgate.workspace import Snapshot, View, ancestors, console_scripts, is_script, is_within
 
 _CLASS_TARGET = r"(.+):(\w+)"
 
@@ -50,6 +50,7 @@ class _Target(NamedTuple):
     path: str
     is_folder: bool = False
     class_name: str | None = None
+    function: str | None = None  # what a console script calls in that file
 
 
 class _Wanted(NamedTuple):
@@ -126,7 +127,17 @@ class _Snapshots:
             here = self.target(".")
             if path := module_file(here.snapshot, module, here.path):
                 return _Target(written, here.snapshot, path, class_name=class_name)
-        raise CannotCheck(f"{written} is no file, folder or `package.module:Class` here")
+        else:
+            here = self.target(".")
+            for folder in [*ancestors(here.path), *here.snapshot.walk(here.path)]:
+                for command in console_scripts(here.snapshot, folder):
+                    if command.name == written and command.script:
+                        return _Target(
+                            written, here.snapshot, command.script, function=command.function
+                        )
+        raise CannotCheck(
+            f"{written} is no file, folder, console script or `package.module:Class` here"
+        )
 
     def _located(self, written: str, real: str, is_folder: bool) -> _Target:
         folder = real
@@ -173,6 +184,7 @@ def _roots_of(repository: Repository, target: _Target) -> list[ProjectRoot]:
         roots = projects_in(repository, target.path)
     else:
         roots = projects_of_file(repository, target.path)
+        roots = [root._replace(function=target.function) for root in roots]
     if not roots:
         raise CannotCheck(_nothing_found(target))
     for root in roots:
@@ -248,6 +260,7 @@ def _script_run(repository: Repository, root: ProjectRoot) -> Run | None:
         origin=origin,
         program=PYTHON_PROGRAM,
         script=path,
+        function=root.function,
         directory=snapshot.relative(os.path.realpath(os.getcwd())),
         doubts=Doubts([by_hand]),
         production=True,

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from prodgate.analysis.python import find_module, import_folders
 from prodgate.analysis.python.program import Program
 from prodgate.model import Fact, Origin, Run, Unreadable
 from prodgate.tools.dlt.code.components import Components, read_components
@@ -16,7 +15,7 @@ from prodgate.tools.dlt.detect import defines_pipeline
 from prodgate.tools.dlt.versions import NEWEST, release_of
 from prodgate.tools.protocol import ProfileRequest
 from prodgate.tools.python_code import ScriptImporters, program_facts, unreadable_script
-from prodgate.workspace import Environment, ProjectFiles, RunFiles
+from prodgate.workspace import Environment, ProjectFiles, RunFiles, console_scripts
 from prodgate.workspace.programs import new_program
 
 # Only a script with one of these can ask anything of dlt, so the others need not be parsed.
@@ -30,7 +29,6 @@ _MAY_CREATE_PIPELINE = [
     for pattern in (r"pipeline\s*\(", r"attach\s*\(", r"dlt\.run\s*\(", "from dlt import")
 ]
 _ORCHESTRATOR = re.compile(r"^[ \t]*+(?:from|import) (?:airflow|dagster|prefect)", re.MULTILINE)
-_CONSOLE_SCRIPT = re.compile(r"""["']([\w.]+):([\w.]+)["']""")
 
 
 class _FollowedRun(NamedTuple):
@@ -193,16 +191,9 @@ class ProjectCode:
 
     @cached_property
     def _console_scripts(self) -> list[tuple[str, str]]:
-        """The file and function of each command that pyproject.toml installs."""
-        files = self._files
-        if not files.has("pyproject.toml"):
-            return []
-        commands = []
-        for dotted, function in _CONSOLE_SCRIPT.findall(files.text(files.path("pyproject.toml"))):
-            script = find_module(dotted, import_folders(files.root), files.snapshot.has)
-            if script:
-                commands.append((script, function))
-        return commands
+        """The file and function of each command that the project installs."""
+        found = console_scripts(self._files.snapshot, self._files.root)
+        return [(one.script, one.function) for one in found if one.script]
 
 
 def _are_equal(first: Environment, second: Environment) -> bool:

@@ -1,0 +1,146 @@
+"""`Passed` is said only of a production that was checked, and no project changes another's."""
+
+import tempfile
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.projects import (
+    CLEAN,
+    CREDENTIALS,
+    DECLARED,
+    ONE_ERROR,
+    SAYN,
+    TOKEN,
+    UNDECLARED,
+    job,
+    within,
+    workflow,
+)
+from tests.scratch import Scratch
+
+INSTALL = "pip install 'dlt[postgres]' dbt-duckdb sayn && "
+HEALTHY = job(CREDENTIALS, TOKEN, run=INSTALL + "python load.py")
+IMAGE = 'FROM python:3.12\nCOPY . .\nRUN pip install "dlt[postgres]"\nCMD ["python", "load.py"]\n'
+DBT = {
+    "dbt_project.yml": "name: shop\nprofile: shop\n",
+    "models/a.sql": "select 1",
+    "profiles.yml": "shop: {outputs: {default: {type: duckdb, path: \"{{ env_var('P') }}\"}}}",
+}
+ONLY_DEV = DBT | {"profiles.yml": "shop: {target: dev, outputs: {dev: {type: duckdb}}}"}
+# Each project's files, and the command of its job if it has one.
+PROJECTS = [
+    (UNDECLARED, None),
+    (UNDECLARED, "python load.py"),
+    (UNDECLARED | {"Dockerfile": IMAGE}, None),
+    (DECLARED, None),
+    (DBT, None),
+    (DBT, "dbt build"),
+    (ONLY_DEV, None),
+    (SAYN, "sayn run"),
+    (ONE_ERROR, None),
+]
+
+
+def findings_of_first(projects, options):
+    with tempfile.TemporaryDirectory() as root:
+        scratch = Scratch(root)
+        for folder, (files, command) in zip("mbz", projects, strict=False):
+            scratch.write(within(folder, files))
+            if command:
+                load = job(CREDENTIALS, run=f"{INSTALL}cd {folder} && {command}")
+                scratch.write(workflow(name=folder, load=load))
+        found = scratch.stage().findings("--committed", *options)
+    return [finding for finding in found if finding["project"] == "m"]
+
+
+@settings(max_examples=60)
+@given(
+    st.lists(st.sampled_from(PROJECTS), min_size=2, max_size=3),
+    st.sampled_from([[], ["--profile", "production"]]),
+)
+def test_adding_an_unrelated_project_changes_no_finding(projects, options):
+    assert findings_of_first(projects, options) == findings_of_first(projects[:1], options)
+
+
+@pytest.mark.parametrize(
+    ("files", "options", "basis"),
+    [
+        (UNDECLARED | workflow(load=HEALTHY), [], "1 run"),
+        (DECLARED, [], "the declared variables"),
+        (ONE_ERROR, [], "its files alone"),
+        (ONE_ERROR, ["--live"], "this machine's variables"),
+    ],
+)
+def test_the_summary_says_what_production_was_checked_against(scratch, files, options, basis):
+    text = scratch.write(files).stage().run("validate", *options).stdout
+    assert f"Checked production against {basis}\n" in text
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "",
+        'dlt.pipeline("p", destination="postgres").run([])',
+        'import dlt\nif __name__ == "main":\n    dlt.pipeline("p", destination="postgres").run([])',
+    ],
+)
+def test_a_production_job_that_starts_nothing_has_not_passed(scratch, script):
+    second = job(CREDENTIALS, run=INSTALL + "python second.py")
+    scratch.write(UNDECLARED | {"second.py": script} | workflow(load=HEALTHY, second=second))
+    status, text, _ = scratch.stage().run("validate")
+    assert (status, "Passed" in text) == (0, False)
+    assert "found no pipeline that this job starts" in text
+
+
+def test_a_job_that_is_not_meant_for_a_pipeline_is_left_alone(scratch):
+    jobs = workflow(load=HEALTHY, notify=job(run="python notify.py"))
+    scratch.write(UNDECLARED | {"notify.py": "print('done')"} | jobs).stage().expect([])
+    assert "Passed" in scratch.run("validate").stdout
+
+
+@pytest.mark.parametrize(("on", "word"), [("schedule", "Finished"), ("pull_request", "Passed")])
+def test_only_an_unread_job_of_production_withholds_passed(scratch, on, word):
+    unread = workflow(
+        on, name="other", other=job(CREDENTIALS, TOKEN, run=INSTALL + "python load.py 'a")
+    )
+    scratch.write(UNDECLARED | workflow(load=HEALTHY) | unread).stage()
+    assert f"{word}: " in scratch.run("validate").stdout
+
+
+@pytest.mark.parametrize("files", [CLEAN, SAYN])
+def test_a_project_with_nothing_to_run_says_so(scratch, files):
+    status, text, _ = scratch.write(files).stage().run("validate")
+    assert (status, "Passed" in text) == (0, False)
+    assert text.endswith("no pipeline or task was checked, as none was found\n")
+
+
+def test_show_says_why_a_run_is_production(scratch):
+    scratch.write(UNDECLARED | workflow(load=HEALTHY)).stage()
+    text = scratch.run("show", "--run", ".github/workflows/daily.yml:load").stdout
+    assert "# production, because this run selects no profile" in text
+
+
+def test_unverified_values_point_at_the_step_that_hides_variables(scratch):
+    load = job(run=INSTALL + "python load.py")
+    load["steps"].insert(1, {"uses": "hashicorp/vault-action@v3"})
+    scratch.write(UNDECLARED | workflow(load=load)).stage()
+    (finding,) = scratch.expect(["error unverified-values: load.py"])
+    (step,) = finding["related"]
+    assert "vault" in (scratch.root / step["file"]).read_text().splitlines()[step["line"] - 1]
+
+
+def test_live_checks_a_console_script(scratch):
+    package = {
+        "pyproject.toml": '[project.scripts]\nload-orders = "shop.cli:main"',
+        "shop/cli.py": """\
+            import dlt
+            def main():
+                dlt.pipeline("p", destination="postgres").run([])
+            def other():
+                dlt.pipeline("q", destination="snowflake").run([])
+            """,
+    }
+    scratch.write(package).stage()
+    scratch.expect(["error missing-value: postgres"], "--live", "load-orders")
