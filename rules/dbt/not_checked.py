@@ -27,10 +27,6 @@ _WORDING = {
         "the fields of this target, as prodgate does not know its adapter",
         "compare them with the adapter's documentation, or run `dbt debug`",
     ),
-    Unknown.VERSION: (
-        "the fields of this target, as prodgate knows only dbt 1",
-        "run `dbt parse` in CI as well",
-    ),
     Unknown.VALUE: (
         "`{name}`, as only running its template would give its value",
         "use only `env_var`, `var`, conditions and simple filters",

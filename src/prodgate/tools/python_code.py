@@ -2,12 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property
-from typing import NamedTuple
 
-from prodgate.analysis.python import PYTHON, Expr, is_syntax_error
+from prodgate.analysis.python import PYTHON, is_syntax_error
 from prodgate.analysis.python.facts import (
     PackageImport,
     RequiredVariable,
@@ -30,29 +29,17 @@ _WORD = re.compile(r"\w+")
 _MOST_SEARCHES = 50
 
 
-class Trace(NamedTuple):
-    """What following some Python code has found."""
-
-    paths: Sequence[str]  # the files that it reaches
-    calls: Mapping[str, Sequence[Expr]]  # its calls of libraries, by dotted name
-    facts: Sequence[Fact]  # those that `rules/python/` checks
-
-
-def trace_code(
-    files: ProjectFiles, request: ProfileRequest, scripts: Sequence[str] | None = None
-) -> Trace:
-    """Follow some scripts as a whole project, or by default the script of the request's run."""
+def called_code_facts(
+    files: ProjectFiles,
+    request: ProfileRequest,
+    modules: Iterable[str],
+    functions: Iterable[tuple[str, str]] = (),
+) -> list[Fact]:
+    """What is needed when a tool imports some files, and calls some of their functions."""
     program = new_program(files, request.files, request.environment)
-    run = request.run
-    if scripts is not None:
-        program.start_all(scripts)
-    elif run and run.script:
-        program.start(run.script, run.function, as_module=run.as_module)
-    calls = {}
-    for dotted, made in program.interpreter.library_calls.items():
-        calls[dotted] = list(dict.fromkeys(call.expr for call in made))
-    paths = list(program.interpreter.importer.modules)
-    return Trace(paths, calls, program_facts(program, files, request))
+    # Handing on a module's name imports that module, and does nothing else.
+    program.start_all([], functions, [[(path, "__name__")] for path in modules])
+    return program_facts(program, files, request)
 
 
 def program_facts(program: Program, files: ProjectFiles, request: ProfileRequest) -> list[Fact]:

@@ -81,6 +81,6 @@ def choose_version(table: ReleaseTable, limits: Sequence[Requirement]) -> ToolVe
         assumed=f"{table.title} {table.name(minor)}",
         origin=origin,
         is_later=found > (table.major, minor),
-        is_compatible=table.major > 0 and found[0] == table.major and found[1] > minor,
+        is_compatible=found[0] == table.major and found[1] > minor,
     )
     return ToolVersion(table, minor, False, origin, exact, uncovered)

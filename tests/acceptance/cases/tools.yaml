@@ -98,3 +98,164 @@
     file: .github/workflows/daily.yml
   loosely: true
 
+- id: false-sayn-old-sql-task
+  why: SAYN 0.5 is pinned. Its `sql` task runs a script and has no `materialisation`.
+  mode: committed
+  files:
+    requirements.txt: |
+      sayn==0.5.10
+    project.yaml: |
+      required_credentials:
+        - warehouse
+      default_db: warehouse
+    tasks/setup.yaml: |
+      tasks:
+        make_parcels:
+          type: sql
+          file_name: make_parcels.sql
+    sql/make_parcels.sql: |
+      create table if not exists parcels (id int)
+    .github/workflows/nightly.yml: |
+      on:
+        schedule:
+          - cron: '20 2 * * *'
+      env:
+        SAYN_CREDENTIAL_warehouse: ${{ secrets.WAREHOUSE }}
+      jobs:
+        load:
+          runs-on: ubuntu-latest
+          steps:
+            - uses: actions/checkout@v4
+            - uses: actions/setup-python@v5
+            - run: pip install -r requirements.txt
+            - run: sayn run
+  errors: []
+  reference: 'read in sayn 0.5.10, tasks/sql.py: the task''s fields are file_name and db'
+
+- id: etlantic-uncalled-function
+  why: Nothing calls the function that names an old profile.
+  mode: committed
+  files:
+    .github/workflows/daily.yml: |
+      on:
+        schedule: [{cron: '0 3 * * *'}]
+      jobs:
+        load:
+          runs-on: ubuntu-latest
+          env: {}
+          steps:
+            - uses: actions/checkout@v4
+            - run: pip install -r requirements.txt
+            - run: |
+                python run.py
+    pipeline.py: |
+      from etlantic import Extract, Load, Pipeline
+      class Orders(Pipeline):
+          raw = Extract(asset='source')
+          out = Load(input=raw, asset='sink')
+    profiles/production.json: |-
+      {
+       "name": "production",
+       "security_mode": "production",
+       "validation_policy": "strict",
+       "plugin_allowlist": {
+        "etlantic": ">=0.14,<0.60"
+       },
+       "assets": {
+        "source": "json://data/in.json",
+        "sink": "json://data/out.json"
+       }
+      }
+    requirements.txt: |
+      etlantic==0.59.0
+    run.py: |
+      from pipeline import Orders
+      def old():
+          Orders.run(profile='legacy')
+      Orders.run(profile='production')
+  errors: []
+
+- id: etlantic-profile-through-function
+  why: The misspelt profile reaches `run` through a parameter.
+  mode: committed
+  files:
+    .github/workflows/daily.yml: |
+      on:
+        schedule: [{cron: '0 3 * * *'}]
+      jobs:
+        load:
+          runs-on: ubuntu-latest
+          env: {}
+          steps:
+            - uses: actions/checkout@v4
+            - run: pip install -r requirements.txt
+            - run: |
+                python run.py
+    pipeline.py: |
+      from etlantic import Extract, Load, Pipeline
+      class Orders(Pipeline):
+          raw = Extract(asset='source')
+          out = Load(input=raw, asset='sink')
+    profiles/production.json: |-
+      {
+       "name": "production",
+       "security_mode": "production",
+       "validation_policy": "strict",
+       "plugin_allowlist": {
+        "etlantic": ">=0.14,<0.60"
+       },
+       "assets": {
+        "source": "json://data/in.json",
+        "sink": "json://data/out.json"
+       }
+      }
+    requirements.txt: |
+      etlantic==0.59.0
+    run.py: |
+      from pipeline import Orders
+      def go(name):
+          Orders.run(profile=name)
+      go('prodution')
+  errors:
+  - rule: unknown-profile
+    file: run.py
+  loosely: true
+
+- id: sayn-task-reads-variable
+  why: A SAYN task reads a variable that the job does not set.
+  mode: committed
+  files:
+    .github/workflows/daily.yml: |
+      on:
+        schedule: [{cron: '0 3 * * *'}]
+      jobs:
+        load:
+          runs-on: ubuntu-latest
+          env: {SAYN_CREDENTIAL_warehouse: "${{ secrets.A }}"}
+          steps:
+            - uses: actions/checkout@v4
+            - run: pip install -r requirements.txt
+            - run: |
+                sayn run
+    project.yaml: |
+      required_credentials: [warehouse]
+      default_db: warehouse
+      groups:
+        g:
+          type: python
+          module: t
+    python/__init__.py: ''
+    python/t.py: |
+      import os
+      from sayn import task
+      TOKEN=os.environ['CRM_TOKEN']
+      @task()
+      def a(context):
+          print(TOKEN)
+    requirements.txt: |
+      sayn==0.6.17
+  errors:
+  - rule: missing-value
+    file: .github/workflows/daily.yml
+    mentions: CRM_TOKEN
+

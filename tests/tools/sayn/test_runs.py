@@ -189,3 +189,44 @@ def test_a_job_in_a_folder_with_no_project_is_reported(scratch, before, expected
     job = scheduled_job(f"{ALL}(cd etl && sayn run -d)\n{before}cd other && sayn run")
     files = within("etl", WITHOUT_SETTINGS) | {"requirements.txt": PROJECT["requirements.txt"]}
     scratch.write(files | job).stage().expect([expected])
+
+
+READING_TASKS = """
+    import os
+    from functools import cache
+    from sayn import PythonTask, task
+
+    @cache
+    def unused():
+        return os.environ["UNUSED"]
+
+    @task()
+    def fetch(context):
+        return os.environ["FETCH_TOKEN"]
+
+    class Export(PythonTask):
+        def run(self):
+            return os.environ["EXPORT_TOKEN"]
+"""
+
+
+@pytest.mark.parametrize(
+    ("selection", "needed"),
+    [
+        ("-t fetch", ["FETCH_TOKEN"]),
+        ("-t export", ["EXPORT_TOKEN"]),
+        ("", ["EXPORT_TOKEN", "FETCH_TOKEN"]),
+        ('-t "$(cat names)"', []),
+    ],
+)
+def test_a_python_task_needs_its_variables_only_if_it_is_selected(scratch, selection, needed):
+    command = f"SAYN_CREDENTIAL_main=${{{{ secrets.MAIN }}}} sayn run {selection}"
+    files = {
+        "project.yaml": "required_credentials: [main]\ngroups: {api: {type: python, module: api}}",
+        "tasks/core.yaml": "tasks:\n  export: {type: python, class: api.Export}",
+        "python/__init__.py": "",
+        "python/api.py": READING_TASKS,
+        "requirements.txt": "sayn",
+    }
+    findings = scratch.write(files | scheduled_job(command)).stage().findings()
+    assert sorted(finding["message"].split("`")[1] for finding in findings) == needed

@@ -7,6 +7,15 @@ from typing import NamedTuple
 
 from prodgate.engine.config.settings import EnabledRule
 from prodgate.model import Doubt, Level, Problem, Profile, Unknown
+from prodgate.model.packages import UncoveredVersion
+
+# A later minor release may know more keys. Any other release may differ in all that these check.
+_OF_LATER_RELEASES = frozenset({"unknown-key"})
+_OF_OTHER_RELEASES = _OF_LATER_RELEASES | {
+    *("empty-allowlist", "ignored-setting", "invalid-pin", "invalid-task", "invalid-value"),
+    *("legacy-key", "missing-dependency", "missing-value", "plugin-not-allowed"),
+    *("unresolved-binding", "unresolved-variable"),
+}
 
 
 class Verdict(NamedTuple):
@@ -26,7 +35,7 @@ def judge(enabled: EnabledRule, problem: Problem, profile: Profile | None) -> Ve
     doubt = problem.doubt
     if profile is not None:
         run = profile.run
-        doubt = doubt or profile.doubt
+        doubt = doubt or profile.doubt or _version_doubt(enabled.rule.name, profile)
     if run is not None:
         if run.may_fail:
             return Verdict(Level.WARNING)
@@ -36,3 +45,10 @@ def judge(enabled: EnabledRule, problem: Problem, profile: Profile | None) -> Ve
     if problem.release is not None and not problem.release.pinned:
         return Verdict(Level.WARNING)  # its message names the versions that it holds for
     return Verdict(Level.ERROR)
+
+
+def _version_doubt(rule: str, profile: Profile) -> Doubt | None:
+    for version in profile.facts(UncoveredVersion):
+        if rule in _OF_LATER_RELEASES or (rule in _OF_OTHER_RELEASES and not version.is_compatible):
+            return version.doubt
+    return None

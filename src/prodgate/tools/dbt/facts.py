@@ -81,7 +81,6 @@ class Unknown(Enum):
     PROFILES_FILE = auto()  # no profiles.yml in sight defines the project's profile
     PACKAGE = auto()  # the project is only installed by others, and has no target of its own
     ADAPTER = auto()
-    VERSION = auto()  # a major version of dbt whose behaviour is not known
     VALUE = auto()  # a template's value depends on more than variables
     SELECTION = auto()  # a run chooses its target or profile by a value that is out of sight
     VARIABLE_NAME = auto()  # the name that an `env_var` reads is computed

@@ -95,3 +95,4 @@ TEMPLATES = {
     "production": _PRODUCTION,
     "prod": _PRODUCTION,
 }
+TEMPLATE_FUNCTIONS = {f"{name}_profile": name for name in ("production", "development", "test")}

@@ -1,30 +1,37 @@
 """What a run asks of ETLantic, through its command line or through Python."""
 
-import ast
 import posixpath
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from prodgate.analysis.python import (
-    Arguments,
-    Evaluator,
-    Expr,
-    find_module,
-    import_folders,
+from prodgate.analysis.python import find_module, import_folders
+from prodgate.analysis.python.interpreter.nodes import to_node
+from prodgate.analysis.python.program import Program
+from prodgate.model import (
+    Computed,
+    Fact,
+    Node,
+    Reference,
+    Run,
+    Unseen,
+    is_development_name,
+    is_production_name,
 )
-from prodgate.model import Computed, Fact, Node, Reference, Run, is_development_name
 from prodgate.tools.etlantic.command import parse_command
 from prodgate.tools.etlantic.facts import RunCommand, TargetReference, UnknownPart
+from prodgate.tools.etlantic.library import EtlanticLibrary, MadeProfile, RunCall
 from prodgate.tools.etlantic.pipeline_search import PipelineSearch
 from prodgate.tools.etlantic.pipelines import target_of
 from prodgate.tools.etlantic.python_profiles import PythonProfiles
-from prodgate.tools.etlantic.reached_calls import reached_calls
-from prodgate.tools.etlantic.scripts import ScriptIndex, called_name
-from prodgate.workspace import RunFiles
+from prodgate.tools.etlantic.scripts import ScriptIndex
+from prodgate.tools.protocol import ProfileRequest
+from prodgate.tools.python_code import ScriptImporters, called_code_facts, program_facts
+from prodgate.workspace import Environment, RunFiles
+from prodgate.workspace.programs import new_program
 
-_RUN_METHODS = ("run", "arun")
-_RUN_FUNCTIONS = ("run_pipeline", "arun_pipeline")
-_PROFILE_LOADERS = {"load_profile": "path", "resolve_profile": "profile"}
+_MAY_RUN_PIPELINE = r"\.a?run(?<!subprocess\.run)(?<!asyncio\.run)\b|run_pipeline|import_module"
 
 
 class PipelineInvocation(NamedTuple):
@@ -35,13 +42,7 @@ class PipelineInvocation(NamedTuple):
     facts: Sequence[Fact] = ()
     command: RunCommand | None = None  # None if Python starts the pipelines
     profile_is_in_python: bool = False
-
-
-class RunCall(NamedTuple):
-    """A call in Python that runs a pipeline."""
-
-    pipeline: Expr | None  # its class, if that is known
-    arguments: Arguments
+    program: Program | None = None  # the Python that starts them
 
 
 class InvocationReader:
@@ -50,23 +51,35 @@ class InvocationReader:
     def __init__(
         self, scripts: ScriptIndex, pipelines: PipelineSearch, profiles: PythonProfiles
     ) -> None:
-        self._scripts = scripts
         self._pipelines = pipelines
         self._profiles = profiles
-        self._calls: dict[tuple[str, tuple[str, ...]], list[RunCall]] = {}
+        self._files = scripts.project_files
 
-    def read(self, run: Run, evaluate: Evaluator) -> PipelineInvocation | None:
+    def read(self, run: Run, environment: Environment) -> PipelineInvocation | None:
         """None if the run starts no pipeline."""
         command = parse_command(run)
         if command:
             return self._of_command(command, run)
-        if run.script is None:
+        if run.script is None or run.script in self._other_programs:
             return None
-        project_files = self._scripts.project_files
-        key = (run.script, tuple(run.import_folders))
-        if key not in self._calls:
-            self._calls[key] = list(self._run_calls(reached_calls(project_files, *key)))
-        return self._of_python(self._calls[key], evaluate)
+        program = new_program(self._files, RunFiles(self._files.snapshot, run), environment)
+        library = EtlanticLibrary(program)
+        program.start(run.script, run.function, as_module=run.as_module)
+        return self._of_python(library.runs(), program)
+
+    def code_facts(self, invocation: PipelineInvocation, request: ProfileRequest) -> list[Fact]:
+        """What the Python of a run needs. The command line imports its target's module."""
+        if invocation.program:
+            return program_facts(invocation.program, self._files, request)
+        modules = [target.rpartition(":")[0] for target in invocation.targets if ":" in target]
+        return called_code_facts(self._files, request, modules)
+
+    @cached_property
+    def _other_programs(self) -> set[str]:
+        """The scripts whose text shows that they run no pipeline, which spares parsing them."""
+        scripts = self._files.scripts
+        starts = [path for path in scripts if re.search(_MAY_RUN_PIPELINE, self._files.text(path))]
+        return set(scripts).difference(ScriptImporters(self._files, scripts).around(starts))
 
     def _of_command(self, command: RunCommand, run: Run) -> PipelineInvocation:
         if command.target is None or command.target.unseen:
@@ -77,13 +90,13 @@ class InvocationReader:
 
     def _locate_target(self, target: str, run: Run) -> tuple[list[str], list[Fact]]:
         """A command's target as a path from the repository's root, or why it is not found."""
-        files = RunFiles(self._scripts.project_files.snapshot, run)
+        files = RunFiles(self._files.snapshot, run)
         file, _, class_name = target.partition(":")
         is_path = file.endswith((".py", ".json"))
         if is_path:
             path = run.locate(file)
         else:
-            project_root = self._scripts.project_files.root
+            project_root = self._files.root
             folders = [*run.import_folders, *import_folders(run.directory or project_root)]
             path = find_module(file, [*folders, *import_folders(project_root)], files.has)
 
@@ -101,83 +114,28 @@ class InvocationReader:
             return [], [Reference("pipeline", target, run.origin, known, detail=detail)]
         return [f"{path}:{class_name}"], []
 
-    def _of_python(
-        self, calls: Iterable[RunCall], evaluate: Evaluator
-    ) -> PipelineInvocation | None:
+    def _of_python(self, calls: Sequence[RunCall], program: Program) -> PipelineInvocation | None:
         """The calls that run a pipeline. If they differ in profile, production's count."""
-        invocations = []
-        for pipeline, arguments in calls:
-            invocation = self._of_call(pipeline, arguments, evaluate)
-            if invocation:
-                invocations.append(invocation)
-        if not invocations:
+        if not calls:
             return None
-        chosen = min(invocations, key=_is_for_development)
-        targets: list[str] = []
-        for invocation in invocations:
-            if _profile_name(invocation) != _profile_name(chosen):
-                continue
-            if not invocation.targets:
-                return chosen._replace(targets=[])
-            targets += invocation.targets
-        return chosen._replace(targets=targets)
-
-    def _run_calls(self, calls: Iterable[Expr]) -> Iterator[RunCall]:
-        """Those of some calls that run a pipeline."""
-        classes = self._scripts.classes
-        for call in calls:
-            function = call.node.func
-            if called_name(call, classes.code) in _RUN_FUNCTIONS:
-                arguments = Arguments(call, ("pipeline_cls",))
-                pipeline = classes.class_behind(arguments.get("pipeline_cls", call))
-                yield RunCall(pipeline, arguments)
-            elif isinstance(function, ast.Attribute) and function.attr in _RUN_METHODS:
-                arguments = Arguments(call, ("profile",))
-                receiver = classes.class_behind(call.part(function.value))
-                if receiver and classes.is_pipeline(receiver):
-                    yield RunCall(receiver, arguments)
-                elif receiver is None and _has_keyword(call, "profile"):
-                    yield RunCall(None, arguments)
-
-    def _of_call(
-        self, pipeline: Expr | None, arguments: Arguments, evaluate: Evaluator
-    ) -> PipelineInvocation | None:
-        """None for a profile whose name code computes, and which is not in production mode."""
+        certain_first = sorted(calls, key=lambda call: not call.is_certain)
+        profiles = [(self._profile_of(call), call) for call in certain_first]
+        chosen, first_call = min(profiles, key=lambda pair: _distance_from_production(pair[0]))
+        pipelines = [call.pipeline for profile, call in profiles if profile.value == chosen.value]
         targets = []
-        if pipeline and self._scripts.classes.is_pipeline(pipeline):
-            targets.append(target_of(pipeline))
-        argument = arguments.get("profile")
-        if argument is None:
-            # A planning context carries a profile of its own.
-            argument = arguments.get("context")
-        if argument is None:
-            return PipelineInvocation(None, targets)
+        if None not in pipelines:
+            targets = [target_of(pipeline) for pipeline in pipelines if pipeline]
+        is_in_python = isinstance(first_call.profile.data, MadeProfile) and not chosen.unseen
+        return PipelineInvocation(chosen, targets, (), None, is_in_python, program)
 
-        code = self._scripts.classes.code
-        made_by = code.call_behind(argument)
-        if made_by:
-            name = self._profiles.name_of(made_by)
-            if name:
-                profile = Node(name, argument.origin())
-                return PipelineInvocation(profile, targets, profile_is_in_python=True)
-            if called_name(made_by, code) == "Profile":
-                return None
-            parameter = _PROFILE_LOADERS.get(called_name(made_by, code))
-            if parameter:
-                argument = Arguments(made_by, (parameter,)).get(parameter, argument)
-        return PipelineInvocation(evaluate(argument), targets)
+    def _profile_of(self, call: RunCall) -> Node:
+        made = call.profile.data
+        if isinstance(made, MadeProfile):
+            return Node(self._profiles.name_of(made.made_by) or Unseen.COMPUTED, call.expr.origin())
+        return to_node(call.profile, call.expr)
 
 
-def _has_keyword(call: Expr, name: str) -> bool:
-    return any(keyword.arg == name for keyword in call.node.keywords)
-
-
-def _profile_name(invocation: PipelineInvocation) -> str:
-    """The name or path of an invocation's profile. It is empty if code computes it."""
-    if invocation.profile is None:
-        return "development"
-    return invocation.profile.text
-
-
-def _is_for_development(invocation: PipelineInvocation) -> bool:
-    return is_development_name(_profile_name(invocation))
+def _distance_from_production(profile: Node) -> tuple[bool, bool]:
+    name = posixpath.basename(profile.text).removesuffix(".json")
+    is_development = profile.value is None or is_development_name(name)
+    return is_development, not is_production_name(name)

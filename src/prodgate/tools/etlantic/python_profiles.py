@@ -8,7 +8,7 @@ from typing import NamedTuple
 from prodgate.analysis.python import Arguments, Evaluator, Expr, Function
 from prodgate.model import Node, Run, Unseen, is_development_name, is_production_name
 from prodgate.tools.etlantic import releases
-from prodgate.tools.etlantic.catalog import TEMPLATES
+from prodgate.tools.etlantic.catalog import TEMPLATE_FUNCTIONS, TEMPLATES
 from prodgate.tools.etlantic.facts import MovedFunction, ProfileSyntax
 from prodgate.tools.etlantic.loading import default_fields
 from prodgate.tools.etlantic.raw_profile import RawProfile
@@ -16,13 +16,8 @@ from prodgate.tools.etlantic.scripts import ScriptIndex, called_name, return_val
 
 # The classes that only hold their arguments, with their positional parameters.
 RECORDS = {"SecretRef": ("provider", "name", "key", "version", "purpose")}
-_TEMPLATE_FUNCTIONS = {
-    "production_profile": "production",
-    "development_profile": "development",
-    "test_profile": "test",
-}
-PROFILE_MAKERS = ("Profile", "with_updates", *_TEMPLATE_FUNCTIONS)
-_MOVED_FUNCTIONS = ("load_profile", "write_profile", *_TEMPLATE_FUNCTIONS)
+PROFILE_MAKERS = ("Profile", "with_updates", *TEMPLATE_FUNCTIONS)
+_MOVED_FUNCTIONS = ("load_profile", "write_profile", *TEMPLATE_FUNCTIONS)
 _MAX_UPDATES = 20
 
 
@@ -59,10 +54,9 @@ class PythonProfiles:
         return not run.production or name not in self.names_to_check()
 
     def name_of(self, call: Expr) -> str | None:
-        """The name of the profile that a call makes, directly or through a function."""
-        made_by = self._through_function(call)
+        """The name of the profile that a call makes."""
         for found in self._calls:
-            if made_by and found.call.node is made_by.node:
+            if found.call.node is call.node:
                 return found.name
         return None
 
@@ -101,7 +95,7 @@ class PythonProfiles:
             fields = self._fields(call, evaluate)
             if fields:
                 found.append(_describe(call, fields))
-        return [profile for profile in found if profile.name]
+        return found
 
     def _called_name(self, call: Expr) -> str:
         return called_name(call, self._scripts.project_files.code)
@@ -113,8 +107,8 @@ class PythonProfiles:
         base: Node | None = None
         if function == "Profile":
             base = Node({}, origin)
-        elif function in _TEMPLATE_FUNCTIONS:
-            base = Node.from_data(TEMPLATES[_TEMPLATE_FUNCTIONS[function]], origin)
+        elif function in TEMPLATE_FUNCTIONS:
+            base = Node.from_data(TEMPLATES[TEMPLATE_FUNCTIONS[function]], origin)
         elif updated and depth < _MAX_UPDATES:
             base = self._fields(updated, evaluate, depth + 1)
         if base is None:
@@ -171,6 +165,8 @@ def _describe(call: Expr, fields: Node) -> ProfileCall:
     name = fields.at("name").text
     if not name and (is_production or fields.at("security_mode").unseen):
         name = "production"
+    if not name:
+        return ProfileCall(call, "unnamed", is_production=False, is_incidental=True)
     has_purpose = is_production or is_development_name(name) or "plugin_allowlist" in fields.table
     is_incidental = isinstance(call.scope.node, Function) and not has_purpose
     return ProfileCall(call, name, is_production, is_incidental)

@@ -56,7 +56,7 @@ class EtlanticReader(Reader):
 
     def launch(self, run: Run, environment: Environment) -> Launch | None:
         evaluate = self._evaluator(environment)
-        invocation = self._invocations.read(run, evaluate)
+        invocation = self._invocations.read(run, environment)
         if invocation is None:
             return None
         files = self._files_of(run)
@@ -92,7 +92,7 @@ class EtlanticReader(Reader):
         evaluate = self._evaluator(request.environment)
         invocation = None
         if request.run:
-            invocation = self._invocations.read(request.run, evaluate)
+            invocation = self._invocations.read(request.run, request.environment)
         targets = self._targets(request, invocation)
         raw_profiles = self._raw_profiles(request, invocation, files, evaluate, targets)
         resolver = EtlanticResolver(
@@ -116,11 +116,7 @@ class EtlanticReader(Reader):
             facts += self._unreadable_scripts
         if invocation and request.run:
             facts += run_facts(invocation, request.run, project_files, files, facts)
-        if request.run and request.run.script:
-            # This loads the interpreter, which only a run of Python needs.
-            from prodgate.tools.python_code import trace_code
-
-            facts += trace_code(project_files, request).facts
+            facts += self._invocations.code_facts(invocation, request)
         return resolutions[0]._replace(facts=facts)
 
     def _profile_list(self, files: ProfileFiles) -> ProfileList:

@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from prodgate.analysis.python import Expr, Module, find_module
+from prodgate.analysis.python import Expr, Module, find_module, last_name
 from prodgate.model import Computed, Fact, Node, Origin, Reference
 from prodgate.tools.sayn.facts import Referent, Unknowable
 from prodgate.workspace import ProjectFiles
@@ -19,6 +19,7 @@ class TaskFunction(NamedTuple):
     name: str
     tags: list[str]
     credentials: set[str]  # its arguments, and the connections that it asks for by name
+    is_certain: bool  # whether its decorator is called `task`
 
 
 class TaskModule(NamedTuple):
@@ -59,7 +60,9 @@ def task_functions(module: Module) -> Iterator[TaskFunction]:
         if node.decorator_list:
             tags = [str(part.value) for part in _tag_parts(node) if isinstance(part, ast.Constant)]
             arguments = {argument.arg for argument in node.args.args}
-            yield TaskFunction(node.name, tags, arguments | _connections_in(module, node))
+            credentials = arguments | _connections_in(module, node)
+            names = [last_name(getattr(one, "func", one)) for one in node.decorator_list]
+            yield TaskFunction(node.name, tags, credentials, is_certain="task" in names)
 
 
 def shows_every_task(module: Module) -> bool:
@@ -77,22 +80,26 @@ def shows_every_task(module: Module) -> bool:
     return all(use.node.lineno in decorator_lines for use in module.uses.get("task", ()))
 
 
-def class_task(project_files: ProjectFiles, class_path: Node) -> tuple[set[str], list[Fact]]:
-    """The credentials that a task's class asks for by name, and what keeps SAYN from loading it."""
+def class_task(project_files: ProjectFiles, class_path: Node) -> tuple[str, set[str], list[Fact]]:
+    """A task's file, the credentials that its class names, and what keeps SAYN from loading it."""
     module_name, _, name = class_path.text.rpartition(".")
     origin = class_path.origin
     unparsed = Computed(class_path.text, origin, essential=True, detail=Unknowable.TASK_MODULE)
     module, faults = load_module(project_files, module_name, origin, unparsed)
     if module is None:
-        return set(), faults
+        return "", set(), faults
     credentials = set()
     for definition in module.definitions:
         if definition.node.name == name:
             credentials |= _connections_in(module, definition.node)
     if module.star_imports:
-        return credentials, []
+        return module.path, credentials, []
     defined = module.scope.bindings.keys()
-    return credentials, [Reference("class", name, origin, defined, detail=Referent.PYTHON_CLASS)]
+    return (
+        module.path,
+        credentials,
+        [Reference("class", name, origin, defined, detail=Referent.PYTHON_CLASS)],
+    )
 
 
 def script_references(

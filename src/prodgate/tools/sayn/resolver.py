@@ -68,7 +68,7 @@ class SaynResolver:
             return Resolution(origin, faults)
 
         values = layers.merge_layers(layout, self._settings.root, self._profile, applied)
-        usage = task_usage(layout, values, self._command)
+        usage = task_usage(layout, values, self._command, self._request)
         facts = [
             ResolvedSettings(values, self._profiles.keys(), by_default=self._is_default),
             *self._file_facts(),

@@ -23,6 +23,8 @@ class TaskDefinition(NamedTuple):
     origin: Origin
     python_tags: Collection[str] = ()
     python_credentials: Collection[str] = ()
+    script: str = ""  # the file of a Python task
+    calls: Sequence[str] = ()  # the functions of that file that SAYN calls to run it
 
     @property
     def kind(self) -> str:
@@ -74,13 +76,17 @@ def _task_of_file(
     properties, facts = _merged(written, presets, "task")
     if properties is None:
         return FoundTasks(facts=facts, complete=False)
-    credentials: set[str] = set()
-    if properties.at("type").text == "python":
-        credentials, faults = python_tasks.class_task(layout.project_files, properties.at("class"))
-        facts += faults
-    origin = written.origin.of_name
-    task = TaskDefinition(name, group, properties, origin, python_credentials=credentials)
-    return FoundTasks([task], facts)
+    task = TaskDefinition(name, group, properties, written.origin.of_name)
+    if task.kind != "python":
+        return FoundTasks([task], facts)
+    script, credentials, faults = python_tasks.class_task(
+        layout.project_files, properties.at("class")
+    )
+    if script:
+        class_name = properties.at("class").text.rpartition(".")[2]
+        calls = [f"{class_name}.{method}" for method in ("config", "setup", "run")]
+        task = task._replace(python_credentials=credentials, script=script, calls=calls)
+    return FoundTasks([task], [*facts, *faults])
 
 
 def _data_test(name: str, group: str, written: Node, presets: Presets) -> FoundTasks:
@@ -146,8 +152,11 @@ def _python_group(
     if module is None:
         return FoundTasks(facts=faults, complete=False)
     tasks = []
-    for name, tags, credentials in python_tasks.task_functions(module):
-        tasks.append(TaskDefinition(name, group, properties, origin, tags, credentials))
+    for name, tags, credentials, is_certain in python_tasks.task_functions(module):
+        task = TaskDefinition(name, group, properties, origin, tags, credentials, module.path)
+        if is_certain:
+            task = task._replace(calls=[name])
+        tasks.append(task)
     return FoundTasks(tasks, complete=python_tasks.shows_every_task(module))
 
 

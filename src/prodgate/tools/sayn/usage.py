@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from prodgate.model import Fact, Node, Setting
 from prodgate.secrets import find_secret
+from prodgate.tools.protocol import ProfileRequest
 from prodgate.tools.sayn import python_tasks
 from prodgate.tools.sayn.command import SaynCommand
 from prodgate.tools.sayn.layout import SaynLayout
 from prodgate.tools.sayn.selection import select_tasks
 from prodgate.tools.sayn.task_analysis import AnalysedTask, TaskAnalyser, template_names
-from prodgate.tools.sayn.tasks import find_tasks
+from prodgate.tools.sayn.tasks import TaskDefinition, find_tasks
 
 
 class TaskUsage(NamedTuple):
@@ -23,7 +24,9 @@ class TaskUsage(NamedTuple):
     has_tasks: bool
 
 
-def task_usage(layout: SaynLayout, values: Node, command: SaynCommand) -> TaskUsage:
+def task_usage(
+    layout: SaynLayout, values: Node, command: SaynCommand, request: ProfileRequest
+) -> TaskUsage:
     found = find_tasks(layout, template_names(values, full_load=command.full_load))
     analyser = TaskAnalyser(
         layout, values, full_load=command.full_load, with_tests=command.with_tests
@@ -45,6 +48,8 @@ def task_usage(layout: SaynLayout, values: Node, command: SaynCommand) -> TaskUs
     has_unknown_tags = any(task.has_unknown_tags for task in analysed)
     complete = has_project and found.complete and not has_unknown_tags
     selected = select_tasks(runnable, values.at("default_run"), command, complete=complete)
+    running = [task.definition for task in selected.tasks if not command.has_unseen_arguments]
+    facts += _python_facts(layout, request, found.tasks, running)
     used: set[str] = set()
     for task in selected.tasks:
         used.update(task.credentials)
@@ -58,6 +63,27 @@ def task_usage(layout: SaynLayout, values: Node, command: SaynCommand) -> TaskUs
         selected.is_narrowed,
         bool(found.tasks) or not found.complete,
     )
+
+
+def _python_facts(
+    layout: SaynLayout,
+    request: ProfileRequest,
+    tasks: Sequence[TaskDefinition],
+    running: Sequence[TaskDefinition],
+) -> list[Fact]:
+    """What Python tasks need. SAYN imports all of them, even those that it leaves out."""
+    scripts = dict.fromkeys(task.script for task in tasks if task.script)
+    if not scripts:
+        return []
+    # This loads the interpreter, which a project of SQL never needs.
+    from prodgate.tools.python_code import called_code_facts
+
+    functions = []
+    for task in running:
+        functions += [(task.script, name) for name in task.calls]
+    files = layout.project_files
+    modules = [files.path("python/__init__.py"), *scripts]
+    return called_code_facts(files, request, modules, functions)
 
 
 def _parameters_in_use(

@@ -27,10 +27,13 @@ _DICTIONARY_METHODS = ("_asdict", "dict", "model_dump")
 
 
 class LibraryBase(PythonObject):
-    """A library's class whose subclasses fill in their own fields."""
+    """A library's class that gives its subclasses methods, or fills in their fields."""
 
     def initialize(self, instance: "Instance", call: PythonCall) -> None:
-        raise NotImplementedError
+        """Do what its constructor does."""
+
+    def inherited(self, subclass: "ProjectClass", name: str) -> Value:
+        return ABSENT
 
 
 class ProjectClass(PythonObject):
@@ -79,6 +82,9 @@ class ProjectClass(PythonObject):
         for ancestor in self.lineage:
             if name in ancestor.body:
                 return ancestor.body[name]
+        for base in self.outside_bases:
+            if isinstance(base, LibraryBase):
+                return base.inherited(self, name)
         return ABSENT
 
     def attribute(self, name: str, expr: Expr) -> Value:

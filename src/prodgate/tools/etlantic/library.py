@@ -1,0 +1,124 @@
+"""ETLantic as a library of the Python interpreter. It notes each call that runs a pipeline."""
+
+import ast
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from prodgate.analysis.python import Expr
+from prodgate.analysis.python.interpreter.classes import LibraryBase, ProjectClass
+from prodgate.analysis.python.interpreter.functions import ProjectFunction
+from prodgate.analysis.python.interpreter.values import (
+    ABSENT,
+    NONE,
+    UNKNOWN,
+    PythonCall,
+    PythonObject,
+    Value,
+    function,
+)
+from prodgate.analysis.python.program import Program
+from prodgate.tools.etlantic.catalog import TEMPLATE_FUNCTIONS
+from prodgate.tools.etlantic.detect import NAME
+
+_RUN_METHODS = ("run", "arun")
+_RUN_FUNCTIONS = ("run_pipeline", "arun_pipeline")
+_PROFILE_LOADERS = {"load_profile": "path", "resolve_profile": "profile"}
+
+
+class RunCall(NamedTuple):
+    """A call that runs a pipeline."""
+
+    expr: Expr
+    pipeline: Expr | None  # its class, if that is known
+    profile: Value  # a name, a path, a `MadeProfile` or None
+    is_certain: bool
+
+
+class MadeProfile(PythonObject):
+    """A profile that code makes."""
+
+    def __init__(self, call: PythonCall) -> None:
+        self.made_by = call.expr
+
+    def attribute(self, name: str, expr: Expr) -> Value:
+        if name == "with_updates":
+            return function(_make_profile)
+        return UNKNOWN
+
+
+def _make_profile(call: PythonCall) -> Value:
+    return Value(MadeProfile(call))
+
+
+class EtlanticLibrary(LibraryBase):
+    """The names of the `etlantic` package. The object itself stands for `Pipeline`."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._interpreter = program.interpreter
+        self._runs: list[RunCall] = []
+        self._interpreter.libraries[NAME] = self._find
+
+    def runs(self) -> list[RunCall]:
+        return self._runs or list(self._runs_of_unknown_objects())
+
+    def inherited(self, subclass: ProjectClass, name: str) -> Value:
+        if name in _RUN_METHODS:
+            return function(partial(self._run, subclass.definition, 0))
+        return ABSENT
+
+    def _find(self, dotted: str) -> Value | None:
+        name = dotted.rpartition(".")[2]
+        if name == "Pipeline":
+            return Value(self)
+        if name in _RUN_FUNCTIONS:
+            return function(self._run_pipeline)
+        if name in _PROFILE_LOADERS:
+            return function(lambda call: call.argument(0, _PROFILE_LOADERS[name]))
+        if name == "Profile" or name in TEMPLATE_FUNCTIONS:
+            return function(_make_profile)
+        return None
+
+    def _run_pipeline(self, call: PythonCall) -> Value:
+        for option in call.argument(0, "pipeline_cls").options:
+            if isinstance(option.data, ProjectClass):
+                self._run(option.data.definition, 1, call)
+            else:
+                self._run(None, 1, call)
+        return UNKNOWN
+
+    def _run(self, pipeline: Expr | None, profile_position: int, call: PythonCall) -> Value:
+        default = NONE
+        # A planning context carries a profile of its own.
+        if call.open or "context" in call.keywords:
+            default = UNKNOWN
+        is_certain = self._interpreter.context.is_certain
+        for profile in call.argument(profile_position, "profile", default).options:
+            self._runs.append(RunCall(call.expr, pipeline, profile, is_certain))
+        self._interpreter.events += 1
+        self._interpreter.call_unknown(call)
+        return UNKNOWN
+
+    def _runs_of_unknown_objects(self) -> Iterator[RunCall]:
+        """Calls such as `job.run(profile=...)`, for a pipeline that a package or a plugin gives."""
+        uncalled = set()
+        for definition in self._interpreter.definitions:
+            if isinstance(definition, ProjectFunction) and not definition.was_called:
+                uncalled.add(definition.definition.node)
+        for module in self._program.modules:
+            for call in module.calls:
+                method = call.node.func
+                is_run = isinstance(method, ast.Attribute) and method.attr in _RUN_METHODS
+                if is_run and call.scope.node not in uncalled:
+                    for profile in _profile_keyword(call):
+                        yield RunCall(call, None, profile, is_certain=False)
+
+
+def _profile_keyword(call: Expr) -> Iterator[Value]:
+    for keyword in call.node.keywords:
+        match keyword:
+            case ast.keyword("profile", ast.Constant(name)):
+                yield Value(name, call.part(keyword.value))
+            case ast.keyword("profile"):
+                yield UNKNOWN
