@@ -21,7 +21,10 @@ CASES = [
     for file in sorted(Path(__file__).with_name("cases").glob("*.yaml"))
     for case in yaml.load(file.read_text(encoding="utf-8"), yaml.CSafeLoader)
 ]
-RELEASED = json.loads(Path(__file__).with_name("fingerprints-0.1.0.json").read_text("utf-8"))
+RELEASES = [
+    json.loads(file.read_text("utf-8"))
+    for file in Path(__file__).parent.glob("fingerprints-*.json")
+]
 MODES = {"live": ["--live"], "committed": ["--committed"], "default": []}
 # A misspelt name and a misplaced one are often the same mistake.
 ALIKE = {"unknown-key", "ignored-setting"}
@@ -69,10 +72,10 @@ def admits_doubt(findings):
     return not blames and any(not one["file"].endswith(".py") for one in doubts)
 
 
-def check_fingerprints(case, findings):
-    """A finding that release 0.1.0 also gave must still match a baseline of that release."""
+def check_fingerprints(stored, findings):
+    """A finding that an earlier release also gave must still match a baseline of that release."""
     released = {}
-    for entry in RELEASED.get(case["id"], []):
+    for entry in stored:
         place, _, fingerprint = entry.rpartition(" ")
         released.setdefault(place, []).append(fingerprint)
     today = {finding["fingerprint"] for finding in findings}
@@ -147,7 +150,8 @@ def test_a_project_gives_the_expected_findings_in_every_format(case, scratch):
     report = json.loads(runs["json"].stdout)
     validator("report").validate(report)
     check_findings(case, report["findings"])
-    check_fingerprints(case, report["findings"])
+    for release in RELEASES:
+        check_fingerprints(release.get(case["id"], []), report["findings"])
     if "runs" in case:
         check_runs(case, report["runs"])
     check_sarif(json.loads(runs["sarif"].stdout), report["findings"], scratch.root)
