@@ -80,6 +80,9 @@ def missing(
         # It may get the value from elsewhere, and nobody declares variables for such a run.
         problem = problem._replace(minor=True)
     if run is None or not run.complete:
+        if need.variables and "`provides`" not in help:
+            advice = "if production already sets it, list it under `provides` in prodgate.toml"
+            problem = problem._replace(help=f"{help}; {advice}")
         if near_miss:
             return problem._replace(related=[Related(near_miss, "this is the near miss")])
         return problem

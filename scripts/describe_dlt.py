@@ -3,6 +3,7 @@
 It needs only dlt and SQLAlchemy, and works with every release from 1.0 on.
 """
 
+import ast
 import dataclasses
 import inspect
 import json
@@ -11,6 +12,7 @@ import pkgutil
 import typing
 from collections.abc import Mapping, Sequence
 from importlib import import_module, metadata
+from pathlib import Path
 from typing import Any
 
 os.environ["RUNTIME__DLTHUB_TELEMETRY"] = "false"
@@ -52,7 +54,10 @@ SECTIONS = {
         "dlt.common.data_writers.writers:ParquetFormatConfiguration",
         "dlt.common.data_writers.writers:CsvFormatConfiguration",
     ],
-    "schema": ["dlt.common.schema.configuration:SchemaConfiguration"],
+    "schema": [
+        "dlt.common.schema.configuration:SchemaConfiguration",
+        "dlt.common.storages.configuration:SchemaStorageConfiguration",
+    ],
     "providers": [
         "dlt.common.configuration.specs.config_providers_context:ConfigProvidersConfiguration"
     ],
@@ -89,6 +94,7 @@ INTERNAL = {
     "pluggable_run_context",
     "config",
     "load_volume_path",
+    "schema_volume_path",
     "destination_capabilities",
     "local_dir",
     "legacy_db_path",
@@ -151,7 +157,9 @@ def table_schema(classes: list[Any], depth: int = 0) -> Schema:
 
 def destination_schema(factory: Any) -> Schema:
     spec = factory().spec
-    schema = table_schema([spec])
+    # A destination may have a subclass for one kind of address, as `filesystem` has for `hf://`.
+    variants = [one for one in spec.__subclasses__() if one.__module__ == spec.__module__]
+    schema = table_schema([spec, *variants])
     parameters = list(inspect.signature(factory.__init__).parameters.values())[1:]
     schema["x-positional"] = [
         one.name for one in parameters if one.kind is one.POSITIONAL_OR_KEYWORD
@@ -166,9 +174,25 @@ def destination_schema(factory: Any) -> Schema:
     return schema
 
 
+def iceberg_classes() -> list[Any]:
+    """The class that reads `[iceberg_catalog]`. It is run alone, as its module needs pyiceberg."""
+    path = Path(dlt.__file__).parent / "common/libs/pyiceberg.py"
+    if not path.exists():
+        return []
+    for node in ast.parse(path.read_bytes()).body:
+        if isinstance(node, ast.ClassDef) and node.name == "IcebergConfig":
+            names = {**vars(typing), **vars(base)}
+            exec(ast.unparse(node), names)
+            return [names[node.name]]
+    return []
+
+
 def config_schema() -> Schema:
     sections = {name: table_schema(existing(classes)) for name, classes in SECTIONS.items()}
     sections["runtime"]["properties"]["log_level"]["enum"] = LOG_LEVELS
+    # Without this key, the destination chooses, and nearly all of them choose `snake_case`.
+    sections["schema"]["properties"]["naming"]["default"] = "snake_case"
+    sections["iceberg_catalog"] = table_schema(iceberg_classes())
     destinations = {}
     for name in sorted(set(dlt.destinations.__all__) - {"destination"}):
         destinations[name] = destination_schema(getattr(dlt.destinations, name))

@@ -21,6 +21,8 @@ def shared_secret(profile: Profile) -> Iterator[Problem]:
         # The field that the secret is named after is the one that it belongs to.
         first, *others = sorted(by_variable.values(), key=lambda each: _rank(each, secret))
         for other in others:
+            if other.path == first.path:
+                continue
             yield Problem(
                 f"`{other.path[-1]}` is fed from the same secret as `{first.path[-1]}`",
                 other.node.origin,

@@ -116,7 +116,7 @@ def fix_for(misplaced_keys: Sequence[MisplacedKey]) -> Fix | None:
     """Puts keys where dlt reads them, as far as the text of their files can do that."""
     titles = []
     changes: dict[Keys, Change] = {}
-    for key, right_path, reason, _ in misplaced_keys:
+    for key, right_path, reason, *_ in misplaced_keys:
         change = move_key(key, right_path)
         # Two keys that belong at one path would clash, so only the first is moved.
         if change and reason in _MOVES and right_path not in changes:

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Problem, Profile, Related, check, dotted, some_of
+from prodgate.model import Doubt, Origin, Problem, Profile, Related, Unknown, check, dotted, some_of
 from prodgate.tools.dlt.facts import (
-    InheritanceKey,
     KeyOfLaterRelease,
     LeftoverVariable,
     MisplacedKey,
     OutrankedValue,
-    ReplacedSection,
     UnopenedFile,
     UnreachedReason,
     UnreachedSettings,
@@ -32,11 +30,17 @@ def misplaced_key(profile: Profile) -> Iterator[Problem]:
         key = misplaced.key
         reason, advice = explain_misplaced(misplaced)
         fix = fix_for([misplaced])
-        is_error = misplaced.certain and profile.production and not key.origin.variable
         message = f"`{key_name(key)}` has no effect: {reason}"
         # Only the runs that use a table can tell that a key in it is misplaced.
         unused = bool(key.origin.variable) or not misplaced.certain
-        yield Problem(message, key.origin, advice, minor=not is_error, fix=fix, unused=unused)
+        minor = misplaced.is_harmless or bool(key.origin.variable) or not profile.production
+        doubt = None
+        if not misplaced.certain:
+            doubt = Doubt(Unknown.REACH, Origin(), "it may be meant for something else")
+        elif misplaced.may_be_set and profile.run:
+            why = "this run gets a file of settings that is out of sight"
+            doubt = Doubt(Unknown.FILES, profile.run.origin, why)
+        yield Problem(message, key.origin, advice, minor, fix=fix, unused=unused, doubt=doubt)
 
 
 @check("ignored-setting")
@@ -95,7 +99,7 @@ def settings_that_a_run_misses(profile: Profile) -> Iterator[Problem]:
             f"this run does not read {some_of(settings.paths)}, because {reason}",
             profile.run.origin,
             advice,
-            minor=settings.only_defaults or not profile.production,
+            minor=settings.is_harmless or not profile.production,
             subject=settings.paths[0],
         )
 
@@ -113,18 +117,3 @@ def unselected_profile(profile: Profile) -> Iterator[Problem]:
             minor=not (unselected.certain and profile.production),
             subject=unselected.name,
         )
-
-
-@check("ignored-setting")
-def key_that_project_file_ignores(profile: Profile) -> Iterator[Problem]:
-    minor = not profile.production
-    for name, origin in profile.facts(InheritanceKey):
-        message = f"`{name}` has no effect: dlt's profiles do not inherit"
-        help = (
-            "share settings with a YAML anchor (`staging: &shared`, then `<<: *shared`) "
-            "or with `!include`"
-        )
-        yield Problem(message, origin, help, minor=minor)
-    for section in profile.facts(ReplacedSection):
-        message = "`destination` has no effect: `destinations` replaces it in this file"
-        yield Problem(message, section.origin, "move its entries under `destinations`", minor=minor)

@@ -16,22 +16,15 @@ from prodgate.model import (
     quoted,
 )
 from prodgate.tools.dlt.facts import (
-    DatasetLimit,
     DestinationInUse,
     LoadRoute,
-    MalformedBraces,
-    MalformedCredentials,
     NamingConvention,
-    SectionAsArgument,
     SourceInUse,
-    StringForLocalFolder,
     UnknownDestinationType,
 )
 
 from .._common import name_of, problem_at
-from ._wording import table_header
 
-_STAGING_TYPES = ("filesystem", "dummy")
 _HOST_WITH_PORT = r"[^:/\s]+:\d+"
 _HOST_WITH_SCHEME = r"[a-z][\w+.-]*://.*"
 # These build a database address from their `host` and their `port`.
@@ -58,49 +51,6 @@ def destination_type(profile: Profile) -> Iterator[Problem]:
     for node, known in profile.facts(UnknownDestinationType):
         otherwise = "use a type such as `postgres` or `duckdb`"
         yield _misspelt(node, "a type of destination that dlt has", list(known), otherwise)
-
-
-@check("invalid-value")
-def credentials_string(profile: Profile) -> Iterator[Problem]:
-    for origin, form in profile.facts(MalformedCredentials):
-        expected = "a URL such as `postgresql://USER:PASSWORD@HOST/DATABASE`"
-        help = "write the URL, or give each field its own key"
-        if form == "json":
-            expected = "a service account's JSON"
-            help = (
-                "give the key file's content, not its path; "
-                "or leave it out to use the machine's identity"
-            )
-        yield Problem(f"{name_of(origin)} must be {expected}", origin, help)
-
-
-@check("invalid-value")
-def string_for_local_folder(profile: Profile) -> Iterator[Problem]:
-    for owner, origin in profile.facts(StringForLocalFolder):
-        message = f"this release of dlt gives {name_of(origin)} to {owner.label} too, and stops"
-        help = "move it into the section of the destination that it is for, or upgrade dlt"
-        yield Problem(message, origin, help)
-
-
-@check("invalid-value")
-def section_taken_for_argument(profile: Profile) -> Iterator[Problem]:
-    for name, owner, origin, section in profile.facts(SectionAsArgument):
-        message = f"dlt passes the whole table `[{name}]` to {owner.label} as its `{name}`"
-        help = f"pass `{name}=` in the code, or set `{name}` under {table_header(section)}"
-        yield Problem(message, origin, help, subject=owner.name)
-
-
-@check("invalid-value")
-def staging(profile: Profile) -> Iterator[Problem]:
-    for route in profile.facts(LoadRoute):
-        if route.staging is None:
-            continue
-        if route.staging_type and route.staging_type not in _STAGING_TYPES:
-            message = f"{name_of(route.staging)} must be a `filesystem` destination"
-            yield Problem(message, route.staging, "stage the files in a bucket, or delete it")
-        elif route.staging_formats is not None and not route.staging_formats:
-            message = f"a `{route.destination}` destination cannot load through staging"
-            yield Problem(message, route.staging, "delete the staging destination")
 
 
 @check("invalid-value")
@@ -132,16 +82,6 @@ def naming_convention(profile: Profile) -> Iterator[Problem]:
         ):
             expected = "one of dlt's naming conventions, or a module of the project"
             yield _misspelt(node, expected, list(built_in), f"use {quoted(built_in, 'or')}")
-
-
-@check("invalid-value")
-def odbc_driver(profile: Profile) -> Iterator[Problem]:
-    for destination in profile.facts(DestinationInUse):
-        drivers = destination.odbc_drivers
-        driver = destination.settings["credentials"].at("driver")
-        if drivers and driver.text and driver.text not in drivers:
-            message = f"dlt does not support the ODBC driver of destination `{destination.name}`"
-            yield problem_at(driver, message, f"use {quoted(drivers, 'or')}")
 
 
 @check("invalid-value")
@@ -178,19 +118,3 @@ def number_that_is_not_finite(profile: Profile) -> Iterator[Problem]:
         value = setting.node.value
         if isinstance(value, float) and not math.isfinite(value):
             yield _must_be(setting.node, "a finite number", "write a number, or delete it")
-
-
-@check("invalid-value")
-def destination_of_dataset(profile: Profile) -> Iterator[Problem]:
-    for destination, allowed in profile.facts(DatasetLimit):
-        if destination.text and destination.text not in allowed:
-            expected = f"one that its dataset allows: {quoted(allowed, 'or')}"
-            yield _must_be(destination, expected, "add it under `datasets`")
-
-
-@check("invalid-value")
-def braces_in_project_file(profile: Profile) -> Iterator[Problem]:
-    for fact in profile.facts(MalformedBraces):
-        message = f"{name_of(fact.origin)} must be text whose braces hold variable names"
-        help = "dlt reads braces as variables: move this value to a TOML file"
-        yield Problem(message, fact.origin, help)

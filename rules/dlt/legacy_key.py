@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from prodgate.model import Fix, Problem, Profile, ReplaceText, check
-from prodgate.tools.dlt.facts import IgnoredProjectFile, OldVariableSyntax
+from prodgate.tools.dlt.facts import OldVariableSyntax
 
 
 @check("legacy-key")
@@ -35,10 +35,3 @@ def _respell(syntax: OldVariableSyntax) -> Fix | None:
         changes = [ReplaceText(origin._replace(end=end), f'"{syntax.replacement}')]
         changes.append(ReplaceText(origin._replace(start=origin.end), '"'))
     return Fix(f"write `{syntax.replacement}`", changes)
-
-
-@check("legacy-key")
-def ignored_project_file(profile: Profile) -> Iterator[Problem]:
-    for origin, release in profile.facts(IgnoredProjectFile):
-        help = "move the project to a workspace, or pin dlthub 0.27"
-        yield Problem(f"`dlt.yml` is ignored by {release.versions}", origin, help, release=release)

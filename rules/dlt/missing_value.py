@@ -15,12 +15,10 @@ from prodgate.model import (
     some_of,
 )
 from prodgate.tools.dlt.facts import (
-    DestinationInUse,
     MisplacedKey,
     NeededValue,
     NoneArgument,
     TableKey,
-    UnfilledArgument,
     UnopenedFile,
     UnreachedReason,
     UnreachedSettings,
@@ -42,12 +40,11 @@ from ._wording import (
 
 @check("missing-value")
 def absent_value(profile: Profile) -> Iterator[Problem]:
-    """One problem for each value, however many pipelines ask for it."""
+    """One problem for each value, however many pipelines and resources ask for it."""
     seen = set()
     for need, value in profile.with_detail(Need, NeededValue):
-        identity = (value.owner, need.variables)
-        if profile.is_missing(need) and identity not in seen:
-            seen.add(identity)
+        if profile.is_missing(need) and need.variables not in seen:
+            seen.add(need.variables)
             yield _absent_value(profile, need, value)
 
 
@@ -125,18 +122,6 @@ def none_argument(profile: Profile) -> Iterator[Problem]:
 
 
 @check("missing-value")
-def argument_that_is_not_filled_in(profile: Profile) -> Iterator[Problem]:
-    for name, owner, origin, release in profile.facts(UnfilledArgument):
-        yield Problem(
-            f"{release.versions} does not fill in `{name}` of {owner.label}, "
-            "because its annotation is text",
-            origin,
-            "remove the quotes or `from __future__ import annotations`, or upgrade dlt",
-            release=release,
-        )
-
-
-@check("missing-value")
 def absent_key_of_table(profile: Profile) -> Iterator[Problem]:
     for need, read in profile.with_detail(Need, TableKey):
         help = f"add `{read.key}` to the table at {read.table_origin.describe()}"
@@ -164,12 +149,3 @@ def unset_optional_key(profile: Profile) -> Iterator[Problem]:
         else:
             help = f"`{dotted(key.neighbour)}` is set, so set `{variable_name(key.path)}` too"
             yield Problem(message, key.origin, help, minor=True)
-
-
-@check("missing-value")
-def motherduck_database(profile: Profile) -> Iterator[Problem]:
-    for destination in profile.facts(DestinationInUse):
-        database = destination.settings["credentials"].at("database")
-        if destination.needs_database and database.value == "":
-            message = f"the MotherDuck address of destination `{destination.name}` has no database"
-            yield Problem(message, database.origin, "name one after `md:`, as in `md:my_db`")

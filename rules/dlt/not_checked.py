@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 
 from prodgate.model import Computed, Problem, Profile, check, quoted, toml_key
-from prodgate.tools.dlt.facts import Doubt, Gap, UncertainValue, UnknownDestination
+from prodgate.tools.dlt.facts import Gap, Uncertainty, UncertainValue, UnknownDestination
 
 from .._common import not_checked
 from ._wording import describe_value
 
 _DOUBTS = {
-    Doubt.VAULT: "only a vault could supply",
-    Doubt.PROJECT_DIR: "only the folder in `DLT_PROJECT_DIR` could supply",
-    Doubt.CODE_SETS_IT: "only code could supply",
-    Doubt.CALLER_PASSES_IT: "code might pass when it calls it",
-    Doubt.MACHINE_IDENTITY: "nothing sets, on a runner that has no cloud identity",
-    Doubt.BRANCH: "is needed only if this branch runs",
+    Uncertainty.VAULT: "only a vault could supply",
+    Uncertainty.PROJECT_DIR: "only the folder in `DLT_PROJECT_DIR` could supply",
+    Uncertainty.CODE_SETS_IT: "only code could supply",
+    Uncertainty.CALLER_PASSES_IT: "code might pass when it calls it",
+    Uncertainty.MACHINE_IDENTITY: "nothing sets, on a runner that has no cloud identity",
+    Uncertainty.BRANCH: "is needed only if this branch runs",
 }
 # What could not be checked, and what to do about it. `{name}` is the name of the fact.
 _GAPS = {
@@ -89,7 +89,7 @@ def uncertain_value(profile: Profile) -> Iterator[Problem]:
     for computed, (value, variables, doubt) in profile.with_detail(Computed, UncertainValue):
         what = f"{describe_value(value)}, which {_DOUBTS[doubt]}"
         help = f"if production sets {quoted(variables)}, list that in `provides`"
-        if doubt is Doubt.MACHINE_IDENTITY:
+        if doubt is Uncertainty.MACHINE_IDENTITY:
             help = f"add the cloud's login step, or set {quoted(variables)}"
         if computed.essential:
             help = _state_destinations(profile)

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Problem, Profile, check
+from prodgate.model import Doubt, Origin, Problem, Profile, Unknown, check
 from prodgate.tools.dlt.facts import SourceInUse
 
 from .._common import name_of, problem_at
+
+_PATH_WORDS = ("dir", "directory", "file", "filename", "folder", "path")
 
 
 @check("placeholder-value")
@@ -19,4 +21,8 @@ def argument_with_its_own_name(profile: Profile) -> Iterator[Problem]:
                 message = (
                     f"{name_of(node.origin)} is still a placeholder, which would be used as it is"
                 )
-                yield problem_at(node, message, "replace it with the real value, or delete it")
+                problem = problem_at(node, message, "replace it with the real value")
+                if name.lower().endswith(_PATH_WORDS):
+                    why = "a file or a folder may really have this name"
+                    problem = problem._replace(doubt=Doubt(Unknown.FILES, Origin(), why))
+                yield problem

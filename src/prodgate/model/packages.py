@@ -41,6 +41,6 @@ class MissingPackage(NamedTuple):
     tool: str  # the name of the tool's own package
     origin: Origin  # the tool's line in what a run installs; without a run, the need's origin
     listed_in: str  # the file that should list it; empty if a command names the packages
-    may_bring: Sequence[str] = ()  # installed packages whose dependencies are not known
     group: str = ""  # an extra or group of the project that lists it, but is not installed
-    has_unseen_install: bool = False  # whether the run also installs something out of sight
+    doubt: Doubt | None = None  # what else may install it
+    tool_line: Origin = Origin()  # the line that brings the tool, if one does

@@ -25,6 +25,42 @@ class Owner(NamedTuple):
         return f"{self.kind} `{self.name}`"
 
 
+class FlawKind(Enum):
+    """A fault that needs no more judging. `rules/dlt/flaws.py` has its rule and its words."""
+
+    CREDENTIALS_NOT_URL = auto()
+    CREDENTIALS_NOT_JSON = auto()
+    STRING_FOR_LOCAL_FOLDER = auto()
+    SECTION_AS_ARGUMENT = auto()
+    UNFILLED_ARGUMENT = auto()
+    UNSUPPORTED_DRIVER = auto()
+    NO_MOTHERDUCK_DATABASE = auto()
+    STAGING_NOT_FILESYSTEM = auto()
+    STAGING_NOT_SUPPORTED = auto()
+    MERGE_INTO_FILES = auto()
+    KEY_FILE_NOT_JSON = auto()
+    KEY_FILE_ABSENT = auto()
+    # The rest are in dlt.yml.
+    ABSENT_INCLUDE = auto()
+    ENDLESS_INCLUDE = auto()
+    MALFORMED_BRACES = auto()
+    INHERITANCE_KEY = auto()
+    REPLACED_SECTION = auto()
+    DESTINATION_OUTSIDE_DATASET = auto()
+    IGNORED_PROJECT_FILE = auto()
+
+
+class Flaw(NamedTuple):
+    """A fault of a known kind, with the names that its words need."""
+
+    kind: FlawKind
+    origin: Origin
+    name: str = ""
+    owner: Owner | None = None
+    choices: Sequence[str] = ()
+    release: Release | None = None
+
+
 # What is in use, and what dlt refuses
 
 
@@ -38,8 +74,6 @@ class DestinationInUse(NamedTuple):
     needed: bool  # whether a pipeline certainly connects to it
     is_staging: bool = False
     pipeline: str | None = None
-    needs_database: bool = False  # whether this release refuses an empty name for its database
-    odbc_drivers: Sequence[str] = ()  # those that it supports, if it checks
 
 
 class SourceInUse(NamedTuple):
@@ -57,7 +91,6 @@ class LoadRoute(NamedTuple):
 
     destination: str  # its type
     staging: Origin | None  # where a staging destination is asked for
-    staging_type: str  # empty unless it is a built-in one
     file_format: Node | None  # the one that code asks for
     direct_formats: Sequence[str] | None  # None if the destination's formats are not known
     staging_formats: Sequence[str] | None
@@ -71,13 +104,6 @@ class NamingConvention(NamedTuple):
     is_project_module: bool
 
 
-class DatasetLimit(NamedTuple):
-    """The destination of a pipeline in dlt.yml, and those that its dataset allows."""
-
-    destination: Node
-    allowed: Sequence[str]
-
-
 class RefusedArgument(NamedTuple):
     """A keyword argument that one of dlt's own functions does not take."""
 
@@ -85,24 +111,6 @@ class RefusedArgument(NamedTuple):
     name: str
     origin: Origin
     known: Collection[str] = ()
-
-
-class UnfilledArgument(NamedTuple):
-    """An argument that asks for a value, and whose annotation as text makes dlt pass it over."""
-
-    name: str
-    owner: Owner
-    origin: Origin
-    release: Release
-
-
-class SectionAsArgument(NamedTuple):
-    """One of dlt's own tables, which a text argument of the same name takes as its bare key."""
-
-    name: str
-    owner: Owner
-    origin: Origin  # of the table
-    section: Keys  # where the argument's own value belongs
 
 
 class SecretInConfigFile(NamedTuple):
@@ -118,20 +126,6 @@ class UnknownDestinationType(NamedTuple):
 
     node: Node
     known: Collection[str]
-
-
-class MalformedCredentials(NamedTuple):
-    """A string of credentials that dlt cannot parse."""
-
-    origin: Origin
-    form: str  # `json`, or the form of a URL
-
-
-class StringForLocalFolder(NamedTuple):
-    """A string of credentials that a local folder finds, in a release that stops at one."""
-
-    owner: Owner
-    origin: Origin
 
 
 class UnseenSecretsFile(NamedTuple):
@@ -174,6 +168,8 @@ class MisplacedKey(NamedTuple):
     right_path: Keys
     reason: Misplacement = Misplacement.WRONG_PATH
     certain: bool = True  # false if it may be meant for something else
+    is_harmless: bool = False  # whether production loads the same data without it
+    may_be_set: bool = False  # whether a file out of sight may set the right path
 
 
 class UnrecognisedKey(NamedTuple):
@@ -243,7 +239,7 @@ class UnreachedSettings(NamedTuple):
     project_folder: str
     run_folder: str  # where the run looks for `.dlt`
     profile: str  # the one that the files are for
-    only_defaults: bool  # whether the files change nothing
+    is_harmless: bool  # whether production loads the same data without them
 
 
 class UnselectedProfile(NamedTuple):
@@ -253,42 +249,6 @@ class UnselectedProfile(NamedTuple):
     active: str
     origin: Origin  # of one of its files
     certain: bool
-
-
-class InheritanceKey(NamedTuple):
-    """A key such as `extends` in a profile of dlt.yml."""
-
-    name: str
-    origin: Origin
-
-
-class ReplacedSection(NamedTuple):
-    """A `destination` section in a dlt.yml that also has `destinations`."""
-
-    origin: Origin
-
-
-class IgnoredProjectFile(NamedTuple):
-    """A dlt.yml under a release of dlthub that no longer reads one."""
-
-    origin: Origin
-    release: Release
-
-
-# The text of dlt.yml
-
-
-class BrokenInclude(NamedTuple):
-    """An `!include` that cannot be followed."""
-
-    origin: Origin
-    limits: tuple[int, int] | None = None  # the most files and levels; None if the file is absent
-
-
-class MalformedBraces(NamedTuple):
-    """Text in dlt.yml whose braces do not hold a variable's name."""
-
-    origin: Origin
 
 
 class OldVariableSyntax(NamedTuple):
@@ -398,7 +358,7 @@ class UnknownDestination(NamedTuple):
     has_default: bool = False
 
 
-class Doubt(Enum):
+class Uncertainty(Enum):
     """Why an absent value may be no fault."""
 
     VAULT = auto()
@@ -414,4 +374,4 @@ class UncertainValue(NamedTuple):
 
     value: NeededValue
     variables: Sequence[str]
-    doubt: Doubt
+    doubt: Uncertainty

@@ -41,6 +41,13 @@ _OF_BUCKET_SCHEME = {
     "s3": "s3fs",
     "sftp": "paramiko",
 }
+# If a bucket's address is a secret, these fields of its login suggest its scheme.
+_SCHEME_OF_LOGIN = {
+    "aws_access_key_id": "s3",
+    "azure_storage_account_name": "az",
+    "client_email": "gs",
+    "sftp_username": "sftp",
+}
 # By SQLAlchemy's `drivername`. Without a `+` it has a default driver, which 2.1 changed.
 _OF_DRIVER = {
     "mariadb+pymysql": "pymysql",
@@ -128,6 +135,12 @@ def _bucket_needs(settings: Mapping[str, Node]) -> Iterator[PackageNeed]:
     scheme = _scheme(url)
     if scheme in _OF_BUCKET_SCHEME:
         yield _need(_OF_BUCKET_SCHEME[scheme], "bucket scheme", scheme, url.origin)
+    elif url.unseen and not scheme:
+        for key, node in Node(settings).at("credentials").table.items():
+            if key in _SCHEME_OF_LOGIN and node.origin.source:
+                scheme = _SCHEME_OF_LOGIN[key]
+                need = _need(_OF_BUCKET_SCHEME[scheme], "bucket scheme", scheme, node.origin)
+                yield need._replace(certain=False)
 
 
 def _driver_needs(settings: Mapping[str, Node]) -> Iterator[PackageNeed]:

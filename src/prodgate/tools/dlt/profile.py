@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Sequence
 from functools import partial
 
+from prodgate.analysis.python.facts import VariableRead
 from prodgate.model import (
     Computed,
     Fact,
@@ -31,6 +32,7 @@ from prodgate.tools.dlt.resolve.usage import (
 from prodgate.tools.dlt.unused.accounting import account_for
 from prodgate.tools.dlt.unused.unused_keys import find_outranked
 from prodgate.tools.protocol import Resolution
+from prodgate.workspace import Environment
 
 
 def resolve_request(inputs: ProfileInputs) -> Resolution:
@@ -39,6 +41,10 @@ def resolve_request(inputs: ProfileInputs) -> Resolution:
         return Resolution(origin, [*inputs.faults, *inputs.project_file.facts])
 
     code = inputs.code.usage(request)
+    if unsettled := _unsettled_variables(inputs, code):
+        known = request.environment
+        environment = Environment(known.variables, [*known.patterns, *unsettled], complete=True)
+        code = inputs.code.usage(request._replace(environment=environment))
     parts = resolve_code(inputs, code)
     found = addresses_found_by(parts)
     records: list[Fact] = []
@@ -63,6 +69,27 @@ def resolve_request(inputs: ProfileInputs) -> Resolution:
     values = Node(shown_values(written, by_type(ReceivedValues)).value, origin)
     unchecked = bool(inputs.layout.named_file) and not has_pipelines(inputs, code)
     return Resolution(origin, facts, values, secrets_in_sight=secrets_in_sight, unchecked=unchecked)
+
+
+def _unsettled_variables(inputs: ProfileInputs, code: CodeUsage) -> list[str]:
+    """The variables that may replace a default destination, and that `provides` does not name.
+
+    That list has what production needs, so it cannot show that such a variable is unset.
+    """
+    request, known = inputs.request, inputs.request.environment
+    is_declared = request.options.at("provides").items and not request.live
+    if not is_declared or (request.run and request.run.complete):
+        return []
+    names = {read.name for read in Facts(code.facts)(VariableRead)} - known.variables.keys()
+    if not names:
+        return []
+    open_request = request._replace(environment=Environment(known.variables, known.patterns))
+    unsettled: list[str] = []
+    for group in inputs.code.usage(open_request).groups:
+        for pipeline in group.pipelines:
+            if pipeline.destination and pipeline.destination.name.text:
+                unsettled += names.intersection(pipeline.destination.variables)
+    return unsettled
 
 
 def _is_in_profile_file(profile: str, origin: Origin) -> bool:

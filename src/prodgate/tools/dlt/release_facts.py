@@ -9,7 +9,7 @@ from prodgate.model.packages import PackageNeed
 from prodgate.tools.dlt import package_needs
 from prodgate.tools.dlt.code.usage import CodeUsage
 from prodgate.tools.dlt.facts import DestinationInUse, LoadRoute, SourceInUse
-from prodgate.tools.dlt.table_hints import table_hint_faults
+from prodgate.tools.dlt.table_hints import merges_into_files, table_hint_faults
 from prodgate.tools.dlt.versions import DltRelease
 from prodgate.tools.protocol import ProfileRequest
 from prodgate.workspace.dependencies import ToolPackage, import_needs, missing_packages
@@ -27,6 +27,7 @@ def release_facts(
     return [
         *_rest_api_faults(release, usage),
         *table_hint_faults(release, usage.table_hints),
+        *merges_into_files(usage, Facts(facts)(LoadRoute)),
         *_missing_packages(request, root, release, usage, facts),
     ]
 
@@ -35,7 +36,7 @@ def _rest_api_faults(release: DltRelease, usage: CodeUsage) -> Iterator[Fact]:
     functions = {name.rpartition(".")[2] for name, _ in usage.library_names}
     extended = {key for key, function in _REGISTERED_BY.items() if function in functions}
     for rest_api in usage.rest_apis:
-        config = _checkable(rest_api.config, extended)
+        config = _checkable(rest_api, extended)
         yield from schema_validation.check(config, release.rest_api_schema())
 
 
@@ -62,14 +63,14 @@ def _checkable(node: Node, extended_keys: set[str]) -> Node:
 def _missing_packages(
     request: ProfileRequest, root: str, release: DltRelease, usage: CodeUsage, facts: Sequence[Fact]
 ) -> Sequence[Fact]:
-    # Without a run, the dependency files may be only a part of what production has.
-    if request.run is None or not request.run.installs:
-        return []
     snapshot = request.files.snapshot
     by_type = Facts(facts)
     needs = [package_needs.with_extra(need, release) for need in _needs_of_dlt(usage, by_type)]
-    imports = [(fact.module, fact.origin) for fact in by_type(PackageImport)]
-    needs += import_needs(snapshot, imports)
+    if request.run and request.run.installs:
+        imports = [(fact.module, fact.origin) for fact in by_type(PackageImport)]
+        needs += import_needs(snapshot, imports)
+    elif not request.production:
+        return []
     tool = ToolPackage("dlt", release.dependencies())
     return missing_packages(snapshot, root, request.run, tool, needs)
 

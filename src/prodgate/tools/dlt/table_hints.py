@@ -1,24 +1,43 @@
 """Checks what code says of a table, such as its `write_disposition`, against dlt's own types."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
 from prodgate import schema_validation
 from prodgate.model import Fact, Node
 from prodgate.schema_validation import Schema
-from prodgate.tools.dlt.code.usage import TableHint
+from prodgate.tools.dlt.code.usage import CodeUsage
+from prodgate.tools.dlt.facts import Flaw, FlawKind, LoadRoute
 from prodgate.tools.dlt.versions import NEWEST, DltRelease
 
 # Of a dictionary, dlt refuses a wrong value under these keys.
 _CHECKED_KEYS = ("disposition", "strategy")
 
 
-def table_hint_faults(release: DltRelease, hints: Sequence[TableHint]) -> Iterator[Fact]:
-    for name, node in hints:
+def table_hint_faults(release: DltRelease, tables: Sequence[Mapping[str, Node]]) -> Iterator[Fact]:
+    for name, node in chain.from_iterable(hints.items() for hints in tables):
         # The `rest_api` of early releases has no `file_format`, although their resources do.
         schema = _hint_schemas(release).get(name) or _hint_schemas(NEWEST)[name]
         yield from _check_choice(node, schema)
         for key in _CHECKED_KEYS:
             yield from _check_choice(node.at(key), schema.get("properties", {}).get(key, {}))
+
+
+def merges_into_files(usage: CodeUsage, routes: Sequence[LoadRoute]) -> Iterator[Flaw]:
+    """A bucket merges only the tables that have a `table_format`."""
+    if {route.destination for route in routes} != {"filesystem"}:
+        return
+    tables = list(usage.table_hints)
+    for config in usage.rest_apis:
+        defaults = config.at("resource_defaults").table
+        tables += [{**defaults, **resource.table} for resource in config.at("resources").items]
+    # A format that is given by itself, as by `run`, may be meant for any resource.
+    if any("table_format" in hints and "write_disposition" not in hints for hints in tables):
+        return
+    for hints in tables:
+        node = hints.get("write_disposition", Node(None))
+        if "merge" in (node.text, node.at("disposition").text) and "table_format" not in hints:
+            yield Flaw(FlawKind.MERGE_INTO_FILES, node.origin)
 
 
 def _hint_schemas(release: DltRelease) -> Schema:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from prodgate.model import Origin, Run
+from prodgate.model import Doubt, Origin, Run, Unknown, some_of
 from prodgate.model.packages import MissingPackage, PackageNeed
 from prodgate.workspace.dependencies import known_packages
 from prodgate.workspace.dependencies.installed import installed_by
@@ -56,7 +56,8 @@ def missing_packages(
     if tool_line is None:
         return []
     missing = checker.missing(needs, tool_line)
-    return [fact._replace(origin=fact.need.origin) for fact in missing]
+    doubt = Doubt(Unknown.PACKAGES, tool_line, "production may install more than this list")
+    return [fact._replace(origin=fact.need.origin, doubt=doubt) for fact in missing]
 
 
 def _missing_in_run(
@@ -69,7 +70,10 @@ def _missing_in_run(
         if origin is None:
             return []
         missing = checker.missing([need for need in needs if need.certain], origin)
-        return [fact._replace(has_unseen_install=True) for fact in missing]
+        unseen = [install.origin for install in run.installs if install.unseen]
+        why = "the image or an install that cannot be read may bring it"
+        doubt = Doubt(Unknown.PACKAGES, next(iter(unseen), origin), why)
+        return [fact._replace(doubt=doubt) for fact in missing]
     if origin is None and installed.files:
         origin = installed.files[-1]
     elif origin is None:
@@ -106,15 +110,18 @@ class _Checker:
             if need.packages[0] in found or self._has(need):
                 continue
             may_bring = self._may_bring(need)
-            if need.certain or not may_bring:
-                found[need.packages[0]] = MissingPackage(
-                    need,
-                    self.tool.name,
-                    origin,
-                    self._file_of(origin),
-                    may_bring,
-                    self._group(need),
-                )
+            doubt = None
+            if may_bring and not need.certain:
+                continue
+            if may_bring:
+                names = some_of(sorted({other.name for other in may_bring}), "or")
+                doubt = Doubt(Unknown.PACKAGES, may_bring[0].origin, f"{names} may bring it")
+            elif not need.certain:
+                doubt = Doubt(Unknown.PACKAGES, Origin(), "it may not be needed")
+            listed_in, group = self._file_of(origin), self._group(need)
+            found[need.packages[0]] = MissingPackage(
+                need, self.tool.name, origin, listed_in, group, doubt, origin
+            )
         return list(found.values())
 
     def _has(self, need: PackageNeed) -> bool:
@@ -137,17 +144,17 @@ class _Checker:
         names = [*self.contents.packages, *self.installed.locked]
         return any(letters in name.replace("-", "") for name in names)
 
-    def _may_bring(self, need: PackageNeed) -> list[str]:
+    def _may_bring(self, need: PackageNeed) -> list[Requirement]:
         locked = self.installed.locked
         is_locked = any(name in locked for name in need.packages)
-        names = []
+        found = []
         for requirement in self.contents.unknown:
             # A lock file holds all that a locked package brings.
             if need.certain and requirement.name in locked and not is_locked:
                 continue
             if need.family in requirement.text.lower():
-                names.append(requirement.name)
-        return sorted(set(names))
+                found.append(requirement)
+        return found
 
     def _group(self, need: PackageNeed) -> str:
         if self.left_out.isdisjoint(need.packages):

@@ -1,6 +1,6 @@
 """The `dlt` package, as the interpreter sees it."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from functools import partial
 
 from prodgate.analysis.python import Expr
@@ -8,7 +8,7 @@ from prodgate.analysis.python.facts import Unfollowed
 from prodgate.analysis.python.interpreter.nodes import to_node
 from prodgate.analysis.python.interpreter.values import PythonCall, Value, function
 from prodgate.analysis.python.program import Program
-from prodgate.model import Computed
+from prodgate.model import Computed, Node
 from prodgate.tools.dlt.code.accessors import Accessor, unreached_reads
 from prodgate.tools.dlt.code.destinations import (
     BuiltInDestination,
@@ -24,9 +24,7 @@ from prodgate.tools.dlt.code.usage import (
     FunctionKind,
     KeyRead,
     Pipeline,
-    RestApiConfig,
     SourceCall,
-    TableHint,
 )
 from prodgate.tools.dlt.versions import NEWEST, DltRelease
 from prodgate.workspace import Environment
@@ -45,7 +43,7 @@ class DltLibrary:
         self._sources = Sources(session)
         self._pipelines = Pipelines(session, self._sources)
         self._accessors = {name: Accessor(session, name) for name in (SECRETS, CONFIG)}
-        self._rest_apis: dict[Expr, RestApiConfig] = {}
+        self._rest_apis: dict[Expr, Node] = {}
         program.interpreter.libraries["dlt"] = self._find
         program.on_process_end += [self._sources.look_up_waiting, self._pipelines.end_process]
         program.on_process_end.append(session.tracker.end_process)
@@ -59,12 +57,12 @@ class DltLibrary:
         return any(accessor.registers_provider for accessor in self._accessors.values())
 
     @property
-    def rest_apis(self) -> list[RestApiConfig]:
+    def rest_apis(self) -> list[Node]:
         return list(self._rest_apis.values())
 
     @property
-    def table_hints(self) -> list[TableHint]:
-        return list(self._session.table_hints.values())
+    def table_hints(self) -> list[Mapping[str, Node]]:
+        return list(self._session.hints.in_force())
 
     def unfollowed(self) -> list[Computed]:
         """The code whose settings are unknown. It is complete once `groups` was called."""
@@ -134,7 +132,7 @@ class DltLibrary:
         """Note the dictionary. The call itself is one like any other that is unknown."""
         config = to_node(call.argument(0, "config"), call.expr)
         if config.table:
-            self._rest_apis.setdefault(call.expr, RestApiConfig(config))
+            self._rest_apis.setdefault(call.expr, config)
         self._sources.consume(call.argument(0, "config"))
 
     def _source_calls(self) -> Iterator[tuple[Overrides, SourceCall]]:

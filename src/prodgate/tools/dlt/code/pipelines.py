@@ -93,8 +93,8 @@ class PipelineObject(PythonObject):
     def call_method(self, name: str, call: PythonCall) -> Value:
         if name in ("run", "extract"):
             self._pipelines.activate(self)
-            self._session.note_table_hints(call)
             self._pipelines.sources.consume(call.argument(0, "data"), Value(self))
+            self._pipelines.sources.note_hints(call.argument(0, "data"), call)
             self._session.runtime.escape(*(v for k, v in call.keywords.items() if k != "data"))
         if name in _LOADING_METHODS:
             self._load(call)

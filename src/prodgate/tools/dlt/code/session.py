@@ -3,20 +3,17 @@
 from prodgate.analysis.python import Expr
 from prodgate.analysis.python.facts import Unfollowed
 from prodgate.analysis.python.interpreter.context import CodeContext
-from prodgate.analysis.python.interpreter.nodes import to_node
 from prodgate.analysis.python.interpreter.values import PythonCall, Value, is_argument
 from prodgate.analysis.python.program import Program
 from prodgate.model import Computed
+from prodgate.tools.dlt.code.hints import TableHints
 from prodgate.tools.dlt.code.overrides import Overrides, OverrideTracker
 from prodgate.tools.dlt.code.signatures import Signatures
-from prodgate.tools.dlt.code.usage import TableHint
 from prodgate.tools.dlt.versions import DltRelease
 
 # Keys of `Runtime.process`.
 ACTIVE_PIPELINE = ("dlt", "pipeline")
 _SETTINGS_READ = ("dlt", "settings read")
-
-_TABLE_HINTS = ("write_disposition", "file_format", "table_format")
 
 
 class DltSession:
@@ -28,7 +25,7 @@ class DltSession:
         self.release = release
         self.signatures = Signatures(program.code, release)
         self.unfollowed: dict[Expr, Computed] = {}
-        self.table_hints: dict[tuple[Expr, str, str], TableHint] = {}
+        self.hints = TableHints(self.runtime)
         self.tracker = OverrideTracker(self.runtime)
 
     def overrides(self, place: Expr) -> Overrides:
@@ -51,13 +48,6 @@ class DltSession:
         self.runtime.events += 1
         for value in call.values:
             self.program.environ.insist_on(value)
-
-    def note_table_hints(self, call: PythonCall) -> None:
-        for name in _TABLE_HINTS:
-            if name in call.keywords:
-                value = call.keywords[name]
-                hint = TableHint(name, to_node(value, call.expr, name))
-                self.table_hints[call.expr, name, value.text] = hint
 
     def is_doubtful(self, context: CodeContext) -> bool:
         """Whether a run may well not get to some code, as its arguments are out of sight."""

@@ -15,6 +15,8 @@ _JSON_TYPES = {
     "int": "integer",
     "float": "number",
     "bool": "boolean",
+    "date": "date",
+    "datetime": "date",
     "tsecretstrvalue": "string",
     "list": "array",
     "sequence": "array",
@@ -132,6 +134,11 @@ class Signatures:
         if isinstance(meaning, Import) and meaning.dotted.endswith(".OAuth2Credentials"):
             members = [field._replace(origin=parameter.origin) for field in _OAUTH2_FIELDS]
             return parameter._replace(members=members)
+        if isinstance(meaning, Import) and meaning.dotted.startswith("dlt.destinations."):
+            kind = last_name(types[0].node).lower().removesuffix("credentials")
+            is_known = kind in self._release.destinations()
+            if is_known and self._release.required_fields(kind).string == "url":
+                return parameter._replace(kind="url", login_of=kind)
         if isinstance(meaning, Expr) and isinstance(meaning.node, ast.ClassDef):
             known = self.of_class(meaning)
             if known:

@@ -125,7 +125,7 @@ class SourceUse(PythonObject):
         return _pipe(operator, operands)
 
     def _apply_hints(self, call: PythonCall) -> Value:
-        self._session.note_table_hints(call)
+        _note_hints(self._session, self, call)
         return self.call(call)
 
     def _select(self, call: PythonCall) -> Value:
@@ -196,7 +196,7 @@ class SourceFunction(PythonObject):
         return Value(SourceFunction(self._sources, injectable))
 
     def _chained(self, call: PythonCall) -> Value:
-        self._sources.session.note_table_hints(call)
+        _note_hints(self._sources.session, self, call)
         self._sources.session.runtime.escape(*call.values)
         return Value(self)
 
@@ -221,16 +221,41 @@ def _pipe(operator: type, operands: Sequence[Value]) -> Value | None:
 class _Pipe(PythonObject):
     """Resources that feed one another, or the data that `dlt.resource` was given."""
 
-    def __init__(self, parts: Sequence[Value]) -> None:
+    def __init__(self, parts: Sequence[Value], session: DltSession | None = None) -> None:
         self.parts = parts
+        self._session = session
 
     def attribute(self, name: str, expr: Expr) -> Value:
+        if name == "apply_hints":
+            return function(self._apply_hints)
         if name.startswith((*_CHAINING_METHODS, *_RENAMING_METHODS)):
             return returning(Value(self))
         return UNKNOWN
 
     def operate(self, operator: type, operands: Sequence[Value]) -> Value | None:
         return _pipe(operator, operands)
+
+    def _apply_hints(self, call: PythonCall) -> Value:
+        if self._session:
+            _note_hints(self._session, self, call)
+        return Value(self)
+
+
+def _note_hints(session: DltSession, target: object, call: PythonCall) -> None:
+    """Note the hints that a call gives to a resource, or to some resources of a source."""
+    function = None
+    if isinstance(target, SourceUse):
+        function = target.used
+    elif isinstance(target, SourceFunction):
+        function = target.injectable
+    if function and function.kind is FunctionKind.RESOURCE:
+        session.hints.note(function.body or target, call)
+    elif isinstance(target, _Pipe) and len(target.parts) == 1:
+        session.hints.note(target, call)
+    elif isinstance(target, PythonObject | Table):
+        session.hints.note_for_any(call)
+    else:
+        session.hints.note(call.expr, call)
 
 
 class Sources:
@@ -283,6 +308,10 @@ class Sources:
                 if isinstance(option.data, PythonObject | Table) and option.data not in seen:
                     seen.add(option.data)
                     pending += self._consume_one(option, option.expr or value.expr, pipeline)
+
+    def note_hints(self, data: Value, call: PythonCall) -> None:
+        """Note the hints that a pipeline's `run` gives to what it runs."""
+        _note_hints(self.session, data.data, call)
 
     def look_up_waiting(self) -> None:
         """dlt looks up a resource's arguments only when it runs."""
@@ -339,7 +368,6 @@ class Sources:
         return Value(use)
 
     def _decorate(self, decorator: str, options: PythonCall) -> Value:
-        self.session.note_table_hints(options)
         first = options.argument(0, "data", NONE)
         if first.data is None:
             return function(lambda call: self._wrap(decorator, call.argument(0), options))
@@ -349,7 +377,10 @@ class Sources:
         body = wrapped.data
         if not isinstance(body, ProjectFunction):
             self.consume(wrapped)
-            return Value(_Pipe([wrapped]))
+            resource = _Pipe([wrapped], self.session)
+            self.session.hints.note(resource, options)
+            return Value(resource)
+        self.session.hints.note(body, options)
         body.is_managed = True
         keywords = options.keywords
         self.session.runtime.escape(*(keywords[key] for key in keywords if key != "data_from"))

@@ -14,7 +14,7 @@ class Parameter(NamedTuple):
 
     name: str
     origin: Origin = Origin()
-    # A JSON type, `url` for a connection string, `class` for a type with fields, or empty for any.
+    # A JSON type, `date`, `url` for a connection string, `class` for fields, or empty for any.
     kind: str = ""
     injected: bool = True  # whether dlt looks it up
     required: bool = False
@@ -22,6 +22,7 @@ class Parameter(NamedTuple):
     default: Node | None = None
     choices: tuple[str, ...] = ()
     members: Sequence["Parameter"] | None = None  # the fields of its class, if they are known
+    login_of: str = ""  # the destination whose class of credentials is its type
     marked: bool = False  # whether its default is `dlt.secrets.value` or `dlt.config.value`
 
 
@@ -95,19 +96,6 @@ class KeyRead(NamedTuple):
     inner_keys: Sequence[Node] = ()  # the keys that code then requires of the table that it got
 
 
-class RestApiConfig(NamedTuple):
-    """The dictionary that code passes to `rest_api_source` or `rest_api_resources`."""
-
-    config: Node
-
-
-class TableHint(NamedTuple):
-    """An argument that says how to write a table, such as `write_disposition`."""
-
-    name: str
-    node: Node
-
-
 class ConfigUsage(NamedTuple):
     """The pipelines, sources and reads that see the same values from code."""
 
@@ -126,13 +114,13 @@ class CodeUsage(NamedTuple):
 
     groups: Sequence[ConfigUsage]  # at least one; more only if parts of the code assign differently
     facts: Sequence[Fact] = ()  # those of `analysis.python`, for `Resolution.facts`
-    rest_apis: Sequence[RestApiConfig] = ()
+    rest_apis: Sequence[Node] = ()  # the dictionaries for `rest_api_source` and its like
     strings: Collection[str] = ()  # the string constants of the code, apart from docstrings
     has_code: bool = False  # whether any script uses dlt
     uses_airflow: bool = False
     registers_provider: bool = False
     library_names: Sequence[tuple[str, Origin]] = ()  # the names in dlt that reached code uses
-    table_hints: Sequence[TableHint] = ()
+    table_hints: Sequence[Mapping[str, Node]] = ()  # those of each resource
 
 
 class DeclaredSource(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from prodgate.model import Computed, Fact, Node, Reference
 from prodgate.tools.dlt.code.project_code import ProjectCode
 from prodgate.tools.dlt.code.usage import DestinationChoice, FunctionKind, Pipeline, SourceCall
-from prodgate.tools.dlt.facts import DatasetLimit, Gap, NameUse
+from prodgate.tools.dlt.facts import Flaw, FlawKind, Gap, NameUse
 from prodgate.tools.dlt.versions import DltRelease
 
 
@@ -74,8 +74,10 @@ def _restrictions(pipeline: Node, root: Node, code: ProjectCode, release: DltRel
     facts: list[Fact] = []
     dataset = root.at("datasets", pipeline.at("dataset_name").text)
     allowed = [item.text for item in dataset.at("destination").items]
-    if allowed:
-        facts.append(DatasetLimit(pipeline.at("destination"), allowed))
+    destination = pipeline.at("destination")
+    if allowed and destination.text and destination.text not in allowed:
+        flaw = FlawKind.DESTINATION_OUTSIDE_DATASET
+        facts.append(Flaw(flaw, destination.origin, choices=allowed))
     if root.at("project", "allow_undefined_entities").value is not False:
         return facts
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from prodgate.documents import Format
 from prodgate.model import Fact, Node, Origin, Reference, Release
 from prodgate.tools.dlt import detect
-from prodgate.tools.dlt.facts import IgnoredProjectFile, NameUse
+from prodgate.tools.dlt.facts import Flaw, FlawKind, NameUse
 from prodgate.tools.dlt.project.project_file import IMPLICIT_PROFILES, DltProjectFile
 from prodgate.tools.dlt.project_dir import PROJECT_DIR_VARIABLE
 from prodgate.tools.dlt.versions import DltRelease, Feature, release_of
@@ -216,7 +216,8 @@ class ProjectLayout:
             dlthub = self._version_of("dlthub")
             if dlthub and dlthub >= _DLTHUB_WITHOUT_PROJECT_FILE:
                 release = Release("dlthub 0.31 and later", pinned=True)
-                facts.append(IgnoredProjectFile(self.project_file.root.origin, release))
+                origin = self.project_file.root.origin
+                facts.append(Flaw(FlawKind.IGNORED_PROJECT_FILE, origin, release=release))
         return facts
 
 

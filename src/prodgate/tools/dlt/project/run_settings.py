@@ -130,8 +130,8 @@ def find_unreached_settings(
         reason = UnreachedReason.LEFT_OUT
     else:
         reason = UnreachedReason.PROFILE_NOT_SELECTED
-    only_defaults = all(_has_only_defaults(content, release) for content in missed.values())
-    fact = UnreachedSettings(paths, reason, root, actual.folder, profile, only_defaults)
+    is_harmless = all(_is_harmless(content, release) for content in missed.values())
+    fact = UnreachedSettings(paths, reason, root, actual.folder, profile, is_harmless)
     return UnreadSettings(fact, merge(list(missed.values())))
 
 
@@ -167,10 +167,10 @@ def _in_settings(path: str) -> str:
     return posixpath.join(".dlt", posixpath.basename(path))
 
 
-def _has_only_defaults(content: Node, release: DltRelease) -> bool:
-    """Whether a file has only what `dlt init` writes, or other values that change nothing."""
+def _is_harmless(content: Node, release: DltRelease) -> bool:
+    """Whether a file has only defaults, and values that tune the run."""
     for path, node in content.leaves():
-        if node.value == {}:
+        if node.value == {} or fields.only_tunes(path):
             continue
         if len(path) != 2 or path[0] not in fields.SECTIONS:
             return False

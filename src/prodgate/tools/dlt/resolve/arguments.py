@@ -7,15 +7,15 @@ from prodgate.model import Connection, Node, Origin, Unseen
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.code.usage import FunctionKind, Parameter
 from prodgate.tools.dlt.facts import (
-    Doubt,
+    Flaw,
+    FlawKind,
     KeyOfLaterRelease,
     Keys,
     NeededValue,
     Owner,
     Purpose,
-    SectionAsArgument,
     SourceInUse,
-    UnfilledArgument,
+    Uncertainty,
     WrittenKey,
     variable_name,
 )
@@ -45,7 +45,7 @@ class ConfiguredCall(NamedTuple):
     parameters: Sequence[Parameter]
     given: Mapping[str, Node]
     needed: bool  # false if code passes arguments that cannot be seen
-    doubt: Doubt | None = None
+    doubt: Uncertainty | None = None
 
 
 def resolve_call(context: ResolveContext, call: ConfiguredCall) -> Records:
@@ -65,7 +65,8 @@ def _unfilled_arguments(release: DltRelease, call: ConfiguredCall) -> Records:
     releases = release.lacking(Feature.QUOTED_ANNOTATIONS)
     for parameter in call.parameters:
         if parameter.marked and not parameter.injected and parameter.name not in call.given:
-            records.append(UnfilledArgument(parameter.name, call.owner, parameter.origin, releases))
+            flaw = Flaw(FlawKind.UNFILLED_ARGUMENT, parameter.origin, parameter.name, call.owner)
+            records.append(flaw._replace(release=releases))
     return records
 
 
@@ -131,11 +132,16 @@ def _resolve_argument(
 def _resolve_connection_string(
     context: ResolveContext, call: ConfiguredCall, parameter: Parameter
 ) -> tuple[Node, Records]:
+    release = context.release
+    schema, required = release.connection_string(), release.required_login_fields()
+    if parameter.login_of:
+        schema = release.destinations()[parameter.login_of]["properties"]["credentials"]
+        required = release.required_fields(parameter.login_of)
     request = CredentialsRequest(
         call.owner,
         (*call.path, parameter.name),
-        context.release.connection_string(),
-        context.release.required_login_fields(),
+        schema,
+        required,
         call.search,
         call.given.get(parameter.name),
         call.needed,
@@ -179,7 +185,8 @@ def _resolve_plain_value(
     if is_section and json_type == "string" and name not in call.given:
         hit = providers.hits(name, call.search)[0]
         if hit.is_table:
-            records.append(SectionAsArgument(name, call.owner, hit.node.origin, call.search.best))
+            flaw = FlawKind.SECTION_AS_ARGUMENT
+            records.append(Flaw(flaw, hit.node.origin, name, call.owner, call.search.best))
 
     has_fields = any(map(providers.has_variable_below, call.search.paths(name)))
     if node is None and parameter.kind == "class" and has_fields:

@@ -1,10 +1,11 @@
 """The login that a cloud destination needs on a machine that has no identity of its own."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from prodgate.model import Run
-from prodgate.tools.dlt.facts import Doubt, Keys
+from prodgate.model import Node, Run, Unknown
+from prodgate.tools.dlt.facts import Flaw, FlawKind, Keys, Uncertainty
+from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.workspace import Environment
 
 
@@ -13,7 +14,7 @@ class CloudLogin(NamedTuple):
 
     cloud: str
     ways: tuple[Keys, ...]  # the fields of `credentials`, of which one set must be whole
-    doubt: Doubt | None = None  # None if dlt stops without a login, before it connects
+    doubt: Uncertainty | None = None  # None if dlt stops without a login, before it connects
 
 
 _GOOGLE_WAYS = (("project_id", "private_key", "client_email"), ("refresh_token",), ("token",))
@@ -21,12 +22,13 @@ _AWS_WAYS = (("aws_access_key_id", "aws_secret_access_key"), ("profile_name",))
 # By the type of a destination, or by the scheme of its bucket.
 _LOGINS = {
     "bigquery": CloudLogin("gcp", _GOOGLE_WAYS),
-    "gs": CloudLogin("gcp", _GOOGLE_WAYS, Doubt.MACHINE_IDENTITY),
-    "athena": CloudLogin("aws", _AWS_WAYS, Doubt.MACHINE_IDENTITY),
-    "s3": CloudLogin("aws", _AWS_WAYS, Doubt.MACHINE_IDENTITY),
+    "gs": CloudLogin("gcp", _GOOGLE_WAYS, Uncertainty.MACHINE_IDENTITY),
+    "athena": CloudLogin("aws", _AWS_WAYS, Uncertainty.MACHINE_IDENTITY),
+    "s3": CloudLogin("aws", _AWS_WAYS, Uncertainty.MACHINE_IDENTITY),
 }
+_KEY_FILE_VARIABLE = "GOOGLE_APPLICATION_CREDENTIALS"
 # The variables and the files through which a cloud's own library finds a login.
-_VARIABLE_PREFIXES = {"gcp": ("GOOGLE_APPLICATION_CREDENTIALS", "CLOUDSDK_"), "aws": ("AWS_",)}
+_VARIABLE_PREFIXES = {"gcp": (_KEY_FILE_VARIABLE, "CLOUDSDK_"), "aws": ("AWS_",)}
 _FOLDERS = {"gcp": "~/.config/gcloud/", "aws": "~/.aws/"}
 
 
@@ -52,3 +54,24 @@ def needed_login(kind: str, bucket_url: str, clouds: Collection[str]) -> CloudLo
     if login and login.cloud in clouds:
         return login
     return None
+
+
+def key_file_flaws(
+    context: ResolveContext, kind: str, bucket_url: str, credentials: Node
+) -> Iterator[Flaw]:
+    """What is wrong with the key file from which Google's library would take the login."""
+    run, named = context.run, context.providers.environment.variables.get(_KEY_FILE_VARIABLE)
+    if run is None or named is None or not needed_login(kind, bucket_url, ["gcp"]):
+        return
+    has_own_login = any(credentials.table.keys() >= set(way) for way in _GOOGLE_WAYS)
+    if has_own_login or not isinstance(credentials.value, dict) or context.has_unseen_file:
+        return
+    path = named.text and run.locate(named.text)
+    if not path or not run.complete or run.doubts.about(Unknown.FILES):
+        return
+    written = context.files.written(path)
+    if written and written.source and not written.unseen_offsets:
+        if not written.source.text.lstrip().startswith("{"):
+            yield Flaw(FlawKind.KEY_FILE_NOT_JSON, written.origin)
+    elif not run.may_find(named.text):
+        yield Flaw(FlawKind.KEY_FILE_ABSENT, named.origin)

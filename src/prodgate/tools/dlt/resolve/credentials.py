@@ -7,13 +7,13 @@ from prodgate import schema_validation
 from prodgate.model import Node, Origin, State, Unseen
 from prodgate.schema_validation import Schema
 from prodgate.tools.dlt.facts import (
-    Doubt,
+    Flaw,
+    FlawKind,
     Keys,
-    MalformedCredentials,
     NeededValue,
     Owner,
     Purpose,
-    StringForLocalFolder,
+    Uncertainty,
 )
 from prodgate.tools.dlt.providers.coercion import coerced
 from prodgate.tools.dlt.providers.lookup import Providers
@@ -36,7 +36,7 @@ class CredentialsRequest(NamedTuple):
     search: Search
     given: Node | None
     needed: bool
-    doubt: Doubt | None = None
+    doubt: Uncertainty | None = None
     through: str | None = None
 
     @property
@@ -109,16 +109,17 @@ def _parse_string(
         # dlt ignores a string for credentials that have no such form.
         return {}, records
     if form == NO_STRING:
-        return None, [*records, StringForLocalFolder(request.owner, string.origin)]
+        flaw = Flaw(FlawKind.STRING_FOR_LOCAL_FOLDER, string.origin, owner=request.owner)
+        return None, [*records, flaw]
     if string.unseen or (string.value == "" and not is_from_code):
         return None, records
     if form == "json" and not isinstance(coerced(string, "object").value, dict):
-        records.append(MalformedCredentials(string.origin, form))
+        records.append(Flaw(FlawKind.CREDENTIALS_NOT_JSON, string.origin))
     if form not in URL_FORMS:
         return None, records
     table = split_credentials(string, form, request.schema, context.release)
     if table is None:
-        records.append(MalformedCredentials(string.origin, form))
+        records.append(Flaw(FlawKind.CREDENTIALS_NOT_URL, string.origin))
     return table, records
 
 

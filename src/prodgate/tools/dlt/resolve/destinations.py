@@ -1,7 +1,7 @@
 """Resolves the settings and the login of a destination."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from prodgate import schema_validation
@@ -10,21 +10,23 @@ from prodgate.schema_validation import Schema
 from prodgate.tools.dlt.code.usage import DestinationChoice
 from prodgate.tools.dlt.facts import (
     DestinationInUse,
-    Doubt,
+    Flaw,
+    FlawKind,
     Keys,
     NameUse,
     NeededValue,
     Owner,
     Purpose,
+    Uncertainty,
     UnknownDestination,
 )
 from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.resolve import values
 from prodgate.tools.dlt.resolve.arguments import ConfiguredCall, resolve_call
-from prodgate.tools.dlt.resolve.cloud_logins import needed_login
+from prodgate.tools.dlt.resolve.cloud_logins import key_file_flaws, needed_login
 from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.tools.dlt.resolve.credentials import CredentialsRequest, resolve_credentials
-from prodgate.tools.dlt.resolve.destination_types import find_type, report_other_type
+from prodgate.tools.dlt.resolve.destination_types import find_type, has_type, report_other_type
 from prodgate.tools.dlt.resolve.records import (
     DestinationName,
     ReceivedValues,
@@ -46,7 +48,7 @@ class DestinationUse(NamedTuple):
     prefixes: Keys = ()  # the pipeline names that may stand in front of its keys
     needed: bool = False  # whether the pipeline connects
     dataset: tuple[object, ...] | None = ()  # None if it cannot be known
-    doubt: Doubt | None = None
+    doubt: Uncertainty | None = None
     is_staging: bool = False
 
 
@@ -55,10 +57,8 @@ def resolve_destination(
 ) -> tuple[str, Records]:
     """Gives the destination's type if that is a built-in one, and otherwise empty text."""
     if not choice.name.text:
-        return _resolve_by_type(context, choice, use) or (
-            "",
-            _resolve_unknown(context, choice, use),
-        )
+        by_type = _resolve_by_type(context, choice, use)
+        return by_type or ("", _resolve_unknown(context, choice, use))
     if choice.variables:
         return _resolve_default(context, choice, use)
     name = choice.name.text.rpartition(".")[2]
@@ -84,7 +84,10 @@ def resolve_destination(
         for node in stated_types:
             records += _resolve_built_in(context, choice, node, search, _as_one_of(context, use))
         return "", records
-    return "", records + report_other_type(context, kind, name, needed=_is_essential(use))
+    # A secrets file that a step writes is trusted to supply whatever is absent.
+    is_trusted = context.has_unseen_file and kind.origin == search.affects
+    essential = _is_essential(use) and not is_trusted
+    return "", records + report_other_type(context, kind, name, needed=essential)
 
 
 def resolve_stated_destinations(context: ResolveContext, use: DestinationUse) -> Records:
@@ -99,8 +102,8 @@ def resolve_stated_destinations(context: ResolveContext, use: DestinationUse) ->
 
 def _as_one_of(context: ResolveContext, use: DestinationUse) -> DestinationUse:
     """Production writes to all the listed destinations, but one run may write to only one."""
-    if context.is_run and len(context.stated_destinations) > 1:
-        return use._replace(doubt=Doubt.BRANCH)
+    if context.run and len(context.stated_destinations) > 1:
+        return use._replace(doubt=Uncertainty.BRANCH)
     return use
 
 
@@ -116,16 +119,34 @@ def _resolve_default(
     if context.stated_destinations and not use.is_staging:
         kind, records = resolve_destination(context, default, use._replace(needed=False))
         return kind, records + resolve_stated_destinations(context, use._replace(doubt=None))
-    kind, records = resolve_destination(context, default, use)
-    if _lacks_values(records) and not use.doubt and not context.verifiable:
-        # Declaring the variables that the default lacks also tells whether it is replaced.
-        return kind, records
+    others = _other_destinations(context, default)
+    is_factory = default.kind is not None or default.parameters is not None
+    is_usable = is_factory or has_type(context, default.name.text)
+    kind, records = "", []
+    if is_usable or not others:
+        kind, records = resolve_destination(context, default, use)
+    else:
+        # Production cannot use a default that has no type. It uses one of the others.
+        for other in others:
+            unneeded = use._replace(needed=False, doubt=Uncertainty.BRANCH)
+            records += resolve_destination(context, other, unneeded)[1]
     # A local database is the value for a laptop. A script without arguments takes its defaults.
     is_option = all(name.startswith("-") or name == "sys.argv" for name in choice.variables)
     essential = _is_essential(use) and kind in _LOCAL_TYPES and not is_option
-    detail = UnknownDestination(choice.variables, has_default=True)
+    detail = UnknownDestination(choice.variables, has_default=is_usable)
     records.append(Computed("destination", choice.name.origin, essential=essential, detail=detail))
     return kind, records
+
+
+def _other_destinations(
+    context: ResolveContext, default: DestinationChoice
+) -> list[DestinationChoice]:
+    """The named destinations of the settings, among which a variable may choose."""
+    others = []
+    for name in context.providers.names_under("destination"):
+        if name != default.name.text and has_type(context, name):
+            others.append(DestinationChoice(default.name._replace(value=name)))
+    return others
 
 
 def _resolve_by_type(
@@ -195,11 +216,12 @@ def _resolve_built_in(
     )
     settings["credentials"], more = resolve_credentials(context, request)
     records += more
+    records += _refused_login_fields(context, kind.text, request, settings["credentials"])
+    if use.needed and not use.doubt:
+        records += key_file_flaws(context, kind.text, bucket_url, settings["credentials"])
 
     origin = choice.name.origin
     shown = schema_validation.defaults(schema, path) | {"destination_type": kind} | settings
-    checks_database = context.release.has(Feature.MOTHERDUCK_DATABASE_CHECK)
-    driver = request.schema["properties"].get("driver", {})
     in_use = DestinationInUse(
         owner.name,
         kind,
@@ -208,8 +230,6 @@ def _resolve_built_in(
         needed=use.needed and not use.doubt,
         is_staging=use.is_staging,
         pipeline=use.pipeline,
-        needs_database=kind.text == "motherduck" and checks_database,
-        odbc_drivers=driver.get("x-drivers", ()),
     )
     records += [
         in_use,
@@ -220,6 +240,18 @@ def _resolve_built_in(
     if kind.text == "filesystem":
         records += _layout_placeholders(schema, settings, choice)
     return records
+
+
+def _refused_login_fields(
+    context: ResolveContext, kind: str, request: CredentialsRequest, login: Node
+) -> Iterator[Flaw]:
+    drivers = request.schema["properties"].get("driver", {}).get("x-drivers", ())
+    driver, database = login.at("driver"), login.at("database")
+    if drivers and driver.text and driver.text not in drivers:
+        yield Flaw(FlawKind.UNSUPPORTED_DRIVER, driver.origin, owner=request.owner, choices=drivers)
+    needs_database = kind == "motherduck" and context.release.has(Feature.MOTHERDUCK_DATABASE_CHECK)
+    if needs_database and database.value == "":
+        yield Flaw(FlawKind.NO_MOTHERDUCK_DATABASE, database.origin, owner=request.owner)
 
 
 def _require_settings(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from prodgate.model import Computed, Need, Node, State, Unseen, dotted
-from prodgate.tools.dlt.facts import Doubt, Gap, Purpose, UncertainValue, variable_name
+from prodgate.tools.dlt.facts import Gap, Purpose, Uncertainty, UncertainValue, variable_name
 from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.resolve.records import ReceivedValues, Records, RequiredKeys, Sharing
 from prodgate.workspace import Environment
@@ -17,7 +17,7 @@ class HiddenSuppliers(NamedTuple):
 
     secrets_file: bool  # one that a step writes from unseen text
     config_file: bool
-    doubt: Doubt | None
+    doubt: Uncertainty | None
 
 
 def settle(
@@ -36,7 +36,8 @@ def settle(
         records.append(Need(name, origin, variables, State.DECLARED, detail=value))
         if value.purpose in _WHERE_IT_WRITES and value.owner:
             gap = Gap.DESTINATION_TYPE
-            records.append(Computed(value.owner.name, origin, essential=True, detail=gap))
+            essential = not is_in_unseen_file
+            records.append(Computed(value.owner.name, origin, essential, gap))
         return records
     if doubt:
         detail = UncertainValue(value, variables, doubt)

@@ -7,7 +7,8 @@ from prodgate.model import Computed, Facts, Node, Origin, Unseen
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.code.usage import DestinationChoice, Pipeline
 from prodgate.tools.dlt.facts import (
-    Doubt,
+    Flaw,
+    FlawKind,
     Gap,
     Keys,
     LoadRoute,
@@ -15,6 +16,7 @@ from prodgate.tools.dlt.facts import (
     Owner,
     Purpose,
     RefusedArgument,
+    Uncertainty,
 )
 from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.resolve import values
@@ -35,6 +37,7 @@ from prodgate.tools.dlt.resolve.records import (
 from prodgate.tools.dlt.versions import Feature
 
 _UNSET = Node(None)
+_STAGING_TYPES = ("filesystem", "dummy")
 _DEVELOPMENT_MODES = ("dev_mode", "full_refresh", "refresh")
 
 
@@ -97,7 +100,7 @@ def _resolve_pipeline(context: ResolveContext, pipeline: Pipeline) -> tuple[Pipe
 
     use = DestinationUse(pipeline.name, prefixes, pipeline.runs, _dataset(pipeline, settings))
     if pipeline.alternative:
-        use = use._replace(doubt=Doubt.BRANCH)
+        use = use._replace(doubt=Uncertainty.BRANCH)
     destination = _choose(context, pipeline.destination, settings, "destination")
     if destination:
         staging = _choose(context, pipeline.staging, settings, "staging")
@@ -187,9 +190,11 @@ def _resolve_route(
         direct_formats = capabilities.file_formats
         staging_formats = capabilities.staging_file_formats
     file_format = pipeline.given.get("loader_file_format")
-    records.append(
-        LoadRoute(kind, staging_origin, staging_kind, file_format, direct_formats, staging_formats)
-    )
+    records.append(LoadRoute(kind, staging_origin, file_format, direct_formats, staging_formats))
+    if staging_origin and staging_kind not in ("", *_STAGING_TYPES):
+        records.append(Flaw(FlawKind.STAGING_NOT_FILESYSTEM, staging_origin))
+    elif staging_origin and staging_formats is not None and not staging_formats:
+        records.append(Flaw(FlawKind.STAGING_NOT_SUPPORTED, staging_origin, kind))
     return records
 
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum, auto
+from types import MappingProxyType
 from typing import NamedTuple
 
 from prodgate.model import Fact, Node, Origin
-from prodgate.tools.dlt.facts import Doubt, Keys, NeededValue
+from prodgate.tools.dlt.facts import Keys, NeededValue, Uncertainty
 from prodgate.tools.dlt.providers.lookup import Hit
 from prodgate.tools.dlt.providers.search import Search
 
@@ -16,7 +17,8 @@ class SoughtKeys(NamedTuple):
     """Keys that dlt looks for, whether or not it finds them."""
 
     search: Search
-    keys: Collection[str]
+    keys: Collection[str]  # for a table of dlt's own, with the schema of each
+    found: Mapping[str, Node] = MappingProxyType({})
 
 
 class Contest(NamedTuple):
@@ -71,7 +73,7 @@ class RequiredKeys(NamedTuple):
     search: Search
     found: Sequence[Node] = ()
     whole_search: Search | None = None  # for one string that could replace them all
-    doubt: Doubt | None = None
+    doubt: Uncertainty | None = None
     through: str | None = None  # an unset variable by which code would pass them
 
 

@@ -32,7 +32,7 @@ def resolve_sections(
     # dlt chooses its providers before any pipeline exists.
     records += _resolve_section(context, ("providers",), Search((("providers",),), affects))
     for prefix in _prefixes(context, pipelines):
-        for step in _STEPS:
+        for step in (*_STEPS, "iceberg_catalog"):
             search = Search.narrowing((step,), affects, prefix)
             records += _resolve_section(context, (step,), search)
         for path in _OTHER_SECTIONS:

@@ -1,7 +1,7 @@
 """Resolves the arguments of each source and resource in use."""
 
 from prodgate.tools.dlt.code.usage import FunctionKind, SourceCall
-from prodgate.tools.dlt.facts import Doubt, Keys, Owner, RefusedArgument
+from prodgate.tools.dlt.facts import Keys, Owner, RefusedArgument, Uncertainty
 from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.resolve.arguments import ConfiguredCall, resolve_call
 from prodgate.tools.dlt.resolve.context import ResolveContext
@@ -19,9 +19,9 @@ def resolve_source(context: ResolveContext, source: SourceCall) -> Records:
         path = source.sections
     doubt = None
     if source.handed_on:
-        doubt = Doubt.CALLER_PASSES_IT
+        doubt = Uncertainty.CALLER_PASSES_IT
     elif source.alternative:
-        doubt = Doubt.BRANCH
+        doubt = Uncertainty.BRANCH
 
     owner = Owner(source.kind, source.function)
     call = ConfiguredCall(owner, path, search, parameters, source.given, not source.open, doubt)

@@ -37,6 +37,7 @@ def find_value(
         records += refuse_in_config(hits[0])
     if "type" in schema:
         node = coerced(node, schema["type"])
+    if "type" in schema or "pattern" in schema:
         records += schema_validation.check(node, schema)
     return node, records
 
@@ -46,8 +47,8 @@ def find_table(
 ) -> tuple[dict[str, Node], Records]:
     """The fields of a table that are set anywhere, except its credentials."""
     fields = schema["properties"]
-    table = {}
-    records: Records = [SoughtKeys(search, fields)]
+    table: dict[str, Node] = {}
+    records: Records = [SoughtKeys(search, fields, table)]
     for key in fields:
         if key == "credentials" or not (providers.may_have(key) or key in given):
             continue

@@ -5,7 +5,7 @@ from functools import partial
 
 from prodgate.model import Fact, Setting
 from prodgate.tools.dlt.code.usage import CodeUsage
-from prodgate.tools.dlt.facts import Doubt
+from prodgate.tools.dlt.facts import Uncertainty
 from prodgate.tools.dlt.project.inputs import ProfileInputs
 from prodgate.tools.dlt.project_dir import PROJECT_DIR_VARIABLE
 from prodgate.tools.dlt.providers.lookup import KeyAddress
@@ -60,15 +60,15 @@ def account_for(
     return records + explain(leftovers, NamesInUse(part, code, inputs.layout), inputs.request.run)
 
 
-def _doubt(inputs: ProfileInputs, code: CodeUsage, part: ResolvedUsage) -> Doubt | None:
+def _doubt(inputs: ProfileInputs, code: CodeUsage, part: ResolvedUsage) -> Uncertainty | None:
     """Why an absent value may be there all the same."""
     if _uses_vault(code, part):
-        return Doubt.VAULT
+        return Uncertainty.VAULT
     has_project_dir = PROJECT_DIR_VARIABLE in part.usage.environment.variables
     if has_project_dir and not inputs.layout.settings_paths:
-        return Doubt.PROJECT_DIR
+        return Uncertainty.PROJECT_DIR
     if part.usage.sets_unknown_names and part.context.verifiable:
-        return Doubt.CODE_SETS_IT
+        return Uncertainty.CODE_SETS_IT
     return None
 
 

@@ -173,6 +173,9 @@ class _PathClassifier:
                 return self._unknown(depth + 1, known, (section,))
             return None
 
+        if self.path[depth + 1 :] == self.path[-1:] and self.path[-1] in known:
+            # The table in between, perhaps named after an environment, may be the project's own.
+            return self._belongs_at(depth + 1, *self.path[:depth])._replace(certain=False)
         home = self.names.home_sections.get(name)
         if home == "data_writer" and section in ("extract", "normalize"):
             return self._belongs_at(depth + 1, section, home, name)

@@ -111,18 +111,37 @@ def _explain_unused(
         return near_miss._replace(certain=False)
     if isinstance(fault, MisplacedKey) and not key.variable and leftovers.is_for_other_script(key):
         return None
+    if isinstance(fault, MisplacedKey):
+        is_harmless = _is_harmless(key, fault, names)
+        return fault._replace(is_harmless=is_harmless, may_be_set=names.context.has_unseen_file)
     if fault is None and near_miss is None and run and _is_unread_variable(key, names, run):
         return LeftoverVariable(key.written(len(key.path)))
     return fault or near_miss
 
 
+def _is_harmless(key: UnusedKey, fault: MisplacedKey, names: NamesInUse) -> bool:
+    """Whether a key only tunes the run, or would change nothing at its right path."""
+    path = (*fault.right_path, *key.path[len(fault.key.path) :])
+    if fields.only_tunes(path):
+        return True
+    values = list(names.values_at(path))
+    for node in values:
+        is_stronger = node.origin.variable or node.origin.path.endswith(".py")
+        if not is_stronger and node.to_python() != key.node.to_python():
+            return False
+    return bool(values)
+
+
 def _is_unread_variable(key: UnusedKey, names: NamesInUse, run: Run) -> bool:
     """Whether a run sets a variable for a source or destination, and nothing can be reading it."""
-    if key.name not in run.variables or key.name in names.strings_in_code or names.reads_any_key:
+    if key.name not in run.variables or key.name in names.strings_in_code:
         return False
     path = key.path
     if path[0] not in fields.TOP_LEVEL:
         path = path[1:]
+    # A key that code computes may be anything, but hardly dlt's own with a stray name in front.
+    if names.reads_any_key and not (path != key.path and path and names.is_sought(path)):
+        return False
     if len(path) < 2 or path[0] not in ("sources", "destination"):
         return False
     if any(names.is_sought(key.path[:length]) for length in range(2, len(key.path) + 1)):

@@ -1,16 +1,15 @@
 """An index of the names and paths that a project really uses."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 from functools import cache, cached_property
 
 from prodgate.analysis.python.facts import PackageImport
-from prodgate.model import Computed, Unreadable, words
+from prodgate.model import Computed, Node, Unreadable, words
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.code.usage import CodeUsage
 from prodgate.tools.dlt.facts import Keys
 from prodgate.tools.dlt.project.layout import ProjectLayout
-from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.resolve.records import DestinationName, SoughtKeys, SourceSection
 from prodgate.tools.dlt.resolve.usage import ResolvedUsage
 
@@ -110,6 +109,17 @@ class NamesInUse:
         """Whether dlt looks at exactly this path."""
         return path in self._paths_ending_in(path[-1])
 
+    def values_at(self, path: Keys) -> Iterator[Node]:
+        """The value, or else the default, that each search through a path ends with."""
+        key = path[-1]
+        for search, keys, found in self._searches.get(key, ()):
+            if path not in search.paths(key):
+                continue
+            default = None
+            if isinstance(keys, Mapping):
+                default = keys[key].get("default")
+            yield found.get(key) or Node(default)
+
     def is_in_read_table(self, path: Keys) -> bool:
         """Whether code reads a whole table that holds this path."""
         return any(path[:length] in self._read_paths for length in range(1, len(path)))
@@ -125,8 +135,8 @@ class NamesInUse:
 
     def _find_paths_ending_in(self, key: str) -> Collection[Keys]:
         paths: dict[Keys, None] = {}
-        for search in self._searches.get(key, ()):
-            paths.update(dict.fromkeys(search.paths(key)))
+        for sought in self._searches.get(key, ()):
+            paths.update(dict.fromkeys(sought.search.paths(key)))
         return paths
 
     def _index_paths_by_letters(self, key: str) -> dict[str, Keys]:
@@ -137,12 +147,12 @@ class NamesInUse:
         return paths
 
     @cached_property
-    def _searches(self) -> dict[str, list[Search]]:
+    def _searches(self) -> dict[str, list[SoughtKeys]]:
         """The searches for each key."""
-        searches: dict[str, list[Search]] = {}
+        searches: dict[str, list[SoughtKeys]] = {}
         for sought in self.records(SoughtKeys):
             for key in sought.keys:
-                searches.setdefault(key, []).append(sought.search)
+                searches.setdefault(key, []).append(sought)
         return searches
 
     @cached_property
