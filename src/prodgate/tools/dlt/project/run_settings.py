@@ -168,9 +168,9 @@ def _in_settings(path: str) -> str:
 
 
 def _is_harmless(content: Node, release: DltRelease) -> bool:
-    """Whether a file has only defaults, and values that tune the run."""
+    """Whether a file has only defaults, and the settings for logs and retries."""
     for path, node in content.leaves():
-        if node.value == {} or fields.only_tunes(path):
+        if node.value == {} or path[0] == "runtime":
             continue
         if len(path) != 2 or path[0] not in fields.SECTIONS:
             return False
