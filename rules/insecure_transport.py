@@ -2,6 +2,7 @@
 
 Otherwise passwords and data cross the network readably, or go to whoever
 answers. A connection to this machine, such as to a local proxy, is left alone.
+One to another service of the same Compose file is only a warning.
 
 ```diff dlt .dlt/secrets.toml
  [destination.postgres.credentials]
@@ -18,6 +19,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from prodgate.deployments.facts import Neighbours
 from prodgate.model import Connection, Level, Problem, Profile, rule
 
 from ._common import local_host, problem_at
@@ -66,7 +68,13 @@ def insecure_connections(profile: Profile) -> Iterator[Problem]:
     for connection in profile.facts(Connection):
         problems = list(_insecure_options(connection))
         if problems and not local_host(connection):
-            yield from problems
+            is_neighbour = _is_neighbour(profile, connection)
+            yield from (problem._replace(minor=is_neighbour) for problem in problems)
+
+
+def _is_neighbour(profile: Profile, connection: Connection) -> bool:
+    host = connection.options.get("host")
+    return host is not None and any(host.text in fact.hosts for fact in profile.facts(Neighbours))
 
 
 def _insecure_options(connection: Connection) -> Iterator[Problem]:

@@ -39,6 +39,10 @@ _WORDING = {
         "all of this definition, because what it extends was not found",
         "correct the name under `extends`",
     ),
+    Obstacle.MISSING_SERVICE: (
+        "what this starts, because its Compose file or service is not in sight",
+        "correct the name, and write it out",
+    ),
     Obstacle.UNKNOWN_IMAGE: (
         "this container, because several Dockerfiles hold what it starts",
         "name the image after the folder of its Dockerfile",

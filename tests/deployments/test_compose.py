@@ -148,7 +148,7 @@ def test_a_service_may_mount_the_code_into_a_public_image(scratch):
 def test_a_job_fills_a_service_from_its_own_variables(scratch, command):
     files = service("build: ., environment: [D, E, 'F=${F}', 'G=${G:-g}']", "compose.yaml")
     run = only_run(scratch, files | script(command, job="env: {D: 1}"))
-    assert values(run) == FROM_IMAGE | {"D": "1", "G": "g"}
+    assert values(run) == FROM_IMAGE | {"D": "1", "F": "", "G": "g"}
     assert (run.production, line_at(run.origin)) == (True, command)
 
 

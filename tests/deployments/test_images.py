@@ -201,7 +201,7 @@ def test_the_build_action_builds_an_image(scratch):
     ("lines", "options"),
     [
         ("RUN <<END\nENV A=1\nEND", ""),
-        ("ARG FILES\nCOPY $FILES /x", ""),
+        ("ARG TARGETOS\nCOPY $TARGETOS /x", ""),
         ("", "--env-file absent.env"),
         ("", "-e ${{ vars.MORE }}"),
     ],

@@ -1,12 +1,15 @@
 """Finds the runs of a repository in its workflows, container files and jobs."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from prodgate.deployments.discovery import Candidates
+from prodgate.deployments.discovery import Candidates, DeploymentFiles
 from prodgate.deployments.registry import SOURCES
 from prodgate.model import Computed, Run
 from prodgate.workspace import ConfigFile, Snapshot
+
+if TYPE_CHECKING:
+    from prodgate.deployments.platforms import Platforms
 
 
 class Deployments(NamedTuple):
@@ -30,15 +33,8 @@ def find_runs(
     if not any(files.values()):
         return Deployments((), (), {})
 
-    from prodgate.deployments.platforms import Handler, Platforms
-    from prodgate.deployments.repository import RepositoryScan
-
-    handlers: dict[str, Handler] = {}
-    for source in SOURCES:
-        if source.run_command:
-            handlers |= dict.fromkeys(source.programs, source.run_command)
-    repository = RepositoryScan(snapshot, programs, files)
-    platforms = Platforms(repository, handlers)
+    platforms = open_platforms(snapshot, programs, files)
+    repository = platforms.repository
     runs: list[Run] = []
     for source in SOURCES:
         if source.runs and files[source.name]:
@@ -48,3 +44,18 @@ def find_runs(
         unreadable[key] for key in unreadable if key not in repository.outside_production
     ]
     return Deployments(runs, list(unreadable.values()), repository.files, in_production)
+
+
+def open_platforms(
+    snapshot: Snapshot, programs: Collection[str], files: DeploymentFiles | None = None
+) -> "Platforms":
+    """What follows commands. Without `files`, it knows of no other deployment file."""
+    from prodgate.deployments.platforms import Handler, Platforms
+    from prodgate.deployments.repository import RepositoryScan
+
+    handlers: dict[str, Handler] = {}
+    for source in SOURCES:
+        if source.run_command:
+            handlers |= dict.fromkeys(source.programs, source.run_command)
+    files = files or {source.name: () for source in SOURCES}
+    return Platforms(RepositoryScan(snapshot, programs, files), handlers)

@@ -23,6 +23,7 @@ class Obstacle(Enum):
     INLINE_CODE = auto()
     MISSING_FILE = auto()
     MISSING_PARENT = auto()  # what a job or service extends
+    MISSING_SERVICE = auto()
     UNKNOWN_IMAGE = auto()
     NOT_JSON = auto()  # a Dockerfile's command that looks like a list
     ELSEWHERE = auto()  # a command that another repository's code, or another machine, runs
@@ -63,6 +64,12 @@ class SecretNotPassed(NamedTuple):
     name: str
     origin: Origin
     call: Origin
+
+
+class Neighbours(NamedTuple):
+    """The hosts that are services of the run's own Compose project."""
+
+    hosts: frozenset[str]
 
 
 class UrlHost(NamedTuple):

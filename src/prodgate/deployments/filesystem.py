@@ -208,6 +208,14 @@ class Filesystem:
                 return mount.source.removesuffix(rest).rstrip("/")
         return None
 
+    def place_of(self, folder: str) -> str | None:
+        """Where a folder of the repository lies. None if it is not here."""
+        for mount in self.mounts:
+            rest = below(mount.source, folder)
+            if rest is not None:
+                return join_path(mount.target, rest)
+        return None
+
     def locate(self, path: str) -> str:
         """A path in the form of `RunFiles`: from the repository's root, from `~/`, or absolute."""
         home = _ANY_HOME

@@ -9,7 +9,8 @@ from prodgate.deployments.text import COMPUTED, EMPTY, Text
 # Gives None for a variable that is certainly not set.
 Lookup = Callable[[str], Text | None]
 
-_BRACED = r"\$\{(?P<braced>(?:[^{}]|\{[^{}]*\})*+)\}"
+# Braces nest up to four deep.
+_BRACED = r"\$\{(?P<braced>" + r"(?:[^{}]|\{" * 3 + r"[^{}]*+" + r"\})*+" * 3 + r")\}"
 _REFERENCE = rf"\$(?P<bare>[A-Za-z_]\w*)|{_BRACED}"
 _SUBSTITUTION = r"\$\((?:[^()]|\([^()]*\))*+\)|`[^`]*`"
 _WORD = r"""(?:[^\s"'\\]|\\.|"(?:[^"\\]|\\.)*+"|'[^']*+')++"""
@@ -23,8 +24,8 @@ def expand_escapes(text: Text) -> Text:
     return text.substitute(r"\\(.)", lambda match: Text.plain(_ESCAPES.get(match[1], match[0])))
 
 
-def expand_braces(inside: Text, lookup: Lookup) -> Text:
-    """The value of `${inside}`."""
+def expand_braces(inside: Text, lookup: Lookup, *, in_shell: bool = True) -> Text:
+    """The value of `${inside}`. Outside a shell, a default keeps its quotes."""
     trimming = re.fullmatch(r"(\w+)(##?|%%?)([\w./*-]+)", inside.value)
     if trimming:
         return _trimmed(lookup(trimming[1]) or EMPTY, trimming[2], trimming[3])
@@ -40,6 +41,8 @@ def expand_braces(inside: Text, lookup: Lookup) -> Text:
         return value
     is_set = value is not None and (bool(value.value) or not operator.startswith(":"))
     if is_set == operator.endswith("+"):
+        if not in_shell:
+            return interpolate(inside.slice(match.end()), lookup)
         return unquote(inside.slice(match.end()), lookup)
     return value or EMPTY
 
@@ -62,7 +65,7 @@ def _trimmed(value: Text, operator: str, pattern: str) -> Text:
 
 def interpolate(text: Text, lookup: Lookup) -> Text:
     """Text of a Compose or GitLab file, where `$$` is a dollar sign."""
-    return _fill(text, lookup, rf"\$(?P<escaped>\$)|{_REFERENCE}")
+    return _fill(text, lookup, rf"\$(?P<escaped>\$)|{_REFERENCE}|\$\{{", in_shell=False)
 
 
 def expand_here_document(text: Text, lookup: Lookup) -> Text:
@@ -94,14 +97,14 @@ def _unset(name: str) -> None:
     return None
 
 
-def _fill(text: Text, lookup: Lookup, pattern: str) -> Text:
+def _fill(text: Text, lookup: Lookup, pattern: str, *, in_shell: bool = True) -> Text:
     def replace(match: re.Match[str]) -> Text:
         if match.lastgroup == "escaped":
             return Text.plain(match["escaped"])
         if match.lastgroup == "bare":
             return lookup(match["bare"]) or EMPTY
         if match.lastgroup == "braced":
-            return expand_braces(text.slice(*match.span("braced")), lookup)
+            return expand_braces(text.slice(*match.span("braced")), lookup, in_shell=in_shell)
         return COMPUTED
 
     return text.substitute(pattern, replace)

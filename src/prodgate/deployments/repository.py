@@ -93,6 +93,12 @@ class RepositoryScan:
             self._may_start[text] = self._names_program(without_harmless_commands(text))
         return self._may_start[text]
 
+    def names_pipeline(self, text: str) -> bool:
+        """Whether commands that cannot be followed plainly start a tool or a Python script."""
+        tools = "|".join(self.programs)
+        command = rf"(?<![\w.-])(?:(?:{tools}) +(?:run|build|seed|snapshot)|python\S* +\S+\.py)\b"
+        return re.search(command, text) is not None
+
     def _names_program(self, text: str) -> bool:
         words = set(re.findall(r"[\w.-]+", text))
         if not words.isdisjoint(self.programs) or may_lead_to_python(text):

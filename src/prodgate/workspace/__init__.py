@@ -4,7 +4,6 @@ from prodgate.workspace.console_scripts import ConsoleScript, console_scripts
 from prodgate.workspace.dependencies import Packages, dependency_format, normalised, packages
 from prodgate.workspace.environment import Environment
 from prodgate.workspace.globs import GlobTable, globbed
-from prodgate.workspace.named_env_files import variables_in
 from prodgate.workspace.names import is_dotenv, is_template, is_test, is_yaml
 from prodgate.workspace.project_files import ConfigFile, ProjectFiles
 from prodgate.workspace.run_files import RunFiles
@@ -36,5 +35,4 @@ __all__ = [
     "is_yaml",
     "normalised",
     "packages",
-    "variables_in",
 ]

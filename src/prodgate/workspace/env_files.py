@@ -1,22 +1,15 @@
-"""The variables that an env file sets, in the dialect of the program that loads it."""
+"""The dialects of env files, and the variables that one sets when python-dotenv loads it."""
 
-import re
 from collections import ChainMap
 from collections.abc import Mapping
 from enum import Enum
 from types import MappingProxyType
 
 from prodgate.documents import Document, Format
-from prodgate.documents.limits import MAX_CODE_BYTES, MAX_DEPTH
+from prodgate.documents.limits import MAX_CODE_BYTES
 from prodgate.model import Node, Unseen
 
 NO_VARIABLES: Mapping[str, Node] = MappingProxyType({})
-
-_COMPOSE_REFERENCE = re.compile(
-    r"\$(?:\$|(?P<bare>[A-Za-z_]\w*)|\{(?P<name>[A-Za-z_]\w*)(?:\}|(?P<operator>:?[-+?])))",
-    re.ASCII,
-)
-_BRACE = re.compile(r"\$\{|\}")
 
 
 class Dialect(Enum):
@@ -34,13 +27,13 @@ class Dialect(Enum):
 
 def read_env_file(
     document: Document,
-    dialect: Dialect,
+    _dialect: Dialect,
     outer: Mapping[str, Node] = NO_VARIABLES,
     *,
     complete: bool = False,
     override: bool = False,
 ) -> dict[str, Node]:
-    """The variables that a file sets. It must have been parsed in `dialect.format`.
+    """The variables that a file sets when python-dotenv loads it.
 
     `outer` holds the variables of the program that loads the file. Unless they are `complete`, any
     other may be set too, and a value that uses one is `Unseen.DECLARED`. In a reference, an outer
@@ -52,73 +45,11 @@ def read_env_file(
         known.maps.reverse()
     for node in document.scalars:
         name = node.origin.variable
-        if name is None:
-            continue
-        value: str | Unseen | None = node.text
-        if node.unseen:
-            value = node.value
-        elif node.value is None:
-            value = _passed_through(name, dialect, outer, complete=complete)
-        elif dialect is Dialect.COMPOSE:
-            value = expand_compose(node.text, known, complete=complete)
-        elif dialect is Dialect.PYTHON_DOTENV:
-            value = _expand_dotenv(node.text, known, complete=complete)
-        if value is not None:
-            variables[name] = Node(value, node.origin)
+        if name is not None and node.unseen:
+            variables[name] = node
+        elif name is not None and node.value is not None:
+            variables[name] = Node(_expand_dotenv(node.text, known, complete=complete), node.origin)
     return variables
-
-
-def expand_compose(
-    text: str, variables: Mapping[str, Node], *, complete: bool = False, depth: int = 0
-) -> str | Unseen:
-    """Text with its variables filled in as Compose does, in an env file or a Compose file."""
-    parts: list[str | Unseen] = []
-    position = 0
-    while reference := _COMPOSE_REFERENCE.search(text, position):
-        parts.append(text[position : reference.start()])
-        position = reference.end()
-        if reference[0] == "$$":
-            parts.append("$")
-            continue
-        value = _look_up(reference["bare"] or reference["name"], variables, complete=complete)
-        operator = reference["operator"]
-        if operator is None:
-            parts.append(value or "")
-            continue
-        end = _closing_brace(text, position)
-        if end is None or depth > MAX_DEPTH:
-            return Unseen.DECLARED
-        other = expand_compose(text[position:end], variables, complete=complete, depth=depth + 1)
-        parts.append(_apply(operator, value, other))
-        position = end + 1
-    parts.append(text[position:])
-    return _joined(parts)
-
-
-def _apply(operator: str, value: str | Unseen | None, other: str | Unseen) -> str | Unseen:
-    """The result of `${NAME:-other}` and its relatives. With a colon, empty counts as unset."""
-    if isinstance(value, Unseen):
-        return value
-    is_set = value is not None
-    if operator.startswith(":"):
-        is_set = bool(value)
-    if operator.endswith("-") and not is_set:
-        return other
-    if operator.endswith("+") and is_set:
-        return other
-    return value or ""
-
-
-def _closing_brace(text: str, start: int) -> int | None:
-    depth = 0
-    for brace in _BRACE.finditer(text, start):
-        if brace[0] != "}":
-            depth += 1
-        elif depth:
-            depth -= 1
-        else:
-            return brace.start()
-    return None
 
 
 def _expand_dotenv(text: str, variables: Mapping[str, Node], *, complete: bool) -> str | Unseen:
@@ -135,15 +66,6 @@ def _expand_dotenv(text: str, variables: Mapping[str, Node], *, complete: bool) 
             value = atom.resolve({})
         parts.append(value)
     return _joined(parts)
-
-
-def _passed_through(
-    name: str, dialect: Dialect, outer: Mapping[str, Node], *, complete: bool
-) -> str | Unseen | None:
-    """The value of a line without `=`, which Docker and Compose take from their own variables."""
-    if dialect is Dialect.PYTHON_DOTENV:
-        return None
-    return _look_up(name, outer, complete=complete)
 
 
 def _look_up(name: str, variables: Mapping[str, Node], *, complete: bool) -> str | Unseen | None:

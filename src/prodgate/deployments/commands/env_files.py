@@ -1,41 +1,109 @@
 """Loads an env file that a command or a service names."""
 
+from collections.abc import Callable, Mapping
+
+from prodgate.deployments.doubting import Doubting
+from prodgate.deployments.interpolation import Lookup, interpolate
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import HOLE, Text
-from prodgate.model import Unknown
+from prodgate.documents import Document, parse_text
+from prodgate.model import Node, Source, Unknown
 from prodgate.workspace.env_files import Dialect, read_env_file
 
+# A line that starts with a part out of sight may set any names.
+_UNSEEN_NAME = rf"(?m)^[^=#\n]*{HOLE}.*"
 
-def load_env_file(process: Process, path: Text, dialect: Dialect) -> dict[str, Variable]:
-    """The file's variables. If they are out of sight, the process is no longer complete."""
+
+def load_env_file(
+    process: Process, path: Text, dialect: Dialect, into: Doubting | None = None
+) -> dict[str, Variable]:
+    """The file's variables. If some are out of sight, `into` or else the process gets a doubt."""
+    into = into or process
     files = process.machine.files
     absolute = process.absolute(path.value) or ""
     if absolute in files.written:
-        return _written_variables(process, files.written[absolute].text, dialect)
+        return _written_variables(process, absolute, dialect, into)
     source = files.find_file(absolute)
     # Production has its own version of a file that git does not track.
     if source is None or not files.snapshot.is_exposed(source):
-        process.doubt(path.origin, "this env file is not in the repository", Unknown.VARIABLES)
+        into.doubt(path.origin, "this env file is not in the repository", Unknown.VARIABLES)
         return {}
     document = files.repository.read_deployment(source, dialect.format)
     if document is None:
-        process.doubt(path.origin, "this env file could not be parsed", Unknown.VARIABLES)
+        into.doubt(path.origin, "this env file could not be parsed", Unknown.VARIABLES)
         return {}
-    outer = {name: variable.text.to_node() for name, variable in process.exported().items()}
+    values = _values(process, document, dialect, Text.of_node)
+    table = (document.root or Node({})).table
+    return {name: Variable(value, table[name].origin) for name, value in values.items()}
+
+
+def lookup_in(process: Process) -> Lookup:
+    """The variables that a program gets. One that is out of sight counts as declared."""
+    exported = process.exported()
+
+    def lookup(name: str) -> Text | None:
+        if name in exported:
+            return exported[name].text
+        if name in process.variables:
+            return None
+        if process.is_complete:
+            return process.get(name)
+        return Text.declared(name)
+
+    return lookup
+
+
+def _written_variables(
+    process: Process, path: str, dialect: Dialect, into: Doubting
+) -> dict[str, Variable]:
+    content = process.machine.files.written[path]
+    text = content.text.without(_UNSEEN_NAME)
+    document = parse_text(Source(path, text.value, confidential=True), dialect.format)
+    if text.value != content.text.value or not document.parsed:
+        into.doubt(content.origin, "this may set any variable", Unknown.VARIABLES)
+
+    def text_of(node: Node) -> Text:
+        if node.unseen:
+            return Text.of_node(Node(node.value))
+        written = text.slice(node.origin.start, node.origin.end)
+        start = written.value.find(node.text)
+        if start >= 0:
+            return written.slice(start, start + len(node.text))
+        unescaped = Text.plain(node.text).substitute(HOLE, lambda _: Text.declared())
+        return unescaped.placed_at(written.origin)
+
     variables = {}
-    for name, node in read_env_file(document, dialect, outer).items():
-        variables[name] = Variable(Text.of_node(node), node.origin)
+    table = (document.root or Node({})).table
+    for name, value in _values(process, document, dialect, text_of).items():
+        origin = table[name].origin
+        variables[name] = Variable.assigned(text.slice(origin.name_start, origin.name_end), value)
     return variables
 
 
-def _written_variables(process: Process, text: Text, dialect: Dialect) -> dict[str, Variable]:
-    variables = {}
-    for line in text.split(r"(?m)^[^#\n].*"):
-        name, value = line.without(r"^\s*(?:export +)?").partition("=")
-        if HOLE in name.value:
-            process.doubt(line.origin, "this may set any variable", Unknown.VARIABLES)
-        elif value is not None:
-            if dialect is not Dialect.DOCKER:
-                value = value.strip().without(r"""^["']|["']$""")
-            variables[name.value.strip()] = Variable.assigned(name.strip(), value)
-    return variables
+def _values(
+    process: Process, document: Document, dialect: Dialect, text_of: Callable[[Node], Text]
+) -> Mapping[str, Text]:
+    values: dict[str, Text] = {}
+    if document.root is None:
+        return values
+    if dialect is Dialect.PYTHON_DOTENV:
+        known = {name: variable.text.to_node() for name, variable in process.exported().items()}
+        loaded = read_env_file(document, dialect, known)
+        return {name: text_of(node) for name, node in loaded.items()}
+    outer = lookup_in(process)
+
+    def lookup(name: str) -> Text | None:
+        if name in values and name not in process.variables:
+            return values[name]
+        return outer(name)
+
+    for node in document.scalars:
+        name = node.origin.variable or ""
+        value: Text | None = text_of(node)
+        if node.value is None:
+            value = outer(name)
+        elif dialect is Dialect.COMPOSE:
+            value = interpolate(text_of(node), lookup)
+        if value is not None:
+            values[name] = value
+    return values

@@ -2,65 +2,100 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from prodgate.deployments.commands.env_files import load_env_file
+from prodgate.deployments.commands.env_files import load_env_file, lookup_in
 from prodgate.deployments.containers.compose_files import (
+    ComposeProject,
     ServiceId,
     as_list,
-    base_file,
+    default_files,
+    filled_variables,
     is_overlay,
-    override_files,
     parent_services,
-    read_services,
-    variable_nodes,
 )
 from prodgate.deployments.containers.container import Container
 from prodgate.deployments.containers.image import Build
 from prodgate.deployments.containers.images import Images, image_name
+from prodgate.deployments.facts import Neighbours
 from prodgate.deployments.filesystem import Content, Mount
 from prodgate.deployments.interpolation import interpolate, split_words
 from prodgate.deployments.machine import Machine
-from prodgate.deployments.process import Job, Process, Variable
+from prodgate.deployments.process import Job, Process
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import Text
-from prodgate.model import NO_DOUBTS, Node, Run, Unknown, is_development_name, is_production_name
+from prodgate.deployments.yaml_forms import doubt_unknown_keys
+from prodgate.model import Node, Run, Unknown, is_development_name, is_production_name
 from prodgate.workspace.env_files import Dialect
 
 _HOST_ROOT = "/host"
+# The keys that are read, and those that change nothing for a program's settings.
+_SERVICE_KEYS = (
+    "annotations attach blkio_config build cap_add cap_drop cgroup cgroup_parent command configs "
+    "container_name cpu_count cpu_percent cpu_period cpu_quota cpu_rt_period cpu_rt_runtime "
+    "cpu_shares cpus cpuset credential_spec depends_on deploy develop device_cgroup_rules devices "
+    "dns dns_opt dns_search domainname entrypoint env_file environment expose extends "
+    "external_links extra_hosts gpus group_add healthcheck hostname image init ipc isolation "
+    "label_file labels links logging mac_address mem_limit mem_reservation mem_swappiness "
+    "memswap_limit network_mode networks oom_kill_disable oom_score_adj pid pids_limit platform "
+    "ports pre_stop privileged profiles pull_policy read_only restart runtime scale secrets "
+    "security_opt shm_size stdin_open stop_grace_period stop_signal storage_opt sysctls tmpfs tty "
+    "ulimits user userns_mode uts volumes volumes_from working_dir"
+)
+_BUILD_KEYS = (
+    "args cache_from cache_to context dockerfile entitlements extra_hosts isolation labels network "
+    "no_cache platforms privileged provenance pull sbom secrets shm_size ssh tags target ulimits"
+)
+# Compose drops the rest of a command from an operator that only a shell would know.
+_BEFORE_OPERATOR = r"""(?s)(?:[^;&|<>"'\\]|\\.|"(?:[^"\\]|\\.)*+"|'[^']*+')*+"""
 
 
 def compose_runs(images: Images, paths: Sequence[str]) -> list[Run]:
     repository = images.repository
     services: list[Service] = []
-    overlaid: set[ServiceId] = set()
+    overlaid, not_started = parent_services(repository, paths)
     for path in paths:
-        base = base_file(repository, posixpath.dirname(path))
-        if base and path in override_files(repository, base):
+        defaults = default_files(repository, posixpath.dirname(path))
+        if path in defaults[1:]:
             continue
-        files = [path, *override_files(repository, path)]
-        own = read_services(repository, files)
-        if base and base != path and is_overlay(own, read_services(repository, [base])):
-            merged = read_services(repository, [base, path])
-            own = {name: merged[name] for name in own}
-            overlaid.update((base, name) for name in own)
-        for name, node in own.items():
-            services.append(Service(images, path, name, node, _server(images, path, node)))
+        project = ComposeProject(repository, [path])
+        names = list(project.services)
+        if path in defaults:
+            project = ComposeProject(repository, defaults)
+            names = list(project.services)
+        elif defaults and is_overlay(
+            project.services, ComposeProject(repository, defaults[:1]).services
+        ):
+            project = ComposeProject(repository, [defaults[0], path])
+            overlaid.update((defaults[0], name) for name in names)
+        not_started.update(_included_services(project))
+        for name in filter(project.services.__contains__, names):
+            host = _server(images, path, project.services[name])
+            services.append(Service(images, project, path, name, host))
     for service in services:
         service.register_image()
-    extended, templates = parent_services(repository, paths)
-    overlaid |= extended
-    not_started = templates | images.started_services
     runs = []
     for service in services:
-        if (service.path, service.name) in not_started:
+        identity = (service.path, service.name)
+        if identity in not_started or identity in images.started_services:
             continue
         container = service.container()
-        if (service.path, service.name) in overlaid:
+        if identity in overlaid:
             why = "another file adds to this service, which may never start by itself"
             container.doubt(service.node.origin, why, Unknown.VARIABLES)
         runs += service.start(container)
     return runs
+
+
+def _included_services(project: ComposeProject) -> set[ServiceId]:
+    """They are runs of the file that includes them, unless their own file is production's."""
+    found = set()
+    for name, entry in project.included.items():
+        for node in as_list(entry.get("path") or entry):
+            path = join_path(project.folder_of(entry), node.text)
+            if not is_production_name(path):
+                found.add((path, name))
+    return found
 
 
 def _server(images: Images, path: str, service: Node) -> Process:
@@ -71,25 +106,48 @@ def _server(images: Images, path: str, service: Node) -> Process:
     return Process(machine, images.shell, Job(path), _HOST_ROOT)
 
 
+def with_dotenv(host: Process, paths: Sequence[Text]) -> Process:
+    """A shell with the files that fill `${NAME}` too: those named, or else its folder's `.env`."""
+    host = host.subshell()
+    host.variables = host.exported()
+    if not paths and host.read(Text.plain(".env")) is not None:
+        paths = [Text.plain(".env")]
+    own = dict(host.variables)
+    for path in paths:
+        host.variables |= load_env_file(host, path, Dialect.COMPOSE) | own
+    return host
+
+
 class Service:
     """One service, with the shell that starts it."""
 
-    def __init__(self, images: Images, path: str, name: str, node: Node, host: Process) -> None:
+    def __init__(
+        self, images: Images, project: ComposeProject, path: str, name: str, host: Process
+    ) -> None:
         self.images = images
+        self.project = project
         self.path = path
         self.name = name
-        self.node = node
-        self.host = host.subshell()
-        self.root = host.machine.files.mounts[0]
+        self.node = project.services[name]
+        self.host = host
+        self.is_on_server = host.directory == _HOST_ROOT
+        included_by = project.included.get(name)
+        if included_by and not self.is_on_server:
+            named = [Text.of_node(node) for node in as_list(included_by.at("env_file"))]
+            beside = self.node
+            if named:
+                beside = included_by
+            self.host = with_dotenv(self._host_beside(beside), named)
+        self._variable = lookup_in(self.host)
 
     def register_image(self) -> None:
-        build = self._build()
+        build = self.build()
         name = image_name(self._text(self.node.at("image")).value)
         if build and name:
             self.images.builds.setdefault(name, build)
 
     def start(self, container: Container) -> list[Run]:
-        build = self._build()
+        build = self.build()
         if build:
             return self.images.start_built(container, build)
         return self.images.start_named(container, self._text(self.node.at("image")), self.path)
@@ -106,85 +164,79 @@ class Service:
         )
         container.entrypoint = self._words(node.at("entrypoint"))
         container.command = self._words(node.at("command"))
+        container.user = self._text(node.at("user")).value
         if node.get("working_dir"):
             container.directory = self._text(node.at("working_dir"))
+        container.facts.append(Neighbours(self.project.host_names))
+        doubt_unknown_keys(container, node, _SERVICE_KEYS.split())
+        doubt_unknown_keys(container, node.at("build"), _BUILD_KEYS.split())
         for key in ("extends", "volumes_from"):
             if node.get(key):
                 container.doubt(node.at(key).origin, f"`{key}` may add settings", Unknown.VARIABLES)
-        self._add_env_files(container)
-        container.variables.update(self._environment())
+        self._add_variables(container)
         self._add_volumes(container)
         return container
 
-    def _add_env_files(self, container: Container) -> None:
-        for entry in as_list(self.node.at("env_file")):
-            host = self._host_beside(entry)
-            host.doubts = NO_DOUBTS
-            path = self._text(entry.get("path") or entry)
-            container.variables |= load_env_file(host, path, Dialect.COMPOSE)
-            container.doubts |= host.doubts
+    def build(self) -> Build | None:
+        node = self.node.at("build")
+        if node.value is None or node.get("dockerfile_inline"):
+            return None
+        context = node.at("context")
+        folder = join_path(self.project.folder_of(context), self._text(context).value)
+        dockerfile = join_path(folder, self._text(node.at("dockerfile")).value or "Dockerfile")
+        arguments = {}
+        for name, variable in filled_variables(node.at("args"), self._variable).items():
+            if variable:
+                arguments[name] = variable.text
+        build = Build(dockerfile, folder, self._text(node.at("target")).value.lower(), arguments)
+        if self.is_on_server:
+            return build
+        return build.in_job(self.host)
 
-    def _environment(self) -> Iterator[tuple[str, Variable]]:
-        for name, node in variable_nodes(self.node.at("environment")).items():
-            text = self._variable(name)
-            if node.value is not None:
-                text = interpolate(Text.of_node(node), self._variable)
-            # A value is missing if the shell lacks the variable that it is taken from.
-            if text is not None and (text.value or not node.text):
-                yield name, Variable(text, node.origin)
+    def _add_variables(self, container: Container) -> None:
+        for entry in self.node.at("env_file").items:
+            host = self._host_beside(entry)
+            # A file may refer to the variables of the files before it.
+            host.variables = container.variables | host.variables
+            path = self._text(entry.get("path") or entry)
+            is_optional = entry.at("required").value is False and not self.is_on_server
+            if is_optional and host.read(path) is None and not host.machine.has_unseen_files:
+                continue
+            dialect = Dialect.COMPOSE
+            if entry.at("format").text == "raw":
+                dialect = Dialect.DOCKER
+            container.variables |= load_env_file(host, path, dialect, container)
+        for name, variable in filled_variables(self.node.at("environment"), self._variable).items():
+            container.variables.pop(name, None)
+            if variable:
+                container.variables[name] = variable
 
     def _add_volumes(self, container: Container) -> None:
         for volume in self.node.at("volumes").items:
-            source, _, target = self._text(volume).value.partition(":")
+            text = self._text(volume).value
             if volume.table:
                 source = self._text(volume.at("source")).value
-                target = self._text(volume.at("target")).value
-            target = target.partition(":")[0]
-            if re.match(r"[\w-]+$", source):
-                container.unseen_folders[target] = volume.origin
-            elif target:
-                container.bind(self._host_beside(volume), source, target, volume.origin)
+                if volume.at("type").text == "bind" and not source.startswith("~"):
+                    source = posixpath.join(".", source)
+                text = f"{source}:{self._text(volume.at('target')).value}"
+            container.add_volume(self._host_beside(volume), text, volume.origin)
         for entry in [*self.node.at("secrets").items, *self.node.at("configs").items]:
             container.doubt(entry.origin, "this file may hold settings", Unknown.VARIABLES)
             if entry.at("target").text.startswith("/"):
                 container.written[entry.at("target").text] = Content(entry.origin)
 
-    def _build(self) -> Build | None:
-        node = self.node.at("build")
-        if node.value is None or node.get("dockerfile_inline"):
-            return None
-        context = node.at("context")
-        if node.text:
-            context = node
-        folder = join_path(self._folder_of(context), self._text(context).value)
-        dockerfile = join_path(folder, self._text(node.at("dockerfile")).value or "Dockerfile")
-        arguments = {}
-        for name, value in variable_nodes(node.at("args")).items():
-            if value.value is not None:
-                arguments[name] = interpolate(Text.of_node(value), self._variable)
-        return Build(dockerfile, folder, self._text(node.at("target")).value.lower(), arguments)
-
-    def _folder_of(self, node: Node) -> str:
-        """Relative paths start beside the file that holds them."""
-        return posixpath.dirname(node.origin.path or self.path)
-
     def _host_beside(self, node: Node) -> Process:
+        """The shell, in the folder where the relative paths of a node start."""
         host = self.host.subshell()
-        folder = posixpath.relpath(self._folder_of(node) or ".", self.root.source or ".")
-        host.directory = join_path(self.root.target, folder)
+        host.directory = host.machine.files.place_of(self.project.folder_of(node))
         return host
 
-    def _variable(self, name: str) -> Text | None:
-        if name in self.host.variables or self.host.is_complete:
-            return self.host.get(name)
-        return Text.declared(name)
-
     def _text(self, node: Node) -> Text:
-        """A path or a command. There, a default is taken, as nothing else is known."""
+        """A path or a command. There, a default is taken if nothing else is known."""
         text = Text.of_node(node)
 
         def lookup(name: str) -> Text | None:
-            if name == "PWD":
+            if name == "PWD" and self.is_on_server:
                 return Text.plain(".")
             if name not in self.host.variables and re.search(rf"\{{{name}:?-", text.value):
                 return None
@@ -196,5 +248,5 @@ class Service:
         if node.value is None:
             return None
         if node.text:
-            return split_words(self._text(node))
+            return split_words(self._text(node).split(_BEFORE_OPERATOR)[0])
         return [self._text(item) for item in node.items]

@@ -10,7 +10,7 @@ from prodgate.deployments.doubting import Doubting
 from prodgate.deployments.filesystem import Content, Mount, below, is_settings_file
 from prodgate.deployments.process import Job, Process, Variable
 from prodgate.deployments.text import Text
-from prodgate.model import PYTHON_PROGRAM, Origin, Run, Unknown
+from prodgate.model import PYTHON_PROGRAM, Fact, Origin, Run, Unknown
 
 _HOME_OR_SECRETS = r"/root|/home(?:/[^/]+)?|/run/secrets(?:/.*)?"
 _SETTINGS_OPTION = r"--(?:profile|project|config|setting|env)[\w-]*[ =]+([./~]\S*)"
@@ -34,19 +34,32 @@ class Container(Doubting):
         self.written: dict[str, Content] = {}
         self.unseen_folders: dict[str, Origin] = {}  # volumes whose files are out of sight
         self.identities: Sequence[str] = ()
+        self.facts: list[Fact] = []
         self.host: Process | None = None  # the shell of a job that starts it
 
     @property
     def has_command(self) -> bool:
         return bool(self.entrypoint or self.command)
 
-    def bind(self, host: Process, source: str, target: str, origin: Origin) -> None:
+    def add_volume(self, host: Process, text: str, origin: Origin) -> None:
+        """Adds `SOURCE:TARGET`. A source that is no path names a volume."""
+        source, _, target = text.partition(":")
+        target = target.partition(":")[0]
+        if re.fullmatch(r"\w[\w.-]*", source):
+            self.unseen_folders[target] = origin
+        elif source and target:
+            self._bind(host, source, target, origin)
+
+    def _bind(self, host: Process, source: str, target: str, origin: Origin) -> None:
         """Mounts a file or folder of the host."""
         files = host.machine.files
-        path = host.absolute(source) or "/"
+        path = host.absolute(re.sub(r"^~", host.machine.home, source)) or "/"
         target = posixpath.normpath(posixpath.join("/", target))
         found = files.find_file(path) or files.find_folder(path)
+        # A later volume at the same place replaces an earlier one.
+        self.mounts = [mount for mount in self.mounts if mount.target != target]
         if found is not None:
+            self.covered.append(target)
             self.mounts.append(Mount(found, target, files.gets_file, self.origin))
         elif is_settings_file(target):
             self.written[target] = Content(self.origin)
@@ -75,6 +88,7 @@ class Container(Doubting):
         machine.files.written |= self.written
         machine.unseen_folders += self.unseen_folders
         process.doubts = self.doubts
+        process.facts = self.facts
         for folder, origin in self.unseen_folders.items():
             machine.doubt(origin, "this volume may hold code", Unknown.MODULES)
             if self._may_hide_settings(process, folder):
@@ -84,7 +98,7 @@ class Container(Doubting):
             process.doubts |= [doubt for doubt in self.host.doubts if doubt.what is Unknown.REACH]
             process.depth = self.host.depth
             machine.commands_left = self.host.machine.commands_left
-            process.facts = self.host.facts
+            process.facts = [*self.host.facts, *self.facts]
             if self.mounts:
                 machine.inherit(self.host.machine)
         if self.host or not self.has_command:

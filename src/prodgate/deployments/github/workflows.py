@@ -30,10 +30,26 @@ def workflow_runs(repository: RepositoryScan, shell: Shell, path: str) -> list[R
     workflow = repository.read_yaml(path)
     if workflow is None:
         return []
+    return _runs_on(repository, shell, path, workflow, _events(workflow))
+
+
+def named_workflow_runs(repository: RepositoryScan, shell: Shell, workflow: Node) -> list[Run]:
+    """The runs of a workflow that the user named, wherever it lies and whatever starts it."""
+    path = posixpath.join(WORKFLOWS_FOLDER, posixpath.basename(workflow.origin.path))
+    return _runs_on(repository, shell, path, workflow, _events(workflow) or frozenset({"push"}))
+
+
+def _events(workflow: Node) -> frozenset[str]:
     triggers = workflow.at("on")
     events = {triggers.text, *triggers.table, *(item.text for item in triggers.items)}
-    context = JobContext(frozenset(events - {"", "workflow_call"}))
-    context.inputs = default_inputs(triggers, context)
+    return frozenset(events - {"", "workflow_call"})
+
+
+def _runs_on(
+    repository: RepositoryScan, shell: Shell, path: str, workflow: Node, events: frozenset[str]
+) -> list[Run]:
+    context = JobContext(events)
+    context.inputs = default_inputs(workflow.at("on"), context)
     jobs = _Workflow(repository, shell, path)
     runs = list(jobs.runs(path, workflow, context, None))
     known = {_entry_point(run) for run in runs}

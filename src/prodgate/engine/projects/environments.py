@@ -1,13 +1,13 @@
 """Builds the environment of a profile or a run from the shell, the configuration and env files."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from prodgate.documents import Document, Format
 from prodgate.engine.config.errors import refuse, root_of
 from prodgate.engine.config.files import Config
 from prodgate.model import Node, Run, Unseen
-from prodgate.workspace import ConfigFile, Environment, Snapshot, View, is_yaml, variables_in
+from prodgate.workspace import ConfigFile, Environment, Snapshot, View, is_yaml
 
 # A workflow or Compose file has one of these at its top.
 _YAML_SECTIONS = ("env", "jobs", "services")
@@ -16,8 +16,11 @@ _YAML_SECTIONS = ("env", "jobs", "services")
 class Environments:
     """From weakest to strongest: `provides`, `env-files`, the shell, a run, and `--env-file`."""
 
-    def __init__(self, snapshot: Snapshot, env_files: Sequence[str]) -> None:
+    def __init__(
+        self, snapshot: Snapshot, env_files: Sequence[str], programs: Collection[str]
+    ) -> None:
         self._snapshot = snapshot
+        self._programs = programs
         self._live = snapshot.view is View.LIVE
         self._shell: dict[str, Node] = {}
         if snapshot.view.sees_this_machine:
@@ -95,9 +98,12 @@ class Environments:
         return {}
 
     def _variables_in(self, document: Document) -> dict[str, Node]:
+        from prodgate.deployments.named_files import NamedFiles
+
         root = root_of(document)
         path = document.source.path
-        variables = variables_in(document, declares=not self._live, shell=self._shell)
+        reader = NamedFiles(self._snapshot, self._programs, self._shell, declares=not self._live)
+        variables = reader.variables_in(document)
         if not variables and is_yaml(path) and root.table.keys().isdisjoint(_YAML_SECTIONS):
             problem = "this env file is neither a GitHub workflow nor a compose file"
             refuse(document.origin, problem, "list its variables under `provides` instead")

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from prodgate.deployments import Deployments, find_runs
 from prodgate.engine.config.files import Configs
 from prodgate.engine.projects.environments import Environments
-from prodgate.model import PYTHON_PROGRAM
 from prodgate.tools.protocol import Tool
 from prodgate.tools.registry import TITLES, TOOLS
 from prodgate.workspace import Snapshot, View, ancestors
@@ -32,7 +31,8 @@ class Repository:
         self.snapshot = snapshot
         self.searched = searched  # the folders that were asked for
         self.configs = Configs(snapshot, request.config)
-        self.environments = Environments(snapshot, request.env_files)
+        self._programs = {program for tool in TOOLS for program in tool.programs}
+        self.environments = Environments(snapshot, request.env_files, self._programs)
         self._tools_at: dict[str, list[Tool]] = {}
 
     @cached_property
@@ -40,8 +40,7 @@ class Repository:
         """The runs of the repository. Under `--live` this shell is the run, so none is read."""
         if self.snapshot.view is View.LIVE:
             return Deployments((), (), {})
-        programs = {program for tool in TOOLS for program in tool.programs}
-        return find_runs(self.snapshot, programs - {PYTHON_PROGRAM}, self.searched)
+        return find_runs(self.snapshot, self._programs, self.searched)
 
     def tools_at(self, folder: str) -> list[Tool]:
         """The tools whose marker files make this folder a project."""

@@ -7,10 +7,18 @@ from unittest import mock
 import dotenv
 import pytest
 
+from prodgate.deployments import open_platforms
+from prodgate.deployments.commands.env_files import load_env_file
+from prodgate.deployments.filesystem import Content
+from prodgate.deployments.interpolation import interpolate
+from prodgate.deployments.machine import Machine
+from prodgate.deployments.named_files import NamedFiles
+from prodgate.deployments.process import Job, Process, Variable
+from prodgate.deployments.text import Text
 from prodgate.documents import Format, parse
-from prodgate.model import Node, Unseen
-from prodgate.workspace import variables_in
-from prodgate.workspace.env_files import Dialect, expand_compose, read_env_file
+from prodgate.model import Node, Origin, Unseen
+from prodgate.workspace import Snapshot, View
+from prodgate.workspace.env_files import Dialect, read_env_file
 
 DECLARED = Unseen.DECLARED
 WORKFLOW = """
@@ -41,9 +49,34 @@ COMPOSE = """
 OUTER = {"SET": Node("x"), "EMPTY": Node(""), "SECRET": Node(DECLARED)}
 
 
-def loaded(text, dialect, **how):
-    found = read_env_file(parse("file", text.encode(), dialect.format), dialect, OUTER, **how)
+@pytest.fixture
+def snapshot(scratch):
+    scratch.write({"load.py": ""})
+    snapshot = Snapshot(str(scratch.root), View.DEFAULT)
+    yield snapshot
+    snapshot.close()
+
+
+def read(text, **how):
+    found = read_env_file(
+        parse("file", text.encode(), Format.DOTENV),
+        Dialect.PYTHON_DOTENV,
+        OUTER,
+        complete=True,
+        **how,
+    )
     return {name: node.value for name, node in found.items()}
+
+
+def loaded(snapshot, text, dialect):
+    if dialect is Dialect.PYTHON_DOTENV:
+        return read(text)
+    platforms = open_platforms(snapshot, [])
+    process = Process(Machine(platforms.repository), platforms, Job(""), "/")
+    process.variables = {name: Variable(Text.of_node(node)) for name, node in OUTER.items()}
+    process.write(Text.plain("a.env"), Content(Origin(), Text.plain(text.replace("\r", ""))))
+    found = load_env_file(process, Text.plain("a.env"), dialect)
+    return {name: variable.text.content for name, variable in found.items()}
 
 
 @pytest.mark.parametrize(
@@ -62,15 +95,14 @@ def loaded(text, dialect, **how):
         ("B=1\r\nA=${B}\r\n", "1", "1", "${B}"),
     ],
 )
-def test_each_dialect_reads_a_line_in_its_own_way(line, python_dotenv, compose, docker):
-    found = [loaded(line, dialect, complete=True)["A"] for dialect in Dialect]
+def test_each_dialect_reads_a_line_in_its_own_way(snapshot, line, python_dotenv, compose, docker):
+    found = [loaded(snapshot, line, dialect)["A"] for dialect in Dialect]
     assert found == [python_dotenv, compose, docker]
 
 
 @pytest.mark.parametrize("dialect", [Dialect.COMPOSE, Dialect.DOCKER])
-def test_docker_and_compose_pass_a_bare_name_through(dialect):
-    assert loaded("# note\n\nSET\nUNSET\n", dialect, complete=True) == {"SET": "x"}
-    assert loaded("UNSET\n", dialect) == {"UNSET": DECLARED}
+def test_docker_and_compose_pass_a_bare_name_through(snapshot, dialect):
+    assert loaded(snapshot, "# note\n\nSET\nUNSET\n", dialect) == {"SET": "x"}
 
 
 @pytest.mark.parametrize(
@@ -93,7 +125,7 @@ def test_python_dotenv_agrees(override):
             text += f"{name}={quote}{''.join(chance.choices(pieces, k=3))}{quote}\n"
         with mock.patch.dict(os.environ, {"SET": "x", "EMPTY": ""}, clear=True):
             expected = dotenv.main.DotEnv(None, io.StringIO(text), override=override).dict()
-        assert loaded(text, Dialect.PYTHON_DOTENV, complete=True, override=override) == expected
+        assert read(text, override=override) == expected
 
 
 @pytest.mark.parametrize(
@@ -104,42 +136,49 @@ def test_python_dotenv_agrees(override):
         ("${SET:+on}${EMPTY:+on}${EMPTY+too}", "ontoo"),
         ("${SET:?needed}", "x"),
         ("${SECRET:-d}", DECLARED),
-        ("${UNSET:-open", DECLARED),
-        ("${UNSET:-" * 500 + "}" * 500, DECLARED),
+        ("${UNSET:-open", Unseen.COMPUTED),
+        ("${UNSET:-" * 500 + "}" * 500, Unseen.COMPUTED),
     ],
     ids=lambda value: str(value)[:30],
 )
 def test_compose_has_defaults_and_alternatives(text, expected):
-    assert expand_compose(text, OUTER, complete=True) == expected
+    outer = {name: Text.of_node(node) for name, node in OUTER.items()}
+    assert interpolate(Text.plain(text), outer.get).content == expected
 
 
-def test_lines_that_double_one_another_stay_small():
-    assert loaded("A=xx\n" + "A=${A}${A}\n" * 60, Dialect.COMPOSE) == {"A": DECLARED}
+def test_lines_that_double_one_another_stay_small(snapshot):
+    text = "A=xx\n" + "A=${A}${A}\n" * 60
+    assert loaded(snapshot, text, Dialect.COMPOSE) == {"A": Unseen.COMPUTED}
 
 
-def variables(text, form, declares=True):
-    found = variables_in(parse("file", textwrap.dedent(text).encode(), form), declares, OUTER)
-    assert all(node.origin.variable == name for name, node in found.items())
-    return {name: node.value for name, node in found.items()}
+@pytest.fixture
+def variables(snapshot):
+    def read_named(text, form, declares=True):
+        document = parse("file", textwrap.dedent(text).encode(), form)
+        found = NamedFiles(snapshot, ["dbt"], OUTER, declares=declares).variables_in(document)
+        assert all(node.origin.variable == name for name, node in found.items())
+        return {name: node.value for name, node in found.items()}
+
+    return read_named
 
 
 @pytest.mark.parametrize("value", ["${B}", "$B", "$(vault read b)", "'{{ b }}'", "x://${B}@host"])
-def test_a_templated_value_is_a_declaration_or_nothing(value):
+def test_a_templated_value_is_a_declaration_or_nothing(variables, value):
     assert variables(f"A={value}", Format.DOTENV) == {"A": DECLARED}
     assert variables(f"A={value}", Format.DOTENV, declares=False) == {}
 
 
 @pytest.mark.parametrize("value", ["ab$(cd", "ab${cd", "a$(b*c)d", "a${#}b"])
-def test_a_password_with_a_dollar_sign_is_no_template(value):
+def test_a_password_with_a_dollar_sign_is_no_template(variables, value):
     assert variables(f"A='{value}'", Format.DOTENV, declares=False) == {"A": value}
 
 
-def test_an_empty_value_is_a_declaration_or_empty():
+def test_an_empty_value_is_a_declaration_or_empty(variables):
     assert variables("A=\nB\nC=pa$s", Format.DOTENV) == {"A": DECLARED, "B": DECLARED, "C": "pa$s"}
     assert variables("A=\nB\nC=pa$s", Format.DOTENV, declares=False) == {"A": "", "C": "pa$s"}
 
 
-def test_in_a_workflow_the_innermost_value_wins_unless_jobs_differ():
+def test_in_a_workflow_the_innermost_value_wins_unless_jobs_differ(variables):
     known = {
         "TOP": "top",
         "INNER": "step",
@@ -151,12 +190,12 @@ def test_in_a_workflow_the_innermost_value_wins_unless_jobs_differ():
     assert variables(WORKFLOW, Format.YAML) == known | {"SECRET": DECLARED, "DIFFERS": DECLARED}
 
 
-def test_only_the_steps_that_may_start_the_pipeline_count():
+def test_only_the_steps_that_may_start_the_pipeline_count(variables):
     workflow = """
         jobs:
           load:
             steps:
-              - run: echo "EARLIER=$(./read)" >> "$GITHUB_ENV"
+              - run: echo "EARLIER=$(./token)" >> "$GITHUB_ENV"
               - {run: python load.py, env: {EMPTY: ""}}
               - {run: python -m pytest, env: {DEV_MODE: "true"}}
               - run: echo "LATER=1" >> "$GITHUB_ENV"
@@ -164,14 +203,14 @@ def test_only_the_steps_that_may_start_the_pipeline_count():
     assert variables(workflow, Format.YAML) == {"EARLIER": DECLARED, "EMPTY": ""}
 
 
-def test_a_compose_file_is_filled_from_the_shell_and_its_defaults_apply_only_when_live():
+def test_a_compose_file_is_filled_from_the_shell_and_its_defaults_apply_only_when_live(variables):
     compose = "services: {a: {environment: [SET, A=$SET, 'B=${B:-true}', 'C=x${C}']}}"
     known = {"SET": "x", "A": "x"}
     assert variables(compose, Format.YAML, declares=False) == known | {"B": "true"}
     assert variables(compose, Format.YAML) == known | {"B": DECLARED, "C": DECLARED}
 
 
-def test_a_compose_file_has_lists_and_maps():
+def test_a_compose_file_has_lists_and_maps(variables):
     assert variables(COMPOSE, Format.YAML) == {"A": "b=c", "EMPTY": ""} | dict.fromkeys(
         ["PASSED", "FILLED", "JINJA"], DECLARED
     )
@@ -180,5 +219,5 @@ def test_a_compose_file_has_lists_and_maps():
 @pytest.mark.parametrize(
     "text", ["", "[1]", "name: x", "jobs: [1]", "env: ${{ fromJSON(x) }}", "a: ["]
 )
-def test_other_yaml_sets_nothing(text):
+def test_other_yaml_sets_nothing(variables, text):
     assert variables(text, Format.YAML) == {}
