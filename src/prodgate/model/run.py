@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from prodgate.model.doubt import NO_DOUBTS, Doubts, Unknown
 from prodgate.model.facts import Fact
@@ -79,6 +79,10 @@ class Run(NamedTuple):
     earlier_commands: Callable[[], Sequence[str]] = tuple  # `$` stands for a part out of sight
     installs: Sequence[Install] = ()
     facts: Sequence[Fact] = ()  # what was learnt of the files that define it
+    needs: Mapping[str, Origin] = MappingProxyType({})  # the variables that its task itself reads
+    # For an orchestrator's task in Python: follows it in a `Program`, in place of its script.
+    task: Callable[[Any], None] | None = None
+    process: object = None  # the state of its shell, if it may start other runs
 
     @property
     def complete(self) -> bool:

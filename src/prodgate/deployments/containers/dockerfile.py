@@ -3,7 +3,7 @@
 import json
 import re
 
-from prodgate.deployments.base_images import is_plain_image
+from prodgate.deployments.base_images import base_image, is_plain_image
 from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.containers.copying import BuildContext
@@ -116,11 +116,20 @@ class _Builder:
             self.image = self.stages[base.value.lower()].copy()
         else:
             self.image = Image.named(self.repository, self.shell, base)
+            self._follow_on_build(base)
         self.has_own_command = False
         self.stages[str(self.stage_count)] = self.image
         self.stage_count += 1
         for name in rest[1:]:
             self.stages[name.value.lower()] = self.image
+
+    def _follow_on_build(self, base: Text) -> None:
+        """The tags of Astro's image that end in `-base` have no such instructions."""
+        if base.value.endswith("-base"):
+            return
+        for line in base_image(base.value).on_build:
+            keyword, _, rest = line.partition(" ")
+            self.follow(Instruction(keyword, Text.plain(rest).placed_at(base.origin), base.origin))
 
     def _set_command(self, instruction: Instruction) -> None:
         image = self.image

@@ -13,7 +13,7 @@ from prodgate.deployments.machine import Machine
 from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import Text
-from prodgate.model import Doubt, Node, Origin, Unknown
+from prodgate.model import Doubt, Install, Node, Origin, Unknown
 
 _USER_OPTIONS = "-d|-h|--home-dir|--home -u|--uid -g -G --gid -s --shell -c --gecos --ingroup"
 
@@ -60,12 +60,15 @@ class Image:
         machine.base_image = name.value
         machine.set_home(known.home)
         machine.is_bare = is_plain_image(name.value)
-        if not machine.is_bare:
+        if known.packages:
+            packages = [Node(package, name.origin) for package in known.packages.split()]
+            machine.installs.append(Install(name.origin, packages))
+        elif not machine.is_bare:
             machine.add_unseen_step(name.origin, "this image is built elsewhere")
         image = cls(Process(machine, shell, Job(""), known.directory))
         image.entrypoint = Text.plain(known.entrypoint).split()
         for variable, value in known.variables.items():
-            image.process.variables[variable] = Variable(Text.plain(value))
+            image.process.variables[variable] = Variable(Text.plain(value), name.origin)
         return image
 
     def copy(self) -> "Image":

@@ -4,7 +4,7 @@ import posixpath
 import re
 from functools import cached_property
 
-from prodgate.deployments.base_images import is_plain_image
+from prodgate.deployments.base_images import base_image, is_plain_image
 from prodgate.deployments.containers.container import Container
 from prodgate.deployments.containers.dockerfile import build_image
 from prodgate.deployments.containers.image import Build, Image
@@ -68,7 +68,7 @@ class Images:
         self.shell = shell
         self.builds: dict[str, Build] = {}  # by the name that a job or a service gives the image
         self.started_services: set[tuple[str, str]] = set()  # the Compose services of jobs
-        self._used: set[str] = set()
+        self.used: set[str] = set()  # the Dockerfiles that a container starts
         self._plain_builds: dict[tuple[str, str, str, bool], Image | None] = {}
 
     def start_built(self, container: Container, build: Build) -> list[Run]:
@@ -78,7 +78,7 @@ class Images:
             return []
         runs = self._start(container, build)
         if runs:
-            self._used.add(build.dockerfile)
+            self.used.add(build.dockerfile)
         return runs
 
     def start_named(self, container: Container, reference: Text, near: str) -> list[Run]:
@@ -88,6 +88,9 @@ class Images:
             return self.start_built(container, self.builds[name])
         if not _PUBLIC_IMAGES.isdisjoint(words(name)) and not container.has_command:
             return []
+        if base_image(reference.value).packages:
+            runs = container.start(Image.named(self.repository, self.shell, reference))
+            return [run for run in runs if run.process or _is_in_repository(run)]
         if container.has_command and not is_plain_image(reference.value):
             build = self._holder_of_script(container, name, near)
             if build:
@@ -112,7 +115,7 @@ class Images:
         """What each Dockerfile starts by itself, if no other run uses its image."""
         runs = []
         for path in self.repository.deployment_files["dockerfile"]:
-            if path in self._used or not self._may_start_program(path):
+            if path in self.used or not self._may_start_program(path):
                 continue
             build = self._default_build(path)
             image = self._image(build)
@@ -127,6 +130,10 @@ class Images:
                 if run.missing_script is None or "/" not in path:
                     runs.append(run)
         return runs
+
+    def image_of(self, dockerfile: str) -> Image | None:
+        """The image of a Dockerfile that nothing in sight builds."""
+        return self._image(self._default_build(dockerfile))
 
     def _may_start_program(self, dockerfile: str) -> bool:
         text = self.repository.snapshot.peek(dockerfile) or ""

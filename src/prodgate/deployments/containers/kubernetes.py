@@ -61,7 +61,7 @@ class Manifests:
             # Without an image, it is a patch of another object.
             if node.get("image") is None:
                 continue
-            container = self._container(path, job, pod, node, namespace)
+            container = self.container(path, job, pod, node, namespace)
             reference = _text(node.at("image"))
             build = None
             if not container.has_command and image_name(reference.value) not in self.images.builds:
@@ -71,7 +71,7 @@ class Manifests:
             else:
                 yield from self.images.start_named(container, reference, path)
 
-    def _container(self, path: str, job: Job, pod: Node, node: Node, namespace: str) -> Container:
+    def container(self, path: str, job: Job, pod: Node, node: Node, namespace: str) -> Container:
         named_at = node.get("command") or node.get("args") or node.at("image")
         container = Container(job, named_at.origin)
         for source in node.at("envFrom").items:

@@ -55,6 +55,8 @@ def resolve_profile(task: ProjectTask, project: LoadedProject, choice: Choice) -
     facts: list[Fact] = [_without_password(fact) for fact in resolution.facts]
     if started is not None:
         facts += started.run.facts
+        for variable, origin in started.run.needs.items():
+            facts.append(Need(variable, origin, (variable,), request.environment.state(variable)))
     if production and resolution.values and project.config.texts("schemas"):
         from prodgate.engine.config.team_schemas import violations
 
