@@ -53,6 +53,12 @@ def in_step(name, secret, key, form):
     return workflow(NIGHTLY, load=job(run=script)), JOB
 
 
+def in_file(name, secret, key, form):
+    path = f"{name.lower()}.txt"
+    run = f"{key}={form.format(f'$(cat {path})')} python load.py"
+    return workflow(NIGHTLY, load=job(run=run)) | {path: secret}, JOB
+
+
 def in_makefile(name, secret, key, form):
     text = f"{name} := {secret}\nload:\n\t{key}={form.format('$(' + name + ')')} python load.py\n"
     return workflow(NIGHTLY, load=job(run="make load")) | {"Makefile": text}, JOB

@@ -13,6 +13,7 @@ from prodgate.secrets.keys import (
     last_word,
     resembles_secret,
     strength,
+    word_set,
 )
 from prodgate.secrets.placeholders import is_not_the_value, without_references
 from prodgate.secrets.randomness import looks_random
@@ -63,28 +64,9 @@ _VARIABLE_NAME = r"[A-Z][A-Z0-9]*(?:_+[A-Z0-9]+)+"
 _OWN_WORDS = frozenset(
     {"password", "passwd", "pwd", "passphrase", "secret", "token", "key", "apikey", "credentials"}
 )
-_FIELD_WORDS = _OWN_WORDS.union(
-    [
-        "access",
-        "account",
-        "api",
-        "auth",
-        "aws",
-        "azure",
-        "client",
-        "db",
-        "file",
-        "gcp",
-        "id",
-        "name",
-        "pass",
-        "path",
-        "private",
-        "refresh",
-        "security",
-        "session",
-        "user",
-    ]
+_FIELD_WORDS = _OWN_WORDS | word_set(
+    "access account api auth aws azure client db file gcp id name pass path private refresh "
+    "security session user"
 )
 _COLUMN_ENDINGS = frozenset({"id", "value", "name", "hash", "column"})
 # `user:password`, where the second is no port and no plain word.

@@ -16,39 +16,39 @@ class KeyStrength(IntEnum):
     PASSWORD = 3  # anything written out is one: `password`, `api_key`, `client_secret`
 
 
-def _word_set(text: str) -> frozenset[str]:
+def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_PASSWORDS = _word_set(
+_PASSWORDS = word_set(
     "password passwd passphrase passcode pwd pw pswd storepass keypass requirepass masterauth "
     "rootpw bindpw passwort kennwort wachtwoord senha contrasena motdepasse"
 )
-_TOKENS = _word_set("token secret pass bearer jwt psk")
-_HINTS = _word_set(
+_TOKENS = word_set("token secret pass bearer jwt psk")
+_HINTS = word_set(
     "key credential credentials creds auth authorization signature sig salt pepper cookie session "
     "sessionid pat hmac sas seed otp totp license licence userinfo community"
 )
 # Words that make the `key`, `token` or `secret` after them a credential.
-_CREDENTIAL_KINDS = _word_set(
+_CREDENTIAL_KINDS = word_set(
     "api secret private access account encryption signing master client app application consumer "
     "auth license licence subscription shared fernet hmac webhook refresh bearer jwt sas admin "
     "service security bot"
 )
 # Of those, the ones whose `key` may as well be a column: `account_key = "customer_no"`.
-_ENTITIES = _word_set("account client app application consumer subscription service master")
+_ENTITIES = word_set("account client app application consumer subscription service master")
 # First words of a key that is a switch: `rotate_password`.
-_VERBS = _word_set(
+_VERBS = word_set(
     "use require rotate mask hide show no has is ask prompt save enable allow skip reset generate "
     "send"
 )
 # Words after which `pass` is short for password.
-_LOGINS = _word_set(
+_LOGINS = word_set(
     "db pg database sql mysql postgres redis mongo smtp imap mail email ftp sftp ssh ldap proxy "
     "user admin root auth"
 )
 # Words that make the `key` or `token` after them harmless.
-_HARMLESS_KINDS = _word_set(
+_HARMLESS_KINDS = word_set(
     "primary foreign merge partition sort sorting cluster clustering unique natural surrogate "
     "business row range hash dist distribution shard sharding dedup dedupe deduplication "
     "idempotency cache object public publishable pub host kms ssh replication incremental cursor "
@@ -57,7 +57,7 @@ _HARMLESS_KINDS = _word_set(
     "language blob file data entity event sheet spreadsheet worksheet document bucket"
 )
 # Last words of a key that describes a secret instead of holding it.
-_DESCRIPTORS = _word_set(
+_DESCRIPTORS = word_set(
     "name names id ids arn path paths file filename dir url uri endpoint env var variable ref "
     "reference type kind method mode scheme header param parameter field column col prefix suffix "
     "location provider store backend manager source version length size count limit ttl expiry "
@@ -66,12 +66,12 @@ _DESCRIPTORS = _word_set(
     "scopes audience issuer user username account role region key alias identifier guid uuid sha "
     "etag purpose address contract symbol mint sid prompt chars charset selector"
 )
-_NEUTRAL_ENDINGS = _word_set(
+_NEUTRAL_ENDINGS = word_set(
     "value val b base raw str string text plain plaintext pem der json hex v prod production dev "
     "test staging live old new default current previous primary secondary backup data content "
     "contents word"
 )
-_ORDINARY = _word_set(
+_ORDINARY = word_set(
     "host hostname server port database dbname db user username account schema warehouse role "
     "catalog project dataset table name type drivername driver dialect region location bucket url "
     "uri endpoint path file dir level mode format layout strategy prefix suffix override sslmode "
@@ -81,18 +81,18 @@ _ORDINARY = _word_set(
     "folder directory uses packages package module class group tag tags include exclude "
     "materialisation secure verify ssl tls materialized"
 )
-_HOLDERS = _word_set("secrets passwords tokens keys")
-_SCHEMA_PARENTS = _word_set(
+_HOLDERS = word_set("secrets passwords tokens keys")
+_SCHEMA_PARENTS = word_set(
     "columns column fields mapping mappings map rename renames aliases labels hints masking masks "
     "types schema"
 )
-_COMMANDS = _word_set("run command cmd commands script entrypoint args arguments hook")
+_COMMANDS = word_set("run command cmd commands script entrypoint args arguments hook")
 _GLUED = re.compile(
     r"(.+?)(password|passwd|passphrase|secret|token)|(db|pg)(pass|pwd)"
     r"|.*(api|access|secret|private|account|auth|app)(key)"
 )
 _SECRET_WORDS = _PASSWORDS | _TOKENS | _HINTS
-_OFTEN_MISSPELT = _word_set(
+_OFTEN_MISSPELT = word_set(
     "password passwd passphrase pwd secret token apikey accesskey privatekey credentials"
 )
 _MOST_KEYS = 10

@@ -20,7 +20,7 @@ from prodgate.secrets.logins import Span
 _SHORTEST = 4
 # Shorter text is found only as a whole word. A shorter plain word is no secret at all.
 _SHORTEST_INSIDE = 6
-_MAY_HOLD_SECRET = r"(?i)pas+[wp]|pass\b|pw|secret|token|key|auth|jwt|@"
+_MAY_HOLD_SECRET = re.compile(r"(?i)pass|pw|secret|token|key|jwt|@")
 # The forms of make and of Dockerfiles: `NAME := value` and `NAME value`.
 _ASSIGNMENT = (
     r"""\b(\w{1,80}(?= *[:?+]=)|[A-Z_0-9]{1,80})(?: *[:?+]= *| +(?![-=:]))["']?([^\s"']+)"""
@@ -104,9 +104,9 @@ def _secrets_of(key: KeyPath, text: str, *, is_kept_secret: bool) -> Iterator[st
     if is_kept_secret and key[:1] == ("data",):
         with suppress(ValueError):  # as a Kubernetes Secret stores it
             found.append(b64decode(text).decode().strip())
-    if re.search(_MAY_HOLD_SECRET, text):
-        pairs = [part[:2] for part in [*structures.parts(text), *structures.defaults(text)]]
-        for name, value in [*pairs, *re.findall(_ASSIGNMENT, text)]:
+    for line in filter(_MAY_HOLD_SECRET.search, text.split("\n")):
+        pairs = [part[:2] for part in [*structures.parts(line), *structures.defaults(line)]]
+        for name, value in [*pairs, *re.findall(_ASSIGNMENT, line)]:
             if names_a_secret((name,)):
                 found.append(value)
     return filter(could_be_password, dict.fromkeys(found))

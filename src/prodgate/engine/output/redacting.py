@@ -65,7 +65,13 @@ def secrets_to_show(
 def _of_deployments(repository: Repository) -> WrittenSecrets:
     values = []
     for file in repository.deployments.files.values():
-        for node, is_secret in _values_of(repository.snapshot.document(*file)):
+        document = repository.snapshot.document(*file)
+        if document.root is None and document.syntax is None:
+            # In a script or a Makefile, a line may hold more than `key = value`.
+            is_key_file = names_a_secret((posixpath.basename(file.path).removesuffix(".txt"),))
+            values += [(Node(line), is_key_file) for line in document.source.text.split("\n")]
+            continue
+        for node, is_secret in _values_of(document):
             if not is_only_a_name(node.origin.key):
                 values.append((node, is_secret))
     return WrittenSecrets(values)
@@ -80,9 +86,6 @@ def _of_dotenv_files(repository: Repository, folder: str) -> WrittenSecrets:
 
 
 def _values_of(document: Document) -> Iterator[tuple[Node, bool]]:
-    if document.root is None and document.syntax is None:
-        yield Node(document.source.text), False
-        return
     for node in document.scalars:
         is_labelled = names_a_secret((label_in(document, node),))
         yield node, is_labelled or _is_in_kubernetes_secret(document, node)
