@@ -59,6 +59,10 @@ _WORDING = {
         "what this starts, because it is written in a form that prodgate does not know",
         "check its spelling, or declare what production sets",
     ),
+    Obstacle.UNKNOWN_LAUNCHER: (
+        "what this command starts, because its program, target or recipe is not known",
+        "correct the name, or start the pipeline from a step of its own",
+    ),
     Obstacle.TOO_LARGE: (
         "all that this starts, because it calls itself, or has too many jobs or commands",
         "start the pipeline from a smaller job of its own",

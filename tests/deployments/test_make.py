@@ -34,7 +34,7 @@ def test_a_target_is_followed(scratch, makefile):
     ("lines", "expected"),
     [
         ("A = 1", {}),
-        ("ifeq ($(OS),x)\nexport A = 1\nelse\nexport A = 2\nendif", {"A": COMPUTED}),
+        ("ifeq ($(GITHUB_REF),x)\nexport A = 1\nelse\nexport A = 2\nendif", {"A": COMPUTED}),
         ("export A = $(B)\nB = 1", {"A": "1"}),
         ("A = 1\nexport A", {"A": "1"}),
         ("A = 1\nexport\nB = 2", {"A": "1", "B": "2"}),
@@ -92,5 +92,5 @@ def test_a_variable_may_be_exported_before_it_is_set(scratch):
 
 
 def test_deeply_nested_functions_are_one_unseen_word(scratch):
-    files = make("load:\n> python load.py $(strip $(if $(A),$(subst a,b,$(sort $(B)))))\n")
+    files = make("load:\n> python load.py $(strip $(if $(GITHUB_REF),$(subst a,b,$(sort $(B)))))\n")
     assert arguments(only_run(scratch, files)) == [COMPUTED]

@@ -99,7 +99,7 @@ def test_a_script_is_found_however_it_is_started(scratch, command):
         "some-wrapper --fast python load.py",
         "source ./settings.sh; python load.py",
         'eval "$(vault env)"; python load.py',
-        'eval "python load.py"',
+        'eval "$(date); python load.py"',
         "export $(cat .env | xargs); python load.py",
         "env $(cat .env) python load.py",
         "uv run --env-file .env load.py",
@@ -235,7 +235,7 @@ def test_the_working_folder_follows_cd(scratch, commands, directory):
 def test_a_run_locates_the_paths_that_it_is_given(scratch):
     run = only_run(scratch, script("cd jobs; dbt build") | {"jobs/x.py": ""})
     paths = [".", "../a/b", "~/.dbt", "/home/runner/.dbt", "/tmp/x", "/github/workspace/a"]
-    assert list(map(run.locate, paths)) == ["jobs", "a/b", "~/.dbt", "~/.dbt", "/tmp/x", "a"]
+    assert list(map(run.locate, paths)) == ["jobs", "a/b", "jobs/~/.dbt", "~/.dbt", "/tmp/x", "a"]
 
 
 @pytest.mark.parametrize(

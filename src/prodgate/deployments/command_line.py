@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from prodgate.deployments.facts import Stop
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
 from prodgate.model import Origin
 
@@ -16,6 +17,7 @@ class Status(Enum):
     FAILURE = auto()
     UNKNOWN = auto()  # a test that may go either way
     LIKELY_SUCCESS = auto()  # an ordinary program
+    UNSURE = auto()  # it is meant to succeed, but what follows its `||` may be needed
 
 
 class Result(NamedTuple):
@@ -23,9 +25,11 @@ class Result(NamedTuple):
 
     status: Status = Status.LIKELY_SUCCESS
     output: Text = COMPUTED
+    stop: Stop | None = None  # why a script has failed
 
 
 SILENT = Result(output=EMPTY)
+SUCCESS = Result(Status.SUCCESS, EMPTY)
 
 
 class CommandLine(NamedTuple):

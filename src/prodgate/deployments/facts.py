@@ -28,7 +28,30 @@ class Obstacle(Enum):
     NOT_JSON = auto()  # a Dockerfile's command that looks like a list
     ELSEWHERE = auto()  # a command that another repository's code, or another machine, runs
     UNKNOWN_FORM = auto()  # an option or a kind of object, so that the command is not found
+    UNKNOWN_LAUNCHER = auto()  # a program that is given a Python file, or a recipe
     TOO_LARGE = auto()
+
+
+class Cause(Enum):
+    """Why a script certainly stops."""
+
+    EXIT = auto()
+    FAILED_TEST = auto()  # under `set -e`
+    UNSET_VARIABLE = auto()  # under `set -u`, or in `${NAME:?}`
+    WINDOWS_LINE_ENDS = auto()
+    NOT_UTF8 = auto()
+    NO_SHEBANG = auto()
+    MISSPELT_PROGRAM = auto()
+    MAKE_SYNTAX = auto()
+    UP_TO_DATE = auto()  # a target of make that is also a file
+
+
+class Stop(NamedTuple):
+    """A line at which a job stops. It is followed further, so that its run is still checked."""
+
+    origin: Origin
+    cause: Cause
+    name: str = ""  # of a variable, a file, a program or a target
 
 
 class ExtraBraces(NamedTuple):

@@ -12,7 +12,10 @@ from prodgate.model import Doubt, Install, Origin, Run, Unknown
 MAX_COMMANDS = 10_000
 ANY_FILE = "*"
 
-_SHELL_VARIABLES = ("HOME", "HOSTNAME", "LANG", "PATH", "PWD")
+_SHELL_VARIABLES = (
+    "HOME HOSTNAME LANG PATH PWD OLDPWD SHLVL IFS PS4 RANDOM SECONDS LINENO FUNCNAME PIPESTATUS "
+    "UID EUID PPID OSTYPE HOSTTYPE EPOCHSECONDS BASH BASHPID BASH_[CRV]* _"
+)
 
 
 class Machine(Doubting):
@@ -22,7 +25,7 @@ class Machine(Doubting):
         self.repository = repository
         self.files = Filesystem(repository)
         self.home = "/root"
-        self.platform_variables: list[str] = list(_SHELL_VARIABLES)
+        self.platform_variables: list[str] = _SHELL_VARIABLES.split()
         self.identities: list[str] = []
         self.installs: list[Install] = []
         self.separate_installs: list[Install] = []  # those that go into a virtual environment

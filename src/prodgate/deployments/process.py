@@ -4,22 +4,29 @@ import posixpath
 import re
 from collections.abc import Callable, Sequence
 from copy import copy
+from enum import Enum, auto
 from fnmatch import translate
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
-from prodgate.deployments.command_line import SILENT, CommandLine, Result
+from prodgate.deployments.command_line import SILENT, CommandLine, Result, Status
 from prodgate.deployments.doubting import Doubting
-from prodgate.deployments.facts import Obstacle
+from prodgate.deployments.facts import Cause, Obstacle, Stop
 from prodgate.deployments.filesystem import Content, is_settings_file
 from prodgate.deployments.machine import Machine
 from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text
-from prodgate.model import Doubt, Fact, Install, Origin, Unknown
+from prodgate.model import Doubt, Fact, Install, Origin, Unknown, Unseen
 
 MAX_DEPTH = 40
 
 _STARTUP_FILE = re.compile(r"/\.(?:bashrc|bash_profile|profile)$|^/etc/(?:environment|profile)")
-_ONLY_IN_PRODUCTION = (Obstacle.COMPUTED_SCRIPT, Obstacle.OUTSIDE_CHECKOUT, Obstacle.INLINE_CODE)
+_ONLY_IN_PRODUCTION = (
+    Obstacle.COMPUTED_SCRIPT,
+    Obstacle.OUTSIDE_CHECKOUT,
+    Obstacle.INLINE_CODE,
+    Obstacle.UNKNOWN_LAUNCHER,
+)
+_SPACES = Text.plain(" \t\n")
 _NAME = re.compile(r"[\w.-]+")
 
 
@@ -50,6 +57,15 @@ class Job(NamedTuple):
     for_pull_request: bool = False
 
 
+class Jump(Enum):
+    """A way to leave a part of a script."""
+
+    CONTINUE = auto()
+    BREAK = auto()
+    RETURN = auto()
+    EXIT = auto()
+
+
 class Shell(Protocol):
     """Follows scripts and commands. Commands such as `make` use it to start others."""
 
@@ -67,12 +83,12 @@ class Process(Doubting):
         self.job = job
         self.directory = directory
         self.variables: dict[str, Variable] = {}
-        self.changed: set[str] = set()  # the variables that the shell has set or unset
         self.arguments: Sequence[Text] = ()  # `$0`, `$1` and so on
         self.sourced_file: Text | None = None  # the script that `source` is reading
-        self.shadowed: dict[str, Variable | None] = {}  # what `local` has hidden in this function
+        self.shadowed: dict[str, Variable | None] | None = None  # what `local` hides
         self.pushed_folders: list[Text] = []
         self.functions: dict[str, Callable[[Process], Result]] = {}
+        self.exported_functions: frozenset[str] = frozenset()
         self.installs: Sequence[Install] = ()  # those of a launcher, such as `uv run --with`
         self.has_launcher = False  # whether `uv run` or its like has chosen its environment
         self.facts: Sequence[Fact] = ()
@@ -80,17 +96,29 @@ class Process(Doubting):
         self.parent_scripts: frozenset[str] = frozenset()  # the Python files that started it
         self.may_fail = False
         self.condition: Doubt | None = None  # why what it does may not happen
-        self.exports_all = False
+        self.options: frozenset[str] = frozenset()  # those of `set`, such as `e` and `pipefail`
         self.to_export: frozenset[str] = frozenset()  # exported, and still without a value
-        self.has_ended = False
+        self.stdin = COMPUTED
+        self.status = Status.SUCCESS  # of the last command
+        self.is_tested = False  # whether a failure is handled, as by `if` or `||`
+        self.jump: tuple[Jump, ...] = ()  # what it is leaving, from the inside out
+        self.waiting: list[Process] = []  # other paths through the script, which have jumped
+        self.open_loops = 0
+        self.stop: Stop | None = None
         self.depth = 0
 
-    def subshell(self) -> "Process":
+    def fork(self) -> "Process":
+        """The same shell, on another path through its script."""
         other = copy(self)
-        other.changed = set()
-        other.shadowed = {}
         other.variables = dict(self.variables)
         other.functions = dict(self.functions)
+        other.waiting = []
+        return other
+
+    def subshell(self) -> "Process":
+        other = self.fork()
+        other.shadowed = copy(self.shadowed)
+        other.jump, other.open_loops = (), 0
         other.depth += 1
         return other
 
@@ -98,12 +126,31 @@ class Process(Doubting):
         """A program that this one starts. It gets only the exported variables."""
         other = self.subshell()
         other.variables = self.exported()
-        other.functions = {}
-        other.sourced_file = None
-        other.exports_all = False
-        other.to_export = frozenset()
+        for name in self.functions.keys() - self.exported_functions:
+            del other.functions[name]
+        other.arguments, other.pushed_folders = (), []
+        other.sourced_file = other.shadowed = None
+        other.options = other.to_export = frozenset()
+        other.stdin, other.is_tested = command.stdin, False
         other.caller = self.caller or command.origin
         return other
+
+    def outcome(self, result: Result) -> Result:
+        """How this process ends, for the one that started it."""
+        if self.stop:
+            return Result(Status.FAILURE, result.output, self.stop)
+        if any(path.status is not result.status for path in self.waiting):
+            return result._replace(status=Status.UNSURE)
+        return result
+
+    def stop_at(self, origin: Origin, cause: Cause, name: str = "") -> None:
+        """Notes that the script fails here."""
+        self.stop = self.stop or Stop(origin, cause, name)
+
+    def depend_on(self, condition: Doubt) -> None:
+        """Notes that what follows may not be reached."""
+        self.condition = condition
+        self.doubts |= [condition]
 
     def exported(self) -> dict[str, Variable]:
         return {name: variable for name, variable in self.variables.items() if variable.exported}
@@ -162,6 +209,16 @@ class Process(Doubting):
         return self.doubts.about(Unknown.REACH) is not None
 
     @property
+    def knows_arguments(self) -> bool:
+        """False if an unseen one may stand for several, or for none."""
+        return all(word.content is not Unseen.COMPUTED for word in self.arguments[1:])
+
+    @property
+    def separators(self) -> Text:
+        """The value of `IFS`."""
+        return self.variables.get("IFS", Variable(_SPACES)).text
+
+    @property
     def is_complete(self) -> bool:
         # Bash reads the file that this variable names before each script.
         return self.complete and self.machine.complete and "BASH_ENV" not in self.variables
@@ -186,7 +243,7 @@ class Process(Doubting):
             self.doubt(name.origin, "this may set any variable", Unknown.VARIABLES)
         elif _NAME.fullmatch(name.value):
             earlier = self.variables.get(name.value)
-            exported = export or self.exports_all or name.value in self.to_export
+            exported = export or "a" in self.options or name.value in self.to_export
             if earlier is not None and earlier.exported:
                 exported = True
             self.put(name.value, Variable.assigned(name, value, exported=exported))
@@ -200,7 +257,6 @@ class Process(Doubting):
 
     def put(self, name: str, variable: Variable | None) -> None:
         """Sets a variable, or unsets it."""
-        self.changed.add(name)
         if variable is None:
             self.variables.pop(name, None)
         else:
@@ -208,7 +264,13 @@ class Process(Doubting):
 
     def absolute(self, path: str) -> str | None:
         """None if the path or the working folder is unknown."""
-        return absolute_path(path, self.directory, self.machine.home)
+        return absolute_path(path, self.directory)
+
+    def is_shared(self, path: Text) -> bool:
+        """False for a file that git does not track, of which production has its own version."""
+        files = self.machine.files
+        source = files.find_file(self.absolute(path.value) or "")
+        return source is None or files.snapshot.is_exposed(source)
 
     def read(self, path: Text) -> Text | None:
         """A file's text. None if the file is absent, or its path is unknown."""
@@ -246,9 +308,7 @@ def _matcher(patterns: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile("|".join(map(translate, patterns)))
 
 
-def absolute_path(path: str, directory: str | None, home: str) -> str | None:
-    if path == "~" or path.startswith("~/"):
-        path = home + path[1:]
+def absolute_path(path: str, directory: str | None) -> str | None:
     if HOLE in path or (directory is None and not path.startswith("/")):
         return None
     return posixpath.normpath("/" + posixpath.join(directory or "", path).lstrip("/"))

@@ -160,6 +160,13 @@ class Snapshot:
         """Whether git would commit a file's content. Of a link, it stores only the target."""
         return self._store_of(path).real(path) in self._files.exposed
 
+    def has_windows_line_ends(self, path: str) -> bool:
+        """Whether a clone has them too. On Windows, git adds them to the files on disk."""
+        data = self._bytes_to_search(path) or b""
+        if b"\r\n" in data and path in self.tracked:
+            data = self._git.blobs([self.tracked[path]], MAX_SEARCHED_BYTES)[0] or b""
+        return b"\r\n" in data
+
     def is_link(self, path: str) -> bool:
         store = self._store_of(path)
         folder, _, name = path.rpartition("/")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from prodgate.deployments.command_line import SILENT, CommandLine, Result, Status
+from prodgate.deployments.command_line import SILENT, SUCCESS, CommandLine, Result, Status
 from prodgate.deployments.commands import (
     builtins,
     files,
@@ -11,10 +11,12 @@ from prodgate.deployments.commands import (
     packages,
     python,
     task_runners,
+    variables,
     wrappers,
 )
 from prodgate.deployments.commands.conditions import run_test
 from prodgate.deployments.commands.others import run_other, run_wrapped
+from prodgate.deployments.commands.startable import check_program
 from prodgate.deployments.commands.starts import record_run
 from prodgate.deployments.commands.virtual_environments import note_command
 from prodgate.deployments.process import Process
@@ -24,65 +26,34 @@ Handler = Callable[[Process, CommandLine], Result]
 
 _SHELLS = ("sh", "bash", "dash", "ash", "zsh")
 # Programs that print nothing, and programs that only read or report.
-_SILENT = frozenset(
-    [
-        ":",
-        "break",
-        "continue",
-        "shopt",
-        "chmod",
-        "chown",
-        "sleep",
-        "trap",
-        "ulimit",
-        "umask",
-        "wait",
-    ]
+_SILENT = "shopt chmod chown sleep ulimit umask wait"
+_READERS = (
+    "awk base64 black cut date df du envsubst flake8 free head id isort jq ls mypy printenv "
+    "prodgate pylint pyright pytest ruff sort sqlfluff tail tr tree uname wc whoami"
 )
-_READERS = frozenset(
-    [
-        "awk",
-        "base64",
-        "basename",
-        "black",
-        "cut",
-        "date",
-        "df",
-        "diff",
-        "du",
-        "envsubst",
-        "flake8",
-        "free",
-        "head",
-        "id",
-        "isort",
-        "jq",
-        "ls",
-        "mypy",
-        "printenv",
-        "prodgate",
-        "pylint",
-        "pytest",
-        "ruff",
-        "sort",
-        "sqlfluff",
-        "tail",
-        "tr",
-        "tree",
-        "uname",
-        "wc",
-        "whoami",
-    ]
-)
-_TESTS = frozenset({"grep", "which", "type", "hash", "nc", "pg_isready"})
+_TESTS = "cmp diff grep which type hash nc pg_isready"
+
+
+def _not_understood(process: Process, command: CommandLine) -> Result:
+    process.add_unknown_form(command.origin, "this form is not understood")
+    return SILENT
+
 
 _HANDLERS: dict[str, Handler] = {
+    **dict.fromkeys(_SILENT.split(), lambda process, command: SILENT),
+    **dict.fromkeys(_READERS.split(), lambda process, command: Result()),
+    **dict.fromkeys(_TESTS.split(), lambda process, command: Result(Status.UNKNOWN)),
+    **dict.fromkeys(("export", "local", "declare", "typeset", "readonly"), variables.declare),
+    **dict.fromkeys(("read", "mapfile", "readarray"), variables.read_line),
+    **dict.fromkeys(("break", "continue"), builtins.leave_loop),
+    **dict.fromkeys(("alias", "let", "coproc", "enable"), _not_understood),
+    **dict.fromkeys(("true", ":"), lambda process, command: SUCCESS),
     **dict.fromkeys(("cd", "pushd", "popd"), builtins.change_directory),
     **dict.fromkeys(("exit", "return"), builtins.leave),
     **dict.fromkeys(("source", "."), builtins.source),
     **dict.fromkeys(_SHELLS, builtins.start_shell),
     **dict.fromkeys(("cp", "mv", "ln", "install"), files.copy),
-    **dict.fromkeys(("dirname", "realpath", "readlink"), files.print_path),
+    **dict.fromkeys(("basename", "dirname", "realpath", "readlink"), files.print_path),
     **dict.fromkeys(("sed", "yq", "perl"), files.edit),
     **dict.fromkeys(("uvx", "pipx"), packages.run_tool),
     **dict.fromkeys(("poetry", "pipenv", "pdm", "rye"), packages.manage_project),
@@ -94,7 +65,9 @@ _HANDLERS: dict[str, Handler] = {
     "env": wrappers.with_variables,
     "eval": builtins.evaluate,
     "exec": builtins.replace_process,
-    "export": builtins.export,
+    "getopts": variables.get_option,
+    "trap": builtins.trap,
+    "unset": variables.unset,
     "false": lambda process, command: Result(Status.FAILURE, EMPTY),
     "find": wrappers.find,
     "xargs": wrappers.xargs,
@@ -104,15 +77,14 @@ _HANDLERS: dict[str, Handler] = {
     "mkdir": files.make_folder,
     "printf": files.printf,
     "pwd": files.print_directory,
-    "read": builtins.read_variables,
     "rm": files.remove,
     "set": builtins.set_options,
-    "shift": builtins.shift,
+    "shift": variables.shift,
+    "sudo": wrappers.sudo,
     "task": task_runners.task,
     "tee": files.tee,
     "test": run_test,
     "touch": files.touch,
-    "true": lambda process, command: Result(Status.SUCCESS, EMPTY),
     "uv": packages.uv,
 }
 
@@ -141,12 +113,6 @@ def _handler(process: Process, command: CommandLine) -> Handler:
         return _HANDLERS[name]
     if re.fullmatch(r"pip[\d.]*", name):
         return packages.pip
-    if name in _SILENT:
-        return lambda process, command: SILENT
-    if name in _READERS:
-        return lambda process, command: Result()
-    if name in _TESTS:
-        return lambda process, command: Result(Status.UNKNOWN)
     if name in repository.console_scripts:
         return python.run_console_script
     return _run_by_name
@@ -160,8 +126,11 @@ def _run_tool(process: Process, command: CommandLine) -> Result:
 def _run_executable(process: Process, command: CommandLine) -> Result:
     """A file of the repository, whose first line says what runs it."""
     first_line = (process.read(command.words[0]) or EMPTY).value.partition("\n")[0]
-    if command.program.endswith(".py") or re.match(r"#!.*\b(?:python|uv run)", first_line):
-        return python.run_file(process, command)
+    is_python = command.program.endswith(".py") or re.match(r"#!.*\b(?:python|uv run)", first_line)
+    if is_python:
+        child = process.subshell()
+        check_program(child, command)
+        return python.run_file(child, command)
     if not first_line.startswith("#!") or re.search(r"\b(?:ba|da|a|z)?sh\b", first_line):
         return _run_shell_file(process, command)
     process.machine.add_unseen_step(command.origin, "this script is in another language")

@@ -1,111 +1,155 @@
 """The commands that change the shell itself, or start another one."""
 
 import re
+from collections.abc import Sequence
 
-from prodgate.deployments.command_line import SILENT, CommandLine, Result, Status
-from prodgate.deployments.commands.options import Options
+from prodgate.deployments.branches import start_branch, target_of
+from prodgate.deployments.command_line import SILENT, SUCCESS, CommandLine, Result, Status
+from prodgate.deployments.commands.options import known_options
+from prodgate.deployments.commands.startable import check_text
 from prodgate.deployments.commands.starts import report_missing
 from prodgate.deployments.commands.virtual_environments import activate
-from prodgate.deployments.process import Process, Variable
+from prodgate.deployments.facts import Cause, Obstacle
+from prodgate.deployments.process import Jump, Process, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, Text, first_or
 from prodgate.model import Install, Unknown
 
 # Scripts that change only where programs are found.
 _HARMLESS_SOURCE = r"(?:^|/)(?:activate|\.cargo/env|\.local/bin/env|conda\.sh)$"
+_LONG_OPTIONS = {"allexport": "a", "errexit": "e", "nounset": "u", "noglob": "f", "noexec": "n"}
+_KNOWN_OPTION = (
+    r"[acefhilmnsuvxBCEHT]|pipefail|xtrace|verbose|errtrace|functrace|noclobber|history|histexpand"
+    r"|monitor|--(?:login|noprofile|norc|verbose|version)"
+)
 
 
 def change_directory(process: Process, command: CommandLine) -> Result:
-    target = first_or(Options(command.arguments).rest, Text.plain("~"))
-    previous = process.variables.get("OLDPWD", Variable(COMPUTED)).text
+    options = known_options(process, command, flags="-L -P")
+    target = first_or(options.rest, process.get("HOME") or COMPUTED)
     here = process.get("PWD") or COMPUTED
     if command.program == "pushd":
         process.pushed_folders = [*process.pushed_folders, here]
     elif command.program == "popd":
         *process.pushed_folders, target = process.pushed_folders or [here]
     if target.value == "-":
-        target = previous
+        target = process.variables.get("OLDPWD", Variable(COMPUTED)).text
     process.put("OLDPWD", Variable(here, exported=False))
+    process.put("PWD", None)
     process.directory = process.absolute(target.value)
-    return SILENT
-
-
-def export(process: Process, command: CommandLine) -> Result:
-    for word in Options(command.arguments).rest:
-        name, value = word.partition("=")
-        if value is None and name.is_known:
-            process.export(name.value)
-        else:
-            process.assign(name, value or COMPUTED, export=True)
+    if process.directory and not process.machine.files.is_folder(process.directory):
+        return Result(Status.UNSURE, EMPTY)
     return SILENT
 
 
 def set_options(process: Process, command: CommandLine) -> Result:
-    typed = Text.join(command.arguments, " ").value
-    if typed.partition(" ")[0] == "--":
-        process.arguments = [process.script_name, *command.arguments[1:]]
-    else:
-        _note_allexport(process, typed)
-    return SILENT
+    rest = _read_options(process, command)
+    if rest or any(word.value == "--" for word in command.arguments):
+        process.arguments = [process.script_name, *rest]
+    return SUCCESS
 
 
-def _note_allexport(process: Process, options: str) -> None:
-    for sign in re.findall(r"(?<!\S)([-+])(?:[b-z]*a|[a-z]*o allexport)", options):
-        process.exports_all = sign == "-"
-
-
-def shift(process: Process, command: CommandLine) -> Result:
-    count = first_or(command.arguments, Text.plain("1")).value
-    rest = [COMPUTED]
-    if re.fullmatch("[0-9]", count):
-        rest = list(process.arguments[1 + int(count) :])
-    process.arguments = [*process.arguments[:1], *rest]
-    return SILENT
-
-
-def read_variables(process: Process, command: CommandLine) -> Result:
-    for name in Options(command.arguments, "-p -d -t -n").rest:
-        process.assign(name, COMPUTED)
-    return Result(Status.UNKNOWN, EMPTY)
+def _read_options(shell: Process, command: CommandLine) -> Sequence[Text]:
+    """Sets the options of `set` or of a new shell. Gives the other arguments."""
+    words = list(command.arguments)
+    while words and re.match(r"[-+]", words[0].value):
+        typed = words.pop(0).value
+        if typed in ("-", "--"):
+            break
+        names = list(typed[1:])
+        if typed.startswith("--"):
+            names = [typed]
+        for name in names:
+            if name == "o" and words:
+                name = words.pop(0).value
+            name = _LONG_OPTIONS.get(name, name)
+            if not re.fullmatch(_KNOWN_OPTION, name):
+                shell.add_unknown_form(command.origin, "this form is not understood")
+            elif typed.startswith("-"):
+                shell.options |= {name}
+            else:
+                shell.options -= {name}
+    return words
 
 
 def leave(process: Process, command: CommandLine) -> Result:
-    """A guard that fails is passed over, so that the command which it guards is still checked."""
-    status = first_or(command.arguments, Text.plain("0"))
-    if status.value == "0" or process.is_guarded:
-        process.has_ended = True
-    return SILENT
+    """`exit` and `return`."""
+    status = process.status
+    if command.arguments:
+        status = Status.UNKNOWN
+        if command.arguments[0].value == "0":
+            status = Status.SUCCESS
+        elif command.arguments[0].is_known:
+            status = Status.FAILURE
+    if command.program == "return":
+        process.jump = (Jump.RETURN,)
+    elif status is Status.FAILURE:
+        process.stop_at(command.origin, Cause.EXIT)
+    else:
+        process.jump = (Jump.EXIT,)
+    return Result(status, EMPTY)
+
+
+def leave_loop(process: Process, command: CommandLine) -> Result:
+    """`break` and `continue`."""
+    count = first_or(command.arguments, Text.plain("1")).value
+    if re.fullmatch("[1-9]", count) and int(count) <= process.open_loops:
+        process.jump = (*[Jump.BREAK] * (int(count) - 1), Jump[command.program.upper()])
+    else:
+        process.add_unknown_form(command.origin, "this form is not understood")
+    return SUCCESS
 
 
 def replace_process(process: Process, command: CommandLine) -> Result:
-    result = process.run_command(command.with_words(command.arguments))
-    process.has_ended = bool(command.arguments)
+    words = known_options(process, command).rest
+    result = process.run_command(command.with_words(words))
+    if words:
+        process.jump = (Jump.EXIT,)
     return result
 
 
+def trap(process: Process, command: CommandLine) -> Result:
+    """Its script may start at any later time."""
+    script = first_or(command.arguments, EMPTY)
+    if process.machine.repository.may_start_program(script.value):
+        branch = start_branch(process, command.origin)
+        branch.doubt(command.origin, "this command starts later", Unknown.VARIABLES)
+        branch.run_script(script)
+    return SUCCESS
+
+
 def source(process: Process, command: CommandLine) -> Result:
-    if not command.arguments:
-        return SILENT
-    script = process.read(command.arguments[0])
+    path = first_or(command.arguments, EMPTY)
+    if command.program == "source" and "posix" in process.options and process.machine.is_discarded:
+        process.add_unknown_form(command.origin, "`sh` knows `source` only on some systems")
+    script = process.read(path)
     # A step may have added its own variables to a harmless script.
-    is_written = process.absolute(command.arguments[0].value) in process.machine.files.written
-    if re.search(_HARMLESS_SOURCE, command.arguments[0].value) and not is_written:
-        if command.arguments[0].value.endswith("activate"):
+    is_written = process.absolute(path.value) in process.machine.files.written
+    is_installed = re.search(_HARMLESS_SOURCE, path.value)
+    if is_installed and not is_written:
+        if path.value.endswith("activate"):
             activate(process)
         return SILENT
-    if script is not None:
-        caller, sourced_file = process.caller, process.sourced_file
-        process.caller = caller or command.origin
-        process.sourced_file = command.arguments[0]
-        process.run_script(script)
-        process.caller, process.sourced_file = caller, sourced_file
-        process.has_ended = False
-    process.doubt(command.origin, "this file may set any variable", Unknown.VARIABLES)
-    return SILENT
+    if is_installed or script is None or not script.is_known or not process.is_shared(path):
+        process.doubt(command.origin, "this file may set any variable", Unknown.VARIABLES)
+    if script is None:
+        return SILENT
+    check_text(process, command, path)
+    caller, sourced_file, arguments = process.caller, process.sourced_file, process.arguments
+    process.caller, process.sourced_file = caller or command.origin, path
+    if command.arguments[1:]:
+        process.arguments = [process.script_name, *command.arguments[1:]]
+    with target_of(Jump.RETURN, process):
+        output = process.run_script(script).output
+    process.caller, process.sourced_file = caller, sourced_file
+    if command.arguments[1:]:
+        process.arguments = arguments
+    return Result(process.status, output)
 
 
 def evaluate(process: Process, command: CommandLine) -> Result:
     script = Text.join(command.arguments, " ")
-    process.doubt(command.origin, "`eval` may set any variable", Unknown.VARIABLES)
+    if not script.is_known:
+        process.doubt(command.origin, "`eval` may set any variable", Unknown.VARIABLES)
     if script.value.strip() == COMPUTED.value:
         return Result()
     return process.run_script(script)
@@ -113,34 +157,54 @@ def evaluate(process: Process, command: CommandLine) -> Result:
 
 def start_shell(process: Process, command: CommandLine) -> Result:
     """`bash script.sh`, `sh -c '...'`, or a script on standard input."""
-    # In a group such as `-euo pipefail`, the `o` takes the next word.
-    groups = [word.value for word in command.arguments if re.fullmatch(r"-[a-z]*o", word.value)]
-    options = Options(command.arguments, " ".join(groups))
-    if options.has_letter("c") and options.rest:
-        shell = process.child(command)
-        shell.arguments = options.rest[1:]
-        if options.rest[0].origin.source is command.origin.source:
+    shell = _new_shell(process, command)
+    words = _read_options(shell, command)
+    if shell.options & {"n", "--version"}:
+        return Result()
+    if "c" in shell.options and words:
+        shell.arguments = words[1:]
+        if words[0].origin.source is command.origin.source:
             shell.caller = process.caller
-        return shell.run_script(options.rest[0])
-    if options.rest and not options.has_letter("s") and options.subcommand != "-":
-        return run_shell_file(process, command.with_words(options.rest))
+        return shell.outcome(shell.run_script(words[0]))
+    if words and "s" not in shell.options:
+        return _run_file(process, shell, command.with_words(words))
     if command.stdin.is_known:
-        return process.child(command).run_script(command.stdin)
+        shell.arguments, shell.stdin = [command.words[0], *words], COMPUTED
+        return shell.outcome(shell.run_script(command.stdin))
+    if process.machine.repository.may_start_program(command.stdin.value):
+        shell.doubt(command.origin, "a part of this script is computed", Unknown.VARIABLES)
+        shell.stdin = COMPUTED
+        return shell.outcome(shell.run_script(command.stdin))
     # An installer, as in `curl ... | sh`.
     process.machine.installs.append(Install(command.origin, unseen=True))
     return Result()
 
 
 def run_shell_file(process: Process, command: CommandLine) -> Result:
-    """The command's first word is the script."""
+    """The command's first word is the script, whose first line may name a shell and options."""
+    first_line = (process.read(command.words[0]) or EMPTY).partition("\n")[0]
+    words = first_line.without(r"^#!\s*(?:\S*/env +(?:-S +)?)?|^.*").split() or [Text.plain("bash")]
+    shell = _new_shell(process, command.with_words(words))
+    _read_options(shell, command.with_words(words))
+    return _run_file(process, shell, command)
+
+
+def _new_shell(process: Process, command: CommandLine) -> Process:
+    shell = process.child(command)
+    if command.program in ("sh", "dash"):
+        shell.options |= {"posix"}
+    return shell
+
+
+def _run_file(process: Process, shell: Process, command: CommandLine) -> Result:
     script = process.read(command.words[0])
     if script is None:
         report_missing(process, command, command.words[0])
     if script is None or script.value.strip() == COMPUTED.value:
         process.machine.add_unseen_step(command.origin, "this script is out of sight")
+        if process.absolute(command.words[0].value) is None:
+            process.report(command.origin, Obstacle.COMPUTED_SCRIPT)
         return Result()
-    shell = process.child(command)
+    check_text(shell, command, command.words[0])
     shell.arguments = command.words
-    if re.match(r"#!.* -[a-z]*a", script.value):
-        shell.exports_all = True
-    return Result(output=shell.run_script(script).output)
+    return shell.outcome(shell.run_script(script))

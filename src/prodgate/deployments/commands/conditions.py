@@ -1,5 +1,7 @@
-"""The shell's `test` command, where its answer is the same each time."""
+"""The shell's tests, where their answer is the same each time."""
 
+import operator
+import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
@@ -7,6 +9,9 @@ from prodgate.deployments.command_line import CommandLine, Result, Status
 from prodgate.deployments.process import Process
 from prodgate.deployments.text import EMPTY, Text
 from prodgate.workspace import is_dotenv
+
+_COMPARISONS = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
+_NUMBERS = r"(?:0|[1-9][0-9]{0,17}) (?:0|[1-9][0-9]{0,17})"
 
 
 def negated(status: Status) -> Status:
@@ -18,35 +23,65 @@ def negated(status: Status) -> Status:
 
 
 def run_test(process: Process, command: CommandLine) -> Result:
-    words = command.arguments
-    if words and words[0].value == "!":
-        return Result(negated(_evaluate(process, words[1:])), EMPTY)
-    return Result(_evaluate(process, words), EMPTY)
+    return Result(_evaluate(process, command.arguments), EMPTY)
 
 
-def _evaluate(process: Process, words: Sequence[Text]) -> Status:
+def test_expression(process: Process, words: Sequence[tuple[Text, str]]) -> Status:
+    """`[[ ... ]]`. Each word comes with its form as a pattern."""
+    patterns = [pattern for _, pattern in words]
+    if not patterns or any(re.search(r"[()]", pattern) for pattern in patterns):
+        return Status.UNKNOWN
+    for joint, decisive in (("||", Status.SUCCESS), ("&&", Status.FAILURE)):
+        if joint in patterns:
+            index = patterns.index(joint)
+            sides = {test_expression(process, each) for each in (words[:index], words[index + 1 :])}
+            if decisive in sides:
+                return decisive
+            if Status.UNKNOWN in sides:
+                return Status.UNKNOWN
+            return negated(decisive)
+    return _evaluate(process, [word for word, _ in words], patterns[-1])
+
+
+def _evaluate(process: Process, words: Sequence[Text], pattern: str | None = None) -> Status:
     if not all(word.is_certain for word in words):
         return Status.UNKNOWN
     match [word.value for word in words]:
+        case [left, "=" | "==" | "!=" as sign, right]:
+            is_equal = left == right
+            if pattern is not None:
+                is_equal = fnmatchcase(left, pattern)
+            return _status(holds=is_equal == (sign != "!="))
+        case [left, sign, right] if sign in _COMPARISONS and re.fullmatch(
+            _NUMBERS, f"{left} {right}"
+        ):
+            return _status(holds=getattr(operator, sign[1:])(int(left), int(right)))
+        case ["!", _, *_]:
+            return negated(_evaluate(process, words[1:], pattern))
         case [text] | ["-n", text]:
             return _status(holds=bool(text))
         case ["-z", text]:
             return _status(holds=not text)
-        case [left, "=" | "==", right]:
-            return _status(holds=fnmatchcase(left, right))
-        case [left, "!=", right]:
-            return _status(holds=not fnmatchcase(left, right))
-        case ["-f" | "-e" | "-s" | "-r", path]:
-            return _file_exists(process, path)
+        case ["-f" | "-e" | "-s" | "-r" | "-d" as kind, path]:
+            return _exists(process, kind, path)
     return Status.UNKNOWN
 
 
-def _file_exists(process: Process, path: str) -> Status:
+def _exists(process: Process, kind: str, path: str) -> Status:
     absolute = process.absolute(path)
-    if absolute and process.machine.files.has_file(absolute):
+    if absolute is None or not path:
+        return Status.UNKNOWN
+    if kind in ("-d", "-e") and process.machine.files.is_folder(absolute):
         return Status.SUCCESS
+    files = process.machine.files
+    if absolute in files.written and (files.written[absolute].is_conditional or kind == "-s"):
+        return Status.UNKNOWN
+    if files.has_file(absolute):
+        if kind == "-s":
+            return _status(holds=bool((files.read(absolute) or EMPTY).value))
+        return _status(holds=kind != "-d")
     # Any program may have made another file, but an env file comes only from a step in sight.
-    if absolute and is_dotenv(path) and process.is_complete:
+    if is_dotenv(path) and process.is_complete:
         return Status.FAILURE
     return Status.UNKNOWN
 

@@ -139,7 +139,7 @@ def copy(process: Process, command: CommandLine) -> Result:
 def _is_folder(process: Process, path: str) -> bool:
     absolute = process.absolute(path) or ""
     files = process.machine.files
-    if path.endswith(("/", "~")) or files.is_folder(absolute):
+    if path.endswith("/") or files.is_folder(absolute):
         return True
     return posixpath.basename(path) in files.snapshot.settings_folders
 
@@ -174,7 +174,7 @@ def _copy_one(process: Process, command: CommandLine, source: Text, target: Text
 def edit(process: Process, command: CommandLine) -> Result:
     """`sed`, `yq` and their like, which change a file if they are told to work in place."""
     options = Options(command.arguments, "-e", anywhere=True)
-    if options.has_letter("i") or options.has("--in-place", "--inplace"):
+    if options.has("-i", "--in-place", "--inplace"):
         for path in options.rest:
             if process.read(path) is not None or is_settings_file(path.value):
                 process.write(path, Content(command.origin))

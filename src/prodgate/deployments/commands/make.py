@@ -1,241 +1,401 @@
-"""Follows `make` through the targets and variables of a Makefile."""
+"""Follows `make` through the conditions and targets of a Makefile."""
 
 import re
-from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from prodgate.deployments.command_line import CommandLine, Result
+from prodgate.deployments.command_line import CommandLine, Result, Status
+from prodgate.deployments.commands.conditions import negated
+from prodgate.deployments.commands.make_variables import MakeVariables, stem_of
 from prodgate.deployments.commands.makefile import (
-    CONDITIONS,
-    EXPORTS,
-    INCLUDES,
+    BALANCED,
     MAKEFILES,
     Assignment,
     Directive,
-    Recipe,
+    Line,
+    Rule,
+    parse_assignment,
+    parse_directive,
     parse_makefile,
 )
-from prodgate.deployments.commands.options import Options
+from prodgate.deployments.commands.options import known_options
 from prodgate.deployments.commands.starts import report_missing_name
+from prodgate.deployments.facts import Cause, Obstacle
 from prodgate.deployments.process import Process, Variable
-from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text, first_or
-from prodgate.model import Unknown
+from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text
+from prodgate.model import Doubt, Unknown
 
-_MAX_NESTING = 10
-# Text in which parentheses are balanced, as deep as calls of functions are followed.
-_BALANCED = r"(?:[^()]|\(" * _MAX_NESTING + r"[^()]*+" + r"\))*+" * _MAX_NESTING
-_REFERENCE = rf"\$(?:\(({_BALANCED})\)|\{{([^{{}}]*)\}}|([^(]))"
+_FLAGS = (
+    "-n|--just-print|--dry-run -i|--ignore-errors -B|--always-make -s|--quiet|--silent -j|--jobs "
+    "-k|--keep-going -r -R -w --no-print-directory -O|--output-sync -v|--version"
+)
+# The variables of the command line, which reach a nested make and beat its file too.
+_OVERRIDES = "MAKEOVERRIDES"
+_UNFOLLOWED_TARGETS = (".SECONDEXPANSION", ".IGNORE", ".POSIX")
+_COMPARISON = rf"""\(((?:\({BALANCED}\)|[^,(])*?)\s*,\s*(.*)\)|["'](.*)["']\s+["'](.*)["']"""
+_COMMAND_LINE = r"(?:\\\n|[^\n])+"
+
+_Command = tuple[Text, Doubt | None]  # with the condition that it stands under
+
+
+class _Recipe(NamedTuple):
+    """What one rule says of one target."""
+
+    rule: Rule
+    prerequisites: list[str]
+    commands: list[_Command]
+    stem: str = ""
+
+
+def _combined(recipes: list[_Recipe]) -> _Recipe:
+    """All that the rules of a target say."""
+    commands: list[_Command] = []
+    prerequisites: list[str] = []
+    stem = ""
+    for recipe in recipes:
+        needed = [each.replace("%", recipe.stem, 1) for each in recipe.prerequisites]
+        if not recipe.commands:
+            prerequisites += needed
+            continue
+        # A later recipe replaces an earlier one, unless it may not be there.
+        if not recipe.rule.adds_commands and not recipe.commands[0][1]:
+            commands = []
+        commands += recipe.commands
+        prerequisites, stem = [*needed, *prerequisites], recipe.stem
+    return _Recipe(recipes[-1].rule, prerequisites, commands, stem)
 
 
 def make(process: Process, command: CommandLine) -> Result:
-    options = Options(command.arguments, "-C --directory -f --file", anywhere=True)
     inner = process.child(command)
-    for directory in options.values("-C", "--directory"):
-        inner.directory = inner.absolute(directory.value)
-    names = options.values("-f", "--file") or [Text.plain(name) for name in MAKEFILES]
-    texts = [text for text in map(inner.read, names) if text]
-    if not texts:
-        process.machine.add_unseen_step(command.origin, "its Makefile is out of sight")
+    words = [word for word in command.words if not re.fullmatch(r"(?:-j|--jobs=)?\d+", word.value)]
+    values = "-C|--directory -f|--makefile|--file"
+    options = known_options(inner, command.with_words(words), values, flags=_FLAGS, anywhere=True)
+    if options.has("--dry-run", "--version"):
         return Result()
-    invocation = _Make(inner, command)
-    goals = []
-    for word in options.rest:
-        name, value = word.partition("=")
-        if value is not None:
-            inner.assign(name, value, export=True)
-            invocation.fixed.add(name.value)
-        elif not word.value.isdigit():
-            goals.append(word.value)
-    invocation.read(texts[0])
-    if not options.has("-n", "--dry-run"):
-        for goal in goals or invocation.default_goals():
-            invocation.build_goal(goal)
-    return Result()
+    for directory in options.values("--directory"):
+        inner.directory = inner.absolute(directory.value)
+    present = [Text.plain(name) for name in MAKEFILES if inner.read(Text.plain(name))]
+    texts = [text for text in map(inner.read, options.values("--file") or present[:1]) if text]
+    if not texts or any(text.value.strip() == HOLE for text in texts):
+        process.machine.add_unseen_step(command.origin, "its Makefile is out of sight")
+        process.report(command.origin, Obstacle.UNKNOWN_LAUNCHER)
+        return Result()
+    inner.may_fail |= options.has("--ignore-errors")
+    invocation = _Make(inner, command, MakeVariables(process, inner, command.origin))
+    invocation.always_makes = options.has("--always-make")
+    goals = invocation.take_variables(options.rest)
+    for text in texts:
+        invocation.read(text)
+    for goal in goals or invocation.default_goals():
+        invocation.build(inner, goal)
+    return inner.outcome(Result())
 
 
 class _Make:
-    """One use of `make`. The variables of its process are not yet expanded."""
+    """One use of `make`."""
 
-    def __init__(self, process: Process, command: CommandLine) -> None:
+    def __init__(self, process: Process, command: CommandLine, variables: MakeVariables) -> None:
         self.process = process
         self.command = command
-        self.fixed: set[str] = set()  # variables from the command line, which the file cannot set
-        self._recipes: dict[str, list[Recipe]] = {}  # by target
+        self.variables = variables
+        self.always_makes = False
+        self._recipes: dict[str, list[_Recipe]] = {}  # by target
         self._patterns: list[str] = []  # the targets with a `%`
+        self._commands: list[_Command] | None = None  # of the last rule
         self._has_unseen_targets = False
-        self._lazy: set[str] = set()
-        self._built: set[str] = set()
-        self._open_conditions = 0
+        self._built = {"|"}  # which only separates two kinds of prerequisites
+        self._unexported: set[str] = set()
+        # For each open condition, the answer of each of its tests so far.
+        self._conditions: list[list[Status]] = []
+        self._doubt: Doubt | None = None  # about the innermost one that is unknown
+
+    def take_variables(self, words: list[Text]) -> list[str]:
+        """Sets the variables of the command line. Gives its other words."""
+        inherited = self.process.variables.get(_OVERRIDES, Variable(EMPTY)).text.split("[^\0]+")
+        goals, overrides = [], []
+        for word in [*inherited, *words]:
+            assignment = parse_assignment(word)
+            if assignment:
+                self.variables.assign(self.process, assignment._replace(prefix="export override"))
+                overrides.append(word)
+            else:
+                goals.append(word.value)
+        self.process.variables[_OVERRIDES] = Variable(Text.join(overrides, "\0"))
+        return goals
 
     def read(self, text: Text) -> None:
         snapshot = self.process.machine.repository.snapshot
-        key = (parse_makefile, text.pieces)
-        for statement in snapshot.cached(key, lambda: parse_makefile(text)):
-            if isinstance(statement, Assignment):
-                self._assign(self.process, statement)
-            elif isinstance(statement, Directive):
+        for line in snapshot.cached((Line, text.pieces), lambda: list(parse_makefile(text))):
+            statement = line.statement
+            is_command = line.text.value.startswith("\t") and self._commands is not None
+            if not is_command and isinstance(statement, Directive):
                 self._follow(statement)
-            else:
-                self._add(statement)
+            elif self._is_active is not Status.FAILURE:
+                self._read_line(line, is_command=is_command)
 
-    def default_goals(self) -> list[str]:
-        if ".DEFAULT_GOAL" in self.process.variables:
-            return self.process.variables[".DEFAULT_GOAL"].text.value.split()
-        return [name for name in self._recipes if not name.startswith(".")][:1]
-
-    def build_goal(self, name: str) -> None:
-        if self._recipes_for(name):
-            self._build(self.process, name)
+    def _read_line(self, line: Line, *, is_command: bool) -> None:
+        text, statement = line
+        is_indented = text.value.startswith(" ") and not self._commands
+        # With spaces in place of its tab, a command may also read as a rule or an assignment.
+        is_misread = is_indented and re.match(r" +(?:\w+=\S+ +)*[\w./-]+ +[\w./-]", text.value)
+        if self._commands is not None and (is_command or is_misread):
+            self._commands.append((text, self._condition))
+        if is_command:
             return
-        is_file = self.process.read(Text.plain(name)) is not None
-        if not (is_file or self._has_unseen_targets or HOLE in name):
-            report_missing_name(self.process, self.command, f"make {name}", name)
-        self.process.machine.add_unseen_step(self.command.origin, "its target is out of sight")
+        if isinstance(statement, Assignment):
+            self._commands = None
+            self.variables.assign(self.process, statement, is_certain=not self._condition)
+            if re.match(r"\.RECIPEPREFIX|MAKEFLAGS.*(?:=.*=|\s-[a-z]*[eint])", text.value):
+                self.process.add_unknown_form(text.origin, "this form is not understood")
+        elif isinstance(statement, Rule):
+            self._add(statement)
+        elif isinstance(statement, Text) and statement.value:
+            self._read_other(statement, text)
 
-    def _recipes_for(self, name: str) -> list[Recipe]:
-        pattern, _ = self._pattern_for(name)
-        return [*self._recipes.get(name, ()), *self._recipes.get(pattern, ())]
+    def _read_other(self, code: Text, line: Text) -> None:
+        if self._condition:
+            return
+        if re.match(r"\$|undefine |define |private |-?load ", code.value) or not code.is_known:
+            if self.variables.expand(self.process, code).value.strip():
+                self.process.add_unknown_form(code.origin, "this form is not understood")
+        else:
+            self.process.stop_at(code.origin, Cause.MAKE_SYNTAX)
+            if self._commands is not None and (line, None) not in self._commands:
+                self._commands.append((line, None))
 
-    def _pattern_for(self, name: str) -> tuple[str, str]:
-        """The pattern rule of a target without commands of its own, and what `%` stands for."""
-        if not any(recipe.commands for recipe in self._recipes.get(name, ())):
-            for pattern in sorted(self._patterns, key=len, reverse=True):
-                prefix, _, suffix = pattern.partition("%")
-                match = re.fullmatch(f"{re.escape(prefix)}(.+){re.escape(suffix)}", name)
-                if match:
-                    return pattern, match[1]
-        return "", ""
+    @property
+    def _is_active(self) -> Status:
+        answers = set()
+        for *earlier, last in self._conditions:
+            answers.update([last, *map(negated, earlier)])
+        for status in (Status.FAILURE, Status.UNKNOWN):
+            if status in answers:
+                return status
+        return Status.SUCCESS
 
-    def _add(self, recipe: Recipe) -> None:
-        for name in self._names(recipe.targets):
-            if HOLE in name or name == ".DEFAULT":
-                self._has_unseen_targets = True
-            elif "%" in name:
-                self._patterns.append(name)
-            self._recipes.setdefault(name, []).append(recipe)
+    @property
+    def _condition(self) -> Doubt | None:
+        if self._is_active is Status.UNKNOWN:
+            return self._doubt
+        return None
 
     def _follow(self, directive: Directive) -> None:
-        if directive.keyword in CONDITIONS:
-            self._open_conditions += 1
-        elif directive.keyword == "endif":
-            self._open_conditions -= 1
-        elif directive.keyword in EXPORTS:
-            self._export(list(self._names(directive.words)))
-        elif directive.keyword in INCLUDES:
-            for path in self._names(directive.words):
-                self._include(path)
+        keyword = directive.keyword
+        if keyword.startswith("if"):
+            self._conditions.append([self._test(directive)])
+        elif keyword in ("else", "endif") and not self._conditions:
+            self.process.add_unknown_form(self.command.origin, "its Makefile has a stray `endif`")
+        elif keyword == "endif":
+            self._conditions.pop()
+        elif keyword == "else":
+            test = parse_directive(directive.rest)
+            self._conditions[-1].append(Status.SUCCESS)
+            if test:
+                self._conditions[-1][-1] = self._test(test)
+        elif self._is_active is Status.FAILURE:
+            return
+        elif keyword.endswith("export"):
+            self._export(directive)
+        elif keyword.endswith("include"):
+            for path in self._names(directive.rest):
+                self._include(path, directive)
 
-    def _include(self, path: str) -> None:
+    def _test(self, directive: Directive) -> Status:
+        keyword, rest = directive
+        if self._is_active is Status.FAILURE:
+            return Status.FAILURE
+        sides = [COMPUTED, EMPTY]
+        if keyword.endswith("def"):
+            sides[0] = self.process.get(" ".join(self._names(rest))) or EMPTY
+        elif match := re.fullmatch(_COMPARISON, rest.value):
+            spans = [match.span(index) for index in range(1, 5) if match[index] is not None]
+            sides = [self.variables.expand(self.process, rest.slice(*span)) for span in spans]
+        if not all(side.is_certain for side in sides):
+            self._doubt = Doubt(Unknown.REACH, rest.origin, "this condition may go either way")
+            return Status.UNKNOWN
+        if (sides[0].value == sides[1].value) == (keyword in ("ifeq", "ifndef")):
+            return Status.SUCCESS
+        return Status.FAILURE
+
+    def _names(self, text: Text) -> list[str]:
+        return self.variables.expand(self.process, text).value.split()
+
+    def _add(self, rule: Rule) -> None:
+        commands = []
+        if rule.command:
+            commands.append((Text.join([Text.plain("\t"), rule.command]), self._condition))
+        self._commands = commands
+        if rule.assignment and rule.assignment.operator.startswith(":"):
+            value = self.variables.expand(self.process, rule.assignment.value)
+            value = value.substitute(r"\$", lambda _: Text.plain("$$"))
+            rule = rule._replace(assignment=rule.assignment._replace(value=value))
+        if rule.assignment and self._condition:
+            rule = rule._replace(assignment=rule.assignment._replace(value=COMPUTED))
+        prerequisites = self._names(rule.prerequisites)
+        for name in self._names(rule.targets):
+            stem = ""
+            if rule.pattern:
+                stem = stem_of(" ".join(self._names(rule.pattern)), name) or ""
+            if HOLE in name or name == ".DEFAULT":
+                self._has_unseen_targets = True
+            elif name == ".EXPORT_ALL_VARIABLES":
+                self._export(Directive("export", EMPTY))
+            elif name in _UNFOLLOWED_TARGETS:
+                self.process.add_unknown_form(rule.targets.origin, "this form is not understood")
+            elif "%" in name:
+                self._patterns.append(name)
+            self._recipes.setdefault(name, []).append(_Recipe(rule, prerequisites, commands, stem))
+
+    def _include(self, path: str, directive: Directive) -> None:
         text = self.process.read(Text.plain(path))
         if text is None or not text.is_known:
-            why = "its Makefile includes a file that is out of sight"
-            self.process.doubt(self.command.origin, why, Unknown.VARIABLES)
+            self.process.doubt(
+                directive.rest.origin, "this file is out of sight", Unknown.VARIABLES
+            )
             self._has_unseen_targets = True
         elif self.process.may_continue(self.command.origin):
             self.process.depth += 1
             self.read(text)
             self.process.depth -= 1
 
-    def _export(self, names: list[str]) -> None:
-        if not names or HOLE in names:
-            self.process.exports_all = True
+    def _export(self, directive: Directive) -> None:
+        names = self._names(directive.rest)
+        is_unsure = self._condition or HOLE in names
+        if directive.keyword == "unexport":
+            self._unexported.update(names)
+            if is_unsure or not names:
+                self.process.add_unknown_form(
+                    directive.rest.origin or self.command.origin, "this form is not understood"
+                )
+            return
+        if HOLE in names or (is_unsure and not self.process.doubts.about(Unknown.VARIABLES)):
+            why = "it is not known which variables its Makefile exports"
+            self.process.doubt(self.command.origin, why, Unknown.VARIABLES)
+        self._unexported.difference_update(names)
+        if HOLE in names or not directive.rest.value:
+            self.process.options |= {"a"}
             names = list(self.process.variables)
         for name in names:
             self.process.export(name)
 
-    def _assign(self, process: Process, assignment: Assignment) -> None:
-        name, operator, value = assignment.name.value, assignment.operator, assignment.value
-        if name in self.fixed or (operator == "?=" and name in process.variables):
-            return
-        if operator == "!=" or self._open_conditions:
-            value = COMPUTED
-        elif operator == "?=" and assignment.exported and not process.is_complete:
-            # Something out of sight may have set it already.
-            value = COMPUTED
-        elif operator == "+=" and name in process.variables:
-            value = Text.join([process.variables[name].text, value], " ")
-        elif operator.startswith(":"):
-            value = self._expand(process, value).substitute(r"\$", lambda _: Text.plain("$$"))
-        process.assign(assignment.name, value, export=assignment.exported)
-        self._lazy.add(name)
+    def default_goals(self) -> list[str]:
+        if ".DEFAULT_GOAL" in self.process.variables:
+            return self._names(self.process.variables[".DEFAULT_GOAL"].text)
+        for name, recipes in self._recipes.items():
+            if not re.match(r"\.|.*%", name) and not all(each.rule.assignment for each in recipes):
+                return [name]
+        return []
 
-    def _build(self, outer: Process, name: str) -> None:
+    def _recipes_for(self, name: str) -> list[_Recipe]:
+        """A pattern gives its variables to any target, and its commands to one that has none."""
+        recipes = list(self._recipes.get(name, ()))
+        is_open = not self._is_phony(name) and not any(recipe.commands for recipe in recipes)
+        for pattern in sorted(set(self._patterns), key=lambda each: (-len(each), each)):
+            stem = stem_of(pattern, name)
+            if not stem or (pattern == "%" and self._exists(name)):
+                continue
+            for recipe in self._recipes[pattern]:
+                if recipe.rule.assignment or (is_open and recipe.commands):
+                    recipes.insert(0, recipe._replace(stem=stem))
+                    is_open = is_open and not recipe.commands
+        return recipes
+
+    def _is_phony(self, name: str) -> bool:
+        for recipe in self._recipes.get(".PHONY", ()):
+            if name in recipe.prerequisites or HOLE in recipe.prerequisites:
+                return True
+        return False
+
+    def _exists(self, name: str) -> bool:
+        path = self.process.absolute(name) or ""
+        return self.process.machine.files.has_file(path) or self.process.machine.files.is_folder(
+            path
+        )
+
+    def build(self, outer: Process, name: str) -> None:
         if name in self._built or not outer.may_continue(self.command.origin):
             return
         self._built.add(name)
-        process = outer.subshell()
-        lines: list[Text] = []
         recipes = self._recipes_for(name)
-        _, stem = self._pattern_for(name)
+        if not recipes:
+            self._build_without_rule(outer, name)
+            return
+        process = outer.subshell()
         for recipe in recipes:
-            if recipe.assignment:
-                self._assign(process, recipe.assignment)
-        prerequisites = []
-        for recipe in recipes:
-            lines += recipe.commands
-            prerequisites += [each.replace("%", stem) for each in self._names(recipe.prerequisites)]
+            if recipe.rule.assignment:
+                self.variables.assign(process, recipe.rule.assignment)
+        _, prerequisites, commands, stem = _combined(recipes)
         for prerequisite in prerequisites:
-            if prerequisite in self._recipes or self._is_made_by_pattern(prerequisite):
-                self._build(process, prerequisite)
-        automatic = {"@": name, "*": stem, "^": " ".join(prerequisites)}
-        automatic["<"] = automatic["^"].partition(" ")[0]
+            self.build(process, prerequisite)
+        inputs = list(dict.fromkeys(" ".join(prerequisites).partition("|")[0].split()))
+        automatic = {"@": name, "*": stem, "^": " ".join(inputs), "<": "".join(inputs[:1])}
         for symbol, value in automatic.items():
             process.variables[symbol] = Variable(Text.plain(value), exported=False)
-        if ".ONESHELL" in self._recipes:
-            lines = [Text.join([line.without(r"^[@+-]+") for line in lines], "\n")]
-        for line in lines:
-            self._run_line(process, line)
+        origin = recipes[-1].rule.targets.origin
+        if not self._may_be_up_to_date(name, inputs):
+            self._run_commands(process, commands, stops_make=True)
+        elif inputs:
+            process.depend_on(Doubt(Unknown.REACH, origin, "this target may be up to date"))
+            self._run_commands(process, commands, stops_make=False)
+        elif outer is self.process:
+            process.stop_at(origin, Cause.UP_TO_DATE, name)
+            self._run_commands(process, commands, stops_make=False)
 
-    def _is_made_by_pattern(self, name: str) -> bool:
-        return bool(self._recipes_for(name)) and self.process.read(Text.plain(name)) is None
+    def _may_be_up_to_date(self, name: str, inputs: list[str]) -> bool:
+        if self.always_makes:
+            return False
+        return all(self._exists(each) and not self._is_phony(each) for each in [name, *inputs])
 
-    def _run_line(self, process: Process, line: Text) -> None:
+    def _build_without_rule(self, outer: Process, name: str) -> None:
+        if self._exists(name) or (self._is_phony(name) and not self._has_unseen_targets):
+            return
+        if outer is self.process and not (self._has_unseen_targets or HOLE in name):
+            report_missing_name(self.process, self.command, f"make {name}", name)
+        elif outer is self.process or HOLE in name:
+            self.process.report(self.command.origin, Obstacle.UNKNOWN_LAUNCHER)
+        self.process.machine.add_unseen_step(self.command.origin, "its target is out of sight")
+
+    def _run_commands(
+        self, process: Process, commands: list[_Command], *, stops_make: bool
+    ) -> None:
+        scripts = []
+        for line, condition in commands:
+            if not line.value.startswith("\t"):
+                process.stop_at(line.origin, Cause.MAKE_SYNTAX)
+            inner = process.subshell()
+            if condition:
+                inner.depend_on(condition)
+            text = self.variables.expand(inner, line.without(r"(?m)^\t"))
+            process.stop = inner.stop
+            process.doubts |= inner.doubts.without(Unknown.REACH)
+            scripts += [(each, condition) for each in text.split(_COMMAND_LINE)]
+        if ".ONESHELL" in self._recipes and scripts:
+            whole = Text.join([each.without(r"^\s*[@+-]*") for each, _ in scripts], "\n")
+            scripts = [(whole, next(filter(None, (each for _, each in scripts)), None))]
+        for script, condition in scripts:
+            shell = self._shell(process)
+            if condition:
+                shell.depend_on(condition)
+            may_fail = re.match(r"[\s@+]*-", script.value) is not None
+            shell.may_fail |= may_fail
+            result = shell.outcome(shell.run_script(script.without(r"^[\s@+-]+")))
+            if result.status is Status.FAILURE and stops_make and not (shell.may_fail or condition):
+                self.process.stop = self.process.stop or result.stop
+                self.process.stop_at(script.origin, Cause.FAILED_TEST)
+
+    def _shell(self, process: Process) -> Process:
         shell = process.child(self.command)
-        for name in self._lazy & shell.variables.keys():
-            variable = shell.variables[name]
-            shell.variables[name] = Variable(self._expand(process, variable.text), variable.origin)
-        script = self._expand(process, line)
-        if re.match(r"[\s@+]*-", script.value):
-            shell.may_fail = True
-        shell.run_script(script.without(r"(?<!\\\n)(?<![^\n])[ \t]*[@+-][@+-]*"))
-
-    def _names(self, words: Sequence[Text]) -> Iterator[str]:
-        for word in words:
-            if "$" in word.value:
-                yield from self._expand(self.process, word).value.split()
-            else:
-                yield word.value
-
-    def _expand(self, process: Process, text: Text, depth: int = 0) -> Text:
-        if "$" not in text.value:
-            return text
-        return text.substitute(_REFERENCE, lambda match: self._value(process, match, depth))
-
-    def _value(self, process: Process, reference: re.Match[str], depth: int) -> Text:
-        name = reference[1] or reference[2] or reference[3] or ""
-        if name == "$":
-            return Text.plain("$")
-        if name == "MAKE":
-            return Text.plain("make")
-        if name.startswith("call "):
-            return self._call(process, Text.plain(name.removeprefix("call ")), depth)
-        if name in ("CURDIR", "shell pwd"):
-            return process.get("PWD") or COMPUTED
-        if not re.fullmatch(r"[\w.-]+|[@*<^]", name) or depth > _MAX_NESTING:
-            return COMPUTED
-        if not process.may_continue(self.command.origin):
-            return COMPUTED
-        value = process.get(name) or EMPTY
-        if name in self._lazy:
-            return self._expand(process, value, depth + 1)
-        return value
-
-    def _call(self, process: Process, call: Text, depth: int) -> Text:
-        """The value of `$(call name,argument,...)`."""
-        if depth > _MAX_NESTING or not process.may_continue(self.command.origin):
-            return COMPUTED
-        inner = process.subshell()
-        arguments = self._expand(process, call, depth + 1).split(r"[^,]+")
-        for index, argument in enumerate(arguments):
-            inner.variables[str(index)] = Variable(argument, exported=False)
-        body = process.get(first_or(arguments, EMPTY).value.strip()) or COMPUTED
-        return self._expand(inner, body, depth + 1)
+        shell.stop = process.stop or self.process.stop
+        self.variables.expand_exported(process, shell)
+        for name in (*self._unexported, "SHELL", "PWD"):
+            shell.variables.pop(name, None)
+        settings = [
+            process.variables.get(name, Variable(EMPTY)).text for name in ("SHELL", ".SHELLFLAGS")
+        ]
+        program = self.variables.expand(process, Text.join(settings, " "))
+        if re.match(r"\s*(?:/bin/sh\b|-|$)", program.value):
+            shell.options |= {"posix"}
+        elif program.is_known and not re.search(r"\b(?:ba|z)sh\b", program.value):
+            shell.add_unknown_form(program.origin, "this shell is not known")
+        for group in re.findall(r"\s-([a-z]+)", program.value):
+            shell.options |= set(group)
+        return shell

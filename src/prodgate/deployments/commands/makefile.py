@@ -1,20 +1,23 @@
 """The syntax of a Makefile."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from prodgate.deployments.text import Text
+from prodgate.deployments.text import EMPTY, Text
 
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
-CONDITIONS = ("ifeq", "ifneq", "ifdef", "ifndef")
-INCLUDES = ("include", "-include", "sinclude")
-EXPORTS = ("export", ".EXPORT_ALL_VARIABLES:")
+MAX_NESTING = 10
+# Text in which parentheses are balanced, as deep as calls of functions are followed.
+BALANCED = r"(?:[^()]|\(" * MAX_NESTING + r"[^()]*+" + r"\))*+" * MAX_NESTING
+_CALL = rf"\$\({BALANCED}\)|\$\{{[^{{}}]*\}}"
 
-_LINE = r"(?:\\\n|[^\n])+"
-_DEFINITION = r"(?m)^(export +)?define +([\w.-]+).*\n((?:(?!define |endef).*\n)*+)endef"
-_ASSIGNMENT = r"(?:(export|override) +)?([\w.-]+)[ \t]*(\?=|\+=|!=|:{0,2}=)[ \t]*"
-# A word, in which a call such as `$(wildcard a b)` may hold spaces.
-_WORD = r"(?:\$\([^()]*\)|\S)+"
+_LINE = (
+    r"(?m)^ *(?P<prefix>(?:export +|override +)*)define +(?P<name>[\w.-]+) *(?P<operator>\S*=)?.*\n"
+    r"(?P<body>(?:(?! *(?:define |endef)).*\n)*+) *endef.*|(?:\\\n|[^\n])+"
+)
+_ASSIGNMENT = rf"((?:export\s+|override\s+)*)((?:{_CALL}|[^\s:=?+!])++)\s*([?+!]=|:{{0,2}}=)[ \t]*"
+_DIRECTIVE = r"(ifn?eq|ifn?def|else|endif|[-s]?include|(?:un)?export|vpath)(?:\s+|$|(?=\())"
 
 
 class Assignment(NamedTuple):
@@ -23,73 +26,80 @@ class Assignment(NamedTuple):
     name: Text
     operator: str
     value: Text
-    exported: bool
+    prefix: str = ""  # `export` or `override`
 
 
 class Directive(NamedTuple):
     """A condition, an `include` or an `export`."""
 
     keyword: str
-    words: list[Text]
+    rest: Text
 
 
-class Recipe(NamedTuple):
-    """The targets of one rule, what they need, and the commands that build them."""
+class Rule(NamedTuple):
+    """Targets, and what they need."""
 
-    targets: list[Text]
-    prerequisites: list[Text]
+    targets: Text
+    pattern: Text | None  # in `TARGETS: PATTERN: PREREQUISITES`
+    prerequisites: Text
     assignment: Assignment | None  # of a variable that only these targets have
-    commands: list[Text]
+    command: Text | None  # after a `;`
+    adds_commands: bool  # whether it has two colons
 
 
-Statement = Assignment | Directive | Recipe
+class Line(NamedTuple):
+    """A line as it is written, and what it means unless it belongs to a recipe."""
+
+    text: Text
+    statement: Assignment | Directive | Rule | Text
 
 
-def parse_makefile(text: Text) -> list[Statement]:
-    statements: list[Statement] = []
-    for match in re.finditer(_DEFINITION, text.value):
-        name, body = text.slice(*match.span(2)), text.slice(*match.span(3)).strip()
-        statements.append(Assignment(name, "=", body, exported=bool(match[1])))
-    recipe = None
-    for line in text.without(_DEFINITION).split(_LINE):
-        if line.value.startswith("\t") and recipe:
-            recipe.commands.append(line.slice(1))
-            continue
-        if line.value.startswith("#"):
-            continue
-        joined = line.without(r"(?s)#.*").substitute(r"\\\n\s*", lambda _: Text.plain(" "))
-        statement = _statement(joined.strip())
-        if isinstance(statement, Recipe):
-            recipe = statement
-        if statement:
-            statements.append(statement)
-    return statements
+def parse_makefile(text: Text) -> Iterator[Line]:
+    for match in re.finditer(_LINE, text.value):
+        line = text.slice(*match.span())
+        if match["name"]:
+            name, body = text.slice(*match.span("name")), text.slice(*match.span("body"))
+            body = body.slice(0, len(body.value) - 1)
+            yield Line(name, Assignment(name, match["operator"] or "=", body, match["prefix"]))
+        else:
+            yield Line(line, _statement(line))
 
 
-def _statement(line: Text) -> Statement | None:
-    assignment = _assignment(line)
-    if assignment or not line.value:
-        return assignment
-    keyword, *words = line.split(_WORD)
-    if keyword.value in (*CONDITIONS, *INCLUDES, *EXPORTS, "else", "endif"):
-        return Directive(keyword.value, words)
-    targets, rest = line.partition(":")
-    if rest is None:
-        return None
-    rest = rest.without("^:").strip()
-    assignment = _assignment(rest)
-    if assignment:
-        return Recipe(targets.split(_WORD), [], assignment, [])
-    prerequisites, command = rest.partition(";")
-    recipe = Recipe(targets.split(_WORD), prerequisites.split(_WORD), None, [])
-    if command:
-        recipe.commands.append(command)
-    return recipe
+def parse_directive(line: Text) -> Directive | None:
+    match = re.match(_DIRECTIVE, line.value)
+    return match and Directive(match[1], line.slice(match.end()).strip())
 
 
-def _assignment(line: Text) -> Assignment | None:
+def parse_assignment(line: Text) -> Assignment | None:
     match = re.match(_ASSIGNMENT, line.value)
     if match is None:
         return None
-    name, value = line.slice(*match.span(2)), line.slice(match.end())
-    return Assignment(name, match[3], value, exported=match[1] == "export")
+    return Assignment(line.slice(*match.span(2)), match[3], line.slice(match.end()), match[1])
+
+
+def _statement(line: Text) -> Assignment | Directive | Rule | Text:
+    line = line.substitute(r"[ \t]*\\\n\s*", lambda _: Text.plain(" ")).without(r"^\s+")
+    code, _ = _until("#", line)
+    code = code.without(r"\\(?=#)")
+    statement = parse_assignment(code) or parse_directive(code)
+    targets, rest = _until(":", code)
+    if statement or rest is None:
+        return statement or code.strip()
+    adds_commands = rest.value.startswith(":")
+    rest = rest.without(r"^:?\s*")
+    assignment = parse_assignment(rest)
+    if assignment:
+        return Rule(targets, None, EMPTY, assignment, None, adds_commands)
+    rest, command = _until(";", rest)
+    pattern, prerequisites = _until(":", rest)
+    if prerequisites is None:
+        return Rule(targets, None, rest, None, command, adds_commands)
+    return Rule(targets, pattern, prerequisites, None, command, adds_commands)
+
+
+def _until(mark: str, text: Text) -> tuple[Text, Text | None]:
+    """Like `partition`, for a mark that is not escaped and not inside a call."""
+    match = re.match(rf"(?:{_CALL}|\\.|[^{mark}])*+{mark}", text.value)
+    if match is None:
+        return text, None
+    return text.slice(0, match.end() - 1), text.slice(match.end())

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from functools import cache
 
 from prodgate.arguments import MANY, Arguments, OptionTable, Style, declare
+from prodgate.deployments.command_line import CommandLine
+from prodgate.deployments.process import Process
 from prodgate.deployments.text import Text
 
 
@@ -23,14 +25,26 @@ class Options(Arguments[Text]):
     ) -> None:
         super().__init__(words, _table(flags, with_value, anywhere))
 
-    def has_letter(self, letter: str) -> bool:
-        return any(letter in one.name and one.name[:2] != "--" for one in self.given)
-
     def _text(self, word: Text) -> str:
         return word.value
 
     def _tail(self, word: Text, start: int) -> Text:
         return word.slice(start)
+
+
+def known_options(
+    process: Process,
+    command: CommandLine,
+    with_value: str = "",
+    *,
+    flags: str = "",
+    anywhere: bool = False,
+) -> Options:
+    """A command's options. One that is not listed may change anything, so it is a doubt."""
+    options = Options(command.arguments, with_value, flags=flags, anywhere=anywhere)
+    for option in options.unknown:
+        process.add_unknown_form(option.word.origin, "this option is not known")
+    return options
 
 
 @cache

@@ -6,7 +6,7 @@ from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands.files import may_hold_settings, note_unseen_writes
 from prodgate.deployments.commands.python import PYTHON_NAME
 from prodgate.deployments.commands.starts import report_missing
-from prodgate.deployments.facts import Obstacle
+from prodgate.deployments.facts import Cause, Obstacle
 from prodgate.deployments.filesystem import Content, is_settings_file
 from prodgate.deployments.machine import ANY_FILE
 from prodgate.deployments.process import Process
@@ -54,12 +54,23 @@ def run_other(process: Process, command: CommandLine) -> Result:
         return Result(output=_checkout_folder(process))
     if name in _UNREAD_INSTALLERS:
         process.machine.installs.append(Install(command.origin, unseen=True))
-    result = run_wrapped(process, command)
+    result = _run_misspelt(process, command) or run_wrapped(process, command)
     if result:
         return result
     _note_script(process, command)
     _note_effects(process, command)
     return Result()
+
+
+def _run_misspelt(process: Process, command: CommandLine) -> Result | None:
+    """Follows the program that a name such as `pyhton` means. None if it means no other."""
+    typed = command.words[0]
+    for meant in ("python", "python3", *sorted(process.machine.repository.programs)):
+        if sorted(meant) == sorted(typed.value) and command.arguments:
+            inner = process.subshell()
+            inner.stop_at(typed.origin, Cause.MISSPELT_PROGRAM, meant)
+            return inner.run_command(command.with_words([Text.plain(meant), *command.arguments]))
+    return None
 
 
 def _checkout_folder(process: Process) -> Text:
@@ -113,8 +124,18 @@ def _note_script(process: Process, command: CommandLine) -> None:
         process.report(command.origin, Obstacle.COMPUTED_SCRIPT)
     elif is_script and "/" in command.words[0].value:
         report_missing(process, command, command.words[0])
+    elif _is_given_pipeline(process, command):
+        process.report(command.origin, Obstacle.UNKNOWN_LAUNCHER)
     if is_script or HOLE in name or name in _UNSEEN_STEPS:
         process.machine.add_unseen_step(command.origin, "what this command does is not known")
+
+
+def _is_given_pipeline(process: Process, command: CommandLine) -> bool:
+    """Whether a program is started like Python, on a script that names a pipeline."""
+    script = first_or(command.arguments, EMPTY)
+    if not script.value.endswith(".py") or command.program in _COPIERS:
+        return False
+    return "pipeline" in (process.read(script) or EMPTY).value
 
 
 def _note_effects(process: Process, command: CommandLine) -> None:

@@ -38,8 +38,7 @@ def record_run(
     secret_names = {}
     facts = list(process.facts)
     unused = unused_environment(process, origin)
-    if unused:
-        facts.append(unused)
+    facts += filter(None, [unused, process.stop])
     for name, variable in process.exported().items():
         if variable.origin.source:
             set_at = variable.origin._replace(key=(name,), variable=name)
@@ -62,7 +61,7 @@ def record_run(
         as_module=as_module,
         missing_script=missing_script,
         directory=directory,
-        locate=partial(_locate, files, process.directory, machine.home),
+        locate=partial(_locate, files, process.directory),
         import_folders=python_path(process),
         variables=variables,
         platform_variables=tuple(machine.platform_variables),
@@ -152,7 +151,7 @@ def _may_get_module(files: Filesystem, path: str, *, has_unseen_code: bool) -> b
 
 
 def _may_find(machine: Machine, files: Filesystem, directory: str | None, path: str) -> bool:
-    absolute = absolute_path(path, directory, machine.home)
+    absolute = absolute_path(path, directory)
     if absolute is None or files.has_file(absolute):
         return True
     for folder in (*machine.unseen_folders, *files.written):
@@ -181,8 +180,8 @@ def _in_repository(files: Filesystem, path: str | None) -> str | None:
     return located
 
 
-def _locate(files: Filesystem, directory: str | None, home: str, path: str) -> str | None:
-    absolute = absolute_path(path, directory, home)
+def _locate(files: Filesystem, directory: str | None, path: str) -> str | None:
+    absolute = absolute_path(path, directory)
     if absolute is None:
         return None
     return files.locate(absolute)

@@ -6,15 +6,23 @@ from typing import NamedTuple
 
 from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands.options import Options
+from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, Text, first_or
-from prodgate.model import Node
+from prodgate.model import Node, Origin
 
 _JUSTFILES = ("justfile", "Justfile", ".justfile")
 _TASKFILES = ("Taskfile.yml", "taskfile.yml", "Taskfile.yaml", "taskfile.yaml")
 _TEMPLATE = r"\{\{([^{}]*+)\}\}"
 _JUST_VARIABLE = r"""(?m)^(export +)?([\w-]+) *:= *(?:["']([^"'\n]*)["'] *$)?"""
 _JUST_RECIPE = r"(?m)^@?([\w-]+)([^:\n]*):(?!=)(.*)((?:\n+[ \t].*)*)"
+_JUST_DEPENDENCY = r"\([^()]*\)|\S+"
+_JUST_UNKNOWN = (
+    r"(?m)^(?:set +(?!export\b|shell|windows|dotenv|quiet)|unexport "
+    r"|\[(?!private|group|doc|confirm)).*"
+)
+# The keys of a task that are followed, or that change nothing.
+_TASK_KEYS = "cmd cmds deps desc dir env ignore_error label requires silent summary vars internal"
 _JUST_PARAMETER = r"""([*+$]*)([\w-]+)(?:=(?:["']([^"']*)["']|\S+))?"""
 
 
@@ -22,74 +30,97 @@ class _JustRecipe(NamedTuple):
     """A recipe of a justfile, before its templates are filled."""
 
     parameters: Text
-    dependencies: list[str]
+    dependencies: Text
     body: Text
 
 
 def just(process: Process, command: CommandLine) -> Result:
     inner = _start(process, command)
-    options = Options(command.arguments)
-    justfile = _find(inner, _JUSTFILES)
+    options = Options(command.arguments, flags="--yes -q|--quiet -v|--verbose")
+    text = inner.read(_find(inner, _JUSTFILES) or COMPUTED)
     # An option or a setting may choose another file or folder.
-    if justfile is None or options.given:
+    if text is None or options.unknown or "working-directory" in text.value:
+        inner.report(command.origin, Obstacle.UNKNOWN_LAUNCHER)
         return Result()
-    text = inner.read(justfile) or EMPTY
-    if "working-directory" in text.value:
-        return Result()
+    for line in text.split(_JUST_UNKNOWN):
+        inner.add_unknown_form(line.origin, "this may change any recipe")
     values = _just_variables(inner, text)
     recipes = {}
     for match in re.finditer(_JUST_RECIPE, text.value):
         parameters, body = text.slice(*match.span(2)), text.slice(*match.span(4))
-        recipes[match[1]] = _JustRecipe(parameters, match[3].split(), body)
+        recipes[match[1]] = _JustRecipe(parameters, text.slice(*match.span(3)).without("#.*"), body)
     # Without a name, the first recipe runs.
-    name = options.subcommand or next(iter(recipes), "")
-    _run_recipe(inner, recipes, name, options.rest[1:], values)
+    words = options.rest or [Text.plain(next(iter(recipes), ""))]
+    while words:
+        words = _run_recipe(inner, recipes, words, values)
     return Result()
 
 
 def _just_variables(process: Process, text: Text) -> dict[str, Text]:
-    process.exports_all = re.search(r"(?m)^set +export\b", text.value) is not None
+    if re.search(r"(?m)^set +export\b", text.value):
+        process.options |= {"a"}
     values = {}
     for match in re.finditer(_JUST_VARIABLE, text.value):
         values[match[2]] = COMPUTED
         if match[3] is not None:
             values[match[2]] = text.slice(*match.span(3))
-        if match[1] or process.exports_all:
+        if match[1] or "a" in process.options:
             process.assign(text.slice(*match.span(2)), values[match[2]], export=True)
     return values
 
 
 def _run_recipe(
-    process: Process,
-    recipes: dict[str, _JustRecipe],
-    name: str,
-    arguments: Sequence[Text],
-    values: dict[str, Text],
-) -> None:
-    # Each recipe runs once, even if several depend on it.
-    recipe = recipes.pop(name, None)
+    process: Process, recipes: dict[str, _JustRecipe], words: list[Text], values: dict[str, Text]
+) -> list[Text]:
+    """Runs the recipe that the first word names. Gives the words that it does not take."""
+    name, *arguments = words
+    recipe = recipes.get(name.value)
     if recipe is None or not process.take_step():
-        return
+        process.report(name.origin, Obstacle.UNKNOWN_LAUNCHER)
+        return []
+    if not arguments:
+        # It runs once, even if several others depend on it.
+        recipes[name.value] = _JustRecipe(EMPTY, EMPTY, EMPTY)
     inner = process.subshell()
-    for dependency in recipe.dependencies:
-        _run_recipe(inner, recipes, dependency, (), values)
+    before, after = recipe.dependencies.partition("&&")
+    for dependency in before.split(_JUST_DEPENDENCY):
+        _run_recipe(inner, recipes, _dependency_words(dependency), values)
+    outer_values, taken = values, 0
     values = dict(values)
     for index, match in enumerate(re.finditer(_JUST_PARAMETER, recipe.parameters.value)):
         default = COMPUTED
         if match[3] is not None:
             default = recipe.parameters.slice(*match.span(3))
         values[match[2]] = first_or(arguments[index:], default)
+        taken += 1
         if "*" in match[1] or "+" in match[1]:
+            taken = len(arguments)
             values[match[2]] = Text.join(arguments[index:], " ")
-        if "$" in match[1] or inner.exports_all:
+        if "$" in match[1] or "a" in inner.options:
             inner.assign(recipe.parameters.slice(*match.span(2)), values[match[2]], export=True)
     _run_body(inner, _filled(recipe.body, values).strip())
+    for dependency in (after or EMPTY).split(_JUST_DEPENDENCY):
+        _run_recipe(process.subshell(), recipes, _dependency_words(dependency), outer_values)
+    return arguments[taken:]
+
+
+def _dependency_words(dependency: Text) -> list[Text]:
+    """The words of `name` or `(name "argument")`. An argument without quotes is an expression."""
+    name, *arguments = dependency.split(r'"[^"]*"|[^\s()]+') or [COMPUTED]
+    words = [name]
+    for argument in arguments:
+        if not argument.value.startswith('"'):
+            argument = COMPUTED
+        words.append(argument.without('"'))
+    return words
 
 
 def _run_body(process: Process, body: Text) -> None:
     if body.value.startswith("#!"):
         if re.match(r".*\b(?:ba|z)?sh\b", body.value):
             process.run_script(body)
+        elif "pipeline" in body.value:
+            process.report(body.origin, Obstacle.INLINE_CODE)
         return
     for line in body.split(r"(?:\\\n|.)+"):
         shell = process.subshell()
@@ -102,24 +133,28 @@ def task(process: Process, command: CommandLine) -> Result:
     inner = _start(process, command)
     options = Options(command.arguments)
     taskfile = _find(inner, _TASKFILES)
-    if taskfile is None or options.given:
-        return Result()
-    source = inner.machine.files.find_file(inner.absolute(taskfile.value) or "")
-    root = inner.machine.repository.read_yaml(source or "")
-    if root is None:
+    source = inner.machine.files.find_file(inner.absolute((taskfile or COMPUTED).value) or "")
+    root = source and inner.machine.repository.read_yaml(source)
+    if not root or options.given:
+        inner.report(command.origin, Obstacle.UNKNOWN_LAUNCHER)
         return Result()
     _add_task_variables(inner, root)
     tasks = dict(root.at("tasks").table)
-    for name in [word.value for word in options.rest] or ["default"]:
+    for name in [word.value for word in options.rest if "=" not in word.value] or ["default"]:
         _run_task(inner, tasks, name)
     return Result()
 
 
 def _run_task(process: Process, tasks: dict[str, Node], name: str) -> None:
-    definition = tasks.pop(name, None)
+    definition = tasks.get(name)
     if definition is None or not process.take_step():
+        process.report(Origin(), Obstacle.UNKNOWN_LAUNCHER)
         return
+    # It runs once, even if several others depend on it.
+    tasks[name] = Node({})
     inner = process.subshell()
+    for key in sorted(definition.table.keys() - _TASK_KEYS.split()):
+        inner.add_unknown_form(definition.at(key).origin.of_name, "this key is not followed")
     inner.directory = inner.absolute(_filled(Text.of_node(definition.at("dir")), {}).value)
     _add_task_variables(inner, definition)
     for dependency in definition.at("deps").items:

@@ -102,7 +102,7 @@ def use_action(process: Process, uses: str, inputs: Mapping[str, Text], origin: 
 def _check_out(process: Process, inputs: Mapping[str, Text], origin: Origin) -> None:
     """The first mount of a runner is this repository, which is there even without a checkout."""
     machine = process.machine
-    target = absolute_path(inputs.get("path", EMPTY).value, WORKSPACE, machine.home)
+    target = absolute_path(inputs.get("path", EMPTY).value, WORKSPACE)
     if inputs.keys() & {"ref", "submodules"}:
         machine.doubt(origin, "this checkout may bring other files", Unknown.FILES)
     if target is None:

@@ -1,50 +1,66 @@
 """What the redirections of a shell command read and write."""
 
 import re
+from collections.abc import Iterable
 
 from tree_sitter import Node as Syntax
 
 from prodgate.deployments.command_line import Result
 from prodgate.deployments.filesystem import Content
-from prodgate.deployments.interpolation import expand_here_document
 from prodgate.deployments.shell.words import Words
-from prodgate.deployments.text import COMPUTED, EMPTY, Text
+from prodgate.deployments.text import COMPUTED, EMPTY, Text, first_or
+from prodgate.model import Origin
 
 
-def read_input(words: Words, redirect: Syntax) -> Text | None:
+def typed_words(script: Text, nodes: Iterable[Syntax]) -> list[Text]:
+    """The text of some nodes. Those with no space between them are one word."""
+    spans: list[tuple[int, int]] = []
+    for node in nodes:
+        start = node.start_byte
+        if spans and script.value[spans[-1][1] : start] in ("", "\\\n"):
+            start, _ = spans.pop()
+        spans.append((start, node.end_byte))
+    return [script.slice(start, end) for start, end in spans if start < end]
+
+
+def read_input(words: Words, script: Text, redirect: Syntax) -> Text | None:
     """What a redirection gives a command to read. None if it is no input."""
     if redirect.type == "heredoc_redirect":
-        return _here_document(words, redirect)
-    target = redirect.named_children[-1:]
-    if words.typed(redirect).lstrip().startswith("<<<"):
-        return Text.join([*words.expand_all(target), Text.plain("\n")])
-    if target and redirect.children[0].type == "<":
-        text = words.process.read(words.expand(target[0])) or COMPUTED
-        return text.placed_at(words.raw(redirect).origin)
-    return None
+        return _here_document(words, script, redirect)
+    typed = script.slice(redirect.start_byte, redirect.end_byte).strip()
+    if not typed.value.startswith("<"):
+        return None
+    target = words.expand(first_or(typed_words(script, redirect.named_children), EMPTY))
+    if typed.value.startswith("<<<"):
+        return Text.join([target, Text.plain("\n")])
+    return (words.process.read(target) or COMPUTED).placed_at(typed.origin)
 
 
-def _here_document(words: Words, redirect: Syntax) -> Text:
+def _here_document(words: Words, script: Text, redirect: Syntax) -> Text:
     parts = {child.type: child for child in redirect.children}
     if not {"heredoc_start", "heredoc_body", "heredoc_end"} <= parts.keys():
         return COMPUTED
     # The parser leaves the indentation of the first line out of the body.
-    start = words.script.value.rfind("\n", 0, parts["heredoc_body"].start_byte) + 1
-    end = words.script.value.rfind("\n", 0, parts["heredoc_end"].start_byte) + 1
-    body = words.script.slice(start, end)
+    start = script.value.rfind("\n", 0, parts["heredoc_body"].start_byte) + 1
+    end = script.value.rfind("\n", 0, parts["heredoc_end"].start_byte) + 1
+    body = script.slice(start, end)
     if "<<-" in parts:
         body = body.without(r"(?m)^\t+")
-    if re.search(r"""["'\\]""", words.typed(parts["heredoc_start"])):
+    if re.search(rb"""["'\\]""", parts["heredoc_start"].text or b""):
         return body
-    return expand_here_document(body, words.lookup)
+    return words.document(body)
 
 
-def write_output(words: Words, redirect: Syntax, result: Result, statement: Syntax) -> Result:
+def write_output(
+    words: Words, script: Text, redirect: Syntax, result: Result, origin: Origin
+) -> Result:
     """Writes what a statement prints, if the redirection is an output. Gives what is left."""
-    operator = re.match(r"[1&]?(>>?)(?!&)", words.typed(redirect).lstrip())
-    target = redirect.child_by_field_name("destination")
-    if operator is None or target is None:
+    typed = script.value[redirect.start_byte : redirect.end_byte].lstrip()
+    operator = re.match(r"[1&]?(>>?)(&?)", typed)
+    targets = typed_words(script, redirect.children_by_field_name("destination"))
+    if operator is None or not targets:
         return result
-    content = Content(words.raw(statement).origin, result.output)
-    words.process.write(words.expand(target), content, append=operator[1] == ">>")
+    if not operator[2]:
+        content = Content(origin, result.output)
+        words.process.write(words.expand(targets[0]), content, append=operator[1] == ">>")
     return Result(result.status, EMPTY)

@@ -1,149 +1,291 @@
-"""Expands the words of a shell command: quotes, variables and command substitutions."""
+"""Expands the words of a shell command: quotes, variables and command substitutions.
 
-import posixpath
+It reads their text, because the parser cuts a word such as `$A/$B-x` in the wrong places.
+"""
+
+import glob
 import re
-from collections.abc import Callable, Iterable
-from fnmatch import fnmatchcase
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import NamedTuple
 
-from tree_sitter import Node as Syntax
-
+from prodgate.deployments.facts import Cause
 from prodgate.deployments.interpolation import expand_braces, expand_escapes
 from prodgate.deployments.process import Process
+from prodgate.deployments.shell.arithmetic import calculate
+from prodgate.deployments.shell.patterns import with_braces_expanded, with_files_matched
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
 
-_VARIABLES = frozenset({"simple_expansion", "expansion"})
-_EXPANSIONS = _VARIABLES | {"command_substitution", "arithmetic_expansion", "process_substitution"}
-_PLAIN_VARIABLE = re.compile(r"\$([^{]+)|\$\{(\w+)\}")
-_WHOLE_ARRAY = re.compile(r'"?\$\{(\w+)\[@\]\}"?')
+ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(\[[^\]]*\])?(\+?)=")
+
+_PLAIN_WORD = re.compile(r"[\w./=@:+,%-]+")
+_EXPANSION = r"(?P<expansion>\$(?:[A-Za-z_]\w*|[\d@*#?$!-])|\$[({]|`(?:[^`\\]|\\.)*+`"
+_IN_QUOTES = re.compile(rf'(?s){_EXPANSION})|(?P<escape>\\[$`"\\\n])|[^$`"\\]+|.')
+_IN_DOCUMENT = re.compile(rf"(?s){_EXPANSION})|(?P<escape>\\[$`\\\n])|[^$`\\]+|.")
+_UNQUOTED = re.compile(
+    rf"(?s){_EXPANSION}|[<>]\()|(?P<escape>\\.)|(?P<single>'[^']*')|(?P<space>[ \t\n]+)"
+    r"""|(?P<ansi>\$'(?:[^'\\]|\\.)*+')|(?P<home>~(?![^/:\s]))|[^$`"'\\\s~<>]+|."""
+)
+_NESTING = re.compile(r"""(?s)\\.|\$[({]|["'(){}]""")
+_BEFORE_HOME = re.compile(r"(?:.*\s)?(?:\w+=(?:\S*:)?)?", re.DOTALL)
+_WITH_DEFAULT = re.compile(r"(\w+|[@*])(:?)([-=+?])")
 # An array is kept as one text, with this character after each element.
-_ELEMENT_END = "\x1f"
-_ALL_ARGUMENTS = frozenset({'"$@"', '"${@}"', "$@", "${@}", "$*"})
+_END = "\x1f"
+
+
+class _Kind(Enum):
+    QUOTED = auto()
+    PLAIN = auto()  # it may be a pattern
+    EXPANDED = auto()  # it may be a pattern, and is split into words
+    SPACE = auto()
+
+
+class _Part(NamedTuple):
+    text: Text
+    kind: _Kind
+
+
+_SPACE = _Part(Text.plain(" "), _Kind.SPACE)
 
 
 class Words:
-    """The words of one script in one process. `capture` gives the output of a `$(...)`."""
+    """Expands text in one process."""
 
-    def __init__(self, script: Text, process: Process, capture: Callable[[Syntax], Text]) -> None:
-        self.script = script
+    def __init__(self, process: Process) -> None:
         self.process = process
-        self.capture = capture
 
-    def raw(self, node: Syntax) -> Text:
-        return self.script.slice(node.start_byte, node.end_byte)
+    def expand(self, text: Text) -> Text:
+        """One word, which is not split."""
+        return _joined(list(self._parts(text)))
 
-    def typed(self, node: Syntax) -> str:
-        return self.script.value[node.start_byte : node.end_byte]
-
-    def expand_all(self, nodes: Iterable[Syntax]) -> list[Text]:
-        """The words of a command. An expansion without quotes may give several, or none."""
-        words: list[Text] = []
-        for node in nodes:
-            if node.type == "command_name":
-                node = node.children[0]
-            array = _WHOLE_ARRAY.fullmatch(self.typed(node))
-            if self.typed(node) in _ALL_ARGUMENTS:
-                words += self.process.arguments[1:]
-            elif array:
-                words += (self.lookup(array[1]) or EMPTY).split(f"[^{_ELEMENT_END}]+")
-            elif node.type in _EXPANSIONS:
-                words += self.expand(node).split()
-            else:
-                words.append(self.expand(node))
+    def expand_all(self, text: Text) -> list[Text]:
+        """The words that a command gets. An expansion without quotes may give several, or none."""
+        if _PLAIN_WORD.fullmatch(text.value):
+            return [text]
+        words = []
+        for choice in with_braces_expanded(text):
+            for parts in _grouped(self._split(self._parts(choice))):
+                words += with_files_matched(self.process, _joined(parts), _pattern(parts))
         return words
 
-    def expand(self, node: Syntax) -> Text:
-        """One word."""
-        kind = node.type
-        if kind in _EXPANSIONS:
-            return self._expansion(node).placed_at(self.raw(node).origin)
-        if kind == "string":
-            return self._with_expansions(node, r'\\\n|\\(?=[$`"\\])')
-        if kind == "raw_string":
-            return self.script.slice(node.start_byte + 1, node.end_byte - 1)
-        if kind == "ansi_c_string":
-            return expand_escapes(self.script.slice(node.start_byte + 2, node.end_byte - 1))
-        if kind == "concatenation":
-            return Text.join(self.expand(child) for child in node.children)
-        if kind == "array":
-            elements = [each for each in node.named_children if each.type != "comment"]
-            return Text.join([*self.expand_all(elements), EMPTY], _ELEMENT_END)
-        if kind == "brace_expression":
-            return COMPUTED.placed_at(self.raw(node).origin)
-        return _unescaped(self.raw(node), r"\\\n|\\")
+    def patterns(self, text: Text) -> list[tuple[Text, str]]:
+        """The words of `[[ ... ]]` or `case`, each also as a pattern for `fnmatch`."""
+        return [(_joined(parts), _pattern(parts)) for parts in _grouped(self._parts(text))]
+
+    def document(self, body: Text) -> Text:
+        """The text of a here-document."""
+        return _joined(list(self._parts(body, _IN_DOCUMENT)))
+
+    def assignment(self, text: Text) -> Text:
+        """`NAME=value`, from any form of assignment."""
+        match = ASSIGNMENT.match(text.value)
+        assert match, "the caller has matched it"
+        name = text.slice(*match.span(1))
+        is_array = text.value.startswith("(", match.end())
+        if is_array:
+            elements = text.slice(match.end() + 1, len(text.value) - 1).without(r"(?<!\S)#.*")
+            value = Text.join([*self.expand_all(elements), EMPTY], _END)
+        else:
+            value = self.expand(text).partition("=")[1] or COMPUTED
+        if match[2] or text.value.startswith("([", match.end()):
+            value = COMPUTED
+        elif match[3] and is_array:
+            value = Text.join([Text.join([*self._elements(name.value), EMPTY], _END), value])
+        elif match[3]:
+            value = Text.join([self.process.get(name.value) or EMPTY, value])
+        return Text.join([name, value], "=")
 
     def lookup(self, name: str) -> Text | None:
         arguments = self.process.arguments
         if name in ("@", "*"):
             return Text.join(arguments[1:], " ")
-        if name == "#":
-            return Text.plain(str(len(arguments[1:])))
         if name == "BASH_SOURCE":
             return self.process.sourced_file or self.process.script_name
+        if name == "0":
+            return self.process.script_name
+        if name == "#" and self.process.knows_arguments:
+            return Text.plain(str(len(arguments[1:])))
         if re.fullmatch(r"[0-9]{1,3}", name):
             if int(name) < len(arguments):
                 return arguments[int(name)]
-            return None
-        if not name.isidentifier() or name in ("RANDOM", "SECONDS", "UID", "OSTYPE"):
+            if self.process.knows_arguments:
+                return None
+        if not name.isidentifier():
             return COMPUTED
-        return self.process.get(name)
+        value = self.process.get(name)
+        return value and value.partition(_END)[0]
 
-    def _expansion(self, node: Syntax) -> Text:
-        if node.type == "command_substitution":
-            output = self.capture(node)
-            return output.slice(0, len(output.value.rstrip("\n")))
-        if node.type == "process_substitution":
-            self.capture(node)
-        if node.type not in _VARIABLES:
+    def _elements(self, name: str) -> list[Text]:
+        if name == "@":
+            return list(self.process.arguments[1:])
+        value = self.process.get(name)
+        if value is None or not value.value:
+            return []
+        return value.split(f"(?<![^{_END}])[^{_END}]*(?={_END})") or [value]
+
+    def _parts(self, text: Text, outer: re.Pattern[str] = _UNQUOTED) -> Iterator[_Part]:
+        tokens, position = outer, 0
+        while token := tokens.match(text.value, position):
+            start, position = token.span()
+            if token[0] == '"' and outer is not _IN_DOCUMENT:
+                if text.value.startswith('"', position) and tokens is _UNQUOTED:
+                    yield _Part(EMPTY, _Kind.QUOTED)
+                if tokens is _UNQUOTED:
+                    tokens = _IN_QUOTES
+                else:
+                    tokens = outer
+            elif token.lastgroup == "expansion":
+                if token[0].endswith(("(", "{")):
+                    position = _closing(text.value, start + 1)
+                yield from self._expansion(text.slice(start, position), tokens)
+            elif token[0] != "\\\n":
+                yield self._literal(text.slice(start, position), token)
+
+    def _literal(self, text: Text, token: re.Match[str]) -> _Part:
+        match token.lastgroup:
+            case "escape":
+                text = text.slice(1)
+            case "single":
+                text = text.slice(1, len(text.value) - 1)
+            case "ansi":
+                text = expand_escapes(text.slice(2, len(text.value) - 1))
+            case "home" if _BEFORE_HOME.fullmatch(token.string, 0, token.start()):
+                text = (self.lookup("HOME") or COMPUTED).placed_at(text.origin)
+            case "space":
+                return _Part(text, _Kind.SPACE)
+            case _ if token.re is _UNQUOTED:
+                return _Part(text, _Kind.PLAIN)
+        return _Part(text, _Kind.QUOTED)
+
+    def _expansion(self, text: Text, tokens: re.Pattern[str]) -> Iterator[_Part]:
+        kind = _Kind.QUOTED
+        if tokens is _UNQUOTED:
+            kind = _Kind.EXPANDED
+        inside = text.slice(1)
+        if text.value.startswith("${"):
+            inside = text.slice(2, len(text.value) - 1)
+        array = re.fullmatch(r"@|(\w+)\[@\]", inside.value)
+        default = _WITH_DEFAULT.match(inside.value)
+        if not text.value.startswith("$") or text.value.startswith("$("):
+            yield _Part(self._substitution(text).placed_at(text.origin), kind)
+        elif array:
+            for index, element in enumerate(self._elements(array[1] or "@")):
+                if index:
+                    yield _SPACE
+                yield _Part(element, kind)
+        elif default:
+            yield _Part(EMPTY, kind)
+            for part in self._with_default(inside, default, tokens):
+                yield _Part(part.text.placed_at(text.origin), part.kind)
+        else:
+            yield _Part(self._variable(inside).placed_at(text.origin), kind)
+
+    def _variable(self, inside: Text) -> Text:
+        name = inside.value.removesuffix("[0]")
+        if not re.fullmatch(r"\w+|\W", name):
+            return expand_braces(inside, self.lookup)
+        value = self.lookup(name)
+        if value is None and "u" in self.process.options:
+            self.process.stop_at(inside.origin, Cause.UNSET_VARIABLE, name)
+        return value or EMPTY
+
+    def _with_default(
+        self, inside: Text, match: re.Match[str], tokens: re.Pattern[str]
+    ) -> list[_Part]:
+        """`${NAME:-other}` and its relatives. With the colon, empty counts as unset."""
+        name, colon, operator = match.groups()
+        value = self.lookup(name)
+        is_set = value is not None and bool(value.value or not colon)
+        if operator == "+" and value and not value.is_known:
+            value = COMPUTED
+        elif operator == "?" and not is_set:
+            self.process.stop_at(inside.origin, Cause.UNSET_VARIABLE, name)
+        elif operator == "=" and not is_set:
+            value = _joined(list(self._parts(inside.slice(match.end()), tokens)))
+            self.process.assign(inside.slice(0, len(name)), value)
+        elif is_set == (operator == "+"):
+            return list(self._parts(inside.slice(match.end()), tokens))
+        if tokens is _UNQUOTED:
+            return [_Part(value or EMPTY, _Kind.EXPANDED)]
+        return [_Part(value or EMPTY, _Kind.QUOTED)]
+
+    def _substitution(self, text: Text) -> Text:
+        if text.value.startswith("$(("):
+            return calculate(self.process, self.expand(text.slice(3, len(text.value) - 2)))
+        script = text.slice(2, len(text.value) - 1)
+        if text.value.startswith("`"):
+            script = text.slice(1, len(text.value) - 1).without(r"\\(?=[$`\\])")
+        if script.value.lstrip().startswith("<"):
+            script = Text.join([Text.plain("cat"), script], " ")
+        shell = self.process.subshell()
+        shell.options -= {"e"}
+        output = shell.run_script(script).output
+        if text.value.startswith(("<", ">")):
             return COMPUTED
-        # The parser counts the space before a variable in quotes as part of it.
-        plain = _PLAIN_VARIABLE.fullmatch(self.typed(node).strip())
-        if plain:
-            value = self.lookup(plain[1] or plain[2]) or EMPTY
-            return value.partition(_ELEMENT_END)[0]
-        text = self.raw(node).strip()
-        if text.value == "${BASH_SOURCE[0]}":
-            return self.lookup("BASH_SOURCE") or EMPTY
-        inside = text.slice(2, len(text.value) - 1)
-        value = expand_braces(inside, self.lookup)
-        assigned = re.match(r"(\w+):?=", inside.value)
-        if assigned:
-            self.process.assign(inside.slice(*assigned.span(1)), value.placed_at(inside.origin))
-        return value
+        return output.slice(0, len(output.value.rstrip("\n")))
 
-    def _with_expansions(self, string: Syntax, escape: str) -> Text:
-        parts = []
-        position = string.start_byte + 1
-        for child in string.named_children:
-            if child.type in _EXPANSIONS:
-                typed = self.typed(child)
-                start = child.start_byte + len(typed) - len(typed.lstrip())
-                parts.append(_unescaped(self.script.slice(position, start), escape))
-                parts.append(self.expand(child))
-                position = child.end_byte
-        parts.append(_unescaped(self.script.slice(position, string.end_byte - 1), escape))
-        return Text.join(parts)
+    def _split(self, parts: Iterator[_Part]) -> Iterator[_Part]:
+        for part in parts:
+            if part.kind is not _Kind.EXPANDED:
+                yield part
+                continue
+            separators = self.process.separators
+            for index, field in enumerate(_fields(part.text, separators)):
+                if index:
+                    yield _SPACE
+                if field.value:
+                    yield _Part(field, part.kind)
 
 
-def expand_patterns(process: Process, words: Iterable[Text]) -> list[Text]:
-    """Words with each pattern, such as `jobs/*.py`, replaced by the files that it matches."""
-    expanded = []
-    for word in words:
-        if "*" not in word.value:
-            expanded.append(word)
+def _fields(text: Text, separators: Text) -> list[Text]:
+    """An empty field at either end stands for a separator there."""
+    if not separators.value or not text.value:
+        return [text]
+    each = f"[{re.escape(separators.value)}]"
+    # Other separators than spaces may give empty words.
+    has_gaps = separators.value.strip() and re.search(rf"(?:^|{each})(?=\S){each}", text.value)
+    if has_gaps or not separators.is_known:
+        return [COMPUTED]
+    return text.split(rf"(?:^|(?<={each}))(?:(?!{each})[\s\S])*")
+
+
+def _closing(text: str, start: int) -> int:
+    """The end of what the bracket at `start` opens."""
+    expected: list[str] = []
+    while token := _NESTING.search(text, start):
+        start, mark = token.end(), token[0]
+        if expected[-1:] == [mark]:
+            expected.pop()
+            if not expected:
+                return start
+        elif mark.startswith("\\") or (expected[-1:] == ['"'] and len(mark) == 1):
             continue
-        folder, pattern = posixpath.split(word.value)
-        names = process.machine.files.names_in(process.absolute(folder))
-        matches = [
-            name for name in names if fnmatchcase(name, pattern) and not name.startswith(".")
-        ]
-        if not matches:
-            expanded.append(COMPUTED)
-        for name in matches:
-            expanded.append(Text.plain(posixpath.join(folder, name)).placed_at(word.origin))
-    return expanded
+        elif mark == "'" and expected[-2:] != ['"', "}"]:
+            start = text.find("'", start) + 1 or start
+        elif mark[-1] in '"({':
+            expected.append({'"': '"', "(": ")", "{": "}"}[mark[-1]])
+    return len(text)
 
 
-def _unescaped(text: Text, escape: str) -> Text:
-    if "\\" not in text.value:
-        return text
-    return text.substitute(rf"(\\\\)|{escape}", lambda match: Text.plain((match[1] or "")[:1]))
+def _grouped(parts: Iterator[_Part]) -> list[list[_Part]]:
+    words: list[list[_Part]] = [[]]
+    for part in parts:
+        if part.kind is _Kind.SPACE:
+            words.append([])
+        else:
+            words[-1].append(part)
+    return [word for word in words if word]
+
+
+def _joined(parts: list[_Part]) -> Text:
+    return Text.join(part.text for part in parts)
+
+
+def _pattern(parts: list[_Part]) -> str:
+    pattern = ""
+    for text, kind in parts:
+        if kind is _Kind.QUOTED:
+            pattern += glob.escape(text.value)
+        else:
+            pattern += text.value
+    return pattern

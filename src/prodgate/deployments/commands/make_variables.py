@@ -1,0 +1,192 @@
+"""The variables and functions of make. A process holds them before they are expanded."""
+
+import posixpath
+import re
+from collections.abc import Callable
+
+from prodgate.deployments.commands.makefile import BALANCED, MAX_NESTING, Assignment
+from prodgate.deployments.facts import Cause, Obstacle
+from prodgate.deployments.process import Process, Variable
+from prodgate.deployments.text import COMPUTED, EMPTY, Text
+from prodgate.model import Origin
+
+_REFERENCE = rf"\$(?:\(({BALANCED})\)|\{{((?:[^{{}}]|\{{[^{{}}]*\}})*+)\}}|([^(]))"
+_ARGUMENT = rf"(?:^|(?<=,))(?:\({BALANCED}\)|[^,(])*+"
+_BUILT_IN = {"$": "$", "MAKE": "make", "RM": "rm -f"}
+_UNSEEN = r"MAKE[A-Z_]+|SHELL|CC|CXX|AR|\..*|[@*<^][DF]|[?+|]"
+
+
+def stem_of(pattern: str, word: str) -> str | None:
+    """What the `%` of a pattern stands for. None if the word does not match."""
+    prefix, percent, suffix = pattern.partition("%")
+    match = re.fullmatch(f"{re.escape(prefix)}(.*){re.escape(suffix)}", word)
+    if match is None or (match[1] and not percent):
+        return None
+    return match[1]
+
+
+def _replaced(pattern: str, replacement: str, text: str) -> list[str]:
+    words = text.split()
+    for index, word in enumerate(words):
+        stem = stem_of(pattern, word)
+        if stem is not None:
+            words[index] = replacement.replace("%", stem, 1)
+    return words
+
+
+def _matching(patterns: str, text: str) -> list[str]:
+    return [
+        word
+        for word in text.split()
+        if any(stem_of(pattern, word) is not None for pattern in patterns.split())
+    ]
+
+
+# By name and number of arguments. Each gives words.
+_FUNCTIONS: dict[tuple[str, int], Callable[..., list[str]]] = {
+    ("addprefix", 2): lambda prefix, text: [prefix + word for word in text.split()],
+    ("addsuffix", 2): lambda suffix, text: [word + suffix for word in text.split()],
+    ("filter", 2): _matching,
+    ("firstword", 1): lambda text: text.split()[:1],
+    ("notdir", 1): lambda text: [posixpath.basename(word) for word in text.split()],
+    ("patsubst", 3): _replaced,
+    ("strip", 1): str.split,
+}
+
+
+class MakeVariables:
+    """Sets and expands the variables of one use of make."""
+
+    def __init__(self, caller: Process, start: Process, origin: Origin) -> None:
+        self.fixed: set[str] = set()  # those that a plain assignment cannot change
+        self._caller = caller
+        self._start = start.subshell()
+        self._origin = origin
+        self._lazy: set[str] = set()  # those that do not come from the environment
+        self._simple: set[str] = set()  # those that were set with `:=`
+
+    def assign(self, process: Process, assignment: Assignment, *, is_certain: bool = True) -> None:
+        name = self.expand(process, assignment.name)
+        operator, value = assignment.operator, assignment.value
+        earlier = process.variables.get(name.value)
+        if "export" in assignment.prefix:
+            process.export(name.value)
+        if "override" in assignment.prefix:
+            self.fixed.add(name.value)
+        elif name.value in self.fixed:
+            return
+        if operator == "?=" and earlier:
+            return
+        if operator == "!=" or not is_certain:
+            value = COMPUTED
+        elif operator == "?=" and process.get(name.value):
+            # Something out of sight may have set it already.
+            value = value.as_default()
+            if "export" in assignment.prefix:
+                value = COMPUTED
+        elif operator.startswith(":") or (operator == "+=" and name.value in self._simple):
+            value = self.expand(process, value).substitute(r"\$", lambda _: Text.plain("$$"))
+            self._simple.add(name.value)
+        else:
+            self._simple.discard(name.value)
+        if operator == "+=" and earlier:
+            value = Text.join([each for each in (earlier.text, value) if each.value], " ")
+        process.assign(name, value)
+        self._lazy.add(name.value)
+
+    def expand_exported(self, process: Process, shell: Process) -> None:
+        for name in sorted(self._lazy & shell.variables.keys()):
+            text, origin, _ = shell.variables[name]
+            shell.variables[name] = Variable(self.expand(process, text), origin)
+
+    def expand(self, process: Process, text: Text, depth: int = 0) -> Text:
+        def value(reference: re.Match[str]) -> Text:
+            if depth > MAX_NESTING or not process.may_continue(self._origin):
+                return COMPUTED
+            inside = text.slice(*reference.span(reference.lastindex or 0))
+            function = re.match(r"([a-z-]+)\s+", inside.value)
+            if function:
+                return self._call(process, function[1], inside.slice(function.end()), depth + 1)
+            if inside.value != "$":
+                inside = self.expand(process, inside, depth + 1)
+            return self._variable(process, inside.value, depth + 1)
+
+        if "$" not in text.value:
+            return text
+        return text.substitute(_REFERENCE, value)
+
+    def _variable(self, process: Process, name: str, depth: int) -> Text:
+        substitution = re.fullmatch(r"([^:]+):([^=]*)=(.*)", name)
+        if substitution:
+            name, old, new = substitution.groups()
+            if "%" not in old:
+                old, new = f"%{old}", f"%{new}"
+            value = self._variable(process, name, depth)
+            return _apply("patsubst", [Text.plain(old), Text.plain(new), value])
+        if name in self._lazy and name in process.variables:
+            return self.expand(process, process.variables[name].text, depth)
+        if name in _BUILT_IN:
+            return Text.plain(_BUILT_IN[name])
+        if name == "CURDIR":
+            return Text.plain(process.directory or COMPUTED.value)
+        if name == "PWD":
+            return self._caller.get(name) or COMPUTED
+        if name not in process.variables and (
+            re.fullmatch(_UNSEEN, name) or COMPUTED.value in name
+        ):
+            return COMPUTED
+        return process.get(name) or EMPTY
+
+    def _call(self, process: Process, function: str, text: Text, depth: int) -> Text:
+        """The functions that act, instead of giving text."""
+        if function == "shell":
+            output = self._start.subshell().run_script(self.expand(process, text, depth)).output
+            return output.without(r"\n+$").substitute("\n", lambda _: Text.plain(" "))
+        if function == "eval":
+            process.add_unknown_form(text.origin, "`eval` may add any rule or variable")
+        elif function == "error" and process.condition is None:
+            process.stop_at(text.origin, Cause.EXIT)
+        elif function not in ("error", "info", "warning"):
+            return self._compute(process, function, text, depth)
+        return EMPTY
+
+    def _compute(self, process: Process, function: str, text: Text, depth: int) -> Text:
+        first, *rest = [match.span() for match in re.finditer(_ARGUMENT, text.value)]
+        typed = [text.slice(*span) for span in rest if span[0] > first[1]]
+        subject = self.expand(process, text.slice(*first), depth)
+        if function == "if" and subject.is_certain:
+            choice = typed[not subject.value.strip() :]
+            return self.expand(process, Text.join(choice[:1]), depth)
+        if function == "foreach" and len(typed) > 1:
+            parts = []
+            for word in self.expand(process, typed[0], depth).split():
+                inner = _with_values(process, {subject.value.strip(): word})
+                parts.append(self.expand(inner, Text.join(typed[1:], ","), depth))
+            return Text.join(parts, " ")
+        if function == "if":
+            if not {"python", *process.machine.repository.programs}.isdisjoint(
+                re.findall(r"[a-z]+", text.value)
+            ):
+                process.report(text.origin, Obstacle.COMPUTED_SCRIPT)
+            return COMPUTED
+        arguments = [subject, *(self.expand(process, each, depth) for each in typed)]
+        if function == "call":
+            numbered = dict.fromkeys("123456789", EMPTY)
+            numbered |= {str(index): each for index, each in enumerate(arguments)}
+            return self._variable(_with_values(process, numbered), subject.value.strip(), depth)
+        if function == "wildcard" and process.read(subject):
+            return subject
+        return _apply(function, arguments)
+
+
+def _with_values(process: Process, values: dict[str, Text]) -> Process:
+    inner = process.subshell()
+    inner.variables |= {name: Variable(value, exported=False) for name, value in values.items()}
+    return inner
+
+
+def _apply(function: str, arguments: list[Text]) -> Text:
+    implementation = _FUNCTIONS.get((function, len(arguments)))
+    if implementation is None or not all(argument.is_certain for argument in arguments):
+        return COMPUTED
+    return Text.plain(" ".join(implementation(*[argument.value for argument in arguments])))

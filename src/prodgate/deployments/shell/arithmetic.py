@@ -1,0 +1,28 @@
+"""The arithmetic of `$((...))`, as far as counters need it."""
+
+import re
+
+from prodgate.deployments.process import Process
+from prodgate.deployments.text import COMPUTED, Text
+
+_ASSIGNED = r"(?:\+\+|--)\s*([A-Za-z_]\w*)|\b([A-Za-z_]\w*)\s*(?:\+\+|--|[-+*/%]?=(?!=))"
+_NUMBER = r"0|-?[1-9][0-9]{0,17}"
+
+
+def calculate(process: Process, expression: Text) -> Text:
+    """The value of a sum. Any other result is unseen, and so are the variables that it sets."""
+    for match in re.finditer(_ASSIGNED, expression.value):
+        process.assign(expression.slice(*match.span(match.lastindex or 0)), COMPUTED)
+    if not expression.is_certain or not re.fullmatch(
+        r"\s*\w+\s*(?:[-+]\s*\w+\s*)*", expression.value
+    ):
+        return COMPUTED
+    total = 0
+    for sign, term in re.findall(r"([-+]?)\s*(\w+)", expression.value):
+        value = Text.plain(term)
+        if term.isidentifier():
+            value = process.get(term) or Text.plain("0")
+        if not value.is_certain or not re.fullmatch(_NUMBER, value.value):
+            return COMPUTED
+        total += int(f"{sign}1") * int(value.value)
+    return Text.plain(str(total))
