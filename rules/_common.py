@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from prodgate.model import (
     Computed,
     Connection,
+    Doubt,
     Fix,
     Need,
     Node,
@@ -16,6 +17,7 @@ from prodgate.model import (
     Related,
     Release,
     Run,
+    Unknown,
     dotted,
 )
 
@@ -80,7 +82,8 @@ def missing(
         # It may get the value from elsewhere, and nobody declares variables for such a run.
         problem = problem._replace(minor=True)
     if run is None or not run.complete:
-        if need.variables and "`provides`" not in help:
+        can_declare = need.variables and profile.production and not profile.live
+        if can_declare and not near_miss and "`provides`" not in help:
             advice = "if production already sets it, list it under `provides` in prodgate.toml"
             problem = problem._replace(help=f"{help}; {advice}")
         if near_miss:
@@ -97,6 +100,21 @@ def _is_developers_run(profile: Profile, run: Run) -> bool:
     """Whether neither its profile nor its own trigger makes a run production."""
     has_production_trigger = run.production and not run.fallback
     return not profile.production and not has_production_trigger
+
+
+def passed_as_none(profile: Profile, what: str, variable: str, read_at: Origin) -> Problem:
+    """The problem of an unset secret that the code reads as optional, and then uses."""
+    at = read_at
+    if profile.run:
+        at = profile.run.origin
+    return Problem(
+        f"nothing sets {what}, so the code passes None on in the place of a secret",
+        at,
+        f"set `{variable}` for this command",
+        subject=variable,
+        cause=read_at,
+        doubt=Doubt(Unknown.REACH, read_at, "the code that gets it may work without it"),
+    )
 
 
 def not_checked(profile: Profile, computed: Computed, what: str, help: str) -> Problem:

@@ -26,7 +26,7 @@ from prodgate.tools.dlt.facts import (
     variable_name,
 )
 
-from .._common import missing
+from .._common import missing, passed_as_none
 from ._wording import (
     describe_value,
     explain_misplaced,
@@ -146,6 +146,9 @@ def unset_optional_key(profile: Profile) -> Iterator[Problem]:
                 fix=fix_for([key.near_miss]),
                 related=[Related(key.origin, "it is read here")],
             )
-        else:
+        elif key.neighbour:
             help = f"`{dotted(key.neighbour)}` is set, so set `{variable_name(key.path)}` too"
             yield Problem(message, key.origin, help, minor=True)
+        else:
+            name = f"`{dotted(key.path)}`"
+            yield passed_as_none(profile, name, variable_name(key.path), key.origin)

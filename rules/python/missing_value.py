@@ -2,10 +2,15 @@
 
 from collections.abc import Iterator
 
-from prodgate.analysis.python.facts import RequiredVariable, UnreadVariable, UnsetVariable
+from prodgate.analysis.python.facts import (
+    RequiredVariable,
+    UnreadVariable,
+    UnsetSecret,
+    UnsetVariable,
+)
 from prodgate.model import Fix, Need, Problem, Profile, Related, RenameKey, State, check
 
-from .._common import missing
+from .._common import missing, passed_as_none
 
 
 @check("missing-value")
@@ -44,6 +49,12 @@ def optional_variable(profile: Profile) -> Iterator[Problem]:
             related=[Related(origin, "it is read here")],
             unused=True,
         )
+
+
+@check("missing-value")
+def secret_passed_as_none(profile: Profile) -> Iterator[Problem]:
+    for name, origin in profile.facts(UnsetSecret):
+        yield passed_as_none(profile, f"variable `{name}`", name, origin)
 
 
 def _rename(variable: UnreadVariable, name: str) -> Fix:

@@ -1,8 +1,8 @@
-"""The project's own modules that a run imports and does not get."""
+"""The project's own modules and files that a run's code opens, and that the run does not get."""
 
 from collections.abc import Iterator
 
-from prodgate.analysis.python.facts import MissingModule
+from prodgate.analysis.python.facts import AbsentFile, MissingModule
 from prodgate.model import Problem, Profile, check
 
 
@@ -15,3 +15,14 @@ def missing_module(profile: Profile) -> Iterator[Problem]:
             message = f"this imports `{module.path}`, which git ignores, so the checkout lacks it"
             help = "stop ignoring the file, and `git add` it"
         yield Problem(message, module.origin, help, subject=module.path)
+
+
+@check("unresolved-binding")
+def absent_file(profile: Profile) -> Iterator[Problem]:
+    for path, origin, is_ignored in profile.facts(AbsentFile):
+        message = f"this opens `{path}`, which the run does not get"
+        help = "correct the path or the working folder, or add the file to git or to the image"
+        if is_ignored:
+            message = f"this opens `{path}`, which git ignores, so the checkout lacks it"
+            help = "write the file in an earlier step, or read its values from variables"
+        yield Problem(message, origin, help, subject=path)

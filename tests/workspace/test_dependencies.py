@@ -281,7 +281,7 @@ def test_a_missing_package_is_located_at_the_tools_line(missing, files, run):
 )
 def test_an_install_that_is_out_of_sight_may_bring_the_package(missing, files, run):
     (fact,) = missing(files, run)
-    assert fact.has_unseen_install
+    assert "an install that cannot be read" in fact.doubt.why
 
 
 def test_nothing_is_missing_if_the_tool_itself_comes_from_out_of_sight(missing):
@@ -295,14 +295,14 @@ def test_a_run_without_the_tool_lacks_only_the_tool(missing):
 
 def test_only_a_package_whose_dependencies_are_unknown_may_bring_another(missing):
     (fact,) = missing({}, run_with("etlantic[typo]", "pandas", "acme-kit", "polars[all]", "mdurl"))
-    assert fact.may_bring == ["acme-kit", "polars"]
+    assert fact.doubt.why == "`acme-kit` or `polars` may bring it"
 
 
 def test_a_lock_file_says_all_that_its_packages_bring(missing):
     project = '[project]\ndependencies = ["etlantic", "acme-kit"]'
     files = {"pyproject.toml": project, "uv.lock": lock({"etlantic": "1", "acme-kit": "1"})}
     (fact,) = missing(files, run_with(projects=[""]))
-    assert fact.may_bring == []
+    assert fact.doubt is None
     assert missing(files | {"uv.lock": LOCK}, run_with(projects=[""])) == []
 
 

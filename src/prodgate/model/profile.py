@@ -52,6 +52,7 @@ class Profile(NamedTuple):
     loaded: bool  # if not, it has no values, and only the facts that say why
     run: Run | None = None  # the run that it was resolved for
     asked_for: bool = False  # whether the user named it
+    live: bool = False  # whether this machine is production
     unchecked: bool = False  # whether it leaves the project's production unchecked
     has_pipeline: bool = True  # false if the project defines no pipeline or task
     reason: str = ""  # why it is production, or why not

@@ -12,13 +12,16 @@ from prodgate.analysis.python.facts import (
     RequiredVariable,
     SkippedScript,
     UnreadVariable,
+    UnsetSecret,
     UnsetVariable,
     VariableRead,
 )
 from prodgate.analysis.python.libraries.environ import NeededVariable
 from prodgate.analysis.python.program import Program
-from prodgate.model import Computed, Fact, Need, State, Unreadable, words
+from prodgate.model import Computed, Fact, Facts, Need, State, Unreadable, words
+from prodgate.secrets import names_a_secret
 from prodgate.tools.missing_modules import missing_modules
+from prodgate.tools.opened_files import absent_files
 from prodgate.tools.protocol import ProfileRequest
 from prodgate.workspace import ConfigFile, Environment, ProjectFiles
 from prodgate.workspace.programs import new_program
@@ -46,6 +49,9 @@ def program_facts(program: Program, files: ProjectFiles, request: ProfileRequest
     """The variables and modules that a program needs, and the files that could not be read."""
     facts = _variable_facts(program, request.environment)
     facts += missing_modules(program, request.files)
+    facts += absent_files(program, request.files)
+    if request.run and request.run.complete:
+        facts += _unset_secrets(program, Facts(facts))
     facts += _package_imports(program, files)
     for path, loaded in program.interpreter.importer.modules.items():
         if loaded is None:
@@ -165,6 +171,24 @@ def _are_similar(name: str, other: str) -> bool:
         return SequenceMatcher(None, "".join(only_first), "".join(only_second)).ratio() >= 0.65
     extra = len(only_first) + len(only_second)
     return extra == 0 or (extra == 1 and min(len(first), len(second)) > 1)
+
+
+def _unset_secrets(program: Program, known: Facts) -> list[UnsetSecret]:
+    """Those that reach a library, and that no other fact is about."""
+    unset = program.environ.unset - {need.name for need in known(Need)}
+    unset -= {variable.name for variable in known(UnsetVariable)}
+    # Without these, a cloud's library looks for the machine's identity.
+    unset = {name for name in unset if names_a_secret((name,)) and not name.startswith("AWS_")}
+    found = []
+    for outside in program.interpreter.outside_calls:
+        if not unset or not outside.context.is_likely or outside.dotted.startswith("builtins."):
+            continue
+        for value in outside.values():
+            if value.unset in unset and not isinstance(value.data, bool) and value.data != "":
+                unset.remove(value.unset)
+                origin = program.environ.reads[value.unset].origin(value.unset)
+                found.append(UnsetSecret(value.unset, origin))
+    return found
 
 
 def _package_imports(program: Program, files: ProjectFiles) -> list[PackageImport]:

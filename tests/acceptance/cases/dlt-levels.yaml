@@ -411,6 +411,85 @@
   loosely: true
   reference: read in the repository that showed it; not run
 
+- id: miss-getenv-of-a-secret-unset
+  why: A complete run does not set a secret that the code reads without a default, and sends.
+  mode: committed
+  files:
+    requirements.txt: |
+      dlt[postgres]==1.20.0
+    load.py: |
+      import os
+
+      import dlt
+      import requests
+
+      secret = os.getenv("COURIER_CLIENT_SECRET")
+      rows = requests.post("https://api.courier.io/parcels", data={"client_secret": secret}).json()
+      dlt.pipeline("parcels", destination="postgres").run(rows, table_name="parcels")
+    .github/workflows/nightly.yml: |
+      on:
+        schedule:
+          - cron: '20 2 * * *'
+      env:
+        DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE_URL }}
+      jobs:
+        load:
+          runs-on: ubuntu-latest
+          steps:
+            - uses: actions/checkout@v4
+            - uses: actions/setup-python@v5
+            - run: pip install -r requirements.txt
+            - run: python load.py
+  errors: []
+  warnings:
+  - rule: missing-value
+    file: .github/workflows/nightly.yml
+    line: 13
+    mentions: COURIER_CLIENT_SECRET
+  loosely: true
+  reference: read in the repository that showed it; not run
+
+- id: miss-secrets-get-as-rest-password
+  why: The password of a REST login comes from `dlt.secrets.get`, and the complete run sets only the key that serves as the user.
+  mode: committed
+  files:
+    requirements.txt: |
+      dlt[postgres]==1.20.0
+    load.py: |
+      import dlt
+      from dlt.sources.rest_api import rest_api_source
+
+      login = {
+          "type": "http_basic",
+          "username": dlt.secrets.get("sources.courier.api_key"),
+          "password": dlt.secrets.get("sources.courier.secret"),
+      }
+      source = rest_api_source({"client": {"base_url": "https://api.courier.io/", "auth": login}, "resources": ["parcels"]})
+      dlt.pipeline("parcels", destination="postgres").run(source)
+    .github/workflows/nightly.yml: |
+      on:
+        schedule:
+          - cron: '20 2 * * *'
+      env:
+        DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE_URL }}
+        SOURCES__COURIER__API_KEY: ${{ secrets.COURIER_KEY }}
+      jobs:
+        load:
+          runs-on: ubuntu-latest
+          steps:
+            - uses: actions/checkout@v4
+            - uses: actions/setup-python@v5
+            - run: pip install -r requirements.txt
+            - run: python load.py
+  errors: []
+  warnings:
+  - rule: missing-value
+    file: .github/workflows/nightly.yml
+    line: 14
+    mentions: secret
+  loosely: true
+  reference: read in the repository that showed it; not run
+
 - id: miss-table-below-iceberg-catalog
   why: dlt reads `[iceberg_catalog]` itself, and no table named for an environment below it.
   mode: committed
@@ -447,6 +526,44 @@
   - rule: ignored-setting
     file: .dlt/config.toml
     line: 1
+  loosely: true
+  reference: read in the repository that showed it; not run
+
+- id: miss-script-opens-ignored-file
+  why: The script always opens a file that git ignores, so no job's checkout has it.
+  mode: committed
+  files:
+    requirements.txt: |
+      dlt[postgres]==1.20.0
+    load.py: |
+      import tomllib
+
+      import dlt
+
+      with open("private.toml", "rb") as file:
+          private = tomllib.load(file)
+      pipeline = dlt.pipeline("parcels", destination="postgres", dataset_name="raw")
+      pipeline.run([{"id": 1}], table_name="parcels")
+    .github/workflows/nightly.yml: |
+      on:
+        schedule:
+          - cron: '20 2 * * *'
+      env:
+        DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE_URL }}
+      jobs:
+        load:
+          runs-on: ubuntu-latest
+          steps:
+            - uses: actions/checkout@v4
+            - uses: actions/setup-python@v5
+            - run: pip install -r requirements.txt
+            - run: python load.py
+    .gitignore: |
+      private.toml
+  errors:
+  - rule: unresolved-binding
+    file: load.py
+    line: 5
   loosely: true
   reference: read in the repository that showed it; not run
 

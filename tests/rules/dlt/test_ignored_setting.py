@@ -90,7 +90,7 @@ def test_a_pipeline_that_is_the_first_use_of_dlt_has_its_own_log_level(scratch, 
 @pytest.mark.parametrize("table", LOG_TABLES)
 def test_after_another_use_of_dlt_that_log_level_is_ignored(scratch, table):
     scratch.write(dlt(f"[{table}]\nlog_level = 'DEBUG'\n") | loading(above="dlt.config.get('a')"))
-    findings = scratch.expect(["error ignored-setting: log_level"])
+    findings = scratch.expect(["warning ignored-setting: log_level"])
     assert "move it under `[runtime]`" in wording(findings)
 
 
@@ -102,7 +102,7 @@ def test_a_vault_cannot_be_switched_on_for_one_pipeline(scratch):
 
 def test_a_dotted_key_at_the_end_of_a_file_lands_in_the_last_table(scratch):
     scratch.write(dlt("[sources.shop]\nregion = 'eu'\nload.workers = 2\n"))
-    findings = scratch.expect(["error ignored-setting: load.workers"])
+    findings = scratch.expect(["warning ignored-setting: load.workers"])
     assert "the table above it; move it under `[load]`" in wording(findings)
 
 
@@ -158,9 +158,9 @@ def test_a_wrong_key_is_found_among_the_tables_of_other_runs(scratch, count):
     scratch.write(files | {".dlt/config.toml": config})
     scratch.expect([])
     scratch.write({".dlt/config.toml": config + "workers = 4\n"})
-    scratch.expect(["error ignored-setting: workers"])
+    scratch.expect(["warning ignored-setting: workers"])
     scratch.write({".dlt/config.toml": config + "load.workers = 4\n"})
-    scratch.expect(["error ignored-setting: load.workers"])
+    scratch.expect(["warning ignored-setting: load.workers"])
     scratch.write({".dlt/config.toml": config + "[normalise]\nworkers = 4\n"})
     scratch.expect(["warning unknown-key: [normalise]"])
 

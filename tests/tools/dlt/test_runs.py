@@ -264,7 +264,8 @@ def test_a_hosted_runner_has_no_google_identity(scratch):
     scratch.write(dlt(destination="bigquery") | workflow("python load.py"))
     scratch.expect(["error missing-value: python load.py"])
     scratch.write(workflow("python load.py", env={"GOOGLE_APPLICATION_CREDENTIALS": "key.json"}))
-    scratch.expect([])
+    scratch.expect(["error unresolved-binding: key.json"])
+    scratch.write({"key.json": "{}"}).expect([])
     scratch.write(workflow("gcloud auth login --cred-file key.json", "python load.py"))
     scratch.expect([])
     env = {"DESTINATION__BIGQUERY__CREDENTIALS": "${{ secrets.GOOGLE }}"}

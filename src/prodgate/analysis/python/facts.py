@@ -29,6 +29,21 @@ class UnsetVariable(NamedTuple):
     near_miss: UnreadVariable
 
 
+class UnsetSecret(NamedTuple):
+    """A secret's variable that is not set, so that the code passes None to a library."""
+
+    name: str
+    origin: Origin
+
+
+class AbsentFile(NamedTuple):
+    """A file that the code certainly opens, and that the run does not get."""
+
+    path: str
+    origin: Origin
+    is_ignored: bool  # whether git ignores it
+
+
 class VariableRead(NamedTuple):
     """A variable that reached code reads."""
 

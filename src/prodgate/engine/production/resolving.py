@@ -73,6 +73,7 @@ def resolve_profile(task: ProjectTask, project: LoadedProject, choice: Choice) -
         loaded=resolution.values is not None,
         run=request.run,
         asked_for=request.asked_for,
+        live=request.live,
         unchecked=resolution.unchecked,
         has_pipeline=resolution.has_pipeline,
         reason=choice.status.reason,

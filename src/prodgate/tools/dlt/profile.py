@@ -15,6 +15,7 @@ from prodgate.model import (
     Setting,
     Unreadable,
 )
+from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.code.usage import CodeUsage
 from prodgate.tools.dlt.facts import Gap, NamingConvention, NeededValue, UnseenSecretsFile
 from prodgate.tools.dlt.project.inputs import ProfileInputs
@@ -72,7 +73,7 @@ def resolve_request(inputs: ProfileInputs) -> Resolution:
 
 
 def _unsettled_variables(inputs: ProfileInputs, code: CodeUsage) -> list[str]:
-    """The variables that may replace a default destination, and that `provides` does not name.
+    """The variables that may replace a laptop's destination, and that `provides` does not name.
 
     That list has what production needs, so it cannot show that such a variable is unset.
     """
@@ -84,11 +85,13 @@ def _unsettled_variables(inputs: ProfileInputs, code: CodeUsage) -> list[str]:
     if not names:
         return []
     open_request = request._replace(environment=Environment(known.variables, known.patterns))
+    remote_types = inputs.release.destinations().keys() - fields.LOCAL_TYPES
     unsettled: list[str] = []
     for group in inputs.code.usage(open_request).groups:
         for pipeline in group.pipelines:
-            if pipeline.destination and pipeline.destination.name.text:
-                unsettled += names.intersection(pipeline.destination.variables)
+            default = pipeline.destination
+            if default and default.name.text and default.name.text not in remote_types:
+                unsettled += names.intersection(default.variables)
     return unsettled
 
 

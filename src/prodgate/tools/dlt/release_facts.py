@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from prodgate import schema_validation
 from prodgate.analysis.python.facts import PackageImport
-from prodgate.model import Fact, Facts, Node, Unseen
+from prodgate.model import Doubt, Fact, Facts, Node, Unknown, Unseen
 from prodgate.model.packages import PackageNeed
 from prodgate.tools.dlt import package_needs
 from prodgate.tools.dlt.code.usage import CodeUsage
@@ -66,13 +66,18 @@ def _missing_packages(
     snapshot = request.files.snapshot
     by_type = Facts(facts)
     needs = [package_needs.with_extra(need, release) for need in _needs_of_dlt(usage, by_type)]
+    tool = ToolPackage("dlt", release.dependencies())
     if request.run and request.run.installs:
         imports = [(fact.module, fact.origin) for fact in by_type(PackageImport)]
         needs += import_needs(snapshot, imports)
-    elif not request.production:
+        return missing_packages(snapshot, root, request.run, tool, needs)
+    if request.live or not request.production or not needs:
         return []
-    tool = ToolPackage("dlt", release.dependencies())
-    return missing_packages(snapshot, root, request.run, tool, needs)
+    missing = []
+    for fact in missing_packages(snapshot, root, None, tool, needs):
+        doubt = Doubt(Unknown.PACKAGES, fact.tool_line, "production may install more than this")
+        missing.append(fact._replace(origin=fact.tool_line, doubt=doubt))
+    return missing
 
 
 def _needs_of_dlt(usage: CodeUsage, facts: Facts) -> Iterator[PackageNeed]:

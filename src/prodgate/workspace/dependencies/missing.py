@@ -56,8 +56,7 @@ def missing_packages(
     if tool_line is None:
         return []
     missing = checker.missing(needs, tool_line)
-    doubt = Doubt(Unknown.PACKAGES, tool_line, "production may install more than this list")
-    return [fact._replace(origin=fact.need.origin, doubt=doubt) for fact in missing]
+    return [fact._replace(origin=fact.need.origin) for fact in missing]
 
 
 def _missing_in_run(

@@ -103,7 +103,7 @@ def test_a_type_comes_from_the_yaml_alone(scratch):
 def test_a_misplaced_key_is_named_as_yaml_has_it(scratch):
     scratch.write(project_file(destination="type: postgres, host: db"))
     findings = scratch.expect(
-        ["error ignored-setting: destinations:"], "--live", env={"CREDENTIALS": URL}
+        ["warning ignored-setting: destinations:"], "--live", env={"CREDENTIALS": URL}
     )
     assert "move it to `destinations.wh.credentials.host`" in wording(findings)
 

@@ -44,9 +44,31 @@ def findings(scratch, config="", env=None):
         (f"{OWN}.credentials.create_indexes", f"move it under `[{OWN}]`"),
     ],
 )
-def test_a_known_setting_in_the_wrong_place_is_an_error_that_names_the_right_one(scratch, key, fix):
+def test_a_known_setting_in_the_wrong_place_names_the_right_one(scratch, key, fix):
     (finding,) = findings(scratch, f"{key} = 1")
-    assert (finding["level"], finding["rule"], finding["help"]) == ("error", "ignored-setting", fix)
+    assert (finding["rule"], finding["help"]) == ("ignored-setting", fix)
+
+
+@pytest.mark.parametrize(
+    ("config", "level"),
+    [
+        ('normalize.naming = "direct"', "error"),
+        ('normalize.naming = "snake_case"', "warning"),
+        ('normalize.naming = "direct"\nschema.naming = "direct"', "warning"),
+        ('normalize.naming = "snake_case"\nschema.naming = "direct"', "error"),
+        ("destinations.postgres.create_indexes = false", "error"),
+        ("destinations.postgres.create_indexes = true", "warning"),
+        ('[destinations.postgres]\ncreate_indexes = true\nreplace_strategy = "x"', "error"),
+        ('pipeline.dataset_name = "shop"', "error"),
+        ('pipeline.pipeline_name = "the code passes another"', "warning"),
+        (f'{OWN}.host = "a variable has another"', "warning"),
+        ("runtime.workers = 4", "warning"),
+        ('log_level = "INFO"', "warning"),
+    ],
+)
+def test_a_misplaced_setting_is_an_error_only_if_it_would_change_the_data(scratch, config, level):
+    (finding,) = findings(scratch, config)
+    assert (finding["level"], finding["rule"]) == (level, "ignored-setting")
 
 
 @pytest.mark.parametrize(

@@ -102,24 +102,35 @@ def test_a_package_that_is_there_or_not_needed_gets_no_finding(scratch, files):
     ("files", "says"),
     [
         (job("dlt\n./wheels/acme.whl"), "an install that cannot be read"),
-        (job("dlt\nacme-kit"), "unless `acme-kit` brings it"),
+        (job("dlt\nacme-kit"), "`acme-kit` may bring it"),
         (job("dlt[postgres]", above="import toolbox"), "no installed package is known to provide"),
     ],
 )
 def test_a_package_that_may_be_there_gets_a_warning(scratch, files, says):
     (finding,) = scratch.write(files).expect(["warning missing-dependency: dlt"])
-    assert says in finding["message"]
+    assert says in str(finding)
 
 
-def test_without_a_run_the_dependency_files_may_not_be_all_that_production_has(scratch):
+def test_without_a_run_a_package_that_the_list_lacks_is_a_warning(scratch):
     files = job("dlt", "'duckdb'")
     del files[".github/workflows/daily.yml"]
-    scratch.write(files).expect([])
+    scratch.write(files).expect(["warning missing-dependency: dlt"])
+    scratch.expect([], "--live")
 
 
-def test_the_fix_adds_the_requirement(scratch):
-    scratch.write(job("dlt==1.12.3\n")).run("validate", "--fix", "--unsafe-fixes")
-    assert (scratch.root / "requirements.txt").read_text() == "dlt==1.12.3\ndlt[postgres]\n"
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("dlt==1.12.3\n", "dlt[postgres]==1.12.3\n"),
+        ("DLT [s3] >=1.5  # loader\r\n", "DLT [postgres,s3] >=1.5  # loader\r\n"),
+        ("dlt", "dlt[postgres]"),
+        ("dagster-dlt\n", "dagster-dlt\ndlt[postgres]\n"),
+    ],
+)
+def test_the_fix_puts_the_extra_on_the_line_of_dlt(scratch, before, after):
+    scratch.write(job("") | {"requirements.txt": before.encode()})
+    scratch.run("validate", "--fix", "--unsafe-fixes")
+    assert (scratch.root / "requirements.txt").read_bytes() == after.encode()
 
 
 def test_a_group_that_is_not_installed_is_named(scratch):

@@ -18,7 +18,7 @@ print(source)
 CUSTOM = 'config_setup.register_paginator("mine", OffsetPaginator)'
 
 
-def project(client="", resource="", above="", pin="dlt"):
+def project(client="", resource="", above="", pin="dlt[duckdb]"):
     script = SCRIPT.format(client=client, resource=resource, above=above)
     return {".dlt/config.toml": "", "load.py": script, "requirements.txt": pin}
 
@@ -67,5 +67,5 @@ def test_a_dictionary_that_dlt_accepts_gets_no_finding(scratch, files):
 def test_a_key_is_judged_by_the_pinned_release(scratch):
     resource = '"endpoint": {"path": "orders", "headers": {"Accept": "text/csv"}}'
     scratch.write(project(resource=resource)).expect([])
-    scratch.write(project(resource=resource, pin="dlt==1.5.0"))
+    scratch.write(project(resource=resource, pin="dlt[duckdb]==1.5.0"))
     scratch.expect(["error unknown-key: headers"])

@@ -1,10 +1,11 @@
 """What can be done with a value: call it, read a part of it, or hand it to unknown code."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
-from prodgate.analysis.python.interpreter.context import CallFrame
+from prodgate.analysis.python.interpreter.context import CallFrame, CodeContext
 from prodgate.analysis.python.interpreter.operators import table_item, text_method
 from prodgate.analysis.python.interpreter.state import ProgramState
 from prodgate.analysis.python.interpreter.tables import TableMethods
@@ -27,10 +28,28 @@ from prodgate.analysis.python.module import Expr, last_name
 from prodgate.model import Unseen
 
 _ITEMS_PER_STEP = 16
+_MOST_VALUES = 200
 _SCHEDULING_KEYWORDS = (("python_callable", "op_args", "op_kwargs"), ("target", "args", "kwargs"))
 
 # Given a dotted name inside its package, it gives that object, or None if it does not know it.
 Library = Callable[[str], Value | None]
+
+
+class OutsideCall(NamedTuple):
+    """A call of code that is out of sight."""
+
+    dotted: str  # empty unless it is a library's name
+    call: PythonCall
+    context: CodeContext
+
+    def values(self) -> Iterator[Value]:
+        """What it is certainly given, also inside lists and dictionaries."""
+        pending, seen = self.call.values, set()
+        for value in pending:
+            yield value
+            if type(value.data) is Table and value.data not in seen and len(pending) < _MOST_VALUES:
+                seen.add(value.data)
+                pending += value.data.slots.values()
 
 
 class Runtime(ProgramState, ABC):
@@ -41,6 +60,7 @@ class Runtime(ProgramState, ABC):
         self.libraries: dict[str, Library] = {}  # by package
         self.library_calls: dict[str, list[PythonCall]] = {}
         self.library_uses: dict[str, Expr] = {}  # where each name is first called or handed on
+        self.outside_calls: list[OutsideCall] = []  # in the order in which they are made
         self.unknown_methods: set[str] = set()  # those read from objects of an unknown class
         self.definitions: list[PythonObject] = []  # each function and class, as it is defined
         self.running: set[object] = set()  # the definitions of the functions now being followed
@@ -110,8 +130,9 @@ class Runtime(ProgramState, ABC):
         self.call_unknown(call)
         return derived(Unseen.COMPUTED, callee)
 
-    def call_unknown(self, call: PythonCall) -> None:
+    def call_unknown(self, call: PythonCall, dotted: str = "") -> None:
         """Hand the arguments of a call to code out of sight."""
+        self.outside_calls.append(OutsideCall(dotted, call, self.context))
         scheduled = _scheduled_call(call)
         if scheduled is None:
             self.escape(*call.values)
@@ -174,7 +195,7 @@ class LibraryName(PythonObject):
     def call(self, call: PythonCall) -> Value:
         self.escape(call.expr.function)
         self._runtime.library_calls.setdefault(self.dotted, []).append(call)
-        self._runtime.call_unknown(call)
+        self._runtime.call_unknown(call, self.dotted)
         return Value(LibraryResult(self.dotted, call))
 
 

@@ -33,9 +33,22 @@ class Accessor(PythonObject):
         self.registers_provider = False
 
     def reads(self) -> Iterator[tuple[Overrides, KeyRead]]:
+        passed_on = self._passed_on()
         for result in self._results.values():
             inner_keys = list(result.inner_keys.values())
-            yield result.overrides, result.read._replace(inner_keys=inner_keys)
+            read = result.read._replace(inner_keys=inner_keys, is_passed_on=result in passed_on)
+            yield result.overrides, read
+
+    def _passed_on(self) -> set["ReadResult"]:
+        """The results of `dlt.secrets` that a library gets, with no test for None."""
+        passed_on: set[ReadResult] = set()
+        if self._name != SECRETS or not self._results:
+            return passed_on
+        for outside in self._session.runtime.outside_calls:
+            if not outside.context.conditions and not outside.context.guessed:
+                values = [value.data for value in outside.values()]
+                passed_on.update(data for data in values if isinstance(data, ReadResult))
+        return passed_on
 
     def attribute(self, name: str, expr: Expr) -> Value:
         if name == "value":

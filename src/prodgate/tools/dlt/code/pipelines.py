@@ -9,6 +9,7 @@ from typing import NamedTuple
 from prodgate.analysis.python import Expr
 from prodgate.analysis.python.interpreter.context import CodeContext
 from prodgate.analysis.python.interpreter.nodes import to_node
+from prodgate.analysis.python.interpreter.runtime import OutsideCall
 from prodgate.analysis.python.interpreter.values import (
     ABSENT,
     NONE,
@@ -106,6 +107,7 @@ class PipelineObject(PythonObject):
     def _load(self, call: PythonCall) -> None:
         session, latest = self._session, self._latest
         session.note_call(call)
+        session.runtime.outside_calls.append(OutsideCall("", call, session.runtime.context))
         context = session.runtime.context
         passed = {}
         for key in _RUN_ARGUMENTS:

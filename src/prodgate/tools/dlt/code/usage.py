@@ -94,6 +94,7 @@ class KeyRead(NamedTuple):
     required: bool  # whether the code certainly stops without it
     subscript: bool  # false for `get`
     inner_keys: Sequence[Node] = ()  # the keys that code then requires of the table that it got
+    is_passed_on: bool = False  # whether a library gets its result, even if that is None
 
 
 class ConfigUsage(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from prodgate import schema_validation
 from prodgate.model import Computed, Connection, Facts, Node, Reference
 from prodgate.schema_validation import Schema
+from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.code.usage import DestinationChoice
 from prodgate.tools.dlt.facts import (
     DestinationInUse,
@@ -37,7 +38,6 @@ from prodgate.tools.dlt.resolve.records import (
 from prodgate.tools.dlt.versions import Feature
 from prodgate.tools.shared import options_of
 
-_LOCAL_TYPES = ("duckdb", "dummy")
 _LAYOUT_PLACEHOLDER = r"(?<![${])\{(\w+)\}"
 
 
@@ -130,9 +130,12 @@ def _resolve_default(
         for other in others:
             unneeded = use._replace(needed=False, doubt=Uncertainty.BRANCH)
             records += resolve_destination(context, other, unneeded)[1]
+    if _lacks_values(records) and not use.doubt and not context.verifiable:
+        # The values that it lacks are the one finding.
+        return kind, records
     # A local database is the value for a laptop. A script without arguments takes its defaults.
     is_option = all(name.startswith("-") or name == "sys.argv" for name in choice.variables)
-    essential = _is_essential(use) and kind in _LOCAL_TYPES and not is_option
+    essential = _is_essential(use) and kind in fields.LOCAL_TYPES and not is_option
     detail = UnknownDestination(choice.variables, has_default=is_usable)
     records.append(Computed("destination", choice.name.origin, essential=essential, detail=detail))
     return kind, records

@@ -45,7 +45,7 @@ def resolve_read(context: ResolveContext, read: KeyRead) -> Records:
         if hits and not context.has_unseen_file:
             records += _require_inner_keys(read, read.path, hits)
     elif read.runs and not read.subscript:
-        records.append(OptionalRead(read.path, read.origin, read.secret, is_set=bool(node)))
+        records.append(OptionalRead(read.path, read, is_set=bool(node)))
     return records
 
 

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from prodgate.model import Fact, Node, Origin
+from prodgate.tools.dlt.code.usage import KeyRead
 from prodgate.tools.dlt.facts import Keys, NeededValue, Uncertainty
 from prodgate.tools.dlt.providers.lookup import Hit
 from prodgate.tools.dlt.providers.search import Search
@@ -81,8 +82,7 @@ class OptionalRead(NamedTuple):
     """A key that reached code reads with `get`."""
 
     path: Keys
-    origin: Origin
-    secret: bool
+    read: KeyRead
     is_set: bool
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from prodgate.model import Fact, Need, Origin, Run, State
+from prodgate.secrets import names_a_secret
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.facts import (
     Keys,
@@ -153,25 +154,27 @@ def _unset_optional_keys(leftovers: Leftovers, names: NamesInUse) -> list[UnsetO
     set_paths = {read.path for read in leftovers.optional_reads if read.is_set}
     unset_reads = [read for read in leftovers.optional_reads if not read.is_set]
     facts = []
-    for read in unset_reads[:_MOST_SEARCHES]:
-        value = NeededValue(Purpose.KEY, None, read.path[:-1], read.path[-1:])
+    for path, read, _ in unset_reads[:_MOST_SEARCHES]:
+        value = NeededValue(Purpose.KEY, None, path[:-1], path[-1:])
         near_misses = []
         for key, near_miss in leftovers.near_misses(value, names):
             if key.variable and not key.unopened:
                 near_misses.append(near_miss)
-        neighbour = _other_half_of_login(read, set_paths)
+        neighbour = _other_half_of_login(path, set_paths)
         if near_misses:
-            facts.append(UnsetOptionalKey(read.path, read.origin, near_miss=near_misses[0]))
-        elif neighbour:
-            facts.append(UnsetOptionalKey(read.path, read.origin, neighbour=neighbour))
+            facts.append(UnsetOptionalKey(path, read.origin, near_miss=near_misses[0]))
+        elif read.secret and neighbour:
+            facts.append(UnsetOptionalKey(path, read.origin, neighbour=neighbour))
+        elif read.is_passed_on and names.context.run and names_a_secret(path):
+            facts.append(UnsetOptionalKey(path, read.origin))
     return facts
 
 
-def _other_half_of_login(read: OptionalRead, set_paths: Collection[Keys]) -> Keys:
+def _other_half_of_login(unset: Keys, set_paths: Collection[Keys]) -> Keys:
     """The user name that is set beside a password that is not."""
-    if not read.secret or not re.fullmatch(_SECRET_HALF_OF_LOGIN, read.path[-1]):
+    if not re.fullmatch(_SECRET_HALF_OF_LOGIN, unset[-1]):
         return ()
     for path in sorted(set_paths):
-        if path[:-1] == read.path[:-1] and re.fullmatch(_OTHER_HALF_OF_LOGIN, path[-1]):
+        if path[:-1] == unset[:-1] and re.fullmatch(_OTHER_HALF_OF_LOGIN, path[-1]):
             return path
     return ()

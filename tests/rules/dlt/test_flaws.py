@@ -1,0 +1,128 @@
+import pytest
+from prodgate.rules.dlt.flaws import WORDING
+
+from prodgate.tools.dlt.facts import FlawKind
+from tests.tools.dlt.real_dlt import run_with_dlt
+from tests.tools.dlt.samples import NOT_COERCED, loading, providing
+from tests.tools.dlt.test_runs import workflow
+
+BUCKET = "dlt.destinations.filesystem('/srv/lake')"
+SERVER = "dlt.destinations.duckdb('/srv/shop.duckdb')"
+WRONG = "@dlt.resource(write_disposition='later')\ndef rows(): yield {'id': 1}\n"
+OTHER = "other = dlt.resource([{'id': 1}], name='other')\n"
+SOURCE = "@dlt.source\ndef shop(): return rows\nsource = shop()\n"
+
+
+def test_every_kind_of_flaw_has_words():
+    assert set(WORDING) == set(FlawKind)
+
+
+@pytest.mark.parametrize(
+    ("code", "data", "stops"),
+    [
+        (WRONG, "rows", True),
+        (WRONG + "rows.apply_hints(write_disposition='append')", "rows", False),
+        (WRONG + "rows.apply_hints(primary_key='id')", "rows", True),
+        (WRONG, "rows().apply_hints(write_disposition='append')", False),
+        (WRONG, "rows, write_disposition='append'", False),
+        (WRONG + OTHER, "other", False),
+        (WRONG + OTHER + "other.apply_hints(write_disposition='append')", "[rows, other]", True),
+        (WRONG + SOURCE + "source.rows.apply_hints(write_disposition='append')", "source", False),
+        (OTHER + "other.apply_hints(write_disposition='later')", "other", True),
+    ],
+)
+def test_only_the_last_hint_of_a_resource_that_runs_counts(scratch, code, data, stops):
+    scratch.write(loading(data=data, above=code))
+    assert bool(run_with_dlt(scratch, "load.py", {}).failure) == stops
+    assert [one["rule"] for one in scratch.findings("--live")] == ["invalid-value"] * stops
+
+
+@pytest.mark.parametrize(
+    ("destination", "hints", "appends"),
+    [
+        (BUCKET, "write_disposition='merge'", True),
+        (BUCKET, "write_disposition='merge', table_format='delta'", False),
+        (BUCKET, "write_disposition='replace'", False),
+        (SERVER, "write_disposition='merge'", False),
+    ],
+)
+def test_plain_files_cannot_be_merged(scratch, destination, hints, appends):
+    for data in (f"dlt.resource([], name='a', {hints})", f"[], {hints}"):
+        scratch.write(loading(destination, data=data))
+        scratch.expect(["warning ignored-setting: merge"] * appends)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2024-01-31",
+        "2024/01/31",
+        "2024-01-31T10:00:00Z",
+        "1700000000",
+        "now",
+        "1/2/2024",
+        "2024-1-1",
+    ],
+)
+def test_a_date_is_refused_only_if_dlt_refuses_it(scratch, text):
+    above = """
+        from datetime import datetime
+        @dlt.resource
+        def rows(start: datetime = dlt.config.value): yield {'id': 1}
+    """
+    scratch.write(loading(data="rows", above=above))
+    stops = run_with_dlt(scratch, "load.py", {"START": text}).failure == NOT_COERCED
+    findings = scratch.findings("--live", env={"START": text})
+    assert [one["rule"] for one in findings] == ["invalid-value"] * stops
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("echo KEY > key.json", ["error invalid-value: echo KEY"]),
+        ("echo '${{ secrets.KEY }}' > key.json", []),
+        ("echo '${{ secrets.KEY }}' > other.json", ["error unresolved-binding: key.json"]),
+    ],
+)
+def test_a_key_file_of_google_must_hold_json(scratch, command, expected):
+    env = {"GOOGLE_APPLICATION_CREDENTIALS": "key.json"}
+    scratch.write(loading("'bigquery'") | workflow(command, "python load.py", env=env))
+    scratch.expect(expected)
+
+
+@pytest.mark.parametrize(
+    ("code", "warns"),
+    [
+        ("requests.get('/', auth=('me', os.getenv('CRM_TOKEN')))", True),
+        ("requests.get('/', headers={'Key': f\"Bearer {os.getenv('CRM_TOKEN')}\"})", True),
+        ("requests.get('/', auth=('me', dlt.secrets.get('crm.token')))", True),
+        ("requests.get('/', params={'region': os.getenv('CRM_REGION')})", False),
+        ("if token := os.getenv('CRM_TOKEN'):\n    requests.get('/', auth=token)", False),
+        ("if token := dlt.secrets.get('crm.token'):\n    requests.get('/', auth=token)", False),
+        ("requests.get('/', auth=dlt.secrets.get('crm.token') or input())", False),
+    ],
+)
+def test_an_unset_secret_that_reaches_a_library_is_a_warning(scratch, code, warns):
+    scratch.write(loading(SERVER, above=f"import os, requests\n{code}"))
+    scratch.write(workflow("python load.py"))
+    scratch.expect(["warning missing-value: python load.py"] * warns)
+    scratch.write(workflow("python load.py", env={"CRM_TOKEN": "${{ secrets.CRM }}"}))
+    if "getenv" in code:
+        scratch.expect([])
+
+
+@pytest.mark.parametrize(
+    "target", ["os.getenv('TARGET', 'duckdb')", "os.getenv('TARGET') or 'duckdb'"]
+)
+def test_a_declaration_does_not_say_that_a_local_default_is_production(scratch, target):
+    scratch.write(loading(target, above="import os") | providing("OTHER"))
+    scratch.expect(["error not-checked: TARGET"])
+    scratch.expect([], "--live")
+
+
+def test_provides_is_advised_only_where_it_would_help(scratch):
+    scratch.write(loading("'postgres'") | providing("OTHER"))
+    assert "`provides`" in scratch.findings()[0]["help"]
+    assert "`provides`" not in scratch.findings("--live")[0]["help"]
+    scratch.write(workflow("python load.py"))
+    assert "`provides`" not in scratch.findings("--select", "missing-value")[0]["help"]
