@@ -5,9 +5,22 @@ import pytest
 from prodgate.deployments.facts import Obstacle
 from tests.deployments.finding import obstacles, runs, script
 
+HEAD = """import os, shlex, subprocess, sys
+from pathlib import Path
+HERE = Path(__file__).parent
+ROOT = HERE.parent
+"""
 
-def driver(code):
-    return script("python jobs/all.py") | {"jobs/all.py": code, "jobs/near.py": ""}
+
+def driver(code, command="A=1 python jobs/all.py"):
+    helper = "import subprocess\ndef start(*words): subprocess.run(['python', *words])"
+    files = {"jobs/all.py": HEAD + code, "jobs/near.py": "", "jobs/starting.py": helper}
+    return script(command) | files
+
+
+def child_of(scratch, code):
+    _, child = runs(scratch, driver(code))
+    return child
 
 
 @pytest.mark.parametrize(
@@ -16,21 +29,61 @@ def driver(code):
         ("subprocess.run([sys.executable, 'load.py'])", ["load.py"]),
         ("os.system('python3 -m load')", ["load.py"]),
         ("subprocess.check_call(['python', 'near.py'], cwd=HERE)", ["jobs/near.py"]),
+        ("subprocess.call(['python', 'near.py'], cwd=Path.cwd() / 'jobs')", ["jobs/near.py"]),
+        ("os.chdir('jobs'); os.system('python near.py')", ["jobs/near.py"]),
+        ("os.chdir(HERE); subprocess.run(['python', 'load.py'], cwd='..')", ["load.py"]),
+        ("os.system(f'cd {HERE} && python near.py')", ["jobs/near.py"]),
+        ("os.system('python %s/near.py' % HERE)", ["jobs/near.py"]),
+        ("os.system(' '.join(['python', os.path.join('jobs', 'near.py')]))", ["jobs/near.py"]),
+        ("subprocess.run(['python', Path('jobs/x').parent / 'near.py'])", ["jobs/near.py"]),
         ("for f in ['load.py']: subprocess.run([sys.executable, f])", ["load.py"]),
         ("from subprocess import run\nrun(['dbt', 'build'])", ["dbt"]),
-        ("NEAR = HERE / 'near.py'\nsubprocess.run(['python', NEAR])", ["jobs/near.py"]),
+        ("subprocess.run(shlex.split('uv run dbt build'))", ["dbt"]),
+        ("subprocess.run(shlex.split(f'dbt build -s {chosen}'))", ["dbt"]),
+        ("subprocess.run([sys.executable, str(ROOT / 'jobs' / 'near.py')])", ["jobs/near.py"]),
+        ("from starting import start\nstart('load.py')\nstart('load.py')", ["load.py"]),
         ("subprocess.run(['git', 'add', 'load.py'])", []),
         ("subprocess.run(['python', 'absent.py'])", []),
         ("subprocess.run(['python', 'load.py' +])", []),
-        ("subprocess.run([sys.executable, str(ROOT / 'jobs' / 'near.py')])", ["jobs/near.py"]),
-        ("command = [sys.executable, 'load.py']\nsubprocess.run(command)", ["load.py"]),
+        ("subprocess.run(chosen)", []),
+        ("# subprocess.run(['python', 'load.py'])", []),
+        ("def unused(): subprocess.run(['python', 'load.py'])", []),
+        ("if os.getenv('B'): subprocess.run(['python', 'load.py'])", []),
     ],
 )
-def test_a_child_process_is_a_run_that_is_not_complete(scratch, code, expected):
-    parent, *children = runs(scratch, driver(code))
+def test_a_child_process_is_a_run(scratch, code, expected):
+    _, *children = runs(scratch, driver(code))
     assert [run.script or run.program for run in children] == expected
-    assert parent.complete
-    assert not any(run.complete for run in children)
+
+
+@pytest.mark.parametrize(
+    ("before", "env", "expected", "complete"),
+    [
+        ("", "None", {"A": "1"}, True),
+        ("os.environ['B'] = 'b'", "os.environ", {"A": "1", "B": "b"}, True),
+        ("", "{'B': 'b'}", {"B": "b"}, True),
+        ("", "{**os.environ, 'B': 'b' + os.environ['A']}", {"A": "1", "B": "b1"}, True),
+        ("env = os.environ.copy(); env['A'] = '2'", "env", {"A": "2"}, True),
+        ("", "dict(os.environ, B='b')", {"A": "1", "B": "b"}, True),
+        ("", "{**os.environ, **fetch()}", {"A": "1"}, False),
+        ("", "{**fetch(), **os.environ}", {"A": "1"}, False),
+        ("os.environ.update(fetch())", "None", {"A": "1"}, False),
+        ("", "fetch()", {"A": "1"}, False),
+    ],
+)
+def test_a_child_gets_the_variables_that_code_passes(scratch, before, env, expected, complete):
+    child = child_of(scratch, f"{before}\nsubprocess.run(['dbt', 'run'], env={env})")
+    variables = {name: node.value for name, node in child.variables.items() if name in "AB"}
+    assert (variables, child.complete) == (expected, complete)
+
+
+def test_an_unknown_part_of_a_command_hides_only_its_own_word(scratch):
+    child = child_of(scratch, "os.system(f'dbt run -s {chosen} --target ' + 'prod')")
+    assert [word.text for word in child.arguments] == ["run", "-s", "", "--target", "prod"]
+
+
+def test_a_child_that_may_not_start_is_not_complete(scratch):
+    assert not child_of(scratch, "if ready(): os.system('dbt run')").complete
 
 
 def test_a_script_that_starts_itself_is_followed_once(scratch):
@@ -42,6 +95,7 @@ def test_a_computed_script_is_reported(scratch):
     assert obstacles(scratch, files) == [Obstacle.COMPUTED_CHILD]
 
 
-def test_a_child_that_an_option_may_turn_off_gives_only_warnings(scratch):
-    found = runs(scratch, driver("import argparse\nsubprocess.run(['python', 'load.py'])"))
+def test_a_child_that_an_unseen_argument_may_turn_off_gives_only_warnings(scratch):
+    code = "if sys.argv[1] == 'all': subprocess.run(['python', 'load.py'])"
+    found = runs(scratch, driver(code, "python jobs/all.py $(choose)"))
     assert [run.may_fail for run in found] == [False, True]

@@ -14,7 +14,7 @@ from prodgate.workspace.dependencies.installed import installed_by
 from prodgate.workspace.dependencies.requirements_files import read_requirements_file
 
 _MODULE_SUFFIXES = (".py", ".pyc", ".pyd", ".so")
-_GENERATORS = ("subprocess.", "os.system", "grpc_tools.")
+_GENERATORS = ("grpc_tools.",)
 
 
 def missing_modules(program: Program, files: RunFiles) -> list[MissingModule]:
@@ -38,7 +38,7 @@ def missing_modules(program: Program, files: RunFiles) -> list[MissingModule]:
         if not name.level and _may_be_installed(name, packages):
             continue
         is_ignored = not snapshot.is_exposed(path)
-        if is_ignored and may_generate:
+        if is_ignored and (may_generate or program.processes.children):
             continue
         # A missing package explains its missing modules.
         if posixpath.join(posixpath.dirname(stem), "__init__.py") not in missing:

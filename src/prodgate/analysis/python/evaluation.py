@@ -55,7 +55,7 @@ class Evaluator:
     ) -> None:
         self.code = code
         self._interpreter = _StaticInterpreter(code, records or {})
-        add_standard_library(self._interpreter, Environ(self._interpreter, variable))
+        add_standard_library(self._interpreter, Environ(self._interpreter, variable), {})
 
     def __call__(self, expr: Expr, *key: str | int) -> Node:
         """The value, located where it is used. The parts of a table keep their own places."""

@@ -21,6 +21,7 @@ from prodgate.analysis.python.libraries.command_line import Words
 from prodgate.analysis.python.libraries.dotenv import Dotenv, EnvFiles
 from prodgate.analysis.python.libraries.environ import Environ, VariableLookup
 from prodgate.analysis.python.libraries.launching import Launching
+from prodgate.analysis.python.libraries.processes import Processes
 from prodgate.analysis.python.libraries.pydantic import Pydantic
 from prodgate.analysis.python.libraries.standard import add_standard_library
 from prodgate.analysis.python.module import Expr, Module
@@ -53,7 +54,8 @@ class Program:
         self._click = Click(interpreter, words)
         pydantic = Pydantic(interpreter, self.environ, files, surroundings.variable_names)
         launching = Launching(interpreter, words, files)
-        add_standard_library(interpreter, self.environ)
+        self.processes = Processes(interpreter, files)
+        add_standard_library(interpreter, self.environ, self.processes.names())
         interpreter.libraries |= {
             "argparse": Argparse(interpreter, words).find,
             "click": self._click.find,

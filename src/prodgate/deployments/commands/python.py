@@ -1,13 +1,18 @@
 """The commands that start Python: on a file, a module, inline code or a console script."""
 
-import posixpath
+import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from prodgate.analysis.python import PYTHON, Module, last_name, module_of
 from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands.files import note_unseen_writes
 from prodgate.deployments.commands.options import Options
-from prodgate.deployments.commands.python_effects import ScriptEffects, may_configure, read_effects
+from prodgate.deployments.commands.python_effects import (
+    child_processes,
+    may_configure,
+    script_may_configure,
+)
 from prodgate.deployments.commands.python_modules import (
     is_well_known,
     may_be_installed,
@@ -21,16 +26,13 @@ from prodgate.deployments.commands.starts import (
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import below
 from prodgate.deployments.process import Process
-from prodgate.deployments.repository import join_path
-from prodgate.deployments.text import COMPUTED, HOLE, Text
-from prodgate.model import PYTHON_PROGRAM, Install, Unknown
+from prodgate.deployments.text import HOLE, Text
+from prodgate.documents import parse_text
+from prodgate.model import PYTHON_PROGRAM, Install, Source, Unknown
 
 PYTHON_NAME = r"python[\d.]*|py|pypy3?"
 
 _INSTALLERS = frozenset({"pip", "uv", "poetry", "pipenv", "pdm", "pipx", "hatch", "dotenv"})
-_CALLS_PIPELINE = r"pipeline(?:\.run)?\("
-_IMPORT = r"(?m)(?:^|;)[ \t]*(?:from|import) +([\w.]+)"
-_IMPORT_AND_CALL = r"\s*from +([\w.]+) +import +(\w+)\s*[;\n]\s*\2\(\)[;\s]*"
 
 
 def run_python(process: Process, command: CommandLine) -> Result:
@@ -137,7 +139,7 @@ def _start(
     *,
     as_module: bool = False,
 ) -> None:
-    snapshot = process.machine.repository.snapshot
+    repository = process.machine.repository
     record_run(
         process,
         command,
@@ -147,59 +149,49 @@ def _start(
         function=function,
         as_module=as_module,
     )
-    effects = snapshot.cached((read_effects, script), lambda: read_effects(snapshot.peek(script)))
-    if effects.may_configure:
+    run = process.machine.runs[-1]
+    if script_may_configure(repository, script):
         process.machine.doubt(command.origin, "this script may write settings", Unknown.VARIABLES)
     note_unseen_writes(process, command, arguments)
-    _run_children(process, command, script, effects)
-
-
-def _run_children(
-    process: Process, command: CommandLine, script: str, effects: ScriptEffects
-) -> None:
-    """Follows the commands that a script starts. It may give them any folder and variables."""
     if script in process.parent_scripts:
         return
-    for words in effects.children:
-        if words[0] != "python" and words[0] not in process.machine.repository.programs:
-            continue
-        child = process.child(command)
-        why = "this script decides what its child process gets"
-        child.doubt(command.origin, why, Unknown.VARIABLES, Unknown.REACH)
-        # A child that may never start gives only warnings.
-        child.may_fail = process.may_fail or effects.has_options
-        child.parent_scripts |= {script}
-        texts = [_child_word(child, script, word) for word in words]
-        child.run_command(CommandLine(texts, command.origin))
+    children = child_processes(repository, run)
+    if children:
+        from prodgate.deployments.commands.python_children import run_children
 
-
-def _child_word(process: Process, parent: str, word: str) -> Text:
-    """A script may name another by its path from its own folder."""
-    if word == HOLE:
-        return COMPUTED
-    if word.endswith(".py") and process.read(Text.plain(word)) is None:
-        here = process.machine.files.locate(process.directory or "/")
-        beside = join_path(posixpath.dirname(parent), word)
-        return Text.plain(below(here, beside) or word)
-    return Text.plain(word)
+        parent = process.child(command)
+        parent.parent_scripts |= {script}
+        run_children(parent, command, children)
 
 
 def _run_inline(process: Process, command: CommandLine, code: Text) -> None:
-    call = re.fullmatch(_IMPORT_AND_CALL, code.value)
-    if call:
-        script = module_file(process, call[1])
-        if script:
-            _start(process, command, (), script, call[2])
+    module = module_of(parse_text(Source("", code.value.replace(HOLE, "_")), PYTHON))
+    match module and module.scope.node.body:
+        case [
+            ast.ImportFrom(str(dotted), [ast.alias(name, None)], 0),
+            ast.Expr(ast.Call(ast.Name(called), [], [])),
+        ] if called == name and (script := module_file(process, dotted)):
+            _start(process, command, (), script, name)
             return
     process.machine.run_unread_code(command.origin, "this code may make files")
     process.machine.doubt(command.origin, "this code may make modules", Unknown.MODULES)
-    if may_configure(code.value):
+    if module is None or may_configure(module):
         process.machine.doubt(command.origin, "this code may write settings", Unknown.VARIABLES)
-    repository = process.machine.repository
-    texts = [code.value]
-    for module in re.findall(_IMPORT, code.value):
-        path = module_file(process, module)
-        if path and module.partition(".")[0] not in repository.programs:
-            texts.append(repository.snapshot.peek(path) or "")
-    if any(re.search(_CALLS_PIPELINE, text) for text in texts):
+    if module and any(map(_calls_pipeline, _with_imports(process, module))):
         process.report(command.origin, Obstacle.INLINE_CODE)
+
+
+def _with_imports(process: Process, module: Module) -> Iterator[Module]:
+    yield module
+    repository = process.machine.repository
+    for name in module.imports:
+        for dotted in (name.dotted, name.dotted.rpartition(".")[0]):
+            path = dotted and module_file(process, dotted)
+            if path and name.package not in repository.programs:
+                yield from filter(None, [module_of(repository.snapshot.document(path, PYTHON))])
+
+
+def _calls_pipeline(module: Module) -> bool:
+    names = [call.node.func for call in module.calls]
+    names += [name.value for name in names if getattr(name, "attr", "") == "run"]
+    return any(last_name(name).endswith("pipeline") for name in names)

@@ -1,102 +1,77 @@
-"""What a Python script may do to its job: write settings, or start other commands."""
+"""What a Python script does to its job: it may write settings, or start other commands."""
+
+from __future__ import annotations
 
 import ast
 import re
-import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Collection
+from typing import TYPE_CHECKING
 
-from prodgate.deployments.text import HOLE
+from prodgate.analysis.python import Module, last_name
+from prodgate.deployments.filesystem import is_settings_file
+from prodgate.deployments.repository import RepositoryScan
+from prodgate.model import Run
+from prodgate.workspace import Environment, ProjectFiles, RunFiles
+from prodgate.workspace.importers import ScriptImporters
 
-_WRITES_FILE = r"""write_text\(|open\([^\n]{0,200}["'][wa][bt+]?["']|shutil\.copy"""
-_NAMES_SETTINGS = r"""\.(?:toml|ya?ml|env)["']"""
-_LIST = r"\[(?:[^\[\]]|\[[^\[\]]*+\]){0,500}+\]"
-_STRING = r"\"[^\"\n]*+\"|'[^'\n]*+'"
-# A command in a call, or one for Python in a variable. Parsing whole scripts would be slow.
-_COMMAND = (
-    rf"(?:run|call|check_output|Popen|system)\(\s*+(?P<argument>{_LIST}|{_STRING})"
-    rf"|= *+(?=\[\s*+sys\.executable)(?P<variable>{_LIST})"
-)
-_SCRIPT_CONSTANT = r"""(?m)^(\w+) = (?:\w+ / )?["']([\w./-]+\.py)["']$"""
-_READS_ARGUMENTS = r"\b(?:argparse|click|typer|sys\.argv)\b"
-_LIST_OF_SCRIPTS = r"""(?:=|\bin) *[\[(](?:\s*+["'][\w./-]+\.py["']\s*+,?)++\s*+[\])]"""
-_MAX_CHILDREN = 50
+if TYPE_CHECKING:
+    from prodgate.analysis.python.libraries.processes import ChildProcess
+
+# These only tell which files are not worth parsing.
+_MAY_START = re.compile(r"subprocess|os\.system|os\.popen|import.*\b(?:system|popen)\b")
+_MAY_WRITE = re.compile(r"GITHUB_ENV|write_text|shutil|open\(.*[\"'][wa]")
+_WRITING_FUNCTIONS = ("write_text", "copy", "copy2", "copyfile")
 
 
-class ScriptEffects(NamedTuple):
-    """What the text of one script shows."""
-
-    may_configure: bool
-    children: Sequence[Sequence[str]]  # the words of each command; a `HOLE` is computed
-    has_options: bool  # whether its arguments may decide which children it starts
-
-
-def read_effects(code: str | None) -> ScriptEffects:
-    code = code or ""
-    children: list[list[str]] = []
-    if "subprocess" in code or "os.system" in code:
-        children = list(islice(_children(code), _MAX_CHILDREN))
-    has_options = bool(children) and re.search(_READS_ARGUMENTS, code) is not None
-    return ScriptEffects(may_configure(code), children, has_options)
+def script_may_configure(repository: RepositoryScan, script: str) -> bool:
+    files = _python_files(repository)
+    if not _MAY_WRITE.search(files.text(script)):
+        return False
+    module = files.module(script)
+    return module is not None and may_configure(module)
 
 
-def may_configure(code: str) -> bool:
+def may_configure(module: Module) -> bool:
     """Whether code may write variables or settings for the later commands of its job."""
-    if "GITHUB_ENV" in code:
+    if "GITHUB_ENV" in module.strings:
         return True
-    return bool(re.search(_NAMES_SETTINGS, code) and re.search(_WRITES_FILE, code))
+    writes = any(_writes_file(call.node) for call in module.calls)
+    return writes and any(map(is_settings_file, module.strings))
 
 
-def _children(code: str) -> Iterator[list[str]]:
-    constants = dict(re.findall(_SCRIPT_CONSTANT, code))
-    for match in re.finditer(_COMMAND, code):
-        words = _words(match["argument"] or match["variable"], constants)
-        if match["variable"]:
-            # The script may add to the list before it starts the command.
-            words.append(HOLE)
-        if words[:2] != ["python", HOLE]:
-            yield words
-            continue
-        # A driver usually loops over a list of its scripts.
-        for script in _listed_scripts(code) or [HOLE]:
-            yield ["python", script, *words[2:]]
+def child_processes(repository: RepositoryScan, run: Run) -> list[ChildProcess]:
+    """The programs that the script of a run starts."""
+    files = _python_files(repository)
+    assert run.script
+    starters = files.snapshot.cached(_starters, lambda: _starters(files))
+    if run.script not in starters and "subprocess" not in files.text(run.script):
+        return []
+    from prodgate.workspace.programs import new_program
+
+    environment = Environment(run.variables, run.platform_variables, run.complete)
+    program = new_program(files, RunFiles(files.snapshot, run), environment)
+    program.start(run.script, run.function, as_module=run.as_module)
+    return program.processes.children
 
 
-def _words(expression: str, constants: Mapping[str, str]) -> list[str]:
-    """The words of a command that is written as a list or as one string."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            command = ast.parse(expression, mode="eval").body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return [HOLE]
-    if isinstance(command, ast.List):
-        words = [_word(element, constants) for element in command.elts]
-    else:
-        words = _word(command, constants).split()
-    if words and re.fullmatch(r"python[\d.]*", words[0]):
-        return ["python", *words[1:]]
-    return words or [HOLE]
+def _python_files(repository: RepositoryScan) -> ProjectFiles:
+    snapshot = repository.snapshot
+
+    def find() -> ProjectFiles:
+        paths = [path for path in snapshot.files_below("") if path.endswith(".py")]
+        return ProjectFiles(snapshot, "", paths, None, libraries=repository.programs)
+
+    return snapshot.cached(_python_files, find)
 
 
-def _word(node: ast.expr, constants: Mapping[str, str]) -> str:
-    match node:
-        case ast.Constant(value=str(text)):
-            return text
-        case ast.Name(id=name):
-            return constants.get(name, HOLE)
-        case ast.Attribute(value=ast.Name(id="sys"), attr="executable"):
-            return "python"
-        case ast.Call(func=ast.Name(id="str"), args=[path]):
-            return _word(path, constants)
-        case ast.BinOp(op=ast.Div(), left=ast.BinOp() | ast.Constant()):
-            return f"{_word(node.left, constants)}/{_word(node.right, constants)}"
-        case ast.BinOp(op=ast.Div()):
-            # In `ROOT / "load.py"`, the folder is taken for the script's own or the working one.
-            return _word(node.right, constants)
-    return HOLE
+def _starters(files: ProjectFiles) -> Collection[str]:
+    """The scripts that may start a process, or import one that does."""
+    direct = [path for path in files.files if _MAY_START.search(files.text(path))]
+    return set(ScriptImporters(files, files.files).around(direct))
 
 
-def _listed_scripts(code: str) -> list[str]:
-    """The names in the lists that hold nothing but Python files."""
-    return re.findall(r"[\w./-]+\.py", " ".join(re.findall(_LIST_OF_SCRIPTS, code)))
+def _writes_file(call: ast.Call) -> bool:
+    if last_name(call.func) != "open":
+        return last_name(call.func) in _WRITING_FUNCTIONS and bool(call.args)
+    modes = [*call.args, *(keyword.value for keyword in call.keywords)]
+    return any(str(getattr(mode, "value", "")).rstrip("bt+") in ("w", "a") for mode in modes)

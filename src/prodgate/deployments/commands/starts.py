@@ -117,7 +117,8 @@ def report_missing(process: Process, command: CommandLine, path: Text) -> None:
 
 
 def report_missing_name(process: Process, command: CommandLine, typed: str, name: str) -> None:
-    if not (process.is_guarded or process.machine.may_have_made(name)):
+    # A Python script may write the one that it starts.
+    if not (process.is_guarded or process.parent_scripts or process.machine.may_have_made(name)):
         record_run(process, command, PYTHON_PROGRAM, (), missing_script=typed)
 
 

@@ -27,8 +27,9 @@ from prodgate.tools.etlantic.pipelines import target_of
 from prodgate.tools.etlantic.python_profiles import PythonProfiles
 from prodgate.tools.etlantic.scripts import ScriptIndex
 from prodgate.tools.protocol import ProfileRequest
-from prodgate.tools.python_code import ScriptImporters, called_code_facts, program_facts
+from prodgate.tools.python_code import called_code_facts, program_facts
 from prodgate.workspace import Environment, RunFiles
+from prodgate.workspace.importers import ScriptImporters
 from prodgate.workspace.programs import new_program
 
 _MAY_RUN_PIPELINE = r"\.a?run(?<!subprocess\.run)(?<!asyncio\.run)\b|run_pipeline|import_module"

@@ -8,6 +8,7 @@ from typing import Any
 from prodgate.analysis.python.interpreter import formatting, operators
 from prodgate.analysis.python.interpreter.context import CallFrame, Outcome
 from prodgate.analysis.python.interpreter.functions import ProjectFunction
+from prodgate.analysis.python.interpreter.paths import RepositoryPath, join_paths
 from prodgate.analysis.python.interpreter.runtime import LibraryName, Runtime
 from prodgate.analysis.python.interpreter.tables import TableMethods
 from prodgate.analysis.python.interpreter.values import (
@@ -20,6 +21,7 @@ from prodgate.analysis.python.interpreter.values import (
     Sentinel,
     Table,
     Value,
+    concatenate,
     derived,
     entries_of,
     for_each_combination,
@@ -177,6 +179,8 @@ class ExpressionInterpreter(Runtime):
             first, second = operands
             if kind is ast.Add:
                 return operators.add(first, second)
+            if kind is ast.Div and (second.text or second.pieces or _is_path(first)):
+                return join_paths(first, second)
             if kind is ast.Mod:
                 text = formatting.percent(first, second)
                 if text:
@@ -290,7 +294,7 @@ class ExpressionInterpreter(Runtime):
 
     def _f_string(self, node: ast.JoinedStr) -> Value:
         parts = [self.evaluate(part) for part in node.values]
-        return for_each_combination(parts, operators.concatenate)
+        return for_each_combination(parts, concatenate)
 
     def _formatted(self, node: ast.FormattedValue) -> Value:
         value = self.evaluate(node.value)
@@ -411,6 +415,10 @@ def _constant(node: ast.Constant) -> Value:
     if value.is_scalar:
         return value
     return UNKNOWN
+
+
+def _is_path(value: Value) -> bool:
+    return isinstance(value.data, RepositoryPath | str)
 
 
 def _is_only_named(value: Value) -> bool:

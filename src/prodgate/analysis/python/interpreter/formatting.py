@@ -4,18 +4,20 @@ import re
 from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 
+from prodgate.analysis.python.interpreter.paths import RepositoryPath
 from prodgate.analysis.python.interpreter.values import (
     PythonCall,
     Table,
     Value,
+    concatenate,
     derived,
     for_each_combination,
 )
 from prodgate.model import Unseen
 
 _LONGEST_TEMPLATE = 200
-_PLAIN_PERCENT = re.compile(r"(?:[^%]|%%|%(?:\(\w+\))?[sd])*+")
-_PLAIN_BRACES = re.compile(r"(?:[^{}]|\{\{|\}\}|\{\w*\})*+")
+_PLAIN_PERCENT = re.compile(r"(?:[^%\0]|%%|%(?:\(\w+\))?[sd])*+")
+_PLAIN_BRACES = re.compile(r"(?:[^{}\0]|\{\{|\}\}|\{\w*\})*+")
 
 # The arguments, by position or by name.
 _Fields = dict[Hashable, object]
@@ -26,12 +28,13 @@ def percent(template: Value, arguments: Value) -> Value | None:
     if not _is_plain(template, _PLAIN_PERCENT):
         return None
     table = arguments.data
+    text = re.sub(r"(%%)|(%(?:\(\w+\))?)d", lambda found: found[1] or f"{found[2]}s", template.text)
     if type(table) is Table and table.is_exact and not table.is_list:
-        return _fill(template, table.slots, lambda fields: template.text % fields)
+        return _fill(template, table.slots, lambda fields: text % fields)
     values: Mapping[Hashable, Value] = {0: arguments}
     if type(table) is Table and table.is_exact and table.frozen:
         values = table.slots
-    return _fill(template, values, lambda fields: template.text % tuple(fields.values()))
+    return _fill(template, values, lambda fields: text % tuple(fields.values()))
 
 
 def format_method(template: Value, call: PythonCall) -> Value | None:
@@ -53,11 +56,15 @@ def _is_plain(template: Value, pattern: re.Pattern[str]) -> bool:
     return 0 < len(template.text) <= _LONGEST_TEMPLATE and bool(pattern.fullmatch(template.text))
 
 
+def _is_printable(value: Value) -> bool:
+    return value.is_scalar or value.is_unknown or isinstance(value.data, RepositoryPath)
+
+
 def _fill(
     template: Value, values: Mapping[Hashable, Value], render: Callable[[_Fields], str]
 ) -> Value | None:
     for value in values.values():
-        if not all(option.is_scalar or option.is_unknown for option in value.options):
+        if not all(map(_is_printable, value.options)):
             return None
     fill_once = partial(_fill_once, template, list(values), render)
     return for_each_combination(list(values.values()), fill_once)
@@ -66,10 +73,12 @@ def _fill(
 def _fill_once(
     template: Value, keys: list[Hashable], render: Callable[[_Fields], str], *values: Value
 ) -> Value:
-    if not all(isinstance(value.data, str | int) for value in values):
-        return derived(Unseen.COMPUTED, template, *values)
-    fields = {key: value.data for key, value in zip(keys, values, strict=True)}
+    """Each field is first filled with its number, so that an unknown one keeps its place."""
+    fields: _Fields = {key: f"\0{position}\0" for position, key in enumerate(keys)}
     try:
-        return derived(render(fields), template, *values)
+        marked = render(fields).split("\0")
     except (LookupError, TypeError, ValueError):
         return derived(Unseen.COMPUTED, template, *values)
+    parts = [derived(text, template) for text in marked]
+    parts[1::2] = [values[int(position)] for position in marked[1::2]]
+    return concatenate(*parts)

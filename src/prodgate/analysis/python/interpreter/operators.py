@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from prodgate.analysis.python.interpreter.formatting import format_method
+from prodgate.analysis.python.interpreter.paths import path_attribute
 from prodgate.analysis.python.interpreter.values import (
     UNKNOWN,
     PythonCall,
@@ -13,6 +14,7 @@ from prodgate.analysis.python.interpreter.values import (
     Sentinel,
     Table,
     Value,
+    concatenate,
     derived,
     for_each_combination,
     function,
@@ -106,14 +108,9 @@ def add(left: Value, right: Value) -> Value:
         first, first_is_open = items_of(left)
         second, second_is_open = items_of(right)
         return new_list([*first, *second], is_open=first_is_open or second_is_open)
+    if left.text or right.text or left.pieces or right.pieces:
+        return concatenate(left, right)
     return derived(Unseen.COMPUTED, left, right)
-
-
-def concatenate(*parts: Value) -> Value:
-    """The text of an f-string."""
-    if all(isinstance(part.data, str | int) for part in parts):
-        return derived("".join(str(part.data) for part in parts), *parts)
-    return derived(Unseen.COMPUTED, *parts)
 
 
 def table_item(table: Table, key: Value) -> Value:
@@ -156,7 +153,17 @@ def text_method(text: Value, name: str) -> Value:
         return function(lambda call: format_method(text, call))
     if name in _TEXT_METHODS:
         return function(lambda call: _call_text_method(text, name, call))
-    return UNKNOWN
+    if name == "join":
+        return function(lambda call: _join(text, call.argument(0)))
+    return path_attribute(text, name)
+
+
+def _join(separator: Value, texts: Value) -> Value:
+    table = texts.data
+    if type(table) is not Table or not table.is_exact or not table.slots:
+        return derived(Unseen.COMPUTED, texts)
+    parts = [part for item in items_of(texts)[0] for part in (separator, item)]
+    return concatenate(*parts[1:])
 
 
 def _call_text_method(text: Value, name: str, call: PythonCall) -> Value:

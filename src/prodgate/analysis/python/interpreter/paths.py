@@ -1,20 +1,21 @@
 """Paths that code works out from `__file__`, with `pathlib` or `os.path`."""
 
-import ast
 import posixpath
-from collections.abc import Sequence
 
 from prodgate.analysis.python.interpreter.values import (
     UNKNOWN,
     PythonObject,
     Value,
+    concatenate,
+    derived,
+    for_each_combination,
     function,
     new_list,
     returning,
 )
 from prodgate.analysis.python.module import Expr
 
-_SAME_PATH = frozenset({"absolute", "as_posix", "expanduser", "resolve"})
+_UP = Value("..")
 
 
 class RepositoryPath(PythonObject):
@@ -25,27 +26,50 @@ class RepositoryPath(PythonObject):
         if self.path == ".":
             self.path = ""
 
-    def joined(self, parts: Sequence[Value]) -> Value:
-        if not all(part.text and not part.variable for part in parts):
-            return UNKNOWN
-        return Value(RepositoryPath(posixpath.join(self.path, *(part.text for part in parts))))
-
     def attribute(self, name: str, expr: Expr) -> Value:
-        if name == "parent":
-            return self.joined([Value("..")])
         if name == "parents":
             levels = range(1, self.path.count("/") + 2)
-            return new_list(self.joined([Value("..")] * level) for level in levels)
-        if name == "joinpath":
-            return function(lambda call: self.joined(call.positional))
-        if name == "with_name":
-            return function(lambda call: self.joined([Value(".."), *call.positional]))
-        if name in _SAME_PATH:
-            return returning(Value(self))
-        return UNKNOWN
+            return new_list(join_paths(Value(self), *[_UP] * level) for level in levels)
+        return path_attribute(Value(self), name)
 
-    def operate(self, operator: type, operands: Sequence[Value]) -> Value | None:
-        left, right = operands
-        if operator is ast.Div and isinstance(left.data, RepositoryPath):
-            return left.data.joined([right])
-        return None
+
+def path_attribute(path: Value, name: str) -> Value:
+    """An attribute of a `Path`. One that does not start from `__file__` is held as its text."""
+    if name == "parent" and path.text:
+        return derived(posixpath.dirname(path.text.rstrip("/")) or ".", path)
+    if name == "parent":
+        return join_paths(path, _UP)
+    if name == "joinpath":
+        return function(lambda call: join_paths(path, *call.positional))
+    if name == "with_name":
+        return function(lambda call: join_paths(path_attribute(path, "parent"), *call.positional))
+    if name in ("absolute", "resolve"):
+        return returning(absolute(path))
+    if name in ("as_posix", "expanduser"):
+        return returning(path)
+    return UNKNOWN
+
+
+def absolute(path: Value) -> Value:
+    if isinstance(path.data, RepositoryPath) or path.text.startswith("/"):
+        return path
+    return UNKNOWN
+
+
+def join_paths(*parts: Value) -> Value:
+    return for_each_combination(parts, _join)
+
+
+def _join(start: Value, *rest: Value) -> Value:
+    for part in rest:
+        if isinstance(part.data, RepositoryPath) or part.text.startswith("/"):
+            start = part
+        elif isinstance(start.data, RepositoryPath) and part.text and not part.variable:
+            start = Value(RepositoryPath(posixpath.join(start.data.path, part.text)))
+        elif start.text and part.text:
+            start = derived(posixpath.join(start.text, part.text), start, part)
+        else:
+            start = concatenate(start, Value("/"), part)
+    if isinstance(start.data, RepositoryPath | str) or start.is_unknown:
+        return start
+    return UNKNOWN

@@ -6,6 +6,7 @@ from prodgate.analysis.python.interpreter.operators import table_item
 from prodgate.analysis.python.interpreter.state import ProgramState
 from prodgate.analysis.python.interpreter.values import (
     ABSENT,
+    INHERITED,
     MOST_ITEMS,
     NONE,
     UNKNOWN,
@@ -66,6 +67,8 @@ class TableMethods:
             self._put_under_unknown_key(value)
 
     def merge(self, entries: dict[Hashable, Value]) -> None:
+        if self._table.is_open:
+            entries = {key: value for key, value in entries.items() if key is not INHERITED}
         if Sentinel.OTHER_KEYS in entries:
             self._put_under_unknown_key(entries[Sentinel.OTHER_KEYS])
         for key, value in entries.items():
@@ -77,6 +80,8 @@ class TableMethods:
         if not self._table.is_open and not self._table.is_list:
             for key, old in list(self._slots.items()):
                 self._state.store(self._slots, key, one_of([old, Value(Sentinel.INPUT)]))
+        if INHERITED in self._slots:
+            self._state.store(self._slots, INHERITED, ABSENT)
         others = one_of([self._slots.get(Sentinel.OTHER_KEYS, UNKNOWN), value.present()])
         self._state.store(self._slots, Sentinel.OTHER_KEYS, others)
 

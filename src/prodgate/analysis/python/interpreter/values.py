@@ -32,6 +32,8 @@ class Sentinel(Enum):
 # Reading a member from its enum is slow, and these are read for nearly every value.
 _INPUT = Sentinel.INPUT
 _ABSENT = Sentinel.ABSENT
+# The key of a table whose unknown entries are all those of `os.environ`.
+INHERITED = Sentinel.INPUT
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -47,19 +49,24 @@ class Value:
     variable: Origin | None = None  # the variable whose text it holds, so that it is masked
     unset: str | None = None  # the variable whose absence made it empty
     keeps_place: bool = False  # whether it stays at `expr`, wherever it is used later
+    pieces: tuple["Value", ...] = ()  # the parts of an unknown text, some of which are known
 
     def used_at(self, expr: Expr) -> "Value":
         if self.keeps_place:
             return self
-        return Value(self.data, expr, self.inputs, self.variable, self.unset)
+        return Value(self.data, expr, self.inputs, self.variable, self.unset, False, self.pieces)
 
     def kept_in_place(self) -> "Value":
-        return Value(self.data, self.expr, self.inputs, self.variable, self.unset, keeps_place=True)
+        return Value(
+            self.data, self.expr, self.inputs, self.variable, self.unset, True, self.pieces
+        )
 
     def decided_by(self, inputs: tuple[str, ...]) -> "Value":
         if inputs == self.inputs:
             return self
-        return Value(self.data, self.expr, inputs, self.variable, self.unset, self.keeps_place)
+        return Value(
+            self.data, self.expr, inputs, self.variable, self.unset, self.keeps_place, self.pieces
+        )
 
     @property
     def text(self) -> str:
@@ -196,6 +203,10 @@ class PythonObject:
         """Its attributes as a dictionary."""
         return UNKNOWN
 
+    def spread(self) -> dict[Hashable, Value]:
+        """What `**` takes from it."""
+        return {Sentinel.OTHER_KEYS: UNKNOWN}
+
     def operate(self, operator: type, operands: Sequence[Value]) -> Value | None:
         """The result of a binary operator that has this object on one side, if it is known."""
         return None
@@ -249,6 +260,8 @@ def one_of(values: Sequence[Value], inputs: tuple[str, ...] = ()) -> Value:
         for option in value.options:
             key = (type(option.data), option.data)
             earlier = distinct.setdefault(key, option)
+            if earlier.pieces is not option.pieces and earlier.pieces:
+                earlier = distinct[key] = derived(earlier.data, earlier)
             if option.inputs != earlier.inputs and option.is_unknown:
                 distinct[key] = earlier.decided_by(inputs_of([earlier, option]))
     options = list(distinct.values())
@@ -278,6 +291,17 @@ def derived(data: object, *operands: Value) -> Value:
     if type(data) is Unseen:
         variable = None
     return Value(data, None, inputs_of(operands), variable, unset)
+
+
+def concatenate(*parts: Value) -> Value:
+    """The text of an f-string."""
+    if all(isinstance(part.data, str | int) for part in parts):
+        return derived("".join(str(part.data) for part in parts), *parts)
+    text = derived(Unseen.COMPUTED, *parts)
+    pieces = [piece for part in parts for piece in part.pieces or (part,)]
+    if len(pieces) <= MOST_ITEMS:
+        text.pieces = tuple(pieces)
+    return text
 
 
 def for_each_combination(operands: Sequence[Value], operation: Callable[..., Value]) -> Value:
@@ -336,6 +360,8 @@ def entries_of(value: Value) -> dict[Hashable, Value]:
     for option in value.options:
         if type(option.data) is Table and not option.data.is_list:
             tables.append(option.data.slots)
+        elif isinstance(option.data, PythonObject):
+            tables.append(option.data.spread())
         else:
             tables.append({Sentinel.OTHER_KEYS: UNKNOWN})
     entries = {}

@@ -7,6 +7,7 @@ from prodgate.analysis.python.interpreter.runtime import Runtime
 from prodgate.analysis.python.interpreter.tables import passed_entries
 from prodgate.analysis.python.interpreter.values import (
     ABSENT,
+    INHERITED,
     NONE,
     UNKNOWN,
     PythonCall,
@@ -16,6 +17,7 @@ from prodgate.analysis.python.interpreter.values import (
     derived,
     for_each_combination,
     function,
+    new_dict,
     one_of,
     returning,
 )
@@ -106,7 +108,8 @@ class Environ(PythonObject):
         self._set(Sentinel.OTHER_KEYS, UNKNOWN)
 
     def attribute(self, name: str, expr: Expr) -> Value:
-        methods = {
+        methods: dict[str, Callable[[PythonCall], Value]] = {
+            "copy": lambda call: new_dict(self.spread()),
             "get": self.getenv,
             "pop": self.getenv,
             "setdefault": self._setdefault,
@@ -115,6 +118,9 @@ class Environ(PythonObject):
         if name in methods:
             return function(methods[name])
         return returning(UNKNOWN)
+
+    def spread(self) -> dict[Hashable, Value]:
+        return {Sentinel.OTHER_KEYS: UNKNOWN, INHERITED: UNKNOWN}
 
     def item(self, key: Value, expr: Expr) -> Value:
         name, context = key.text, self._runtime.context

@@ -32,6 +32,8 @@ class Launching:
             if self._words is None or any(word.is_unknown for word in self._words):
                 return Value(_UnseenWords(), inputs=(COMMAND_LINE,))
             return new_list([UNKNOWN, *self._words], frozen=True)
+        if dotted == "sys.executable":
+            return Value("python")
         if dotted in ("sys.path.append", "sys.path.insert"):
             return function(self._add_folder)
         if dotted == "importlib.import_module":

@@ -1,16 +1,25 @@
 """The built-in functions, and the parts of the standard library that pass values on."""
 
+import shlex
+import textwrap
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 
 from prodgate.analysis.python.interpreter.classes import Instance
 from prodgate.analysis.python.interpreter.functions import PartialFunction
-from prodgate.analysis.python.interpreter.paths import RepositoryPath
+from prodgate.analysis.python.interpreter.paths import (
+    RepositoryPath,
+    absolute,
+    join_paths,
+    path_attribute,
+)
 from prodgate.analysis.python.interpreter.runtime import Runtime
 from prodgate.analysis.python.interpreter.tables import passed_entries
 from prodgate.analysis.python.interpreter.values import (
     NONE,
     UNKNOWN,
+    KnownFunction,
     PythonCall,
     PythonObject,
     Table,
@@ -26,13 +35,13 @@ from prodgate.analysis.python.interpreter.values import (
     truth,
 )
 from prodgate.analysis.python.libraries.environ import Environ
+from prodgate.analysis.python.module import Expr
 from prodgate.model import Unseen
 
 _LONGEST_NUMBER = 20
-_PACKAGES = ("asyncio", "builtins", "copy", "dataclasses", "functools", "os", "pathlib", "typing")
 
 
-def add_standard_library(runtime: Runtime, environ: Environ) -> None:
+def add_standard_library(runtime: Runtime, environ: Environ, more: dict[str, Value]) -> None:
     known = _stateless_names() | {
         "builtins.getattr": function(partial(_getattr, runtime)),
         "dataclasses.field": function(partial(_dataclass_field, runtime)),
@@ -42,7 +51,9 @@ def add_standard_library(runtime: Runtime, environ: Environ) -> None:
     }
     for name in ("frozenset", "list", "reversed", "set", "sorted", "tuple"):
         known[f"builtins.{name}"] = function(partial(_as_list, runtime))
-    runtime.libraries |= dict.fromkeys(_PACKAGES, known.get)
+    known |= more
+    known["pathlib.Path"] = Value(_PathClass(known))
+    runtime.libraries |= {dotted.partition(".")[0]: known.get for dotted in known}
 
 
 @cache
@@ -66,13 +77,15 @@ def _stateless_names() -> dict[str, Value]:
         "dataclasses.asdict": _entries,
         "dataclasses.replace": _replace,
         "functools.wraps": lambda call: function(_first_argument),
-        "os.path.dirname": _parent_path,
+        "os.fspath": _first_argument,
+        "os.path.dirname": lambda call: path_attribute(call.argument(0), "parent"),
         "os.path.join": _join_path,
-        "pathlib.Path": _join_path,
+        "shlex.split": _shell_words,
+        "textwrap.dedent": _dedent,
         "typing.cast": lambda call: call.argument(1),
     }
     for name in ("abspath", "normpath", "realpath"):
-        effects[f"os.path.{name}"] = _join_path
+        effects[f"os.path.{name}"] = lambda call: absolute(call.argument(0))
     known = {dotted: function(effect) for dotted, effect in effects.items()}
     for name in ("hasattr", "isinstance", "print", "repr", "type"):
         known[f"builtins.{name}"] = returning(UNKNOWN)
@@ -203,11 +216,36 @@ def _dataclass_field(runtime: Runtime, call: PythonCall) -> Value:
 
 
 def _join_path(call: PythonCall) -> Value:
-    start = call.argument(0).data
-    if isinstance(start, RepositoryPath):
-        return start.joined(call.positional[1:])
+    if call.open or not call.positional:
+        return UNKNOWN
+    return join_paths(*call.positional)
+
+
+def _shell_words(call: PythonCall) -> Value:
+    """A command line that is only partly known stays one text."""
+    line = call.argument(0)
+    if line.pieces:
+        return line
+    with suppress(ValueError):
+        return new_list(
+            (derived(word, line) for word in shlex.split(line.text)), is_open=not line.text
+        )
     return UNKNOWN
 
 
-def _parent_path(call: PythonCall) -> Value:
-    return _join_path(PythonCall(call.expr, [call.argument(0), Value("..")], {}))
+def _dedent(call: PythonCall) -> Value:
+    text = call.argument(0)
+    if text.is_unknown:
+        return text
+    return derived(textwrap.dedent(text.text) or Unseen.COMPUTED, text)
+
+
+class _PathClass(KnownFunction):
+    """`pathlib.Path`."""
+
+    def __init__(self, known: dict[str, Value]) -> None:
+        super().__init__(_join_path)
+        self._known = known
+
+    def attribute(self, name: str, expr: Expr) -> Value:
+        return self._known.get(f"pathlib.Path.{name}", UNKNOWN)

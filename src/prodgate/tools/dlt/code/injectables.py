@@ -20,7 +20,7 @@ from prodgate.tools.dlt.code.session import DltSession
 from prodgate.tools.dlt.code.usage import FunctionKind, Parameter
 from prodgate.tools.dlt.versions import DltRelease, Feature
 from prodgate.tools.dlt.versions.release import BuiltInSource
-from prodgate.tools.python_code import module_name
+from prodgate.workspace.importers import module_name
 
 COMPUTED_NAME = "*"
 

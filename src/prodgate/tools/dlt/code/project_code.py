@@ -14,8 +14,9 @@ from prodgate.tools.dlt.code.usage import CodeUsage, DeclaredSource
 from prodgate.tools.dlt.detect import defines_pipeline
 from prodgate.tools.dlt.versions import NEWEST, release_of
 from prodgate.tools.protocol import ProfileRequest
-from prodgate.tools.python_code import ScriptImporters, program_facts, unreadable_script
+from prodgate.tools.python_code import program_facts, unreadable_script
 from prodgate.workspace import Environment, ProjectFiles, RunFiles, console_scripts
+from prodgate.workspace.importers import ScriptImporters
 from prodgate.workspace.programs import new_program
 
 # Only a script with one of these can ask anything of dlt, so the others need not be parsed.
