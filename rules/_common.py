@@ -1,12 +1,15 @@
 """Helpers that several rules share."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
 from prodgate.model import (
+    Check,
     Computed,
     Connection,
     Doubt,
+    Fault,
     Fix,
     Need,
     Node,
@@ -16,9 +19,12 @@ from prodgate.model import (
     Reference,
     Related,
     Release,
+    RenameKey,
     Run,
     Unknown,
+    check,
     dotted,
+    quoted,
 )
 
 _LOCAL_HOST = (
@@ -96,6 +102,30 @@ def missing(
     )
 
 
+def misspelt(profile: Profile, need: Need, message: str, near_miss: Origin) -> Problem:
+    """The problem of a variable that is needed, while one of a similar name is set."""
+    wanted = need.variables[0]
+    help = f"rename `{near_miss.variable}` to `{wanted}`"
+    if _is_declaration(near_miss):
+        help = f"`{near_miss.variable}` is declared: see that production sets `{wanted}`, and then "
+        help += "correct `provides`"
+    if near_miss.source is None:
+        return missing(profile, need, message, help)
+    problem = missing(profile, need, message, help, near_miss.of_name)
+    return problem._replace(fix=rename_variable(near_miss, wanted))
+
+
+def rename_variable(variable: Origin, name: str) -> Fix | None:
+    # Renaming a declaration would pass the check, and change nothing in production.
+    if _is_declaration(variable):
+        return None
+    return Fix(f"rename `{variable.variable}` to `{name}`", [RenameKey(variable, name)])
+
+
+def _is_declaration(variable: Origin) -> bool:
+    return variable.path.endswith(".toml")
+
+
 def _is_developers_run(profile: Profile, run: Run) -> bool:
     """Whether neither its profile nor its own trigger makes a run production."""
     has_production_trigger = run.production and not run.fallback
@@ -137,6 +167,38 @@ def not_found_by_run(run: Run, file: str, project_root: str, *, left_out: bool) 
         cause = "its image or checkout leaves the file out"
         help = "commit the file, copy it into the image, and see that no ignore file lists it"
     return Problem(f"this run does not find {file}: {cause}", run.origin, help)
+
+
+class Wording(NamedTuple):
+    """What to say of one kind of `Fault`.
+
+    The texts may use the fault's names as `{0}` or `{names}`, and `{key}` and `{in_versions}`.
+    """
+
+    rule: str
+    message: str
+    help: str
+    minor: bool = False
+
+
+def fault_check(rule: str, wordings: Mapping[Any, Wording]) -> Check:
+    """The check that reports those of a tool's faults which belong to one rule."""
+
+    def problems(profile: Profile) -> Iterator[Problem]:
+        for kind, origin, names, release, doubt in profile.facts(Fault):
+            wording = wordings[kind]
+            if wording.rule != rule:
+                continue
+            message = wording.message.format(
+                *names,
+                names=quoted(names),
+                key=name_of(origin),
+                in_versions=version_suffix(release),
+            )
+            help = wording.help.format(*names)
+            yield Problem(message, origin, help, wording.minor, release=release, doubt=doubt)
+
+    return check(rule)(problems)
 
 
 def local_host(connection: Connection) -> Node | None:

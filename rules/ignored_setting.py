@@ -12,7 +12,16 @@ for something else.
 ```
 """
 
-from prodgate.model import Level, Rule, page_of
+from collections.abc import Iterator
 
-# Its checks are in each tool's folder.
-IGNORED_SETTING = Rule("PG105", "ignored-setting", Level.ERROR, page_of(__doc__))
+from prodgate.model import FileOutOfReach, Level, Problem, Profile, rule
+
+from ._common import not_found_by_run
+
+
+@rule("ignored-setting", Level.ERROR, id="PG105")
+def files_out_of_reach(profile: Profile) -> Iterator[Problem]:
+    if profile.run is None:
+        return
+    for file, project_root, left_out in profile.facts(FileOutOfReach):
+        yield not_found_by_run(profile.run, file, project_root, left_out=left_out)

@@ -15,7 +15,22 @@ where the pinned version refuses the spelling, and otherwise a warning.
 ```
 """
 
-from prodgate.model import Level, Rule, page_of
+from collections.abc import Iterator
 
-# Its checks are in each tool's folder.
-LEGACY_KEY = Rule("PMCFG111", "legacy-key", Level.ERROR, page_of(__doc__))
+from prodgate.model import Fix, LaterKey, Level, Problem, Profile, RenameKey, rule
+
+
+@rule("legacy-key", Level.ERROR, id="PMCFG111")
+def later_keys(profile: Profile) -> Iterator[Problem]:
+    for key in profile.facts(LaterKey):
+        effect = "ignores it"
+        if key.refused:
+            effect = "stops at it"
+        help = f"upgrade to {key.since}, or delete it"
+        fix = None
+        if key.older_name:
+            help = f"upgrade to {key.since}, or write `{key.older_name}`"
+            change = RenameKey(key.origin, key.older_name)
+            fix = Fix(f"write `{key.older_name}`", [change], safe=key.refused)
+        message = f"`{key.name}` needs {key.since}, and the pinned version {effect}"
+        yield Problem(message, key.origin, help, minor=not key.refused, fix=fix)

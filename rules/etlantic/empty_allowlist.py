@@ -34,7 +34,7 @@ def empty_allowlist_rule(profile: Profile) -> Iterator[Problem]:
         yield Problem(
             "the plugin allowlist is empty, so ETLantic refuses every production run",
             at=allowlist.node.origin,
-            help=_help(loaded),
+            help=_help(loaded, profile),
             fix=set_field(
                 loaded,
                 ("plugin_allowlist",),
@@ -44,7 +44,7 @@ def empty_allowlist_rule(profile: Profile) -> Iterator[Problem]:
         )
 
 
-def _help(loaded: LoadedProfile) -> str:
+def _help(loaded: LoadedProfile, profile: Profile) -> str:
     allowlist = field_text(loaded.syntax, "plugin_allowlist", loaded.allowlist.suggestion)
     name = loaded.template
     if not name:
@@ -53,9 +53,11 @@ def _help(loaded: LoadedProfile) -> str:
         f'{{"name": "{name}", "security_mode": "production", '
         f'"validation_policy": "strict", {allowlist}}}'
     )
-    help = f"`{name}` is ETLantic's empty template: create {loaded.file} with `{content}`"
     others = [other for other in loaded.project_profiles if other != name]
     deployable = [other for other in others if not is_development_name(other)]
+    if deployable and profile.run:
+        return f"select {some_of(deployable, 'or')} instead: `{name}` is ETLantic's empty template"
+    help = f"`{name}` is ETLantic's empty template: create {loaded.file} with `{content}`"
     if deployable:
         return f"{help}, or pass --profile {some_of(deployable, 'or')}"
     if others:

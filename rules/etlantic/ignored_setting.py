@@ -1,16 +1,9 @@
-"""Profile files that ETLantic does not read."""
+"""A profile file that ETLantic does not read."""
 
 from collections.abc import Iterator
 
-from prodgate.model import Problem, Profile, Related, check
-from prodgate.tools.etlantic.facts import (
-    ProfileOutOfReach,
-    RunCommand,
-    ShadowedProfileFile,
-    YamlProfile,
-)
-
-from .._common import not_found_by_run
+from prodgate.model import Problem, Profile, check
+from prodgate.tools.etlantic.facts import RunCommand, YamlProfile
 
 
 @check("ignored-setting")
@@ -22,25 +15,3 @@ def profile_in_yaml(profile: Profile) -> Iterator[Problem]:
             f"save it as {file.name}.json",
             minor=not (profile.facts(RunCommand) and profile.production),
         )
-
-
-@check("ignored-setting")
-def shadowed_profile_file(profile: Profile) -> Iterator[Problem]:
-    for file in profile.facts(ShadowedProfileFile):
-        reason = f"{file.winning_file} defines `{file.name}`, and comes first"
-        yield Problem(
-            f"this profile has no effect: {reason}",
-            file.origin,
-            "keep only one of the two",
-            minor=True,
-            related=[Related(file.winner, "this one is used")],
-        )
-
-
-@check("ignored-setting")
-def profile_that_a_run_does_not_find(profile: Profile) -> Iterator[Problem]:
-    if profile.run is None:
-        return
-    for file, origin, project_root, left_out in profile.facts(ProfileOutOfReach):
-        problem = not_found_by_run(profile.run, file, project_root, left_out=left_out)
-        yield problem._replace(related=[Related(origin, "this profile is not read")])

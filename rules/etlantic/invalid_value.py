@@ -2,13 +2,9 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Fix, Problem, Profile, Related, SetValue, check, closest
+from prodgate.model import Fix, Problem, Profile, SetValue, check, closest
 from prodgate.tools.etlantic.facts import (
-    MAX_METADATA_DEPTH,
-    FileOutsideRoots,
     LoadedProfile,
-    LoadRefusal,
-    RefusalCause,
     RunCommand,
     UnknownPlacementTarget,
     catalog,
@@ -18,36 +14,6 @@ from prodgate.tools.etlantic.facts import (
 
 from .._common import must_be
 from ._help import with_suggestion
-
-_CREDENTIAL_HELP = (
-    "ETLantic refuses whatever looks like a credential here: reword it, or name it under `secrets`"
-)
-# For each cause: what the value must be, and the help.
-_REFUSALS = {
-    RefusalCause.SYMBOLIC_LINK: (
-        "a regular file and no symbolic link",
-        "replace the link with the file itself",
-    ),
-    RefusalCause.CONFLICTING_BINDINGS: ("equal to `assets`", "delete it, and keep `assets`"),
-    RefusalCause.MALFORMED_ADDRESS: (
-        "an address that parses as a URL",
-        "take the brackets out of its first part, or start the path with `./`",
-    ),
-    RefusalCause.LOGIN_IN_ADDRESS: (
-        "an address without a login",
-        "take out the part before `@`, and name the credential under `secrets`",
-    ),
-    RefusalCause.CREDENTIAL_KEY: ("left out", _CREDENTIAL_HELP),
-    RefusalCause.CREDENTIAL_TEXT: ("free of credentials", _CREDENTIAL_HELP),
-    RefusalCause.DEEP_METADATA: (f"at most {MAX_METADATA_DEPTH} levels deep", "flatten it"),
-}
-
-
-@check("invalid-value")
-def refused_on_loading(profile: Profile) -> Iterator[Problem]:
-    for refusal in profile.facts(LoadRefusal):
-        expected, help = _REFUSALS[refusal.cause]
-        yield must_be(refusal.origin, expected, help, refusal.release)
 
 
 @check("invalid-value")
@@ -81,14 +47,6 @@ def outbound_policy_without_hosts(profile: Profile) -> Iterator[Problem]:
         if not hosts.value and outbound.at("default_deny").value is not False:
             help = "list the hosts that a run may call, or delete `outbound`"
             yield must_be(hosts.origin, "a list of at least one host", help, release)
-
-
-@check("invalid-value")
-def file_outside_the_approved_roots(profile: Profile) -> Iterator[Problem]:
-    for location, roots, release in profile.facts(FileOutsideRoots):
-        help = "add its folder to `safe_io.approved_roots`"
-        problem = must_be(location.origin, "inside one of the approved roots", help, release)
-        yield problem._replace(related=[Related(roots.origin, "these are the approved roots")])
 
 
 @check("invalid-value")

@@ -15,10 +15,8 @@ from prodgate.model import (
 )
 from prodgate.tools.etlantic.facts import (
     AssetUse,
-    KeyOfLaterVersion,
     LegacyBindings,
     LoadedProfile,
-    MovedFunction,
     catalog,
     releases,
 )
@@ -42,18 +40,6 @@ def bindings_key(profile: Profile) -> Iterator[Problem]:
             effect = "refused"
         problem = _problem("bindings", effect, legacy.release, origin.of_name, help)
         yield problem._replace(minor=not legacy.refused, fix=fix)
-
-
-@check("legacy-key")
-def key_of_a_later_version(profile: Profile) -> Iterator[Problem]:
-    for key in profile.facts(KeyOfLaterVersion):
-        help = f"upgrade to ETLantic 0.{key.since}, or delete it"
-        fix = None
-        if key.name == "assets":
-            help = "write `bindings` instead"
-            fix = Fix("rename `assets` to `bindings`", [RenameKey(key.origin, "bindings")])
-        problem = _problem(key.name, "ignored", key.release, key.origin, help)
-        yield problem._replace(minor=True, fix=fix)
 
 
 @check("legacy-key")
@@ -89,14 +75,6 @@ def source_and_sink_classes(profile: Profile) -> Iterator[Problem]:
             elif use.declared_with and not new_name and refuses_new:
                 help = "write `Source` and `Sink` with `binding=`, or upgrade ETLantic"
                 yield _problem(use.declared_with, "refused", refuses_new, use.declared_at, help)
-
-
-@check("legacy-key")
-def moved_function(profile: Profile) -> Iterator[Problem]:
-    for function in profile.facts(MovedFunction):
-        old_name = f"etlantic.{function.name}"
-        help = f"write `from etlantic.profile import {function.name}`"
-        yield _problem(old_name, "refused", function.release, function.origin, help)
 
 
 def _problem(name: str, effect: str, release: Release, origin: Origin, help: str) -> Problem:

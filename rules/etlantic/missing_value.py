@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Fix, Need, Origin, Problem, Profile, Release, RenameKey, check
+from prodgate.model import Need, Origin, Problem, Profile, Release, check
 from prodgate.tools.etlantic.facts import AssetSecret, LoadedProfile, catalog, releases
 
-from .._common import missing
+from .._common import missing, misspelt
 
 
 @check("missing-value")
@@ -14,17 +14,10 @@ def variable_of_a_secret(profile: Profile) -> Iterator[Problem]:
         if not profile.is_missing(need):
             continue
         message = f"nothing sets the secret of asset `{secret.asset}`"
-        help = f"set `{need.name}` where the pipeline runs"
-        near_miss = secret.near_miss
-        if near_miss is None:
-            yield missing(profile, need, message, help)
-            continue
-        help = f"rename `{near_miss.text}` to `{need.name}`"
-        if near_miss.origin.source is None:
-            yield missing(profile, need, message, help)
+        if secret.near_miss:
+            yield misspelt(profile, need, message, secret.near_miss)
         else:
-            problem = missing(profile, need, message, help, near_miss.origin.of_name)
-            yield problem._replace(fix=Fix(help, [RenameKey(near_miss.origin, need.name)]))
+            yield missing(profile, need, message, f"set `{need.name}` where the pipeline runs")
 
 
 @check("missing-value")

@@ -70,6 +70,9 @@ _LAX_SETTINGS = (
 @check("weak-policy")
 def lax_setting(profile: Profile) -> Iterator[Problem]:
     for loaded in profile.facts(LoadedProfile):
+        # Nobody can edit a template, and a run that gets one has another finding.
+        if loaded.template and profile.run:
+            continue
         for setting in _LAX_SETTINGS:
             node = loaded.values.at(*setting.path)
             values = node.items or [node]

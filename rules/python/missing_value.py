@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from prodgate.analysis.python.facts import (
     RequiredVariable,
-    UnreadVariable,
     UnsetSecret,
     UnsetVariable,
 )
-from prodgate.model import Fix, Need, Problem, Profile, Related, RenameKey, State, check
+from prodgate.model import Need, Problem, Profile, Related, State, check
 
-from .._common import missing, passed_as_none
+from .._common import missing, misspelt, passed_as_none, rename_variable
 
 
 @check("missing-value")
@@ -24,11 +23,8 @@ def required_variable(profile: Profile) -> Iterator[Problem]:
             message = (
                 f"nothing sets variable `{need.name}`, which `{detail.settings_class}` requires"
             )
-        near_miss = detail.near_miss
-        if near_miss:
-            help = f"`{near_miss.name}` is set, and nothing reads it: rename it to `{need.name}`"
-            problem = missing(profile, need, message, help, near_miss.origin)
-            yield problem._replace(fix=_rename(near_miss, need.name))
+        if detail.near_miss:
+            yield misspelt(profile, need, message, detail.near_miss)
         elif profile.run and profile.run.complete:
             yield missing(profile, need, message, f"set `{need.name}` for this command")
         else:
@@ -40,12 +36,12 @@ def required_variable(profile: Profile) -> Iterator[Problem]:
 def optional_variable(profile: Profile) -> Iterator[Problem]:
     for name, origin, near_miss in profile.facts(UnsetVariable):
         yield Problem(
-            f"the code reads `{name}`, which is not set, and nothing reads `{near_miss.name}`",
-            near_miss.origin,
+            f"the code reads `{name}`, which is not set, and nothing reads `{near_miss.variable}`",
+            near_miss,
             f"rename it to `{name}`",
             minor=True,
             subject=name,
-            fix=_rename(near_miss, name),
+            fix=rename_variable(near_miss, name),
             related=[Related(origin, "it is read here")],
             unused=True,
         )
@@ -55,9 +51,3 @@ def optional_variable(profile: Profile) -> Iterator[Problem]:
 def secret_passed_as_none(profile: Profile) -> Iterator[Problem]:
     for name, origin in profile.facts(UnsetSecret):
         yield passed_as_none(profile, f"variable `{name}`", name, origin)
-
-
-def _rename(variable: UnreadVariable, name: str) -> Fix:
-    return Fix(
-        f"rename `{variable.name}` to `{name}`", [RenameKey(variable.origin, name)], safe=False
-    )

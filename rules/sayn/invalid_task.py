@@ -4,26 +4,12 @@ from collections.abc import Iterator
 
 from prodgate.model import Node, Problem, Profile, check, some_of
 from prodgate.tools.sayn.facts import (
-    PresetCycle,
     RenderedTask,
     TaskCycle,
     TaskTable,
-    TemplateReadAsMap,
 )
 
 from .._common import must_be
-
-
-@check("invalid-value")
-def unquoted_template(profile: Profile) -> Iterator[Problem]:
-    for (origin,) in profile.facts(TemplateReadAsMap):
-        yield must_be(origin, "text", "put it in quotes, since it starts with `{{`")
-
-
-@check("invalid-value")
-def cycle_of_presets(profile: Profile) -> Iterator[Problem]:
-    for (origin,) in profile.facts(PresetCycle):
-        yield must_be(origin, "a preset that does not lead back here", "delete it")
 
 
 @check("invalid-value")

@@ -6,8 +6,8 @@ from prodgate.model import Computed, Problem, Profile, Reference, Unreadable, ch
 from prodgate.tools.sayn.facts import BrokenTemplate, FaultOfAnotherRun, Unknowable
 
 from .._common import not_checked
-from ._references import reference_help
 from .parse_error import reason_and_help
+from .undefined_names import reference_help
 
 _GROUP = "the tasks of group `{name}`"
 _USE_PARAMETERS = "write it with plain parameters whose values are known"

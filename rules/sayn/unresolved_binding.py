@@ -2,16 +2,10 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Fix, Need, Problem, Profile, RenameKey, check
+from prodgate.model import Need, Problem, Profile, check
 from prodgate.tools.sayn.facts import CredentialSupply
 
-from .._common import missing
-from ._references import undefined_names
-
-
-@check("unresolved-binding")
-def undefined_name(profile: Profile) -> Iterator[Problem]:
-    return undefined_names(profile, "unresolved-binding")
+from .._common import missing, misspelt
 
 
 @check("unresolved-binding")
@@ -21,10 +15,7 @@ def credential_that_is_not_supplied(profile: Profile) -> Iterator[Problem]:
             continue
         message = f"credential `{need.name}` is required, but this profile does not supply it"
         if supply.near_miss:
-            variable = need.variables[0]
-            help = f"rename `{supply.near_miss.variable}` to `{variable}`"
-            problem = missing(profile, need, message, help, supply.near_miss.of_name)
-            yield problem._replace(fix=Fix(help, [RenameKey(supply.near_miss, variable)]))
+            yield misspelt(profile, need, message, supply.near_miss)
             continue
         help = (
             f"add `{need.name}: <a name under credentials>` "

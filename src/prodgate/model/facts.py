@@ -4,10 +4,11 @@ A fact is data, never a sentence. A `Need`, `Reference` or `Computed` may have a
 the tool's own types. Then that tool's checks write its message, and the shared rule skips it.
 """
 
-from collections.abc import Collection, Mapping
-from enum import StrEnum
+from collections.abc import Collection, Mapping, Sequence
+from enum import Enum, StrEnum
 from typing import NamedTuple
 
+from prodgate.model.doubt import Doubt
 from prodgate.model.values import KeyPath, Node, Origin
 
 
@@ -55,6 +56,34 @@ class UnknownKey(NamedTuple):
     known: Collection[str]
     refused: bool = False  # whether the tool stops at it
     replacement: str | None = None  # the right name, if that is known for certain
+
+
+class LaterKey(NamedTuple):
+    """A key that only a later release of the tool has."""
+
+    name: str
+    origin: Origin
+    since: str  # such as `dbt 1.8`
+    refused: bool  # whether the pinned release stops at it
+    older_name: str | None = None
+
+
+class FileOutOfReach(NamedTuple):
+    """A file of settings that a run does not find."""
+
+    file: str
+    project_root: str
+    left_out: bool  # the run's image or checkout lacks it; otherwise the run starts elsewhere
+
+
+class Fault(NamedTuple):
+    """A fault of one of a tool's own kinds. A table in that tool's checks holds its words."""
+
+    kind: Enum
+    origin: Origin
+    names: Sequence[str] = ()
+    release: Release | None = None
+    doubt: Doubt | None = None
 
 
 class Reference(NamedTuple):

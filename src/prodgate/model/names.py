@@ -21,5 +21,5 @@ def is_read_only_name(name: str) -> bool:
 
 
 def same_profile(one: str, other: str) -> bool:
-    """Whether two names mean one profile. `prod` and `production` stand for each other."""
-    return one == other or {one, other} == _PRODUCTION
+    """Whether two names mean one profile. `prod` and `dev` stand for the whole words."""
+    return one == other or {one, other} in (_PRODUCTION, {"dev", "development"})

@@ -28,6 +28,37 @@ def closest(name: str, options: Collection[str], cutoff: float = 0.72) -> str | 
     return None
 
 
+class NameIndex:
+    """Narrows thousands of names down to those that are worth comparing with another."""
+
+    def __init__(self, names: Collection[str]) -> None:
+        self._names = names
+        self._by_end: dict[tuple[str, str], list[str]] = {}
+        if len(names) > MOST_CANDIDATES:
+            for name in names:
+                for end in _ends(name):
+                    self._by_end.setdefault(end, []).append(name)
+
+    def near(self, name: str) -> Collection[str]:
+        """All the names if they are few, or else some that start or end as this one does."""
+        if not self._by_end:
+            return self._names
+        found: set[str] = set()
+        for end in _ends(name):
+            group = self._by_end.get(end, ())
+            if len(found) + len(group) <= MOST_CANDIDATES:
+                found.update(group)
+        return found
+
+
+def _ends(name: str) -> list[tuple[str, str]]:
+    """A slip leaves one half of a name whole, so the longest starts and ends come first."""
+    ends = []
+    for length in (24, 12, 6, 3):
+        ends += [(name[:length].lower(), ""), ("", name[-length:].lower())]
+    return ends
+
+
 def did_you_mean(name: str, options: Collection[str], otherwise: str = "") -> str:
     """Help for a name that is not among the options."""
     match = closest(name, options)

@@ -1,22 +1,19 @@
 """Follows a project's Python for any tool, and states what that code needs."""
 
 from collections.abc import Collection, Iterable, Iterator
-from difflib import SequenceMatcher
-from functools import cached_property
 
 from prodgate.analysis.python import PYTHON, is_syntax_error
 from prodgate.analysis.python.facts import (
     PackageImport,
     RequiredVariable,
     SkippedScript,
-    UnreadVariable,
     UnsetSecret,
     UnsetVariable,
     VariableRead,
 )
 from prodgate.analysis.python.libraries.environ import NeededVariable
 from prodgate.analysis.python.program import Program
-from prodgate.model import Computed, Fact, Facts, Need, State, Unreadable, words
+from prodgate.model import Computed, Fact, Facts, Need, Origin, State, Unreadable
 from prodgate.secrets import names_a_secret
 from prodgate.tools.missing_modules import missing_modules
 from prodgate.tools.opened_files import absent_files
@@ -24,7 +21,7 @@ from prodgate.tools.protocol import ProfileRequest
 from prodgate.workspace import ConfigFile, Environment, ProjectFiles
 from prodgate.workspace.programs import new_program
 
-# Each search for a near miss goes through all the variables.
+# Each search for a near miss compares many names.
 _MOST_SEARCHES = 50
 
 
@@ -71,60 +68,34 @@ def _variable_facts(program: Program, environment: Environment) -> list[Fact]:
     required = dict(environ.required)
     for name, test in program.interpreter.demanded_variables.items():
         required.setdefault(name, NeededVariable(name, test.origin(name)))
-    near_misses = _NearMisses(program, environment)
+    near_misses = _near_misses(program, environment, [*required, *environ.reads])
     facts: list[Fact] = []
     for name, origin, settings_class in required.values():
-        detail = RequiredVariable(environment.complete, settings_class, near_misses.of(name))
+        detail = RequiredVariable(environment.complete, settings_class, near_misses.get(name))
         facts.append(Need(name, origin, (name,), environment.state(name), detail=detail))
     for name, expr in environ.reads.items():
         facts.append(VariableRead(name, expr.origin(name)))
-        if name in environ.unset and name not in required:
-            near_miss = near_misses.of(name)
-            if near_miss:
-                facts.append(UnsetVariable(name, expr.origin(name), near_miss))
+        if name in environ.unset and name not in required and name in near_misses:
+            facts.append(UnsetVariable(name, expr.origin(name), near_misses[name]))
     return facts
 
 
-class _NearMisses:
-    """Finds a variable that was probably meant to have a name which code reads."""
-
-    def __init__(self, program: Program, environment: Environment) -> None:
-        self._program = program
-        self._environment = environment
-        self._searches = 0
-
-    def of(self, name: str) -> UnreadVariable | None:
-        environment = self._environment
-        if not environment.complete or environment.state(name) is not State.MISSING:
-            return None
-        self._searches += 1
-        if self._searches > _MOST_SEARCHES:
-            return None
-        for other in self._unread:
-            # A tool reads the names with two underscores itself.
-            if ("__" in other) == ("__" in name) and _are_similar(name, other):
-                return UnreadVariable(other, environment.variables[other].origin)
-        return None
-
-    @cached_property
-    def _unread(self) -> list[str]:
-        mentioned = set(self._program.environ.reads)
-        for module in self._program.modules:
-            mentioned |= module.strings
-        variables = self._environment.variables.items()
-        written = [name for name, node in variables if not node.origin.from_shell]
-        return sorted(set(written) - mentioned)
-
-
-def _are_similar(name: str, other: str) -> bool:
-    """Whether two names differ by a slip or by one word, unlike `DB_HOST` and `DB_PORT`."""
-    first, second = words(name), words(other)
-    only_first = [word for word in first if word not in second]
-    only_second = [word for word in second if word not in first]
-    if only_first and only_second:
-        return SequenceMatcher(None, "".join(only_first), "".join(only_second)).ratio() >= 0.65
-    extra = len(only_first) + len(only_second)
-    return extra == 0 or (extra == 1 and min(len(first), len(second)) > 1)
+def _near_misses(
+    program: Program, environment: Environment, names: Iterable[str]
+) -> dict[str, Origin]:
+    """For each name that is not set: a similar variable of a file, which no code mentions."""
+    unset = [name for name in dict.fromkeys(names) if environment.state(name) is State.MISSING]
+    if not unset or not environment.complete:
+        return {}
+    mentioned = set(program.environ.reads)
+    for module in program.modules:
+        mentioned |= module.strings
+    near_misses = {}
+    for name in unset[:_MOST_SEARCHES]:
+        other = environment.near_miss(name, mentioned)
+        if other and not other.from_shell:
+            near_misses[name] = other
+    return near_misses
 
 
 def _unset_secrets(program: Program, known: Facts) -> list[UnsetSecret]:

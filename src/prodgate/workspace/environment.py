@@ -1,13 +1,14 @@
 """The variables that production is known, or declared, to have."""
 
 from collections import ChainMap
-from collections.abc import Callable, Hashable, Mapping, MutableMapping, Sequence
+from collections.abc import Callable, Container, Hashable, Mapping, MutableMapping, Sequence
 from fnmatch import fnmatchcase
 from typing import TypeVar, cast
 
-from prodgate.model import Node, Origin, State, Unseen
+from prodgate.model import NameIndex, Node, Origin, State, Unseen, words
 
 _Value = TypeVar("_Value")
+_LEAST_SIMILARITY = 0.65
 
 
 class Environment:
@@ -78,6 +79,25 @@ class Environment:
             return State.DECLARED
         return State.MISSING
 
+    def near_miss(
+        self, name: str, in_use: Container[str], spellings: Sequence[str] = ()
+    ) -> Origin | None:
+        """The variable that was probably meant to have a name, among those that are not in use.
+
+        `spellings` are other forms of the name that the tool's users often write.
+        """
+        index = self.cached("names", lambda: NameIndex(list(self.variables)))
+        similarities = {}
+        for other in sorted(index.near(name)):
+            # dlt reads the names with two underscores itself.
+            if other != name and other not in in_use and ("__" in other) == ("__" in name):
+                similarities[other] = _similarity(name, other, self.variables[other].origin)
+        similar = [other for other, score in similarities.items() if score >= _LEAST_SIMILARITY]
+        for other in [*spellings, *sorted(similar, key=lambda one: -similarities[one])]:
+            if other in self.variables and other not in in_use:
+                return self.variables[other].origin._replace(variable=other)
+        return None
+
     def for_code(self, name: str, used_at: Origin) -> Node | None:
         """What `os.getenv` would give. None only if the variable is certainly unset."""
         if name in self.variables:
@@ -85,3 +105,19 @@ class Environment:
         if self.complete and not self.covers(name):
             return None
         return Node(Unseen.COMPUTED, used_at)
+
+
+def _similarity(name: str, other: str, set_at: Origin) -> float:
+    """How alike the words are in which two names differ. `DB_HOST` is far from `DB_PORT`."""
+    from difflib import SequenceMatcher
+
+    first, second = words(name), words(other)
+    only_first = [word for word in first if word not in second]
+    only_second = [word for word in second if word not in first]
+    if bool(only_first) == bool(only_second):
+        return SequenceMatcher(None, "".join(only_first), "".join(only_second)).ratio()
+    # A shell has many variables for other programs, so one more word means nothing there.
+    has_one_more = len(only_first + only_second) == 1 and min(len(first), len(second)) > 1
+    if has_one_more and not set_at.from_shell:
+        return _LEAST_SIMILARITY
+    return 0

@@ -259,3 +259,149 @@
     file: .github/workflows/daily.yml
     mentions: CRM_TOKEN
 
+- id: etlantic-source-file-absent
+  why: A hosted job has only its checkout, and the file that the profile reads has been renamed.
+  mode: committed
+  files:
+    .github/workflows/export.yml: |
+      name: export
+      on:
+        schedule: [{cron: "0 6 1 * *"}]
+      jobs:
+        export:
+          runs-on: ubuntu-latest
+          defaults: {run: {working-directory: exports}}
+          steps:
+            - uses: actions/checkout@v4
+            - uses: actions/setup-python@v5
+              with: {python-version: "3.11"}
+            - run: pip install -r requirements.txt
+            - run: etlantic --ephemeral run pipeline.py:InvoiceExport --profile production
+            - uses: actions/upload-artifact@v4
+              with: {name: finance, path: exports/out/finance.csv}
+    exports/data/invoices_v2.json: |
+      [{"id":1,"customer":"a","total":2.5}]
+    exports/etlantic.toml: |
+      project = "exports"
+      default_profile = "development"
+    exports/pipeline.py: |
+      import etlantic as etl
+
+
+      class Invoice(etl.Data):
+          id: int
+          customer: str
+          total: float
+
+
+      class Stage(etl.Transformation):
+          invoices: etl.Input[Invoice]
+          result: etl.Output[Invoice]
+
+
+      @Stage.portable
+      def stage(invoices):
+          return invoices
+
+
+      class InvoiceExport(etl.Pipeline):
+          invoices = etl.Extract[Invoice](asset="invoices")
+          staged = Stage.step(invoices=invoices)
+          out = etl.Load[Invoice](input=staged.result, asset="finance_export")
+    exports/profiles/development.json: |
+      {
+        "name": "development",
+        "security_mode": "development",
+        "assets": {"invoices": "json://data/invoices.json", "finance_export": "json://out/dev.json"}
+      }
+    exports/profiles/production.json: |
+      {
+        "name": "production",
+        "security_mode": "production",
+        "validation_policy": "strict",
+        "plugin_allowlist": {"etlantic": ">=0.50,<0.60"},
+        "assets": {
+          "invoices": "json://data/invoices.json",
+          "finance_export": "csv://out/finance.csv"
+        }
+      }
+    exports/requirements.txt: |
+      etlantic==0.59.0
+  errors:
+  - rule: unresolved-binding
+    file: exports/profiles/production.json
+  loosely: true
+
+- id: etlantic-class-name-is-printed
+  why: The name of a class is no secret.
+  mode: committed
+  files:
+    .github/workflows/export.yml: |
+      name: export
+      on:
+        schedule: [{cron: "0 6 1 * *"}]
+      jobs:
+        export:
+          runs-on: ubuntu-latest
+          defaults: {run: {working-directory: exports}}
+          steps:
+            - uses: actions/checkout@v4
+            - uses: actions/setup-python@v5
+              with: {python-version: "3.11"}
+            - run: pip install -r requirements.txt
+            - run: etlantic --ephemeral run pipeline.py:InvoiceExport --profile production
+            - uses: actions/upload-artifact@v4
+              with: {name: finance, path: exports/out/finance.csv}
+    exports/data/invoices.json: |
+      [{"id":1,"customer":"a","total":2.5}]
+    exports/etlantic.toml: |
+      project = "exports"
+      default_profile = "development"
+    exports/pipeline.py: |
+      import etlantic as etl
+
+
+      class Invoice(etl.Data):
+          id: int
+          customer: str
+          total: float
+
+
+      class Stage(etl.Transformation):
+          invoices: etl.Input[Invoice]
+          result: etl.Output[Invoice]
+
+
+      @Stage.portable
+      def stage(invoices):
+          return invoices
+
+
+      class FinanceExport(etl.Pipeline):
+          invoices = etl.Extract[Invoice](asset="invoices")
+          staged = Stage.step(invoices=invoices)
+          out = etl.Load[Invoice](input=staged.result, asset="finance_export")
+    exports/profiles/development.json: |
+      {
+        "name": "development",
+        "security_mode": "development",
+        "assets": {"invoices": "json://data/invoices.json", "finance_export": "json://out/dev.json"}
+      }
+    exports/profiles/production.json: |
+      {
+        "name": "production",
+        "security_mode": "production",
+        "validation_policy": "strict",
+        "plugin_allowlist": {"etlantic": ">=0.50,<0.60"},
+        "assets": {
+          "invoices": "json://data/invoices.json",
+          "finance_export": "csv://out/finance.csv"
+        }
+      }
+    exports/requirements.txt: |
+      etlantic==0.59.0
+  errors:
+  - rule: unresolved-binding
+    file: .github/workflows/export.yml
+    mentions: InvoiceExport
+

@@ -40,6 +40,7 @@ def project(version=59, code=ORDERS, files=None, requires="", **fields):
     clean = {
         "requirements.txt": f"etlantic{pin}\n{requires}",
         "pipeline.py": script(code),
+        "data/in.json": "[]",
         "profiles/production.json": profile(**fields),
     }
     return _without_absent(clean | (files or {}))

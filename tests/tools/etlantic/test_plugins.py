@@ -93,5 +93,7 @@ def test_a_selected_plugin_that_no_dependency_file_lists_is_pointed_out(scratch)
 
 @pytest.mark.parametrize(("version", "level"), [(33, "warning"), (48, "error")])
 def test_a_missing_pin_is_refused_from_0_36(version, level, scratch):
-    scratch.write(project(version, plugin_allowlist={"etlantic-polars": None}))
+    scratch.write(
+        project(version, requires="etlantic-polars", plugin_allowlist={"etlantic-polars": None})
+    )
     scratch.expect([f"{level} invalid-pin: etlantic-polars"], "--live")

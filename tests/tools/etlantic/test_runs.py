@@ -22,7 +22,8 @@ REFUNDS = "class Refunds(Pipeline):\n    raw = Extract('refunds')\n"
     ],
 )
 def test_the_command_line_selects_the_profile(scratch, command):
-    report = scratch.write(project(files=scheduled_job(command))).stage().json("validate")
+    files = scheduled_job(command) | {"profiles/data/in.json": "[]"}
+    report = scratch.write(project(files=files)).stage().json("validate")
     assert report["findings"] == []
     assert [run["profile"] for run in report["runs"]] == ["production"]
 
@@ -57,6 +58,7 @@ def test_a_fault_of_the_command_is_located_there(scratch, command, expected):
 @pytest.mark.parametrize("default", ["production", "profiles/production.json"])
 def test_the_project_file_is_found_from_a_folder_below_it(scratch, default):
     files = scheduled_job(f"cd profiles && {RUN} ../pipeline.py:Orders")
+    files["profiles/data/in.json"] = "[]"
     files["etlantic.toml"] = f'default_profile = "{default}"'
     scratch.write(project(files=files)).stage().expect([])
 
@@ -66,8 +68,36 @@ def test_the_project_file_is_found_from_a_folder_below_it(scratch, default):
 )
 def test_a_run_that_gets_a_template_fails(scratch, option, rule):
     scratch.write(project(files=scheduled_job(f"{RUN} pipeline.py:Orders {option}"))).stage()
-    found = [(finding["rule"], finding["file"]) for finding in scratch.findings()]
-    assert (rule, ".github/workflows/daily.yml") in found
+    (finding,) = scratch.expect([f"error {rule}: {RUN}"])
+    assert "production" in finding["help"].partition("template")[0]
+
+
+@pytest.mark.parametrize(
+    ("before", "source", "expected"),
+    [
+        ("", "data/old.json", ["error unresolved-binding: old.json"]),
+        ("", "mounted/in.json", ["warning unresolved-binding: in.json"]),
+        ("curl -o data/new.json https://example.com/in.json", "data/new.json", []),
+        ("echo '[]' > data/new.json", "data/new.json", []),
+        ("aws s3 cp s3://lake/new.json data/new.json", "data/new.json", []),
+        ("aws s3 sync s3://lake data", "data/new.json", []),
+        ("gsutil cp gs://lake/new.json data/", "data/new.json", []),
+        ("unzip rows.zip", "data/new.json", []),
+        ("python -c 'import fetch'", "data/new.json", []),
+    ],
+)
+def test_a_run_needs_the_file_of_a_source(scratch, before, source, expected):
+    files = scheduled_job(f"{before}\n{RUN} pipeline.py:Orders -p production") | {"fetch.py": ""}
+    assets = ASSETS | {"source": f"json://{source}"}
+    scratch.write(project(assets=assets, files=files)).stage().expect(expected)
+
+
+def test_diff_takes_the_projects_own_profiles_for_the_short_names(scratch):
+    development = profile(name="development", security_mode="development", concurrency=3)
+    scratch.write(project(concurrency=8, files={"profiles/development.json": development}))
+    printed = scratch.run("diff", "dev", "prod", "--live").stdout
+    assert "profiles/development.json" in printed
+    assert "profiles/production.json" in printed
 
 
 def test_a_run_needs_only_the_assets_of_its_target(scratch):

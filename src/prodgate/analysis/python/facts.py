@@ -11,14 +11,7 @@ class RequiredVariable(NamedTuple):
 
     in_sight: bool  # whether every source of production's variables is known
     settings_class: str = ""  # the pydantic class that has it as a field, if any
-    near_miss: "UnreadVariable | None" = None
-
-
-class UnreadVariable(NamedTuple):
-    """A variable that is set and that no code mentions, with a name like one that code reads."""
-
-    name: str
-    origin: Origin
+    near_miss: Origin | None = None  # a similar variable that no code mentions
 
 
 class UnsetVariable(NamedTuple):
@@ -26,7 +19,7 @@ class UnsetVariable(NamedTuple):
 
     name: str
     origin: Origin
-    near_miss: UnreadVariable
+    near_miss: Origin
 
 
 class UnsetSecret(NamedTuple):

@@ -1,18 +1,18 @@
 """Matches the assets that pipelines use with the providers and locations of a profile."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
-from prodgate.model import Computed, Connection, Fact, Node, Reference, Unseen
+from prodgate.model import Computed, Connection, Fact, Fault, Node, Reference, Unseen
 from prodgate.tools.etlantic.facts import (
     AssetBinding,
     AssetReference,
     AssetUse,
     ComputedBindings,
     ConditionalAsset,
+    EtlanticFault,
     LoadedProfile,
     RegisteredNames,
-    UnfilledMemorySource,
     UnknownPart,
     in_production_mode,
 )
@@ -71,15 +71,17 @@ def connections(loaded: LoadedProfile) -> Iterator[Connection]:
         yield from connection_in(f"resource `{name}`", resource)
 
 
-def memory_sources(loaded: LoadedProfile) -> Iterator[UnfilledMemorySource]:
-    """The assets that are read from memory, and that no pipeline fills."""
+def memory_faults(loaded: LoadedProfile, may_be_seeded: Callable[[str], bool]) -> Iterator[Fault]:
+    """The assets that are in memory by mistake, or are read from there while nothing fills them."""
     read = {use.name for use in loaded.uses}
-    fed_by_parent = {use.name for use in loaded.uses if use.in_subpipeline}
+    read -= {use.name for use in loaded.uses if use.in_subpipeline}  # their parents feed them
     for name, binding in loaded.bindings.items():
-        if binding.provider.value not in ("memory", "null") or binding.invalid_scheme:
-            continue
-        if name in read and name not in fed_by_parent and not binding.writes:
-            yield UnfilledMemorySource(name, binding.provider)
+        provider = binding.provider
+        is_source = name in read and not binding.writes
+        if binding.invalid_scheme:
+            yield Fault(EtlanticFault.INVALID_SCHEME, provider.origin, [name])
+        elif is_source and provider.value in ("memory", "null") and not may_be_seeded(name):
+            yield Fault(EtlanticFault.UNFILLED_MEMORY, provider.origin, [name, provider.text])
 
 
 def asset_references(loaded: LoadedProfile, *, is_deployed: bool) -> Iterator[Fact]:

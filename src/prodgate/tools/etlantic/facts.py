@@ -99,7 +99,7 @@ def in_production_mode(values: Node) -> bool:
 # Facts from loading a profile.
 
 
-class RefusalCause(Enum):
+class Refusal(Enum):
     """Why ETLantic refuses a profile whose shape is right."""
 
     SYMBOLIC_LINK = auto()
@@ -114,12 +114,15 @@ class RefusalCause(Enum):
 MAX_METADATA_DEPTH = 8
 
 
-class LoadRefusal(NamedTuple):
-    """A value at which ETLantic stops loading a profile."""
+class EtlanticFault(Enum):
+    """A fault that does not keep a profile from loading."""
 
-    cause: RefusalCause
-    origin: Origin
-    release: Release | None = None
+    OUTSIDE_ROOTS = auto()  # `safe_io.approved_roots` does not cover an asset's file or folder
+    MOVED_FUNCTION = auto()  # it is imported from `etlantic`, and now lives in `etlantic.profile`
+    UNFILLED_MEMORY = auto()  # an asset is read from memory, where nothing puts any rows
+    INVALID_SCHEME = auto()  # ETLantic takes such an address for memory
+    ABSENT_SOURCE = auto()
+    SHADOWED_FILE = auto()  # a profile file loses to another definition of the same name
 
 
 class UnknownPlacementTarget(NamedTuple):
@@ -138,52 +141,11 @@ class LegacyBindings(NamedTuple):
     refused: bool
 
 
-class KeyOfLaterVersion(NamedTuple):
-    """A key that the pinned version does not have yet."""
-
-    name: str
-    origin: Origin
-    since: int
-    release: Release
-
-
-class MovedFunction(NamedTuple):
-    """A function that is imported from `etlantic`, but now lives in `etlantic.profile`."""
-
-    name: str
-    origin: Origin
-    release: Release
-
-
 class YamlProfile(NamedTuple):
     """A profile file in YAML, which ETLantic's command line does not read."""
 
     origin: Origin
     name: str
-
-
-class ShadowedProfileFile(NamedTuple):
-    """A profile file that loses to another definition of the same name."""
-
-    origin: Origin
-    name: str
-    winning_file: str
-    winner: Origin
-
-
-class FileOutsideRoots(NamedTuple):
-    """A file or folder of an asset that `safe_io.approved_roots` does not cover."""
-
-    location: Node
-    roots: Node
-    release: Release
-
-
-class UnfilledMemorySource(NamedTuple):
-    """An asset that is read from memory, where no pipeline or code puts any rows."""
-
-    name: str
-    provider: Node
 
 
 # Facts about a run.
@@ -196,15 +158,6 @@ class RunCommand(NamedTuple):
     profile: Node | None
     workspace: Node | None
     ephemeral: bool
-
-
-class ProfileOutOfReach(NamedTuple):
-    """A profile file that a run does not find."""
-
-    file: str
-    origin: Origin
-    project_root: str
-    left_out: bool  # the run's image or checkout lacks it; otherwise the run starts elsewhere
 
 
 # The details of a `Reference` or a `Need`.
@@ -232,7 +185,7 @@ class AssetSecret(NamedTuple):
     """The detail of the variable behind an asset's secret."""
 
     asset: str
-    near_miss: Node | None  # a variable of a similar name that nothing reads
+    near_miss: Origin | None  # a variable of a similar name that nothing reads
 
 
 # The details of a `Computed`.

@@ -3,21 +3,19 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from prodgate import schema_validation
-from prodgate.model import Fact, Mismatch, Node, Origin, UnknownKey
+from prodgate.model import Fact, Fault, LaterKey, Mismatch, Node, Origin, UnknownKey
 from prodgate.tools.etlantic import releases
 from prodgate.tools.etlantic.facts import (
-    KeyOfLaterVersion,
     LegacyBindings,
-    LoadRefusal,
     ProfileSyntax,
-    RefusalCause,
+    Refusal,
     UnknownPlacementTarget,
 )
 from prodgate.tools.etlantic.raw_profile import RawProfile
 from prodgate.tools.etlantic.refusals import refused_contents
 from prodgate.tools.etlantic.releases import EtlanticVersion
-from prodgate.tools.releases import VersionSpan
 
+_OLDER_NAMES = {"assets": "bindings"}
 _CASE_INSENSITIVE_KEYS = (
     "security_mode",
     "optimization_policy",
@@ -62,7 +60,7 @@ def load_profile(root: Node, raw: RawProfile, version: EtlanticVersion) -> tuple
         faults += _schema_faults(Node(fields, root.origin), raw)
     links_refused = version.within(releases.LINKS_REFUSED)
     if raw.is_link and links_refused:
-        faults.append(LoadRefusal(RefusalCause.SYMBOLIC_LINK, raw.origin, links_refused))
+        faults.append(Fault(Refusal.SYMBOLIC_LINK, raw.origin, release=links_refused))
     values = Node(_with_defaults(fields, raw.syntax, version), root.origin)
     faults += _unknown_placement_targets(values)
     faults += refused_contents(values, version)
@@ -76,7 +74,7 @@ def stops_loading(faults: Sequence[Fact]) -> bool:
 
 def _is_fatal(fault: Fact) -> bool:
     match fault:
-        case Mismatch(stops=True) | LoadRefusal() | LegacyBindings(refused=True):
+        case Mismatch(stops=True) | Fault() | LegacyBindings(refused=True):
             return fault.release is None or fault.release.pinned
         case UnknownPlacementTarget():
             return True
@@ -89,7 +87,7 @@ def _lower_case(node: Node) -> Node:
     return node._replace(value=node.text.strip().lower())
 
 
-def _keys_of_later_versions(root: Node, version: EtlanticVersion) -> dict[str, KeyOfLaterVersion]:
+def _keys_of_later_versions(root: Node, version: EtlanticVersion) -> dict[str, LaterKey]:
     if not version.pinned:
         return {}
     known_fields = profile_schema()["properties"]
@@ -97,8 +95,9 @@ def _keys_of_later_versions(root: Node, version: EtlanticVersion) -> dict[str, K
     for key, node in root.table.items():
         since = known_fields.get(key, {}).get("x-since", version.table.oldest)
         if since > version.minor:
-            release = version.release(VersionSpan(version.table.oldest, since - 1))
-            later[key] = KeyOfLaterVersion(key, node.origin.of_name, since, release)
+            first = f"ETLantic {version.table.name(since)}"
+            older_name = _OLDER_NAMES.get(key)
+            later[key] = LaterKey(key, node.origin.of_name, first, False, older_name)
     return later
 
 
@@ -113,7 +112,7 @@ def _bindings_faults(
     if refused:
         yield LegacyBindings(bindings, assets, refused, refused=True)
     elif assets.table and bindings.table and bindings.to_python() != assets.to_python():
-        yield LoadRefusal(RefusalCause.CONFLICTING_BINDINGS, bindings.origin)
+        yield Fault(Refusal.CONFLICTING_BINDINGS, bindings.origin)
     elif deprecated:
         yield LegacyBindings(bindings, assets, deprecated, refused=False)
 

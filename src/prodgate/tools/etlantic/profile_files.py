@@ -6,13 +6,13 @@ from functools import cached_property
 
 from prodgate import schema_validation
 from prodgate.documents import Document, Format
-from prodgate.model import Computed, Fact, Node, Origin, Reference, is_production_name
+from prodgate.model import Computed, Fact, Fault, Node, Origin, Reference, is_production_name
 from prodgate.tools.etlantic import detect
 from prodgate.tools.etlantic.catalog import TEMPLATES
 from prodgate.tools.etlantic.facts import (
+    EtlanticFault,
     ProfileFileReference,
     ProfileSyntax,
-    ShadowedProfileFile,
     UnknownPart,
     YamlProfile,
 )
@@ -133,7 +133,7 @@ class ProfileFiles:
             raw = self.from_file(self._paths[name])
         else:
             return None
-        return raw._replace(facts=[*raw.facts, *self._shadowed_files(name, raw)])
+        return raw._replace(facts=[*raw.facts, *self._shadowed_files(name)])
 
     def from_file(self, path: str) -> RawProfile:
         written = self._run_files.written(path)
@@ -257,7 +257,7 @@ class ProfileFiles:
                 return path
         return None
 
-    def _shadowed_files(self, name: str, winner: RawProfile) -> Iterator[ShadowedProfileFile]:
+    def _shadowed_files(self, name: str) -> Iterator[Fault]:
         """The files that bear a profile's name, but are not read for it."""
         winning_file = detect.PROJECT_FILE
         if name not in self.entries.table:
@@ -270,7 +270,7 @@ class ProfileFiles:
                 continue
             document = self._read(_config_file(path))
             if document:
-                yield ShadowedProfileFile(document.origin, name, winning_file, winner.origin)
+                yield Fault(EtlanticFault.SHADOWED_FILE, document.origin, [name, winning_file])
 
 
 def _format_of(path: str) -> Format | None:

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from prodgate.analysis.python import Arguments, Evaluator, Expr, Function
-from prodgate.model import Node, Run, Unseen, is_development_name, is_production_name
+from prodgate.model import Fault, Node, Run, Unseen, is_development_name, is_production_name
 from prodgate.tools.etlantic import releases
 from prodgate.tools.etlantic.catalog import TEMPLATE_FUNCTIONS, TEMPLATES
-from prodgate.tools.etlantic.facts import MovedFunction, ProfileSyntax
+from prodgate.tools.etlantic.facts import EtlanticFault, ProfileSyntax
 from prodgate.tools.etlantic.loading import default_fields
 from prodgate.tools.etlantic.raw_profile import RawProfile
 from prodgate.tools.etlantic.scripts import ScriptIndex, called_name, return_values, returned_by
@@ -199,13 +199,11 @@ def _as_last_assigned(expr: Expr) -> Expr:
     return expr
 
 
-def moved_functions(
-    scripts: ScriptIndex, version: releases.EtlanticVersion
-) -> Iterator[MovedFunction]:
+def moved_functions(scripts: ScriptIndex, version: releases.EtlanticVersion) -> Iterator[Fault]:
     """The calls of profile functions by a name that this version no longer has."""
     release = version.within(releases.PROFILE_FUNCTIONS_MOVED)
     if release is None:
         return
     for name, call in scripts.calls_to(_MOVED_FUNCTIONS):
         if scripts.project_files.code.callee(call) == f"etlantic.{name}":
-            yield MovedFunction(name, call.function.origin(name), release)
+            yield Fault(EtlanticFault.MOVED_FUNCTION, call.function.origin(name), [name], release)

@@ -217,6 +217,9 @@ class EtlanticReader(Reader):
     def _assets_in_use(
         self, raw: RawProfile, targets: Sequence[str], request: ProfileRequest, evaluate: Evaluator
     ) -> AssetsInUse:
+        # The one fault of a run that gets a template is that it misses the project's profiles.
+        if raw.template and request.run and self._files.defined:
+            return AssetsInUse([], [], set())
         if targets:
             return self._pipelines.of_targets(targets, evaluate)
         if raw.pipelines:

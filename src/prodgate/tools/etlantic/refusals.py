@@ -6,12 +6,11 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from prodgate import schema_validation
-from prodgate.model import Fact, Mismatch, Node, Release, words
+from prodgate.model import Fact, Fault, Mismatch, Node, Release, words
 from prodgate.tools.etlantic import releases
 from prodgate.tools.etlantic.facts import (
     MAX_METADATA_DEPTH,
-    LoadRefusal,
-    RefusalCause,
+    Refusal,
     in_production_mode,
 )
 from prodgate.tools.etlantic.releases import EtlanticVersion
@@ -66,7 +65,7 @@ def refused_contents(values: Node, version: EtlanticVersion) -> Iterator[Fact]:
             yield from _credentials(target, _WIDE, has_targets)
 
 
-def _in_address(asset: Node, version: EtlanticVersion) -> Iterator[LoadRefusal]:
+def _in_address(asset: Node, version: EtlanticVersion) -> Iterator[Fault]:
     address = asset.table.get("location", asset)
     _, separator, rest = address.text.partition("://")
     if not separator:
@@ -77,10 +76,10 @@ def _in_address(asset: Node, version: EtlanticVersion) -> Iterator[LoadRefusal]:
     refuses_logins = version.within(releases.CREDENTIALS_REFUSED)
     parses_addresses = version.within(releases.ASSETS_NEED_LOCATIONS)
     if refuses_logins and "@" in re.split(r"[/?#]", rest)[0]:
-        yield LoadRefusal(RefusalCause.LOGIN_IN_ADDRESS, address.origin, refuses_logins)
+        yield Fault(Refusal.LOGIN_IN_ADDRESS, address.origin, release=refuses_logins)
     elif parses_addresses and not _parses_as_url(f"//{rest}"):
         # No version can use such an address: the older ones take none at all.
-        yield LoadRefusal(RefusalCause.MALFORMED_ADDRESS, address.origin)
+        yield Fault(Refusal.MALFORMED_ADDRESS, address.origin)
 
 
 def _parses_as_url(text: str) -> bool:
@@ -100,7 +99,7 @@ def _in_metadata(values: Node, version: EtlanticVersion) -> Iterator[Fact]:
             if isinstance(fault, Mismatch):
                 yield fault._replace(release=checked)
     if checked and _depth(metadata) > MAX_METADATA_DEPTH:
-        yield LoadRefusal(RefusalCause.DEEP_METADATA, metadata.origin, checked)
+        yield Fault(Refusal.DEEP_METADATA, metadata.origin, release=checked)
     refuses_more = version.within(releases.METADATA_REFUSES_MORE)
     refuses_credentials = version.within(releases.CREDENTIALS_REFUSED)
     if refuses_more:
@@ -116,13 +115,13 @@ def _depth(node: Node) -> int:
     return 1 + max(map(_depth, children), default=0)
 
 
-def _credentials(node: Node, pattern: CredentialPattern, release: Release) -> Iterator[LoadRefusal]:
+def _credentials(node: Node, pattern: CredentialPattern, release: Release) -> Iterator[Fault]:
     if node.text and re.search(pattern.text_regex, node.text):
-        yield LoadRefusal(RefusalCause.CREDENTIAL_TEXT, node.origin, release)
+        yield Fault(Refusal.CREDENTIAL_TEXT, node.origin, release=release)
     for item in node.items:
         yield from _credentials(item, pattern, release)
     for key, child in node.table.items():
         if pattern.matches_key(key):
-            yield LoadRefusal(RefusalCause.CREDENTIAL_KEY, child.origin, release)
+            yield Fault(Refusal.CREDENTIAL_KEY, child.origin, release=release)
         else:
             yield from _credentials(child, pattern, release)

@@ -102,11 +102,7 @@ class EtlanticResolver(NamedTuple):
         yield from assets.asset_references(loaded, is_deployed=is_deployed)
         yield from assets.computed_providers(loaded, is_deployed=is_deployed)
         yield from assets.connections(loaded)
-        for source in assets.memory_sources(loaded):
-            if self.from_command_line or not may_seed_memory(
-                self.scripts, self.evaluate, source.name
-            ):
-                yield source
+        yield from assets.memory_faults(loaded, self._may_be_seeded)
         yield from files_outside_roots(loaded)
         yield from secret_variables(loaded, self.environment)
         yield from moved_functions(self.scripts, version)
@@ -115,6 +111,9 @@ class EtlanticResolver(NamedTuple):
         mode = values.at("security_mode")
         if mode.value is Unseen.COMPUTED:
             yield Computed("security_mode", mode.origin, detail=UnknownPart.SECURITY_MODE)
+
+    def _may_be_seeded(self, asset: str) -> bool:
+        return not self.from_command_line and may_seed_memory(self.scripts, self.evaluate, asset)
 
     def _file_to_edit(self, raw: RawProfile) -> str:
         project_files = self.scripts.project_files

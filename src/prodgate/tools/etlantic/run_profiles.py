@@ -1,21 +1,31 @@
 """Which profile a run gets, and whether it has the files and packages for it."""
 
+import posixpath
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from prodgate.model import Computed, Fact, Run, is_development_name
+from prodgate.model import (
+    Computed,
+    Doubt,
+    Fact,
+    Fault,
+    FileOutOfReach,
+    Run,
+    Unknown,
+    is_development_name,
+)
 from prodgate.model.packages import PackageNeed
 from prodgate.tools.etlantic import catalog, detect
 from prodgate.tools.etlantic.command import workspace_folder
 from prodgate.tools.etlantic.facts import (
+    EtlanticFault,
     LoadedProfile,
-    ProfileOutOfReach,
     ProfileSyntax,
     UnknownPart,
 )
 from prodgate.tools.etlantic.invocations import PipelineInvocation
 from prodgate.tools.etlantic.profile_files import ProfileFiles
-from prodgate.workspace import ProjectFiles, RunFiles, ancestors
+from prodgate.workspace import ProjectFiles, RunFiles, Snapshot, ancestors
 from prodgate.workspace.dependencies import ToolPackage, missing_packages
 
 
@@ -61,7 +71,11 @@ def run_facts(
     needs: list[PackageNeed] = []
     for loaded in profile_facts:
         if isinstance(loaded, LoadedProfile):
-            facts += _out_of_reach(loaded, invocation, run, project_files, files)
+            unreached = list(_out_of_reach(loaded, invocation, run, project_files, files))
+            facts += unreached
+            # A script may make its own input.
+            if invocation.command and not unreached:
+                facts += _absent_sources(loaded, run, project_files.snapshot)
             needs += _package_needs(loaded)
     if run.installs:
         facts += missing_packages(project_files.snapshot, project_files.root, run, _tool(), needs)
@@ -74,7 +88,7 @@ def _out_of_reach(
     run: Run,
     project_files: ProjectFiles,
     files: ProfileFiles,
-) -> Iterator[ProfileOutOfReach]:
+) -> Iterator[FileOutOfReach]:
     origin = loaded.values.origin
     if loaded.template or loaded.syntax is ProfileSyntax.PYTHON or origin.source is None:
         return
@@ -85,7 +99,7 @@ def _out_of_reach(
     # A file that git ignores may still reach a run that is not complete, as by a mount.
     is_ignored = run.complete and project_files.snapshot.has(path) and not run_files.has(path)
     if run_files.is_left_out(path) or is_ignored:
-        yield ProfileOutOfReach(loaded.file, origin, shown_root, left_out=True)
+        yield FileOutOfReach(loaded.file, shown_root, left_out=True)
         return
     given = invocation.profile
     if given and (given.unseen or given.text.endswith(".json")):
@@ -95,7 +109,26 @@ def _out_of_reach(
         return
     # Only the command line looks upward, and only for etlantic.toml.
     if not (invocation.command and files.project and root in ancestors(folder)):
-        yield ProfileOutOfReach(loaded.file, origin, shown_root, left_out=False)
+        yield FileOutOfReach(loaded.file, shown_root, left_out=False)
+
+
+def _absent_sources(loaded: LoadedProfile, run: Run, snapshot: Snapshot) -> Iterator[Fault]:
+    """The files that a run reads, and that nothing before it can have made."""
+    if run.doubts.about(Unknown.VARIABLES, Unknown.FILES) or run.earlier_runs():
+        return
+    read = {use.name for use in loaded.uses if not (use.conditional or use.in_subpipeline)}
+    written = {binding.location.text for binding in loaded.bindings.values() if binding.writes}
+    for name, binding in loaded.bindings.items():
+        location = binding.location
+        if name not in read or binding.provider.value not in catalog.FILE_PROVIDERS:
+            continue
+        if not location.text or location.text in written or run.may_find(location.text):
+            continue
+        doubt = None
+        path = run.locate(location.text) or ""
+        if not snapshot.has_folder(posixpath.dirname(path)) and not snapshot.ignores(path):
+            doubt = Doubt(Unknown.FILES, location.origin, "its folder is not in the repository")
+        yield Fault(EtlanticFault.ABSENT_SOURCE, location.origin, [name], doubt=doubt)
 
 
 def _package_needs(loaded: LoadedProfile) -> Iterator[PackageNeed]:

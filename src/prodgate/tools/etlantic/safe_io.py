@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from pathlib import PurePosixPath
 
-from prodgate.model import Computed, Fact, Node
+from prodgate.model import Computed, Fact, Fault, Node
 from prodgate.tools.etlantic import releases
 from prodgate.tools.etlantic.catalog import FILE_PROVIDERS
 from prodgate.tools.etlantic.facts import (
     AssetBinding,
-    FileOutsideRoots,
+    EtlanticFault,
     LoadedProfile,
     UnknownPart,
 )
@@ -36,7 +36,7 @@ def files_outside_roots(loaded: LoadedProfile) -> Iterator[Fact]:
             continue
         answers = {_containment(location.text, root) for root in roots.items}
         if answers == {Containment.OUTSIDE}:
-            yield FileOutsideRoots(location, roots, release)
+            yield Fault(EtlanticFault.OUTSIDE_ROOTS, location.origin, release=release)
         elif Containment.INSIDE not in answers:
             yield Computed(name, location.origin, detail=UnknownPart.APPROVED_ROOTS)
 

@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from prodgate.arguments import OptionTable, RunArguments, declare
-from prodgate.model import Fact, Node, Run
-from prodgate.tools.sayn.facts import BadArgument, MalformedDate
+from prodgate.model import Fact, Fault, Node, Run
+from prodgate.tools.sayn.facts import BadArgument, SaynFault
 
 _OPTIONS = declare(
     "-f|--full-load -u|--upstream-prod -d|--debug --with-tests --fail-fast --help",
@@ -57,7 +57,7 @@ def _selectors(values: Sequence[Node]) -> Iterator[Node]:
             yield Node(selector, value.origin)
 
 
-def _malformed_dates(arguments: RunArguments) -> Iterator[MalformedDate]:
+def _malformed_dates(arguments: RunArguments) -> Iterator[Fault]:
     for option in ("--start-dt", "--end-dt"):
         for date in arguments.values(option):
             if date.unseen:
@@ -65,4 +65,4 @@ def _malformed_dates(arguments: RunArguments) -> Iterator[MalformedDate]:
             try:
                 datetime.strptime(date.text, "%Y-%m-%d")
             except ValueError:
-                yield MalformedDate(option, date.origin)
+                yield Fault(SaynFault.MALFORMED_DATE, date.origin, [option])

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterator
 
 from prodgate import schema_validation
-from prodgate.model import Fact, Mismatch, Need, Node, Setting, State
+from prodgate.model import Fact, Fault, Mismatch, Need, Node, Setting, State
 from prodgate.secrets import names_a_secret
-from prodgate.tools.sayn.facts import CredentialInUse, MissingCredentialFields
+from prodgate.tools.sayn.facts import CredentialInUse, MissingCredentialFields, SaynFault
 from prodgate.tools.shared import options_of
 from prodgate.workspace import Environment
 
@@ -45,6 +45,9 @@ def credential_facts(name: str, credential: Node, environment: Environment) -> I
             required.add(key)
     credential = _with_blanks_as_text(credential, required)
     yield CredentialInUse(name, credential)
+    for _, node in credential.leaves():
+        if _is_bare_tag(node):
+            yield Fault(SaynFault.FIELD_IS_A_TAG, node.origin)
 
     for path, node in _as_typed(credential, schema["properties"]).leaves():
         is_required = len(path) == 1 and path[0] in required
@@ -96,3 +99,10 @@ def _has_substitute(key: str, credential: Node, environment: Environment) -> boo
         if name in options or (name.isupper() and name in environment.variables):
             return True
     return False
+
+
+def _is_bare_tag(node: Node) -> bool:
+    origin = node.origin
+    if origin.source is None or origin.variable or not node.text.startswith("!"):
+        return False
+    return " " not in node.text and origin.source.text.startswith("!", origin.start)

@@ -10,15 +10,31 @@ PARAMETER_PREFIX = "SAYN_PARAMETER_"
 CREDENTIAL_PREFIX = "SAYN_CREDENTIAL_"
 
 
+class SaynFault(Enum):
+    """A fault that needs nothing but its place, and perhaps some names."""
+
+    UNQUOTED_TEMPLATE = auto()  # YAML reads `{{ name }}` as a map
+    PRESET_CYCLE = auto()
+    CREDENTIAL_IS_NO_MAP = auto()
+    FIELD_IS_A_TAG = auto()
+    MALFORMED_DATE = auto()
+    NESTED_TASK_FILE = auto()
+    FROM_PROD_WITHOUT_SCHEMA = auto()
+    THIRD_PRESET = auto()  # its names are those of the child, the parent and the grandparent
+    NO_TASK_SELECTED = auto()
+    EMPTY_SELECTOR = auto()
+    SELECTOR_ON_BOTH_SIDES = auto()
+
+
 # Files and settings.
 
 
 class UnreadFile(NamedTuple):
-    """A file that SAYN passes over because of its name or its folder."""
+    """A file that SAYN passes over because of its name."""
 
     name: str
     origin: Origin
-    right_name: str | None  # None if it lies in a folder below tasks/
+    right_name: str
 
 
 class ResolvedSettings(NamedTuple):
@@ -58,12 +74,6 @@ class DroppedVariable(NamedTuple):
     origin: Origin
 
 
-class CredentialThatIsNoMap(NamedTuple):
-    """A credential variable that holds something other than a whole credential."""
-
-    origin: Origin
-
-
 class CredentialInUse(NamedTuple):
     """A credential that the profile supplies, and whose fields are in sight."""
 
@@ -86,31 +96,10 @@ class MissingCredentialFields(NamedTuple):
 # Tasks.
 
 
-class PresetCycle(NamedTuple):
-    """A preset that leads back to itself."""
-
-    origin: Origin
-
-
-class LostPreset(NamedTuple):
-    """The third preset of a chain, which SAYN does not follow."""
-
-    child: str
-    parent: str
-    grandparent: str
-    origin: Origin
-
-
 class TaskCycle(NamedTuple):
     """Tasks that wait for one another. The first name is also the last."""
 
     names: Sequence[str]
-    origin: Origin
-
-
-class TemplateReadAsMap(NamedTuple):
-    """A `{{ name }}` that YAML reads as a map, where SAYN wants text."""
-
     origin: Origin
 
 
@@ -144,18 +133,6 @@ class TaskTable(NamedTuple):
     properties: Node
 
 
-class TaskSelectors(NamedTuple):
-    """The selectors of `default_run` and of the command line."""
-
-    include: Sequence[Node]
-    exclude: Sequence[Node]
-    origin: Origin
-    leaves_no_task: bool = False
-
-    def both_included_and_excluded(self) -> set[str]:
-        return {node.text for node in self.include} & {node.text for node in self.exclude}
-
-
 # Runs.
 
 
@@ -164,21 +141,6 @@ class BadArgument(NamedTuple):
 
     argument: Node
     known_options: Collection[str]
-
-
-class MalformedDate(NamedTuple):
-    """A date on the command line that is not written as YYYY-MM-DD."""
-
-    option: str
-    origin: Origin
-
-
-class ProjectOutOfReach(NamedTuple):
-    """A file of the project that a run does not find."""
-
-    file: str
-    project_root: str
-    left_out: bool  # the run's image or checkout lacks it; otherwise the run starts elsewhere
 
 
 # The details of a `Reference`.

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from prodgate import schema_validation
-from prodgate.model import Fact, Node, Setting
+from prodgate.model import Fact, Fault, Node, Setting
 from prodgate.tools.sayn.facts import (
     CREDENTIAL_PREFIX,
     PARAMETER_PREFIX,
     ProfileWithoutParameters,
+    SaynFault,
     UndeclaredName,
 )
 from prodgate.tools.sayn.layout import SaynLayout
@@ -99,6 +100,9 @@ def naming_facts(values: Node) -> Iterator[Fact]:
             yield Setting((key,), node)
         if node and key in schemas:
             yield from schema_validation.check(node, schemas[key])
+    for entry in values.at("from_prod").items:
+        if "." not in entry.text and len(entry.text) > 2:
+            yield Fault(SaynFault.FROM_PROD_WITHOUT_SCHEMA, entry.origin)
 
 
 def namespace(values: Node, credential: str) -> tuple[object, ...] | None:

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from prodgate.documents import Format
-from prodgate.model import Node, Origin
+from prodgate.model import Fault, Node, Origin
 from prodgate.secrets import find_secret, may_hold_secret
 from prodgate.tools.sayn import detect
-from prodgate.tools.sayn.facts import UnreadFile
+from prodgate.tools.sayn.facts import SaynFault, UnreadFile
 from prodgate.tools.sayn.loading import LoadedFile, load_project, load_settings, load_tasks
 from prodgate.tools.shared import names_a_key
 from prodgate.workspace import ConfigFile, ProjectFiles, RunFiles, is_template, is_yaml
@@ -145,7 +145,7 @@ class SaynLayout:
             if has_its_keys or name == right_name.replace(".yaml", ".yml"):
                 yield UnreadFile(name, self.project_files.origin_of(path), right_name)
 
-    def unread_task_files(self) -> Iterator[UnreadFile]:
+    def unread_task_files(self) -> Iterator[UnreadFile | Fault]:
         """The YAML files under tasks/ that have the wrong suffix, or lie too deep."""
         not_excluded = set(self.project_files.files)
         for path in self._under_tasks:
@@ -156,7 +156,7 @@ class SaynLayout:
                 continue
             origin = self.project_files.origin_of(path)
             if folder != self.project_files.path("tasks"):
-                yield UnreadFile(name, origin, right_name=None)
+                yield Fault(SaynFault.NESTED_TASK_FILE, origin, [name])
             elif name.endswith(".yml"):
                 yield UnreadFile(name, origin, f"{name.removesuffix('.yml')}.yaml")
 

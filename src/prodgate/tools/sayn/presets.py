@@ -3,8 +3,8 @@
 from collections import ChainMap
 from collections.abc import Iterator
 
-from prodgate.model import Fact, Node, Reference
-from prodgate.tools.sayn.facts import LostPreset, PresetCycle, Referent
+from prodgate.model import Fact, Fault, Node, Reference
+from prodgate.tools.sayn.facts import Referent, SaynFault
 from prodgate.tools.sayn.graph import find_cycle
 
 
@@ -47,7 +47,7 @@ class Presets:
                 links[name] = [parent_name]
         cycle = find_cycle(links)
         if cycle:
-            yield PresetCycle(self._own[cycle[0]].at("preset").origin)
+            yield Fault(SaynFault.PRESET_CYCLE, self._own[cycle[0]].at("preset").origin)
             return
         for name, parent_name in self._parent_names.items():
             origin = self._own[name].at("preset").origin
@@ -56,7 +56,9 @@ class Presets:
                 visible = self._visible_to(name)
                 yield Reference("preset", parent_name, origin, visible, detail=Referent.PRESET)
             elif parent.at("preset").value:
-                yield LostPreset(name, parent_name, _preset_name(parent), origin)
+                yield Fault(
+                    SaynFault.THIRD_PRESET, origin, [name, parent_name, _preset_name(parent)]
+                )
 
     def _parent_of(self, name: str) -> Node | None:
         return self._visible_to(name).get(self._parent_names[name])

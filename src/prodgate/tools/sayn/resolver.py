@@ -17,7 +17,12 @@ from prodgate.tools.sayn.facts import (
 )
 from prodgate.tools.sayn.layout import SaynLayout
 from prodgate.tools.sayn.usage import TaskUsage, task_usage
-from prodgate.tools.sayn.variables import DecodedVariables, decode_variables, sayn_variable_names
+from prodgate.tools.sayn.variables import (
+    DecodedVariables,
+    decode_variables,
+    name_after,
+    sayn_variable_names,
+)
 from prodgate.tools.shared import options_of
 
 _NO_VARIABLES = DecodedVariables({}, {}, {})
@@ -138,8 +143,17 @@ class SaynResolver:
             return {}
         if self._has_unseen_settings:
             return {}
-        supplied = self._profile.at("credentials").table
-        return runs.misspelt_credentials(names, self._layout.required, supplied)
+        required = self._layout.required
+        in_use = {name for name in names if name_after(CREDENTIAL_PREFIX, name) in required}
+        supplied = {name_after(CREDENTIAL_PREFIX, name) for name in in_use}
+        supplied.update(self._profile.at("credentials").table)
+        misspelt = {}
+        for credential in [name for name in required if name not in supplied]:
+            other = self._environment.near_miss(CREDENTIAL_PREFIX + credential, in_use)
+            if other and other.variable in names:
+                misspelt[credential] = other.variable
+                in_use.add(other.variable)
+        return misspelt
 
     def _applied_variables(self, variables: DecodedVariables, names: list[str]) -> DecodedVariables:
         if self._is_default:

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from prodgate.model import Fact, Node, Run, closest
+from prodgate.model import Fact, FileOutOfReach, Node, Run
 from prodgate.model.packages import PackageNeed
 from prodgate.tools.sayn import detect
-from prodgate.tools.sayn.facts import CREDENTIAL_PREFIX, ProjectOutOfReach
 from prodgate.tools.sayn.layout import SaynLayout
-from prodgate.tools.sayn.variables import name_after
 from prodgate.workspace import RunFiles
 from prodgate.workspace.dependencies import ToolPackage, missing_packages
 
@@ -34,11 +32,10 @@ _SAYN_PACKAGE = ToolPackage(
         "sayn[all]": ["psycopg2", "pymysql", "snowflake-sqlalchemy", "sqlalchemy-bigquery"],
     },
 )
-_NEAR_MISS_SIMILARITY = 0.88
 _WRITTEN_TYPE = r"""\btype[\\"']*: *[\\"']*(\w+)"""
 
 
-def files_out_of_reach(layout: SaynLayout, run: Run) -> Iterator[ProjectOutOfReach]:
+def files_out_of_reach(layout: SaynLayout, run: Run) -> Iterator[FileOutOfReach]:
     """The first file of the project that a run does not find, if there is one."""
     snapshot = layout.project_files.snapshot
     root = layout.project_files.root
@@ -46,12 +43,12 @@ def files_out_of_reach(layout: SaynLayout, run: Run) -> Iterator[ProjectOutOfRea
         return
     if run.directory is not None and run.directory != root:
         file = snapshot.shown(layout.project_path)
-        yield ProjectOutOfReach(file, snapshot.shown(root), left_out=False)
+        yield FileOutOfReach(file, snapshot.shown(root), left_out=False)
         return
     files = RunFiles(snapshot, run)
     for path in [layout.project_path, *layout.task_paths, *layout.sql_paths[:1]]:
         if files.is_left_out(path):
-            yield ProjectOutOfReach(snapshot.shown(path), snapshot.shown(root), left_out=True)
+            yield FileOutOfReach(snapshot.shown(path), snapshot.shown(root), left_out=True)
             return
 
 
@@ -83,20 +80,3 @@ def _type_of(credential: Node) -> Node:
         if written:
             return Node(written[1], origin)
     return credential.at("type")
-
-
-def misspelt_credentials(
-    names: Collection[str], required: Collection[str], supplied: Collection[str]
-) -> dict[str, str]:
-    """For each required credential that nothing supplies: the variable that was meant for it."""
-    set_by_variables = {name_after(CREDENTIAL_PREFIX, name) for name in names}
-    candidates = [name for name in names if name_after(CREDENTIAL_PREFIX, name) not in required]
-    misspelt = {}
-    for credential in required:
-        if credential in supplied or credential in set_by_variables:
-            continue
-        match = closest(CREDENTIAL_PREFIX + credential, candidates, cutoff=_NEAR_MISS_SIMILARITY)
-        if match:
-            misspelt[credential] = match
-            candidates.remove(match)
-    return misspelt

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from prodgate.model import Fact, Node, Reference
+from prodgate.model import Fact, Fault, Node, Reference
 from prodgate.tools.sayn.command import SaynCommand
-from prodgate.tools.sayn.facts import Referent, TaskCycle, TaskSelectors
+from prodgate.tools.sayn.facts import Referent, SaynFault, TaskCycle
 from prodgate.tools.sayn.graph import Graph, find_cycle, reachable, reverse
 from prodgate.tools.sayn.task_analysis import AnalysedTask
 
@@ -69,7 +69,14 @@ def select_tasks(
             facts.append(Reference("selector", name, selector.origin, by_selector, detail=detail))
     is_known = all_match and not command.has_unseen_arguments
     origin = [*include, *exclude][-1].origin
-    facts.append(TaskSelectors(include, exclude, origin, leaves_no_task=is_known and not selected))
+    empty = [node for node in (*include, *exclude) if not node.text]
+    both = {node.text for node in include} & {node.text for node in exclude}
+    if empty:
+        facts.append(Fault(SaynFault.EMPTY_SELECTOR, empty[0].origin))
+    elif both:
+        facts.append(Fault(SaynFault.SELECTOR_ON_BOTH_SIDES, origin, sorted(both)))
+    elif is_known and not selected:
+        facts.append(Fault(SaynFault.NO_TASK_SELECTED, origin))
     return SelectedTasks(selected, is_narrowed=is_known, facts=facts)
 
 

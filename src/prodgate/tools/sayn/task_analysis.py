@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from prodgate import schema_validation
 from prodgate.analysis import jinja
-from prodgate.model import Computed, Fact, Node, Origin, Reference, Unreadable, Unseen
+from prodgate.model import Computed, Fact, Fault, Node, Origin, Reference, Unreadable, Unseen
 from prodgate.tools.sayn.facts import (
     BrokenTemplate,
     FaultOfAnotherRun,
     PrintedNull,
     Referent,
     RenderedTask,
+    SaynFault,
     TaskTable,
-    TemplateReadAsMap,
     Unknowable,
 )
 from prodgate.tools.sayn.layout import SaynLayout
@@ -231,10 +231,10 @@ class TaskAnalyser:
                 yield PrintedNull(name, node.origin)
 
 
-def _unquoted_templates(properties: Node) -> Iterator[TemplateReadAsMap]:
+def _unquoted_templates(properties: Node) -> Iterator[Fault]:
     for key, node in properties.table.items():
         if node.table and node.as_typed.startswith("{{"):
-            yield TemplateReadAsMap(node.origin)
+            yield Fault(SaynFault.UNQUOTED_TEMPLATE, node.origin)
         elif key != "parameters":
             yield from _unquoted_templates(node)
 

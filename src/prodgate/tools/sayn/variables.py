@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from prodgate import schema_validation
 from prodgate.documents import Format, parse
-from prodgate.model import Duplicate, Fact, Node, Setting
+from prodgate.model import Duplicate, Fact, Fault, Node, Setting
 from prodgate.tools.sayn.facts import (
     CREDENTIAL_PREFIX,
     PARAMETER_PREFIX,
-    CredentialThatIsNoMap,
+    SaynFault,
     UnknownSaynVariable,
 )
 from prodgate.tools.sayn.layout import SaynLayout
@@ -118,7 +118,7 @@ def _decode_credential(name: str, variable: Node) -> tuple[Node, Sequence[Fact]]
         faults = [Setting(path, Node("", variable.origin), required=True)]
     elif not isinstance(node.value, dict):
         # As a setting, the text may turn out to be a placeholder or a reference to a variable.
-        faults = [CredentialThatIsNoMap(node.origin), Setting(path, variable)]
+        faults = [Fault(SaynFault.CREDENTIAL_IS_NO_MAP, node.origin), Setting(path, variable)]
     fields = {key.lower(): child for key, child in node.table.items()}
     return Node(fields, node.origin), faults
 

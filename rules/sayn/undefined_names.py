@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from prodgate.model import (
+    Check,
     Fix,
     Problem,
     Profile,
     Reference,
     ReplaceText,
+    check,
     closest,
     did_you_mean,
     some_of,
@@ -87,7 +89,7 @@ _WORDINGS = {
 _FILE_SIMILARITY = 0.85
 
 
-def undefined_names(profile: Profile, rule: str) -> Iterator[Problem]:
+def _problems(profile: Profile, rule: str) -> Iterator[Problem]:
     """The undefined names that one rule reports."""
     for use, referent in profile.with_detail(Reference, Referent):
         wording = _WORDINGS[referent]
@@ -100,6 +102,15 @@ def undefined_names(profile: Profile, rule: str) -> Iterator[Problem]:
             subject=use.name,
             fix=_spelling_fix(use),
         )
+
+
+def _check(rule: str) -> Check:
+    return check(rule)(lambda profile: _problems(profile, rule))
+
+
+PROFILES = _check("unknown-profile")
+BINDINGS = _check("unresolved-binding")
+VARIABLES = _check("unresolved-variable")
 
 
 def reference_help(use: Reference) -> str:
