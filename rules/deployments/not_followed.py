@@ -43,6 +43,14 @@ _WORDING = {
         "what this starts, because its Compose file or service is not in sight",
         "correct the name, and write it out",
     ),
+    Obstacle.UNKNOWN_INPUT: (
+        "this call, because the called workflow does not declare this input",
+        "correct its name, or declare it under `workflow_call`: GitHub refuses any other",
+    ),
+    Obstacle.UNSEEN_TEMPLATE: (
+        "what this job starts, because a part of its script is out of sight",
+        "write the pipeline's command and its folder in the job, or declare what production sets",
+    ),
     Obstacle.UNKNOWN_IMAGE: (
         "this container, because several Dockerfiles hold what it starts",
         "name the image after the folder of its Dockerfile",

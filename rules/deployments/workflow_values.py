@@ -1,14 +1,26 @@
-"""Values of a GitHub workflow that are not the expression that their author meant."""
+"""What a job of GitHub or GitLab does not get, although its author meant it to."""
 
 from collections.abc import Iterator
 
 from prodgate.deployments.facts import (
     ExtraBraces,
+    ForbiddenContext,
     MalformedExpression,
+    NoCheckout,
     SecretNotPassed,
     UnknownContext,
 )
-from prodgate.model import Fix, Problem, Profile, Related, ReplaceText, check, closest
+from prodgate.model import (
+    Fix,
+    Problem,
+    Profile,
+    Related,
+    ReplaceText,
+    Unknown,
+    check,
+    closest,
+    quoted,
+)
 
 
 @check("invalid-value")
@@ -53,6 +65,27 @@ def unknown_context(profile: Profile) -> Iterator[Problem]:
         else:
             fix = Fix(f"Write `{meant}`", [ReplaceText(fact.origin, meant)])
             yield Problem(message, fact.origin, f"did you mean `{meant}`?", subject=meant, fix=fix)
+
+
+@check("unresolved-variable")
+def forbidden_context(profile: Profile) -> Iterator[Problem]:
+    for fact in profile.facts(ForbiddenContext):
+        help = f"only {quoted(sorted(fact.allowed))} work here"
+        if fact.origin.path.endswith(("action.yml", "action.yaml")):
+            help = "pass the value to the action as an input"
+        message = f"GitHub offers no `{fact.name}` in this place, and refuses the workflow"
+        yield Problem(message, fact.origin, help, subject=fact.name)
+
+
+@check("unresolved-binding")
+def no_checkout(profile: Profile) -> Iterator[Problem]:
+    run = profile.run
+    # An earlier command may have fetched the code, or installed it as a package.
+    if run is None or run.doubts.about(Unknown.FILES) or any(one.unseen for one in run.installs):
+        return
+    for fact in profile.facts(NoCheckout):
+        message = "this command needs the repository's files, and its job has not checked them out"
+        yield Problem(message, run.origin, fact.remedy, subject="checkout")
 
 
 @check("unresolved-variable")

@@ -35,6 +35,8 @@ def obstacles(scratch, files):
 
 def workflow(steps, job="", top="on: schedule", runner="ubuntu-latest"):
     """One job, called `load`. Each argument is YAML without its indentation."""
+    if "actions/checkout" not in steps:
+        steps = "- uses: actions/checkout@v4\n" + textwrap.dedent(steps).strip("\n")
     lines = [
         textwrap.dedent(top).strip(),
         "jobs:",

@@ -99,11 +99,11 @@ def test_github_env_reaches_later_steps(scratch, step, expected, complete):
         ("'it''s'", "it's"),
         ("secrets['A']", DECLARED),
         ("vars.A || 'x'", DECLARED),
-        ("steps.a.outputs.b", COMPUTED),
+        ("steps.a.outputs.b", ""),
         ("inputs.target || 'prod'", "prod"),
-        ("inputs.target", COMPUTED),
+        ("inputs.target", ""),
         ("null || 3", "3"),
-        ("github.event_name == 'pull_request' && 'a' || 'b'", COMPUTED),
+        ("github.event_name == 'pull_request' && 'a' || 'b'", "b"),
         ("('a' != 'A' || !true) && 'a' || 'b'", "b"),
         ("vars.A && false", "false"),
         ("!vars.A", COMPUTED),
@@ -121,7 +121,7 @@ def test_github_env_reaches_later_steps(scratch, step, expected, complete):
 )
 def test_an_expression_is_evaluated_as_far_as_it_is_known(scratch, expression, value):
     top = "on: {schedule: [], workflow_dispatch: {inputs: {target: {default: dev}}}}"
-    run = only_run(scratch, workflow(LOAD, f"env:\n  A: ${{{{ {expression} }}}}", top))
+    run = only_run(scratch, workflow(f"{LOAD}\n  env:\n    A: ${{{{ {expression} }}}}", top=top))
     assert values(run) == {"A": value}
     assert not run.facts
 

@@ -24,6 +24,8 @@ class Obstacle(Enum):
     MISSING_FILE = auto()
     MISSING_PARENT = auto()  # what a job or service extends
     MISSING_SERVICE = auto()
+    UNKNOWN_INPUT = auto()  # one that a reusable workflow does not declare
+    UNSEEN_TEMPLATE = auto()
     UNKNOWN_IMAGE = auto()
     NOT_JSON = auto()  # a Dockerfile's command that looks like a list
     ELSEWHERE = auto()  # a command that another repository's code, or another machine, runs
@@ -79,6 +81,20 @@ class UnknownContext(NamedTuple):
     has_property: bool  # whether a dot follows, as in `secret.TOKEN`
     is_env: bool  # whether an `env:` in force sets a variable of this name
     contexts: tuple[str, ...]
+
+
+class ForbiddenContext(NamedTuple):
+    """A context in a place of a workflow where GitHub does not offer it."""
+
+    name: str
+    origin: Origin
+    allowed: tuple[str, ...]
+
+
+class NoCheckout(NamedTuple):
+    """A command of a job that does not have the repository's files."""
+
+    remedy: str
 
 
 class SecretNotPassed(NamedTuple):

@@ -31,7 +31,7 @@ _LAUNCHING_WORD = re.compile(
 # A variable or a path in the place of a program.
 _INDIRECT_COMMAND = re.compile(
     rf"(?m){_COMMAND_START}{_ASSIGNMENTS}(?:(?:exec|time|sudo|then|do|else|if|env|timeout \S+) +)*"
-    r"[\"']?(?:\$|[\w.-]*/)|[ \"']\./|uses:\s*+\S*\.github/workflows/"
+    r"[\"']?(?:\$|[\w.-]*/)|[ \"']\./|uses:\s*+(?:\S*\.github/workflows/|\$/)"
 )
 
 

@@ -69,12 +69,14 @@
           env:
             DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE }}
           steps:
+            - uses: actions/checkout@v4
+            - run: pip install "dlt[postgres]"
             - run: python load.py
               env:
                 SOURCES__CRM__TOKEN: ${{ secrets.CRM }}
                 DEV_MODE: "true"
   errors:
-  - {rule: not-production-mode, file: .github/workflows/load.yml, line: 11}
+  - {rule: not-production-mode, file: .github/workflows/load.yml, line: 13}
 
 - id: workflow-variables-from-a-dotenv-file
   why: An ignored dotenv file given on the command line provides values.

@@ -9,7 +9,6 @@ from prodgate.deployments.facts import (
     ExtraBraces,
     MalformedExpression,
     SecretNotPassed,
-    UnknownContext,
 )
 from prodgate.deployments.github.expressions import (
     EXPRESSION,
@@ -19,6 +18,7 @@ from prodgate.deployments.github.expressions import (
     from_node,
     truth,
 )
+from prodgate.deployments.github.refusals import CONTEXTS
 from prodgate.deployments.process import Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text
 from prodgate.model import Fact, Node, Origin
@@ -27,33 +27,25 @@ WORKSPACE = "/github/workspace"
 RUNNER_TEMP = "/github/temp"
 PULL_REQUESTS = frozenset({"pull_request", "pull_request_target", "merge_group"})
 
-_CONTEXTS = (
-    "env",
-    "github",
-    "inputs",
-    "job",
-    "jobs",
-    "matrix",
-    "needs",
-    "runner",
-    "secrets",
-    "steps",
-    "strategy",
-    "vars",
-)
 _ONE_SECRET = re.compile(r"\$\{\{ *secrets\.(\w+) *\}\}")
 _EVENT_PROPERTY = re.compile(r"event_name|\bref(?:_name)?\b")
 _MALFORMED = r"\$?[{(]{0,3} *((?:secrets|vars)\.[A-Z_][A-Z0-9_]*) *[})]{0,3}"
+
+# The outputs of a step or a job, by name in lower case. None if it may have any.
+Outputs = Mapping[str, Text] | None
 
 
 class JobContext:
     """The contexts of GitHub's expressions. `facts` collects the faults that evaluation meets."""
 
-    def __init__(self, events: frozenset[str]) -> None:
+    def __init__(self, events: frozenset[str], inputs: Mapping[str, Value] | None = None) -> None:
         self.events = events
         self.env: dict[str, Variable] = {}
         self.unseen_env: Sequence[str] = ("*",)  # patterns of what else `env` may hold
-        self.inputs: Mapping[str, Value] = {}
+        self.inputs = inputs  # None if they are not known
+        self.event_inputs = inputs  # those of the workflow that the event has started
+        self.steps: dict[str, Outputs] | None = None  # those so far, by id
+        self.needs: dict[str, Outputs] | None = None
         self.matrix: Mapping[str, Value] | None = {}  # None if it is computed
         self.secrets: Mapping[str, Text] | None = None  # None if all of them are at hand
         self.call = Origin()  # where the workflow is called, if it is a reusable one
@@ -112,7 +104,7 @@ class JobContext:
 
     def _remembered(self, condition: Node) -> bool | None:
         """The steps of a job often repeat one condition on its matrix."""
-        if not condition.text or re.search(r"env|inputs", condition.text):
+        if not condition.text or re.search(r"env|inputs|steps", condition.text):
             return self.holds(condition)
         key = (condition.text, self.events)
         if key not in self._answers:
@@ -158,12 +150,9 @@ class JobContext:
 
     def _resolve(self, path: Sequence[str], written: Text) -> Value:
         context, *properties = path
-        if context.lower() not in _CONTEXTS:
-            is_env = context in self.env
-            fact = UnknownContext(context, written.origin, bool(properties), is_env, _CONTEXTS)
-            self.facts.append(fact)
+        if context.lower() not in CONTEXTS:
             return Text.declared()
-        if not properties or HOLE in "".join(properties):
+        if not properties or HOLE in "".join(properties) or "*" in properties:
             return COMPUTED
         match [context.lower(), *properties]:
             case ["secrets", name]:
@@ -172,21 +161,29 @@ class JobContext:
                 return Text.declared()
             case ["env", name]:
                 return self._env(name)
-            case ["inputs", name] | ["github", "event", "inputs", name]:
-                return self._input(name.lower(), is_own=context.lower() == "inputs")
             case ["matrix", name, *inner] if self.matrix is not None:
                 return self._property(self.matrix.get(name.lower()), inner)
             case ["github", name]:
                 return self._github(name)
             case ["runner", "temp"]:
                 return Text.plain(RUNNER_TEMP)
-        return COMPUTED
+        return self._handed_over([part.lower() for part in path])
 
-    def _input(self, name: str, *, is_own: bool) -> Value:
-        """The event's inputs may be those of a workflow that calls this one."""
-        if is_own and self.inputs:
-            return self.inputs.get(name, EMPTY)
-        return self.inputs.get(name, COMPUTED)
+    def _handed_over(self, path: Sequence[str]) -> Value:
+        """An input or an output. One that does not exist is null."""
+        outputs: Mapping[str, Value] | None = None
+        match path:
+            case ["inputs", _]:
+                outputs = self.inputs
+            case ["github", "event", "inputs", _]:
+                outputs = self.event_inputs
+            case ["steps", step, "outputs", _] if self.steps is not None:
+                outputs = self.steps.get(step, {})
+            case ["needs", job, "outputs", _] if self.needs is not None:
+                outputs = self.needs.get(job, {})
+        if outputs is None:
+            return COMPUTED
+        return outputs.get(path[-1])
 
     def _env(self, name: str) -> Text:
         if name in self.env:

@@ -157,8 +157,10 @@ def _compare(operator: str, left: Value, right: Value) -> Value:
     one, other = as_text(left), as_text(right)
     if operator not in ("==", "!=") or not (one.is_certain and other.is_certain):
         return COMPUTED
-    # GitHub turns values of different types into numbers.
-    if isinstance(left, bool) != isinstance(right, bool):
+    # GitHub turns values of different types into numbers, and null into that of false.
+    if not isinstance(left, Text) and not isinstance(right, Text):
+        return (bool(left) == bool(right)) == (operator == "==")
+    if isinstance(left, bool) or isinstance(right, bool) or {one.value, other.value} == {"", "0"}:
         return COMPUTED
     return (one.value.lower() == other.value.lower()) == (operator == "==")
 

@@ -1,67 +1,61 @@
-"""The inputs of a workflow that a person starts by hand."""
+"""The inputs of a workflow that a person may start by hand."""
 
 import math
 from collections.abc import Iterator
 from itertools import islice, product
 
-from prodgate.deployments.github.context import JobContext
+from prodgate.deployments.github.context import PULL_REQUESTS, JobContext
 from prodgate.deployments.github.expressions import Value
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.model import Node
 
-_MANUAL = "workflow_dispatch"
+_MANUAL = frozenset({"workflow_dispatch"})
 _MAX_SELECTIONS = 64
 
 
-def default_inputs(triggers: Node, context: JobContext) -> dict[str, Value]:
-    """Each input has its default when a person starts the workflow, and is empty otherwise."""
-    inputs: dict[str, Value] = {}
-    is_only_manual = context.events == {_MANUAL}
-    for name, declared in triggers.at(_MANUAL, "inputs").table.items():
-        default = context.expand(declared.at("default"))
-        options = declared.at("options").items
-        if is_only_manual and options:
-            # A choice decides its branches, as each of its other options is followed too.
-            inputs[name.lower()] = Text.of_node(_default_option(declared))
-        elif is_only_manual and default.value:
-            inputs[name.lower()] = default.as_default()
-        elif is_only_manual and declared.at("required").value is True:
-            inputs[name.lower()] = COMPUTED
-        else:
-            inputs[name.lower()] = COMPUTED.as_default()
-    return inputs
-
-
-def other_choices(workflow: Node, context: JobContext) -> Iterator[JobContext]:
-    """A context for each way to choose among the options, unless it is that of `context`."""
-    defaults: dict[str, Node] = {}
-    options: dict[str, list[Node]] = {}
-    for name, declared in workflow.at("on", _MANUAL, "inputs").table.items():
-        if declared.at("options").items:
-            defaults[name.lower()] = _default_option(declared)
-            options[name.lower()] = declared.at("options").items
-    for selection in islice(_selections(defaults, options), _MAX_SELECTIONS):
-        is_default = all(node.value == defaults[name].value for name, node in selection.items())
-        if is_default and context.events == {_MANUAL}:
-            continue
-        chosen = JobContext(frozenset({_MANUAL}))
-        texts = {name: Text.of_node(node) for name, node in selection.items()}
-        chosen.inputs = {**context.inputs, **texts}
-        yield chosen
-
-
-def _selections(
-    defaults: dict[str, Node], options: dict[str, list[Node]]
-) -> Iterator[dict[str, Node]]:
-    """Every combination. If there are too many, only one choice at a time leaves its default."""
-    if options and math.prod(map(len, options.values())) <= _MAX_SELECTIONS:
-        for nodes in product(*options.values()):
-            yield dict(zip(options, nodes, strict=True))
+def starting_contexts(triggers: Node, events: frozenset[str]) -> Iterator[JobContext]:
+    """The usual way in which a workflow starts, and then each way to start it by hand."""
+    declared = {}
+    for name, node in triggers.at("workflow_dispatch", "inputs").table.items():
+        declared[name.lower()] = node
+    if not declared:
+        yield JobContext(events, {})
         return
-    for name, listed in options.items():
-        for node in listed:
-            yield defaults | {name: node}
+    if events & PULL_REQUESTS:
+        # It is no production's, however it starts, so its events stay together.
+        yield JobContext(events, dict.fromkeys(declared, COMPUTED.as_default()))
+    elif events != _MANUAL:
+        yield JobContext(events - _MANUAL, {})  # No other event has inputs, or their defaults.
+    defaults = {name: _default(node) for name, node in declared.items()}
+    choices = {name: node for name, node in declared.items() if node.at("options").items}
+    if choices or not events & PULL_REQUESTS:
+        for selection in islice(_selections(choices), _MAX_SELECTIONS):
+            yield JobContext(_MANUAL, defaults | selection)
 
 
-def _default_option(declared: Node) -> Node:
-    return declared.get("default") or declared.at("options").items[0]
+def _default(declared: Node) -> Value:
+    default = JobContext(_MANUAL).expand(declared.at("default"))
+    if default.value:
+        return default.as_default()
+    if declared.at("required").value is True:
+        return COMPUTED
+    return COMPUTED.as_default()
+
+
+def _selections(choices: dict[str, Node]) -> Iterator[dict[str, Value]]:
+    """Every combination, the default first. Of too many, only those with one other choice."""
+    options: dict[str, list[Value]] = {}
+    for name, declared in choices.items():
+        listed = declared.at("options").items
+        default = declared.get("default") or listed[0]
+        others = [node for node in listed if node.value != default.value]
+        options[name] = [Text.of_node(node) for node in [default, *others]]
+    if math.prod(map(len, options.values())) <= _MAX_SELECTIONS:
+        for values in product(*options.values()):
+            yield dict(zip(options, values, strict=True))
+        return
+    defaults = {name: values[0] for name, values in options.items()}
+    yield defaults
+    for name, texts in options.items():
+        for text in texts[1:]:
+            yield defaults | {name: text}

@@ -55,7 +55,9 @@ def distinct(listed: Sequence[Combination | None], job: Node) -> Sequence[Combin
         return listed
     names = set(re.findall(_REFERENCE, _followed_text(job).lower()))
     # The steps of a local action can use the matrix too.
-    has_action = any(step.at("uses").text.startswith("./") for step in job.at("steps").items)
+    has_action = any(
+        step.at("uses").text.startswith(("./", "$/")) for step in job.at("steps").items
+    )
     if "" in names or has_action:
         return listed
     by_values: dict[str, Combination | None] = {}

@@ -6,16 +6,25 @@ from typing import NamedTuple
 
 from prodgate.deployments.base_images import is_plain_image
 from prodgate.deployments.command_line import CommandLine
-from prodgate.deployments.facts import Obstacle, UnknownContext
+from prodgate.deployments.facts import NoCheckout, Obstacle
 from prodgate.deployments.filesystem import Mount
-from prodgate.deployments.github.actions import use_action
-from prodgate.deployments.github.context import PULL_REQUESTS, RUNNER_TEMP, WORKSPACE, JobContext
+from prodgate.deployments.github.actions import Workspace, use_action
+from prodgate.deployments.github.context import (
+    PULL_REQUESTS,
+    RUNNER_TEMP,
+    WORKSPACE,
+    JobContext,
+    Outputs,
+)
 from prodgate.deployments.github.expressions import truth
+from prodgate.deployments.github.refusals import refusals
 from prodgate.deployments.machine import Machine
 from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan
+from prodgate.deployments.restored import with_restored_packages
 from prodgate.deployments.text import COMPUTED, HOLE, Text
-from prodgate.model import Doubt, Fact, Install, Node, Run, Unknown
+from prodgate.deployments.yaml_forms import doubt_unknown_keys
+from prodgate.model import Doubt, Fact, Node, Run, Unknown
 
 _PRODUCTION_EVENTS = frozenset(
     {"schedule", "workflow_dispatch", "repository_dispatch", "release", "push", "workflow_run"}
@@ -28,11 +37,12 @@ _PLATFORM_VARIABLES = (
     "GITHUB_TRIGGERING_ACTOR GITHUB_WORK* RUNNER_* ACTIONS_* VIRTUAL_ENV pythonLocation"
 )
 _ENV_FILE = "/github/GITHUB_ENV"
+_OUTPUT_FILE = "/github/GITHUB_OUTPUT"
 _RUNNER_PATHS = {
     "GITHUB_WORKSPACE": WORKSPACE,
     "RUNNER_TEMP": RUNNER_TEMP,
     "GITHUB_ENV": _ENV_FILE,
-    "GITHUB_OUTPUT": "/github/GITHUB_OUTPUT",
+    "GITHUB_OUTPUT": _OUTPUT_FILE,
     "GITHUB_PATH": "/github/GITHUB_PATH",
     "GITHUB_STEP_SUMMARY": "/github/GITHUB_STEP_SUMMARY",
     "GITHUB_ACTIONS": "true",
@@ -41,6 +51,16 @@ _RUNNER_PATHS = {
 _RUNNER_VARIABLES = {name: Variable(Text.plain(value)) for name, value in _RUNNER_PATHS.items()}
 _ENV_OR_VOLUME = r"(?:^|\s)(?:-[ev]|--env|--volume|--mount)"
 _RETRY_ACTION = r"nick-(?:fields|invision)/retry@"
+_WORKFLOW_KEYS = "concurrency defaults description env jobs name on permissions run-name"
+_JOB_KEYS = (
+    "cancel-timeout-minutes concurrency container continue-on-error defaults env environment if "
+    "name needs outputs permissions runs-on services snapshot steps strategy timeout-minutes"
+)
+_STEP_KEYS = (
+    "continue-on-error env id if name run shell timeout-minutes uses with working-directory"
+)
+_HIDDEN_OUTPUTS = r"::set-output|python|\.py\b"
+_OWN_ACTION = ("./", "$/")
 
 
 class JobName(NamedTuple):
@@ -49,12 +69,19 @@ class JobName(NamedTuple):
     text: str
     is_development: bool  # whether its file, job or environment has a word such as `dev`
 
+    def on(self, events: frozenset[str]) -> Job:
+        production = bool(events & _PRODUCTION_EVENTS)
+        if self.is_development or events & PULL_REQUESTS:
+            production = False
+        return Job(self.text, production=production, scheduled="schedule" in events)
+
 
 def may_start_program(repository: RepositoryScan, step: Node) -> bool:
-    if step.at("uses").text.startswith("./") or step.at("shell").text.startswith("python"):
+    if step.at("uses").text.startswith(_OWN_ACTION) or step.at("shell").text.startswith("python"):
         return True
     script = (step.get("run") or step.at("with", "command")).text
-    return repository.may_start_program(script)
+    inputs = "\n".join(node.text for node in step.at("with").table.values())
+    return repository.may_start_program(script) or repository.names_pipeline(inputs)
 
 
 class Runner:
@@ -69,13 +96,22 @@ class Runner:
         self.is_windows = False
         self._is_unconditional = False  # whether each of its events starts the job
         self._open_actions: list[str] = []
-        self._unknown_names: list[Fact] = []
-        machine.home = "/home/runner"
+        self._workspace = Workspace()
+        self._refusals: list[Fact] = []  # those of its local actions
+        self._service_logins: set[str] = set()
+        machine.set_home(None, guess="/home/runner")
         machine.platform_variables += _PLATFORM_VARIABLES.split()
         machine.files.mounts.append(Mount(root, WORKSPACE, machine.repository.snapshot.is_exposed))
 
     def run_job(self, workflow: Node, job: Node, context: JobContext) -> list[Run]:
         self._choose_machine(job, context)
+        doubt_unknown_keys(self.machine, workflow, _WORKFLOW_KEYS.split())
+        doubt_unknown_keys(self.machine, job, _JOB_KEYS.split())
+        for service in job.at("services").table.values():
+            for name, node in service.at("env").table.items():
+                if "PASS" in name.upper() and node.text:
+                    self._service_logins.add(node.text)
+        context.steps = {}
         awaits_merge = workflow.at("on").at("pull_request", "types").to_python() == ["closed"]
         self._is_unconditional = context.copy().narrow(job.at("if")) and not awaits_merge
         self.defaults = {**workflow.at("defaults", "run").table, **job.at("defaults", "run").table}
@@ -93,11 +129,10 @@ class Runner:
         # The last steps matter only for what they do with the files of a run.
         if self.machine.runs:
             self._run_steps(steps[end:], context, base, {})
-        # An unknown name in any step stops the whole job.
         runs = []
         for run in self.machine.runs:
-            facts = dict.fromkeys([*run.facts, *self._unknown_names])
-            runs.append(run._replace(facts=list(facts)))
+            run = with_restored_packages(run, self._workspace.restored)
+            runs.append(run._replace(facts=[*run.facts, *self._refusals]))
         return runs
 
     def _may_matter(self, step: Node) -> bool:
@@ -109,14 +144,17 @@ class Runner:
         labels = [context.expand(label).value for label in runs_on.items or [runs_on]]
         self.is_windows = any("windows" in label.lower() for label in labels)
         if all(re.fullmatch(_HOSTED_RUNNER, label) for label in labels):
-            self.machine.is_discarded = True
+            self.machine.is_discarded = self.machine.is_bare = True
         else:
             self.machine.doubt(runs_on.origin, "this runner may have variables", Unknown.VARIABLES)
-            self.machine.installs.append(Install(runs_on.origin, unseen=True))
+            self.machine.add_unseen_packages(runs_on.origin, "this runner may have packages")
         container = job.at("container")
         image = context.expand(container.get("image") or container).value
         self.machine.base_image = image
+        if image:
+            self.machine.set_home("/github/home")
         if image and not is_plain_image(image):
+            self.machine.is_bare = False
             self.machine.add_unseen_step(container.origin, "this image is built elsewhere")
         if container.get("volumes") or re.search(_ENV_OR_VOLUME, container.at("options").text):
             why = "this container gets volumes or variables from its runner"
@@ -140,23 +178,35 @@ class Runner:
                 continue
             if not self.machine.doubts.about(Unknown.VARIABLES):
                 context.unseen_env = self.machine.platform_variables
+            doubt_unknown_keys(self.machine, step, _STEP_KEYS.split())
             own_env = outer_env | self._add_env(step.at("env"), context)
             process = self._process(step, context, base)
             if not is_certain:
                 condition = step.at("if").origin
                 process.condition = Doubt(Unknown.REACH, condition, "this step may be skipped")
             if step.get("run"):
-                self._run(step, context, process)
+                outputs = self._run_for_outputs(step, context, process)
             else:
-                self._use(step, context, process, own_env)
-            self._save_env()
-            self._unknown_names += [fact for fact in context.facts if type(fact) is UnknownContext]
+                outputs = self._use(step, context, process, own_env)
+            if context.steps is not None:
+                context.steps[step.at("id").text.lower()] = outputs
+            variables, is_whole = self._take_file(_ENV_FILE)
+            self.saved |= variables
+            if not is_whole:
+                why = "this step writes computed names to `$GITHUB_ENV`"
+                self.machine.doubt(step.at("run").origin, why, Unknown.VARIABLES)
 
     def _process(self, step: Node, context: JobContext, base: Process) -> Process:
         process = base.subshell()
         process.variables = _RUNNER_VARIABLES | context.env
         process.variables["GITHUB_ACTION_PATH"] = Variable(context.action_path)
+        for name, variable in context.env.items():
+            # The password of a container that ends with the job is none of production's.
+            if not self._service_logins.isdisjoint(re.split(r"[:@]", variable.text.value)):
+                process.variables[name] = variable._replace(text=Text.declared())
         process.facts = context.facts
+        if self.machine.is_bare and not self._workspace.has_checkout:
+            process.facts = [*context.facts, NoCheckout("add `- uses: actions/checkout@v4` above")]
         if truth(context.value(step.at("continue-on-error"))):
             process.may_fail = True
         process.job = self._job_on(context.events)
@@ -164,15 +214,18 @@ class Runner:
 
     def _job_on(self, events: frozenset[str]) -> Job:
         """The job, for a step that runs on these events."""
-        production = bool(events & _PRODUCTION_EVENTS)
-        if self.name.is_development or events & PULL_REQUESTS:
-            production = False
-        return Job(
-            self.name.text,
-            production=production,
-            scheduled="schedule" in events,
-            for_pull_request=self._is_unconditional and "pull_request" in events,
-        )
+        for_pull_request = self._is_unconditional and "pull_request" in events
+        return self.name.on(events)._replace(for_pull_request=for_pull_request)
+
+    def _run_for_outputs(self, step: Node, context: JobContext, process: Process) -> Outputs:
+        doubts = self.machine.doubts
+        self._run(step, context, process)
+        variables, is_whole = self._take_file(_OUTPUT_FILE)
+        script = step.at("run").text
+        # Any program that is not followed may write outputs too, and each leaves a new doubt.
+        if not is_whole or self.machine.doubts is not doubts or re.search(_HIDDEN_OUTPUTS, script):
+            return None
+        return {name.lower(): variable.text for name, variable in variables.items()}
 
     def _run(self, step: Node, context: JobContext, process: Process) -> None:
         settings = step
@@ -193,17 +246,18 @@ class Runner:
 
     def _use(
         self, step: Node, context: JobContext, process: Process, env: dict[str, Variable]
-    ) -> None:
+    ) -> Outputs:
         uses = step.at("uses")
         inputs = {}
         for name, node in step.at("with").table.items():
             inputs[name.lower()] = context.expand(node)
-        if uses.text.startswith("./"):
-            self._use_local_action(uses, inputs, context, process, env)
-        elif re.match(_RETRY_ACTION, uses.text) and "command" in inputs:
+        if uses.text.startswith(_OWN_ACTION):
+            return self._use_local_action(uses, inputs, context, process, env)
+        if re.match(_RETRY_ACTION, uses.text) and "command" in inputs:
             process.run_script(inputs["command"])
         else:
-            use_action(process, uses.text, inputs, uses.origin)
+            use_action(process, self._workspace, uses.text, inputs, uses.origin)
+        return None
 
     def _use_local_action(
         self,
@@ -212,8 +266,8 @@ class Runner:
         context: JobContext,
         process: Process,
         env: dict[str, Variable],
-    ) -> None:
-        folder = posixpath.normpath(posixpath.join(WORKSPACE, uses.text))
+    ) -> Outputs:
+        folder = posixpath.normpath(posixpath.join(WORKSPACE, uses.text.removeprefix("$/")))
         files = self.machine.files
         path = files.find_file(f"{folder}/action.yml") or files.find_file(f"{folder}/action.yaml")
         if path is None and not self.machine.doubts.about(Unknown.FILES):
@@ -223,22 +277,27 @@ class Runner:
             action = self.machine.repository.read_yaml(path)
         if not path or action is None or action.at("runs", "using").text != "composite":
             self.machine.add_unseen_step(uses.origin, "this action's code is not followed")
-            return
+            return None
+        self._refusals += refusals(action)
         inner = context.copy()
         inner.action_path = Text.plain(folder)
         defaults = {}
         for name, declared in action.at("inputs").table.items():
             defaults[name.lower()] = context.expand(declared.at("default"))
-        inner.inputs = defaults | inputs
+        inner.inputs, inner.steps = defaults | inputs, {}
         self._open_actions.append(path)
         self._run_steps(action.at("runs", "steps").items, inner, process, env)
         self._open_actions.pop()
+        outputs = action.at("outputs").table
+        return {name.lower(): inner.expand(node.at("value")) for name, node in outputs.items()}
 
-    def _save_env(self) -> None:
-        """Reads what a step has written to `$GITHUB_ENV`."""
-        written = self.machine.files.written.pop(_ENV_FILE, None)
+    def _take_file(self, path: str) -> tuple[dict[str, Variable], bool]:
+        """What a step has written to a file such as `$GITHUB_ENV`, and whether that is all."""
+        written = self.machine.files.written.pop(path, None)
         if written is None:
-            return
+            return {}, True
+        variables = {}
+        is_whole = True
         lines = iter(written.text.split(r".+"))
         for line in lines:
             name, value = line.partition("=")
@@ -249,9 +308,9 @@ class Runner:
                         break
                 value = COMPUTED
             if HOLE in name.value:
-                why = "this writes computed names to `$GITHUB_ENV`"
-                self.machine.doubt(written.origin, why, Unknown.VARIABLES)
+                is_whole = False
             elif value is not None:
                 if written.is_conditional:
                     value = COMPUTED.placed_at(value.origin)
-                self.saved[name.value] = Variable.assigned(name, value)
+                variables[name.value] = Variable.assigned(name, value)
+        return variables, is_whole

@@ -6,15 +6,25 @@ from collections.abc import Iterator
 
 from prodgate.deployments.discovery import WORKFLOWS_FOLDER
 from prodgate.deployments.facts import Obstacle
-from prodgate.deployments.github.context import JobContext
+from prodgate.deployments.github.context import JobContext, Outputs
 from prodgate.deployments.github.expressions import Value
-from prodgate.deployments.github.inputs import default_inputs, other_choices
+from prodgate.deployments.github.inputs import starting_contexts
 from prodgate.deployments.github.matrix import MAX_COMBINATIONS, combinations, distinct
+from prodgate.deployments.github.refusals import refusals
 from prodgate.deployments.github.steps import JobName, Runner, may_start_program
 from prodgate.deployments.machine import Machine
 from prodgate.deployments.process import Shell
 from prodgate.deployments.repository import RepositoryScan, join_path
-from prodgate.model import PYTHON_PROGRAM, Node, Run, is_development_name, is_production_name
+from prodgate.deployments.text import COMPUTED
+from prodgate.model import (
+    PYTHON_PROGRAM,
+    Fact,
+    Node,
+    Run,
+    is_development_name,
+    is_production_name,
+    words,
+)
 
 # Workflows that call one another through matrices could otherwise multiply without end.
 _MAX_JOBS = 1_000
@@ -30,13 +40,16 @@ def workflow_runs(repository: RepositoryScan, shell: Shell, path: str) -> list[R
     workflow = repository.read_yaml(path)
     if workflow is None:
         return []
-    return _runs_on(repository, shell, path, workflow, _events(workflow))
+    return _runs_of(repository, shell, path, workflow)
 
 
 def named_workflow_runs(repository: RepositoryScan, shell: Shell, workflow: Node) -> list[Run]:
     """The runs of a workflow that the user named, wherever it lies and whatever starts it."""
     path = posixpath.join(WORKFLOWS_FOLDER, posixpath.basename(workflow.origin.path))
-    return _runs_on(repository, shell, path, workflow, _events(workflow) or frozenset({"push"}))
+    if _events(workflow):
+        return _runs_of(repository, shell, path, workflow)
+    context = JobContext(frozenset({"push"}))
+    return list(_Workflow(repository, shell, path).runs(path, workflow, context, None))
 
 
 def _events(workflow: Node) -> frozenset[str]:
@@ -45,15 +58,12 @@ def _events(workflow: Node) -> frozenset[str]:
     return frozenset(events - {"", "workflow_call"})
 
 
-def _runs_on(
-    repository: RepositoryScan, shell: Shell, path: str, workflow: Node, events: frozenset[str]
-) -> list[Run]:
-    context = JobContext(events)
-    context.inputs = default_inputs(workflow.at("on"), context)
+def _runs_of(repository: RepositoryScan, shell: Shell, path: str, workflow: Node) -> list[Run]:
+    context, *others = starting_contexts(workflow.at("on"), _events(workflow))
     jobs = _Workflow(repository, shell, path)
     runs = list(jobs.runs(path, workflow, context, None))
     known = {_entry_point(run) for run in runs}
-    for chosen in other_choices(workflow, context):
+    for chosen in others:
         for run in jobs.runs(path, workflow, chosen, None):
             if _entry_point(run) not in known:
                 known.add(_entry_point(run))
@@ -71,6 +81,19 @@ def _entry_point(run: Run) -> tuple[object, ...]:
     return (run.name, run.origin, run.directory, run.production, *started)
 
 
+def _outputs(job: Node) -> Outputs:
+    """Those of a job. One that names a step which the job lacks is empty."""
+    if job.get("uses") or job.at("outputs").text:
+        return None
+    context = JobContext(frozenset())
+    context.steps = {step.at("id").text.lower(): None for step in job.at("steps").items}
+    outputs = {}
+    for name, node in job.at("outputs").table.items():
+        if context.expand(node).value:
+            outputs[name.lower()] = COMPUTED
+    return outputs
+
+
 class _Workflow:
     """A workflow that events start, with the reusable workflows that it calls."""
 
@@ -80,6 +103,7 @@ class _Workflow:
         self.root = path.rpartition(WORKFLOWS_FOLDER)[0].rstrip("/")
         self.jobs_left = _MAX_JOBS
         self.callers = [path]
+        self.refusals: dict[str, list[Fact]] = {}  # by file
 
     def runs(
         self, path: str, workflow: Node, outer: JobContext, caller: JobName | None
@@ -101,7 +125,13 @@ class _Workflow:
                 if environment_name:
                     # An environment has secrets of its own, which need not be passed down.
                     context.secrets = None
-                yield from self._job_runs(workflow, node, context, job)
+                for run in self._job_runs(workflow, node, context, job):
+                    yield run._replace(facts=[*run.facts, *self._refusals(path, workflow)])
+
+    def _refusals(self, path: str, workflow: Node) -> list[Fact]:
+        if path not in self.refusals:
+            self.refusals[path] = refusals(workflow)
+        return self.refusals[path]
 
     def _may_start_program(self, job: Node) -> bool:
         if job.get("uses"):
@@ -111,11 +141,16 @@ class _Workflow:
     def _contexts(self, jobs: Node, job: Node, outer: JobContext) -> Iterator[JobContext]:
         """One for each combination of the job's matrix."""
         context = outer.copy()
-        context.narrow(job.at("if"))
         needs = job.at("needs")
+        context.steps, context.needs = None, {}
+        for needed in needs.items or [needs]:
+            context.needs[needed.text.lower()] = _outputs(jobs.at(needed.text))
+        context.narrow(job.at("if"))
         if not re.search(r"always\(|cancelled\(|failure\(", job.at("if").text):
             for needed in needs.items or [needs]:
-                context.narrow(jobs.at(needed.text, "if"))
+                earlier = outer.copy()
+                earlier.narrow(jobs.at(needed.text, "if"))
+                context.events &= earlier.events
         if not context.events:
             return
         listed = combinations(job.at("strategy", "matrix"), context)
@@ -139,6 +174,15 @@ class _Workflow:
         path = self._called_file(uses.text)
         if path is not None:
             yield from self._called_runs(path, node, context, job)
+        elif job.on(context.events).production and self._names_tool(node):
+            self.repository.cannot_follow(uses.origin, Obstacle.ELSEWHERE)
+
+    def _names_tool(self, call: Node) -> bool:
+        """Whether the call of another repository's workflow looks like that of a pipeline."""
+        file = posixpath.basename(call.at("uses").text.partition("@")[0])
+        inputs = "\n".join(node.text for node in call.at("with").scalars())
+        is_named = not self.repository.programs.isdisjoint(words(file))
+        return is_named or self.repository.names_pipeline(inputs)
 
     def _called_file(self, uses: str) -> str | None:
         """A workflow of this repository. It may be called by the repository's full name too."""
@@ -161,12 +205,14 @@ class _Workflow:
         workflow = self.repository.read_yaml(path, named_at=uses.origin)
         if workflow is None:
             return
-        context = JobContext(outer.events)
+        context = JobContext(outer.events, outer.event_inputs)
         context.call = uses.origin
         inputs: dict[str, Value] = {}
         for name, declared in workflow.at("on", "workflow_call", "inputs").table.items():
             inputs[name.lower()] = context.value(declared.at("default"))
         for name, node in call.at("with").table.items():
+            if name.lower() not in inputs:  # GitHub refuses the call.
+                self.repository.cannot_follow(node.origin.of_name, Obstacle.UNKNOWN_INPUT)
             inputs[name.lower()] = outer.value(node)
         context.inputs = inputs
         context.secrets = outer.secrets

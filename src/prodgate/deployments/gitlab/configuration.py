@@ -3,9 +3,12 @@
 import posixpath
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
+from functools import cached_property
+from itertools import takewhile
 
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.repository import RepositoryScan, join_path
+from prodgate.deployments.yaml_forms import tag_of
 from prodgate.documents import Format
 from prodgate.model import Node
 
@@ -27,6 +30,7 @@ _NOT_JOBS = frozenset(
 _MAX_INCLUDES = 150
 _MAX_NESTING = 11
 _MAX_ITEMS = 10_000
+_UNSEEN_PARENT = "x-unseen-parent"
 
 
 class Configuration:
@@ -39,6 +43,7 @@ class Configuration:
         self.folder = folder
         self._included = set(parents)
         self._extended: dict[str, Node] = {}
+        self.remote_include: Node | None = None  # the first whose file is out of sight
         self.root = Node({})
         for path in paths:
             if path not in self._included:
@@ -53,6 +58,45 @@ class Configuration:
         for entry in include.items or [include]:
             paths += self._local_files(entry)
         return Configuration(self.repository, self.folder, paths, self._started_by)
+
+    def unseen_part(self, job: Node) -> Node | None:
+        """A parent of a job, or a `!reference` in it, that no file in sight defines."""
+        pending = [job, self.setting(job, "before_script")]
+        while pending:
+            node = pending.pop()
+            if tag_of(node) == "!reference" and self._referenced(node) is None:
+                return node
+            pending += [*node.items, *node.table.values()]
+        return job.get(_UNSEEN_PARENT)
+
+    def artifacts_for(self, job: Node) -> list[Node]:
+        """The `artifacts` of the jobs that it names, or else of those in earlier stages."""
+        named = job.get("dependencies") or job.get("needs")
+        if named is None:
+            stages = [".pre", *(item.text for item in self.flattened(self.root.at("stages")))]
+            if len(stages) == 1:
+                stages += ["build", "test", "deploy"]
+            own = job.at("stage").text or "test"
+            earlier = takewhile(lambda stage: stage != own, stages)
+            return [node for stage in earlier for node in self._artifacts.get(stage, ())]
+        found = []
+        for entry in self.flattened(named):
+            name = (entry.get("job") or entry).text
+            if name not in self.root.table or entry.get("project") or entry.get("pipeline"):
+                found.append(Node({"paths": Node(".")}, entry.origin))
+            elif artifacts := self._with_parents(name, 0).get("artifacts"):
+                found.append(artifacts)
+        return found
+
+    @cached_property
+    def _artifacts(self) -> dict[str, list[Node]]:
+        """By stage."""
+        found: dict[str, list[Node]] = {}
+        for _, job in self.jobs():
+            artifacts = self.setting(job, "artifacts")
+            if artifacts.table:
+                found.setdefault(job.at("stage").text or "test", []).append(artifacts)
+        return found
 
     def jobs(self) -> Iterator[tuple[str, Node]]:
         for name in self.root.table:
@@ -83,17 +127,17 @@ class Configuration:
             referenced = self._referenced(item)
             if referenced:
                 pending.append(referenced)
-            elif isinstance(item.value, list):
+            elif isinstance(item.value, list) and tag_of(item) != "!reference":
                 pending += reversed(item.items)
-            elif item.value is not None:
+            elif item.value is not None and not item.items:
                 items.append(item)
         self.repository.cannot_follow(node.origin, Obstacle.TOO_LARGE)
         return []
 
     def _referenced(self, node: Node) -> Node | None:
-        """What `!reference [job, key]` stands for. The parser drops the tag of a list."""
+        """What `!reference [job, key]` stands for."""
         keys = [item.text for item in node.items]
-        if len(keys) < 2:
+        if not keys or (len(keys) < 2 and tag_of(node) != "!reference"):
             return None
         return self.root.get(*keys)
 
@@ -116,6 +160,8 @@ class Configuration:
         snapshot = self.repository.snapshot
         local = (entry.get("local") or entry).text
         if not local or "://" in local:
+            if entry.value is not None and not entry.get("template"):
+                self.remote_include = self.remote_include or entry
             return []
         pattern = join_path(self.folder, local.lstrip("/"))
         if "*" not in pattern:
@@ -138,7 +184,9 @@ class Configuration:
         for parent in self.flattened(extends):
             if parent.text in self.root.table and depth < _MAX_NESTING:
                 merged = self._with_parents(parent.text, depth + 1).merged_over(merged)
-            elif not self.root.get("include"):
+            elif self.root.get("include"):
+                merged = Node({_UNSEEN_PARENT: parent}).merged_over(merged)
+            else:
                 self.repository.cannot_follow(parent.origin, Obstacle.MISSING_PARENT)
         self._extended[name] = job.merged_over(merged)
         return self._extended[name]

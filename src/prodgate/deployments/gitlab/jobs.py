@@ -6,6 +6,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from prodgate.deployments.base_images import is_plain_image
+from prodgate.deployments.facts import NoCheckout, Obstacle
 from prodgate.deployments.filesystem import Mount
 from prodgate.deployments.gitlab.configuration import Configuration, inherits
 from prodgate.deployments.gitlab.triggers import MERGE_REQUEST, job_events
@@ -13,14 +14,22 @@ from prodgate.deployments.interpolation import interpolate
 from prodgate.deployments.machine import Machine
 from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan
+from prodgate.deployments.restored import restored_packages, with_restored_packages
 from prodgate.deployments.text import COMPUTED, Text
-from prodgate.model import Install, Node, Run, Unknown, is_development_name
+from prodgate.deployments.yaml_forms import doubt_unknown_keys
+from prodgate.model import Doubt, Node, Run, Unknown, is_development_name, words
 
 _PROJECT_DIRECTORY = "/builds/project"
 # GitLab's own limits.
 _MAX_CHILD_DEPTH = 2
 _MAX_COMBINATIONS = 200
 _MAX_REFERENCES = 10
+_JOB_KEYS = (
+    "after_script allow_failure artifacts before_script cache coverage dast_configuration "
+    "dependencies environment except extends hooks id_tokens identity image inherit inputs "
+    "interruptible manual_confirmation needs only pages parallel publish release resource_group "
+    "retry rules script secrets services stage start_in tags timeout trigger variables when"
+)
 
 
 class _Parent(NamedTuple):
@@ -45,7 +54,7 @@ def _pipeline_runs(
         lines += configuration.flattened(job.at("script"))
         after = configuration.flattened(configuration.setting(job, "after_script"))
         text = "\n".join(line.text for line in lines + after)
-        if not job.get("trigger") and not configuration.repository.may_start_program(text):
+        if not job.get("trigger") and not _may_start_program(configuration, job, text):
             continue
         events = _events(configuration, job, parent)
         if not events:
@@ -62,10 +71,20 @@ def _pipeline_runs(
                 )
                 depth = parent.depth
             if not job.get("trigger"):
-                yield from _script_runs(process, lines, after)
+                yield from _job_runs(configuration, job, process, lines, after)
             elif depth < _MAX_CHILD_DEPTH:
                 starter = _Parent(process.job, events, process.variables, depth + 1)
                 yield from _pipeline_runs(configuration.child(job), shell, path, starter)
+
+
+def _may_start_program(configuration: Configuration, job: Node, script: str) -> bool:
+    """A job without a script of its own may hand its command to a template."""
+    repository = configuration.repository
+    if script:
+        return repository.may_start_program(script)
+    text = "\n".join(node.text for node in job.scalars())
+    is_named = not repository.programs.isdisjoint(words(job.at("extends").text))
+    return is_named or repository.names_pipeline(text)
 
 
 def _events(configuration: Configuration, job: Node, parent: _Parent | None) -> set[str]:
@@ -89,15 +108,49 @@ def _job(process: Process, path: str, name: str, job: Node, events: set[str]) ->
     )
 
 
-def _script_runs(process: Process, lines: list[Node], after: list[Node]) -> list[Run]:
+def _job_runs(
+    configuration: Configuration, job: Node, process: Process, lines: list[Node], after: list[Node]
+) -> list[Run]:
     """`after_script` has a shell of its own, and its failure does not fail the job."""
+    machine = process.machine
+    restored = _add_files_of_others(configuration, job, machine)
+    doubt_unknown_keys(machine, job, _JOB_KEYS.split())
+    unseen = configuration.unseen_part(job)
+    if unseen:
+        machine.add_unseen_step(unseen.origin, "this template is out of sight")
+    if (process.get("GIT_STRATEGY") or COMPUTED).value in ("none", "empty"):
+        process.facts = [NoCheckout("delete `GIT_STRATEGY` from its variables")]
     last_shell = process.subshell()
     last_shell.may_fail = True
     for line in lines:
         process.run_script(_text(line))
     for line in after:
         last_shell.run_script(_text(line))
-    return process.machine.runs
+    # The template may bring the command, or change to the folder of its script.
+    hidden = unseen or job.get("run")
+    is_found = any(not run.missing_script for run in machine.runs)
+    if hidden and not is_found and process.job.production:
+        process.report(hidden.origin, Obstacle.UNSEEN_TEMPLATE)
+    return [with_restored_packages(run, restored) for run in machine.runs]
+
+
+def _add_files_of_others(configuration: Configuration, job: Node, machine: Machine) -> Doubt | None:
+    """Notes what includes, artifacts and caches may bring. Gives a doubt about their packages."""
+    restored = None
+    if configuration.remote_include:
+        origin = configuration.remote_include.origin
+        why = "this file may add defaults and earlier jobs"
+        machine.doubt(origin, why, Unknown.FILES)
+        restored = Doubt(Unknown.PACKAGES, origin, why)
+    artifacts = configuration.artifacts_for(job)
+    for node in artifacts:
+        machine.doubt(node.origin, "these artifacts may hold any file", Unknown.FILES)
+    for node in [*artifacts, *configuration.flattened(configuration.setting(job, "cache"))]:
+        paths = "\n".join(path.text for path in node.at("paths").scalars())
+        if node.get("untracked"):
+            paths = "."
+        restored = restored or restored_packages(node.origin, paths)
+    return restored
 
 
 def _start(
@@ -110,14 +163,11 @@ def _start(
     machine.platform_variables += ["CI", "CI_*", "GITLAB_*"]
     why = "this job also gets the variables in the project's settings"
     machine.doubt(job.origin, why, Unknown.VARIABLES)
-    needs = job.get("needs") or job.get("dependencies")
-    if needs:
-        machine.doubt(needs.origin, "these jobs may hand down artifacts", Unknown.FILES)
     image = configuration.setting(job, "image")
     machine.base_image = (image.get("name") or image).text
-    has_unseen_parent = job.get("extends") and configuration.root.get("include")
-    if has_unseen_parent or not is_plain_image(machine.base_image):
-        machine.installs.append(Install(job.origin, unseen=True))
+    machine.is_bare = is_plain_image(machine.base_image)
+    if not machine.is_bare:
+        machine.add_unseen_packages(job.origin, "this job's image or runner may have packages")
     process = Process(machine, shell, Job(""), _PROJECT_DIRECTORY)
     process.variables["CI_PROJECT_DIR"] = Variable(Text.plain(_PROJECT_DIRECTORY))
     process.variables |= _variables(configuration, job, combination)
@@ -146,7 +196,9 @@ def _variables(
                 text = _text(nodes[name].get("value") or nodes[name])
                 if nodes[name].at("expand").value is not False:
                     text = interpolate(text, lambda inner: value_of(inner, depth + 1))
-                values[name] = text
+                # A variable of the project or the schedule beats the file's, and fills a blank.
+                if text.value:
+                    values[name] = text
         return values[name]
 
     return {name: Variable(value_of(name), node.origin) for name, node in nodes.items()}

@@ -1,0 +1,71 @@
+"""The names in expressions for which GitHub refuses a whole workflow or action."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from prodgate.deployments.facts import ForbiddenContext, UnknownContext
+from prodgate.deployments.github.expressions import EXPRESSION, Value, evaluate
+from prodgate.deployments.text import COMPUTED, Text
+from prodgate.model import Fact, Node
+
+_ANYWHERE = ("github", "inputs", "vars")
+_IN_JOB = (*_ANYWHERE, "matrix", "needs", "strategy")
+_IN_STEP = (*_IN_JOB, "env", "job", "runner", "steps")
+CONTEXTS = tuple(sorted((*_IN_STEP, "jobs", "secrets")))
+# The contexts of each place that has only some, by the start of its path.
+_PLACES = (
+    (r"env/", (*_ANYWHERE, "secrets")),
+    (r"(?:run-name|concurrency)/", _ANYWHERE),
+    (r"jobs/[^/]+/(?:if|strategy)/", (*_ANYWHERE, "needs")),
+    (r"jobs/[^/]+/(?:env|secrets)/", (*_IN_JOB, "secrets")),
+    (r"jobs/[^/]+/defaults/", (*_IN_JOB, "env")),
+    (r"jobs/[^/]+/(?:name|runs-on|with|concurrency|timeout-minutes|continue-on-error)/", _IN_JOB),
+    (r"jobs/[^/]+/(?:environment/(?:name/)?|container/(?:image/)?)$", _IN_JOB),
+    (r"jobs/[^/]+/steps/\d+/if/|runs/", _IN_STEP),
+)
+_SECTIONS = ("run-name", "concurrency", "env", "jobs", "runs")
+
+
+def refusals(root: Node) -> list[Fact]:
+    facts: list[Fact] = []
+    for node in Node([root.at(key) for key in _SECTIONS]).scalars():
+        for name, has_property in _names_in(node):
+            place = "".join(f"{key}/" for key in node.origin.key)
+            allowed = next((each for start, each in _PLACES if re.match(start, place)), CONTEXTS)
+            if name.value.lower() not in CONTEXTS:
+                is_env = _is_in_env(root, node, name.value)
+                is_env = is_env and "env" in allowed
+                facts.append(
+                    UnknownContext(name.value, name.origin, has_property, is_env, CONTEXTS)
+                )
+            elif name.value.lower() not in allowed:
+                facts.append(ForbiddenContext(name.value.lower(), name.origin, allowed))
+    return facts
+
+
+def _names_in(node: Node) -> list[tuple[Text, bool]]:
+    """The first name of each path in a scalar's expressions, and whether a dot follows it."""
+    names = []
+
+    def note(path: Sequence[str], written: Text) -> Value:
+        names.append((written, len(path) > 1))
+        return COMPUTED
+
+    for expression in _expressions(node):
+        evaluate(expression, note)
+    return names
+
+
+def _expressions(node: Node) -> Iterator[Text]:
+    key = node.origin.key
+    if "${{" in node.text:
+        text = Text.of_node(node)
+        for match in re.finditer(EXPRESSION, text.value):
+            yield text.slice(*match.span(1))
+    elif node.text and key[-1:] == ("if",) and (len(key) == 3 or key[-3:-2] == ("steps",)):
+        yield Text.of_node(node)
+
+
+def _is_in_env(root: Node, node: Node, name: str) -> bool:
+    key = node.origin.key
+    return any(root.descendant(key[:depth]).get("env", name) for depth in range(len(key)))
