@@ -71,6 +71,10 @@ _WORDING = {
         "what this command starts, because its program, target or recipe is not known",
         "correct the name, or start the pipeline from a step of its own",
     ),
+    Obstacle.UNKNOWN_TASK: (
+        "what this task starts, because its command, its kind or what loads it is not known",
+        "write the command out in a task of a known kind, or declare what production sets",
+    ),
     Obstacle.TOO_LARGE: (
         "all that this starts, because it calls itself, or has too many jobs or commands",
         "start the pipeline from a smaller job of its own",

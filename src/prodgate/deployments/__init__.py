@@ -22,23 +22,28 @@ class Deployments(NamedTuple):
 
 
 def find_runs(
-    snapshot: Snapshot, programs: Collection[str], searched: Collection[str] = ()
+    snapshot: Snapshot,
+    programs: Collection[str],
+    searched: Collection[str] = (),
+    libraries: Collection[str] = (),
 ) -> Deployments:
     """Every command that starts Python, or one of `programs`.
 
     The workflows of a `searched` folder count too, as if that folder were the repository.
+    An orchestrator's task in Python is a run if it uses one of the packages in `libraries`.
     """
     candidates = Candidates(snapshot, searched)
     files = {source.name: source.find_files(candidates) for source in SOURCES}
     if not any(files.values()):
         return Deployments((), (), {})
 
-    platforms = open_platforms(snapshot, programs, files)
+    platforms = open_platforms(snapshot, programs, files, libraries)
     repository = platforms.repository
-    runs: list[Run] = []
     for source in SOURCES:
         if source.runs and files[source.name]:
-            runs += source.runs(platforms, files[source.name])
+            found = source.runs(platforms, files[source.name])
+            platforms.runs += found
+    runs = platforms.task_runs()
     unreadable = repository.unreadable
     in_production = [
         unreadable[key] for key in unreadable if key not in repository.outside_production
@@ -47,7 +52,10 @@ def find_runs(
 
 
 def open_platforms(
-    snapshot: Snapshot, programs: Collection[str], files: DeploymentFiles | None = None
+    snapshot: Snapshot,
+    programs: Collection[str],
+    files: DeploymentFiles | None = None,
+    libraries: Collection[str] = (),
 ) -> "Platforms":
     """What follows commands. Without `files`, it knows of no other deployment file."""
     from prodgate.deployments.platforms import Handler, Platforms
@@ -58,4 +66,6 @@ def open_platforms(
         if source.run_command:
             handlers |= dict.fromkeys(source.programs, source.run_command)
     files = files or {source.name: () for source in SOURCES}
-    return Platforms(RepositoryScan(snapshot, programs, files), handlers)
+    servers = [name for source in SOURCES if files[source.name] for name in source.servers]
+    repository = RepositoryScan(snapshot, [*programs, *servers], files)
+    return Platforms(repository, handlers, libraries, servers)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
-from prodgate.workspace import Snapshot, is_template
+from prodgate.workspace import Snapshot, is_script, is_template, is_vendored, is_within
 
 WORKFLOWS_FOLDER = ".github/workflows"
 YAML_ENDINGS = (".yml", ".yaml")
@@ -16,6 +16,20 @@ _WORKLOAD = r"(?m)^[ -]*kind: *[\"']?(?:Job|CronJob|Deployment|StatefulSet|Pod)\
 _KUBERNETES_DATA = r"(?m)^[ -]*kind: *[\"']?(?:ConfigMap|Secret)\b"
 # An action of a Go template, outside quotes.
 _HELM = r"\{\{-? *(?:\.[A-Z]|\$\.|include |template |if |range |with |toYaml )"
+
+# By orchestrator: the packages that its code imports, and what the YAML of its workers holds.
+_ORCHESTRATORS = {
+    "airflow": (
+        (b"airflow", b"cosmos"),
+        r"(?m)^ *(?:executor: .*Executor|defaultAirflowRepository:|airflowVersion:|gitSync:)"
+        r"|^ *images:\s+airflow:",
+    ),
+    "dagster": (
+        (b"dagster",),
+        r"(?m)^ *(?:- )?(?:dagsterApiGrpcArgs|codeServerArgs|location_name):|^run_launcher:",
+    ),
+    "prefect": ((b"prefect",), r"(?m)^deployments:(?s:.*)entrypoint:"),
+}
 
 # By the name of a source of runs, its files in order.
 DeploymentFiles = Mapping[str, Sequence[str]]
@@ -38,6 +52,17 @@ class Candidates:
     @cached_property
     def yaml_texts(self) -> dict[str, str]:
         return {path: self.snapshot.peek(path) or "" for path in self.ending_in(*YAML_ENDINGS)}
+
+    @cached_property
+    def orchestrated(self) -> dict[str, list[str]]:
+        """By orchestrator, the Python files that import it."""
+        found: dict[str, list[str]] = {name: [] for name in _ORCHESTRATORS}
+        paths = [path for path in self.paths if path.endswith(".py")]
+        for path, data in zip(paths, self.snapshot.read_all(paths), strict=True):
+            for name, (packages, _) in _ORCHESTRATORS.items():
+                if any(_imports(path, data, package) for package in packages):
+                    found[name].append(path)
+        return found
 
     def _is_skipped(self, folder: str) -> bool:
         if posixpath.basename(folder) not in _SKIPPED_FOLDERS:
@@ -83,6 +108,31 @@ def find_dockerfiles(candidates: Candidates) -> list[str]:
         if not is_other and not _is_template(path):
             found.append(path)
     return found
+
+
+def find_orchestrated(name: str, candidates: Candidates) -> list[str]:
+    """The Python of an orchestrator and, if there is any, the YAML that describes its workers."""
+    snapshot = candidates.snapshot
+    scripts = []
+    for path in candidates.orchestrated[name]:
+        root = max((root for root in candidates.roots if is_within(path, root)), key=len)
+        if is_script(snapshot, path, root) and not is_vendored(snapshot, path, root):
+            scripts.append(path)
+    if not scripts:
+        return []
+    texts = candidates.yaml_texts
+    pattern = _ORCHESTRATORS[name][1]
+    others = [path for path, text in texts.items() if re.search(pattern, text)]
+    return scripts + [path for path in others if "/templates/" not in f"/{path}"]
+
+
+def _imports(path: str, data: bytes, package: bytes) -> bool:
+    if package not in data:
+        return False
+    # A DAG that a helper builds names Airflow only in a comment.
+    if package == b"airflow" and "/dags/" in f"/{path}":
+        return True
+    return bool(re.search(rb"(?m)^(?:\xef\xbb\xbf)?[ \t]*+(?:from|import) +%s" % package, data))
 
 
 def _is_template(path: str) -> bool:

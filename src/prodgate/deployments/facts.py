@@ -3,7 +3,10 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from prodgate.model import Node, Origin, Unreadable
+from prodgate.model import Doubt, Node, Origin, Unreadable
+
+# The new folder in which Airflow starts a shell.
+EMPTY_FOLDER = "/tmp/airflowtmp"
 
 
 class UnreadableFile(NamedTuple):
@@ -31,6 +34,7 @@ class Obstacle(Enum):
     ELSEWHERE = auto()  # a command that another repository's code, or another machine, runs
     UNKNOWN_FORM = auto()  # an option or a kind of object, so that the command is not found
     UNKNOWN_LAUNCHER = auto()  # a program that is given a Python file, or a recipe
+    UNKNOWN_TASK = auto()  # of an orchestrator
     TOO_LARGE = auto()
 
 
@@ -123,3 +127,28 @@ class UnusedEnvironment(NamedTuple):
 
     command: Origin
     install: Origin
+
+
+class Fault(Enum):
+    """Why an orchestrator cannot load a task, or start it."""
+
+    EMPTY_VARIABLE = auto()  # its value is `None`
+    NO_TEMPLATE = auto()
+    NO_MANIFEST = auto()
+    NOT_CALLED = auto()  # a component names a function, and not what it returns
+
+
+class TaskFault(NamedTuple):
+    """A fault of a task, and the name of what it is about."""
+
+    fault: Fault
+    origin: Origin
+    name: str
+    doubt: Doubt | None = None
+
+
+class GeneratedProfile(NamedTuple):
+    """A profile for dbt that a task's library writes, from a connection that is out of sight."""
+
+    adapter: str  # empty if it is not known
+    origin: Origin

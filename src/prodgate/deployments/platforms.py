@@ -1,6 +1,8 @@
 """What the sources of runs share while they read one repository."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Collection, Mapping
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -9,6 +11,8 @@ from prodgate.deployments.commands import run_command
 from prodgate.deployments.process import Process
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import Text
+from prodgate.model import Origin, Run, Source
+from prodgate.workspace import ProjectFiles
 
 if TYPE_CHECKING:
     from prodgate.deployments.containers.images import Images
@@ -19,9 +23,18 @@ Handler = Callable[["Platforms", Process, CommandLine], Result]
 class Platforms:
     """The shell and the images that each source is given."""
 
-    def __init__(self, repository: RepositoryScan, handlers: Mapping[str, Handler]) -> None:
+    def __init__(
+        self,
+        repository: RepositoryScan,
+        handlers: Mapping[str, Handler],
+        libraries: Collection[str],
+        servers: Collection[str],
+    ) -> None:
         self.repository = repository
+        self.libraries = libraries  # the packages of the tools that Python code can start
+        self.runs: list[Run] = []  # those of the sources so far
         self._handlers = handlers  # by program: the source that follows its commands
+        self._servers = servers  # the programs whose runs may start other runs
 
     def run_script(self, process: Process, script: Text) -> Result:
         from prodgate.deployments.shell.interpreter import run_script
@@ -29,12 +42,57 @@ class Platforms:
         return run_script(process, script)
 
     def run_command(self, process: Process, command: CommandLine) -> Result:
+        """The run of a server, or of a script that may be one, keeps the state of its shell."""
+        runs = process.machine.runs
+        count, before = len(runs), None
+        if self._servers and re.search(self._server_pattern, Text.join(command.words, " ").value):
+            before = fork(process)
         if command.program in self._handlers:
-            return self._handlers[command.program](self, process, command)
-        return run_command(process, command)
+            result = self._handlers[command.program](self, process, command)
+        else:
+            result = run_command(process, command)
+        if before and len(runs) > count and runs[count].process is None:
+            runs[count] = runs[count]._replace(process=before)
+        return result
+
+    def task_runs(self) -> list[Run]:
+        """The runs without the workers, and without the images that a task turned out to start."""
+        runs = [run for run in self.runs if run.program not in self._servers]
+        return [run for run in runs if not (run.fallback and run.name in self.images.used)]
+
+    @cached_property
+    def _server_pattern(self) -> str:
+        return "|".join([*self._servers, "python", r"\.py\b"])
+
+    @cached_property
+    def tool_names(self) -> list[str]:
+        return sorted({*self.repository.programs, *self.libraries}.difference(self._servers))
+
+    @cached_property
+    def python_files(self) -> ProjectFiles:
+        return ProjectFiles(self.repository.snapshot, "", (), None, (), self.tool_names)
+
+    def origin_of(self, path: str, start: int = 0, end: int = 0) -> Origin:
+        """A span of a file's text."""
+        return Origin(Source(path, self.repository.snapshot.peek(path) or ""), (), start, end)
 
     @cached_property
     def images(self) -> "Images":
         from prodgate.deployments.containers.images import Images
 
         return Images(self.repository, self)
+
+
+def fork(process: Process) -> Process:
+    """A process like this one, on a machine of its own that has run nothing yet."""
+    other = process.subshell()
+    other.variables = process.exported()
+    other.depth = 0
+    machine = other.machine = copy(process.machine)
+    for name, value in vars(machine).items():
+        if isinstance(value, list | dict | set):
+            setattr(machine, name, value.copy())
+    machine.files = machine.files.copy()
+    machine.inherit(process.machine)
+    machine.runs = []
+    return other

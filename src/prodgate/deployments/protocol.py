@@ -21,5 +21,7 @@ class RunSource(NamedTuple):
     # The programs with which a command of any source starts this one's runs, and how they do.
     programs: tuple[str, ...] = ()
     run_command: "Handler | None" = None
+    # The programs that are its workers. It turns their runs into those of its tasks.
+    servers: tuple[str, ...] = ()
     # Whether a key of its files sounds like a secret, but is no secret of production.
     is_only_a_name: Callable[[KeyPath], bool] | None = None

@@ -40,7 +40,8 @@ class Repository:
         """The runs of the repository. Under `--live` this shell is the run, so none is read."""
         if self.snapshot.view is View.LIVE:
             return Deployments((), (), {})
-        return find_runs(self.snapshot, self._programs, self.searched)
+        libraries = [tool.name for tool in TOOLS if PYTHON_PROGRAM in tool.programs]
+        return find_runs(self.snapshot, self._programs, self.searched, libraries)
 
     def tools_at(self, folder: str) -> list[Tool]:
         """The tools whose marker files make this folder a project."""
