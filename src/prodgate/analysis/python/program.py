@@ -25,7 +25,7 @@ from prodgate.analysis.python.libraries.processes import Processes
 from prodgate.analysis.python.libraries.pydantic import Pydantic
 from prodgate.analysis.python.libraries.standard import add_standard_library
 from prodgate.analysis.python.module import Expr, Module
-from prodgate.model import Node
+from prodgate.model import Node, Run
 
 
 class Surroundings(NamedTuple):
@@ -89,6 +89,20 @@ class Program:
         self._follow_guesses()
         self._end_process()
 
+    def start_run(self, run: Run) -> None:
+        """Follow the script of a run, or its orchestrator's task."""
+        assert run.script
+        if run.task is None:
+            self.start(run.script, run.function, as_module=run.as_module)
+            return
+        self.script = run.script
+        run.task(self)
+        self._end_process()
+
+    def import_file(self, script: str, name: str = "") -> ProjectModule | None:
+        self._load_packages(script)
+        return self._load(script, name)
+
     def start_all(
         self,
         scripts: Sequence[str],
@@ -111,7 +125,7 @@ class Program:
             self._call_function(script, function)
             self._end_process()
         for group in handed_on:
-            self.interpreter.escape(*(self._member(script, name) for script, name in group))
+            self.interpreter.escape(*(self.member(script, name) for script, name in group))
             self._end_process()
         self._follow_uncalled(set(scripts), outer_state)
 
@@ -131,7 +145,7 @@ class Program:
         for package in reversed(packages):
             self._load(package)
 
-    def _member(self, script: str, dotted: str) -> Value:
+    def member(self, script: str, dotted: str) -> Value:
         loaded = self._load(script)
         if loaded is None or not loaded.module.scope.node.body:
             return Value(None)
@@ -142,7 +156,7 @@ class Program:
         return replace(value, expr=value.expr or place)
 
     def _call_function(self, script: str, name: str) -> None:
-        function = self._member(script, name)
+        function = self.member(script, name)
         if function.expr:
             self.interpreter.allow_more_steps()
             self.interpreter.call(function, PythonCall(function.expr, (), {}))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from prodgate.deployments import Deployments, find_runs
 from prodgate.engine.config.files import Configs
 from prodgate.engine.projects.environments import Environments
+from prodgate.model import PYTHON_PROGRAM
 from prodgate.tools.protocol import Tool
 from prodgate.tools.registry import TITLES, TOOLS
 from prodgate.workspace import Snapshot, View, ancestors

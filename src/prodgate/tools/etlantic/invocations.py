@@ -65,7 +65,7 @@ class InvocationReader:
             return None
         program = new_program(self._files, RunFiles(self._files.snapshot, run), environment)
         library = EtlanticLibrary(program)
-        program.start(run.script, run.function, as_module=run.as_module)
+        program.start_run(run)
         return self._of_python(library.runs(), program)
 
     def code_facts(self, invocation: PipelineInvocation, request: ProfileRequest) -> list[Fact]:

@@ -294,7 +294,10 @@ class ExpressionInterpreter(Runtime):
 
     def _f_string(self, node: ast.JoinedStr) -> Value:
         parts = [self.evaluate(part) for part in node.values]
-        return for_each_combination(parts, concatenate)
+        text = for_each_combination(parts, concatenate)
+        if text.is_unknown and not text.pieces:
+            return concatenate(*parts)  # Its known parts stay in sight.
+        return text
 
     def _formatted(self, node: ast.FormattedValue) -> Value:
         value = self.evaluate(node.value)

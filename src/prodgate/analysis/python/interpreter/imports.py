@@ -2,7 +2,7 @@
 
 import ast
 import sys
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 from prodgate.analysis.python.codebase import Codebase
 from prodgate.analysis.python.interpreter.context import CallFrame
@@ -79,6 +79,8 @@ class Importer:
         self.modules: dict[str, ProjectModule | None] = {}  # None for one that cannot be read
         self.packages: dict[str, Expr] = {}  # the outside modules that are certainly imported
         self.own_imports: dict[Import, Expr] = {}  # the same for the project's modules
+        # Where the program sees a file of the repository, if that is known.
+        self.path_on_machine: Callable[[str], str | None] = lambda path: None
         self._in_process: set[str] = set()
 
     def start_process(self) -> None:
@@ -206,7 +208,9 @@ class Importer:
             return None
         loaded = self.modules[path] = ProjectModule(self, module)
         loaded.frame.variables["__name__"] = Value(name)
-        loaded.frame.variables["__file__"] = Value(RepositoryPath(path))
+        loaded.frame.variables["__file__"] = Value(
+            RepositoryPath(self.path_on_machine(path) or path)
+        )
         before = dict(runtime.process)
         with runtime.within(runtime.context._replace(frame=loaded.frame, owner=None)):
             runtime.run_body(loaded.frame)

@@ -35,6 +35,8 @@ class EnvFiles(Protocol):
 def path_named_by(value: Value, files: EnvFiles) -> str | None:
     """The file that a value names. None if code computes it."""
     if isinstance(value.data, RepositoryPath):
+        if value.data.path.startswith("/"):
+            return files.from_working_folder(value.data.path)
         return value.data.path
     if value.text:
         return files.from_working_folder(value.text)

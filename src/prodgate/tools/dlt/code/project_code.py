@@ -55,7 +55,7 @@ class ProjectCode:
         """The pipeline scripts that a run loads. None count if it creates no pipeline."""
         if not run.script:
             return []
-        if not self._may_reach_pipeline(run.script):
+        if run.task is None and not self._may_reach_pipeline(run.script):
             # A script that was cut short may have lost every sign of its pipeline.
             if self._has_syntax_error(run.script):
                 return [run.script]
@@ -122,7 +122,7 @@ class ProjectCode:
         program = new_program(files, run_files, environment)
         library = DltLibrary(program, release_of(files.snapshot, files.root, run))
         if run and run.script:
-            program.start(run.script, run.function, as_module=run.as_module)
+            program.start_run(run)
             return program, library
         chosen = self._dlt_scripts
         if scripts is not None:
