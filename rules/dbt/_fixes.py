@@ -1,5 +1,6 @@
 """Repairs that several of dbt's checks offer."""
 
+import re
 from collections.abc import Collection
 
 from prodgate.model import Fix, Origin, ReplaceText, SetValue, closest
@@ -20,14 +21,17 @@ def closest_value(origin: Origin, name: str, known: Collection[str]) -> Fix | No
     return Fix(f"write `{match}`", [SetValue(origin, match)])
 
 
-def replace_quoted(origin: Origin, old: str, new: str) -> Fix | None:
-    """Replaces a name that a template holds in quotes."""
-    text = written_text(origin)
-    start = origin.start
-    if text != old:
-        found = max(text.find(f"'{old}'"), text.find(f'"{old}"'))
-        if found < 0:
-            return None
-        start += found + 1
-    span = origin._replace(start=start, end=start + len(old))
+def word_in(origin: Origin, word: str) -> Origin | None:
+    """The last place at an origin that holds a whole word."""
+    matches = list(re.finditer(rf"(?<![\w-]){re.escape(word)}(?![\w-])", written_text(origin)))
+    if not matches:
+        return None
+    start = origin.start + matches[-1].start()
+    return origin._replace(start=start, end=start + len(word))
+
+
+def replace_word(origin: Origin, old: str, new: str) -> Fix | None:
+    span = word_in(origin, old)
+    if span is None:
+        return None
     return Fix(f"write `{new}`", [ReplaceText(span, new)])

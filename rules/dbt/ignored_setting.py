@@ -17,16 +17,51 @@ from prodgate.model import (
     project_check,
 )
 from prodgate.tools.dbt.facts import (
-    IgnoredVariable,
-    MisnamedProfilesFile,
-    OutsideProject,
+    Flaw,
     ProjectFileLeftOut,
     UnusedConfigPath,
     WritingCommand,
 )
 
 from .._common import not_found_by_run
+from ._faults import Words, worded
 from ._fixes import written_text
+
+_WORDS = {
+    Flaw.IGNORED_VARIABLE: Words(
+        "`{name}` has no effect before dbt {other}",
+        "upgrade dbt, or pass the option on the command line",
+        minor=True,
+        subject="",
+    ),
+    Flaw.MISNAMED_PROFILES_FILE: Words(
+        "dbt does not read profiles.yaml", "rename it to profiles.yml", minor=True
+    ),
+    Flaw.OUTSIDE_PROJECT: Words(
+        "dbt starts in a folder where it finds no dbt_project.yml",
+        "start it in `{name}`, or name that folder with `--project-dir`",
+        subject="",
+    ),
+    Flaw.NO_PROJECT_YET: Words(
+        "`dbt {name}` finds no dbt_project.yml at this point",
+        "run it in `{other}`, after the project has been copied or checked out",
+    ),
+    Flaw.UNUSED_PROPERTIES: Words(
+        "there is no {other} `{name}`, so dbt drops this entry and its tests",
+        "delete the entry, or move it to the section of its kind",
+        minor=True,
+    ),
+    Flaw.DROPPED_TEST: Words(
+        "there is no {other} `{name}`, so dbt drops this test",
+        "add it, or delete the test",
+        minor=True,
+    ),
+}
+
+
+@check("ignored-setting")
+def faults(profile: Profile) -> Iterator[Problem]:
+    return worded(profile, _WORDS)
 
 
 @check("ignored-setting")
@@ -45,32 +80,6 @@ def unused_config_path(profile: Profile) -> Iterator[Problem]:
             fix = Fix(f"rename it to `{meant}`", [RenameKey(path.origin, meant)])
         is_error = path.project_name is not None and profile.production
         yield Problem(message, path.origin, help, minor=not is_error, fix=fix)
-
-
-@check("ignored-setting")
-def ignored_variable(profile: Profile) -> Iterator[Problem]:
-    for variable in profile.facts(IgnoredVariable):
-        yield Problem(
-            f"`{variable.name}` has no effect before dbt {variable.since}",
-            variable.origin,
-            "upgrade dbt, or pass the option on the command line",
-            minor=True,
-        )
-
-
-@check("ignored-setting")
-def misnamed_profiles_file(profile: Profile) -> Iterator[Problem]:
-    for file in profile.facts(MisnamedProfilesFile):
-        message = "dbt does not read profiles.yaml"
-        yield Problem(message, file.origin, "rename it to profiles.yml", minor=True)
-
-
-@check("ignored-setting")
-def outside_project(profile: Profile) -> Iterator[Problem]:
-    for run in profile.facts(OutsideProject):
-        message = "dbt starts in a folder where it finds no dbt_project.yml"
-        help = f"start it in `{run.root or '.'}`, or name that folder with `--project-dir`"
-        yield Problem(message, run.origin, help)
 
 
 @check("ignored-setting")
@@ -97,16 +106,20 @@ def production_target_not_selected(project: Project) -> Iterator[Problem]:
 
     for run, default, command in forgetful:
         # Beside a job that builds production, one that a push starts is most likely a test.
-        if is_production_built and not run.scheduled:
+        if is_production_built and not run.scheduled and not command.lacks_adapter:
             continue
-        is_error = run.scheduled and command.is_certain and not is_production_built
+        message = f"this job takes the default target `{default}`, which is not production"
+        if command.lacks_adapter:
+            message += ", and whose adapter it lacks"
+        is_error = command.lacks_adapter or (run.scheduled and not is_production_built)
         yield Problem(
-            f"this job takes the default target `{default}`, which is not production",
+            message,
             run.origin,
             _how_to_select(run, command),
             minor=run.may_fail or not is_error,
             subject=default,
             fix=_add_target(command),
+            doubt=command.doubt,
         )
 
 
@@ -121,6 +134,9 @@ def _how_to_select(run: Run, command: WritingCommand) -> str:
 def _add_target(command: WritingCommand) -> Fix | None:
     word = command.word
     target, *others = command.production_targets
+    # The option cannot stand between the two words of a command.
+    if word.text in ("docs", "source"):
+        return None
     if others or not target.isidentifier() or written_text(word.origin) != word.text:
         return None
     # In a list of arguments, the option would have to be items of its own.

@@ -3,16 +3,22 @@
 from collections.abc import Iterator
 
 from prodgate.model import Problem, Profile, check
-from prodgate.tools.dbt.facts import UnpinnedPackage
+from prodgate.tools.dbt.facts import Flaw
+
+from ._faults import Words, worded
+
+_WORDS = {
+    Flaw.PACKAGE_WITHOUT_VERSION: Words(
+        "this package has no `version`, so dbt stops", "add `version`, with a version or a range"
+    ),
+    Flaw.PACKAGE_ON_BRANCH: Words(
+        "this package follows a branch, so each deployment may install other code",
+        "set `revision` to a tag or a commit, or commit package-lock.yml",
+        minor=True,
+    ),
+}
 
 
 @check("invalid-pin")
-def unpinned_package(profile: Profile) -> Iterator[Problem]:
-    for package in profile.facts(UnpinnedPackage):
-        if package.from_hub:
-            message = "this package has no `version`, so dbt stops"
-            yield Problem(message, package.origin, "add `version`, with a version or a range")
-        else:
-            message = "this package follows a branch, so each deployment may install other code"
-            help = "set `revision` to a tag or a commit, or commit package-lock.yml"
-            yield Problem(message, package.origin, help, minor=True)
+def faults(profile: Profile) -> Iterator[Problem]:
+    return worded(profile, _WORDS)

@@ -9,28 +9,14 @@ from prodgate.model import (
     Node,
     Problem,
     Profile,
-    Related,
     ReplaceText,
     SetValue,
     check,
 )
-from prodgate.tools.dbt.facts import (
-    SECRET_PREFIX,
-    ConflictingDatabase,
-    DottedSchema,
-    ExcludedVersion,
-    FailedConversion,
-    InvalidVars,
-    MalformedRequirement,
-    MisspeltAdapter,
-    MisusedSecret,
-    NamelessPath,
-    NotANumber,
-    SecretMisuse,
-    TextValue,
-)
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Flaw, MisspeltAdapter, TextValue
 
 from .._common import name_of, problem_at
+from ._faults import Words, worded
 from ._fixes import written_text
 
 # For each type: what to call it, and what converts a variable to it.
@@ -44,6 +30,92 @@ _TYPES = {
 # These adapters give `host` and `port` to their driver as they are.
 _TAKE_BARE_HOST = ("postgres", "redshift", "clickhouse")
 _ONE_VARIABLE = re.compile(r"""["']\{\{\s*env_var\([^(){}]*\)(?P<end>\s*\}\})["']""")
+_WORDS = {
+    Flaw.NOT_A_BOOL: Words(
+        "`as_bool` refuses the value of {key}",
+        "`as_bool` takes only `True` and `False`: write `| lower == 'true'` instead",
+    ),
+    Flaw.NOT_A_NUMBER: Words(
+        "`as_number` refuses the value of {key}", "give the variable a number"
+    ),
+    Flaw.ZERO_FROM_TEXT: Words(
+        "`{name}` is not a number, so `| int` makes {key} 0",
+        "set `{name}` to a whole number",
+        subject="",
+    ),
+    Flaw.SECOND_SECRET: Words(
+        "{key} reads two secret variables, so dbt crashes", "put the whole value into one variable"
+    ),
+    Flaw.CONVERTED_SECRET: Words(
+        "`{name}` is converted, but Jinja sees only a marker for it",
+        "use it as it is, or rename it without `DBT_ENV_SECRET`",
+        subject="",
+    ),
+    Flaw.CONFLICTING_DATABASE: Words(
+        "`database` does not match `{name}`, so this adapter stops", "delete `database`", subject=""
+    ),
+    Flaw.DOTTED_SCHEMA: Words(
+        "`schema` holds a dot, so this adapter stops", "give the part before the dot as `catalog`"
+    ),
+    Flaw.NAMELESS_PATH: Words(
+        "`path` names no file, so the duckdb adapter stops",
+        "end it with a file's name, and see that a variable in it is not empty",
+    ),
+    Flaw.MALFORMED_REQUIREMENT: Words(
+        "dbt cannot read this version requirement",
+        'give each version three parts and no spaces, as in `[">=1.9.0", "<2.0.0"]`',
+    ),
+    Flaw.EXCLUDED_VERSION: Words(
+        "`require-dbt-version` excludes dbt {name}, which is pinned",
+        "change the pin, or this requirement",
+        subject="",
+        related="it is pinned here",
+    ),
+    Flaw.INVALID_MAPPING: Words(
+        "dbt refuses this `{name}`, as it is not a YAML mapping",
+        "write it in quotes, with a space after each colon: `{name} '{{name: value}}'`",
+    ),
+    Flaw.UNKNOWN_COMMAND: Words("dbt has no command `{name}`", "see `dbt --help`"),
+    Flaw.UNKNOWN_OPTION: Words("`dbt {other}` has no option `{name}`", "delete it"),
+    Flaw.OPTION_OF_OTHER_COMMAND: Words("`dbt {other}` does not take `{name}`", "delete it"),
+    Flaw.NEWER_OPTION: Words(
+        "`{name}` needs dbt {other} here, which is newer than the pinned one", "upgrade dbt"
+    ),
+    Flaw.REMOVED_OPTION: Words("dbt {other} has removed `{name}`", "delete it"),
+    Flaw.EARLY_OPTION: Words("dbt refuses `{name}` before the command", "move it after `{other}`"),
+    Flaw.LATE_OPTION: Words(
+        "this dbt refuses `{name}` after the command", "move it before `{other}`"
+    ),
+    Flaw.OPTION_WITHOUT_VALUE: Words(
+        "`{name}` has no value, so dbt stops",
+        "give it one, and see that no variable or input after it is empty",
+    ),
+    Flaw.UNKNOWN_CHOICE: Words(
+        "`{other}` does not take `{name}`", "see `dbt --help` for its choices"
+    ),
+    Flaw.STRAY_VALUE: Words(
+        "`{name}` takes no value, so dbt stops at this argument",
+        "delete the argument, or put the option that it belongs to before it",
+    ),
+    Flaw.STRAY_ARGUMENT: Words(
+        "`dbt {name}` stops at this argument, which belongs to no option",
+        "put its option, such as `--select`, before it, or quote a value that has spaces",
+    ),
+    Flaw.INVALID_SELECTION: Words("dbt stops at `{name}` in this selection", "{other}"),
+    Flaw.UNKNOWN_CONFIG_VALUE: Words(
+        "there is no {other} `{name}`, so this model fails",
+        "name one that the adapter has, or define it in a macro",
+    ),
+    Flaw.MALFORMED_TEST: Words(
+        "dbt stops at this test, as it is neither a name nor one name with its arguments",
+        "indent the arguments below the name. If this is a column, put it under `columns`",
+    ),
+}
+
+
+@check("invalid-value")
+def faults(profile: Profile) -> Iterator[Problem]:
+    return worded(profile, _WORDS)
 
 
 @check("invalid-value")
@@ -88,23 +160,6 @@ def _convert(value: TextValue, conversion: str) -> Fix | None:
 
 
 @check("invalid-value")
-def failed_conversion(profile: Profile) -> Iterator[Problem]:
-    for conversion in profile.facts(FailedConversion):
-        help = "give the variable a number"
-        if conversion.filter == "as_bool":
-            help = "`as_bool` takes only `True` and `False`: write `| lower == 'true'` instead"
-        message = f"`{conversion.filter}` refuses the value of {name_of(conversion.origin)}"
-        yield Problem(message, conversion.origin, help)
-
-
-@check("invalid-value")
-def not_a_number(profile: Profile) -> Iterator[Problem]:
-    for origin, variable in profile.facts(NotANumber):
-        message = f"`{variable}` is not a number, so `| int` makes {name_of(origin)} 0"
-        yield Problem(message, origin, f"set `{variable}` to a whole number")
-
-
-@check("invalid-value")
 def address_with_other_parts(profile: Profile) -> Iterator[Problem]:
     for connection in profile.facts(Connection):
         host = connection.options.get("host", Node(None))
@@ -128,18 +183,6 @@ def _holds(node: Node, what: str, help: str) -> Problem:
 
 
 @check("invalid-value")
-def misused_secret(profile: Profile) -> Iterator[Problem]:
-    for secret in profile.facts(MisusedSecret):
-        if secret.misuse is SecretMisuse.SECOND:
-            message = f"{name_of(secret.origin)} reads two secret variables, so dbt crashes"
-            help = "put the whole value into one variable"
-        else:
-            message = f"`{secret.variable}` is converted, but Jinja sees only a marker for it"
-            help = f"use it as it is, or rename it without `{SECRET_PREFIX}`"
-        yield Problem(message, secret.origin, help)
-
-
-@check("invalid-value")
 def misspelt_adapter(profile: Profile) -> Iterator[Problem]:
     for origin, adapter in profile.facts(MisspeltAdapter):
         message = f"{name_of(origin)} names no adapter"
@@ -150,42 +193,3 @@ def misspelt_adapter(profile: Profile) -> Iterator[Problem]:
         if "{" not in written_text(origin):
             fix = Fix(f"write `{adapter}`", [SetValue(origin, adapter)])
         yield Problem(message, origin, f"did you mean `{adapter}`?", fix=fix)
-
-
-@check("invalid-value")
-def conflicting_fields(profile: Profile) -> Iterator[Problem]:
-    for database in profile.facts(ConflictingDatabase):
-        message = f"`database` does not match `{database.decided_by}`, so this adapter stops"
-        yield Problem(message, database.origin, "delete `database`")
-    for schema in profile.facts(DottedSchema):
-        help = "give the part before the dot as `catalog`"
-        yield Problem("`schema` holds a dot, so this adapter stops", schema.origin, help)
-
-
-@check("invalid-value")
-def path_without_file(profile: Profile) -> Iterator[Problem]:
-    for path in profile.facts(NamelessPath):
-        help = "end it with a file's name, and see that a variable in it is not empty"
-        yield Problem("`path` names no file, so the duckdb adapter stops", path.origin, help)
-
-
-@check("invalid-value")
-def required_version(profile: Profile) -> Iterator[Problem]:
-    for requirement in profile.facts(MalformedRequirement):
-        help = 'give each version three parts and no spaces, as in `[">=1.9.0", "<2.0.0"]`'
-        yield Problem("dbt cannot read this version requirement", requirement.origin, help)
-    for excluded in profile.facts(ExcludedVersion):
-        yield Problem(
-            f"`require-dbt-version` excludes dbt {excluded.version}, which is pinned",
-            excluded.origin,
-            "change the pin, or this requirement",
-            related=[Related(excluded.pinned_at, "it is pinned here")],
-        )
-
-
-@check("invalid-value")
-def invalid_vars(profile: Profile) -> Iterator[Problem]:
-    for option in profile.facts(InvalidVars):
-        message = "dbt refuses this `--vars`, as it is not a YAML mapping"
-        help = "write it in quotes, with a space after each colon: `--vars '{name: value}'`"
-        yield Problem(message, option.origin, help, subject="--vars")

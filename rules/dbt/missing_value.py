@@ -15,10 +15,38 @@ from prodgate.model import (
     joined,
     quoted,
 )
-from prodgate.tools.dbt.facts import RequiredField, RequiredProfilesFile, VariableUse
+from prodgate.tools.dbt.facts import Flaw, RequiredField, RequiredProfilesFile, VariableUse
 
 from .._common import missing
-from ._fixes import replace_quoted
+from ._faults import Words, worded
+from ._fixes import replace_word
+
+_WORDS = {
+    Flaw.EMPTY_TARGET: Words(
+        "target `{name}` is empty, so dbt stops", "indent its fields below it", subject="type"
+    ),
+    Flaw.NO_KEY_FILE: Words(
+        "the target reads its key from `{name}`, which this job does not have",
+        "write the file in an earlier step, or correct its name",
+        related="it is named here",
+    ),
+    Flaw.NO_STATE: Words(
+        "`{name}` needs the files of an earlier run, so dbt stops",
+        "name their folder with `--state`",
+    ),
+    Flaw.NO_STATE_FOLDER: Words(
+        "`--state` names `{name}`, which this job does not have",
+        "download manifest.json into it in an earlier step",
+    ),
+    Flaw.MISSING_TEST_ARGUMENT: Words(
+        "`{other}` needs `{name}`, so this test fails", "add it to the arguments of the test"
+    ),
+}
+
+
+@check("missing-value")
+def faults(profile: Profile) -> Iterator[Problem]:
+    return worded(profile, _WORDS)
 
 
 @check("missing-value")
@@ -45,7 +73,7 @@ def _misspelt_variable(profile: Profile, need: Need, message: str, near_miss: Or
     if near_miss.path.endswith(".toml"):
         # Renaming a declaration would pass the check and change nothing in production.
         help = f"`{other}` is declared: write the name that production really sets in both places"
-        fix = replace_quoted(need.origin, need.name, other)
+        fix = replace_word(need.origin, need.name, other)
     else:
         help = f"`{other}` is set: rename it, or the one in `env_var`"
         fix = None

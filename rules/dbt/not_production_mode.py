@@ -3,18 +3,26 @@
 from collections.abc import Iterator
 
 from prodgate.model import Problem, Profile, check
-from prodgate.tools.dbt.facts import RunMode
+from prodgate.tools.dbt.facts import Flaw
 
-_HARM = {
-    "empty": "every model is built from no rows",
-    "sample": "every model is built from a sample",
-    "full-refresh": "every run rebuilds each incremental model",
+from ._faults import Words, worded
+
+_HELP = "delete it, or set it only where you develop and test"
+_WORDS = {
+    Flaw.NO_ROWS: Words(
+        "`{name}` is on, so every model is built from no rows", _HELP, subject="empty"
+    ),
+    Flaw.SAMPLED_ROWS: Words(
+        "`{name}` is on, so every model is built from a sample", _HELP, subject="sample"
+    ),
+    Flaw.FULL_REFRESH: Words(
+        "`{name}` is on, so every run rebuilds each incremental model",
+        _HELP,
+        subject="full-refresh",
+    ),
 }
 
 
 @check("not-production-mode")
-def run_mode(profile: Profile) -> Iterator[Problem]:
-    for mode in profile.facts(RunMode):
-        message = f"`{mode.name}` is on, so {_HARM[mode.mode]}"
-        help = "delete it, or set it only where you develop and test"
-        yield Problem(message, mode.origin, help, subject=mode.mode)
+def faults(profile: Profile) -> Iterator[Problem]:
+    return worded(profile, _WORDS)

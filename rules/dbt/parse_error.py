@@ -3,19 +3,27 @@
 from collections.abc import Iterator
 
 from prodgate.model import Fix, Origin, Problem, Profile, ReplaceText, check
-from prodgate.tools.dbt.facts import InvalidJinja, UnknownTag, UnquotedTemplate
+from prodgate.tools.dbt.facts import Flaw, UnquotedTemplate
 
+from ._faults import Words, worded
 from ._fixes import written_text
+
+_WORDS = {
+    Flaw.INVALID_JINJA: Words(
+        "this template is not valid Jinja",
+        "close each `{{{{`, `{{%`, `{{#` and block, and check what lies between",
+    ),
+    Flaw.DEEP_JINJA: Words("this template is nested too deeply", "simplify it"),
+    Flaw.UNKNOWN_TAG: Words(
+        "dbt stops at a value that starts with a YAML tag",
+        "put the value in quotes, or read a variable with `\"{{{{ env_var('NAME') }}}}\"`",
+    ),
+}
 
 
 @check("parse-error")
-def invalid_jinja(profile: Profile) -> Iterator[Problem]:
-    for template in profile.facts(InvalidJinja):
-        if template.too_deep:
-            yield Problem("this template is nested too deeply", template.origin, "simplify it")
-        else:
-            help = "close each `{{`, `{%`, `{#` and block, and check what lies between"
-            yield Problem("this template is not valid Jinja", template.origin, help)
+def faults(profile: Profile) -> Iterator[Problem]:
+    return worded(profile, _WORDS)
 
 
 @check("parse-error")
@@ -34,10 +42,3 @@ def _quote(origin: Origin) -> Fix | None:
         if quote not in text:
             return Fix("put it in quotes", [ReplaceText(origin, quote + text + quote)], safe=True)
     return None
-
-
-@check("parse-error")
-def unknown_tag(profile: Profile) -> Iterator[Problem]:
-    for tag in profile.facts(UnknownTag):
-        help = "put the value in quotes, or read a variable with `\"{{ env_var('NAME') }}\"`"
-        yield Problem("dbt stops at a value that starts with a YAML tag", tag.origin, help)

@@ -3,39 +3,46 @@
 from collections.abc import Iterator
 
 from prodgate.model import Problem, Profile, Reference, check, closest, did_you_mean
-from prodgate.tools.dbt.facts import (
-    SECRET_PREFIX,
-    JinjaName,
-    RefusedSecret,
-    UnrenderedCall,
-    VarScope,
-    VarUse,
-)
+from prodgate.tools.dbt.facts import Flaw, JinjaName, VarScope, VarUse
 
 from .._common import name_of
-from ._fixes import replace_quoted
+from ._faults import Words, worded
+from ._fixes import replace_word
 
 _HOW_TO_DEFINE = {
     VarScope.COMMAND: "pass it with `--vars`, or give `var` a default: this file sees no others",
     VarScope.PROJECT_FILE: "give `var` a default: a config cannot see this file's own `vars`",
     VarScope.CODE: "add it under `vars` in dbt_project.yml, or give `var` a default",
 }
+_WORDS = {
+    Flaw.REFUSED_SECRET: Words(
+        "dbt allows `{name}` only in profiles.yml and packages.yml",
+        "read a variable whose name does not start with `DBT_ENV_SECRET`",
+    ),
+    Flaw.UNRENDERED_CALL: Words(
+        "{key} has `env_var` outside double braces, so it stays text",
+        "write `\"{{{{ env_var('NAME') }}}}\"`",
+    ),
+}
+
+
+@check("unresolved-variable")
+def faults(profile: Profile) -> Iterator[Problem]:
+    return worded(profile, _WORDS)
 
 
 @check("unresolved-variable")
 def undefined_var(profile: Profile) -> Iterator[Problem]:
     for use, detail in profile.with_detail(Reference, VarUse):
         message = f"var `{use.name}` is not defined"
-        if detail.may_be_passed:
+        if detail.doubt:
             message += ", unless every command passes it with `--vars`"
         fix = None
         meant = closest(use.name, use.defined)
         if meant is not None:
-            fix = replace_quoted(use.origin, use.name, meant)
+            fix = replace_word(use.origin, use.name, meant)
         help = did_you_mean(use.name, use.defined, _HOW_TO_DEFINE[detail.scope])
-        yield Problem(
-            message, use.origin, help, minor=detail.may_be_passed, subject=use.name, fix=fix
-        )
+        yield Problem(message, use.origin, help, subject=use.name, fix=fix, doubt=detail.doubt)
 
 
 @check("unresolved-variable")
@@ -51,21 +58,3 @@ def undefined_name(profile: Profile) -> Iterator[Problem]:
         else:
             help = did_you_mean(use.name, use.defined, help)
             yield Problem(f"`{use.name}` is not defined here", use.origin, help, subject=use.name)
-
-
-@check("unresolved-variable")
-def refused_secret(profile: Profile) -> Iterator[Problem]:
-    for secret in profile.facts(RefusedSecret):
-        yield Problem(
-            f"dbt allows `{secret.variable}` only in profiles.yml and packages.yml",
-            secret.origin,
-            f"read a variable whose name does not start with `{SECRET_PREFIX}`",
-            subject=secret.variable,
-        )
-
-
-@check("unresolved-variable")
-def unrendered_call(profile: Profile) -> Iterator[Problem]:
-    for call in profile.facts(UnrenderedCall):
-        message = f"{name_of(call.origin)} has `env_var` outside double braces, so it stays text"
-        yield Problem(message, call.origin, "write `\"{{ env_var('NAME') }}\"`")

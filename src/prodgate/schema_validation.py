@@ -69,9 +69,14 @@ def schema_text(name: str) -> str:
 
 
 @cache
-def schema(name: str) -> Schema:
-    loaded: Schema = json.loads(schema_text(name))
+def bundled(file_name: str) -> Schema:
+    """A JSON file of `schemas/`."""
+    loaded: Schema = json.loads((_folder() / file_name).read_bytes())
     return loaded
+
+
+def schema(name: str) -> Schema:
+    return bundled(name + _SUFFIX)
 
 
 # Bundled schemas live as long as the process, so their ids are safe keys.

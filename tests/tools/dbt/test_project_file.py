@@ -32,7 +32,7 @@ def test_a_working_project_file_passes(scratch, project):
     [
         ("model_paths: [models]", "error unknown-key: model_paths"),
         ("model-paths: models", "error invalid-value: model-paths"),
-        ("version: '1.0'\nversion: '2.0'", "error duplicate-key: 2.0"),
+        ("version: '1.0'\nversion: '2.0'", "warning duplicate-key: 2.0"),
         ("require-dbt-version: '>=1.5'", "error invalid-value: require"),
         ("require-dbt-version: '>=1.5.0, <2.0.0'", "error invalid-value: require"),
         (

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from prodgate import schema_validation
-from prodgate.model import KeyPath, Node, Sensitivity
+from prodgate.model import KeyPath, Node, Sensitivity, closest
 from prodgate.schema_validation import Schema
 
 
@@ -93,6 +93,8 @@ ADAPTERS: Mapping[str, Adapter] = {
     "trino": Adapter(_SERVER_ADDRESS),
 }
 
+_OTHER_NAMES = {"pg": "postgres", "psql": "postgres", "mssql": "sqlserver"}
+
 SECRET_FIELDS = frozenset(
     {
         *("password", "pass", "PWD", "private_key", "private_key_passphrase"),
@@ -102,6 +104,21 @@ SECRET_FIELDS = frozenset(
         *("s3_secret_access_key", "s3_session_token", "starburst_secret_key", "request_data"),
     }
 )
+
+
+def meant_adapter(written: str) -> str | None:
+    """The known adapter that a `type` is, or is a misspelling of."""
+    name = written.lower().removeprefix("dbt-")
+    if name in ADAPTERS:
+        return name
+    return _OTHER_NAMES.get(name) or closest(name, ADAPTERS, cutoff=0.85)
+
+
+def adapter_of(target: object) -> str | None:
+    """The `type` of a target as templates see it, if it is known."""
+    if isinstance(target, dict) and isinstance(target.get("type"), str):
+        return str(target["type"])
+    return None
 
 
 def schema_of(adapter: str, target: Node) -> Schema:

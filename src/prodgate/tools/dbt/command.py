@@ -3,88 +3,80 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from prodgate.arguments import OptionTable, RunArguments, declare
-from prodgate.model import Node, Run
+from prodgate.arguments import RunArguments
+from prodgate.model import Node, Run, closest
+from prodgate.tools.dbt.library import commands, option_table
 
-# The commands that connect, and whether each one reads the whole project first.
-_CONNECTING = {
-    "build": True,
-    "clone": True,
-    "compile": True,
-    "debug": False,
-    "docs generate": True,
-    "retry": True,
-    "run": True,
-    "run-operation": True,
-    "seed": True,
-    "show": True,
-    "snapshot": True,
-    "source freshness": True,
-    "test": True,
-}
-_OTHER_COMMANDS = ("clean", "deps", "init", "list", "ls", "parse", "serve")
+_OFFLINE = ("clean", "deps", "docs", "docs serve", "init", "list", "ls", "parse", "source")
 _WRITING = ("build", "run", "seed", "snapshot")
-_SELECTING = declare(
-    values="--selector",
-    lists="-s|--select -m|--models --model --exclude --resource-type --resource-types "
-    "--exclude-resource-type --exclude-resource-types",
-)
-_WITH_VALUE = declare(
-    values="-t|--target --profile --profiles-dir --project-dir --vars --args --sample --state "
-    "--defer-state --threads --target-path --log-format --log-level --log-path "
-    "--warn-error-options --event-time-start --event-time-end -r|--record-timing-info"
-)
-_OPTIONS = OptionTable(_SELECTING | _WITH_VALUE)
 
 
 class Command(NamedTuple):
-    """A dbt command that connects. A flag without a value has the value `True`."""
+    """A dbt command. A flag has the value `True`, and an option of several values its first."""
 
-    name: str
+    name: str  # empty if it is computed or misspelt
     word: Node  # the argument that holds the name, or its first word
-    operation: str | None  # the macro of `run-operation`
+    operands: list[Node]  # the arguments after the name that belong to no option
     options: Mapping[str, Node]
     unknown_argument: Node | None  # one that is out of sight, and may hold any option
+    arguments: RunArguments
+
+    @property
+    def connects(self) -> bool:
+        return self.name not in _OFFLINE and "--config-dir" not in self.options
 
     @property
     def reads_project(self) -> bool:
-        return _CONNECTING[self.name]
+        return self.name != "debug"
 
     @property
     def writes(self) -> bool:
         return self.name in _WRITING
 
+    @property
+    def operation(self) -> Node | None:
+        """The macro of `run-operation`."""
+        if self.name == "run-operation" and self.operands and self.operands[0].text:
+            return self.operands[0]
+        return None
+
     def includes(self, other: str) -> bool:
-        """Whether it compiles everything that a bare `run`, `snapshot` or `test` would."""
-        is_unfiltered = self.options.keys().isdisjoint(_SELECTING) and not self.unknown_argument
+        is_unfiltered = (
+            self.options.keys().isdisjoint(
+                (
+                    "--select",
+                    "--exclude",
+                    "--selector",
+                    "--resource-types",
+                    "--exclude-resource-types",
+                )
+            )
+            and not self.unknown_argument
+        )
         return self.name in (other, "build", "compile") and is_unfiltered
 
 
 def read_command(run: Run) -> Command | None:
-    """None for a command that connects to nothing."""
-    arguments = RunArguments(run.arguments, _OPTIONS)
+    """None for a run that only prints help, or has a command that dbt Core has nothing like."""
+    arguments = RunArguments(run.arguments, option_table())
+    words = [word for word in arguments.rest if not word.unseen]
+    unseen = [word for word in arguments.rest if word.unseen]
+    if not arguments.rest or arguments.has("--help", "-h", "--version"):
+        return None
     options: dict[str, Node] = {}
     for name, word, values, _ in arguments.given:
         options[name] = next(iter(values), Node(True, word.origin))
-    words = [word.text for word in arguments.rest if not word.unseen]
-    unknown_argument = next((word for word in reversed(arguments.rest) if word.unseen), None)
-    command = _command_name(words)
-    if command is None or "--help" in options or "--version" in options:
-        return None
-    operation = None
-    if command == "run-operation" and words[-1].isidentifier():
-        operation = words[-1]
-    word = next(argument for argument in run.arguments if argument.text == command.split()[0])
-    return Command(command, word, operation, options, unknown_argument)
+    unknown_argument = next(reversed(unseen), None)
 
-
-def _command_name(words: list[str]) -> str | None:
-    for index, word in enumerate(words):
-        if word in _OTHER_COMMANDS:
-            return None
-        for name in (word, " ".join(words[index : index + 2])):
-            if name in _CONNECTING:
-                return name
+    # The value of an option that is unknown may precede the name.
+    for start, word in enumerate(words):
+        for end in (start + 2, start + 1):
+            name = " ".join(part.text for part in words[start:end])
+            if name and name in commands():
+                return Command(name, word, words[end:], options, unknown_argument, arguments)
+    word = arguments.rest[0]
+    if word.unseen or closest(word.text, commands()):
+        return Command("", word, [], options, unknown_argument, arguments)
     return None
 
 
@@ -107,3 +99,8 @@ def project_folder(run: Run) -> str | None:
     if folder is None or folder.startswith(("/", "~")):
         return None
     return folder
+
+
+def is_literal(word: Node) -> bool:
+    """The platform may fill in an empty input, a template or a `$(NAME)` before dbt starts."""
+    return bool(word.text) and "{{" not in word.text and "$" not in word.text

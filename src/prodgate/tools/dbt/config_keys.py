@@ -17,23 +17,35 @@ _CONFIGS = (
     *("sql_header", "static_analysis", "store_failures", "store_failures_as", "strategy", "tags"),
     *("target_database", "target_schema", "unique_key", "updated_at", "warn_if", "where"),
 )
+# An adapter translates its own words for a database and a schema. No other adapter knows them.
+_ALIASES = {
+    "dataset": ("schema", ("bigquery",)),
+    "project": ("database", ("bigquery",)),
+    "catalog": ("database", ("databricks", "athena", "trino")),
+}
 _LEAST_SIMILARITY = 0.8
 
 
-def misspelt_configs(project: Node) -> Iterator[UnknownKey]:
+def misspelt_configs(project: Node, adapter: str | None) -> Iterator[UnknownKey]:
     for section in _SECTIONS:
-        yield from _misspelt_below(project.at(section))
+        yield from _misspelt_below(project.at(section), adapter)
 
 
-def _misspelt_below(path: Node) -> Iterator[UnknownKey]:
+def _misspelt_below(path: Node, adapter: str | None) -> Iterator[UnknownKey]:
     for key, node in path.table.items():
         name = key.lstrip("+ ")
         if name in _CONFIGS or name == "vars":
             continue
         # Without a `+`, a table is a folder and an empty key may be one.
         if not key.startswith("+") and (node.value is None or isinstance(node.value, dict)):
-            yield from _misspelt_below(node)
+            yield from _misspelt_below(node, adapter)
             continue
         meant = closest(name, _CONFIGS, cutoff=_LEAST_SIMILARITY)
+        if name in _ALIASES:
+            meant, adapters = _ALIASES[name]
+            if adapter is None or adapter in adapters:
+                continue
         if meant is not None and path.table.keys().isdisjoint((meant, f"+{meant}")):
-            yield UnknownKey(key, node.origin.of_name, [key.removesuffix(name) + meant])
+            yield UnknownKey(
+                key, node.origin.of_name, (), replacement=key.removesuffix(name) + meant
+            )

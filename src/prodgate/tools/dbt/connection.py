@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from prodgate.model import Connection, Node
 from prodgate.model.packages import MissingPackage, PackageNeed
-from prodgate.tools.dbt.adapters import ADAPTERS
+from prodgate.tools.dbt.adapters import ADAPTERS, meant_adapter
 from prodgate.tools.dbt.facts import Destination
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.target import Target
@@ -61,8 +61,11 @@ def destination_of(target: Target) -> Iterator[Destination]:
 
 def missing_adapter(target: Target, invocation: Invocation) -> list[MissingPackage]:
     needs = []
-    if target.adapter in ADAPTERS and invocation.version.is_known:
-        providers = (f"dbt-{target.adapter}", *ADAPTERS[target.adapter].other_packages)
+    is_misspelt = meant_adapter(target.adapter) is not None and target.adapter not in ADAPTERS
+    if target.adapter.isidentifier() and not is_misspelt and invocation.version.is_known:
+        providers = [f"dbt-{target.adapter}".replace("_", "-").lower()]
+        if target.adapter in ADAPTERS:
+            providers += ADAPTERS[target.adapter].other_packages
         origin = target.fields.at("type").origin
         needs.append(PackageNeed(providers, "adapter", target.adapter, origin, family="dbt"))
     dependencies: dict[str, list[str]] = {CORE_PACKAGE: []}

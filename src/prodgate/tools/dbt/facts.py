@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from prodgate.model import Node, Origin
+from prodgate.model import Doubt, Node, Origin
 
 SECRET_PREFIX = "DBT_ENV_SECRET"
 
@@ -62,7 +62,7 @@ class VarUse(NamedTuple):
     """A `var` with no default that is sure to be evaluated."""
 
     scope: VarScope
-    may_be_passed: bool = False  # a script or a page of the repository passes it with `--vars`
+    doubt: Doubt | None = None  # a script or a page of the repository passes it with `--vars`
 
 
 class JinjaName(NamedTuple):
@@ -96,75 +96,98 @@ class NoProductionTarget(NamedTuple):
     other_profiles: Sequence[str]  # those in the same file that have a production target
 
 
-# Faults in templates
+class Flaw(Enum):
+    """A kind of fault. Its words are in the file of its rule, in `rules/dbt/`."""
+
+    # Templates and YAML
+    INVALID_JINJA = auto()
+    DEEP_JINJA = auto()
+    UNKNOWN_TAG = auto()
+    REPEATED_KEY = auto()
+    UNRENDERED_CALL = auto()
+    NOT_A_BOOL = auto()
+    NOT_A_NUMBER = auto()
+    ZERO_FROM_TEXT = auto()
+    CONVERTED_SECRET = auto()
+    SECOND_SECRET = auto()
+    REFUSED_SECRET = auto()
+    SECRET_DEFAULT = auto()
+    UNMASKED_SECRET = auto()
+    # Targets
+    EMPTY_TARGET = auto()
+    CONFLICTING_DATABASE = auto()
+    NAMELESS_PATH = auto()
+    DOTTED_SCHEMA = auto()
+    # The project
+    MALFORMED_REQUIREMENT = auto()
+    EXCLUDED_VERSION = auto()
+    MISNAMED_PROFILES_FILE = auto()
+    PACKAGE_WITHOUT_VERSION = auto()
+    PACKAGE_ON_BRANCH = auto()
+    # The command
+    UNKNOWN_COMMAND = auto()
+    UNKNOWN_OPTION = auto()
+    NEWER_OPTION = auto()
+    REMOVED_OPTION = auto()
+    OPTION_OF_OTHER_COMMAND = auto()
+    EARLY_OPTION = auto()
+    LATE_OPTION = auto()
+    OPTION_WITHOUT_VALUE = auto()
+    UNKNOWN_CHOICE = auto()
+    STRAY_ARGUMENT = auto()
+    STRAY_VALUE = auto()
+    INVALID_MAPPING = auto()
+    IGNORED_VARIABLE = auto()
+    NO_ROWS = auto()
+    SAMPLED_ROWS = auto()
+    FULL_REFRESH = auto()
+    # The job
+    OUTSIDE_PROJECT = auto()
+    NO_PROJECT_YET = auto()
+    NO_DEPS = auto()
+    NO_GIT = auto()
+    NO_KEY_FILE = auto()
+    NO_STATE = auto()
+    NO_STATE_FOLDER = auto()
+    PULL_REQUEST_WRITES = auto()
+    # Selection
+    UNKNOWN_SELECTOR = auto()
+    INVALID_SELECTION = auto()
+    SELECTS_NOTHING = auto()
+    SELECTS_DISABLED = auto()
+    EXCLUDES_NOTHING = auto()
+    EMPTY_SELECTION = auto()
+    # Names in the project
+    UNKNOWN_NAME = auto()
+    DISABLED_NAME = auto()
+    UNLISTED_PACKAGE = auto()
+    DROPPED_TEST = auto()
+    REPEATED_NAME = auto()
+    REPEATED_ARGUMENT = auto()
+    UNKNOWN_CONFIG_VALUE = auto()
+    UNUSED_PROPERTIES = auto()
+    MISSPELT_TESTS_KEY = auto()
+    MALFORMED_TEST = auto()
+    MISSING_TEST_ARGUMENT = auto()
 
 
-class InvalidJinja(NamedTuple):
-    """A template that does not parse."""
+class Fault(NamedTuple):
+    """Something that dbt refuses or silently misreads."""
 
+    flaw: Flaw
     origin: Origin
-    too_deep: bool
+    name: str = ""  # what is at fault
+    other: str = ""  # a second name that its words need
+    known: Collection[str] = ()  # the names that would be right
+    doubt: Doubt | None = None
+    is_harmless: bool = False  # production does not reach it
+    related: Origin | None = None
 
 
 class UnquotedTemplate(NamedTuple):
     """`{{ ... }}` without quotes, which YAML takes for a map with a map as its key."""
 
     origin: Origin
-
-
-class UnknownTag(NamedTuple):
-    """A YAML tag such as `!env`."""
-
-    origin: Origin
-
-
-class UnrenderedCall(NamedTuple):
-    """`env_var(...)` outside double braces, which stays text."""
-
-    origin: Origin
-
-
-class FailedConversion(NamedTuple):
-    """A value that `as_number` or `as_bool` refuses."""
-
-    origin: Origin
-    filter: str
-
-
-class NotANumber(NamedTuple):
-    """A field that refuses the 0 which `int` makes of a variable's text."""
-
-    origin: Origin
-    variable: str
-
-
-class SecretMisuse(Enum):
-    """A use of a secret variable that dbt does not support."""
-
-    CONVERTED = auto()  # a filter or an operator is applied to it
-    SECOND = auto()  # it shares a value with another
-
-
-class MisusedSecret(NamedTuple):
-    """A secret variable in a template that cannot work with dbt's marker for it."""
-
-    origin: Origin
-    variable: str
-    misuse: SecretMisuse
-
-
-class RefusedSecret(NamedTuple):
-    """A secret variable outside profiles.yml and packages.yml."""
-
-    origin: Origin
-    variable: str
-
-
-class SecretDefault(NamedTuple):
-    """A secret as the default of an `env_var`, in code that git would commit."""
-
-    origin: Origin
-    variable: str
 
 
 # Targets
@@ -185,25 +208,6 @@ class MisspeltAdapter(NamedTuple):
     adapter: str | None  # the one that was probably meant
 
 
-class ConflictingDatabase(NamedTuple):
-    """A `database` that the adapter refuses, because another field decides it."""
-
-    origin: Origin
-    decided_by: str
-
-
-class NamelessPath(NamedTuple):
-    """A DuckDB `path` that is empty or ends in a folder, so that its database has no name."""
-
-    origin: Origin
-
-
-class DottedSchema(NamedTuple):
-    """A `schema` with a catalog in front, which the adapter refuses."""
-
-    origin: Origin
-
-
 class Destination(NamedTuple):
     """Where a target writes, if that is written out and no macro renames it."""
 
@@ -211,21 +215,14 @@ class Destination(NamedTuple):
     origin: Origin
 
 
-class RunMode(NamedTuple):
-    """A variable or an option that changes what every model builds."""
-
-    mode: str  # `empty`, `sample` or `full-refresh`
-    name: str
-    origin: Origin
-
-
 class WritingCommand(NamedTuple):
-    """A run's `build`, `run`, `seed` or `snapshot`."""
+    """A run's `build`, `run`, `seed` or `snapshot`, or any command that `lacks_adapter`."""
 
     word: Node  # the command's name among the run's arguments
     production_targets: Sequence[str]
     takes_other_default: bool  # it names no target, and the default is not for production
-    is_certain: bool  # nothing suggests that a variable out of sight names the target
+    doubt: Doubt | None  # a variable out of sight may name the target
+    lacks_adapter: bool  # the adapter of the default target is not installed, so dbt stops
 
 
 # The project
@@ -240,28 +237,6 @@ class NewerKey(NamedTuple):
     older_name: str | None
 
 
-class IgnoredVariable(NamedTuple):
-    """One of dbt's own variables that the pinned version does not read yet."""
-
-    name: str
-    origin: Origin
-    since: str
-
-
-class MalformedRequirement(NamedTuple):
-    """A `require-dbt-version` that dbt cannot read."""
-
-    origin: Origin
-
-
-class ExcludedVersion(NamedTuple):
-    """A `require-dbt-version` that the pinned version does not satisfy."""
-
-    origin: Origin
-    version: str
-    pinned_at: Origin
-
-
 class UnusedConfigPath(NamedTuple):
     """A key under `models` that holds configuration and matches no model."""
 
@@ -271,37 +246,11 @@ class UnusedConfigPath(NamedTuple):
     project_name: str | None = None  # set if the key stands where this name should
 
 
-class MisnamedProfilesFile(NamedTuple):
-    """A profiles.yaml, which dbt does not read."""
-
-    origin: Origin
-
-
-class OutsideProject(NamedTuple):
-    """A run that starts where dbt finds no project."""
-
-    origin: Origin
-    root: str
-
-
 class ProjectFileLeftOut(NamedTuple):
     """A run whose image or checkout has no dbt_project.yml."""
 
     file: str
     root: str
-
-
-class InvalidVars(NamedTuple):
-    """A `--vars` that is no YAML mapping."""
-
-    origin: Origin
-
-
-class UnpinnedPackage(NamedTuple):
-    """A Hub package with no version, or a git package that follows a branch."""
-
-    origin: Origin
-    from_hub: bool
 
 
 class TargetComparison(NamedTuple):

@@ -7,20 +7,10 @@ from prodgate import schema_validation
 from prodgate.analysis.jinja import UNKNOWN, has_jinja
 from prodgate.model import Computed, Fact, Mismatch, Need, Node, State, UnknownKey, closest
 from prodgate.schema_validation import Schema
-from prodgate.tools.dbt.adapters import ADAPTERS, Login
-from prodgate.tools.dbt.facts import (
-    ConflictingDatabase,
-    DottedSchema,
-    MisspeltAdapter,
-    NamelessPath,
-    NotANumber,
-    RequiredField,
-    TextValue,
-    Unknown,
-)
+from prodgate.tools.dbt.adapters import ADAPTERS, Login, meant_adapter
+from prodgate.tools.dbt.facts import Fault, Flaw, MisspeltAdapter, RequiredField, TextValue, Unknown
 from prodgate.tools.dbt.target import Target
 
-_OTHER_ADAPTER_NAMES = {"pg": "postgres", "psql": "postgres", "mssql": "sqlserver"}
 # What other adapters and drivers call a field.
 _SYNONYMS = {
     "catalog": "database",
@@ -64,7 +54,7 @@ def field_facts(target: Target, *, is_in_use: bool) -> list[Fact]:
 def _with_cause(fault: Mismatch | UnknownKey, target: Target) -> Fact:
     rendered = target.scalars.get(fault.origin)
     if rendered is not None and rendered.not_a_number:
-        return NotANumber(fault.origin, rendered.not_a_number)
+        return Fault(Flaw.ZERO_FROM_TEXT, fault.origin, rendered.not_a_number)
     return fault
 
 
@@ -83,14 +73,14 @@ def _is_absent_field(fault: Mismatch | UnknownKey, target: Target) -> bool:
 def _adapter_facts(target: Target, *, is_in_use: bool) -> Iterator[Fact]:
     """The facts of a target whose `type` is not in the table of adapters."""
     node = target.fields.at("type")
+    if target.written.value is None:
+        yield Fault(Flaw.EMPTY_TARGET, node.origin, target.name)
+        return
     if "type" not in target.fields.table:
         detail = RequiredField("", [["type"]])
         yield Need("type", node.origin, (), State.MISSING, detail=detail)
         return
-    name = node.text.lower().removeprefix("dbt-")
-    adapter = _OTHER_ADAPTER_NAMES.get(name) or closest(name, ADAPTERS, cutoff=0.85)
-    if name in ADAPTERS:
-        adapter = name
+    adapter = meant_adapter(node.text)
     if adapter is not None:
         yield MisspeltAdapter(node.origin, adapter)
     elif not node.unseen and not node.text.isidentifier():
@@ -167,19 +157,19 @@ def _conflicts(target: Target) -> Iterator[Fact]:
     database = fields.at("database")
     schema = fields.at("schema")
     if target.adapter == "databricks" and "." in schema.text:
-        yield DottedSchema(schema.origin)
+        yield Fault(Flaw.DOTTED_SCHEMA, schema.origin)
     path = fields.at("path")
     is_local_path = isinstance(path.value, str) and ":" not in path.text
     if target.adapter == "duckdb" and is_local_path and not _duckdb_database(path.text):
-        yield NamelessPath(path.origin)
+        yield Fault(Flaw.NAMELESS_PATH, path.origin)
     if not database.text:
         return
     if target.adapter in ("clickhouse", "spark") and schema.text not in ("", database.text):
-        yield ConflictingDatabase(database.origin, "schema")
+        yield Fault(Flaw.CONFLICTING_DATABASE, database.origin, "schema")
     if target.adapter == "duckdb" and "attach" not in fields.table:
         name = _duckdb_database(path.text)
         if name not in ("", database.text):
-            yield ConflictingDatabase(database.origin, "path")
+            yield Fault(Flaw.CONFLICTING_DATABASE, database.origin, "path")
 
 
 def _duckdb_database(path: str) -> str:

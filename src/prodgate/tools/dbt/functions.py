@@ -9,6 +9,7 @@ from prodgate.analysis.jinja import (
     Call,
     Evaluation,
     Function,
+    InvalidTemplate,
     Position,
     Syntax,
     Template,
@@ -16,14 +17,7 @@ from prodgate.analysis.jinja import (
     is_known,
 )
 from prodgate.model import Computed, Fact, Need, Origin, Reference, State, Unseen
-from prodgate.tools.dbt.facts import (
-    SECRET_PREFIX,
-    InvalidJinja,
-    RefusedSecret,
-    Unknown,
-    VariableUse,
-    VarUse,
-)
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Fault, Flaw, Unknown, VariableUse, VarUse
 from prodgate.tools.dbt.variables import Variables, Vars
 
 # A generic test is a macro with this before its name.
@@ -64,8 +58,7 @@ class Functions(NamedTuple):
 
     def facts(self, evaluation: Evaluation) -> Iterator[Fact]:
         """What an evaluated template needs, and what is wrong with it."""
-        for invalid in evaluation.invalid:
-            yield InvalidJinja(invalid.origin, invalid.too_deep)
+        yield from map(jinja_fault, evaluation.invalid)
         for call in evaluation.calls:
             if call.certain and call.name == "env_var":
                 yield from self._env_var_facts(call)
@@ -107,7 +100,7 @@ class Functions(NamedTuple):
                 origin = call.position.origin_of("env_var")
                 yield Computed("env_var", origin, detail=Unknown.VARIABLE_NAME)
         elif name.startswith(SECRET_PREFIX) and not self.allows_secrets:
-            yield RefusedSecret(_origin_of(call, name), name)
+            yield Fault(Flaw.REFUSED_SECRET, _origin_of(call, name), name)
         elif is_needed:
             state = self.variables.state(name)
             yield Need(name, _origin_of(call, name), (name,), state, detail=VariableUse())
@@ -133,6 +126,16 @@ class Functions(NamedTuple):
         if call.argument(1, "default") is None:
             origin = _origin_of(call, name)
             yield Reference("var", name, origin, self.vars.values, detail=VarUse(self.vars.scope))
+
+
+def jinja_fault(template: InvalidTemplate) -> Fault:
+    if template.too_deep:
+        return Fault(Flaw.DEEP_JINJA, template.origin)
+    return Fault(Flaw.INVALID_JINJA, template.origin)
+
+
+def is_jinja_fault(fact: Fact) -> bool:
+    return isinstance(fact, Fault) and fact.flaw in (Flaw.INVALID_JINJA, Flaw.DEEP_JINJA)
 
 
 def name_in(call: Call) -> str | None:

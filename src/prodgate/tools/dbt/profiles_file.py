@@ -8,6 +8,7 @@ from prodgate.model import Need, Run, State
 from prodgate.tools.dbt.detect import PROFILES_FILE
 from prodgate.tools.dbt.facts import RequiredProfilesFile
 from prodgate.tools.dbt.invocation import Invocation
+from prodgate.tools.dbt.provided import is_absent
 from prodgate.tools.dbt.yaml_files import yaml_file
 
 _HOME_FILE = f"~/.dbt/{PROFILES_FILE}"
@@ -74,8 +75,10 @@ def _search_paths(invocation: Invocation, run: Run) -> list[str] | None:
 
 
 def _may_exist(invocation: Invocation, run: Run, path: str) -> bool:
-    if invocation.files.has(path) or path.startswith("/"):
+    if invocation.files.has(path):
         return True
+    if path.startswith("/"):
+        return not run.base_image or not is_absent(run, path)
     if path.startswith("~"):
         return False
     # An image that is built on a developer's machine also gets the files that git ignores.

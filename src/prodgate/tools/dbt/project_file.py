@@ -8,19 +8,17 @@ from prodgate import schema_validation
 from prodgate.analysis.jinja import has_jinja
 from prodgate.model import Duplicate, Fact, KeyPath, Node
 from prodgate.pins import admits
+from prodgate.secrets import names_a_secret
+from prodgate.tools.dbt.adapters import adapter_of
 from prodgate.tools.dbt.config_keys import misspelt_configs
-from prodgate.tools.dbt.facts import (
-    ExcludedVersion,
-    MalformedRequirement,
-    NewerKey,
-    UnpinnedPackage,
-)
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Fault, Flaw, NewerKey
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.project import LOCK_FILE, OLDER_KEYS, SELECTORS_FILE, VARS_FILE, DbtProject
 from prodgate.tools.dbt.rendering import Renderer
 from prodgate.tools.dbt.repository import PACKAGE_FILES
+from prodgate.tools.dbt.variables import is_on
 from prodgate.tools.dbt.versions import DbtFeature, since
-from prodgate.tools.dbt.yaml_files import duplicates, load_faults, root_of
+from prodgate.tools.dbt.yaml_files import duplicates, harmless, load_faults, root_of
 
 HOOK_KEYS = frozenset({"pre-hook", "post-hook", "pre_hook", "post_hook"})
 _RUN_HOOK_KEYS = ("on-run-start", "on-run-end", "query-comment")
@@ -76,15 +74,16 @@ def render_project(invocation: Invocation, target: Any, *, uses_defaults: bool) 
     values = project.written.mapped(render)
     if project.document is None:
         return ProjectSettings(values, hooks, facts)
-    facts += duplicates(project.document)
+    facts += map(harmless, duplicates(project.document))
     facts += schema_validation.check(values, schema_validation.schema("dbt-project"))
     facts += _keys_in_two_spellings(values)
-    facts += misspelt_configs(values)
+    facts += misspelt_configs(values, adapter_of(target))
     facts += _version_facts(values, invocation)
     facts += _file_facts(project, SELECTORS_FILE, renderer)
     package_renderer = Renderer(invocation.profile_functions(uses_defaults=uses_defaults), {})
     facts += _file_facts(project, "packages.yml", package_renderer)
     facts += _unpinned_packages(project)
+    facts += _unmasked_tokens(project)
     if invocation.version.has(DbtFeature.VARS_FILE):
         facts += _vars_in_two_files(project)
     return ProjectSettings(values, hooks, facts)
@@ -99,7 +98,7 @@ def is_hook(key: KeyPath) -> bool:
 def _file_facts(project: DbtProject, name: str, renderer: Renderer) -> Iterator[Fact]:
     document = project.read(name)
     if document is not None:
-        yield from duplicates(document)
+        yield from map(harmless, duplicates(document))
         for scalar in root_of(document).scalars():
             yield from renderer.render(scalar).facts
 
@@ -137,7 +136,7 @@ def _requirement_facts(entry: Node, invocation: Invocation, *, is_whole: bool) -
     for clause in clauses:
         match = _REQUIREMENT.fullmatch(clause)
         if match is None:
-            yield MalformedRequirement(entry.origin)
+            yield Fault(Flaw.MALFORMED_REQUIREMENT, entry.origin)
             return
         operator = match[1] or "="
         if operator == "=":
@@ -145,7 +144,7 @@ def _requirement_facts(entry: Node, invocation: Invocation, *, is_whole: bool) -
         if not version.exact or not _checks_version(invocation):
             continue
         if not admits(operator + match[2], re.sub(r"[a-z].*", "", version.exact)):
-            yield ExcludedVersion(entry.origin, version.exact, version.origin)
+            yield Fault(Flaw.EXCLUDED_VERSION, entry.origin, version.exact, related=version.origin)
             return
 
 
@@ -155,16 +154,25 @@ def _checks_version(invocation: Invocation) -> bool:
     option = invocation.option("version-check")
     if option is None:
         return invocation.project.written.at("flags", "version_check").value is not False
-    return option.value is True or option.text.lower() in ("true", "1")
+    return is_on(option)
 
 
-def _unpinned_packages(project: DbtProject) -> Iterator[UnpinnedPackage]:
+def _unpinned_packages(project: DbtProject) -> Iterator[Fault]:
     is_locked = project.files.has(LOCK_FILE)
     for entry in project.package_entries:
         if "package" in entry.table and entry.at("version").value is None:
-            yield UnpinnedPackage(entry.at("package").origin, from_hub=True)
+            yield Fault(Flaw.PACKAGE_WITHOUT_VERSION, entry.at("package").origin)
         address = entry.get("git") or entry.get("private")
         if address is None or is_locked or entry.at("warn-unpinned").value is False:
             continue
         if entry.at("revision").value in _MOVING_REVISIONS:
-            yield UnpinnedPackage((entry.get("revision") or address).origin, from_hub=False)
+            yield Fault(Flaw.PACKAGE_ON_BRANCH, (entry.get("revision") or address).origin)
+
+
+def _unmasked_tokens(project: DbtProject) -> Iterator[Fault]:
+    """`dbt deps` prints each address, and hides only the secret variables in it."""
+    for entry in project.package_entries:
+        address = entry.get("git") or entry.at("tarball")
+        for name in re.findall(r"""env_var\(\s*["'](\w+)""", address.text):
+            if names_a_secret((name,)) and not name.startswith(SECRET_PREFIX):
+                yield Fault(Flaw.UNMASKED_SECRET, address.origin, name)

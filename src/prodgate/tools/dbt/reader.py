@@ -11,7 +11,7 @@ from prodgate.tools.dbt.code.secret_defaults import secret_defaults
 from prodgate.tools.dbt.code.syntax import syntax_faults
 from prodgate.tools.dbt.command import read_command
 from prodgate.tools.dbt.detect import PROFILES_FILE
-from prodgate.tools.dbt.facts import MisnamedProfilesFile
+from prodgate.tools.dbt.facts import Fault, Flaw
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.profile_list import list_targets, unknown_target
 from prodgate.tools.dbt.project import DbtProject
@@ -42,7 +42,8 @@ class DbtReader(Reader):
         return self._profile_list(self._select(environment, None))
 
     def launch(self, run: Run, environment: Environment) -> Launch | None:
-        if read_command(run) is None:
+        command = read_command(run)
+        if command is None or not command.connects:
             return None
         selection = self._select(environment, run)
         profiles = self._profile_list(selection)
@@ -121,13 +122,17 @@ class DbtReader(Reader):
         # A run that is listed under a profile's `runs` is meant to take that profile.
         is_listed = "runs" in request.options.table
         takes_other_default = not is_production and not is_listed and forgets_target(selection)
-        facts += writing_command(selection, takes_other_default=takes_other_default)
+        if takes_other_default and not self._index.reads_target_name:
+            takes_other_default = not selection.has_production_twin(request.name)
 
         resolver = Resolver(selection, self._index, request.name, is_in_use)
         if takes_other_default and request.run is not None and request.run.production:
             resolver.is_mistaken = True
         resolved = resolver.resolve(environment_is_complete=request.environment.complete)
         facts += resolved.facts
+        facts += writing_command(
+            selection, takes_other_default=takes_other_default, lacks_adapter=resolver.lacks_adapter
+        )
         return Resolution(origin, facts, resolved.values, secrets_in_sight=resolved.has_source)
 
     def _resolve_without_target(self, request: ProfileRequest, selection: Selection) -> Resolution:
@@ -139,7 +144,7 @@ class DbtReader(Reader):
         facts = resolved.facts
         if project.files.has("profiles.yaml") and not project.files.has(PROFILES_FILE):
             path = project.files.path("profiles.yaml")
-            facts.append(MisnamedProfilesFile(project.files.origin_of(path)))
+            facts.append(Fault(Flaw.MISNAMED_PROFILES_FILE, project.files.origin_of(path)))
         unknown = unknown_target(selection)
         if unknown is not None:
             facts.append(unknown)

@@ -17,13 +17,7 @@ from prodgate.analysis.jinja import (
     is_known,
 )
 from prodgate.model import Fact, Need, Node, Reference, State, Unseen
-from prodgate.tools.dbt.facts import (
-    SECRET_PREFIX,
-    FailedConversion,
-    JinjaName,
-    MisusedSecret,
-    SecretMisuse,
-)
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Fault, Flaw, JinjaName
 from prodgate.tools.dbt.functions import (
     SECRET_MARKER,
     SYNTAX,
@@ -115,13 +109,13 @@ class Renderer:
         value = _printed_value(evaluation)
         is_opaque = not is_known(value) and not evaluation.fault_count
         is_opaque = is_opaque and self.functions.knows_results(evaluation)
+        failures: list[Fact] = []
         if isinstance(value, _Literal):
             value, failures = _read_literal(value, written)
-            facts += failures
         misuse = self._secret_misuse(value, variables, written)
         if misuse:
-            facts = [fact for fact in facts if not isinstance(fact, FailedConversion)]
             return Rendered(Node(UNKNOWN, written.origin), [*facts, misuse], variables=variables)
+        facts += failures
         value = self._with_secret(value, written)
         is_text = isinstance(value, str) or value is UNKNOWN_TEXT
         if not is_known(value):
@@ -153,16 +147,14 @@ class Renderer:
             return None
         return variables[0]
 
-    def _secret_misuse(
-        self, value: Any, variables: Sequence[str], written: Node
-    ) -> MisusedSecret | None:
+    def _secret_misuse(self, value: Any, variables: Sequence[str], written: Node) -> Fault | None:
         secrets = [name for name in variables if name.startswith(SECRET_PREFIX)]
         if not secrets or not self.functions.allows_secrets:
             return None
         if isinstance(value, str):
             markers = [match[0] for match in _MARKER.finditer(value)]
             if len(markers) > 1:
-                return MisusedSecret(written.origin, secrets[-1], SecretMisuse.SECOND)
+                return Fault(Flaw.SECOND_SECRET, written.origin)
             if not markers or markers[0] in map(SECRET_MARKER.format, secrets):
                 return None
         elif (
@@ -171,7 +163,7 @@ class Renderer:
             or (not is_known(value) and not re.search(r"as_number|as_bool|fromjson", written.text))
         ):
             return None
-        return MisusedSecret(written.origin, secrets[0], SecretMisuse.CONVERTED)
+        return Fault(Flaw.CONVERTED_SECRET, written.origin, secrets[0])
 
     def _has_marker(self, secrets: Sequence[str], written: Node) -> bool:
         """Whether the template was given a marker, rather than a variable's default."""
@@ -219,9 +211,9 @@ def _read_literal(literal: _Literal, written: Node) -> tuple[Any, list[Fact]]:
     except (ValueError, TypeError, SyntaxError, MemoryError, RecursionError):
         value = str(literal)
     if literal.filter == "as_bool" and type(value) is not bool:
-        return UNKNOWN, [FailedConversion(written.origin, literal.filter)]
+        return UNKNOWN, [Fault(Flaw.NOT_A_BOOL, written.origin)]
     if literal.filter == "as_number" and type(value) not in (int, float):
-        return UNKNOWN, [FailedConversion(written.origin, literal.filter)]
+        return UNKNOWN, [Fault(Flaw.NOT_A_NUMBER, written.origin)]
     if not _is_plain_data(value):
         return UNKNOWN, []
     return value, []

@@ -2,10 +2,10 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 
-from prodgate.model import Node
+from prodgate.model import Doubt, Node, Origin, Source, Unknown
 from prodgate.tools.dbt import detect
 from prodgate.tools.dbt.target_names import named_for_production, production_targets
 from prodgate.tools.dbt.yaml_files import root_of, yaml_file
@@ -15,6 +15,7 @@ PACKAGE_FILES = ("packages.yml", "dependencies.yml")
 
 # The dbt runner of dlt gives these to every project that it starts.
 _PASSED_BY_RUNNERS = ("source_dataset_name", "destination_dataset_name")
+_DLT_RUNNER = re.compile(r"dlt\.dbt\b|dlt\.helpers\.dbt\b")
 _MAY_START_DBT = re.compile(r"\.(?:py|sh|ya?ml|toml|md|tf|json)$|(?i:makefile|justfile|dockerfile)")
 _PASSES_VARS = re.compile(r"""--vars\b|vars["']?\s*=|vars["']\s*:""")
 
@@ -60,9 +61,23 @@ class RepositoryProjects:
         """The projects that install another as a `local` package."""
         return self._installers.get(root, [])
 
-    def may_pass_var(self, name: str) -> bool:
-        """Whether a var is named in a script or a page that gives vars to a command."""
-        return name in _PASSED_BY_RUNNERS or name in self._words_near_vars
+    def runner_passes(self, name: str) -> bool:
+        """Whether a script starts dbt with the runner of dlt, and that gives it a var."""
+        for _, text in self._texts_with_vars:
+            if _DLT_RUNNER.search(text):
+                is_given = "additional_vars" in text and name in re.findall(r"\w+", text)
+                if is_given or name in _PASSED_BY_RUNNERS:
+                    return True
+        return False
+
+    def may_pass_var(self, name: str) -> Doubt | None:
+        """The line that names a var, in a script or a page that gives vars to a command."""
+        for path, text in self._texts_with_vars:
+            found = re.search(rf"\b{re.escape(name)}\b", text)
+            if found:
+                origin = Origin(Source(path, text), (), *found.span())
+                return Doubt(Unknown.VARIABLES, origin, "a command may pass it")
+        return None
 
     def yaml(self, path: str) -> Node:
         return root_of(self._snapshot.document(*yaml_file(path)))
@@ -106,14 +121,16 @@ class RepositoryProjects:
                     yield normal_folder(posixpath.join(root, entry.at("local").text))
 
     @cached_property
-    def _words_near_vars(self) -> Collection[str]:
-        words = set()
+    def _texts_with_vars(self) -> list[tuple[str, str]]:
+        found = []
         for folder in self._folders:
-            for name in filter(_MAY_START_DBT.search, self._snapshot.names(folder)):
-                text = self._snapshot.peek(posixpath.join(folder, name)) or ""
-                if "vars" in text and "dbt" in text.lower() and _PASSES_VARS.search(text):
-                    words.update(re.findall(r"\w+", text))
-        return words
+            for name in sorted(filter(_MAY_START_DBT.search, self._snapshot.names(folder))):
+                path = posixpath.join(folder, name)
+                text = self._snapshot.peek(path) or ""
+                has_vars = "vars" in text and "dbt" in text.lower() and _PASSES_VARS.search(text)
+                if has_vars or (name.endswith(".py") and _DLT_RUNNER.search(text)):
+                    found.append((path, text))
+        return found
 
 
 def normal_folder(path: str) -> str:

@@ -22,7 +22,7 @@ from prodgate.tools.dbt.target import (
     settings,
     settings_from_variables,
 )
-from prodgate.tools.dbt.yaml_files import duplicates
+from prodgate.tools.dbt.yaml_files import duplicates, harmless, is_repetition
 
 # Finding a near miss compares names, so only the first few missing variables get one.
 _MOST_NEAR_MISSES = 20
@@ -50,6 +50,7 @@ class Resolver:
     # A production run takes this target only because it names none. What the target says, such as
     # localhost or a stock password, is then not judged as production: the command is at fault.
     is_mistaken: bool = False
+    lacks_adapter: bool = False  # set on resolving, if a mistaken target's adapter is missing
 
     @property
     def invocation(self) -> Invocation:
@@ -93,7 +94,11 @@ class Resolver:
 
     def _target_facts(self, target: Target, values: Node) -> Iterator[Fact]:
         invocation = self.invocation
-        yield from target.facts
+        is_retry = invocation.command is not None and invocation.command.name == "retry"
+        for fact in target.facts:
+            # `retry` loads the default target, but logs in with that of the run which it repeats.
+            if not (is_retry and isinstance(fact, Need) and fact.origin.key[-1] == "password"):
+                yield fact
         yield from self._duplicates(target)
         if self.is_mistaken:
             yield from settings_from_variables(target, values)
@@ -107,9 +112,16 @@ class Resolver:
         if invocation.version.uncovered:
             yield invocation.version.uncovered
         if self.is_in_use:
-            yield from connection.missing_adapter(target, invocation)
+            yield from self._missing_packages(target)
             targets = self.selection.targets
             yield from target_comparisons(invocation.project, self.index, target.name, targets)
+
+    def _missing_packages(self, target: Target) -> Iterator[Fact]:
+        for missing in connection.missing_adapter(target, self.invocation):
+            if not self.is_mistaken or missing.need.kind != "adapter":
+                yield missing
+            elif not missing.may_bring and not missing.has_unseen_install:
+                self.lacks_adapter = True
 
     def _duplicates(self, target: Target) -> Iterator[Fact]:
         """What profiles.yml gives twice, except inside another profile or target."""
@@ -124,7 +136,10 @@ class Resolver:
             key = duplicate.origin.key
             is_in_profile = key[:1] == own_key[:1]
             if is_in_profile and (len(key) < len(own_key) or key[: len(own_key)] == own_key):
-                yield duplicate
+                if self.is_in_use and not is_repetition(duplicate):
+                    yield duplicate
+                else:
+                    yield harmless(duplicate)
 
     def _once_each(self, facts: Sequence[Fact]) -> Iterator[Fact]:
         """The facts, with each variable and var at its first use only."""
@@ -139,18 +154,20 @@ class Resolver:
             elif self.is_in_use and (type(fact), fact.name) not in seen:
                 seen.add((type(fact), fact.name))
                 if isinstance(fact, Reference):
-                    yield self._with_other_sources(fact)
+                    yield from self._with_other_sources(fact)
                 elif fact.state is State.MISSING and near_misses_left:
                     near_misses_left -= 1
                     yield self._with_near_miss(fact, in_use)
                 else:
                     yield fact
 
-    def _with_other_sources(self, use: Reference) -> Reference:
+    def _with_other_sources(self, use: Reference) -> Iterator[Reference]:
+        """Without a run, whatever starts dbt may pass the var."""
+        repository = self.invocation.project.repository
         if self.invocation.run is not None or not isinstance(use.detail, VarUse):
-            return use
-        may_be_passed = self.invocation.project.repository.may_pass_var(use.name)
-        return use._replace(detail=VarUse(use.detail.scope, may_be_passed))
+            yield use
+        elif not repository.runner_passes(use.name):
+            yield use._replace(detail=VarUse(use.detail.scope, repository.may_pass_var(use.name)))
 
     def _with_near_miss(self, need: Need, in_use: set[str]) -> Need:
         variables = self.invocation.variables

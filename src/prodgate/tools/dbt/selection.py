@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from prodgate.model import Computed, Fact, Need, Node, Origin, Reference, State
+from prodgate.model import Computed, Doubt, Fact, Need, Node, Origin, Reference, State
+from prodgate.model import Unknown as Doubted
 from prodgate.tools.dbt.facts import ProfileName, TargetName, Unknown
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.profiles_file import read_profiles_file
@@ -33,7 +34,7 @@ class Selection:
                 # The command's choice is unknown, so the project's own profile is checked.
                 self.profile_name = self._render(written_name).node
             self.profile = root.at(self.profile_name.text)
-        self.targets = self.profile.at("outputs").table
+        self.targets = _targets_in(self.profile.at("outputs"))
         self.production = production_targets(self.targets)
 
     def _render(self, name: Node) -> Rendered:
@@ -108,13 +109,21 @@ class Selection:
         return not self.invocation.command_vars.values.keys().isdisjoint(self._default_target.vars)
 
     @property
-    def may_be_chosen_unseen(self) -> bool:
-        """Whether something suggests that a variable which prodgate cannot see makes the choice."""
+    def unseen_choice(self) -> Doubt | None:
+        """What suggests that a variable which prodgate cannot see chooses the target."""
         run = self.invocation.run
         if run is not None and not run.complete and self._default_target.variables:
-            return True
+            return run.doubts.about(Doubted.VARIABLES)
         is_declared = self.invocation.variables.state("DBT_TARGET") is State.DECLARED
-        return is_declared or self._requested_profile.node.unseen
+        if is_declared or self._requested_profile.node.unseen:
+            why = "a variable that is out of sight may replace this"
+            return Doubt(Doubted.VARIABLES, self._default_target.node.origin, why)
+        return None
+
+    def has_production_twin(self, name: str) -> bool:
+        """Whether a production target is written exactly as this one is."""
+        written = self.targets[name].to_python()
+        return any(self.targets[other].to_python() == written for other in self.production)
 
     def default_target_facts(self) -> Iterator[Fact]:
         """What is wrong with the target that dbt takes when the command names none."""
@@ -132,6 +141,18 @@ class Selection:
     def target_reference(self, name: str, origin: Origin, *, is_default: bool = False) -> Reference:
         detail = TargetName(self.profile_name.text, is_default and not self.requested_target)
         return Reference("target", name, origin, self.targets, detail=detail)
+
+
+def _targets_in(outputs: Node) -> Mapping[str, Node]:
+    """The fields of a target that are not indented stand beside it. They are no targets."""
+    names = list(outputs.table)
+    if "type" not in names[1:] or outputs.at("type").table:
+        return outputs.table
+    targets = {}
+    for name, node in outputs.table.items():
+        if node.value is None or "type" in node.table:
+            targets[name] = node
+    return targets
 
 
 def _likeliest_profile(profiles: Node) -> Node:

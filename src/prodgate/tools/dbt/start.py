@@ -4,32 +4,27 @@ import posixpath
 from collections.abc import Iterator
 
 from prodgate.model import Fact, Origin, Run, Unknown
-from prodgate.tools.dbt.command import project_folder
+from prodgate.tools.dbt.command import project_folder, project_option
 from prodgate.tools.dbt.detect import PROJECT_FILE
-from prodgate.tools.dbt.facts import (
-    InvalidVars,
-    OutsideProject,
-    ProjectFileLeftOut,
-    RunMode,
-    WritingCommand,
-)
+from prodgate.tools.dbt.facts import Fault, Flaw, ProjectFileLeftOut, WritingCommand
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.profiles_file import missing_profiles_file
 from prodgate.tools.dbt.selection import Selection
-from prodgate.tools.dbt.variables import refused_vars
+from prodgate.tools.dbt.usage import usage_fault
+from prodgate.tools.dbt.variables import is_on
 from prodgate.workspace import ancestors
 
-_MODES = ("empty", "sample", "full-refresh")
-_OFF = ("false", "0", "no", "off", "f", "n")
+_MODES = {"empty": Flaw.NO_ROWS, "sample": Flaw.SAMPLED_ROWS, "full-refresh": Flaw.FULL_REFRESH}
 
 
 def start_faults(selection: Selection) -> list[Fact]:
     """Why dbt would stop before it chooses a target."""
     invocation = selection.invocation
-    vars_option = refused_vars(invocation.command)
-    if vars_option is not None:
-        return [InvalidVars(vars_option.origin)]
     run = invocation.run
+    if run is not None and invocation.command is not None:
+        refusal = usage_fault(run, invocation.command, invocation.version)
+        if refusal is not None and refusal.doubt is None:
+            return [refusal]
     if run is not None and run.complete and not invocation.has_unknown_arguments:
         fault = _missing_project(invocation, run)
         if fault is not None:
@@ -50,15 +45,16 @@ def _missing_project(invocation: Invocation, run: Run) -> Fact | None:
         return None
     if any(files.written(posixpath.join(above, PROJECT_FILE)) for above in ancestors(folder)):
         return None
+    outside = Fault(Flaw.OUTSIDE_PROJECT, run.origin, root or ".")
     if root not in ancestors(folder):
-        return OutsideProject(run.origin, root)
+        return outside
     path = posixpath.join(root, PROJECT_FILE)
     if files.is_left_out(path) and not run.doubts.about(Unknown.FILES):
         return ProjectFileLeftOut(snapshot.shown(path), snapshot.shown(root))
     # From its working folder dbt searches upwards, but it takes `--project-dir` as it is.
-    is_named_wrongly = folder != run.directory and not snapshot.has_folder(folder)
+    is_named_wrongly = folder != root and project_option(run) is not None
     if is_named_wrongly and not files.may_have_unseen_project(folder):
-        return OutsideProject(run.origin, root)
+        return outside
     return None
 
 
@@ -69,23 +65,23 @@ def forgets_target(selection: Selection) -> bool:
     return not selection.is_target_chosen and not selection.target_of_run.unseen
 
 
-def writing_command(selection: Selection, *, takes_other_default: bool) -> Iterator[WritingCommand]:
+def writing_command(
+    selection: Selection, *, takes_other_default: bool, lacks_adapter: bool
+) -> Iterator[WritingCommand]:
     command = selection.invocation.command
-    if command is not None and command.writes:
+    if command is not None and (command.writes or lacks_adapter):
+        doubt = selection.unseen_choice
         yield WritingCommand(
-            command.word,
-            selection.production,
-            takes_other_default=takes_other_default,
-            is_certain=not selection.may_be_chosen_unseen,
+            command.word, selection.production, takes_other_default, doubt, lacks_adapter
         )
 
 
-def run_modes(invocation: Invocation, target: Origin) -> Iterator[RunMode]:
-    for mode in _MODES:
+def run_modes(invocation: Invocation, target: Origin) -> Iterator[Fault]:
+    for mode, flaw in _MODES.items():
         variable = invocation.variables.option(mode.upper().replace("-", "_"), target)
-        if variable and variable.text and variable.text.lower() not in _OFF:
-            yield RunMode(mode, variable.origin.variable or mode, variable.origin)
+        if variable and is_on(variable):
+            yield Fault(flaw, variable.origin, variable.origin.variable or mode)
         # A job may exist to rebuild everything, so `--full-refresh` itself is left alone.
         command = invocation.command
         if command and mode != "full-refresh" and f"--{mode}" in command.options:
-            yield RunMode(mode, f"--{mode}", command.options[f"--{mode}"].origin)
+            yield Fault(flaw, command.options[f"--{mode}"].origin, f"--{mode}")

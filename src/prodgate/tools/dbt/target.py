@@ -9,8 +9,8 @@ from prodgate.model import Computed, Duplicate, Fact, KeyPath, Node, Origin, Set
 from prodgate.schema_validation import Schema
 from prodgate.secrets import names_a_secret
 from prodgate.tools.dbt.adapters import ADAPTERS, SECRET_FIELDS, schema_of
-from prodgate.tools.dbt.facts import SECRET_PREFIX, InvalidJinja, Unknown, UnrenderedCall
-from prodgate.tools.dbt.functions import Functions
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Fault, Flaw, Unknown
+from prodgate.tools.dbt.functions import Functions, is_jinja_fault
 from prodgate.tools.dbt.rendering import Rendered, Renderer
 
 # An empty one of these is never meant, if it comes from a variable.
@@ -84,11 +84,11 @@ def _render_scalar(written: Node, renderer: Renderer) -> Rendered:
     key = written.origin.key
     rendered = renderer.render(written, is_secret=key[-1] in SECRET_FIELDS or names_a_secret(key))
     facts = list(rendered.facts)
-    if "password" in key and any(isinstance(fact, InvalidJinja) for fact in facts):
+    if "password" in key and any(map(is_jinja_fault, facts)):
         # dbt keeps a password that is no valid template as it is written.
         return Rendered(written, is_text=True)
     if "env_var(" in rendered.node.text and not rendered.variables:
-        facts.append(UnrenderedCall(written.origin))
+        facts.append(Fault(Flaw.UNRENDERED_CALL, written.origin))
     if rendered.is_opaque:
         facts.append(Computed(str(key[-1]), written.origin, detail=Unknown.VALUE))
     return rendered._replace(facts=facts)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from prodgate.documents import Format, parse_text
 from prodgate.model import Node, Origin, Source, State, closest
 from prodgate.tools.dbt.command import Command
-from prodgate.tools.dbt.facts import SECRET_PREFIX, IgnoredVariable, VarScope
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Fault, Flaw, VarScope
 from prodgate.tools.dbt.versions import DbtFeature, Version, since
 from prodgate.workspace import ConfigFile, Environment, RunFiles, ancestors
 from prodgate.workspace.env_files import Dialect, read_env_file
 
 _SELECTION_OPTIONS = ("TARGET", "PROFILE")
+_OFF = ("", "false", "0", "no", "off", "f", "n")
 
 
 class Variables:
@@ -61,13 +62,13 @@ class Variables:
                 return node
         return None
 
-    def ignored_options(self, affects: Origin) -> Iterator[IgnoredVariable]:
+    def ignored_options(self, affects: Origin) -> Iterator[Fault]:
         """The variables that would choose a target in a newer version of dbt."""
         for name in _SELECTION_OPTIONS:
             for variable, feature in _spellings(name):
                 node = self.get(variable, affects)
                 if node and node.value and feature and not self._version.has(feature):
-                    yield IgnoredVariable(variable, node.origin, since(feature))
+                    yield Fault(Flaw.IGNORED_VARIABLE, node.origin, variable, since(feature))
 
     def near_miss(self, name: str, in_use: Collection[str], affects: Origin) -> Node | None:
         """A variable with a similar name, that nothing else accounts for."""
@@ -113,27 +114,19 @@ def command_vars(command: Command | None) -> Vars:
     option = command.options.get("--vars")
     if option is None:
         return Vars(VarScope.COMMAND, {}, complete=command.unknown_argument is None)
-    root = _as_mapping(option.text)
+    root = as_mapping(option.text)
     if root is None:
         return Vars(VarScope.COMMAND, {}, complete=False)
     return Vars(VarScope.COMMAND, Node.from_data(root.to_python(), option.origin).table)
 
 
-def refused_vars(command: Command | None) -> Node | None:
-    """A `--vars` that is fully in sight, and is no YAML mapping."""
-    if command is None or "--vars" not in command.options:
-        return None
-    option = command.options["--vars"]
-    # The platform may fill in an empty input, a template or a `$(NAME)` before dbt starts.
-    if not option.text or "{{" in option.text or "$" in option.text:
-        return None
-    if _as_mapping(option.text) is None:
-        return option
-    return None
-
-
-def _as_mapping(text: str) -> Node | None:
+def as_mapping(text: str) -> Node | None:
     root = parse_text(Source("", text), Format.YAML_1_1).root
     if root is None or not isinstance(root.value, dict):
         return None
     return root
+
+
+def is_on(option: Node) -> bool:
+    """Whether a flag, or the variable for it, is sure to switch something on."""
+    return option.value is True or option.text.lower() not in _OFF

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from prodgate.documents import Document, Format
 from prodgate.model import Duplicate, Fact, Node, Unreadable
-from prodgate.tools.dbt.facts import UnknownTag, UnquotedTemplate
+from prodgate.tools.dbt.facts import Fault, Flaw, UnquotedTemplate
 from prodgate.workspace import ConfigFile
 
 
@@ -26,7 +26,7 @@ def load_faults(document: Document) -> list[Fact]:
         if node.text.startswith("!") and text.startswith("!", node.origin.start):
             is_block_text = "\n" in text[node.origin.name_end : node.origin.start]
             if not is_block_text and not text.startswith("!!", node.origin.start):
-                faults.append(UnknownTag(node.origin))
+                faults.append(Fault(Flaw.UNKNOWN_TAG, node.origin))
     if "{{" in text:
         faults += _unquoted_templates(root_of(document), text)
     return faults
@@ -49,3 +49,19 @@ def duplicates(document: Document) -> Iterator[Duplicate]:
     for fault in document.faults:
         if isinstance(fault, Duplicate) and fault.name != "<<":
             yield fault
+
+
+def harmless(duplicate: Duplicate) -> Fault:
+    """A key that is given twice where dbt takes the last one and goes on."""
+    return Fault(Flaw.REPEATED_KEY, duplicate.origin, duplicate.name, related=duplicate.first)
+
+
+def is_repetition(duplicate: Duplicate) -> bool:
+    """Whether a key's two lines give the same value."""
+    source = duplicate.origin.source
+    if source is None or duplicate.first is None:
+        return False
+    lines = set()
+    for origin in (duplicate.origin, duplicate.first):
+        lines.add(source.text[slice(*source.line_span(origin.of_name.line))].strip())
+    return len(lines) == 1 and not lines.pop().endswith(":")

@@ -81,6 +81,7 @@ class CodeIndex:
         self.disabling_files: list[CodeFile] = []  # property files that may disable a model
         self.files_with_suppressions: list[CodeFile] = []
         self.files_with_secrets: list[CodeFile] = []  # as the default of an `env_var`
+        self.reads_target_name = _reads_target_name(str(project.written.to_python()))
         self._macros: dict[str, _Macro] = {}
         self._macros_by_path: dict[str, list[_Macro]] = {}
         self._size = 0
@@ -166,6 +167,7 @@ class CodeIndex:
             self._scan_properties(file, text)
         else:
             text = self._scan_sql(file, text)
+        self.reads_target_name = self.reads_target_name or _reads_target_name(text)
         if "target.name" in text:
             for spelling in set(_SPELLING.findall(text)):
                 self.files_by_spelling.setdefault(spelling, []).append(file)
@@ -233,6 +235,10 @@ class CodeIndex:
             elif not re.search(r"\w$", before) and _var_matters(call, self._project.own_vars):
                 uses.add(Use("var", call["name"]))
         return frozenset(uses)
+
+
+def _reads_target_name(text: str) -> bool:
+    return "target.name" in text or "target[" in text or "_name_for_env" in text
 
 
 def _env_var_matters(call: re.Match[str]) -> bool:

@@ -7,7 +7,7 @@ from prodgate.model import Origin
 from prodgate.secrets import find_secret
 from prodgate.tools.dbt.code.files import CodeFile
 from prodgate.tools.dbt.code.sql_files import read_sql
-from prodgate.tools.dbt.facts import SecretDefault
+from prodgate.tools.dbt.facts import Fault, Flaw
 from prodgate.tools.dbt.project import DbtProject
 
 _CALL = re.compile(
@@ -22,11 +22,11 @@ def secret_defaults_in(text: str) -> Iterator[re.Match[str]]:
             yield call
 
 
-def secret_defaults(project: DbtProject, files: Iterable[CodeFile]) -> Iterator[SecretDefault]:
+def secret_defaults(project: DbtProject, files: Iterable[CodeFile]) -> Iterator[Fault]:
     for file in files:
         if not project.files.snapshot.is_exposed(file.path):
             continue
         source = read_sql(project, file.path).source
         for call in secret_defaults_in(source.text):
             origin = Origin(source, (call["name"],), *call.span("default"))
-            yield SecretDefault(origin, call["name"])
+            yield Fault(Flaw.SECRET_DEFAULT, origin, call["name"])

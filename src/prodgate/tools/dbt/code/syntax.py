@@ -8,8 +8,8 @@ from prodgate.model import Fact, Node
 from prodgate.tools.dbt.code.files import CodeFile, CodeKind
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.code.sql_files import read_sql
-from prodgate.tools.dbt.facts import InvalidJinja, TargetComparison
-from prodgate.tools.dbt.functions import SYNTAX
+from prodgate.tools.dbt.facts import Fault, TargetComparison
+from prodgate.tools.dbt.functions import SYNTAX, jinja_fault
 from prodgate.tools.dbt.project import DbtProject
 from prodgate.tools.dbt.target_names import PRODUCTION_WORDS
 from prodgate.tools.dbt.yaml_files import load_faults, root_of, yaml_file
@@ -37,12 +37,12 @@ def encoding_faults(document: Document) -> list[Fact]:
     return list(document.faults)
 
 
-def _jinja_faults(template: Template) -> Iterator[InvalidJinja]:
+def _jinja_faults(template: Template) -> Iterator[Fault]:
     from prodgate.analysis.jinja.parsing import parse
 
     tree = parse(template, SYNTAX)
     if isinstance(tree, InvalidTemplate):
-        yield InvalidJinja(tree.origin, tree.too_deep)
+        yield jinja_fault(tree)
 
 
 def target_comparisons(

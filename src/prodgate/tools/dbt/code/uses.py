@@ -17,14 +17,15 @@ from prodgate.analysis.jinja import (
     has_jinja,
 )
 from prodgate.model import Computed, Fact, Node, Reference, State
+from prodgate.tools.dbt.adapters import adapter_of
 from prodgate.tools.dbt.code.files import CodeFile, CodeKind
 from prodgate.tools.dbt.code.generic_tests import generic_test_calls
 from prodgate.tools.dbt.code.index import NAMING_MACROS, CodeIndex, Use
 from prodgate.tools.dbt.code.model_paths import is_enabled
 from prodgate.tools.dbt.code.sql_files import read_sql
 from prodgate.tools.dbt.code.syntax import encoding_faults
-from prodgate.tools.dbt.facts import SECRET_PREFIX, InvalidJinja, Unknown
-from prodgate.tools.dbt.functions import SYNTAX, Functions, name_in
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Unknown
+from prodgate.tools.dbt.functions import SYNTAX, Functions, is_jinja_fault, name_in
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.project_file import HOOK_KEYS, ProjectSettings, is_hook
 from prodgate.tools.dbt.yaml_files import load_faults, root_of, yaml_file
@@ -76,11 +77,11 @@ class CodeEvaluator:
             if macro:
                 yield f"{macro}(custom_name, node)"
         command = self._invocation.command
-        if command and command.operation and self._index.has_macro(command.operation):
+        if command and command.operation and self._index.has_macro(command.operation.text):
             if "--args" in command.options:
-                yield f"{command.operation}(**arguments)"
+                yield f"{command.operation.text}(**arguments)"
             else:
-                yield f"{command.operation}()"
+                yield f"{command.operation.text}()"
 
     @cached_property
     def _evaluator(self) -> "Evaluator":
@@ -111,10 +112,7 @@ class CodeEvaluator:
         return MacroName(self._implementation(name.value) or "")
 
     def _implementation(self, name: str) -> str | None:
-        adapter = None
-        if isinstance(self._target, dict) and isinstance(self._target.get("type"), str):
-            adapter = self._target["type"]
-        return self._index.implementation(name, adapter)
+        return self._index.implementation(name, adapter_of(self._target))
 
     def _evaluate(self, template: Template) -> Evaluation:
         return self._evaluator.evaluate(template)
@@ -198,7 +196,7 @@ class CodeEvaluator:
                 evaluations.append(self._evaluate(Template(scalar.text, scalar.origin)))
         facts, settled = self._outcome(evaluations, will_run=True)
         # dbt leaves some texts of these files as they are, such as the arguments of tests.
-        facts = [fact for fact in facts if not isinstance(fact, InvalidJinja)]
+        facts = [fact for fact in facts if not is_jinja_fault(fact)]
 
         tests = {call.text: call for call in generic_test_calls(root)}
         may_be_disabled = "enabled" in document.source.text or self._disables_something
