@@ -75,6 +75,8 @@ def read_command(run: Run) -> Command | None:
             if name and name in commands():
                 return Command(name, word, words[end:], options, unknown_argument, arguments)
     word = arguments.rest[0]
+    if unseen == [word] and arguments.has("--target"):
+        unknown_argument = None  # It stands for the name alone.
     if word.unseen or closest(word.text, commands()):
         return Command("", word, [], options, unknown_argument, arguments)
     return None

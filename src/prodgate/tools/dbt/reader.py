@@ -51,6 +51,11 @@ class DbtReader(Reader):
         is_chosen = selection.is_target_chosen and not target.unseen
         # `resolve` reports a default that names no target, at its line in profiles.yml.
         name = profiles.default
+        if name is None and start_faults(selection):
+            # It stops before it sees any target, and the project may have none for production.
+            own = self.profile_list(environment)
+            if not own.production:
+                name = own.default
         if selection.requested_target and target.text:
             name = target.text
         return Launch(self._project.root, name, is_chosen, profiles)
