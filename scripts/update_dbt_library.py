@@ -19,7 +19,7 @@ from pathlib import Path
 LIBRARY = Path(__file__).parent.parent / "schemas" / "dbt-library.json"
 DEFINITION = re.compile(r"\{%[-+]?\s*(macro|test|materialization)\s+(\w+)")
 # dbt adds these to a template's names outside the classes of its contexts.
-ADDED_NAMES = "builtins compiled_code context dbt doc render sql submit_python_job"
+ADDED_NAMES = "builtins compiled_code context dbt doc render sql submit_python_job results schemas"
 
 
 def options_of(command, name=""):

@@ -29,7 +29,7 @@ def worded(profile: Profile, table: Mapping[Flaw, Words]) -> Iterator[Problem]:
 def _problem(fault: Fault, words: Words) -> Iterator[Problem]:
     meant = closest(fault.name, fault.known)
     # Packages that are out of sight supply many names. Only a likely misspelling is worth a look.
-    if fault.doubt and fault.doubt.what is Unknown.MODULES and meant is None:
+    if fault.doubt and fault.doubt.what is Unknown.PACKAGES and meant is None:
         return
     parts = {"name": fault.name, "other": fault.other, "key": name_of(fault.origin)}
     problem = Problem(

@@ -65,7 +65,7 @@ def test_a_run_finds_its_files_as_dbt_does(scratch, command, expected):
         ("dbt build --vars '{other: 1}'", ["error unresolved-variable: orders.sql"]),
         ("dbt build --vars '{day: 1}'", []),
         ('dbt build --vars "{day: $(date)}"', []),
-        ("dbt build --select other", []),
+        ("dbt seed --full-refresh", []),
         ("dbt seed", []),
     ],
 )
@@ -200,7 +200,8 @@ def test_an_unknown_target_is_called_a_target(scratch):
     ],
 )
 def test_a_var_is_needed_by_the_command_that_runs_its_file(scratch, path, command, is_needed):
-    scratch.write(dbt() | {path: "{{ var('day') }}"} | workflow(command))
+    sql = "{% snapshot a %}{{ var('day') }}{% endsnapshot %}"
+    scratch.write(dbt() | {path: sql} | workflow(command))
     scratch.expect([f"error unresolved-variable: {path}"] * is_needed)
 
 

@@ -183,6 +183,11 @@ class Expressions:
             return self._call_function(callee, call, frame)
         if isinstance(callee, Macro):
             callee.call(arguments, frame)
+            return UNKNOWN
+        name = dotted_name(node.node)
+        if name and name.partition(".")[0] not in frame.scope:
+            call = Call(name, arguments, frame.position(node.node), frame.certain)
+            frame.evaluation.other_calls.append(call)
         return UNKNOWN
 
     def _arguments(self, node: nodes.Call, frame: Frame) -> list[Argument]:

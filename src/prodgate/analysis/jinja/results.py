@@ -85,6 +85,7 @@ class Evaluation:
 
     output: list[Any] = field(default_factory=list)  # the printed values, in order
     calls: list[Call] = field(default_factory=list)
+    other_calls: list[Call] = field(default_factory=list)  # of dotted names that nothing defines
     undefined: list[UndefinedName] = field(default_factory=list)
     invalid: list[InvalidTemplate] = field(default_factory=list)
     failed_includes: list[Include] = field(default_factory=list)

@@ -20,20 +20,25 @@ class Adapter(NamedTuple):
     """What one adapter needs, besides the fields in its schema."""
 
     address: Sequence[str]  # the fields that say where data is written
+    strategies: str  # its incremental strategies
     logins: Sequence[Login] = ()
     other_packages: Sequence[str] = ()  # those that install it, besides `dbt-NAME`
     parents: Sequence[str] = ()  # the adapters whose macros it inherits
 
 
+_USUAL = "append delete+insert merge microbatch"
+_LAKE = "append insert_overwrite merge microbatch"
 _SERVER_ADDRESS = ("host", "port", "database", "schema")
 
 ADAPTERS: Mapping[str, Adapter] = {
     "athena": Adapter(
         ("region_name", "s3_staging_dir", "aws_profile_name", "database", "schema"),
+        _LAKE,
         other_packages=("dbt-athena-community",),
     ),
     "bigquery": Adapter(
         ("database", "schema"),
+        "insert_overwrite merge microbatch",
         [
             Login([["keyfile"]], ("method", "service-account")),
             Login([["keyfile_json"]], ("method", "service-account-json")),
@@ -44,9 +49,13 @@ ADAPTERS: Mapping[str, Adapter] = {
             Login([["token_endpoint"]], ("method", "external-oauth-wif")),
         ],
     ),
-    "clickhouse": Adapter(("host", "port", "schema")),
+    "clickhouse": Adapter(
+        ("host", "port", "schema"),
+        "append delete+insert delete_insert insert_overwrite legacy microbatch",
+    ),
     "databricks": Adapter(
         ("host", "database", "schema"),
+        f"{_LAKE} delete+insert replace_where",
         [
             Login([["http_path"]]),
             Login([["token"], ["auth_type"]]),
@@ -63,10 +72,11 @@ ADAPTERS: Mapping[str, Adapter] = {
         ],
         parents=("spark",),
     ),
-    "duckdb": Adapter(("path", "schema")),
-    "postgres": Adapter(_SERVER_ADDRESS, other_packages=("dbt-redshift",)),
+    "duckdb": Adapter(("path", "schema"), _USUAL),
+    "postgres": Adapter(_SERVER_ADDRESS, _USUAL, other_packages=("dbt-redshift",)),
     "redshift": Adapter(
         _SERVER_ADDRESS,
+        _USUAL,
         [
             Login([["user", "password"]], ("method", "database")),
             Login([["user"]], ("method", "iam")),
@@ -75,6 +85,7 @@ ADAPTERS: Mapping[str, Adapter] = {
     ),
     "snowflake": Adapter(
         ("account", "database", "schema"),
+        f"{_USUAL} insert_overwrite",
         [
             Login(
                 [["user", "password"], ["user", "private_key"], ["user", "private_key_path"]],
@@ -86,11 +97,11 @@ ADAPTERS: Mapping[str, Adapter] = {
             Login([["workload_identity_provider"]], ("authenticator", "workload_identity")),
         ],
     ),
-    "spark": Adapter(("host", "schema"), other_packages=("dbt-databricks",)),
+    "spark": Adapter(("host", "schema"), _LAKE, other_packages=("dbt-databricks",)),
     "sqlserver": Adapter(
-        _SERVER_ADDRESS, [Login([["database"]]), Login([["driver"]], ("backend", "pyodbc"))]
+        _SERVER_ADDRESS, _USUAL, [Login([["database"]]), Login([["driver"]], ("backend", "pyodbc"))]
     ),
-    "trino": Adapter(_SERVER_ADDRESS),
+    "trino": Adapter(_SERVER_ADDRESS, _USUAL),
 }
 
 _OTHER_NAMES = {"pg": "postgres", "psql": "postgres", "mssql": "sqlserver"}

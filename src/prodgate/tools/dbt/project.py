@@ -1,16 +1,17 @@
 """A project's own files, as they are written."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from prodgate.documents import Document
-from prodgate.model import Fact, Node
+from prodgate.model import Doubt, Fact, Node, Origin, Source, Unknown
 from prodgate.tools.dbt import detect
 from prodgate.tools.dbt.repository import PACKAGE_FILES, RepositoryProjects
 from prodgate.tools.dbt.versions import Version, installed_version
 from prodgate.tools.dbt.yaml_files import load_faults, root_of, yaml_file
-from prodgate.workspace import ProjectFiles
+from prodgate.workspace import ProjectFiles, ancestors
 
 VARS_FILE = "vars.yml"
 SELECTORS_FILE = "selectors.yml"
@@ -19,6 +20,7 @@ LOCK_FILE = "package-lock.yml"
 OLDER_KEYS = {"model-paths": "source-paths", "seed-paths": "data-paths"}
 # Many projects may share a profile's name, each with a file of its own.
 _MOST_OTHER_FILES = 20
+_IGNORED_CODE = re.compile(r"(?m)^(?![#!])(?:.*\b(?:models|seeds|macros)/.*|.*\.(?:sql|csv))$")
 
 
 class DbtProject:
@@ -106,6 +108,23 @@ class DbtProject:
     def _for_this_project(self, block: Node) -> Mapping[str, Node]:
         """Vars under the project's name outrank the global ones."""
         return {**block.table, **block.at(self.name).table}
+
+    @property
+    def packages_folder(self) -> str:
+        return self.files.path(self.written.at("packages-install-path").text or "dbt_packages")
+
+    @cached_property
+    def ignored_code(self) -> Doubt | None:
+        """A line of a .gitignore which suggests that models are generated."""
+        for folder in ancestors(self.root):
+            path = posixpath.join(folder, ".gitignore")
+            if self.files.snapshot.has(path):
+                text = self.files.text(path)
+                line = _IGNORED_CODE.search(text)
+                if line is not None:
+                    origin = Origin(Source(path, text), (), *line.span())
+                    return Doubt(Unknown.FILES, origin, "files that git ignores may define it")
+        return None
 
     @cached_property
     def package_entries(self) -> list[Node]:

@@ -2,8 +2,9 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 
-from prodgate.model import Run, Unknown
+from prodgate.model import Doubt, Run, Unknown
 
 _IMAGE_WITHOUT_GIT = re.compile(r"slim|alpine|(?:^|/)(?:ubuntu|debian)(?:[:@]|$)")
 _UNSEEN_INSTALL = re.compile(r"\b(?:apt|apt-get|apk)\b.*\$|\bxargs\b")
@@ -19,6 +20,22 @@ def is_absent(run: Run, path: str) -> bool:
         if not line.startswith(("dbt ", "mkdir ")) and any(name in line for name in names):
             return False
     return True
+
+
+def path_for(run: Run, path: str) -> str | None:
+    """A path of the repository as a run would write it."""
+    if run.directory is None:
+        return None
+    return posixpath.relpath(f"/{path}", f"/{run.directory}")
+
+
+def may_change(run: Run, folders: Sequence[str]) -> Doubt | None:
+    """Why these folders of the repository may hold more files when a run starts."""
+    for folder in folders:
+        path = path_for(run, folder)
+        if path is not None and run.may_find(path):
+            return Doubt(Unknown.FILES, run.origin, f"the job may add files to {folder}")
+    return run.doubts.about(Unknown.FILES)
 
 
 def lacks_git(run: Run) -> bool:

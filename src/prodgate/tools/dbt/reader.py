@@ -13,12 +13,20 @@ from prodgate.tools.dbt.command import read_command
 from prodgate.tools.dbt.detect import PROFILES_FILE
 from prodgate.tools.dbt.facts import Fault, Flaw
 from prodgate.tools.dbt.invocation import Invocation
+from prodgate.tools.dbt.names.index import Names
+from prodgate.tools.dbt.names.suspects import Suspects
 from prodgate.tools.dbt.profile_list import list_targets, unknown_target
 from prodgate.tools.dbt.project import DbtProject
 from prodgate.tools.dbt.project_file import project_faults
 from prodgate.tools.dbt.resolver import Resolver, variable_needs
 from prodgate.tools.dbt.selection import Selection
-from prodgate.tools.dbt.start import forgets_target, run_modes, start_faults, writing_command
+from prodgate.tools.dbt.start import (
+    forgets_target,
+    pull_request_faults,
+    run_modes,
+    start_faults,
+    writing_command,
+)
 from prodgate.tools.dbt.yaml_files import yaml_file
 from prodgate.tools.protocol import Launch, ProfileList, ProfileRequest, Reader, Resolution
 from prodgate.workspace import ConfigFile, Environment, ProjectFiles
@@ -70,6 +78,10 @@ class DbtReader(Reader):
     @cached_property
     def _index(self) -> CodeIndex:
         return CodeIndex(self._project)
+
+    @cached_property
+    def _suspects(self) -> Suspects:
+        return Suspects(Names(self._index))
 
     @cached_property
     def _secrets(self) -> list[Fact]:
@@ -130,11 +142,13 @@ class DbtReader(Reader):
         if takes_other_default and not self._index.reads_target_name:
             takes_other_default = not selection.has_production_twin(request.name)
 
-        resolver = Resolver(selection, self._index, request.name, is_in_use)
+        resolver = Resolver(selection, self._suspects, request.name, is_in_use)
         if takes_other_default and request.run is not None and request.run.production:
             resolver.is_mistaken = True
         resolved = resolver.resolve(environment_is_complete=request.environment.complete)
         facts += resolved.facts
+        if is_production:
+            facts += pull_request_faults(selection.invocation, request.name)
         facts += writing_command(
             selection, takes_other_default=takes_other_default, lacks_adapter=resolver.lacks_adapter
         )
@@ -144,7 +158,7 @@ class DbtReader(Reader):
         """Checks the project's own files."""
         project = self._project
         is_in_use = not selection.invocation.is_package and "profile" in project.written.table
-        resolver = Resolver(selection, self._index, None, is_in_use)
+        resolver = Resolver(selection, self._suspects, None, is_in_use)
         resolved = resolver.resolve(environment_is_complete=request.environment.complete)
         facts = resolved.facts
         if project.files.has("profiles.yaml") and not project.files.has(PROFILES_FILE):

@@ -9,11 +9,18 @@ from prodgate.model import Duplicate, Fact, Need, Node, Reference, State
 from prodgate.tools.dbt import connection
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.code.syntax import target_comparisons
-from prodgate.tools.dbt.code.uses import CodeEvaluator
+from prodgate.tools.dbt.code.templates import Templates
 from prodgate.tools.dbt.facts import VariableUse, VarUse
 from prodgate.tools.dbt.fields import field_facts
 from prodgate.tools.dbt.invocation import Invocation
-from prodgate.tools.dbt.project_file import render_project
+from prodgate.tools.dbt.job import key_file_faults, setup_faults, state_faults
+from prodgate.tools.dbt.names.graph import Graph
+from prodgate.tools.dbt.names.properties import property_faults
+from prodgate.tools.dbt.names.references import References
+from prodgate.tools.dbt.names.suspects import Suspects
+from prodgate.tools.dbt.names.workload import Workload
+from prodgate.tools.dbt.project_file import ProjectSettings, render_project
+from prodgate.tools.dbt.rendering import Renderer
 from prodgate.tools.dbt.selection import Selection
 from prodgate.tools.dbt.target import (
     Target,
@@ -22,6 +29,7 @@ from prodgate.tools.dbt.target import (
     settings,
     settings_from_variables,
 )
+from prodgate.tools.dbt.uses import CodeEvaluator
 from prodgate.tools.dbt.yaml_files import duplicates, harmless, is_repetition
 
 # Finding a near miss compares names, so only the first few missing variables get one.
@@ -44,7 +52,7 @@ class Resolver:
     """
 
     selection: Selection
-    index: CodeIndex
+    suspects: Suspects
     target_name: str | None
     is_in_use: bool
     # A production run takes this target only because it names none. What the target says, such as
@@ -55,6 +63,10 @@ class Resolver:
     @property
     def invocation(self) -> Invocation:
         return self.selection.invocation
+
+    @property
+    def index(self) -> CodeIndex:
+        return self.suspects.names.index
 
     def resolve(self, *, environment_is_complete: bool) -> ResolvedTarget:
         """Defaults are used only if prodgate can see where production's variables come from."""
@@ -87,10 +99,27 @@ class Resolver:
         facts += selection.profile_facts()
         project = render_project(invocation, seen_target, uses_defaults=uses_defaults)
         facts += project.facts
-        if self.is_in_use and (invocation.command is None or invocation.command.reads_project):
+        if invocation.command is None or invocation.command.reads_project:
             functions = invocation.code_functions(uses_defaults=uses_defaults)
-            facts += CodeEvaluator(invocation, self.index, project, functions, seen_target).facts()
+            facts += self._code_facts(project, Templates(self.index, functions, seen_target))
         return Node(values, invocation.project.written.origin), facts
+
+    def _code_facts(self, project: ProjectSettings, templates: Templates) -> Iterator[Fact]:
+        invocation = self.invocation
+        # A project that has only targets for development gets its names checked under those.
+        if not self.is_in_use and (self.selection.production or not self.selection.targets):
+            return
+        graph = Graph(self.suspects.names, project.values, templates)
+        workload = Workload(invocation, graph, Renderer(templates.functions, templates.target))
+        if self.is_in_use:
+            yield from CodeEvaluator(templates, workload).facts(invocation.command, project.hooks)
+        if invocation.run is not None:
+            yield from setup_faults(invocation, invocation.run)
+            yield from state_faults(invocation, invocation.run, workload.needs_state)
+        yield from workload.faults()
+        references = References(self.suspects, workload, templates)
+        yield from references.faults(invocation.command, project.hooks)
+        yield from property_faults(graph, references)
 
     def _target_facts(self, target: Target, values: Node) -> Iterator[Fact]:
         invocation = self.invocation
@@ -113,6 +142,8 @@ class Resolver:
             yield invocation.version.uncovered
         if self.is_in_use:
             yield from self._missing_packages(target)
+            if invocation.run is not None and not self.is_mistaken and not is_retry:
+                yield from key_file_faults(invocation.run, target.fields)
             targets = self.selection.targets
             yield from target_comparisons(invocation.project, self.index, target.name, targets)
 
@@ -120,7 +151,7 @@ class Resolver:
         for missing in connection.missing_adapter(target, self.invocation):
             if not self.is_mistaken or missing.need.kind != "adapter":
                 yield missing
-            elif not missing.may_bring and not missing.has_unseen_install:
+            elif missing.doubt is None:
                 self.lacks_adapter = True
 
     def _duplicates(self, target: Target) -> Iterator[Fact]:

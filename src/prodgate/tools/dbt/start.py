@@ -10,6 +10,7 @@ from prodgate.tools.dbt.facts import Fault, Flaw, ProjectFileLeftOut, WritingCom
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.profiles_file import missing_profiles_file
 from prodgate.tools.dbt.selection import Selection
+from prodgate.tools.dbt.target_names import named_for_production
 from prodgate.tools.dbt.usage import usage_fault
 from prodgate.tools.dbt.variables import is_on
 from prodgate.workspace import ancestors
@@ -74,6 +75,15 @@ def writing_command(
         yield WritingCommand(
             command.word, selection.production, takes_other_default, doubt, lacks_adapter
         )
+
+
+def pull_request_faults(invocation: Invocation, target: str) -> Iterator[Fault]:
+    """`target` is for production. With any other name, it may be the only one that there is."""
+    run, command = invocation.run, invocation.command
+    if run is None or command is None or not run.for_pull_request or not command.writes:
+        return
+    if named_for_production([target]) and not run.doubts.about(Unknown.REACH):
+        yield Fault(Flaw.PULL_REQUEST_WRITES, run.origin, target)
 
 
 def run_modes(invocation: Invocation, target: Origin) -> Iterator[Fault]:

@@ -3,18 +3,21 @@
 import posixpath
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
 from prodgate.analysis.jinja import has_jinja
-from prodgate.model import Computed, Node
+from prodgate.model import Computed, Node, Origin
 from prodgate.tools.dbt import detect
 from prodgate.tools.dbt.facts import Unknown
 from prodgate.tools.dbt.project import OLDER_KEYS, DbtProject
 from prodgate.tools.dbt.repository import normal_folder
+from prodgate.workspace import ancestors
 
 IGNORE_FILE = ".dbtignore"
+# The first brings the models of other projects, and the second holds SQL functions.
+_OTHER_SOURCES = ("dbt_loom.config.yml", "functions")
 
 
 class CodeKind(Enum):
@@ -25,9 +28,10 @@ class CodeKind(Enum):
     SNAPSHOT = auto()
     TEST = auto()
     ANALYSIS = auto()
+    SEED = auto()
     MACROS = auto()
     PROPERTIES = auto()
-    LINK = auto()  # a link among the models, to a folder whose files are not listed
+    LINK = auto()  # a link to a folder whose files are not listed
 
 
 class CodeFile(NamedTuple):
@@ -45,7 +49,7 @@ _PATHS = {
     "test-paths": ("tests", CodeKind.TEST),
     "analysis-paths": ("analyses", CodeKind.ANALYSIS),
     "macro-paths": ("macros", CodeKind.MACROS),
-    "seed-paths": ("seeds", None),
+    "seed-paths": ("seeds", CodeKind.SEED),
 }
 
 
@@ -55,19 +59,50 @@ def list_files(project: DbtProject) -> list[CodeFile]:
         return []
     is_ignored = _ignore_matcher(project)
     files: dict[str, CodeFile] = {}
-    for key, (default, sql_kind) in _PATHS.items():
-        folders = [default]
-        configured = _configured_paths(project, key)
-        if isinstance(configured.value, list):
-            folders = [item.text for item in configured.items]
-        for folder in folders:
-            top = normal_folder(project.files.path(folder))
+    for key, (_, sql_kind) in _PATHS.items():
+        for top in _folders(project, key):
             if not project.files.snapshot.has_folder(top):
                 continue
             for file in _files_below(project, top, sql_kind):
                 if not is_ignored(file.path):
                     files.setdefault(file.path, file)
     return list(files.values())
+
+
+def code_folders(project: DbtProject) -> list[str]:
+    return [folder for key in _PATHS for folder in _folders(project, key)]
+
+
+def _folders(project: DbtProject, key: str) -> list[str]:
+    folders = [_PATHS[key][0]]
+    configured = _configured_paths(project, key)
+    if isinstance(configured.value, list):
+        folders = [item.text for item in configured.items]
+    return [normal_folder(project.files.path(folder)) for folder in folders]
+
+
+def unlisted_folders(project: DbtProject, files: Sequence[CodeFile]) -> Iterator[Origin]:
+    """The settings and files that may bring resources which `list_files` does not give."""
+    snapshot = project.files.snapshot
+    for key in _PATHS:
+        for item in _configured_paths(project, key).items:
+            is_outside = item.text.startswith(("..", "/"))
+            is_absent = not snapshot.has_folder(project.files.path(item.text))
+            if has_jinja(item.text) or (is_outside and is_absent):
+                yield item.origin
+    links = [file.path for file in files if file.kind is CodeKind.LINK]
+    yield from map(project.files.origin_of, links)
+    submodules = re.findall(r"(?m)^\s*path\s*=\s*(.*\S)", snapshot.peek(".gitmodules") or "")
+    for folder in code_folders(project):
+        if snapshot.has(folder) or any(folder in ancestors(path) for path in submodules):
+            yield project.files.origin_of(folder)
+    for name in _OTHER_SOURCES:
+        path = project.files.path(name)
+        if snapshot.has(path) or snapshot.has_folder(path):
+            yield project.files.origin_of(path)
+    for keys in (("function-paths",), ("flags", "allow_jinja_file_extensions")):
+        if project.written.at(*keys).value:
+            yield project.written.at(*keys).origin
 
 
 def _configured_paths(project: DbtProject, key: str) -> Node:
@@ -82,7 +117,7 @@ def computed_folders(project: DbtProject) -> Iterator[Computed]:
                 yield Computed(key, item.origin, detail=Unknown.FOLDER)
 
 
-def _files_below(project: DbtProject, top: str, sql_kind: CodeKind | None) -> Iterator[CodeFile]:
+def _files_below(project: DbtProject, top: str, sql_kind: CodeKind) -> Iterator[CodeFile]:
     snapshot = project.files.snapshot
 
     def is_other_project(folder: str) -> bool:
@@ -99,15 +134,17 @@ def _files_below(project: DbtProject, top: str, sql_kind: CodeKind | None) -> It
         for name in sorted(snapshot.names(folder)):
             path = posixpath.join(folder, name)
             stem, suffix = posixpath.splitext(name)
-            kind = _kind_of(suffix, folder_kind)
-            if not suffix and sql_kind is CodeKind.MODEL and snapshot.is_link(path):
+            kind = _kind_of(suffix.lower(), folder_kind)
+            if not suffix and snapshot.is_link(path):
                 kind = CodeKind.LINK
             if kind is not None and not name.startswith((".", "#", "~")):
                 yield CodeFile(path, kind, (*parts, stem))
 
 
-def _kind_of(suffix: str, sql_kind: CodeKind | None) -> CodeKind | None:
-    if suffix == ".sql":
+def _kind_of(suffix: str, sql_kind: CodeKind) -> CodeKind | None:
+    if suffix == ".csv" and sql_kind is CodeKind.SEED:
+        return sql_kind
+    if suffix == ".sql" and sql_kind is not CodeKind.SEED:
         return sql_kind
     if suffix in (".yml", ".yaml"):
         return CodeKind.PROPERTIES

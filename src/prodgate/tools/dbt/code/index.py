@@ -4,7 +4,8 @@ Parsing is far too slow for a project with thousands of models, and few of them 
 """
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 from prodgate.analysis.jinja import Template, has_jinja
@@ -12,16 +13,23 @@ from prodgate.documents import decode_lossy, is_text
 from prodgate.model import Node
 from prodgate.tools.dbt.adapters import ADAPTERS
 from prodgate.tools.dbt.code.files import CodeFile, CodeKind, list_files
+from prodgate.tools.dbt.code.outline import Outline, python_outline
 from prodgate.tools.dbt.code.secret_defaults import secret_defaults_in
 from prodgate.tools.dbt.code.sql_files import add_suppression_comments, read_sql
 from prodgate.tools.dbt.facts import SECRET_PREFIX
 from prodgate.tools.dbt.functions import TEST_PREFIX
 from prodgate.tools.dbt.project import DbtProject
+from prodgate.tools.dbt.yaml_files import root_of, yaml_file
 
 # dbt calls these for every model, if the project defines them.
 NAMING_MACROS = ("generate_schema_name", "generate_database_name", "generate_alias_name")
 # Up to this many characters of code, every file is parsed, so that each syntax error is found.
 _SMALL_PROJECT = 200_000
+# Past this many characters of property files, only those that change which names exist are parsed.
+_MOST_PROPERTIES = 1_000_000
+_DEFINING_WORDS = ("enabled", "versions:", "snapshots:", "groups:", 'name: "{{', "name: '{{")
+
+_NO_TEMPLATES = {CodeKind.PYTHON_MODEL, CodeKind.SEED, CodeKind.LINK}
 
 _COMMENT = re.compile(r"\{#.*?(?:#\}|\Z)", re.DOTALL)
 _TAG = re.compile(r"\{(?:\{.*?(?:\}\}|\Z)|%.*?(?:%\}|\Z))", re.DOTALL)
@@ -30,7 +38,7 @@ _MACRO = re.compile(
     r"\{%[-+]?\s*(?:(?P<tag>macro|test|data_test)\s+(?P<name>\w+)"
     r"|end(?:macro|test|data_test)\s*[-+]?%\})"
 )
-_DISPATCH = re.compile(r"""dispatch\s*+\(\s*+(?:macro_name\s*+=\s*+)?["'](\w++)""")
+_MATERIALIZATION = re.compile(r"\{%[-+]?\s*materialization\s+(\w+)")
 # A call with only plain texts as arguments, such as `{{ ref('orders') }}`. It always parses.
 _PLAIN_CALL = re.compile(
     r"""\{\{ *+(?:ref|source|var) *+\( *+(?:'[\w.-]*+'|"[\w.-]*+")"""
@@ -66,43 +74,94 @@ class _Macro(NamedTuple):
     start: int
     end: int
     uses: frozenset[Use]
-    calls: frozenset[str]
+    outline: Outline
 
 
 class CodeIndex:
     """What the text of a project's files shows, whatever the target and the variables are."""
 
     def __init__(self, project: DbtProject) -> None:
-        self._project = project
+        self.project = project
         self.files = list_files(project)
         self.using_files: list[UsingFile] = []
         self.files_to_parse: list[CodeFile] = []  # those in which to look for syntax errors
         self.files_by_spelling: dict[str, list[CodeFile]] = {}  # by a spelling of production
-        self.disabling_files: list[CodeFile] = []  # property files that may disable a model
+        self.outlines: dict[CodeFile, Outline] = {}
+        self.property_files: list[CodeFile] = []  # those whose names are read in full
+        self.unread_properties: dict[CodeFile, str] = {}  # the texts of the others
+        self.materializations: set[str] = set()  # each with `materialization_` before its name
         self.files_with_suppressions: list[CodeFile] = []
         self.files_with_secrets: list[CodeFile] = []  # as the default of an `env_var`
         self.reads_target_name = _reads_target_name(str(project.written.to_python()))
-        self._macros: dict[str, _Macro] = {}
+        self.macros: dict[str, _Macro] = {}
         self._macros_by_path: dict[str, list[_Macro]] = {}
         self._size = 0
         self._plain_files: set[CodeFile] = set()  # those that are sure to parse
         for file, text in self._texts({CodeKind.MACROS}):
             self._add_macros(file, text)
-        self._macro_uses = _uses_by_macro(self._macros)
-        for file, text in self._texts(
-            set(CodeKind) - {CodeKind.MACROS, CodeKind.PYTHON_MODEL, CodeKind.LINK}
-        ):
+        self._callers: dict[str, list[str]] = {}
+        self._setters: dict[str, set[str]] = {}
+        for name, macro in self.macros.items():
+            for callee in macro.outline.calls:
+                self._callers.setdefault(callee, []).append(name)
+        self._macro_uses = self._uses_by_macro()
+        for file, text in self._texts(set(CodeKind) - _NO_TEMPLATES - {CodeKind.MACROS}):
             self._add_file(file, text)
+        for file in self.files:
+            if file.kind is CodeKind.PYTHON_MODEL:
+                self.outlines[file] = python_outline(project.files.text(file.path))
+        self._choose_files_to_parse()
+
+    def _choose_files_to_parse(self) -> None:
+        is_small = sum(map(len, self.unread_properties.values())) <= _MOST_PROPERTIES
+        for file, text in list(self.unread_properties.items()):
+            if is_small or any(word in text for word in _DEFINING_WORDS):
+                self.property_files.append(file)
+                del self.unread_properties[file]
+        self.files_to_parse += self.property_files
         if self._size <= _SMALL_PROJECT:
             self.files_to_parse = [file for file in self.files if file not in self._plain_files]
 
+    def properties(self, file: CodeFile) -> Node:
+        return root_of(self.project.files.read(yaml_file(file.path)))
+
+    def callers(self, macros: Iterable[str]) -> set[str]:
+        """Some macros, with all that call them, directly or not."""
+        reached = set()
+        pending = list(macros)
+        while pending:
+            name = pending.pop()
+            if name not in reached:
+                reached.add(name)
+                pending += self._callers.get(name, [])
+                # `postgres__name` is also reached by whatever dispatches `name`.
+                adapter, separator, dispatched = name.partition("__")
+                if adapter and separator:
+                    pending.append(f"__{dispatched}")
+        return reached
+
+    @cached_property
+    def linking_macros(self) -> set[str]:
+        return self.callers(["ref", "source"]) - {"ref", "source"}
+
+    def macros_that_set(self, key: str) -> set[str]:
+        """The macros that may give a config to the model that calls them."""
+        if key not in self._setters:
+            setters = []
+            for name in self._callers.get("config", []):
+                outline = self.macros[name].outline
+                if key in outline.code or outline.may_hide_keywords:
+                    setters.append(name)
+            self._setters[key] = self.callers(setters)
+        return self._setters[key]
+
     def has_macro(self, name: str) -> bool:
-        return name in self._macros
+        return name in self.macros
 
     @property
     def has_naming_macro(self) -> bool:
         """Whether the project may change the names of the schemas or tables that it writes."""
-        for name in self._macros:
+        for name in self.macros:
             if name.rpartition("__")[2] in NAMING_MACROS:
                 return True
         return False
@@ -110,7 +169,7 @@ class CodeIndex:
     def implementation(self, name: str, adapter: str | None) -> str | None:
         """The macro that `adapter.dispatch` chooses. None if it is not the project's own."""
         if adapter is None:
-            defined = [other for other in self._macros if other.endswith(f"__{name}")]
+            defined = [other for other in self.macros if other.endswith(f"__{name}")]
             if defined != [f"default__{name}"]:
                 return None
             return defined[0]
@@ -122,27 +181,27 @@ class CodeIndex:
 
     def callers_of(self, name: str) -> Iterator[Template]:
         """The macros that call a function or another macro."""
-        for macro in self._macros.values():
-            if name in macro.calls:
+        for macro in self.macros.values():
+            if name in macro.outline.calls:
                 yield from self._macro_templates([macro])
 
     def macro(self, name: str) -> Template | None:
-        if name not in self._macros:
+        if name not in self.macros:
             return None
-        return next(self._macro_templates([self._macros[name]]), None)
+        return next(self._macro_templates([self.macros[name]]), None)
 
     def templates_in(self, file: CodeFile) -> Iterator[Template]:
         """The templates of a SQL file. In a file of macros, dbt ignores all other text."""
         if file.kind is CodeKind.MACROS:
             yield from self._macro_templates(self._macros_by_path.get(file.path, []))
             return
-        document = read_sql(self._project, file.path)
+        document = read_sql(self.project, file.path)
         if not document.faults and has_jinja(document.source.text):
             yield Template(document.source.text, document.origin, is_file=True)
 
     def _macro_templates(self, macros: list[_Macro]) -> Iterator[Template]:
         for macro in macros:
-            document = read_sql(self._project, macro.path)
+            document = read_sql(self.project, macro.path)
             source = document.source
             if not document.faults:
                 text = source.text[macro.start : macro.end]
@@ -151,7 +210,7 @@ class CodeIndex:
 
     def _texts(self, kinds: Collection[CodeKind]) -> Iterator[tuple[CodeFile, str]]:
         files = [file for file in self.files if file.kind in kinds]
-        contents = self._project.files.snapshot.read_all([file.path for file in files])
+        contents = self.project.files.snapshot.read_all([file.path for file in files])
         for file, data in zip(files, contents, strict=True):
             text = self._scan(file, decode_lossy(data))
             if not is_text(data):
@@ -175,8 +234,7 @@ class CodeIndex:
 
     def _scan_properties(self, file: CodeFile, text: str) -> None:
         self._size += len(text)
-        if "enabled" in text:
-            self.disabling_files.append(file)
+        self.unread_properties[file] = text
         if "prodgate:" in text:
             self.files_with_suppressions.append(file)
 
@@ -186,7 +244,7 @@ class CodeIndex:
             return text
         self._size += len(text)
         if "prodgate:" in text:
-            add_suppression_comments(read_sql(self._project, file.path))
+            add_suppression_comments(read_sql(self.project, file.path))
         if "{" not in text:
             return text
         has_open_comment = text.rfind("{#") > text.rfind("#}")
@@ -196,21 +254,24 @@ class CodeIndex:
         return text
 
     def _add_macros(self, file: CodeFile, text: str) -> None:
+        for name in _MATERIALIZATION.findall(text):
+            self.materializations.add(f"materialization_{name}")
         for name, start, end in _macro_spans(text):
             body = text[start:end]
-            calls = _called_in(_TAG.findall(body))
-            macro = _Macro(file.path, start, end, self._uses_in(body), calls)
-            self._macros[name] = macro
+            outline = Outline(" ".join(_TAG.findall(body)))
+            macro = _Macro(file.path, start, end, self._uses_in(body), outline)
+            self.macros[name] = macro
             self._macros_by_path.setdefault(file.path, []).append(macro)
 
     def _add_file(self, file: CodeFile, text: str) -> None:
         uses = self._uses_in(text)
-        if not uses and not self._macro_uses:
-            return
         tags = _TAG.findall(text)
-        macros = self._macro_uses.keys() & _called_in(tags)
+        code = Outline(" ".join(tags))
+        macros = self._macro_uses.keys() & code.calls
         if file.kind is CodeKind.PROPERTIES:
             macros.update(self._tests_named_in(text))
+        else:
+            self.outlines[file] = code
         uses = uses.union(*(self._macro_uses[name] for name in macros))
         if not uses:
             return
@@ -226,13 +287,25 @@ class CodeIndex:
             return set()
         return self._macro_uses.keys() & {TEST_PREFIX + word for word in re.findall(r"\w+", text)}
 
+    def _uses_by_macro(self) -> dict[str, set[Use]]:
+        """The uses in each macro, and in all that it calls. Macros without any are left out."""
+        macros_by_use: dict[Use, list[str]] = {}
+        for name, macro in self.macros.items():
+            for use in macro.uses:
+                macros_by_use.setdefault(use, []).append(name)
+        reached: dict[str, set[Use]] = {}
+        for use, macros in macros_by_use.items():
+            for name in self.callers(macros):
+                reached.setdefault(name, set()).add(use)
+        return reached
+
     def _uses_in(self, text: str) -> frozenset[Use]:
         uses = set()
         for call in _VAR_CALL.finditer(text):
             before = text[max(call.start() - 4, 0) : call.start()]
             if before == "env_" and _env_var_matters(call):
                 uses.add(Use("env_var", call["name"]))
-            elif not re.search(r"\w$", before) and _var_matters(call, self._project.own_vars):
+            elif not re.search(r"\w$", before) and _var_matters(call, self.project.own_vars):
                 uses.add(Use("var", call["name"]))
         return frozenset(uses)
 
@@ -256,13 +329,6 @@ def _var_matters(call: re.Match[str], defined: Mapping[str, Node]) -> bool:
     if set(_CALL.findall(text)) - {"env_var"}:
         return True
     return any(map(_env_var_matters, _VAR_CALL.finditer(text)))
-
-
-def _called_in(tags: list[str]) -> frozenset[str]:
-    """The names that tags call. `__NAME` stands for a call through `adapter.dispatch`."""
-    code = " ".join(tags)
-    dispatched = [f"__{name}" for name in _DISPATCH.findall(code)]
-    return frozenset([*_CALL.findall(code), *dispatched])
 
 
 def _is_plain(text: str) -> bool:
@@ -297,24 +363,3 @@ def _macro_name(opening: re.Match[str]) -> str:
     if opening["tag"] == "macro":
         return opening["name"]
     return TEST_PREFIX + opening["name"]
-
-
-def _uses_by_macro(macros: Mapping[str, _Macro]) -> dict[str, set[Use]]:
-    """The uses in each macro, and in all that it calls. Macros without any are left out."""
-    callers: dict[str, list[str]] = {}
-    pending = []
-    for name, macro in macros.items():
-        for callee in macro.calls:
-            callers.setdefault(callee, []).append(name)
-        pending += [(name, use) for use in macro.uses]
-    reached: dict[str, set[Use]] = {}
-    while pending:
-        name, use = pending.pop()
-        if use not in reached.setdefault(name, set()):
-            reached[name].add(use)
-            pending += [(caller, use) for caller in callers.get(name, [])]
-            # `postgres__name` is also reached by whatever dispatches `name`.
-            adapter, separator, dispatched = name.partition("__")
-            if adapter and separator:
-                pending.append((f"__{dispatched}", use))
-    return reached

@@ -10,11 +10,6 @@ from prodgate.tools.dbt.project import DbtProject
 
 # Folders, then models, by name.
 _Tree = dict[str, "_Tree"]
-_CONFIG_KEYS = {
-    CodeKind.MODEL: ("models",),
-    CodeKind.SNAPSHOT: ("snapshots",),
-    CodeKind.TEST: ("data_tests", "tests"),
-}
 
 
 def unused_paths(project: DbtProject, files: Sequence[CodeFile]) -> Iterator[UnusedConfigPath]:
@@ -61,17 +56,3 @@ def _model_tree(files: Sequence[CodeFile]) -> _Tree:
         if versioned:
             folder.setdefault(versioned[1], {})[versioned[2]] = {}
     return tree
-
-
-def is_enabled(settings: Node, file: CodeFile) -> bool:
-    """Whether dbt_project.yml is sure to leave a model enabled."""
-    enabled = True
-    for key in _CONFIG_KEYS.get(file.kind, ()):
-        config = settings.at(key)
-        for name in ("", settings.at("name").text, *file.parts):
-            if name:
-                config = config.at(name)
-            switch = config.get("+enabled") or config.get("enabled")
-            if switch is not None:
-                enabled = switch.value is True
-    return enabled

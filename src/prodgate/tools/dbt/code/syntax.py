@@ -24,7 +24,7 @@ def syntax_faults(project: DbtProject, index: CodeIndex) -> Iterator[Fact]:
     for file in index.files_to_parse:
         if file.kind is CodeKind.PROPERTIES:
             yield from load_faults(project.files.read(yaml_file(file.path)))
-        elif file.kind not in (CodeKind.PYTHON_MODEL, CodeKind.LINK):
+        elif file.kind not in (CodeKind.PYTHON_MODEL, CodeKind.SEED, CodeKind.LINK):
             yield from encoding_faults(read_sql(project, file.path))
             for template in index.templates_in(file):
                 yield from _jinja_faults(template)

@@ -1,0 +1,137 @@
+"""What the text of a template shows without parsing: its calls, its links and its configs."""
+
+import re
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from prodgate.analysis.jinja import UNKNOWN
+from prodgate.model import Origin
+
+_TEXT = r"""'[^'\\]*+(?:\\.[^'\\]*+)*+'|"[^"\\]*+(?:\\.[^"\\]*+)*+\""""
+_NAME = r"""\s*+["']([\w.$ -]++)["']\s*+"""
+_LINK = re.compile(
+    rf"(ref|source)\s*+\((?:{_NAME},)?{_NAME}"
+    r"""(?:,\s*+(?:v|version)\s*+=\s*+["']?((?<=["'])[\w.]++|[\d.]++)["']?\s*+)?\)"""
+)
+_LINK_CALL = re.compile(r"\b(?:ref|source)\s*+\(")
+_CALL = re.compile(r"(?<![\w.])([\w.]++)\s*+\(")
+_DISPATCH = re.compile(r"""dispatch\s*+\(\s*+(?:macro_name\s*+=\s*+)?["'](\w++)""")
+_BLOCK = re.compile(r"\{%[-+]?\s*+(?:if|for|macro|raw)\b")
+_CONFIG = re.compile(r"config\s*+\(")
+_WORD = r"""(?:'[\w +.:/-]*+'|"[\w +.:/-]*+")"""
+_CONFIG_TOKEN = re.compile(
+    rf"(\w++)\s*+=(?!=)\s*+(?:({_WORD}|\[(?:[\s,]|{_WORD})*+\]|[Tt]rue|[Ff]alse)(?=\s*+[,)]))?"
+    rf"|{_TEXT}|\w++|([()*])",
+    re.DOTALL,
+)
+
+
+class Link(NamedTuple):
+    """A call of `ref` or `source`."""
+
+    function: str
+    owner: str  # the source, or the package if `ref` names one
+    name: str
+    version: str = ""
+    origin: Origin = Origin()
+
+
+def links_in(text: str) -> list[Link]:
+    """The calls whose arguments are written out."""
+    links = []
+    for call in _LINK.finditer(text):
+        if not re.match(r"\w", text[call.start() - 1 : call.start()]):
+            function, owner, name, version = call.groups("")
+            links.append(Link(function, owner, name, version))
+    return links
+
+
+class Outline:
+    """`code` is the Jinja tags of a file or a macro, without the SQL between them."""
+
+    def __init__(self, code: str) -> None:
+        self.code = code
+        self.dotted_calls = frozenset(_CALL.findall(code))
+
+    @cached_property
+    def calls(self) -> frozenset[str]:
+        """The last name of each call. `__NAME` stands for a call through `adapter.dispatch`."""
+        names = {name.rpartition(".")[2] for name in self.dotted_calls}
+        if "dispatch" in names:
+            names.update(f"__{name}" for name in _DISPATCH.findall(self.code))
+        return frozenset(names)
+
+    @cached_property
+    def links(self) -> list[Link]:
+        return links_in(self.code)
+
+    @property
+    def has_plain_links(self) -> bool:
+        """Whether `links` has every call of `ref` and `source`, and each is sure to be made."""
+        if _BLOCK.search(self.code) or re.search(r"\b(?:if|or|and)\b", self.code):
+            return self.calls.isdisjoint(("ref", "source"))
+        return len(self.links) == len(_LINK_CALL.findall(self.code))
+
+    @cached_property
+    def may_hide_keywords(self) -> bool:
+        """Whether `config` is given a table that is built elsewhere."""
+        return re.search(r"\*\*|config\s*+\(\s*+[\w.]++\s*+[^=]", self.code) is not None
+
+    def is_free(self, call: str) -> bool:
+        """Whether a call stands outside quotes, and its first name is never given a value."""
+        name = re.escape(call.partition(".")[0])
+        if re.search(rf"(?<![\w.]){name}\b(?!\s*+[.(])|macro\s+{name}\b", self._unquoted):
+            return False
+        return call in _CALL.findall(self._unquoted)
+
+    @cached_property
+    def _unquoted(self) -> str:
+        """The code without its texts, except for those that are templates, as hooks are."""
+
+        def blank(text: re.Match[str]) -> str:
+            if "{{" in text[0]:
+                return " ".join(re.findall(r"\{\{-?\s*+([\w.]++\s*+\()", text[0]))
+            return "''"
+
+        return re.sub(_TEXT, blank, self.code, flags=re.DOTALL)
+
+    @cached_property
+    def configs(self) -> list[tuple[str, Any]] | None:
+        """The keywords of `config`, with their plain values. None if only evaluating can tell."""
+        if "config" not in self.dotted_calls:
+            return []
+        call, *others = _CONFIG.finditer(self.code)
+        is_lone_call = self.code[: call.start()].rstrip("- \t\n").endswith(("{{", "\0"))
+        if others or not is_lone_call or _BLOCK.search(self.code, 0, call.start()):
+            return None
+        configs: list[tuple[str, Any]] = []
+        depth = 1
+        for token in _CONFIG_TOKEN.finditer(self.code, call.end()):
+            keyword, literal, sign = token.groups()
+            if keyword and depth == 1:
+                configs.append((keyword, _value_of(literal)))
+            elif (sign != ")" and not configs) or (sign == "*" and depth == 1):
+                return None
+            elif sign == "(":
+                depth += 1
+            elif sign == ")":
+                depth -= 1
+                if not depth:
+                    return configs
+        return None
+
+
+def python_outline(text: str) -> Outline:
+    """A Python model calls the same functions on `dbt`. A null stands where `{{` would."""
+    calls = re.findall(r"(?m)^[^#\n]*?\bdbt\.((?:ref|source|config)\([^)]*+\))", text)
+    return Outline("".join(f"\0{call}" for call in calls))
+
+
+def _value_of(literal: str | None) -> Any:
+    if literal is None:
+        return UNKNOWN
+    if literal.startswith("["):
+        return [word[1:-1] for word in re.findall(_WORD, literal)]
+    if literal.startswith(("'", '"')):
+        return literal[1:-1]
+    return literal.lower() == "true"

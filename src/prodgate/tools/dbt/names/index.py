@@ -1,0 +1,211 @@
+"""The index of every name that a project and its packages define, whatever the target is."""
+
+import re
+from collections.abc import Collection
+from functools import cached_property
+from typing import NamedTuple
+
+from prodgate.analysis.jinja import has_jinja
+from prodgate.model import Doubt, Unknown
+from prodgate.tools.dbt.code.files import CodeFile, unlisted_folders
+from prodgate.tools.dbt.code.index import CodeIndex
+from prodgate.tools.dbt.code.outline import Link
+from prodgate.tools.dbt.library import built_in
+from prodgate.tools.dbt.names.packages import find_packages
+from prodgate.tools.dbt.names.resources import REFABLE, ProjectResources, Resource
+from prodgate.tools.dbt.yaml_files import root_of, yaml_file
+
+_NAME_KEY = re.compile(r"""name["']?\s*+:\s*+["']?([^\s"',}]++)""")
+_DOCS_BLOCK = re.compile(r"\{%[-+]?\s*docs\s+(\w+)")
+
+
+class Absence(NamedTuple):
+    """A name that nothing in sight defines."""
+
+    noun: str
+    name: str
+    known: Collection[str]
+    doubt: Doubt | None = None
+
+
+class Names:
+    """Finds resources and macros by their names."""
+
+    def __init__(self, index: CodeIndex) -> None:
+        self.index = index
+        self.project = index.project
+        self.packages = find_packages(index.project)
+        self.own = ProjectResources(index)
+        self.resources = list(self.own.all)
+        self._projects = {index.project.name: self.own}
+        for package in self.packages.read:
+            if package.project.name not in self._projects:
+                self._projects[package.project.name] = ProjectResources(package)
+                self.resources += self._projects[package.project.name].all
+        self.refable: dict[str, list[Resource]] = {}
+        self._sources: dict[str, dict[str, list[Resource]]] = {}
+        self.by_file: dict[CodeFile, list[Resource]] = {}
+        for resource in self.resources:
+            self.by_file.setdefault(resource.file, []).append(resource)
+            if resource.kind in REFABLE:
+                self.refable.setdefault(resource.name, []).append(resource)
+            elif resource.kind == "source":
+                tables = self._sources.setdefault(resource.fqn[-2], {})
+                tables.setdefault(resource.name, []).append(resource)
+
+    @cached_property
+    def doubt(self) -> Doubt | None:
+        """Why there may be resources that are not listed."""
+        for origin in unlisted_folders(self.project, self.index.files):
+            return Doubt(Unknown.FILES, origin, "this may bring files that are not in sight")
+        for file in self.index.property_files:
+            document = self.project.files.read(yaml_file(file.path))
+            if document.root is None and document.faults:
+                return Doubt(Unknown.PACKAGES, document.origin, "this file was not read")
+        for resource in self.resources:
+            if resource.entry and has_jinja(".".join(resource.fqn)):
+                return Doubt(Unknown.PACKAGES, resource.entry.origin, "this name is computed")
+        return self.packages.doubt
+
+    # `ref` and `source`
+
+    def find(self, link: Link) -> list[Resource]:
+        """The resources that a link may mean, of which dbt takes one that is enabled."""
+        if link.function == "source":
+            return self._sources.get(link.owner, {}).get(link.name, [])
+        found = []
+        for resource in self.refable.get(link.name, []):
+            has_version = resource.version == link.version
+            if link.owner in ("", resource.fqn[0]) and (
+                has_version or (not link.version and resource.is_latest)
+            ):
+                found.append(resource)
+        return found
+
+    def absent_link(self, link: Link) -> Absence | None:
+        if self.find(link):
+            return None
+        if link.function == "source":
+            return self._absent_source(link)
+        if link.owner and link.owner not in self._projects:
+            return self._absent_package(link.owner)
+        if link.version and link.name in self.refable:
+            versions = [resource.version for resource in self.refable[link.name]]
+            return Absence(f"version of `{link.name}` called", link.version, versions, self.doubt)
+        doubt = self._override("ref") or self.doubt
+        return Absence("model, seed or snapshot", link.name, self.refable, doubt)
+
+    def _absent_source(self, link: Link) -> Absence | None:
+        tables = set(self._sources.get(link.owner, ()))
+        for names in self._unread_names.get(link.owner, ()):
+            if link.name in names:
+                return None
+            tables |= names
+        doubt = self._override("source") or self.doubt
+        if tables:
+            return Absence(f"table in source `{link.owner}` called", link.name, tables, doubt)
+        return Absence("source", link.owner, self._sources, doubt)
+
+    @cached_property
+    def _unread_names(self) -> dict[str, list[frozenset[str]]]:
+        """For each name in an unread file of sources, all the names in that file."""
+        found: dict[str, list[frozenset[str]]] = {}
+        for project in self._projects.values():
+            for text in project.index.unread_properties.values():
+                if "tables" in text:
+                    names = frozenset(_NAME_KEY.findall(text))
+                    for name in names:
+                        found.setdefault(name, []).append(names)
+        return found
+
+    def _override(self, function: str) -> Doubt | None:
+        macro = self.index.macro(function)
+        if macro is None:
+            return None
+        return Doubt(Unknown.PACKAGES, macro.origin, f"this file gives `{function}` a new meaning")
+
+    def _absent_package(self, name: str) -> Absence | None:
+        if name in self.packages.unread or name in self._other_projects:
+            return None
+        known = [*self._projects, *self.packages.unread, *self._other_projects]
+        return Absence("package", name, known, self.doubt)
+
+    @cached_property
+    def _other_projects(self) -> list[str]:
+        document = self.project.read("dependencies.yml")
+        if document is None:
+            return []
+        return [entry.at("name").text for entry in root_of(document).at("projects").items]
+
+    # Macros
+
+    def absent_call(self, call: str) -> Absence | None:
+        """A template sees the macros of a package only under the package's name."""
+        owner, _, name = call.rpartition(".")
+        if not owner:
+            if name in built_in("names") or name in built_in("macros"):
+                return None
+            owner = self.project.name
+        known: Collection[str]
+        if owner == "dbt":
+            known = built_in("macros")
+        elif owner in self._projects:
+            known = self._projects[owner].index.macros
+        elif "." in owner or owner in built_in("names"):
+            return None
+        else:
+            return self._absent_package(owner)
+        if name in known:
+            return None
+        return Absence("macro", name, known, self._doubt_of_files)
+
+    def absent_macro(self, call: str, prefix: str = "") -> Absence | None:
+        """dbt looks in every package for an operation, a generic test or a materialization."""
+        owner, dot, name = call.rpartition(".")
+        if owner:
+            absence = self.absent_call(f"{owner}{dot}{prefix}{name}")
+            if absence is None or absence.noun == "package":
+                return absence
+            known, doubt = set(absence.known), absence.doubt
+        else:
+            known = set(self._all_macros)
+            doubt = self._doubt_of_files or next(iter(self.packages.unread.values()), None)
+        if prefix + name in known:
+            return None
+        names = [other.removeprefix(prefix) for other in known if other.startswith(prefix)]
+        return Absence("macro", name, names, doubt)
+
+    @property
+    def _doubt_of_files(self) -> Doubt | None:
+        if self.doubt is not None and self.doubt.what is Unknown.FILES:
+            return self.doubt
+        return None
+
+    @cached_property
+    def _all_macros(self) -> set[str]:
+        names = {f"materialization_{name}" for name in built_in("materializations")}
+        for project in self._projects.values():
+            names.update(project.index.macros, project.index.materializations)
+        return names | built_in("macros")
+
+    # Others
+
+    @cached_property
+    def groups(self) -> set[str]:
+        return set().union(*(project.groups for project in self._projects.values()))
+
+    @cached_property
+    def docs(self) -> set[str]:
+        """The `docs` blocks. They are looked for more widely than dbt does."""
+        names = set()
+        snapshot = self.project.files.snapshot
+        for path in snapshot.files_below(self._top_folder):
+            if path.lower().endswith(".md"):
+                names.update(_DOCS_BLOCK.findall(snapshot.peek(path) or ""))
+        return names
+
+    @property
+    def _top_folder(self) -> str:
+        if self.packages.read or "../" in str(self.project.written.to_python()):
+            return ""
+        return self.project.root

@@ -1,0 +1,215 @@
+"""Checks the names in a project's code: in `ref` and `source`, of macros, and in configs."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from prodgate.analysis.jinja import Evaluation, Template
+from prodgate.model import Doubt, Node, Origin, Unknown
+from prodgate.tools.dbt.adapters import ADAPTERS
+from prodgate.tools.dbt.code.files import CodeKind
+from prodgate.tools.dbt.code.outline import Link, Outline
+from prodgate.tools.dbt.code.sql_files import read_sql
+from prodgate.tools.dbt.code.templates import Templates, calls_in
+from prodgate.tools.dbt.command import Command, is_literal
+from prodgate.tools.dbt.facts import Fault, Flaw
+from prodgate.tools.dbt.names.graph import link_of
+from prodgate.tools.dbt.names.index import Absence
+from prodgate.tools.dbt.names.resources import Resource
+from prodgate.tools.dbt.names.suspects import Suspects
+from prodgate.tools.dbt.names.workload import Workload
+
+# Once these files are corrected, the next ones are reported.
+_MOST_FILES = 60
+_MOST_CALLERS = 3  # of one macro that may use a wrong name
+
+
+class References:
+    """The uses of names under one target and one command."""
+
+    def __init__(self, suspects: Suspects, workload: Workload, templates: Templates) -> None:
+        self._suspects = suspects
+        self._names = suspects.names
+        self._workload = workload
+        self._graph = workload.graph
+        self._templates = templates
+
+    def faults(self, command: Command | None, hooks: Sequence[Node]) -> Iterator[Fault]:
+        if command and command.operation and is_literal(command.operation):
+            absence = self._names.absent_macro(command.operation.text)
+            yield from self.absent(absence, command.operation.origin)
+        templates = list(self._templates.calls_by_dbt(command).values())
+        if command is None or command.writes:
+            templates += [Template(hook.text, hook.origin) for hook in hooks if self._is_own(hook)]
+        for template in templates:
+            if self._suspects.may_be_wrong(Outline(template.text)):
+                evaluation = self._templates.evaluator(execute=True).evaluate(template)
+                yield from self._link_faults([evaluation])
+                yield from self._call_faults([evaluation])
+        for resource in self._files_to_follow():
+            yield from self._file_faults(resource)
+        yield from self._config_faults()
+
+    def absent(self, absence: Absence | None, origin: Origin) -> Iterator[Fault]:
+        if absence is None:
+            return
+        flaw = Flaw.UNKNOWN_NAME
+        if absence.noun == "package":
+            flaw = Flaw.UNLISTED_PACKAGE
+        doubt = absence.doubt or self._workload.doubt
+        adapter = self._templates.adapter
+        if absence.noun == "macro" and adapter is not None and adapter not in ADAPTERS:
+            why = f"the {adapter} adapter may have it"
+            doubt = doubt or Doubt(Unknown.PACKAGES, origin, why)
+        yield Fault(flaw, origin, absence.name, absence.noun, absence.known, doubt)
+
+    def link_faults(self, link: Link) -> Iterator[Fault]:
+        found = self._names.find(link)
+        if found and self._graph.any_enabled(found) is False:
+            doubt = self._names.doubt or self._workload.doubt
+            yield Fault(Flaw.DISABLED_NAME, link.origin, link.name, found[0].kind, doubt=doubt)
+        yield from self.absent(self._names.absent_link(link), link.origin)
+
+    def when_parsed(self, resource: Resource, fault: Fault) -> Iterator[Fault]:
+        """A fault at which every command stops, unless its resource is disabled."""
+        is_enabled = self._graph.config(resource, "enabled", default=True).value
+        if is_enabled is True:
+            yield fault
+        elif is_enabled is not False:
+            yield _with_doubt(fault, "this may be disabled")
+
+    def when_run(self, resource: Resource, fault: Fault) -> Iterator[Fault]:
+        """A fault that shows only if the command works on its resource."""
+        is_included = self._workload.includes(resource)
+        if is_included:
+            yield fault
+        elif self._graph.is_enabled(resource) is False:
+            return
+        elif is_included is None:
+            yield _with_doubt(fault, "the command may not select this")
+        else:
+            yield fault._replace(is_harmless=True)
+
+    def _is_own(self, hook: Node) -> bool:
+        """A hook of a package's models sees that package's macros."""
+        key = hook.origin.key
+        is_nested = len(key) > 2 and not str(key[1]).lstrip("+").endswith("hook")
+        return not is_nested or key[1] == self._names.project.name
+
+    def _files_to_follow(self) -> Iterator[Resource]:
+        callers: Counter[frozenset[str]] = Counter()
+        count = 0
+        for resource in self._suspects.resources:
+            outline = self._names.index.outlines[resource.file]
+            if self._graph.config(resource, "enabled").value is False:
+                continue
+            is_wrong = any(any(self.link_faults(link)) for link in outline.links)
+            if not is_wrong and not self._suspects.has_odd_call(outline):
+                macros = outline.calls & self._suspects.macros
+                callers[macros] += 1
+                if not macros or callers[macros] > _MOST_CALLERS:
+                    continue
+            yield resource
+            count += 1
+            if count == _MOST_FILES:
+                return
+
+    def _file_faults(self, resource: Resource) -> Iterator[Fault]:
+        if resource.file.kind is CodeKind.PYTHON_MODEL:
+            for link in self._names.index.outlines[resource.file].links:
+                for fault in self.link_faults(link):
+                    origin = self._word_in(resource, rf"""["']({re.escape(fault.name)})["']""")
+                    yield from self.when_parsed(resource, fault._replace(origin=origin))
+            return
+        templates = self._templates
+        parsed = templates.evaluate_file(resource.file, templates.evaluator(execute=False))
+        on_parsing = list(self._link_faults(parsed))
+        for fault in on_parsing:
+            if resource.kind == "test":
+                fault = fault._replace(flaw=Flaw.DROPPED_TEST, other=f"enabled {fault.other}")
+            yield from self.when_parsed(resource, fault)
+        run = templates.evaluate_file(resource.file, templates.evaluator(execute=True))
+        reported = {fault.name for fault in on_parsing}
+        for fault in (*self._link_faults(run), *self._call_faults(run)):
+            if fault.name not in reported:
+                yield from self.when_run(resource, fault)
+
+    def _link_faults(self, evaluations: Sequence[Evaluation]) -> Iterator[Fault]:
+        for call in calls_in(evaluations):
+            link = link_of(call)
+            if call.name not in ("ref", "source") or link is None:
+                continue
+            for fault in self.link_faults(link):
+                position = call.arguments[-1].position
+                if fault.name == link.owner:
+                    position = call.arguments[0].position
+                yield _reached(fault._replace(origin=position.origin_of(fault.name)), call.certain)
+
+    def _call_faults(self, evaluations: Sequence[Evaluation]) -> Iterator[Fault]:
+        for evaluation in evaluations:
+            for call in evaluation.other_calls:
+                absence = self._names.absent_call(call.name)
+                if absence is not None:
+                    for fault in self.absent(absence, call.position.origin_of(absence.name)):
+                        yield _reached(fault, call.certain)
+
+    def _config_faults(self) -> Iterator[Fault]:
+        for resource, keyword in self._suspects.repeated_keywords:
+            origin = self._word_in(resource, rf"(?s)\b{keyword}\s*=.*?\b({keyword})\s*=")
+            yield from self.when_run(resource, Fault(Flaw.REPEATED_ARGUMENT, origin, keyword))
+        for (key, value), uses in self._suspects.by_config.items():
+            absence = self._absent_value(key, value)
+            if absence is None:
+                continue
+            for resource, node in uses[:_MOST_FILES]:
+                origin = node.origin
+                if origin.source is None:
+                    origin = self._word_in(resource, rf"""{key}\s*=\s*["']({re.escape(value)})""")
+                for fault in self.absent(absence, origin):
+                    if key == "group":
+                        yield from self.when_parsed(resource, fault)
+                    else:
+                        fault = fault._replace(flaw=Flaw.UNKNOWN_CONFIG_VALUE)
+                        yield from self.when_run(resource, fault)
+
+    def _absent_value(self, key: str, value: str) -> Absence | None:
+        names = self._names
+        if key == "group":
+            if value in names.groups:
+                return None
+            return Absence("group", value, names.groups, names.doubt)
+        adapter = self._templates.adapter
+        if adapter is not None and adapter not in ADAPTERS:
+            return None
+        if key == "materialized":
+            absence = names.absent_macro(value, "materialization_")
+            if absence is None or value == "ephemeral":
+                return None
+            return absence._replace(noun="materialization")
+        strategies = {"default"}
+        for name, known in ADAPTERS.items():
+            if adapter in (name, None):
+                strategies.update(known.strategies.split())
+        macro = f"get_incremental_{value.replace('+', '_')}_sql"
+        is_replaced = "materialization_incremental" in names.index.materializations
+        if value in strategies or names.index.has_macro(macro) or is_replaced:
+            return None
+        return Absence("incremental strategy", value, strategies, names.doubt)
+
+    def _word_in(self, resource: Resource, pattern: str) -> Origin:
+        """The place of a pattern's group in the file of a resource."""
+        document = read_sql(self._names.project, resource.file.path)
+        found = re.search(pattern, document.source.text)
+        if found is None:
+            return document.origin
+        return Origin(document.source, (found[1],), *found.span(1))
+
+
+def _reached(fault: Fault, is_certain: bool) -> Fault:
+    if is_certain:
+        return fault
+    return _with_doubt(fault, "this may not be reached")
+
+
+def _with_doubt(fault: Fault, why: str) -> Fault:
+    return fault._replace(doubt=fault.doubt or Doubt(Unknown.REACH, fault.origin, why))

@@ -1,0 +1,167 @@
+"""What one command works on, and what is wrong with the names in it."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from prodgate.model import Doubt, Node
+from prodgate.tools.dbt.code.files import code_folders
+from prodgate.tools.dbt.facts import Fault, Flaw
+from prodgate.tools.dbt.invocation import Invocation
+from prodgate.tools.dbt.names.graph import Graph
+from prodgate.tools.dbt.names.methods import matches, words_of
+from prodgate.tools.dbt.names.resources import Resource
+from prodgate.tools.dbt.names.selected import TESTS, select
+from prodgate.tools.dbt.names.selectors import (
+    STATE_METHODS,
+    Combination,
+    Criterion,
+    Spec,
+    SpecReader,
+    criteria_in,
+)
+from prodgate.tools.dbt.project import SELECTORS_FILE
+from prodgate.tools.dbt.provided import may_change
+from prodgate.tools.dbt.rendering import Renderer
+from prodgate.tools.dbt.yaml_files import root_of
+
+_BUILT = ("model", "seed", "snapshot", *TESTS)
+# The kinds of resources that each command works on.
+_KINDS = {
+    "build": _BUILT,
+    "clone": ("model", "seed", "snapshot"),
+    "compile": (*_BUILT, "analysis"),
+    "docs generate": (*_BUILT, "analysis", "source"),
+    "run": ("model",),
+    "seed": ("seed",),
+    "show": (*_BUILT, "analysis"),
+    "snapshot": ("snapshot",),
+    "source freshness": ("source",),
+    "test": TESTS,
+}
+_NOUNS = {"fqn": "model or folder", "config.materialized": "materialization"}
+_LIMITING = ("resource-types", "exclude-resource-types")
+
+
+class Workload:
+    """Without a run, dbt is taken to build everything."""
+
+    def __init__(self, invocation: Invocation, graph: Graph, renderer: Renderer) -> None:
+        self.graph = graph
+        self._invocation = invocation
+        self._command = invocation.command
+        selectors = Node(None)
+        document = invocation.project.read(SELECTORS_FILE)
+        if document is not None:
+            selectors = root_of(document).at("selectors")
+        self._reader = SpecReader(selectors, lambda node: renderer.render(node).node)
+        self._kinds: tuple[str, ...] = _BUILT
+        self.spec: Spec | None = None
+        if self._command is not None:
+            self._kinds = _KINDS.get(self._command.name, ())
+            if self._kinds:
+                self.spec = self._read_spec()
+
+    @cached_property
+    def doubt(self) -> Doubt | None:
+        """Why the run may have resources that the repository does not show."""
+        run = self._invocation.run
+        if run is None:
+            return self._invocation.project.ignored_code
+        return may_change(run, code_folders(self._invocation.project))
+
+    @cached_property
+    def selected(self) -> set[Resource] | None:
+        if self.spec is None or self.doubt is not None:
+            return None
+        with_tests = "test" in self._kinds
+        if with_tests and self._has_other_indirect_selection:
+            return None
+        return select(self.graph, self.spec, with_tests=with_tests)
+
+    def includes(self, resource: Resource) -> bool | None:
+        """Whether the command compiles a resource. None if that is not known."""
+        command = self._command
+        if resource.kind not in self._kinds or (command and "--no-compile" in command.options):
+            return False
+        if command and (command.unknown_argument or command.name in ("clone", "show")):
+            return None
+        if command and any(map(self._invocation.option, _LIMITING)):
+            return None
+        if self.spec is None:
+            return self.graph.is_enabled(resource)
+        if self.selected is None:
+            return None
+        return resource in self.selected
+
+    def faults(self) -> Iterator[Fault]:
+        specs = [self.spec]
+        if self._command is None:
+            # Whatever starts the project may use any of its selectors, or none.
+            specs = [self._reader.named(name) for name in self._reader.names]
+        faults = list(self._reader.faults)
+        for spec in filter(None, specs):
+            for criterion, is_excluded in criteria_in(spec):
+                faults += self._criterion_faults(criterion, is_excluded=is_excluded)
+        if not any(fault.flaw is not Flaw.EXCLUDES_NOTHING for fault in faults):
+            faults += self._empty_selection()
+        for fault in faults:
+            is_silent = fault.flaw in (Flaw.SELECTS_NOTHING, Flaw.SELECTS_DISABLED)
+            yield fault._replace(is_harmless=fault.is_harmless or (is_silent and not self._command))
+
+    @property
+    def needs_state(self) -> Criterion | None:
+        if self.spec is not None:
+            for criterion, _ in criteria_in(self.spec):
+                if criterion.method in STATE_METHODS:
+                    return criterion
+        return None
+
+    def _read_spec(self) -> Spec | None:
+        assert self._command is not None
+        arguments = self._command.arguments
+        name = arguments.last("--selector")
+        if name is not None and name.value != "":
+            return self._reader.named(name)
+        included, excluded = arguments.values("--select"), arguments.values("--exclude")
+        if not included and not excluded:
+            return self._reader.default()
+        spec: Spec = Criterion("package", "*", self._command.word.origin)
+        if included:
+            spec = self._reader.words(included)
+        return Combination("difference", [spec, self._reader.words(excluded)])
+
+    @property
+    def _has_other_indirect_selection(self) -> bool:
+        flag = self._invocation.project.written.at("flags", "indirect_selection")
+        return (self._invocation.option("indirect-selection") or flag).value not in (None, "eager")
+
+    def _criterion_faults(self, criterion: Criterion, *, is_excluded: bool) -> Iterator[Fault]:
+        if not criterion.value:
+            return
+        graph = self.graph
+        flaw = Flaw.SELECTS_NOTHING
+        for resource in graph.names.resources:
+            if matches(graph, criterion, resource) is not False:
+                if is_excluded or graph.is_enabled(resource) is not False:
+                    return
+                flaw = Flaw.SELECTS_DISABLED
+        if is_excluded:
+            flaw = Flaw.EXCLUDES_NOTHING
+        known = {criterion.value}
+        for resource in graph.names.resources:
+            if flaw is not Flaw.SELECTS_DISABLED:
+                known.update(words_of(graph, criterion.method, resource))
+        noun = _NOUNS.get(criterion.method, criterion.method.replace("_", " "))
+        doubt = self.doubt or graph.names.doubt
+        yield Fault(flaw, criterion.origin, criterion.value, noun, known, doubt)
+
+    def _empty_selection(self) -> Iterator[Fault]:
+        """Each name is right, and yet the command has nothing to do."""
+        command = self._command
+        if command is None or command.unknown_argument or self.selected is None:
+            return
+        if not any(resource.kind in self._kinds for resource in self.selected):
+            # Scripts often give one selection to `seed`, `snapshot` and `test` in turn.
+            is_harmless = command.name not in ("run", "build") and bool(self.selected)
+            origin = command.word.origin
+            yield Fault(Flaw.EMPTY_SELECTION, origin, command.name, is_harmless=is_harmless)

@@ -1,0 +1,167 @@
+"""Follows hooks, models, macros and property files, to find the variables that they need."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import filterfalse
+from typing import TYPE_CHECKING
+
+from prodgate.analysis.jinja import (
+    Call,
+    Evaluation,
+    Template,
+    has_jinja,
+)
+from prodgate.model import Computed, Fact, Node, Reference, State
+from prodgate.tools.dbt.code.files import CodeFile, CodeKind
+from prodgate.tools.dbt.code.index import Use
+from prodgate.tools.dbt.code.sql_files import read_sql
+from prodgate.tools.dbt.code.syntax import encoding_faults
+from prodgate.tools.dbt.code.templates import Templates, calls_in
+from prodgate.tools.dbt.command import Command
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Unknown
+from prodgate.tools.dbt.functions import is_jinja_fault, name_in
+from prodgate.tools.dbt.names.workload import Workload
+from prodgate.tools.dbt.project_file import is_hook
+from prodgate.tools.dbt.yaml_files import load_faults, root_of, yaml_file
+
+if TYPE_CHECKING:
+    from prodgate.analysis.jinja.evaluator import Evaluator
+
+# How many different files are followed for one variable that none of them is sure to need.
+_MOST_FILES = 40
+# A variable that is supplied is only looked for to list it, so that stops after this many files.
+_MOST_FILES_IF_SUPPLIED = 100
+
+
+class CodeEvaluator:
+    """Evaluates a project's code under one target."""
+
+    def __init__(self, templates: Templates, workload: Workload) -> None:
+        self._templates = templates
+        self._workload = workload
+        self._index = templates.index
+        self._project = templates.index.project
+        self._functions = templates.functions
+        self._evaluators: dict[bool, Evaluator] = {}
+
+    def facts(self, command: Command | None, hooks: Sequence[Node]) -> Iterator[Fact]:
+        templates = [Template(hook.text, hook.origin) for hook in hooks]
+        for template in (*templates, *self._templates.calls_by_dbt(command).values()):
+            yield from self._functions.facts(self._evaluate(template))
+        yield from self._facts_of_files()
+
+    def _evaluator(self, *, execute: bool) -> "Evaluator":
+        if execute not in self._evaluators:
+            self._evaluators[execute] = self._templates.evaluator(execute=execute)
+        return self._evaluators[execute]
+
+    def _evaluate(self, template: Template, *, execute: bool = True) -> Evaluation:
+        return self._evaluator(execute=execute).evaluate(template)
+
+    def _facts_of_files(self) -> Iterator[Fact]:
+        """Follows the files that use a variable, until one is sure to need it."""
+        settled: set[Use] = set()
+        attempts: Counter[Use] = Counter()
+        followed: set[tuple[int, bool]] = set()
+        skipped: dict[Use, CodeFile] = {}
+        for file, uses, outline in self._index.using_files:
+            will_run = self._will_run(file)
+            open_uses = uses - settled
+            if not will_run:
+                open_uses = frozenset(filter(self._may_read_variable, open_uses))
+            if len(followed) >= _MOST_FILES_IF_SUPPLIED:
+                open_uses = frozenset(filterfalse(self._is_supplied, open_uses))
+            if not open_uses or (outline, will_run) in followed:
+                continue
+            if all(attempts[use] >= _MOST_FILES for use in open_uses):
+                for use in open_uses:
+                    skipped.setdefault(use, file)
+                continue
+            followed.add((outline, will_run))
+            attempts.update(open_uses)
+            facts, reached = self._follow(file, will_run=will_run)
+            settled |= reached
+            yield from facts
+        for use in sorted(skipped.keys() - settled, key=str):
+            if use.name is not None and not self._is_supplied(use):
+                origin = self._project.files.origin_of(skipped[use].path)
+                yield Computed(use.name, origin.child(use.name), detail=Unknown.MANY_FILES)
+
+    def _may_read_variable(self, use: Use) -> bool:
+        """A var that is defined is listed as a use only if its value is a template."""
+        return use.function == "env_var" or use.name in self._functions.vars.values
+
+    def _is_supplied(self, use: Use) -> bool:
+        if use.name is None or use.name.startswith(SECRET_PREFIX):
+            return False
+        if use.function == "env_var":
+            return self._functions.variables.state(use.name) is not State.MISSING
+        values = self._functions.vars.values
+        if use.name in values:
+            return not has_jinja(values[use.name].text)
+        return not self._functions.vars.complete
+
+    def _will_run(self, file: CodeFile) -> bool:
+        """Whether dbt compiles a file. Until then, an undefined var in SQL is no fault."""
+        if file.kind is CodeKind.PROPERTIES:
+            return True
+        resources = self._workload.graph.names.by_file.get(file, ())
+        return bool(resources) and all(map(self._workload.includes, resources))
+
+    def _follow(self, file: CodeFile, *, will_run: bool) -> tuple[list[Fact], set[Use]]:
+        """The facts of a file, and the uses that it is sure to reach."""
+        if file.kind is CodeKind.PROPERTIES:
+            return self._follow_properties(file)
+        document = read_sql(self._project, file.path)
+        if document.faults:
+            too_large = Computed(file.path, document.origin, detail=Unknown.LARGE_FILE)
+            return encoding_faults(document) or [too_large], set()
+        evaluations = self._templates.evaluate_file(file, self._evaluator(execute=will_run))
+        return self._outcome(evaluations, will_run=will_run)
+
+    def _follow_properties(self, file: CodeFile) -> tuple[list[Fact], set[Use]]:
+        document = self._project.files.read(yaml_file(file.path))
+        root = root_of(document)
+        evaluations = []
+        for scalar in root.scalars():
+            if has_jinja(scalar.text) and ("var" in scalar.text or is_hook(scalar.origin.key)):
+                evaluations.append(self._evaluate(Template(scalar.text, scalar.origin)))
+        facts, settled = self._outcome(evaluations, will_run=True)
+        # dbt leaves some texts of these files as they are, such as the arguments of tests.
+        facts = [fact for fact in facts if not is_jinja_fault(fact)]
+
+        calls = {}
+        for resource in self._workload.graph.names.own.declared_in(file):
+            if resource.test is not None and resource.test.name:
+                call = resource.test.call()
+                calls[call.text, bool(self._workload.includes(resource))] = call
+        for (_, will_run), call in calls.items():
+            evaluation = self._evaluate(call, execute=will_run)
+            test_facts, settled_by_test = self._outcome([evaluation], will_run=will_run)
+            facts += test_facts
+            settled |= settled_by_test
+        return [*load_faults(document), *facts], settled
+
+    def _outcome(
+        self, evaluations: Sequence[Evaluation], *, will_run: bool
+    ) -> tuple[list[Fact], set[Use]]:
+        facts: list[Fact] = []
+        for evaluation in evaluations:
+            facts += self._functions.facts(evaluation)
+        calls = calls_in(evaluations)
+        if not will_run:
+            facts = [fact for fact in facts if not isinstance(fact, Reference)]
+            calls = [call for call in calls if call.name != "var"]
+        return facts, self._settled_uses(calls)
+
+    def _settled_uses(self, calls: Sequence[Call]) -> set[Use]:
+        """The uses of which other files can tell nothing new."""
+        settled = set()
+        for call in calls:
+            name = name_in(call)
+            if not call.certain or name is None:
+                continue
+            is_defined_var = call.name == "var" and name in self._functions.vars.values
+            if len(call.arguments) == 1 or is_defined_var or name.startswith(SECRET_PREFIX):
+                settled.add(Use(call.name, name))
+        return settled
