@@ -58,7 +58,14 @@ class Platforms:
     def task_runs(self) -> list[Run]:
         """The runs without the workers, and without the images that a task turned out to start."""
         runs = [run for run in self.runs if run.program not in self._servers]
-        return [run for run in runs if not (run.fallback and run.name in self.images.used)]
+        runs = [run for run in runs if not (run.fallback and run.name in self.images.used)]
+        # The file of a laptop's worker is not searched for secrets, unless it has a run itself.
+        laptops = [run for run in self.runs if run.program in self._servers and not run.production]
+        for path in {run.name.partition(":")[0] for run in laptops} - {
+            run.origin.path for run in runs
+        }:
+            self.repository.files.pop(path, None)
+        return runs
 
     @cached_property
     def _server_pattern(self) -> str:

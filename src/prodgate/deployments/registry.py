@@ -1,6 +1,7 @@
 """The list of sources of runs. Each one's reader loads only if the repository needs it."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 from prodgate.deployments import discovery
@@ -47,6 +48,37 @@ def _docker(platforms: "Platforms", process: "Process", command: "CommandLine") 
     return docker(process, command, platforms.images)
 
 
+def _airflow_runs(platforms: "Platforms", paths: Sequence[str]) -> list[Run]:
+    from prodgate.deployments.orchestrators.airflow.runs import airflow_runs
+
+    return airflow_runs(platforms, paths)
+
+
+def _airflow(platforms: "Platforms", process: "Process", command: "CommandLine") -> "Result":
+    from prodgate.deployments.orchestrators.airflow.entrypoint import run_airflow
+
+    return run_airflow(process, command)
+
+
+def _dagster_runs(platforms: "Platforms", paths: Sequence[str]) -> list[Run]:
+    from prodgate.deployments.orchestrators.dagster.runs import dagster_runs
+
+    return dagster_runs(platforms, paths)
+
+
+def _prefect_runs(platforms: "Platforms", paths: Sequence[str]) -> list[Run]:
+    from prodgate.deployments.orchestrators.prefect.runs import prefect_runs
+
+    return prefect_runs(platforms, paths)
+
+
+def _names_secret_of_chart(key: KeyPath) -> bool:
+    match key:
+        case (*_, "secret" | "envSecrets", int(), _):
+            return True
+    return bool(key) and str(key[-1]).lower().endswith("secretname")
+
+
 def _is_login_of_service(key: KeyPath) -> bool:
     """A service of a GitHub job is a container that ends with the job."""
     match key:
@@ -66,7 +98,8 @@ def _names_kubernetes_secret(key: KeyPath) -> bool:
     return len(key) > 1 and key[-2] in ("secretKeyRef", "secretRef", "configMapKeyRef")
 
 
-# Jobs come first, as they build the images that the others start.
+# Jobs come first, as they build the images that the others start. Orchestrators come last, as
+# the others start their workers.
 SOURCES = (
     RunSource(
         "github", discovery.find_workflows, _github_runs, is_only_a_name=_is_login_of_service
@@ -88,6 +121,27 @@ SOURCES = (
         _dockerfile_runs,
         programs=("docker", "docker-compose", "podman"),
         run_command=_docker,
+    ),
+    RunSource(
+        "airflow",
+        partial(discovery.find_orchestrated, "airflow"),
+        _airflow_runs,
+        programs=("airflow",),
+        run_command=_airflow,
+        servers=("airflow",),
+        is_only_a_name=_names_secret_of_chart,
+    ),
+    RunSource(
+        "dagster",
+        partial(discovery.find_orchestrated, "dagster"),
+        _dagster_runs,
+        servers=("dagster", "dg", "dagster-daemon", "dagster-cloud"),
+    ),
+    RunSource(
+        "prefect",
+        partial(discovery.find_orchestrated, "prefect"),
+        _prefect_runs,
+        servers=("prefect",),
     ),
 )
 

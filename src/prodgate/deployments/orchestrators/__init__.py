@@ -1,0 +1,1 @@
+"""Airflow, Dagster and Prefect as sources of runs. A run joins a task to a worker."""

@@ -1,0 +1,1 @@
+"""The runs of Airflow's DAGs."""

@@ -1,0 +1,139 @@
+"""The tasks that the `defs.yaml` files of Dagster's components describe."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from prodgate.analysis.python import Expr, Import
+from prodgate.analysis.python.interpreter.imports import ProjectModule
+from prodgate.analysis.python.interpreter.values import UNKNOWN, PythonCall
+from prodgate.deployments.facts import Fault, TaskFault
+from prodgate.deployments.orchestrators.arguments import Arguments
+from prodgate.deployments.orchestrators.tasks import TaskCode
+from prodgate.deployments.orchestrators.workers import path_on
+from prodgate.deployments.repository import RepositoryScan, join_path
+from prodgate.deployments.text import COMPUTED, EMPTY, Text
+from prodgate.documents import Format
+from prodgate.model import Node, Origin, Reference
+from prodgate.workspace import Snapshot, ancestors
+
+_FILE_NAMES = ("defs.yaml", "defs.yml", "component.yaml")
+_TEMPLATE = r"\{\{\s*(.*?)\s*\}\}"
+_VARIABLE = r"""env(?:\.(\w+)|\(["'](\w+)["']\))"""
+
+
+def defs_folder(repository: RepositoryScan, near: str) -> str | None:
+    for folder in ancestors(posixpath.dirname(near)):
+        if repository.snapshot.has_folder(join_path(folder, "defs")):
+            return join_path(folder, "defs")
+    return None
+
+
+def files_in(snapshot: Snapshot, top: str) -> Iterator[str]:
+    """The files that Dagster loads. One that describes a folder stands for all that lies in it."""
+    names = snapshot.names(top)
+    own = [name for name in (*_FILE_NAMES, "definitions.py") if name in names][:1]
+    if own:
+        yield join_path(top, own[0])
+        if "DefsFolderComponent" not in (snapshot.peek(join_path(top, own[0])) or ""):
+            return
+    yield from (join_path(top, name) for name in sorted(names) if name.endswith(".py"))
+    for folder in sorted(snapshot.subfolders(top)):
+        yield from files_in(snapshot, folder)
+
+
+def read_tasks(code: TaskCode, path: str) -> Iterator[tuple[Origin, str, Callable[[], None], str]]:
+    """Each task's place, its name, its body and the Python file that it runs."""
+    document = code.repository.read_deployment(path, Format.YAML_STREAM)
+    name = posixpath.basename(posixpath.dirname(path))
+    for root in document.roots if document else ():
+        kind, attributes = root.at("type"), root.at("attributes")
+        if re.fullmatch(r"dagster_dbt\.[\w.]*DbtProjectComponent", kind.text):
+            start = partial(_run_dbt, attributes)
+            yield kind.origin, name, partial(code.start_at, kind.origin, start), ""
+        elif re.fullmatch(r"dagster_dlt\.[\w.]*DltLoadCollectionComponent", kind.text):
+            for load in attributes.at("loads").items:
+                pipeline, source = load.at("pipeline"), load.at("source")
+                script = code.program.code.path_of(_module_of(pipeline)) or ""
+                yield pipeline.origin, name, partial(_run_load, code, pipeline, source), script
+        elif re.search("|".join(code.platforms.tool_names), kind.text, re.IGNORECASE):
+            code.cannot_follow(kind.origin)
+
+
+def _module_of(node: Node) -> Import:
+    """A name such as `.loads.orders` starts from the component's folder."""
+    dotted = node.text.lstrip(".")
+    return Import(dotted.rpartition(".")[0], len(node.text) - len(dotted), node.origin.path)
+
+
+def _run_load(code: TaskCode, pipeline: Node, source: Node) -> None:
+    values = []
+    for node in (pipeline, source):
+        module = (code.runtime.importer.project_module(_module_of(node)) or UNKNOWN).data
+        if not isinstance(module, ProjectModule) or not module.module.scope.node.body:
+            code.cannot_follow(node.origin)
+            return
+        scope, name = module.module.scope, node.text.rpartition(".")[2]
+        place = Expr(scope.node.body[0], scope)
+        if not module.module.star_imports:
+            code.facts.append(
+                Reference(str(node.origin.key[-1]), name, node.origin, scope.bindings)
+            )
+        meaning = code.program.code.lookup(name, scope)
+        if isinstance(meaning, Expr) and code.program.code.function_behind(meaning):
+            code.facts.append(TaskFault(Fault.NOT_CALLED, node.origin, name))
+        values.append(module.attribute(name, place))
+    code.runtime.escape(code.runtime.library_name("dlt"))
+    code.run_pipeline(values[0], PythonCall(values[1].expr or place, values[1:], {}))
+
+
+def _run_dbt(attributes: Node, task: Arguments) -> None:
+    project = attributes.at("project")
+    if project.get("repo_url"):
+        task.command = Text.plain("dbt build")
+        return
+    words = [Text.plain("dbt")]
+    for item in attributes.at("cli_args").items or [Node("build", task.origin)]:
+        for name, value in item.table.items():
+            words += [Text.plain(name), _text(task, value)]
+        if not item.table:
+            words.append(_text(task, item))
+    for name in ("profile", "target"):
+        if project.get(name):
+            words += [Text.plain(f"--{name}"), _text(task, project.at(name))]
+    process = task.process
+    process.directory = posixpath.dirname(path_on(process, task.origin.path) or "/")
+    folder = _text(task, project.get("project_dir") or project)
+    profiles = folder
+    if project.get("profiles_dir"):
+        profiles = _text(task, project.at("profiles_dir"))
+    task.set_variable("DBT_PROFILES_DIR", task.absolute(profiles))
+    task.set_variable("DBT_PROJECT_DIR", task.absolute(folder))
+    process.directory = process.absolute(folder.value)
+    task.run_words(words)
+
+
+def _text(task: Arguments, node: Node) -> Text:
+    def filled(match: re.Match[str]) -> Text:
+        variable = re.fullmatch(_VARIABLE, match[1])
+        if variable:
+            return task.process.get(variable[1] or variable[2]) or EMPTY
+        if match[1] in ("project_root", "context.project_root"):
+            return _project_root(task)
+        return COMPUTED
+
+    return task.rendered(Text.of_node(node).substitute(_TEMPLATE, filled))
+
+
+def _project_root(task: Arguments) -> Text:
+    """The nearest folder with a pyproject.toml, as the worker sees it."""
+    process = task.process
+    folder = path_on(process, task.origin.path) or "/"
+    while folder != "/":
+        folder = posixpath.dirname(folder)
+        if any(
+            process.machine.files.has_file(f"{folder}/{n}") for n in ("pyproject.toml", "dg.toml")
+        ):
+            return Text.plain(folder)
+    return COMPUTED

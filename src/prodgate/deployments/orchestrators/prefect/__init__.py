@@ -1,0 +1,1 @@
+"""The runs of Prefect's deployments."""
