@@ -1,9 +1,9 @@
 """Help and fixes that several ETLantic checks share."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 
-from prodgate.model import Fix, Node, Origin, Problem, SetValue, dotted
+from prodgate.model import Check, Fix, Node, Origin, Problem, Profile, SetValue, check, dotted
 from prodgate.tools.etlantic.facts import (
     LoadedProfile,
     ProfileSyntax,
@@ -11,6 +11,21 @@ from prodgate.tools.etlantic.facts import (
     catalog,
     releases,
 )
+
+LoadedFunction = Callable[[LoadedProfile], Iterator[Problem]]
+
+
+def loaded_check(rule: str) -> Callable[[LoadedFunction], Check]:
+    """Like `check`, for a function that needs only what ETLantic loads."""
+
+    def declare(function: LoadedFunction) -> Check:
+        def problems(profile: Profile) -> Iterator[Problem]:
+            for loaded in profile.facts(LoadedProfile):
+                yield from function(loaded)
+
+        return check(rule)(problems)
+
+    return declare
 
 
 def field_text(syntax: ProfileSyntax, key: str, table: Mapping[str, str | None]) -> str:

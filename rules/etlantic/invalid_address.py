@@ -2,27 +2,26 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Problem, Profile, check
+from prodgate.model import Problem
 from prodgate.tools.etlantic.facts import AssetBinding, LoadedProfile, catalog
 
 from .._common import must_be
+from ._help import loaded_check
 
 
-@check("invalid-value")
-def unusable_address(profile: Profile) -> Iterator[Problem]:
-    for loaded in profile.facts(LoadedProfile):
-        for binding in loaded.bindings.values():
-            if binding.provider.value in catalog.FILE_PROVIDERS:
-                yield from _file_path_problems(binding)
+@loaded_check("invalid-value")
+def unusable_address(loaded: LoadedProfile) -> Iterator[Problem]:
+    for binding in loaded.bindings.values():
+        if binding.provider.value in catalog.FILE_PROVIDERS:
+            yield from _file_path_problems(binding)
 
 
-@check("invalid-value")
-def sink_that_only_reads(profile: Profile) -> Iterator[Problem]:
-    for loaded in profile.facts(LoadedProfile):
-        for binding in loaded.bindings.values():
-            if loaded.uses and binding.writes and binding.provider.value == "local-files":
-                help = "`local-files` only reads: use `json` or `csv`"
-                yield must_be(binding.provider.origin, "a provider that can write", help)
+@loaded_check("invalid-value")
+def sink_that_only_reads(loaded: LoadedProfile) -> Iterator[Problem]:
+    for binding in loaded.bindings.values():
+        if loaded.uses and binding.writes and binding.provider.value == "local-files":
+            help = "`local-files` only reads: use `json` or `csv`"
+            yield must_be(binding.provider.origin, "a provider that can write", help)
 
 
 def _file_path_problems(binding: AssetBinding) -> Iterator[Problem]:

@@ -2,76 +2,72 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Fix, Problem, Profile, SetValue, check, closest, quoted
+from prodgate.model import Fix, Problem, SetValue, closest, quoted
 from prodgate.tools.etlantic.facts import AssetBinding, LoadedProfile, catalog
 
 from .._common import must_be
-from ._help import with_suggestion
+from ._help import loaded_check, with_suggestion
 
 _PROVIDED = "that ETLantic or an allowlisted plugin provides"
 
 
-@check("invalid-value")
-def unknown_engine(profile: Profile) -> Iterator[Problem]:
-    for loaded in profile.facts(LoadedProfile):
-        for key, engines in catalog.ENGINES.items():
-            node = loaded.values.at(key)
-            if not node.text or node.text in engines or loaded.registered.may_have(key, node.text):
-                continue
-            match = closest(node.text, engines)
-            # Another maker's plugin may provide any name, so then only a near miss is wrong.
-            if match or not loaded.allowlist.has_third_party:
-                help = f"use {quoted(engines, 'or')}, or allowlist the plugin that has it"
-                yield with_suggestion(must_be(node.origin, f"a choice {_PROVIDED}", help), match)
-
-
-@check("invalid-value")
-def unknown_validation_policy(profile: Profile) -> Iterator[Problem]:
-    for loaded in profile.facts(LoadedProfile):
-        node = loaded.values.at("validation_policy")
-        if not node.text or node.text in catalog.POLICIES:
+@loaded_check("invalid-value")
+def unknown_engine(loaded: LoadedProfile) -> Iterator[Problem]:
+    for key, engines in catalog.ENGINES.items():
+        node = loaded.values.at(key)
+        if not node.text or node.text in engines or loaded.registered.may_have(key, node.text):
             continue
-        if not loaded.registered.may_have("policy", node.text):
-            expected = f"{quoted(catalog.POLICIES, 'or')}, or a policy that the project registers"
-            help = "use `strict`, or call `register_validation_policy`"
-            match = closest(node.text, catalog.POLICIES)
-            yield with_suggestion(must_be(node.origin, expected, help), match)
+        match = closest(node.text, engines)
+        # Another maker's plugin may provide any name, so then only a near miss is wrong.
+        if match or not loaded.allowlist.has_third_party:
+            help = f"use {quoted(engines, 'or')}, or allowlist the plugin that has it"
+            yield with_suggestion(must_be(node.origin, f"a choice {_PROVIDED}", help), match)
 
 
-@check("invalid-value")
-def unknown_secret_provider(profile: Profile) -> Iterator[Problem]:
-    for loaded in profile.facts(LoadedProfile):
-        # With no pipeline in sight, the code that registers providers is elsewhere too.
-        if not loaded.uses:
+@loaded_check("invalid-value")
+def unknown_validation_policy(loaded: LoadedProfile) -> Iterator[Problem]:
+    node = loaded.values.at("validation_policy")
+    if not node.text or node.text in catalog.POLICIES:
+        return
+    if not loaded.registered.may_have("policy", node.text):
+        expected = f"{quoted(catalog.POLICIES, 'or')}, or a policy that the project registers"
+        help = "use `strict`, or call `register_validation_policy`"
+        match = closest(node.text, catalog.POLICIES)
+        yield with_suggestion(must_be(node.origin, expected, help), match)
+
+
+@loaded_check("invalid-value")
+def unknown_secret_provider(loaded: LoadedProfile) -> Iterator[Problem]:
+    # With no pipeline in sight, the code that registers providers is elsewhere too.
+    if not loaded.uses:
+        return
+    for reference in loaded.secrets.values():
+        node = reference.at("provider")
+        if not node.text or node.text in catalog.ENV_PROVIDERS:
             continue
-        for reference in loaded.secrets.values():
-            node = reference.at("provider")
-            if not node.text or node.text in catalog.ENV_PROVIDERS:
-                continue
-            if not loaded.registered.may_have("secret provider", node.text):
-                help = "use `env`, or call `register_secret_provider` before the run"
-                problem = must_be(node.origin, "a secret provider that is registered", help)
-                yield with_suggestion(problem, closest(node.text, catalog.ENV_PROVIDERS))
+        if not loaded.registered.may_have("secret provider", node.text):
+            help = "use `env`, or call `register_secret_provider` before the run"
+            problem = must_be(node.origin, "a secret provider that is registered", help)
+            yield with_suggestion(problem, closest(node.text, catalog.ENV_PROVIDERS))
 
 
-@check("invalid-value")
-def unknown_asset_provider(profile: Profile) -> Iterator[Problem]:
-    for loaded in profile.facts(LoadedProfile):
-        # A SQL or Spark engine goes by the location alone, whatever the provider is called.
-        has_engine = any(loaded.values.at(key).value for key in ("sql_engine", "spark_engine"))
-        allows_any_name = has_engine or loaded.allowlist.has_third_party
-        for binding in loaded.bindings.values():
-            name = binding.provider.text
-            if not name or name in catalog.PROVIDERS:
-                continue
-            if loaded.registered.may_have("provider", name):
-                continue
-            address = _with_separator(name)
-            match = closest(name, catalog.PROVIDERS)
-            if address:
-                yield _missing_separator(binding, address)
-            elif match or not allows_any_name:
-                yield _unknown_provider(binding, match)
+@loaded_check("invalid-value")
+def unknown_asset_provider(loaded: LoadedProfile) -> Iterator[Problem]:
+    # A SQL or Spark engine goes by the location alone, whatever the provider is called.
+    has_engine = any(loaded.values.at(key).value for key in ("sql_engine", "spark_engine"))
+    allows_any_name = has_engine or loaded.allowlist.has_third_party
+    for binding in loaded.bindings.values():
+        name = binding.provider.text
+        if not name or name in catalog.PROVIDERS:
+            continue
+        if loaded.registered.may_have("provider", name):
+            continue
+        address = _with_separator(name)
+        match = closest(name, catalog.PROVIDERS)
+        if address:
+            yield _missing_separator(binding, address)
+        elif match or not allows_any_name:
+            yield _unknown_provider(binding, match)
 
 
 def _with_separator(name: str) -> str | None:

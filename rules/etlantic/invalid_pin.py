@@ -7,15 +7,15 @@ from prodgate.model import Fix, Node, Problem, Profile, SetValue, check
 from prodgate.tools.etlantic.facts import LoadedProfile, catalog, releases
 
 from .._common import version_suffix
+from ._help import loaded_check
 
 
-@check("invalid-pin")
-def malformed_pin(profile: Profile) -> Iterator[Problem]:
-    for loaded in profile.facts(LoadedProfile):
-        for name, pin in loaded.allowlist.pins.items():
-            if pin.text.strip() and not pins.is_valid(pin.text):
-                message = f"the pin of `{name}` is not PEP 440, so the plugin is refused"
-                yield _pin_problem(message, name, pin, loaded)
+@loaded_check("invalid-pin")
+def malformed_pin(loaded: LoadedProfile) -> Iterator[Problem]:
+    for name, pin in loaded.allowlist.pins.items():
+        if pin.text.strip() and not pins.is_valid(pin.text):
+            message = f"the pin of `{name}` is not PEP 440, so the plugin is refused"
+            yield _pin_problem(message, name, pin, loaded)
 
 
 @check("invalid-pin")

@@ -21,6 +21,8 @@ from prodgate.tools.etlantic.facts import (
     releases,
 )
 
+from ._help import loaded_check
+
 
 @check("legacy-key")
 def bindings_key(profile: Profile) -> Iterator[Problem]:
@@ -42,39 +44,37 @@ def bindings_key(profile: Profile) -> Iterator[Problem]:
         yield problem._replace(minor=not legacy.refused, fix=fix)
 
 
-@check("legacy-key")
-def binding_of_a_later_version(profile: Profile) -> Iterator[Problem]:
-    for loaded in profile.facts(LoadedProfile):
-        no_locations = loaded.version.within(releases.ASSETS_ARE_BARE_NAMES)
-        no_local_files = loaded.version.within(releases.LOCAL_FILES_IS_UNKNOWN)
-        for binding in loaded.bindings.values():
-            if no_locations and binding.location.value:
-                help = (
-                    "name only the provider and register a `BindingDescriptor` with the location, "
-                    "or upgrade ETLantic"
-                )
-                origin = binding.node.origin
-                yield _problem("provider://location", "not understood", no_locations, origin, help)
-            elif no_local_files and binding.provider.value == "local-files":
-                help = "use `json` or `csv`, or upgrade ETLantic"
-                origin = binding.provider.origin
-                yield _problem("local-files", "not understood", no_local_files, origin, help)
+@loaded_check("legacy-key")
+def binding_of_a_later_version(loaded: LoadedProfile) -> Iterator[Problem]:
+    no_locations = loaded.version.within(releases.ASSETS_ARE_BARE_NAMES)
+    no_local_files = loaded.version.within(releases.LOCAL_FILES_IS_UNKNOWN)
+    for binding in loaded.bindings.values():
+        if no_locations and binding.location.value:
+            help = (
+                "name only the provider and register a `BindingDescriptor` with the location, "
+                "or upgrade ETLantic"
+            )
+            origin = binding.node.origin
+            yield _problem("provider://location", "not understood", no_locations, origin, help)
+        elif no_local_files and binding.provider.value == "local-files":
+            help = "use `json` or `csv`, or upgrade ETLantic"
+            origin = binding.provider.origin
+            yield _problem("local-files", "not understood", no_local_files, origin, help)
 
 
-@check("legacy-key")
-def source_and_sink_classes(profile: Profile) -> Iterator[Problem]:
-    for loaded in profile.facts(LoadedProfile):
-        refuses_old = loaded.version.refuses_old_name(releases.OLD_PYTHON_NAMES_REFUSED)
-        refuses_new = loaded.version.within(releases.EXTRACT_IS_UNKNOWN)
-        for use in loaded.uses:
-            new_name = catalog.OLD_PYTHON_NAMES.get(use.declared_with)
-            if new_name and refuses_old:
-                help = f"write `{new_name}` instead"
-                problem = _problem(use.declared_with, "refused", refuses_old, use.declared_at, help)
-                yield problem._replace(fix=_keyword_fix(use))
-            elif use.declared_with and not new_name and refuses_new:
-                help = "write `Source` and `Sink` with `binding=`, or upgrade ETLantic"
-                yield _problem(use.declared_with, "refused", refuses_new, use.declared_at, help)
+@loaded_check("legacy-key")
+def source_and_sink_classes(loaded: LoadedProfile) -> Iterator[Problem]:
+    refuses_old = loaded.version.refuses_old_name(releases.OLD_PYTHON_NAMES_REFUSED)
+    refuses_new = loaded.version.within(releases.EXTRACT_IS_UNKNOWN)
+    for use in loaded.uses:
+        new_name = catalog.OLD_PYTHON_NAMES.get(use.declared_with)
+        if new_name and refuses_old:
+            help = f"write `{new_name}` instead"
+            problem = _problem(use.declared_with, "refused", refuses_old, use.declared_at, help)
+            yield problem._replace(fix=_keyword_fix(use))
+        elif use.declared_with and not new_name and refuses_new:
+            help = "write `Source` and `Sink` with `binding=`, or upgrade ETLantic"
+            yield _problem(use.declared_with, "refused", refuses_new, use.declared_at, help)
 
 
 def _problem(name: str, effect: str, release: Release, origin: Origin, help: str) -> Problem:

@@ -6,6 +6,7 @@ from prodgate.model import Need, Origin, Problem, Profile, Release, check
 from prodgate.tools.etlantic.facts import AssetSecret, LoadedProfile, catalog, releases
 
 from .._common import missing, misspelt
+from ._help import loaded_check
 
 
 @check("missing-value")
@@ -20,61 +21,58 @@ def variable_of_a_secret(profile: Profile) -> Iterator[Problem]:
             yield missing(profile, need, message, f"set `{need.name}` where the pipeline runs")
 
 
-@check("missing-value")
-def location_of_a_file(profile: Profile) -> Iterator[Problem]:
-    for loaded in profile.facts(LoadedProfile):
-        release = loaded.version.within(releases.ASSETS_NEED_LOCATIONS)
-        if release is None:
+@loaded_check("missing-value")
+def location_of_a_file(loaded: LoadedProfile) -> Iterator[Problem]:
+    release = loaded.version.within(releases.ASSETS_NEED_LOCATIONS)
+    if release is None:
+        return
+    for name, binding in loaded.bindings.items():
+        provider = binding.provider.text
+        if provider not in catalog.FILE_PROVIDERS or binding.location.value:
             continue
-        for name, binding in loaded.bindings.items():
-            provider = binding.provider.text
-            if provider not in catalog.FILE_PROVIDERS or binding.location.value:
-                continue
-            if loaded.registered.may_have("asset", name):
-                continue
-            help = f"write `{provider}://data/{name}.{provider}`"
-            if binding.node.table:
-                help = f'add `"location": "data/{name}.{provider}"`'
-            yield _lacks(f"the location of asset `{name}`", binding.node.origin, help, release)
+        if loaded.registered.may_have("asset", name):
+            continue
+        help = f"write `{provider}://data/{name}.{provider}`"
+        if binding.node.table:
+            help = f'add `"location": "data/{name}.{provider}"`'
+        yield _lacks(f"the location of asset `{name}`", binding.node.origin, help, release)
 
 
-@check("missing-value")
-def function_of_a_callable(profile: Profile) -> Iterator[Problem]:
-    for loaded in profile.facts(LoadedProfile):
-        in_use = {use.name for use in loaded.uses}
-        for name, binding in loaded.bindings.items():
-            if binding.provider.value != "callable" or name not in in_use:
-                continue
-            if loaded.registered.may_have("callable", name):
-                continue
-            function = "register_reader"
-            if binding.writes:
-                function = "register_writer"
-            yield Problem(
-                f"nothing sets the function behind asset `{name}`",
-                binding.node.origin,
-                f"call `{function}` for it before the run",
-            )
+@loaded_check("missing-value")
+def function_of_a_callable(loaded: LoadedProfile) -> Iterator[Problem]:
+    in_use = {use.name for use in loaded.uses}
+    for name, binding in loaded.bindings.items():
+        if binding.provider.value != "callable" or name not in in_use:
+            continue
+        if loaded.registered.may_have("callable", name):
+            continue
+        function = "register_reader"
+        if binding.writes:
+            function = "register_writer"
+        yield Problem(
+            f"nothing sets the function behind asset `{name}`",
+            binding.node.origin,
+            f"call `{function}` for it before the run",
+        )
 
 
-@check("missing-value")
-def approved_roots(profile: Profile) -> Iterator[Problem]:
+@loaded_check("missing-value")
+def approved_roots(loaded: LoadedProfile) -> Iterator[Problem]:
     """A policy with no roots refuses every file, and `local-files` does not run without one."""
-    for loaded in profile.facts(LoadedProfile):
-        policy = loaded.values.at("safe_io")
-        roots = policy.at("approved_roots")
-        release = loaded.version.within(releases.SAFE_IO_IS_ENFORCED)
-        if release is None or policy.unseen or roots.value:
-            continue
-        providers = {binding.provider.text for binding in loaded.bindings.values()}
-        opens_files = policy.table and not providers.isdisjoint(catalog.FILE_PROVIDERS)
-        lists_files = "local-files" in providers and loaded.version.within(releases.HAS_CONNECTORS)
-        if opens_files or lists_files:
-            help = (
-                "a run opens no file outside them: list its folders, "
-                'as in `"safe_io": {"approved_roots": ["."]}`'
-            )
-            yield _lacks("`safe_io.approved_roots`", roots.origin, help, release)
+    policy = loaded.values.at("safe_io")
+    roots = policy.at("approved_roots")
+    release = loaded.version.within(releases.SAFE_IO_IS_ENFORCED)
+    if release is None or policy.unseen or roots.value:
+        return
+    providers = {binding.provider.text for binding in loaded.bindings.values()}
+    opens_files = policy.table and not providers.isdisjoint(catalog.FILE_PROVIDERS)
+    lists_files = "local-files" in providers and loaded.version.within(releases.HAS_CONNECTORS)
+    if opens_files or lists_files:
+        help = (
+            "a run opens no file outside them: list its folders, "
+            'as in `"safe_io": {"approved_roots": ["."]}`'
+        )
+        yield _lacks("`safe_io.approved_roots`", roots.origin, help, release)
 
 
 def _lacks(what: str, origin: Origin, help: str, release: Release) -> Problem:

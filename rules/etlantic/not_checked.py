@@ -2,18 +2,13 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Computed, Problem, Profile, check, some_of
+from prodgate.model import Computed, Problem, Profile, check
 from prodgate.model.packages import MissingPackage
 from prodgate.tools.etlantic.facts import (
-    ComputedBindings,
-    ConditionalAsset,
-    OptionalPlugins,
-    UndeclaredPlugin,
     UnknownPart,
 )
 
 from .._common import not_checked
-from ._help import binding_help, why_needed
 
 # For each part: what could not be checked, and the help. `{name}` is the fact's name.
 _UNKNOWN_PARTS = {
@@ -27,7 +22,24 @@ _UNKNOWN_PARTS = {
     ),
     UnknownPart.ASSET_PROVIDER: (
         "where asset `{name}` is kept, which code computes",
-        'write the provider as plain text, as in `{{"provider": "json", "location": path}}`',
+        'write the provider as plain text, as in `{"provider": "json", "location": path}`',
+    ),
+    UnknownPart.BINDINGS: (
+        "the binding of {name}, which code computes here",
+        "name each asset in plain text or by a constant",
+    ),
+    UnknownPart.CONDITIONAL_ASSET: (
+        "whether the pipeline uses asset `{name}`, which has no binding",
+        "bind it under the profile's `assets`",
+    ),
+    UnknownPart.OPTIONAL_PLUGINS: (
+        "whether production installs the optional {name}",
+        "allowlist them: an unlisted plugin stops every run, "
+        "and an entry for an absent one does no harm",
+    ),
+    UnknownPart.UNDECLARED_PLUGIN: (
+        "that `{name}` is installed: this selects it, but no dependency file lists it",
+        "add it to the project's dependencies",
     ),
     UnknownPart.ALLOWLIST: ("the plugin allowlist, which code computes", "write it out in full"),
     UnknownPart.SECURITY_MODE: (
@@ -56,42 +68,8 @@ _UNKNOWN_PARTS = {
 @check("not-checked")
 def unknown_part(profile: Profile) -> Iterator[Problem]:
     for computed, part in profile.with_detail(Computed, UnknownPart):
+        # For a run that installs packages, `missing-dependency` gives the definite answer.
+        if part is UnknownPart.UNDECLARED_PLUGIN and profile.facts(MissingPackage):
+            continue
         what, help = _UNKNOWN_PARTS[part]
-        yield not_checked(profile, computed, what.format(name=computed.name), help.format())
-
-
-@check("not-checked")
-def computed_bindings(profile: Profile) -> Iterator[Problem]:
-    for computed, bindings in profile.with_detail(Computed, ComputedBindings):
-        what = f"the binding of {some_of(bindings.assets)}, which code computes here"
-        yield not_checked(profile, computed, what, "name each asset in plain text or by a constant")
-
-
-@check("not-checked")
-def conditional_asset(profile: Profile) -> Iterator[Problem]:
-    for computed, asset in profile.with_detail(Computed, ConditionalAsset):
-        what = f"whether the pipeline uses asset `{computed.name}`, which has no binding"
-        yield not_checked(profile, computed, what, binding_help(asset.loaded, computed.name))
-
-
-@check("not-checked")
-def optional_plugins(profile: Profile) -> Iterator[Problem]:
-    for computed, plugins in profile.with_detail(Computed, OptionalPlugins):
-        what = f"whether production installs the optional {some_of(plugins.packages)}"
-        help = (
-            "allowlist them: an unlisted plugin stops every run, "
-            "and an entry for an absent one does no harm"
-        )
-        yield not_checked(profile, computed, what, help)
-
-
-@check("not-checked")
-def plugin_that_no_dependency_file_lists(profile: Profile) -> Iterator[Problem]:
-    # For a run that installs packages, `missing-dependency` gives the definite answer.
-    if profile.facts(MissingPackage):
-        return
-    for computed, detail in profile.with_detail(Computed, UndeclaredPlugin):
-        name = detail.plugin.name
-        reason = why_needed(detail.plugin)
-        what = f"that `{name}` is installed: {reason}, but no dependency file lists it"
-        yield not_checked(profile, computed, what, f"add `{name}` to the project's dependencies")
+        yield not_checked(profile, computed, what.format(name=computed.name), help)

@@ -12,10 +12,15 @@ from prodgate.tools.sayn.facts import (
 
 @check("ignored-setting")
 def file_that_is_not_read(profile: Profile) -> Iterator[Problem]:
-    for name, origin, right_name in profile.facts(UnreadFile):
+    for name, origin, right_name, is_leftover in profile.facts(UnreadFile):
         reason = f"SAYN reads only a file named exactly {right_name}"
         if name.endswith(".yml"):
             reason = "SAYN reads no .yml file"
+        if is_leftover:
+            yield _warning(
+                name, origin, reason, f"move what you need to {right_name}, and delete it"
+            )
+            continue
         # A profile does not load at all if the misnamed file is the only project.yaml.
         is_error = profile.production or not profile.loaded
         message = f"{name} has no effect: {reason}"

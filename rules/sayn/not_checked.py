@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 
 from prodgate.model import Computed, Problem, Profile, Reference, Unreadable, check
-from prodgate.tools.sayn.facts import BrokenTemplate, FaultOfAnotherRun, Unknowable
+from prodgate.tools.sayn.facts import FaultOfAnotherRun, Unknowable
 
 from .._common import not_checked
-from .parse_error import reason_and_help
 from .undefined_names import reference_help
 
 _GROUP = "the tasks of group `{name}`"
@@ -52,8 +51,6 @@ def fault_that_this_run_does_not_meet(profile: Profile) -> Iterator[Problem]:
             case Reference() as use:
                 reason = f"`{use.name}` is unknown"
                 help = reference_help(use)
-            case BrokenTemplate() as template:
-                reason, help = reason_and_help(template)
             case Unreadable() as unreadable:
                 reason = unreadable.reason
                 help = unreadable.fix

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from prodgate.model import (
     Check,
+    Doubt,
     Fix,
     Problem,
     Profile,
     Reference,
     ReplaceText,
+    Unknown,
     check,
     closest,
     did_you_mean,
@@ -100,8 +102,15 @@ def _problems(profile: Profile, rule: str) -> Iterator[Problem]:
             use.origin,
             reference_help(use),
             subject=use.name,
+            doubt=_doubt(use),
             fix=_spelling_fix(use),
         )
+
+
+def _doubt(use: Reference) -> Doubt | None:
+    if use.stops:
+        return None
+    return Doubt(Unknown.REACH, use.origin, "the code may skip this line")
 
 
 def _check(rule: str) -> Check:

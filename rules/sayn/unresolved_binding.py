@@ -23,4 +23,7 @@ def credential_that_is_not_supplied(profile: Profile) -> Iterator[Problem]:
         )
         if need.variables:
             help = f"set `{need.variables[0]}`, or {help}"
-        yield missing(profile, need, message, help)
+        if supply.is_unused:
+            help = f"no task uses it: take it out of `required_credentials`, or {help}"
+        problem = missing(profile, need, message, help)
+        yield problem._replace(minor=problem.minor or supply.is_unused)

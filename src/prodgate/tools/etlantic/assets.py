@@ -3,13 +3,11 @@
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from prodgate.model import Computed, Connection, Fact, Fault, Node, Reference, Unseen
+from prodgate.model import Computed, Connection, Fact, Fault, Node, Reference, Unseen, some_of
 from prodgate.tools.etlantic.facts import (
     AssetBinding,
     AssetReference,
     AssetUse,
-    ComputedBindings,
-    ConditionalAsset,
     EtlanticFault,
     LoadedProfile,
     RegisteredNames,
@@ -103,15 +101,15 @@ def asset_references(loaded: LoadedProfile, *, is_deployed: bool) -> Iterator[Fa
         elif computed_at:
             unbound.append(use)
         elif use.conditional:
-            yield Computed(use.name, origin, detail=ConditionalAsset(loaded))
+            yield Computed(use.name, origin, detail=UnknownPart.CONDITIONAL_ASSET)
         else:
             detail = AssetReference(loaded)
             yield Reference("asset", use.name, origin, defined, stops=is_strict, detail=detail)
 
     if computed_at and unbound and (is_strict or in_production_mode(loaded.values)):
-        names = [use.name for use in unbound]
+        names = some_of(use.name for use in unbound)
         essential = is_deployed and any(use.writes for use in unbound)
-        yield Computed("assets", computed_at, essential=essential, detail=ComputedBindings(names))
+        yield Computed(names, computed_at, essential=essential, detail=UnknownPart.BINDINGS)
 
 
 def computed_providers(loaded: LoadedProfile, *, is_deployed: bool) -> Iterator[Computed]:

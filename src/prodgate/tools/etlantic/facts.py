@@ -125,13 +125,6 @@ class EtlanticFault(Enum):
     SHADOWED_FILE = auto()  # a profile file loses to another definition of the same name
 
 
-class UnknownPlacementTarget(NamedTuple):
-    """An entry of `eligible_targets` that is no key of `placement_targets`."""
-
-    entry: Node
-    targets: Collection[str]
-
-
 class LegacyBindings(NamedTuple):
     """The key `bindings`, in a version that refuses or deprecates it."""
 
@@ -197,33 +190,13 @@ class UnknownPart(Enum):
     PIPELINE = auto()
     ASSET_NAME = auto()
     ASSET_PROVIDER = auto()
+    BINDINGS = auto()
+    CONDITIONAL_ASSET = auto()  # it has no binding, and the pipeline may or may not use it
     ALLOWLIST = auto()
+    OPTIONAL_PLUGINS = auto()  # they are unlisted, and only an optional dependency installs them
+    UNDECLARED_PLUGIN = auto()  # the profile selects it, and no dependency file lists it
     SECURITY_MODE = auto()
     APPROVED_ROOTS = auto()
     WRITTEN_PROFILE = auto()
     PROFILE_OF_RUN = auto()
     TARGET_OF_RUN = auto()
-
-
-class ComputedBindings(NamedTuple):
-    """Assets that the profile does not bind in plain text, while code computes some bindings."""
-
-    assets: Sequence[str]
-
-
-class ConditionalAsset(NamedTuple):
-    """An asset with no binding, which the pipeline may or may not use."""
-
-    loaded: LoadedProfile
-
-
-class OptionalPlugins(NamedTuple):
-    """Unlisted plugins that only an optional dependency installs."""
-
-    packages: Sequence[str]
-
-
-class UndeclaredPlugin(NamedTuple):
-    """A plugin that the profile selects, and that no dependency file lists."""
-
-    plugin: RequiredPlugin

@@ -1,13 +1,11 @@
 """ETLantic as a library of the Python interpreter. It notes each call that runs a pipeline."""
 
-import ast
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from prodgate.analysis.python import Expr
+from prodgate.analysis.python import Expr, last_name
 from prodgate.analysis.python.interpreter.classes import LibraryBase, ProjectClass
-from prodgate.analysis.python.interpreter.functions import ProjectFunction
 from prodgate.analysis.python.interpreter.values import (
     ABSENT,
     NONE,
@@ -55,7 +53,6 @@ class EtlanticLibrary(LibraryBase):
     """The names of the `etlantic` package. The object itself stands for `Pipeline`."""
 
     def __init__(self, program: Program) -> None:
-        self._program = program
         self._interpreter = program.interpreter
         self._runs: list[RunCall] = []
         self._interpreter.libraries[NAME] = self._find
@@ -102,23 +99,7 @@ class EtlanticLibrary(LibraryBase):
 
     def _runs_of_unknown_objects(self) -> Iterator[RunCall]:
         """Calls such as `job.run(profile=...)`, for a pipeline that a package or a plugin gives."""
-        uncalled = set()
-        for definition in self._interpreter.definitions:
-            if isinstance(definition, ProjectFunction) and not definition.was_called:
-                uncalled.add(definition.definition.node)
-        for module in self._program.modules:
-            for call in module.calls:
-                method = call.node.func
-                is_run = isinstance(method, ast.Attribute) and method.attr in _RUN_METHODS
-                if is_run and call.scope.node not in uncalled:
-                    for profile in _profile_keyword(call):
-                        yield RunCall(call, None, profile, is_certain=False)
-
-
-def _profile_keyword(call: Expr) -> Iterator[Value]:
-    for keyword in call.node.keywords:
-        match keyword:
-            case ast.keyword("profile", ast.Constant(name)):
-                yield Value(name, call.part(keyword.value))
-            case ast.keyword("profile"):
-                yield UNKNOWN
+        for _, call, _ in self._interpreter.outside_calls:
+            if "profile" in call.keywords and last_name(call.expr.function.node) in _RUN_METHODS:
+                for profile in call.keywords["profile"].options:
+                    yield RunCall(call.expr, None, profile, is_certain=False)

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from prodgate import schema_validation
-from prodgate.model import Fact, Fault, LaterKey, Mismatch, Node, Origin, UnknownKey
+from prodgate.model import Fact, Fault, LaterKey, Mismatch, Node, Origin, UnknownKey, closest
 from prodgate.tools.etlantic import releases
 from prodgate.tools.etlantic.facts import (
     LegacyBindings,
     ProfileSyntax,
     Refusal,
-    UnknownPlacementTarget,
 )
 from prodgate.tools.etlantic.raw_profile import RawProfile
 from prodgate.tools.etlantic.refusals import refused_contents
@@ -76,8 +75,6 @@ def _is_fatal(fault: Fact) -> bool:
     match fault:
         case Mismatch(stops=True) | Fault() | LegacyBindings(refused=True):
             return fault.release is None or fault.release.pinned
-        case UnknownPlacementTarget():
-            return True
     return False
 
 
@@ -160,10 +157,16 @@ def security_mode(profile: Node, syntax: ProfileSyntax, version: EtlanticVersion
     return Node(mode, Origin(key=("security_mode",)))
 
 
-def _unknown_placement_targets(values: Node) -> Iterator[UnknownPlacementTarget]:
+def _unknown_placement_targets(values: Node) -> Iterator[Mismatch]:
     targets = values.at("placement_targets")
     if targets.unseen:
         return
     for entry in values.at("eligible_targets").items:
         if entry.text and entry.text not in targets.table:
-            yield UnknownPlacementTarget(entry, targets.table.keys())
+            yield Mismatch(
+                entry.origin,
+                "a key of `placement_targets`",
+                "add it there, or correct it here",
+                stops=True,
+                replacement=closest(entry.text, targets.table),
+            )

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from prodgate.model import Computed, Node, Release
+from prodgate.model import Computed, Node, Release, some_of
 from prodgate.tools.etlantic import catalog, releases
 from prodgate.tools.etlantic.facts import (
     AssetBinding,
-    OptionalPlugins,
     PluginAllowlist,
     RequiredPlugin,
-    UndeclaredPlugin,
     UnknownPart,
 )
 from prodgate.tools.etlantic.releases import EtlanticVersion
@@ -71,13 +69,13 @@ class PluginFinder:
         unlisted = sorted(optional - self._required().keys() - self._pins.keys())
         needs_entries = self._version.within(releases.INSTALLED_PLUGINS_NEED_ENTRIES)
         if unlisted and self._pins and needs_entries:
-            yield Computed("plugin_allowlist", origin, detail=OptionalPlugins(unlisted))
+            yield Computed(some_of(unlisted), origin, detail=UnknownPart.OPTIONAL_PLUGINS)
         if "etlantic" not in self._installed.versions:
             return
         listed = {*optional, *self._listed_plugins(optional=False), *self._installed.versions}
         for plugin in self.selected():
             if plugin.selected_by and plugin.name not in listed:
-                detail = UndeclaredPlugin(plugin)
+                detail = UnknownPart.UNDECLARED_PLUGIN
                 yield Computed(plugin.name, plugin.selected_by.origin, detail=detail)
 
     def selected(self) -> Iterator[RequiredPlugin]:

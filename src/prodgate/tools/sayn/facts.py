@@ -35,6 +35,7 @@ class UnreadFile(NamedTuple):
     name: str
     origin: Origin
     right_name: str
+    is_leftover: bool  # a file of the right name lies beside it
 
 
 class ResolvedSettings(NamedTuple):
@@ -85,6 +86,7 @@ class CredentialSupply(NamedTuple):
     """The detail of the need for one of `required_credentials`."""
 
     near_miss: Origin | None = None  # a variable of a similar name that the run sets
+    is_unused: bool = False  # no task can ask for it, so SAYN runs without it
 
 
 class MissingCredentialFields(NamedTuple):
@@ -101,13 +103,6 @@ class TaskCycle(NamedTuple):
 
     names: Sequence[str]
     origin: Origin
-
-
-class BrokenTemplate(NamedTuple):
-    """A template that Jinja cannot parse."""
-
-    origin: Origin
-    too_deep: bool
 
 
 class PrintedNull(NamedTuple):

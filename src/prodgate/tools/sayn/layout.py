@@ -143,7 +143,9 @@ class SaynLayout:
             path = self.project_files.path(name)
             has_its_keys = names_a_key(self.project_files.text(path), detect.KEYS[right_name])
             if has_its_keys or name == right_name.replace(".yaml", ".yml"):
-                yield UnreadFile(name, self.project_files.origin_of(path), right_name)
+                yield UnreadFile(
+                    name, self.project_files.origin_of(path), right_name, right_name in names
+                )
 
     def unread_task_files(self) -> Iterator[UnreadFile | Fault]:
         """The YAML files under tasks/ that have the wrong suffix, or lie too deep."""
@@ -158,7 +160,9 @@ class SaynLayout:
             if folder != self.project_files.path("tasks"):
                 yield Fault(SaynFault.NESTED_TASK_FILE, origin, [name])
             elif name.endswith(".yml"):
-                yield UnreadFile(name, origin, f"{name.removesuffix('.yml')}.yaml")
+                right_name = f"{name.removesuffix('.yml')}.yaml"
+                is_leftover = self.project_files.has(f"tasks/{right_name}")
+                yield UnreadFile(name, origin, right_name, is_leftover)
 
     @cached_property
     def _under_tasks(self) -> list[str]:

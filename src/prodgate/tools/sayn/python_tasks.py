@@ -118,7 +118,8 @@ def script_references(
             continue
         for name, key in _subscripts(module, ["connections"]):
             detail = Referent.PYTHON_CONNECTION
-            yield Reference("credential", name, key.origin(name), required, detail=detail)
+            stops = not _is_guarded(key)
+            yield Reference("credential", name, key.origin(name), required, stops, detail)
         for name, key in _parameter_reads(module):
             detail = Referent.PYTHON_PARAMETER
             yield Reference("variable", name, key.origin(name), parameters, detail=detail)

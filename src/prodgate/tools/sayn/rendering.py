@@ -7,8 +7,8 @@ from typing import NamedTuple
 from prodgate.analysis import jinja
 from prodgate.analysis.jinja import NameKind, Template
 from prodgate.documents import Format
-from prodgate.model import Computed, Fact, Node, Origin, Reference, Unseen
-from prodgate.tools.sayn.facts import BrokenTemplate, Referent, Unknowable
+from prodgate.model import Computed, Fact, Node, Origin, Reference, Unreadable, Unseen
+from prodgate.tools.sayn.facts import Referent, Unknowable
 from prodgate.workspace import ConfigFile, ProjectFiles
 
 _REFERENTS = {
@@ -121,7 +121,11 @@ def _evaluate(
 
 def _faults(project_files: ProjectFiles, evaluation: jinja.Evaluation) -> Iterator[Fact]:
     for template in evaluation.invalid:
-        yield BrokenTemplate(template.origin, template.too_deep)
+        reason = "a template in it is not valid Jinja"
+        help = "close each `{{`, `{%` and `{#`, and check what lies between"
+        if template.too_deep:
+            reason, help = "a template in it is nested too deeply", "simplify the template"
+        yield Unreadable(reason, template.origin, help)
     for name in evaluation.undefined:
         detail = _REFERENTS[name.kind]
         yield Reference("variable", name.name, name.origin, name.defined, detail=detail)

@@ -193,6 +193,8 @@ class SaynResolver:
             need = self._credential_need(name, entry.origin, values.get("credentials", name))
             need = need._replace(stops=name in usage.used)
             may_be_unused = need.state is State.MISSING and name != values.at("default_db").text
+            if may_be_unused and name not in usage.used and usage.shows_every_use:
+                need = need._replace(detail=CredentialSupply(is_unused=True))
             if name in misspelt:
                 near_miss = self._environment.variables[misspelt[name]].origin
                 yield need._replace(stops=True, detail=CredentialSupply(near_miss))

@@ -7,7 +7,6 @@ from prodgate import schema_validation
 from prodgate.analysis import jinja
 from prodgate.model import Computed, Fact, Fault, Node, Origin, Reference, Unreadable, Unseen
 from prodgate.tools.sayn.facts import (
-    BrokenTemplate,
     FaultOfAnotherRun,
     PrintedNull,
     Referent,
@@ -285,7 +284,7 @@ def _of_another_run(facts: Sequence[Fact], *, in_data_test: bool) -> list[Comput
     for fact in facts:
         if isinstance(fact, Reference) and fact.name in fact.defined:
             continue
-        if isinstance(fact, Reference | BrokenTemplate | Unreadable):
+        if isinstance(fact, Reference | Unreadable):
             detail = FaultOfAnotherRun(fact, in_data_test)
             unknowns.append(Computed(fact.origin.describe(), fact.origin, detail=detail))
     return unknowns

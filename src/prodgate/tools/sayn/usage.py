@@ -21,6 +21,7 @@ class TaskUsage(NamedTuple):
     used: Collection[str]  # by the selected tasks
     written: Collection[str]  # by any task
     is_narrowed: bool  # selectors chose the tasks, so that no other credential is used
+    shows_every_use: bool  # there are tasks, all are known, and none is written in Python
     has_tasks: bool
 
 
@@ -56,11 +57,13 @@ def task_usage(
     written = {values.at("default_db").text, *filter(None, (task.writes_to for task in runnable))}
     if not runnable:
         written.update(values.at("credentials").table)
+    is_plain = complete and bool(runnable) and not any(task.script for task in found.tasks)
     return TaskUsage(
         [*facts, *selected.facts],
         used,
         written,
         selected.is_narrowed,
+        is_plain,
         bool(found.tasks) or not found.complete,
     )
 
