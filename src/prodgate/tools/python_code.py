@@ -33,8 +33,7 @@ def called_code_facts(
 ) -> list[Fact]:
     """What is needed when a tool imports some files, and calls some of their functions."""
     program = new_program(files, request.files, request.environment)
-    # Handing on a module's name imports that module, and does nothing else.
-    program.start_all([], functions, [[(path, "__name__")] for path in modules])
+    program.start_calls(modules, functions)
     return program_facts(program, files, request)
 
 

@@ -124,6 +124,10 @@ def test_a_database_that_is_only_read_may_be_local(scratch):
         (["SAYN_CREDENTIAL_*"], []),
         (
             ["SAYN_CREDENTIAL_WAREHOUSE", "SAYN_CREDENTIAL_crm"],
+            ["warning unresolved-binding: required_credentials"],
+        ),
+        (
+            ["SAYN_CREDENTIAL_shop", "SAYN_CREDENTIAL_crm"],
             ["error unresolved-binding: required_credentials"],
         ),
     ],

@@ -16,8 +16,9 @@ TASKS = "tasks: {refunds: {type: dummy}}"
     ("name", "expected"),
     [
         ("tasks/more.yml", ["error ignored-setting: tasks/more.yml"]),
-        ("settings.yml", ["error ignored-setting: settings.yml"]),
-        ("project.yml", ["error ignored-setting: project.yml"]),
+        ("settings.yml", ["warning ignored-setting: settings.yml"]),
+        ("project.yml", ["warning ignored-setting: project.yml"]),
+        ("tasks/core.yml", ["warning ignored-setting: tasks/core.yml"]),
         ("tasks/old/more.yaml", ["warning ignored-setting: tasks/old/more.yaml"]),
         ("tasks/more.example.yml", []),
         ("tasks/notes.md", []),

@@ -116,8 +116,8 @@ def test_a_job_that_falls_back_to_the_development_profile_fails(scratch):
 
 
 def test_a_developers_settings_are_not_in_the_checkout(scratch):
-    scratch.write(CLEAN | PROJECT | scheduled_job(f"{WAREHOUSE}{CRM}sayn run")).stage()
-    scratch.expect(["error unresolved-binding: sayn run"])
+    scratch.write(CLEAN | PROJECT | scheduled_job(f"{CRM}sayn run")).stage()
+    scratch.expect(["error unresolved-binding: sayn run", "warning unresolved-binding: sayn run"])
 
 
 def test_declarations_stand_for_settings_that_an_image_gets_elsewhere(scratch):
@@ -230,3 +230,15 @@ def test_a_python_task_needs_its_variables_only_if_it_is_selected(scratch, selec
     }
     findings = scratch.write(files | scheduled_job(command)).stage().findings()
     assert sorted(finding["message"].split("`")[1] for finding in findings) == needed
+
+
+def test_the_package_of_the_tasks_may_load_an_env_file_for_them(scratch):
+    files = {
+        "project.yaml": "required_credentials: [main]\ngroups: {api: {type: python, module: api}}",
+        "python/__init__.py": "import dotenv\ndotenv.load_dotenv('job.env')",
+        "python/api.py": READING_TASKS,
+        "job.env": "FETCH_TOKEN=",
+        "requirements.txt": "sayn\npython-dotenv",
+    }
+    job = scheduled_job("SAYN_CREDENTIAL_main=${{ secrets.MAIN }} sayn run")
+    scratch.write(files | job).stage().expect([])

@@ -103,6 +103,14 @@ class Program:
         self._load_packages(script)
         return self._load(script, name)
 
+    def start_calls(self, modules: Iterable[str], functions: Iterable[tuple[str, str]]) -> None:
+        """Follow a tool that imports some files, and then calls functions in some of them."""
+        for path in modules:
+            self._load(path)
+        for path, function in functions:
+            self._call_function(path, function)
+        self._end_process()
+
     def start_all(
         self,
         scripts: Sequence[str],
