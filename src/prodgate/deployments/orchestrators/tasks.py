@@ -262,7 +262,7 @@ class TaskCode:
                 scheduled=job.scheduled or task.scheduled,
             )
         process.job = job
-        if any(condition.inputs for condition in self.runtime.context.conditions):
+        if any(one.inputs and one.encloses for one in self.runtime.context.conditions):
             process.doubt(origin, "a variable decides whether this is reached", Unknown.COMMAND)
         return process
 

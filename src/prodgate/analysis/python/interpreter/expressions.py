@@ -295,9 +295,11 @@ class ExpressionInterpreter(Runtime):
     def _f_string(self, node: ast.JoinedStr) -> Value:
         parts = [self.evaluate(part) for part in node.values]
         text = for_each_combination(parts, concatenate)
-        if text.is_unknown and not text.pieces:
-            return concatenate(*parts)  # Its known parts stay in sight.
-        return text
+        if not any(option.is_unknown and not option.pieces for option in text.options):
+            return text
+        # Partly known texts have merged into one unknown. The parts stay in sight as they are.
+        known = [option for option in text.options if not option.is_unknown]
+        return one_of([concatenate(*parts), *known], text.inputs)
 
     def _formatted(self, node: ast.FormattedValue) -> Value:
         value = self.evaluate(node.value)

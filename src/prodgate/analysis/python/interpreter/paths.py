@@ -30,6 +30,8 @@ class RepositoryPath(PythonObject):
         if name == "parents":
             levels = range(1, self.path.count("/") + 2)
             return new_list(join_paths(Value(self), *[_UP] * level) for level in levels)
+        if name == "name" and self.path:
+            return Value(posixpath.basename(self.path))
         return path_attribute(Value(self), name)
 
 
@@ -40,7 +42,7 @@ def path_attribute(path: Value, name: str) -> Value:
     if name == "parent":
         return join_paths(path, _UP)
     if name == "joinpath":
-        return function(lambda call: join_paths(path, *call.positional))
+        return function(lambda call: join_paths(path, *call.positional, *[UNKNOWN] * call.open))
     if name == "with_name":
         return function(lambda call: join_paths(path_attribute(path, "parent"), *call.positional))
     if name in ("absolute", "resolve"):

@@ -30,8 +30,8 @@ from prodgate.deployments.process import Job, Process, Variable
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.model import Node, Run, Unknown, is_development_name
+from prodgate.workspace import Snapshot, is_script
 
-_DEPLOYS = r"\b(?:a?serve|deploy)\("
 _TEMPLATE = r"\{\{.*?\}\}"
 _CLONE_FOLDER = r"\{\{\s*[\w-]+\.directory\s*\}\}"
 
@@ -44,7 +44,7 @@ def prefect_runs(platforms: Platforms, paths: Sequence[str]) -> list[Run]:
     served_by: dict[object, list[Worker]] = {}
     for path in sorted(set(paths) - unread):
         deployments |= {one.origin: one for one in _listed(platforms, path)}
-    for path in scripts:
+    for path in dict.fromkeys([*scripts, *_deploying_scripts(platforms)]):
         for worker, run in _starters(platforms, path):
             code = PrefectCode.follow(
                 platforms, worker, partial(PrefectCode.load_script, path=path)
@@ -67,13 +67,25 @@ def prefect_runs(platforms: Platforms, paths: Sequence[str]) -> list[Run]:
     return runs
 
 
+def _deploying_scripts(platforms: Platforms) -> Iterator[str]:
+    """A script that serves a flow needs no import of Prefect."""
+    snapshot = platforms.repository.snapshot
+    for path in snapshot.files_below(""):
+        if path.endswith(".py") and is_script(snapshot, path, "") and _deploys(snapshot, path):
+            yield path
+
+
+def _deploys(snapshot: Snapshot, path: str) -> bool:
+    return bool(re.search(r"\b(?:a?serve|deploy)\(", snapshot.peek(path) or ""))
+
+
 def _starters(platforms: Platforms, path: str) -> list[tuple[Worker, Run | None]]:
     """What starts a script. One that deploys flows is followed even if nothing in sight does."""
     found: list[tuple[Worker, Run | None]] = []
     for run in platforms.runs:
         if run.script == path and run.task is None:
             found.append((Worker(process_of(run), run.origin, Rank.IMAGE), run))
-    if not found and re.search(_DEPLOYS, platforms.repository.snapshot.peek(path) or ""):
+    if not found and _deploys(platforms.repository.snapshot, path):
         origin = platforms.origin_of(path)
         found.append((unseen_worker(platforms, origin, ""), None))
     return found
