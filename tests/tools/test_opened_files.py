@@ -7,7 +7,7 @@ ABSENT = "error unresolved-binding: data.json"
 
 
 def job(scratch, code, *earlier):
-    files = loading("dlt.destinations.duckdb('/srv/shop.duckdb')", above=code)
+    files = loading("'weaviate'", above=code)
     return scratch.write(files | workflow(*earlier, "python load.py"))
 
 

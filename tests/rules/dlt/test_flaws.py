@@ -7,7 +7,7 @@ from tests.tools.dlt.samples import NOT_COERCED, loading, providing
 from tests.tools.dlt.test_runs import workflow
 
 BUCKET = "dlt.destinations.filesystem('/srv/lake')"
-SERVER = "dlt.destinations.duckdb('/srv/shop.duckdb')"
+SERVER = "'weaviate'"
 WRONG = "@dlt.resource(write_disposition='later')\ndef rows(): yield {'id': 1}\n"
 OTHER = "other = dlt.resource([{'id': 1}], name='other')\n"
 SOURCE = "@dlt.source\ndef shop(): return rows\nsource = shop()\n"
