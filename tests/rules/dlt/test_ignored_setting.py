@@ -94,8 +94,10 @@ def test_after_another_use_of_dlt_that_log_level_is_ignored(scratch, table):
     assert "move it under `[runtime]`" in wording(findings)
 
 
-def test_a_vault_cannot_be_switched_on_for_one_pipeline(scratch):
+def test_a_vault_is_switched_on_under_a_pipeline_only_if_that_is_the_first_use_of_dlt(scratch):
     scratch.write(dlt("[orders.providers]\nenable_google_secrets = true", destination="postgres"))
+    scratch.expect(["warning not-checked: dlt.pipeline"], "--live")
+    scratch.write(loading("'postgres'", above="dlt.config.get('region')"))
     expected = ["error missing-value: dlt.pipeline", "warning ignored-setting: enable_google"]
     scratch.expect(expected, "--live")
 

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from prodgate.tools.dlt.versions import DltRelease
 from tests.scratch import Scratch
+from tests.tools.dlt.advice import OPTIONS, broken_promises
 from tests.tools.dlt.random_projects import RandomProject
 from tests.tools.dlt.real_dlt import real_dlt
 
@@ -37,7 +38,6 @@ PREDICTED_BY = {
 # An error of one of these rules says that the run stops, or that prodgate could not follow it.
 STOPPING_RULES = {MISSING, INVALID, UNRESOLVED, "secret-in-config", "not-checked", "parse-error"}
 UNREAD_RULES = {"ignored-setting", "unknown-key", "legacy-key"}
-OPTIONS = ("--live", "--profile", "prod")
 
 
 def disagreements(scratch, project, real):
@@ -102,7 +102,9 @@ def compare(seed, folder, python=sys.executable):
     scratch = Scratch(folder).write(project.files)
     real = dlt.run(scratch, "load.py", project.env)
     differences = disagreements(scratch, project, real)
+    differences = differences or broken_promises(scratch, project, dlt, real)
     if differences:
+        scratch.write(project.files)
         scratch.write({"variables.json": json.dumps(project.env, indent=1)})
     return real.failure or "resolved", differences
 

@@ -60,6 +60,33 @@ VALUES = {
     "layout": (["pre_%s", "%s_raw"], ["raw"]),
     "reflection": (["minimal", "full"], ["all"]),
 }
+# By the path that a setting is meant for: a value, and wrong names under which people write it.
+SLIPS = {
+    "load.raise_on_max_retries": (
+        9,
+        [
+            "runtime.raise_on_max_retries",
+            "pipelines.orders.raise_on_max_retries",
+            "pipelines.orders.load.raise_on_max_retries",
+            "load.raise_on_max_retry",
+            "load.prod.raise_on_max_retries",
+            "LOAD_RAISE_ON_MAX_RETRIES",
+            "DLT__LOAD__RAISE_ON_MAX_RETRIES",
+            "LOAD__RAISE_ON_MAX_RETRY",
+        ],
+    ),
+    "pipelines.orders.enable_runtime_trace": (
+        False,
+        [
+            "pipeline.enable_runtime_trace",
+            "runtime.enable_runtime_trace",
+            "pipelines.order.enable_runtime_trace",
+            "pipelines.orders.enable_runtime_traces",
+            "enable_runtime_traces",
+            "PIPELINES_ENABLE_RUNTIME_TRACE",
+        ],
+    ),
+}
 SOURCE_HEADER = """\
 import json
 from typing import List, Literal, Optional
@@ -114,8 +141,11 @@ class RandomProject:
         if self.chance(0.4):
             self.add_workspace()
         self.add_script()
+        self.slips = {}
+        if release.has(Feature.PIPELINES_SECTION) and self.chance(0.5):
+            self.add_slip()
         for name, table in self.tables.items():
-            self.files[f".dlt/{name}.toml"] = "".join(_toml_lines(table))
+            self.files[f".dlt/{name}.toml"] = toml_text(table)
 
     def chance(self, probability):
         return self.random.random() < probability
@@ -127,6 +157,19 @@ class RandomProject:
             self.env["WORKSPACE__PROFILE"] = "prod"
         else:
             self.files[".dlt/profile-name"] = "prod"
+
+    def add_slip(self):
+        path, (value, names) = self.random.choice(list(SLIPS.items()))
+        name = self.random.choice(names)
+        self.slips[path] = value
+        if name.isupper():
+            self.env[name] = json.dumps(value)
+            return
+        table = self.tables["config"]
+        *above, key = name.split(".")
+        for part in above:
+            table = table.setdefault(part, {})
+        table[key] = value
 
     def add_script(self):
         build = self.pipeline()
@@ -389,6 +432,10 @@ class RandomProject:
         if given and self.chance(0.4):
             arguments = f"**{given!r}"
         return ", ".join(parameters), arguments
+
+
+def toml_text(table):
+    return "".join(_toml_lines(table))
 
 
 def _toml_lines(table, path=()):

@@ -27,25 +27,39 @@ def resolve_sections(
     context: ResolveContext, pipelines: Sequence[Pipeline], affects: Origin, *, in_workspace: bool
 ) -> Records:
     records: Records = []
-    for search in _runtime_searches(context, pipelines, affects, in_workspace=in_workspace):
+    searches = _first_searches(context, pipelines, "runtime", affects)
+    if in_workspace:
+        searches = [Search((("workspace", "runtime"), ("runtime",)), affects)]
+    for search in searches:
         records += _resolve_section(context, ("runtime",), search)
-    # dlt chooses its providers before any pipeline exists.
-    records += _resolve_section(context, ("providers",), Search((("providers",),), affects))
+    for search in _first_searches(context, pipelines, "providers", affects):
+        records += _resolve_section(context, ("providers",), search)
     for prefix in _prefixes(context, pipelines):
         for step in (*_STEPS, "iceberg_catalog"):
             search = Search.narrowing((step,), affects, prefix)
             records += _resolve_section(context, (step,), search)
         for path in _OTHER_SECTIONS:
             records += _resolve_section(context, path, Search((path,), affects, prefix))
+        records += _wider_keys(context, affects, prefix)
     return records
 
 
-def _runtime_searches(
-    context: ResolveContext, pipelines: Sequence[Pipeline], affects: Origin, *, in_workspace: bool
+def _wider_keys(context: ResolveContext, affects: Origin, prefix: Keys) -> Records:
+    """The few keys that dlt also finds in shorter sections than the rest of their table."""
+    release, records = context.release, []
+    schema = release.section("schema")["properties"]
+    storage = {key: field for key, field in schema.items() if key.startswith("external_schema")}
+    arrow = release.section("normalize")["properties"]["parquet_normalizer"]["properties"]
+    for section, fields in [((), storage), (("normalize",), arrow)]:
+        search = Search.narrowing(section, affects, prefix)
+        records += values.find_table(context.providers, {"properties": fields}, search, {})[1]
+    return records
+
+
+def _first_searches(
+    context: ResolveContext, pipelines: Sequence[Pipeline], section: str, affects: Origin
 ) -> list[Search]:
-    """dlt reads `runtime` once. If `dlt.pipeline` is its first use, that pipeline's keys count."""
-    if in_workspace:
-        return [Search((("workspace", "runtime"), ("runtime",)), affects)]
+    """For a section that dlt reads once. If `dlt.pipeline` is its first use, that name counts."""
     searches = []
     for pipeline in pipelines:
         if not pipeline.reads_runtime:
@@ -57,10 +71,10 @@ def _runtime_searches(
             names = (pipeline.name,)
         sections: list[Keys] = []
         if context.release.has(Feature.PIPELINES_SECTION):
-            sections = [("pipelines", name, "runtime") for name in names]
-            sections.append(("pipelines", "runtime"))
-        searches.append(Search((*sections, ("runtime",)), affects, names))
-    return list(dict.fromkeys(searches)) or [Search((("runtime",),), affects)]
+            sections = [("pipelines", name, section) for name in names]
+            sections.append(("pipelines", section))
+        searches.append(Search((*sections, (section,)), affects, names))
+    return list(dict.fromkeys(searches)) or [Search(((section,),), affects)]
 
 
 def _prefixes(context: ResolveContext, pipelines: Sequence[Pipeline]) -> list[Keys]:
