@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from prodgate.deployments.facts import EmptyFile
 from prodgate.model import Problem, Profile, Reference, check, did_you_mean, some_of
 from prodgate.tools.dbt.facts import ProfileName, TargetName
 
@@ -11,6 +12,8 @@ from ._fixes import closest_value
 @check("unknown-profile")
 def unknown_profile(profile: Profile) -> Iterator[Problem]:
     for use, detail in profile.with_detail(Reference, ProfileName):
+        if not use.defined and any(profile.facts(EmptyFile)):
+            continue  # The step that writes the file has the finding.
         names = [name for name in use.defined if name != "config"]
         help = f"add the profile to {detail.file}"
         if names:

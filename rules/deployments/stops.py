@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from prodgate.deployments.facts import Cause, Stop
-from prodgate.model import Need, Problem, Profile, State, Unknown, check
+from prodgate.deployments.facts import Cause, EmptyFile, Stop
+from prodgate.model import Need, Problem, Profile, Reference, State, Unknown, check
 
 _GUARD_HELP = "give the job what this line tests for, or correct the test"
 _GUARDS = {
@@ -24,6 +24,10 @@ _FILES = {
         "{} has no `#!` line, so it is not started as Python",
         "put `python` in front of it",
     ),
+    Cause.NOT_EXECUTABLE: (
+        "{} is not executable in git, so the job cannot start it by its path",
+        "run `git add --chmod=+x {}`, or put `bash` or `python` in front of it",
+    ),
     Cause.MAKE_SYNTAX: ("make does not read this line as a command", "indent it with one tab"),
     Cause.UP_TO_DATE: (
         "make never runs the target `{}`, because a file or folder has its name",
@@ -41,6 +45,18 @@ def failed_guard(profile: Profile) -> Iterator[Problem]:
         if stop.cause in _GUARDS:
             problem = _problem(stop, *_GUARDS[stop.cause])
             yield problem._replace(assumes=[Unknown.REACH, Unknown.VARIABLES])
+
+
+@check("unresolved-variable")
+def empty_file(profile: Profile) -> Iterator[Problem]:
+    for file in profile.facts(EmptyFile):
+        yield Problem(
+            f"`{file.variable}` is not set in this step, so {file.name} is empty",
+            file.origin,
+            "set the variable in this step, or in the job",
+            minor=all(use.defined for use in profile.facts(Reference)),
+            subject=file.variable,
+        )
 
 
 @check("invalid-value")

@@ -47,6 +47,7 @@ class Cause(Enum):
     WINDOWS_LINE_ENDS = auto()
     NOT_UTF8 = auto()
     NO_SHEBANG = auto()
+    NOT_EXECUTABLE = auto()
     MISSPELT_PROGRAM = auto()
     MAKE_SYNTAX = auto()
     UP_TO_DATE = auto()  # a target of make that is also a file
@@ -58,6 +59,14 @@ class Stop(NamedTuple):
     origin: Origin
     cause: Cause
     name: str = ""  # of a variable, a file, a program or a target
+
+
+class EmptyFile(NamedTuple):
+    """A file of settings that a command writes from a variable which is not set."""
+
+    name: str
+    variable: str
+    origin: Origin
 
 
 class ExtraBraces(NamedTuple):

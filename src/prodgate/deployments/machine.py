@@ -4,6 +4,7 @@ import posixpath
 from fnmatch import fnmatchcase
 
 from prodgate.deployments.doubting import Doubting
+from prodgate.deployments.facts import EmptyFile
 from prodgate.deployments.filesystem import Filesystem
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import HOLE
@@ -31,6 +32,7 @@ class Machine(Doubting):
         self.separate_installs: list[Install] = []  # those that go into a virtual environment
         self.shared_packages: Doubt | None = None  # why any Python may get those after all
         self.absent_lists: dict[str, str] = {}  # requirements files, as typed, by absolute path
+        self.empty_files: dict[str, EmptyFile] = {}  # by absolute path
         self.is_discarded = False  # whether its files are lost when the job ends
         self.runs: list[Run] = []
         self.inherited_runs: list[Run] = []  # those of its image's build, and of its host

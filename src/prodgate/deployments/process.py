@@ -289,6 +289,7 @@ class Process(Doubting):
         if _STARTUP_FILE.search(target):
             why = "this changes a start-up file of the shell"
             self.machine.doubt(content.origin, why, Unknown.VARIABLES)
+        self.machine.empty_files.pop(target, None)
         files = self.machine.files
         earlier = files.written.get(target)
         is_conditional = self.is_conditional or (earlier is not None and earlier.is_conditional)

@@ -25,6 +25,7 @@ _NEVER_INHERITED = {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_PREFIX"}
 _OF_THE_COMMIT = {"GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES"}
 
 MOST_BLOBS = 60
+_PLAIN_MODE = "100644"
 _LINK_MODE = "120000"
 _SUBMODULE_MODE = "160000"
 _UNREADABLE_FOLDER = r"could not open directory '(.*)/': "
@@ -48,6 +49,7 @@ class Listing(NamedTuple):
     ignored: list[str]  # a folder that is ignored whole is one entry, `name/`
     nested: set[str]  # submodules and other repositories
     unreadable_folders: list[str]
+    executables: set[str]
 
 
 def has_repository(folder: str) -> bool:
@@ -227,7 +229,7 @@ def _read_field(stream: IO[bytes]) -> bytes:
 
 def _listing(entries: list[str]) -> Listing:
     """Reads the lines of `ls-files -t --stage`: `? PATH`, or `TAG MODE BLOB STAGE<tab>PATH`."""
-    listing = Listing({}, set(), set(), set(), [], [], set(), [])
+    listing = Listing({}, set(), set(), set(), [], [], set(), [], set())
     for entry in entries:
         if entry[0] != "?":
             details, _, path = entry.partition("\t")
@@ -251,3 +253,5 @@ def _add_tracked(listing: Listing, path: str, mode: str, blob_id: str) -> None:
     listing.tracked[path] = blob_id
     if mode == _LINK_MODE:
         listing.links.add(path)
+    if mode != _PLAIN_MODE:
+        listing.executables.add(path)

@@ -167,6 +167,12 @@ class Snapshot:
             data = self._git.blobs([self.tracked[path]], MAX_SEARCHED_BYTES)[0] or b""
         return b"\r\n" in data
 
+    def is_executable(self, path: str) -> bool:
+        """Whether git has the file as executable, or would have after `git add`."""
+        if path in self._files.executables:
+            return True
+        return self._store is self._disk and os.access(f"{self.root}/{path}", os.X_OK)
+
     def is_link(self, path: str) -> bool:
         store = self._store_of(path)
         folder, _, name = path.rpartition("/")

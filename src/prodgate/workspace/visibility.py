@@ -44,6 +44,7 @@ class VisibleFiles:
         self.tree = Tree()
         self.tracked: dict[str, str] = {}
         self.exposed: set[str] = set()
+        self.executables: set[str] = set()
         self.unreadable_folders: list[str] = []
         self._git = git
         self._store = store
@@ -65,6 +66,7 @@ class VisibleFiles:
         """See the files of git's index, or of a commit."""
         self.tracked = listing.tracked
         self.exposed = set(listing.tracked)
+        self.executables = listing.executables
         self._add(listing.tracked)
         self._drop_private_links(listing.links)
 
@@ -78,6 +80,7 @@ class VisibleFiles:
         for path, blob_id in listing.tracked.items():
             self.tracked[prefix + path] = blob_id
         self.exposed.update(exposed)
+        self.executables.update(prefix + path for path in listing.executables)
         self.unreadable_folders += [prefix + path for path in listing.unreadable_folders]
 
         ignored = []

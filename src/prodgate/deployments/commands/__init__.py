@@ -28,7 +28,7 @@ _SHELLS = ("sh", "bash", "dash", "ash", "zsh")
 # Programs that print nothing, and programs that only read or report.
 _SILENT = "shopt chmod chown sleep ulimit umask wait"
 _READERS = (
-    "awk base64 black cut date df du envsubst flake8 free head id isort jq ls mypy printenv "
+    "awk black cut date df du flake8 free head id isort jq ls mypy printenv "
     "prodgate pylint pyright pytest ruff sort sqlfluff tail tr tree uname wc whoami"
 )
 _TESTS = "cmp diff grep which type hash nc pg_isready"
@@ -54,6 +54,7 @@ _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(_SHELLS, builtins.start_shell),
     **dict.fromkeys(("cp", "mv", "ln", "install"), files.copy),
     **dict.fromkeys(("basename", "dirname", "realpath", "readlink"), files.print_path),
+    **dict.fromkeys(("base64", "envsubst"), files.convert),
     **dict.fromkeys(("sed", "yq", "perl"), files.edit),
     **dict.fromkeys(("uvx", "pipx"), packages.run_tool),
     **dict.fromkeys(("poetry", "pipenv", "pdm", "rye"), packages.manage_project),
@@ -127,10 +128,10 @@ def _run_executable(process: Process, command: CommandLine) -> Result:
     """A file of the repository, whose first line says what runs it."""
     first_line = (process.read(command.words[0]) or EMPTY).value.partition("\n")[0]
     is_python = command.program.endswith(".py") or re.match(r"#!.*\b(?:python|uv run)", first_line)
+    process = process.subshell()
+    check_program(process, command)
     if is_python:
-        child = process.subshell()
-        check_program(child, command)
-        return python.run_file(child, command)
+        return python.run_file(process, command)
     if not first_line.startswith("#!") or re.search(r"\b(?:ba|da|a|z)?sh\b", first_line):
         return _run_shell_file(process, command)
     process.machine.add_unseen_step(command.origin, "this script is in another language")

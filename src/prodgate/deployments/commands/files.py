@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Sequence
 
-from prodgate.deployments.command_line import SILENT, CommandLine, Result
+from prodgate.deployments.command_line import SILENT, SUCCESS, CommandLine, Result, Status
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.filesystem import Content, is_settings_file
 from prodgate.deployments.interpolation import expand_escapes
@@ -24,17 +24,21 @@ def echo(process: Process, command: CommandLine) -> Result:
     while words and re.fullmatch(r"-[neE]+", words[0].value):
         flags += words.pop(0).value
     output = Text.join(words, " ")
+    if "posix" in process.options and ("\\" in output.value or "e" in flags):
+        return Result()  # Each `sh` has its own way with these.
     if "e" in flags:
         output = expand_escapes(output)
     if "n" not in flags:
         output = Text.join([output, _NEWLINE])
-    return Result(output=output)
+    return Result(Status.SUCCESS, output)
 
 
 def printf(process: Process, command: CommandLine) -> Result:
     words = [word for word in command.arguments if word.value != "--"]
-    if not words or words[0].value == "-v":
-        process.assign(first_or(words[1:], EMPTY), COMPUTED)
+    if len(words) > 2 and words[0].value == "-v":
+        process.assign(words[1], printf(process, command.with_words(words[1:])).output)
+        return SUCCESS
+    if not words:
         return SILENT
     template = expand_escapes(words[0]).split(rf"{_CONVERSION}|%|[^%]+")
     values = list(reversed(words[1:]))
@@ -57,7 +61,10 @@ def _convert(part: Text, values: list[Text]) -> Text:
         return EMPTY
     if part.value == "%b":
         return expand_escapes(values.pop())
-    return values.pop()
+    value = values.pop()
+    if part.value == "%s" or (part.value == "%d" and value.value.isdecimal()):
+        return value
+    return COMPUTED
 
 
 def cat(process: Process, command: CommandLine) -> Result:
@@ -69,6 +76,13 @@ def cat(process: Process, command: CommandLine) -> Result:
             text = process.read(path) or COMPUTED
             parts.append(text.placed_at(process.caller or command.origin))
     return Result(output=Text.join(parts))
+
+
+def convert(process: Process, command: CommandLine) -> Result:
+    """`base64` and `envsubst`, which make nothing of nothing."""
+    if command.stdin.value.strip() or Options(command.arguments).rest:
+        return Result()
+    return SILENT
 
 
 def tee(process: Process, command: CommandLine) -> Result:
@@ -93,18 +107,22 @@ def make_folder(process: Process, command: CommandLine) -> Result:
 
 
 def print_directory(process: Process, command: CommandLine) -> Result:
-    return Result(output=process.get("PWD") or COMPUTED)
+    return Result(output=Text.join([process.get("PWD") or COMPUTED, _NEWLINE]))
 
 
 def print_path(process: Process, command: CommandLine) -> Result:
-    """`dirname`, `realpath` and `readlink -f`."""
-    path = first_or(Options(command.arguments).rest, COMPUTED)
-    absolute = process.absolute(path.value)
-    if absolute is None:
+    """`basename`, `dirname`, `realpath` and `readlink -f`."""
+    options = Options(command.arguments, flags="-f")
+    path = first_or(options.rest, COMPUTED).value
+    folder, name = posixpath.split(path.rstrip("/") or path)
+    answer = process.absolute(path)
+    if answer is None or options.unknown:
         return Result()
     if command.program == "dirname":
-        return Result(output=Text.plain(posixpath.dirname(path.value) or "."))
-    return Result(output=Text.plain(absolute))
+        answer = folder or "."
+    elif command.program == "basename":
+        answer = name.removesuffix(Text.join(options.rest[1:]).value)
+    return Result(output=Text.plain(f"{answer}\n"))
 
 
 def remove(process: Process, command: CommandLine) -> Result:

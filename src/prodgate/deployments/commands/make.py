@@ -99,6 +99,7 @@ class _Make:
         self.variables = variables
         self.always_makes = False
         self._recipes: dict[str, list[_Recipe]] = {}  # by target
+        self._targets: list[str] = []  # those that may be the default
         self._patterns: list[str] = []  # the targets with a `%`
         self._commands: list[_Command] | None = None  # of the last rule
         self._has_unseen_targets = False
@@ -115,7 +116,9 @@ class _Make:
         for word in [*inherited, *words]:
             assignment = parse_assignment(word)
             if assignment:
-                self.variables.assign(self.process, assignment._replace(prefix="export override"))
+                self.variables.from_command_line.discard(assignment.name.value)
+                self.variables.assign(self.process, assignment._replace(prefix="export"))
+                self.variables.from_command_line.add(assignment.name.value)
                 overrides.append(word)
             else:
                 goals.append(word.value)
@@ -136,13 +139,17 @@ class _Make:
         text, statement = line
         is_indented = text.value.startswith(" ") and not self._commands
         # With spaces in place of its tab, a command may also read as a rule or an assignment.
-        is_misread = is_indented and re.match(r" +(?:\w+=\S+ +)*[\w./-]+ +[\w./-]", text.value)
+        is_misread = is_indented and re.match(
+            r" +(?!export |override )(?:\w+=\S+ +)*[\w./-]+ +[\w./-]", text.value
+        )
         if self._commands is not None and (is_command or is_misread):
             self._commands.append((text, self._condition))
         if is_command:
             return
         if isinstance(statement, Assignment):
             self._commands = None
+            if "export" in statement.prefix:
+                self._unexported.discard(statement.name.value)
             self.variables.assign(self.process, statement, is_certain=not self._condition)
             if re.match(r"\.RECIPEPREFIX|MAKEFLAGS.*(?:=.*=|\s-[a-z]*[eint])", text.value):
                 self.process.add_unknown_form(text.origin, "this form is not understood")
@@ -224,26 +231,40 @@ class _Make:
         if rule.command:
             commands.append((Text.join([Text.plain("\t"), rule.command]), self._condition))
         self._commands = commands
-        if rule.assignment and rule.assignment.operator.startswith(":"):
-            value = self.variables.expand(self.process, rule.assignment.value)
-            value = value.substitute(r"\$", lambda _: Text.plain("$$"))
-            rule = rule._replace(assignment=rule.assignment._replace(value=value))
-        if rule.assignment and self._condition:
-            rule = rule._replace(assignment=rule.assignment._replace(value=COMPUTED))
+        if rule.assignment:
+            self._commands = None
+            rule = rule._replace(assignment=self._for_target(rule.assignment))
         prerequisites = self._names(rule.prerequisites)
         for name in self._names(rule.targets):
             stem = ""
             if rule.pattern:
                 stem = stem_of(" ".join(self._names(rule.pattern)), name) or ""
-            if HOLE in name or name == ".DEFAULT":
-                self._has_unseen_targets = True
-            elif name == ".EXPORT_ALL_VARIABLES":
-                self._export(Directive("export", EMPTY))
-            elif name in _UNFOLLOWED_TARGETS:
-                self.process.add_unknown_form(rule.targets.origin, "this form is not understood")
-            elif "%" in name:
-                self._patterns.append(name)
+            self._note_target(name, rule)
             self._recipes.setdefault(name, []).append(_Recipe(rule, prerequisites, commands, stem))
+
+    def _for_target(self, assignment: Assignment) -> Assignment:
+        """A target's own variable, as far as it is settled when the file is read."""
+        if assignment.prefix and assignment.operator == "?=":
+            self.process.doubt(
+                assignment.name.origin, "this may export it for every target", Unknown.VARIABLES
+            )
+        if self._condition:
+            return assignment._replace(value=COMPUTED)
+        if assignment.operator.startswith(":"):
+            return assignment._replace(value=self.variables.settled(self.process, assignment.value))
+        return assignment
+
+    def _note_target(self, name: str, rule: Rule) -> None:
+        if HOLE in name or name == ".DEFAULT":
+            self._has_unseen_targets = True
+        elif name == ".EXPORT_ALL_VARIABLES":
+            self._export(Directive("export", EMPTY))
+        elif name in _UNFOLLOWED_TARGETS:
+            self.process.add_unknown_form(rule.targets.origin, "this target changes every rule")
+        elif "%" in name:
+            self._patterns.append(name)
+        elif not name.startswith(".") and not rule.assignment:
+            self._targets.append(name)
 
     def _include(self, path: str, directive: Directive) -> None:
         text = self.process.read(Text.plain(path))
@@ -259,17 +280,21 @@ class _Make:
 
     def _export(self, directive: Directive) -> None:
         names = self._names(directive.rest)
-        is_unsure = self._condition or HOLE in names
-        if directive.keyword == "unexport":
-            self._unexported.update(names)
-            if is_unsure or not names:
-                self.process.add_unknown_form(
-                    directive.rest.origin or self.command.origin, "this form is not understood"
-                )
-            return
-        if HOLE in names or (is_unsure and not self.process.doubts.about(Unknown.VARIABLES)):
+        if self._condition or HOLE in names:
             why = "it is not known which variables its Makefile exports"
             self.process.doubt(self.command.origin, why, Unknown.VARIABLES)
+        for name in names:
+            if name not in self.process.variables:
+                # make defines it, as empty.
+                value = self.process.get(name) or EMPTY
+                if self._condition:
+                    value = COMPUTED
+                self.process.put(name, Variable(value, directive.rest.origin, exported=False))
+        if directive.keyword == "unexport":
+            self._unexported.update(names)
+            if not names:
+                self.process.add_unknown_form(self.command.origin, "its Makefile exports nothing")
+            return
         self._unexported.difference_update(names)
         if HOLE in names or not directive.rest.value:
             self.process.options |= {"a"}
@@ -280,10 +305,7 @@ class _Make:
     def default_goals(self) -> list[str]:
         if ".DEFAULT_GOAL" in self.process.variables:
             return self._names(self.process.variables[".DEFAULT_GOAL"].text)
-        for name, recipes in self._recipes.items():
-            if not re.match(r"\.|.*%", name) and not all(each.rule.assignment for each in recipes):
-                return [name]
-        return []
+        return self._targets[:1]
 
     def _recipes_for(self, name: str) -> list[_Recipe]:
         """A pattern gives its variables to any target, and its commands to one that has none."""
@@ -322,7 +344,7 @@ class _Make:
         process = outer.subshell()
         for recipe in recipes:
             if recipe.rule.assignment:
-                self.variables.assign(process, recipe.rule.assignment)
+                self.variables.assign_for_target(process, recipe.rule.assignment, self.process)
         _, prerequisites, commands, stem = _combined(recipes)
         for prerequisite in prerequisites:
             self.build(process, prerequisite)
@@ -386,6 +408,10 @@ class _Make:
         shell = process.child(self.command)
         shell.stop = process.stop or self.process.stop
         self.variables.expand_exported(process, shell)
+        for name in self._unexported & shell.variables.keys():
+            if process.variables[name] != self.process.variables.get(name):
+                why = "a target sets this variable, which the file does not export"
+                shell.doubt(shell.variables[name].origin, why, Unknown.VARIABLES)
         for name in (*self._unexported, "SHELL", "PWD"):
             shell.variables.pop(name, None)
         settings = [

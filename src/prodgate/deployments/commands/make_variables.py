@@ -8,7 +8,7 @@ from prodgate.deployments.commands.makefile import BALANCED, MAX_NESTING, Assign
 from prodgate.deployments.facts import Cause, Obstacle
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
-from prodgate.model import Origin
+from prodgate.model import Origin, Unknown
 
 _REFERENCE = rf"\$(?:\(({BALANCED})\)|\{{((?:[^{{}}]|\{{[^{{}}]*\}})*+)\}}|([^(]))"
 _ARGUMENT = rf"(?:^|(?<=,))(?:\({BALANCED}\)|[^,(])*+"
@@ -58,7 +58,8 @@ class MakeVariables:
     """Sets and expands the variables of one use of make."""
 
     def __init__(self, caller: Process, start: Process, origin: Origin) -> None:
-        self.fixed: set[str] = set()  # those that a plain assignment cannot change
+        self.from_command_line: set[str] = set()
+        self._overridden: set[str] = set()
         self._caller = caller
         self._start = start.subshell()
         self._origin = origin
@@ -69,13 +70,7 @@ class MakeVariables:
         name = self.expand(process, assignment.name)
         operator, value = assignment.operator, assignment.value
         earlier = process.variables.get(name.value)
-        if "export" in assignment.prefix:
-            process.export(name.value)
-        if "override" in assignment.prefix:
-            self.fixed.add(name.value)
-        elif name.value in self.fixed:
-            return
-        if operator == "?=" and earlier:
+        if not self._may_change(process, name.value, assignment) or (operator == "?=" and earlier):
             return
         if operator == "!=" or not is_certain:
             value = COMPUTED
@@ -85,7 +80,7 @@ class MakeVariables:
             if "export" in assignment.prefix:
                 value = COMPUTED
         elif operator.startswith(":") or (operator == "+=" and name.value in self._simple):
-            value = self.expand(process, value).substitute(r"\$", lambda _: Text.plain("$$"))
+            value = self.settled(process, value)
             self._simple.add(name.value)
         else:
             self._simple.discard(name.value)
@@ -93,6 +88,29 @@ class MakeVariables:
             value = Text.join([each for each in (earlier.text, value) if each.value], " ")
         process.assign(name, value)
         self._lazy.add(name.value)
+
+    def _may_change(self, process: Process, name: str, assignment: Assignment) -> bool:
+        if "override" in assignment.prefix and name in self.from_command_line:
+            why = "whether an overridden variable is exported is not followed"
+            process.doubt(assignment.name.origin, why, Unknown.VARIABLES)
+        if "export" in assignment.prefix:
+            process.export(name)
+        if "override" in assignment.prefix:
+            self._overridden.add(name)
+            return True
+        return name not in self.from_command_line and name not in self._overridden
+
+    def assign_for_target(self, process: Process, assignment: Assignment, top: Process) -> None:
+        name = assignment.name.value
+        is_inherited = process.variables.get(name) != top.variables.get(name)
+        if name in self._overridden or is_inherited:
+            why = "several rules set this variable, in an order that is not followed"
+            process.add_unknown_form(assignment.name.origin, why)
+        self.assign(process, assignment)
+
+    def settled(self, process: Process, text: Text) -> Text:
+        """Text that is expanded now, and that a later expansion leaves as it is."""
+        return self.expand(process, text).substitute(r"\$", lambda _: Text.plain("$$"))
 
     def expand_exported(self, process: Process, shell: Process) -> None:
         for name in sorted(self._lazy & shell.variables.keys()):

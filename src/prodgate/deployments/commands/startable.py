@@ -21,14 +21,19 @@ def check_text(process: Process, command: CommandLine, path: Text) -> None:
 
 
 def check_program(process: Process, command: CommandLine) -> None:
-    """Notes why a Python file of the repository does not start by its path alone."""
-    path = command.words[0]
+    """Notes why a file of the repository does not start by its path alone."""
+    path, machine = command.words[0], process.machine
     source = _unchanged_source(process, path)
     if source is None:
         return
-    if not (process.read(path) or EMPTY).value.startswith("#!"):
+    if source.endswith(".py") and not (process.read(path) or EMPTY).value.startswith("#!"):
         process.stop_at(command.origin, Cause.NO_SHEBANG, source)
     check_text(process, command, path)
+    # An image may get the right from `COPY --chmod`, or from a build on Windows.
+    if machine.is_discarded and not machine.repository.snapshot.is_executable(source):
+        is_written = process.absolute(path.value) in machine.files.written
+        if not is_written and not any("chmod " in line for line in machine.command_lines):
+            process.stop_at(command.origin, Cause.NOT_EXECUTABLE, source)
 
 
 def _unchanged_source(process: Process, path: Text) -> str | None:

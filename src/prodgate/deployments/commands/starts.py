@@ -38,7 +38,7 @@ def record_run(
     secret_names = {}
     facts = list(process.facts)
     unused = unused_environment(process, origin)
-    facts += filter(None, [unused, process.stop])
+    facts += filter(None, [unused, process.stop, *machine.empty_files.values()])
     for name, variable in process.exported().items():
         if variable.origin.source:
             set_at = variable.origin._replace(key=(name,), variable=name)
@@ -185,4 +185,7 @@ def _locate(files: Filesystem, directory: str | None, path: str) -> str | None:
     absolute = absolute_path(path, directory)
     if absolute is None:
         return None
-    return files.locate(absolute)
+    located = files.locate(absolute)
+    if located.startswith("~") and path.startswith("~"):
+        return f"./{located}"  # No shell has expanded it, so it is a folder's name.
+    return located

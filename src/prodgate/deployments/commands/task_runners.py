@@ -1,15 +1,17 @@
 """Follows the plain recipes of `just` and `task`. Their runs are never complete."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from prodgate.deployments.command_line import CommandLine, Result
+from prodgate.deployments.commands.env_files import load_env_file
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, Text, first_or
 from prodgate.model import Node, Origin
+from prodgate.workspace.env_files import Dialect
 
 _JUSTFILES = ("justfile", "Justfile", ".justfile")
 _TASKFILES = ("Taskfile.yml", "taskfile.yml", "Taskfile.yaml", "taskfile.yaml")
@@ -22,7 +24,7 @@ _JUST_UNKNOWN = (
     r"|\[(?!private|group|doc|confirm)).*"
 )
 # The keys of a task that are followed, or that change nothing.
-_TASK_KEYS = "cmd cmds deps desc dir env ignore_error label requires silent summary vars internal"
+_TASK_KEYS = "cmd cmds deps desc dir dotenv env ignore_error label requires silent summary vars"
 _JUST_PARAMETER = r"""([*+$]*)([\w-]+)(?:=(?:["']([^"']*)["']|\S+))?"""
 
 
@@ -138,14 +140,17 @@ def task(process: Process, command: CommandLine) -> Result:
     if not root or options.given:
         inner.report(command.origin, Obstacle.UNKNOWN_LAUNCHER)
         return Result()
-    _add_task_variables(inner, root)
+    from_job = set(inner.variables)
+    _add_task_variables(inner, root, from_job)
     tasks = dict(root.at("tasks").table)
     for name in [word.value for word in options.rest if "=" not in word.value] or ["default"]:
-        _run_task(inner, tasks, name)
+        _run_task(inner, tasks, name, from_job)
     return Result()
 
 
-def _run_task(process: Process, tasks: dict[str, Node], name: str) -> None:
+def _run_task(
+    process: Process, tasks: dict[str, Node], name: str, from_job: Collection[str]
+) -> None:
     definition = tasks.get(name)
     if definition is None or not process.take_step():
         process.report(Origin(), Obstacle.UNKNOWN_LAUNCHER)
@@ -156,13 +161,13 @@ def _run_task(process: Process, tasks: dict[str, Node], name: str) -> None:
     for key in sorted(definition.table.keys() - _TASK_KEYS.split()):
         inner.add_unknown_form(definition.at(key).origin.of_name, "this key is not followed")
     inner.directory = inner.absolute(_filled(Text.of_node(definition.at("dir")), {}).value)
-    _add_task_variables(inner, definition)
+    _add_task_variables(inner, definition, from_job)
     for dependency in definition.at("deps").items:
-        _run_task(process.subshell(), tasks, (dependency.get("task") or dependency).text)
+        _run_task(process.subshell(), tasks, (dependency.get("task") or dependency).text, from_job)
     commands = definition.get("cmds") or definition.get("cmd") or definition
     for entry in commands.items or [commands]:
         if entry.get("task"):
-            _run_task(process.subshell(), tasks, entry.at("task").text)
+            _run_task(process.subshell(), tasks, entry.at("task").text, from_job)
             continue
         shell = inner.subshell()
         if True in (entry.at("ignore_error").value, definition.at("ignore_error").value):
@@ -172,11 +177,15 @@ def _run_task(process: Process, tasks: dict[str, Node], name: str) -> None:
             shell.run_script(_filled(Text.of_node(script), {}))
 
 
-def _add_task_variables(process: Process, holder: Node) -> None:
+def _add_task_variables(process: Process, holder: Node, from_job: Collection[str]) -> None:
     """A variable that the job has set beats those of the Taskfile."""
+    variables: dict[str, Variable] = {}
+    for node in holder.at("dotenv").items:
+        path = _filled(Text.of_node(node), {})
+        variables = load_env_file(process, path, Dialect.PYTHON_DOTENV) | variables
     for name, node in holder.at("env").table.items():
-        if name not in process.variables or process.variables[name].origin.path == node.origin.path:
-            process.put(name, Variable(_filled(Text.of_node(node), {}), node.origin))
+        variables[name] = Variable(_filled(Text.of_node(node), {}), node.origin)
+    process.variables |= {name: each for name, each in variables.items() if name not in from_job}
 
 
 def _start(process: Process, command: CommandLine) -> Process:

@@ -84,6 +84,12 @@ def may_start_program(repository: RepositoryScan, step: Node) -> bool:
     return repository.may_start_program(script) or repository.names_pipeline(inputs)
 
 
+def _shell_options(shell: str) -> frozenset[str]:
+    """The options of `set` with which a step starts."""
+    named = {"": ["e"], "bash": ["e", "pipefail"], "sh": ["e", "posix"]}
+    return frozenset(named.get(shell) or "".join(re.findall(r" -([a-z]+)", shell)))
+
+
 class Runner:
     """The machine of one job."""
 
@@ -195,6 +201,8 @@ class Runner:
             if not is_whole:
                 why = "this step writes computed names to `$GITHUB_ENV`"
                 self.machine.doubt(step.at("run").origin, why, Unknown.VARIABLES)
+            if is_certain and not process.may_fail:
+                base.stop = process.stop
 
     def _process(self, step: Node, context: JobContext, base: Process) -> Process:
         process = base.subshell()
@@ -242,6 +250,8 @@ class Runner:
             # Another shell's simple commands read like those of bash, but nothing else does.
             self.machine.add_unseen_step(step.origin, "this step's shell is not bash")
             script = script.substitute(r"\\", lambda _: Text.plain("/"))
+        else:
+            process.options = _shell_options(shell)
         process.run_script(script)
 
     def _use(

@@ -120,6 +120,7 @@ def _job_runs(
         machine.add_unseen_step(unseen.origin, "this template is out of sight")
     if (process.get("GIT_STRATEGY") or COMPUTED).value in ("none", "empty"):
         process.facts = [NoCheckout("delete `GIT_STRATEGY` from its variables")]
+    process.options = frozenset({"e", "pipefail"})
     last_shell = process.subshell()
     last_shell.may_fail = True
     for line in lines:

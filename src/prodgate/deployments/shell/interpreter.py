@@ -74,6 +74,7 @@ class _Interpreter:
             result = self._list(node, redirects)
         elif node.type == "pipeline":
             result = self._pipeline(node.named_children, process.stdin, redirects)
+            self._exit_on_failure(node, result)
         elif node.type == "redirected_statement":
             own = [child for child in node.named_children if child.type in _REDIRECTS]
             body = node.child_by_field_name("body") or own[0].children[0]
@@ -113,7 +114,7 @@ class _Interpreter:
     def _sequence(self, nodes: Iterable[Syntax]) -> Result:
         results = [SUCCESS]
         for node in nodes:
-            if node.type == "comment":
+            if node.type == "comment" or self.process.jump:
                 continue
             if node.next_sibling and node.next_sibling.type == "&":
                 results.append(Result(output=self._in(self.process.subshell()).run(node).output))

@@ -30,6 +30,8 @@ def with_files_matched(process: Process, word: Text, pattern: str) -> list[Text]
     """The files that a word matches, or else the word itself."""
     if not _is_pattern(pattern) or "f" in process.options or "**" in pattern or not word.is_known:
         return [word]
+    if process.absolute(pattern) is None:
+        return [COMPUTED.placed_at(word.origin)]
     paths = [""]
     if pattern.startswith("/"):
         paths = ["/"]
@@ -55,11 +57,8 @@ def _is_pattern(text: str) -> bool:
 def _names(process: Process, folder: str, pattern: str) -> list[str]:
     if not _is_pattern(pattern):
         return [pattern]
-    absolute = process.absolute(folder)
-    if absolute is None:
-        return []
     files = process.machine.files
-    located = files.locate(absolute)
+    located = files.locate(process.absolute(folder) or "/")
     names = {*files.snapshot.names(located)}
     names.update(map(posixpath.basename, [*files.snapshot.subfolders(located), *files.written]))
     if not pattern.startswith("."):

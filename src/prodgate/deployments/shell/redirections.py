@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from tree_sitter import Node as Syntax
 
 from prodgate.deployments.command_line import Result
-from prodgate.deployments.filesystem import Content
+from prodgate.deployments.facts import EmptyFile
+from prodgate.deployments.filesystem import Content, is_settings_file
+from prodgate.deployments.process import Process
 from prodgate.deployments.shell.words import Words
 from prodgate.deployments.text import COMPUTED, EMPTY, Text, first_or
 from prodgate.model import Origin
@@ -61,6 +63,16 @@ def write_output(
     if operator is None or not targets:
         return result
     if not operator[2]:
-        content = Content(origin, result.output)
-        words.process.write(words.expand(targets[0]), content, append=operator[1] == ">>")
-    return Result(result.status, EMPTY)
+        path = words.expand(targets[0])
+        words.process.write(path, Content(origin, result.output), append=operator[1] == ">>")
+        if operator[1] == ">" and not result.output.value.strip() and is_settings_file(path.value):
+            line_start = script.value.rfind("\n", 0, redirect.start_byte) + 1
+            _note_empty_file(words.process, script.slice(line_start, redirect.start_byte), path)
+    return result._replace(output=EMPTY)
+
+
+def _note_empty_file(process: Process, command: Text, path: Text) -> None:
+    absolute = process.absolute(path.value)
+    for name in command.split(r"(?<=\$)\w+|(?<=\$\{)\w+"):
+        if absolute and name.value.isidentifier() and process.get(name.value) is None:
+            process.machine.empty_files[absolute] = EmptyFile(path.value, name.value, name.origin)

@@ -5,8 +5,9 @@ It reads their text, because the parser cuts a word such as `$A/$B-x` in the wro
 
 import glob
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 
 from prodgate.deployments.facts import Cause
@@ -29,6 +30,11 @@ _UNQUOTED = re.compile(
 _NESTING = re.compile(r"""(?s)\\.|\$[({]|["'(){}]""")
 _BEFORE_HOME = re.compile(r"(?:.*\s)?(?:\w+=(?:\S*:)?)?", re.DOTALL)
 _WITH_DEFAULT = re.compile(r"(\w+|[@*])(:?)([-=+?])")
+_CHANGES: dict[str, Callable[[str], str]] = {
+    "#": lambda text: str(len(text)),
+    "^^": str.upper,
+    ",,": str.lower,
+}
 # An array is kept as one text, with this character after each element.
 _END = "\x1f"
 
@@ -181,12 +187,21 @@ class Words:
             yield _Part(self._variable(inside).placed_at(text.origin), kind)
 
     def _variable(self, inside: Text) -> Text:
-        name = inside.value.removesuffix("[0]")
-        if not re.fullmatch(r"\w+|\W", name):
-            return expand_braces(inside, self.lookup)
+        match = re.fullmatch(r"(#?)(\w+|\W)(?:\[0\])?(\^\^|,,)?", inside.value)
+        if match is None:
+            return expand_braces(inside, partial(self._required, use=inside))
+        value = self._required(match[2], inside)
+        change = match[1] or match[3]
+        if not change:
+            return value
+        if not value.is_certain or not match[2].isidentifier():
+            return COMPUTED
+        return Text.plain(_CHANGES[change](value.value))
+
+    def _required(self, name: str, use: Text) -> Text:
         value = self.lookup(name)
         if value is None and "u" in self.process.options:
-            self.process.stop_at(inside.origin, Cause.UNSET_VARIABLE, name)
+            self.process.stop_at(use.origin, Cause.UNSET_VARIABLE, name)
         return value or EMPTY
 
     def _with_default(
