@@ -11,6 +11,8 @@ inputs:
     default: committed
   env-files:
     description: Dotenv, workflow or compose files whose variables are added, one a line.
+  manifests:
+    description: Files with the output of `helm template` or `kustomize build`, one a line.
   config:
     description: A configuration file to use instead of the repository's own.
   baseline:
@@ -71,6 +73,7 @@ runs:
         INPUT_PROFILES: ${{ inputs.profiles }}
         INPUT_VIEW: ${{ inputs.view }}
         INPUT_ENV_FILES: ${{ inputs.env-files }}
+        INPUT_MANIFESTS: ${{ inputs.manifests }}
         INPUT_CONFIG: ${{ inputs.config }}
         INPUT_BASELINE: ${{ inputs.baseline }}
         INPUT_RULES: ${{ inputs.rules }}
@@ -109,6 +112,7 @@ runs:
         esac
         add --profile= "$INPUT_PROFILES"
         add --env-file= "$INPUT_ENV_FILES"
+        add --manifests= "$INPUT_MANIFESTS"
         add --config= "$INPUT_CONFIG"
         add --baseline= "$INPUT_BASELINE"
         add --rules= "$INPUT_RULES"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from prodgate.deployments.facts import Neighbours
 from prodgate.model import (
     Check,
     Computed,
@@ -199,6 +200,12 @@ def fault_check(rule: str, wordings: Mapping[Any, Wording]) -> Check:
             yield Problem(message, origin, help, wording.minor, release=release, doubt=doubt)
 
     return check(rule)(problems)
+
+
+def is_neighbour(profile: Profile, connection: Connection) -> bool:
+    """Whether a connection goes to another service of the run's own Compose project."""
+    host = connection.options.get("host")
+    return host is not None and any(host.text in fact.hosts for fact in profile.facts(Neighbours))
 
 
 def local_host(connection: Connection) -> Node | None:

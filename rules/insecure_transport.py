@@ -19,10 +19,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from prodgate.deployments.facts import Neighbours
 from prodgate.model import Connection, Level, Problem, Profile, rule
 
-from ._common import local_host, problem_at
+from ._common import is_neighbour, local_host, problem_at
 
 
 class TlsOption(NamedTuple):
@@ -68,13 +67,8 @@ def insecure_connections(profile: Profile) -> Iterator[Problem]:
     for connection in profile.facts(Connection):
         problems = list(_insecure_options(connection))
         if problems and not local_host(connection):
-            is_neighbour = _is_neighbour(profile, connection)
-            yield from (problem._replace(minor=is_neighbour) for problem in problems)
-
-
-def _is_neighbour(profile: Profile, connection: Connection) -> bool:
-    host = connection.options.get("host")
-    return host is not None and any(host.text in fact.hosts for fact in profile.facts(Neighbours))
+            minor = is_neighbour(profile, connection)
+            yield from (problem._replace(minor=minor) for problem in problems)
 
 
 def _insecure_options(connection: Connection) -> Iterator[Problem]:

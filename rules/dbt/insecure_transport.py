@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from prodgate.model import Connection, Problem, Profile, check
 
-from .._common import local_host, problem_at
+from .._common import is_neighbour, local_host, problem_at
 
 # For each adapter: the path of a field, its unsafe value, and a safe one. Only the first
 # that is unsafe is reported, since without TLS there is nothing to verify.
@@ -27,5 +27,6 @@ def tls_switched_off(profile: Profile) -> Iterator[Problem]:
             is_overruled = key == "http_scheme" and target.at("method").value not in (None, "none")
             if node.value == unsafe and not is_overruled and not local_host(connection):
                 message = f"`{key}` switches off TLS, or its verification, for {connection.name}"
-                yield problem_at(node, message, f"set `{key}` to `{safe}`")._replace(subject=key)
+                minor = is_neighbour(profile, connection)
+                yield problem_at(node, message, f"set `{key}` to `{safe}`", minor, key)
                 break

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from prodgate.deployments.facts import Obstacle, UnreadableFile
+from prodgate.deployments.facts import Obstacle, UnreadableFile, Unrendered
 from prodgate.model import Doubt, Problem, Project, project_check
 
 # What could not be checked, and what to do about it.
@@ -92,6 +92,9 @@ def not_followed(project: Project) -> Iterator[Problem]:
                 what, help = f"the runs of this file, because {fault.reason}", fault.fix
             case Obstacle():
                 what, help = _WORDING[gap.detail]
+            case Unrendered(kind, command):
+                what = f"the jobs of this {kind}, because its output was not supplied"
+                help = f"run `{command} | prodgate validate --manifests -`"
             case Doubt(why=why):
                 what, help = f"all of this run, because {why}", _DOUBT_HELP
             case _:

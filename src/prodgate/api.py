@@ -15,6 +15,7 @@ from prodgate.engine.output.redacting import redacted, secrets_to_show
 from prodgate.engine.parallel import lint_projects, map_tasks
 from prodgate.engine.production.on_demand import asked_choices, run_choices
 from prodgate.engine.production.resolving import open_task, resolve_profile
+from prodgate.engine.projects.manifests import Manifests, text_of
 from prodgate.engine.projects.plan import ProjectTask, plan
 from prodgate.engine.projects.repository import Request
 from prodgate.engine.projects.runs import spellings
@@ -40,13 +41,15 @@ def validate(
     suppressions: bool = True,
     rule_folders: Sequence[StrPath] = (),
     progress: Callable[[int, int], None] | None = None,
+    manifests: Sequence[Manifests] = (),
 ) -> Report:
     """Check the projects at the targets, by default the working folder. Raises `CannotCheck`.
 
     `unsaved` gives text to read instead of some files, by their paths. `progress` is called after
-    each project, with the number done and the total.
+    each project, with the number done and the total. `manifests` are the output of `helm template`
+    or `kustomize build`: each a file, `-` for standard input, or bytes.
     """
-    request = _request(targets, profiles, view, env_files, config, unsaved)
+    request = _request(targets, profiles, view, env_files, config, unsaved, manifests)
     fingerprints = None
     if baseline is not None:
         fingerprints = read_baseline(_text("baseline", baseline))
@@ -88,6 +91,7 @@ def resolve(
     env_files: Sequence[StrPath] = (),
     config: StrPath | None = None,
     unsaved: Mapping[str, str] | None = None,
+    manifests: Sequence[Manifests] = (),
 ) -> list[Resolved]:
     """Resolve each project's profiles, by default the one that its tool would take.
 
@@ -98,7 +102,7 @@ def resolve(
         raise CannotCheck("a run chooses its own profile\nhelp: pass either --run or --profile")
     shown = []
     run_names = []
-    with plan(_request(targets, profiles, view, env_files, config, unsaved)) as tasks:
+    with plan(_request(targets, profiles, view, env_files, config, unsaved, manifests)) as tasks:
         for profiles_shown, names in map_tasks(lambda index: _show(tasks[index], run), tasks):
             shown += profiles_shown
             run_names += names
@@ -186,7 +190,12 @@ def _request(
     env_files: Sequence[StrPath],
     config: StrPath | None,
     unsaved: Mapping[str, str] | None = None,
+    manifests: Sequence[Manifests] | Manifests = (),
 ) -> Request:
+    if isinstance(manifests, str | bytes | os.PathLike):
+        manifests = [manifests]
+    if manifests and view == View.LIVE:
+        raise CannotCheck("--live reads no runs\nhelp: pass either --live or --manifests")
     config_path = None
     if config is not None:
         config_path = _text("config", config)
@@ -197,6 +206,7 @@ def _request(
         env_files=_texts("env_files", env_files),
         config=config_path,
         unsaved=unsaved or {},
+        manifests=[text_of(given) for given in manifests],
     )
 
 

@@ -60,7 +60,6 @@ def snapshot(scratch):
 def read(text, **how):
     found = read_env_file(
         parse("file", text.encode(), Format.DOTENV),
-        Dialect.PYTHON_DOTENV,
         OUTER,
         complete=True,
         **how,

@@ -25,6 +25,13 @@ EnvFiles = Annotated[
         help="Add the variables of a dotenv, workflow or compose file.",
     ),
 ]
+ManifestFiles = Annotated[
+    list[str] | None,
+    Option(
+        metavar="FILE",
+        help="Check the output of `helm template` or `kustomize build`. `-` reads standard input.",
+    ),
+]
 ConfigPath = Annotated[
     str | None, Option(metavar="FILE", help="Use this configuration instead of the repository's.")
 ]

@@ -14,6 +14,7 @@ from prodgate.cli.options import (
     ConfigPath,
     EnvFiles,
     Live,
+    ManifestFiles,
     Target,
     refuse_empty_values,
     view_for,
@@ -48,6 +49,7 @@ def show(
     committed: Committed = False,
     live: Live = False,
     env_file: EnvFiles = None,
+    manifests: ManifestFiles = None,
 ) -> None:
     """Print a resolved profile, with each value's origin.
 
@@ -63,6 +65,7 @@ def show(
         view=view_for(committed=committed, live=live),
         env_files=env_file or (),
         config=config,
+        manifests=manifests or (),
     )
     if form is ShowFormat.JSON:
         terminal.show(profiles.as_json(resolved))

@@ -16,10 +16,12 @@ from prodgate.cli.options import (
     ConfigPath,
     EnvFiles,
     Live,
+    ManifestFiles,
     RuleFolders,
     refuse_empty_values,
     view_for,
 )
+from prodgate.engine.projects.manifests import content_of
 from prodgate.model import CannotCheck, FailOn, Report
 from prodgate.reports import ReportFormat
 from prodgate.workspace import View
@@ -76,6 +78,7 @@ def validate(
     committed: Committed = False,
     live: Live = False,
     env_file: EnvFiles = None,
+    manifests: ManifestFiles = None,
 ) -> None:
     """Check profiles and runs before they are deployed.
 
@@ -93,6 +96,8 @@ def validate(
         raise CannotCheck("--unsafe-fixes needs --fix to make the fixes, or --diff to print them")
     if show_diff and (output or form is not ReportFormat.TEXT):
         raise CannotCheck("--diff prints the fixes and no report: leave out --format and --output")
+    # A pipe can be read only once, and --fix checks again.
+    rendered = [content_of(given) for given in manifests or ()]
 
     def check(unsaved: Mapping[str, str]) -> Report:
         with terminal.only_stderr(), terminal.progress() as progress:
@@ -110,6 +115,7 @@ def validate(
                 rule_folders=rules or (),
                 progress=progress,
                 unsaved=unsaved,
+                manifests=rendered,
             )
 
     if show_diff:

@@ -19,6 +19,7 @@ class Deployments(NamedTuple):
     unreadable: Sequence[Computed]  # the files that cannot be parsed or followed
     files: Mapping[str, ConfigFile]  # how each file that holds a run's origins was read
     unread_production: Sequence[Computed] = ()  # those of `unreadable` that may start production
+    searched: Sequence[ConfigFile] = ()  # files to search for secrets, such as a chart's values
 
 
 def find_runs(
@@ -26,13 +27,15 @@ def find_runs(
     programs: Collection[str],
     searched: Collection[str] = (),
     libraries: Collection[str] = (),
+    manifests: Sequence[str] = (),
 ) -> Deployments:
     """Every command that starts Python, or one of `programs`.
 
     The workflows of a `searched` folder count too, as if that folder were the repository.
     An orchestrator's task in Python is a run if it uses one of the packages in `libraries`.
+    `manifests` are the texts that Helm or Kustomize has rendered.
     """
-    candidates = Candidates(snapshot, searched)
+    candidates = Candidates(snapshot, searched, manifests)
     files = {source.name: source.find_files(candidates) for source in SOURCES}
     if not any(files.values()):
         return Deployments((), (), {})
@@ -48,7 +51,9 @@ def find_runs(
     in_production = [
         unreadable[key] for key in unreadable if key not in repository.outside_production
     ]
-    return Deployments(runs, list(unreadable.values()), repository.files, in_production)
+    return Deployments(
+        runs, list(unreadable.values()), repository.files, in_production, repository.searched
+    )
 
 
 def open_platforms(

@@ -12,7 +12,7 @@ YAML_ENDINGS = (".yml", ".yaml")
 
 _SKIPPED_FOLDERS = frozenset({".devcontainer", "dbt_packages", "dbt_modules", "test", "tests"})
 _SERVICES = r"(?m)^services:\s+[\w.-]+:\s(?s:.*?)^ +(?:build|image):"
-_WORKLOAD = r"(?m)^[ -]*kind: *[\"']?(?:Job|CronJob|Deployment|StatefulSet|Pod)\b"
+_WORKLOAD = r"(?m)^[ -]*kind: *[\"']?\w*(?:Job|Deployment|Set|Pod|Workflow\w*|Task|Rollout)\b"
 _KUBERNETES_DATA = r"(?m)^[ -]*kind: *[\"']?(?:ConfigMap|Secret)\b"
 # An action of a Go template, outside quotes.
 _HELM = r"\{\{-? *(?:\.[A-Z]|\$\.|include |template |if |range |with |toYaml )"
@@ -38,8 +38,11 @@ DeploymentFiles = Mapping[str, Sequence[str]]
 class Candidates:
     """The files of a repository that may deploy something."""
 
-    def __init__(self, snapshot: Snapshot, searched: Collection[str]) -> None:
+    def __init__(
+        self, snapshot: Snapshot, searched: Collection[str], manifests: Sequence[str] = ()
+    ) -> None:
         self.snapshot = snapshot
+        self.manifests = manifests  # the texts that the user has rendered
         self.roots = sorted({"", *searched})  # the repository's, and each folder that was asked for
 
     def ending_in(self, *endings: str) -> list[str]:
@@ -91,6 +94,10 @@ def find_compose_files(candidates: Candidates) -> list[str]:
 
 def find_workloads(candidates: Candidates) -> list[str]:
     return _manifests(candidates, _WORKLOAD)
+
+
+def find_charts(candidates: Candidates) -> list[str]:
+    return [path for path in candidates.yaml_texts if posixpath.basename(path) == "Chart.yaml"]
 
 
 def find_kubernetes_data(candidates: Candidates) -> list[str]:
@@ -146,9 +153,15 @@ def _is_compose(path: str, text: str) -> bool:
 
 
 def _manifests(candidates: Candidates, kind: str) -> list[str]:
+    templates = tuple(path.replace("Chart.yaml", "templates/") for path in find_charts(candidates))
     found = []
     for path, text in candidates.yaml_texts.items():
         is_plain = "apiVersion" in text and not re.search(_HELM, text)
-        if is_plain and re.search(kind, text) and not _is_compose(path, text):
+        if (
+            is_plain
+            and not path.startswith(templates)
+            and re.search(kind, text)
+            and not _is_compose(path, text)
+        ):
             found.append(path)
     return found

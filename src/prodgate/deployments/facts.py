@@ -118,6 +118,29 @@ class SecretNotPassed(NamedTuple):
     call: Origin
 
 
+class Unrendered(NamedTuple):
+    """The detail of a Helm chart or Kustomize overlay whose output was not supplied."""
+
+    kind: str
+    command: str  # that which renders it
+
+
+class MissingKey(NamedTuple):
+    """A key that a container takes from a ConfigMap or Secret which lacks it."""
+
+    kind: str
+    key: Node
+    keys: tuple[str, ...]
+    doubt: Doubt | None
+
+
+class Unexpanded(NamedTuple):
+    """A `$(NAME)` in a container's variable, where no earlier entry sets that name."""
+
+    name: str
+    origin: Origin
+
+
 class Neighbours(NamedTuple):
     """The hosts that are services of the run's own Compose project."""
 

@@ -228,7 +228,8 @@ class Filesystem:
         while True:
             source = self.find_folder(folder)
             if source is not None:
-                return join_path(source, below(folder, path) or "")
+                # A folder that is really called `~` must not pass for the home folder.
+                return re.sub(r"^~", "./~", join_path(source, below(folder, path) or ""))
             if not folder.strip("/"):
                 return path
             folder = posixpath.dirname(folder)

@@ -38,6 +38,20 @@ def _kubernetes_runs(platforms: "Platforms", paths: Sequence[str]) -> list[Run]:
     return list(Manifests(platforms.images).runs())
 
 
+def _rendered_runs(platforms: "Platforms", texts: Sequence[str]) -> list[Run]:
+    from prodgate.deployments.containers.kubernetes import rendered_runs
+
+    platforms.repository.manifests = texts
+    return rendered_runs(platforms.images, texts)
+
+
+def _chart_runs(platforms: "Platforms", paths: Sequence[str]) -> list[Run]:
+    from prodgate.deployments.containers.charts import note_charts
+
+    note_charts(platforms.repository, paths)
+    return []
+
+
 def _dockerfile_runs(platforms: "Platforms", paths: Sequence[str]) -> list[Run]:
     return platforms.images.unused_image_runs()
 
@@ -108,6 +122,8 @@ SOURCES = (
     RunSource(
         "compose", discovery.find_compose_files, _compose_runs, is_only_a_name=_names_compose_secret
     ),
+    RunSource("rendered", lambda candidates: candidates.manifests, _rendered_runs),
+    RunSource("helm", discovery.find_charts, _chart_runs),
     RunSource(
         "kubernetes",
         discovery.find_workloads,

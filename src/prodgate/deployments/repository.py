@@ -2,11 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from prodgate.deployments.discovery import DeploymentFiles
-from prodgate.deployments.facts import Obstacle, UnreadableFile
+from prodgate.deployments.facts import Obstacle, UnreadableFile, Unrendered
 from prodgate.deployments.prefilter import may_lead_to_python, without_harmless_commands
 from prodgate.documents import Document, Format
 from prodgate.model import (
@@ -33,6 +33,9 @@ class RepositoryScan:
         self.files: dict[str, ConfigFile] = {}
         self.unreadable: dict[tuple[str, int], Computed] = {}
         self.outside_production: set[tuple[str, int]] = set()  # of the keys of `unreadable`
+        self.manifests: Sequence[str] = ()  # the texts that the user has rendered
+        self.supplied: set[str] = set()  # the files that those come from
+        self.searched: list[ConfigFile] = []  # for secrets, although no run is found in them
         self._documents: dict[ConfigFile, Document] = {}
         self._may_start: dict[str, bool] = {}
 
@@ -76,7 +79,9 @@ class RepositoryScan:
             return None
         return document.root
 
-    def cannot_follow(self, origin: Origin, obstacle: Obstacle, *, production: bool = True) -> None:
+    def cannot_follow(
+        self, origin: Origin, obstacle: Obstacle | Unrendered, *, production: bool = True
+    ) -> None:
         """Records a part that may start a pipeline, and whether that may be in `production`."""
         if origin.source is None:
             return
@@ -97,7 +102,9 @@ class RepositoryScan:
         """Whether commands that cannot be followed plainly start a tool or a Python script."""
         tools = "|".join(self.programs)
         command = rf"(?<![\w.-])(?:(?:{tools}) +(?:run|build|seed|snapshot)|python\S* +\S+\.py)\b"
-        return re.search(command, text) is not None
+        # In YAML, a command is often a list, and may be split between `command` and `args`.
+        words = re.sub(r"""\bargs\b|[][{}"',:]|\s+(?:- )?""", " ", text)
+        return re.search(command, words) is not None
 
     def _names_program(self, text: str) -> bool:
         words = set(re.findall(r"[\w.-]+", text))

@@ -21,6 +21,8 @@ class Unseen(Enum):
 class Source:
     """The text of one file, with `\\n` line ends."""
 
+    is_generated = False  # whether its values may be in no file at all
+
     def __init__(self, path: str, text: str, confidential: bool = False) -> None:
         self.path = path
         self.text = text

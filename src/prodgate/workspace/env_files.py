@@ -27,7 +27,6 @@ class Dialect(Enum):
 
 def read_env_file(
     document: Document,
-    _dialect: Dialect,
     outer: Mapping[str, Node] = NO_VARIABLES,
     *,
     complete: bool = False,

@@ -50,6 +50,4 @@ class _RunEnvFiles:
         document = self._run_files.read(ConfigFile(path, dialect.format, confidential=True))
         if document is None:
             return None
-        return read_env_file(
-            document, dialect, outer.variables, complete=outer.complete, override=override
-        )
+        return read_env_file(document, outer.variables, complete=outer.complete, override=override)

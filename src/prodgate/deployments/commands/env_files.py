@@ -88,7 +88,7 @@ def _values(
         return values
     if dialect is Dialect.PYTHON_DOTENV:
         known = {name: variable.text.to_node() for name, variable in process.exported().items()}
-        loaded = read_env_file(document, dialect, known)
+        loaded = read_env_file(document, known)
         return {name: text_of(node) for name, node in loaded.items()}
     outer = lookup_in(process)
 

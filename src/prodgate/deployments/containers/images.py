@@ -60,6 +60,11 @@ def image_name(reference: str) -> str:
     return re.split(r"[:@]", posixpath.basename(reference))[0]
 
 
+def is_public_image(reference: str) -> bool:
+    """Whether other people publish it, and it starts no pipeline by itself."""
+    return not _PUBLIC_IMAGES.isdisjoint(words(image_name(reference)))
+
+
 class Images:
     """The images that a repository builds."""
 
@@ -86,7 +91,7 @@ class Images:
         name = image_name(reference.value)
         if name in self.builds and (HOLE not in name or container.host):
             return self.start_built(container, self.builds[name])
-        if not _PUBLIC_IMAGES.isdisjoint(words(name)) and not container.has_command:
+        if is_public_image(name) and not container.has_command:
             return []
         if base_image(reference.value).packages:
             runs = container.start(Image.named(self.repository, self.shell, reference))
@@ -101,7 +106,7 @@ class Images:
     def likely_build(self, reference: Text, near: str, *, is_job: bool) -> Build | None:
         """The build of an image that nothing in sight builds, going by its name."""
         name = image_name(reference.value)
-        if not _PUBLIC_IMAGES.isdisjoint(words(name)) or is_plain_image(reference.value):
+        if is_public_image(name) or is_plain_image(reference.value):
             return None
         builds = self._builds_near(near)
         named = [build for build in builds if self._shares_a_word(build, name)]

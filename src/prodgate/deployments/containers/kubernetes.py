@@ -3,58 +3,108 @@
 import base64
 import posixpath
 import re
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from prodgate.deployments.containers.container import Container
 from prodgate.deployments.containers.images import Images, image_name
-from prodgate.deployments.containers.kustomize import Kustomizations
+from prodgate.deployments.containers.kustomize import Kustomizations, Patches
+from prodgate.deployments.containers.rendered import RenderedSource
+from prodgate.deployments.facts import MissingKey, Obstacle, Unexpanded, Unrendered
 from prodgate.deployments.filesystem import Content
 from prodgate.deployments.process import Job, Variable
 from prodgate.deployments.text import COMPUTED, Text
-from prodgate.documents import Format
-from prodgate.model import Node, Run, Unknown, is_development_name
+from prodgate.deployments.yaml_forms import doubt_unknown_keys
+from prodgate.documents import Format, parse_text
+from prodgate.model import PYTHON_PROGRAM, Doubt, Node, Run, Unknown, is_development_name
 
 # Where each kind of workload has the specification of its pod.
 _POD_PATHS = {
     "Pod": (),
     "Job": ("spec", "template"),
     "Deployment": ("spec", "template"),
+    "DaemonSet": ("spec", "template"),
+    "ReplicaSet": ("spec", "template"),
     "StatefulSet": ("spec", "template"),
     "CronJob": ("spec", "jobTemplate", "spec", "template"),
 }
 # What `envsubst`, a template engine or SOPS fills in before the file is applied.
 _FILLED_LATER = r"\$\{\w+[^}]{0,200}\}|^\$[A-Z_]+$|\{\{.{0,200}?\}\}|^ENC\[.*"
 _SECRET_INJECTORS = r"vault|secret|doppler|infisical|1password"
+_FILLER = rb"envsubst|postBuild|replace-?tokens|\bsed "
+_SCRIPTS = r"(?i)(?:\.(?:ya?ml|sh|mk|md|tf)|(?:make|just|jenkins)file)$"
+_PLACEHOLDER = r"\$\{\w+[^}]{0,200}\}"
+_SERVICE_VARIABLES = ("*_SERVICE_HOST", "*_SERVICE_PORT*", "*_PORT_*_TCP*", "KUBERNETES_PORT")
+_CONTAINER_KEYS = (
+    "args command env envFrom image imagePullPolicy lifecycle livenessProbe name ports "
+    "readinessProbe resizePolicy resources restartPolicy securityContext startupProbe stdin "
+    "stdinOnce terminationMessagePath terminationMessagePolicy tty volumeDevices volumeMounts "
+    "workingDir"
+)
+
+
+def rendered_runs(images: Images, texts: Sequence[str]) -> list[Run]:
+    """The runs of manifests that Helm or Kustomize has rendered."""
+    objects = []
+    for text in texts:
+        document = parse_text(RenderedSource(images.repository, text), Format.YAML_STREAM)
+        objects += _listed(document.roots)
+    manifests = Manifests(images, objects)
+    return [run for node in objects for run in manifests.object_runs(node.origin.path, node)]
 
 
 class Manifests:
-    """The Kubernetes objects of a repository."""
+    """The Kubernetes objects of a repository, or else those that were `rendered` from it."""
 
-    def __init__(self, images: Images) -> None:
+    def __init__(self, images: Images, rendered: Sequence[Node] = ()) -> None:
+        self.rendered = rendered
         self.images = images
         self.repository = images.repository
         self.kustomizations = Kustomizations(images.repository)
 
     def runs(self) -> Iterator[Run]:
-        for path in self.repository.deployment_files["kubernetes"]:
+        repository = self.repository
+        for path in repository.deployment_files["kubernetes"]:
+            if path in repository.supplied or path in self.kustomizations.patch_files:
+                continue
+            if repository.manifests and repository.snapshot.peek(path) in repository.manifests:
+                continue
             for workload in self._objects(path):
-                if workload.at("kind").text in _POD_PATHS:
-                    yield from self._workload_runs(path, workload)
+                yield from self.object_runs(path, workload)
 
-    def _objects(self, path: str) -> Iterator[Node]:
-        document = self.repository.read_deployment(path, Format.YAML_STREAM)
-        if document:
-            for root in document.roots:
-                yield from root.at("items").items or [root]
-
-    def _workload_runs(self, path: str, workload: Node) -> Iterator[Run]:
-        kind = workload.at("kind").text
+    def object_runs(self, path: str, workload: Node) -> list[Run]:
+        kind = workload.at("kind")
         name = workload.at("metadata", "name").text or workload.at("metadata", "generateName").text
         namespace = workload.at("metadata", "namespace").text
         names = (path, name, self.kustomizations.namespace_of(path) or namespace)
         production = not any(map(is_development_name, names))
-        job = Job(f"{path}:{name}", production=production, scheduled=kind == "CronJob")
+        if kind.text not in _POD_PATHS:
+            text = str(workload.at("spec").to_python())
+            if "'image'" in text and self.repository.names_pipeline(text):
+                obstacle = Obstacle.UNKNOWN_FORM
+                self.repository.cannot_follow(kind.origin, obstacle, production=production)
+            return []
+        job = Job(f"{path}:{name}", production=production, scheduled=kind.text == "CronJob")
+        runs = list(self._workload_runs(path, workload, job))
+        patches = self._patches_of(path)
+        # A Deployment that starts Python is most often a server.
+        is_pipeline = any(run.program != PYTHON_PROGRAM for run in runs)
+        if patches and (is_pipeline or (runs and kind.text.endswith("Job"))):
+            for folder, origin in patches.overlays.items():
+                command = shlex.join(["kustomize", "build", folder or "."])
+                self.repository.cannot_follow(origin, Unrendered("overlay", command))
+        return runs
+
+    def _objects(self, path: str) -> list[Node]:
+        document = self.repository.read_deployment(path, Format.YAML_STREAM)
+        if document is None:
+            return []
+        return _listed(document.roots)
+
+    def _workload_runs(self, path: str, workload: Node, job: Job) -> Iterator[Run]:
+        kind = workload.at("kind").text
+        namespace = workload.at("metadata", "namespace").text
         pod = workload.at(*_POD_PATHS[kind])
         spec = pod.at("spec")
         for node in [*spec.at("initContainers").items, *spec.at("containers").items]:
@@ -62,6 +112,8 @@ class Manifests:
             if node.get("image") is None:
                 continue
             container = self.container(path, job, pod, node, namespace)
+            doubt_unknown_keys(container, node, _CONTAINER_KEYS.split())
+            self._note_placeholders(container, node)
             reference = _text(node.at("image"))
             build = None
             if not container.has_command and image_name(reference.value) not in self.images.builds:
@@ -74,12 +126,11 @@ class Manifests:
     def container(self, path: str, job: Job, pod: Node, node: Node, namespace: str) -> Container:
         named_at = node.get("command") or node.get("args") or node.at("image")
         container = Container(job, named_at.origin)
-        for source in node.at("envFrom").items:
-            self._add_all(container, source, path, namespace)
-        for entry in node.at("env").items:
-            name = entry.at("name")
-            value = self._value(container, entry, path, namespace)
-            container.variables[name.text] = value or _variable(name, Text.plain(""))
+        container.platform_variables = _SERVICE_VARIABLES
+        for holder in (pod.at("spec"), node):
+            user = holder.at("securityContext", "runAsUser")
+            container.user = Text.of_node(user).value or container.user
+        self._add_variables(container, node, path, namespace)
         if node.get("command"):
             container.entrypoint = [_expanded(container, item) for item in node.at("command").items]
         container.command = [_expanded(container, item) for item in node.at("args").items]
@@ -96,37 +147,77 @@ class Manifests:
             if re.search(_SECRET_INJECTORS, key):
                 why = "this annotation may inject secrets"
                 container.doubt(annotation.origin, why, Unknown.VARIABLES)
-        self._allow_for_patches(container, path)
+        if hook := node.get("lifecycle", "postStart"):
+            container.doubt(hook.origin, "this hook may write settings", Unknown.VARIABLES)
+        if patches := self._patches_of(path):
+            _allow_for_patches(container, node, patches)
         return container
 
-    def _allow_for_patches(self, container: Container, path: str) -> None:
-        for origin, patched_words in self.kustomizations.patches_of(path):
-            container.doubt(origin, "Kustomize may change the job here", Unknown.VARIABLES)
-            for name in container.variables.keys() & patched_words:
-                container.variables[name] = container.variables[name]._replace(text=COMPUTED)
+    def _patches_of(self, path: str) -> Patches | None:
+        if self.rendered:
+            return None
+        return self.kustomizations.patches_of(path)
 
-    def _value(
+    def _note_placeholders(self, container: Container, node: Node) -> None:
+        """Kubernetes leaves `${NAME}` as it is, so something must fill it in beforehand."""
+        for entry in node.at("env").items:
+            value = entry.at("value")
+            if re.search(_PLACEHOLDER, value.text) and (self.rendered or not self._has_filler):
+                why = "nothing in sight fills in this `${...}`, which Kubernetes leaves as it is"
+                container.doubt(value.origin, why, Unknown.COMMAND)
+
+    @cached_property
+    def _has_filler(self) -> bool:
+        """Whether a job or a script of the repository may fill placeholders in."""
+        snapshot = self.repository.snapshot
+        paths = [path for path in snapshot.files_below("") if re.search(_SCRIPTS, path)]
+        return any(re.search(_FILLER, data) for data in snapshot.read_all(paths))
+
+    def _add_variables(self, container: Container, node: Node, path: str, namespace: str) -> None:
+        for source in node.at("envFrom").items:
+            self._add_all(container, source, path, namespace)
+        for entry in node.at("env").items:
+            name = entry.at("name")
+            if entry.get("value") or not entry.get("valueFrom"):
+                container.variables[name.text] = _variable(name, _literal(container, entry))
+            elif value := self._value_from(container, entry, path, namespace):
+                container.variables[name.text] = value
+
+    def _value_from(
         self, container: Container, entry: Node, path: str, namespace: str
     ) -> Variable | None:
+        """None if the key is optional, and absent."""
         name = entry.at("name")
-        if entry.get("value"):
-            return _variable(name, _expanded(container, entry.at("value")))
-        if not entry.get("valueFrom"):
-            return None
         secret = entry.get("valueFrom", "secretKeyRef")
         reference = secret or entry.at("valueFrom", "configMapKeyRef")
         holder, key = reference.at("name").text, reference.at("key").text
         kind = "ConfigMap"
         if secret:
             kind = "Secret"
-        data = self._data(kind, holder, path, namespace) or {}
-        if key in data and data[key].text.is_known:
+        data = self._data(kind, holder, path, namespace)
+        if data is not None and key not in data and _text(reference.at("key")).is_known:
+            if reference.at("optional").value is True and not secret:
+                return None
+            if reference.at("optional").value is not True:
+                container.facts.append(self._missing_key(kind, reference, data, path))
+        if data and key in data and data[key].text.is_known:
             origin = data[key].origin
             # The key is the variable's name only if the two happen to be the same.
             return Variable(data[key].text, origin._replace(name_start=0, name_end=0))
         if secret:
             return _variable(name, Text.declared(f"{holder}/{key}"))
         return _variable(name, Text.declared())
+
+    def _missing_key(
+        self, kind: str, reference: Node, data: dict[str, Variable], path: str
+    ) -> MissingKey:
+        doubt = None
+        if patches := self._patches_of(path):
+            doubt = Doubt(Unknown.VARIABLES, patches.origin, "Kustomize may add the key")
+        elif kind == "Secret" and not self.rendered:
+            why = "the cluster may have another version of this Secret"
+            doubt = Doubt(Unknown.VARIABLES, reference.at("name").origin, why)
+        return MissingKey(kind, reference.at("key"), tuple(data), doubt)
 
     def _add_all(self, container: Container, source: Node, path: str, namespace: str) -> None:
         kind, reference = "ConfigMap", source.get("configMapRef")
@@ -155,12 +246,14 @@ class Manifests:
             if volume.get("projected") or volume.get("csi"):
                 container.doubt(volume.origin, "this volume may hold settings", Unknown.VARIABLES)
             return
-        if data is None:
+        if data is None or mount.get("subPathExpr"):
             container.doubt(volume.origin, "this volume may hold settings", Unknown.VARIABLES)
             if mount.get("subPath"):
                 container.written[target] = Content(mount.origin)
             return
         names = {item.at("key").text: item.at("path").text for item in source.at("items").items}
+        if not mount.get("subPath"):
+            container.covered.append(target)
         for key, variable in data.items():
             name = names.get(key, key)
             content = Content(variable.origin, variable.text)
@@ -172,6 +265,8 @@ class Manifests:
     def _data(self, kind: str, name: str, near: str, namespace: str) -> dict[str, Variable] | None:
         """The entries of a ConfigMap or Secret. None unless exactly one in sight is meant."""
         by_closeness: dict[int, list[Node]] = {}
+        if self.rendered:
+            near = ""
         for path, node in self._holders.get((kind, name), {}).get(_top_folder(near), []):
             own_namespace = node.at("metadata", "namespace").text
             if not (namespace and own_namespace) or namespace == own_namespace:
@@ -188,19 +283,43 @@ class Manifests:
             data[key] = Variable(text, node.origin)
         for key, node in holder.at("stringData").table.items():
             data[key] = Variable(_text(node), node.origin)
+        for key, node in holder.at("binaryData").table.items():
+            data[key] = Variable(COMPUTED, node.origin)
+        if self.rendered and kind == "Secret":  # These may be production's real secrets.
+            return {key: Variable(Text.declared(), one.origin) for key, one in data.items()}
         return data
 
     @cached_property
     def _holders(self) -> dict[tuple[str, str], dict[str, list[tuple[str, Node]]]]:
         """The ConfigMaps and Secrets, by kind and name, and then by their top folder."""
         holders: dict[tuple[str, str], dict[str, list[tuple[str, Node]]]] = {}
+        objects = [("", node) for node in self.rendered]
         for path in self.repository.deployment_files["kubernetes data"]:
-            if not self.repository.snapshot.is_exposed(path):
-                continue
-            for node in self._objects(path):
-                key = (node.at("kind").text, node.at("metadata", "name").text)
-                holders.setdefault(key, {}).setdefault(_top_folder(path), []).append((path, node))
+            is_whole = not self.rendered and path not in self.kustomizations.patch_files
+            if is_whole and self.repository.snapshot.is_exposed(path):
+                objects += [(path, node) for node in self._objects(path)]
+        for path, node in objects:
+            key = (node.at("kind").text, node.at("metadata", "name").text)
+            holders.setdefault(key, {}).setdefault(_top_folder(path), []).append((path, node))
         return holders
+
+
+def _listed(roots: Sequence[Node]) -> list[Node]:
+    return [node for root in roots for node in root.at("items").items or [root]]
+
+
+def _allow_for_patches(container: Container, node: Node, patches: Patches) -> None:
+    why = "Kustomize may change the job here"
+    container.doubt(patches.origin, why, Unknown.VARIABLES)
+    for name in container.variables.keys() & patches.words:
+        container.variables[name] = container.variables[name]._replace(text=COMPUTED)
+    if node.get("envFrom"):
+        for name, origin in patches.generated.items():
+            container.variables.setdefault(name, Variable(COMPUTED, origin))
+    if patches.words & {"args", "command", "workingDir", "volumeMounts"}:
+        container.doubt(patches.origin, why, Unknown.COMMAND, Unknown.FILES)
+        if container.has_command:
+            container.command = [*(container.command or ()), COMPUTED]
 
 
 def _top_folder(path: str) -> str:
@@ -219,16 +338,33 @@ def _expanded(container: Container, node: Node) -> Text:
     """Text with `$(NAME)` filled in. A script for a shell keeps its own `${NAME}`."""
 
     def replace(match: re.Match[str]) -> Text:
+        if match[0] == "$$":
+            return Text.plain("$")
         if match[1] in container.variables:
             return container.variables[match[1]].text
-        if container.doubts.about(Unknown.VARIABLES) and match[1].isupper():
+        is_unseen = not container.complete or re.search(r"_SERVICE_(?:HOST|PORT)", match[1])
+        if is_unseen and match[1].isupper():
             return COMPUTED
         return Text.plain(match[0])
 
     text = Text.of_node(node)
-    if node.origin.key[-1:] == ("value",):
+    # In a single word, only a name of the container's own is surely meant to be expanded later.
+    is_word = " " not in node.text and container.variables.keys().isdisjoint(
+        re.findall(r"\w+", node.text)
+    )
+    if node.origin.key[-1:] == ("value",) or is_word:
         text = _text(node)
-    return text.substitute(r"\$\((\w+)\)", replace)
+    return text.substitute(r"\$\$|\$\((\w+)\)", replace)
+
+
+def _literal(container: Container, entry: Node) -> Text:
+    node = entry.at("value")
+    value = _expanded(container, node)
+    for reference in re.findall(r"(?<!\$)\$\(([A-Z_][A-Z0-9_]*)\)", node.text):
+        if f"$({reference})" in value.value:
+            container.facts.append(Unexpanded(reference, node.origin))
+            return Text.declared().placed_at(node.origin)
+    return value
 
 
 def _decoded(text: Text) -> Text:

@@ -3,13 +3,26 @@
 import posixpath
 import re
 from functools import cached_property
+from typing import NamedTuple
 
 from prodgate.deployments.repository import RepositoryScan, join_path
-from prodgate.model import Node, Origin
+from prodgate.model import Node, Origin, is_development_name
 
 _NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
-# The keys that can change a container's variables or its command.
-_CHANGES = r"patches\w*|\w+Generator|replacements|components|transformers|generators"
+# The keys that cannot change a container's variables or its command.
+_HARMLESS = (
+    r"apiVersion|kind|metadata|resources|bases|name(?:space|Prefix|Suffix)|images|replicas|labels"
+    r"|common(?:Labels|Annotations)|generatorOptions|sortOptions|buildMetadata|openapi|crds"
+)
+
+
+class Patches(NamedTuple):
+    """The changes that may reach one manifest."""
+
+    origin: Origin  # of the overlay that is most likely production's
+    overlays: dict[str, Origin]  # by folder: those that no other uses, without development's
+    words: set[str]
+    generated: dict[str, Origin]  # the keys that generators set
 
 
 class Kustomizations:
@@ -24,25 +37,40 @@ class Kustomizations:
         root = self._roots.get(posixpath.dirname(manifest), Node({}))
         return root.at("namespace").text
 
-    def patches_of(self, manifest: str) -> list[tuple[Origin, set[str]]]:
-        """For each kustomization that may change a manifest, where, and with which words."""
-        seen = set()
-        patches = []
+    @cached_property
+    def patch_files(self) -> set[str]:
+        """They look like objects, but are only parts of others."""
+        paths = set()
+        for folder, root in self._roots.items():
+            for entry in [*root.at("patches").items, *root.at("patchesStrategicMerge").items]:
+                paths.add(join_path(folder, (entry.get("path") or entry).text))
+        return paths
+
+    def patches_of(self, manifest: str) -> Patches | None:
+        folders: dict[str, None] = {}
         pending = [manifest]
         while pending:
-            for folder in self._users.get(pending.pop(), ()):
-                if folder in seen:
-                    continue
-                seen.add(folder)
-                pending.append(folder)
-                changes = self._changes(folder)
-                if changes:
-                    patches.append((changes[0].origin, self._words_of_changes(folder)))
-        return patches
+            users = [user for user in self._users.get(pending.pop(), ()) if user not in folders]
+            folders |= dict.fromkeys(users)
+            pending += users
+        changes = [node for folder in folders for node in self._changes(folder)]
+        if not changes:
+            return None
+        overlays, generated = {}, {}
+        words = set()
+        for folder in folders:
+            words |= self._words_of_changes(folder)
+            own = self._changes(folder) or [self._roots[folder].at("resources")]
+            if folder not in self._users and not is_development_name(folder):
+                overlays[folder] = own[0].origin
+            for generator in self._roots[folder].at("configMapGenerator").items:
+                for literal in generator.at("literals").items:
+                    generated[literal.text.partition("=")[0]] = literal.origin
+        return Patches(next(iter(overlays.values()), changes[0].origin), overlays, words, generated)
 
     def _changes(self, folder: str) -> list[Node]:
         table = self._roots[folder].table
-        return [node for key, node in table.items() if re.fullmatch(_CHANGES, key)]
+        return [node for key, node in table.items() if not re.fullmatch(_HARMLESS, key)]
 
     def _words_of_changes(self, folder: str) -> set[str]:
         if folder not in self._words:
@@ -73,6 +101,7 @@ class Kustomizations:
         """For each file or folder, the folders whose kustomization lists it."""
         users: dict[str, list[str]] = {}
         for folder, root in self._roots.items():
-            for item in [*root.at("resources").items, *root.at("bases").items]:
-                users.setdefault(join_path(folder, item.text), []).append(folder)
+            for key in ("resources", "bases", "components"):
+                for item in root.at(key).items:
+                    users.setdefault(join_path(folder, item.text), []).append(folder)
         return users

@@ -27,6 +27,7 @@ def project_documents(
     for profile in profiles:
         if profile.run and profile.production:
             files += _deployment_files(repository, profile.run)
+    files += repository.deployments.searched
 
     documents: dict[str, Document] = {}
     for file in files:

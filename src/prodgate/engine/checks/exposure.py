@@ -113,7 +113,7 @@ def _values_of_runs(snapshot: Snapshot, profiles: Sequence[Profile]) -> dict[str
             if document := files.read(ConfigFile(path, _format_of(path), confidential=True)):
                 nodes += document.scalars
         for node in nodes:
-            if node.text:
+            if node.text and not (node.origin.source and node.origin.source.is_generated):
                 origin = node.origin.in_file()
                 by_path.setdefault(origin.path, {})[origin.start] = node
     return {path: list(nodes.values()) for path, nodes in by_path.items()}

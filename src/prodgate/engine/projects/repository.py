@@ -23,6 +23,7 @@ class Request(NamedTuple):
     env_files: Sequence[str] = ()
     config: str | None = None
     unsaved: Mapping[str, str] = MappingProxyType({})  # an editor's text, by path
+    manifests: Sequence[str] = ()  # the texts that Helm or Kustomize has rendered
 
 
 class Repository:
@@ -31,6 +32,7 @@ class Repository:
     def __init__(self, snapshot: Snapshot, request: Request, searched: Sequence[str] = ()) -> None:
         self.snapshot = snapshot
         self.searched = searched  # the folders that were asked for
+        self._manifests = request.manifests
         self.configs = Configs(snapshot, request.config)
         self._programs = {program for tool in TOOLS for program in tool.programs}
         self.environments = Environments(snapshot, request.env_files, self._programs)
@@ -42,7 +44,7 @@ class Repository:
         if self.snapshot.view is View.LIVE:
             return Deployments((), (), {})
         libraries = [tool.name for tool in TOOLS if PYTHON_PROGRAM in tool.programs]
-        return find_runs(self.snapshot, self._programs, self.searched, libraries)
+        return find_runs(self.snapshot, self._programs, self.searched, libraries, self._manifests)
 
     def tools_at(self, folder: str) -> list[Tool]:
         """The tools whose marker files make this folder a project."""

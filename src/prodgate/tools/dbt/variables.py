@@ -10,7 +10,7 @@ from prodgate.tools.dbt.command import Command
 from prodgate.tools.dbt.facts import SECRET_PREFIX, Fault, Flaw, VarScope
 from prodgate.tools.dbt.versions import DbtFeature, Version, since
 from prodgate.workspace import ConfigFile, Environment, RunFiles, ancestors
-from prodgate.workspace.env_files import Dialect, read_env_file
+from prodgate.workspace.env_files import read_env_file
 
 _SELECTION_OPTIONS = ("TARGET", "PROFILE")
 _OFF = ("", "false", "0", "no", "off", "f", "n")
@@ -34,7 +34,7 @@ class Variables:
         document = files.read(ConfigFile(path, Format.DOTENV, confidential=True))
         in_file = {}
         if document is not None:
-            in_file = read_env_file(document, Dialect.PYTHON_DOTENV, environment.variables)
+            in_file = read_env_file(document, environment.variables)
         if not version.has(DbtFeature.DOTENV):
             self.not_loaded = in_file
             return

@@ -9,7 +9,7 @@ from prodgate.tools.dlt.project.layout import ProjectLayout, toml_file
 from prodgate.tools.dlt.project.unopened import BASE_NAMES
 from prodgate.tools.dlt.unused.unused_keys import UnusedKey, keys_of_file, keys_of_variables
 from prodgate.workspace import ConfigFile, Environment
-from prodgate.workspace.env_files import Dialect, read_env_file
+from prodgate.workspace.env_files import read_env_file
 
 
 def keys_outside_settings_folder(layout: ProjectLayout, *, has_dotenv: bool) -> Iterator[UnusedKey]:
@@ -24,6 +24,6 @@ def keys_outside_settings_folder(layout: ProjectLayout, *, has_dotenv: bool) -> 
                 yield key._replace(unopened=Misplacement.UNOPENED_FILE)
     if files.has(".env") and not has_dotenv:
         document = files.read(ConfigFile(files.path(".env"), Format.DOTENV, confidential=True))
-        variables = Environment(read_env_file(document, Dialect.PYTHON_DOTENV))
+        variables = Environment(read_env_file(document))
         for key in keys_of_variables(variables, document.origin):
             yield key._replace(unopened=Misplacement.UNLOADED_DOTENV)
