@@ -194,11 +194,15 @@ class Service:
         return build.in_job(self.host)
 
     def _add_variables(self, container: Container) -> None:
+        seen = set()
         for entry in self.node.at("env_file").items:
             host = self._host_beside(entry)
             # A file may refer to the variables of the files before it.
             host.variables = container.variables | host.variables
             path = self._text(entry.get("path") or entry)
+            if host.absolute(path.value) in seen:  # A file keeps its first place in the order.
+                continue
+            seen.add(host.absolute(path.value))
             is_optional = entry.at("required").value is False and not self.is_on_server
             if is_optional and host.read(path) is None and not host.machine.has_unseen_files:
                 continue
