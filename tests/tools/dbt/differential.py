@@ -146,8 +146,8 @@ def run(python, seeds, top):
     return outcomes, lines
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(run, description):
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--count", type=int, default=1000)
     options = parser.parse_args()
@@ -161,9 +161,9 @@ def main():
         print(line)
     for outcome, count in outcomes.most_common():
         print(f"{count:5} {outcome}")
-    print(f"{outcomes['disagree']} of {options.count} projects disagree")
+    print(f"{outcomes['disagree']} disagreements in {options.count} projects")
     return int(bool(lines))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(run, __doc__))

@@ -13,7 +13,7 @@ from prodgate.documents import decode_lossy, is_text
 from prodgate.model import Node
 from prodgate.tools.dbt.adapters import ADAPTERS
 from prodgate.tools.dbt.code.files import CodeFile, CodeKind, list_files
-from prodgate.tools.dbt.code.outline import Outline, python_outline
+from prodgate.tools.dbt.code.outline import Outline, python_outline, tags_in
 from prodgate.tools.dbt.code.secret_defaults import secret_defaults_in
 from prodgate.tools.dbt.code.sql_files import add_suppression_comments, read_sql
 from prodgate.tools.dbt.facts import SECRET_PREFIX
@@ -27,12 +27,11 @@ NAMING_MACROS = ("generate_schema_name", "generate_database_name", "generate_ali
 _SMALL_PROJECT = 200_000
 # Past this many characters of property files, only those that change which names exist are parsed.
 _MOST_PROPERTIES = 1_000_000
-_DEFINING_WORDS = ("enabled", "versions:", "snapshots:", "groups:", 'name: "{{', "name: '{{")
+_DEFINING_KEYS = (" enabled:", "{enabled:", " versions:", "snapshots:", "groups:", 'name: "{{')
 
 _NO_TEMPLATES = {CodeKind.PYTHON_MODEL, CodeKind.SEED, CodeKind.LINK}
 
 _COMMENT = re.compile(r"\{#.*?(?:#\}|\Z)", re.DOTALL)
-_TAG = re.compile(r"\{(?:\{.*?(?:\}\}|\Z)|%.*?(?:%\}|\Z))", re.DOTALL)
 _BLOCK = re.compile(r"\{%[-+]?\s*(end)?(?:if|for|call|macro|test|data_test)\b")
 _MACRO = re.compile(
     r"\{%[-+]?\s*(?:(?P<tag>macro|test|data_test)\s+(?P<name>\w+)"
@@ -115,7 +114,7 @@ class CodeIndex:
     def _choose_files_to_parse(self) -> None:
         is_small = sum(map(len, self.unread_properties.values())) <= _MOST_PROPERTIES
         for file, text in list(self.unread_properties.items()):
-            if is_small or any(word in text for word in _DEFINING_WORDS):
+            if is_small or any(key in text for key in _DEFINING_KEYS):
                 self.property_files.append(file)
                 del self.unread_properties[file]
         self.files_to_parse += self.property_files
@@ -258,14 +257,14 @@ class CodeIndex:
             self.materializations.add(f"materialization_{name}")
         for name, start, end in _macro_spans(text):
             body = text[start:end]
-            outline = Outline(" ".join(_TAG.findall(body)))
+            outline = Outline(" ".join(tags_in(body)))
             macro = _Macro(file.path, start, end, self._uses_in(body), outline)
             self.macros[name] = macro
             self._macros_by_path.setdefault(file.path, []).append(macro)
 
     def _add_file(self, file: CodeFile, text: str) -> None:
         uses = self._uses_in(text)
-        tags = _TAG.findall(text)
+        tags = tags_in(text)
         code = Outline(" ".join(tags))
         macros = self._macro_uses.keys() & code.calls
         if file.kind is CodeKind.PROPERTIES:

@@ -8,6 +8,14 @@ from prodgate.analysis.jinja import UNKNOWN
 from prodgate.model import Origin
 
 _TEXT = r"""'[^'\\]*+(?:\\.[^'\\]*+)*+'|"[^"\\]*+(?:\\.[^"\\]*+)*+\""""
+_TABLE = rf"""\{{(?:[^'"{{}}]++|{_TEXT})*+\}}"""
+_TABLES = rf"""\{{(?:[^'"{{}}]++|{_TEXT}|{_TABLE})*+\}}"""
+# A tag does not end inside a text or a table.
+_TAG = re.compile(
+    rf"""\{{\{{(?:[^'"{{}}]++|{_TEXT}|{_TABLES}|(?!\}}\}}).)*+(?:\}}\}})?"""
+    rf"""|\{{%(?:[^'"%]++|{_TEXT}|(?!%\}}).)*+(?:%\}})?""",
+    re.DOTALL,
+)
 _NAME = r"""\s*+["']([\w.$ -]++)["']\s*+"""
 _LINK = re.compile(
     rf"(ref|source)\s*+\((?:{_NAME},)?{_NAME}"
@@ -18,10 +26,11 @@ _CALL = re.compile(r"(?<![\w.])([\w.]++)\s*+\(")
 _DISPATCH = re.compile(r"""dispatch\s*+\(\s*+(?:macro_name\s*+=\s*+)?["'](\w++)""")
 _BLOCK = re.compile(r"\{%[-+]?\s*+(?:if|for|macro|raw)\b")
 _CONFIG = re.compile(r"config\s*+\(")
+_FIRST_KEYWORD = re.compile(r"\s*+(?:\w++\s*+=|\))")
 _WORD = r"""(?:'[\w +.:/-]*+'|"[\w +.:/-]*+")"""
 _CONFIG_TOKEN = re.compile(
-    rf"(\w++)\s*+=(?!=)\s*+(?:({_WORD}|\[(?:[\s,]|{_WORD})*+\]|[Tt]rue|[Ff]alse)(?=\s*+[,)]))?"
-    rf"|{_TEXT}|\w++|([()*])",
+    rf"\b(\w++)\s*+=(?!=)\s*+(?:({_WORD}|\[(?:[\s,]|{_WORD})*+\]|[Tt]rue|[Ff]alse)(?=\s*+[,)]))?"
+    rf"|{_TEXT}|([()*])",
     re.DOTALL,
 )
 
@@ -36,11 +45,16 @@ class Link(NamedTuple):
     origin: Origin = Origin()
 
 
+def tags_in(text: str) -> list[str]:
+    return _TAG.findall(text)
+
+
 def links_in(text: str) -> list[Link]:
     """The calls whose arguments are written out."""
     links = []
     for call in _LINK.finditer(text):
-        if not re.match(r"\w", text[call.start() - 1 : call.start()]):
+        before = text[call.start() - 1 : call.start()]
+        if before != "_" and not before.isalnum():
             function, owner, name, version = call.groups("")
             links.append(Link(function, owner, name, version))
     return links
@@ -75,12 +89,16 @@ class Outline:
     @cached_property
     def may_hide_keywords(self) -> bool:
         """Whether `config` is given a table that is built elsewhere."""
+        if "config" not in self.dotted_calls:
+            return False
+        if self.code.count("(") != self.code.count(")"):
+            return True
         return re.search(r"\*\*|config\s*+\(\s*+[\w.]++\s*+[^=]", self.code) is not None
 
     def is_free(self, call: str) -> bool:
         """Whether a call stands outside quotes, and its first name is never given a value."""
         name = re.escape(call.partition(".")[0])
-        if re.search(rf"(?<![\w.]){name}\b(?!\s*+[.(])|macro\s+{name}\b", self._unquoted):
+        if re.search(rf"(?<![\w.]){name}\b(?!\s*+[.(])|(?:macro|test)\s+{name}\b", self._unquoted):
             return False
         return call in _CALL.findall(self._unquoted)
 
@@ -104,13 +122,15 @@ class Outline:
         is_lone_call = self.code[: call.start()].rstrip("- \t\n").endswith(("{{", "\0"))
         if others or not is_lone_call or _BLOCK.search(self.code, 0, call.start()):
             return None
+        if not _FIRST_KEYWORD.match(self.code, call.end()):
+            return None
         configs: list[tuple[str, Any]] = []
         depth = 1
         for token in _CONFIG_TOKEN.finditer(self.code, call.end()):
             keyword, literal, sign = token.groups()
             if keyword and depth == 1:
                 configs.append((keyword, _value_of(literal)))
-            elif (sign != ")" and not configs) or (sign == "*" and depth == 1):
+            elif sign == "*" and depth == 1:
                 return None
             elif sign == "(":
                 depth += 1

@@ -1,5 +1,6 @@
 """The configs and the parents of resources. Each is worked out only when it is asked for."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -35,19 +36,22 @@ class Graph:
     def __init__(self, names: Names, settings: Node, templates: Templates | None = None) -> None:
         self.names = names
         self._settings = settings
+        self._configured_keys = set(re.findall(r"\w+", str(settings.to_python())))
         self._templates = templates
         self._calls: dict[CodeFile, list[Call] | None] = {}
         self._enabled: dict[Resource, bool | None] = {}
 
     def configs(self, resource: Resource, key: str) -> list[Node]:
         """Each value that a resource gets for a config, the weakest first."""
-        from_root = self._in_folders(self._settings, resource, key)
+        from_root = []
+        if key in self._configured_keys:
+            from_root = _in_folders(self._settings, resource, key)
         values = [table.table[key] for table in resource.configs if key in table.table]
         values += self._in_file(resource, key)
         if resource.index is self.names.index:
             return [self._rendered(value) for value in (*from_root, *values)]
         # The root project overrules a package, whose own vars are not followed.
-        values = [*self._in_folders(resource.index.project.written, resource, key), *values]
+        values = [*_in_folders(resource.index.project.written, resource, key), *values]
         return [*(value.mapped(_unless_template) for value in values), *from_root]
 
     def config(self, resource: Resource, key: str, default: Any = None) -> Node:
@@ -68,7 +72,7 @@ class Graph:
 
     def links(self, resource: Resource) -> list[Link] | None:
         """The calls of `ref` and `source` that dbt sees when it parses a resource."""
-        outline = resource.index.outlines.get(resource.file)
+        outline = resource.outline
         if outline is None:
             return resource.links
         is_plain = outline.has_plain_links and not self._shares_its_file(resource)
@@ -105,29 +109,17 @@ class Graph:
                 return False
         return True
 
-    def _in_folders(self, settings: Node, resource: Resource, key: str) -> list[Node]:
-        values = []
-        for section in _SECTIONS.get(resource.kind, ()):
-            table = settings.table.get(section)
-            names = iter(resource.fqn)
-            while table is not None:
-                value = table.table.get(f"+{key}") or table.table.get(key)
-                if value is not None and not value.table:
-                    values.append(value)
-                table = table.table.get(next(names, ""))
-        return values
-
     def _in_file(self, resource: Resource, key: str) -> list[Node]:
-        outline = resource.index.outlines.get(resource.file)
+        outline = resource.outline
         if outline is None:
             return []
-        is_hidden = not outline.calls.isdisjoint(resource.index.macros_that_set(key))
-        if outline.configs is not None and not is_hidden and not self._shares_its_file(resource):
-            values = [value for keyword, value in outline.configs if keyword == key]
-            if UNKNOWN not in values:
-                return [Node.from_data(value, Origin()) for value in values]
-        elif key not in outline.code and not is_hidden and not outline.may_hide_keywords:
-            return []
+        if outline.calls.isdisjoint(resource.index.macros_that_set(key)):
+            if key not in outline.code and not outline.may_hide_keywords:
+                return []
+            if outline.configs is not None and not self._shares_its_file(resource):
+                values = [value for keyword, value in outline.configs if keyword == key]
+                if UNKNOWN not in values:
+                    return [Node.from_data(value, Origin()) for value in values]
         calls = self._parsed_calls(resource)
         if calls is None:
             return [Node(UNKNOWN)]
@@ -150,6 +142,8 @@ class Graph:
         return self._calls.get(file)
 
     def _rendered(self, value: Node) -> Node:
+        if not value.items and not has_jinja(value.text):
+            return value
         if self._templates is None:
             return value.mapped(_unless_template)
         renderer = Renderer(self._templates.functions, self._templates.target)
@@ -173,6 +167,19 @@ def link_of(call: Call) -> Link | None:
         return None
     origin = call.arguments[0].position.origin_of(call.name)
     return Link(call.name, names[0], names[1], version, origin)
+
+
+def _in_folders(settings: Node, resource: Resource, key: str) -> list[Node]:
+    values = []
+    for section in _SECTIONS.get(resource.kind, ()):
+        table = settings.table.get(section)
+        names = iter(resource.fqn)
+        while table is not None:
+            value = table.table.get(f"+{key}") or table.table.get(key)
+            if value is not None and not value.table:
+                values.append(value)
+            table = table.table.get(next(names, ""))
+    return values
 
 
 def _given_to_config(calls: list[Call], key: str) -> Iterator[Node]:

@@ -14,6 +14,7 @@ from prodgate.tools.dbt.library import built_in
 from prodgate.tools.dbt.names.packages import find_packages
 from prodgate.tools.dbt.names.resources import REFABLE, ProjectResources, Resource
 from prodgate.tools.dbt.yaml_files import root_of, yaml_file
+from prodgate.workspace import Snapshot
 
 _NAME_KEY = re.compile(r"""name["']?\s*+:\s*+["']?([^\s"',}]++)""")
 _DOCS_BLOCK = re.compile(r"\{%[-+]?\s*docs\s+(\w+)")
@@ -65,6 +66,11 @@ class Names:
         for resource in self.resources:
             if resource.entry and has_jinja(".".join(resource.fqn)):
                 return Doubt(Unknown.PACKAGES, resource.entry.origin, "this name is computed")
+        if not any(resource.kind == "model" for resource in self.own.all):
+            origin = self.project.written.at("model-paths").origin
+            return Doubt(
+                Unknown.PACKAGES, origin, "no model is in sight, so they are kept elsewhere"
+            )
         return self.packages.doubt
 
     # `ref` and `source`
@@ -166,9 +172,9 @@ class Names:
             absence = self.absent_call(f"{owner}{dot}{prefix}{name}")
             if absence is None or absence.noun == "package":
                 return absence
-            known, doubt = set(absence.known), absence.doubt
+            known, doubt = absence.known, absence.doubt
         else:
-            known = set(self._all_macros)
+            known = self._all_macros
             doubt = self._doubt_of_files or next(iter(self.packages.unread.values()), None)
         if prefix + name in known:
             return None
@@ -194,18 +200,16 @@ class Names:
     def groups(self) -> set[str]:
         return set().union(*(project.groups for project in self._projects.values()))
 
-    @cached_property
-    def docs(self) -> set[str]:
-        """The `docs` blocks. They are looked for more widely than dbt does."""
-        names = set()
-        snapshot = self.project.files.snapshot
-        for path in snapshot.files_below(self._top_folder):
-            if path.lower().endswith(".md"):
-                names.update(_DOCS_BLOCK.findall(snapshot.peek(path) or ""))
-        return names
-
     @property
-    def _top_folder(self) -> str:
-        if self.packages.read or "../" in str(self.project.written.to_python()):
-            return ""
-        return self.project.root
+    def docs(self) -> set[str]:
+        """The `docs` blocks of the whole repository, which is more widely than dbt looks."""
+        snapshot = self.project.files.snapshot
+        return snapshot.cached("dbt docs blocks", lambda: _docs_blocks(snapshot))
+
+
+def _docs_blocks(snapshot: Snapshot) -> set[str]:
+    names = set()
+    for path in snapshot.files_below(""):
+        if path.lower().endswith(".md"):
+            names.update(_DOCS_BLOCK.findall(snapshot.peek(path) or ""))
+    return names

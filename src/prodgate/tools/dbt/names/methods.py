@@ -183,6 +183,8 @@ def _config_values(graph: Graph, method: str, resource: Resource) -> list[Node]:
     key, default = _CONFIGS[method]
     if resource.kind != "model" and key in ("access", "materialized"):
         return [Node(resource.kind)]
+    if resource.file.kind is CodeKind.PYTHON_MODEL and key == "materialized":
+        default = "table"
     # Tags add up. Of any other config, the strongest value counts.
     values = [graph.config(resource, key, default)]
     if key == "tags":

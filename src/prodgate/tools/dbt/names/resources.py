@@ -9,7 +9,7 @@ from functools import cached_property
 from prodgate.model import Node, Origin
 from prodgate.tools.dbt.code.files import CodeFile, CodeKind
 from prodgate.tools.dbt.code.index import CodeIndex
-from prodgate.tools.dbt.code.outline import Link, links_in
+from prodgate.tools.dbt.code.outline import Link, Outline, links_in
 from prodgate.tools.dbt.names.generic_tests import GenericTest, tests_of
 
 REFABLE = ("model", "seed", "snapshot")
@@ -53,6 +53,13 @@ class Resource:
     version: str = ""
     is_latest: bool = True
     test: GenericTest | None = None
+    outline: Outline | None = None  # of its SQL or Python file
+
+    @property
+    def code(self) -> str:
+        if self.outline is None:
+            return self.index.unread_properties.get(self.file, "")
+        return self.outline.code
 
     @property
     def origin(self) -> Origin:
@@ -98,7 +105,9 @@ class ProjectResources:
         return self._declared[file]
 
     def _resource(self, kind: str, file: CodeFile, *names: str) -> Resource:
-        return Resource(kind, names[-1], (self.name, *file.parts[:-1], *names), file, self.index)
+        fqn = (self.name, *file.parts[:-1], *names)
+        outline = self.index.outlines.get(file)
+        return Resource(kind, names[-1], fqn, file, self.index, outline=outline)
 
     def _defined_by(self, file: CodeFile) -> Iterator[Resource]:
         if file.kind in _KINDS:

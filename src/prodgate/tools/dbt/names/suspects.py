@@ -36,7 +36,7 @@ class Suspects:
         """Those that call such a macro come last, as thousands may call the same one."""
         direct, indirect = [], []
         for resource in self.names.own.all:
-            outline = self.names.index.outlines.get(resource.file)
+            outline = resource.outline
             if outline is None:
                 continue
             if self._is_odd(outline):
@@ -65,7 +65,7 @@ class Suspects:
     def repeated_keywords(self) -> list[tuple[Resource, str]]:
         found = []
         for resource in self.names.own.all:
-            outline = self.names.index.outlines.get(resource.file)
+            outline = resource.outline
             if outline is not None and outline.configs:
                 counts = Counter(keyword for keyword, _ in outline.configs)
                 found += [(resource, keyword) for keyword in counts if counts[keyword] > 1]

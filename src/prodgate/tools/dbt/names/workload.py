@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 
 from prodgate.model import Doubt, Node
 from prodgate.tools.dbt.code.files import code_folders
@@ -140,7 +141,10 @@ class Workload:
             return
         graph = self.graph
         flaw = Flaw.SELECTS_NOTHING
-        for resource in graph.names.resources:
+        # One match will do, and it is most likely in a file that has the word.
+        resources = graph.names.resources
+        likely = (one for one in resources if criterion.value in one.code)
+        for resource in chain(likely, resources):
             if matches(graph, criterion, resource) is not False:
                 if is_excluded or graph.is_enabled(resource) is not False:
                     return
@@ -148,7 +152,7 @@ class Workload:
         if is_excluded:
             flaw = Flaw.EXCLUDES_NOTHING
         known = {criterion.value}
-        for resource in graph.names.resources:
+        for resource in resources:
             if flaw is not Flaw.SELECTS_DISABLED:
                 known.update(words_of(graph, criterion.method, resource))
         noun = _NOUNS.get(criterion.method, criterion.method.replace("_", " "))
