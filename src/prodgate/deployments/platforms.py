@@ -34,7 +34,7 @@ class Platforms:
         self.libraries = libraries  # the packages of the tools that Python code can start
         self.runs: list[Run] = []  # those of the sources so far
         self._handlers = handlers  # by program: the source that follows its commands
-        self._servers = servers  # the programs whose runs may start other runs
+        self.servers = servers  # the programs whose runs may start other runs
 
     def run_script(self, process: Process, script: Text) -> Result:
         from prodgate.deployments.shell.interpreter import run_script
@@ -45,7 +45,7 @@ class Platforms:
         """The run of a server, or of a script that may be one, keeps the state of its shell."""
         runs = process.machine.runs
         count, before = len(runs), None
-        if self._servers and re.search(self._server_pattern, Text.join(command.words, " ").value):
+        if self.servers and re.search(self._server_pattern, Text.join(command.words, " ").value):
             before = fork(process)
         if command.program in self._handlers:
             result = self._handlers[command.program](self, process, command)
@@ -57,10 +57,10 @@ class Platforms:
 
     def task_runs(self) -> list[Run]:
         """The runs without the workers, and without the images that a task turned out to start."""
-        runs = [run for run in self.runs if run.program not in self._servers]
+        runs = [run for run in self.runs if run.program not in self.servers]
         runs = [run for run in runs if not (run.fallback and run.name in self.images.used)]
         # The file of a laptop's worker is not searched for secrets, unless it has a run itself.
-        laptops = [run for run in self.runs if run.program in self._servers and not run.production]
+        laptops = [run for run in self.runs if run.program in self.servers and not run.production]
         for path in {run.name.partition(":")[0] for run in laptops} - {
             run.origin.path for run in runs
         }:
@@ -69,11 +69,11 @@ class Platforms:
 
     @cached_property
     def _server_pattern(self) -> str:
-        return "|".join([*self._servers, "python", r"\.py\b"])
+        return "|".join([*self.servers, "python", r"\.py\b"])
 
     @cached_property
     def tool_names(self) -> list[str]:
-        return sorted({*self.repository.programs, *self.libraries}.difference(self._servers))
+        return sorted({*self.repository.programs, *self.libraries}.difference(self.servers))
 
     @cached_property
     def python_files(self) -> ProjectFiles:

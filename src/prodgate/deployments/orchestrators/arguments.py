@@ -76,7 +76,7 @@ class Arguments:
         files = self.process.machine.files
         paths = [self.process.absolute(word) or "/" for word in text.split() if "/" in word]
         exists = any(files.find_folder(path) is not None for path in paths)
-        return is_production_name(names), not is_replaced, -text.count(HOLE), exists
+        return is_production_name(names), not is_replaced, -text.count(HOLE), exists, -len(text)
 
     def _description(self, value: Value, depth: int = 0) -> str:
         parts = None
@@ -200,6 +200,8 @@ class Arguments:
 
     def add_variable(self, name: str, value: Value) -> None:
         """A default, such as a password for laptops, is not held against production."""
+        if value.unset == name and value.is_unknown:
+            return  # Reading it has failed, which is the finding.
         texts = [self._plain_text(option).value for option in value.options]
         is_likely = any(text.startswith("/") or is_production_name(text) for text in texts)
         text = Text.declared()

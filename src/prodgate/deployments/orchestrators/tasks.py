@@ -117,7 +117,7 @@ class TaskCode:
             if place and isinstance(key, tuple) and key[0] == ENVIRON:
                 arguments.add_variables(new_dict({key[1]: value}))
         starter(arguments)
-        runs = process.machine.runs
+        runs = [run for run in process.machine.runs if run.program not in self.platforms.servers]
         if not runs and self.may_start_tool(arguments.command):
             self.cannot_follow(origin)
         for run in runs:
@@ -268,7 +268,11 @@ class TaskCode:
 
     def _add_run(self, run: Run) -> None:
         needs = {name: one.origin for name, one in self.program.environ.required.items()}
-        self.runs.append(run._replace(needs=needs | self.needs))
+        needs |= self.needs
+        worker = self.worker.process
+        if run.complete:  # It may have variables of its own, and these are read on the worker.
+            needs = {name: needs[name] for name in needs if worker.get(name) is None}
+        self.runs.append(run._replace(needs=needs))
 
     def _run_of_python(self, task: Task) -> Run:
         self.runtime.context = task.context.under(())

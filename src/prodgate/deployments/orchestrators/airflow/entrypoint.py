@@ -12,6 +12,7 @@ def run_airflow(process: Process, command: CommandLine) -> Result:
     if more and more.text.value:
         words = [Text.plain("pip"), Text.plain("install"), *more.text.split()]
         process.run_command(CommandLine(words, more.origin))
+        return process.run_command(command)
     if command.arguments and command.arguments[0].value in ("airflow", "bash", "python"):
         return process.run_command(command.with_words(command.arguments))
     return run_command(process, command)

@@ -31,6 +31,7 @@ _TASK_DECORATORS = ("asset", "multi_asset", "op", "asset_check", "dbt_assets", "
 _RESOURCE_ARGUMENTS = ("resources", "resource_defs")
 _WITH_RESOURCES = ("Definitions", "with_resources", "materialize", "job", "define_asset_job")
 _FOLDER_LOADERS = ("load_from_defs_folder", "load_defs", "build_component_defs", "for_project")
+_DBT_RESOURCE = "DbtCliResource"
 _PACKAGE_LOADERS = ("_from_package_module", "_from_package_name")
 
 
@@ -87,7 +88,7 @@ class DagsterCode(TaskCode):
             **dict.fromkeys(_FOLDER_LOADERS, function(self._load_defs)),
             "EnvVar": constructor("EnvVar", "name", {"get_value": self._get_value}),
             "DbtProject": function(dbt.new_project),
-            "DbtCliResource": function(self._dbt_resource),
+            _DBT_RESOURCE: function(self._dbt_resource),
             "DagsterDltResource": constructor("", "", {"run": self._run_dlt}),
         }
 
@@ -178,12 +179,14 @@ class DagsterCode(TaskCode):
             resources = Made("", PythonCall(expr, (), self._resources))
             return Value(Made("", PythonCall(expr, (), {"resources": Value(resources)})))
         found = self._resources.get(parameter.arg, UNKNOWN).present()
-        self.needs.update(_variables_in(found))
         annotation = ast.unparse(parameter.annotation or ast.Constant(""))
         if "DbtCliResource" in annotation and found.is_unknown:
-            unknown = Made("", PythonCall(expr, (), {}, open=True), "", {"cli": self._run_dbt})
+            unknown = Made(_DBT_RESOURCE, PythonCall(expr, (), {}, open=True))
             found = one_of(self._dbt_resources or [Value(unknown)])
-            self.needs.update(_variables_in(found))
+        self.needs.update(_variables_in(found))
+        if any(getattr(option.data, "kind", "") == _DBT_RESOURCE for option in found.options):
+            methods = {"cli": lambda _, call: self._run_dbt(found, call)}
+            return Value(Made("", PythonCall(expr, (), {}), "", methods))
         if "DagsterDltResource" in annotation:
             found = Value(Made("", PythonCall(expr, (), {}), "", {"run": self._run_dlt}))
         return found
@@ -204,17 +207,19 @@ class DagsterCode(TaskCode):
         return one_of(options)
 
     def _dbt_resource(self, call: PythonCall) -> Value:
-        resource = Value(Made("", call, dbt.RESOURCE_PARAMETERS, {"cli": self._run_dbt}))
+        methods = {"cli": lambda made, call: self._run_dbt(Value(made), call)}
+        resource = Value(Made(_DBT_RESOURCE, call, dbt.RESOURCE_PARAMETERS, methods))
         self._dbt_resources.append(resource)
         return resource
 
-    def _run_dbt(self, resource: Made, call: PythonCall) -> Value:
+    def _run_dbt(self, resources: Value, call: PythonCall) -> Value:
         project = NONE
         if self._asset and "context" in call.keywords:
             project = self._asset.arguments.get("project", NONE)
         words = call.argument(0, "args")
 
         def start(task: Arguments) -> None:
+            resource = task.made(resources) or Made("", call._replace(positional=(), open=True))
             dbt.run_cli(task, resource, self.resolved, task.words(words), project)
 
         self.start(call.expr, start)

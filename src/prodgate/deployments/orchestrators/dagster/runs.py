@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.orchestrators.dagster.definitions import DagsterCode
 from prodgate.deployments.orchestrators.tasks import missing_run, report_unread
 from prodgate.deployments.orchestrators.workers import (
+    REPOSITORY_FOLDER,
     Rank,
     Worker,
     best,
@@ -22,6 +23,7 @@ from prodgate.deployments.orchestrators.workers import (
     env_entries,
     env_entry,
     hosted_worker,
+    mount,
     new_container,
     path_on,
     process_of,
@@ -35,7 +37,7 @@ from prodgate.deployments.process import Job, Process, Variable
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import Text
 from prodgate.documents import Format
-from prodgate.model import Node, Origin, Run, Unknown
+from prodgate.model import Node, Run, Unknown
 from prodgate.workspace import ancestors
 from prodgate.workspace.env_files import Dialect
 
@@ -49,6 +51,7 @@ _OPTIONS = OptionTable(
 )
 _STARTS_TASK = r"@(?:\w+\.)?(?:dbt|dlt)_assets\b|\.cli\(|\bdlt\.pipeline\("
 _DEFINES = r"\bDefinitions\b[.(]|@(?:\w+\.)?(?:definitions|repository)\b"
+_MOST_IMAGES = 20
 
 
 class _Entry(NamedTuple):
@@ -173,11 +176,11 @@ class _Finder:
                 )
                 if node.at("volumeMounts").items:
                     container.doubt(node.origin, "its volumes may hold settings", Unknown.FILES)
-                image = Text.of_node(node.at("image", "repository"))
-                origin = self.platforms.origin_of(path)
-                worker = self._contained(container, image, origin, "the chart")
                 arguments = node.get("dagsterApiGrpcArgs") or node.at("codeServerArgs")
-                yield from self._of_command(worker, arguments.items)
+                locate = partial(self._of_command, arguments=arguments.items)
+                container.origin = self.platforms.origin_of(path)
+                dockerfiles = self.repository.deployment_files["dockerfile"][:_MOST_IMAGES]
+                yield from self._in_image(container, dockerfiles, "", "the chart", locate)
 
     def hosted(self, paths: Sequence[str]) -> Iterator[_Location]:
         """The locations of Dagster+. Only a hybrid one is built from a Dockerfile."""
@@ -191,30 +194,43 @@ class _Finder:
                 if not self.snapshot.has(join_path(folder, "pyproject.toml")):
                     folder = _project_around(self.repository, path)
                 folder = join_path(folder, node.at("build", "directory").text)
-                image = Text.of_node(node.get("image") or node.at("build", "registry"))
-                worker = self._contained(container, image, node.origin, "Dagster+", folder)
-                _load_dotenv(worker)
+                dockerfiles = []
+                if node.get("image") or node.get("build", "registry"):
+                    dockerfiles = list(filter(self.snapshot.has, [join_path(folder, "Dockerfile")]))
                 # What the deploying job is given is most likely given to the platform too.
-                for run, _ in servers(self.platforms, "dagster-cloud"):
-                    worker.process.machine.platform_variables += run.variables
-                for name in node.at("code_source").table.values():
-                    yield from self._located(
-                        worker, _Entry(name, node.at("working_directory").text)
-                    )
+                deploys = servers(self.platforms, "dagster-cloud")
+                container.platform_variables = [
+                    name for run, _ in deploys for name in run.variables
+                ]
+                locate = partial(self._of_location, node=node)
+                yield from self._in_image(container, dockerfiles, folder, "Dagster+", locate)
 
-    def _contained(
-        self, container: Container, image: Text, origin: Origin, platform: str, folder: str = ""
-    ) -> Worker:
-        """A worker in an image of the repository, or else one with the repository's files."""
-        container.entrypoint = [Text.plain("dagster")]
-        runs = []
-        if image.value:
-            runs = self.platforms.images.start_named(container, image, origin.path)
-        if runs and runs[-1].program == "dagster":
-            return hosted_worker(process_of(runs[-1]), origin, platform)
+    def _of_location(self, worker: Worker, node: Node) -> Iterator[_Location]:
+        for name in node.at("code_source").table.values():
+            yield from self._located(worker, _Entry(name, node.at("working_directory").text))
+
+    def _in_image(
+        self,
+        container: Container,
+        dockerfiles: Sequence[str],
+        folder: str,
+        platform: str,
+        locate: Callable[[Worker], Iterator[_Location]],
+    ) -> list[_Location]:
+        """The code on the only image that has it, or else on a worker that is out of sight."""
+        origin = container.origin
         process = unseen_worker(self.platforms, origin, folder).process
         process.variables = container.variables
-        return hosted_worker(process, origin, platform)._replace(knows_folder=False)
+        process.machine.platform_variables += container.platform_variables
+        unseen = list(locate(hosted_worker(process, origin, platform)._replace(knows_folder=False)))
+        container.entrypoint = [Text.plain("dagster")]
+        holders = []
+        for image in filter(None, map(self.platforms.images.image_of, dockerfiles)):
+            if unseen and all(path_on(image.process, one.path) for one in unseen):
+                holders.append(process_of(container.start(image)[-1]))
+        if len(holders) == 1:
+            return list(locate(hosted_worker(holders[0], origin, platform)))
+        return unseen
 
     def unseen(self) -> list[_Location]:
         """With no worker in sight: what the project's files name, or else what defines anything."""
@@ -268,7 +284,13 @@ class _Finder:
             )
         if path is None:
             self._note_missing(worker, entry.name, folders)
-        elif path.endswith("defs/__init__.py") and not self._defines(path):
+            return
+        if path_on(process, path) is None:
+            process.machine.doubt(
+                worker.origin, "how it gets its code is out of sight", Unknown.FILES
+            )
+            mount(process, "", REPOSITORY_FOLDER)
+        if path.endswith("defs/__init__.py") and not self._defines(path):
             yield _Location(posixpath.dirname(path), worker, folders)
         else:
             yield _Location(path, worker, folders)
