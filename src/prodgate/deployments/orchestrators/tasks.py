@@ -123,7 +123,8 @@ class TaskCode:
         for run in runs:
             if run.program != PYTHON_PROGRAM and run.arguments and run.arguments[0].unseen:
                 self.cannot_follow(origin)
-            self._add_run(run)
+            else:
+                self._add_run(run)
 
     def run_pipeline(self, pipeline: Value, call: PythonCall) -> None:
         self.runtime.call(self.runtime.attribute(pipeline, "run", call.expr), call)

@@ -59,15 +59,15 @@ def destination_of(target: Target) -> Iterator[Destination]:
     yield Destination(tuple(address), origin)
 
 
-def missing_adapter(target: Target, invocation: Invocation) -> list[MissingPackage]:
+def missing_adapter(kind: Node, invocation: Invocation) -> list[MissingPackage]:
+    """`kind` is the `type` of a target."""
     needs = []
-    is_misspelt = meant_adapter(target.adapter) is not None and target.adapter not in ADAPTERS
-    if target.adapter.isidentifier() and not is_misspelt and invocation.version.is_known:
-        providers = [f"dbt-{target.adapter}".replace("_", "-").lower()]
-        if target.adapter in ADAPTERS:
-            providers += ADAPTERS[target.adapter].other_packages
-        origin = target.fields.at("type").origin
-        needs.append(PackageNeed(providers, "adapter", target.adapter, origin, family="dbt"))
+    is_misspelt = meant_adapter(kind.text) is not None and kind.text not in ADAPTERS
+    if kind.text.isidentifier() and not is_misspelt and invocation.version.is_known:
+        providers = [f"dbt-{kind.text}".replace("_", "-").lower()]
+        if kind.text in ADAPTERS:
+            providers += ADAPTERS[kind.text].other_packages
+        needs.append(PackageNeed(providers, "adapter", kind.text, kind.origin, family="dbt"))
     dependencies: dict[str, list[str]] = {CORE_PACKAGE: []}
     for name, adapter in ADAPTERS.items():
         for package in (f"dbt-{name}", *adapter.other_packages):

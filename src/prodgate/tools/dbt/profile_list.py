@@ -1,6 +1,7 @@
 """The targets of a project's dbt profile, which are prodgate's profiles."""
 
-from prodgate.model import Computed
+from prodgate.deployments.facts import GeneratedProfile
+from prodgate.model import Computed, Run
 from prodgate.tools.dbt.facts import NoProductionTarget, Unknown
 from prodgate.tools.dbt.selection import Selection
 from prodgate.tools.dbt.target_names import named_for_production
@@ -31,11 +32,19 @@ def list_targets(selection: Selection) -> ProfileList:
     )
 
 
+def generated_profile(run: Run | None) -> GeneratedProfile | None:
+    """The profile that an orchestrator writes for a run, in place of a profiles.yml."""
+    facts = run.facts if run else ()
+    return next((fact for fact in facts if isinstance(fact, GeneratedProfile)), None)
+
+
 def unknown_target(selection: Selection) -> Computed | None:
     """Why no target is in sight. None for a package that a checked project installs."""
     invocation = selection.invocation
     project = invocation.project
     if invocation.is_package and project.is_checked_through_installer:
+        return None
+    if generated_profile(invocation.run):
         return None
     origin = project.written.at("profile").origin
     unknown = Unknown.PROFILES_FILE

@@ -3,19 +3,20 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from prodgate.model import Fact, Need, Run, State
+from prodgate.model import Fact, Need, Node, Run, State
 from prodgate.tools.dbt.code.files import computed_folders
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.code.model_paths import unused_paths
 from prodgate.tools.dbt.code.secret_defaults import secret_defaults
 from prodgate.tools.dbt.code.syntax import syntax_faults
 from prodgate.tools.dbt.command import read_command
+from prodgate.tools.dbt.connection import missing_adapter
 from prodgate.tools.dbt.detect import PROFILES_FILE
 from prodgate.tools.dbt.facts import Fault, Flaw
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.names.index import Names
 from prodgate.tools.dbt.names.suspects import Suspects
-from prodgate.tools.dbt.profile_list import list_targets, unknown_target
+from prodgate.tools.dbt.profile_list import generated_profile, list_targets, unknown_target
 from prodgate.tools.dbt.project import DbtProject
 from prodgate.tools.dbt.project_file import project_faults
 from prodgate.tools.dbt.resolver import Resolver, variable_needs
@@ -64,6 +65,8 @@ class DbtReader(Reader):
             own = self.profile_list(environment)
             if not own.production:
                 name = own.default
+        if generated_profile(run):
+            name = "production"
         if selection.requested_target and target.text:
             name = target.text
         return Launch(self._project.root, name, is_chosen, profiles)
@@ -164,6 +167,9 @@ class DbtReader(Reader):
         if project.files.has("profiles.yaml") and not project.files.has(PROFILES_FILE):
             path = project.files.path("profiles.yaml")
             facts.append(Fault(Flaw.MISNAMED_PROFILES_FILE, project.files.origin_of(path)))
+        if generated := generated_profile(request.run):
+            kind = Node(generated.adapter, generated.origin)
+            facts += missing_adapter(kind, selection.invocation)
         unknown = unknown_target(selection)
         if unknown is not None:
             facts.append(unknown)

@@ -148,7 +148,7 @@ class Resolver:
             yield from target_comparisons(invocation.project, self.index, target.name, targets)
 
     def _missing_packages(self, target: Target) -> Iterator[Fact]:
-        for missing in connection.missing_adapter(target, self.invocation):
+        for missing in connection.missing_adapter(target.fields.at("type"), self.invocation):
             if not self.is_mistaken or missing.need.kind != "adapter":
                 yield missing
             elif missing.doubt is None:

@@ -3,7 +3,8 @@
 import posixpath
 from collections.abc import Iterator
 
-from prodgate.model import Fact, Origin, Run, Unknown
+from prodgate.deployments.facts import EMPTY_FOLDER
+from prodgate.model import Fact, Origin, Run, State, Unknown
 from prodgate.tools.dbt.command import project_folder, project_option
 from prodgate.tools.dbt.detect import PROJECT_FILE
 from prodgate.tools.dbt.facts import Fault, Flaw, ProjectFileLeftOut, WritingCommand
@@ -26,7 +27,7 @@ def start_faults(selection: Selection) -> list[Fact]:
         refusal = usage_fault(run, invocation.command, invocation.version)
         if refusal is not None and refusal.doubt is None:
             return [refusal]
-    if run is not None and run.complete and not invocation.has_unknown_arguments:
+    if run is not None and not invocation.has_unknown_arguments:
         fault = _missing_project(invocation, run)
         if fault is not None:
             return [fault]
@@ -42,11 +43,15 @@ def _missing_project(invocation: Invocation, run: Run) -> Fact | None:
     files = invocation.files
     snapshot = files.snapshot
     folder = project_folder(run)
+    outside = Fault(Flaw.OUTSIDE_PROJECT, run.origin, root or ".")
+    if _is_in_empty_folder(invocation, run):
+        return outside
     if folder is None:
+        return None
+    if not run.complete and (project_option(run) is None or run.doubts.about(Unknown.FILES)):
         return None
     if any(files.written(posixpath.join(above, PROJECT_FILE)) for above in ancestors(folder)):
         return None
-    outside = Fault(Flaw.OUTSIDE_PROJECT, run.origin, root or ".")
     if root not in ancestors(folder):
         return outside
     path = posixpath.join(root, PROJECT_FILE)
@@ -57,6 +62,17 @@ def _missing_project(invocation: Invocation, run: Run) -> Fact | None:
     if is_named_wrongly and not files.may_have_unseen_project(folder):
         return outside
     return None
+
+
+def _is_in_empty_folder(invocation: Invocation, run: Run) -> bool:
+    """Whether a run looks for its project outside the repository, where there is nothing."""
+    option = project_option(run)
+    if option is None:
+        is_declared = invocation.variables.state("DBT_PROJECT_DIR") is not State.MISSING
+        return run.locate(".") == EMPTY_FOLDER and not is_declared
+    if project_folder(run) is not None or not option.text or run.doubts.about(Unknown.FILES):
+        return False
+    return bool(run.base_image) and not run.may_find(posixpath.join(option.text, PROJECT_FILE))
 
 
 def forgets_target(selection: Selection) -> bool:
