@@ -51,6 +51,10 @@ _WORDING = {
         "what this job starts, because a part of its script is out of sight",
         "write the pipeline's command and its folder in the job, or declare what production sets",
     ),
+    Obstacle.UNFILLED: (
+        "this value, because Kubernetes leaves `${...}` as it is, and nothing in sight fills it",
+        "write `$(NAME)` for an earlier variable, or pass the filled file with --manifests",
+    ),
     Obstacle.UNKNOWN_IMAGE: (
         "this container, because several Dockerfiles hold what it starts",
         "name the image after the folder of its Dockerfile",

@@ -6,6 +6,7 @@ from prodgate.deployments.facts import (
     ExtraBraces,
     ForbiddenContext,
     MalformedExpression,
+    MisspeltKey,
     NoCheckout,
     SecretNotPassed,
     UnknownContext,
@@ -75,6 +76,13 @@ def forbidden_context(profile: Profile) -> Iterator[Problem]:
             help = "pass the value to the action as an input"
         message = f"GitHub offers no `{fact.name}` in this place, and refuses the workflow"
         yield Problem(message, fact.origin, help, subject=fact.name)
+
+
+@check("invalid-value")
+def misspelt_key(profile: Profile) -> Iterator[Problem]:
+    for fact in profile.facts(MisspeltKey):
+        message = "the platform does not know this key, and refuses the file"
+        yield Problem(message, fact.origin, f"did you mean `{fact.meant}`?", subject=fact.meant)
 
 
 @check("unresolved-binding")

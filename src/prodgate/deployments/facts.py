@@ -29,6 +29,7 @@ class Obstacle(Enum):
     MISSING_SERVICE = auto()
     UNKNOWN_INPUT = auto()  # one that a reusable workflow does not declare
     UNSEEN_TEMPLATE = auto()
+    UNFILLED = auto()  # a placeholder in a manifest
     UNKNOWN_IMAGE = auto()
     NOT_JSON = auto()  # a Dockerfile's command that looks like a list
     ELSEWHERE = auto()  # a command that another repository's code, or another machine, runs
@@ -132,6 +133,13 @@ class MissingKey(NamedTuple):
     key: Node
     keys: tuple[str, ...]
     doubt: Doubt | None
+
+
+class MisspeltKey(NamedTuple):
+    """A key of a job, service or container for which its platform refuses the file."""
+
+    origin: Origin
+    meant: str
 
 
 class Unexpanded(NamedTuple):

@@ -25,6 +25,10 @@ _ONLY_IN_PRODUCTION = (
     Obstacle.OUTSIDE_CHECKOUT,
     Obstacle.INLINE_CODE,
     Obstacle.UNKNOWN_LAUNCHER,
+    Obstacle.UNKNOWN_FORM,
+    Obstacle.MISSING_SERVICE,
+    Obstacle.ELSEWHERE,
+    Obstacle.UNSEEN_TEMPLATE,
 )
 _SPACES = Text.plain(" \t\n")
 _NAME = re.compile(r"[\w.-]+")

@@ -1,10 +1,10 @@
 """The tags and keys of a deployment file that its reader must know."""
 
 import re
-from collections.abc import Collection
 
 from prodgate.deployments.doubting import Doubting
-from prodgate.model import Node
+from prodgate.deployments.facts import MisspeltKey
+from prodgate.model import Fact, Node, closest
 
 _TAG = re.compile(r"(?:\s*:\s*)?(?:&\S+\s+)?(![a-z]+)\b")
 
@@ -20,7 +20,16 @@ def tag_of(node: Node) -> str:
     return match[1]
 
 
-def doubt_unknown_keys(holder: Doubting, table: Node, known: Collection[str]) -> None:
+def check_keys(holder: Doubting, table: Node, known: str) -> list[Fact]:
+    """Gives the misspellings of `known` keys. Any other key may be a newer one, and is a doubt."""
+    facts: list[Fact] = []
+    names = known.split()
     for key, node in table.table.items():
-        if key not in known and not key.startswith("x-"):
+        if key in names or key.startswith("x-"):
+            continue
+        swapped = [name for name in names if sorted(name) == sorted(key)]
+        if meant := closest(key, names, cutoff=0.85) or next(iter(swapped), None):
+            facts.append(MisspeltKey(node.origin.of_name, meant))
+        else:
             holder.add_unknown_form(node.origin.of_name, "this key is not one that prodgate knows")
+    return facts

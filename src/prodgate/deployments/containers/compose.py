@@ -24,7 +24,7 @@ from prodgate.deployments.machine import Machine
 from prodgate.deployments.process import Job, Process
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import Text
-from prodgate.deployments.yaml_forms import doubt_unknown_keys
+from prodgate.deployments.yaml_forms import check_keys
 from prodgate.model import Node, Run, Unknown, is_development_name, is_production_name
 from prodgate.workspace.env_files import Dialect
 
@@ -168,11 +168,16 @@ class Service:
         if node.get("working_dir"):
             container.directory = self._text(node.at("working_dir"))
         container.facts.append(Neighbours(self.project.host_names))
-        doubt_unknown_keys(container, node, _SERVICE_KEYS.split())
-        doubt_unknown_keys(container, node.at("build"), _BUILD_KEYS.split())
+        container.facts += check_keys(container, node, _SERVICE_KEYS)
+        container.facts += check_keys(container, node.at("build"), _BUILD_KEYS)
         for key in ("extends", "volumes_from"):
             if node.get(key):
                 container.doubt(node.at(key).origin, f"`{key}` may add settings", Unknown.VARIABLES)
+        included_by = self.project.included.get(self.name)
+        is_mixed = node.get("build", "args") or node.origin.path in self.project.own_paths
+        if included_by and is_mixed and not self.is_on_server:
+            why = "only a part of this service is filled from the included file's `.env`"
+            container.doubt(included_by.origin, why, Unknown.VARIABLES)
         self._add_variables(container)
         self._add_volumes(container)
         return container

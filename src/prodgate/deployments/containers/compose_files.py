@@ -34,6 +34,7 @@ class ComposeProject:
         if folder is None:
             folder = posixpath.dirname(paths[0])
         self.folder = folder
+        self.own_paths = paths
         self.services: dict[str, Node] = {}
         self.included: dict[str, Node] = {}  # by service: the entry of `include` that brings it
         self.folders: dict[str, str] = {}  # by file: where its relative paths start

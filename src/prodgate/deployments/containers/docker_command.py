@@ -71,7 +71,7 @@ def docker(process: Process, command: CommandLine, images: Images) -> Result:
     elif action == "compose":
         _compose(process, inner, images)
     elif process.machine.repository.names_pipeline(Text.join(words, " ").value):
-        _report(process, command, Obstacle.ELSEWHERE)
+        process.report(command.origin, Obstacle.ELSEWHERE)
     if action in ("run", "compose", "cp", "exec"):
         process.machine.doubt(command.origin, "this container may write files", Unknown.FILES)
     process.machine.run_unread_code(command.origin, "this container may make files")
@@ -118,7 +118,7 @@ def _run(process: Process, command: CommandLine, images: Images) -> None:
         container.doubt(command.origin, "this word may hold options", Unknown.VARIABLES)
     runs = images.start_named(container, reference, near)
     if options.unknown and not runs:
-        _report(process, command, Obstacle.UNKNOWN_FORM)
+        process.report(command.origin, Obstacle.UNKNOWN_FORM)
     process.machine.runs += runs
 
 
@@ -166,7 +166,7 @@ def _compose(process: Process, command: CommandLine, images: Images) -> None:
     outer = Options(command.arguments, _COMPOSE_VALUES, flags=_COMPOSE_FLAGS)
     action = outer.subcommand
     if outer.unknown:
-        _report(process, command, Obstacle.UNKNOWN_FORM)
+        process.report(command.origin, Obstacle.UNKNOWN_FORM)
     if action not in ("run", "exec", "up"):
         return
     opened = _open_project(process, command, outer)
@@ -177,9 +177,9 @@ def _compose(process: Process, command: CommandLine, images: Images) -> None:
     names = _started_services(project, host, outer, options)
     for name in names:
         if name not in project.services:
-            _report(process, command, Obstacle.MISSING_SERVICE)
+            process.report(command.origin, Obstacle.MISSING_SERVICE)
             continue
-        service = Service(images, project, next(iter(project.folders)), name, host)
+        service = Service(images, project, project.own_paths[0], name, host)
         container = service.container()
         container.job = process.job
         container.origin = process.caller or command.origin
@@ -236,7 +236,7 @@ def _open_project(
     for path in named:
         found = files.find_file(_absolute(process, path).value)
         if found is None:
-            _report(process, command, Obstacle.MISSING_SERVICE)
+            process.report(command.origin, Obstacle.MISSING_SERVICE)
             return None
         paths.append(found)
     folder = files.find_folder(start.directory or "/")
@@ -260,9 +260,3 @@ def _absolute(process: Process, path: Text) -> Text:
 
 def _variable(process: Process, name: str) -> Text:
     return process.variables.get(name, Variable(EMPTY)).text
-
-
-def _report(process: Process, command: CommandLine, obstacle: Obstacle) -> None:
-    """Outside production, a container that may be no pipeline at all is not worth a finding."""
-    if process.job.production:
-        process.report(command.origin, obstacle)

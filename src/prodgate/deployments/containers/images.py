@@ -18,39 +18,10 @@ from prodgate.workspace import ancestors
 
 _MAX_CANDIDATES = 20
 # Words in the names of images that other people publish.
-_PUBLIC_IMAGES = frozenset(
-    [
-        "adminer",
-        "airflow",
-        "bitnami",
-        "busybox",
-        "clickhouse",
-        "cloudsql",
-        "curl",
-        "elasticsearch",
-        "envoy",
-        "grafana",
-        "kafka",
-        "kubectl",
-        "mariadb",
-        "memcached",
-        "metabase",
-        "minio",
-        "mongo",
-        "mysql",
-        "nginx",
-        "node",
-        "postgres",
-        "postgresql",
-        "prometheus",
-        "proxy",
-        "rabbitmq",
-        "redis",
-        "superset",
-        "traefik",
-        "trino",
-        "zookeeper",
-    ]
+_PUBLIC_IMAGES = (
+    "adminer airflow bitnami busybox clickhouse cloudsql curl elasticsearch envoy grafana kafka "
+    "kubectl mariadb memcached metabase minio mongo mysql nginx node postgres postgresql "
+    "prometheus proxy rabbitmq redis superset traefik trino zookeeper"
 )
 _GENERIC_WORDS = frozenset({"dockerfile", "containerfile", "docker", "src", "py", "main", "app"})
 
@@ -62,7 +33,7 @@ def image_name(reference: str) -> str:
 
 def is_public_image(reference: str) -> bool:
     """Whether other people publish it, and it starts no pipeline by itself."""
-    return not _PUBLIC_IMAGES.isdisjoint(words(image_name(reference)))
+    return not set(_PUBLIC_IMAGES.split()).isdisjoint(words(image_name(reference)))
 
 
 class Images:

@@ -1,6 +1,5 @@
 """Finds the runs of Kubernetes workloads."""
 
-import base64
 import posixpath
 import re
 import shlex
@@ -9,13 +8,19 @@ from functools import cached_property
 
 from prodgate.deployments.containers.container import Container
 from prodgate.deployments.containers.images import Images, image_name
+from prodgate.deployments.containers.kubernetes_data import (
+    DataObjects,
+    filled_text,
+    listed_objects,
+    objects_in,
+)
 from prodgate.deployments.containers.kustomize import Kustomizations, Patches
 from prodgate.deployments.containers.rendered import RenderedSource
 from prodgate.deployments.facts import MissingKey, Obstacle, Unexpanded, Unrendered
 from prodgate.deployments.filesystem import Content
 from prodgate.deployments.process import Job, Variable
 from prodgate.deployments.text import COMPUTED, Text
-from prodgate.deployments.yaml_forms import doubt_unknown_keys
+from prodgate.deployments.yaml_forms import check_keys
 from prodgate.documents import Format, parse_text
 from prodgate.model import PYTHON_PROGRAM, Doubt, Node, Run, Unknown, is_development_name
 
@@ -29,8 +34,6 @@ _POD_PATHS = {
     "StatefulSet": ("spec", "template"),
     "CronJob": ("spec", "jobTemplate", "spec", "template"),
 }
-# What `envsubst`, a template engine or SOPS fills in before the file is applied.
-_FILLED_LATER = r"\$\{\w+[^}]{0,200}\}|^\$[A-Z_]+$|\{\{.{0,200}?\}\}|^ENC\[.*"
 _SECRET_INJECTORS = r"vault|secret|doppler|infisical|1password"
 _FILLER = rb"envsubst|postBuild|replace-?tokens|\bsed "
 _SCRIPTS = r"(?i)(?:\.(?:ya?ml|sh|mk|md|tf)|(?:make|just|jenkins)file)$"
@@ -49,7 +52,7 @@ def rendered_runs(images: Images, texts: Sequence[str]) -> list[Run]:
     objects = []
     for text in texts:
         document = parse_text(RenderedSource(images.repository, text), Format.YAML_STREAM)
-        objects += _listed(document.roots)
+        objects += listed_objects(document.roots)
     manifests = Manifests(images, objects)
     return [run for node in objects for run in manifests.object_runs(node.origin.path, node)]
 
@@ -62,6 +65,7 @@ class Manifests:
         self.images = images
         self.repository = images.repository
         self.kustomizations = Kustomizations(images.repository)
+        self.data = DataObjects(images.repository, self.kustomizations, rendered)
 
     def runs(self) -> Iterator[Run]:
         repository = self.repository
@@ -70,7 +74,7 @@ class Manifests:
                 continue
             if repository.manifests and repository.snapshot.peek(path) in repository.manifests:
                 continue
-            for workload in self._objects(path):
+            for workload in objects_in(repository, path):
                 yield from self.object_runs(path, workload)
 
     def object_runs(self, path: str, workload: Node) -> list[Run]:
@@ -87,20 +91,22 @@ class Manifests:
             return []
         job = Job(f"{path}:{name}", production=production, scheduled=kind.text == "CronJob")
         runs = list(self._workload_runs(path, workload, job))
-        patches = self._patches_of(path)
         # A Deployment that starts Python is most often a server.
-        is_pipeline = any(run.program != PYTHON_PROGRAM for run in runs)
-        if patches and (is_pipeline or (runs and kind.text.endswith("Job"))):
+        if any(run.program != PYTHON_PROGRAM or kind.text.endswith("Job") for run in runs):
+            self._note_gaps(path, workload, job)
+        return runs
+
+    def _note_gaps(self, path: str, workload: Node, job: Job) -> None:
+        """Notes what changes a job before it is applied. Kubernetes leaves `${NAME}` as it is."""
+        for node in workload.scalars():
+            is_variable = node.origin.key[-3::2] == ("env", "value")
+            if is_variable and re.search(_PLACEHOLDER, node.text) and not self._has_filler:
+                obstacle = Obstacle.UNFILLED
+                self.repository.cannot_follow(node.origin, obstacle, production=job.production)
+        if patches := self._patches_of(path):
             for folder, origin in patches.overlays.items():
                 command = shlex.join(["kustomize", "build", folder or "."])
                 self.repository.cannot_follow(origin, Unrendered("overlay", command))
-        return runs
-
-    def _objects(self, path: str) -> list[Node]:
-        document = self.repository.read_deployment(path, Format.YAML_STREAM)
-        if document is None:
-            return []
-        return _listed(document.roots)
 
     def _workload_runs(self, path: str, workload: Node, job: Job) -> Iterator[Run]:
         kind = workload.at("kind").text
@@ -112,9 +118,8 @@ class Manifests:
             if node.get("image") is None:
                 continue
             container = self.container(path, job, pod, node, namespace)
-            doubt_unknown_keys(container, node, _CONTAINER_KEYS.split())
-            self._note_placeholders(container, node)
-            reference = _text(node.at("image"))
+            container.facts += check_keys(container, node, _CONTAINER_KEYS)
+            reference = filled_text(node.at("image"))
             build = None
             if not container.has_command and image_name(reference.value) not in self.images.builds:
                 build = self.images.likely_build(reference, path, is_job=kind.endswith("Job"))
@@ -135,7 +140,7 @@ class Manifests:
             container.entrypoint = [_expanded(container, item) for item in node.at("command").items]
         container.command = [_expanded(container, item) for item in node.at("args").items]
         if node.get("workingDir"):
-            container.directory = _text(node.at("workingDir"))
+            container.directory = filled_text(node.at("workingDir"))
         volumes = {each.at("name").text: each for each in pod.at("spec", "volumes").items}
         for mount in node.at("volumeMounts").items:
             volume = volumes.get(mount.at("name").text, Node({}))
@@ -157,14 +162,6 @@ class Manifests:
         if self.rendered:
             return None
         return self.kustomizations.patches_of(path)
-
-    def _note_placeholders(self, container: Container, node: Node) -> None:
-        """Kubernetes leaves `${NAME}` as it is, so something must fill it in beforehand."""
-        for entry in node.at("env").items:
-            value = entry.at("value")
-            if re.search(_PLACEHOLDER, value.text) and (self.rendered or not self._has_filler):
-                why = "nothing in sight fills in this `${...}`, which Kubernetes leaves as it is"
-                container.doubt(value.origin, why, Unknown.COMMAND)
 
     @cached_property
     def _has_filler(self) -> bool:
@@ -194,8 +191,8 @@ class Manifests:
         kind = "ConfigMap"
         if secret:
             kind = "Secret"
-        data = self._data(kind, holder, path, namespace)
-        if data is not None and key not in data and _text(reference.at("key")).is_known:
+        data = self.data.entries(kind, holder, path, namespace)
+        if data is not None and key not in data and filled_text(reference.at("key")).is_known:
             if reference.at("optional").value is True and not secret:
                 return None
             if reference.at("optional").value is not True:
@@ -223,7 +220,7 @@ class Manifests:
         kind, reference = "ConfigMap", source.get("configMapRef")
         if reference is None:
             kind, reference = "Secret", source.at("secretRef")
-        data = self._data(kind, reference.at("name").text, path, namespace)
+        data = self.data.entries(kind, reference.at("name").text, path, namespace)
         if data is None:
             why = f"the keys of this {kind} are out of sight"
             container.doubt(source.origin, why, Unknown.VARIABLES)
@@ -235,23 +232,22 @@ class Manifests:
         self, container: Container, mount: Node, volume: Node, path: str, namespace: str
     ) -> None:
         target = posixpath.normpath(mount.at("mountPath").text)
-        if volume.get("configMap"):
-            source = volume.at("configMap")
-            data = self._data("ConfigMap", source.at("name").text, path, namespace)
-        elif volume.get("secret"):
-            source = volume.at("secret")
-            data = self._data("Secret", source.at("secretName").text, path, namespace)
-        else:
+        source = volume.get("configMap") or volume.get("secret")
+        if source is None:
             container.unseen_folders[target] = mount.origin
             if volume.get("projected") or volume.get("csi"):
                 container.doubt(volume.origin, "this volume may hold settings", Unknown.VARIABLES)
             return
+        data = self.data.entries("ConfigMap", source.at("name").text, path, namespace)
+        data = data or self.data.entries("Secret", source.at("secretName").text, path, namespace)
+        names = {item.at("key").text: item.at("path").text for item in source.at("items").items}
+        if data is None and names:
+            data = dict.fromkeys(names, Variable(COMPUTED, mount.origin))
         if data is None or mount.get("subPathExpr"):
             container.doubt(volume.origin, "this volume may hold settings", Unknown.VARIABLES)
             if mount.get("subPath"):
                 container.written[target] = Content(mount.origin)
             return
-        names = {item.at("key").text: item.at("path").text for item in source.at("items").items}
         if not mount.get("subPath"):
             container.covered.append(target)
         for key, variable in data.items():
@@ -261,51 +257,6 @@ class Manifests:
                 container.written[target] = content
             elif not mount.get("subPath") and (key in names or not names):
                 container.written[posixpath.join(target, name)] = content
-
-    def _data(self, kind: str, name: str, near: str, namespace: str) -> dict[str, Variable] | None:
-        """The entries of a ConfigMap or Secret. None unless exactly one in sight is meant."""
-        by_closeness: dict[int, list[Node]] = {}
-        if self.rendered:
-            near = ""
-        for path, node in self._holders.get((kind, name), {}).get(_top_folder(near), []):
-            own_namespace = node.at("metadata", "namespace").text
-            if not (namespace and own_namespace) or namespace == own_namespace:
-                closeness = len(posixpath.commonpath([path, near]))
-                by_closeness.setdefault(closeness, []).append(node)
-        if not by_closeness or len(by_closeness[max(by_closeness)]) > 1:
-            return None
-        (holder,) = by_closeness[max(by_closeness)]
-        data = {}
-        for key, node in holder.at("data").table.items():
-            text = _text(node)
-            if kind == "Secret":
-                text = _decoded(text).placed_at(node.origin)
-            data[key] = Variable(text, node.origin)
-        for key, node in holder.at("stringData").table.items():
-            data[key] = Variable(_text(node), node.origin)
-        for key, node in holder.at("binaryData").table.items():
-            data[key] = Variable(COMPUTED, node.origin)
-        if self.rendered and kind == "Secret":  # These may be production's real secrets.
-            return {key: Variable(Text.declared(), one.origin) for key, one in data.items()}
-        return data
-
-    @cached_property
-    def _holders(self) -> dict[tuple[str, str], dict[str, list[tuple[str, Node]]]]:
-        """The ConfigMaps and Secrets, by kind and name, and then by their top folder."""
-        holders: dict[tuple[str, str], dict[str, list[tuple[str, Node]]]] = {}
-        objects = [("", node) for node in self.rendered]
-        for path in self.repository.deployment_files["kubernetes data"]:
-            is_whole = not self.rendered and path not in self.kustomizations.patch_files
-            if is_whole and self.repository.snapshot.is_exposed(path):
-                objects += [(path, node) for node in self._objects(path)]
-        for path, node in objects:
-            key = (node.at("kind").text, node.at("metadata", "name").text)
-            holders.setdefault(key, {}).setdefault(_top_folder(path), []).append((path, node))
-        return holders
-
-
-def _listed(roots: Sequence[Node]) -> list[Node]:
-    return [node for root in roots for node in root.at("items").items or [root]]
 
 
 def _allow_for_patches(container: Container, node: Node, patches: Patches) -> None:
@@ -322,16 +273,8 @@ def _allow_for_patches(container: Container, node: Node, patches: Patches) -> No
             container.command = [*(container.command or ()), COMPUTED]
 
 
-def _top_folder(path: str) -> str:
-    return posixpath.dirname(path).partition("/")[0]
-
-
 def _variable(name: Node, value: Text) -> Variable:
     return Variable.assigned(Text.of_node(name), value)
-
-
-def _text(node: Node) -> Text:
-    return Text.of_node(node).substitute(_FILLED_LATER, lambda _: Text.declared())
 
 
 def _expanded(container: Container, node: Node) -> Text:
@@ -349,11 +292,10 @@ def _expanded(container: Container, node: Node) -> Text:
 
     text = Text.of_node(node)
     # In a single word, only a name of the container's own is surely meant to be expanded later.
-    is_word = " " not in node.text and container.variables.keys().isdisjoint(
-        re.findall(r"\w+", node.text)
-    )
+    names = re.findall(r"\w+", node.text)
+    is_word = " " not in node.text and container.variables.keys().isdisjoint(names)
     if node.origin.key[-1:] == ("value",) or is_word:
-        text = _text(node)
+        text = filled_text(node)
     return text.substitute(r"\$\$|\$\((\w+)\)", replace)
 
 
@@ -365,10 +307,3 @@ def _literal(container: Container, entry: Node) -> Text:
             container.facts.append(Unexpanded(reference, node.origin))
             return Text.declared().placed_at(node.origin)
     return value
-
-
-def _decoded(text: Text) -> Text:
-    try:
-        return Text.plain(base64.b64decode(text.value, validate=True).decode())
-    except ValueError:
-        return Text.declared()

@@ -19,42 +19,17 @@ from prodgate.model import Doubt, Origin, Unknown
 from prodgate.workspace import is_within
 
 # These set no variable that a pipeline reads, and write no settings.
-_HARMLESS = frozenset(
-    [
-        "abatilo/actions-poetry",
-        "actions/cache",
-        "actions/configure-pages",
-        "actions/create-github-app-token",
-        "actions/setup-go",
-        "actions/setup-java",
-        "actions/setup-node",
-        "actions/setup-python",
-        "actions/upload-artifact",
-        "actions/upload-pages-artifact",
-        "astral-sh/ruff-action",
-        "astral-sh/setup-uv",
-        "aws-actions/amazon-ecr-login",
-        "docker/login-action",
-        "docker/metadata-action",
-        "docker/setup-buildx-action",
-        "docker/setup-qemu-action",
-        "dorny/paths-filter",
-        "extractions/setup-just",
-        "fkirc/skip-duplicate-actions",
-        "google-github-actions/setup-gcloud",
-        "gr1n/setup-poetry",
-        "hashicorp/setup-terraform",
-        "jlumbroso/free-disk-space",
-        "oven-sh/setup-bun",
-        "pdm-project/setup-pdm",
-        "pnpm/action-setup",
-        "slackapi/slack-github-action",
-        "snok/install-poetry",
-        "step-security/harden-runner",
-        "syphar/restore-pip-download-cache",
-        "syphar/restore-virtualenv",
-        "tailscale/github-action",
-    ]
+_HARMLESS = (
+    "abatilo/actions-poetry actions/cache actions/configure-pages actions/create-github-app-token "
+    "actions/setup-go actions/setup-java actions/setup-node actions/setup-python "
+    "actions/upload-artifact actions/upload-pages-artifact astral-sh/ruff-action "
+    "astral-sh/setup-uv aws-actions/amazon-ecr-login docker/login-action docker/metadata-action "
+    "docker/setup-buildx-action docker/setup-qemu-action dorny/paths-filter "
+    "extractions/setup-just fkirc/skip-duplicate-actions google-github-actions/setup-gcloud "
+    "gr1n/setup-poetry hashicorp/setup-terraform jlumbroso/free-disk-space oven-sh/setup-bun "
+    "pdm-project/setup-pdm pnpm/action-setup slackapi/slack-github-action snok/install-poetry "
+    "step-security/harden-runner syphar/restore-pip-download-cache syphar/restore-virtualenv "
+    "tailscale/github-action"
 )
 # The cloud of each login action, and the variables that it sets.
 _LOGINS = {
@@ -83,7 +58,7 @@ class Workspace:
 
 def reads_input(uses: str, name: str) -> bool:
     """Whether an input of an action can change what the commands of a job get."""
-    return _action_name(uses) not in _HARMLESS or name.lower() in ("path", "cache")
+    return _action_name(uses) not in _HARMLESS.split() or name.lower() in ("path", "cache")
 
 
 def _action_name(uses: str) -> str:
@@ -116,15 +91,14 @@ def use_action(
         _build_image(process, inputs, origin)
     elif action == "actions/setup-python" and "pip-install" in inputs:
         machine.add_unseen_packages(origin, "this action installs packages")
-    elif action not in _HARMLESS and not action.endswith("/prodgate"):
+    elif action not in _HARMLESS.split() and not action.endswith("/prodgate"):
         machine.add_unseen_step(origin, "this action may set any variable, file or package")
         _note_commands(process, inputs, origin)
 
 
 def _note_commands(process: Process, inputs: Mapping[str, Text], origin: Origin) -> None:
     commands = [text for name, text in inputs.items() if re.fullmatch(_COMMAND_INPUT, name)]
-    is_pipeline = process.machine.repository.names_pipeline(Text.join(commands, "\n").value)
-    if is_pipeline and process.job.production:
+    if process.machine.repository.names_pipeline(Text.join(commands, "\n").value):
         process.report(origin, Obstacle.ELSEWHERE)
 
 

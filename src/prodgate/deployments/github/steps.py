@@ -23,7 +23,7 @@ from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.restored import with_restored_packages
 from prodgate.deployments.text import COMPUTED, HOLE, Text
-from prodgate.deployments.yaml_forms import doubt_unknown_keys
+from prodgate.deployments.yaml_forms import check_keys
 from prodgate.model import Doubt, Fact, Node, Run, Unknown
 
 _PRODUCTION_EVENTS = frozenset(
@@ -103,7 +103,7 @@ class Runner:
         self._is_unconditional = False  # whether each of its events starts the job
         self._open_actions: list[str] = []
         self._workspace = Workspace()
-        self._refusals: list[Fact] = []  # those of its local actions
+        self._refusals: list[Fact] = []  # why GitHub refuses the job or its local actions
         self._service_logins: set[str] = set()
         machine.set_home(None, guess="/home/runner")
         machine.platform_variables += _PLATFORM_VARIABLES.split()
@@ -111,8 +111,8 @@ class Runner:
 
     def run_job(self, workflow: Node, job: Node, context: JobContext) -> list[Run]:
         self._choose_machine(job, context)
-        doubt_unknown_keys(self.machine, workflow, _WORKFLOW_KEYS.split())
-        doubt_unknown_keys(self.machine, job, _JOB_KEYS.split())
+        self._refusals += check_keys(self.machine, workflow, _WORKFLOW_KEYS)
+        self._refusals += check_keys(self.machine, job, _JOB_KEYS)
         for service in job.at("services").table.values():
             for name, node in service.at("env").table.items():
                 if "PASS" in name.upper() and node.text:
@@ -184,7 +184,7 @@ class Runner:
                 continue
             if not self.machine.doubts.about(Unknown.VARIABLES):
                 context.unseen_env = self.machine.platform_variables
-            doubt_unknown_keys(self.machine, step, _STEP_KEYS.split())
+            self._refusals += check_keys(self.machine, step, _STEP_KEYS)
             own_env = outer_env | self._add_env(step.at("env"), context)
             process = self._process(step, context, base)
             if not is_certain:

@@ -12,19 +12,8 @@ from prodgate.deployments.yaml_forms import tag_of
 from prodgate.documents import Format
 from prodgate.model import Node
 
-_NOT_JOBS = frozenset(
-    [
-        "after_script",
-        "before_script",
-        "cache",
-        "default",
-        "image",
-        "include",
-        "services",
-        "stages",
-        "variables",
-        "workflow",
-    ]
+_NOT_JOBS = (
+    "after_script before_script cache default image include services stages variables workflow"
 )
 # GitLab's own limits.
 _MAX_INCLUDES = 150
@@ -100,7 +89,7 @@ class Configuration:
 
     def jobs(self) -> Iterator[tuple[str, Node]]:
         for name in self.root.table:
-            if name not in _NOT_JOBS and not name.startswith("."):
+            if name not in _NOT_JOBS.split() and not name.startswith("."):
                 yield name, self._with_parents(name, 0)
 
     def setting(self, job: Node, key: str) -> Node:

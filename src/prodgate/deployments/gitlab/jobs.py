@@ -16,7 +16,7 @@ from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.restored import restored_packages, with_restored_packages
 from prodgate.deployments.text import COMPUTED, Text
-from prodgate.deployments.yaml_forms import doubt_unknown_keys
+from prodgate.deployments.yaml_forms import check_keys
 from prodgate.model import Doubt, Node, Run, Unknown, is_development_name, words
 
 _PROJECT_DIRECTORY = "/builds/project"
@@ -114,12 +114,12 @@ def _job_runs(
     """`after_script` has a shell of its own, and its failure does not fail the job."""
     machine = process.machine
     restored = _add_files_of_others(configuration, job, machine)
-    doubt_unknown_keys(machine, job, _JOB_KEYS.split())
+    process.facts = check_keys(machine, job, _JOB_KEYS)
     unseen = configuration.unseen_part(job)
     if unseen:
         machine.add_unseen_step(unseen.origin, "this template is out of sight")
     if (process.get("GIT_STRATEGY") or COMPUTED).value in ("none", "empty"):
-        process.facts = [NoCheckout("delete `GIT_STRATEGY` from its variables")]
+        process.facts = [*process.facts, NoCheckout("delete `GIT_STRATEGY` from its variables")]
     process.options = frozenset({"e", "pipefail"})
     last_shell = process.subshell()
     last_shell.may_fail = True
@@ -130,7 +130,7 @@ def _job_runs(
     # The template may bring the command, or change to the folder of its script.
     hidden = unseen or job.get("run")
     is_found = any(not run.missing_script for run in machine.runs)
-    if hidden and not is_found and process.job.production:
+    if hidden and not is_found:
         process.report(hidden.origin, Obstacle.UNSEEN_TEMPLATE)
     return [with_restored_packages(run, restored) for run in machine.runs]
 

@@ -136,9 +136,11 @@ def find_unreached_settings(
 
 
 def _may_have_own_settings(layout: ProjectLayout, run: Run, folder: str) -> bool:
-    """Whether a run's folder keeps its own config.toml out of git, unlike the project's."""
+    """Whether a run's folder gets its own `.dlt` from a volume, or alone keeps it out of git."""
     if run.complete or folder == layout.files.root:
         return False
+    if run.may_find(".dlt") and not run.may_find("."):
+        return True
     snapshot = layout.files.snapshot
     config = _in_settings("config.toml")
     is_ignored = snapshot.ignores(posixpath.join(folder, config))
