@@ -21,6 +21,7 @@ from prodgate.model import (
     Related,
     Release,
     RenameKey,
+    ReplaceText,
     Run,
     Unknown,
     check,
@@ -160,16 +161,6 @@ def must_be(origin: Origin, expected: str, help: str, release: Release | None = 
     return Problem(message, origin, help, release=release)
 
 
-def not_found_by_run(run: Run, file: str, project_root: str, *, left_out: bool) -> Problem:
-    """The problem of a file of settings that a run's image leaves out, or looks for elsewhere."""
-    cause = "it starts in another folder"
-    help = f"start it in `{project_root}`"
-    if left_out:
-        cause = "its image or checkout leaves the file out"
-        help = "commit the file, copy it into the image, and see that no ignore file lists it"
-    return Problem(f"this run does not find {file}: {cause}", run.origin, help)
-
-
 class Wording(NamedTuple):
     """What to say of one kind of `Fault`.
 
@@ -180,26 +171,48 @@ class Wording(NamedTuple):
     message: str
     help: str
     minor: bool = False
+    subject: str = ""
 
 
 def fault_check(rule: str, wordings: Mapping[Any, Wording]) -> Check:
     """The check that reports those of a tool's faults which belong to one rule."""
 
     def problems(profile: Profile) -> Iterator[Problem]:
-        for kind, origin, names, release, doubt in profile.facts(Fault):
-            wording = wordings[kind]
-            if wording.rule != rule:
-                continue
-            message = wording.message.format(
-                *names,
-                names=quoted(names),
-                key=name_of(origin),
-                in_versions=version_suffix(release),
-            )
-            help = wording.help.format(*names)
-            yield Problem(message, origin, help, wording.minor, release=release, doubt=doubt)
+        for fault in profile.facts(Fault):
+            if wordings[fault.kind].rule == rule:
+                yield _worded(fault, wordings[fault.kind])
 
     return check(rule)(problems)
+
+
+def _worded(fault: Fault, wording: Wording) -> Problem:
+    names, origin = fault.names, fault.origin
+    message = wording.message.format(
+        *names, names=quoted(names), key=name_of(origin), in_versions=version_suffix(fault.release)
+    )
+    problem = Problem(
+        message,
+        origin,
+        wording.help.format(*names),
+        wording.minor or fault.is_harmless,
+        wording.subject.format(*names),
+        fault.release,
+        doubt=fault.doubt,
+    )
+    if fault.related is not None:
+        problem = problem._replace(related=[Related(fault.related, "it is also named here")])
+    if fault.meant is None:
+        return problem
+    help = f"did you mean `{fault.meant}`? If not, {problem.help}"
+    return problem._replace(help=help, fix=replace_word(origin, names[0], fault.meant))
+
+
+def replace_word(origin: Origin, old: str, new: str) -> Fix | None:
+    """Replaces a word that is written out at an origin."""
+    span = origin.of_word(old)
+    if span.written != old:
+        return None
+    return Fix(f"write `{new}`", [ReplaceText(span, new)])
 
 
 def is_neighbour(profile: Profile, connection: Connection) -> bool:

@@ -16,12 +16,15 @@ from collections.abc import Iterator
 
 from prodgate.model import FileOutOfReach, Level, Problem, Profile, rule
 
-from ._common import not_found_by_run
-
 
 @rule("ignored-setting", Level.ERROR, id="PG105")
 def files_out_of_reach(profile: Profile) -> Iterator[Problem]:
     if profile.run is None:
         return
     for file, project_root, left_out in profile.facts(FileOutOfReach):
-        yield not_found_by_run(profile.run, file, project_root, left_out=left_out)
+        cause = "it starts in another folder"
+        help = f"start it in `{project_root}`"
+        if left_out:
+            cause = "its image or checkout leaves the file out"
+            help = "commit the file, copy it into the image, and see that no ignore file lists it"
+        yield Problem(f"this run does not find {file}: {cause}", profile.run.origin, help)

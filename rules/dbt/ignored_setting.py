@@ -16,52 +16,7 @@ from prodgate.model import (
     joined,
     project_check,
 )
-from prodgate.tools.dbt.facts import (
-    Flaw,
-    ProjectFileLeftOut,
-    UnusedConfigPath,
-    WritingCommand,
-)
-
-from .._common import not_found_by_run
-from ._faults import Words, worded
-from ._fixes import written_text
-
-_WORDS = {
-    Flaw.IGNORED_VARIABLE: Words(
-        "`{name}` has no effect before dbt {other}",
-        "upgrade dbt, or pass the option on the command line",
-        minor=True,
-        subject="",
-    ),
-    Flaw.MISNAMED_PROFILES_FILE: Words(
-        "dbt does not read profiles.yaml", "rename it to profiles.yml", minor=True
-    ),
-    Flaw.OUTSIDE_PROJECT: Words(
-        "dbt starts in a folder where it finds no dbt_project.yml",
-        "start it in `{name}`, or name that folder with `--project-dir`",
-        subject="",
-    ),
-    Flaw.NO_PROJECT_YET: Words(
-        "`dbt {name}` finds no dbt_project.yml at this point",
-        "run it in `{other}`, after the project has been copied or checked out",
-    ),
-    Flaw.UNUSED_PROPERTIES: Words(
-        "there is no {other} `{name}`, so dbt drops this entry and its tests",
-        "delete the entry, or move it to the section of its kind",
-        minor=True,
-    ),
-    Flaw.DROPPED_TEST: Words(
-        "there is no {other} `{name}`, so dbt drops this test",
-        "add it, or delete the test",
-        minor=True,
-    ),
-}
-
-
-@check("ignored-setting")
-def faults(profile: Profile) -> Iterator[Problem]:
-    return worded(profile, _WORDS)
+from prodgate.tools.dbt.facts import UnusedConfigPath, WritingCommand
 
 
 @check("ignored-setting")
@@ -80,14 +35,6 @@ def unused_config_path(profile: Profile) -> Iterator[Problem]:
             fix = Fix(f"rename it to `{meant}`", [RenameKey(path.origin, meant)])
         is_error = path.project_name is not None and profile.production
         yield Problem(message, path.origin, help, minor=not is_error, fix=fix)
-
-
-@check("ignored-setting")
-def project_file_left_out(profile: Profile) -> Iterator[Problem]:
-    if profile.run is None:
-        return
-    for file, root in profile.facts(ProjectFileLeftOut):
-        yield not_found_by_run(profile.run, file, root, left_out=True)
 
 
 @project_check("ignored-setting")
@@ -137,7 +84,7 @@ def _add_target(command: WritingCommand) -> Fix | None:
     # The option cannot stand between the two words of a command.
     if word.text in ("docs", "source"):
         return None
-    if others or not target.isidentifier() or written_text(word.origin) != word.text:
+    if others or not target.isidentifier() or word.origin.written != word.text:
         return None
     # In a list of arguments, the option would have to be items of its own.
     if word.origin.source is None or not word.origin.source.text.endswith(

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from prodgate.model import (
     Fix,
     Need,
-    Origin,
     Problem,
     Profile,
     Related,
@@ -15,38 +14,9 @@ from prodgate.model import (
     joined,
     quoted,
 )
-from prodgate.tools.dbt.facts import Flaw, RequiredField, RequiredProfilesFile, VariableUse
+from prodgate.tools.dbt.facts import RequiredField, RequiredProfilesFile, VariableUse
 
-from .._common import missing
-from ._faults import Words, worded
-from ._fixes import replace_word
-
-_WORDS = {
-    Flaw.EMPTY_TARGET: Words(
-        "target `{name}` is empty, so dbt stops", "indent its fields below it", subject="type"
-    ),
-    Flaw.NO_KEY_FILE: Words(
-        "the target reads its key from `{name}`, which this job does not have",
-        "write the file in an earlier step, or correct its name",
-        related="it is named here",
-    ),
-    Flaw.NO_STATE: Words(
-        "`{name}` needs the files of an earlier run, so dbt stops",
-        "name their folder with `--state`",
-    ),
-    Flaw.NO_STATE_FOLDER: Words(
-        "`--state` names `{name}`, which this job does not have",
-        "download manifest.json into it in an earlier step",
-    ),
-    Flaw.MISSING_TEST_ARGUMENT: Words(
-        "`{other}` needs `{name}`, so this test fails", "add it to the arguments of the test"
-    ),
-}
-
-
-@check("missing-value")
-def faults(profile: Profile) -> Iterator[Problem]:
-    return worded(profile, _WORDS)
+from .._common import missing, misspelt, replace_word
 
 
 @check("missing-value")
@@ -63,23 +33,11 @@ def unset_variable(profile: Profile) -> Iterator[Problem]:
             related = [*problem.related, Related(use.in_dotenv, "this line is not loaded")]
             yield problem._replace(related=related)
         elif use.near_miss is not None:
-            yield _misspelt_variable(profile, need, message, use.near_miss)
+            problem = misspelt(profile, need, message, use.near_miss)
+            fix = replace_word(need.origin, need.name, use.near_miss.variable or need.name)
+            yield problem._replace(fix=problem.fix or fix)
         else:
             yield missing(profile, need, message, _how_to_set(profile))
-
-
-def _misspelt_variable(profile: Profile, need: Need, message: str, near_miss: Origin) -> Problem:
-    other = near_miss.variable or ""
-    if near_miss.path.endswith(".toml"):
-        # Renaming a declaration would pass the check and change nothing in production.
-        help = f"`{other}` is declared: write the name that production really sets in both places"
-        fix = replace_word(need.origin, need.name, other)
-    else:
-        help = f"`{other}` is set: rename it, or the one in `env_var`"
-        fix = None
-        if not near_miss.from_shell:
-            fix = Fix(f"rename it to `{need.name}`", [RenameKey(near_miss, need.name)])
-    return missing(profile, need, message, help, near_miss)._replace(fix=fix)
 
 
 def _how_to_set(profile: Profile) -> str:

@@ -2,23 +2,8 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Problem, Profile, Project, Related, check, project_check
-from prodgate.tools.dbt.facts import Destination, Flaw
-
-from ._faults import Words, worded
-
-_WORDS = {
-    Flaw.PULL_REQUEST_WRITES: Words(
-        "every pull request builds into the production target `{name}`",
-        "give this job a target of its own, such as `ci`",
-        minor=True,
-    ),
-}
-
-
-@check("shared-with-dev")
-def faults(profile: Profile) -> Iterator[Problem]:
-    return worded(profile, _WORDS)
+from prodgate.model import Problem, Project, Related, project_check
+from prodgate.tools.dbt.facts import Destination
 
 
 @project_check("shared-with-dev")

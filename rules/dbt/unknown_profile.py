@@ -1,12 +1,12 @@
 """Profiles and targets that profiles.yml does not define."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from prodgate.deployments.facts import EmptyFile
-from prodgate.model import Problem, Profile, Reference, check, did_you_mean, some_of
+from prodgate.model import Fix, Problem, Profile, Reference, check, closest, did_you_mean, some_of
 from prodgate.tools.dbt.facts import ProfileName, TargetName
 
-from ._fixes import closest_value
+from .._common import replace_word
 
 
 @check("unknown-profile")
@@ -26,7 +26,7 @@ def unknown_profile(profile: Profile) -> Iterator[Problem]:
             use.origin,
             help,
             subject=use.name,
-            fix=closest_value(use.origin, use.name, names),
+            fix=_correction(use, names),
         )
 
 
@@ -43,6 +43,14 @@ def unknown_target(profile: Profile) -> Iterator[Problem]:
         help = f"name {some_of(use.defined, 'or')}, or add the target under `outputs`"
         fix = None
         if use.origin.key[-1:] == ("target",):
-            fix = closest_value(use.origin, use.name, use.defined)
+            fix = _correction(use, use.defined)
         help = did_you_mean(use.name, use.defined) or help
         yield Problem(message, use.origin, help, subject=use.name, fix=fix)
+
+
+def _correction(use: Reference, known: Collection[str]) -> Fix | None:
+    """Writes the most similar name, unless a template gives the name."""
+    meant = closest(use.name, known)
+    if meant is None or "{" in use.origin.written:
+        return None
+    return replace_word(use.origin, use.name, meant)

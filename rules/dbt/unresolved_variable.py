@@ -3,32 +3,15 @@
 from collections.abc import Iterator
 
 from prodgate.model import Problem, Profile, Reference, check, closest, did_you_mean
-from prodgate.tools.dbt.facts import Flaw, JinjaName, VarScope, VarUse
+from prodgate.tools.dbt.facts import JinjaName, VarScope, VarUse
 
-from .._common import name_of
-from ._faults import Words, worded
-from ._fixes import replace_word
+from .._common import name_of, replace_word
 
 _HOW_TO_DEFINE = {
     VarScope.COMMAND: "pass it with `--vars`, or give `var` a default: this file sees no others",
     VarScope.PROJECT_FILE: "give `var` a default: a config cannot see this file's own `vars`",
     VarScope.CODE: "add it under `vars` in dbt_project.yml, or give `var` a default",
 }
-_WORDS = {
-    Flaw.REFUSED_SECRET: Words(
-        "dbt allows `{name}` only in profiles.yml and packages.yml",
-        "read a variable whose name does not start with `DBT_ENV_SECRET`",
-    ),
-    Flaw.UNRENDERED_CALL: Words(
-        "{key} has `env_var` outside double braces, so it stays text",
-        "write `\"{{{{ env_var('NAME') }}}}\"`",
-    ),
-}
-
-
-@check("unresolved-variable")
-def faults(profile: Profile) -> Iterator[Problem]:
-    return worded(profile, _WORDS)
 
 
 @check("unresolved-variable")

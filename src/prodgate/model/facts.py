@@ -84,6 +84,9 @@ class Fault(NamedTuple):
     names: Sequence[str] = ()
     release: Release | None = None
     doubt: Doubt | None = None
+    meant: str | None = None  # what the first name is most likely a misspelling of
+    related: Origin | None = None  # the other half of the fault, such as a first definition
+    is_harmless: bool = False  # production does not reach it
 
 
 class Reference(NamedTuple):

@@ -1,5 +1,6 @@
 """Values that remember where they were written."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum
@@ -89,6 +90,22 @@ class Origin(NamedTuple):
         if not self.name_end:
             return self
         return self._replace(start=self.name_start, end=self.name_end)
+
+    @property
+    def written(self) -> str:
+        """The characters at this place. A variable of the shell has none."""
+        if self.source is None or self.from_shell:
+            return ""
+        return self.source.text[self.start : self.end]
+
+    def of_word(self, word: str) -> "Origin":
+        """The same place, pointing at the last use of a word if it has one."""
+        for match in reversed(
+            [*re.finditer(rf"(?<![\w-]){re.escape(word)}(?![\w-])", self.written)]
+        ):
+            start = self.start + match.start()
+            return self._replace(start=start, end=start + len(word), name_start=0, name_end=0)
+        return self
 
     @property
     def span(self) -> tuple[int, int]:

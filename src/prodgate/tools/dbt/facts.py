@@ -97,7 +97,7 @@ class NoProductionTarget(NamedTuple):
 
 
 class Flaw(Enum):
-    """A kind of fault. Its words are in the file of its rule, in `rules/dbt/`."""
+    """A kind of fault. Its words are in `rules/dbt/faults.py`."""
 
     # Templates and YAML
     INVALID_JINJA = auto()
@@ -115,6 +115,9 @@ class Flaw(Enum):
     UNMASKED_SECRET = auto()
     # Targets
     EMPTY_TARGET = auto()
+    MISSPELT_ADAPTER = auto()
+    OTHER_SPELLING = auto()
+    OTHER_SPELLING_IN_MACRO = auto()
     CONFLICTING_DATABASE = auto()
     NAMELESS_PATH = auto()
     DOTTED_SCHEMA = auto()
@@ -171,19 +174,6 @@ class Flaw(Enum):
     MISSING_TEST_ARGUMENT = auto()
 
 
-class Fault(NamedTuple):
-    """Something that dbt refuses or silently misreads."""
-
-    flaw: Flaw
-    origin: Origin
-    name: str = ""  # what is at fault
-    other: str = ""  # a second name that its words need
-    known: Collection[str] = ()  # the names that would be right
-    doubt: Doubt | None = None
-    is_harmless: bool = False  # production does not reach it
-    related: Origin | None = None
-
-
 class UnquotedTemplate(NamedTuple):
     """`{{ ... }}` without quotes, which YAML takes for a map with a map as its key."""
 
@@ -199,13 +189,6 @@ class TextValue(NamedTuple):
     written: Node
     expected: str  # a JSON Schema type
     is_template: bool
-
-
-class MisspeltAdapter(NamedTuple):
-    """A `type` that names no adapter."""
-
-    origin: Origin
-    adapter: str | None  # the one that was probably meant
 
 
 class Destination(NamedTuple):
@@ -228,15 +211,6 @@ class WritingCommand(NamedTuple):
 # The project
 
 
-class NewerKey(NamedTuple):
-    """A key of dbt_project.yml that the pinned version does not know yet."""
-
-    name: str
-    origin: Origin
-    since: str
-    older_name: str | None
-
-
 class UnusedConfigPath(NamedTuple):
     """A key under `models` that holds configuration and matches no model."""
 
@@ -244,19 +218,3 @@ class UnusedConfigPath(NamedTuple):
     origin: Origin
     known: Collection[str]
     project_name: str | None = None  # set if the key stands where this name should
-
-
-class ProjectFileLeftOut(NamedTuple):
-    """A run whose image or checkout has no dbt_project.yml."""
-
-    file: str
-    root: str
-
-
-class TargetComparison(NamedTuple):
-    """A comparison of `target.name` with a spelling of production that no target has."""
-
-    origin: Origin
-    spelling: str
-    target: str
-    by_macro: str | None = None  # dbt's own macro that makes the comparison

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from prodgate import schema_validation
 from prodgate.analysis.jinja import UNKNOWN, has_jinja
-from prodgate.model import Computed, Fact, Mismatch, Need, Node, State, UnknownKey, closest
+from prodgate.model import Computed, Fact, Fault, Mismatch, Need, Node, State, UnknownKey, closest
 from prodgate.schema_validation import Schema
 from prodgate.tools.dbt.adapters import ADAPTERS, Login, meant_adapter
-from prodgate.tools.dbt.facts import Fault, Flaw, MisspeltAdapter, RequiredField, TextValue, Unknown
+from prodgate.tools.dbt.facts import Flaw, RequiredField, TextValue, Unknown
 from prodgate.tools.dbt.target import Target
 
 # What other adapters and drivers call a field.
@@ -54,7 +54,7 @@ def field_facts(target: Target, *, is_in_use: bool) -> list[Fact]:
 def _with_cause(fault: Mismatch | UnknownKey, target: Target) -> Fact:
     rendered = target.scalars.get(fault.origin)
     if rendered is not None and rendered.not_a_number:
-        return Fault(Flaw.ZERO_FROM_TEXT, fault.origin, rendered.not_a_number)
+        return Fault(Flaw.ZERO_FROM_TEXT, fault.origin, [rendered.not_a_number])
     return fault
 
 
@@ -74,17 +74,15 @@ def _adapter_facts(target: Target, *, is_in_use: bool) -> Iterator[Fact]:
     """The facts of a target whose `type` is not in the table of adapters."""
     node = target.fields.at("type")
     if target.written.value is None:
-        yield Fault(Flaw.EMPTY_TARGET, node.origin, target.name)
+        yield Fault(Flaw.EMPTY_TARGET, node.origin, [target.name])
         return
     if "type" not in target.fields.table:
         detail = RequiredField("", [["type"]])
         yield Need("type", node.origin, (), State.MISSING, detail=detail)
         return
     adapter = meant_adapter(node.text)
-    if adapter is not None:
-        yield MisspeltAdapter(node.origin, adapter)
-    elif not node.unseen and not node.text.isidentifier():
-        yield MisspeltAdapter(node.origin, None)
+    if adapter is not None or not (node.unseen or node.text.isidentifier()):
+        yield Fault(Flaw.MISSPELT_ADAPTER, node.origin, [node.text], meant=adapter)
     elif is_in_use:
         yield Computed("type", node.origin, detail=Unknown.ADAPTER)
 
@@ -165,11 +163,11 @@ def _conflicts(target: Target) -> Iterator[Fact]:
     if not database.text:
         return
     if target.adapter in ("clickhouse", "spark") and schema.text not in ("", database.text):
-        yield Fault(Flaw.CONFLICTING_DATABASE, database.origin, "schema")
+        yield Fault(Flaw.CONFLICTING_DATABASE, database.origin, ["schema"])
     if target.adapter == "duckdb" and "attach" not in fields.table:
         name = _duckdb_database(path.text)
         if name not in ("", database.text):
-            yield Fault(Flaw.CONFLICTING_DATABASE, database.origin, "path")
+            yield Fault(Flaw.CONFLICTING_DATABASE, database.origin, ["path"])
 
 
 def _duckdb_database(path: str) -> str:

@@ -16,8 +16,8 @@ from prodgate.analysis.jinja import (
     has_jinja,
     is_known,
 )
-from prodgate.model import Computed, Fact, Need, Origin, Reference, State, Unseen
-from prodgate.tools.dbt.facts import SECRET_PREFIX, Fault, Flaw, Unknown, VariableUse, VarUse
+from prodgate.model import Computed, Fact, Fault, Need, Origin, Reference, State, Unseen
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Flaw, Unknown, VariableUse, VarUse
 from prodgate.tools.dbt.variables import Variables, Vars
 
 # A generic test is a macro with this before its name.
@@ -100,7 +100,7 @@ class Functions(NamedTuple):
                 origin = call.position.origin_of("env_var")
                 yield Computed("env_var", origin, detail=Unknown.VARIABLE_NAME)
         elif name.startswith(SECRET_PREFIX) and not self.allows_secrets:
-            yield Fault(Flaw.REFUSED_SECRET, _origin_of(call, name), name)
+            yield Fault(Flaw.REFUSED_SECRET, _origin_of(call, name), [name])
         elif is_needed:
             state = self.variables.state(name)
             yield Need(name, _origin_of(call, name), (name,), state, detail=VariableUse())
@@ -135,7 +135,7 @@ def jinja_fault(template: InvalidTemplate) -> Fault:
 
 
 def is_jinja_fault(fact: Fact) -> bool:
-    return isinstance(fact, Fault) and fact.flaw in (Flaw.INVALID_JINJA, Flaw.DEEP_JINJA)
+    return isinstance(fact, Fault) and fact.kind in (Flaw.INVALID_JINJA, Flaw.DEEP_JINJA)
 
 
 def name_in(call: Call) -> str | None:

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from prodgate.analysis.jinja import has_jinja
-from prodgate.model import Node, Run, Unknown
+from prodgate.model import Fault, Node, Run, Unknown
 from prodgate.tools.dbt.command import (
     Command,
     is_literal,
@@ -13,7 +13,7 @@ from prodgate.tools.dbt.command import (
     read_command,
 )
 from prodgate.tools.dbt.detect import NAME, PROJECT_FILE
-from prodgate.tools.dbt.facts import Fault, Flaw
+from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.names.selectors import Criterion
 from prodgate.tools.dbt.provided import is_absent, lacks_git, path_for
@@ -77,11 +77,11 @@ def _deps_fault(invocation: Invocation, run: Run) -> Fault | None:
     if option is not None:
         paths = [posixpath.join(option.text, PROJECT_FILE)]
     if (option is None or is_literal(option)) and all(is_absent(run, path) for path in paths):
-        return Fault(Flaw.NO_PROJECT_YET, run.origin, "deps", project.root or ".")
+        return Fault(Flaw.NO_PROJECT_YET, run.origin, ["deps", project.root or "."])
     for entry in project.package_entries:
         address = entry.get("git") or entry.get("private")
         if address and _is_for(project.root, run) and lacks_git(run):
-            return Fault(Flaw.NO_GIT, run.origin, run.base_image, related=address.origin)
+            return Fault(Flaw.NO_GIT, run.origin, [run.base_image], related=address.origin)
     return None
 
 
@@ -110,7 +110,7 @@ def key_file_faults(run: Run, fields: Node) -> Iterator[Fault]:
     if fields.at("method").value == "service-account":
         key = fields.at("keyfile")
     if is_literal(key) and not key.text.startswith("~") and is_absent(run, key.text):
-        yield Fault(Flaw.NO_KEY_FILE, run.origin, key.text, related=key.origin)
+        yield Fault(Flaw.NO_KEY_FILE, run.origin, [key.text], related=key.origin)
 
 
 def state_faults(invocation: Invocation, run: Run, criterion: Criterion | None) -> Iterator[Fault]:
@@ -131,11 +131,11 @@ def state_faults(invocation: Invocation, run: Run, criterion: Criterion | None) 
         state = invocation.option("defer-state") or state
     if state is None and not command.unknown_argument and "--no-defer" not in command.options:
         doubt = run.doubts.about(Unknown.VARIABLES)
-        yield Fault(Flaw.NO_STATE, need.origin, need.text, doubt=doubt)
+        yield Fault(Flaw.NO_STATE, need.origin, [need.text], doubt=doubt)
     elif state is not None and is_literal(state) and not _may_have_written_state(run):
         manifest = posixpath.join(state.text, "manifest.json")
         if run.directory == invocation.project.root and is_absent(run, manifest):
-            yield Fault(Flaw.NO_STATE_FOLDER, state.origin, state.text)
+            yield Fault(Flaw.NO_STATE_FOLDER, state.origin, [state.text])
 
 
 def _may_have_written_state(run: Run) -> bool:

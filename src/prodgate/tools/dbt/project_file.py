@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from prodgate import schema_validation
 from prodgate.analysis.jinja import has_jinja
-from prodgate.model import Duplicate, Fact, KeyPath, Node
+from prodgate.model import Duplicate, Fact, Fault, KeyPath, LaterKey, Node
 from prodgate.pins import admits
 from prodgate.secrets import names_a_secret
 from prodgate.tools.dbt.adapters import adapter_of
 from prodgate.tools.dbt.config_keys import misspelt_configs
-from prodgate.tools.dbt.facts import SECRET_PREFIX, Fault, Flaw, NewerKey
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Flaw
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.project import LOCK_FILE, OLDER_KEYS, SELECTORS_FILE, VARS_FILE, DbtProject
 from prodgate.tools.dbt.rendering import Renderer
@@ -120,7 +120,9 @@ def _version_facts(values: Node, invocation: Invocation) -> Iterator[Fact]:
     version = invocation.version
     for key, (feature, older_name) in _NEWER_KEYS.items():
         if key in values.table and not version.has(feature):
-            yield NewerKey(key, values.at(key).origin.of_name, since(feature), older_name)
+            yield LaterKey(
+                key, values.at(key).origin.of_name, f"dbt {since(feature)}", True, older_name
+            )
     requirement = values.at("require-dbt-version")
     for entry in requirement.items or [requirement]:
         if isinstance(entry.value, str):
@@ -144,7 +146,9 @@ def _requirement_facts(entry: Node, invocation: Invocation, *, is_whole: bool) -
         if not version.exact or not _checks_version(invocation):
             continue
         if not admits(operator + match[2], re.sub(r"[a-z].*", "", version.exact)):
-            yield Fault(Flaw.EXCLUDED_VERSION, entry.origin, version.exact, related=version.origin)
+            yield Fault(
+                Flaw.EXCLUDED_VERSION, entry.origin, [version.exact], related=version.origin
+            )
             return
 
 
@@ -175,4 +179,4 @@ def _unmasked_tokens(project: DbtProject) -> Iterator[Fault]:
         address = entry.get("git") or entry.at("tarball")
         for name in re.findall(r"""env_var\(\s*["'](\w+)""", address.text):
             if names_a_secret((name,)) and not name.startswith(SECRET_PREFIX):
-                yield Fault(Flaw.UNMASKED_SECRET, address.origin, name)
+                yield Fault(Flaw.UNMASKED_SECRET, address.origin, [name])

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from prodgate.model import Fact, Need, Node, Run, State
+from prodgate.model import Fact, Fault, Need, Node, Run, State
 from prodgate.tools.dbt.code.files import computed_folders
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.code.model_paths import unused_paths
@@ -12,7 +12,7 @@ from prodgate.tools.dbt.code.syntax import syntax_faults
 from prodgate.tools.dbt.command import read_command
 from prodgate.tools.dbt.connection import missing_adapter
 from prodgate.tools.dbt.detect import PROFILES_FILE
-from prodgate.tools.dbt.facts import Fault, Flaw
+from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.names.index import Names
 from prodgate.tools.dbt.names.suspects import Suspects

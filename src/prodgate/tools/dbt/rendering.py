@@ -16,8 +16,8 @@ from prodgate.analysis.jinja import (
     has_jinja,
     is_known,
 )
-from prodgate.model import Fact, Need, Node, Reference, State, Unseen
-from prodgate.tools.dbt.facts import SECRET_PREFIX, Fault, Flaw, JinjaName
+from prodgate.model import Fact, Fault, Need, Node, Reference, State, Unseen
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Flaw, JinjaName
 from prodgate.tools.dbt.functions import (
     SECRET_MARKER,
     SYNTAX,
@@ -163,7 +163,7 @@ class Renderer:
             or (not is_known(value) and not re.search(r"as_number|as_bool|fromjson", written.text))
         ):
             return None
-        return Fault(Flaw.CONVERTED_SECRET, written.origin, secrets[0])
+        return Fault(Flaw.CONVERTED_SECRET, written.origin, [secrets[0]])
 
     def _has_marker(self, secrets: Sequence[str], written: Node) -> bool:
         """Whether the template was given a marker, rather than a variable's default."""

@@ -206,10 +206,7 @@ class Resolver:
             return need._replace(
                 detail=VariableUse(in_dotenv=variables.not_loaded[need.name].origin)
             )
-        near_miss = variables.near_miss(need.name, in_use, need.origin)
-        if near_miss is None:
-            return need
-        return need._replace(detail=VariableUse(near_miss=near_miss.origin))
+        return need._replace(detail=VariableUse(variables.near_miss(need.name, in_use)))
 
 
 def variable_needs(facts: Sequence[Fact]) -> Iterator[Need]:

@@ -4,10 +4,10 @@ import posixpath
 from collections.abc import Iterator
 
 from prodgate.deployments.facts import EMPTY_FOLDER
-from prodgate.model import Fact, Origin, Run, State, Unknown
+from prodgate.model import Fact, Fault, FileOutOfReach, Origin, Run, State, Unknown
 from prodgate.tools.dbt.command import project_folder, project_option
 from prodgate.tools.dbt.detect import PROJECT_FILE
-from prodgate.tools.dbt.facts import Fault, Flaw, ProjectFileLeftOut, WritingCommand
+from prodgate.tools.dbt.facts import Flaw, WritingCommand
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.profiles_file import missing_profiles_file
 from prodgate.tools.dbt.selection import Selection
@@ -43,7 +43,7 @@ def _missing_project(invocation: Invocation, run: Run) -> Fact | None:
     files = invocation.files
     snapshot = files.snapshot
     folder = project_folder(run)
-    outside = Fault(Flaw.OUTSIDE_PROJECT, run.origin, root or ".")
+    outside = Fault(Flaw.OUTSIDE_PROJECT, run.origin, [root or "."])
     if _is_in_empty_folder(invocation, run):
         return outside
     if folder is None:
@@ -56,7 +56,7 @@ def _missing_project(invocation: Invocation, run: Run) -> Fact | None:
         return outside
     path = posixpath.join(root, PROJECT_FILE)
     if files.is_left_out(path) and not run.doubts.about(Unknown.FILES):
-        return ProjectFileLeftOut(snapshot.shown(path), snapshot.shown(root))
+        return FileOutOfReach(snapshot.shown(path), snapshot.shown(root), left_out=True)
     # From its working folder dbt searches upwards, but it takes `--project-dir` as it is.
     is_named_wrongly = folder != root and project_option(run) is not None
     if is_named_wrongly and not files.may_have_unseen_project(folder):
@@ -99,15 +99,15 @@ def pull_request_faults(invocation: Invocation, target: str) -> Iterator[Fault]:
     if run is None or command is None or not run.for_pull_request or not command.writes:
         return
     if named_for_production([target]) and not run.doubts.about(Unknown.REACH):
-        yield Fault(Flaw.PULL_REQUEST_WRITES, run.origin, target)
+        yield Fault(Flaw.PULL_REQUEST_WRITES, run.origin, [target])
 
 
 def run_modes(invocation: Invocation, target: Origin) -> Iterator[Fault]:
     for mode, flaw in _MODES.items():
         variable = invocation.variables.option(mode.upper().replace("-", "_"), target)
         if variable and is_on(variable):
-            yield Fault(flaw, variable.origin, variable.origin.variable or mode)
+            yield Fault(flaw, variable.origin, [variable.origin.variable or mode])
         # A job may exist to rebuild everything, so `--full-refresh` itself is left alone.
         command = invocation.command
         if command and mode != "full-refresh" and f"--{mode}" in command.options:
-            yield Fault(flaw, command.options[f"--{mode}"].origin, f"--{mode}")
+            yield Fault(flaw, command.options[f"--{mode}"].origin, [f"--{mode}"])

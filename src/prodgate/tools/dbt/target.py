@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from prodgate import schema_validation
 from prodgate.analysis.jinja import UNKNOWN, has_jinja
-from prodgate.model import Computed, Duplicate, Fact, KeyPath, Node, Origin, Setting
+from prodgate.model import Computed, Duplicate, Fact, Fault, KeyPath, Node, Origin, Setting
 from prodgate.schema_validation import Schema
 from prodgate.secrets import names_a_secret
 from prodgate.tools.dbt.adapters import ADAPTERS, SECRET_FIELDS, schema_of
-from prodgate.tools.dbt.facts import SECRET_PREFIX, Fault, Flaw, Unknown
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Flaw, Unknown
 from prodgate.tools.dbt.functions import Functions, is_jinja_fault
 from prodgate.tools.dbt.rendering import Rendered, Renderer
 

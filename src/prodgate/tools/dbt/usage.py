@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from prodgate.arguments import Given
-from prodgate.model import Doubt, Node, Run, Unknown
+from prodgate.model import Doubt, Fault, Node, Run, Unknown, closest
 from prodgate.tools.dbt.command import Command, is_literal
-from prodgate.tools.dbt.facts import Fault, Flaw
+from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.library import choices_of, commands, option_table
 from prodgate.tools.dbt.variables import as_mapping
 from prodgate.tools.dbt.versions import Version
@@ -39,17 +39,22 @@ def _value_faults(command: Command) -> Iterator[Fault]:
     for name, word, values, _ in command.arguments.given:
         option = option_table().find(name)
         if option and option.least and not values:
-            yield Fault(Flaw.OPTION_WITHOUT_VALUE, word.origin, name)
+            yield Fault(Flaw.OPTION_WITHOUT_VALUE, word.origin, [name])
         for value in filter(is_literal, values):
             if name in ("--vars", "--args") and as_mapping(value.text) is None:
-                yield Fault(Flaw.INVALID_MAPPING, value.origin, name)
+                yield Fault(Flaw.INVALID_MAPPING, value.origin, [name])
 
 
 def _spelling_faults(command: Command, minor: int) -> Iterator[Fault]:
     if not command.name:
         if is_literal(command.word):
             known = commands().keys() - {""}
-            yield Fault(Flaw.UNKNOWN_COMMAND, command.word.origin, command.word.text, known=known)
+            yield Fault(
+                Flaw.UNKNOWN_COMMAND,
+                command.word.origin,
+                [command.word.text],
+                meant=closest(command.word.text, known),
+            )
         return
     arguments = command.arguments
     words_of_name = command.name.split()
@@ -59,20 +64,25 @@ def _spelling_faults(command: Command, minor: int) -> Iterator[Fault]:
         choices = choices_of(given.name)
         for value in filter(is_literal, given.values):
             if choices and not set(value.text.lower().split()).issubset(choices):
-                yield Fault(Flaw.UNKNOWN_CHOICE, value.origin, value.text, given.name, choices)
+                yield Fault(
+                    Flaw.UNKNOWN_CHOICE,
+                    value.origin,
+                    [value.text, given.name],
+                    meant=closest(value.text, choices),
+                )
 
     # An argument that is out of sight may be an option that takes those after it.
     if command.unknown_argument or not all(map(is_literal, arguments.rest)):
         return
     if command.name == "run-operation" and not command.operands and not arguments.has("--sql"):
-        yield Fault(Flaw.OPTION_WITHOUT_VALUE, command.word.origin, command.name)
+        yield Fault(Flaw.OPTION_WITHOUT_VALUE, command.word.origin, [command.name])
     allowed = len(words_of_name) + (command.name in _WITH_OPERAND)
     for stray in arguments.rest[allowed:]:
         before = [given for given in arguments.given if given.position == allowed]
         if before and not before[-1].values:
-            yield Fault(Flaw.STRAY_VALUE, stray.origin, before[-1].name)
+            yield Fault(Flaw.STRAY_VALUE, stray.origin, [before[-1].name])
         else:
-            yield Fault(Flaw.STRAY_ARGUMENT, stray.origin, command.name)
+            yield Fault(Flaw.STRAY_ARGUMENT, stray.origin, [command.name])
 
 
 def _option_faults(given: Given[Node], place: str, command: str, minor: int) -> Iterator[Fault]:
@@ -85,17 +95,22 @@ def _option_faults(given: Given[Node], place: str, command: str, minor: int) -> 
     if first <= minor <= last:
         return
     if place != command and spelling in _options_of(command, minor):
-        yield Fault(Flaw.EARLY_OPTION, origin, spelling, command)
+        yield Fault(Flaw.EARLY_OPTION, origin, [spelling, command])
     elif spelling in _options_of("", minor):
-        yield Fault(Flaw.LATE_OPTION, origin, spelling, command)
+        yield Fault(Flaw.LATE_OPTION, origin, [spelling, command])
     elif minor < first:
-        yield Fault(Flaw.NEWER_OPTION, origin, spelling, f"1.{first}")
+        yield Fault(Flaw.NEWER_OPTION, origin, [spelling, f"1.{first}"])
     elif last:
-        yield Fault(Flaw.REMOVED_OPTION, origin, spelling, f"1.{last + 1}")
+        yield Fault(Flaw.REMOVED_OPTION, origin, [spelling, f"1.{last + 1}"])
     elif spelling in option_table().options:
-        yield Fault(Flaw.OPTION_OF_OTHER_COMMAND, origin, spelling, command)
+        yield Fault(Flaw.OPTION_OF_OTHER_COMMAND, origin, [spelling, command])
     else:
-        yield Fault(Flaw.UNKNOWN_OPTION, origin, spelling, command, _options_of(command, minor))
+        yield Fault(
+            Flaw.UNKNOWN_OPTION,
+            origin,
+            [spelling, command],
+            meant=closest(spelling, _options_of(command, minor)),
+        )
 
 
 def _options_of(command: str, minor: int) -> list[str]:

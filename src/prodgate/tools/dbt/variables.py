@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from prodgate.documents import Format, parse_text
-from prodgate.model import Node, Origin, Source, State, closest
+from prodgate.model import Fault, Node, Origin, Source, State, closest
 from prodgate.tools.dbt.command import Command
-from prodgate.tools.dbt.facts import SECRET_PREFIX, Fault, Flaw, VarScope
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Flaw, VarScope
 from prodgate.tools.dbt.versions import DbtFeature, Version, since
 from prodgate.workspace import ConfigFile, Environment, RunFiles, ancestors
 from prodgate.workspace.env_files import read_env_file
@@ -68,19 +68,16 @@ class Variables:
             for variable, feature in _spellings(name):
                 node = self.get(variable, affects)
                 if node and node.value and feature and not self._version.has(feature):
-                    yield Fault(Flaw.IGNORED_VARIABLE, node.origin, variable, since(feature))
+                    yield Fault(Flaw.IGNORED_VARIABLE, node.origin, [variable, since(feature)])
 
-    def near_miss(self, name: str, in_use: Collection[str], affects: Origin) -> Node | None:
+    def near_miss(self, name: str, in_use: Collection[str]) -> Origin | None:
         """A variable with a similar name, that nothing else accounts for."""
         short_name = name.removeprefix(f"{SECRET_PREFIX}_").removeprefix("DBT_")
-        candidates = [short_name, f"DBT_{short_name}", f"{SECRET_PREFIX}_{short_name}"]
-        for variables in (self._environment.variables, self._loaded):
-            candidates.append(closest(name, variables, cutoff=0.86) or name)
-        for candidate in candidates:
-            node = self.get(candidate, affects)
-            if node and candidate not in in_use:
-                return node
-        return None
+        spellings = [short_name, f"DBT_{short_name}", f"{SECRET_PREFIX}_{short_name}"]
+        for other in [*spellings, closest(name, self._loaded, cutoff=0.86) or name]:
+            if other in self._loaded and other not in in_use:
+                return self._loaded[other].origin
+        return self._environment.near_miss(name, in_use, spellings)
 
 
 def _spellings(option: str) -> list[tuple[str, DbtFeature | None]]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from prodgate.documents import Document, Format
-from prodgate.model import Duplicate, Fact, Node, Unreadable
-from prodgate.tools.dbt.facts import Fault, Flaw, UnquotedTemplate
+from prodgate.model import Duplicate, Fact, Fault, Node, Unreadable
+from prodgate.tools.dbt.facts import Flaw, UnquotedTemplate
 from prodgate.workspace import ConfigFile
 
 
@@ -53,7 +53,12 @@ def duplicates(document: Document) -> Iterator[Duplicate]:
 
 def harmless(duplicate: Duplicate) -> Fault:
     """A key that is given twice where dbt takes the last one and goes on."""
-    return Fault(Flaw.REPEATED_KEY, duplicate.origin, duplicate.name, related=duplicate.first)
+    return Fault(
+        Flaw.REPEATED_KEY,
+        duplicate.origin,
+        [duplicate.name],
+        related=duplicate.first and duplicate.first.of_name,
+    )
 
 
 def is_repetition(duplicate: Duplicate) -> bool:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from prodgate.model import Origin
+from prodgate.model import Fault, Origin
 from prodgate.secrets import find_secret
 from prodgate.tools.dbt.code.files import CodeFile
 from prodgate.tools.dbt.code.sql_files import read_sql
-from prodgate.tools.dbt.facts import Fault, Flaw
+from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.project import DbtProject
 
 _CALL = re.compile(
@@ -29,4 +29,4 @@ def secret_defaults(project: DbtProject, files: Iterable[CodeFile]) -> Iterator[
         source = read_sql(project, file.path).source
         for call in secret_defaults_in(source.text):
             origin = Origin(source, (call["name"],), *call.span("default"))
-            yield Fault(Flaw.SECRET_DEFAULT, origin, call["name"])
+            yield Fault(Flaw.SECRET_DEFAULT, origin, [call["name"]])

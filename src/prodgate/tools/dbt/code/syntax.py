@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator, Sequence
 
 from prodgate.analysis.jinja import InvalidTemplate, NameComparison, Position, Template, has_jinja
 from prodgate.documents import Document
-from prodgate.model import Fact, Node
+from prodgate.model import Fact, Fault, Node
 from prodgate.tools.dbt.code.files import CodeFile, CodeKind
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.code.sql_files import read_sql
-from prodgate.tools.dbt.facts import Fault, TargetComparison
+from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.functions import SYNTAX, jinja_fault
 from prodgate.tools.dbt.project import DbtProject
 from prodgate.tools.dbt.target_names import PRODUCTION_WORDS
@@ -47,7 +47,7 @@ def _jinja_faults(template: Template) -> Iterator[Fault]:
 
 def target_comparisons(
     project: DbtProject, index: CodeIndex, target: str, targets: Collection[str]
-) -> Iterator[TargetComparison]:
+) -> Iterator[Fault]:
     """The comparisons that expect another spelling of a production target's name."""
     if target.lower() not in PRODUCTION_WORDS:
         return
@@ -62,7 +62,7 @@ def target_comparisons(
         for macro in index.callers_of(_SCHEMA_MACRO):
             line = macro.text.count("\n", 0, macro.text.rfind(_SCHEMA_MACRO)) + 1
             origin = Position(macro, line).origin_of(_SCHEMA_MACRO)
-            yield TargetComparison(origin, "prod", target, by_macro=_SCHEMA_MACRO)
+            yield Fault(Flaw.OTHER_SPELLING_IN_MACRO, origin, ["prod", target, _SCHEMA_MACRO])
 
 
 def _templates(project: DbtProject, index: CodeIndex, file: CodeFile) -> list[Template]:
@@ -78,7 +78,7 @@ def _yaml_templates(root: Node) -> list[Template]:
 
 def _misspelt(
     templates: Sequence[Template], target: str, targets: Collection[str]
-) -> Iterator[TargetComparison]:
+) -> Iterator[Fault]:
     """The first such comparison in each template that does not know the real name too."""
     for template in templates:
         comparisons = _comparisons(template)
@@ -86,7 +86,9 @@ def _misspelt(
             continue
         for text, position in comparisons:
             if text.lower() in PRODUCTION_WORDS and text not in targets:
-                yield TargetComparison(position.origin_of(text), text, target)
+                yield Fault(
+                    Flaw.OTHER_SPELLING, position.origin_of(text), [text, target], meant=target
+                )
                 break
 
 

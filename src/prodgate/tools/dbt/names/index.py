@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from prodgate.analysis.jinja import has_jinja
-from prodgate.model import Doubt, Unknown
+from prodgate.model import Doubt, NameIndex, Unknown, closest
+from prodgate.model.wording import MOST_CANDIDATES
 from prodgate.tools.dbt.code.files import CodeFile, unlisted_folders
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.code.outline import Link
@@ -25,8 +26,8 @@ class Absence(NamedTuple):
 
     noun: str
     name: str
-    known: Collection[str]
-    doubt: Doubt | None = None
+    meant: str | None
+    doubt: Doubt | None
 
 
 class Names:
@@ -43,6 +44,7 @@ class Names:
             if package.project.name not in self._projects:
                 self._projects[package.project.name] = ProjectResources(package)
                 self.resources += self._projects[package.project.name].all
+        self._indexes: dict[int, NameIndex] = {}  # each keeps its names alive, and so its key
         self.refable: dict[str, list[Resource]] = {}
         self._sources: dict[str, dict[str, list[Resource]]] = {}
         self.by_file: dict[CodeFile, list[Resource]] = {}
@@ -73,6 +75,22 @@ class Names:
             )
         return self.packages.doubt
 
+    def absence(
+        self, noun: str, name: str, known: Collection[str], doubt: Doubt | None
+    ) -> Absence | None:
+        """Packages that are out of sight supply many names, so only a likely slip is reported."""
+        if name in known:
+            return None
+        near = known
+        if len(known) > MOST_CANDIDATES:
+            if id(known) not in self._indexes:
+                self._indexes[id(known)] = NameIndex(known)
+            near = self._indexes[id(known)].near(name)
+        meant = closest(name, near)
+        if meant is None and doubt is not None and doubt.what is Unknown.PACKAGES:
+            return None
+        return Absence(noun, name, meant, doubt)
+
     # `ref` and `source`
 
     def find(self, link: Link) -> list[Resource]:
@@ -97,9 +115,14 @@ class Names:
             return self._absent_package(link.owner)
         if link.version and link.name in self.refable:
             versions = [resource.version for resource in self.refable[link.name]]
-            return Absence(f"version of `{link.name}` called", link.version, versions, self.doubt)
+            return self.absence(
+                f"version of `{link.name}` called", link.version, versions, self.doubt
+            )
         doubt = self._override("ref") or self.doubt
-        return Absence("model, seed or snapshot", link.name, self.refable, doubt)
+        noun = "model, seed or snapshot"
+        if link.name in self.refable:
+            return Absence(f"{noun} in `{link.owner}` called", link.name, None, doubt)
+        return self.absence(noun, link.name, self.refable, doubt)
 
     def _absent_source(self, link: Link) -> Absence | None:
         tables = set(self._sources.get(link.owner, ()))
@@ -109,8 +132,8 @@ class Names:
             tables |= names
         doubt = self._override("source") or self.doubt
         if tables:
-            return Absence(f"table in source `{link.owner}` called", link.name, tables, doubt)
-        return Absence("source", link.owner, self._sources, doubt)
+            return self.absence(f"table in source `{link.owner}` called", link.name, tables, doubt)
+        return self.absence("source", link.owner, self._sources, doubt)
 
     @cached_property
     def _unread_names(self) -> dict[str, list[frozenset[str]]]:
@@ -134,7 +157,7 @@ class Names:
         if name in self.packages.unread or name in self._other_projects:
             return None
         known = [*self._projects, *self.packages.unread, *self._other_projects]
-        return Absence("package", name, known, self.doubt)
+        return self.absence("package", name, known, self.doubt)
 
     @cached_property
     def _other_projects(self) -> list[str]:
@@ -161,25 +184,21 @@ class Names:
             return None
         else:
             return self._absent_package(owner)
-        if name in known:
-            return None
-        return Absence("macro", name, known, self._doubt_of_files)
+        return self.absence("macro", name, known, self._doubt_of_files)
 
-    def absent_macro(self, call: str, prefix: str = "") -> Absence | None:
+    def absent_macro(self, noun: str, call: str, prefix: str = "") -> Absence | None:
         """dbt looks in every package for an operation, a generic test or a materialization."""
-        owner, dot, name = call.rpartition(".")
-        if owner:
-            absence = self.absent_call(f"{owner}{dot}{prefix}{name}")
-            if absence is None or absence.noun == "package":
-                return absence
-            known, doubt = absence.known, absence.doubt
-        else:
-            known = self._all_macros
-            doubt = self._doubt_of_files or next(iter(self.packages.unread.values()), None)
+        owner, _, name = call.rpartition(".")
+        known: Collection[str] = self._all_macros
+        doubt = self._doubt_of_files or next(iter(self.packages.unread.values()), None)
+        if owner in self._projects:
+            known, doubt = self._projects[owner].index.macros, self._doubt_of_files
+        elif owner not in ("", "dbt"):
+            return self._absent_package(owner)
         if prefix + name in known:
             return None
         names = [other.removeprefix(prefix) for other in known if other.startswith(prefix)]
-        return Absence("macro", name, names, doubt)
+        return self.absence(noun, name, names, doubt)
 
     @property
     def _doubt_of_files(self) -> Doubt | None:

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from prodgate.analysis.jinja import Evaluation, Template
-from prodgate.model import Doubt, Node, Origin, Unknown
+from prodgate.model import Doubt, Fault, Node, Origin, Unknown
 from prodgate.tools.dbt.adapters import ADAPTERS
 from prodgate.tools.dbt.code.files import CodeKind
 from prodgate.tools.dbt.code.outline import Link, Outline
 from prodgate.tools.dbt.code.sql_files import read_sql
 from prodgate.tools.dbt.code.templates import Templates, calls_in
 from prodgate.tools.dbt.command import Command, is_literal
-from prodgate.tools.dbt.facts import Fault, Flaw
+from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.names.graph import link_of
 from prodgate.tools.dbt.names.index import Absence
 from prodgate.tools.dbt.names.resources import Resource
@@ -36,7 +36,7 @@ class References:
 
     def faults(self, command: Command | None, hooks: Sequence[Node]) -> Iterator[Fault]:
         if command and command.operation and is_literal(command.operation):
-            absence = self._names.absent_macro(command.operation.text)
+            absence = self._names.absent_macro("macro", command.operation.text)
             yield from self.absent(absence, command.operation.origin)
         templates = list(self._templates.calls_by_dbt(command).values())
         if command is None or command.writes:
@@ -59,15 +59,23 @@ class References:
         doubt = absence.doubt or self._workload.doubt
         adapter = self._templates.adapter
         if absence.noun == "macro" and adapter is not None and adapter not in ADAPTERS:
+            if absence.meant is None:
+                return
             why = f"the {adapter} adapter may have it"
             doubt = doubt or Doubt(Unknown.PACKAGES, origin, why)
-        yield Fault(flaw, origin, absence.name, absence.noun, absence.known, doubt)
+        yield Fault(
+            flaw,
+            origin.of_word(absence.name),
+            [absence.name, absence.noun],
+            doubt=doubt,
+            meant=absence.meant,
+        )
 
     def link_faults(self, link: Link) -> Iterator[Fault]:
         found = self._names.find(link)
         if found and self._graph.any_enabled(found) is False:
             doubt = self._names.doubt or self._workload.doubt
-            yield Fault(Flaw.DISABLED_NAME, link.origin, link.name, found[0].kind, doubt=doubt)
+            yield Fault(Flaw.DISABLED_NAME, link.origin, [link.name, found[0].kind], doubt=doubt)
         yield from self.absent(self._names.absent_link(link), link.origin)
 
     def when_parsed(self, resource: Resource, fault: Fault) -> Iterator[Fault]:
@@ -118,7 +126,7 @@ class References:
         if resource.file.kind is CodeKind.PYTHON_MODEL:
             for link in self._names.index.outlines[resource.file].links:
                 for fault in self.link_faults(link):
-                    origin = self._word_in(resource, rf"""["']({re.escape(fault.name)})["']""")
+                    origin = self._word_in(resource, rf"""["']({re.escape(fault.names[0])})["']""")
                     yield from self.when_parsed(resource, fault._replace(origin=origin))
             return
         templates = self._templates
@@ -126,12 +134,13 @@ class References:
         on_parsing = list(self._link_faults(parsed))
         for fault in on_parsing:
             if resource.kind == "test":
-                fault = fault._replace(flaw=Flaw.DROPPED_TEST, other=f"enabled {fault.other}")
+                name, noun = fault.names
+                fault = fault._replace(kind=Flaw.DROPPED_TEST, names=[name, f"enabled {noun}"])
             yield from self.when_parsed(resource, fault)
         run = templates.evaluate_file(resource.file, templates.evaluator(execute=True))
-        reported = {fault.name for fault in on_parsing}
+        reported = {fault.names[0] for fault in on_parsing}
         for fault in (*self._link_faults(run), *self._call_faults(run)):
-            if fault.name not in reported:
+            if fault.names[0] not in reported:
                 yield from self.when_run(resource, fault)
 
     def _link_faults(self, evaluations: Sequence[Evaluation]) -> Iterator[Fault]:
@@ -141,9 +150,11 @@ class References:
                 continue
             for fault in self.link_faults(link):
                 position = call.arguments[-1].position
-                if fault.name == link.owner:
+                if fault.names[0] == link.owner:
                     position = call.arguments[0].position
-                yield _reached(fault._replace(origin=position.origin_of(fault.name)), call.certain)
+                yield _reached(
+                    fault._replace(origin=position.origin_of(fault.names[0])), call.certain
+                )
 
     def _call_faults(self, evaluations: Sequence[Evaluation]) -> Iterator[Fault]:
         for evaluation in evaluations:
@@ -156,7 +167,7 @@ class References:
     def _config_faults(self) -> Iterator[Fault]:
         for resource, keyword in self._suspects.repeated_keywords:
             origin = self._word_in(resource, rf"(?s)\b{keyword}\s*=.*?\b({keyword})\s*=")
-            yield from self.when_run(resource, Fault(Flaw.REPEATED_ARGUMENT, origin, keyword))
+            yield from self.when_run(resource, Fault(Flaw.REPEATED_ARGUMENT, origin, [keyword]))
         for (key, value), uses in self._suspects.by_config.items():
             absence = self._absent_value(key, value)
             if absence is None:
@@ -169,32 +180,29 @@ class References:
                     if key == "group":
                         yield from self.when_parsed(resource, fault)
                     else:
-                        fault = fault._replace(flaw=Flaw.UNKNOWN_CONFIG_VALUE)
+                        fault = fault._replace(kind=Flaw.UNKNOWN_CONFIG_VALUE)
                         yield from self.when_run(resource, fault)
 
     def _absent_value(self, key: str, value: str) -> Absence | None:
         names = self._names
         if key == "group":
-            if value in names.groups:
-                return None
-            return Absence("group", value, names.groups, names.doubt)
+            return names.absence("group", value, names.groups, names.doubt)
         adapter = self._templates.adapter
         if adapter is not None and adapter not in ADAPTERS:
             return None
         if key == "materialized":
-            absence = names.absent_macro(value, "materialization_")
-            if absence is None or value == "ephemeral":
+            if value == "ephemeral":
                 return None
-            return absence._replace(noun="materialization")
+            return names.absent_macro("materialization", value, "materialization_")
         strategies = {"default"}
         for name, known in ADAPTERS.items():
             if adapter in (name, None):
                 strategies.update(known.strategies.split())
         macro = f"get_incremental_{value.replace('+', '_')}_sql"
         is_replaced = "materialization_incremental" in names.index.materializations
-        if value in strategies or names.index.has_macro(macro) or is_replaced:
+        if names.index.has_macro(macro) or is_replaced:
             return None
-        return Absence("incremental strategy", value, strategies, names.doubt)
+        return names.absence("incremental strategy", value, strategies, names.doubt)
 
     def _word_in(self, resource: Resource, pattern: str) -> Origin:
         """The place of a pattern's group in the file of a resource."""

@@ -6,9 +6,9 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from prodgate.arguments import MANY
-from prodgate.model import Node, Origin
+from prodgate.model import Fault, Node, Origin, closest
 from prodgate.tools.dbt.command import is_literal
-from prodgate.tools.dbt.facts import Fault, Flaw
+from prodgate.tools.dbt.facts import Flaw
 
 STATE_METHODS = ("state", "result", "source_status")
 METHODS = (
@@ -72,7 +72,11 @@ class SpecReader:
         matches = [other for other in self._selectors if fnmatchcase(other, name.text)]
         if not matches:
             known = list(self._selectors)
-            self.faults.append(Fault(Flaw.UNKNOWN_SELECTOR, name.origin, name.text, known=known))
+            self.faults.append(
+                Fault(
+                    Flaw.UNKNOWN_SELECTOR, name.origin, [name.text], meant=closest(name.text, known)
+                )
+            )
         if matches != [name.text]:
             return unknown
         self._open.add(name.text)
@@ -99,14 +103,18 @@ class SpecReader:
         criterion = Criterion(method, value, origin, _depth(parents), _depth(children), bool(at))
         if at and children is not None:
             help = "delete the `+`, as `@` selects the children too"
-            self.faults.append(Fault(Flaw.INVALID_SELECTION, origin, word, help))
+            self.faults.append(Fault(Flaw.INVALID_SELECTION, origin, [word, help]))
         return self._checked(criterion._replace(method=method or _default_method(value)))
 
     def _checked(self, criterion: Criterion) -> Spec:
         method, value, origin = criterion[:3]
         if method.partition(".")[0] not in METHODS:
             help = "name a method, such as `tag` or `path`"
-            self.faults.append(Fault(Flaw.INVALID_SELECTION, origin, method, help, METHODS))
+            self.faults.append(
+                Fault(
+                    Flaw.INVALID_SELECTION, origin, [method, help], meant=closest(method, METHODS)
+                )
+            )
             return Criterion("", "", origin)
         if method == "selector":
             spec = self.named(Node(value, origin))

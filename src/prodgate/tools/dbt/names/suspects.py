@@ -3,11 +3,11 @@
 from collections import Counter
 from functools import cached_property
 
-from prodgate.model import Node, Unknown, closest
+from prodgate.model import Node
 from prodgate.tools.dbt.code.outline import Link, Outline
 from prodgate.tools.dbt.library import built_in
 from prodgate.tools.dbt.names.graph import Graph
-from prodgate.tools.dbt.names.index import Absence, Names
+from prodgate.tools.dbt.names.index import Names
 from prodgate.tools.dbt.names.resources import Resource
 
 _KEYWORDS = frozenset(
@@ -92,7 +92,7 @@ class Suspects:
             if found:
                 self._links[link] = not self.graph.any_enabled(found)
             else:
-                self._links[link] = _is_worth_a_look(self.names.absent_link(link))
+                self._links[link] = self.names.absent_link(link) is not None
         return self._links[link]
 
     def _is_absent(self, call: str) -> bool:
@@ -102,14 +102,5 @@ class Suspects:
             if is_syntax or call in built_in("filters"):
                 self._absent_calls[call] = False
             else:
-                self._absent_calls[call] = _is_worth_a_look(self.names.absent_call(call))
+                self._absent_calls[call] = self.names.absent_call(call) is not None
         return self._absent_calls[call]
-
-
-def _is_worth_a_look(absence: Absence | None) -> bool:
-    """Packages that are out of sight supply many names, of which few are like the project's."""
-    if absence is None:
-        return False
-    if absence.doubt is None or absence.doubt.what is not Unknown.PACKAGES:
-        return True
-    return closest(absence.name, absence.known) is not None

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
-from prodgate.model import Doubt, Node
+from prodgate.model import Doubt, Fault, Node
 from prodgate.tools.dbt.code.files import code_folders
-from prodgate.tools.dbt.facts import Fault, Flaw
+from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.names.graph import Graph
 from prodgate.tools.dbt.names.methods import matches, words_of
@@ -103,10 +103,10 @@ class Workload:
         for spec in filter(None, specs):
             for criterion, is_excluded in criteria_in(spec):
                 faults += self._criterion_faults(criterion, is_excluded=is_excluded)
-        if not any(fault.flaw is not Flaw.EXCLUDES_NOTHING for fault in faults):
+        if not any(fault.kind is not Flaw.EXCLUDES_NOTHING for fault in faults):
             faults += self._empty_selection()
         for fault in faults:
-            is_silent = fault.flaw in (Flaw.SELECTS_NOTHING, Flaw.SELECTS_DISABLED)
+            is_silent = fault.kind in (Flaw.SELECTS_NOTHING, Flaw.SELECTS_DISABLED)
             yield fault._replace(is_harmless=fault.is_harmless or (is_silent and not self._command))
 
     @property
@@ -151,13 +151,15 @@ class Workload:
                 flaw = Flaw.SELECTS_DISABLED
         if is_excluded:
             flaw = Flaw.EXCLUDES_NOTHING
-        known = {criterion.value}
-        for resource in resources:
-            if flaw is not Flaw.SELECTS_DISABLED:
-                known.update(words_of(graph, criterion.method, resource))
+        known: set[str] = set()
+        if flaw is not Flaw.SELECTS_DISABLED:
+            known = known.union(*(words_of(graph, criterion.method, one) for one in resources))
         noun = _NOUNS.get(criterion.method, criterion.method.replace("_", " "))
-        doubt = self.doubt or graph.names.doubt
-        yield Fault(flaw, criterion.origin, criterion.value, noun, known, doubt)
+        value = criterion.value
+        absence = graph.names.absence(noun, value, known - {value}, graph.names.doubt or self.doubt)
+        if absence is not None:
+            origin = criterion.origin.of_word(value)
+            yield Fault(flaw, origin, [value, noun], doubt=absence.doubt, meant=absence.meant)
 
     def _empty_selection(self) -> Iterator[Fault]:
         """Each name is right, and yet the command has nothing to do."""
@@ -168,4 +170,4 @@ class Workload:
             # Scripts often give one selection to `seed`, `snapshot` and `test` in turn.
             is_harmless = command.name not in ("run", "build") and bool(self.selected)
             origin = command.word.origin
-            yield Fault(Flaw.EMPTY_SELECTION, origin, command.name, is_harmless=is_harmless)
+            yield Fault(Flaw.EMPTY_SELECTION, origin, [command.name], is_harmless=is_harmless)
