@@ -4,7 +4,8 @@ Whoever can read the repository, or its history, can use the secret. Every
 configuration, dotenv and dependency file and all pipeline code is searched,
 whichever profile is checked. In a template, whose name has the word `example`,
 `sample`, `template` or `dist`, only a recognisable token counts. This rule is
-never baselined, since that would hide a new secret at the same key.
+never baselined, since that would hide a new secret at the same key. The stock
+login of a developer's own database is a warning.
 
 The markers of other scanners, such as `# pragma: allowlist secret`,
 `# gitleaks:allow` and `# nosec`, suppress it on their line.
@@ -18,8 +19,9 @@ The markers of other scanners, such as `# pragma: allowlist secret`,
 
 from collections.abc import Iterator
 
-from prodgate.model import Level, Problem, Project, project_rule
+from prodgate.model import Doubt, Level, Origin, Problem, Project, Unknown, project_rule
 from prodgate.secrets import secrets_in
+from prodgate.secrets.stock_logins import is_stock_login
 
 from ._common import name_of
 
@@ -32,7 +34,11 @@ def check(project: Project) -> Iterator[Problem]:
         state = "git does not ignore"
         if file.tracked:
             state = "git tracks"
+        nodes = {node.origin: node for node, _ in file.values}
         for origin, kind in secrets_in(file):
+            doubt = None
+            if origin in nodes and is_stock_login(nodes[origin]):
+                doubt = Doubt(Unknown.REACH, Origin(), "it may open only a developer's database")
             what = "this line"
             if origin.key:
                 what = name_of(origin)
@@ -41,4 +47,5 @@ def check(project: Project) -> Iterator[Problem]:
                 at=origin,
                 help=f"{project.secrets_advice}. "
                 "If it was ever committed, rotate it: deleting does not erase history",
+                doubt=doubt,
             )

@@ -2,8 +2,8 @@
 
 These are `secrets.toml`, `*.secrets.toml` and a project's `settings.yaml`.
 A pattern `secrets.toml` does not cover a profile's own file, and no pattern
-covers a file that is already tracked. An untracked file that holds no secret
-yet is a warning.
+covers a file that is already tracked. A file that holds no secret yet, such
+as one with only placeholders, is a warning.
 
 ```diff dlt .gitignore
 -/secrets.toml
@@ -26,7 +26,7 @@ from prodgate.model import (
     Project,
     project_rule,
 )
-from prodgate.secrets import secrets_in
+from prodgate.secrets import has_placeholder, names_a_secret, secrets_in
 
 
 @project_rule("secrets-file-exposed", Level.ERROR, id="PG302", security=True)
@@ -42,6 +42,7 @@ def check(project: Project) -> Iterator[Problem]:
                 at=Origin(file.source),
                 help=f"run `git rm --cached {shlex.quote(path)}`, "
                 f"and see that .gitignore lists `{name}`",
+                minor=not _may_hold_secret(file),
             )
         else:
             yield Problem(
@@ -51,6 +52,16 @@ def check(project: Project) -> Iterator[Problem]:
                 minor=not any(secrets_in(file)),
                 fix=_ignore(file),
             )
+
+
+def _may_hold_secret(file: ExposedFile) -> bool:
+    """In such a file even a short or plain value counts, if its key names a secret."""
+    for node, _ in file.values:
+        key, text = node.origin.key, str(node.value or "")
+        is_blank = not text or key[-1:] == (text,) or has_placeholder(text)
+        if not is_blank and (not key or names_a_secret(key)):
+            return True
+    return any(secrets_in(file))
 
 
 def _ignore(file: ExposedFile) -> Fix:

@@ -2,22 +2,34 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Problem, Profile, check
+from prodgate.model import Doubt, Problem, Profile, Setting, Unknown, check
+from prodgate.tools.dlt.facts import DestinationInUse
+from prodgate.tools.dlt.fields import LOCAL_TYPES
 
 from .._common import problem_at
 
 
 @check("not-production-mode")
 def development_mode(profile: Profile) -> Iterator[Problem]:
-    help = "delete it, or set it only where you develop"
     for setting in profile.find("pipelines.*.dev_mode", "pipelines.*.full_refresh"):
         if setting.node.value is True:
             message = f"`{setting.path[-1]}` is on, so every run loads into a new dataset"
-            yield problem_at(setting.node, message, help)
+            yield _problem(profile, setting, message)
     for setting in profile.find("pipelines.*.refresh"):
         if setting.node.text.startswith("drop_"):
             message = "`refresh` is on, so every run drops data and state"
-            yield problem_at(setting.node, message, help)
+            yield _problem(profile, setting, message)
+
+
+def _problem(profile: Profile, setting: Setting, message: str) -> Problem:
+    problem = problem_at(setting.node, message, "delete it, or set it only where you develop")
+    if profile.run or profile.live:
+        return problem
+    own = [one for one in profile.facts(DestinationInUse) if one.pipeline == setting.path[1]]
+    if own and all(destination.kind.text in LOCAL_TYPES for destination in own):
+        why = "no run in sight starts this pipeline, and it writes a local file"
+        return problem._replace(doubt=Doubt(Unknown.REACH, own[0].origin, why))
+    return problem
 
 
 @check("not-production-mode")

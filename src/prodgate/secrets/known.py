@@ -39,7 +39,7 @@ class WrittenSecrets:
             if node.unseen or node.value is None:
                 continue
             text = str(node.value).strip()
-            for secret in _secrets_of(node.origin.key, text, is_kept_secret=is_kept_secret):
+            for secret in secrets_of(node.origin.key, text, is_kept_secret=is_kept_secret):
                 self.secrets.add(secret.lower())
                 text = text.replace(secret, " ", 1)
             self._others += [node.origin.key, text]
@@ -95,10 +95,12 @@ class KnownSecrets:
         return self._is_open[word]
 
 
-def _secrets_of(key: KeyPath, text: str, *, is_kept_secret: bool) -> Iterator[str]:
+def secrets_of(key: KeyPath, text: str, *, is_kept_secret: bool) -> Iterator[str]:
     found = []
     if re.fullmatch(r"\d{1,6}", text) and not find_secret(key, int(text)):
         return iter(())  # as in `max_tokens = 4096`
+    if key[-1:] == (text,):
+        return iter(())  # a scaffold's placeholder
     if is_kept_secret or names_a_secret(key):
         found += [text, structures.with_defaults(text)]
     if is_kept_secret and key[:1] == ("data",):

@@ -126,3 +126,11 @@ def test_provides_is_advised_only_where_it_would_help(scratch):
     assert "`provides`" not in scratch.findings("--live")[0]["help"]
     scratch.write(workflow("python load.py"))
     assert "`provides`" not in scratch.findings("--select", "missing-value")[0]["help"]
+
+
+def test_dev_mode_in_a_local_file_that_no_run_starts_is_a_warning(scratch):
+    scratch.write(loading(more="dev_mode=True"))
+    scratch.expect(["warning not-production-mode: dev_mode"])
+    scratch.expect(["error not-production-mode: dev_mode"], "--live")
+    scratch.write(loading(SERVER, more="dev_mode=True"))
+    scratch.expect(["error not-production-mode: dev_mode"])

@@ -1,0 +1,36 @@
+"""Recognises the login of a database that a developer starts for trials."""
+
+import re
+
+from prodgate.model import Node
+from prodgate.secrets.known import secrets_of
+
+# What the documentation of popular images tells everyone to use.
+_STOCK_PASSWORDS = ("admin", "airflow", "minioadmin", "mysql", "postgres", "root")
+_THIS_MACHINE = r"localhost|127\.0\.0\.1|host\.docker\.internal"
+_OTHER_MACHINE = (
+    r"(?i)(?:host|server|account)\w*\W{1,6}[\w-]+\.(?!getenv|environ)[\w-]|(?:://|@)[\w-]+\.[\w-]"
+    r"|\w\.(?:cloud|com|internal|io|net|org)\b"
+)
+_CHARACTERS_AROUND = 300
+
+
+def is_stock_login(node: Node) -> bool:
+    """Whether a password is a well-known one, or is the user's name for a server on this machine.
+
+    It is never true beside the name of another machine.
+    """
+    origin = node.origin
+    passwords = list(secrets_of(origin.key, node.text, is_kept_secret=False))
+    if origin.source is None or not passwords:
+        return False
+    start = max(0, origin.start - _CHARACTERS_AROUND)
+    around = origin.source.text[start : origin.end + _CHARACTERS_AROUND]
+    around, local_hosts = re.subn(_THIS_MACHINE, "local", around)
+    if re.search(_OTHER_MACHINE, around):
+        return False
+    for password in passwords:
+        is_user = re.search(rf"(?i:user|username)\W{{1,6}}{re.escape(password)}\b", around)
+        if password not in _STOCK_PASSWORDS and not (local_hosts and is_user):
+            return False
+    return True

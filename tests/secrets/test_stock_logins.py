@@ -1,0 +1,39 @@
+import pytest
+
+from tests.projects import dlt
+
+
+@pytest.mark.parametrize(
+    ("code", "level"),
+    [
+        ("connect(host='localhost', user='shop', password='postgres')", "warning"),
+        ("password = os.getenv('PG_PASSWORD', 'postgres')", "warning"),
+        ("url = 'postgresql://shop:postgres@db:5432/shop'", "warning"),
+        ("connect(host='127.0.0.1', user='bakery', password='bakery')", "warning"),
+        ("connect(host=HOST, user='bakery', password='bakery')", "error"),
+        ("connect(host='db.example.com', user='shop', password='postgres')", "error"),
+        ("connect(host='10.1.2.3', user='shop', password='postgres')", "error"),
+        ("url = 'postgresql://shop:postgres@db.prod:5432/shop'", "error"),
+        ("connect(host='localhost', user='shop', password='<<secret:password>>')", "error"),
+    ],
+)
+def test_the_stock_login_of_a_developers_database_is_a_warning(scratch, code, level):
+    scratch.write(dlt() | {"helper.py": f"import os\n{code}\n"})
+    scratch.expect([f"{level} inline-secret: helper.py"])
+
+
+@pytest.mark.parametrize(
+    ("text", "level"),
+    [
+        ("# nothing yet", "warning"),
+        ('password = "password"', "warning"),
+        ('password = "<configure me>"', "warning"),
+        ('host = "db.example.com"', "warning"),
+        ('password = "abc"', "error"),
+        ('note = "<<secret:github>>"', "error"),
+    ],
+)
+def test_a_tracked_secrets_file_is_an_error_once_it_may_hold_a_secret(scratch, text, level):
+    scratch.write(dlt() | {".dlt/secrets.toml": text}).stage(".dlt/secrets.toml")
+    (finding,) = scratch.findings("--select", "secrets-file-exposed")
+    assert finding["level"] == level
