@@ -505,7 +505,7 @@
   - {rule: missing-value, file: pipeline.py, line: 2}
 
 - id: spec-dlt-vault-under-pipeline-name
-  why: dlt chooses its providers before any pipeline exists, so this switch does nothing.
+  why: dlt chooses its providers at its first use, here inside `dlt.pipeline`, so the vault is on.
   files:
     .gitignore: |
       *secrets.toml
@@ -518,9 +518,10 @@
     .dlt/config.toml: |
       [orders.providers]
       enable_google_secrets = true
-  reference: dlt 1.31.0 stops with ConfigFieldMissingException for the Postgres login
-  errors:
-  - {rule: missing-value, file: pipeline.py, line: 3}
+  reference: dlt 1.31.0, with a stand-in for the vault, takes the Postgres login from it
+  errors: []
+  warnings:
+  - {rule: not-checked, file: pipeline.py, line: 3}
 
 - id: spec-load-dotenv-expands-names
   why: python-dotenv fills in a name set earlier in the file.
