@@ -26,6 +26,9 @@ _WORDINGS = {
     SaynFault.MALFORMED_DATE: Wording(
         "invalid-value", "`{0}` must be a date", "write it as YYYY-MM-DD"
     ),
+    SaynFault.OPTION_WITHOUT_VALUE: Wording(
+        "invalid-value", "`{0}` must have a value", "add the value, or delete the option"
+    ),
     SaynFault.NESTED_TASK_FILE: _ignored(
         "{0}", "SAYN reads no folder below tasks/", "move it up into tasks/"
     ),

@@ -19,22 +19,9 @@ from prodgate.tools.missing_modules import missing_modules
 from prodgate.tools.opened_files import absent_files
 from prodgate.tools.protocol import ProfileRequest
 from prodgate.workspace import ConfigFile, Environment, ProjectFiles
-from prodgate.workspace.programs import new_program
 
 # Each search for a near miss compares many names.
 _MOST_SEARCHES = 50
-
-
-def called_code_facts(
-    files: ProjectFiles,
-    request: ProfileRequest,
-    modules: Iterable[str],
-    functions: Iterable[tuple[str, str]] = (),
-) -> list[Fact]:
-    """What is needed when a tool imports some files, and calls some of their functions."""
-    program = new_program(files, request.files, request.environment)
-    program.start_calls(modules, functions)
-    return program_facts(program, files, request)
 
 
 def program_facts(program: Program, files: ProjectFiles, request: ProfileRequest) -> list[Fact]:

@@ -240,3 +240,22 @@ def test_a_script_that_is_named_is_checked_under_its_own_profile(scratch):
     scratch.write(project(code=f"{ORDERS}Orders.run('production')", secrets=SECRETS))
     scratch.expect(["error missing-value: production.json"], "--live", "pipeline.py")
     scratch.expect([], "--live", "pipeline.py", env={"DB_PASSWORD": "<<secret:password>>"})
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        ("Orders.run(sys.argv[1])", []),
+        ("Orders.run(load_profile(Path(__file__).parent / 'profiles/production.json'))", []),
+        ("if os.getenv('OLD'): Orders.run('legacy')\nOrders.run('production')", []),
+        ("Orders.run(os.getenv('STAGE', 'prd'))", ["error unknown-profile"]),
+        ("for name in ['production', 'eu']: Orders.run(name)", ["error unknown-profile"]),
+        ("from library import Job\nJob.run(profile='prodution')", ["error unknown-profile"]),
+    ],
+)
+def test_the_profile_of_a_script_is_followed_to_its_value(scratch, code, expected):
+    imports = "import os, sys\nfrom pathlib import Path\nfrom etlantic.profile import load_profile"
+    files = scheduled_job("python pipeline.py production")
+    scratch.write(project(code=f"{ORDERS}{imports}\n{code}", files=files)).stage()
+    for finding in scratch.expect(expected):
+        assert "`prod`" not in finding["help"]  # It is an empty template.

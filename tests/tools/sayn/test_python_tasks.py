@@ -53,18 +53,24 @@ def test_a_group_needs_its_module(scratch, path, code, expected):
 
 
 @pytest.mark.parametrize(
-    ("path", "code", "is_fault"),
+    ("statement", "levels"),
     [
-        ("python/jobs.py", "def run(self): self.connections['crm']", False),
-        ("python/jobs.py", "def run(self): self.connections['CRM']", True),
-        ("python/jobs.py", "def run(self): self.connections['mine'] = 1", False),
-        ("python/jobs.py", "def run(self, name): self.connections[name]", False),
-        ("tools/other.py", "def run(db): db.connections['default']", False),
+        ("context.connections['crm']", []),
+        ("context.connections['CRM']", ["error"]),
+        ("connect(context, 'CRM')", ["error"]),
+        ("if late(): context.connections['CRM']", ["warning"]),
+        ("if 'CRM' in context.connections: context.connections['CRM']", []),
+        ("context.connections['mine'] = 1; context.connections['mine']", []),
+        ("context.connections[pick()]", []),
+        ("client().connections['default']", []),
+        ("def unused(): context.connections['CRM']", []),
     ],
 )
-def test_a_connection_that_python_asks_for_must_be_required(scratch, path, code, is_fault):
-    scratch.write(CLEAN | python_files(code, path))
-    scratch.expect([f"error unresolved-binding: {path}"] * is_fault)
+def test_a_connection_that_python_asks_for_must_be_required(scratch, statement, levels):
+    helper = "def connect(task, name): return task.connections[name]"
+    code = f"{helper}\n@task\ndef fetch(context):\n    {statement}"
+    scratch.write(CLEAN | python_files(code) | project_file(GROUP))
+    scratch.expect([f"{level} unresolved-binding: python/jobs.py" for level in levels])
 
 
 @pytest.mark.parametrize(

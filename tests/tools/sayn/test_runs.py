@@ -242,3 +242,10 @@ def test_the_package_of_the_tasks_may_load_an_env_file_for_them(scratch):
     }
     job = scheduled_job("SAYN_CREDENTIAL_main=${{ secrets.MAIN }} sayn run")
     scratch.write(files | job).stage().expect([])
+
+
+@pytest.mark.parametrize("option", ["-t", "--profile"])
+def test_an_option_needs_its_value(scratch, option):
+    job = scheduled_job(f"SAYN_CREDENTIAL_main=${{{{ secrets.MAIN }}}} sayn run {option}")
+    files = {"project.yaml": "required_credentials: [main]", "requirements.txt": "sayn"}
+    scratch.write(files | job).stage().expect([f"error invalid-value: {option}"])

@@ -5,6 +5,7 @@ import posixpath
 from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from types import MappingProxyType
 from typing import NamedTuple
 
 from prodgate.analysis.python.codebase import Codebase
@@ -36,6 +37,15 @@ class Surroundings(NamedTuple):
     env_files: EnvFiles
     arguments: Sequence[Node] | None = None  # None if the command is out of sight
     import_folders: Sequence[str] = ()  # besides those around each script
+
+
+class ToolCall(NamedTuple):
+    """A function or class that a tool calls, and the methods that it then calls on the result."""
+
+    path: str
+    name: str
+    methods: Sequence[str] = ()
+    keywords: Mapping[str, Value] = MappingProxyType({})
 
 
 class Program:
@@ -103,12 +113,20 @@ class Program:
         self._load_packages(script)
         return self._load(script, name)
 
-    def start_calls(self, modules: Iterable[str], functions: Iterable[tuple[str, str]]) -> None:
-        """Follow a tool that imports some files, and then calls functions in some of them."""
+    def start_calls(self, modules: Iterable[str], calls: Iterable[ToolCall]) -> None:
+        """Follow a tool that imports some files, and then calls what some of them define."""
+        interpreter = self.interpreter
         for path in modules:
             self._load(path)
-        for path, function in functions:
-            self._call_function(path, function)
+        for path, name, methods, keywords in calls:
+            callee = self.member(path, name)
+            if callee.expr is None:
+                continue
+            interpreter.allow_more_steps()
+            call = PythonCall(callee.expr, (), {})
+            result = interpreter.call(callee, call._replace(keywords=dict(keywords)))
+            for method in methods:
+                interpreter.call(interpreter.attribute(result, method, callee.expr), call)
         self._end_process()
 
     def start_all(

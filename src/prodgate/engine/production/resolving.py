@@ -133,7 +133,9 @@ def _is_asked_for(task: ProjectTask, project: LoadedProject, name: str) -> bool:
 
 
 def _unknown_profile(profiles: ProfileList, name: str, asked_at: Origin) -> Resolution:
-    known = [*profiles.defined, *profiles.built_in]
+    # A template writes nowhere, so it is no good advice beside the project's own profiles.
+    others = [other for other in profiles.built_in if other not in profiles.templates]
+    known = [*profiles.defined, *others] or list(profiles.built_in)
     return Resolution(asked_at, [Reference(profiles.noun, name, asked_at, known)])
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from prodgate.analysis.python import find_module, import_folders
 from prodgate.analysis.python.interpreter.nodes import to_node
+from prodgate.analysis.python.interpreter.paths import RepositoryPath
 from prodgate.analysis.python.program import Program
 from prodgate.model import (
     Computed,
@@ -20,6 +21,7 @@ from prodgate.model import (
     is_production_name,
 )
 from prodgate.tools.etlantic.command import parse_command
+from prodgate.tools.etlantic.detect import NAME
 from prodgate.tools.etlantic.facts import RunCommand, TargetReference, UnknownPart
 from prodgate.tools.etlantic.library import EtlanticLibrary, MadeProfile, RunCall
 from prodgate.tools.etlantic.pipeline_search import PipelineSearch
@@ -27,9 +29,9 @@ from prodgate.tools.etlantic.pipelines import target_of
 from prodgate.tools.etlantic.python_profiles import PythonProfiles
 from prodgate.tools.etlantic.scripts import ScriptIndex
 from prodgate.tools.protocol import ProfileRequest
-from prodgate.tools.python_code import called_code_facts, program_facts
+from prodgate.tools.python_code import program_facts
 from prodgate.workspace import Environment, RunFiles
-from prodgate.workspace.importers import ScriptImporters
+from prodgate.workspace.importers import ScriptImporters, module_name
 from prodgate.workspace.programs import new_program
 
 _MAY_RUN_PIPELINE = r"\.a?run(?<!subprocess\.run)(?<!asyncio\.run)\b|run_pipeline|import_module"
@@ -44,6 +46,7 @@ class PipelineInvocation(NamedTuple):
     command: RunCommand | None = None  # None if Python starts the pipelines
     profile_is_in_python: bool = False
     program: Program | None = None  # the Python that starts them
+    other_profiles: Sequence[Node] = ()  # the names that it certainly runs under as well
 
 
 class InvocationReader:
@@ -66,21 +69,25 @@ class InvocationReader:
         program = new_program(self._files, RunFiles(self._files.snapshot, run), environment)
         library = EtlanticLibrary(program)
         program.start_run(run)
-        return self._of_python(library.runs(), program)
+        return self._of_python(library.runs(), program, run)
 
     def code_facts(self, invocation: PipelineInvocation, request: ProfileRequest) -> list[Fact]:
         """What the Python of a run needs. The command line imports its target's module."""
-        if invocation.program:
-            return program_facts(invocation.program, self._files, request)
-        modules = [target.rpartition(":")[0] for target in invocation.targets if ":" in target]
-        return called_code_facts(self._files, request, modules)
+        program = invocation.program
+        if program is None:
+            program = new_program(self._files, request.files, request.environment)
+            classes = [target for target in invocation.targets if ":" in target]
+            program.start_calls([target.rpartition(":")[0] for target in classes], [])
+        return program_facts(program, self._files, request)
 
     @cached_property
     def _other_programs(self) -> set[str]:
         """The scripts whose text shows that they run no pipeline, which spares parsing them."""
         scripts = self._files.scripts
-        starts = [path for path in scripts if re.search(_MAY_RUN_PIPELINE, self._files.text(path))]
-        return set(scripts).difference(ScriptImporters(self._files, scripts).around(starts))
+        # ETLantic's own package is never followed, and nearly every script would import it.
+        own = [path for path in scripts if module_name(path) != NAME]
+        starts = [path for path in own if re.search(_MAY_RUN_PIPELINE, self._files.text(path))]
+        return set(scripts).difference(ScriptImporters(self._files, own).around(starts))
 
     def _of_command(self, command: RunCommand, run: Run) -> PipelineInvocation:
         if command.target is None or command.target.unseen:
@@ -115,24 +122,32 @@ class InvocationReader:
             return [], [Reference("pipeline", target, run.origin, known, detail=detail)]
         return [f"{path}:{class_name}"], []
 
-    def _of_python(self, calls: Sequence[RunCall], program: Program) -> PipelineInvocation | None:
+    def _of_python(
+        self, calls: Sequence[RunCall], program: Program, run: Run
+    ) -> PipelineInvocation | None:
         """The calls that run a pipeline. If they differ in profile, production's count."""
         if not calls:
             return None
         certain_first = sorted(calls, key=lambda call: not call.is_certain)
-        profiles = [(self._profile_of(call), call) for call in certain_first]
+        profiles = [(self._profile_of(call, run), call) for call in certain_first]
         chosen, first_call = min(profiles, key=lambda pair: _distance_from_production(pair[0]))
         pipelines = [call.pipeline for profile, call in profiles if profile.value == chosen.value]
         targets = []
         if None not in pipelines:
             targets = [target_of(pipeline) for pipeline in pipelines if pipeline]
         is_in_python = isinstance(first_call.profile.data, MadeProfile) and not chosen.unseen
-        return PipelineInvocation(chosen, targets, (), None, is_in_python, program)
+        others = []
+        for profile, call in profiles:
+            if call.is_certain and call.profile.text and profile.text != chosen.text:
+                others.append(profile)
+        return PipelineInvocation(chosen, targets, (), None, is_in_python, program, others)
 
-    def _profile_of(self, call: RunCall) -> Node:
+    def _profile_of(self, call: RunCall, run: Run) -> Node:
         made = call.profile.data
         if isinstance(made, MadeProfile):
             return Node(self._profiles.name_of(made.made_by) or Unseen.COMPUTED, call.expr.origin())
+        if isinstance(made, RepositoryPath) and run.directory is not None:
+            return Node(posixpath.relpath(f"/{made.path}", f"/{run.directory}"), call.expr.origin())
         return to_node(call.profile, call.expr)
 
 

@@ -90,8 +90,10 @@ class EtlanticLibrary(LibraryBase):
         # A planning context carries a profile of its own.
         if call.open or "context" in call.keywords:
             default = UNKNOWN
-        is_certain = self._interpreter.context.is_certain
-        for profile in call.argument(profile_position, "profile", default).options:
+        context = self._interpreter.context
+        profiles = call.argument(profile_position, "profile", default).options
+        is_certain = context.is_certain and not context.caught and len(profiles) == 1
+        for profile in profiles:
             self._runs.append(RunCall(call.expr, pipeline, profile, is_certain))
         self._interpreter.events += 1
         self._interpreter.call_unknown(call)

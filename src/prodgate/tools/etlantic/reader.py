@@ -218,7 +218,7 @@ class EtlanticReader(Reader):
         self, raw: RawProfile, targets: Sequence[str], request: ProfileRequest, evaluate: Evaluator
     ) -> AssetsInUse:
         # The one fault of a run that gets a template is that it misses the project's profiles.
-        if raw.template and request.run and self._files.defined:
+        if raw.template and request.run and request.production and self._files.defined:
             return AssetsInUse([], [], set())
         if targets:
             return self._pipelines.of_targets(targets, evaluate)

@@ -10,6 +10,7 @@ from prodgate.model import (
     Fact,
     Fault,
     FileOutOfReach,
+    Reference,
     Run,
     Unknown,
     is_development_name,
@@ -68,6 +69,11 @@ def run_facts(
     facts = list(invocation.facts)
     if invocation.profile and invocation.profile.unseen:
         facts.append(Computed("profile", run.origin, detail=UnknownPart.PROFILE_OF_RUN))
+    for other in invocation.other_profiles:
+        if other.text not in files.loadable and not other.text.endswith(".json"):
+            facts.append(
+                Reference("profile", other.text, other.origin, files.defined or catalog.TEMPLATES)
+            )
     needs: list[PackageNeed] = []
     for loaded in profile_facts:
         if isinstance(loaded, LoadedProfile):

@@ -38,7 +38,10 @@ def parse_command(run: Run) -> SaynCommand | None:
     refused = [Node(given.name, given.word.origin) for given in arguments.unknown]
     refused += [word for word in arguments.rest if not word.unseen]
     known_options = [name for name in _OPTIONS if name.startswith("--")]
-    faults = [BadArgument(word, known_options) for word in refused[:1]]
+    faults: list[Fact] = [BadArgument(word, known_options) for word in refused[:1]]
+    for given in arguments.given:
+        if given.name in _OPTIONS and len(given.values) < _OPTIONS[given.name].least:
+            faults.append(Fault(SaynFault.OPTION_WITHOUT_VALUE, given.word.origin, [given.name]))
     may_select = [*arguments.rest, *arguments.values("--tasks", "--exclude")]
     return SaynCommand(
         profile=arguments.last("--profile"),

@@ -18,6 +18,7 @@ class SaynFault(Enum):
     CREDENTIAL_IS_NO_MAP = auto()
     FIELD_IS_A_TAG = auto()
     MALFORMED_DATE = auto()
+    OPTION_WITHOUT_VALUE = auto()
     NESTED_TASK_FILE = auto()
     FROM_PROD_WITHOUT_SCHEMA = auto()
     THIRD_PRESET = auto()  # its names are those of the child, the parent and the grandparent

@@ -1,16 +1,13 @@
-"""What Python tasks say without being run: their names, tags, credentials and parameters."""
+"""What Python tasks say without being run: their names, tags and credentials."""
 
 import ast
-import posixpath
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from prodgate.analysis.python import Expr, Module, find_module, last_name
+from prodgate.analysis.python import Module, find_module, last_name
 from prodgate.model import Computed, Fact, Node, Origin, Reference
 from prodgate.tools.sayn.facts import Referent, Unknowable
 from prodgate.workspace import ProjectFiles
-
-_PARAMETER_TABLES = ("parameters", "project_parameters", "task_parameters")
 
 
 class TaskFunction(NamedTuple):
@@ -102,69 +99,15 @@ def class_task(project_files: ProjectFiles, class_path: Node) -> tuple[str, set[
     )
 
 
-def script_references(
-    project_files: ProjectFiles, required: Collection[str], parameters: Collection[str]
-) -> Iterator[Reference]:
-    """Each `connections["name"]` and `self.parameters["name"]` under python/."""
-    folder = project_files.path("python")
-    for path in project_files.scripts:
-        text = project_files.text(path)
-        # Parsing is slow, and a script without this text has no subscript worth reading.
-        has_subscripts = "connections[" in text or "parameters[" in text
-        if not has_subscripts or posixpath.commonpath([folder, path]) != folder:
-            continue
-        module = project_files.module(path)
-        if module is None:
-            continue
-        for name, key in _subscripts(module, ["connections"]):
-            detail = Referent.PYTHON_CONNECTION
-            stops = not _is_guarded(key)
-            yield Reference("credential", name, key.origin(name), required, stops, detail)
-        for name, key in _parameter_reads(module):
-            detail = Referent.PYTHON_PARAMETER
-            yield Reference("variable", name, key.origin(name), parameters, detail=detail)
-
-
-def _parameter_reads(module: Module) -> Iterator[tuple[str, Expr]]:
-    """The parameters that a task certainly reads from itself, outside any test or handler."""
-    for name, key in _subscripts(module, _PARAMETER_TABLES):
-        owner = key.parent.value.value
-        function = key.scope.node
-        if not isinstance(function, ast.FunctionDef) or not isinstance(owner, ast.Name):
-            continue
-        is_own = owner.id == "context" or (owner.id == "self" and _is_task_method(key))
-        if is_own and not _is_guarded(key):
-            yield name, key
-
-
-def _is_task_method(expr: Expr) -> bool:
-    class_scope = expr.scope.parent
-    if class_scope is None or not isinstance(class_scope.node, ast.ClassDef):
-        return False
-    return any(ast.unparse(base).endswith("PythonTask") for base in class_scope.node.bases)
-
-
-def _is_guarded(expr: Expr) -> bool:
-    node = expr.parent
-    while node is not expr.scope.node and node is not None:
-        if isinstance(node, ast.If | ast.IfExp | ast.BoolOp | ast.Try | ast.Match):
-            return True
-        node = expr.scope.module.parents.get(node)
-    return False
-
-
-def _subscripts(module: Module, attributes: Collection[str]) -> Iterator[tuple[str, Expr]]:
-    """The literal keys that a module reads from these attributes."""
+def _connections_in(module: Module, definition: ast.stmt) -> set[str]:
+    """The literal keys that some lines read from `connections`."""
+    names = set()
     for expr in module.subscripts:
         match expr.node:
-            case ast.Subscript(ast.Attribute(attr=attribute), ast.Constant(str(name)), ast.Load()):
-                if attribute in attributes:
-                    yield name, expr.part(expr.node.slice)
-
-
-def _connections_in(module: Module, definition: ast.stmt) -> set[str]:
-    lines = range(definition.lineno, (definition.end_lineno or 0) + 1)
-    return {name for name, key in _subscripts(module, ["connections"]) if key.node.lineno in lines}
+            case ast.Subscript(ast.Attribute(attr="connections"), ast.Constant(str(name))):
+                if definition.lineno <= expr.node.lineno <= (definition.end_lineno or 0):
+                    names.add(name)
+    return names
 
 
 def _tag_parts(function: ast.FunctionDef) -> Iterator[ast.AST]:

@@ -24,7 +24,7 @@ class TaskDefinition(NamedTuple):
     python_tags: Collection[str] = ()
     python_credentials: Collection[str] = ()
     script: str = ""  # the file of a Python task
-    calls: Sequence[str] = ()  # the functions of that file that SAYN calls to run it
+    callee: str = ""  # the class or function of that file that SAYN calls
 
     @property
     def kind(self) -> str:
@@ -84,8 +84,7 @@ def _task_of_file(
     )
     if script:
         class_name = properties.at("class").text.rpartition(".")[2]
-        calls = [f"{class_name}.{method}" for method in ("config", "setup", "run")]
-        task = task._replace(python_credentials=credentials, script=script, calls=calls)
+        task = task._replace(python_credentials=credentials, script=script, callee=class_name)
     return FoundTasks([task], [*facts, *faults])
 
 
@@ -155,7 +154,7 @@ def _python_group(
     for name, tags, credentials, is_certain in python_tasks.task_functions(module):
         task = TaskDefinition(name, group, properties, origin, tags, credentials, module.path)
         if is_certain:
-            task = task._replace(calls=[name])
+            task = task._replace(callee=name)
         tasks.append(task)
     return FoundTasks(tasks, complete=python_tasks.shows_every_task(module))
 

@@ -6,12 +6,11 @@ from typing import NamedTuple
 from prodgate.model import Fact, Node, Setting
 from prodgate.secrets import find_secret
 from prodgate.tools.protocol import ProfileRequest
-from prodgate.tools.sayn import python_tasks
 from prodgate.tools.sayn.command import SaynCommand
 from prodgate.tools.sayn.layout import SaynLayout
 from prodgate.tools.sayn.selection import select_tasks
 from prodgate.tools.sayn.task_analysis import AnalysedTask, TaskAnalyser, template_names
-from prodgate.tools.sayn.tasks import TaskDefinition, find_tasks
+from prodgate.tools.sayn.tasks import find_tasks
 
 
 class TaskUsage(NamedTuple):
@@ -39,18 +38,16 @@ def task_usage(
     facts += _parameters_in_use(layout, values, analysed)
 
     has_project = layout.project_path is not None
-    if has_project:
-        parameters = set(values.at("parameters").table)
-        for definition in found.tasks:
-            parameters.update(definition.properties.at("parameters").table)
-        facts += python_tasks.script_references(layout.project_files, layout.required, parameters)
-
     runnable = [task for task in analysed if task.definition.kind != "test" or command.with_tests]
     has_unknown_tags = any(task.has_unknown_tags for task in analysed)
     complete = has_project and found.complete and not has_unknown_tags
     selected = select_tasks(runnable, values.at("default_run"), command, complete=complete)
     running = [task.definition for task in selected.tasks if not command.has_unseen_arguments]
-    facts += _python_facts(layout, request, found.tasks, running)
+    if any(task.script for task in found.tasks):
+        # This loads the interpreter, which a project of SQL never needs.
+        from prodgate.tools.sayn.task_code import task_code_facts
+
+        facts += task_code_facts(layout, request, values, found.tasks, running)
     used: set[str] = set()
     for task in selected.tasks:
         used.update(task.credentials)
@@ -66,27 +63,6 @@ def task_usage(
         is_plain,
         bool(found.tasks) or not found.complete,
     )
-
-
-def _python_facts(
-    layout: SaynLayout,
-    request: ProfileRequest,
-    tasks: Sequence[TaskDefinition],
-    running: Sequence[TaskDefinition],
-) -> list[Fact]:
-    """What Python tasks need. SAYN imports all of them, even those that it leaves out."""
-    scripts = dict.fromkeys(task.script for task in tasks if task.script)
-    if not scripts:
-        return []
-    # This loads the interpreter, which a project of SQL never needs.
-    from prodgate.tools.python_code import called_code_facts
-
-    functions = []
-    for task in running:
-        functions += [(task.script, name) for name in task.calls]
-    files = layout.project_files
-    modules = [files.path("python/__init__.py"), *scripts]
-    return called_code_facts(files, request, modules, functions)
 
 
 def _parameters_in_use(
