@@ -55,7 +55,7 @@ def test_the_readme_counts_the_rules():
 
 
 @pytest.mark.parametrize("view", [[], ["--committed"]])
-@pytest.mark.parametrize("tool", ["etlantic", "dlt", "dlt-jobs", "sayn", "dbt"])
+@pytest.mark.parametrize("tool", ["etlantic", "dlt", "dlt-jobs", "sayn", "dbt", "dagster"])
 def test_each_example_passes_quietly(tool, view, clone):
     clone.expect([], f"examples/{tool}", *view)
 

@@ -69,7 +69,10 @@ def test_a_baseline_or_a_suppression_from_before_the_workflow_still_holds(scratc
     [
         ({}, ["warning not-checked: sample.py"]),
         ({"prodgate.toml": DECLARATION}, ["error missing-value: snowflake"]),
-        ({"dag.py": "import airflow\nimport sample\n"}, ["warning not-checked: snowflake"]),
+        (
+            {"dag.py": "import airflow, dlt\nairflow.OwnOperator(python_callable=dlt.run)\n"},
+            ["warning unverified-values: snowflake", "warning not-checked: OwnOperator"],
+        ),
     ],
 )
 def test_an_unreached_script_is_a_leftover_unless_something_else_may_start_it(

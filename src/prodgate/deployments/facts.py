@@ -6,7 +6,7 @@ from typing import NamedTuple
 from prodgate.model import Doubt, Node, Origin, Unreadable
 
 # The new folder in which Airflow starts a shell.
-EMPTY_FOLDER = "/tmp/airflowtmp"
+EMPTY_FOLDER = "/temporary-folder"
 
 
 class UnreadableFile(NamedTuple):

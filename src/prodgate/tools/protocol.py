@@ -87,8 +87,8 @@ class Reader(ABC):
         """The scripts that define a pipeline, for a tool whose runs are Python programs."""
         return ()
 
-    def has_orchestrator(self) -> bool:
-        """Whether a scheduler such as Airflow may start pipelines that no run reaches."""
+    def has_own_starter(self) -> bool:
+        """Whether a command of the tool that is no run may start its pipelines."""
         return False
 
 

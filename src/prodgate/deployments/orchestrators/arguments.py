@@ -27,7 +27,7 @@ from prodgate.model import Fact, Origin, Unknown, Unseen, is_development_name, i
 _JINJA_VALUE = r"(?s)\{\{.*?\}\}"
 _JINJA_BLOCK = r"(?s)\{%.*%\}"
 _DEEPEST = 3
-_GENERATED_FOLDER = "/tmp/generated-profile"
+_GENERATED_FOLDER = "/generated-profile"
 
 
 class Arguments:

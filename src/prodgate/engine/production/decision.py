@@ -22,7 +22,7 @@ from prodgate.engine.projects.loading import (
     own_name,
 )
 from prodgate.engine.projects.runs import StartedRun
-from prodgate.model import Doubt, Scope, is_production_name, same_profile
+from prodgate.model import Doubt, Scope, Unknown, is_production_name, same_profile
 from prodgate.tools.protocol import ProfileList
 
 _DECLARING_KEYS = ("provides", "env-files", "destinations", "targets")
@@ -162,7 +162,7 @@ def _beside_runs(
     if not in_production:
         return _never_started(situation, whole)
     if has_one_configuration(profiles) or any(one.status.production for one in own):
-        return _unreached_scripts(situation, whole, unreached)
+        return _unreached_scripts(situation, whole, unreached, in_production)
 
     if _is_declared(situation, name) or situation.unseen_starter():
         return Decision([whole])
@@ -186,12 +186,17 @@ def _never_started(situation: Situation, whole: Choice) -> Decision:
     return Decision([whole._replace(scripts=sorted(own_scripts))], sorted(situation.samples))
 
 
-def _unreached_scripts(situation: Situation, whole: Choice, unreached: set[str]) -> Decision:
+def _unreached_scripts(
+    situation: Situation, whole: Choice, unreached: set[str], runs: Sequence[PipelineRun]
+) -> Decision:
     """Scripts beside a production run are checked only if something else may start them."""
     scripts = sorted(unreached.difference(situation.samples))
     samples = sorted(unreached.intersection(situation.samples))
     if scripts and _is_declared(situation, whole.name):
-        return Decision([whole._replace(scripts=scripts)], samples)
+        # The declarations may be there only for the worker of an orchestrator.
+        why = "an orchestrator starts production here, and none of its tasks reaches this code"
+        doubts = (Doubt(Unknown.REACH, one.run.origin, why) for one in runs if one.run.task)
+        return Decision([whole._replace(scripts=scripts, doubt=next(doubts, None))], samples)
     if scripts and (doubt := situation.unseen_starter()):
         return Decision([whole._replace(scripts=scripts, doubt=doubt)], samples)
     return Decision([], sorted(unreached))

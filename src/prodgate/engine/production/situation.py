@@ -68,6 +68,6 @@ def _unseen_starter(task: ProjectTask, project: LoadedProject) -> Doubt | None:
     why = "no production run in sight starts this code"
     for unread in task.repository.deployments.unread_production:
         return Doubt(Unknown.REACH, unread.origin, f"{why}, although this may")
-    if project.reader.has_orchestrator():
+    if project.reader.has_own_starter():
         return Doubt(Unknown.REACH, project.profiles.origin, why)
     return None

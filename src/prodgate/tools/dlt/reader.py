@@ -37,6 +37,6 @@ class DltReader(Reader):
     def pipeline_scripts(self) -> Collection[str]:
         return self._code.pipeline_scripts()
 
-    def has_orchestrator(self) -> bool:
+    def has_own_starter(self) -> bool:
         # The pipelines of a dlt.yml are started by dlt's own command, which is no run.
-        return self._layout.project_file is not None or self._code.has_orchestrator()
+        return self._layout.project_file is not None

@@ -230,7 +230,7 @@ class AirflowCode(TaskCode):
         else:
             task.process.directory = EMPTY_FOLDER
             if re.search(_MAKES_FILES, script.value):
-                task.process.directory = "/tmp"
+                task.process.directory = None
         task.run_script(script)
 
     def _template(self, operator: Made, task: Arguments, name: Text) -> Text:

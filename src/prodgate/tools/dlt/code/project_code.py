@@ -29,7 +29,6 @@ _MAY_CREATE_PIPELINE = [
     re.compile(pattern)
     for pattern in (r"pipeline\s*\(", r"attach\s*\(", r"dlt\.run\s*\(", "from dlt import")
 ]
-_ORCHESTRATOR = re.compile(r"^[ \t]*+(?:from|import) (?:airflow|dagster|prefect)", re.MULTILINE)
 
 
 class _FollowedRun(NamedTuple):
@@ -70,11 +69,6 @@ class ProjectCode:
         if any(loaded[path] is None and path in self._near_pipelines for path in loaded):
             return reached or [run.script]
         return []
-
-    def has_orchestrator(self) -> bool:
-        """Whether the project has code of Airflow, Dagster or Prefect."""
-        texts = map(self._files.text, self._files.scripts)
-        return bool(self._components.loads) or any(map(_ORCHESTRATOR.search, texts))
 
     def built_in_sources(self) -> Sequence[str]:
         return list(NEWEST.built_in_sources())

@@ -1,0 +1,8 @@
+services:
+  shop:
+    build: .
+    environment:
+      DESTINATION__POSTGRES__CREDENTIALS: ${LOADER_URL}
+      SHOP_TARGET: prod
+      WAREHOUSE_HOST: ${WAREHOUSE_HOST}
+      DBT_ENV_SECRET_PASSWORD: ${TRANSFORMER_PASSWORD}

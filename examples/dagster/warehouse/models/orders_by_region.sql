@@ -1,0 +1,3 @@
+select region, count(*) as orders
+from {{ source('landing', 'orders') }}
+group by region

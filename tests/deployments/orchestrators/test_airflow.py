@@ -1,0 +1,244 @@
+"""The rows of Airflow's tables."""
+# Each row is a line of a program.
+# ruff: noqa: E501
+
+import pytest
+
+from tests.deployments.orchestrators.projects import (
+    DBT,
+    DECLARED,
+    image,
+    indented,
+    outcome,
+    service,
+)
+
+IMAGE = image("apache/airflow:3.4.1", "/opt/airflow")
+WORKER = IMAGE | service("scheduler")
+ASTRO = {
+    "Dockerfile": "FROM quay.io/astronomer/astro-runtime:12.1.0\n",
+    "requirements.txt": "dbt-core\ndbt-postgres\ndbt-duckdb\n",
+}
+GOOD = "dbt:prod"
+LACKS = "dbt:prod, error missing-value"
+UNREAD = "warning not-checked"
+BUILD = "BashOperator(task_id='t', bash_command='dbt build -t prod', cwd=DBT)"
+LOGIN = "{'HOST': '{{ var.value.host }}', 'PASSWORD': '{{ var.value.password }}'}"
+PROFILE = "profile_config=ProfileConfig('shop', 'prod', DBT + '/profiles.yml')"
+POD = "KubernetesPodOperator(task_id='t', image='corp/shop', cmds=['bash', '-c'], arguments=['cd dbt; dbt run -t prod'], %s)"
+
+
+def dag(tasks, options="schedule='@daily'", path="dags/shop.py"):
+    imports = """
+import os, subprocess
+from pathlib import Path
+from airflow import DAG
+from airflow.decorators import task
+from airflow.operators.bash import BashOperator
+from airflow.operators.python import PythonOperator, PythonVirtualenvOperator
+from airflow.providers.cncf.kubernetes.operators.pod import KubernetesPodOperator
+from airflow.providers.cncf.kubernetes.secret import Secret
+from airflow.providers.docker.operators.docker import DockerOperator
+from airflow.providers.ssh.operators.ssh import SSHOperator
+from airflow.utils.task_group import TaskGroup
+from cosmos import DbtTaskGroup, ExecutionConfig, ExecutionMode, ProfileConfig, ProjectConfig
+from cosmos import DbtRunLocalOperator, DbtRunDockerOperator, RenderConfig, LoadMode
+from cosmos.profiles import SnowflakeUserPasswordProfileMapping
+from kubernetes.client import models as k8s
+DBT = "/opt/airflow/dbt"
+"""
+    return {path: f"{imports}with DAG('shop', {options}) as shop:\n{indented(tasks)}"}
+
+
+def bash(command, options="cwd=DBT"):
+    return f"BashOperator(task_id='t', bash_command={command}, {options})"
+
+
+def group(options):
+    return f"DbtTaskGroup(project_config=ProjectConfig(DBT), {options})"
+
+
+TASKS = [
+    (
+        bash("'dbt run -t prod'", "cwd=DBT, env={'HOST': 'a.net', 'PASSWORD': os.environ['HOST']}"),
+        GOOD,
+    ),
+    (bash("'dbt build -t prod'", f"cwd=DBT, env={LOGIN}"), GOOD),
+    (bash("'dbt build -t prod'", "cwd=DBT, env={'HOST': 'db.corp.net'}"), LACKS),
+    (bash("'dbt build -t prod'", "cwd=DBT, env={'A': 'b'}, append_env=True"), GOOD),
+    (bash("'dbt build -t prod'", "cwd=DBT, env=os.environ.copy()"), GOOD),
+    (bash("'dbt build -t prod'", "cwd=DBT, env={'A': os.getenv('A')}, append_env=True"), LACKS),
+    (bash("'dbt build -t prod'", "cwd=DBT, env={'A': os.environ['A']}, append_env=True"), LACKS),
+    (
+        bash("'dbt build -t prod'", "cwd=DBT, env={**os.environ, 'HOST': '$OTHER'}"),
+        "dbt:prod, error unresolved-variable",
+    ),
+    (bash("'dbt build -t prod'", ""), "dbt:prod, error ignored-setting"),
+    (bash("f'dbt build -t prod -s {unknown} --project-dir {DBT} --profiles-dir {DBT}'", ""), GOOD),
+    (bash("'dbt build -t prod'", "cwd=str(Path(__file__).parents[1] / 'dbt')"), GOOD),
+    (bash("'python /opt/airflow/gone.py'") + "\n" + BUILD, "dbt:prod, error unresolved-binding"),
+    (bash("'echo dbt is done'") + "\n" + BUILD, GOOD),
+    (bash("'dbt {{ params.verb }} -t prod'") + "\n" + BUILD, f"{GOOD}, {UNREAD}"),
+    (bash("'docker exec tools dbt run'") + "\n" + BUILD, f"{GOOD}, {UNREAD}"),
+    (bash("command_of('dbt')") + "\n" + BUILD, f"{GOOD}, {UNREAD}"),
+    (
+        "BashOperator.partial(task_id='t', cwd=DBT).expand(bash_command=['dbt run -t prod', 'unset HOST; dbt test -t prod'])",
+        LACKS,
+    ),
+    (f"with TaskGroup('g', default_args={{'env': {{}}}}):\n    {BUILD}", GOOD),
+    (
+        "@task\ndef go(verb):\n    subprocess.run(['dbt', verb, '-t', 'prod'], cwd=DBT)\ngo.override(task_id='a')('run')",
+        GOOD,
+    ),
+    (
+        "def go(verb):\n    subprocess.run(f'dbt {verb} -t prod', shell=True, cwd=DBT, env={'HOST': 'a.net'})\nPythonOperator(task_id='t', python_callable=go, op_args=['run'])",
+        LACKS,
+    ),
+    (
+        "@task\ndef go():\n    from dbt.cli.main import dbtRunner\n    dbtRunner().invoke(['run', '-t', 'prod', '--project-dir', DBT, '--profiles-dir', DBT])\ngo()",
+        GOOD,
+    ),
+    (f"@task.virtualenv\ndef go():\n    os.system('dbt run')\ngo()\n{BUILD}", f"{GOOD}, {UNREAD}"),
+    (f"PythonVirtualenvOperator(task_id='t', python_callable=print)\n{BUILD}", GOOD),
+    (f"SSHOperator(task_id='t', command='cd /srv; dbt run')\n{BUILD}", f"{GOOD}, {UNREAD}"),
+    (group(PROFILE), GOOD),
+    (
+        group(
+            f"{PROFILE}, operator_args={{'env': {{'DBT_EMPTY': 'true'}}}}, render_config=RenderConfig(load_method=LoadMode.CUSTOM)"
+        ),
+        "dbt:prod, error not-production-mode",
+    ),
+    (
+        group(f"{PROFILE}, execution_config=ExecutionConfig(ExecutionMode.KUBERNETES)")
+        + "\n"
+        + BUILD,
+        f"{GOOD}, {UNREAD}",
+    ),
+    (
+        group(
+            "profile_config=ProfileConfig('a', 'prod', profile_mapping=SnowflakeUserPasswordProfileMapping('c'))"
+        ),
+        "dbt:prod, error missing-dependency",
+    ),
+    (f"DbtRunLocalOperator(task_id='t', project_dir=DBT, vars={{'a': 1}}, {PROFILE})", GOOD),
+    (f"DbtRunDockerOperator(task_id='t', project_dir=DBT)\n{BUILD}", f"{GOOD}, {UNREAD}"),
+    (POD % f"env_vars={LOGIN}", GOOD),
+    (POD % "env_vars=[k8s.V1EnvVar('HOST', 'db.corp.net')]", LACKS),
+    (POD % "env_vars={'HOST': 'db.corp.net'}, secrets=[Secret('env', 'PASSWORD', 'a', 'b')]", GOOD),
+    (
+        f"DockerOperator(task_id='t', image='corp/shop', entrypoint='dbt', command='run -t prod', working_dir=DBT, private_environment={LOGIN})",
+        GOOD,
+    ),
+    (
+        "DockerOperator(task_id='t', image='corp/shop', command=['bash', '-c', 'dbt run -t prod'], working_dir=DBT, environment={'HOST': 'a.net'})",
+        LACKS,
+    ),
+]
+
+
+@pytest.mark.parametrize(("tasks", "expected"), TASKS)
+def test_a_task_on_a_production_worker(scratch, tasks, expected):
+    assert outcome(scratch, DBT | WORKER | dag(tasks)) == expected
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        "env_from=[k8s.V1EnvFromSource(secret_ref=k8s.V1SecretEnvSource(name='a'))]",
+        "secrets=[Secret('env', None, 'a')]",
+        "secrets=[Secret('volume', '/etc/a', 'a')]",
+        "configmaps=['a']",
+        "pod_template_file='pod.yaml'",
+        "env_vars=computed",
+    ],
+)
+def test_a_pod_with_unseen_variables_gets_the_declared_ones(scratch, option):
+    assert outcome(scratch, DBT | WORKER | DECLARED | dag(POD % option)) == GOOD
+
+
+CHART = "executor: CeleryExecutor\ndags: {gitSync: {enabled: true, subPath: dags}}\n"
+SYNCED = BUILD.replace("DBT", "'/opt/airflow/dags/repo/dbt'")
+EXTRA = "extraEnv: |\n  - {name: HOST, value: '{{ .Values.host }}'}\n  - {name: PASSWORD, valueFrom: {secretKeyRef: {name: a, key: b}}}\n"
+STOCK = "services:\n  scheduler:\n    image: apache/airflow:3.4.1\n    command: scheduler\n    volumes: ['./dags:/opt/airflow/dags', './dbt:/opt/airflow/dbt']\n    environment: [HOST, PASSWORD, '_PIP_ADDITIONAL_REQUIREMENTS=%s']\n"
+WORKERS = [
+    (IMAGE | service("scheduler", "[HOST]"), BUILD, LACKS),
+    (WORKER | service("scheduler", "[HOST]", "compose.yaml"), BUILD, GOOD),
+    (IMAGE | DECLARED | service("scheduler", "{HOST: localhost}", "compose.yaml"), BUILD, GOOD),
+    (IMAGE | DECLARED, BUILD, GOOD),
+    (DECLARED, BUILD, GOOD),
+    (
+        DECLARED,
+        bash(
+            "f\"dbt run -t {os.getenv('STAGE', 'prod')} -s {unknown}\"", "cwd=os.getenv('P', DBT)"
+        ),
+        GOOD,
+    ),
+    (DECLARED, bash("'dbt run -t prod'", "cwd=DBT, env={'HOST': 'a.net'}"), LACKS),
+    (DECLARED, bash("'dbt run'"), "dbt:dev, error ignored-setting"),
+    (ASTRO | DECLARED, BUILD.replace("DBT", "'/usr/local/airflow/dbt'"), GOOD),
+    (
+        ASTRO | DECLARED | {"requirements.txt": "dbt-duckdb\n"},
+        BUILD.replace("DBT", "'/usr/local/airflow/dbt'"),
+        "dbt:prod, error missing-dependency",
+    ),
+    ({"compose.prod.yaml": STOCK % "dbt-postgres"}, BUILD, GOOD),
+    ({"compose.prod.yaml": STOCK % "dbt-duckdb"}, BUILD, "dbt:prod, error missing-dependency"),
+    ({"helm/values.yaml": CHART + EXTRA}, SYNCED, GOOD),
+    (
+        DECLARED
+        | {
+            "helm/values.yaml": CHART,
+            "helm/values-prod.yaml": "env: [{name: DBT_EMPTY, value: 'true'}]\n",
+        },
+        SYNCED,
+        "dbt:prod, error not-production-mode",
+    ),
+    (
+        DECLARED
+        | {"helm/values.yaml": CHART + "env: [{name: PASSWORD, value: '<<secret:password>>'}]\n"},
+        SYNCED,
+        "dbt:prod, error inline-secret",
+    ),
+]
+
+
+@pytest.mark.parametrize(("worker", "tasks", "expected"), WORKERS)
+def test_a_worker(scratch, worker, tasks, expected):
+    assert outcome(scratch, DBT | worker | dag(tasks)) == expected
+
+
+def test_default_args_reach_a_task_that_names_its_dag(scratch):
+    tasks = "DAG('other')\nBashOperator(task_id='t', bash_command='dbt run -t prod', dag=shop)"
+    files = dag(tasks, "default_args={'cwd': DBT, 'env': {'HOST': 'a.net'}}")
+    assert outcome(scratch, DBT | WORKER | files) == LACKS
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [("dags/go.sh", GOOD), ("dbt/go.sh", "dbt:prod, error unresolved-binding")],
+)
+def test_a_command_that_ends_in_sh_is_a_template(scratch, path, expected):
+    command = "'go.sh'" if path.startswith("dags") else "'bash go.sh'"
+    files = dag(bash(command)) | {path: "dbt run -t prod\n"}
+    assert outcome(scratch, DBT | WORKER | files) == expected
+
+
+def test_a_subclass_of_an_operator_is_not_checked(scratch):
+    code = "from airflow.operators.bash import BashOperator\nclass Dbt(BashOperator): ...\n"
+    files = DBT | WORKER | dag(BUILD) | {"plugins/own.py": code}
+    assert outcome(scratch, files) == f"{GOOD}, {UNREAD}"
+
+
+def test_a_comment_in_the_dag_hides_a_finding(scratch):
+    tasks = (
+        bash("'dbt run -t prod'", "cwd=DBT, env={'HOST': 'a.net'}")
+        + "  # prodgate: ignore[missing-value] a reason"
+    )
+    assert outcome(scratch, DBT | WORKER | dag(tasks)) == GOOD
+
+
+def test_a_password_in_a_task_is_a_finding(scratch):
+    tasks = bash(
+        "'dbt run -t prod'", "cwd=DBT, append_env=True, env={'PASSWORD': '<<secret:password>>'}"
+    )
+    assert outcome(scratch, DBT | WORKER | dag(tasks)) == "dbt:prod, error inline-secret"

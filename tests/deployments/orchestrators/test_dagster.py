@@ -1,0 +1,193 @@
+"""The rows of Dagster's tables."""
+# Each row is a line of a program.
+# ruff: noqa: E501
+
+import pytest
+
+from tests.deployments.finding import workflow
+from tests.deployments.orchestrators.projects import DBT, DECLARED, image, outcome, service
+
+IMAGE = image(more="RUN cd dbt && dbt parse\n")
+SERVER = "dagster api grpc -m shop.definitions"
+WORKER = IMAGE | service(SERVER)
+GOOD = "dbt:prod"
+LACKS = "dbt:prod, error missing-value"
+DEFAULT = "dbt:dev, error ignored-setting"
+MODELS = """
+@dbt_assets(manifest=project.manifest_path)
+def models(context, dbt: DbtCliResource):
+    yield from dbt.cli(["build"], context=context).stream()
+"""
+
+
+def definitions(resource="project", assets=MODELS, listed="[models]"):
+    code = f"""
+import os
+from pathlib import Path
+import dagster as dg
+from dagster_dbt import DbtCliResource, DbtProject, dbt_assets
+project = DbtProject(Path(__file__).parent.parent / "dbt", target="prod")
+{assets}
+nightly = dg.ScheduleDefinition(name="nightly", target="*", cron_schedule="0 3 * * *")
+defs = dg.Definitions(assets={listed}, resources={{"dbt": DbtCliResource({resource})}})
+"""
+    return {"shop/__init__.py": "", "shop/definitions.py": code}
+
+
+UNLISTED = MODELS + "@dg.asset\ndef old(dbt):\n    dbt.cli(['run', '-t', 'gone'])\n"
+OP = "@dg.op\ndef go(context):\n    context.resources.dbt.cli(['run'])\n@dg.job\ndef job():\n    go()\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (definitions(), GOOD),
+        (definitions("project.project_dir"), DEFAULT),
+        (definitions("'dbt', target='prod'"), GOOD),
+        (definitions("project, target='live'"), "dbt:live, error unknown-profile"),
+        (definitions("project, profiles_dir='.'"), LACKS),
+        (definitions("project, state_path=dg.EnvVar('STATE')"), LACKS),
+        (definitions("project, target=dg.EnvVar('STAGE').get_value('prod')"), GOOD),
+        (definitions(assets=MODELS.replace("dbt: ", "cli: ").replace("dbt.cli", "cli.cli")), GOOD),
+        (definitions(assets=UNLISTED), GOOD),
+        (definitions(assets=OP, listed="[], jobs=[job]"), GOOD),
+        (definitions(listed="dg.load_assets_from_current_module()"), GOOD),
+    ],
+)
+def test_a_task_on_a_production_worker(scratch, files, expected):
+    assert outcome(scratch, DBT | WORKER | DECLARED | files) == expected
+
+
+def test_the_modules_of_a_package_are_loaded(scratch):
+    files = definitions(
+        assets="from shop import assets", listed="dg.load_assets_from_package_module(assets)"
+    )
+    files["shop/assets/__init__.py"] = ""
+    files["shop/assets/a.py"] = (
+        "from dagster import asset\n@asset\ndef a(dbt):\n    dbt.cli(['run'])\n"
+    )
+    assert outcome(scratch, DBT | WORKER | files) == GOOD
+
+
+LAUNCHER = (
+    "run_launcher: {module: dagster_docker, class: DockerRunLauncher, config: {env_vars: [%s]}}\n"
+)
+DAEMON = (
+    "  daemon:\n    build: .\n    command: dagster-daemon run\n    environment: [HOST, PASSWORD]\n"
+)
+CHART = "dagster-user-deployments:\n  deployments:\n    - name: a\n      image: {repository: corp/shop}\n      dagsterApiGrpcArgs: [-m, shop.definitions]\n"
+CLOUD = "locations:\n  - location_name: a\n    code_source: {package_name: shop.definitions}\n"
+LAUNCH = "dagster asset materialize -m shop.definitions --select '*'"
+
+
+@pytest.mark.parametrize(
+    ("worker", "expected"),
+    [
+        (IMAGE | service(SERVER, "[HOST]"), LACKS),
+        (IMAGE | service(SERVER, "[HOST]") | {".env": "PASSWORD=${HOST}\n"}, GOOD),
+        (
+            IMAGE
+            | service("dagster dev", "[HOST]")
+            | {
+                "workspace.yaml": "load_from: [python_file: {relative_path: shop/definitions.py}]\n"
+            },
+            LACKS,
+        ),
+        (
+            IMAGE
+            | service("dagster dev", "[HOST]")
+            | {"pyproject.toml": '[tool.dagster]\nmodule_name = "shop.definitions"\n'},
+            LACKS,
+        ),
+        (IMAGE | service(SERVER, more=DAEMON) | {"dagster.yaml": LAUNCHER % "HOST"}, LACKS),
+        (
+            IMAGE
+            | service(SERVER, "[TZ]", more=DAEMON)
+            | {"dagster.yaml": LAUNCHER % "HOST=a.net, PASSWORD"},
+            GOOD,
+        ),
+        (image() | service(SERVER), "dbt:prod, warning unresolved-binding"),
+        (IMAGE | DECLARED | service("dagster api grpc -m shop.gone"), "error unresolved-binding"),
+        (
+            IMAGE
+            | DECLARED
+            | {"helm/values.yaml": CHART + "      env: [{name: DBT_EMPTY, value: 'true'}]\n"},
+            "dbt:prod, error not-production-mode",
+        ),
+        (DECLARED | {"dagster_cloud.yaml": CLOUD}, GOOD),
+        (
+            {
+                "dagster_cloud.yaml": CLOUD
+                + "    container_context: {k8s: {env_vars: [HOST=a.net, PASSWORD]}}\n"
+            },
+            GOOD,
+        ),
+        (DECLARED, GOOD),
+    ],
+)
+def test_a_worker(scratch, worker, expected):
+    assert outcome(scratch, DBT | worker | definitions()) == expected
+
+
+def test_a_job_that_launches_assets_is_their_worker(scratch):
+    steps = f"- uses: actions/checkout@v4\n- run: {LAUNCH}\n  env: {{HOST: a.net}}"
+    assert outcome(scratch, DBT | workflow(steps) | definitions()) == LACKS
+
+
+def test_a_target_that_a_platform_may_set_is_not_taken_from_its_default(scratch):
+    files = definitions("project, target=os.getenv('STAGE', 'dev')")
+    assert "error" not in outcome(scratch, DBT | DECLARED | files)
+
+
+COMPONENTS = {
+    "pyproject.toml": '[tool.dg.project]\nroot_module = "shop"\n',
+    "shop/__init__.py": "",
+    "shop/definitions.py": "import dagster as dg\ndefs = dg.load_from_defs_folder(project_root=1)\n",
+}
+PROJECT = "type: dagster_dbt.DbtProjectComponent\nattributes:\n"
+
+
+@pytest.mark.parametrize(
+    ("component", "expected"),
+    [
+        (PROJECT + "  project: ../../../dbt\n  cli_args: [run, {--target: prod}]\n", GOOD),
+        (
+            PROJECT
+            + "  project: {project_dir: '{{ project_root }}/dbt', target: '{{ env.STAGE }}'}\n",
+            GOOD,
+        ),
+        (
+            PROJECT + "  project: {project_dir: ../../dbt, target: prod}\n",
+            "dbt:prod, error ignored-setting",
+        ),
+    ],
+)
+def test_a_dbt_component(scratch, component, expected):
+    worker = IMAGE | service(SERVER, "[HOST, PASSWORD, STAGE=prod]")
+    files = DBT | worker | COMPONENTS | {"shop/defs/a/defs.yaml": component}
+    assert outcome(scratch, files) == expected
+
+
+def test_a_component_of_another_class_is_not_checked(scratch):
+    files = DBT | DECLARED | WORKER | COMPONENTS | {"shop/defs/a/defs.yaml": "type: shop.OwnDbt\n"}
+    assert outcome(scratch, files) == "warning not-checked"
+
+
+def loads(count):
+    code = "import dlt\nfrom dagster import asset\n"
+    for index in range(count):
+        code += f"@asset\ndef a{index}():\n    token = dlt.secrets['token{index}']\n"
+        code += f"    dlt.pipeline('p{index}', destination='postgres').run([token])\n"
+    variables = "[DESTINATION__POSTGRES__CREDENTIALS, TOKEN0]"
+    return image() | service("dagster api grpc -f a.py", variables) | {"a.py": code}
+
+
+def test_each_asset_that_uses_dlt_needs_only_its_own_values(scratch):
+    report = scratch.write(loads(2)).stage().json("validate", "--committed")
+    assert [run["name"] for run in report["runs"]] == ["a.py:a0", "a.py:a1"]
+    assert [(one["rule"], one["line"]) for one in report["findings"]] == [("missing-value", 7)]
+
+
+def test_many_assets_share_one_run(scratch):
+    report = scratch.write(loads(14)).stage().json("validate", "--committed")
+    assert (len(report["runs"]), len(report["findings"])) == (1, 13)
