@@ -1,6 +1,5 @@
 """What the sources of runs share while they read one repository."""
 
-import re
 from collections.abc import Callable, Collection, Mapping
 from copy import copy
 from functools import cached_property
@@ -45,7 +44,7 @@ class Platforms:
         """The run of a server, or of a script that may be one, keeps the state of its shell."""
         runs = process.machine.runs
         count, before = len(runs), None
-        if self.servers and re.search(self._server_pattern, Text.join(command.words, " ").value):
+        if command.program in self.servers or self._may_serve(command):
             before = fork(process)
         if command.program in self._handlers:
             result = self._handlers[command.program](self, process, command)
@@ -67,9 +66,11 @@ class Platforms:
             self.repository.files.pop(path, None)
         return runs
 
-    @cached_property
-    def _server_pattern(self) -> str:
-        return "|".join([*self.servers, "python", r"\.py\b"])
+    def _may_serve(self, command: CommandLine) -> bool:
+        """With Prefect, a script may serve flows."""
+        if "prefect" not in self.servers:
+            return False
+        return any(word.value == "-m" or word.value.endswith(".py") for word in command.words)
 
     @cached_property
     def tool_names(self) -> list[str]:

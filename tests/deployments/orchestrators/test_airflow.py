@@ -225,7 +225,8 @@ def test_a_command_that_ends_in_sh_is_a_template(scratch, path, expected):
 
 def test_a_subclass_of_an_operator_is_not_checked(scratch):
     code = "from airflow.operators.bash import BashOperator\nclass Dbt(BashOperator): ...\n"
-    files = DBT | WORKER | dag(BUILD) | {"plugins/own.py": code}
+    tasks = f"from own import Dbt\nDbt(task_id='a')\n{BUILD}"
+    files = DBT | WORKER | dag(tasks) | {"plugins/own.py": code}
     assert outcome(scratch, files) == f"{GOOD}, {UNREAD}"
 
 

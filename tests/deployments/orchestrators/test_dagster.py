@@ -69,6 +69,11 @@ def test_the_modules_of_a_package_are_loaded(scratch):
     assert outcome(scratch, DBT | WORKER | files) == GOOD
 
 
+def test_a_resource_of_a_subclass_is_not_checked(scratch):
+    files = definitions(assets=f"class Own(DbtCliResource): ...\nDbtCliResource = Own\n{MODELS}")
+    assert outcome(scratch, DBT | WORKER | DECLARED | files) == "warning not-checked"
+
+
 LAUNCHER = (
     "run_launcher: {module: dagster_docker, class: DockerRunLauncher, config: {env_vars: [%s]}}\n"
 )

@@ -4,6 +4,7 @@
 
 import pytest
 
+from tests.deployments.finding import workflow
 from tests.deployments.orchestrators.projects import (
     DBT,
     DECLARED,
@@ -128,3 +129,15 @@ STEPS = "git_clone: {id: clone, repository: a}\npip_install_requirements: {direc
 )
 def test_a_deployment_of_the_file(scratch, files, expected):
     assert outcome(scratch, DBT | files | flow(main="pass")) == expected
+
+
+@pytest.mark.parametrize(("name", "expected"), [("SECRET", GOOD), ("OTHER", LACKS)])
+def test_a_template_is_filled_in_by_the_job_that_deploys(scratch, name, expected):
+    steps = f"- run: prefect deploy --all\n  env: {{{name}: '${{{{ secrets.A }}}}'}}"
+    files = listed(more=POOL % "env: {PASSWORD: '{{ $SECRET }}'}") | workflow(steps)
+    assert outcome(scratch, DBT | DECLARED | files | flow(main="pass")) == expected
+
+
+def test_the_child_process_of_a_served_flow_is_one_run(scratch):
+    files = flow("import subprocess\nsubprocess.run(['dbt', 'run', '-t', 'prod'], cwd='dbt')")
+    assert outcome(scratch, DBT | SERVED | files) == GOOD

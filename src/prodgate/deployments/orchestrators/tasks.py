@@ -89,6 +89,8 @@ class TaskCode:
         code.runtime.importer.folders += run.import_folders
         code._load(entry)
         code._start_tasks(entry)
+        for expr in code.unfollowed():
+            code.cannot_follow(expr.origin())
         return code
 
     def add_task(
@@ -99,6 +101,10 @@ class TaskCode:
 
     def chosen_tasks(self) -> Sequence[Task]:
         return self.tasks
+
+    def unfollowed(self) -> Iterable[Expr]:
+        """What may start a pipeline, and was reached but not understood."""
+        return ()
 
     def start(self, expr: Expr, starter: Callable[[Arguments], object]) -> None:
         """Gives a process of the present task to a function that starts a command in it."""

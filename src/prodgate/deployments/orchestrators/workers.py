@@ -49,7 +49,7 @@ class Worker(NamedTuple):
 def servers(platforms: Platforms, *programs: str) -> Iterator[tuple[Run, str]]:
     """The runs of an orchestrator's own programs, each with its arguments as one text."""
     for run in platforms.runs:
-        if run.program in programs:
+        if run.program in programs and run.process:
             yield run, " ".join(argument.text for argument in run.arguments)
 
 
@@ -130,6 +130,14 @@ def path_on(process: Process, path: str) -> str | None:
         if rest is not None and files.find_file(join_path(one.target, rest)) == path:
             return join_path(one.target, rest)
     return None
+
+
+def supply_code(worker: Worker, path: str) -> None:
+    """A worker that lacks the code which it runs gets it in a way that is out of sight."""
+    if path_on(worker.process, path) is None:
+        why = "how this worker gets its code is out of sight"
+        worker.process.machine.doubt(worker.origin, why, Unknown.FILES)
+        mount(worker.process, "", REPOSITORY_FOLDER)
 
 
 def guess_paths(process: Process, text: Text, near: str) -> None:

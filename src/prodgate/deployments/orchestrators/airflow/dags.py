@@ -1,12 +1,14 @@
 """Airflow's library: DAGs, operators and task decorators."""
 
+import ast
 import posixpath
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from prodgate.analysis.python import Expr
+from prodgate.analysis.python import Expr, last_name
+from prodgate.analysis.python.interpreter.classes import ProjectClass
 from prodgate.analysis.python.interpreter.runtime import Library
 from prodgate.analysis.python.interpreter.values import (
     NONE,
@@ -74,6 +76,19 @@ class AirflowCode(TaskCode):
         self._file = path
         self.program.import_file(path)
 
+    def unfollowed(self) -> Iterator[Expr]:
+        """The project's own operators that are used, and that name a tool or wrap a shell."""
+        for own in self.runtime.definitions:
+            if not isinstance(own, ProjectClass) or not own.instances:
+                continue
+            for base in own.definition.node.bases:
+                text = ast.unparse(own.definition.node).lower()
+                if last_name(base) == "BashOperator":
+                    text += "".join(module.source.text for module in self.program.modules)
+                names_tool = any(name in text for name in self.platforms.tool_names)
+                if last_name(base).endswith("Operator") and names_tool:
+                    yield own.definition.part(base)
+
     def _find(self, dotted: str) -> Value | None:
         """Classes go by their names, since their modules move between releases."""
         owner, name = f".{dotted}".split(".")[-2:]
@@ -104,7 +119,9 @@ class AirflowCode(TaskCode):
             return constructor(
                 "", "pipeline_name", dict.fromkeys(("add_run", "run"), self._add_pipeline)
             )
-        return library(dotted) if library else None
+        if library is None:
+            return None
+        return library(dotted)
 
     # DAGs
 

@@ -5,7 +5,7 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 
-from prodgate.analysis.python import Expr, Import
+from prodgate.analysis.python import Expr, Import, last_name
 from prodgate.analysis.python.interpreter.classes import Instance
 from prodgate.analysis.python.interpreter.functions import ProjectFunction
 from prodgate.analysis.python.interpreter.imports import ProjectModule
@@ -18,6 +18,7 @@ from prodgate.analysis.python.interpreter.values import (
     Value,
     entries_of,
     function,
+    items_of,
     new_list,
     one_of,
 )
@@ -31,6 +32,7 @@ _TASK_DECORATORS = ("asset", "multi_asset", "op", "asset_check", "dbt_assets", "
 _RESOURCE_ARGUMENTS = ("resources", "resource_defs")
 _WITH_RESOURCES = ("Definitions", "with_resources", "materialize", "job", "define_asset_job")
 _FOLDER_LOADERS = ("load_from_defs_folder", "load_defs", "build_component_defs", "for_project")
+_DEEPEST_RESOURCE = 3
 _DBT_RESOURCE = "DbtCliResource"
 _PACKAGE_LOADERS = ("_from_package_module", "_from_package_name")
 
@@ -46,6 +48,7 @@ class DagsterCode(TaskCode):
         self._has_definitions = False
         self._asset: Made | None = None  # the options of the asset that is running
         self._has_loaded = False
+        self._cli_calls: set[ast.AST] = set()
         for package in ("dagster", "dagster_dbt", "dagster_dlt", "dagster_embedded_elt"):
             self.runtime.libraries[package] = self._find
 
@@ -67,6 +70,14 @@ class DagsterCode(TaskCode):
         scheduled = any("schedule" in name.lower() for name in self.runtime.library_uses)
         return [task._replace(scheduled=scheduled) for task in tasks]
 
+    def unfollowed(self) -> Iterator[Expr]:
+        """The calls of `cli` on a resource that is not known, such as one of a subclass."""
+        if "cli" in self.runtime.unknown_methods:
+            for module in self.program.modules:
+                for call in module.calls:
+                    if last_name(call.node.func) == "cli" and call.node not in self._cli_calls:
+                        yield call.function
+
     def list_task(self, origin: Origin) -> None:
         self._listed.add(origin)
 
@@ -76,6 +87,8 @@ class DagsterCode(TaskCode):
             return function(partial(self._define, name))
         if name.endswith(_PACKAGE_LOADERS):
             return function(self._load_package)
+        if name.endswith("_from_modules"):
+            return function(self._load_modules)
         if name.endswith("_from_current_module"):
             return function(lambda call: self._escape_module(call.expr.scope.module.path))
         return self._names.get(name)
@@ -146,6 +159,13 @@ class DagsterCode(TaskCode):
                     self._escape_module(inner)
         return UNKNOWN
 
+    def _load_modules(self, call: PythonCall) -> Value:
+        for item in items_of(call.argument(0, "modules"))[0]:
+            for option in item.options:
+                if isinstance(option.data, ProjectModule):
+                    self.runtime.escape(*_assets_in(option.data))
+        return UNKNOWN
+
     def _escape_module(self, path: str) -> Value:
         loaded = path.endswith(".py") and self.runtime.importer.load(path)
         if loaded:
@@ -201,9 +221,10 @@ class DagsterCode(TaskCode):
         for option in value.options:
             if isinstance(option.data, Made) and option.data.kind == "EnvVar":
                 name = option.data.get("name").text
-                option = self.program.environ.read(name, option.data.expr).present()
-                option = option.used_at(value.expr or option.expr)  # type: ignore[arg-type]
-            options.append(option)
+                found = self.program.environ.read(name, option.data.expr).present()
+                options.append(found.used_at(option.data.expr))
+            else:
+                options.append(option)
         return one_of(options)
 
     def _dbt_resource(self, call: PythonCall) -> Value:
@@ -213,6 +234,7 @@ class DagsterCode(TaskCode):
         return resource
 
     def _run_dbt(self, resources: Value, call: PythonCall) -> Value:
+        self._cli_calls.add(call.expr.node)
         project = NONE
         if self._asset and "context" in call.keywords:
             project = self._asset.arguments.get("project", NONE)
@@ -236,11 +258,13 @@ class DagsterCode(TaskCode):
 
 
 def _assets_in(module: ProjectModule) -> Iterator[Value]:
-    """What Dagster takes from a module: its assets and jobs, but not its plain functions."""
+    """What Dagster takes from a module: its assets and jobs, also those in a list."""
     for value in module.frame.variables.values():
-        is_plain = isinstance(value.data, ProjectFunction) and not value.data.is_decorated
-        if not is_plain and not isinstance(value.data, ProjectModule):
-            yield value
+        for item in (value, *items_of(value)[0]):
+            for option in item.options:
+                is_job = isinstance(option.data, ProjectFunction) and option.data.is_decorated
+                if is_job or isinstance(option.data, _Asset):
+                    yield option
 
 
 def _variables_in(resource: Value, depth: int = 0) -> Iterator[tuple[str, Origin]]:
@@ -255,8 +279,9 @@ def _variables_in(resource: Value, depth: int = 0) -> Iterator[tuple[str, Origin
         parts = data.made_by.values
     elif isinstance(data, Instance):
         parts = list(data.attributes.values())
-    for part in parts if depth < 3 else ():
-        yield from _variables_in(part, depth + 1)
+    if depth < _DEEPEST_RESOURCE:
+        for part in parts:
+            yield from _variables_in(part, depth + 1)
 
 
 class _Asset(PythonObject):

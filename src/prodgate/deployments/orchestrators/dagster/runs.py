@@ -15,7 +15,6 @@ from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.orchestrators.dagster.definitions import DagsterCode
 from prodgate.deployments.orchestrators.tasks import missing_run, report_unread
 from prodgate.deployments.orchestrators.workers import (
-    REPOSITORY_FOLDER,
     Rank,
     Worker,
     best,
@@ -23,11 +22,11 @@ from prodgate.deployments.orchestrators.workers import (
     env_entries,
     env_entry,
     hosted_worker,
-    mount,
     new_container,
     path_on,
     process_of,
     servers,
+    supply_code,
     unseen_worker,
     without_laptop_values,
     worker_of,
@@ -285,11 +284,7 @@ class _Finder:
         if path is None:
             self._note_missing(worker, entry.name, folders)
             return
-        if path_on(process, path) is None:
-            process.machine.doubt(
-                worker.origin, "how it gets its code is out of sight", Unknown.FILES
-            )
-            mount(process, "", REPOSITORY_FOLDER)
+        supply_code(worker, path)
         if path.endswith("defs/__init__.py") and not self._defines(path):
             yield _Location(posixpath.dirname(path), worker, folders)
         else:

@@ -22,6 +22,7 @@ from prodgate.deployments.orchestrators.workers import (
     mount,
     process_of,
     servers,
+    supply_code,
     unseen_worker,
     worker_of,
 )
@@ -50,7 +51,8 @@ def prefect_runs(platforms: Platforms, paths: Sequence[str]) -> list[Run]:
                 platforms, worker, partial(PrefectCode.load_script, path=path)
             )
             if run and code.deployments:
-                platforms.runs.remove(run)  # The command that serves a flow is no second run.
+                # The command that serves a flow is no second run.
+                platforms.runs = [one for one in platforms.runs if one.origin != run.origin]
                 worker = worker_of(run)
             elif run:
                 runs += code.runs
@@ -83,7 +85,7 @@ def _starters(platforms: Platforms, path: str) -> list[tuple[Worker, Run | None]
     """What starts a script. One that deploys flows is followed even if nothing in sight does."""
     found: list[tuple[Worker, Run | None]] = []
     for run in platforms.runs:
-        if run.script == path and run.task is None:
+        if run.script == path and run.process:
             found.append((Worker(process_of(run), run.origin, Rank.IMAGE), run))
     if not found and _deploys(platforms.repository.snapshot, path):
         origin = platforms.origin_of(path)
@@ -122,6 +124,7 @@ def _flow_runs(
         folders = import_folders(posixpath.dirname(deployment.origin.path))
         path = find_module(module, folders, platforms.repository.snapshot.has) or ""
     if path:
+        supply_code(worker, path)
         load = partial(PrefectCode.load_flow, deployment=deployment, path=path, name=name)
         code = PrefectCode.follow(platforms, worker, load)
         unread.difference_update(code.runtime.importer.modules)
@@ -154,7 +157,8 @@ def _pool_workers(platforms: Platforms, deployment: Deployment) -> list[Worker]:
         workers += _image_workers(platforms, deployment, job.at("image"))
     else:
         for run, words in servers(platforms, "prefect"):
-            if "worker start" in words and pool in re.split("[ =]", words):
+            is_process = not re.search(r"(?:--type|-t)[ =](?!process)", words)
+            if "worker start" in words and pool in re.split("[ =]", words) and is_process:
                 workers.append(worker_of(run))
     folder = posixpath.dirname(origin.path)
     if origin.path.endswith(".py"):
@@ -164,7 +168,7 @@ def _pool_workers(platforms: Platforms, deployment: Deployment) -> list[Worker]:
         process = worker.process
         process.doubt(origin, "the work pool may set more variables", Unknown.VARIABLES)
         for name, node in job.at("env").table.items():
-            process.variables[name] = Variable(_text(node), node.origin)
+            process.variables[name] = Variable(_deployed(platforms, node), node.origin)
         _install(worker, [_text(node) for node in job.at("pip_packages").items])
         if "EXTRA_PIP_PACKAGES" in process.variables:
             _install(worker, process.variables["EXTRA_PIP_PACKAGES"].text.split())
@@ -180,6 +184,15 @@ def _pool_workers(platforms: Platforms, deployment: Deployment) -> list[Worker]:
 def _text(node: Node) -> Text:
     """A template is filled in when deploying, from a variable or a block."""
     return Text.of_node(node).substitute(_TEMPLATE, lambda _: Text.declared())
+
+
+def _deployed(platforms: Platforms, node: Node) -> Text:
+    """`{{ $NAME }}` is empty if the job that runs `prefect deploy` lacks that variable."""
+    jobs = [run for run, words in servers(platforms, "prefect") if "deploy" in words.split()]
+    variable = re.fullmatch(r"\{\{\s*\$(\w+)\s*\}\}", node.text)
+    if variable and jobs and all(process_of(run).get(variable[1]) is None for run in jobs):
+        return Text.plain("").placed_at(node.origin)
+    return _text(node)
 
 
 def _steps(node: Node) -> list[tuple[str, Node]]:
@@ -199,9 +212,10 @@ def _image_workers(platforms: Platforms, deployment: Deployment, image: Node) ->
     is_built = step is not deployment.settings or step.at("dockerfile").text
     if is_built and platforms.repository.snapshot.has(build.dockerfile):
         runs = images.start_built(container, build)
+    elif likely := images.likely_build(_text(image), origin.path, is_job=False):
+        runs = images.start_built(container, likely)
     else:
-        likely = images.likely_build(_text(image), origin.path, is_job=False)
-        runs = images.start_built(container, likely) if likely else []
+        return []
     return [hosted_worker(process_of(run), origin, "the work pool") for run in runs[-1:]]
 
 
