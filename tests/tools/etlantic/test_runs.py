@@ -259,3 +259,12 @@ def test_the_profile_of_a_script_is_followed_to_its_value(scratch, code, expecte
     scratch.write(project(code=f"{ORDERS}{imports}\n{code}", files=files)).stage()
     for finding in scratch.expect(expected):
         assert "`prod`" not in finding["help"]  # It is an empty template.
+
+
+def test_shared_code_above_the_project_may_run_its_pipeline(scratch):
+    code = f"{ORDERS}from runner import start\nstart(Orders)"
+    files = {f"shop/{name}": text for name, text in project(code=code).items()}
+    files["runner.py"] = "def start(job):\n    job.run(profile='prodution')"
+    files["requirements.txt"] = "etlantic==0.59.0"
+    scratch.write(files | scheduled_job("cd shop && PYTHONPATH=.. python pipeline.py")).stage()
+    scratch.expect(["error unknown-profile: python pipeline.py"])

@@ -87,6 +87,9 @@ class InvocationReader:
         # ETLantic's own package is never followed, and nearly every script would import it.
         own = [path for path in scripts if module_name(path) != NAME]
         starts = [path for path in own if re.search(_MAY_RUN_PIPELINE, self._files.text(path))]
+        # A project in a subfolder may be run by shared code that lies above it.
+        if self._files.root and not starts:
+            return set()
         return set(scripts).difference(ScriptImporters(self._files, own).around(starts))
 
     def _of_command(self, command: RunCommand, run: Run) -> PipelineInvocation:

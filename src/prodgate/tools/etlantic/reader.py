@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from prodgate.analysis.python import Evaluator
 from prodgate.documents import Format
@@ -17,7 +18,6 @@ from prodgate.model import (
 )
 from prodgate.tools.etlantic import detect, releases
 from prodgate.tools.etlantic.catalog import TEMPLATES
-from prodgate.tools.etlantic.invocations import InvocationReader, PipelineInvocation
 from prodgate.tools.etlantic.loading import load_profile, security_mode, stops_loading
 from prodgate.tools.etlantic.pipeline_search import NODE_BUILDERS, AssetsInUse, PipelineSearch
 from prodgate.tools.etlantic.pipelines import class_origin, target_of
@@ -31,6 +31,9 @@ from prodgate.tools.etlantic.scripts import ScriptIndex
 from prodgate.tools.protocol import Launch, ProfileList, ProfileRequest, Reader, Resolution
 from prodgate.workspace import ConfigFile, Environment, Packages, ProjectFiles, RunFiles, packages
 
+if TYPE_CHECKING:
+    from prodgate.tools.etlantic.invocations import InvocationReader, PipelineInvocation
+
 
 class EtlanticReader(Reader):
     def __init__(self, project_files: ProjectFiles) -> None:
@@ -38,7 +41,6 @@ class EtlanticReader(Reader):
         self._scripts = ScriptIndex(project_files)
         self._pipelines = PipelineSearch(self._scripts)
         self._python_profiles = PythonProfiles(self._scripts)
-        self._invocations = InvocationReader(self._scripts, self._pipelines, self._python_profiles)
         self._files = ProfileFiles(
             project_files, RunFiles(project_files.snapshot), self._pipelines.definitions
         )
@@ -164,7 +166,7 @@ class EtlanticReader(Reader):
         return Evaluator(self._project_files.code, environment.for_code, RECORDS)
 
     def _targets(
-        self, request: ProfileRequest, invocation: PipelineInvocation | None
+        self, request: ProfileRequest, invocation: "PipelineInvocation | None"
     ) -> Sequence[str]:
         """The pipelines that the run, the user or the configuration names."""
         if invocation and invocation.targets:
@@ -186,7 +188,7 @@ class EtlanticReader(Reader):
     def _raw_profiles(
         self,
         request: ProfileRequest,
-        invocation: PipelineInvocation | None,
+        invocation: "PipelineInvocation | None",
         files: ProfileFiles,
         evaluate: Evaluator,
         targets: Sequence[str],
@@ -225,6 +227,13 @@ class EtlanticReader(Reader):
         if raw.pipelines:
             return self._pipelines.of_pipelines(raw.pipelines, evaluate)
         return self._pipelines.of_project(evaluate, request.scripts)
+
+    @cached_property
+    def _invocations(self) -> "InvocationReader":
+        # This loads the interpreter, which a project without runs never needs.
+        from prodgate.tools.etlantic.invocations import InvocationReader
+
+        return InvocationReader(self._scripts, self._pipelines, self._python_profiles)
 
     @cached_property
     def _unreadable_scripts(self) -> list[Fact]:

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from prodgate.model import (
     Computed,
@@ -24,10 +24,12 @@ from prodgate.tools.etlantic.facts import (
     ProfileSyntax,
     UnknownPart,
 )
-from prodgate.tools.etlantic.invocations import PipelineInvocation
 from prodgate.tools.etlantic.profile_files import ProfileFiles
 from prodgate.workspace import ProjectFiles, RunFiles, Snapshot, ancestors
 from prodgate.workspace.dependencies import ToolPackage, missing_packages
+
+if TYPE_CHECKING:
+    from prodgate.tools.etlantic.invocations import PipelineInvocation
 
 
 class ProfileChoice(NamedTuple):
@@ -39,7 +41,7 @@ class ProfileChoice(NamedTuple):
 
 
 def choose_profile(
-    invocation: PipelineInvocation, run: Run, files: ProfileFiles, candidates: Sequence[str]
+    invocation: "PipelineInvocation", run: Run, files: ProfileFiles, candidates: Sequence[str]
 ) -> ProfileChoice:
     """The profile of a run. If that is out of sight, it is the candidate meant for production."""
     given = invocation.profile
@@ -59,7 +61,7 @@ def choose_profile(
 
 
 def run_facts(
-    invocation: PipelineInvocation,
+    invocation: "PipelineInvocation",
     run: Run,
     project_files: ProjectFiles,
     files: ProfileFiles,
@@ -90,7 +92,7 @@ def run_facts(
 
 def _out_of_reach(
     loaded: LoadedProfile,
-    invocation: PipelineInvocation,
+    invocation: "PipelineInvocation",
     run: Run,
     project_files: ProjectFiles,
     files: ProfileFiles,
