@@ -3,6 +3,7 @@
 import pytest
 
 from prodgate.deployments.facts import Obstacle
+from prodgate.model import Unknown
 from tests.deployments.finding import (
     DECLARED,
     arguments,
@@ -15,6 +16,7 @@ from tests.deployments.finding import (
     text_at,
     values,
 )
+from tests.deployments.generated_compose import compare, compose_program
 
 IMAGE = {
     "Dockerfile": """\
@@ -207,3 +209,81 @@ def test_a_command_in_a_running_service_is_a_run(scratch):
     files = service("build: ., command: sleep 60", "compose.yaml")
     run = only_run(scratch, files | script("docker compose exec -T loader python load.py"))
     assert (values(run), run.complete) == (FROM_IMAGE, False)
+
+
+def test_generated_projects_agree_with_compose(tmp_path):
+    program = compose_program()
+    if program is None:
+        pytest.skip("Compose 2 is not installed")
+    answers = [compare(program, seed, tmp_path / str(seed)) for seed in range(25)]
+    exact = [(real, ours) for real, ours in answers if ours is not None]
+    assert [ours for _, ours in exact] == [real for real, _ in exact]
+    assert len(exact) > 20
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ("environment: !override {B: own}", {"A": "image", "B": "own", "C": "image"}),
+        ("environment: {A: !reset null}", {"A": "image", "B": "base", "C": "image"}),
+        ("environment: !reset []", FROM_IMAGE),
+        ("environment: {A: !override own}", {"A": "own", "B": "base", "C": "image"}),
+    ],
+)
+def test_a_tag_replaces_or_removes_what_the_base_sets(scratch, keys, expected):
+    files = service("build: ., environment: {A: base, B: base}", "compose.yaml") | service(keys)
+    assert values(runs(scratch, files)[0]) == expected
+
+
+def test_a_command_ends_at_an_operator_since_no_shell_reads_it(scratch):
+    run = only_run(scratch, service("build: ., command: python load.py 'a;b' && python load.py"))
+    assert arguments(run) == ["a;b"]
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("run last", ["first", "last"]),
+        ("run --no-deps last", ["last"]),
+        ("up", ["first"]),
+        ("--profile more up", ["first", "last"]),
+        ("up --exit-code-from last last --build", ["first", "last"]),
+    ],
+)
+def test_a_command_starts_the_services_of_its_profiles_and_their_dependencies(
+    scratch, command, expected
+):
+    text = """\
+        services:
+          first: {build: ., command: dbt first}
+          last: {build: ., command: dbt last, depends_on: [first], profiles: [more]}
+        """
+    found = runs(scratch, {"compose.yaml": text, **IMAGE} | script(f"docker compose {command}"))
+    assert [arguments(run)[0] for run in found if run.production] == expected
+
+
+def test_an_included_service_has_its_own_folder_and_env_file(scratch):
+    files = service("build: .., environment: [A]", "jobs/compose.yaml") | {"jobs/.env": "A=own"}
+    files["compose.yaml"] = "include: [jobs/compose.yaml]\nservices: {}\n"
+    assert values(only_run(scratch, files | script("docker compose run loader")))["A"] == "own"
+
+
+@pytest.mark.parametrize(
+    ("command", "obstacle"),
+    [
+        ("compose run gone", Obstacle.MISSING_SERVICE),
+        ("compose -f gone.yaml run loader", Obstacle.MISSING_SERVICE),
+        ("compose --new value run loader", Obstacle.UNKNOWN_FORM),
+        ("run --new value acme/job", Obstacle.UNKNOWN_FORM),
+        ("exec worker dbt build", Obstacle.ELSEWHERE),
+    ],
+)
+def test_a_container_that_is_not_found_is_said(scratch, command, obstacle):
+    files = service("build: .", "compose.yaml") | script(f"docker {command}")
+    assert obstacles(scratch, files) == [obstacle]
+
+
+@pytest.mark.parametrize("keys", ["build: ., post_start: []", "build: {additional_contexts: []}"])
+def test_an_unknown_key_is_a_doubt(scratch, keys):
+    doubt = only_run(scratch, service(keys)).doubts.about(Unknown.COMMAND)
+    assert text_at(doubt.origin) in keys

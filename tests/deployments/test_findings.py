@@ -104,3 +104,30 @@ def test_an_env_file_that_a_step_writes_reaches_the_code_that_loads_it(scratch, 
     code = "import dotenv\n\ndotenv.load_dotenv()\n" + PROJECT["load.py"]
     files = script(f'echo "{line}" > .env\npython load.py') | {"load.py": code}
     assert scratch.write(PROJECT | files).run("validate").status == 0
+
+
+@pytest.mark.parametrize(
+    ("first", "expected"),
+    [
+        ("date", ["error unresolved-binding: python load.py"]),
+        ("git clone https://example.com/shop.git .", []),
+    ],
+)
+def test_a_hosted_job_needs_a_checkout(scratch, first, expected):
+    steps = f"- run: {first}\n- run: pip install 'dlt[postgres]'\n- run: python load.py\n"
+    files = workflow(f"{steps}- uses: actions/checkout@v4", job=WAREHOUSE)
+    scratch.write(PROJECT | files).expect(expected)
+
+
+@pytest.mark.parametrize(
+    ("key", "expected"),
+    [
+        ("working_directory", "error invalid-value: working_directory"),
+        ("evn", "error invalid-value: evn"),
+        ("sandbox", "warning not-checked: sandbox"),
+    ],
+)
+def test_a_misspelt_key_is_an_error_and_an_unknown_one_is_not_checked(scratch, key, expected):
+    steps = f"- run: pip install 'dlt[postgres]'\n- run: python load.py\n  {key}: a"
+    scratch.write(PROJECT | workflow(steps, job=WAREHOUSE)).expect([expected])
+    assert "Passed" not in scratch.run("validate").stdout

@@ -2,7 +2,12 @@
 
 import pytest
 
-from prodgate.deployments.facts import Obstacle, SecretNotPassed, UnreadableFile
+from prodgate.deployments.facts import (
+    Obstacle,
+    SecretNotPassed,
+    UnreadableFile,
+)
+from prodgate.model import Unknown
 from tests.deployments.finding import (
     COMPUTED,
     DECLARED,
@@ -416,3 +421,86 @@ def test_a_local_action_may_use_any_value_of_the_matrix(scratch):
     action = "runs: {using: composite, steps: [run: 'dbt ${{ matrix.action }}']}"
     files = workflow("- uses: ./load", "strategy: {matrix: {action: [run, test]}}")
     assert len(runs(scratch, files | {"load/action.yml": action})) == 2
+
+
+WRITES = '- {id: s, run: \'echo "key=value" >> "$GITHUB_OUTPUT"\'}\n'
+
+
+@pytest.mark.parametrize(
+    ("before", "expression", "expected"),
+    [
+        (WRITES, "steps.S.outputs.KEY", "value"),
+        (WRITES, "steps.s.outputs.other", ""),
+        (WRITES, "steps.other.outputs.key || 'x'", "x"),
+        (WRITES.replace("id: s", "id: s, if: vars.A"), "steps.s.outputs.key", COMPUTED),
+        ("- {id: s, run: node outputs.js}\n", "steps.s.outputs.key", COMPUTED),
+        ("- {id: s, run: python -c 'write()'}\n", "steps.s.outputs.key", COMPUTED),
+        ("- {id: s, uses: actions/cache@v4}\n", "steps.s.outputs.cache-hit", COMPUTED),
+        ("", "needs.first.outputs.key", COMPUTED),
+        ("", "needs.first.outputs.lost", ""),
+        ("", "needs.first.outputs.other", ""),
+        ("", "needs.second.outputs.key", ""),
+        ("", "github.event.inputs.key", ""),
+        ("", "inputs.flag == true", "false"),
+    ],
+)
+def test_an_output_that_does_not_exist_is_empty(scratch, before, expression, expected):
+    step = f"- run: dbt build\n  env:\n    A: ${{{{ {expression} }}}}"
+    files = workflow(before + step, job="needs: first")
+    outputs = "{key: '${{ steps.s.outputs.a }}', lost: '${{ steps.gone.outputs.a }}'}"
+    for name in ("first", "second"):
+        files[WORKFLOW] += f"  {name}: {{outputs: {outputs}, steps: [{{id: s, run: date}}]}}\n"
+    assert values(runs(scratch, files)[-1]) == {"A": expected}
+
+
+@pytest.mark.parametrize(
+    ("top", "job", "step", "expected"),
+    [
+        ("env: {A: '${{ env.B }}'}", "", "", ["env"]),
+        ("", "env: {A: '${{ runner.temp }}'}", "", ["runner"]),
+        ("", "if: secrets.A != ''", "", ["secrets"]),
+        ("", "if: matrix.a", "", ["matrix"]),
+        ("", "environment: ${{ env.A }}", "", ["env"]),
+        ("", "", "if: ${{ secrets.A }}", ["secrets"]),
+        ("", "environment: {name: a, url: '${{ steps.a.outputs.b }}'}", "if: env.A || true", []),
+        ("env: {A: '${{ secrets.A }}'}", "container: {env: {A: '${{ secrets.A }}'}}", "", []),
+    ],
+)
+def test_github_offers_only_some_contexts_in_each_place(scratch, top, job, step, expected):
+    steps = f"- run: dbt build\n  {step}"
+    files = workflow(steps, top=f"on: push\n{top}")
+    files[WORKFLOW] += f"  other:\n    {job}\n    steps: []\n"
+    assert [fact.name for fact in only_run(scratch, files).facts] == expected
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        workflow("- {uses: acme/dbt-action@v1, with: {dbt_command: dbt run}}"),
+        workflow("- {uses: acme/ssh@v1, with: {script: cd /opt && python load.py}}"),
+        {WORKFLOW: "on: push\njobs: {a: {uses: acme/ci/.github/workflows/dbt-run.yml@v1}}"},
+    ],
+)
+def test_a_pipeline_that_another_repositorys_code_starts_is_said(scratch, files):
+    assert obstacles(scratch, files) == [Obstacle.ELSEWHERE]
+
+
+def test_a_checkout_clears_what_was_written_before_it(scratch):
+    steps = "- run: echo 'a = 1' > .dlt/secrets.toml\n- uses: actions/checkout@v4\n- run: dbt build"
+    assert not only_run(scratch, workflow(steps)).written_files
+
+
+@pytest.mark.parametrize(
+    ("path", "install", "is_restored"),
+    [
+        (".venv", "true", True),
+        (".venv", "pip install -r requirements.txt", False),
+        ("~/.cache/pip", "true", False),
+    ],
+)
+def test_a_cache_may_bring_packages_that_the_job_does_not_install(
+    scratch, path, install, is_restored
+):
+    steps = f"- {{uses: actions/cache@v4, with: {{path: {path}}}}}\n- run: {install}; dbt build"
+    run = only_run(scratch, workflow(steps) | {"requirements.txt": "dbt-core"})
+    assert bool(run.doubts.about(Unknown.PACKAGES)) is is_restored

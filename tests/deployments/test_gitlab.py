@@ -3,6 +3,7 @@
 import pytest
 
 from prodgate.deployments.facts import Obstacle
+from prodgate.model import Unknown
 from tests.deployments.finding import (
     COMPUTED,
     DECLARED,
@@ -126,3 +127,29 @@ def test_a_child_pipeline_gets_the_variables_and_events_of_its_parent(scratch):
     run = only_run(scratch, files)
     assert (run.name, run.scheduled) == (f"{FILE}:start", True)
     assert values(run) == {"A": "parent", "B": "child"}
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ("", {Unknown.FILES, Unknown.PACKAGES}),
+        ("stage: build", set()),
+        ("needs: []", set()),
+        ("needs: [{job: make}]", {Unknown.FILES, Unknown.PACKAGES}),
+        ("needs: [{project: a/b, job: c}]", {Unknown.FILES, Unknown.PACKAGES}),
+        ("stage: build\n  cache: {paths: [venv/]}", {Unknown.PACKAGES}),
+        (
+            "stage: build\n  before_script: !reference [.gone, script]",
+            {Unknown.FILES, Unknown.PACKAGES},
+        ),
+    ],
+)
+def test_artifacts_caches_and_templates_are_doubts(scratch, keys, expected):
+    top = "image: python:3\nmake: {stage: build, script: [date], artifacts: {paths: [.venv]}}"
+    doubts = only_run(scratch, job(keys, top)).doubts
+    assert {doubt.what for doubt in doubts} - {Unknown.VARIABLES} == expected
+
+
+def test_a_job_whose_script_is_in_a_template_is_said(scratch):
+    text = "include: [{project: a/b, file: c.yml}]\nload: {extends: .dbt-run}\nlint: {extends: .go}"
+    assert obstacles(scratch, {FILE: text}) == [Obstacle.UNSEEN_TEMPLATE]

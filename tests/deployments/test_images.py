@@ -2,10 +2,13 @@
 
 import pytest
 
+from prodgate.deployments.facts import Obstacle
+from prodgate.model import Unknown
 from tests.deployments.finding import (
     DECLARED,
     arguments,
     line_at,
+    obstacles,
     only_run,
     runs,
     script,
@@ -242,3 +245,56 @@ def test_a_list_of_packages_that_the_build_lacks_is_reported(scratch, lines, mor
     found = runs(scratch, files)
     assert [line_at(run.origin) for run in found if run.missing_script] == expected
     assert found[-1].script == "load.py"
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_found"),
+    [
+        ("COPY p.yml /root/.dbt/", True),
+        ("COPY p.yml /home/etl/.dbt/", False),
+        ("COPY p.yml $HOME/.dbt/", False),
+        ("RUN useradd -m etl\nUSER etl\nCOPY p.yml /home/etl/.dbt/", True),
+        ("RUN useradd -m etl\nUSER etl:etl\nCOPY p.yml /root/.dbt/", False),
+        ("RUN useradd -u 1001 -d /srv/etl etl\nUSER 1001\nCOPY p.yml /srv/etl/.dbt/", True),
+        ("RUN useradd etl\nUSER etl\nUSER root\nCOPY p.yml /root/.dbt/", True),
+        ("USER unknown\nCOPY p.yml /home/other/.dbt/", True),
+        ("ENV HOME=/srv\nCOPY p.yml /root/.dbt/", False),
+        ("RUN mkdir ~/.dbt\nCOPY p.yml /root/.dbt", True),
+        ("COPY p.yml /root/.dbt", False),
+    ],
+)
+def test_settings_count_only_in_the_home_folder_of_the_user(scratch, lines, is_found):
+    run = only_run(scratch, image(f'{lines}\nCMD ["dbt", "build"]') | {"p.yml": ""})
+    assert ("~/.dbt/p.yml" in run.written_files) is is_found
+
+
+@pytest.mark.parametrize(("option", "expected"), [("", ""), ("--build-arg A=a", "a")])
+def test_an_argument_that_a_job_does_not_give_is_empty(scratch, option, expected):
+    files = image('ARG A\nENV B=$A\nCMD ["dbt", "build"]')
+    run = only_run(scratch, files | script(f"docker build {option} -t job .\ndocker run job"))
+    assert values(run) == {"B": expected}
+
+
+def test_shell_says_what_reads_a_command(scratch):
+    run = only_run(scratch, image('SHELL ["env", "A=a", "bash", "-c"]\nCMD dbt $A'))
+    assert arguments(run) == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("text", "build"),
+    [
+        (f"{START}COPY --exclude=*.toml . .", ""),
+        (f"{START}ONBUILD COPY . .", ""),
+        (f"# escape=`\n{START}", ""),
+        (START, "--target gone"),
+        (START, "--build-context=a=b"),
+    ],
+)
+def test_an_unknown_form_of_build_is_a_doubt(scratch, text, build):
+    files = {"Dockerfile": f'{text}\nCMD ["dbt", "build"]\n'}
+    run = only_run(scratch, files | script(f"docker build {build} -t job .\ndocker run job"))
+    assert run.doubts.about(Unknown.COMMAND).origin.source
+
+
+def test_a_list_in_single_quotes_is_said(scratch):
+    assert obstacles(scratch, image("CMD ['python', 'load.py']")) == [Obstacle.NOT_JSON]

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.deployments.finding import COMPUTED, DECLARED, arguments, runs, values
+from prodgate.deployments.facts import MissingKey, Obstacle, Unexpanded
+from tests.deployments.finding import COMPUTED, DECLARED, arguments, obstacles, runs, values
 
 IMAGE = {
     "Dockerfile": """\
@@ -159,3 +160,39 @@ def test_a_kustomization_is_read_in_any_style_of_yaml(scratch):
         "extra/kustomization.yaml": "patches: []\n",
     }
     assert not workload_run(scratch, files).complete
+
+
+@pytest.mark.parametrize(
+    ("entry", "facts", "expected"),
+    [
+        ("valueFrom: {configMapKeyRef: {name: plain, key: Z}}", [MissingKey], {"X": DECLARED}),
+        ("valueFrom: {configMapKeyRef: {name: plain, key: Z, optional: true}}", [], {}),
+        ("valueFrom: {configMapKeyRef: {name: unseen, key: Z}}", [], {"X": DECLARED}),
+        ("value: a$(NOPE)", [Unexpanded], {"X": DECLARED}),
+        ("value: $$(NOPE)", [], {"X": "$(NOPE)"}),
+        ("value: $(DB_SERVICE_HOST)", [], {"X": COMPUTED}),
+    ],
+)
+def test_a_reference_to_what_does_not_exist_is_noted(scratch, entry, facts, expected):
+    run = workload_run(scratch, job(f"env: [{{name: X, {entry}}}]"))
+    assert ([type(fact) for fact in run.facts], values(run)) == (facts, expected)
+
+
+@pytest.mark.parametrize(("deploy", "expected"), [("", [Obstacle.UNFILLED]), ("envsubst", [])])
+def test_a_placeholder_needs_something_that_fills_it(scratch, deploy, expected):
+    files = job("env: [{name: X, value: '${Y}'}]") | {"deploy.sh": deploy}
+    assert obstacles(scratch, files) == expected
+
+
+def test_a_secret_that_is_mounted_as_a_folder_hides_the_images_files(scratch):
+    mount = "volumeMounts: [{name: v, mountPath: /app/.dlt}]"
+    volume = "volumes: [{name: v, secret: {secretName: a, items: [{key: a, path: secrets.toml}]}}]"
+    run = workload_run(scratch, job(mount, volume) | {".dlt/config.toml": ""})
+    assert (run.gets_file(".dlt/config.toml"), run.gets_file("load.py")) == (False, True)
+    assert run.written_files[".dlt/secrets.toml"].source is None
+
+
+def test_a_pipeline_in_an_unknown_kind_of_object_is_said(scratch):
+    container = "{image: acme/etl, command: [dbt], args: [build]}"
+    text = f"apiVersion: argoproj.io/v1\nkind: CronWorkflow\nspec: {{container: {container}}}"
+    assert obstacles(scratch, {"argo.yaml": text}) == [Obstacle.UNKNOWN_FORM]

@@ -9,6 +9,7 @@ from base64 import b64decode
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import filterfalse
 
 from prodgate.model import KeyPath, Node
 from prodgate.secrets import structures
@@ -16,6 +17,7 @@ from prodgate.secrets.detector import could_be_password, find_secret
 from prodgate.secrets.free_text import mask_spans
 from prodgate.secrets.keys import names_a_secret
 from prodgate.secrets.logins import Span
+from prodgate.secrets.references import is_only_references
 
 _SHORTEST = 4
 # Shorter text is found only as a whole word. A shorter plain word is no secret at all.
@@ -111,7 +113,7 @@ def secrets_of(key: KeyPath, text: str, *, is_kept_secret: bool) -> Iterator[str
         for name, value in [*pairs, *re.findall(_ASSIGNMENT, line)]:
             if names_a_secret((name,)):
                 found.append(value)
-    return filter(could_be_password, dict.fromkeys(found))
+    return filter(could_be_password, filterfalse(is_only_references, dict.fromkeys(found)))
 
 
 def _whole_secrets(source: WrittenSecrets, text: str) -> Iterator[Span]:

@@ -5,13 +5,13 @@ import re
 from bisect import bisect_right
 from functools import cached_property
 
+from prodgate.deployments.containers.kubernetes_data import objects_in
 from prodgate.deployments.repository import RepositoryScan
-from prodgate.documents import Format
-from prodgate.model import Origin, Source
+from prodgate.documents import Format, parse_text
+from prodgate.model import Node, Origin, Source
 
 _SEPARATOR = r"(?m)^(?=---)"
 _SOURCE_COMMENT = r"(?m)^# Source: (\S+)"
-_KIND_AND_NAME = r"(?ms)^kind: *[\"']?(\w+).*?^metadata:.*?^  name: *[\"']?([\w.-]+)"
 
 
 class RenderedSource(Source):
@@ -66,11 +66,10 @@ class RenderedSource(Source):
             return next(
                 (f"{one}/Chart.yaml".lstrip("/") for one in self._charts.get(parts[0], ())), ""
             )
-        rendered = re.search(_KIND_AND_NAME, section)
-        if rendered is None:
-            return ""
+        root = parse_text(Source("", section), Format.YAML_STREAM).root or Node({})
+        name = root.at("metadata", "name").text
         # Kustomize may add a prefix and a suffix to a name.
-        matches = [each for each in self._objects.get(rendered[1], ()) if each[0] in rendered[2]]
+        matches = [each for each in self._objects.get(root.at("kind").text, ()) if each[0] in name]
         return max(matches, key=lambda each: (len(each[0]), each[1]), default=("", 0, ""))[2]
 
     @cached_property
@@ -84,14 +83,15 @@ class RenderedSource(Source):
 
     @cached_property
     def _objects(self) -> dict[str, list[tuple[str, int, str]]]:
-        """By kind: each name, the length of its text, which a patch has less of, and its file."""
+        """By kind: each name, its count of values, of which a patch has fewer, and its file."""
         objects: dict[str, list[tuple[str, int, str]]] = {}
         files, snapshot = self._repository.deployment_files, self._repository.snapshot
         for path in [*files["kubernetes"], *files["kubernetes data"]]:
-            text = snapshot.peek(path) or ""
-            for section in re.split(_SEPARATOR, text):
-                if text != self.text and (match := re.search(_KIND_AND_NAME, section)):
-                    objects.setdefault(match[1], []).append((match[2], len(section), path))
+            for node in objects_in(self._repository, path):
+                name = node.at("metadata", "name").text
+                if name and snapshot.peek(path) != self.text:
+                    entry = (name, len(node.scalars()), path)
+                    objects.setdefault(node.at("kind").text, []).append(entry)
         return objects
 
     def _nearest_file(self) -> str:
