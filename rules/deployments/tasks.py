@@ -11,6 +11,10 @@ _WORDING = {
         "`{}` is `None` here, and that stops the task",
         "set the variable that it is read from, or give it a text as its default",
     ),
+    Fault.DEFAULT_TARGET: (
+        "production takes this default, and so builds the target `{}`",
+        "set the variable that chooses the target on production's worker",
+    ),
     Fault.NO_TEMPLATE: (
         "Airflow takes this command for the name of a template, and finds none for `{}`",
         "end the command with a space, so that it does not end in `.sh`",
@@ -48,3 +52,8 @@ def missing_file(profile: Profile) -> Iterator[Problem]:
 @check("invalid-value")
 def uncalled_source(profile: Profile) -> Iterator[Problem]:
     return _problems(profile, Fault.NOT_CALLED)
+
+
+@check("ignored-setting")
+def default_target(profile: Profile) -> Iterator[Problem]:
+    return _problems(profile, Fault.DEFAULT_TARGET)

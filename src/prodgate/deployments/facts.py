@@ -173,6 +173,7 @@ class Fault(Enum):
     """Why an orchestrator cannot load a task, or start it."""
 
     EMPTY_VARIABLE = auto()  # its value is `None`
+    DEFAULT_TARGET = auto()  # the variable that should choose the target is not set
     NO_TEMPLATE = auto()
     NO_MANIFEST = auto()
     NOT_CALLED = auto()  # a component names a function, and not what it returns

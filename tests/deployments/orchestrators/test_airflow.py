@@ -243,3 +243,49 @@ def test_a_password_in_a_task_is_a_finding(scratch):
         "'dbt run -t prod'", "cwd=DBT, append_env=True, env={'PASSWORD': '<<secret:password>>'}"
     )
     assert outcome(scratch, DBT | WORKER | dag(tasks)) == "dbt:prod, error inline-secret"
+
+
+@pytest.mark.parametrize(
+    ("tasks", "expected"),
+    [
+        (BUILD, "dbt:prod, error missing-dependency"),
+        (BUILD + "\n" + bash("'dbt deps'"), GOOD),
+        (group(PROFILE), GOOD),
+        (
+            group(f"{PROFILE}, operator_args={{'install_deps': False}}"),
+            "dbt:prod, error missing-dependency",
+        ),
+    ],
+)
+def test_another_task_may_install_the_packages(scratch, tasks, expected):
+    packages = {"dbt/packages.yml": "packages: [{package: dbt-labs/dbt_utils, version: 1.3.0}]"}
+    assert outcome(scratch, DBT | packages | WORKER | dag(tasks)) == expected
+
+
+@pytest.mark.parametrize(
+    "first",
+    [
+        bash("'cp profiles.yml /tmp/out/profiles.yml'"),
+        "Path('/tmp/out', 'profiles.yml').write_text('')",
+    ],
+)
+def test_an_earlier_task_may_write_the_settings(scratch, first):
+    tasks = first + "\n" + bash("'dbt run -t prod --profiles-dir /tmp/out'")
+    assert outcome(scratch, DBT | WORKER | dag(tasks)) == GOOD
+
+
+def test_a_folder_that_the_worker_lacks_is_an_error(scratch):
+    files = dag(bash("'dbt run -t prod'", "cwd='/srv/dbt'"))
+    assert outcome(scratch, DBT | WORKER | files) == "dbt:prod, error ignored-setting"
+
+
+def test_a_dag_that_does_not_parse_is_an_error(scratch):
+    assert outcome(scratch, DBT | DECLARED | WORKER | dag(BUILD + " (")) == "error not-checked"
+
+
+def test_a_helper_that_the_image_leaves_out_is_an_error(scratch):
+    code = "import dlt\ndef load():\n    dlt.pipeline('a', destination='postgres').run([1])\n"
+    files = IMAGE | service("scheduler", "[DESTINATION__POSTGRES__CREDENTIALS]")
+    files |= dag("from load import load\nPythonOperator(task_id='t', python_callable=load)")
+    files |= {"dags/load.py": code, ".dockerignore": "dags/load.py\n"}
+    assert outcome(scratch, files) == "dlt:production, error unresolved-binding"

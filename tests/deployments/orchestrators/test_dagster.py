@@ -43,6 +43,10 @@ OP = "@dg.op\ndef go(context):\n    context.resources.dbt.cli(['run'])\n@dg.job\
     [
         (definitions(), GOOD),
         (definitions("project.project_dir"), DEFAULT),
+        (
+            definitions("project, target=os.getenv('STAGE', 'dev')"),
+            "dbt:dev?, error ignored-setting",
+        ),
         (definitions("'dbt', target='prod'"), GOOD),
         (definitions("project, target='live'"), "dbt:live, error unknown-profile"),
         (definitions("project, profiles_dir='.'"), LACKS),

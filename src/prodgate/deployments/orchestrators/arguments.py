@@ -16,7 +16,7 @@ from prodgate.analysis.python.interpreter.values import (
 )
 from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.commands.python_children import text_of
-from prodgate.deployments.facts import GeneratedProfile
+from prodgate.deployments.facts import Fault, GeneratedProfile, TaskFault
 from prodgate.deployments.filesystem import Content
 from prodgate.deployments.orchestrators.objects import Made
 from prodgate.deployments.orchestrators.workers import guess_paths
@@ -168,6 +168,15 @@ class Arguments:
         if value.data in (None, ""):
             return []
         return [Text.plain(name), self.text(value)]
+
+    def check_target(self, value: Value) -> None:
+        """A default such as that of `os.getenv("STAGE", "dev")` is meant for laptops."""
+        process = self.process
+        is_default = (
+            value.keeps_place and value.variable is None and is_development_name(value.text)
+        )
+        if is_default and value.expr and process.job.production and process.is_complete:
+            self.add_fact(TaskFault(Fault.DEFAULT_TARGET, value.expr.origin(), value.text))
 
     def change_folder(self, value: Value) -> None:
         if value.data is not None:

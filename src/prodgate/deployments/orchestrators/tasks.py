@@ -6,7 +6,7 @@ from functools import partial
 from types import MappingProxyType
 from typing import NamedTuple, Self
 
-from prodgate.analysis.python import PYTHON, Expr
+from prodgate.analysis.python import PYTHON, Expr, is_syntax_error
 from prodgate.analysis.python.interpreter.context import CodeContext
 from prodgate.analysis.python.interpreter.values import (
     UNKNOWN,
@@ -20,8 +20,10 @@ from prodgate.analysis.python.libraries.environ import ENVIRON
 from prodgate.analysis.python.libraries.processes import ChildProcess
 from prodgate.analysis.python.program import Program
 from prodgate.deployments.command_line import CommandLine
+from prodgate.deployments.commands.python_effects import may_configure
 from prodgate.deployments.commands.starts import record_run
-from prodgate.deployments.facts import Obstacle
+from prodgate.deployments.facts import Obstacle, UnreadableFile
+from prodgate.deployments.machine import Machine
 from prodgate.deployments.orchestrators.arguments import Arguments
 from prodgate.deployments.orchestrators.objects import Made, constructor
 from prodgate.deployments.orchestrators.workers import Worker, path_on
@@ -29,12 +31,23 @@ from prodgate.deployments.platforms import Platforms, fork
 from prodgate.deployments.prefilter import without_harmless_commands
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import HOLE, Text
-from prodgate.model import PYTHON_PROGRAM, Fact, Origin, Run, Unknown, is_development_name
+from prodgate.model import (
+    PYTHON_PROGRAM,
+    Computed,
+    Fact,
+    Origin,
+    Run,
+    Unknown,
+    Unreadable,
+    is_development_name,
+)
 from prodgate.workspace import ConfigFile, Environment, RunFiles
 from prodgate.workspace.programs import new_program
 
 # Each run of Python loads its entry again. Past this many, the tasks of an entry share one run.
 _MOST_PYTHON_RUNS = 12
+_MOST_EARLIER_RUNS = 20
+_INSTALLS_PACKAGES = r"\bdeps\b|prepare-and-package|\.prepare\("
 
 
 class Task(NamedTuple):
@@ -67,6 +80,8 @@ class TaskCode:
         self.runs: list[Run] = []
         self.needs: dict[str, Origin] = {}  # the variables without which the present task stops
         self.facts: list[Fact] = []  # those of the present task
+        self._process = fork(worker.process)  # the worker, with what its tasks have left behind
+        self._machine = self._process.machine
         self._task: Task | None = None
         self._is_first_pass = False
         self._tool_uses = 0
@@ -88,6 +103,7 @@ class TaskCode:
             code.runtime.libraries[name] = lambda _: Value(_ToolObject(code._note_tool_use))
         code.runtime.importer.folders += run.import_folders
         code._load(entry)
+        code._note_modules()
         code._start_tasks(entry)
         for expr in code.unfollowed():
             code.cannot_follow(expr.origin())
@@ -123,6 +139,7 @@ class TaskCode:
             if place and isinstance(key, tuple) and key[0] == ENVIRON:
                 arguments.add_variables(new_dict({key[1]: value}))
         starter(arguments)
+        self._keep_effects(process.machine)
         runs = [run for run in process.machine.runs if run.program not in self.platforms.servers]
         if not runs and self.may_start_tool(arguments.command):
             self.cannot_follow(origin)
@@ -131,6 +148,12 @@ class TaskCode:
                 self.cannot_follow(origin)
             else:
                 self._add_run(run)
+
+    def _keep_effects(self, machine: Machine) -> None:
+        """A later task may find the files of an earlier one. Their order is not followed."""
+        self._machine.files.written = machine.files.written
+        runs = [run for run in machine.runs if "clean" not in (one.text for one in run.arguments)]
+        self._machine.inherited_runs = [*self._machine.inherited_runs, *runs][-_MOST_EARLIER_RUNS:]
 
     def run_pipeline(self, pipeline: Value, call: PythonCall) -> None:
         self.runtime.call(self.runtime.attribute(pipeline, "run", call.expr), call)
@@ -199,6 +222,36 @@ class TaskCode:
         entry(self)
         self.runtime.run_deferred()
 
+    def _note_modules(self) -> None:
+        """Notes what the loaded code may prepare for its tasks, and what of it does not parse."""
+        texts = list(self._machine.command_lines)
+        for module in self.program.modules:
+            texts.append(module.source.text)
+            if may_configure(module):
+                origin = self.platforms.origin_of(module.path)
+                why = "this code may write settings"
+                self._machine.doubt(origin, why, Unknown.VARIABLES, Unknown.FILES)
+        is_prepared = "DAGSTER_IS_DEV_CLI" in self._process.variables
+        if is_prepared or any(re.search(_INSTALLS_PACKAGES, text) for text in texts):
+            self._machine.command_lines.append("dbt deps")
+        for path, loaded in self.runtime.importer.modules.items():
+            if loaded is None:
+                self._note_unreadable(path)
+
+    def _note_unreadable(self, path: str) -> None:
+        """A tool whose library the file uses reports it itself."""
+        document = self.repository.snapshot.document(path, PYTHON)
+        named = {name for name in self.platforms.tool_names if name in document.source.text}
+        for fault in document.faults:
+            if (
+                isinstance(fault, Unreadable)
+                and named
+                and named.isdisjoint(self.platforms.libraries)
+            ):
+                is_error = self.worker.is_blamed and is_syntax_error(fault)
+                computed = Computed(path, fault.origin, is_error, UnreadableFile(fault))
+                self.repository.unreadable[path, -1] = computed
+
     def _start_tasks(self, entry: Callable[[Self], None]) -> None:
         required = self.program.environ.required
         at_import = dict(required)
@@ -253,7 +306,7 @@ class TaskCode:
                 code._call(task)
 
     def _new_process(self, origin: Origin) -> Process:
-        process = fork(self.worker.process)
+        process = fork(self._process)
         process.caller = origin = self.run_origin(origin)
         if origin.path.endswith(".py"):
             self.repository.files.setdefault(origin.path, ConfigFile(origin.path, PYTHON))
@@ -286,7 +339,7 @@ class TaskCode:
         run = _python_run(self._new_process(task.origin), task.origin, task.script)
         if not self.worker.knows_folder:
             run = run._replace(directory=None)
-        return run._replace(needs=self.needs)
+        return run._replace(needs=self.needs, import_folders=self.runtime.importer.folders)
 
 
 def _run_child(child: ChildProcess, task: Arguments) -> None:
@@ -344,6 +397,8 @@ def report_unread(platforms: Platforms, paths: Iterable[str], starts: str) -> No
     for path in paths:
         text = repository.snapshot.peek(path) or ""
         match = re.search(starts, text)
+        if (path, -1) in repository.unreadable:
+            continue
         if match and re.search(tools, text, re.IGNORECASE) and not is_development_name(path):
             origin = platforms.origin_of(path, *match.span())
             repository.cannot_follow(origin, Obstacle.UNKNOWN_TASK)

@@ -67,12 +67,15 @@ def _missing_project(invocation: Invocation, run: Run) -> Fact | None:
 def _is_in_empty_folder(invocation: Invocation, run: Run) -> bool:
     """Whether a run looks for its project outside the repository, where there is nothing."""
     option = project_option(run)
-    if option is None:
-        is_declared = invocation.variables.state("DBT_PROJECT_DIR") is not State.MISSING
-        return run.locate(".") == EMPTY_FOLDER and not is_declared
-    if project_folder(run) is not None or not option.text or run.doubts.about(Unknown.FILES):
+    if option is None and invocation.variables.state("DBT_PROJECT_DIR") is not State.MISSING:
         return False
-    return bool(run.base_image) and not run.may_find(posixpath.join(option.text, PROJECT_FILE))
+    if option is None and run.locate(".") == EMPTY_FOLDER:
+        return True
+    if project_folder(run) is not None or not run.base_image or run.doubts.about(Unknown.FILES):
+        return False
+    if option is None:
+        return run.complete and not run.may_find(PROJECT_FILE)
+    return bool(option.text) and not run.may_find(posixpath.join(option.text, PROJECT_FILE))
 
 
 def forgets_target(selection: Selection) -> bool:

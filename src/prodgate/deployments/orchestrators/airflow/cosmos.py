@@ -2,7 +2,14 @@
 
 import re
 
-from prodgate.analysis.python.interpreter.values import NONE, UNKNOWN, Value, entries_of, new_dict
+from prodgate.analysis.python.interpreter.values import (
+    NONE,
+    UNKNOWN,
+    Sentinel,
+    Value,
+    entries_of,
+    new_dict,
+)
 from prodgate.deployments.facts import GeneratedProfile
 from prodgate.deployments.orchestrators.arguments import Arguments
 from prodgate.deployments.orchestrators.objects import Made, constructor, first_given
@@ -52,56 +59,64 @@ def find_configuration(name: str) -> Value | None:
     return None
 
 
-def run_dbt(operator: Made, task: Arguments) -> None:
-    def setting(configuration: str, name: str) -> Value:
-        made = task.made(operator.get(configuration))
+class _Settings:
+    """The settings of a group or an operator. One that is not given is `None`."""
+
+    def __init__(self, operator: Made, task: Arguments) -> None:
+        self._operator = operator
+        self._task = task
+
+    def of(self, configuration: str, name: str) -> Value:
+        given = self._operator.get(f"{configuration}_config")
+        made = self._task.made(given)
         if made:
             return made.get(name)
-        if operator.has(configuration):
-            return UNKNOWN
-        return NONE
+        if given.data is None:
+            return NONE
+        return UNKNOWN
 
-    def argument(name: str) -> Value:
-        given = entries_of(first_given(operator.get("operator_args"), new_dict({})))
-        return first_given(given.get(name, NONE).otherwise(NONE), operator.get(name))
+    def argument(self, name: str) -> Value:
+        """An argument of the operator, which a group takes under `operator_args`."""
+        given = entries_of(first_given(self._operator.get("operator_args"), new_dict({})))
+        return first_given(given.get(name, NONE).otherwise(NONE), self._operator.get(name))
 
+
+def run_dbt(operator: Made, task: Arguments) -> None:
+    settings, machine = _Settings(operator, task), task.process.machine
     kind = re.fullmatch(_OPERATOR, operator.kind)
-    modes = setting("execution_config", "execution_mode")
-    mode = task.text(first_given(modes, Value("LOCAL"))).value.upper()
-    if kind is None or (kind[2].upper() or mode) not in _OWN_MODES:
+    mode = task.text(first_given(settings.of("execution", "execution_mode"), Value("LOCAL"))).value
+    if kind is None or (kind[2] or mode).upper() not in _OWN_MODES:
         task.command = Text.plain("dbt build")
         return
     task.has_templates = True
-    if "VIRTUALENV" in (mode, kind[2].upper()):
-        task.process.machine.installs.clear()
-        task.process.machine.add_unseen_packages(task.origin, "it has packages of its own")
-
-    shared = setting("project_config", "env_vars")
-    task.add_variables(shared)
-    method = setting("render_config", "load_method").text
-    has_manifest = setting("project_config", "manifest_path").data is not None
-    lists_first = method == "DBT_LS" or (method in ("", "AUTOMATIC") and not has_manifest)
-    listing = setting("render_config", "env_vars")
-    if operator.kind.endswith("Operator") or not lists_first:
-        task.add_variables(argument("env"))
-    else:
-        _add_variables_of_both(task, argument("env"), listing)
+    _add_variables(task, settings, is_group=not operator.kind.endswith("Operator"))
+    executable = first_given(
+        settings.of("execution", "dbt_executable_path"), settings.argument("dbt_executable_path")
+    )
+    if (kind[2] or mode).upper() == "VIRTUALENV":
+        machine.installs.clear()
+        machine.add_unseen_packages(task.origin, "this task has packages of its own")
+    elif executable.data is None:
+        _leave_out_other_environments(task.process)
+    installs = first_given(
+        settings.argument("install_deps"), settings.of("project", "install_dbt_deps")
+    )
+    if installs.data is not False:
+        machine.command_lines.append("dbt deps")
 
     project = first_given(
-        setting("execution_config", "dbt_project_path"),
-        setting("project_config", "dbt_project_path"),
+        settings.of("execution", "dbt_project_path"),
+        settings.of("project", "dbt_project_path"),
         operator.get("project_dir"),
+        UNKNOWN,
     )
-    executable = first_given(
-        setting("execution_config", "dbt_executable_path"), argument("dbt_executable_path")
-    )
-    if executable.data is None:
-        _leave_out_other_environments(task.process)
-    folder = task.absolute(task.text(first_given(project, UNKNOWN)))
+    folder = task.absolute(task.text(project))
     words = Text.plain(f"{_COMMANDS[kind[1]]} --project-dir").placed_at(task.origin).split()
     words = [task.dbt_program(executable), *words, folder]
-    words += task.vars_option(first_given(argument("vars"), setting("project_config", "dbt_vars")))
-    words += _profile_options(task, task.made(argument("profile_config")))
+    words += task.vars_option(
+        first_given(settings.argument("vars"), settings.of("project", "dbt_vars"))
+    )
+    words += _profile_options(task, task.made(settings.argument("profile_config")))
     if operator.has("macro_name"):
         words.append(task.text(operator.get("macro_name")))
     task.process.directory = task.process.absolute(folder.value) or task.process.directory
@@ -122,17 +137,18 @@ def _leave_out_other_environments(process: Process) -> None:
             machine.installs.remove(install)
 
 
-def _add_variables_of_both(task: Arguments, for_tasks: Value, for_listing: Value) -> None:
+def _add_variables(task: Arguments, settings: _Settings, *, is_group: bool) -> None:
     """A group runs `dbt ls` while its DAG is imported, without the variables of its tasks."""
-    if for_tasks.data is None:
-        return
-    listed = entries_of(first_given(for_listing, new_dict({})))
-    is_open = not task.process.is_complete or not all(isinstance(name, str) for name in listed)
-    entries = entries_of(for_tasks)
-    for name in list(entries):
-        is_inherited = name in task.process.variables
-        if isinstance(name, str) and not (is_open or is_inherited or name in listed):
-            del entries[name]
+    task.add_variables(settings.of("project", "env_vars"))
+    entries = entries_of(first_given(settings.argument("env"), new_dict({})))
+    method = settings.of("render", "load_method").text
+    has_manifest = settings.of("project", "manifest_path").data is not None
+    lists_first = method == "DBT_LS" or (method in ("", "AUTOMATIC") and not has_manifest)
+    listed = entries_of(first_given(settings.of("render", "env_vars"), new_dict({})))
+    if is_group and lists_first and task.process.is_complete and Sentinel.OTHER_KEYS not in listed:
+        for name in entries.keys() - listed.keys() - task.process.variables.keys():
+            if isinstance(name, str):
+                del entries[name]
     task.add_variables(new_dict(entries))
 
 
@@ -143,6 +159,7 @@ def _profile_options(task: Arguments, profile: Made | None) -> list[Text]:
     words = task.option("--profile", profile.get("profile_name"))
     words += task.option("--target", profile.get("target_name"))
     if profile.has("profiles_yml_filepath"):
+        task.check_target(profile.get("target_name"))
         path = task.absolute(task.text(profile.get("profiles_yml_filepath")))
         return [*words, Text.plain("--profiles-dir"), path.without(r"/?[^/\ufffc]*$")]
     mapping = task.made(profile.get("profile_mapping"))

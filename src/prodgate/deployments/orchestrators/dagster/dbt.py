@@ -52,6 +52,7 @@ def run_cli(
         folder = project.get("project_dir")
     options = task.option("--profile", setting("profile"))
     options += task.option("--target", setting("target"))
+    task.check_target(setting("target"))
     if setting("profiles_dir").data is not None:
         task.set_variable("DBT_PROFILES_DIR", task.absolute(task.text(setting("profiles_dir"))))
     task.set_variable("DBT_PROJECT_DIR", task.absolute(task.text(folder)))
