@@ -17,6 +17,7 @@ from prodgate.tools.dbt.names.resources import REFABLE, ProjectResources, Resour
 from prodgate.tools.dbt.yaml_files import root_of, yaml_file
 from prodgate.workspace import Snapshot
 
+_MOST_SLIPS = 1.5  # wrong letters, where a missing or an added one counts half
 _NAME_KEY = re.compile(r"""name["']?\s*+:\s*+["']?([^\s"',}]++)""")
 _DOCS_BLOCK = re.compile(r"\{%[-+]?\s*docs\s+(\w+)")
 
@@ -86,10 +87,11 @@ class Names:
             if id(known) not in self._indexes:
                 self._indexes[id(known)] = NameIndex(known)
             near = self._indexes[id(known)].near(name)
-        meant = closest(name, near)
-        if meant is None and doubt is not None and doubt.what is Unknown.PACKAGES:
-            return None
-        return Absence(noun, name, meant, doubt)
+        if doubt is not None and doubt.what is Unknown.PACKAGES:
+            cutoff = 1 - _MOST_SLIPS / max(len(name), 5)
+            if closest(name, near, cutoff) is None:
+                return None
+        return Absence(noun, name, closest(name, near), doubt)
 
     # `ref` and `source`
 

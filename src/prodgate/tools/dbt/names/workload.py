@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
-from prodgate.model import Doubt, Fault, Node
+from prodgate.model import Doubt, Fault, Node, words
 from prodgate.tools.dbt.code.files import code_folders
 from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.invocation import Invocation
@@ -101,8 +101,9 @@ class Workload:
             specs = [self._reader.named(name) for name in self._reader.names]
         faults = list(self._reader.faults)
         for spec in filter(None, specs):
+            may_be_foreign = self._may_mean_package(spec)
             for criterion, is_excluded in criteria_in(spec):
-                faults += self._criterion_faults(criterion, is_excluded=is_excluded)
+                faults += self._criterion_faults(criterion, is_excluded, may_be_foreign)
         if not any(fault.kind is not Flaw.EXCLUDES_NOTHING for fault in faults):
             faults += self._empty_selection()
         for fault in faults:
@@ -136,7 +137,9 @@ class Workload:
         flag = self._invocation.project.written.at("flags", "indirect_selection")
         return (self._invocation.option("indirect-selection") or flag).value not in (None, "eager")
 
-    def _criterion_faults(self, criterion: Criterion, *, is_excluded: bool) -> Iterator[Fault]:
+    def _criterion_faults(
+        self, criterion: Criterion, is_excluded: bool, may_be_foreign: bool
+    ) -> Iterator[Fault]:
         if not criterion.value:
             return
         graph = self.graph
@@ -156,10 +159,25 @@ class Workload:
             known = known.union(*(words_of(graph, criterion.method, one) for one in resources))
         noun = _NOUNS.get(criterion.method, criterion.method.replace("_", " "))
         value = criterion.value
-        absence = graph.names.absence(noun, value, known - {value}, graph.names.doubt or self.doubt)
-        if absence is not None:
+        doubt = graph.names.doubt
+        # A path is looked for in the project's own folder.
+        if criterion.method == "path" and doubt is graph.names.packages.doubt:
+            doubt = None
+        doubt = doubt or self.doubt
+        absence = graph.names.absence(noun, value, known - {value}, None)
+        if absence and (not may_be_foreign or graph.names.absence(noun, value, known, doubt)):
             origin = criterion.origin.of_word(value)
-            yield Fault(flaw, origin, [value, noun], doubt=absence.doubt, meant=absence.meant)
+            yield Fault(flaw, origin, [value, noun], doubt=doubt, meant=absence.meant)
+
+    def _may_mean_package(self, spec: Spec) -> bool:
+        """Whether a selection has a word of a package that was not read, or of its configs."""
+        names = self.graph.names
+        if names.doubt is None or names.doubt is not names.packages.doubt:
+            return names.doubt is not None
+        known = set(words(" ".join(names.packages.unread))) - {"dbt"}
+        for package in names.packages.unread:
+            known.update(words(str(names.project.written.at("models", package).to_python())))
+        return any(not known.isdisjoint(words(one.value)) for one, _ in criteria_in(spec))
 
     def _empty_selection(self) -> Iterator[Fault]:
         """Each name is right, and yet the command has nothing to do."""

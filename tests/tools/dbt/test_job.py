@@ -1,0 +1,161 @@
+"""A run's command line, and what its job must provide."""
+
+import pytest
+
+from tests.tools.dbt.projects import DUCKDB, dbt, fixed, postgres, profiles, workflow
+from tests.tools.dbt.test_names import UTILS, WORKFLOW, levels
+
+GIT = {"packages.yml": "packages: [{git: 'https://git.acme.internal/a.git', revision: v1}]"}
+BIGQUERY = "type: bigquery\nmethod: service-account\nproject: shop\ndataset: a\nkeyfile: {}"
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("--no-use-colors --log-level-file DEBUG build -xf --threads=2 -tprod", None),
+        ("docs generate --static", None),
+        ("biuld", "no command `biuld`"),
+        ("cancel", None),
+        ("build --selct orders", "no option `--selct`"),
+        ("test --full-refresh", "does not take `--full-refresh`"),
+        ("--project-dir . build", "before the command"),
+        ("build --target", "has no value"),
+        ("build --log-level warning", "does not take `warning`"),
+        ("run orders", "belongs to no option"),
+        ("run --full-refresh true", "takes no value"),
+        ("run-operation", "has no value"),
+        ("deps --upgrad\ndbt build", "no option `--upgrad`"),
+        ("build --defer", "`--defer` needs"),
+        ("clone", "`dbt clone` needs"),
+        ("build -s result:error+", "`result:error` needs"),
+        ("build -s state:modified --state before", "`--state` names `before`"),
+    ],
+)
+def test_dbt_must_accept_the_command_line(scratch, command, words):
+    findings = scratch.write(dbt() | workflow(f"dbt {command}")).findings()
+    assert [words in one["message"] for one in findings] == [True] * bool(words), findings
+    assert all(one["level"] == "error" for one in findings)
+
+
+@pytest.mark.parametrize(
+    ("version", "command", "words"),
+    [
+        ("1.9.1", "run --sample '3 days'", "needs dbt 1.10"),
+        ("1.7.0", "run --warn-error", "after the command"),
+        ("1.10.0", "--enable-legacy-logger run", "dbt 1.9 has removed"),
+    ],
+)
+def test_the_pinned_version_decides_which_options_exist(scratch, version, command, words):
+    scratch.write(dbt() | workflow(f"pip install dbt-core=={version} dbt-duckdb\ndbt {command}"))
+    (finding,) = scratch.expect([f"error invalid-value: {command}"])
+    assert words in finding["message"]
+
+
+def test_a_misspelt_option_is_corrected(scratch):
+    scratch.write(dbt() | workflow("dbt run --full_refresh"))
+    assert "dbt run --full-refresh" in fixed(scratch, WORKFLOW)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "aws s3 cp s3://state/manifest.json before/\ndbt build -s state:new --state before",
+        "export DBT_STATE=target\ndbt parse\ndbt build --defer -s state:new",
+    ],
+)
+def test_a_state_may_come_from_an_earlier_command(scratch, script):
+    scratch.write(dbt() | workflow(script)).expect([])
+
+
+@pytest.mark.parametrize(
+    ("script", "files", "is_missing"),
+    [
+        ("dbt deps\ndbt seed\ndbt run", {}, False),
+        ("dbt run\ndbt deps", {}, True),
+        ("dbt run", {".gitignore": "dbt_packages/\n"}, True),
+        ("dbt debug", {}, False),
+        ("dbt deps\ndbt clean\ndbt run", {}, True),
+        ("dbt clean\ndbt deps\ndbt run", {}, False),
+        ("dbt run", {"dbt_packages/dbt_utils/dbt_project.yml": "name: dbt_utils"}, False),
+        ("cp -r /opt/cache/dbt_packages .\ndbt run", {}, False),
+    ],
+)
+def test_packages_must_be_installed_first(scratch, script, files, is_missing):
+    scratch.write(dbt(project="clean-targets: [dbt_packages]") | UTILS | files)
+    scratch.write(workflow(f"pip install dbt-duckdb\n{script}"))
+    assert levels(scratch) == ["error missing-dependency"] * is_missing
+
+
+@pytest.mark.parametrize(
+    ("image", "steps", "expected"),
+    [
+        ("python:3.12", "COPY . .\nRUN dbt deps", []),
+        ("python:3.12-slim", "COPY . .\nRUN dbt deps", ["error missing-dependency"]),
+        ("python:3.12-slim", "RUN apt-get install -y git\nCOPY . .\nRUN dbt deps", []),
+        ("python:3.12", "COPY packages.yml dbt_project.yml ./\nRUN dbt deps\nCOPY . .", []),
+        ("python:3.12", "RUN dbt deps\nCOPY . .", ["error ignored-setting"]),
+        ("python:3.12", "COPY . .", ["error missing-dependency"]),
+        ("python:3.12 AS a", "COPY . .\nRUN dbt deps\nFROM a", []),
+    ],
+)
+def test_an_image_must_be_able_to_install_the_packages(scratch, image, steps, expected):
+    head = f"FROM {image}\nWORKDIR /app\nRUN pip install dbt-duckdb"
+    scratch.write(dbt() | GIT | {"Dockerfile": f'{head}\n{steps}\nCMD ["dbt", "build"]\n'})
+    assert levels(scratch) == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "script", "is_missing"),
+    [
+        ("key.json", "echo $KEY > key.json", False),
+        ("/tmp/key.json", "echo $KEY | base64 -d > /tmp/key.json", False),
+        ("/tmp/key.json", "echo $KEY > key.json", True),
+        ("keys/a.json", "gsutil cp -r gs://shop/keys .", False),
+        ("key.json", "true", True),
+    ],
+)
+def test_the_key_file_must_be_there(scratch, path, script, is_missing):
+    scratch.write(dbt(BIGQUERY.format(path)))
+    scratch.write(
+        workflow(f"pip install dbt-bigquery\n{script}\ndbt run", "KEY: '${{ secrets.KEY }}'")
+    )
+    assert levels(scratch) == ["error missing-value"] * is_missing
+
+
+@pytest.mark.parametrize(
+    ("trigger", "condition", "command", "is_reported"),
+    [
+        ("[push, pull_request]", "true", "build", True),
+        ("[push, pull_request]", "github.event_name == 'push'", "build", False),
+        ("pull_request", "github.event.pull_request.merged", "build", False),
+        ("{pull_request: {types: [closed]}}", "true", "build", False),
+        ("pull_request", "true", "compile", False),
+    ],
+)
+def test_a_pull_request_must_not_build_production(
+    scratch, trigger, condition, command, is_reported
+):
+    text = workflow(f"dbt {command} --target prod")[WORKFLOW].split("\n", 2)[2]
+    text = f"on: {trigger}\n" + text.replace("    runs-on", f"    if: {condition}\n    runs-on")
+    scratch.write(dbt() | {WORKFLOW: text})
+    assert levels(scratch) == ["warning shared-with-dev"] * is_reported
+
+
+@pytest.mark.parametrize("command", ["build", "test", "source freshness"])
+def test_a_forgotten_target_is_one_error_even_if_its_adapter_is_missing(scratch, command):
+    targets = profiles("dev", dev=DUCKDB, prod=postgres(password="\"{{ env_var('A', '') }}\""))
+    scratch.write(dbt() | {"profiles.yml": targets})
+    scratch.write(workflow(f"pip install dbt-postgres\ndbt {command}"))
+    assert levels(scratch) == ["error ignored-setting"]
+
+
+def test_twin_targets_differ_once_the_code_reads_their_names(scratch):
+    twins = profiles("dev", dev=DUCKDB, prod=DUCKDB)
+    scratch.write(dbt(sql="{{ target.name }}") | {"profiles.yml": twins} | workflow("dbt run"))
+    assert "error ignored-setting" in levels(scratch)
+
+
+@pytest.mark.parametrize(("second", "level"), [("warehouse", "warning"), ("other", "error")])
+def test_a_field_that_is_given_twice_is_an_error_only_if_it_changes(scratch, second, level):
+    scratch.write(dbt(f"{DUCKDB}\npath: {second}.duckdb"))
+    assert levels(scratch) == [f"{level} duplicate-key"]

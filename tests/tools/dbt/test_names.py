@@ -1,0 +1,266 @@
+"""The names in a project's files and in its selections."""
+
+import shlex
+
+import pytest
+
+from tests.tools.dbt.projects import dbt, fixed, workflow
+from tests.tools.dbt.random_names import Generator
+
+WORKFLOW = ".github/workflows/daily.yml"
+UTILS = {"packages.yml": "packages: [{package: dbt-labs/dbt_utils, version: 1.3.0}]"}
+STRIPE = {"packages.yml": "packages: [{package: fivetran/stripe, version: 1.0.0}]"}
+LOCAL = {
+    "packages.yml": "packages: [{local: shared}]",
+    "shared/dbt_project.yml": "name: common",
+    "shared/models/calendar.sql": "{{ config(tags='dates') }} select 1",
+    "shared/macros/a.sql": "{% macro cents() %}{% endmacro %}{% test even(model) %}{% endtest %}",
+}
+SOURCES = {"models/sources.yml": "sources: [{name: tills, tables: [{name: receipts}]}]"}
+VERSIONS = {
+    "models/prices_v1.sql": "select 1",
+    "models/prices.sql": "select 2",
+    "models/prices.yml": "models: [{name: prices, versions: [{v: 1}, {v: 2}]}]",
+}
+ERROR, WARNING = "error unresolved-binding", "warning unresolved-binding"
+
+
+def levels(scratch, *options):
+    return [f"{one['level']} {one['rule']}" for one in scratch.findings(*options)]
+
+
+@pytest.mark.parametrize(
+    ("sql", "files", "expected"),
+    [
+        ("{{ ref('order') }}", {}, ERROR),
+        ("{{ ref('gone') }}", UTILS, ERROR),
+        ("{{ ref('charges') }}", STRIPE, None),
+        ("{{ ref('order') }}", STRIPE, WARNING),
+        ("{{ ref('calendar') }} {{ ref('common', 'calendar') }} {{ common.cents() }}", LOCAL, None),
+        ("{{ ref('common', 'orders') }}", LOCAL, ERROR),
+        ("{{ common.cent() }}", LOCAL, ERROR),
+        ("{{ cents() }}", LOCAL, ERROR),
+        ("{{ ref('core', 'a') }}", {"dependencies.yml": "projects: [{name: core}]"}, None),
+        ("{{ ref('core', 'a') }}", {}, "error missing-dependency"),
+        ("{{ ref('gone') }}", {"dbt_loom.config.yml": "manifests: []"}, WARNING),
+        ("{{ ref('gone') }}", {".gitignore": "models/generated/\n"}, WARNING),
+        ("{{ ref('gone') }}", {"macros/a.sql": "{% macro ref(a) %}{% endmacro %}"}, None),
+        ("{{ ref('prices') }} {{ ref('prices', v=1) }}", VERSIONS, None),
+        ("{{ ref('prices', version=3) }}", VERSIONS, ERROR),
+        ("{{ ref('a') }}", {"models/a.py": "def model(dbt, session): ..."}, None),
+        ("{{ ref('a') }}", {"seeds/deep/a.csv": "id"}, None),
+        ("{{ ref('a') }}", {"snapshots/b.sql": "{% snapshot a %}{% endsnapshot %}"}, None),
+        (
+            "{{ ref('a') }}",
+            {"models/b.yml": "snapshots: [{name: a, relation: ref('orders')}]"},
+            None,
+        ),
+        ("{{ ref('a') }}", {"models/a.sql": "{{ config(enabled=false) }}"}, ERROR),
+        ("{{ ref('a') }}", {"models/a.sql": "{{ config(enabled=target.name != 'prod') }}"}, ERROR),
+        ("{{ ref('a') }}", {"models/a.sql": "{{ config(enabled=var('on', true)) }}"}, None),
+        ("{{ config(enabled=false) }} {{ ref('gone') }} {{ gone() }}", {}, None),
+        ("{{ config(enabled=flags.ON) }} {{ ref('gone') }}", {}, WARNING),
+        ("{% if target.name == 'dev' %}{{ ref('gone') }}{% endif %}", {}, None),
+        ("{% if is_incremental() %}{{ ref('gone') }}{% endif %}", {}, WARNING),
+        ("{% for a in b %}{{ ref('stg_' ~ a) }}{% endfor %} {# {{ ref('gone') }} #}", {}, None),
+        ("{{ source('tills', 'receipts') }}", SOURCES, None),
+        ("{{ source('till', 'receipts') }}", SOURCES, ERROR),
+        (
+            "{{ source('a', 'b') }}",
+            {"models/s.yml": "sources: [{name: \"{{ 'a' }}\", tables: [{name: b}]}]"},
+            None,
+        ),
+        ("{{ dbt_utils.star(this) }} {{ dbt.dateadd() }} {{ adapter.quote('a') }}", UTILS, None),
+        ("{{ dbt_utils.star(this) }}", {}, "error missing-dependency"),
+        ("{{ dbt_util.star(this) }}", UTILS, "error missing-dependency"),
+        ("{{ fivetran_utils.a() }}", STRIPE, None),
+        ("{{ dbt.date_ad() }}", {}, ERROR),
+        ("{% set a = [] %}{{ a.count('nvl(b)') | default(range(1)) }}", {}, None),
+        ("{{ config(post_hook=\"{{ grnt() }}\", tags=['a']) }}", {}, ERROR),
+        ("{{ a() }}", {"macros/a.sql": "{% macro a() %}{{ ref('gone') }}{% endmacro %}"}, ERROR),
+        ("", {"macros/a.sql": "{% macro a() %}{{ ref('gone') }}{% endmacro %}"}, None),
+        ("", {"models/a.py": "def model(dbt, s):\n    return dbt.ref('order')"}, ERROR),
+        ("", {"tests/a.sql": "{{ ref('order') }}"}, "warning ignored-setting"),
+        ("", {"models/deep/orders.sql": "select 2"}, "error duplicate-key"),
+        ("{{ config(materialized='tabel') }}", {}, "error invalid-value"),
+        (
+            "{{ config(materialized='a') }}",
+            {"macros/a.sql": "{% materialization a, default %}{% endmaterialization %}"},
+            None,
+        ),
+        (
+            "{{ config(materialized='incremental', incremental_strategy='insert_overwrite') }}",
+            {},
+            "error invalid-value",
+        ),
+        (
+            "{{ config(materialized='incremental', incremental_strategy='a') }}",
+            {"macros/a.sql": "{% macro get_incremental_a_sql(b) %}{% endmacro %}"},
+            None,
+        ),
+        ("{{ config(meta=dict(alias='a'), alias='b') }}", {}, None),
+        ("{{ config(group='accounts') }}", {}, ERROR),
+    ],
+)
+def test_a_name_in_code_must_be_defined(scratch, sql, files, expected):
+    scratch.write(dbt() | {"models/sales.sql": sql} | files)
+    assert levels(scratch) == list(filter(None, [expected]))
+
+
+@pytest.mark.parametrize(
+    ("entry", "files", "expected"),
+    [
+        ("tests: [even, common.even]", LOCAL, None),
+        ("tests: [common.evn]", LOCAL, ERROR),
+        ("tests: [dbt_utils.recency, recency]", UTILS, None),
+        ("tests: [uniqe]", UTILS, WARNING),
+        ("tests: [dbt_utils.recency]", {}, "error missing-dependency"),
+        ("tests: [{test_name: uniqe}]", {}, ERROR),
+        ("tests: [{uniqe: {config: {enabled: false}}}]", {}, None),
+        ("tests: [{unique: null}]", {}, "error invalid-value"),
+        ("tests: [{accepted_values: {value: [1]}}]", {}, "error missing-value"),
+        ("tests: [{relationships: {to: ref('gone'), field: id}}]", {}, "warning ignored-setting"),
+        ("column: [{name: id}]", {}, "warning unknown-key"),
+        ("description: \"{{ doc('a') }}\"", {"models/a.md": "{% docs a %}{% enddocs %}"}, None),
+        ("description: \"{{ doc('a') }}\"", {}, ERROR),
+        ("", {"models/b.yml": "models: [{name: orders}]"}, "error duplicate-key"),
+        ("", {"models/b.yml": "exposures: [{name: a, depends_on: [ref('gone')]}]"}, ERROR),
+        ("", {"models/b.yml": "unit_tests: [{name: a, model: gone}]"}, ERROR),
+    ],
+)
+def test_a_name_in_a_property_file_must_be_defined(scratch, entry, files, expected):
+    scratch.write(dbt() | {"models/a.yml": f"models: [{{name: orders, {entry}}}]"} | files)
+    assert levels(scratch) == list(filter(None, [expected]))
+
+
+def test_a_hook_of_the_project_may_call_only_macros_that_exist(scratch):
+    scratch.write(dbt(project="on-run-end: ['{{ grant(schemas) }}']"))
+    scratch.expect([f"{ERROR}: on-run-end"])
+
+
+def test_a_project_whose_models_are_kept_elsewhere_is_left_alone(scratch):
+    files = dbt() | {"snapshots/a.sql": "{% snapshot a %}{{ ref('b') }}{% endsnapshot %}"}
+    del files["models/orders.sql"]
+    scratch.write(files).expect([])
+
+
+def test_an_installed_package_is_read_on_the_machine_that_runs_it(scratch):
+    installed = {
+        "dbt_packages/stripe/dbt_project.yml": "name: stripe",
+        ".gitignore": "dbt_packages",
+    }
+    scratch.write(dbt(sql="{{ ref('charges') }}") | STRIPE | installed).stage()
+    assert levels(scratch) == []
+    assert levels(scratch, "--live") == [ERROR]
+
+
+def test_a_large_project_is_checked_from_the_text_of_its_property_files(scratch):
+    tables = "".join(f"  - name: table_{n}\n    description: {'x' * 500}\n" for n in range(2100))
+    sources = f"sources:\n- name: tills\n  tags: [raw]\n  tables:\n{tables}"
+    sql = "{{ source('tills', 'table_7') }}\n{{ source('tills', 'tabel_1999') }}"
+    scratch.write(dbt(sql=sql) | {"models/sources.yml": sources})
+    scratch.write(workflow("dbt build -s tag:raw+ source:tills models/sources.yml tag:gone"))
+    found = scratch.expect([f"{ERROR}: tabel_1999", f"{ERROR}: tag:gone"])
+    assert any("`table_1999`" in finding["help"] for finding in found)
+
+
+SHOP = dbt(project="models: {shop: {marts: {+tags: [finance]}}}") | SOURCES
+SHOP["models/marts/revenue.sql"] = "{{ ref('orders') }} {{ source('tills', 'receipts') }}"
+SHOP["models/marts/old.sql"] = "{{ config(enabled=false, tags='retired') }}"
+SHOP["seeds/countries.csv"] = "id"
+SHOP["selectors.yml"] = """
+    selectors:
+      - {name: money, definition: {union: [tag:finance, {exclude: [orders]}]}}
+      - {name: stale, definition: {method: tag, value: finanse, parents: true}}
+      - {name: outer, definition: {method: selector, value: stale}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("run -s 'orders 2+revenue+1' @marts shop.marts.* tag:fin* source:tills.receipts+", None),
+        ("run -s models/marts ./models/orders.sql orders.sql 'path:models/**/r*'", None),
+        ("run -s package:this,config.materialized:view config.meta.a:b", None),
+        ("run --selector money", None),
+        ("run -m orders revenu", ERROR),
+        ("run -s models/mart/", ERROR),
+        ("run -s marts/revenue", ERROR),
+        ("run -s tills", ERROR),
+        ("run -s source:tills.receipt+", ERROR),
+        ("run -s tag:retired", ERROR),
+        ("run -s group:accounts", ERROR),
+        ("run -s orders,revenue", ERROR),
+        ("run -s countries", ERROR),
+        ("run -s orders --exclude +revenue", ERROR),
+        ("run --selector stale", ERROR),
+        ("run --selector outer", ERROR),
+        ("seed -s orders", WARNING),
+        ("run --exclude tag:slow", WARNING),
+        ("run -s tags:finance", "error invalid-value"),
+        ("run -s @orders+", "error invalid-value"),
+        ('run -s "$(cat list)" orders', None),
+        ("run-operation shop.gone", ERROR),
+    ],
+)
+def test_each_part_of_a_selection_must_match(scratch, command, expected):
+    scratch.write(SHOP | workflow(f"dbt {command}"))
+    assert levels(scratch) == list(filter(None, [expected]))
+
+
+def test_a_selector_that_no_run_names_gives_only_a_warning(scratch):
+    scratch.write(SHOP).expect([f"{WARNING}: finanse"])
+
+
+def test_the_default_selector_applies_to_a_command_without_a_selection(scratch):
+    selectors = "selectors: [{name: a, default: true, definition: 'tag:gone'}]"
+    scratch.write(dbt() | {"selectors.yml": selectors} | workflow("dbt run\ndbt run -s orders"))
+    scratch.expect([f"{ERROR}: selectors.yml"])
+
+
+def test_a_selection_after_a_step_that_may_write_models_is_a_doubt(scratch):
+    scratch.write(dbt() | workflow("python make.py\ndbt run -s made") | {"make.py": ""})
+    assert levels(scratch) == [WARNING]
+
+
+def test_a_wrong_name_is_corrected_where_it_stands(scratch):
+    scratch.write(SHOP | workflow("dbt run -s orders,+tag:finanse+2"))
+    assert "dbt run -s orders,+tag:finance+2" in fixed(scratch, WORKFLOW)
+    scratch.write({"models/a.sql": "select order from {{ ref('order') }} as order"})
+    assert fixed(scratch, "models/a.sql") == "select order from {{ ref('orders') }} as order"
+
+
+@pytest.mark.parametrize(
+    ("selection", "is_needed"),
+    [("orders", False), ("orders+", True), ("tag:finance", True), ("state:new --state ..", False)],
+)
+@pytest.mark.parametrize(
+    "use", ["{{ var('day') }}", "{% if execute %}{{ env_var('DAY') }}{% endif %}"]
+)
+def test_only_a_selected_model_needs_its_variables(scratch, selection, is_needed, use):
+    scratch.write(SHOP | {"models/marts/a.sql": "{{ ref('orders') }}" + use})
+    scratch.write(workflow(f"dbt compile -s orders\ndbt run -s {selection}"))
+    assert len(scratch.findings()) == is_needed
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_selection_of_a_random_project_never_crashes_or_blames_its_files(scratch, seed):
+    project = Generator(seed).project()
+    commands = "\n".join(f"dbt build {shlex.join(one)}" for one in project.selections)
+    scratch.write(project.files | workflow(commands))
+    errors = {one["file"] for one in scratch.findings() if one["level"] == "error"}
+    assert errors <= {WORKFLOW, "selectors.yml"}
+
+
+@pytest.mark.parametrize(
+    ("selection", "expected"),
+    [
+        ("tag:gone", [WARNING]),
+        ("stripe,tag:gone", []),
+        ("stg_stripe__a", []),
+        ("models/a/", [ERROR]),
+    ],
+)
+def test_a_package_that_is_not_read_may_supply_a_selection(scratch, selection, expected):
+    scratch.write(dbt() | STRIPE | workflow(f"dbt deps\ndbt run -s {selection}"))
+    assert levels(scratch) == expected
