@@ -60,6 +60,24 @@ def group(options):
 
 TASKS = [
     (
+        "from airflow.sdk import asset\n@asset(schedule='@daily')\ndef go():\n    os.system('cd {DBT}; dbt run -t prod'.format(DBT=DBT))",
+        GOOD,
+    ),
+    (
+        "@task.bash(cwd=DBT)\ndef go(verb):\n    return f'dbt run -t prod -s {verb}'\ngo.expand(verb=computed)\ngo('{{ ds }}')",
+        GOOD,
+    ),
+    ("BashOperator.partial(task_id='t').expand_kwargs(dbt_tasks)\n" + BUILD, f"{GOOD}, {UNREAD}"),
+    (
+        f"from airflow_dbt import DbtRunOperator\nDbtRunOperator(task_id='t')\n{BUILD}",
+        f"{GOOD}, {UNREAD}",
+    ),
+    (group(f"{PROFILE}, execution_config=ExecutionConfig(ExecutionMode.VIRTUALENV)"), GOOD),
+    (
+        "DockerOperator(task_id='t', image='corp/shop', entrypoint='dbt run -t prod', working_dir=DBT, env_file='/opt/airflow/dbt/missing.env')",
+        "dbt:prod, error unverified-values",
+    ),
+    (
         bash("'dbt run -t prod'", "cwd=DBT, env={'HOST': 'a.net', 'PASSWORD': os.environ['HOST']}"),
         GOOD,
     ),
@@ -161,6 +179,14 @@ SYNCED = BUILD.replace("DBT", "'/opt/airflow/dags/repo/dbt'")
 EXTRA = "extraEnv: |\n  - {name: HOST, value: '{{ .Values.host }}'}\n  - {name: PASSWORD, valueFrom: {secretKeyRef: {name: a, key: b}}}\n"
 STOCK = "services:\n  scheduler:\n    image: apache/airflow:3.4.1\n    command: scheduler\n    volumes: ['./dags:/opt/airflow/dags', './dbt:/opt/airflow/dbt']\n    environment: [HOST, PASSWORD, '_PIP_ADDITIONAL_REQUIREMENTS=%s']\n"
 WORKERS = [
+    (
+        DECLARED
+        | image("apache/airflow:3.4.1", "/elsewhere")
+        | service("scheduler", "[AIRFLOW__CORE__EXECUTOR=KubernetesExecutor]"),
+        BUILD,
+        GOOD,
+    ),
+    (DECLARED | IMAGE | service("celery worker", "[TZ]", "compose.dev.yaml"), BUILD, GOOD),
     (IMAGE | service("scheduler", "[HOST]"), BUILD, LACKS),
     (WORKER | service("scheduler", "[HOST]", "compose.yaml"), BUILD, GOOD),
     (IMAGE | DECLARED | service("scheduler", "{HOST: localhost}", "compose.yaml"), BUILD, GOOD),

@@ -54,6 +54,14 @@ OP = "@dg.op\ndef go(context):\n    context.resources.dbt.cli(['run'])\n@dg.job\
         (definitions("project, target=dg.EnvVar('STAGE').get_value('prod')"), GOOD),
         (definitions(assets=MODELS.replace("dbt: ", "cli: ").replace("dbt.cli", "cli.cli")), GOOD),
         (definitions(assets=UNLISTED), GOOD),
+        (definitions(assets=MODELS.replace("manifest=", "project=project, manifest=")), GOOD),
+        (definitions(listed="dg.with_resources([models], {'other': 1})"), GOOD),
+        (
+            definitions(
+                assets=MODELS.replace('["build"]', '["build"] + (["-x"] if context.a else [])')
+            ),
+            GOOD,
+        ),
         (definitions(assets=OP, listed="[], jobs=[job]"), GOOD),
         (definitions(listed="dg.load_assets_from_current_module()"), GOOD),
     ],

@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+import re
 from collections.abc import Sequence
 
 from prodgate.analysis.python import Expr
@@ -24,8 +25,9 @@ from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED, HOLE, Text
 from prodgate.model import Fact, Origin, Unknown, Unseen, is_development_name, is_production_name
 
-_JINJA_VALUE = r"(?s)\{\{.*?\}\}"
-_JINJA_BLOCK = r"(?s)\{%.*%\}"
+_JINJA_VALUE = r"(?s)\{\{.{0,1000}?\}\}"
+_JINJA_BLOCK = r"(?s)\{%.{0,5000}%\}"
+_CHOOSING = r"(?:^| )(?:-t|--target|--pro|--vars)"  # the options that choose what is checked
 _DEEPEST = 3
 _GENERATED_FOLDER = "/generated-profile"
 
@@ -53,6 +55,8 @@ class Arguments:
     def likeliest(self, value: Value) -> Value:
         """Of several possible values, the one that production most likely has."""
         options = value.present().options
+        if len(options) == 1:
+            return options[0]
         texts = [self._description(option) for option in options]
         if len(set(texts)) == 1:
             return options[0]
@@ -60,6 +64,8 @@ class Arguments:
         own = [" ".join(sorted(set(text.split()) - shared)) for text in texts]
         ranks = [self._likelihood(*pair) for pair in zip(options, own, strict=True)]
         index = ranks.index(max(ranks))
+        if all(text.startswith("-") and not re.search(_CHOOSING, text) for text in own if text):
+            return options[index]  # They differ by an option such as `--full-refresh`.
         why = "something out of sight chooses among the values of this task"
         if "/" in own[index]:
             self.process.machine.doubt(self.origin, why, Unknown.VARIABLES, Unknown.FILES)
@@ -157,9 +163,7 @@ class Arguments:
         items, is_open = items_of(value)
         words = [self.text(item) for item in items if not item.may_be_absent]
         optional = [self._description(item.present()) for item in items if item.may_be_absent]
-        if is_open or any(
-            one.startswith(("-t", "--target", "--pro", "--vars")) for one in optional
-        ):
+        if is_open or re.search(_CHOOSING, " ".join(optional)):
             words.append(COMPUTED.placed_at(self.origin))
         return words
 

@@ -29,7 +29,11 @@ class Rank(IntEnum):
     DEVELOPMENT = 1  # it is named for development
     IMAGE = 2  # a Dockerfile that nothing in sight starts
     LAPTOP = 3  # a Compose file that is not named for production
-    PRODUCTION = 4
+    HOSTED = 4  # Astro, Dagster+ or the values of a chart
+    PRODUCTION = 5
+
+
+_BLAMED = (Rank.PRODUCTION, Rank.HOSTED, Rank.IMAGE)
 
 
 class Worker(NamedTuple):
@@ -43,7 +47,7 @@ class Worker(NamedTuple):
     @property
     def is_blamed(self) -> bool:
         """Whether production certainly lacks the files and packages that it lacks."""
-        return self.rank in (Rank.PRODUCTION, Rank.IMAGE)
+        return self.rank in _BLAMED
 
 
 def servers(platforms: Platforms, *programs: str) -> Iterator[tuple[Run, str]]:
@@ -74,7 +78,7 @@ def worker_of(run: Run) -> Worker:
 def new_worker(process: Process, origin: Origin, rank: Rank) -> Worker:
     process.job = Job(process.job.name, production=rank is not Rank.DEVELOPMENT)
     process.may_fail = False
-    if rank in (Rank.PRODUCTION, Rank.IMAGE):
+    if rank in _BLAMED:
         return Worker(process, origin, rank)
     why = "this worker may not be production's"
     if rank is Rank.UNSEEN:
@@ -108,7 +112,7 @@ def hosted_worker(process: Process, origin: Origin, platform: str) -> Worker:
     process.doubt(origin, f"{platform} may set more variables", Unknown.VARIABLES)
     if is_development_name(origin.path):
         return new_worker(process, origin, Rank.DEVELOPMENT)
-    return new_worker(process, origin, Rank.PRODUCTION)
+    return new_worker(process, origin, Rank.HOSTED)
 
 
 def best(workers: Sequence[Worker]) -> list[Worker]:

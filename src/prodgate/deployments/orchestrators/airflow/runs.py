@@ -38,7 +38,7 @@ from prodgate.model import Node, Origin, Run, Source, Unknown
 from prodgate.workspace import Snapshot, ancestors
 
 _BASE = r"(?im)^FROM +(?:--\S+ +)?\S*(?:apache/airflow|astro\S*[/-]runtime)\b.*"
-_STARTS_TASK = r"\w+Operator\b(?=[(.)])|@task\b|\bDbt(?:Dag|TaskGroup)\(|PipelineTasksGroup\("
+_STARTS_TASK = r"\b\w+Operator\b(?=[(.)])|@task\b|\bDbt(?:Dag|TaskGroup)\(|PipelineTasksGroup\("
 _CHART_KEYS = ("executor", "defaultAirflowRepository", "airflowVersion")
 _SCHEDULER = [Text.plain("airflow"), Text.plain("scheduler")]
 _GIT_SYNC_FOLDER = "/opt/airflow/dags/repo"
@@ -52,11 +52,12 @@ def airflow_runs(platforms: Platforms, paths: Sequence[str]) -> list[Run]:
     for worker in workers:
         _prepare(worker, scripts)
     seen_by = {path: best([one for one in workers if _imports(one, path)]) for path in scripts}
+    has_worker = any(seen_by.values())
     runs: list[Run] = []
     unread = set(scripts)
     for path in filter(partial(_may_define_dag, snapshot), scripts):
         chosen = seen_by[path]
-        if not chosen and (_dags_folder_around(path) or not any(seen_by.values())):
+        if not chosen and (_dags_folder_around(path) or not has_worker):
             chosen = [_unseen_worker(platforms, path)]
         for worker in chosen:
             load = partial(AirflowCode.load, path=path, folder=_dags_folder(worker.process))

@@ -47,7 +47,9 @@ def read_tasks(code: TaskCode, path: str) -> Iterator[tuple[Origin, str, Callabl
     """Each task's place, its name, its body and the Python file that it runs."""
     document = code.repository.read_deployment(path, Format.YAML_STREAM)
     name = posixpath.basename(posixpath.dirname(path))
-    for root in document.roots if document else ():
+    if document is None:
+        return
+    for root in document.roots:
         kind, attributes = root.at("type"), root.at("attributes")
         if re.fullmatch(r"dagster_dbt\.[\w.]*DbtProjectComponent", kind.text):
             start = partial(_run_dbt, attributes)

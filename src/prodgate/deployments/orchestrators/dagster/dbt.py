@@ -64,7 +64,7 @@ def run_cli(
 def check_manifest(code: TaskCode, asset: Made) -> None:
     """Outside `dagster dev`, the manifest must have been made when the code was deployed."""
     manifest = asset.get("manifest")
-    if not isinstance(manifest.data, Made) or code.worker.rank is not Rank.PRODUCTION:
+    if not isinstance(manifest.data, Made) or code.worker.rank < Rank.HOSTED:
         return
     process, snapshot = code.worker.process, code.repository.snapshot
     if "DAGSTER_IS_DEV_CLI" in process.variables or "target_path" in manifest.data.arguments:

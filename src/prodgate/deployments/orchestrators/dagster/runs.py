@@ -323,8 +323,12 @@ def _load_dotenv(worker: Worker) -> None:
 
 def _read(process: Process, path: str, form: Format) -> Node:
     source = process.machine.files.find_file(process.absolute(path) or "/")
-    document = source and process.machine.repository.read_deployment(source, form)
-    return (document and document.root) or Node(None)
+    if source is None:
+        return Node(None)
+    document = process.machine.repository.read_deployment(source, form)
+    if document is None or document.root is None:
+        return Node(None)
+    return document.root
 
 
 def _workspace(process: Process, path: str) -> Iterator[_Entry]:
@@ -362,7 +366,10 @@ def _hosted_variables(location: Node) -> Iterator[Node]:
     for context in location.at("container_context").table.values():
         for item in context.at("env_vars").items:
             name, equals, value = item.text.partition("=")
-            yield env_entry(Node(name, item.origin), Node(value, item.origin) if equals else None)
+            if equals:
+                yield env_entry(Node(name, item.origin), Node(value, item.origin))
+            else:
+                yield env_entry(Node(name, item.origin))
         yield from context.at("env").items
         yield from context.at("run_k8s_config", "container_config", "env").items
         yield from (env_entry(secret.at("name")) for secret in context.at("secrets").items)

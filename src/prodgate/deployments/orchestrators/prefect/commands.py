@@ -56,8 +56,10 @@ def _folder_options(operation: Made, task: Arguments) -> list[Text]:
     """These tasks skip the working folder when they look for profiles.yml."""
     options = task.option("--project-dir", operation.get("project_dir"))
     if operation.has("dbt_cli_profile"):
-        profile = task.made(operation.get("dbt_cli_profile"))
-        options += task.option("--target", profile.get("target") if profile else UNKNOWN)
+        target = UNKNOWN
+        if profile := task.made(operation.get("dbt_cli_profile")):
+            target = profile.get("target")
+        options += task.option("--target", target)
         return options + task.generate_profile(GeneratedProfile("", task.origin))
     if operation.has("profiles_dir"):
         return options + task.option("--profiles-dir", operation.get("profiles_dir"))

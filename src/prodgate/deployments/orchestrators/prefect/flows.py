@@ -168,7 +168,7 @@ class _Flow(PythonObject):
         return self._code.runtime.call(self._body, call)
 
     def _deployment(self, method: str, call: PythonCall) -> Value:
-        options = Made("", call, "name work_pool_name" if method == "deploy" else "name")
+        options = Made("", call, "name work_pool_name")
         options.arguments |= self._entry
         if method != "to_deployment":
             self._code.add_deployment(options, is_served=method == "serve")
