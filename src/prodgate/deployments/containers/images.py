@@ -50,7 +50,9 @@ class Images:
     def start_built(self, container: Container, build: Build) -> list[Run]:
         if not self.repository.snapshot.has(build.dockerfile):
             if container.has_command:
-                self.repository.cannot_follow(container.origin, Obstacle.MISSING_FILE)
+                production = container.job.production
+                obstacle = Obstacle.MISSING_FILE
+                self.repository.cannot_follow(container.origin, obstacle, production=production)
             return []
         runs = self._start(container, build)
         if runs:
@@ -127,7 +129,8 @@ class Images:
         if len(holders) > 1:
             holders = [build for build in holders if self._shares_a_word(build, name)] or holders
         if len(holders) > 1:
-            self.repository.cannot_follow(container.origin, Obstacle.UNKNOWN_IMAGE)
+            if container.job.production:
+                self.repository.cannot_follow(container.origin, Obstacle.UNKNOWN_IMAGE)
             return None
         if holders:
             return holders[0]
