@@ -3,12 +3,15 @@
 import ast
 import posixpath
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import Any, TypeVar, cast
 
 from prodgate.analysis.python.finder import find_module, import_folders
 from prodgate.analysis.python.module import Expr, Function, Import, Module, Scope
 
 _MOST_STEPS = 40
+
+_Result = TypeVar("_Result")
 
 # A definition or assigned expression, a name from outside the project, or None if it is unknown.
 Meaning = Expr | Import | None
@@ -33,6 +36,13 @@ class Codebase:
         self._paths: dict[tuple[str, str, int], str | None] = {}
         self._followed: dict[ast.AST, Meaning] = {}
         self._starred: dict[tuple[Module, str], Meaning] = {}
+        self._cache: dict[Hashable, Any] = {}
+
+    def cached(self, key: Hashable, build: Callable[[], _Result]) -> _Result:
+        """Something worked out from the code alone, which all its programs share."""
+        if key not in self._cache:
+            self._cache[key] = build()
+        return cast(_Result, self._cache[key])
 
     def follow(self, expr: Expr, steps: int = 0) -> Meaning:
         """What a name or attribute stands for. Any other expression stands for itself."""

@@ -77,7 +77,7 @@ class _StaticInterpreter(ExpressionInterpreter):
     """Finds the values of names in the index of the code, and calls no function of the project."""
 
     def __init__(self, code: Codebase, records: Mapping[str, Sequence[str]]) -> None:
-        super().__init__()
+        super().__init__(code)
         self._code = code
         self._records = records
         self._assigned: dict[ast.AST, Value] = {}

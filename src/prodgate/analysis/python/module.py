@@ -9,7 +9,9 @@ from prodgate.model import KeyPath, Origin, Source
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
-_CHANGING_METHODS = frozenset({"update", "setdefault", "pop", "append", "extend"})
+_CHANGING_METHODS = frozenset(
+    {"add", "append", "clear", "extend", "insert", "pop", "remove", "setdefault", "update"}
+)
 _LEAF_FIELDS = frozenset({"ctx", "op", "ops", "id", "attr", "arg", "name", "type_comment", "kind"})
 
 
@@ -26,6 +28,11 @@ class Import(NamedTuple):
 
     def child(self, name: str) -> "Import":
         return self._replace(dotted=f"{self.dotted}.{name}".removeprefix("."))
+
+    def with_packages(self) -> list["Import"]:
+        """The packages around the name from the outside in, and then the name."""
+        parts = self.dotted.split(".")
+        return [self._replace(dotted=".".join(parts[:end])) for end in range(len(parts) + 1)]
 
 
 class Expr(NamedTuple):
@@ -59,6 +66,7 @@ class Scope:
         self.parent = parent
         # All that each name is bound to. None is a binding that cannot be followed.
         self.bindings: dict[str, list[Expr | Import | None]] = {}
+        self.outer_names: list[str] = []  # those under `global` and `nonlocal`
 
     def bind(self, name: str, value: Expr | Import | None) -> None:
         self.bindings.setdefault(name, []).append(value)
@@ -94,13 +102,15 @@ class Module:
         self.uses: dict[str, list[Expr]] = {}  # by the name of a variable or attribute
         self.imports: list[Import] = []  # `from a import b` gives `a.b`
         self.star_imports: list[Import] = []
+        self.import_statements: list[Expr] = []
+        self.changes: list[Expr] = []  # the tables, objects and outer variables that code changes
         self.constants: list[ast.expr] = []
         self._is_ascii = source.text.isascii()
         self._dict_keys: dict[ast.Dict, dict[ast.AST, ast.expr | None]] = {}
+        self._mentioned: dict[ast.AST, list[str]] = {}
         self._assigned: dict[ast.AST, set[str]] = {}
-        self._changed: list[Expr] = []
         self._index(tree)
-        for container in self._changed:
+        for container in self.changes:
             _forget_value(container)
 
     @cached_property
@@ -126,6 +136,13 @@ class Module:
                 if type(node) is ast.Name and type(node.ctx) is ast.Store:
                     names.add(node.id)
         return self._assigned[statement]
+
+    def names_in(self, function: ast.AST) -> list[str]:
+        """The variables that a function mentions."""
+        if function not in self._mentioned:
+            names = [node.id for node in ast.walk(function) if type(node) is ast.Name]
+            self._mentioned[function] = list(dict.fromkeys(names))
+        return self._mentioned[function]
 
     def origin(self, node: Any, key: KeyPath) -> Origin:
         start = self._offset(node.lineno, node.col_offset)
@@ -166,6 +183,8 @@ class Module:
         if type(node.ctx) is ast.Load:
             self.uses.setdefault(node.id, []).append(Expr(node, scope))
             return
+        if node.id in scope.outer_names:
+            self.changes.append(Expr(node, scope))
         parent = self.parents[node]
         if not isinstance(parent, ast.Assign | ast.AnnAssign | ast.NamedExpr):
             scope.bind(node.id, None)
@@ -175,12 +194,14 @@ class Module:
     def _attribute(self, node: ast.Attribute, scope: Scope) -> None:
         self.uses.setdefault(node.attr, []).append(Expr(node, scope))
         if node.attr in _CHANGING_METHODS:
-            self._changed.append(Expr(node.value, scope))
+            self.changes.append(Expr(node.value, scope))
+        elif type(node.ctx) is not ast.Load:
+            self.changes.append(Expr(node, scope))
 
     def _subscript(self, node: ast.Subscript, scope: Scope) -> None:
         self.subscripts.append(Expr(node, scope))
         if type(node.ctx) is not ast.Load:
-            self._changed.append(Expr(node.value, scope))
+            self.changes.append(Expr(node.value, scope))
 
     def _call(self, node: ast.Call, scope: Scope) -> None:
         self.calls.append(Expr(node, scope))
@@ -200,11 +221,13 @@ class Module:
         self.scopes[definition].bind(node.arg, None)
 
     def _global(self, node: ast.Global | ast.Nonlocal, scope: Scope) -> None:
+        scope.outer_names += node.names
         for outer in scope.outward():
             for name in node.names:
                 outer.bind(name, None)
 
     def _import(self, node: ast.Import, scope: Scope) -> None:
+        self.import_statements.append(Expr(node, scope))
         for alias in node.names:
             name = Import(alias.name, 0, self.path)
             self.imports.append(name)
@@ -214,6 +237,7 @@ class Module:
                 scope.bind(name.package, Import(name.package, 0, self.path))
 
     def _import_from(self, node: ast.ImportFrom, scope: Scope) -> None:
+        self.import_statements.append(Expr(node, scope))
         module = Import(node.module or "", node.level, self.path)
         for alias in node.names:
             if alias.name == "*":
@@ -230,6 +254,18 @@ def _fields_with_children(kind: Any) -> list[str]:
     if kind is ast.Constant:
         return []
     return [field for field in reversed(kind._fields) if field not in _LEAF_FIELDS]
+
+
+def children(node: ast.AST) -> list[ast.AST]:
+    """Like `ast.iter_child_nodes`, but quicker and in no order."""
+    found = []
+    for field in _fields_with_children(node.__class__):
+        value = getattr(node, field, None)
+        if type(value) is list:
+            found += [child for child in value if isinstance(child, ast.AST)]
+        elif isinstance(value, ast.AST):
+            found.append(value)
+    return found
 
 
 def _forget_value(container: Expr) -> None:

@@ -57,7 +57,7 @@ class Program:
         self.environ = Environ(interpreter, surroundings.variable)
         self.script: str | None = None  # None if a whole project is followed
         # Called when a process ends, while `Runtime.process` still holds what it stored.
-        self.on_process_end: list[Callable[[], None]] = []
+        self.on_process_end: list[Callable[[], None]] = [interpreter.count_process]
         interpreter.importer.folders += surroundings.import_folders
         words = _words(surroundings.arguments)
         files = surroundings.env_files

@@ -1,7 +1,7 @@
 """The project's own classes, and their objects."""
 
 import ast
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
 from prodgate.analysis.python.interpreter.functions import MethodKind, ProjectFunction
 from prodgate.analysis.python.interpreter.runtime import LibraryName, Runtime
@@ -10,8 +10,10 @@ from prodgate.analysis.python.interpreter.values import (
     ABSENT,
     MOST_OPTIONS,
     UNKNOWN,
+    PlainObject,
     PythonCall,
     PythonObject,
+    Reach,
     Sentinel,
     Slots,
     Value,
@@ -39,6 +41,8 @@ class LibraryBase(PythonObject):
 class ProjectClass(PythonObject):
     """A class, with the variables of its body."""
 
+    is_changeable = True
+
     def __init__(self, runtime: Runtime, definition: Expr, body: Slots, bases: PythonCall) -> None:
         self.runtime = runtime
         self.definition = definition
@@ -58,6 +62,10 @@ class ProjectClass(PythonObject):
         ordered = reversed(dict.fromkeys(reversed(ancestors)))
         self.lineage: list[ProjectClass] = [self, *ordered][:_MOST_ANCESTORS]
         self._members: dict[str, Value] = {}
+
+    @property
+    def reach(self) -> Reach:
+        return self.runtime.relevance.definitions.get(self.definition.node, Reach.NOTHING)
 
     @property
     def is_enum(self) -> bool:
@@ -135,14 +143,23 @@ class ProjectClass(PythonObject):
         return one_of(members, wanted.inputs)
 
 
-class Instance(PythonObject):
+class Instance(PlainObject):
     """An object of one of the project's classes."""
+
+    is_changeable = True
 
     def __init__(self, of_class: ProjectClass, *, is_open: bool = False) -> None:
         self.of_class = of_class
         self.attributes = Slots()
         self.is_open = is_open  # whether it was made with arguments that are out of sight
         self._escaped_version = -1
+
+    @property
+    def likeness(self) -> object:
+        return (self.of_class.definition.node, self.is_open, *self.attributes)
+
+    def contents(self) -> Iterable[Value]:
+        return [*self.attributes.values(), self.of_class.member("__call__")]
 
     def set_fields(self, call: PythonCall) -> None:
         """Do what the constructor of a dataclass, a named tuple or a model does."""
@@ -216,7 +233,7 @@ class Instance(PythonObject):
             runtime.defer(lambda: runtime.escape(*self.attributes.values()))
 
 
-class BoundMethod(PythonObject):
+class BoundMethod(PlainObject):
     """A method, with the object or class that it was read from."""
 
     def __init__(
@@ -225,6 +242,9 @@ class BoundMethod(PythonObject):
         self._method = method
         self._receiver = receiver
         self._lineage = lineage
+
+    def contents(self) -> Iterable[Value]:
+        return (Value(self._method), self._receiver)
 
     def call(self, call: PythonCall) -> Value:
         later: Sequence[ProjectClass] = ()

@@ -1,5 +1,6 @@
 """Where the interpreter is in the code, and how sure it is that the code gets there."""
 
+from collections.abc import Container
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -59,6 +60,7 @@ class CodeContext(NamedTuple):
     handed_on: bool = False  # code out of sight was given the function, and may call it
     guessed: bool = False  # nothing in sight calls the function
     owner: object = None  # set by a tool, for the code inside one of its own functions
+    demand: Container[object] | None = None  # the syntax whose values matter, if not all of it
 
     @property
     def is_certain(self) -> bool:
@@ -76,15 +78,15 @@ class CodeContext(NamedTuple):
             return False
         return not any(condition.inputs for condition in self.conditions)
 
+    def wants(self, node: object) -> bool:
+        """Whether the value of some syntax in the present function may get to a tool."""
+        return self.demand is None or node in self.demand
+
     def in_frame(self, frame: CallFrame) -> "CodeContext":
-        return CodeContext(
-            frame, self.conditions, self.caught, self.handed_on, self.guessed, self.owner
-        )
+        return CodeContext(frame, *self[1:])
 
     def under(self, conditions: tuple[Condition, ...]) -> "CodeContext":
-        return CodeContext(
-            self.frame, conditions, self.caught, self.handed_on, self.guessed, self.owner
-        )
+        return CodeContext(self.frame, conditions, *self[2:])
 
     def catches(self, *exceptions: str) -> bool:
         return not self.caught.isdisjoint((*exceptions, *_CATCH_ALL))

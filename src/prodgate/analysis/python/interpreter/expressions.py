@@ -5,6 +5,7 @@ import builtins
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from prodgate.analysis.python.codebase import Codebase
 from prodgate.analysis.python.interpreter import formatting, operators
 from prodgate.analysis.python.interpreter.context import CallFrame, Outcome
 from prodgate.analysis.python.interpreter.functions import ProjectFunction
@@ -44,8 +45,8 @@ _Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
 class ExpressionInterpreter(Runtime):
     """Evaluates expressions, and assigns to the targets of statements."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, code: Codebase) -> None:
+        super().__init__(code)
         self._evaluators: dict[type, Callable[[Any], Value]] = {
             ast.Attribute: self._attribute,
             ast.Await: lambda node: self.evaluate(node.value),
@@ -205,9 +206,10 @@ class ExpressionInterpreter(Runtime):
                 break
             if is_new:
                 self.allow_more_steps()
-            events = self.events
+                is_new = self.context.wants(place)
+            news = (self.events, self.variables_read)
             outcome = self._step(item, step)
-            if self.events > events:
+            if (self.events, self.variables_read) != news:
                 self.of_interest.add(place)
             if outcome is not Outcome.NEXT:
                 return outcome

@@ -1,16 +1,27 @@
 """The project's own functions."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from enum import Enum, auto
 
+from prodgate.analysis.python.interpreter.attempts import (
+    STEPS_OF_CHEAP_CALL,
+    STEPS_OF_SMALL_CALL,
+    Attempt,
+)
 from prodgate.analysis.python.interpreter.context import CallFrame, CodeContext
-from prodgate.analysis.python.interpreter.runtime import Runtime
+from prodgate.analysis.python.interpreter.demand import Demand, Purpose
+from prodgate.analysis.python.interpreter.relevance import CONSTRUCTORS
+from prodgate.analysis.python.interpreter.runtime import SKIPPED, OutsideCall, Runtime
+from prodgate.analysis.python.interpreter.shapes import Shape
 from prodgate.analysis.python.interpreter.values import (
     UNKNOWN,
+    PlainObject,
     PythonCall,
     PythonObject,
+    Reach,
     Sentinel,
+    Slots,
     Value,
     new_dict,
     new_list,
@@ -21,8 +32,6 @@ from prodgate.analysis.python.module import Expr
 
 # Deeper calls are followed later, which keeps the interpreter within Python's own stack.
 _DEEPEST_CALL = 70
-# A function that takes no more steps than this is followed at every call.
-_STEPS_OF_CHEAP_CALL = 100
 # What task libraries add to a function, so that it can be called in another way.
 _CALLING_ATTRIBUTES = frozenset({"__wrapped__", "delay", "fn", "function", "remote", "submit"})
 _CONFIGURING_METHODS = frozenset({"override", "with_options"})
@@ -69,6 +78,17 @@ class ProjectFunction(PythonObject):
     def parameter_names(self) -> list[str]:
         return self.positional_names + [one.arg for one in self.definition.node.args.kwonlyargs]
 
+    @property
+    def reach(self) -> Reach:
+        return self._runtime.relevance.definitions.get(self.definition.node, Reach.NOTHING)
+
+    @property
+    def likeness(self) -> object:
+        return self.definition.node
+
+    def contents(self) -> Iterable[Value]:
+        return self._closure().values()
+
     def attribute(self, name: str, expr: Expr) -> Value:
         if name == "__name__":
             return Value(self.name)
@@ -81,28 +101,37 @@ class ProjectFunction(PythonObject):
         return UNKNOWN
 
     def call(self, call: PythonCall, parent_object: Value = UNKNOWN) -> Value:
-        runtime, node = self._runtime, self.definition.node
-        is_cheap = runtime.costs.get(node, 0) <= _STEPS_OF_CHEAP_CALL
+        runtime, node, context = self._runtime, self.definition.node, self._runtime.context
         self.was_called = True
+        frame = self._new_frame(call)
+        frame.parent_object = parent_object
+        is_wanted = context.wants(call.expr.node)
+        is_dropped = type(call.expr.parent) is ast.Expr
+        purpose = Purpose(context.is_certain, is_wanted, is_wanted and not is_dropped)
+        is_cheap = runtime.costs.get(node, 0) <= STEPS_OF_CHEAP_CALL
         if node in runtime.running or not (is_cheap or runtime.may_repeat(node)):
             runtime.escape(*call.values)
             if node not in runtime.running and runtime.is_first_visit((node, "unknown")):
                 runtime.defer(lambda: self.call_from_outside({}))
             return UNKNOWN
-        frame = self._new_frame(call)
-        frame.parent_object = parent_object
         if runtime.depth > _DEEPEST_CALL:
             if runtime.is_first_visit((node, "deep")):
-                runtime.defer(lambda: runtime.escape(self._run(frame)))
+                runtime.defer(lambda: runtime.escape(self._run(frame, purpose)))
             return UNKNOWN
-        return self._run(frame)
+        is_small = runtime.costs.get(node, STEPS_OF_SMALL_CALL) < STEPS_OF_SMALL_CALL
+        if (is_wanted and is_small) or self.name in CONSTRUCTORS:
+            return self._run(frame, purpose)
+        return self._run_if_useful(frame, purpose, call)
 
     def call_from_outside(self, arguments: Mapping[str, Value]) -> None:
         """Follow a call that is out of sight. A parameter that is not given is unknown."""
+        runtime = self._runtime
         self.was_called = True
-        if self.definition.node not in self._runtime.running:
+        if self.definition.node not in runtime.running:
             call = PythonCall(self.definition, (), dict(arguments), open=True)
-            self._runtime.escape(self._run(self._new_frame(call, use_defaults=False)))
+            frame = self._new_frame(call, use_defaults=False)
+            purpose = Purpose(runtime.context.is_certain, is_wanted=False, takes_result=False)
+            runtime.escape(self._run_if_useful(frame, purpose, call))
 
     def likely_arguments(self) -> dict[str, Value]:
         """The defaults. None is left out, since it asks the caller for a value."""
@@ -123,11 +152,46 @@ class ProjectFunction(PythonObject):
         if runtime.is_first_visit((node, "later")) or runtime.may_repeat(node):
             runtime.defer(lambda: self.call_from_outside(arguments), context)
 
-    def _run(self, frame: CallFrame) -> Value:
+    def _run_if_useful(self, frame: CallFrame, purpose: Purpose, call: PythonCall) -> Value:
+        runtime = self._runtime
+        given = [Value(self), *frame.variables.values()]
+        attempt = Attempt(runtime, self.definition, given, purpose)
+        result = attempt.shortcut(call.expr)
+        if result is None:
+            result = self._run(frame, purpose)
+            attempt.remember(result)
+        elif self.definition.node not in runtime.costs:
+            runtime.outside_calls.append(OutsideCall(SKIPPED, call, runtime.context))
+        return result
+
+    def _closure(self) -> dict[Hashable, Value]:
+        """The variables of enclosing functions that it mentions."""
+        variables: dict[Hashable, Value] = {}
+        frame = self.frame
+        while frame.parent:
+            for name in self.definition.scope.module.names_in(self.definition.node):
+                if name in frame.variables:
+                    variables.setdefault(name, frame.variables[name])
+            frame = frame.parent
+        return variables
+
+    def _note_outer_changes(self, frame: CallFrame) -> None:
+        """An outer variable that the function changes may get any of its arguments."""
+        relevance = self._runtime.relevance
+        for variable in relevance.changed_variables.get(frame.scope, ()):
+            relevance.hold(variable, max(Reach.INPUTS, Shape(frame.variables.values()).reach))
+            for option in frame.module_frame.variables.get(variable.name, UNKNOWN).options:
+                slots = getattr(option.data, "slots", getattr(option.data, "attributes", None))
+                if isinstance(slots, Slots):
+                    slots.is_shared = True
+
+    def _run(self, frame: CallFrame, purpose: Purpose) -> Value:
         runtime, node = self._runtime, self.definition.node
+        self._note_outer_changes(frame)
+        demand = Demand(runtime.relevance, frame.scope, self._closure() | frame.variables, purpose)
         runtime.running.add(node)
         started, events = runtime.steps, runtime.events
-        with runtime.within(runtime.context.in_frame(frame)):
+        with runtime.within(runtime.context._replace(frame=frame, demand=demand)):
             result = runtime.run_body(frame)
         runtime.running.discard(node)
         runtime.costs[node] = max(runtime.costs.get(node, 0), runtime.steps - started)
@@ -160,13 +224,16 @@ def _default_or_passed(parameter: str, default: Value) -> Value:
     return one_of([default, Value(Sentinel.INPUT, inputs=(parameter,))])
 
 
-class PartialFunction(PythonObject):
+class PartialFunction(PlainObject):
     """A function with some of its arguments, as `functools.partial` makes it."""
 
     def __init__(self, runtime: Runtime, function: Value, given: PythonCall) -> None:
         self._runtime = runtime
         self._function = function
         self._given = given
+
+    def contents(self) -> Iterable[Value]:
+        return (self._function, *self._given.values)
 
     def call(self, call: PythonCall) -> Value:
         given = self._given

@@ -8,6 +8,7 @@ from prodgate.analysis.python.codebase import Codebase
 from prodgate.analysis.python.interpreter.context import CallFrame
 from prodgate.analysis.python.interpreter.functions import ProjectFunction
 from prodgate.analysis.python.interpreter.paths import RepositoryPath
+from prodgate.analysis.python.interpreter.relevance import Relevance
 from prodgate.analysis.python.interpreter.runtime import Runtime
 from prodgate.analysis.python.interpreter.values import UNKNOWN, PythonObject, Value
 from prodgate.analysis.python.module import Expr, Import, Module
@@ -22,6 +23,7 @@ class ProjectModule(PythonObject):
         self._importer = importer
         self.module = module
         self.frame = CallFrame(module.scope)
+        self.frame.variables.is_shared = True
         self.imported: list[ProjectModule] = []
         self.effects: dict[Hashable, Value] = {}  # what importing it stores in the process
 
@@ -206,13 +208,16 @@ class Importer:
         if module is None:
             self.modules[path] = None
             return None
+        packages = frozenset(runtime.libraries)
+        runtime.relevance = self._code.cached(packages, lambda: Relevance(self._code, packages))
+        runtime.relevance.add(module, runtime.library_reach, runtime.watched_names)
         loaded = self.modules[path] = ProjectModule(self, module)
         loaded.frame.variables["__name__"] = Value(name)
         loaded.frame.variables["__file__"] = Value(
             RepositoryPath(self.path_on_machine(path) or path)
         )
         before = dict(runtime.process)
-        with runtime.within(runtime.context._replace(frame=loaded.frame, owner=None)):
+        with runtime.within(runtime.context._replace(frame=loaded.frame, owner=None, demand=None)):
             runtime.run_body(loaded.frame)
         for other in loaded.imported:
             loaded.effects |= other.effects

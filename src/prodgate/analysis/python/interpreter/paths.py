@@ -4,7 +4,7 @@ import posixpath
 
 from prodgate.analysis.python.interpreter.values import (
     UNKNOWN,
-    PythonObject,
+    PlainObject,
     Value,
     concatenate,
     derived,
@@ -18,13 +18,17 @@ from prodgate.analysis.python.module import Expr
 _UP = Value("..")
 
 
-class RepositoryPath(PythonObject):
+class RepositoryPath(PlainObject):
     """A path from the repository's root."""
 
     def __init__(self, path: str) -> None:
         self.path = posixpath.normpath(path)
         if self.path == ".":
             self.path = ""
+
+    @property
+    def likeness(self) -> object:
+        return self.path
 
     def attribute(self, name: str, expr: Expr) -> Value:
         if name == "parents":

@@ -1,20 +1,26 @@
 """What can be done with a value: call it, read a part of it, or hand it to unknown code."""
 
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from prodgate.analysis.python.codebase import Codebase
 from prodgate.analysis.python.interpreter.context import CallFrame, CodeContext
 from prodgate.analysis.python.interpreter.operators import table_item, text_method
+from prodgate.analysis.python.interpreter.relevance import Relevance
 from prodgate.analysis.python.interpreter.state import ProgramState
 from prodgate.analysis.python.interpreter.tables import TableMethods
 from prodgate.analysis.python.interpreter.values import (
     ABSENT,
     UNKNOWN,
     Choice,
+    PlainObject,
     PythonCall,
     PythonObject,
+    Reach,
     Table,
     Value,
     derived,
@@ -28,8 +34,13 @@ from prodgate.analysis.python.module import Expr, last_name
 from prodgate.model import Unseen
 
 _ITEMS_PER_STEP = 16
+# These give a program its inputs. A tool does not notice them.
+_INPUT_LIBRARIES = ("argparse", "click", "importlib", "os.get", "pydantic", "sys.argv", "typer")
 _MOST_VALUES = 200
 _SCHEDULING_KEYWORDS = (("python_callable", "op_args", "op_kwargs"), ("target", "args", "kwargs"))
+
+# Stands for the name of a library where a function of the project was not followed.
+SKIPPED = "builtins.exec"
 
 # Given a dotted name inside its package, it gives that object, or None if it does not know it.
 Library = Callable[[str], Value | None]
@@ -55,8 +66,10 @@ class OutsideCall(NamedTuple):
 class Runtime(ProgramState, ABC):
     """The part of the interpreter that objects and libraries use."""
 
-    def __init__(self) -> None:
+    def __init__(self, code: Codebase) -> None:
         super().__init__()
+        self.relevance = Relevance(code, frozenset())  # replaced once the libraries are known
+        self.watched_names = {"setattr"}  # code that mentions one of these is followed
         self.libraries: dict[str, Library] = {}  # by package
         self.library_calls: dict[str, list[PythonCall]] = {}
         self.library_uses: dict[str, Expr] = {}  # where each name is first called or handed on
@@ -65,6 +78,8 @@ class Runtime(ProgramState, ABC):
         self.definitions: list[PythonObject] = []  # each function and class, as it is defined
         self.running: set[object] = set()  # the definitions of the functions now being followed
         self.costs: dict[object, int] = {}  # by definition: the most steps that a call took
+        self.results: dict[Hashable, Value] = {}  # of the calls that need no repeating
+        self.idle_calls: Counter[Hashable] = Counter()  # how many in a row have shown nothing
         self._names: dict[str, Value] = {}
         self._escaped: dict[Table, int] = {}
 
@@ -81,6 +96,22 @@ class Runtime(ProgramState, ABC):
                 known = library(dotted)
             self._names[dotted] = known or Value(LibraryName(self, dotted))
         return self._names[dotted]
+
+    def library_reach(self, dotted: str) -> Reach:
+        """What a use of a library's name may reach."""
+        if dotted.startswith(_INPUT_LIBRARIES):
+            return Reach.INPUTS
+        parts = dotted.split(".")
+        for end in range(1, len(parts) + 1):
+            data = self.library_name(".".join(parts[:end])).data
+            if isinstance(data, PythonObject) and not isinstance(data, LibraryName):
+                return data.reach
+        if parts[0] in sys.stdlib_module_names:
+            return Reach.NOTHING
+        if len(parts) == 1:
+            return Reach.TOOL
+        # A tool may ask which of its other names are used.
+        return Reach.INPUTS
 
     def attribute(self, value: Value, name: str, expr: Expr) -> Value:
         found = for_each_combination([value], lambda one: self._attribute_of(one, name, expr))
@@ -170,7 +201,7 @@ def _scheduled_call(call: PythonCall) -> tuple[Value, PythonCall] | None:
     return None
 
 
-class LibraryName(PythonObject):
+class LibraryName(PlainObject):
     """Something of a library that prodgate knows only by its dotted name."""
 
     is_never_none = False
@@ -178,6 +209,10 @@ class LibraryName(PythonObject):
     def __init__(self, runtime: Runtime, dotted: str) -> None:
         self._runtime = runtime
         self.dotted = dotted
+
+    @property
+    def likeness(self) -> object:
+        return self.dotted
 
     def attribute(self, name: str, expr: Expr) -> Value:
         return self._runtime.library_name(f"{self.dotted}.{name}")
@@ -199,7 +234,7 @@ class LibraryName(PythonObject):
         return Value(LibraryResult(self.dotted, call))
 
 
-class LibraryResult(PythonObject):
+class LibraryResult(PlainObject):
     """What a call of an unknown library function gives."""
 
     is_never_none = False
@@ -207,3 +242,7 @@ class LibraryResult(PythonObject):
     def __init__(self, dotted: str, call: PythonCall) -> None:
         self.dotted = dotted
         self.made_by = call
+
+    @property
+    def likeness(self) -> object:
+        return self.made_by.expr

@@ -5,8 +5,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
 from prodgate.analysis.python.interpreter.context import CodeContext, Condition, Outcome
+from prodgate.analysis.python.interpreter.shapes import Shape
 from prodgate.analysis.python.interpreter.values import (
     ABSENT,
+    PythonObject,
     Sentinel,
     Slots,
     Value,
@@ -33,19 +35,39 @@ class ProgramState:
         self.process = Slots()
         self.depth = 0
         self.steps = 0
-        self.events = 0  # counts the things of interest, such as reading a variable
+        self.processes = 0  # those that have ended
+        self.variables_read = 0  # counts each variable once
+        self.events = 0  # counts the things of interest, such as a use of a tool
         self.of_interest: set[object] = set()  # the functions and loops that have caused one
         self._steps_when_allowed = 0
+        self._shared_changes = 0
+        self._settings: tuple[int, Hashable] = (-1, ())  # with the version of `process`
         self._journals: list[tuple[int, _Changes]] = []
         self._pending: deque[tuple[Callable[[], object], CodeContext]] = deque()
         self._visited: set[object] = set()
 
     def store(self, slots: Slots, key: Hashable, value: Value) -> None:
+        if slots.is_shared and value.text and slots.get(key, ABSENT).data != value.data:
+            self._shared_changes += 1
         if self._journals:
             started, journal = self._journals[-1]
             if slots.created < started:
                 journal.setdefault((id(slots), key), (slots, slots.get(key, ABSENT)))
         _put(slots, key, value)
+
+    def surroundings(self) -> Hashable:
+        """It changes with the texts that modules hold, and with what code sets in the process."""
+        if self._settings[0] != self.process.version:
+            plain = {key: one for key, one in self.process.items() if not _holds_object(one)}
+            self._settings = (self.process.version, hash((*plain, Shape(plain.values()).key)))
+        return (self._shared_changes, self._settings[1])
+
+    def count_process(self) -> None:
+        self.processes += 1
+
+    def process_objects(self) -> list[Value]:
+        """The objects that tools certainly keep in the process, such as the active pipeline."""
+        return [value for value in self.process.values() if isinstance(value.data, PythonObject)]
 
     def is_first_visit(self, place: object) -> bool:
         if place in self._visited:
@@ -76,7 +98,8 @@ class ProgramState:
 
     def run_deferred(self) -> None:
         while self._pending:
-            task, self.context = self._pending.popleft()
+            task, context = self._pending.popleft()
+            self.context = context._replace(demand=())
             task()
 
     def branch(
@@ -151,6 +174,10 @@ class ProgramState:
                     values.append(changes.get(place, unchanged)[1])
             if values:
                 self.store(slots, place[1], one_of(values, inputs))
+
+
+def _holds_object(value: Value) -> bool:
+    return any(isinstance(option.data, PythonObject) for option in value.options)
 
 
 def _put(slots: Slots, key: Hashable, value: Value) -> None:

@@ -33,7 +33,7 @@ class Interpreter(ExpressionInterpreter):
     """Follows the statements of modules and functions."""
 
     def __init__(self, code: Codebase) -> None:
-        super().__init__()
+        super().__init__(code)
         self.importer = Importer(self, code)
         # The unset variables for which the code itself raises an error, each with that test.
         self.demanded_variables: dict[str, Expr] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, IntEnum, auto
 from itertools import count, islice, product
 from typing import Any, NamedTuple
 
@@ -27,6 +27,15 @@ class Sentinel(Enum):
     INPUT = auto()  # the text of a variable or argument that may be set out of sight
     ABSENT = auto()  # the name or key is not set
     OTHER_KEYS = auto()  # the key of whatever was stored under an unknown key
+
+
+class Reach(IntEnum):
+    """The most that running a piece of code may do, besides giving a value."""
+
+    NOTHING = auto()
+    OBJECTS = auto()  # change an object that it is given
+    INPUTS = auto()  # read a variable, import a module or assign an outer variable
+    TOOL = auto()  # use a tool, set a variable or start a process
 
 
 # Reading a member from its enum is slow, and these are read for nearly every value.
@@ -131,6 +140,7 @@ class Slots(dict[Hashable, Value]):
     def __init__(self) -> None:
         self.created = next(clock)
         self.version = 0
+        self.is_shared = False  # whether any function can read it
 
 
 class Table:
@@ -177,6 +187,21 @@ class PythonObject:
     """A function, class, module or other object. By default nothing is known of it."""
 
     is_never_none = True
+    is_changeable = False  # whether code can change its contents
+
+    @property
+    def reach(self) -> Reach:
+        """What code may reach by using the object itself."""
+        return Reach.TOOL
+
+    @property
+    def likeness(self) -> object:
+        """Equal for the objects that behave alike if their contents do."""
+        return self
+
+    def contents(self) -> Iterable[Value]:
+        """The values that code can get from it, if its own reach does not cover them."""
+        return ()
 
     def attribute(self, name: str, expr: Expr) -> Value:
         return UNKNOWN
@@ -215,11 +240,30 @@ class PythonObject:
         """Note that code out of sight gets the object, and may use it."""
 
 
+class PlainObject(PythonObject):
+    """An object whose use has no effect that matters."""
+
+    @property
+    def reach(self) -> Reach:
+        return Reach.NOTHING
+
+    @property
+    def likeness(self) -> object:
+        return type(self)
+
+
 class KnownFunction(PythonObject):
     """A function of Python or of a library, whose effect prodgate knows."""
 
     def __init__(self, effect: Callable[[PythonCall], Value | None]) -> None:
         self._effect = effect
+        self.is_plain = False  # whether it only works with its arguments
+
+    @property
+    def reach(self) -> Reach:
+        if self.is_plain:
+            return Reach.NOTHING
+        return Reach.TOOL
 
     def call(self, call: PythonCall) -> Value | None:
         return self._effect(call)

@@ -8,6 +8,7 @@ from prodgate.analysis.python.interpreter.values import (
     COMMAND_LINE,
     NONE,
     UNKNOWN,
+    PlainObject,
     PythonCall,
     PythonObject,
     Slots,
@@ -120,7 +121,7 @@ class _ArgumentParser(PythonObject):
         return self._commands[command]._values(words) | {self._command_name: name}
 
 
-class _Namespace(PythonObject):
+class _Namespace(PlainObject):
     """What `parse_args` gives."""
 
     def __init__(self, runtime: Runtime, values: dict[str, Value]) -> None:

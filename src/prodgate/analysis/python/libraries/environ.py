@@ -65,8 +65,8 @@ class Environ(PythonObject):
         return assigned.otherwise(Value(node.value, variable=node.origin))
 
     def read(self, name: str, expr: Expr) -> Value:
-        self._runtime.events += 1
         self.reads.setdefault(name, expr)
+        self._runtime.variables_read = len(self.reads)
         value = self.find(name, expr)
         if value.data is Sentinel.ABSENT:
             self.unset.add(name)

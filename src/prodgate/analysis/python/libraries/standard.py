@@ -46,13 +46,14 @@ def add_standard_library(runtime: Runtime, environ: Environ, more: dict[str, Val
         "builtins.getattr": function(partial(_getattr, runtime)),
         "dataclasses.field": function(partial(_dataclass_field, runtime)),
         "functools.partial": function(partial(_partial, runtime)),
-        "os.environ": Value(environ),
-        "os.getenv": function(environ.getenv),
     }
     for name in ("frozenset", "list", "reversed", "set", "sorted", "tuple"):
         known[f"builtins.{name}"] = function(partial(_as_list, runtime))
-    known |= more
     known["pathlib.Path"] = Value(_PathClass(known))
+    for value in known.values():
+        if isinstance(value.data, KnownFunction):
+            value.data.is_plain = True
+    known |= more | {"os.environ": Value(environ), "os.getenv": function(environ.getenv)}
     runtime.libraries |= {dotted.partition(".")[0]: known.get for dotted in known}
 
 

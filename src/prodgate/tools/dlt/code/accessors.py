@@ -9,6 +9,7 @@ from prodgate.analysis.python.interpreter.values import (
     UNKNOWN,
     PythonCall,
     PythonObject,
+    Reach,
     Sentinel,
     Value,
     function,
@@ -109,6 +110,10 @@ class ReadResult(PythonObject):
         self.read = read
         self.overrides = overrides
         self.inner_keys: dict[str, Node] = {}
+
+    @property
+    def reach(self) -> Reach:
+        return Reach.INPUTS
 
     def item(self, key: Value, expr: Expr) -> Value:
         if key.text and self.read.required and _must_succeed(self._session):

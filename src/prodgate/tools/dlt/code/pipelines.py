@@ -78,6 +78,10 @@ class PipelineObject(PythonObject):
             script = session.program.script or call.expr.scope.module.path
             self.name = f"dlt_{posixpath.basename(script).removesuffix('.py')}"
 
+    @property
+    def likeness(self) -> object:
+        return (self.made_by.expr, self.name)
+
     def attribute(self, name: str, expr: Expr) -> Value:
         if name in (*_LOADING_METHODS, *_CONNECTING_METHODS, "extract"):
             return Value(_PipelineMethod(self, name))

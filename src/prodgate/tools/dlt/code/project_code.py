@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from prodgate.analysis.python.program import Program
-from prodgate.model import Fact, Origin, Run, Unreadable
+from prodgate.model import Fact, Run, Unreadable
 from prodgate.tools.dlt.code.components import Components, read_components
 from prodgate.tools.dlt.code.declared_sources import find_declared_source
 from prodgate.tools.dlt.code.library import DltLibrary
@@ -44,7 +44,7 @@ class ProjectCode:
     def __init__(self, files: ProjectFiles) -> None:
         self._files = files
         # A run is followed to learn what it reaches, and then mostly resolved in the same way.
-        self._launched: dict[Origin, _FollowedRun] = {}
+        self._launched: dict[int, _FollowedRun] = {}  # by the identity of the run
 
     def pipeline_scripts(self) -> list[str]:
         """The scripts that create a pipeline, and those that seem to but do not parse."""
@@ -60,7 +60,7 @@ class ProjectCode:
                 return [run.script]
             return []
         program, library = self._follow(RunFiles(self._files.snapshot, run), environment, None)
-        self._launched[run.origin] = _FollowedRun(run, environment, program, library)
+        self._launched[id(run)] = _FollowedRun(run, environment, program, library)
         loaded = program.interpreter.importer.modules
         reached = [path for path in loaded if self._is_pipeline_script(path)]
         if library.creates_pipeline:
@@ -110,8 +110,8 @@ class ProjectCode:
         self, run_files: RunFiles, environment: Environment, scripts: set[str] | None
     ) -> tuple[Program, DltLibrary]:
         files, run = self._files, run_files.run
-        launched = run and self._launched.pop(run.origin, None)
-        if launched and launched.run is run and _are_equal(launched.environment, environment):
+        launched = run and self._launched.pop(id(run), None)
+        if launched and _are_equal(launched.environment, environment):
             return launched.program, launched.library
         program = new_program(files, run_files, environment)
         library = DltLibrary(program, release_of(files.snapshot, files.root, run))

@@ -57,6 +57,10 @@ class SourceUse(PythonObject):
             self.overrides = session.overrides(place)
 
     @property
+    def likeness(self) -> object:
+        return (self.place, self.used.name, self.used.section)
+
+    @property
     def owners(self) -> Iterator["SourceUse"]:
         """The sources and resources in whose bodies it is used, from the inside out."""
         owner = self.context.owner
