@@ -256,7 +256,7 @@ def _fields_with_children(kind: Any) -> list[str]:
     return [field for field in reversed(kind._fields) if field not in _LEAF_FIELDS]
 
 
-def children(node: ast.AST) -> list[ast.AST]:
+def children(node: Any) -> list[ast.AST]:
     """Like `ast.iter_child_nodes`, but quicker and in no order."""
     found = []
     for field in _fields_with_children(node.__class__):

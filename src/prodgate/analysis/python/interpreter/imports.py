@@ -106,14 +106,11 @@ class Importer:
         """Import a module and its packages. None if it is not the project's."""
         if not name.level and name.package in self.runtime.libraries:
             return None
-        path = self._code.path_of(name, self.folders)
+        *packages, path = self._code.cached((name, *self.folders), lambda: self._paths_of(name))
         if path is None:
             return None
-        parts = name.dotted.split(".")
-        # The first package has no name in a relative import, and is not found in any other.
-        for length in range(len(parts)):
-            package = name._replace(dotted=".".join(parts[:length]))
-            self._load_for(name.importer, self._code.path_of(package, self.folders))
+        for package in packages:
+            self._load_for(name.importer, package)
         loaded = self._load_for(name.importer, path)
         if loaded is None:
             return UNKNOWN
@@ -155,6 +152,10 @@ class Importer:
             else:
                 bound[alias.asname or alias.name] = self._import_name(name.child(alias.name), place)
         return bound
+
+    def _paths_of(self, name: Import) -> list[str | None]:
+        """The first package has no name in a relative import, and is not found in any other."""
+        return [self._code.path_of(one, self.folders) for one in name.with_packages()]
 
     def _import_name(self, name: Import, place: Expr) -> Value:
         found = self.project_module(name)

@@ -114,7 +114,10 @@ class Runtime(ProgramState, ABC):
         return Reach.INPUTS
 
     def attribute(self, value: Value, name: str, expr: Expr) -> Value:
-        found = for_each_combination([value], lambda one: self._attribute_of(one, name, expr))
+        if type(value.data) is Choice:
+            found = for_each_combination([value], lambda one: self._attribute_of(one, name, expr))
+        else:
+            found = self._attribute_of(value, name, expr)
         found = found.present()
         for option in found.options:
             if option.is_unknown:

@@ -1,6 +1,7 @@
 """The methods of dictionaries and lists."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 
 from prodgate.analysis.python.interpreter.operators import table_item
 from prodgate.analysis.python.interpreter.state import ProgramState
@@ -45,20 +46,7 @@ class TableMethods:
         self._slots = table.slots
 
     def find(self, name: str) -> Value:
-        methods: dict[str, Callable[[PythonCall], Value]] = {
-            "add": self._append,
-            "append": self._append,
-            "copy": self._copy,
-            "extend": self._extend,
-            "get": self._get,
-            "items": self._items,
-            "keys": self._keys,
-            "pop": self._pop,
-            "setdefault": self._setdefault,
-            "update": self._update,
-            "values": self._values,
-        }
-        return function(methods.get(name, self._change_unknown))
+        return function(partial(_METHODS.get(name, TableMethods._change_unknown), self))
 
     def put(self, key: Value, value: Value) -> None:
         if key.is_scalar and not self._table.is_list:
@@ -141,3 +129,18 @@ class TableMethods:
     def _change_unknown(self, call: PythonCall) -> Value:
         self._put_under_unknown_key(one_of(call.values))
         return UNKNOWN
+
+
+_METHODS: dict[str, Callable[[TableMethods, PythonCall], Value]] = {
+    "add": TableMethods._append,
+    "append": TableMethods._append,
+    "copy": TableMethods._copy,
+    "extend": TableMethods._extend,
+    "get": TableMethods._get,
+    "items": TableMethods._items,
+    "keys": TableMethods._keys,
+    "pop": TableMethods._pop,
+    "setdefault": TableMethods._setdefault,
+    "update": TableMethods._update,
+    "values": TableMethods._values,
+}

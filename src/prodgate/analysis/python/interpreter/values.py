@@ -28,6 +28,9 @@ class Sentinel(Enum):
     ABSENT = auto()  # the name or key is not set
     OTHER_KEYS = auto()  # the key of whatever was stored under an unknown key
 
+    # The hash of an enum is slow, and these are keys in most tables.
+    __hash__ = object.__hash__
+
 
 class Reach(IntEnum):
     """The most that running a piece of code may do, besides giving a value."""
@@ -299,6 +302,8 @@ def _merge_inputs(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str,
 
 def one_of(values: Sequence[Value], inputs: tuple[str, ...] = ()) -> Value:
     """A value that is any of these. `inputs` decide which."""
+    if len(values) == 1 and type(values[0].data) is not Choice and not inputs:
+        return values[0]
     distinct: dict[object, Value] = {}
     for value in values:
         for option in value.options:

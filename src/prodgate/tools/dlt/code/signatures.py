@@ -59,14 +59,17 @@ class Signatures:
     def __init__(self, code: Codebase, release: DltRelease = NEWEST) -> None:
         self._code = code
         self._release = release
-        self._functions: dict[Expr, list[Parameter]] = {}
         # The configuration classes that fill in their own fields, or inherit unknown ones.
         self.unknown_classes: dict[Expr, None] = {}
 
     def of_function(self, function: Expr) -> list[Parameter]:
-        if function not in self._functions:
-            self._functions[function] = list(self._parameters(function))
-        return self._functions[function]
+        def read() -> tuple[list[Parameter], dict[Expr, None]]:
+            reader = Signatures(self._code, self._release)
+            return list(reader._parameters(function)), reader.unknown_classes
+
+        found, unknown_classes = self._code.cached((function, self._release), read)
+        self.unknown_classes |= unknown_classes
+        return found
 
     def of_class(self, definition: Expr) -> ConfigurationClass | None:
         """None if it is no configuration class, or if its fields are not known."""
