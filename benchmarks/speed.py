@@ -39,6 +39,7 @@ class Job(NamedTuple):
 
     command: Sequence[str]
     folder: Path
+    may_refuse: bool = False  # whether prodgate may find nothing that it can check
 
 
 class Cost(NamedTuple):
@@ -60,7 +61,7 @@ def run(job: Job) -> Cost:
     seconds = time.perf_counter() - start
     exit_code = os.waitstatus_to_exitcode(status)
     has_findings = Path(job.command[0]).name == "prodgate" and exit_code == 1
-    if exit_code != 0 and not has_findings:
+    if exit_code != 0 and not has_findings and not (job.may_refuse and exit_code == 2):
         sys.exit(f"{' '.join(job.command)} failed in {job.folder}")
     return Cost(seconds, usage.ru_maxrss / 1024)
 
