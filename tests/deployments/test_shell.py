@@ -191,7 +191,7 @@ def test_a_tool_gets_its_arguments_as_the_shell_splits_them(scratch, command):
         ('export A=1; [ "$GITHUB_REF" = x ] && A=2', {"A": COMPUTED}),
         ("export A=1; ls || A=2", {"A": "1"}),
         ("case $GITHUB_REF in x) export A=1;; *) export A=2;; esac", {"A": COMPUTED}),
-        ("export A=1 B=1; read A; printf -v B x", {"A": COMPUTED, "B": COMPUTED}),
+        ("export A=1 B=1; read A; printf -v B x", {"A": COMPUTED, "B": "x"}),
     ],
 )
 def test_only_exported_variables_reach_a_run(scratch, commands, expected):

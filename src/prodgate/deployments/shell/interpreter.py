@@ -388,7 +388,7 @@ class _Interpreter:
         """Follows each turn for as long as the condition is known, and the rest as one."""
         process = self.process
         *condition, body = node.named_children
-        outputs, run_count = [], len(process.machine.runs)
+        outputs, run_count, is_retry = [], len(process.machine.runs), False
         with target_of(Jump.BREAK, process):
             for turn in range(_MAX_LOOP_TURNS + 1):
                 before = _state(process)
@@ -399,7 +399,7 @@ class _Interpreter:
                     status = negated(status)
                 if status is Status.FAILURE:
                     break
-                if status is not Status.SUCCESS or turn == _MAX_LOOP_TURNS:
+                if status is not Status.SUCCESS or is_retry or turn == _MAX_LOOP_TURNS:
                     self._forget_what_changes(node)
                     with target_of(Jump.CONTINUE, process):
                         outputs.append(self._choose(node, [(Status.UNKNOWN, [body])]).output)
@@ -410,8 +410,8 @@ class _Interpreter:
                 if process.jump or after == before:
                     break
                 # A loop that only counts its tries starts the same runs again and again.
-                is_retry = process.waiting and len(process.machine.runs) > run_count
-                if is_retry and after[1:] == before[1:]:
+                is_retry = bool(process.waiting) and after[1:] == before[1:]
+                if is_retry and len(process.machine.runs) > run_count:
                     self._forget_what_changes(node)
                     break
         return Result(output=Text.join(outputs))
