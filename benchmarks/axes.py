@@ -65,6 +65,23 @@ def runs_with_tables(count: int) -> Files:
     return files
 
 
+def _one_job(commands: list[str], variables: int = 0) -> Files:
+    steps = [{"uses": "actions/checkout@v4"}, {"run": "pip install dlt[duckdb]"}]
+    steps += [{"run": command} for command in commands]
+    env = {f"REGION_{number}": "north" for number in range(variables)}
+    jobs = {"load": {"runs-on": "ubuntu-latest", "env": env, "steps": steps}}
+    return _DLT | {".github/workflows/load.yml": json.dumps({"on": "push", "jobs": jobs}, indent=1)}
+
+
+def steps(count: int) -> Files:
+    commands = [f"echo PART_{number}=1 >> $GITHUB_ENV" for number in range(count)]
+    return _one_job([*commands, "python load.py"])
+
+
+def runs_with_variables(count: int) -> Files:
+    return _one_job([f"python load.py {number}" for number in range(count)], variables=count)
+
+
 def modules(count: int) -> Files:
     files = dict(_DLT)
     for number in range(count):
@@ -151,6 +168,8 @@ AXES = {
     "declarations": Axis(declarations, 10_000),
     "runs, each with its own workflow and script": Axis(runs, 1_000),
     "runs, each with its own table in one file": Axis(runs_with_tables, 400),
+    "steps in one job": Axis(steps, 2_000),
+    "runs of one job, and variables that they share": Axis(runs_with_variables, 2_000),
     "imported modules": Axis(modules, 5_000),
     "modules that star-import one another": Axis(star_imports, 1_000),
     "calls in one chain": Axis(call_chain, 5_000),

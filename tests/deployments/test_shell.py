@@ -480,3 +480,35 @@ def test_what_a_later_program_may_load_makes_a_run_not_complete(scratch, text):
 def test_a_script_of_the_repository_outside_the_checkout_is_reported(scratch):
     files = script("cd /opt/app; python load.py; python unrelated.py")
     assert obstacles(scratch, files) == [Obstacle.OUTSIDE_CHECKOUT]
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("sudo C=3", {"C": "3"}),
+        ("sudo -E", {"A": "1", "B": "2"}),
+        ("sudo -u etl --preserve-env=A", {"A": "1"}),
+        ("env - C=3", {"C": "3"}),
+        ("time C=3", {"A": "1", "B": "2", "C": "3"}),
+        ("dotenv run --no-override", {"A": "1", "B": "2", "C": "file"}),
+    ],
+)
+def test_a_wrapper_decides_which_variables_pass(scratch, command, expected):
+    files = script(f"export A=1 B=2; {command} python load.py") | {".env": "A=file\nC=file\n"}
+    assert values(only_run(scratch, files)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "trap 'python load.py' EXIT",
+        "go() { python load.py; }; export -f go; bash -c go",
+        "flock -n /tmp/lock -c 'python load.py'",
+        "n=0; while true; do python load.py && break; n=$((n + 1)); done",
+        "while true; do python load.py; sleep 60; done",
+        "bash <<END\npython load.py ${{ vars.DAY }}\nEND",
+        'for folder in */; do (cd "$folder" && python ../load.py); done',
+    ],
+)
+def test_a_run_is_found_once(scratch, text):
+    assert only_run(scratch, script(text) | {"jobs/x.sql": ""}).script == "load.py"

@@ -58,3 +58,9 @@ def test_a_task_gets_its_folder_and_variables(scratch):
 @pytest.mark.parametrize("command", ["just -f other load", "task -t other.yml", "just absent"])
 def test_another_file_or_an_unknown_recipe_gives_no_run(scratch, command):
     assert not runs(scratch, script(command) | {"justfile": JUSTFILE, "Taskfile.yml": TASKFILE})
+
+
+def test_just_runs_each_named_recipe_between_its_dependencies(scratch):
+    justfile = 'a: (dbt "first") && (dbt x)\n  dbt a\nb:\n  dbt b\ndbt word:\n  dbt {{word}}\n'
+    found = runs(scratch, script("just --yes a b") | {"justfile": justfile})
+    assert list(map(arguments, found)) == [["first"], ["a"], [COMPUTED], ["b"]]

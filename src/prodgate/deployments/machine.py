@@ -2,13 +2,14 @@
 
 import posixpath
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from prodgate.deployments.doubting import Doubting
-from prodgate.deployments.facts import EmptyFile
+from prodgate.deployments.facts import EmptyFile, UrlHost
 from prodgate.deployments.filesystem import Filesystem
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import HOLE
-from prodgate.model import Doubt, Install, Origin, Run, Unknown
+from prodgate.model import Doubt, Install, Node, Origin, Run, Unknown
 
 MAX_COMMANDS = 10_000
 ANY_FILE = "*"
@@ -17,6 +18,15 @@ _SHELL_VARIABLES = (
     "HOME HOSTNAME LANG PATH PWD OLDPWD SHLVL IFS PS4 RANDOM SECONDS LINENO FUNCNAME PIPESTATUS "
     "UID EUID PPID OSTYPE HOSTTYPE EPOCHSECONDS BASH BASHPID BASH_[CRV]* _"
 )
+
+
+class RunVariables(NamedTuple):
+    """The exported variables of a process, in the forms that a run holds."""
+
+    exported: object
+    nodes: dict[str, Node]
+    secret_names: dict[str, str]
+    hosts: list[UrlHost]
 
 
 class Machine(Doubting):
@@ -43,6 +53,7 @@ class Machine(Doubting):
         self.generator: Doubt | None = None  # the first program that may have made a project
         self._last_uses: dict[str, int] = {}  # by file name or pattern: how many runs came before
         self.cached_paths: list[str] = []
+        self.last_variables: RunVariables | None = None
         self.commands_left = MAX_COMMANDS
 
     def copy(self) -> "Machine":

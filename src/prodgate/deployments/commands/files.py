@@ -194,7 +194,9 @@ def edit(process: Process, command: CommandLine) -> Result:
     options = Options(command.arguments, "-e", anywhere=True)
     if options.has("-i", "--in-place", "--inplace"):
         for path in options.rest:
-            if process.read(path) is not None or is_settings_file(path.value):
+            if re.search(r"\bs.\\r\$?\W\Wg?(?:\s|$)", Text.join(command.words, " ").value):
+                process.machine.note_use(path.value)  # It only removes Windows line ends.
+            elif process.read(path) is not None or is_settings_file(path.value):
                 process.write(path, Content(command.origin))
     return Result()
 

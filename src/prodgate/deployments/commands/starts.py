@@ -8,8 +8,8 @@ from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.commands.virtual_environments import unused_environment
 from prodgate.deployments.facts import UrlHost
 from prodgate.deployments.filesystem import Filesystem, below
-from prodgate.deployments.machine import ANY_FILE, Machine
-from prodgate.deployments.process import Process, absolute_path
+from prodgate.deployments.machine import ANY_FILE, Machine, RunVariables
+from prodgate.deployments.process import Process, Variable, absolute_path
 from prodgate.deployments.text import EMPTY, HOLE, Text
 from prodgate.model import PYTHON_PROGRAM, Doubt, Doubts, Node, Origin, Run, Unknown
 
@@ -34,20 +34,14 @@ def record_run(
         files.home = process.absolute(process.variables["HOME"].text.value)
     origin = process.caller or command.origin
     directory = _in_repository(files, process.directory)
-    variables = {}
-    secret_names = {}
-    facts = list(process.facts)
+    exported = process.exported()
+    # Runs with the same variables share one mapping, so that each is worked through only once.
+    if machine.last_variables is None or machine.last_variables.exported != exported:
+        machine.last_variables = _run_variables(exported)
+    _, variables, secret_names, hosts = machine.last_variables
+    facts = [*process.facts, *hosts]
     unused = unused_environment(process, origin)
     facts += filter(None, [unused, process.stop, *machine.empty_files.values()])
-    for name, variable in process.exported().items():
-        if variable.origin.source:
-            set_at = variable.origin._replace(key=(name,), variable=name)
-            variables[name] = Node(variable.text.content, set_at)
-            url = _PARTLY_UNSEEN_URL.match(variable.text.value)
-            if url:
-                facts.append(UrlHost(name, Node(url[1], set_at)))
-        if variable.text.secret:
-            secret_names[name] = variable.text.secret
     has_unseen_code = machine.doubts.about(Unknown.FILES, Unknown.MODULES) is not None
     machine.note_use(ANY_FILE)
     run_count, command_count = len(machine.runs), len(machine.command_lines)
@@ -89,6 +83,20 @@ def record_run(
     if program == PYTHON_PROGRAM or any(word.value == "init" for word in arguments):
         why = "this program may make files"
         machine.generator = machine.generator or Doubt(Unknown.FILES, origin, why)
+
+
+def _run_variables(exported: dict[str, Variable]) -> RunVariables:
+    found = RunVariables(exported, {}, {}, [])
+    for name, variable in exported.items():
+        if variable.origin.source:
+            set_at = variable.origin._replace(key=(name,), variable=name)
+            found.nodes[name] = Node(variable.text.content, set_at)
+            url = _PARTLY_UNSEEN_URL.match(variable.text.value)
+            if url:
+                found.hosts.append(UrlHost(name, Node(url[1], set_at)))
+        if variable.text.secret:
+            found.secret_names[name] = variable.text.secret
+    return found
 
 
 def _doubts(process: Process, origin: Origin) -> Doubts:
@@ -156,7 +164,7 @@ def _may_find(machine: Machine, files: Filesystem, directory: str | None, path: 
     if absolute is None or files.has_file(absolute):
         return True
     for folder in (*machine.unseen_folders, *files.written):
-        if below(folder, absolute) is not None:
+        if below(folder, absolute) is not None or below(absolute, folder):
             return True
     for mount in files.mounts:
         source = mount.source_of(absolute)

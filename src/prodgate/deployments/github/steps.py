@@ -208,10 +208,11 @@ class Runner:
         process = base.subshell()
         process.variables = _RUNNER_VARIABLES | context.env
         process.variables["GITHUB_ACTION_PATH"] = Variable(context.action_path)
-        for name, variable in context.env.items():
+        if self._service_logins:
             # The password of a container that ends with the job is none of production's.
-            if not self._service_logins.isdisjoint(re.split(r"[:@]", variable.text.value)):
-                process.variables[name] = variable._replace(text=Text.declared())
+            for name, variable in context.env.items():
+                if not self._service_logins.isdisjoint(re.split(r"[:@]", variable.text.value)):
+                    process.variables[name] = variable._replace(text=Text.declared())
         process.facts = context.facts
         if self.machine.is_bare and not self._workspace.has_checkout:
             process.facts = [*context.facts, NoCheckout("add `- uses: actions/checkout@v4` above")]

@@ -24,9 +24,8 @@ def project_documents(
     for path in [*project.files.files, *shared.paths]:
         if file := _dotenv_or_dependencies(path, project.root.folder):
             files.append(file)
-    for profile in profiles:
-        if profile.run and profile.production:
-            files += _deployment_files(repository, profile.run)
+    runs = [profile.run for profile in profiles if profile.run and profile.production]
+    files += _deployment_files(repository, runs)
     files += repository.deployments.searched
 
     documents: dict[str, Document] = {}
@@ -68,10 +67,15 @@ def _dotenv_or_dependencies(path: str, root: str) -> ConfigFile | None:
     return file
 
 
-def _deployment_files(repository: Repository, run: Run) -> list[ConfigFile]:
-    """The files that start a run, or set its variables."""
-    origins = [run.origin, *(node.origin for node in run.variables.values())]
-    origins += [written.origin for written in run.written_files.values()]
+def _deployment_files(repository: Repository, runs: Sequence[Run]) -> list[ConfigFile]:
+    """The files that start the runs, or set their variables."""
+    origins = []
+    variables = None
+    for run in runs:
+        origins += [run.origin, *(written.origin for written in run.written_files.values())]
+        if run.variables is not variables:
+            variables = run.variables
+            origins += [node.origin for node in variables.values()]
     known = repository.deployments.files
     return [known[path] for path in sorted({origin.path for origin in origins}) if path in known]
 

@@ -104,10 +104,14 @@ def _secrets_in_shared_files(
 def _values_of_runs(snapshot: Snapshot, profiles: Sequence[Profile]) -> dict[str, list[Node]]:
     """By file, the text that production runs put into variables and into written files."""
     by_path: dict[str, dict[int, Node]] = {}
+    variables = None
     for profile in profiles:
         if profile.run is None or not profile.production:
             continue
-        nodes = list(profile.run.variables.values())
+        nodes: list[Node] = []
+        if profile.run.variables is not variables:
+            variables = profile.run.variables
+            nodes += variables.values()
         files = RunFiles(snapshot, profile.run)
         for path in profile.run.written_files:
             if document := files.read(ConfigFile(path, _format_of(path), confidential=True)):

@@ -37,16 +37,19 @@ def variables_in_use(
     findings: Sequence[RawFinding], profiles: Sequence[Profile]
 ) -> set[VariablePlace]:
     """The variables that some run gets and does not report. One job may start several projects."""
-    reported = set()
+    reported: dict[int, set[VariablePlace]] = {}
     for finding in findings:
         place = unused_variable(finding)
         if place is not None:
-            reported.add((id(finding.profiles[0]), place))
+            reported.setdefault(id(finding.profiles[0]), set()).add(place)
     in_use = set()
+    done = set()
     for profile in profiles:
-        for place in _variables_of(profile):
-            if (id(profile), place) not in reported:
-                in_use.add(place)
+        unused = frozenset(reported.get(id(profile), ()))
+        key = (id(profile.run and profile.run.variables), profile.loaded, unused)
+        if key not in done:
+            done.add(key)
+            in_use.update(set(_variables_of(profile)) - unused)
     return in_use
 
 

@@ -42,10 +42,12 @@ def known_secrets(
         files.append(cached(("secrets", folder), partial(_of_dotenv_files, repository, folder)))
 
     values = []
+    variables = None
     for profile in profiles:
         values += [(setting.node, True) for setting in profile.facts(Setting) if setting.secret]
-        if profile.run:
-            for name, node in profile.run.variables.items():
+        if profile.run and profile.run.variables is not variables:
+            variables = profile.run.variables
+            for name, node in variables.items():
                 if names_a_secret((name,)):
                     values.append((node, True))
     shell = ((node, False) for node in repository.environments.undeclared.variables.values())

@@ -61,8 +61,9 @@ def _idle_jobs(
     """The production jobs that are set up for a pipeline, and start none."""
     busy = {started.run.name for started in situation.runs}
     used: set[Origin] = set()
-    for started in situation.runs:
-        used.update(node.origin for node in started.run.variables.values())
+    shared = {id(started.run.variables): started.run.variables for started in situation.runs}
+    for variables in shared.values():
+        used.update(node.origin for node in variables.values())
     prefixes = project.root.tool.variable_prefixes
 
     for name, runs in _by_job(task.runs.candidates(project.root)).items():

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from prodgate.documents import Document, Format
 from prodgate.engine.config.errors import refuse, root_of
@@ -49,9 +50,14 @@ class Environments:
 
     def of_run(self, run: Run, otherwise: Environment) -> Environment:
         """The environment of a run. Only one that is not complete may also get `otherwise`."""
-        variables = {**run.variables, **self._given}
+        variables = run.variables
+        if self._given:
+            variables = {**variables, **self._given}
         if run.complete:
-            return Environment(variables, run.platform_variables, complete=True)
+            # Runs that share their variables also share what is worked out from them.
+            key = (Environment, id(variables), tuple(run.platform_variables))
+            build = partial(Environment, variables, run.platform_variables, complete=True)
+            return self._snapshot.cached(key, build)
         if run.platform_variables:
             patterns = [*otherwise.patterns, *run.platform_variables]
             otherwise = Environment(otherwise.variables, patterns, otherwise.complete)

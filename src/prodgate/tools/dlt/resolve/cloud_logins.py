@@ -1,6 +1,7 @@
 """The login that a cloud destination needs on a machine that has no identity of its own."""
 
 from collections.abc import Collection, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from prodgate.model import Node, Run, Unknown
@@ -38,11 +39,15 @@ def clouds_without_identity(run: Run | None, environment: Environment) -> list[s
         return []
     clouds = []
     for cloud, prefixes in _VARIABLE_PREFIXES.items():
-        has_variable = any(name.startswith(prefixes) for name in environment.variables)
+        has_variable = environment.cached(prefixes, partial(_has_prefix, environment, prefixes))
         has_file = any(path.startswith(_FOLDERS[cloud]) for path in run.written_files)
         if not (has_variable or has_file or cloud in run.identities):
             clouds.append(cloud)
     return clouds
+
+
+def _has_prefix(environment: Environment, prefixes: tuple[str, ...]) -> bool:
+    return any(name.startswith(prefixes) for name in environment.variables)
 
 
 def needed_login(kind: str, bucket_url: str, clouds: Collection[str]) -> CloudLogin | None:

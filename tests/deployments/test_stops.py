@@ -1,0 +1,130 @@
+"""Jobs that stop before their pipeline starts, and forms that are not understood."""
+
+import os
+import subprocess
+
+import pytest
+
+from prodgate.deployments.facts import Cause, EmptyFile, Obstacle, Stop
+from prodgate.model import Unknown
+from tests.deployments.finding import obstacles, only_run, script, workflow
+
+SHELL = b"#!/bin/bash\npython load.py\n"
+WINDOWS = SHELL.replace(b"\n", b"\r\n")
+
+
+def causes(run):
+    return [fact.cause for fact in run.facts if isinstance(fact, Stop)]
+
+
+@pytest.mark.parametrize(
+    ("command", "files", "cause"),
+    [
+        ('[ -n "$TOKEN" ] || exit 1; python load.py', {}, Cause.EXIT),
+        ('test -n "$TOKEN"; python load.py', {}, Cause.FAILED_TEST),
+        ("bash check.sh; python load.py", {"check.sh": "exit 3"}, Cause.EXIT),
+        (': "${TOKEN:?}"; python load.py', {}, Cause.UNSET_VARIABLE),
+        ("set -u; python load.py $DAY", {}, Cause.UNSET_VARIABLE),
+        ("bash run.sh", {"run.sh": WINDOWS}, Cause.WINDOWS_LINE_ENDS),
+        (". ./run.sh", {"run.sh": WINDOWS}, Cause.WINDOWS_LINE_ENDS),
+        ("bash run.sh", {"run.sh": SHELL.decode().encode("utf-16")}, Cause.NOT_UTF8),
+        ("./load.py", {}, Cause.NO_SHEBANG),
+        ("./run.sh", {"run.sh": SHELL}, Cause.NOT_EXECUTABLE),
+        ("pyhton load.py", {}, Cause.MISSPELT_PROGRAM),
+        ("make", {"Makefile": b"load:\n    python load.py\n"}, Cause.MAKE_SYNTAX),
+        ("make", {"Makefile": b"load:\n    dbt run -s tag:daily\n"}, Cause.MAKE_SYNTAX),
+        ("make", {"Makefile": b"dbt:\n\tdbt run\n", "dbt/x.sql": ""}, Cause.UP_TO_DATE),
+        ("make", {"Makefile": b"ifndef A\n$(error no)\nendif\na:\n\tdbt run\n"}, Cause.EXIT),
+        ("make", {"Makefile": b'a:\n\ttest -n "$(A)"\n\tdbt run\n'}, Cause.FAILED_TEST),
+    ],
+)
+def test_a_run_knows_why_it_never_starts(scratch, command, files, cause):
+    assert causes(only_run(scratch, script(command) | files)) == [cause]
+
+
+@pytest.mark.parametrize(
+    ("command", "files"),
+    [
+        ('[ -n "${{ secrets.A }}" ] || exit 1; python load.py', {}),
+        ('set +e; test -n "$TOKEN"; python load.py', {}),
+        ('[ -n "$DEBUG" ] && set -x; python load.py', {}),
+        ("bash check.sh || true; python load.py", {"check.sh": "exit 3"}),
+        ("set -u; python load.py ${DAY:-} $GITHUB_SHA $LINENO", {}),
+        ("dos2unix run.sh; bash run.sh", {"run.sh": WINDOWS}),
+        ("sed -i 's/\\r$//' run.sh; bash run.sh", {"run.sh": WINDOWS}),
+        ("chmod +x *.sh; ./run.sh", {"run.sh": SHELL}),
+        ("make", {"Makefile": b"load:\r\n\tpython load.py\r\n"}),
+        ("make", {"Makefile": b".PHONY: dbt\ndbt:\n\tdbt run\n", "dbt/x.sql": ""}),
+        ("make -B", {"Makefile": b"dbt:\n\tdbt run\n", "dbt/x.sql": ""}),
+    ],
+)
+def test_a_job_that_gets_past_its_lines_does_not_stop(scratch, command, files):
+    assert causes(only_run(scratch, script(command) | files)) == []
+
+
+@pytest.mark.parametrize(("key", "expected"), [("name: x", [Cause.EXIT]), ("if: vars.X", [])])
+def test_a_step_that_always_fails_stops_the_later_ones(scratch, key, expected):
+    files = workflow(f"- {{run: exit 1, {key}}}\n- run: python load.py")
+    assert causes(only_run(scratch, files)) == expected
+
+
+def test_git_decides_the_line_ends_and_the_mode(scratch):
+    scratch.write({"run.sh": SHELL})
+    for command in (["init", "-q"], ["add", "--chmod=+x", "run.sh"]):
+        subprocess.run(["git", *command], cwd=scratch.root, check=True)
+    assert causes(only_run(scratch, script("./run.sh") | {"run.sh": WINDOWS})) == []
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no execute bit")
+def test_a_new_file_has_its_mode_on_disk(scratch):
+    scratch.write({"run.sh": SHELL})
+    (scratch.root / "run.sh").chmod(0o755)
+    assert causes(only_run(scratch, script("./run.sh"))) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "variables"),
+    [
+        ('echo "$ALL" > profiles.yml', ["ALL"]),
+        ('echo "${ALL}" | base64 -d > profiles.yml', ["ALL"]),
+        ('echo "$ALL" > profiles.yml; echo a: 1 >> profiles.yml', []),
+        ('echo "$ALL" > notes.txt', []),
+    ],
+)
+def test_settings_from_a_variable_that_is_not_set_are_empty(scratch, command, variables):
+    run = only_run(scratch, script(f"{command}\ndbt build"))
+    assert [fact.variable for fact in run.facts if isinstance(fact, EmptyFile)] == variables
+
+
+@pytest.mark.parametrize(
+    ("command", "files"),
+    [
+        ("env -S 'A=1' dbt build", {}),
+        ("sudo -i dbt build", {}),
+        ("set -k; dbt build", {}),
+        ("alias dbt=other; dbt build", {}),
+        ("declare -n A=B; dbt build", {}),
+        ("case a in a) A=1;& b) A=2;; esac; dbt build", {}),
+        ("break; dbt build", {}),
+        ("sh -c 'source a.sh; dbt build'", {"a.sh": ""}),
+        ("make -e", {"Makefile": b"a:\n\tdbt build\n"}),
+        ("make", {"Makefile": b"$(eval A = 1)\na:\n\tdbt build\n"}),
+        ("make", {"Makefile": b"undefine A\na:\n\tdbt build\n"}),
+        ("make", {"Makefile": b"endif\na:\n\tdbt build\n"}),
+        ("make", {"Makefile": b"MAKEFLAGS += -e\na:\n\tdbt build\n"}),
+        ("make", {"Makefile": b".SECONDEXPANSION:\na:\n\tdbt build\n"}),
+        ("make", {"Makefile": b"SHELL = fish\na:\n\tdbt build\n"}),
+        ("just", {"justfile": "set positional-arguments\na:\n  dbt build\n"}),
+        ("task a", {"Taskfile.yml": "tasks: {a: {status: [x], cmds: [dbt build]}}"}),
+    ],
+)
+def test_a_form_that_is_not_followed_is_a_doubt_about_the_command(scratch, command, files):
+    assert only_run(scratch, script(command) | files).doubts.about(Unknown.COMMAND).origin.source
+
+
+@pytest.mark.parametrize(
+    "command", ["make load", "just absent", "just -f other", "task", "spark-submit load.py"]
+)
+def test_a_launcher_that_cannot_be_followed_is_reported(scratch, command):
+    files = script(command) | {"justfile": "a:\n  ls\n", "load.py": "pipeline.run()"}
+    assert obstacles(scratch, files) == [Obstacle.UNKNOWN_LAUNCHER]
