@@ -30,6 +30,7 @@ def causes(run):
         ("bash run.sh", {"run.sh": SHELL.decode().encode("utf-16")}, Cause.NOT_UTF8),
         ("./load.py", {}, Cause.NO_SHEBANG),
         ("./run.sh", {"run.sh": SHELL}, Cause.NOT_EXECUTABLE),
+        ("dtb build", {}, Cause.MISSPELT_PROGRAM),
         ("pyhton load.py", {}, Cause.MISSPELT_PROGRAM),
         ("make", {"Makefile": b"load:\n    python load.py\n"}, Cause.MAKE_SYNTAX),
         ("make", {"Makefile": b"load:\n    dbt run -s tag:daily\n"}, Cause.MAKE_SYNTAX),

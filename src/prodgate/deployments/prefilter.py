@@ -28,10 +28,10 @@ _LAUNCHING_WORD = re.compile(
     r"(?<![\w-])(?:python[\d.]*|py|pypy3?|g?make|just|task|(?:ba|da|a|z)?sh|source|eval|uvx?|pipx"
     r"|poetry|pipenv|pdm|hatch|docker(?:-compose)?|podman)(?![\w/-])"
 )
-# A variable or a path in the place of a program.
+# A variable or a path in the place of a program, or any program that is given a Python file.
 _INDIRECT_COMMAND = re.compile(
     rf"(?m){_COMMAND_START}{_ASSIGNMENTS}(?:(?:exec|time|sudo|then|do|else|if|env|timeout \S+) +)*"
-    r"[\"']?(?:\$|[\w.-]*/)|[ \"']\./|uses:\s*+(?:\S*\.github/workflows/|\$/)"
+    r"[\"']?(?:\$|[\w.-]*/|[\w-]+ +\S+\.py\b)|[ \"']\./|uses:\s*+(?:\S*\.github/workflows/|\$/)"
 )
 
 

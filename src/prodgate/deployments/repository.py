@@ -108,7 +108,9 @@ class RepositoryScan:
 
     def _names_program(self, text: str) -> bool:
         words = set(re.findall(r"[\w.-]+", text))
-        if not words.isdisjoint(self.programs) or may_lead_to_python(text):
+        # A name counts with its letters in any order, so that a misspelt one is found.
+        names = [sorted(name) for name in self.programs]
+        if any(sorted(word) in names for word in words) or may_lead_to_python(text):
             return True
         return not words.isdisjoint(self.console_scripts)
 

@@ -62,8 +62,8 @@ def _idle_jobs(
     busy = {started.run.name for started in situation.runs}
     used: set[Origin] = set()
     shared = {id(started.run.variables): started.run.variables for started in situation.runs}
-    for variables in shared.values():
-        used.update(node.origin for node in variables.values())
+    for nodes in shared.values():
+        used.update(node.origin for node in nodes.values())
     prefixes = project.root.tool.variable_prefixes
 
     for name, runs in _by_job(task.runs.candidates(project.root)).items():
