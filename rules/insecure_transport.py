@@ -19,7 +19,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from prodgate.model import Connection, Level, Problem, Profile, rule
+from prodgate.model import Connection, Doubt, Level, Problem, Profile, Unknown, Unseen, rule
 
 from ._common import is_neighbour, local_host, problem_at
 
@@ -68,7 +68,10 @@ def insecure_connections(profile: Profile) -> Iterator[Problem]:
         problems = list(_insecure_options(connection))
         if problems and not local_host(connection):
             minor = is_neighbour(profile, connection)
-            yield from (problem._replace(minor=minor) for problem in problems)
+            host, doubt = connection.options.get("host"), None
+            if host and host.value is Unseen.COMPUTED:
+                doubt = Doubt(Unknown.VARIABLES, host.origin, "this host may be a local tunnel")
+            yield from (problem._replace(minor=minor, doubt=doubt) for problem in problems)
 
 
 def _insecure_options(connection: Connection) -> Iterator[Problem]:

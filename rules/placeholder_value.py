@@ -33,7 +33,7 @@ def placeholders(profile: Profile) -> Iterator[Problem]:
             yield problem_at(
                 node,
                 f"{name_of(node.origin)} is still a placeholder, which would be used as it is",
-                "replace it with the real value, or delete it",
+                "replace it with the real value, or supply that from elsewhere and delete this",
             )
 
 

@@ -24,6 +24,12 @@ from ._wording import (
 )
 
 
+def _unless(is_certain: bool, why: str = "it may be meant for something else") -> Doubt | None:
+    if is_certain:
+        return None
+    return Doubt(Unknown.REACH, Origin(), why)
+
+
 @check("ignored-setting")
 def misplaced_key(profile: Profile) -> Iterator[Problem]:
     for misplaced in profile.facts(MisplacedKey):
@@ -34,10 +40,8 @@ def misplaced_key(profile: Profile) -> Iterator[Problem]:
         # Only the runs that use a table can tell that a key in it is misplaced.
         unused = bool(key.origin.variable) or not misplaced.certain
         minor = misplaced.is_harmless or bool(key.origin.variable) or not profile.production
-        doubt = None
-        if not misplaced.certain:
-            doubt = Doubt(Unknown.REACH, Origin(), "it may be meant for something else")
-        elif misplaced.may_be_set and profile.run:
+        doubt = _unless(misplaced.certain)
+        if doubt is None and misplaced.may_be_set and profile.run:
             why = "this run gets a file of settings that is out of sight"
             doubt = Doubt(Unknown.FILES, profile.run.origin, why)
         yield Problem(message, key.origin, advice, minor, fix=fix, unused=unused, doubt=doubt)
@@ -76,11 +80,9 @@ def outranked_value(profile: Profile) -> Iterator[Problem]:
 def unopened_file(profile: Profile) -> Iterator[Problem]:
     for file in profile.facts(UnopenedFile):
         reason, advice = explain_unopened(file)
-        is_error = file.certain and profile.production
         message = f"{file.name} has no effect: {reason}"
-        yield Problem(
-            message, file.origin, advice, minor=not is_error, release=file.release, unused=True
-        )
+        problem = Problem(message, file.origin, advice, not profile.production, unused=True)
+        yield problem._replace(release=file.release, doubt=_unless(file.certain))
 
 
 @check("ignored-setting")
@@ -114,6 +116,7 @@ def unselected_profile(profile: Profile) -> Iterator[Problem]:
             f"nothing selects the profile `{unselected.name}`, so dlt uses `{unselected.active}`",
             origin,
             how_to_select(unselected.name),
-            minor=not (unselected.certain and profile.production),
+            minor=not profile.production,
             subject=unselected.name,
+            doubt=_unless(unselected.certain, "something out of sight may select it"),
         )

@@ -76,8 +76,9 @@ def test_code_may_change_its_folder(scratch):
 
 def test_a_run_reads_the_settings_of_its_folder_whoever_owns_the_script(scratch):
     scratch.write({".dlt/config.toml": REGION} | within("jobs", dlt() | NEEDS_REGION))
-    scratch.write(workflow("python jobs/load.py"))
-    scratch.expect([])
+    report = scratch.write(workflow("python jobs/load.py")).json("validate")
+    assert len(report["runs"]) == 1
+    assert [finding for finding in report["findings"] if finding["runs"]] == []
 
 
 def test_a_script_in_a_sibling_folder_makes_no_second_project(scratch):

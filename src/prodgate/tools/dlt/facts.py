@@ -25,8 +25,8 @@ class Owner(NamedTuple):
         return f"{self.kind} `{self.name}`"
 
 
-class FlawKind(Enum):
-    """A fault that needs no more judging. `rules/dlt/flaws.py` has its rule and its words."""
+class DltFault(Enum):
+    """A fault that needs no more judging. `rules/dlt/faults.py` has its rule and its words."""
 
     CREDENTIALS_NOT_URL = auto()
     CREDENTIALS_NOT_JSON = auto()
@@ -48,17 +48,6 @@ class FlawKind(Enum):
     REPLACED_SECTION = auto()
     DESTINATION_OUTSIDE_DATASET = auto()
     IGNORED_PROJECT_FILE = auto()
-
-
-class Flaw(NamedTuple):
-    """A fault of a known kind, with the names that its words need."""
-
-    kind: FlawKind
-    origin: Origin
-    name: str = ""
-    owner: Owner | None = None
-    choices: Sequence[str] = ()
-    release: Release | None = None
 
 
 # What is in use, and what dlt refuses

@@ -9,6 +9,7 @@ from prodgate.model import (
     Computed,
     Fact,
     Facts,
+    Fault,
     Need,
     Node,
     Origin,
@@ -115,7 +116,11 @@ def _facts_of_used_values(inputs: ProfileInputs, settings: Sequence[Setting]) ->
 
 def _facts_of_project(inputs: ProfileInputs, code: CodeUsage) -> list[Fact]:
     layout = inputs.layout
-    facts = [*inputs.project_file.facts, *inputs.declared.facts, *layout.facts(), *code.facts]
+    facts = [*inputs.declared.facts, *layout.facts(), *code.facts]
+    for fact in inputs.project_file.facts:
+        if isinstance(fact, Fault):
+            fact = fact._replace(is_harmless=not inputs.request.production)
+        facts.append(fact)
     if _lacks_pipelines(inputs, code):
         # A file that is named by itself is not a production.
         essential = not layout.named_file

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 
 from prodgate import schema_validation
-from prodgate.model import Fact, Node
+from prodgate.model import Fact, Fault, Node
 from prodgate.schema_validation import Schema
 from prodgate.tools.dlt.code.usage import CodeUsage
-from prodgate.tools.dlt.facts import Flaw, FlawKind, LoadRoute
+from prodgate.tools.dlt.facts import DltFault, LoadRoute
 from prodgate.tools.dlt.versions import NEWEST, DltRelease
 
 # Of a dictionary, dlt refuses a wrong value under these keys.
@@ -23,7 +23,7 @@ def table_hint_faults(release: DltRelease, tables: Sequence[Mapping[str, Node]])
             yield from _check_choice(node.at(key), schema.get("properties", {}).get(key, {}))
 
 
-def merges_into_files(usage: CodeUsage, routes: Sequence[LoadRoute]) -> Iterator[Flaw]:
+def merges_into_files(usage: CodeUsage, routes: Sequence[LoadRoute]) -> Iterator[Fault]:
     """A bucket merges only the tables that have a `table_format`."""
     if {route.destination for route in routes} != {"filesystem"}:
         return
@@ -37,7 +37,7 @@ def merges_into_files(usage: CodeUsage, routes: Sequence[LoadRoute]) -> Iterator
     for hints in tables:
         node = hints.get("write_disposition", Node(None))
         if "merge" in (node.text, node.at("disposition").text) and "table_format" not in hints:
-            yield Flaw(FlawKind.MERGE_INTO_FILES, node.origin)
+            yield Fault(DltFault.MERGE_INTO_FILES, node.origin)
 
 
 def _hint_schemas(release: DltRelease) -> Schema:

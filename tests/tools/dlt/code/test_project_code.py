@@ -100,7 +100,7 @@ def test_airflow_may_supply_the_login_of_a_pipeline_that_a_dag_imports(scratch):
     [
         ("orders", ["error missing-value: python load.py"]),
         ("other", []),
-        ("${{ inputs.job }}", ["warning not-checked: destination='postgres'"]),
+        ("${{ vars.JOB }}", ["warning not-checked: destination='postgres'"]),
     ],
 )
 def test_the_arguments_of_a_run_decide_what_it_needs(scratch, argument, expected):

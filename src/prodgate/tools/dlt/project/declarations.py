@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from prodgate.model import Computed, Fact, Node, Reference
+from prodgate.model import Computed, Fact, Fault, Node, Reference, quoted
 from prodgate.tools.dlt.code.project_code import ProjectCode
 from prodgate.tools.dlt.code.usage import DestinationChoice, FunctionKind, Pipeline, SourceCall
-from prodgate.tools.dlt.facts import Flaw, FlawKind, Gap, NameUse
+from prodgate.tools.dlt.facts import DltFault, Gap, NameUse
 from prodgate.tools.dlt.versions import DltRelease
 
 
@@ -76,8 +76,8 @@ def _restrictions(pipeline: Node, root: Node, code: ProjectCode, release: DltRel
     allowed = [item.text for item in dataset.at("destination").items]
     destination = pipeline.at("destination")
     if allowed and destination.text and destination.text not in allowed:
-        flaw = FlawKind.DESTINATION_OUTSIDE_DATASET
-        facts.append(Flaw(flaw, destination.origin, choices=allowed))
+        fault = DltFault.DESTINATION_OUTSIDE_DATASET
+        facts.append(Fault(fault, destination.origin, [quoted(allowed, "or")]))
     if root.at("project", "allow_undefined_entities").value is not False:
         return facts
 

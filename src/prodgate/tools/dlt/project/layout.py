@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from prodgate.documents import Format
-from prodgate.model import Fact, Node, Origin, Reference, Release
+from prodgate.model import Fact, Fault, Node, Origin, Reference, Release
 from prodgate.tools.dlt import detect
-from prodgate.tools.dlt.facts import Flaw, FlawKind, NameUse
+from prodgate.tools.dlt.facts import DltFault, NameUse
 from prodgate.tools.dlt.project.project_file import IMPLICIT_PROFILES, DltProjectFile
 from prodgate.tools.dlt.project_dir import PROJECT_DIR_VARIABLE
 from prodgate.tools.dlt.versions import DltRelease, Feature, release_of
@@ -217,7 +217,7 @@ class ProjectLayout:
             if dlthub and dlthub >= _DLTHUB_WITHOUT_PROJECT_FILE:
                 release = Release("dlthub 0.31 and later", pinned=True)
                 origin = self.project_file.root.origin
-                facts.append(Flaw(FlawKind.IGNORED_PROJECT_FILE, origin, release=release))
+                facts.append(Fault(DltFault.IGNORED_PROJECT_FILE, origin, release=release))
         return facts
 
 

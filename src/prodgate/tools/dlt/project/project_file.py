@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from prodgate import schema_validation
 from prodgate.documents import Format
-from prodgate.model import Fact, Mismatch, Node, Origin, UnknownKey, Unreadable
-from prodgate.tools.dlt.facts import Flaw, FlawKind
+from prodgate.model import Fact, Fault, Mismatch, Node, Origin, UnknownKey, Unreadable
+from prodgate.tools.dlt.facts import DltFault
 from prodgate.tools.dlt.project.project_variables import VariableExpander
 from prodgate.workspace import ConfigFile, Environment, ProjectFiles
 
@@ -58,8 +58,8 @@ def _stops_loading(fact: Fact) -> bool:
         return fact.refused
     if isinstance(fact, Mismatch):
         return fact.stops
-    if isinstance(fact, Flaw):
-        return fact.kind not in (FlawKind.INHERITANCE_KEY, FlawKind.REPLACED_SECTION)
+    if isinstance(fact, Fault):
+        return fact.kind not in (DltFault.INHERITANCE_KEY, DltFault.REPLACED_SECTION)
     return isinstance(fact, Unreadable)
 
 
@@ -97,9 +97,9 @@ class DltProjectFile:
         path = posixpath.normpath(posixpath.join(folder, node.text.removeprefix(_INCLUDE)))
         is_past_limit = len(including) > DEEPEST_INCLUDE or len(self.files) > MOST_INCLUDES
         if not self._project_files.snapshot.has(path):
-            self._faults.append(Flaw(FlawKind.ABSENT_INCLUDE, node.origin))
+            self._faults.append(Fault(DltFault.ABSENT_INCLUDE, node.origin))
         elif path in including or is_past_limit:
-            self._faults.append(Flaw(FlawKind.ENDLESS_INCLUDE, node.origin))
+            self._faults.append(Fault(DltFault.ENDLESS_INCLUDE, node.origin))
         else:
             return self._load(path, including)
         return Node(None, node.origin)
@@ -121,9 +121,9 @@ class DltProjectFile:
         expanded, facts_by_value = expander.expand(root)
         facts = [*self._faults, *self._check_schema(root)]
         for value_facts in facts_by_value.values():
-            facts += [fact for fact in value_facts if isinstance(fact, Flaw)]
+            facts += [fact for fact in value_facts if isinstance(fact, Fault)]
         if "destinations" in table and "destination" in table:
-            facts.append(Flaw(FlawKind.REPLACED_SECTION, table["destination"].origin.of_name))
+            facts.append(Fault(DltFault.REPLACED_SECTION, table["destination"].origin.of_name))
         return MergedProfile(expanded, facts, facts_by_value)
 
     def _check_schema(self, root: Node) -> list[Fact]:
@@ -133,7 +133,7 @@ class DltProjectFile:
         facts: list[Fact] = []
         for fact in schema_validation.check(whole, schema_validation.schema("dlt-project")):
             if isinstance(fact, UnknownKey) and fact.name in _INHERITANCE_KEYS:
-                facts.append(Flaw(FlawKind.INHERITANCE_KEY, fact.origin, fact.name))
+                facts.append(Fault(DltFault.INHERITANCE_KEY, fact.origin, [fact.name]))
             else:
                 facts.append(fact)
         return facts

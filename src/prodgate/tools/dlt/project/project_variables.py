@@ -7,8 +7,8 @@ import re
 from collections.abc import Mapping
 from string import Formatter
 
-from prodgate.model import Fact, Need, Node, Origin, Reference, Release, State, Unseen
-from prodgate.tools.dlt.facts import Flaw, FlawKind, NameUse, OldVariableSyntax, ProjectVariable
+from prodgate.model import Fact, Fault, Need, Node, Origin, Reference, Release, State, Unseen
+from prodgate.tools.dlt.facts import DltFault, NameUse, OldVariableSyntax, ProjectVariable
 from prodgate.workspace import Environment
 
 _OLD_FIELD = re.compile(r"\$\{(\w+)\}")
@@ -82,7 +82,7 @@ class VariableExpander:
         try:
             fields = list(Formatter().parse(text))
         except ValueError:
-            return [Node(text)], [Flaw(FlawKind.MALFORMED_BRACES, origin)]
+            return [Node(text)], [Fault(DltFault.MALFORMED_BRACES, origin)]
         pieces: list[Node] = []
         facts: list[Fact] = []
         for literal, name, format_spec, _ in fields:
@@ -90,7 +90,7 @@ class VariableExpander:
             if name is None:
                 continue
             if format_spec or not _FIELD_NAME.fullmatch(name):
-                return [Node(text)], [Flaw(FlawKind.MALFORMED_BRACES, origin)]
+                return [Node(text)], [Fault(DltFault.MALFORMED_BRACES, origin)]
             more_pieces, more_facts = self._new_field(name, origin)
             pieces += more_pieces
             facts += more_facts

@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from prodgate.model import Connection, Node, Origin, Unseen
+from prodgate.model import Connection, Fault, Node, Origin, Unseen, toml_key
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.code.usage import FunctionKind, Parameter
 from prodgate.tools.dlt.facts import (
-    Flaw,
-    FlawKind,
+    DltFault,
     KeyOfLaterRelease,
     Keys,
     NeededValue,
@@ -65,8 +64,8 @@ def _unfilled_arguments(release: DltRelease, call: ConfiguredCall) -> Records:
     releases = release.lacking(Feature.QUOTED_ANNOTATIONS)
     for parameter in call.parameters:
         if parameter.marked and not parameter.injected and parameter.name not in call.given:
-            flaw = Flaw(FlawKind.UNFILLED_ARGUMENT, parameter.origin, parameter.name, call.owner)
-            records.append(flaw._replace(release=releases))
+            names = [parameter.name, call.owner.label]
+            records.append(Fault(DltFault.UNFILLED_ARGUMENT, parameter.origin, names, releases))
     return records
 
 
@@ -119,7 +118,7 @@ def _resolve_argument(
         needed=call.needed and parameter.required,
     )
     if given and given.value is None:
-        if call.needed:
+        if call.needed and not call.doubt:
             return None, [values.none_argument(parameter.name, call.owner, given.origin)]
         return None, []
     if parameter.kind == "url":
@@ -185,8 +184,8 @@ def _resolve_plain_value(
     if is_section and json_type == "string" and name not in call.given:
         hit = providers.hits(name, call.search)[0]
         if hit.is_table:
-            flaw = FlawKind.SECTION_AS_ARGUMENT
-            records.append(Flaw(flaw, hit.node.origin, name, call.owner, call.search.best))
+            names = [name, *call.owner, ".".join(map(toml_key, call.search.best))]
+            records.append(Fault(DltFault.SECTION_AS_ARGUMENT, hit.node.origin, names))
 
     has_fields = any(map(providers.has_variable_below, call.search.paths(name)))
     if node is None and parameter.kind == "class" and has_fields:

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from prodgate.model import Node, Run, Unknown
-from prodgate.tools.dlt.facts import Flaw, FlawKind, Keys, Uncertainty
+from prodgate.model import Fault, Node, Run, Unknown
+from prodgate.tools.dlt.facts import DltFault, Keys, Uncertainty
 from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.workspace import Environment
 
@@ -61,9 +61,9 @@ def needed_login(kind: str, bucket_url: str, clouds: Collection[str]) -> CloudLo
     return None
 
 
-def key_file_flaws(
+def key_file_faults(
     context: ResolveContext, kind: str, bucket_url: str, credentials: Node
-) -> Iterator[Flaw]:
+) -> Iterator[Fault]:
     """What is wrong with the key file from which Google's library would take the login."""
     run, named = context.run, context.providers.environment.variables.get(_KEY_FILE_VARIABLE)
     if run is None or named is None or not needed_login(kind, bucket_url, ["gcp"]):
@@ -77,6 +77,6 @@ def key_file_flaws(
     written = context.files.written(path)
     if written and written.source and not written.unseen_offsets:
         if not written.source.text.lstrip().startswith("{"):
-            yield Flaw(FlawKind.KEY_FILE_NOT_JSON, written.origin)
+            yield Fault(DltFault.KEY_FILE_NOT_JSON, written.origin)
     elif not run.may_find(named.text):
-        yield Flaw(FlawKind.KEY_FILE_ABSENT, named.origin)
+        yield Fault(DltFault.KEY_FILE_ABSENT, named.origin)

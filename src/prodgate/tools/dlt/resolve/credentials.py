@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from prodgate import schema_validation
-from prodgate.model import Node, Origin, State, Unseen
+from prodgate.model import Fault, Node, Origin, State, Unseen
 from prodgate.schema_validation import Schema
 from prodgate.tools.dlt.facts import (
-    Flaw,
-    FlawKind,
+    DltFault,
     Keys,
     NeededValue,
     Owner,
@@ -109,17 +108,17 @@ def _parse_string(
         # dlt ignores a string for credentials that have no such form.
         return {}, records
     if form == NO_STRING:
-        flaw = Flaw(FlawKind.STRING_FOR_LOCAL_FOLDER, string.origin, owner=request.owner)
-        return None, [*records, flaw]
+        fault = Fault(DltFault.STRING_FOR_LOCAL_FOLDER, string.origin, [request.owner.label])
+        return None, [*records, fault]
     if string.unseen or (string.value == "" and not is_from_code):
         return None, records
     if form == "json" and not isinstance(coerced(string, "object").value, dict):
-        records.append(Flaw(FlawKind.CREDENTIALS_NOT_JSON, string.origin))
+        records.append(Fault(DltFault.CREDENTIALS_NOT_JSON, string.origin))
     if form not in URL_FORMS:
         return None, records
     table = split_credentials(string, form, request.schema, context.release)
     if table is None:
-        records.append(Flaw(FlawKind.CREDENTIALS_NOT_URL, string.origin))
+        records.append(Fault(DltFault.CREDENTIALS_NOT_URL, string.origin))
     return table, records
 
 
@@ -158,7 +157,7 @@ def _require_fields(
             absent.append(key)
             continue
         found.append(table[key])
-        if table[key].value is None:
+        if table[key].value is None and request.needed and not request.doubt:
             records.append(values.none_argument(key, request.owner, table[key].origin))
     for variable in request.required.variables:
         if providers.environment.state(variable) is not State.MISSING:

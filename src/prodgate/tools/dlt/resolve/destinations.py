@@ -5,14 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from prodgate import schema_validation
-from prodgate.model import Computed, Connection, Facts, Node, Reference
+from prodgate.model import Computed, Connection, Facts, Fault, Node, Reference, quoted
 from prodgate.schema_validation import Schema
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.code.usage import DestinationChoice
 from prodgate.tools.dlt.facts import (
     DestinationInUse,
-    Flaw,
-    FlawKind,
+    DltFault,
     Keys,
     NameUse,
     NeededValue,
@@ -24,7 +23,7 @@ from prodgate.tools.dlt.facts import (
 from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.resolve import values
 from prodgate.tools.dlt.resolve.arguments import ConfiguredCall, resolve_call
-from prodgate.tools.dlt.resolve.cloud_logins import key_file_flaws, needed_login
+from prodgate.tools.dlt.resolve.cloud_logins import key_file_faults, needed_login
 from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.tools.dlt.resolve.credentials import CredentialsRequest, resolve_credentials
 from prodgate.tools.dlt.resolve.destination_types import find_type, has_type, report_other_type
@@ -221,7 +220,7 @@ def _resolve_built_in(
     records += more
     records += _refused_login_fields(context, kind.text, request, settings["credentials"])
     if use.needed and not use.doubt:
-        records += key_file_flaws(context, kind.text, bucket_url, settings["credentials"])
+        records += key_file_faults(context, kind.text, bucket_url, settings["credentials"])
 
     origin = choice.name.origin
     shown = schema_validation.defaults(schema, path) | {"destination_type": kind} | settings
@@ -247,14 +246,15 @@ def _resolve_built_in(
 
 def _refused_login_fields(
     context: ResolveContext, kind: str, request: CredentialsRequest, login: Node
-) -> Iterator[Flaw]:
+) -> Iterator[Fault]:
     drivers = request.schema["properties"].get("driver", {}).get("x-drivers", ())
     driver, database = login.at("driver"), login.at("database")
     if drivers and driver.text and driver.text not in drivers:
-        yield Flaw(FlawKind.UNSUPPORTED_DRIVER, driver.origin, owner=request.owner, choices=drivers)
+        names = [request.owner.label, quoted(drivers, "or")]
+        yield Fault(DltFault.UNSUPPORTED_DRIVER, driver.origin, names)
     needs_database = kind == "motherduck" and context.release.has(Feature.MOTHERDUCK_DATABASE_CHECK)
     if needs_database and database.value == "":
-        yield Flaw(FlawKind.NO_MOTHERDUCK_DATABASE, database.origin, owner=request.owner)
+        yield Fault(DltFault.NO_MOTHERDUCK_DATABASE, database.origin, [request.owner.label])
 
 
 def _require_settings(

@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from prodgate import schema_validation
-from prodgate.model import Computed, Facts, Node, Origin, Unseen
+from prodgate.model import Computed, Facts, Fault, Node, Origin, Unseen
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.code.usage import DestinationChoice, Pipeline
 from prodgate.tools.dlt.facts import (
-    Flaw,
-    FlawKind,
+    DltFault,
     Gap,
     Keys,
     LoadRoute,
@@ -192,9 +191,9 @@ def _resolve_route(
     file_format = pipeline.given.get("loader_file_format")
     records.append(LoadRoute(kind, staging_origin, file_format, direct_formats, staging_formats))
     if staging_origin and staging_kind not in ("", *_STAGING_TYPES):
-        records.append(Flaw(FlawKind.STAGING_NOT_FILESYSTEM, staging_origin))
+        records.append(Fault(DltFault.STAGING_NOT_FILESYSTEM, staging_origin))
     elif staging_origin and staging_formats is not None and not staging_formats:
-        records.append(Flaw(FlawKind.STAGING_NOT_SUPPORTED, staging_origin, kind))
+        records.append(Fault(DltFault.STAGING_NOT_SUPPORTED, staging_origin, [kind]))
     return records
 
 

@@ -1,7 +1,7 @@
 import pytest
-from prodgate.rules.dlt.flaws import WORDING
+from prodgate.rules.dlt.faults import WORDING
 
-from prodgate.tools.dlt.facts import FlawKind
+from prodgate.tools.dlt.facts import DltFault
 from tests.tools.dlt.real_dlt import run_with_dlt
 from tests.tools.dlt.samples import NOT_COERCED, loading, providing
 from tests.tools.dlt.test_runs import workflow
@@ -13,8 +13,8 @@ OTHER = "other = dlt.resource([{'id': 1}], name='other')\n"
 SOURCE = "@dlt.source\ndef shop(): return rows\nsource = shop()\n"
 
 
-def test_every_kind_of_flaw_has_words():
-    assert set(WORDING) == set(FlawKind)
+def test_every_kind_of_fault_has_words():
+    assert set(WORDING) == set(DltFault)
 
 
 @pytest.mark.parametrize(
@@ -134,3 +134,22 @@ def test_dev_mode_in_a_local_file_that_no_run_starts_is_a_warning(scratch):
     scratch.expect(["error not-production-mode: dev_mode"], "--live")
     scratch.write(loading(SERVER, more="dev_mode=True"))
     scratch.expect(["error not-production-mode: dev_mode"])
+
+
+def test_tls_that_is_off_for_a_host_that_code_computes_is_a_warning(scratch):
+    login = "dlt.destinations.clickhouse({'host': %s, 'secure': 0})"
+    scratch.write(loading(login % "input()")).expect(["warning insecure-transport: secure"])
+    scratch.write(loading(login % "'db.example.com'")).expect(["error insecure-transport: secure"])
+
+
+def test_a_none_in_a_branch_that_the_run_may_not_take_is_no_error(scratch):
+    above = """
+        import os, sys
+        @dlt.source
+        def shop(token: str = dlt.secrets.value): return []
+        if sys.argv[1] == 'shop': shop(os.getenv('SHOP'))
+    """
+    scratch.write(loading(SERVER, above=above) | workflow("python load.py shop"))
+    assert scratch.run("validate", "--select", "missing-value").status == 1
+    scratch.write(workflow("python load.py ${{ vars.JOB }}"))
+    assert scratch.run("validate", "--select", "missing-value").status == 0

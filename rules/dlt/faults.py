@@ -1,0 +1,114 @@
+"""The faults of a dlt project that need nothing but their words."""
+
+from prodgate.tools.dlt.facts import DltFault
+from prodgate.tools.dlt.project.project_file import DEEPEST_INCLUDE, MOST_INCLUDES
+
+from .._common import Wording, fault_check
+
+WORDING = {
+    DltFault.CREDENTIALS_NOT_URL: Wording(
+        "invalid-value",
+        "{key} must be a URL such as `postgresql://USER:PASSWORD@HOST/DATABASE`",
+        "write the URL, or give each field its own key",
+    ),
+    DltFault.CREDENTIALS_NOT_JSON: Wording(
+        "invalid-value",
+        "{key} must be a service account's JSON",
+        "give the key file's content, not its path; or leave it out to use the machine's identity",
+    ),
+    DltFault.STRING_FOR_LOCAL_FOLDER: Wording(
+        "invalid-value",
+        "this release of dlt gives {key} to {0} too, and stops",
+        "move it into the section of the destination that it is for, or upgrade dlt",
+    ),
+    DltFault.SECTION_AS_ARGUMENT: Wording(
+        "invalid-value",
+        "dlt passes the whole table `[{0}]` to {1} `{2}` as its `{0}`",
+        "pass `{0}=` in the code, or set `{0}` under `[{3}]`",
+        subject="{2}",
+    ),
+    DltFault.UNFILLED_ARGUMENT: Wording(
+        "missing-value",
+        "`{0}` of {1} is not filled in{in_versions}, because its annotation is text",
+        "remove the quotes or `from __future__ import annotations`, or upgrade dlt",
+    ),
+    DltFault.UNSUPPORTED_DRIVER: Wording(
+        "invalid-value", "dlt does not support the ODBC driver of {0}", "use {1}"
+    ),
+    DltFault.NO_MOTHERDUCK_DATABASE: Wording(
+        "missing-value",
+        "the MotherDuck address of {0} has no database",
+        "name one after `md:`, as in `md:my_db`",
+    ),
+    DltFault.STAGING_NOT_FILESYSTEM: Wording(
+        "invalid-value",
+        "{key} must be a `filesystem` destination",
+        "stage the files in a bucket, or delete it",
+    ),
+    DltFault.STAGING_NOT_SUPPORTED: Wording(
+        "invalid-value",
+        "a `{0}` destination cannot load through staging",
+        "delete the staging destination",
+    ),
+    DltFault.MERGE_INTO_FILES: Wording(
+        "ignored-setting",
+        "`merge` has no effect: a `filesystem` destination appends to plain files",
+        'add `table_format="delta"` or `"iceberg"`, or write `append`',
+        minor=True,
+    ),
+    DltFault.KEY_FILE_NOT_JSON: Wording(
+        "invalid-value",
+        "the key file in `GOOGLE_APPLICATION_CREDENTIALS` must be JSON, but this writes other text",
+        'write the secret into it, as in `echo "$KEY" > key.json`',
+    ),
+    DltFault.KEY_FILE_ABSENT: Wording(
+        "unresolved-binding",
+        "`GOOGLE_APPLICATION_CREDENTIALS` names a key file that the run does not get",
+        "write the file from a secret in an earlier step, or correct the path",
+    ),
+    DltFault.ABSENT_INCLUDE: Wording(
+        "parse-error",
+        "this file cannot be read: it includes a file that the repository lacks",
+        "give a path from this file's folder",
+    ),
+    DltFault.ENDLESS_INCLUDE: Wording(
+        "parse-error",
+        f"this file cannot be read: its includes loop, number more than {MOST_INCLUDES} "
+        f"or go more than {DEEPEST_INCLUDE} deep",
+        "remove an `!include`",
+    ),
+    DltFault.MALFORMED_BRACES: Wording(
+        "invalid-value",
+        "{key} must be text whose braces hold variable names",
+        "dlt reads braces as variables: move this value to a TOML file",
+    ),
+    DltFault.INHERITANCE_KEY: Wording(
+        "ignored-setting",
+        "`{0}` has no effect: dlt's profiles do not inherit",
+        "share settings with a YAML anchor (`staging: &shared`, then `<<: *shared`) "
+        "or with `!include`",
+    ),
+    DltFault.REPLACED_SECTION: Wording(
+        "ignored-setting",
+        "`destination` has no effect: `destinations` replaces it in this file",
+        "move its entries under `destinations`",
+    ),
+    DltFault.DESTINATION_OUTSIDE_DATASET: Wording(
+        "invalid-value",
+        "{key} must be one that its dataset allows: {0}",
+        "add it under `datasets`",
+    ),
+    DltFault.IGNORED_PROJECT_FILE: Wording(
+        "legacy-key",
+        "`dlt.yml` is ignored{in_versions}",
+        "move the project to a workspace, or pin dlthub 0.27",
+    ),
+}
+
+
+IGNORED_SETTINGS = fault_check("ignored-setting", WORDING)
+INVALID_VALUES = fault_check("invalid-value", WORDING)
+LEGACY_KEYS = fault_check("legacy-key", WORDING)
+MISSING_VALUES = fault_check("missing-value", WORDING)
+PARSE_ERRORS = fault_check("parse-error", WORDING)
+UNRESOLVED_BINDINGS = fault_check("unresolved-binding", WORDING)
