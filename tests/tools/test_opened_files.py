@@ -40,6 +40,7 @@ def test_a_file_that_is_certainly_opened_must_be_there(scratch, code):
         "from pathlib import Path\nPath('data.json').write_text('')\nopen('data.json')",
         "import os\nos.chdir('elsewhere')\nopen('data.json')",
         "open('/etc/hostname')",
+        "import os\nos.system('touch data.json')\nopen('data.json')",
         "dlt.pipeline('a', destination='postgres', dev_mode=False)\nopen(input())",
     ],
 )

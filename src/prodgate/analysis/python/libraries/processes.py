@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from prodgate.analysis.python.interpreter.context import CodeContext
 from prodgate.analysis.python.interpreter.paths import RepositoryPath, join_paths
-from prodgate.analysis.python.interpreter.runtime import Runtime
+from prodgate.analysis.python.interpreter.runtime import OutsideCall, Runtime
 from prodgate.analysis.python.interpreter.values import (
     INHERITED,
     NONE,
@@ -61,6 +61,7 @@ class Processes:
         return self._runtime.process.get(_WORKING_FOLDER, start).otherwise(start)
 
     def _change_folder(self, call: PythonCall) -> Value:
+        self._runtime.outside_calls.append(OutsideCall("os.chdir", call, self._runtime.context))
         folder = join_paths(self._working_folder(call), call.argument(0, "path"))
         self._runtime.store(self._runtime.process, _WORKING_FOLDER, folder)
         return NONE
@@ -68,6 +69,7 @@ class Processes:
     def _start(self, call: PythonCall, *, in_shell: bool = False) -> Value:
         runtime = self._runtime
         runtime.events += 1
+        runtime.outside_calls.append(OutsideCall("subprocess.run", call, runtime.context))
         folder = call.keywords.get("cwd", NONE)
         if folder.data is None:
             folder = runtime.process.get(_WORKING_FOLDER, NONE)
