@@ -25,7 +25,7 @@ from prodgate.deployments.process import Job, Process
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import Text
 from prodgate.deployments.yaml_forms import check_keys
-from prodgate.model import Node, Run, Unknown, is_development_name, is_production_name
+from prodgate.model import Doubt, Node, Run, Unknown, is_development_name, is_production_name
 from prodgate.workspace.env_files import Dialect
 
 _HOST_ROOT = "/host"
@@ -131,14 +131,20 @@ class Service:
         self.node = project.services[name]
         self.host = host
         self.is_on_server = host.directory == _HOST_ROOT
-        included_by = project.included.get(name)
-        if included_by and not self.is_on_server:
-            named = [Text.of_node(node) for node in as_list(included_by.at("env_file"))]
-            beside = self.node
-            if named:
-                beside = included_by
-            self.host = with_dotenv(self._host_beside(beside), named)
+        self.doubts: list[Doubt] = []
+        if name in project.included and not self.is_on_server:
+            self._add_dotenv_of_include(project.included[name])
         self._variable = lookup_in(self.host)
+
+    def _add_dotenv_of_include(self, entry: Node) -> None:
+        """It fills only the included file, and not the bare names of its build's arguments."""
+        named = [Text.of_node(node) for node in as_list(entry.at("env_file"))]
+        host = with_dotenv(self._host_beside(entry.get("env_file") or self.node), named)
+        has_arguments = self.node.get("build", "args") and host.variables != self.host.variables
+        if has_arguments or self.node.origin.path in self.project.own_paths:
+            why = "only a part of this service is filled from the included file's `.env`"
+            self.doubts.append(Doubt(Unknown.VARIABLES, entry.origin, why))
+        self.host = host
 
     def register_image(self) -> None:
         build = self.build()
@@ -173,11 +179,7 @@ class Service:
         for key in ("extends", "volumes_from"):
             if node.get(key):
                 container.doubt(node.at(key).origin, f"`{key}` may add settings", Unknown.VARIABLES)
-        included_by = self.project.included.get(self.name)
-        is_mixed = node.get("build", "args") or node.origin.path in self.project.own_paths
-        if included_by and is_mixed and not self.is_on_server:
-            why = "only a part of this service is filled from the included file's `.env`"
-            container.doubt(included_by.origin, why, Unknown.VARIABLES)
+        container.doubts |= self.doubts
         self._add_variables(container)
         self._add_volumes(container)
         return container

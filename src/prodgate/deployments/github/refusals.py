@@ -21,7 +21,7 @@ _PLACES = (
     (r"jobs/[^/]+/defaults/", (*_IN_JOB, "env")),
     (r"jobs/[^/]+/(?:name|runs-on|with|concurrency|timeout-minutes|continue-on-error)/", _IN_JOB),
     (r"jobs/[^/]+/(?:environment/(?:name/)?|container/(?:image/)?)$", _IN_JOB),
-    (r"jobs/[^/]+/steps/\d+/if/|runs/", _IN_STEP),
+    (r"jobs/[^/]+/(?:steps/\d+/if|environment/url)/|runs/", _IN_STEP),
 )
 _SECTIONS = ("run-name", "concurrency", "env", "jobs", "runs")
 

@@ -8,9 +8,10 @@ from itertools import takewhile
 
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.repository import RepositoryScan, join_path
+from prodgate.deployments.restored import restored_packages
 from prodgate.deployments.yaml_forms import tag_of
 from prodgate.documents import Format
-from prodgate.model import Node
+from prodgate.model import Doubt, Node
 
 _NOT_JOBS = (
     "after_script before_script cache default image include services stages variables workflow"
@@ -79,12 +80,13 @@ class Configuration:
 
     @cached_property
     def _artifacts(self) -> dict[str, list[Node]]:
-        """By stage."""
+        """By stage: the first, and the first other one that may hold packages."""
         found: dict[str, list[Node]] = {}
         for _, job in self.jobs():
             artifacts = self.setting(job, "artifacts")
-            if artifacts.table:
-                found.setdefault(job.at("stage").text or "test", []).append(artifacts)
+            kept = found.setdefault(job.at("stage").text or "test", [])
+            if artifacts.table and (not kept or (len(kept) == 1 and packages_in(artifacts))):
+                kept.append(artifacts)
         return found
 
     def jobs(self) -> Iterator[tuple[str, Node]]:
@@ -179,6 +181,14 @@ class Configuration:
                 self.repository.cannot_follow(parent.origin, Obstacle.MISSING_PARENT)
         self._extended[name] = job.merged_over(merged)
         return self._extended[name]
+
+
+def packages_in(node: Node) -> Doubt | None:
+    """The doubt of `artifacts` or a `cache` that may hold installed packages."""
+    paths = "\n".join(path.text for path in node.at("paths").scalars())
+    if node.get("untracked"):
+        paths = "."
+    return restored_packages(node.origin, paths)
 
 
 def inherits(job: Node, section: str, key: str) -> bool:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 from prodgate.deployments.base_images import is_plain_image
 from prodgate.deployments.facts import NoCheckout, Obstacle
 from prodgate.deployments.filesystem import Mount
-from prodgate.deployments.gitlab.configuration import Configuration, inherits
+from prodgate.deployments.gitlab.configuration import Configuration, inherits, packages_in
 from prodgate.deployments.gitlab.triggers import MERGE_REQUEST, job_events
 from prodgate.deployments.interpolation import interpolate
 from prodgate.deployments.machine import Machine
 from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan
-from prodgate.deployments.restored import restored_packages, with_restored_packages
+from prodgate.deployments.restored import with_restored_packages
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.deployments.yaml_forms import check_keys
 from prodgate.model import Doubt, Node, Run, Unknown, is_development_name, words
@@ -147,10 +147,7 @@ def _add_files_of_others(configuration: Configuration, job: Node, machine: Machi
     for node in artifacts:
         machine.doubt(node.origin, "these artifacts may hold any file", Unknown.FILES)
     for node in [*artifacts, *configuration.flattened(configuration.setting(job, "cache"))]:
-        paths = "\n".join(path.text for path in node.at("paths").scalars())
-        if node.get("untracked"):
-            paths = "."
-        restored = restored or restored_packages(node.origin, paths)
+        restored = restored or packages_in(node)
     return restored
 
 
