@@ -78,6 +78,12 @@ def test_what_was_not_rendered_is_not_checked(scratch, files, finding, command):
     assert "Passed" not in scratch.run("validate").stdout
 
 
+def test_the_patches_of_another_overlay_do_not_touch_production(scratch):
+    staging = {"k8s/staging/kustomization.yaml": OVERLAY["k8s/prod/kustomization.yaml"]}
+    plain = {"k8s/prod/kustomization.yaml": "resources: [../base]\nnamespace: shop\n"}
+    scratch.write(PROJECT | OVERLAY | staging | plain).expect([])
+
+
 def test_a_chart_of_public_images_starts_no_pipeline(scratch):
     files = {"chart/templates/job.yaml": TEMPLATE.replace("acme/orders", "postgres:16")}
     scratch.write(PROJECT | CHART | files | {"chart/values-prod.yaml": ""}).expect([])

@@ -137,11 +137,15 @@ class Service:
         self._variable = lookup_in(self.host)
 
     def _add_dotenv_of_include(self, entry: Node) -> None:
-        """It fills only the included file, and not the bare names of its build's arguments."""
+        """It fills only the included file, and only some forms of a bare name."""
         named = [Text.of_node(node) for node in as_list(entry.at("env_file"))]
         host = with_dotenv(self._host_beside(entry.get("env_file") or self.node), named)
-        has_arguments = self.node.get("build", "args") and host.variables != self.host.variables
-        if has_arguments or self.node.origin.path in self.project.own_paths:
+        blocks = [self.node.at("environment"), self.node.at("build", "args")]
+        bare = {name for block in blocks for name, one in block.table.items() if one.value is None}
+        if (
+            bare & (host.variables.keys() - self.host.variables.keys())
+            or self.node.origin.path in self.project.own_paths
+        ):
             why = "only a part of this service is filled from the included file's `.env`"
             self.doubts.append(Doubt(Unknown.VARIABLES, entry.origin, why))
         self.host = host

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from prodgate.deployments.repository import RepositoryScan, join_path
-from prodgate.model import Node, Origin, is_development_name
+from prodgate.model import Node, Origin, is_development_name, is_production_name
 
 _NAMES = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 # The keys that cannot change a container's variables or its command.
@@ -47,12 +47,12 @@ class Kustomizations:
         return paths
 
     def patches_of(self, manifest: str) -> Patches | None:
-        folders: dict[str, None] = {}
-        pending = [manifest]
-        while pending:
-            users = [user for user in self._users.get(pending.pop(), ()) if user not in folders]
-            folders |= dict.fromkeys(users)
-            pending += users
+        """Those of production's overlays, or of all if none is named for production."""
+        folders = _reached([manifest], self._users)
+        tops = [folder for folder in folders if folder not in self._users]
+        if any(map(is_production_name, tops)):
+            below = set(_reached(list(filter(is_production_name, tops)), self._parts))
+            folders = [one for one in folders if one in below or is_production_name(one)]
         changes = [node for folder in folders for node in self._changes(folder)]
         if not changes:
             return None
@@ -97,11 +97,28 @@ class Kustomizations:
         return roots
 
     @cached_property
+    def _parts(self) -> dict[str, list[str]]:
+        """For each folder, the files and folders that its kustomization lists."""
+        parts = {}
+        for folder, root in self._roots.items():
+            items = [*root.at("resources").items, *root.at("bases").items]
+            parts[folder] = [join_path(folder, item.text) for item in items]
+        return parts
+
+    @cached_property
     def _users(self) -> dict[str, list[str]]:
         """For each file or folder, the folders whose kustomization lists it."""
         users: dict[str, list[str]] = {}
-        for folder, root in self._roots.items():
-            for key in ("resources", "bases", "components"):
-                for item in root.at(key).items:
-                    users.setdefault(join_path(folder, item.text), []).append(folder)
+        for folder, parts in self._parts.items():
+            for part in parts:
+                users.setdefault(part, []).append(folder)
         return users
+
+
+def _reached(pending: list[str], links: dict[str, list[str]]) -> list[str]:
+    found: dict[str, None] = {}
+    while pending:
+        new = [one for one in links.get(pending.pop(), ()) if one not in found]
+        found |= dict.fromkeys(new)
+        pending += new
+    return list(found)
