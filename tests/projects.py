@@ -4,6 +4,9 @@ import json
 
 import yaml
 
+# What it installs is out of sight, so no package is missing.
+INSTALL = "pip install wheels/*.whl"
+
 
 def etlantic(name="production", **settings):
     """One profile, which passes unless the settings spoil it. Each key has its own line."""
@@ -29,7 +32,7 @@ def dlt(config="", secrets="", destination="duckdb"):
 def job(*secrets, run="python load.py", runner="ubuntu-latest", **literals):
     """A workflow's job with one command. Each of its variables is a secret or a literal."""
     variables = {name: f"${{{{ secrets.{name} }}}}" for name in secrets} | literals
-    steps = [{"uses": "actions/checkout@v4"}, {"run": run}]
+    steps = [{"uses": "actions/checkout@v4"}, {"run": INSTALL}, {"run": run}]
     return {"runs-on": runner, "env": variables, "steps": steps}
 
 

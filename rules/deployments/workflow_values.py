@@ -89,7 +89,7 @@ def misspelt_key(profile: Profile) -> Iterator[Problem]:
 def no_checkout(profile: Profile) -> Iterator[Problem]:
     run = profile.run
     # An earlier command may have fetched the code, or installed it as a package.
-    if run is None or run.doubts.about(Unknown.FILES) or any(one.unseen for one in run.installs):
+    if run is None or run.doubts.about(Unknown.FILES, Unknown.PACKAGES):
         return
     for fact in profile.facts(NoCheckout):
         message = "this command needs the repository's files, and its job has not checked them out"

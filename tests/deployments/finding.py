@@ -5,6 +5,7 @@ import textwrap
 from prodgate.deployments import find_runs
 from prodgate.model import Unseen
 from prodgate.workspace import Snapshot, View
+from tests.projects import INSTALL
 
 WORKFLOW = ".github/workflows/daily.yml"
 DECLARED = Unseen.DECLARED
@@ -52,6 +53,15 @@ def workflow(steps, job="", top="on: schedule", runner="ubuntu-latest"):
 def script(text, **options):
     """A workflow whose only step is this shell script."""
     return workflow("- run: |\n" + _indented(text, 4), **options)
+
+
+def installed_workflow(steps, job="", **options):
+    """A workflow whose job first installs packages that are out of sight."""
+    return workflow(f"- run: {INSTALL}\n" + textwrap.dedent(steps).strip("\n"), job, **options)
+
+
+def installed_script(text, **options):
+    return script(f"{INSTALL}\n{text}", **options)
 
 
 def values(run):

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.deployments.finding import WORKFLOW, script, workflow
+from tests.deployments.finding import WORKFLOW, installed_script, installed_workflow
 from tests.scratch import REPOSITORY
 
 PROJECT = {
@@ -16,7 +16,7 @@ WAREHOUSE = f"env:\n  {LOGIN}: ${{{{ secrets.WAREHOUSE }}}}"
 
 
 def with_value(value):
-    return PROJECT | script("python load.py", job=f"{WAREHOUSE}\n  TOKEN: {value}")
+    return PROJECT | installed_script("python load.py", job=f"{WAREHOUSE}\n  TOKEN: {value}")
 
 
 @pytest.mark.parametrize(
@@ -45,13 +45,13 @@ def test_braces_of_json_around_an_expression_are_fine(scratch):
 @pytest.mark.parametrize(("name", "help"), [("REGION", "env.REGION"), ("region", "start it with")])
 def test_an_unknown_name_in_any_step_stops_the_job(scratch, name, help):
     steps = f"- run: echo ${{{{ {name} }}}}\n- run: python load.py\n- run: python load.py again"
-    scratch.write(PROJECT | workflow(steps, f"{WAREHOUSE}\n  REGION: north"))
+    scratch.write(PROJECT | installed_workflow(steps, f"{WAREHOUSE}\n  REGION: north"))
     (finding,) = scratch.expect(["error unresolved-variable: run: echo"])
     assert help in finding["help"]
 
 
 def test_a_secret_that_is_not_passed_down_leaves_its_value_missing(scratch):
-    called = script("python load.py", job=WAREHOUSE, top="on: workflow_call")[WORKFLOW]
+    called = installed_script("python load.py", job=WAREHOUSE, top="on: workflow_call")[WORKFLOW]
     caller = "on: push\njobs: {call: {uses: ./.github/workflows/called.yml}}\n"
     scratch.write(PROJECT | {WORKFLOW: caller, ".github/workflows/called.yml": called})
     scratch.expect(
@@ -62,7 +62,7 @@ def test_a_secret_that_is_not_passed_down_leaves_its_value_missing(scratch):
 def test_one_secret_for_two_fields_is_a_warning_at_the_field_that_it_is_not_named_after(scratch):
     secrets = {"PASSWORD": "DB_USER", "USERNAME": "DB_USER", "HOST": "HOST", "DATABASE": "NAME"}
     lines = [f"  {LOGIN}__{field}: ${{{{ secrets.{name} }}}}" for field, name in secrets.items()]
-    scratch.write(PROJECT | script("python load.py", job="\n".join(["env:", *lines])))
+    scratch.write(PROJECT | installed_script("python load.py", job="\n".join(["env:", *lines])))
     scratch.expect(["warning invalid-value: __PASSWORD"])
 
 
@@ -74,7 +74,11 @@ BROKEN = "on: push\njobs: [\n  run: python load.py\n"
     [
         ("other", BROKEN, "error not-checked: other.yml"),
         ("test", BROKEN, "warning not-checked: test.yml"),
-        ("other", script("python ${{ vars.A }}")[WORKFLOW], "warning not-checked: vars.A"),
+        (
+            "other",
+            installed_script("python ${{ vars.A }}")[WORKFLOW],
+            "warning not-checked: vars.A",
+        ),
     ],
 )
 def test_what_cannot_be_followed_is_reported(scratch, name, text, finding):
@@ -96,13 +100,13 @@ def test_the_example_passes_until_one_job_loses_its_secret(scratch):
 )
 def test_the_host_of_a_url_is_checked_although_its_password_is_unseen(scratch, host, expected):
     job = f"env:\n  {LOGIN}: postgresql://loader:${{{{ secrets.PASSWORD }}}}@{host}:5432/shop"
-    scratch.write(PROJECT | script("python load.py", job=job)).expect(expected)
+    scratch.write(PROJECT | installed_script("python load.py", job=job)).expect(expected)
 
 
 @pytest.mark.parametrize("line", [f"{LOGIN}=${{{{ secrets.URL }}}}", "${{ secrets.ENV_FILE }}"])
 def test_an_env_file_that_a_step_writes_reaches_the_code_that_loads_it(scratch, line):
     code = "import dotenv\n\ndotenv.load_dotenv()\n" + PROJECT["load.py"]
-    files = script(f'echo "{line}" > .env\npython load.py') | {"load.py": code}
+    files = installed_script(f'echo "{line}" > .env\npython load.py') | {"load.py": code}
     assert scratch.write(PROJECT | files).run("validate").status == 0
 
 
@@ -115,7 +119,7 @@ def test_an_env_file_that_a_step_writes_reaches_the_code_that_loads_it(scratch, 
 )
 def test_a_hosted_job_needs_a_checkout(scratch, first, expected):
     steps = f"- run: {first}\n- run: pip install 'dlt[postgres]'\n- run: python load.py\n"
-    files = workflow(f"{steps}- uses: actions/checkout@v4", job=WAREHOUSE)
+    files = installed_workflow(f"{steps}- uses: actions/checkout@v4", job=WAREHOUSE)
     scratch.write(PROJECT | files).expect(expected)
 
 
@@ -129,5 +133,5 @@ def test_a_hosted_job_needs_a_checkout(scratch, first, expected):
 )
 def test_a_misspelt_key_is_an_error_and_an_unknown_one_is_not_checked(scratch, key, expected):
     steps = f"- run: pip install 'dlt[postgres]'\n- run: python load.py\n  {key}: a"
-    scratch.write(PROJECT | workflow(steps, job=WAREHOUSE)).expect([expected])
+    scratch.write(PROJECT | installed_workflow(steps, job=WAREHOUSE)).expect([expected])
     assert "Passed" not in scratch.run("validate").stdout

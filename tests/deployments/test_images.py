@@ -148,7 +148,8 @@ def test_what_is_copied_decides_the_context_before_what_is_started(scratch, copy
 def test_the_image_of_a_tool_starts_that_tool(scratch):
     text = 'FROM ghcr.io/dbt-labs/dbt-postgres:1.9\nWORKDIR /a\nCOPY . .\nCMD ["build"]\n'
     run = only_run(scratch, {"Dockerfile": text})
-    assert (run.program, arguments(run), run.installs[0].unseen) == ("dbt", ["build"], True)
+    assert (run.program, arguments(run)) == ("dbt", ["build"])
+    assert run.doubts.about(Unknown.PACKAGES)
 
 
 def test_docker_run_passes_only_the_variables_that_it_names(scratch):

@@ -1,10 +1,15 @@
 """What is installed before a run starts."""
 
+import shutil
+
 import pytest
 
+from prodgate.model import Unknown
 from tests.deployments.finding import only_run, runs, script
+from tests.deployments.real_installers import compare
 
-FILES = {"pyproject.toml": "", "requirements.txt": "", "jobs/requirements.txt": ""}
+FILES = dict.fromkeys(("Pipfile", "requirements.txt", "jobs/requirements.txt"), "")
+FILES["pyproject.toml"] = '[project]\nname = "shop"'
 
 
 def installed(run):
@@ -12,9 +17,11 @@ def installed(run):
     for install in run.installs:
         found += [node.value for node in install.requirements]
         found += [f"file:{path}" for path in install.files]
-        found += [f"project:{folder}{list(install.extras)}" for folder in install.projects]
-        if install.unseen:
-            found.append("unseen")
+        chosen = [*install.selection.extras, *install.selection.groups]
+        chosen += ["dev"][: install.selection.default_groups]
+        found += [f"project:{folder}{chosen}" for folder in install.projects]
+    if run.doubts.about(Unknown.PACKAGES):
+        found.append("unseen")
     return found
 
 
@@ -28,8 +35,8 @@ def installed(run):
         ("uv pip install --system -r pyproject.toml --extra db", ["project:['db']"]),
         ("pip install -e '.[db,s3]'", ["project:['db', 's3']"]),
         ("uv sync --group etl", ["project:['etl', 'dev']"]),
-        ("cd jobs; uv sync --no-dev --all-extras; cd ..", ["project:['*']"]),
-        ("uv add pandas", ["project:['dev']", "pandas"]),
+        ("cd jobs; uv sync --no-default-groups --all-extras; cd ..", ["project:['*']"]),
+        ("uv add pandas", ["pandas", "project:['dev']"]),
         ("poetry install -E db --with a,b", ["project:['db', 'a', 'b', 'dev']"]),
         ("pipenv install", ["project:[]"]),
         ("pipenv install --dev pandas", ["project:['dev']", "pandas"]),
@@ -37,11 +44,15 @@ def installed(run):
         ("./make-list; pip install -r absent.txt", ["unseen"]),
         ("pip-sync", ["unseen"]),
         ("python -m piptools sync", ["unseen"]),
-        ("uv export > requirements.txt; pip install -r requirements.txt", ["unseen"]),
+        ("uv export > requirements.txt; pip install -r requirements.txt", ["project:['dev']"]),
         ("pip install git+https://example.com/x.git", ["unseen"]),
         ("pip install x-1.0.whl", ["unseen"]),
         ("pip install ${{ vars.PACKAGES }}", ["unseen"]),
-        ("uv sync --all-packages", ["unseen"]),
+        ("pip install --novel dlt", ["dlt", "unseen"]),
+        ("pip install dlt; pip uninstall -y dlt", ["dlt", "unseen"]),
+        ("nix profile install x", ["unseen"]),
+        ("npm install", []),
+        ("pip install --dry-run dlt", []),
         ("conda install pandas", ["unseen"]),
         ("sudo apt-get install -y python3-pandas", ["unseen"]),
         ("sudo apt-get install -y libpq-dev python3-pip", []),
@@ -49,7 +60,9 @@ def installed(run):
     ],
 )
 def test_an_install_is_recorded(scratch, command, expected):
-    assert installed(only_run(scratch, script(f"{command}\npython load.py") | FILES)) == expected
+    # With a changed `PATH`, the run gets the packages of every environment.
+    files = script(f"{command}\nPATH=bin:$PATH python load.py") | FILES
+    assert installed(only_run(scratch, files)) == expected
 
 
 def test_a_launcher_adds_its_own_packages(scratch):
@@ -69,12 +82,12 @@ def test_a_list_of_packages_that_does_not_exist_is_reported(scratch):
 def test_installing_prodgate_hides_no_other_package(scratch):
     text = 'pip install -- "$PRODGATE_SOURCE"; prodgate validate; python load.py'
     run = only_run(scratch, script(text, job="env:\n  PRODGATE_SOURCE: ${{ vars.SOURCE }}"))
-    assert [install.unseen for install in run.installs] == [False]
+    assert installed(run) == []
 
 
 def test_setup_py_installs_and_is_no_run(scratch):
     run = only_run(scratch, script("python setup.py install; python load.py") | {"setup.py": ""})
-    assert [install.unseen for install in run.installs] == [True]
+    assert installed(run) == ["unseen"]
 
 
 @pytest.mark.parametrize(
@@ -96,11 +109,22 @@ def test_setup_py_installs_and_is_no_run(scratch):
 def test_a_generated_list_of_packages_is_not_missing(scratch, command):
     found = runs(scratch, script(f"{command}\npip install -r made.txt\npython load.py") | FILES)
     assert {run.missing_script for run in found} == {None}
-    assert installed(found[-1])[-1] == "unseen"
+    assert installed(found[-1])[-1].startswith(("unseen", "project"))
 
 
 def test_a_generated_list_replaces_only_the_file_that_it_names(scratch):
     text = "uv export -o requirements.txt; pip install -r requirements.txt -r absent.txt -r -"
     found = runs(scratch, script(f"{text}; python load.py") | FILES)
     assert [run.missing_script for run in found] == ["absent.txt", None]
-    assert installed(found[-1]) == ["unseen"]
+    assert installed(found[-1]) == ["project:['dev']", "unseen"]
+
+
+@pytest.mark.parametrize(
+    ("program", "count"), [("uv", 20), ("pip", 3), ("poetry", 2), ("pipenv", 1)]
+)
+def test_a_script_gets_the_packages_that_the_real_installer_gives_it(tmp_path, program, count):
+    if not shutil.which(program):
+        pytest.skip(f"{program} is not installed")
+    verdicts = [compare(program, seed, tmp_path / str(seed)) for seed in range(count)]
+    assert set(verdicts) <= {"same", "doubt", "refused"}
+    assert verdicts.count("same") >= count / 2

@@ -5,7 +5,7 @@ import pytest
 from prodgate.deployments.facts import UnusedEnvironment
 from tests.deployments.finding import runs, script, workflow
 
-FILES = {"pyproject.toml": "", "requirements.txt": ""}
+FILES = {"pyproject.toml": '[project]\nname = "a"', "Pipfile": "", "requirements.txt": ""}
 ACTIVATE = "source .venv/bin/activate"
 INSTALL = f"python -m venv .venv && {ACTIVATE} && pip install -r requirements.txt"
 START = "python load.py"

@@ -245,7 +245,9 @@ def test_the_name_of_a_mounted_secret_is_no_secret(scratch):
         secrets:
           sources--crm--token: {environment: crm_token_2}
         """
-    image = 'FROM python\nCOPY . .\nCMD ["python", "load.py"]\n'
+    image = (
+        'FROM python\nCOPY . .\nRUN pip install dlt[duckdb,postgres]\nCMD ["python", "load.py"]\n'
+    )
     scratch.write(UNDECLARED | {"compose.prod.yaml": compose, "Dockerfile": image}).stage()
     assert runs(scratch) == {"load": True}
     scratch.expect([], "--select", "inline-secret")

@@ -14,6 +14,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+      - run: pip install wheels/*.whl
       - run: python load.py
         env:
           DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE }}  # the login

@@ -18,7 +18,10 @@ dlt.pipeline("orders", destination="duckdb").run(orders())
 """
 NIGHTLY = {"schedule": [{"cron": "0 3 * * *"}]}
 JOB = ".github/workflows/daily.yml:load"
-IMAGE = "FROM python:3.12\nWORKDIR /app\nCOPY . .\n{}\nCMD python load.py\n"
+IMAGE = (
+    "FROM python:3.12\nRUN pip install wheels/*.whl\n"
+    "WORKDIR /app\nCOPY . .\n{}\nCMD python load.py\n"
+)
 KEYS = ["SOURCES__SHOP__BASE_URL", "RUNTIME__LOG_LEVEL", "DATASET_NAME", "LOAD__WORKERS"]
 FORMS = ["{}", "eu-{}", "x{}x", "https://shop.internal/{}"]
 COMMANDS = [

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from prodgate.model import Install, Node, Origin, Run, WrittenFile
+from prodgate.model import Doubt, Doubts, Install, Node, Origin, Run, Selection, Unknown
 from prodgate.model.packages import PackageNeed
 from prodgate.workspace import dependency_format, packages
 from prodgate.workspace.dependencies import ToolPackage, import_needs, missing_packages
@@ -21,10 +21,15 @@ def lock(versions):
 LOCK = lock(LOCKED)
 
 
-def run_with(*names, script=None, **install):
+def run_with(*names, unseen=False, **install):
     requirements = [Node(name) for name in names]
     installs = [Install(Origin(), requirements, **install)]
-    return Run("daily.yml:load", Origin(), "python", script=script, installs=installs)
+    doubts = Doubts([Doubt(Unknown.PACKAGES, Origin(), "it is unseen")][:unseen])
+    return Run("daily.yml:load", Origin(), "python", installs=installs, doubts=doubts)
+
+
+def synced(manager="uv", **selection):
+    return run_with(projects=[""], selection=Selection(manager, **selection))
 
 
 @pytest.fixture
@@ -136,7 +141,11 @@ def test_a_constraint_of_poetry_becomes_a_specifier(found, constraint, specifier
         {"pyproject.toml": PROJECT + 'optional-dependencies.s3 = ["etlantic-s3"]', "uv.lock": LOCK},
         {"pyproject.toml": PROJECT + '[dependency-groups]\ndev = ["etlantic-s3"]'},
         {"pyproject.toml": PROJECT + '[tool.poetry.group.dev.dependencies]\netlantic-s3 = "^0.48"'},
-        {"pyproject.toml": PROJECT + "[tool.poetry.dependencies]\netlantic-s3.optional = true"},
+        {
+            "pyproject.toml": PROJECT
+            + "[tool.poetry.dependencies]\netlantic-s3.optional = true\n"
+            + "[tool.poetry.extras]\ns3 = ['etlantic-s3']"
+        },
         {"pyproject.toml": PROJECT, "uv.lock": f'[manifest]\nmembers = ["orders", "lake"]\n{LOCK}'},
         {"pyproject.toml": PROJECT, "requirements-test.txt": "etlantic-s3"},
     ],
@@ -207,9 +216,9 @@ GROUPS = [
 @pytest.mark.parametrize("locked", [{}, {"uv.lock": LOCK}])
 def test_an_extra_or_group_counts_only_if_the_run_installs_it(missing, project, locked):
     files = {"pyproject.toml": project} | locked
-    assert missing(files, run_with(projects=[""], extras=["cloud"])) == []
-    assert missing(files, run_with(projects=[""], extras=["*"])) == []
-    (fact,) = missing(files, run_with(projects=[""], extras=["dev"]))
+    assert missing(files, synced(extras=["cloud"], groups=["cloud"])) == []
+    assert missing(files, synced(extras=["*"], groups=["*"])) == []
+    (fact,) = missing(files, synced(default_groups=True))
     assert fact.group
     assert fact.listed_in == "pyproject.toml"
 
@@ -227,9 +236,14 @@ def test_an_extra_or_group_counts_only_if_the_run_installs_it(missing, project, 
         },
     ],
 )
-def test_dev_stands_for_the_default_groups(missing, files):
-    assert missing(files, run_with(projects=[""], extras=["dev"])) == []
-    assert len(missing(files, run_with(projects=[""]))) == 1
+def test_each_manager_has_its_default_groups(missing, files):
+    manager = "uv"
+    if "Pipfile" in files:
+        manager = "pipenv"
+    elif "poetry" in files["pyproject.toml"]:
+        manager = "poetry"
+    assert missing(files, synced(manager, default_groups=True)) == []
+    assert len(missing(files, synced(manager))) == 1
 
 
 DYNAMIC = '[project]\nname = "shop"\ndynamic = ["dependencies"]\n'
@@ -271,17 +285,11 @@ def test_a_missing_package_is_located_at_the_tools_line(missing, files, run):
         ({"pyproject.toml": DYNAMIC}, run_with("etlantic", projects=[""])),
         ({"pyproject.toml": "[project"}, run_with("etlantic", projects=[""])),
         ({"load.py": SCRIPT.format('"')}, run_with("etlantic", script="load.py")),
-        (
-            {"a.txt": "etlantic-s3"},
-            run_with("etlantic", files=["a.txt"])._replace(
-                written_files={"a.txt": WrittenFile(Origin(), None)}
-            ),
-        ),
     ],
 )
 def test_an_install_that_is_out_of_sight_may_bring_the_package(missing, files, run):
     (fact,) = missing(files, run)
-    assert "an install that cannot be read" in fact.doubt.why
+    assert fact.doubt.what is Unknown.PACKAGES
 
 
 def test_nothing_is_missing_if_the_tool_itself_comes_from_out_of_sight(missing):
@@ -301,9 +309,11 @@ def test_only_a_package_whose_dependencies_are_unknown_may_bring_another(missing
 def test_a_lock_file_says_all_that_its_packages_bring(missing):
     project = '[project]\ndependencies = ["etlantic", "acme-kit"]'
     files = {"pyproject.toml": project, "uv.lock": lock({"etlantic": "1", "acme-kit": "1"})}
-    (fact,) = missing(files, run_with(projects=[""]))
+    (fact,) = missing(files, synced())
     assert fact.doubt is None
-    assert missing(files | {"uv.lock": LOCK}, run_with(projects=[""])) == []
+    (fact,) = missing(files, synced("pip"))
+    assert fact.doubt.why == "`acme-kit` may bring it"
+    assert missing(files | {"uv.lock": LOCK}, synced()) == []
 
 
 def test_without_a_run_every_group_counts_if_the_tool_is_listed(missing):
@@ -329,4 +339,4 @@ def test_an_import_needs_a_package_unless_it_may_come_from_anywhere(
 ):
     scratch.write({"vendors/stripe.py": ""})
     needs = import_needs(repository(), [(module, Origin())])
-    assert [(need.packages[0], need.certain) for need in needs] == expected
+    assert [(need.packages[0], not need.doubt) for need in needs] == expected

@@ -167,6 +167,7 @@ class UnusedEnvironment(NamedTuple):
 
     command: Origin
     install: Origin
+    has_own: bool = False  # whether the command has a virtual environment, but another one
 
 
 class Fault(Enum):

@@ -39,8 +39,7 @@ class Machine(Doubting):
         self.platform_variables: list[str] = _SHELL_VARIABLES.split()
         self.identities: list[str] = []
         self.installs: list[Install] = []
-        self.separate_installs: list[Install] = []  # those that go into a virtual environment
-        self.shared_packages: Doubt | None = None  # why any Python may get those after all
+        self.shared_packages: Doubt | None = None  # why any Python may get any of them
         self.absent_lists: dict[str, str] = {}  # requirements files, as typed, by absolute path
         self.empty_files: dict[str, EmptyFile] = {}  # by absolute path
         self.is_discarded = False  # whether its files are lost when the job ends
@@ -63,7 +62,6 @@ class Machine(Doubting):
         other.home = self.home
         other.platform_variables = list(self.platform_variables)
         other.installs = list(self.installs)
-        other.separate_installs = list(self.separate_installs)
         other.shared_packages = self.shared_packages
         other.doubts = self.doubts
         other.base_image = self.base_image
@@ -90,7 +88,7 @@ class Machine(Doubting):
 
     def add_unseen_packages(self, origin: Origin, why: str) -> None:
         self.doubt(origin, why, Unknown.PACKAGES)
-        self.installs.append(Install(origin, unseen=True))
+        self.installs.append(Install(origin))
 
     def run_unread_code(self, origin: Origin, why: str) -> None:
         """Notes a program that may use any file, and may generate a project."""

@@ -94,7 +94,7 @@ class Process(Doubting):
         self.functions: dict[str, Callable[[Process], Result]] = {}
         self.exported_functions: frozenset[str] = frozenset()
         self.installs: Sequence[Install] = ()  # those of a launcher, such as `uv run --with`
-        self.has_launcher = False  # whether `uv run` or its like has chosen its environment
+        self.launched_in: str | None = ""  # the environment that `uv run` or its like has chosen
         self.facts: Sequence[Fact] = ()
         self.caller: Origin | None = None  # the command in a deployment file that led here
         self.parent_scripts: frozenset[str] = frozenset()  # the Python files that started it

@@ -12,6 +12,7 @@ from prodgate.documents import Document, Format
 from prodgate.model import (
     PYTHON_PROGRAM,
     Computed,
+    Install,
     Node,
     Origin,
     Unreadable,
@@ -19,6 +20,7 @@ from prodgate.model import (
     is_production_name,
 )
 from prodgate.workspace import ConfigFile, ConsoleScript, Snapshot, console_scripts
+from prodgate.workspace.tree import join_path as join_path
 
 
 class RepositoryScan:
@@ -36,6 +38,7 @@ class RepositoryScan:
         self.manifests: Sequence[str] = ()  # the texts that the user has rendered
         self.supplied: set[str] = set()  # the files that those come from
         self.searched: list[ConfigFile] = []  # for secrets, although no run is found in them
+        self.exports: dict[Origin, Install] = {}  # what each command such as `uv export` lists
         self._documents: dict[ConfigFile, Document] = {}
         self._may_start: dict[str, bool] = {}
 
@@ -122,11 +125,3 @@ class RepositoryScan:
             for script in console_scripts(self.snapshot, folder):
                 scripts.setdefault(script.name, []).append(script)
         return scripts
-
-
-def join_path(folder: str, path: str) -> str:
-    """A path from the repository's root, where the root itself is empty text."""
-    joined = posixpath.normpath(posixpath.join(folder, path))
-    if joined == ".":
-        return ""
-    return joined

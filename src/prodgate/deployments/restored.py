@@ -21,5 +21,5 @@ def with_restored_packages(run: Run, doubt: Doubt | None) -> Run:
     """A job that also installs its project's packages has cached just those."""
     if doubt is None or any(install.files or install.projects for install in run.installs):
         return run
-    installs = [*run.installs, Install(doubt.origin, unseen=True)]
+    installs = [*run.installs, Install(doubt.origin)]
     return run._replace(installs=installs, doubts=run.doubts | [doubt])

@@ -75,7 +75,7 @@ from prodgate.model.rule import (
     repository_check,
     rule,
 )
-from prodgate.model.run import PYTHON_PROGRAM, Install, Run, WrittenFile
+from prodgate.model.run import PYTHON_PROGRAM, Install, Run, Selection, WrittenFile
 from prodgate.model.values import KeyPath, Node, Origin, Source, Unseen
 from prodgate.model.wording import (
     NameIndex,
@@ -150,6 +150,7 @@ __all__ = [
     "Rule",
     "Run",
     "Scope",
+    "Selection",
     "Sensitivity",
     "SetValue",
     "Setting",

@@ -6,6 +6,9 @@ from typing import NamedTuple
 from prodgate.model.doubt import Doubt, Unknown
 from prodgate.model.values import Origin
 
+# In the place of a group: the project lists the package, but its lock file is too old to hold it.
+NOT_LOCKED = "(not locked)"
+
 
 class UncoveredVersion(NamedTuple):
     """A pin on a release of a tool that prodgate does not cover."""
@@ -29,7 +32,7 @@ class PackageNeed(NamedTuple):
     name: str  # the name of that destination, adapter or module
     origin: Origin
     extra: str = ""  # an extra of the tool's package that brings it
-    certain: bool = True  # false if the pipeline may run without it
+    doubt: Doubt | None = None  # why the pipeline may run without it
     # If set, only a package with this word in its name or extras may bring it unnoticed.
     family: str = ""
 
@@ -41,6 +44,6 @@ class MissingPackage(NamedTuple):
     tool: str  # the name of the tool's own package
     origin: Origin  # the tool's line in what a run installs; without a run, the need's origin
     listed_in: str  # the file that should list it; empty if a command names the packages
-    group: str = ""  # an extra or group of the project that lists it, but is not installed
+    group: str = ""  # a `group` or an `[extra]` of the project that has it, but is not installed
     doubt: Doubt | None = None  # what else may install it
     tool_line: Origin = Origin()  # the line that brings the tool, if one does

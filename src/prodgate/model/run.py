@@ -19,17 +19,32 @@ class WrittenFile(NamedTuple):
     unseen_offsets: Sequence[int] = ()  # where a digit stands for a secret or a variable
 
 
+class Selection(NamedTuple):
+    """The parts of a project that a command installs. `*` stands for all."""
+
+    manager: str = "pip"  # it decides the files that count, and the default groups
+    extras: Sequence[str] = ()
+    groups: Sequence[str] = ()
+    without_extras: Sequence[str] = ()
+    without_groups: Sequence[str] = ()
+    default_groups: bool = False
+    only_groups: bool = False  # whether the project's own dependencies are left out
+    members: Sequence[str] = ()  # the packages of its workspace that take the project's place
+    frozen: bool = False  # whether the lock file counts even if it is out of date
+
+
 class Install(NamedTuple):
     """A command that installs packages before a run starts. Paths are from the root."""
 
     origin: Origin
     requirements: Sequence[Node] = ()  # names in the command, such as `pandas>=2`
     files: Sequence[str] = ()  # requirements files
-    projects: Sequence[str] = ()  # folders whose pyproject.toml, Pipfile or lock file it installs
-    extras: Sequence[
-        str
-    ] = ()  # the extras and groups of those projects; `*` is all, `dev` the default
-    unseen: bool = False  # it may install anything else too
+    projects: Sequence[str] = ()  # folders whose pyproject.toml or Pipfile it installs
+    selection: Selection = Selection()
+    script: str | None = None  # a script whose own block of dependencies it installs
+    directory: str = ""  # where the paths inside its requirements files start
+    no_dependencies: bool = False  # whether it leaves out what its packages need
+    environment: str | None = None  # the Python that gets them; None if it may be any
 
 
 def _always(path: str) -> bool:
@@ -77,7 +92,7 @@ class Run(NamedTuple):
     # What has happened on its machine and in the build of its image, in order.
     earlier_runs: Callable[[], Sequence["Run"]] = tuple
     earlier_commands: Callable[[], Sequence[str]] = tuple  # `$` stands for a part out of sight
-    installs: Sequence[Install] = ()
+    installs: Sequence[Install] = ()  # empty if nothing is known of its machine's packages
     facts: Sequence[Fact] = ()  # what was learnt of the files that define it
     needs: Mapping[str, Origin] = MappingProxyType({})  # the variables that its task itself reads
     # For an orchestrator's task in Python: follows it in a `Program`, in place of its script.

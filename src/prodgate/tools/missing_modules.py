@@ -73,7 +73,7 @@ def _installed_names(snapshot: Snapshot, run: Run) -> list[str] | None:
         if any(read_requirements_file(snapshot, path).projects for path in install.files):
             return None
     installed = installed_by(snapshot, run)
-    if installed.has_unseen or any("@" in one.text for one in installed.requirements):
+    if installed.doubt or any("@" in one.text for one in installed.requirements):
         return None
     return [requirement.name for requirement in installed.requirements]
 

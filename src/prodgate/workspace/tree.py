@@ -1,5 +1,6 @@
 """File names by folder."""
 
+import posixpath
 from collections.abc import Callable, Iterator
 
 NEVER_SEARCHED = frozenset(
@@ -22,6 +23,14 @@ def ancestors(folder: str) -> Iterator[str]:
         yield folder
         folder = folder.rpartition("/")[0]
     yield ""
+
+
+def join_path(folder: str, path: str) -> str:
+    """A path from the repository's root, where the root itself is empty text."""
+    joined = posixpath.normpath(posixpath.join(folder, path))
+    if joined == ".":
+        return ""
+    return joined
 
 
 def is_within(path: str, folder: str) -> bool:

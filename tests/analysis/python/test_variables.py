@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from tests.projects import dlt
+from tests.projects import INSTALL, dlt
 
 PIPELINE = "dlt.pipeline('orders', destination=dlt.destinations.postgres(login())).run([])\n"
 MISSING = ["error missing-value: python load.py"]
@@ -22,6 +22,7 @@ def job(code, **variables):
     lines = ["on: {schedule: [{cron: '0 4 * * *'}]}", "env:", "  TZ: UTC"]
     lines += [f"  {name}: {value}" for name, value in variables.items()]
     lines += ["jobs:", "  load:", "    runs-on: ubuntu-latest", "    steps:"]
+    lines.append(f"      - run: {INSTALL}")
     lines += ["      - uses: actions/checkout@v4", "      - run: python load.py"]
     return dlt() | {
         ".github/workflows/daily.yml": "\n".join(lines) + "\n",

@@ -147,7 +147,7 @@ def test_a_worker(scratch, worker, expected):
 
 
 def test_a_job_that_launches_assets_is_their_worker(scratch):
-    steps = f"- uses: actions/checkout@v4\n- run: {LAUNCH}\n  env: {{HOST: a.net}}"
+    steps = f"- run: pip install dagster dbt-postgres\n- run: {LAUNCH}\n  env: {{HOST: a.net}}"
     assert outcome(scratch, DBT | workflow(steps) | definitions()) == LACKS
 
 

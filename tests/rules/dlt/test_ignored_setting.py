@@ -186,7 +186,9 @@ def test_a_service_may_keep_its_own_settings_out_of_git(scratch):
     files = {
         ".dlt/config.toml": "[load]\nworkers = 4\n",
         "demo/load.py": "import dlt\ndlt.pipeline('orders', destination='duckdb').run([])\n",
-        "demo/Dockerfile": 'FROM python:3.12\nCOPY . .\nCMD ["python", "load.py"]\n',
+        "demo/Dockerfile": (
+            'FROM python:3.12\nRUN pip install wheels/*.whl\nCOPY . .\nCMD ["python", "load.py"]\n'
+        ),
     }
     scratch.write(files).stage()
     assert "does not read `.dlt/config.toml`" in wording(scratch.findings())

@@ -43,7 +43,9 @@ def without_profiles(**arguments):
 
 
 def workflow(command, variables=""):
-    """A scheduled job that runs a command."""
+    """A scheduled job that runs a command. Unless that installs dbt, the job does so first."""
+    if "install" not in command:
+        command = f"pip install dbt-duckdb dbt-postgres dbt-snowflake dbt-bigquery\n{command}"
     return {
         ".github/workflows/daily.yml": "on:\n  schedule: [{cron: '0 3 * * *'}]\n"
         f"env: {{{variables}}}\n"

@@ -214,7 +214,9 @@ def test_the_arguments_of_an_operation_are_unknown(scratch):
 
 
 def test_a_list_of_arguments_gets_no_fix_for_its_target(scratch):
-    image = 'FROM python:3.12\nCOPY . .\nCMD ["dbt", "build"]'
+    image = (
+        'FROM python:3.12\nRUN pip install dbt-postgres dbt-duckdb\nCOPY . .\nCMD ["dbt", "build"]'
+    )
     scratch.write(DEV_BY_DEFAULT | {"Dockerfile": image}).expect(["warning ignored-setting: CMD"])
     assert fixed(scratch, "Dockerfile") == image
 
@@ -266,7 +268,10 @@ def test_a_run_of_a_project_that_was_not_chosen_is_left_alone(scratch):
 )
 def test_an_image_needs_the_project_file(scratch, copy, ignored, volumes, expected):
     image = {
-        "Dockerfile": f"FROM python:3.12\nWORKDIR /app\n{copy}\nCMD dbt build\n",
+        "Dockerfile": (
+            "FROM python:3.12\nRUN pip install dbt-postgres dbt-duckdb\n"
+            f"WORKDIR /app\n{copy}\nCMD dbt build\n"
+        ),
         ".dockerignore": ignored,
         "compose.prod.yml": f"services:\n  etl:\n    build: .\n    volumes: [{volumes}]\n",
     }

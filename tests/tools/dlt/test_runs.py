@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from tests.projects import dlt, within
+from tests.projects import INSTALL, dlt, within
 from tests.tools.dlt.samples import loading, wording
 
 SOURCE = "@dlt.source(section='shop')\ndef shop(region: str = dlt.config.value): return []"
@@ -21,6 +21,8 @@ def workflow(*commands, env=None, runner="ubuntu-latest"):
     lines += [f"  {name}: {value}" for name, value in (env or {"TZ": "UTC"}).items()]
     lines += ["jobs:", "  load:", f"    runs-on: {runner}", "    steps:"]
     lines.append("      - uses: actions/checkout@v4")
+    if "install" not in " ".join(commands):
+        commands = (INSTALL, *commands)
     for command in commands:
         lines += ["      - run: |", textwrap.indent(command, " " * 10)]
     return {".github/workflows/daily.yml": "\n".join(lines) + "\n"}
@@ -28,7 +30,9 @@ def workflow(*commands, env=None, runner="ubuntu-latest"):
 
 def image(ignored):
     return {
-        "Dockerfile": 'FROM python:3.12\nWORKDIR /app\nCOPY . .\nCMD ["python", "load.py"]\n',
+        "Dockerfile": (
+            f"FROM python:3.12\nWORKDIR /app\nCOPY . .\nRUN {INSTALL}\nCMD python load.py\n"
+        ),
         ".dockerignore": ignored,
         "compose.prod.yaml": "services:\n  load:\n    build: .\n    command: python load.py\n",
     }

@@ -121,7 +121,10 @@ def test_a_developers_settings_are_not_in_the_checkout(scratch):
 
 
 def test_declarations_stand_for_settings_that_an_image_gets_elsewhere(scratch):
-    dockerfile = 'FROM python:3.12\nCOPY . .\nCMD ["sayn", "run", "-p", "prod"]\n'
+    dockerfile = (
+        "FROM python:3.12\nRUN pip install wheels/*.whl\n"
+        'COPY . .\nCMD ["sayn", "run", "-p", "prod"]\n'
+    )
     scratch.write(PROJECT | {"Dockerfile": dockerfile}).stage()
     scratch.expect(["error unverified-values: required_credentials"])
     scratch.write({"prodgate.toml": '[profile.prod]\nprovides = ["SAYN_CREDENTIAL_*"]'}).expect([])
@@ -129,7 +132,9 @@ def test_declarations_stand_for_settings_that_an_image_gets_elsewhere(scratch):
 
 def test_an_image_must_hold_the_tasks(scratch):
     files = {
-        "Dockerfile": "FROM python:3.12\nCOPY project.yaml .\nCMD sayn run\n",
+        "Dockerfile": (
+            "FROM python:3.12\nRUN pip install wheels/*.whl\nCOPY project.yaml .\nCMD sayn run\n"
+        ),
         "prodgate.toml": '[profile.production]\nprovides = ["SAYN_CREDENTIAL_*"]',
     }
     (finding,) = scratch.write(PROJECT | files).stage().expect(["error ignored-setting: CMD"])

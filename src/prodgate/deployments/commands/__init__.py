@@ -8,9 +8,11 @@ from prodgate.deployments.commands import (
     builtins,
     files,
     make,
+    managers,
     packages,
     python,
     task_runners,
+    uv,
     variables,
     wrappers,
 )
@@ -56,9 +58,9 @@ _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("basename", "dirname", "realpath", "readlink"), files.print_path),
     **dict.fromkeys(("base64", "envsubst"), files.convert),
     **dict.fromkeys(("sed", "yq", "perl"), files.edit),
-    **dict.fromkeys(("uvx", "pipx"), packages.run_tool),
-    **dict.fromkeys(("poetry", "pipenv", "pdm", "rye"), packages.manage_project),
-    **dict.fromkeys(("conda", "mamba", "micromamba", "pixi", "hatch"), packages.manage_environment),
+    **dict.fromkeys(("uvx", "pipx"), uv.run_tool),
+    **dict.fromkeys(("poetry", "pipenv", "pdm"), managers.manage_project),
+    **dict.fromkeys(managers.UNREAD_MANAGERS, managers.manage_environment),
     **dict.fromkeys(wrappers.WRAPPERS, wrappers.unwrap),
     "cat": files.cat,
     "dotenv": wrappers.with_env_file,
@@ -86,7 +88,7 @@ _HANDLERS: dict[str, Handler] = {
     "tee": files.tee,
     "test": run_test,
     "touch": files.touch,
-    "uv": packages.uv,
+    "uv": uv.uv,
 }
 
 
@@ -131,6 +133,10 @@ def _run_executable(process: Process, command: CommandLine) -> Result:
     process = process.subshell()
     check_program(process, command)
     if is_python:
+        launcher = re.match(r"#!.*?\b(uv run\b.*)", first_line)
+        if launcher:
+            words = [*Text.plain(launcher[1]).split(), *command.words]
+            return uv.uv(process, command.with_words(words))
         return python.run_file(process, command)
     if not first_line.startswith("#!") or re.search(r"\b(?:ba|da|a|z)?sh\b", first_line):
         return _run_shell_file(process, command)

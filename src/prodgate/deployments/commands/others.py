@@ -11,10 +11,11 @@ from prodgate.deployments.filesystem import Content, is_settings_file
 from prodgate.deployments.machine import ANY_FILE
 from prodgate.deployments.process import Process
 from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text, first_or
-from prodgate.model import Install, Unknown
+from prodgate.model import Unknown
 
 _SYSTEM_INSTALLERS = frozenset({"apt", "apt-get", "apk", "yum", "dnf", "brew"})
 _UNREAD_INSTALLERS = frozenset({"pip-sync", "easy_install", "flit"})
+_OTHER_INSTALLERS = frozenset({"npm", "pnpm", "yarn", "bun", "gcloud", "playwright", "pre-commit"})
 _WRAPPER = r"retry|wait|wrap|entrypoint|instrument|trace|cronitor|runitor|chronic"
 # Programs that copy files from another machine, or from a bucket.
 _COPIERS = frozenset({"aws", "az", "azcopy", "gcloud", "gsutil", "rclone", "rsync", "scp"})
@@ -48,18 +49,24 @@ def run_other(process: Process, command: CommandLine) -> Result:
     name = command.program
     if name in _SYSTEM_INSTALLERS:
         if any(re.match(r"py(?:thon)?3-(?!pip|venv|dev)", word.value) for word in command.words):
-            process.machine.installs.append(Install(command.origin, unseen=True))
+            process.machine.add_unseen_packages(command.origin, "this installs Python packages")
         return Result()
     if Text.join(command.words, " ").value == "git rev-parse --show-toplevel":
         return Result(output=_checkout_folder(process))
-    if name in _UNREAD_INSTALLERS:
-        process.machine.installs.append(Install(command.origin, unseen=True))
+    if name in _UNREAD_INSTALLERS or _may_install(command):
+        process.machine.add_unseen_packages(command.origin, "what this installs is not read")
     result = _run_misspelt(process, command) or run_wrapped(process, command)
     if result:
         return result
     _note_script(process, command)
     _note_effects(process, command)
     return Result()
+
+
+def _may_install(command: CommandLine) -> bool:
+    """Whether an unknown program is told to install something, as `nix profile install`."""
+    words = {word.value for word in command.arguments[:2]}
+    return command.program not in _OTHER_INSTALLERS and "install" in words
 
 
 def _run_misspelt(process: Process, command: CommandLine) -> Result | None:

@@ -28,7 +28,7 @@ from prodgate.deployments.filesystem import below
 from prodgate.deployments.process import Process
 from prodgate.deployments.text import HOLE, Text
 from prodgate.documents import parse_text
-from prodgate.model import PYTHON_PROGRAM, Install, Source, Unknown
+from prodgate.model import PYTHON_PROGRAM, Source, Unknown
 
 PYTHON_NAME = r"python[\d.]*|py|pypy3?"
 
@@ -67,7 +67,7 @@ def run_file(process: Process, command: CommandLine) -> Result:
         return Result()
     script = files.find_file(absolute) or files.find_file(f"{absolute}/__main__.py")
     if script and command.program == "setup.py":
-        process.machine.installs.append(Install(command.origin, unseen=True))
+        process.machine.add_unseen_packages(command.origin, "what this installs is not read")
     elif script:
         _start(process, command, command.arguments, script)
     elif absolute in files.written:
@@ -105,7 +105,7 @@ def run_module(
         return process.run_command(command.with_words([Text.plain(package), *arguments]))
     elif package == "piptools":
         process.machine.doubt(command.origin, "this module may write any file", Unknown.FILES)
-        process.machine.installs.append(Install(command.origin, unseen=True))
+        process.machine.add_unseen_packages(command.origin, "what this installs is not read")
     elif not may_be_installed(process, module.value):
         report_missing_name(process, command, module.value, module.value.rpartition(".")[2])
     elif not is_well_known(package):

@@ -9,6 +9,7 @@ from prodgate.deployments.commands.starts import (
 )
 from prodgate.deployments.process import Process
 from prodgate.deployments.repository import join_path
+from prodgate.model import Unknown
 
 # Modules that people run with `-m`, and that often come with another package.
 _COMMON_MODULES = frozenset(
@@ -88,7 +89,7 @@ def may_be_installed(process: Process, module: str) -> bool:
         for project in install.projects:
             paths += [posixpath.join(project, name) for name in _PACKAGE_LISTS]
         listed += [snapshot.peek(path) or "" for path in paths if snapshot.has(path)]
-    if not installs or any(install.unseen for install in installs):
+    if not installs or (process.machine.doubts | process.doubts).about(Unknown.PACKAGES):
         return True
     stem = package.lower().partition("_")[0]
     return any(stem in text.lower() or "-r " in text or "git+" in text for text in listed)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from prodgate.deployments.command_line import CommandLine
-from prodgate.deployments.commands.virtual_environments import unused_environment
+from prodgate.deployments.commands.virtual_environments import installs_of_run
 from prodgate.deployments.facts import UrlHost
 from prodgate.deployments.filesystem import Filesystem, below
 from prodgate.deployments.machine import ANY_FILE, Machine, RunVariables
@@ -40,7 +40,8 @@ def record_run(
         machine.last_variables = _run_variables(exported)
     _, variables, secret_names, hosts = machine.last_variables
     facts = [*process.facts, *hosts]
-    unused = unused_environment(process, origin)
+    is_command = program != PYTHON_PROGRAM or function is not None
+    installs, unused = installs_of_run(process, origin, is_command=is_command)
     facts += filter(None, [unused, process.stop, *machine.empty_files.values()])
     has_unseen_code = machine.doubts.about(Unknown.FILES, Unknown.MODULES) is not None
     machine.note_use(ANY_FILE)
@@ -75,7 +76,7 @@ def record_run(
         base_image=machine.base_image,
         earlier_runs=lambda: [*machine.inherited_runs, *machine.runs[:run_count]],
         earlier_commands=lambda: machine.command_lines[:command_count],
-        installs=[*machine.installs, *process.installs],
+        installs=installs,
         facts=facts,
     )
     machine.runs.append(run)

@@ -141,7 +141,9 @@ class BuildContext:
         image.missing_lists += [
             each for each in stage.missing_lists if each not in image.missing_lists
         ]
-        machine.installs += [each for each in other.installs if each not in machine.installs]
+        # An environment may be copied to any place.
+        copied = [install._replace(environment=None) for install in other.installs]
+        machine.installs += [install for install in copied if install not in machine.installs]
         machine.doubts |= other.doubts
         machine.inherit(other)
         if re.search(_WILDCARD, source):

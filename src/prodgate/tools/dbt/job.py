@@ -94,7 +94,7 @@ def _missing_packages(invocation: Invocation, run: Run, *, is_cleaned: bool) -> 
         is_there = any(map(invocation.files.has, invocation.files.snapshot.files_below(folder)))
         path = path_for(run, posixpath.join(folder, "package", PROJECT_FILE))
         # Whatever installs dbt out of sight most likely installs its packages too.
-        if is_there or not run.installs or any(install.unseen for install in run.installs):
+        if is_there or not run.installs or run.doubts.about(Unknown.PACKAGES):
             return
         if path is None or run.may_find(path) or _is_named(run, posixpath.basename(folder)):
             return

@@ -27,12 +27,10 @@ def usage_fault(run: Run, command: Command, version: Version) -> Fault | None:
 
 def _other_dbt(run: Run, version: Version) -> Doubt | None:
     """A dbt that comes from out of sight may be of any version, with other options."""
-    if version.origin.source is not None:
+    unseen = run.doubts.about(Unknown.PACKAGES)
+    if version.origin.source is not None or unseen is None:
         return None
-    for install in run.installs:
-        if install.unseen:
-            return Doubt(Unknown.VERSION, install.origin, "this may bring any version of dbt")
-    return None
+    return Doubt(Unknown.VERSION, unseen.origin, "this may bring any version of dbt")
 
 
 def _value_faults(command: Command) -> Iterator[Fault]:

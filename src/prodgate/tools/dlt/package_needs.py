@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from prodgate.model import Node, Origin
+from prodgate.model import Doubt, Node, Origin, Unknown
 from prodgate.model.packages import PackageNeed
 from prodgate.tools.dlt.facts import DestinationInUse
 from prodgate.tools.dlt.versions import DltRelease
@@ -140,7 +140,8 @@ def _bucket_needs(settings: Mapping[str, Node]) -> Iterator[PackageNeed]:
             if key in _SCHEME_OF_LOGIN and node.origin.source:
                 scheme = _SCHEME_OF_LOGIN[key]
                 need = _need(_OF_BUCKET_SCHEME[scheme], "bucket scheme", scheme, node.origin)
-                yield need._replace(certain=False)
+                why = "only this login suggests the kind of the bucket"
+                yield need._replace(doubt=Doubt(Unknown.VARIABLES, node.origin, why))
 
 
 def _driver_needs(settings: Mapping[str, Node]) -> Iterator[PackageNeed]:

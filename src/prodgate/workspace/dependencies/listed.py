@@ -32,6 +32,7 @@ def _read(snapshot: Snapshot, folder: str, word: str) -> PackageList:
             listed.extend(read_project_file(snapshot, path).packages)
         elif name in LOCK_FILES:
             lock = read_lock_file(snapshot, path)
+            listed.lock_files.add(path)
             for package, entry in lock.packages.items():
                 listed.locked[package] = entry._replace(optional=lock.is_workspace)
     return listed

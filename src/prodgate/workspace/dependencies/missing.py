@@ -10,6 +10,7 @@ from prodgate.model.packages import MissingPackage, PackageNeed
 from prodgate.workspace.dependencies import known_packages
 from prodgate.workspace.dependencies.installed import installed_by
 from prodgate.workspace.dependencies.listed import listed_in
+from prodgate.workspace.dependencies.lock_files import read_graph
 from prodgate.workspace.dependencies.requirement import PackageList, Requirement, normalised
 from prodgate.workspace.snapshot import Snapshot
 from prodgate.workspace.tree import ancestors
@@ -43,15 +44,15 @@ def missing_packages(
 ) -> list[MissingPackage]:
     """The needs that nothing installed meets, or only the tool itself if a run lacks that.
 
-    A run is held to what it installs. Without one, or if it installs nothing, the project's
-    dependency files count, with all their groups, provided that they list the tool.
+    A run is held to what it installs. Without one, or if nothing is known of its packages, the
+    project's dependency files count, with all their groups, if they list the tool.
     """
     if run is not None and run.installs:
-        return _missing_in_run(installed_by(snapshot, run), run, tool, needs)
+        return _missing_in_run(snapshot, run, tool, needs)
     listed = PackageList()
     for folder in ancestors(root):
         listed.extend(listed_in(snapshot, folder, ""))
-    checker = _Checker(listed, tool)
+    checker = _Checker(snapshot, listed, tool)
     tool_line = checker.tool_line()
     if tool_line is None:
         return []
@@ -60,19 +61,17 @@ def missing_packages(
 
 
 def _missing_in_run(
-    installed: PackageList, run: Run, tool: ToolPackage, needs: Iterable[PackageNeed]
+    snapshot: Snapshot, run: Run, tool: ToolPackage, needs: Iterable[PackageNeed]
 ) -> list[MissingPackage]:
-    checker = _Checker(installed, tool)
+    installed = installed_by(snapshot, run)
+    checker = _Checker(snapshot, installed, tool)
     origin = checker.tool_line()
-    if installed.has_unseen:
+    if installed.doubt:
         # If the tool itself comes from out of sight, so may all that it needs.
         if origin is None:
             return []
-        missing = checker.missing([need for need in needs if need.certain], origin)
-        unseen = [install.origin for install in run.installs if install.unseen]
-        why = "the image or an install that cannot be read may bring it"
-        doubt = Doubt(Unknown.PACKAGES, next(iter(unseen), origin), why)
-        return [fact._replace(doubt=doubt) for fact in missing]
+        missing = checker.missing([need for need in needs if need.doubt is None], origin)
+        return [fact._replace(doubt=installed.doubt) for fact in missing]
     if origin is None and installed.files:
         origin = installed.files[-1]
     elif origin is None:
@@ -84,11 +83,18 @@ def _missing_in_run(
 class _Checker:
     """Compares needs with one list of packages."""
 
-    def __init__(self, installed: PackageList, tool: ToolPackage) -> None:
+    def __init__(self, snapshot: Snapshot, installed: PackageList, tool: ToolPackage) -> None:
         self.installed = installed
         self.tool = tool
+        self.graph: dict[str, Sequence[str]] = {}
+        for path in installed.lock_files:
+            for key, brought in read_graph(snapshot, path).items():
+                self.graph[key] = [*self.graph.get(key, ()), *brought]
         self.contents = self._contents(installed.requirements)
         self.left_out = self._contents(installed.left_out).packages
+        # Where a lock file does not say what needs a package, any of the others may.
+        placed = set(self.left_out).union(*self.graph.values())
+        self.contents.packages.update(installed.locked.keys() - placed)
 
     def tool_line(self) -> Origin | None:
         """The line that names the tool's package, else one that is known to bring it."""
@@ -96,27 +102,22 @@ class _Checker:
         for requirement in self.installed.requirements:
             if requirement.name in names:
                 return requirement.origin
+        if names.isdisjoint(self.contents.packages):
+            return None
         for requirement in self.installed.requirements:
             if not names.isdisjoint(self._contents([requirement]).packages):
                 return requirement.origin
-        for name in sorted(names.intersection(self.installed.locked)):
-            return self.installed.locked[name].origin
-        return None
+        return self.installed.locked[min(names.intersection(self.installed.locked))].origin
 
     def missing(self, needs: Iterable[PackageNeed], origin: Origin) -> list[MissingPackage]:
         found: dict[str, MissingPackage] = {}
-        for need in sorted(needs, key=lambda need: not need.certain):
+        for need in sorted(needs, key=lambda need: need.doubt is not None):
             if need.packages[0] in found or self._has(need):
                 continue
-            may_bring = self._may_bring(need)
-            doubt = None
-            if may_bring and not need.certain:
+            other_source = self._other_source(need)
+            if other_source and need.doubt:
                 continue
-            if may_bring:
-                names = some_of(sorted({other.name for other in may_bring}), "or")
-                doubt = Doubt(Unknown.PACKAGES, may_bring[0].origin, f"{names} may bring it")
-            elif not need.certain:
-                doubt = Doubt(Unknown.PACKAGES, Origin(), "it may not be needed")
+            doubt = other_source or need.doubt
             listed_in, group = self._file_of(origin), self._group(need)
             found[need.packages[0]] = MissingPackage(
                 need, self.tool.name, origin, listed_in, group, doubt, origin
@@ -126,12 +127,9 @@ class _Checker:
     def _has(self, need: PackageNeed) -> bool:
         if not self.contents.packages.isdisjoint(need.packages):
             return True
-        if need.kind == IMPORT_KIND and not need.certain:
+        if need.kind == IMPORT_KIND and need.doubt:
             return self._has_similar(need.packages[0])
-        if self._has_plugin_of(need.packages[0]):
-            return True
-        locked = self.installed.locked
-        return any(name in locked and name not in self.left_out for name in need.packages)
+        return self._has_plugin_of(need.packages[0])
 
     def _has_plugin_of(self, package: str) -> bool:
         """Whether an unknown package is named after this one, as `dagster-dlt` is after `dlt`."""
@@ -143,17 +141,13 @@ class _Checker:
         names = [*self.contents.packages, *self.installed.locked]
         return any(letters in name.replace("-", "") for name in names)
 
-    def _may_bring(self, need: PackageNeed) -> list[Requirement]:
-        locked = self.installed.locked
-        is_locked = any(name in locked for name in need.packages)
-        found = []
-        for requirement in self.contents.unknown:
-            # A lock file holds all that a locked package brings.
-            if need.certain and requirement.name in locked and not is_locked:
-                continue
-            if need.family in requirement.text.lower():
-                found.append(requirement)
-        return found
+    def _other_source(self, need: PackageNeed) -> Doubt | None:
+        """The doubt that the packages whose dependencies are not known cast on a need."""
+        unknown = [each for each in self.contents.unknown if need.family in each.text.lower()]
+        if not unknown:
+            return None
+        names = some_of(sorted({other.name for other in unknown}), "or")
+        return Doubt(Unknown.PACKAGES, unknown[0].origin, f"{names} may bring it")
 
     def _group(self, need: PackageNeed) -> str:
         if self.left_out.isdisjoint(need.packages):
@@ -170,32 +164,36 @@ class _Checker:
                 return file.source.path
         return ""
 
-    def _contents(self, requirements: Iterable[Requirement]) -> _Contents:
+    def _contents(self, requirements: Sequence[Requirement]) -> _Contents:
         contents = _Contents(set(), [])
         pending = []
         for requirement in requirements:
-            keys = [requirement.name]
-            keys += [f"{requirement.name}[{extra}]" for extra in requirement.extras]
-            pending += keys
-            if not self._is_known(requirement, keys):
-                contents.unknown.append(requirement)
+            if not requirement.is_alone:
+                pending += requirement.keys
+                if not self._is_known(requirement):
+                    contents.unknown.append(requirement)
         for key in pending:
             if key not in contents.packages:
                 contents.packages.add(key)
+                pending += self.tool.dependencies.get(key, ())
                 pending += self._dependencies(key) or ()
+        contents.packages.update(requirement.name for requirement in requirements)
         return contents
 
-    def _is_known(self, requirement: Requirement, keys: list[str]) -> bool:
+    def _is_known(self, requirement: Requirement) -> bool:
+        if all(key in self.graph for key in requirement.keys):
+            return True
         if "@" in requirement.text or ("[" in requirement.text and not requirement.is_valid):
             return False
         # pip only warns of an extra that does not exist, and the tool knows all of its own.
         if requirement.name == self.tool.name and requirement.name in self.tool.dependencies:
             return True
-        return all(self._dependencies(key) is not None for key in keys)
+        return all(self._dependencies(key) is not None for key in requirement.keys)
 
     def _dependencies(self, key: str) -> Sequence[str] | None:
-        if key in self.tool.dependencies:
-            return self.tool.dependencies[key]
+        for graph in (self.graph, self.tool.dependencies):
+            if key in graph:
+                return graph[key]
         return known_packages.dependencies_of(key)
 
 
@@ -212,7 +210,8 @@ def import_needs(snapshot: Snapshot, imports: Iterable[tuple[str, Origin]]) -> l
         if packages:
             needs.append(PackageNeed(packages, IMPORT_KIND, module, origin))
         else:
-            needs.append(PackageNeed((normalised(top),), IMPORT_KIND, top, origin, certain=False))
+            doubt = Doubt(Unknown.PACKAGES, origin, "a package of any name may provide this module")
+            needs.append(PackageNeed((normalised(top),), IMPORT_KIND, top, origin, doubt=doubt))
     return needs
 
 

@@ -1,46 +1,84 @@
-"""Reads the requirements of a pyproject.toml or a Pipfile."""
+"""Reads the requirements of a pyproject.toml or a Pipfile.
+
+They fall into sections: the project's own, which has no name, each `group` and each `[extra]`.
+"""
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from prodgate.documents import Format
-from prodgate.model import Node
-from prodgate.workspace.dependencies.requirement import PackageList, normalised
+from prodgate.model import Node, Selection
+from prodgate.workspace.dependencies.requirement import PackageList, normalised, read_requirement
 from prodgate.workspace.dependencies.requirements_files import read_requirements_file
 from prodgate.workspace.snapshot import Snapshot
+from prodgate.workspace.tree import join_path
 
-ALL_GROUPS = "*"
-DEFAULT_GROUP = "dev"
+ALL = "*"
+_DEV = "dev"
+_PIPFILE_SETTINGS = ("source", "requires", "scripts", "pipenv")
+_PIPFILE_SECTIONS = {"packages": "", "dev-packages": _DEV}
 
 
 class ProjectFile(NamedTuple):
     """A project's requirements, those of its extras and groups included."""
 
+    folder: str
+    root: Node
     packages: PackageList
-    includes: dict[str, list[str]]  # the extras and groups that each one also installs
+    includes: dict[str, list[str]]  # every section, with the others that it also installs
+    paths: dict[str, str]  # the folders of the packages that Poetry or Pipenv takes from one
 
-    def with_groups(self, groups: Iterable[str]) -> PackageList:
-        """What is installed together with these extras and groups."""
-        chosen = self._with_included(groups)
-        result = PackageList(files=list(self.packages.files), has_unseen=self.packages.has_unseen)
-        result.constraints += self.packages.constraints
-        for requirement in self.packages.requirements:
-            if requirement.group in chosen or ALL_GROUPS in chosen:
-                result.requirements.append(requirement._replace(optional=False))
-            else:
-                result.left_out.append(requirement)
-        return result
+    @property
+    def name(self) -> str:
+        name = self.root.get("project", "name") or self.root.at("tool", "poetry", "name")
+        return normalised(name.text)
 
-    def _with_included(self, groups: Iterable[str]) -> Collection[str]:
-        chosen = set()
-        pending = ["", *map(normalised, groups)]
-        for group in pending:
-            if group not in chosen:
-                chosen.add(group)
-                pending += self.includes.get(group, ())
-        return chosen
+    @property
+    def is_for_uv(self) -> bool:
+        """False if uv finds no project in the file."""
+        tables = (("project",), ("dependency-groups",), ("tool", "uv", "workspace"))
+        return any(self.root.get(*keys) for keys in tables) or self.packages.doubt is not None
+
+    def sections(self, selection: Selection) -> set[str]:
+        """The sections that a command installs."""
+        extras = [name[1:-1] for name in self.includes if name.startswith("[")]
+        groups = [name for name in self.includes if name and not name.startswith("[")]
+        wanted = list(selection.groups)
+        if selection.default_groups:
+            wanted += self.default_groups(selection.manager)
+        pending = _chosen(groups, wanted, selection.without_groups)
+        if not selection.only_groups:
+            chosen = _chosen(extras, selection.extras, selection.without_extras)
+            pending += ["", *map(_extra, chosen)]
+        sections = set()
+        for section in pending:
+            if section not in sections:
+                sections.add(section)
+                pending += self.includes.get(section, ())
+        return sections
+
+    def default_groups(self, manager: str) -> list[str]:
+        if manager != "uv":
+            tables = self.root.at("tool", "poetry", "group").table.items()
+            optional = [name for name, table in tables if table.at("optional").value is True]
+            return _chosen(list(self.includes), [ALL], optional)
+        setting = self.root.get("tool", "uv", "default-groups")
+        if setting is None:
+            return [_DEV]
+        if setting.text == "all":
+            return [ALL]
+        return [group.text for group in setting.items]
+
+
+def _chosen(names: list[str], wanted: Iterable[str], unwanted: Iterable[str]) -> list[str]:
+    wanted, unwanted = set(map(normalised, wanted)), set(map(normalised, unwanted))
+    return [name for name in names if (ALL in wanted or name in wanted) and name not in unwanted]
+
+
+def _extra(name: str) -> str:
+    return f"[{normalised(name)}]"
 
 
 def read_project_file(snapshot: Snapshot, path: str) -> ProjectFile:
@@ -49,75 +87,84 @@ def read_project_file(snapshot: Snapshot, path: str) -> ProjectFile:
 
 def _read(snapshot: Snapshot, path: str) -> ProjectFile:
     document = snapshot.document(path, Format.TOML)
-    project = ProjectFile(PackageList(files=[document.origin]), {})
-    root = document.root
-    if root is None:
-        project.packages.has_unseen = True
+    root = document.root or Node({}, document.origin)
+    packages = PackageList(files=[document.origin])
+    project = ProjectFile(posixpath.dirname(path), root, packages, {}, {})
+    if document.root is None:
+        packages.add_doubt(document.origin, "this file could not be parsed")
     elif path.endswith("Pipfile"):
-        _add_table(project, root.at("packages"), "")
-        _add_table(project, root.at("dev-packages"), DEFAULT_GROUP)
+        for name, table in root.table.items():
+            if name not in _PIPFILE_SETTINGS:
+                _add_table(project, table, _PIPFILE_SECTIONS.get(name, normalised(name)))
     else:
-        _add_standard_tables(project, root)
-        _add_uv_tables(project, root.at("tool", "uv"))
+        _add_standard_tables(project)
         _add_poetry_tables(project, root.at("tool", "poetry"))
-        _add_dynamic_dependencies(project, root, snapshot, posixpath.dirname(path))
+        _add_dynamic_dependencies(project, snapshot)
     return project
 
 
-def _add_standard_tables(project: ProjectFile, root: Node) -> None:
-    own_name = normalised(root.at("project", "name").text)
-    lists = [("", root.at("project", "dependencies"))]
-    lists += root.at("project", "optional-dependencies").table.items()
-    lists += root.at("dependency-groups").table.items()
-    for name, entries in lists:
-        group = normalised(name)
-        includes = project.includes.setdefault(group, [])
-        for entry in entries.items:
-            package, _, extras = entry.text.partition("[")
-            if entry.table:
-                includes.append(normalised(entry.at("include-group").text))
-            elif extras and normalised(package) == own_name:
-                includes += map(normalised, extras.partition("]")[0].split(","))
-            else:
-                project.packages.add(entry.text, entry.origin, group)
+def _add_standard_tables(project: ProjectFile) -> None:
+    root = project.root
+    _add_list(project, root.at("project", "dependencies"), "")
+    for name, entries in root.at("project", "optional-dependencies").table.items():
+        _add_list(project, entries, _extra(name))
+    for table in (root.at("dependency-groups"), root.at("tool", "pdm", "dev-dependencies")):
+        for name, entries in table.table.items():
+            _add_list(project, entries, normalised(name))
+    _add_list(project, root.at("tool", "uv", "dev-dependencies"), _DEV)
 
 
-def _add_uv_tables(project: ProjectFile, uv: Node) -> None:
-    for entry in uv.at("dev-dependencies").items:
-        project.packages.add(entry.text, entry.origin, DEFAULT_GROUP)
-    includes = project.includes.setdefault(DEFAULT_GROUP, [])
-    if uv.at("default-groups").text == "all":
-        includes.append(ALL_GROUPS)
-    includes += [normalised(group.text) for group in uv.at("default-groups").items]
+def _add_list(project: ProjectFile, entries: Node, section: str) -> None:
+    includes = project.includes.setdefault(section, [])
+    for entry in entries.items:
+        requirement = read_requirement(entry.text, entry.origin)
+        if entry.table:
+            includes.append(normalised(entry.at("include-group").text))
+        elif requirement and requirement.name == project.name:
+            includes += ["", *map(_extra, requirement.extras)]
+        else:
+            project.packages.add(entry.text, entry.origin, section)
 
 
 def _add_poetry_tables(project: ProjectFile, poetry: Node) -> None:
-    for extra, names in poetry.at("extras").table.items():
-        # A package may be in several extras, so each gets a group of its own that they include.
-        groups = [normalised(name.text) for name in names.items]
-        project.includes.setdefault(normalised(extra), []).extend(groups)
     _add_table(project, poetry.at("dependencies"), "")
-    _add_table(project, poetry.at("dev-dependencies"), DEFAULT_GROUP)
+    _add_table(project, poetry.at("dev-dependencies"), _DEV)
     for name, table in poetry.at("group").table.items():
         _add_table(project, table.at("dependencies"), normalised(name))
-        if table.at("optional").value is not True:
-            project.includes.setdefault(DEFAULT_GROUP, []).append(normalised(name))
+        included = table.at("include-groups").items
+        project.includes[normalised(name)] += [normalised(group.text) for group in included]
 
 
-def _add_table(project: ProjectFile, table: Node, group: str) -> None:
-    """Add a table of Poetry or Pipenv, whose keys are the names of packages."""
-    for name, entry in table.table.items():
+def _add_table(project: ProjectFile, table: Node, section: str) -> None:
+    """Adds a table of Poetry or Pipenv, whose keys are the names of packages."""
+    project.includes.setdefault(section, [])
+    for name, entries in table.table.items():
         if name == "python":
             continue
-        extras = ",".join(extra.text for extra in entry.at("extras").items)
-        text = name
-        if extras:
-            text += f"[{extras}]"
-        text += _standard_specifier(entry.text or entry.at("version").text)
-        if entry.at("optional").value is True and not group:
-            project.packages.add(text, entry.origin.of_name, normalised(name))
-        else:
-            project.packages.add(text, entry.origin.of_name, group)
+        # A list holds one entry for each platform.
+        for entry in entries.items or [entries]:
+            extras = ",".join(extra.text for extra in entry.at("extras").items)
+            text = name
+            if extras:
+                text += f"[{extras}]"
+            text += _standard_specifier(entry.text or entry.at("version").text)
+            if entry.get("path"):
+                project.paths[normalised(name)] = join_path(project.folder, entry.at("path").text)
+            sections = [section]
+            if entry.at("optional").value is True and not section:
+                sections = _extras_with(project, name)
+            for each in sections:
+                project.includes.setdefault(each, [])
+                project.packages.add(text, entries.origin.of_name, each)
+
+
+def _extras_with(project: ProjectFile, package: str) -> list[str]:
+    """The extras that install an optional package of Poetry."""
+    found = []
+    for extra, names in project.root.at("tool", "poetry", "extras").table.items():
+        if normalised(package) in [normalised(name.text) for name in names.items]:
+            found.append(_extra(extra))
+    return found
 
 
 def _standard_specifier(constraint: str) -> str:
@@ -144,19 +191,20 @@ def _upper_bound(operator: str, version: str) -> str:
     return ".".join(map(str, kept))
 
 
-def _add_dynamic_dependencies(
-    project: ProjectFile, root: Node, snapshot: Snapshot, folder: str
-) -> None:
-    """Add what the build backend supplies. Only setuptools' requirements files are in sight."""
+def _add_dynamic_dependencies(project: ProjectFile, snapshot: Snapshot) -> None:
+    """Adds what the build backend supplies. Only setuptools' requirements files are in sight."""
+    root = project.root
     files = root.at("tool", "setuptools", "dynamic", "dependencies", "file")
     for name in files.items or [files]:
         if name.text:
-            path = posixpath.normpath(posixpath.join(folder, name.text))
+            path = join_path(project.folder, name.text)
             project.packages.extend(read_requirements_file(snapshot, path).packages)
-    dynamic = {key.text for key in root.at("project", "dynamic").items}
-    if files.value is not None or root.get("tool", "poetry"):
-        dynamic.discard("dependencies")
-    if "dependencies" in dynamic or "optional-dependencies" in dynamic:
-        project.packages.has_unseen = True
-    if not root.get("project") and not root.get("tool", "poetry"):
-        project.packages.has_unseen = True
+    if root.get("tool", "poetry"):
+        return
+    for key in root.at("project", "dynamic").items:
+        is_read = key.text == "dependencies" and files.value is not None
+        if key.text.endswith("dependencies") and not is_read:
+            project.packages.add_doubt(key.origin, "the build backend supplies these packages")
+    has_setup = not snapshot.names(project.folder).isdisjoint(("setup.py", "setup.cfg"))
+    if not root.get("project") and (has_setup or root.get("build-system")):
+        project.packages.add_doubt(root.origin, "the build backend supplies the packages")

@@ -1,11 +1,12 @@
 """One requirement, and a list of them."""
 
 import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from prodgate.model import Origin
+from prodgate.model import Doubt, Origin, Unknown
 
 if TYPE_CHECKING:
     from packaging.requirements import Requirement as ParsedRequirement
@@ -15,10 +16,19 @@ if TYPE_CHECKING:
 _PLAIN_PIN = re.compile(r"[a-z0-9]+(?:[._-][a-z0-9]+)*(==[0-9]+(?:\.[0-9]+)*)")
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]*+(?=[\s\[(<>=!~;@]|$)")
 
+# What each `name` and each `name[extra]` brings.
+Graph = Mapping[str, Sequence[str]]
+
 
 def normalised(package: str) -> str:
     """A package's name in the one spelling that installers compare."""
     return re.sub(r"[-_.]+", "-", package.strip()).lower()
+
+
+def package_keys(package: str, extras: Iterable[str]) -> list[str]:
+    """A package and its extras as a graph of dependencies names them: `name`, `name[extra]`."""
+    name = normalised(package)
+    return [name, *(f"{name}[{normalised(extra)}]" for extra in extras)]
 
 
 class Requirement(NamedTuple):
@@ -28,7 +38,12 @@ class Requirement(NamedTuple):
     text: str  # as PEP 508 writes it
     origin: Origin
     optional: bool = False  # it is in an extra, a group or a file for developers
-    group: str = ""  # the name of that extra or group
+    group: str = ""  # that `group` or `[extra]`
+    is_alone: bool = False  # it is installed without its own dependencies
+
+    @property
+    def keys(self) -> list[str]:
+        return package_keys(self.name, self.extras)
 
     @property
     def extras(self) -> tuple[str, ...]:
@@ -89,14 +104,18 @@ class PackageList:
     locked: dict[str, Requirement] = field(default_factory=dict)
     left_out: list[Requirement] = field(default_factory=list)  # of groups that are not installed
     files: list[Origin] = field(default_factory=list)  # the top of each file that lists packages
-    has_unseen: bool = False  # something in it could be any package
+    lock_files: set[str] = field(default_factory=set)  # they say what each package brings
+    doubt: Doubt | None = None  # the first thing in it that could be any package
 
     def add(self, text: str, origin: Origin, group: str = "") -> None:
         requirement = read_requirement(text, origin, group)
         if requirement is None:
-            self.has_unseen = True
+            self.add_doubt(origin, "this may install any package")
         else:
             self.requirements.append(requirement)
+
+    def add_doubt(self, origin: Origin, why: str) -> None:
+        self.doubt = self.doubt or Doubt(Unknown.PACKAGES, origin, why)
 
     def extend(self, other: "PackageList") -> None:
         self.requirements += other.requirements
@@ -104,4 +123,5 @@ class PackageList:
         self.locked |= other.locked
         self.left_out += other.left_out
         self.files += other.files
-        self.has_unseen |= other.has_unseen
+        self.lock_files |= other.lock_files
+        self.doubt = self.doubt or other.doubt

@@ -14,15 +14,17 @@ _LINE = r"(?:\\\n|[^\n])++"
 _LINE_END = r"(?:^|\s)#|(?<=\s)--[a-z]"
 _INCLUDE = r"(-r|--requirement|-c|--constraint)[ =]*+(\S+)"
 _EDITABLE = r"(?:-e|--editable)[ =]*+(\S+)"
-_LOCAL_PROJECT = r"(\.[\w./-]*)(?:\[([^\]]*)\])?"
+_LOCAL_PROJECT = r"(\.[\w./-]*|[\w-]+/[\w./-]*)(?:\[([^\]]*)\])?"
 _EGG_NAME = r"[#&]egg=([^&\s]+)"
+_OUT_OF_SIGHT = "what this names is not in the repository"
 
 
 class LocalProject(NamedTuple):
-    """A folder of the repository that is installed as a package, as `-e .[extra]` is."""
+    """A folder that is installed as a package, as `-e .[extra]` is."""
 
-    folder: str
+    folder: str  # from the working folder, and not from that of the file
     extras: tuple[str, ...]
+    origin: Origin
 
 
 class RequirementsFile(NamedTuple):
@@ -47,7 +49,7 @@ def _read(snapshot: Snapshot, first_path: str) -> RequirementsFile:
     result = RequirementsFile(PackageList(), [])
     constraints = RequirementsFile(PackageList(), [])
     pending = [_Include(first_path, is_constraints=False)]
-    seen = set(pending)
+    named_at = {pending[0]: Origin()}
     for path, is_constraints in pending:
         into = result
         if is_constraints:
@@ -56,19 +58,19 @@ def _read(snapshot: Snapshot, first_path: str) -> RequirementsFile:
         if snapshot.has(path):
             text = snapshot.peek(path)
         if text is None:
-            into.packages.has_unseen = True
+            into.packages.add_doubt(named_at[_Include(path, is_constraints)], _OUT_OF_SIGHT)
             continue
         source, folder = Source(path, text), posixpath.dirname(path)
         into.packages.files.append(Origin(source))
         for line in _lines(source):
             option = re.match(_INCLUDE, line.text)
             if option is None:
-                _add_line(into, line, folder)
+                _add_line(into, line)
                 continue
             included = posixpath.normpath(posixpath.join(folder, option[2]))
             include = _Include(included, is_constraints or option[1] in ("-c", "--constraint"))
-            if include not in seen:
-                seen.add(include)
+            if include not in named_at:
+                named_at[include] = line.origin
                 pending.append(include)
     result.packages.constraints += constraints.packages.requirements
     return result
@@ -84,7 +86,7 @@ def _lines(source: Source) -> Iterator[Node]:
             yield Node(text, Origin(source, (), start, start + len(text)))
 
 
-def _add_line(into: RequirementsFile, line: Node, folder: str) -> None:
+def _add_line(into: RequirementsFile, line: Node) -> None:
     text = line.text
     editable = re.match(_EDITABLE, text)
     if editable:
@@ -94,14 +96,11 @@ def _add_line(into: RequirementsFile, line: Node, folder: str) -> None:
     project = re.fullmatch(_LOCAL_PROJECT, text)
     egg_name = re.search(_EGG_NAME, text)
     if project:
-        path = posixpath.normpath(posixpath.join(folder, project[1]))
-        if path == ".":
-            path = ""
         extras = tuple(re.findall(r"[\w.-]+", project[2] or ""))
-        into.projects.append(LocalProject(path, extras))
+        into.projects.append(LocalProject(project[1], extras, line.origin))
     elif egg_name:
         into.packages.add(egg_name[1], line.origin)
     elif editable:
-        into.packages.has_unseen = True
+        into.packages.add_doubt(line.origin, _OUT_OF_SIGHT)
     else:
         into.packages.add(text, line.origin)

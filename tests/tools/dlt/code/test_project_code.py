@@ -28,6 +28,7 @@ def workflow(command):
             runs-on: ubuntu-latest
             steps:
               - uses: actions/checkout@v4
+              - run: pip install wheels/*.whl
               - run: {command}
     """
     return {".github/workflows/daily.yml": job}

@@ -133,7 +133,7 @@ def _leave_out_other_environments(process: Process) -> None:
         is_apart = source is not None and re.match(
             _PIP_OF_ENVIRONMENT, source.text[start : start + 200]
         )
-        if is_apart or install in machine.separate_installs:
+        if is_apart or install.environment:
             machine.installs.remove(install)
 
 

@@ -1,0 +1,70 @@
+"""uv's workspaces, and the packages that a project takes from folders of the repository."""
+
+import posixpath
+from typing import NamedTuple
+
+from prodgate.workspace.dependencies.project_files import ProjectFile, read_project_file
+from prodgate.workspace.dependencies.requirement import normalised
+from prodgate.workspace.globs import globbed
+from prodgate.workspace.snapshot import Snapshot
+from prodgate.workspace.tree import ancestors, join_path
+
+
+class Workspace(NamedTuple):
+    """Projects that share one lock file and one environment. A lone project is one too."""
+
+    root: ProjectFile
+    members: dict[str, ProjectFile]  # by name
+
+    def folder_of(self, package: str, project: ProjectFile) -> str | None:
+        """The folder from which uv takes a package that a member needs. None for an index."""
+        for owner in (project, self.root):
+            for name, sources in owner.root.at("tool", "uv", "sources").table.items():
+                if normalised(name) != package:
+                    continue
+                source = (sources.items or [sources])[0]
+                if source.get("path"):
+                    return join_path(owner.folder, source.at("path").text)
+                if source.get("workspace") and package in self.members:
+                    return self.members[package].folder
+                return None
+        return None
+
+
+def project_in(snapshot: Snapshot, folder: str) -> ProjectFile | None:
+    path = posixpath.join(folder, "pyproject.toml")
+    if not snapshot.has(path):
+        return None
+    return read_project_file(snapshot, path)
+
+
+def workspace_of(snapshot: Snapshot, project: ProjectFile) -> Workspace:
+    """The nearest project above decides whether this one is a member of its workspace."""
+    own = _workspace(snapshot, project)
+    if project.root.get("tool", "uv", "workspace"):
+        return own
+    for folder in list(ancestors(project.folder))[1:]:
+        above = project_in(snapshot, folder)
+        if above is not None:
+            outer = _workspace(snapshot, above)
+            if outer.members.get(project.name) is project:
+                return outer
+            break
+    return own
+
+
+def _workspace(snapshot: Snapshot, root: ProjectFile) -> Workspace:
+    return snapshot.cached(("workspace", root.folder), lambda: _read(snapshot, root))
+
+
+def _read(snapshot: Snapshot, root: ProjectFile) -> Workspace:
+    folders: dict[str, set[str]] = {"members": set(), "exclude": set()}
+    for key, found in folders.items():
+        for glob in root.root.at("tool", "uv", "workspace", key).items:
+            found.update(globbed(snapshot.walk(root.folder), join_path(root.folder, glob.text)))
+    members = {root.name: root}
+    for folder in sorted(folders["members"] - folders["exclude"]):
+        member = project_in(snapshot, folder)
+        if member is not None:
+            members[member.name] = member
+    return Workspace(root, members)
