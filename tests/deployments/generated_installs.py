@@ -1,6 +1,7 @@
 """Seeded project files and installer commands. Their packages are empty local wheels."""
 
 import json
+import re
 from typing import NamedTuple
 
 # What each package, and each extra, brings.
@@ -10,6 +11,7 @@ PACKAGES = {f"leaf{number}": [] for number in range(12)} | {
     "box": ["kit", "kit[more]", "leaf2"],
 }
 NAMES = [name for name in PACKAGES if "[" not in name]
+WHEEL = "-1-py3-none-any.whl"
 _ENV_FILES = {"a.env": "VA=a\nVB=a\n", "b.env": "VB=b\nVC='${VA}b'\n", ".env": "VA=dot\nVD=dot\n"}
 _BUILD = '[build-system]\nrequires = ["uv_build>=0.7,<99"]\nbuild-backend = "uv_build"\n'
 
@@ -160,6 +162,12 @@ def poetry_project(random):
             f"[tool.poetry.group.dev.dependencies]\n{_table(random)}{optional}"
             f"[tool.poetry.group.etl.dependencies]\n{_table(random)}"
         )
+    # Poetry reads no index from a folder, so each package is named by its file.
+    text = re.sub(r'(?m)^(\w+) = "\*"', r'\1 = {version = "*"}', text)
+    text = re.sub(r'(?m)^(\w+) = \{version = "\*"', rf'\1 = {{path = "../wheels/\1{WHEEL}"', text)
+    head, mark, tail = text.partition("[tool.poetry]")
+    head = re.sub(r'"((leaf\d+|kit|box)[^"]*)"', rf'"\1 @ <<index>>/\2{WHEEL}"', head)
+    text = head + mark + tail
     text += '[[tool.poetry.source]]\nname = "local"\nurl = "<<index>>"\npriority = "primary"\n'
     options = ["--with etl", "--without dev", "--without dev,etl", "--only main", "--only etl"]
     options += ["--only main,etl", "-E one", "--extras 'one two'", "--all-extras", "--all-groups"]
@@ -171,7 +179,7 @@ def poetry_project(random):
     runs = ["poetry run python show.py", "poetry -n run python show.py", "python show.py"]
     runs += ["cd sub; poetry run python ../show.py", "poetry -C sub run python ../show.py"]
     files = {"pyproject.toml": text, "sub/empty": ""} | _ENV_FILES
-    return Project(files, [*commands, random.choice(runs)], random.choice(["", "poetry lock"]))
+    return Project(files, [*commands, random.choice(runs)], "poetry lock")
 
 
 def pipenv_project(random):

@@ -23,7 +23,7 @@ from prodgate.model import Unknown
 from prodgate.workspace import Snapshot, View
 from prodgate.workspace.dependencies import ToolPackage, missing_packages
 from tests.deployments.finding import script, values
-from tests.deployments.generated_installs import GENERATORS, NAMES, PACKAGES
+from tests.deployments.generated_installs import GENERATORS, NAMES, PACKAGES, WHEEL
 
 _VARIABLES = ("VA", "VB", "VC", "VD")
 _SHOW = f"""\
@@ -35,14 +35,19 @@ print("\\n" + json.dumps([packages, variables, os.getcwd()]))
 """
 
 
-def _write_wheels(folder):
+def _write_wheels(folder, *, by_address):
     """They serve both as a folder of links and as an index."""
+
+    def needed(key):
+        address = f" @ file://{folder}/{key.partition('[')[0]}{WHEEL} " * by_address
+        return f"Requires-Dist: {key}{address}"
+
     for name in NAMES:
         lines = ["Metadata-Version: 2.1", f"Name: {name}", "Version: 1"]
-        lines += [f"Requires-Dist: {other}" for other in PACKAGES[name]]
+        lines += map(needed, PACKAGES[name])
         for other in PACKAGES.get(f"{name}[more]", ()):
-            lines += ["Provides-Extra: more", f'Requires-Dist: {other}; extra == "more"']
-        file = f"{name}-1-py3-none-any.whl"
+            lines += ["Provides-Extra: more", f'{needed(other)}; extra == "more"']
+        file = name + WHEEL
         (folder / name).mkdir(parents=True)
         (folder / name / "index.html").write_text(f'<a href="../{file}">{file}</a>')
         with zipfile.ZipFile(folder / file, "w") as wheel:
@@ -55,7 +60,7 @@ def _write_wheels(folder):
 
 def _machine(folder, program):
     """The variables of a machine that has one installer, an empty Python and no network."""
-    _write_wheels(folder / "wheels")
+    _write_wheels(folder / "wheels", by_address=program == "poetry")
     venv.create(folder / "python", symlinks=True)
     (folder / "python/bin" / program).symlink_to(shutil.which(program))
     links = str(folder / "wheels")
