@@ -128,3 +128,8 @@ def test_a_script_gets_the_packages_that_the_real_installer_gives_it(tmp_path, p
     verdicts = [compare(program, seed, tmp_path / str(seed)) for seed in range(count)]
     assert set(verdicts) <= {"same", "doubt", "refused"}
     assert verdicts.count("same") >= count / 2
+
+
+def test_a_script_that_installs_its_own_packages_hides_them(scratch):
+    code = 'import subprocess, sys\nsubprocess.run([sys.executable, "-m", "pip", "install", "dlt"])'
+    assert installed(runs(scratch, script("python load.py") | {"load.py": code})[0]) == ["unseen"]

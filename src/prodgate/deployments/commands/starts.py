@@ -14,6 +14,7 @@ from prodgate.deployments.text import EMPTY, HOLE, Text
 from prodgate.model import PYTHON_PROGRAM, Doubt, Doubts, Node, Origin, Run, Unknown
 
 _PARTLY_UNSEEN_URL = re.compile(rf"(?=.*{HOLE})[\w+]+://(?:[^/@]*@)?([\w.-]+)(?:[:/]|$)")
+_INSTALLS = r"""pip3?["'],\s*["']install|\b(?:system|run|call)\(f?["'].{0,80}pip3? install"""
 _ARCHIVES = (".tar", ".tgz", ".gz", ".bz2", ".xz", ".zip")
 
 
@@ -40,6 +41,8 @@ def record_run(
         machine.last_variables = _run_variables(exported)
     _, variables, secret_names, hosts = machine.last_variables
     facts = [*process.facts, *hosts]
+    if script and _installs_packages(files, script):
+        machine.add_unseen_packages(origin, "this script installs packages")
     is_command = program != PYTHON_PROGRAM or function is not None
     installs, unused = installs_of_run(process, origin, is_command=is_command)
     facts += filter(None, [unused, process.stop, *machine.empty_files.values()])
@@ -98,6 +101,13 @@ def _run_variables(exported: dict[str, Variable]) -> RunVariables:
         if variable.text.secret:
             found.secret_names[name] = variable.text.secret
     return found
+
+
+def _installs_packages(files: Filesystem, script: str) -> bool:
+    def search() -> bool:
+        return re.search(_INSTALLS, files.snapshot.peek(script) or "") is not None
+
+    return files.snapshot.cached(("installs", script), search)
 
 
 def _doubts(process: Process, origin: Origin) -> Doubts:

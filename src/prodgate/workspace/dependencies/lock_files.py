@@ -67,6 +67,9 @@ def _graph(path: str, text: str) -> Graph:
     if path.endswith("poetry.lock"):
         edges = _edges_of_poetry
     graph: dict[str, list[str]] = {}
+    # The root of a workspace may have groups, and be no package.
+    for group, entries in root.at("manifest", "dependency-groups").table.items():
+        graph[f":{group}"] = _keys(entries)
     # A package has one entry for each of its versions.
     for package in root.at("package").items:
         for key, brought in edges(normalised(package.at("name").text), package):
@@ -110,11 +113,17 @@ def _edges_of_poetry(name: str, package: Node) -> Iterator[tuple[str, list[str]]
 
 def _graph_of_pipenv(root: Node) -> Graph:
     """Pipenv only lists the packages of each section. So each brings the rest of its section."""
+    sections = {name: set(map(normalised, table.table)) for name, table in root.table.items()}
     graph: dict[str, list[str]] = {}
-    for section in ("default", *root.table):
-        packages = root.at(section).table
-        graph[f":{section}"] = list(map(normalised, packages))
-        for name, entry in packages.items():
+    for table in root.table.values():
+        for name, entry in table.table.items():
+            holders = [each for each in sections if normalised(name) in sections[each]]
+            if "default" in holders:
+                holders = ["default"]
+            # What a package of several sections brings is in each of them.
+            shared = f":{','.join(holders)}"
+            if shared not in graph:
+                graph[shared] = sorted(set.intersection(*(sections[each] for each in holders)))
             for key in package_keys(name, [extra.text for extra in entry.at("extras").items]):
-                graph.setdefault(key, [f":{section}"])
+                graph[key] = [shared]
     return graph
