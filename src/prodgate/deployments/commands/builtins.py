@@ -12,7 +12,7 @@ from prodgate.deployments.commands.virtual_environments import activate
 from prodgate.deployments.facts import Cause, Obstacle
 from prodgate.deployments.process import Jump, Process, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, Text, first_or
-from prodgate.model import Unknown
+from prodgate.model import Install, Unknown
 
 # Scripts that change only where programs are found.
 _HARMLESS_SOURCE = r"(?:^|/)(?:activate|\.cargo/env|\.local/bin/env|conda\.sh)$"
@@ -127,7 +127,7 @@ def source(process: Process, command: CommandLine) -> Result:
     is_installed = re.search(_HARMLESS_SOURCE, path.value)
     if is_installed and not is_written:
         if path.value.endswith("activate"):
-            activate(process, path)
+            activate(process)
         return SILENT
     if is_installed or script is None or not script.is_known or not process.is_shared(path):
         process.doubt(command.origin, "this file may set any variable", Unknown.VARIABLES)
@@ -176,7 +176,7 @@ def start_shell(process: Process, command: CommandLine) -> Result:
         shell.stdin = COMPUTED
         return shell.outcome(shell.run_script(command.stdin))
     # An installer, as in `curl ... | sh`.
-    process.machine.add_unseen_packages(command.origin, "this script may install any package")
+    process.machine.installs.append(Install(command.origin, unseen=True))
     return Result()
 
 

@@ -33,13 +33,9 @@ _REDIRECTING_WORKFLOW = (
 )
 
 
-def activate(process: Process, script: Text) -> None:
-    """`source .venv/bin/activate`."""
-    path = process.absolute(script.value)
-    folder = COMPUTED
-    if path is not None:
-        folder = Text.plain(posixpath.dirname(posixpath.dirname(path)))
-    process.put(_ACTIVE, Variable(folder))
+def activate(process: Process) -> None:
+    """`source .venv/bin/activate`. `note_outcome` then names its folder."""
+    process.put(_ACTIVE, Variable(COMPUTED))
     if process.launched_in:
         process.launched_in = None
     if process.condition:
@@ -54,6 +50,18 @@ def note_command(process: Process, command: CommandLine) -> None:
     if by_path or changes_python or re.search(r"virtualenvs\.create|site-packages|env use", line):
         why = "this command may change which Python is used"
         process.machine.shared_packages = Doubt(Unknown.PACKAGES, command.origin, why)
+
+
+def note_outcome(process: Process, command: CommandLine) -> None:
+    """Notes the environment that a command has activated, or that it was an unseen installer."""
+    machine = process.machine
+    if machine.installs and machine.installs[-1].unseen:
+        machine.add_unseen_packages(machine.installs[-1].origin, "this may install any package")
+    if command.program in ("source", ".") and process.variables.get(_ACTIVE) == Variable(COMPUTED):
+        path = process.absolute(command.words[-1].value) or ""
+        if path.endswith("/activate"):
+            folder = posixpath.dirname(posixpath.dirname(path))
+            process.put(_ACTIVE, Variable(Text.plain(folder)))
 
 
 def active_environment(process: Process) -> str | None:
