@@ -24,10 +24,11 @@ QUIET = {
     "RUNTIME__DLTHUB_TELEMETRY": "false",
     "AIRFLOW__COSMOS__ENABLE_TELEMETRY": "False",
     "AIRFLOW__CORE__LOAD_EXAMPLES": "False",
+    "AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT": "900",
     "DAGSTER_DISABLE_TELEMETRY": "1",
     "PREFECT_SERVER_ANALYTICS_ENABLED": "false",
     "PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY": "false",
-    "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "120",
+    "PREFECT_SERVER_EPHEMERAL_STARTUP_TIMEOUT_SECONDS": "900",
 }
 LOAD = """
     import dlt
@@ -60,6 +61,10 @@ def interpreter(name):
     if not path:
         pytest.skip(f"PRODGATE_TEST_{name} names no Python")
     return Path(path).parent
+
+
+class Stops(str):
+    """The task writes nothing, and its log has this text."""
 
 
 class Worker:
@@ -95,11 +100,14 @@ class Worker:
         done = subprocess.run(
             words, cwd=self.scratch.root, env=self.env | env, capture_output=True, text=True
         )
-        self.log = (done.stdout + done.stderr)[-6000:]
+        self.log = done.stdout + done.stderr
 
     def check(self, expected):
         written = "".join(sorted(file.stem for file in self.out.glob("*.duckdb")))
-        assert written == expected, self.log
+        if isinstance(expected, Stops):
+            assert expected in self.log
+            expected = ""
+        assert written == expected, self.log[-6000:]
         (run,) = self.report["runs"]
         stops = ("missing-value", "unresolved-binding", "unknown-profile", "ignored-setting")
         errors = [one for one in self.report["findings"] if one["level"] == "error"]
@@ -131,10 +139,15 @@ SET = {"SHOP_SCHEMA": "marts"}
 SCRIPT = {"dags/load.py": LOAD, "dags/.dlt/config.toml": REGION}
 AIRFLOW_ROWS = {
     "cwd": (BASH + "cwd=DBT)", SET, {}, "prod"),
-    "empty folder": (BASH + ")", SET, {}, ""),
-    "env replaces": (BASH + "cwd=DBT, env={'A': 'b'})", SET, {}, ""),
+    "empty folder": (BASH + ")", SET, {}, Stops("No dbt_project.yml found")),
+    "env replaces": (BASH + "cwd=DBT, env={'A': 'b'})", SET, {}, Stops("SHOP_SCHEMA")),
     "append_env": (BASH + "cwd=DBT, env={'A': 'b'}, append_env=True)", SET, {}, "prod"),
-    "env with None": (BASH + "cwd=DBT, env={'A': None}, append_env=True)", SET, {}, ""),
+    "env with None": (
+        BASH + "cwd=DBT, env={'A': None}, append_env=True)",
+        SET,
+        {},
+        Stops("NoneType"),
+    ),
     "task.bash": (
         "@task.bash(cwd=DBT)\ndef build():\n    return 'dbt run'\nbuild()",
         {},
@@ -151,13 +164,13 @@ AIRFLOW_ROWS = {
         'BashOperator(task_id="t", bash_command="bash go.sh", cwd=DBT)',
         SET,
         {"dbt/go.sh": "dbt run -t prod"},
-        "",
+        Stops("TemplateNotFound"),
     ),
     "script's folder": (
         'BashOperator(task_id="t", bash_command=f"python {ROOT}/dags/load.py")',
         {},
         SCRIPT,
-        "",
+        Stops("ConfigFieldMissingException"),
     ),
     "python task": (
         "from load import load\nPythonOperator(task_id='t', python_callable=load)",
@@ -167,12 +180,17 @@ AIRFLOW_ROWS = {
     ),
     "dlt's group": (DLT_GROUP, {}, SCRIPT, "loaded"),
     "cosmos": (COSMOS % ("env_vars={'SHOP_SCHEMA': 'a'}", "prod", ""), {}, {}, "prod"),
-    "cosmos target": (COSMOS % ("", "production", ""), SET, {}, ""),
+    "cosmos target": (
+        COSMOS % ("", "production", ""),
+        SET,
+        {},
+        Stops("does not have a target named"),
+    ),
     "cosmos lists first": (
         COSMOS % ("", "prod", "operator_args={'env': {'SHOP_SCHEMA': 'a'}},"),
         {},
         {},
-        "",
+        Stops("SHOP_SCHEMA"),
     ),
 }
 
@@ -255,7 +273,12 @@ DAGSTER_ROWS = {
     "project's target": ("-f defs.py", SET, {"defs.py": DBT_ASSETS % "project"}, "prod"),
     "own target": ("-f defs.py", SET, {"defs.py": DBT_ASSETS % "project, target='dev'"}, "dev"),
     "project's folder": ("-f defs.py", SET, {"defs.py": DBT_ASSETS % "project.project_dir"}, "dev"),
-    "EnvVar": ("-f defs.py", SET, {"defs.py": DBT_ASSETS % "project, profile=dg.EnvVar('P')"}, ""),
+    "EnvVar": (
+        "-f defs.py",
+        SET,
+        {"defs.py": DBT_ASSETS % "project, profile=dg.EnvVar('P')"},
+        Stops("environment variable"),
+    ),
     ".env overrides": (
         "-f defs.py",
         {**SET, "T": "dev"},
@@ -263,7 +286,12 @@ DAGSTER_ROWS = {
         "prod",
     ),
     "dlt": ("-d in -m defs", {}, {**IN_FOLDER, ".dlt/config.toml": REGION}, "loaded"),
-    "working directory": ("-d in -m defs", {}, {**IN_FOLDER, "in/.dlt/config.toml": REGION}, ""),
+    "working directory": (
+        "-d in -m defs",
+        {},
+        {**IN_FOLDER, "in/.dlt/config.toml": REGION},
+        Stops("ConfigFieldMissingException"),
+    ),
     "dbt component": (
         "-m shop.definitions",
         {**SET, "DAGSTER_IS_DEV_CLI": "one"},
@@ -298,7 +326,7 @@ def test_dagster(row, scratch, tmp_path_factory):
 RUNNER = "PrefectDbtRunner(settings=PrefectDbtSettings(%s)).invoke(['run', '-t', 'prod'])"
 PREFECT_ROWS = {
     "runner": (RUNNER % "project_dir='dbt', profiles_dir='dbt'", SET, "prod"),
-    "runner's profiles": (RUNNER % "project_dir='dbt'", SET, ""),
+    "runner's profiles": (RUNNER % "project_dir='dbt'", SET, Stops("profiles_dir")),
     "runner's variable": (RUNNER % "project_dir='dbt'", {**SET, "DBT_PROFILES_DIR": "dbt"}, "prod"),
     "shell": (
         "ShellOperation(commands=['dbt run -t prod'], working_dir='dbt', env={'A': 'b'}).run()",
@@ -308,7 +336,7 @@ PREFECT_ROWS = {
     "operation's profiles": (
         "DbtCoreOperation(commands=['dbt run'], working_dir='dbt').run()",
         {},
-        "",
+        Stops("profiles"),
     ),
     "operation": (
         "DbtCoreOperation(commands=['dbt run'], project_dir='dbt', profiles_dir='dbt').run()",
