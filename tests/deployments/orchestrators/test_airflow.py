@@ -59,6 +59,7 @@ def group(options):
 
 
 TASKS = [
+    ("import shutil\n" + bash("f\"{shutil.which('dbt')} run -t prod\""), GOOD),
     (
         "from airflow.sdk import asset\n@asset(schedule='@daily')\ndef go():\n    os.system('cd {DBT}; dbt run -t prod'.format(DBT=DBT))",
         GOOD,

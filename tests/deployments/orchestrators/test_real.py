@@ -139,7 +139,12 @@ SET = {"SHOP_SCHEMA": "marts"}
 SCRIPT = {"dags/load.py": LOAD, "dags/.dlt/config.toml": REGION}
 AIRFLOW_ROWS = {
     "cwd": (BASH + "cwd=DBT)", SET, {}, "prod"),
-    "empty folder": (BASH + ")", SET, {}, Stops("No dbt_project.yml found")),
+    "empty folder": (
+        BASH + "append_env=True, env={'DBT_PROFILES_DIR': DBT})",
+        SET,
+        {},
+        Stops("No dbt_project.yml found"),
+    ),
     "env replaces": (BASH + "cwd=DBT, env={'A': 'b'})", SET, {}, Stops("SHOP_SCHEMA")),
     "append_env": (BASH + "cwd=DBT, env={'A': 'b'}, append_env=True)", SET, {}, "prod"),
     "env with None": (

@@ -13,6 +13,7 @@ from prodgate.analysis.python.interpreter.values import (
     PythonCall,
     PythonObject,
     Value,
+    function,
     new_dict,
     new_list,
 )
@@ -101,6 +102,7 @@ class TaskCode:
         code._is_first_pass = True
         for name in platforms.libraries:
             code.runtime.libraries[name] = lambda _: Value(_ToolObject(code._note_tool_use))
+        code.runtime.libraries.setdefault("shutil", {"shutil.which": function(_which)}.get)
         code.runtime.importer.folders += run.import_folders
         code._load(entry)
         code._note_modules()
@@ -340,6 +342,11 @@ class TaskCode:
         if not self.worker.knows_folder:
             run = run._replace(directory=None)
         return run._replace(needs=self.needs, import_folders=self.runtime.importer.folders)
+
+
+def _which(call: PythonCall) -> Value:
+    """Wherever a program lies, its name says what it is."""
+    return call.argument(0, "cmd")
 
 
 def _run_child(child: ChildProcess, task: Arguments) -> None:
