@@ -1,8 +1,10 @@
 """The names in a project's files and in its selections."""
 
+import random
 import shlex
 
 import pytest
+import yaml
 
 from tests.tools.dbt.projects import dbt, fixed, workflow
 from tests.tools.dbt.random_names import Generator
@@ -264,3 +266,29 @@ def test_a_selection_of_a_random_project_never_crashes_or_blames_its_files(scrat
 def test_a_package_that_is_not_read_may_supply_a_selection(scratch, selection, expected):
     scratch.write(dbt() | STRIPE | workflow(f"dbt deps\ndbt run -s {selection}"))
     assert levels(scratch) == expected
+
+
+def spoil(data, chance):
+    """The same data, with a few of its values replaced by ones of other shapes."""
+    if chance.random() < 0.04:
+        return chance.choice(
+            [None, 3, True, "", "{{ a }}", "a.b.c.d", "[", [], [[1]], {}, {"a": 1}]
+        )
+    if isinstance(data, dict):
+        return {key: spoil(value, chance) for key, value in data.items()}
+    if isinstance(data, list):
+        return [spoil(item, chance) for item in data]
+    return data
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_files_of_any_shape_give_findings_and_no_crash(scratch, seed):
+    project = Generator(seed).project()
+    files = project.files | workflow(
+        f"dbt build --selector nightly\ndbt run {shlex.join(project.selections[2])}"
+    )
+    for name in ("models/staging/all.yml", "snapshots/more.yml", "selectors.yml"):
+        files[name] = yaml.dump(spoil(yaml.safe_load(files[name]), random.Random(seed)))
+    outcome = scratch.write(files).run("validate")
+    assert (outcome.status in (0, 1), outcome.stderr) == (True, "")
+    assert "could not finish" not in outcome.stdout

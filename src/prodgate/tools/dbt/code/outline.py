@@ -22,7 +22,7 @@ _LINK = re.compile(
     r"""(?:,\s*+(?:v|version)\s*+=\s*+["']?((?<=["'])[\w.]++|[\d.]++)["']?\s*+)?\)"""
 )
 _LINK_CALL = re.compile(r"\b(?:ref|source)\s*+\(")
-_CALL = re.compile(r"(?<![\w.])([\w.]++)\s*+\(")
+_REVERSED_CALL = re.compile(r"\(\s*+([\w.]++)")
 _DISPATCH = re.compile(r"""dispatch\s*+\(\s*+(?:macro_name\s*+=\s*+)?["'](\w++)""")
 _BLOCK = re.compile(r"\{%[-+]?\s*+(?:if|for|macro|raw)\b")
 _CONFIG = re.compile(r"config\s*+\(")
@@ -65,7 +65,7 @@ class Outline:
 
     def __init__(self, code: str) -> None:
         self.code = code
-        self.dotted_calls = frozenset(_CALL.findall(code))
+        self.dotted_calls = _calls_in(code)
 
     @cached_property
     def calls(self) -> frozenset[str]:
@@ -100,7 +100,7 @@ class Outline:
         name = re.escape(call.partition(".")[0])
         if re.search(rf"(?<![\w.]){name}\b(?!\s*+[.(])|(?:macro|test)\s+{name}\b", self._unquoted):
             return False
-        return call in _CALL.findall(self._unquoted)
+        return call in _calls_in(self._unquoted)
 
     @cached_property
     def _unquoted(self) -> str:
@@ -114,8 +114,8 @@ class Outline:
         return re.sub(_TEXT, blank, self.code, flags=re.DOTALL)
 
     @cached_property
-    def configs(self) -> list[tuple[str, Any]] | None:
-        """The keywords of `config`, with their plain values. None if only evaluating can tell."""
+    def configs(self) -> list[tuple[str, str]] | None:
+        """The keywords of `config`, each with its literal if it has one. None if hidden."""
         if "config" not in self.dotted_calls:
             return []
         call, *others = _CONFIG.finditer(self.code)
@@ -124,12 +124,12 @@ class Outline:
             return None
         if not _FIRST_KEYWORD.match(self.code, call.end()):
             return None
-        configs: list[tuple[str, Any]] = []
+        configs = []
         depth = 1
         for token in _CONFIG_TOKEN.finditer(self.code, call.end()):
-            keyword, literal, sign = token.groups()
+            keyword, literal, sign = token.groups("")
             if keyword and depth == 1:
-                configs.append((keyword, _value_of(literal)))
+                configs.append((keyword, literal))
             elif sign == "*" and depth == 1:
                 return None
             elif sign == "(":
@@ -147,8 +147,13 @@ def python_outline(text: str) -> Outline:
     return Outline("".join(f"\0{call}" for call in calls))
 
 
-def _value_of(literal: str | None) -> Any:
-    if literal is None:
+def _calls_in(code: str) -> frozenset[str]:
+    """Searching backwards from each parenthesis is several times as fast as trying each word."""
+    return frozenset(name[::-1] for name in set(_REVERSED_CALL.findall(code[::-1])))
+
+
+def value_of(literal: str) -> Any:
+    if not literal:
         return UNKNOWN
     if literal.startswith("["):
         return [word[1:-1] for word in re.findall(_WORD, literal)]

@@ -7,7 +7,7 @@ from typing import Any
 from prodgate.analysis.jinja import UNKNOWN, Call, has_jinja
 from prodgate.model import Node, Origin
 from prodgate.tools.dbt.code.files import CodeFile, CodeKind
-from prodgate.tools.dbt.code.outline import Link
+from prodgate.tools.dbt.code.outline import Link, value_of
 from prodgate.tools.dbt.code.templates import Templates, calls_in
 from prodgate.tools.dbt.names.index import Names
 from prodgate.tools.dbt.names.resources import Resource
@@ -117,7 +117,7 @@ class Graph:
             if key not in outline.code and not outline.may_hide_keywords:
                 return []
             if outline.configs is not None and not self._shares_its_file(resource):
-                values = [value for keyword, value in outline.configs if keyword == key]
+                values = [value_of(text) for keyword, text in outline.configs if keyword == key]
                 if UNKNOWN not in values:
                     return [Node.from_data(value, Origin()) for value in values]
         calls = self._parsed_calls(resource)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from prodgate.analysis.jinja import has_jinja
@@ -46,6 +47,7 @@ class Names:
                 self._projects[package.project.name] = ProjectResources(package)
                 self.resources += self._projects[package.project.name].all
         self._indexes: dict[int, NameIndex] = {}  # each keeps its names alive, and so its key
+        self._mentions: dict[str, list[Resource]] = {}
         self.refable: dict[str, list[Resource]] = {}
         self._sources: dict[str, dict[str, list[Resource]]] = {}
         self.by_file: dict[CodeFile, list[Resource]] = {}
@@ -75,6 +77,13 @@ class Names:
                 Unknown.PACKAGES, origin, "no model is in sight, so they are kept elsewhere"
             )
         return self.packages.doubt
+
+    def mentioning(self, word: str) -> list[Resource]:
+        """The first few resources whose text has a word."""
+        if word not in self._mentions:
+            found = (resource for resource in self.resources if word in resource.code)
+            self._mentions[word] = list(islice(found, 10))
+        return self._mentions[word]
 
     def absence(
         self, noun: str, name: str, known: Collection[str], doubt: Doubt | None
@@ -127,11 +136,10 @@ class Names:
         return self.absence(noun, link.name, self.refable, doubt)
 
     def _absent_source(self, link: Link) -> Absence | None:
-        tables = set(self._sources.get(link.owner, ()))
-        for names in self._unread_names.get(link.owner, ()):
-            if link.name in names:
-                return None
-            tables |= names
+        unread = self._unread_names.get(link.owner, [])
+        if any(link.name in names for names in unread):
+            return None
+        tables = set(self._sources.get(link.owner, ())).union(*unread)
         doubt = self._override("source") or self.doubt
         if tables:
             return self.absence(f"table in source `{link.owner}` called", link.name, tables, doubt)

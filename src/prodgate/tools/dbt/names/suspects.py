@@ -66,7 +66,7 @@ class Suspects:
         found = []
         for resource in self.names.own.all:
             outline = resource.outline
-            if outline is not None and outline.configs:
+            if outline and outline.configs and len(dict(outline.configs)) < len(outline.configs):
                 counts = Counter(keyword for keyword, _ in outline.configs)
                 found += [(resource, keyword) for keyword in counts if counts[keyword] > 1]
         return found

@@ -140,13 +140,13 @@ class Workload:
     def _criterion_faults(
         self, criterion: Criterion, is_excluded: bool, may_be_foreign: bool
     ) -> Iterator[Fault]:
-        if not criterion.value:
-            return
         graph = self.graph
+        if not criterion.value or criterion.method in STATE_METHODS:
+            return
         flaw = Flaw.SELECTS_NOTHING
         # One match will do, and it is most likely in a file that has the word.
         resources = graph.names.resources
-        likely = (one for one in resources if criterion.value in one.code)
+        likely = graph.names.mentioning(criterion.value)
         for resource in chain(likely, resources):
             if matches(graph, criterion, resource) is not False:
                 if is_excluded or graph.is_enabled(resource) is not False:
