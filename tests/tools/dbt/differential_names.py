@@ -57,9 +57,9 @@ def selected_by_prodgate(scratch, selection):
     """The names that it takes the selection to give, if it knows them, and its findings."""
     workloads = []
 
-    def faults(workload, original=Workload.faults):
+    def faults(workload, original=Workload.faults, **keywords):
         workloads.append(workload)
-        return original(workload)
+        return original(workload, **keywords)
 
     scratch.write(workflow(f"dbt build {shlex.join(selection)}"))
     with mock.patch.object(Workload, "faults", faults):

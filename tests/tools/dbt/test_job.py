@@ -71,7 +71,7 @@ def test_a_state_may_come_from_an_earlier_command(scratch, script):
     ("script", "files", "is_missing"),
     [
         ("dbt deps\ndbt seed\ndbt run", {}, False),
-        ("dbt run\ndbt deps", {}, True),
+        ("dbt seed\ndbt run\ndbt deps", {}, True),
         ("dbt run", {".gitignore": "dbt_packages/\n"}, True),
         ("dbt debug", {}, False),
         ("dbt deps\ndbt clean\ndbt run", {}, True),
@@ -159,3 +159,9 @@ def test_twin_targets_differ_once_the_code_reads_their_names(scratch):
 def test_a_field_that_is_given_twice_is_an_error_only_if_it_changes(scratch, second, level):
     scratch.write(dbt(f"{DUCKDB}\npath: {second}.duckdb"))
     assert levels(scratch) == [f"{level} duplicate-key"]
+
+
+def test_packages_may_come_from_a_cache(scratch):
+    steps = "      - uses: actions/cache@v4\n        with: {path: dbt_packages, key: a}\n"
+    text = workflow("pip install dbt-duckdb")[WORKFLOW] + steps + "      - run: dbt run\n"
+    scratch.write(dbt() | UTILS | {WORKFLOW: text}).expect([])

@@ -6,7 +6,7 @@ import shlex
 import pytest
 import yaml
 
-from tests.tools.dbt.projects import dbt, fixed, workflow
+from tests.tools.dbt.projects import DUCKDB, dbt, fixed, profiles, workflow
 from tests.tools.dbt.random_names import Generator
 
 WORKFLOW = ".github/workflows/daily.yml"
@@ -198,6 +198,9 @@ SHOP["selectors.yml"] = """
         ("run --selector stale", ERROR),
         ("run --selector outer", ERROR),
         ("seed -s orders", WARNING),
+        ("test -s test_type:unit", WARNING),
+        ("run -s resource_type:modle", ERROR),
+        ("build --exclude resource_type:snapshot", None),
         ("run --exclude tag:slow", WARNING),
         ("run -s tags:finance", "error invalid-value"),
         ("run -s @orders+", "error invalid-value"),
@@ -221,7 +224,7 @@ def test_the_default_selector_applies_to_a_command_without_a_selection(scratch):
 
 
 def test_a_selection_after_a_step_that_may_write_models_is_a_doubt(scratch):
-    scratch.write(dbt() | workflow("python make.py\ndbt run -s made") | {"make.py": ""})
+    scratch.write(dbt() | workflow("echo 'select 1' > models/made.sql\ndbt run -s made"))
     assert levels(scratch) == [WARNING]
 
 
@@ -292,3 +295,9 @@ def test_files_of_any_shape_give_findings_and_no_crash(scratch, seed):
     outcome = scratch.write(files).run("validate")
     assert (outcome.status in (0, 1), outcome.stderr) == (True, "")
     assert "could not finish" not in outcome.stdout
+
+
+def test_an_empty_selection_outside_production_is_a_warning(scratch):
+    targets = profiles(ci="type: duckdb\npath: ci.duckdb", prod=DUCKDB)
+    scratch.write(dbt() | {"profiles.yml": targets} | workflow("dbt run -t ci -s gone\ndbt run"))
+    assert levels(scratch) == [WARNING]

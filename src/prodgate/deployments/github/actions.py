@@ -84,6 +84,7 @@ def use_action(
         _check_out(process, workspace, inputs, origin)
     elif action == "actions/cache":
         machine.cached_paths.append(path)
+        machine.command_lines.append(f"restore {path}")
         workspace.has_checkout |= bool(re.search(rf"(?m)^(?:[./*]+|{WORKSPACE}.?)$", path))
     elif action in ("actions/upload-artifact", "actions/upload-pages-artifact"):
         machine.note_use(path)

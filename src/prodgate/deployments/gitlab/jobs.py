@@ -148,6 +148,7 @@ def _add_files_of_others(configuration: Configuration, job: Node, machine: Machi
         machine.doubt(node.origin, "these artifacts may hold any file", Unknown.FILES)
     for node in [*artifacts, *configuration.flattened(configuration.setting(job, "cache"))]:
         restored = restored or packages_in(node)
+        machine.command_lines += [f"restore {path.text}" for path in node.scalars()]
     return restored
 
 

@@ -27,27 +27,26 @@ _DEFERRING = ("build", "compile", "run", "snapshot", "test")
 def setup_faults(invocation: Invocation, run: Run) -> Iterator[Fault]:
     """The faults of the commands that prepare a run, such as `dbt deps`, or of their absence."""
     project = invocation.project
-    is_installed = False
+    is_settled = False  # whether the packages are installed, or their absence is reported
     is_cleaned = False
-    is_setup = True  # until another run is met, which reports the commands before it
     for earlier in reversed(run.earlier_runs()):
-        if earlier.program != NAME:
-            continue
-        command = read_command(earlier)
-        is_setup = is_setup and (command is None or not command.connects)
+        command = None
+        if earlier.program == NAME:
+            command = read_command(earlier)
         if command is None:
             continue
-        faults = []
-        if is_setup:
-            faults = list(_offline_faults(invocation, earlier, command))
-            yield from faults
-        if command.name == "clean" and not is_installed and _is_for(project.root, earlier):
+        is_own = _is_for(project.root, earlier)
+        if command.connects and command.reads_project and is_own:
+            # That run reports the commands before it.
+            is_settled = is_settled or not is_cleaned
+            break
+        faults = list(_offline_faults(invocation, earlier, command))
+        yield from faults
+        if command.name == "clean" and is_own and not is_settled:
             is_cleaned = is_cleaned or _cleans_packages(invocation)
-        if command.name in ("deps", "") and not is_cleaned:
-            is_installed = is_installed or bool(faults) or _is_for(project.root, earlier)
-        if is_installed and not is_setup:
-            return
-    if not is_installed and project.package_entries and invocation.version.is_known:
+        if command.name == "deps" and not is_cleaned:
+            is_settled = is_settled or is_own or bool(faults)
+    if not is_settled and project.package_entries and invocation.version.is_known:
         yield from _missing_packages(invocation, run, is_cleaned=is_cleaned)
 
 
@@ -63,6 +62,8 @@ def _cleans_packages(invocation: Invocation) -> bool:
 
 
 def _offline_faults(invocation: Invocation, run: Run, command: Command) -> Iterator[Fault]:
+    if command.connects:
+        return
     fault = usage_fault(run, command, invocation.version)
     if fault is None and command.name == "deps":
         fault = _deps_fault(invocation, run)
@@ -96,13 +97,11 @@ def _missing_packages(invocation: Invocation, run: Run, *, is_cleaned: bool) -> 
         # Whatever installs dbt out of sight most likely installs its packages too.
         if is_there or not run.installs or run.doubts.about(Unknown.PACKAGES):
             return
-        if path is None or run.may_find(path) or _is_named(run, posixpath.basename(folder)):
+        if path is None or run.may_find(path):
+            return
+        if any(posixpath.basename(folder) in line for line in run.earlier_commands()):
             return
     yield Fault(Flaw.NO_DEPS, run.origin, doubt=run.doubts.about(Unknown.FILES))
-
-
-def _is_named(run: Run, name: str) -> bool:
-    return any(name in line or " deps" in line for line in run.earlier_commands())
 
 
 def key_file_faults(run: Run, fields: Node) -> Iterator[Fault]:

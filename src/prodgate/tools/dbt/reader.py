@@ -145,7 +145,7 @@ class DbtReader(Reader):
         if takes_other_default and not self._index.reads_target_name:
             takes_other_default = not selection.has_production_twin(request.name)
 
-        resolver = Resolver(selection, self._suspects, request.name, is_in_use)
+        resolver = Resolver(selection, self._suspects, request.name, is_in_use, request.production)
         if takes_other_default and request.run is not None and request.run.production:
             resolver.is_mistaken = True
         resolved = resolver.resolve(environment_is_complete=request.environment.complete)
@@ -161,7 +161,7 @@ class DbtReader(Reader):
         """Checks the project's own files."""
         project = self._project
         is_in_use = not selection.invocation.is_package and "profile" in project.written.table
-        resolver = Resolver(selection, self._suspects, None, is_in_use)
+        resolver = Resolver(selection, self._suspects, None, is_in_use, request.production)
         resolved = resolver.resolve(environment_is_complete=request.environment.complete)
         facts = resolved.facts
         if project.files.has("profiles.yaml") and not project.files.has(PROFILES_FILE):

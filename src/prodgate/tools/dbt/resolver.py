@@ -55,6 +55,7 @@ class Resolver:
     suspects: Suspects
     target_name: str | None
     is_in_use: bool
+    is_production: bool
     # A production run takes this target only because it names none. What the target says, such as
     # localhost or a stock password, is then not judged as production: the command is at fault.
     is_mistaken: bool = False
@@ -116,7 +117,7 @@ class Resolver:
         if invocation.run is not None:
             yield from setup_faults(invocation, invocation.run)
             yield from state_faults(invocation, invocation.run, workload.needs_state)
-        yield from workload.faults()
+        yield from workload.faults(is_production=self.is_production)
         references = References(self.suspects, workload, templates)
         yield from references.faults(invocation.command, project.hooks)
         yield from property_faults(graph, references)

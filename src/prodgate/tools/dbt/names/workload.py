@@ -40,6 +40,9 @@ _KINDS = {
     "test": TESTS,
 }
 _NOUNS = {"fqn": "model or folder", "config.materialized": "materialization"}
+# A project need not have a resource of each such class.
+_CLASSES = ("access", "config.materialized", "resource_type", "test_name", "test_type")
+_SILENT = (Flaw.SELECTS_NOTHING, Flaw.SELECTS_DISABLED, Flaw.EMPTY_SELECTION)
 _LIMITING = ("resource-types", "exclude-resource-types")
 
 
@@ -94,7 +97,7 @@ class Workload:
             return None
         return resource in self.selected
 
-    def faults(self) -> Iterator[Fault]:
+    def faults(self, *, is_production: bool) -> Iterator[Fault]:
         specs = [self.spec]
         if self._command is None:
             # Whatever starts the project may use any of its selectors, or none.
@@ -107,8 +110,9 @@ class Workload:
         if not any(fault.kind is not Flaw.EXCLUDES_NOTHING for fault in faults):
             faults += self._empty_selection()
         for fault in faults:
-            is_silent = fault.kind in (Flaw.SELECTS_NOTHING, Flaw.SELECTS_DISABLED)
-            yield fault._replace(is_harmless=fault.is_harmless or (is_silent and not self._command))
+            if fault.kind in _SILENT and not (is_production and self._command):
+                fault = fault._replace(is_harmless=True)
+            yield fault
 
     @property
     def needs_state(self) -> Criterion | None:
@@ -165,9 +169,15 @@ class Workload:
             doubt = None
         doubt = doubt or self.doubt
         absence = graph.names.absence(noun, value, known - {value}, None)
-        if absence and (not may_be_foreign or graph.names.absence(noun, value, known, doubt)):
-            origin = criterion.origin.of_word(value)
-            yield Fault(flaw, origin, [value, noun], doubt=doubt, meant=absence.meant)
+        if absence is None or (
+            may_be_foreign and not graph.names.absence(noun, value, known, doubt)
+        ):
+            return
+        fault = Fault(flaw, criterion.origin.of_word(value), [value, noun], doubt=doubt)
+        if criterion.method not in _CLASSES or absence.meant:
+            yield fault._replace(meant=absence.meant)
+        elif not is_excluded:
+            yield fault._replace(is_harmless=True)
 
     def _may_mean_package(self, spec: Spec) -> bool:
         """Whether a selection has a word of a package that was not read, or of its configs."""
