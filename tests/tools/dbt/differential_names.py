@@ -47,6 +47,12 @@ class RealDbt:
         return next(filter(None, refusals), None), answer.get("nodes")
 
 
+def command_in(scratch):
+    """The arguments of the workflow's command."""
+    words = shlex.split((scratch.root / WORKFLOW).read_text().splitlines()[-1])
+    return shlex.join(words[1:])
+
+
 def listed_name(resource):
     if resource.kind == "source" or resource.version:
         return ".".join(resource.fqn[-2:])
@@ -109,9 +115,7 @@ def compare_names(dbt, scratch, project):
 
     # What a fix leaves must please both. If dbt had dropped a test, it must have it now.
     scratch.run("validate", "--fix", "--unsafe-fixes")
-    command = (scratch.root / WORKFLOW).read_text().split()
-    command = " ".join(command[len(command) - command[::-1].index("dbt") :])
-    new_refusal, new_nodes = dbt.refusal(scratch, command)
+    new_refusal, new_nodes = dbt.refusal(scratch, command_in(scratch))
     has_more_tests = refusal or len(new_nodes or ()) > len(nodes)
     yield "fixes: dbt accepts", not new_refusal and has_more_tests, (label, new_refusal)
 

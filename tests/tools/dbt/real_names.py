@@ -36,8 +36,11 @@ def answer(question):
         if arguments[0] == "ls":
             outcome["listed"] = result
         answers.append(outcome)
-    tests = [node.name for node in manifest.nodes.values() if node.config.enabled]
-    return {"refusal": None, "commands": answers, "nodes": tests}
+    nodes = {}
+    for node in manifest.nodes.values():
+        if node.config.enabled:
+            nodes[node.name] = f"{node.config.materialized} in {node.schema}"
+    return {"refusal": None, "commands": answers, "nodes": nodes}
 
 
 def main():

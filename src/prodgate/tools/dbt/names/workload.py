@@ -141,26 +141,30 @@ class Workload:
         flag = self._invocation.project.written.at("flags", "indirect_selection")
         return (self._invocation.option("indirect-selection") or flag).value not in (None, "eager")
 
+    def _lack_of_match(self, criterion: Criterion, is_excluded: bool) -> Flaw | None:
+        graph = self.graph
+        flaw = Flaw.SELECTS_NOTHING
+        if is_excluded:
+            flaw = Flaw.EXCLUDES_NOTHING
+        # One match will do, and it is most likely in a file that has the word.
+        for resource in chain(graph.names.mentioning(criterion.value), graph.names.resources):
+            if matches(graph, criterion, resource) is not False:
+                if is_excluded or graph.is_enabled(resource) is not False:
+                    return None
+                flaw = Flaw.SELECTS_DISABLED
+        return flaw
+
     def _criterion_faults(
         self, criterion: Criterion, is_excluded: bool, may_be_foreign: bool
     ) -> Iterator[Fault]:
         graph = self.graph
-        if not criterion.value or criterion.method in STATE_METHODS:
+        flaw = self._lack_of_match(criterion, is_excluded)
+        if flaw is None or not criterion.value:
             return
-        flaw = Flaw.SELECTS_NOTHING
-        # One match will do, and it is most likely in a file that has the word.
-        resources = graph.names.resources
-        likely = graph.names.mentioning(criterion.value)
-        for resource in chain(likely, resources):
-            if matches(graph, criterion, resource) is not False:
-                if is_excluded or graph.is_enabled(resource) is not False:
-                    return
-                flaw = Flaw.SELECTS_DISABLED
-        if is_excluded:
-            flaw = Flaw.EXCLUDES_NOTHING
         known: set[str] = set()
         if flaw is not Flaw.SELECTS_DISABLED:
-            known = known.union(*(words_of(graph, criterion.method, one) for one in resources))
+            for resource in graph.names.resources:
+                known.update(words_of(graph, criterion.method, resource))
         noun = _NOUNS.get(criterion.method, criterion.method.replace("_", " "))
         value = criterion.value
         doubt = graph.names.doubt
