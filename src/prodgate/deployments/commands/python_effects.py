@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 # These only tell which files are not worth parsing.
 _MAY_START = re.compile(r"subprocess|os\.system|os\.popen|import.*\b(?:system|popen)\b")
 _MAY_WRITE = re.compile(r"GITHUB_ENV|write_text|shutil|open\(.*[\"'][wa]")
+# Following more for each run is slow. Then the script, or a helper near it, must name the command.
+_MOST_MODULES = 20
+_LAUNCHER = r"python[\d.]*|uvx?|poetry|pipenv|pdm|hatch|make|(?:ba)?sh|docker|\S+\.sh|\./\S+\.py"
 _WRITING_FUNCTIONS = ("write_text", "copy", "copy2", "copyfile")
 
 
@@ -43,8 +46,8 @@ def child_processes(repository: RepositoryScan, run: Run) -> list[ChildProcess]:
     """The programs that the script of a run starts."""
     files = _python_files(repository)
     assert run.script
-    starters = files.snapshot.cached(_starters, lambda: _starters(files))
-    if run.script not in starters and "subprocess" not in files.text(run.script):
+    script, cached = run.script, files.snapshot.cached
+    if not cached((child_processes, script), lambda: _may_start_pipeline(repository, script)):
         return []
     from prodgate.workspace.programs import new_program
 
@@ -64,10 +67,41 @@ def _python_files(repository: RepositoryScan) -> ProjectFiles:
     return snapshot.cached(_python_files, find)
 
 
+def _may_start_pipeline(repository: RepositoryScan, script: str) -> bool:
+    files = _python_files(repository)
+    starters = files.snapshot.cached(_starters, lambda: _starters(files))
+    if script not in starters and not _MAY_START.search(files.text(script)):
+        return False
+    programs = {*repository.programs, *repository.console_scripts}
+    modules = list(filter(None, [files.module(script)]))
+    for module in modules:
+        for name in module.imports:
+            for one in name.with_packages():
+                imported = len(modules) < _MOST_MODULES and files.code.module(one)
+                if imported and imported not in modules:
+                    modules.append(imported)
+    starting = [module for module in modules if _MAY_START.search(module.source.text)]
+    if len(modules) == _MOST_MODULES:
+        return any(_names_command(module, programs) for module in (modules[0], *starting))
+    return bool(starting) and any(_names_command(module, programs) for module in modules)
+
+
 def _starters(files: ProjectFiles) -> Collection[str]:
     """The scripts that may start a process, or import one that does."""
     direct = [path for path in files.files if _MAY_START.search(files.text(path))]
     return set(ScriptImporters(files, files.files).around(direct))
+
+
+def _names_command(module: Module, programs: Collection[str]) -> bool:
+    """Whether some text may be a command that leads to a tool, or the first word of one."""
+    for node in module.constants:
+        parent, text = module.parents[node], str(getattr(node, "value", ""))
+        if isinstance(parent, ast.Expr | ast.Compare):
+            continue
+        for word in re.findall(r"(?:^|[;&\n])\s*+(?:\w+=\S*+ )*+([^\s;&]+)", text):
+            if word.rpartition("/")[2] in programs or re.fullmatch(_LAUNCHER, word):
+                return True
+    return "executable" in module.uses
 
 
 def _writes_file(call: ast.Call) -> bool:
