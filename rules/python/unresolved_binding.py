@@ -1,20 +1,9 @@
-"""The project's own modules and files that a run's code opens, and that the run does not get."""
+"""The files that a run's code opens, and that the run does not get."""
 
 from collections.abc import Iterator
 
-from prodgate.analysis.python.facts import AbsentFile, MissingModule
+from prodgate.analysis.python.facts import AbsentFile
 from prodgate.model import Problem, Profile, check
-
-
-@check("unresolved-binding")
-def missing_module(profile: Profile) -> Iterator[Problem]:
-    for module in profile.facts(MissingModule):
-        message = f"this imports `{module.path}`, which the run does not get"
-        help = "`COPY` it into the image, and check `.dockerignore` or `sparse-checkout`"
-        if module.is_ignored:
-            message = f"this imports `{module.path}`, which git ignores, so the checkout lacks it"
-            help = "stop ignoring the file, and `git add` it"
-        yield Problem(message, module.origin, help, subject=module.path)
 
 
 @check("unresolved-binding")

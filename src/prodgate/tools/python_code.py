@@ -15,7 +15,6 @@ from prodgate.analysis.python.libraries.environ import NeededVariable
 from prodgate.analysis.python.program import Program
 from prodgate.model import Computed, Fact, Facts, Need, Origin, State, Unreadable
 from prodgate.secrets import names_a_secret
-from prodgate.tools.missing_modules import missing_modules
 from prodgate.tools.opened_files import absent_files
 from prodgate.tools.protocol import ProfileRequest
 from prodgate.workspace import ConfigFile, Environment, ProjectFiles
@@ -27,7 +26,6 @@ _MOST_SEARCHES = 50
 def program_facts(program: Program, files: ProjectFiles, request: ProfileRequest) -> list[Fact]:
     """The variables and modules that a program needs, and the files that could not be read."""
     facts = _variable_facts(program, request.environment)
-    facts += missing_modules(program, request.files)
     facts += absent_files(program, request.files)
     if request.run and request.run.complete:
         facts += _unset_secrets(program, Facts(facts))

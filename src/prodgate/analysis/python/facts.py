@@ -51,14 +51,6 @@ class PackageImport(NamedTuple):
     origin: Origin
 
 
-class MissingModule(NamedTuple):
-    """An import that certainly happens, of a project's module that the run does not get."""
-
-    path: str
-    origin: Origin
-    is_ignored: bool  # whether git ignores the file
-
-
 class SkippedScript(NamedTuple):
     """The detail of a `Computed`: a script that prodgate cannot read, although Python may."""
 

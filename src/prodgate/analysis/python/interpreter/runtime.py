@@ -71,7 +71,6 @@ class Runtime(ProgramState, ABC):
         self.relevance = Relevance(code, frozenset())  # replaced once the libraries are known
         self.watched_names = {"setattr"}  # code that mentions one of these is followed
         self.libraries: dict[str, Library] = {}  # by package
-        self.library_calls: dict[str, list[PythonCall]] = {}
         self.library_uses: dict[str, Expr] = {}  # where each name is first called or handed on
         self.outside_calls: list[OutsideCall] = []  # in the order in which they are made
         self.unknown_methods: set[str] = set()  # those read from objects of an unknown class
@@ -232,7 +231,6 @@ class LibraryName(PlainObject):
 
     def call(self, call: PythonCall) -> Value:
         self.escape(call.expr.function)
-        self._runtime.library_calls.setdefault(self.dotted, []).append(call)
         self._runtime.call_unknown(call, self.dotted)
         return Value(LibraryResult(self.dotted, call))
 
