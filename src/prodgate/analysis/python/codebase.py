@@ -133,14 +133,17 @@ class Codebase:
         # A file such as `sources/stripe.py` that imports `stripe` means the library.
         if self._paths[key] == name.importer == posixpath.join(folder, f"{name.dotted}.py"):
             return None
-        return self._paths[key] or find_module(name.dotted, more_folders, self.exists)
+        if self._paths[key] or not more_folders:
+            return self._paths[key]
+        return find_module(name.dotted, more_folders, self.exists)
 
     def _find(self, name: Import, folder: str) -> str | None:
         if name.level:
             for _ in range(name.level - 1):
                 folder = posixpath.dirname(folder)
             return find_module(name.dotted, [folder], self.exists)
-        return find_module(name.dotted, import_folders(folder), self.exists)
+        folders = self.cached(folder, lambda: import_folders(folder))
+        return find_module(name.dotted, folders, self.exists)
 
     def _may_define(self, module: Module, package: Import, name: str) -> bool:
         """Whether a name is a variable of a module, and not one of its submodules."""

@@ -27,12 +27,15 @@ class Import(NamedTuple):
         return self.dotted.partition(".")[0]
 
     def child(self, name: str) -> "Import":
-        return self._replace(dotted=f"{self.dotted}.{name}".removeprefix("."))
+        return Import(f"{self.dotted}.{name}".removeprefix("."), self.level, self.importer)
 
     def with_packages(self) -> list["Import"]:
         """The packages around the name from the outside in, and then the name."""
         parts = self.dotted.split(".")
-        return [self._replace(dotted=".".join(parts[:end])) for end in range(len(parts) + 1)]
+        return [
+            Import(".".join(parts[:end]), self.level, self.importer)
+            for end in range(len(parts) + 1)
+        ]
 
 
 class Expr(NamedTuple):

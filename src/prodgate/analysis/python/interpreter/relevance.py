@@ -86,25 +86,28 @@ class Relevance:
                     if self._may_mean(use, home):
                         self._mark(use, reach)
 
-    def _add_import(self, statement: Expr) -> Iterator[Module]:
+    def _add_import(self, statement: Expr) -> list[Module]:
         """Gives the project's modules that a statement may load."""
         node, scope = statement
         base = Import("", 0, scope.module.path)
         if isinstance(node, ast.ImportFrom):
             base = Import(node.module or "", node.level, scope.module.path)
+        loaded: dict[Import, None] = {}
         for alias in node.names:
             name = base.child(alias.name)
             if not name.level and name.package in self._packages:
                 self._library_names.add(alias.asname or alias.name.partition(".")[0])
             if not name.level and name.package in sys.stdlib_module_names:
                 continue
-            self._mark(statement, Reach.INPUTS)
-            yield from filter(None, map(self.code.module, name.with_packages()))
+            loaded.update(dict.fromkeys(name.with_packages()))
             if alias.asname:
                 renamed = Variable(alias.asname, scope)
                 self._aliases.setdefault(alias.name, []).append(renamed)
                 known = self._variables.get(alias.name, {})
                 self._pending += [(renamed, reach) for reach in known.values()]
+        if loaded:
+            self._mark(statement, Reach.INPUTS)
+        return list(filter(None, map(self.code.module, loaded)))
 
     def _add_uses(self, module: Module) -> None:
         for name, uses in module.uses.items():
