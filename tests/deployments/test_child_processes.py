@@ -99,3 +99,10 @@ def test_a_child_that_an_unseen_argument_may_turn_off_gives_only_warnings(scratc
     code = "if sys.argv[1] == 'all': subprocess.run(['python', 'load.py'])"
     found = runs(scratch, driver(code, "python jobs/all.py $(choose)"))
     assert [run.may_fail for run in found] == [False, True]
+
+
+def test_a_script_is_followed_again_if_a_variable_that_it_reads_differs(scratch):
+    code = "if os.getenv('B') == 'on': subprocess.run(['python', 'load.py'])"
+    command = "python jobs/all.py; C=1 python jobs/all.py; B=on python jobs/all.py"
+    found = runs(scratch, driver(code, command))
+    assert [run.script for run in found] == ["jobs/all.py"] * 3 + ["load.py"]

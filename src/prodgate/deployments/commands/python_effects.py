@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING
 
 from prodgate.analysis.python import Module, last_name
@@ -22,7 +22,8 @@ _MAY_START = re.compile(r"subprocess|os\.system|os\.popen|import.*\b(?:system|po
 _MAY_WRITE = re.compile(r"GITHUB_ENV|write_text|shutil|open\(.*[\"'][wa]")
 # Following more for each run is slow. Then the script, or a helper near it, must name the command.
 _MOST_MODULES = 20
-_LAUNCHER = r"python[\d.]*|uvx?|poetry|pipenv|pdm|hatch|make|(?:ba)?sh|docker|\S+\.sh|\./\S+\.py"
+_LAUNCHER = r"python[\d.]*|uvx?|poetry|pipenv|pdm|hatch|make|(?:ba)?sh|docker"
+_SCRIPT = r".+\.sh|\.?/.+\.py"
 _WRITING_FUNCTIONS = ("write_text", "copy", "copy2", "copyfile")
 
 
@@ -51,10 +52,39 @@ def child_processes(repository: RepositoryScan, run: Run) -> list[ChildProcess]:
         return []
     from prodgate.workspace.programs import new_program
 
+    # The jobs of a matrix mostly differ in variables that the script does not read.
+    arguments = [word.value for word in run.arguments]
+    key = (script, run.function, run.directory, run.complete, *arguments)
+    idle: dict[object, dict[str, object]] = cached(child_processes, dict)
+    if key in idle and _values_of(idle[key], run) == idle[key]:
+        return []
     environment = Environment(run.variables, run.platform_variables, run.complete)
     program = new_program(files, RunFiles(files.snapshot, run), environment)
-    program.start(run.script, run.function, as_module=run.as_module)
-    return program.processes.children
+    program.start_run(run)
+    children = program.processes.children
+    if any(_may_lead_to_tool(child, repository) for child in children):
+        return children
+    idle[key] = _values_of(program.environ.reads, run)
+    return []
+
+
+def _values_of(names: Iterable[str], run: Run) -> dict[str, object]:
+    return {name: getattr(run.variables.get(name), "value", None) for name in names}
+
+
+def _may_lead_to_tool(child: ChildProcess, repository: RepositoryScan) -> bool:
+    """False for a program that is named, and is like `git`."""
+    for word in child.words[:1]:
+        if word.text and not child.is_script:
+            return _is_program(word.text, repository)
+        return bool(word.text or word.pieces) or not word.is_unknown
+    return False
+
+
+def _is_program(word: str, repository: RepositoryScan) -> bool:
+    name = word.rpartition("/")[2]
+    is_own = name in repository.programs or name in repository.console_scripts
+    return is_own or bool(re.fullmatch(_LAUNCHER, name) or re.fullmatch(_SCRIPT, word))
 
 
 def _python_files(repository: RepositoryScan) -> ProjectFiles:
@@ -72,7 +102,6 @@ def _may_start_pipeline(repository: RepositoryScan, script: str) -> bool:
     starters = files.snapshot.cached(_starters, lambda: _starters(files))
     if script not in starters and not _MAY_START.search(files.text(script)):
         return False
-    programs = {*repository.programs, *repository.console_scripts}
     modules = list(filter(None, [files.module(script)]))
     for module in modules:
         for name in module.imports:
@@ -82,8 +111,8 @@ def _may_start_pipeline(repository: RepositoryScan, script: str) -> bool:
                     modules.append(imported)
     starting = [module for module in modules if _MAY_START.search(module.source.text)]
     if len(modules) == _MOST_MODULES:
-        return any(_names_command(module, programs) for module in (modules[0], *starting))
-    return bool(starting) and any(_names_command(module, programs) for module in modules)
+        return any(_names_command(module, repository) for module in (modules[0], *starting))
+    return bool(starting) and any(_names_command(module, repository) for module in modules)
 
 
 def _starters(files: ProjectFiles) -> Collection[str]:
@@ -92,14 +121,14 @@ def _starters(files: ProjectFiles) -> Collection[str]:
     return set(ScriptImporters(files, files.files).around(direct))
 
 
-def _names_command(module: Module, programs: Collection[str]) -> bool:
+def _names_command(module: Module, repository: RepositoryScan) -> bool:
     """Whether some text may be a command that leads to a tool, or the first word of one."""
     for node in module.constants:
         parent, text = module.parents[node], str(getattr(node, "value", ""))
         if isinstance(parent, ast.Expr | ast.Compare):
             continue
         for word in re.findall(r"(?:^|[;&\n])\s*+(?:\w+=\S*+ )*+([^\s;&]+)", text):
-            if word.rpartition("/")[2] in programs or re.fullmatch(_LAUNCHER, word):
+            if _is_program(word, repository):
                 return True
     return "executable" in module.uses
 
