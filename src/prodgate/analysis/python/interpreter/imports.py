@@ -41,6 +41,11 @@ class ProjectModule(PythonObject):
             return self._importer.runtime.library_name(f"{package}.{name}")
         return UNKNOWN
 
+    def lacks(self, name: str) -> bool:
+        """Whether a name can only be that of a submodule."""
+        variables = self.frame.variables
+        return not (name in variables or "__getattr__" in variables or self.frame.star_imports)
+
     def set_attribute(self, name: str, value: Value) -> bool:
         self._importer.runtime.store(self.frame.variables, name, value)
         return True
