@@ -41,7 +41,7 @@ class Start(NamedTuple):
 
 
 def real_starts(root, command, stand_in):
-    """Runs a command as a step of a workflow does. Gives its starts, and whether it succeeded."""
+    """Runs a command as a step of a workflow does. Gives its starts, and whether all went well."""
     stand_in.write_text(_STAND_IN)
     stand_in.chmod(0o755)
     log = stand_in.with_name("log")
@@ -61,7 +61,7 @@ def real_starts(root, command, stand_in):
         variables = {name: value for name, value in pairs if re.fullmatch(COMPARED_VARIABLE, name)}
         directory = folder.removeprefix("/github/workspace").strip("/")
         starts.append(Start(fields[: int(count)], variables, directory))
-    return starts, done.returncode == 0
+    return starts, done.returncode == 0 and not done.stderr
 
 
 def agrees(run, start):

@@ -30,7 +30,17 @@ GRAMMAR = {
         *["--to=~/x", "$'a\\tb'", '"$(cat $ROOT/flags)"', '"${LIST[0]}"'],
     ],
     "default": ["prod", "$<name>", "a b", "$(echo z)", "${<name>:-y}"],
-    "argument": [*["<word>"] * 8, '"$@"', "$@", '"${LIST[@]}"', "{a,b}.py", "jobs/*.py", "tag:*"],
+    "argument": [
+        *["<word>"] * 8,
+        '"$@"',
+        "$@",
+        '"${LIST[@]}"',
+        "{a,b}.py",
+        "jobs/*.py",
+        "jobs/[^a].py",
+        '"${@:2}"',
+        "tag:*",
+    ],
     "arguments": ["", "<argument>", "<argument> <argument>"],
     "options": ["-t prod", "-f -t prod rest", "--target prod -f", "--target=prod", "-tprod", ""],
     "start": [
@@ -89,6 +99,8 @@ GRAMMAR = {
         '--target=*) <name>="${1#*=}"; shift;;\n-f) <name>=1; shift;;\n*) break;;\nesac\ndone',
         'OPTIND=1\nwhile getopts "t:f" option; do\ncase $option in\nt) <name>=$OPTARG;;\n'
         "f) <name>=1;;\nesac\ndone\nshift $((OPTIND - 1))",
+        "while (( $# > 0 )); do\ncase $1 in\n"
+        "--target=*) <name>=${1#--target=};;\nesac\nshift\ndone",
     ],
     "block": ["<statement>", "<statement>\n<statement>"],
     "call": [

@@ -95,6 +95,9 @@ def _test_of(paths: Sequence[Process]) -> Origin:
 
 def _joined(one: Variable | None, other: Variable | None) -> Variable:
     present = [variable for variable in (one, other) if variable]
-    if one and other and (one.text.value, one.exported) == (other.text.value, other.exported):
-        return one
-    return Variable(COMPUTED, present[0].origin, any(variable.exported for variable in present))
+    exports = [variable.exported for variable in present]
+    is_sure = exports == [True, True] and not any(each.is_export_unsure for each in present)
+    text = COMPUTED
+    if one and other and one.text.value == other.text.value:
+        text = one.text
+    return Variable(text, present[0].origin, any(exports), any(exports) and not is_sure)

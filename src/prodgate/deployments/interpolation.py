@@ -26,7 +26,7 @@ def expand_escapes(text: Text) -> Text:
 
 def expand_braces(inside: Text, lookup: Lookup, *, in_shell: bool = True) -> Text:
     """The value of `${inside}`. Outside a shell, a default keeps its quotes."""
-    trimming = re.fullmatch(r"(\w+)(##?|%%?)([\w./*-]+)", inside.value)
+    trimming = re.fullmatch(r"(\w+)(##?|%%?)([\w./*=:-]+)", inside.value)
     if trimming:
         return _trimmed(lookup(trimming[1]) or EMPTY, trimming[2], trimming[3])
     match = re.match(r"(\w+|[@*])(?:$|(:?[-=+?]))", inside.value)

@@ -40,6 +40,7 @@ class Variable(NamedTuple):
     text: Text
     origin: Origin = Origin()
     exported: bool = True
+    is_export_unsure: bool = False  # only some branches of the script have exported it
 
     @classmethod
     def assigned(cls, name: Text, value: Text, *, exported: bool = True) -> "Variable":
@@ -157,7 +158,11 @@ class Process(Doubting):
         self.doubts |= [condition]
 
     def exported(self) -> dict[str, Variable]:
-        return {name: variable for name, variable in self.variables.items() if variable.exported}
+        exported = {name: each for name, each in self.variables.items() if each.exported}
+        for name, variable in exported.items():
+            if variable.is_export_unsure:
+                exported[name] = variable._replace(text=COMPUTED)
+        return exported
 
     def run_script(self, script: Text) -> Result:
         return self.shell.run_script(self, script)
@@ -250,12 +255,15 @@ class Process(Doubting):
             exported = export or "a" in self.options or name.value in self.to_export
             if earlier is not None and earlier.exported:
                 exported = True
-            self.put(name.value, Variable.assigned(name, value, exported=exported))
+            variable = Variable.assigned(name, value, exported=exported)
+            if earlier and earlier.is_export_unsure and not export:
+                variable = variable._replace(is_export_unsure=True)
+            self.put(name.value, variable)
 
     def export(self, name: str) -> None:
         """Exports a variable, even if it gets its value only later."""
         if name in self.variables:
-            self.put(name, self.variables[name]._replace(exported=True))
+            self.put(name, self.variables[name]._replace(exported=True, is_export_unsure=False))
         else:
             self.to_export |= {name}
 

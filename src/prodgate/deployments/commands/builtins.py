@@ -33,12 +33,26 @@ def change_directory(process: Process, command: CommandLine) -> Result:
         *process.pushed_folders, target = process.pushed_folders or [here]
     if target.value == "-":
         target = process.variables.get("OLDPWD", Variable(COMPUTED)).text
+    directory = process.absolute(target.value)
+    carries_on = process.may_fail or not ("e" in process.options or process.is_tested)
+    if carries_on and directory and _is_absent(process, directory):
+        return Result(Status.FAILURE, EMPTY)
     process.put("OLDPWD", Variable(here, exported=False))
     process.put("PWD", None)
-    process.directory = process.absolute(target.value)
+    process.directory = directory
     if process.directory and not process.machine.files.is_folder(process.directory):
         return Result(Status.UNSURE, EMPTY)
     return SILENT
+
+
+def _is_absent(process: Process, folder: str) -> bool:
+    """Whether a fresh checkout certainly lacks a folder."""
+    machine = process.machine
+    if machine.files.is_folder(folder) or machine.files.locate(folder).startswith(("/", "~")):
+        return False
+    may_be_made = machine.runs or machine.generator or machine.has_unseen_files
+    is_ignored = machine.repository.snapshot.ignores(f"{machine.files.locate(folder)}/file")
+    return machine.is_discarded and not (may_be_made or is_ignored or machine.cached_paths)
 
 
 def set_options(process: Process, command: CommandLine) -> Result:
@@ -143,6 +157,8 @@ def source(process: Process, command: CommandLine) -> Result:
     process.caller, process.sourced_file = caller, sourced_file
     if command.arguments[1:]:
         process.arguments = arguments
+        if "set --" in script.value:
+            process.arguments = [process.script_name, COMPUTED]
     return Result(process.status, output)
 
 

@@ -71,7 +71,11 @@ def _exists(process: Process, kind: str, path: str) -> Status:
     absolute = process.absolute(path)
     if absolute is None or not path:
         return Status.UNKNOWN
-    if kind in ("-d", "-e") and process.machine.files.is_folder(absolute):
+    if (
+        kind in ("-d", "-e")
+        and process.machine.files.is_folder(absolute)
+        and not process.machine.files.removed
+    ):
         return Status.SUCCESS
     files = process.machine.files
     if absolute in files.written and (files.written[absolute].is_conditional or kind == "-s"):

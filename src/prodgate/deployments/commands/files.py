@@ -135,6 +135,8 @@ def remove(process: Process, command: CommandLine) -> Result:
         source = files.find_file(absolute)
         if source:
             files.removed.add(source)
+        elif folder := files.find_folder(absolute):
+            files.removed.update(files.snapshot.files_below(folder))
     return SILENT
 
 
@@ -151,6 +153,13 @@ def copy(process: Process, command: CommandLine) -> Result:
             name = posixpath.basename(source.value.rstrip("/"))
             destination = Text.plain(posixpath.join(target.value, name))
         _copy_one(process, command, source, destination)
+        is_file = process.read(source) is not None
+        if (
+            command.program == "mv"
+            and is_file
+            and process.absolute(destination.value) != process.absolute(source.value)
+        ):
+            remove(process, command.with_words([command.words[0], source]))
     return SILENT
 
 

@@ -114,7 +114,7 @@ class MakeVariables:
 
     def expand_exported(self, process: Process, shell: Process) -> None:
         for name in sorted(self._lazy & shell.variables.keys()):
-            text, origin, _ = shell.variables[name]
+            text, origin, *_ = shell.variables[name]
             shell.variables[name] = Variable(self.expand(process, text), origin)
 
     def expand(self, process: Process, text: Text, depth: int = 0) -> Text:

@@ -10,9 +10,19 @@ _NUMBER = r"0|-?[1-9][0-9]{0,17}"
 
 
 def calculate(process: Process, expression: Text) -> Text:
-    """The value of a sum. Any other result is unseen, and so are the variables that it sets."""
+    """The value of a sum, or of `a > b`. Any other is unseen, and so is what it sets."""
     for match in re.finditer(_ASSIGNED, expression.value):
         process.assign(expression.slice(*match.span(match.lastindex or 0)), COMPUTED)
+    left, right = expression.partition(">")
+    if right:
+        sides = _sum(process, left), _sum(process, right)
+        if not all(each.is_known for each in sides):
+            return COMPUTED
+        return Text.plain(str(int(int(sides[0].value) > int(sides[1].value))))
+    return _sum(process, expression)
+
+
+def _sum(process: Process, expression: Text) -> Text:
     if not expression.is_certain or not re.fullmatch(
         r"\s*\w+\s*(?:[-+]\s*\w+\s*)*", expression.value
     ):

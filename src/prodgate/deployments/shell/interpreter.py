@@ -40,6 +40,8 @@ def run_script(process: Process, script: Text) -> Result:
     def parse() -> Syntax:
         # With one byte for each character, the parser's offsets are offsets in the text.
         data = re.sub(r"[^\x01-\x7f]", "x", script.value).encode()
+        # It would drop an escaped space, such as one after the backslash that continues a line.
+        data = re.sub(rb"(\\\\)|\\[ \t]", lambda match: match[1] or b"xx", data)
         # The grammar knows no here-string after an output, so it is shown an input file there.
         data = re.sub(rb"(>[^\n<>|;]*+)<<<", rb"\1<  ", data)
         return Parser(_language()).parse(data + b"\n").root_node
@@ -61,8 +63,11 @@ class _Interpreter:
         self.process = process
         self.words = Words(process)
 
-    def run(self, node: Syntax, redirects: Sequence[Syntax] = ()) -> Result:
-        """`redirects` are those of its last command, which the parser puts around a whole list."""
+    def run(self, node: Syntax, tail: Sequence[Syntax] = ()) -> Result:
+        """`tail` holds the redirections and pipes that follow its last command.
+
+        The parser puts them around a whole list.
+        """
         process = self.process
         if process.jump:
             return Result(process.status, EMPTY)
@@ -71,16 +76,17 @@ class _Interpreter:
             return SILENT
         process.depth += 1
         if node.type == "list":
-            result = self._list(node, redirects)
-        elif node.type == "pipeline":
-            result = self._pipeline(node.named_children, process.stdin, redirects)
-            self._exit_on_failure(node, result)
-        elif node.type == "redirected_statement":
-            own = [child for child in node.named_children if child.type in _REDIRECTS]
-            body = node.child_by_field_name("body") or own[0].children[0]
-            result = self.run(body, [*own, *redirects])
+            result = self._list(node, tail)
+        elif node.type in ("pipeline", "redirected_statement"):
+            first, *own = [child for child in node.named_children if child.type != "comment"]
+            if first.type in _REDIRECTS:
+                first, own = first.children[0], [first, *own]
+            result = self.run(first, [*own, *tail])
+        elif all(each.type in _REDIRECTS for each in tail):
+            result = self._with_redirects(node, tail)
         else:
-            result = self._with_redirects(node, redirects)
+            result = self._pipeline([node, *tail], process.stdin)
+            self._exit_on_failure(node, result)
         process.depth -= 1
         process.status = result.status
         return result
@@ -139,8 +145,13 @@ class _Interpreter:
     def _group(self, node: Syntax) -> Result:
         if node.children[0].type != "((":
             return self._sequence(node.named_children)
-        calculate(self.process, self._raw(node))
-        return Result(Status.UNKNOWN, EMPTY)
+        expression = self.script.slice(node.start_byte + 2, node.end_byte - 2)
+        value = calculate(self.process, self.words.expand(expression))
+        if not value.is_known:
+            return Result(Status.UNKNOWN, EMPTY)
+        if value.value == "0":
+            return Result(Status.FAILURE, EMPTY)
+        return SUCCESS
 
     def _command(self, node: Syntax, more_words: Sequence[Text]) -> Result:
         process = self.process
@@ -197,7 +208,7 @@ class _Interpreter:
         words = [Text.plain("test"), *self.words.expand_all(inside)]
         return self.process.run_command(CommandLine(words, self._raw(node).origin))
 
-    def _list(self, node: Syntax, redirects: Sequence[Syntax]) -> Result:
+    def _list(self, node: Syntax, tail: Sequence[Syntax]) -> Result:
         """Commands joined by `&&` and `||`. The parser nests them from the left."""
         later: list[tuple[str, Syntax]] = []
         while node.type == "list":
@@ -211,12 +222,12 @@ class _Interpreter:
         result = self._tested(partial(self.run, node))
         for each in reversed(later):
             result = self._tested(partial(self._after, result, *each))
-        result = self._after(result, operator, last, redirects)
+        result = self._after(result, operator, last, tail)
         self.process.may_fail = may_fail
         return result
 
     def _after(
-        self, before: Result, operator: str, node: Syntax, redirects: Sequence[Syntax] = ()
+        self, before: Result, operator: str, node: Syntax, tail: Sequence[Syntax] = ()
     ) -> Result:
         status = before.status
         if operator == "||":
@@ -228,12 +239,12 @@ class _Interpreter:
         # In `git diff --quiet && exit 0`, the program is a test.
         is_test = status is Status.LIKELY_SUCCESS and re.match(_JUMPS, self._raw(node).value)
         if status is not Status.UNKNOWN and not is_test:
-            result = self.run(node, redirects)
+            result = self.run(node, tail)
             if status is Status.LIKELY_SUCCESS and result.status is Status.SUCCESS:
                 result = Result(Status.LIKELY_SUCCESS, result.output)
             return result._replace(output=Text.join([before.output, result.output]))
         branch = start_branch(self.process, self._raw(node).origin)
-        output = self._in(branch).run(node, redirects).output
+        output = self._in(branch).run(node, tail).output
         if before.status is Status.LIKELY_SUCCESS and not is_test:
             if not branch.jump and not branch.stop:
                 self.process.doubts |= branch.doubts.without(Unknown.REACH)
@@ -243,20 +254,20 @@ class _Interpreter:
             return Result(Status.UNKNOWN)
         return Result(Status.UNKNOWN, before.output)
 
-    def _pipeline(
-        self, stages: Sequence[Syntax], stdin: Text, redirects: Sequence[Syntax] = ()
-    ) -> Result:
+    def _pipeline(self, nodes: Sequence[Syntax], stdin: Text) -> Result:
+        stages: list[list[Syntax]] = []
+        for node in nodes:
+            if node.type not in _REDIRECTS or not stages:
+                stages.append([])
+            stages[-1].append(node)
         results = []
-        for stage in stages:
+        for stage, *redirects in stages:
             shell = self.process.subshell()
             shell.stdin = stdin
-            if stage is stages[-1]:
-                results.append(shell.outcome(self._in(shell).run(stage, redirects)))
-            else:
-                results.append(shell.outcome(self._in(shell).run(stage)))
+            results.append(shell.outcome(self._in(shell).run(stage, redirects)))
             stdin = results[-1].output
         # The parser gives a `!` to the first command alone.
-        if stages[0].type == "negated_command":
+        if nodes[0].type == "negated_command":
             return Result(Status.UNKNOWN, stdin)
         is_unsure = any(each.status in (Status.FAILURE, Status.UNKNOWN) for each in results[:-1])
         if is_unsure and "pipefail" in self.process.options:

@@ -170,12 +170,16 @@ class Words:
         inside = text.slice(1)
         if text.value.startswith("${"):
             inside = text.slice(2, len(text.value) - 1)
-        array = re.fullmatch(r"@|(\w+)\[@\]", inside.value)
+        array = re.fullmatch(r"(\w+)\[@\]|@(?::([1-9]))?", inside.value)
         default = _WITH_DEFAULT.match(inside.value)
         if not text.value.startswith("$") or text.value.startswith("$("):
             yield _Part(self._substitution(text).placed_at(text.origin), kind)
         elif array:
-            for index, element in enumerate(self._elements(array[1] or "@")):
+            skipped = int(array[2] or 1) - 1
+            elements = self._elements(array[1] or "@")[skipped:]
+            if skipped and not self.process.knows_arguments:
+                elements = [COMPUTED]
+            for index, element in enumerate(elements):
                 if index:
                     yield _SPACE
                 yield _Part(element, kind)
@@ -302,5 +306,5 @@ def _pattern(parts: list[_Part]) -> str:
         if kind is _Kind.QUOTED:
             pattern += glob.escape(text.value)
         else:
-            pattern += text.value
+            pattern += text.value.replace("[^", "[!")
     return pattern
