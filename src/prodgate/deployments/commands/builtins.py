@@ -12,7 +12,7 @@ from prodgate.deployments.commands.virtual_environments import activate
 from prodgate.deployments.facts import Cause, Obstacle
 from prodgate.deployments.process import Jump, Process, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, Text, first_or
-from prodgate.model import Install, Unknown
+from prodgate.model import Unknown
 
 # Scripts that change only where programs are found.
 _HARMLESS_SOURCE = r"(?:^|/)(?:activate|\.cargo/env|\.local/bin/env|conda\.sh)$"
@@ -192,7 +192,7 @@ def start_shell(process: Process, command: CommandLine) -> Result:
         shell.stdin = COMPUTED
         return shell.outcome(shell.run_script(command.stdin))
     # An installer, as in `curl ... | sh`.
-    process.machine.installs.append(Install(command.origin, unseen=True))
+    process.machine.add_unseen_packages(command.origin, "this script may install any package")
     return Result()
 
 

@@ -8,7 +8,7 @@ from prodgate.deployments.commands.makefile import BALANCED, MAX_NESTING, Assign
 from prodgate.deployments.facts import Cause, Obstacle
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
-from prodgate.model import Origin, Unknown
+from prodgate.model import Origin
 
 _REFERENCE = rf"\$(?:\(({BALANCED})\)|\{{((?:[^{{}}]|\{{[^{{}}]*\}})*+)\}}|([^(]))"
 _ARGUMENT = rf"(?:^|(?<=,))(?:\({BALANCED}\)|[^,(])*+"
@@ -71,6 +71,8 @@ class MakeVariables:
         operator, value = assignment.operator, assignment.value
         earlier = process.variables.get(name.value)
         if not self._may_change(process, name.value, assignment) or (operator == "?=" and earlier):
+            if not is_certain and "export" in assignment.prefix:
+                process.assign(name, COMPUTED)
             return
         if operator == "!=" or not is_certain:
             value = COMPUTED
@@ -92,7 +94,7 @@ class MakeVariables:
     def _may_change(self, process: Process, name: str, assignment: Assignment) -> bool:
         if "override" in assignment.prefix and name in self.from_command_line:
             why = "whether an overridden variable is exported is not followed"
-            process.doubt(assignment.name.origin, why, Unknown.VARIABLES)
+            process.add_unknown_form(assignment.name.origin, why)
         if "export" in assignment.prefix:
             process.export(name)
         if "override" in assignment.prefix:
@@ -106,6 +108,13 @@ class MakeVariables:
         if name in self._overridden or is_inherited:
             why = "several rules set this variable, in an order that is not followed"
             process.add_unknown_form(assignment.name.origin, why)
+        if assignment.operator == "+=" and name in process.variables:
+            # What it adds to is expanded first, and only text gets a space after it.
+            earlier = self.settled(process, process.variables[name].text)
+            value = assignment.value
+            if earlier.value:
+                value = Text.join([earlier, value], " ")
+            assignment = assignment._replace(operator="=", value=value)
         self.assign(process, assignment)
 
     def settled(self, process: Process, text: Text) -> Text:
@@ -178,15 +187,13 @@ class MakeVariables:
         if function == "foreach" and len(typed) > 1:
             parts = []
             for word in self.expand(process, typed[0], depth).split():
+                if not word.is_known:
+                    return _unseen(process, text)
                 inner = _with_values(process, {subject.value.strip(): word})
                 parts.append(self.expand(inner, Text.join(typed[1:], ","), depth))
             return Text.join(parts, " ")
         if function == "if":
-            if not {"python", *process.machine.repository.programs}.isdisjoint(
-                re.findall(r"[a-z]+", text.value)
-            ):
-                process.report(text.origin, Obstacle.COMPUTED_SCRIPT)
-            return COMPUTED
+            return _unseen(process, text)
         arguments = [subject, *(self.expand(process, each, depth) for each in typed)]
         if function == "call":
             numbered = dict.fromkeys("123456789", EMPTY)
@@ -195,6 +202,14 @@ class MakeVariables:
         if function == "wildcard" and process.read(subject):
             return subject
         return _apply(function, arguments)
+
+
+def _unseen(process: Process, call: Text) -> Text:
+    """The value of a call that cannot be followed, and that may hold a command."""
+    words = re.findall(r"[a-z]+", call.value)
+    if not {"python", *process.machine.repository.programs}.isdisjoint(words):
+        process.report(call.origin, Obstacle.COMPUTED_SCRIPT)
+    return COMPUTED
 
 
 def _with_values(process: Process, values: dict[str, Text]) -> Process:
