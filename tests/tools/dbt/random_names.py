@@ -41,7 +41,7 @@ ADDITIONS = [
     model_with("{# {{ ref('gone') }} #} {% raw %}-- {{ ref('gone') }}{% endraw %}"),
     model_with("{% if target.name == 'dev' %}{{ ref('gone') }} {{ gone() }}{% endif %}"),
     model_with("{% if target.name == 'prod' %}-- {{ ref('countrys') }}{% endif %}"),
-    model_with("{% if execute %}-- {{ ref('countrys') }}{% endif %}"),
+    model_with("-- {{ ref('countries') }} {% if execute %}{{ ref('countrys') }}{% endif %}"),
     model_with("{% for name in ['countries'] %}-- {{ ref(name) }}\n{% endfor %}"),
     model_with("-- {{ source('tills', 'receipt') }}"),
     model_with("-- {{ source('till', 'receipts') }}"),

@@ -42,7 +42,7 @@ def command(text):
 
 FIX = None
 VIEW, TABLE = "view in main", "table in main"
-RENAMED = without_profiles() | {"profiles.yaml": dbt()["profiles.yml"]}
+NO_PROFILES = without_profiles()
 UNINDENTED = dbt() | {"profiles.yml": "shop:\n target: prod\n outputs:\n  prod:\n  type: duckdb"}
 
 
@@ -68,7 +68,7 @@ UNINDENTED = dbt() | {"profiles.yml": "shop:\n target: prod\n outputs:\n  prod:\
         (dbt(f"{DUCKDB}\ncolour: red"), "delete it", dbt(), VIEW, VIEW),
         (dbt(f"{DUCKDB}\nthreads: '2'"), "without quotes", FIX, None, VIEW),
         (dbt(f"{DUCKDB}\nthreads: \"{{{{ env_var('N', '2') }}}}\""), "`| int`", FIX, None, VIEW),
-        (dbt("type: duckbd\npath: a.duckdb"), "`duckdb`", FIX, None, VIEW),
+        (dbt("type: DuckDB\npath: a.duckdb"), "`duckdb`", FIX, None, VIEW),
         (dbt() | {"profiles.yml": profiles("prdo")}, "`prod`", FIX, None, VIEW),
         (
             dbt(sql="{{ config(alias=var('nam')) }}", project="vars: {name: a}")
@@ -78,7 +78,7 @@ UNINDENTED = dbt() | {"profiles.yml": "shop:\n target: prod\n outputs:\n  prod:\
             None,
             VIEW,
         ),
-        (RENAMED, "rename it to profiles.yml", dbt(), None, VIEW),
+        (NO_PROFILES, "add the file", dbt(), None, VIEW),
         (UNINDENTED, "indent its fields", dbt(), None, VIEW),
         (
             command("--profiles-dir . run"),

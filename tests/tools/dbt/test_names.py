@@ -199,7 +199,7 @@ SHOP["selectors.yml"] = """
         ("run --selector outer", ERROR),
         ("seed -s orders", WARNING),
         ("test -s test_type:unit", WARNING),
-        ("run -s resource_type:modle", ERROR),
+        ("run -s resource_type:modle", "error invalid-value"),
         ("build --exclude resource_type:snapshot", None),
         ("run --exclude tag:slow", WARNING),
         ("run -s tags:finance", "error invalid-value"),

@@ -21,7 +21,7 @@ from prodgate.tools.dbt.usage import usage_fault
 from prodgate.tools.dbt.variables import is_on
 from prodgate.workspace import ancestors
 
-_DEFERRING = ("build", "compile", "run", "snapshot", "test")
+_DEFERRING = ("build", "compile", "run", "seed", "snapshot", "test")
 
 
 def setup_faults(invocation: Invocation, run: Run) -> Iterator[Fault]:

@@ -73,8 +73,6 @@ def words_of(graph: Graph, method: str, resource: Resource) -> list[str]:
         "file": [path.name],
         "path": [str(path), *map(str, path.parents[:-1])],
         "package": [resource.fqn[0]],
-        "resource_type": [resource.kind],
-        "test_type": list(_TEST_TYPES),
     }
     return by_method.get(method, [])
 

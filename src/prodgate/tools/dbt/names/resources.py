@@ -151,7 +151,7 @@ class ProjectResources:
                 configs = [*_configs_of(source), *_configs_of(table)]
                 yield replace(resource, entry=table, configs=configs)
                 link = Link("source", name_of(source), name_of(table))
-                tags = [_only(config, "tags") for config in configs]
+                tags = [_only(source, "tags"), _only(table, "tags")]
                 yield from self._tests(file, table, link, tags)
         for section in ("models", "seeds", "snapshots"):
             for entry in root.at(section).items:

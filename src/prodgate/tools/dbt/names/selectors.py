@@ -16,6 +16,12 @@ METHODS = (
     *("test_name", "test_type", "resource_type", "exposure", "metric", "semantic_model"),
     *("saved_query", "unit_test", "selector", *STATE_METHODS),
 )
+_CHOICES = {
+    "resource_type": "analysis doc exposure fixture function group macro metric model operation "
+    "rpc saved_query seed semantic_model snapshot source sql_operation test unit_test",
+    "test_type": "data generic schema singular unit",
+    "version": "latest none old prerelease",
+}
 _CRITERION = re.compile(r"(@)?(?:(\d{0,9})\+)?(?:([\w.]+):)?(.*?)(?:\+(\d{0,9}))?", re.DOTALL)
 _MOST_PARTS = 2000  # selectors that name each other could multiply without end
 
@@ -115,6 +121,11 @@ class SpecReader:
                     Flaw.INVALID_SELECTION, origin, [method, help], meant=closest(method, METHODS)
                 )
             )
+            return Criterion("", "", origin)
+        if method in _CHOICES and value not in _CHOICES[method].split():
+            help = f"name one of dbt's values for `{method}`"
+            meant = closest(value, _CHOICES[method].split())
+            self.faults.append(Fault(Flaw.INVALID_SELECTION, origin, [value, help], meant=meant))
             return Criterion("", "", origin)
         if method == "selector":
             spec = self.named(Node(value, origin))
