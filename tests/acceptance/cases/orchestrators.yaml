@@ -3157,3 +3157,139 @@
   - rule: missing-dependency
     file: requirements.txt
   loosely: true
+
+- id: dagster-dlt-component-lacks-extra
+  why: The component loads into Snowflake, and the image installs dlt with the DuckDB extra only.
+  mode: committed
+  files:
+    .gitignore: |
+      *secrets.toml
+      .env
+    pyproject.toml: |
+      [project]
+      name = "airfield"
+      version = "0.1.0"
+      dependencies = ["dagster", "dagster-dlt", "dlt[duckdb]"]
+
+      [tool.dg]
+      directory_type = "project"
+
+      [tool.dg.project]
+      root_module = "airfield"
+    src/airfield/__init__.py: ''
+    src/airfield/defs/__init__.py: ''
+    src/airfield/defs/tower/defs.yaml: |
+      type: dagster_dlt.DltLoadCollectionComponent
+      attributes:
+        loads:
+          - pipeline: .loads.to_warehouse
+            source: .loads.movements
+    src/airfield/definitions.py: |
+      from pathlib import Path
+
+      import dagster as dg
+
+
+      @dg.definitions
+      def defs():
+          return dg.load_from_defs_folder(path_within_project=Path(__file__).parent)
+    src/airfield/defs/tower/loads.py: |
+      import dlt
+
+
+      @dlt.source
+      def tower():
+          return dlt.resource([{"runway": "09L"}], name="landings")
+
+
+      movements = tower()
+      to_warehouse = dlt.pipeline("movements", destination="snowflake", dataset_name="tower")
+    Dockerfile: |
+      FROM python:3.12-slim
+      WORKDIR /srv/code
+      COPY . .
+      RUN pip install -e .
+      CMD ["dagster", "code-server", "start", "-h", "0.0.0.0", "-p", "4000", "-m", "airfield.definitions"]
+    compose.prod.yml: |
+      services:
+        airfield:
+          build: .
+          environment:
+            - DESTINATION__SNOWFLAKE__CREDENTIALS
+  runs:
+  - file: src/airfield/defs/tower/defs.yaml
+    tool: dlt
+    production: true
+  errors:
+  - rule: missing-dependency
+    file: pyproject.toml
+    line: 4
+    mentions: snowflake
+  loosely: true
+  reference: 'Dagster 1.13.27, `asset materialize` with the worker''s folder and variables: MissingDependencyException, as there is no module snowflake'
+
+- id: prefect-built-image-lacks-adapter
+  why: The deployment runs in the image that its build step makes, which has no Snowflake adapter.
+  mode: committed
+  files:
+    dbt/dbt_project.yml: |
+      name: foundry
+      version: '1.0'
+      profile: foundry
+    dbt/models/foundry_daily.sql: |
+      select 1 as id
+    dbt/profiles.yml: |
+      foundry:
+        target: prod
+        outputs:
+          prod:
+            type: snowflake
+            account: xy40417.eu-west-1
+            user: foundry_svc
+            password: "{{ env_var('DBT_ENV_SECRET_SNOWFLAKE') }}"
+            role: transformer
+            warehouse: transforming
+            database: foundry
+            schema: marts
+    castings.py: |
+      from prefect import flow
+      from prefect_dbt import PrefectDbtRunner, PrefectDbtSettings
+
+
+      @flow
+      def castings():
+          settings = PrefectDbtSettings(project_dir="dbt", profiles_dir="dbt")
+          PrefectDbtRunner(settings=settings).invoke(["build"])
+    ops/Dockerfile: |
+      FROM python:3.12-slim
+      RUN pip install prefect prefect-dbt dbt-duckdb
+      COPY . /srv/flows
+    prefect.yaml: |
+      build:
+        - prefect_docker.deployments.steps.build_docker_image:
+            id: bake
+            image_name: registry.example.com/foundry
+            tag: main
+            dockerfile: ops/Dockerfile
+      pull:
+        - prefect.deployments.steps.set_working_directory: {directory: /srv/flows}
+      deployments:
+        - name: castings
+          entrypoint: castings.py:castings
+          work_pool:
+            name: cluster
+            job_variables:
+              image: "{{ bake.image }}"
+              env:
+                DBT_ENV_SECRET_SNOWFLAKE: "{{ $SNOWFLAKE_PASSWORD }}"
+  runs:
+  - file: prefect.yaml
+    tool: dbt
+    production: true
+  errors:
+  - rule: missing-dependency
+    file: ops/Dockerfile
+    line: 2
+    mentions: snowflake
+  loosely: true
+  reference: 'Prefect 3.10.0, the flow called directly: dbt cannot find the adapter type snowflake. The build step was not run'

@@ -316,3 +316,9 @@ def test_a_helper_that_the_image_leaves_out_is_an_error(scratch):
     files |= dag("from load import load\nPythonOperator(task_id='t', python_callable=load)")
     files |= {"dags/load.py": code, ".dockerignore": "dags/load.py\n"}
     assert outcome(scratch, files) == "dlt:production, error unresolved-binding"
+
+
+def test_cosmos_does_not_find_the_dbt_of_another_environment(scratch):
+    lines = "FROM apache/airflow:3.4.1\nCOPY . .\nRUN python -m venv venv && venv/bin/pip install dbt-postgres\n"
+    files = DBT | WORKER | {"Dockerfile": lines} | dag(group(PROFILE))
+    assert outcome(scratch, files) == "dbt:prod, error missing-dependency"
