@@ -68,8 +68,8 @@ def problem_at(
 
 def undefined_names(profile: Profile) -> Iterator[Reference]:
     """The uses of names that are not defined, apart from those that a tool's own check words."""
-    for use in profile.facts(Reference):
-        if use.detail is None and use.name not in use.defined:
+    for use in profile.unworded(Reference):
+        if use.name not in use.defined:
             yield use
 
 

@@ -23,8 +23,8 @@ from ._common import missing, name_of, problem_at
 
 @rule("missing-value", Level.ERROR, id="PG201", precedence=5)
 def unmet_needs(profile: Profile) -> Iterator[Problem]:
-    for need in profile.facts(Need):
-        if need.detail is None and profile.is_missing(need):
+    for need in profile.unworded(Need):
+        if profile.is_missing(need):
             help = "give it a value"
             if need.variables:
                 help = f"set {quoted(need.variables)}"

@@ -42,10 +42,9 @@ from ._common import not_checked
 
 @rule("not-checked", Level.ERROR, id="PG901")
 def computed_values(profile: Profile) -> Iterator[Problem]:
-    for computed in profile.facts(Computed):
-        if computed.detail is None:
-            what = f"`{computed.name}`, which only running the code would tell"
-            yield not_checked(profile, computed, what, "write it as a literal, or suppress this")
+    for computed in profile.unworded(Computed):
+        what = f"`{computed.name}`, which only running the code would tell"
+        yield not_checked(profile, computed, what, "write it as a literal, or suppress this")
 
 
 @project_check("not-checked")

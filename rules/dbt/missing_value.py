@@ -19,7 +19,7 @@ from prodgate.tools.dbt.facts import RequiredField, RequiredProfilesFile, Variab
 from .._common import missing, misspelt, replace_word
 
 
-@check("missing-value")
+@check("missing-value", words=[VariableUse])
 def unset_variable(profile: Profile) -> Iterator[Problem]:
     for need, use in profile.with_detail(Need, VariableUse):
         if not profile.is_missing(need):
@@ -46,7 +46,7 @@ def _how_to_set(profile: Profile) -> str:
     return "set it, or if production sets it, list it under `provides` in prodgate.toml"
 
 
-@check("missing-value")
+@check("missing-value", words=[RequiredField])
 def absent_field(profile: Profile) -> Iterator[Problem]:
     for need, field in profile.with_detail(Need, RequiredField):
         groups = joined([quoted(group) for group in field.choices], "or")
@@ -61,7 +61,7 @@ def absent_field(profile: Profile) -> Iterator[Problem]:
         yield Problem(message, field.near_miss, help, subject=need.name, fix=fix)
 
 
-@check("missing-value")
+@check("missing-value", words=[RequiredProfilesFile])
 def absent_profiles_file(profile: Profile) -> Iterator[Problem]:
     for need, file in profile.with_detail(Need, RequiredProfilesFile):
         message = f"dbt looks for {quoted(file.looked_at)}, and finds no such file"

@@ -50,7 +50,7 @@ _WORDING = {
 }
 
 
-@check("not-checked")
+@check("not-checked", words=[Unknown])
 def unknown_part(profile: Profile) -> Iterator[Problem]:
     for computed, unknown in profile.with_detail(Computed, Unknown):
         what, help = _WORDING[unknown]

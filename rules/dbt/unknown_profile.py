@@ -9,7 +9,7 @@ from prodgate.tools.dbt.facts import ProfileName, TargetName
 from .._common import replace_word
 
 
-@check("unknown-profile")
+@check("unknown-profile", words=[ProfileName])
 def unknown_profile(profile: Profile) -> Iterator[Problem]:
     for use, detail in profile.with_detail(Reference, ProfileName):
         if not use.defined and any(profile.facts(EmptyFile)):
@@ -30,7 +30,7 @@ def unknown_profile(profile: Profile) -> Iterator[Problem]:
         )
 
 
-@check("unknown-profile")
+@check("unknown-profile", words=[TargetName])
 def unknown_target(profile: Profile) -> Iterator[Problem]:
     for use, detail in profile.with_detail(Reference, TargetName):
         if not use.defined:

@@ -14,7 +14,7 @@ _HOW_TO_DEFINE = {
 }
 
 
-@check("unresolved-variable")
+@check("unresolved-variable", words=[VarUse])
 def undefined_var(profile: Profile) -> Iterator[Problem]:
     for use, detail in profile.with_detail(Reference, VarUse):
         message = f"var `{use.name}` is not defined"
@@ -28,7 +28,7 @@ def undefined_var(profile: Profile) -> Iterator[Problem]:
         yield Problem(message, use.origin, help, subject=use.name, fix=fix, doubt=detail.doubt)
 
 
-@check("unresolved-variable")
+@check("unresolved-variable", words=[JinjaName])
 def undefined_name(profile: Profile) -> Iterator[Problem]:
     for use, detail in profile.with_detail(Reference, JinjaName):
         help = "read a variable with `env_var('NAME')`"

@@ -38,7 +38,7 @@ from ._wording import (
 )
 
 
-@check("missing-value")
+@check("missing-value", words=[NeededValue])
 def absent_value(profile: Profile) -> Iterator[Problem]:
     """One problem for each value, however many pipelines and resources ask for it."""
     seen = set()
@@ -109,7 +109,7 @@ def _where_to_set(need: Need, value: NeededValue) -> str:
     return joined([f"set {quoted(need.variables)}", *others, in_file], "or")
 
 
-@check("missing-value")
+@check("missing-value", words=[NoneArgument])
 def none_argument(profile: Profile) -> Iterator[Problem]:
     for need, argument in profile.with_detail(Need, NoneArgument):
         if not profile.is_missing(need):
@@ -121,7 +121,7 @@ def none_argument(profile: Profile) -> Iterator[Problem]:
         yield missing(profile, need, message, f"{supply}, or leave it out so that dlt looks it up")
 
 
-@check("missing-value")
+@check("missing-value", words=[TableKey])
 def absent_key_of_table(profile: Profile) -> Iterator[Problem]:
     for need, read in profile.with_detail(Need, TableKey):
         help = f"add `{read.key}` to the table at {read.table_origin.describe()}"

@@ -51,7 +51,7 @@ def _state_destinations(profile: Profile) -> str:
     )
 
 
-@check("not-checked")
+@check("not-checked", words=[Gap])
 def gap(profile: Profile) -> Iterator[Problem]:
     for computed, kind in profile.with_detail(Computed, Gap):
         what, help = _GAPS[kind]
@@ -63,7 +63,7 @@ def gap(profile: Profile) -> Iterator[Problem]:
         yield problem
 
 
-@check("not-checked")
+@check("not-checked", words=[UnknownDestination])
 def unknown_destination(profile: Profile) -> Iterator[Problem]:
     """The destinations that the same variables choose are one problem."""
     seen = set()
@@ -84,7 +84,7 @@ def unknown_destination(profile: Profile) -> Iterator[Problem]:
         yield not_checked(profile, computed, what, help)
 
 
-@check("not-checked")
+@check("not-checked", words=[UncertainValue])
 def uncertain_value(profile: Profile) -> Iterator[Problem]:
     for computed, (value, variables, doubt) in profile.with_detail(Computed, UncertainValue):
         what = f"{describe_value(value)}, which {_DOUBTS[doubt]}"

@@ -31,7 +31,7 @@ def _problem(reference: Reference, message: str, otherwise: str) -> Problem:
     return Problem(message, reference.origin, help, subject=reference.name)
 
 
-@check("unresolved-binding")
+@check("unresolved-binding", words=[NameUse])
 def undefined_destination_or_source(profile: Profile) -> Iterator[Problem]:
     uses = (
         NameUse.DESTINATION,
@@ -66,7 +66,7 @@ def _how_to_define(reference: Reference, use: NameUse) -> str:
     return f"give it a type: set `destination_type` under {table_header(section)}, or `{variable}`"
 
 
-@check("unresolved-variable")
+@check("unresolved-variable", words=[NameUse])
 def undefined_placeholder(profile: Profile) -> Iterator[Problem]:
     for reference, use in _undefined(profile, NameUse.LAYOUT_PLACEHOLDER, NameUse.PROJECT_FIELD):
         otherwise = "add it to `extra_placeholders`"
@@ -76,7 +76,7 @@ def undefined_placeholder(profile: Profile) -> Iterator[Problem]:
         yield _problem(reference, message, otherwise)
 
 
-@check("unresolved-variable")
+@check("unresolved-variable", words=[ProjectVariable])
 def unset_variable_of_project_file(profile: Profile) -> Iterator[Problem]:
     seen = set()
     for need, variable in profile.with_detail(Need, ProjectVariable):
@@ -88,7 +88,7 @@ def unset_variable_of_project_file(profile: Profile) -> Iterator[Problem]:
             yield missing(profile, need, f"variable `{variable.name}` is not set", help)
 
 
-@check("unknown-profile")
+@check("unknown-profile", words=[NameUse])
 def undefined_pinned_profile(profile: Profile) -> Iterator[Problem]:
     for reference, _ in _undefined(profile, NameUse.PINNED_PROFILE):
         message = f"profile `{reference.name}` does not exist"

@@ -9,7 +9,7 @@ from .._common import missing, misspelt
 from ._help import loaded_check
 
 
-@check("missing-value")
+@check("missing-value", words=[AssetSecret])
 def variable_of_a_secret(profile: Profile) -> Iterator[Problem]:
     for need, secret in profile.with_detail(Need, AssetSecret):
         if not profile.is_missing(need):

@@ -65,7 +65,7 @@ _UNKNOWN_PARTS = {
 }
 
 
-@check("not-checked")
+@check("not-checked", words=[UnknownPart])
 def unknown_part(profile: Profile) -> Iterator[Problem]:
     for computed, part in profile.with_detail(Computed, UnknownPart):
         # For a run that installs packages, `missing-dependency` gives the definite answer.

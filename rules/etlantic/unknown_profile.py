@@ -6,7 +6,7 @@ from prodgate.model import Fix, Problem, Profile, Reference, SetValue, check, cl
 from prodgate.tools.etlantic.facts import ProfileFileReference
 
 
-@check("unknown-profile")
+@check("unknown-profile", words=[ProfileFileReference])
 def profile_in_the_project_file(profile: Profile) -> Iterator[Problem]:
     for use, detail in profile.with_detail(Reference, ProfileFileReference):
         if use.name in use.defined:

@@ -19,7 +19,7 @@ from prodgate.tools.etlantic.facts import AssetReference, LoadedProfile, TargetR
 from ._help import binding_help
 
 
-@check("unresolved-binding")
+@check("unresolved-binding", words=[AssetReference])
 def asset_without_a_binding(profile: Profile) -> Iterator[Problem]:
     for use, detail in profile.with_detail(Reference, AssetReference):
         if use.name in use.defined:
@@ -34,7 +34,7 @@ def asset_without_a_binding(profile: Profile) -> Iterator[Problem]:
         yield _with_near_miss(problem, use, detail.loaded)
 
 
-@check("unresolved-binding")
+@check("unresolved-binding", words=[TargetReference])
 def target_that_names_no_pipeline(profile: Profile) -> Iterator[Problem]:
     for target, detail in profile.with_detail(Reference, TargetReference):
         cause = "the run has no such file in its working folder"

@@ -12,7 +12,7 @@ from prodgate.model import Need, Problem, Profile, Related, State, check
 from .._common import missing, misspelt, passed_as_none, rename_variable
 
 
-@check("missing-value")
+@check("missing-value", words=[RequiredVariable])
 def required_variable(profile: Profile) -> Iterator[Problem]:
     """A secrets file cannot supply a variable, so only the variables in sight count."""
     for need, detail in profile.with_detail(Need, RequiredVariable):

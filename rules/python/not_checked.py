@@ -24,13 +24,13 @@ _WORDING = {
 }
 
 
-@check("not-checked")
+@check("not-checked", words=[SkippedScript])
 def skipped_script(profile: Profile) -> Iterator[Problem]:
     for computed, script in profile.with_detail(Computed, SkippedScript):
         yield not_checked(profile, computed, f"this file, because {script.reason}", script.advice)
 
 
-@check("not-checked")
+@check("not-checked", words=[Unfollowed])
 def unfollowed_code(profile: Profile) -> Iterator[Problem]:
     for computed, reason in profile.with_detail(Computed, Unfollowed):
         what, help = _WORDING[reason]

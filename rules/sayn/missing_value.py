@@ -6,7 +6,7 @@ from prodgate.model import Need, Problem, Profile, check, quoted
 from prodgate.tools.sayn.facts import MissingCredentialFields
 
 
-@check("missing-value")
+@check("missing-value", words=[MissingCredentialFields])
 def field_of_a_credential(profile: Profile) -> Iterator[Problem]:
     for need, detail in profile.with_detail(Need, MissingCredentialFields):
         fields = quoted(detail.fields)

@@ -34,7 +34,7 @@ _UNKNOWABLES = {
 }
 
 
-@check("not-checked")
+@check("not-checked", words=[Unknowable])
 def unknowable_part(profile: Profile) -> Iterator[Problem]:
     for computed, part in profile.with_detail(Computed, Unknowable):
         what, help = _UNKNOWABLES[part]
@@ -44,7 +44,7 @@ def unknowable_part(profile: Profile) -> Iterator[Problem]:
         yield problem
 
 
-@check("not-checked")
+@check("not-checked", words=[FaultOfAnotherRun])
 def fault_that_this_run_does_not_meet(profile: Profile) -> Iterator[Problem]:
     for computed, detail in profile.with_detail(Computed, FaultOfAnotherRun):
         match detail.fault:

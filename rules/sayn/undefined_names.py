@@ -114,7 +114,7 @@ def _doubt(use: Reference) -> Doubt | None:
 
 
 def _check(rule: str) -> Check:
-    return check(rule)(lambda profile: _problems(profile, rule))
+    return check(rule, words=[Referent])(lambda profile: _problems(profile, rule))
 
 
 PROFILES = _check("unknown-profile")

@@ -8,7 +8,7 @@ from prodgate.tools.sayn.facts import CredentialSupply
 from .._common import missing, misspelt
 
 
-@check("unresolved-binding")
+@check("unresolved-binding", words=[CredentialSupply])
 def credential_that_is_not_supplied(profile: Profile) -> Iterator[Problem]:
     for need, supply in profile.with_detail(Need, CredentialSupply):
         if not profile.is_missing(need):

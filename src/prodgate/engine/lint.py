@@ -14,6 +14,7 @@ from prodgate.engine.checks.unused_values import (
     variables_in_use,
     without_values_in_use,
 )
+from prodgate.engine.config.rulebook import worded_details
 from prodgate.engine.config.settings import EnabledRule, LintOptions
 from prodgate.engine.output.coverage import Accounts, account_for
 from prodgate.engine.output.findings import FindingBuilder, PendingFinding
@@ -65,7 +66,8 @@ def lint_project(task: ProjectTask, shared: SharedFiles, options: LintOptions) -
     rule_folders = [tool.name, "python"]
     if task.script_run is None and (deployments.runs or deployments.unreadable):
         rule_folders.append("deployments")
-    profiles = [one.profile for one in selected]
+    worded = worded_details(*rule_folders)
+    profiles = [one.profile._replace(worded=worded) for one in selected]
 
     documents = project_documents(repository, project, profiles, shared)
     sensitivity = SensitivityLookup(tool.sensitivity, profiles)

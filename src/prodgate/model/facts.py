@@ -1,7 +1,8 @@
 """What a tool learns while it resolves a profile. Rules judge these; none is a finding by itself.
 
 A fact is data, never a sentence. A `Need`, `Reference` or `Computed` may have a `detail` of one of
-the tool's own types. Then that tool's checks write its message, and the shared rule skips it.
+the tool's own types. If a check names that type in its `words`, it writes the message.
+Otherwise the shared rule gives the general one.
 """
 
 from collections.abc import Collection, Mapping, Sequence

@@ -1,6 +1,6 @@
 """What rules are given: a resolved profile, or the project around it."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple, TypeVar
 
@@ -58,6 +58,7 @@ class Profile(NamedTuple):
     reason: str = ""  # why it is production, or why not
     scope: Scope = Scope.PROJECT
     doubt: Doubt | None = None  # why production may never start it
+    worded: Collection[type] = ()  # the types of detail for which a check has words of its own
 
     def is_missing(self, need: Need) -> bool:
         """Whether a need is certainly unmet, and not only out of sight."""
@@ -70,6 +71,12 @@ class Profile(NamedTuple):
         if self.verifiable or self.scope is Scope.SETTINGS:
             return []
         return [need for need in self.facts(Need) if need.state is State.MISSING and need.variables]
+
+    def unworded(self, kind: type[_Detailed]) -> Iterator[_Detailed]:
+        """The facts of one kind that get the general message, since no check knows their detail."""
+        for fact in self.facts(kind):
+            if type(fact.detail) not in self.worded:
+                yield fact
 
     def with_detail(
         self, kind: type[_Detailed], detail: type[_Detail]

@@ -1,6 +1,6 @@
 """How a rule is declared, and what its checks yield."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from enum import Enum, StrEnum
 from typing import Any, NamedTuple, TypedDict, Unpack
 
@@ -70,6 +70,7 @@ class Check(NamedTuple):
     rule: str  # the rule's name
     function: Callable[[Any], Iterable[Problem]]
     scope: CheckScope
+    words: Collection[type] = ()  # the types of detail that it words, in place of a shared rule
 
 
 class Rule(NamedTuple):
@@ -124,9 +125,9 @@ def project_rule(
     return lambda function: _declare(Check(name, function, CheckScope.PROJECT), level, id, options)
 
 
-def check(rule: str) -> Callable[[ProfileFunction], Check]:
+def check(rule: str, words: Collection[type] = ()) -> Callable[[ProfileFunction], Check]:
     """Add a check of each profile to the rule of this name."""
-    return lambda function: Check(rule, function, CheckScope.PROFILE)
+    return lambda function: Check(rule, function, CheckScope.PROFILE, words)
 
 
 def project_check(rule: str) -> Callable[[ProjectFunction], Check]:

@@ -45,7 +45,6 @@ class Install(NamedTuple):
     directory: str = ""  # where the paths inside its requirements files start
     no_dependencies: bool = False  # whether it leaves out what its packages need
     environment: str | None = None  # the Python that gets them; None if it may be any
-    unseen: bool = False  # it is a script from elsewhere, which may install anything
 
 
 def _always(path: str) -> bool:

@@ -83,6 +83,16 @@ def checks_in(folder: str = "") -> list[Check]:
 
 
 @cache
+def worded_details(*folders: str) -> frozenset[type]:
+    """The types of detail that the checks in some folders word, whether or not they are on."""
+    details: set[type] = set()
+    for folder in ("", *folders):
+        for check in checks_in(folder):
+            details.update(check.words)
+    return frozenset(details)
+
+
+@cache
 def _built_in_rules() -> list[Rule]:
     """A folder of `rules/` lists its own rules. Its checks load later, and only if needed."""
     rules = []

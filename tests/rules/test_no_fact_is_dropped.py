@@ -1,0 +1,55 @@
+"""Whatever a tool or a source of runs states, some check reads."""
+
+import ast
+import re
+from typing import NamedTuple
+
+import pytest
+
+from prodgate.model import Computed, Need, Reference, State
+from prodgate.tools.dlt.reader import DltReader
+from tests.projects import dlt
+from tests.scratch import REPOSITORY
+
+FACT_FILES = sorted((REPOSITORY / "src/prodgate").rglob("*facts.py"))
+RULES = "\n".join(file.read_text("utf-8") for file in (REPOSITORY / "rules").rglob("*.py"))
+SOURCE = "\n".join(file.read_text("utf-8") for file in (REPOSITORY / "src").rglob("*.py"))
+PICKED_BY_A_TOOL = r"(?:isinstance\(fact, |Facts\([\w.]+\)\()(\w+)\)"
+READ = {*re.findall(r"\w+", RULES), *re.findall(PICKED_BY_A_TOOL, SOURCE)}
+
+
+class NewDetail(NamedTuple):
+    """A detail that no check knows."""
+
+
+def classes_of(file):
+    return [node for node in ast.parse(file.read_text("utf-8")).body if type(node) is ast.ClassDef]
+
+
+@pytest.mark.parametrize("file", FACT_FILES, ids=lambda file: f"{file.parent.name}/{file.name}")
+def test_every_type_of_fact_is_read(file):
+    classes = classes_of(file)
+    fields = [field for one in classes for field in one.body if type(field) is ast.AnnAssign]
+    in_fields = re.findall(r"\w+", " ".join(ast.unparse(field.annotation) for field in fields))
+    assert {one.name for one in classes} - READ - set(in_fields) == set()
+
+
+@pytest.mark.parametrize(
+    ("make", "rule"),
+    [
+        (lambda at: Need("key", at, (), State.MISSING, detail=NewDetail()), "missing-value"),
+        (lambda at: Computed("key", at, essential=True, detail=NewDetail()), "not-checked"),
+        (lambda at: Reference("asset", "key", at, (), detail=NewDetail()), "unresolved-binding"),
+    ],
+)
+def test_an_unknown_detail_gets_the_general_message(scratch, monkeypatch, make, rule):
+    resolve = DltReader.resolve
+
+    def with_new_fact(reader, request):
+        resolution = resolve(reader, request)
+        return resolution._replace(facts=[*resolution.facts, make(resolution.origin)])
+
+    monkeypatch.setattr(DltReader, "resolve", with_new_fact)
+    (finding,) = scratch.write(dlt()).stage().findings()
+    assert (finding["level"], finding["rule"]) == ("error", rule)
+    assert "`key`" in finding["message"]
