@@ -90,7 +90,7 @@ def passes(scratch):
     return scratch.run("validate").status == 0
 
 
-@pytest.mark.parametrize("change", CHANGES, ids=str)
+@pytest.mark.parametrize("change", CHANGES)
 def test_an_error_means_that_the_run_fails_and_a_fix_mends_it(scratch, change):
     files = scheduled_job(f"etlantic {ARGUMENTS}") | {"data/in.json": '[{"id": 1}]'}
     scratch.write(project(code=PIPELINE, files=files, **change)).stage()
