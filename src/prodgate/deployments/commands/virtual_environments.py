@@ -53,10 +53,7 @@ def note_command(process: Process, command: CommandLine) -> None:
 
 
 def note_outcome(process: Process, command: CommandLine) -> None:
-    """Notes the environment that a command has activated, or that it was an unseen installer."""
-    machine = process.machine
-    if machine.installs and machine.installs[-1].unseen:
-        machine.add_unseen_packages(machine.installs[-1].origin, "this may install any package")
+    """Notes the environment that a command has activated."""
     if command.program in ("source", ".") and process.variables.get(_ACTIVE) == Variable(COMPUTED):
         path = process.absolute(command.words[-1].value) or ""
         if path.endswith("/activate"):
