@@ -69,11 +69,11 @@ def active_environment(process: Process) -> str | None:
         return process.launched_in
     if _ACTIVE not in process.variables:
         return SYSTEM
-    folder, set_at, _ = process.variables[_ACTIVE]
+    active = process.variables[_ACTIVE]
     # Set by hand, the variable counts for some programs only.
-    if set_at.source or not folder.is_known:
+    if active.origin.source or not active.text.is_known:
         return None
-    return folder.value
+    return active.text.value
 
 
 def nearest_environment(process: Process) -> str | None:
