@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from enum import Enum
 from typing import Any, NamedTuple
 
 from prodgate.deployments.facts import Neighbours
@@ -25,8 +26,11 @@ from prodgate.model import (
     Run,
     Unknown,
     check,
+    closest,
     dotted,
     quoted,
+    some_of,
+    toml_key,
 )
 
 _LOCAL_HOST = (
@@ -172,6 +176,18 @@ class Wording(NamedTuple):
     help: str
     minor: bool = False
     subject: str = ""
+    unused: bool = False
+    fix: str = ""  # the title for the fault's `changes`, if that is not the help
+    safe: bool = False  # whether those changes are safe
+    related: str = "it is also named here"
+
+
+class GapWording(NamedTuple):
+    """What to say of one kind of `Computed`. The texts may use `{name}` and `{profile}`."""
+
+    what: str
+    help: str
+    subject: str = ""
 
 
 def fault_check(rule: str, wordings: Mapping[Any, Wording]) -> Check:
@@ -185,26 +201,71 @@ def fault_check(rule: str, wordings: Mapping[Any, Wording]) -> Check:
     return check(rule)(problems)
 
 
+def name_check(rule: str, wordings: Mapping[Any, Wording]) -> Check:
+    """Like `fault_check`, for the undefined names whose `detail` is a key of the table."""
+    kind = type(next(iter(wordings)))
+
+    def problems(profile: Profile) -> Iterator[Problem]:
+        for use, detail in profile.with_detail(Reference, kind):
+            if wordings[detail].rule == rule and use.name not in use.defined:
+                yield undefined_name(use, wordings[detail])
+
+    return check(rule, words=[kind])(problems)
+
+
+def undefined_name(use: Reference, wording: Wording) -> Problem:
+    """The texts may use the name as `{0}`, its kind as `{1}` and the defined names as `{2}`."""
+    assert isinstance(use.detail, Enum)
+    names = [use.name, use.kind, some_of(use.defined, "or")]
+    fault = Fault(use.detail, use.origin, names, meant=closest(use.name, use.defined))
+    if not use.stops:
+        fault = fault._replace(
+            doubt=Doubt(Unknown.REACH, use.origin, "the code may skip this line")
+        )
+    return _worded(fault, wording._replace(subject="{0}"))
+
+
+def gap_check(wordings: Mapping[Any, GapWording]) -> Check:
+    """The check that reports the unknowns whose `detail` is a key of the table."""
+    kind = type(next(iter(wordings)))
+
+    def problems(profile: Profile) -> Iterator[Problem]:
+        for computed, detail in profile.with_detail(Computed, kind):
+            names = {"name": computed.name, "profile": toml_key(profile.name)}
+            what, help, subject = (text.format(**names) for text in wordings[detail])
+            yield not_checked(profile, computed, what, help)._replace(subject=subject)
+
+    return check("not-checked", words=[kind])(problems)
+
+
 def _worded(fault: Fault, wording: Wording) -> Problem:
     names, origin = fault.names, fault.origin
     message = wording.message.format(
         *names, names=quoted(names), key=name_of(origin), in_versions=version_suffix(fault.release)
     )
-    problem = Problem(
+    help = wording.help.format(*names)
+    fix = None
+    if fault.meant is not None:
+        help = f"did you mean `{fault.meant}`? If not, {help}"
+        fix = replace_word(origin, names[0], fault.meant)
+    if fault.changes:
+        title = wording.fix.format(*names, meant=fault.meant) or help
+        fix = Fix(title, fault.changes, wording.safe)
+    related = []
+    if fault.related is not None:
+        related.append(Related(fault.related, wording.related))
+    return Problem(
         message,
         origin,
-        wording.help.format(*names),
+        help,
         wording.minor or fault.is_harmless,
         wording.subject.format(*names),
         fault.release,
+        fix=fix,
+        related=related,
+        unused=wording.unused,
         doubt=fault.doubt,
     )
-    if fault.related is not None:
-        problem = problem._replace(related=[Related(fault.related, "it is also named here")])
-    if fault.meant is None:
-        return problem
-    help = f"did you mean `{fault.meant}`? If not, {problem.help}"
-    return problem._replace(help=help, fix=replace_word(origin, names[0], fault.meant))
 
 
 def replace_word(origin: Origin, old: str, new: str) -> Fix | None:

@@ -27,4 +27,5 @@ def schema_mismatches(profile: Profile) -> Iterator[Problem]:
             change = SetValue(mismatch.origin, mismatch.replacement)
             fix = Fix(f"write `{mismatch.replacement}`", [change])
         help = mismatch.fix or f"make it {mismatch.expected}"
-        yield must_be(mismatch.origin, mismatch.expected, help, mismatch.release)._replace(fix=fix)
+        problem = must_be(mismatch.origin, mismatch.expected, help, mismatch.release)
+        yield problem._replace(minor=mismatch.tolerated, fix=fix)

@@ -10,6 +10,7 @@ from enum import Enum, StrEnum
 from typing import NamedTuple
 
 from prodgate.model.doubt import Doubt
+from prodgate.model.fix import Change
 from prodgate.model.values import KeyPath, Node, Origin
 
 
@@ -47,6 +48,7 @@ class Mismatch(NamedTuple):
     stops: bool = False  # whether the tool cannot load the profile
     release: Release | None = None
     replacement: str | None = None  # the allowed choice that is closest to the value
+    tolerated: bool = False  # whether the tool converts or ignores it, and runs as was meant
 
 
 class UnknownKey(NamedTuple):
@@ -88,6 +90,7 @@ class Fault(NamedTuple):
     meant: str | None = None  # what the first name is most likely a misspelling of
     related: Origin | None = None  # the other half of the fault, such as a first definition
     is_harmless: bool = False  # production does not reach it
+    changes: Sequence[Change] = ()  # what would repair it
 
 
 class Reference(NamedTuple):
