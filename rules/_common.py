@@ -90,9 +90,9 @@ def missing(
         release=need.release,
     )
     run = profile.run
-    if run and not run.complete and _is_developers_run(profile, run):
-        # It may get the value from elsewhere, and nobody declares variables for such a run.
-        problem = problem._replace(minor=True)
+    if run and _is_developers_run(profile, run):
+        # Nobody declares variables for such a run, so those out of sight may be any.
+        problem = problem._replace(assumes=[Unknown.VARIABLES])
     if run is None or not run.complete:
         can_declare = need.variables and profile.production and not profile.live
         if can_declare and not near_miss and "`provides`" not in help:
@@ -112,7 +112,7 @@ def misspelt(profile: Profile, need: Need, message: str, near_miss: Origin) -> P
     """The problem of a variable that is needed, while one of a similar name is set."""
     wanted = need.variables[0]
     help = f"rename `{near_miss.variable}` to `{wanted}`"
-    if _is_declaration(near_miss):
+    if near_miss.is_declaration:
         help = f"`{near_miss.variable}` is declared: see that production sets `{wanted}`, and then "
         help += "correct `provides`"
     if near_miss.source is None:
@@ -122,14 +122,9 @@ def misspelt(profile: Profile, need: Need, message: str, near_miss: Origin) -> P
 
 
 def rename_variable(variable: Origin, name: str) -> Fix | None:
-    # Renaming a declaration would pass the check, and change nothing in production.
-    if _is_declaration(variable):
+    if not variable.is_editable:
         return None
     return Fix(f"rename `{variable.variable}` to `{name}`", [RenameKey(variable, name)])
-
-
-def _is_declaration(variable: Origin) -> bool:
-    return variable.path.endswith(".toml")
 
 
 def _is_developers_run(profile: Profile, run: Run) -> bool:

@@ -19,7 +19,7 @@ The markers of other scanners, such as `# pragma: allowlist secret`,
 
 from collections.abc import Iterator
 
-from prodgate.model import Doubt, Level, Origin, Problem, Project, Unknown, project_rule
+from prodgate.model import Doubt, Level, Problem, Project, Unknown, project_rule
 from prodgate.secrets import secrets_in
 from prodgate.secrets.stock_logins import is_stock_login
 
@@ -38,7 +38,7 @@ def check(project: Project) -> Iterator[Problem]:
         for origin, kind in secrets_in(file):
             doubt = None
             if origin in nodes and is_stock_login(nodes[origin]):
-                doubt = Doubt(Unknown.REACH, Origin(), "it may open only a developer's database")
+                doubt = Doubt(Unknown.REACH, origin, "it may open only a developer's database")
             what = "this line"
             if origin.key:
                 what = name_of(origin)

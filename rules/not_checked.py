@@ -29,7 +29,7 @@ from prodgate.model import (
     Project,
     Scope,
     UnreachedScripts,
-    UnsearchedFile,
+    Unreadable,
     check,
     project_check,
     repository_check,
@@ -68,6 +68,9 @@ def gaps_in_production(project: Project) -> Iterator[Problem]:
                 message = f"found no pipeline that this job starts, although {sign}"
                 help = f"see that `{script}` reaches its pipeline; if it need not, suppress this"
                 yield Problem(message, gap.origin, help, minor=True)
+            case detail if not any(type(detail) in one.worded for one in project.profiles):
+                help = "check it by a trial run, and then suppress this"
+                yield Problem(f"could not check `{gap.name}`", gap.origin, help, not gap.essential)
 
 
 def _no_production_profile(gap: Computed, detail: NoProductionProfile) -> Problem:
@@ -101,9 +104,8 @@ def profile_without_run(profile: Profile) -> Iterator[Problem]:
 
 @repository_check("not-checked")
 def unsearched_files(facts: Facts) -> Iterator[Problem]:
-    for file in facts(UnsearchedFile):
-        message = f"could not check this file, because {file.fault.reason}"
-        yield Problem(message, file.origin, file.fault.fix, minor=True)
+    for reason, origin, help in facts(Unreadable):
+        yield Problem(f"could not check this file, because {reason}", origin, help, minor=True)
 
 
 @repository_check("not-checked")

@@ -32,9 +32,8 @@ UNUSED_SUPPRESSION = Rule("PG902", "unused-suppression", Level.WARNING, page_of(
 @repository_check("unused-suppression")
 def idle_suppressions(facts: Facts) -> Iterator[Problem]:
     for suppression in facts(Suppression):
-        name = suppression.rule
-        known = suppression.known_rules
-        if name not in known and name.upper() not in known:
+        name, known = suppression.name, suppression.known_rules
+        if suppression.rule_id is None:
             yield Problem(
                 "this suppression names no known rule, so it suppresses nothing",
                 at=suppression.origin,

@@ -57,7 +57,7 @@ def unknown_part(profile: Profile) -> Iterator[Problem]:
         yield _problem(computed, what.format(name=computed.name), help)
 
 
-@project_check("not-checked")
+@project_check("not-checked", words=[NoProductionTarget])
 def no_production_target(project: Project) -> Iterator[Problem]:
     for computed in project.gaps:
         detail = computed.detail

@@ -87,7 +87,7 @@ _WORDING = {
 _DOUBT_HELP = "check its spelling, or write it in a plainer form"
 
 
-@project_check("not-checked")
+@project_check("not-checked", words=[UnreadableFile, Obstacle, Unrendered, Doubt])
 def not_followed(project: Project) -> Iterator[Problem]:
     has_production = any(profile.production for profile in project.profiles)
     for gap in project.gaps:

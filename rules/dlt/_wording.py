@@ -9,7 +9,6 @@ from prodgate.model import (
     Fix,
     KeyPath,
     MoveKey,
-    Origin,
     RenameKey,
     dotted,
     quoted,
@@ -29,8 +28,6 @@ from prodgate.tools.dlt.facts import (
     variable_name,
 )
 
-# A variable's name in these files only describes production, so renaming it changes nothing.
-_DECLARING_FILES = ("prodgate.toml", "pyproject.toml")
 _MOVES = (
     Misplacement.WRONG_PATH,
     Misplacement.VARIABLE_SPELLING,
@@ -131,7 +128,7 @@ def fix_for(misplaced_keys: Sequence[MisplacedKey]) -> Fix | None:
 
 def move_key(key: WrittenKey, right_path: Keys) -> Change | None:
     origin = key.origin
-    if not _can_be_edited(origin):
+    if not origin.is_editable or origin.path.endswith(".py"):
         return None
     if key.variable:
         return RenameKey(origin, variable_name(right_path))
@@ -140,13 +137,6 @@ def move_key(key: WrittenKey, right_path: Keys) -> Change | None:
     # In dlt.yml the path may lie inside a profile.
     above: KeyPath = origin.key[: -len(key.path)]
     return MoveKey(origin, (*above, *_as_written(key, right_path)))
-
-
-def _can_be_edited(origin: Origin) -> bool:
-    if origin.source is None or origin.from_shell:
-        return False
-    name = posixpath.basename(origin.source.path)
-    return not name.endswith(".py") and name not in _DECLARING_FILES
 
 
 def describe_value(value: NeededValue) -> str:

@@ -1,4 +1,4 @@
-"""Finds the configuration mistakes that would break an data pipeline in production."""
+"""Finds the configuration mistakes that would break a data pipeline in production."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -144,3 +144,18 @@ def test_live_checks_a_console_script(scratch):
     }
     scratch.write(package).stage()
     scratch.expect(["error missing-value: postgres"], "--live", "load-orders")
+
+
+def test_a_warning_says_that_its_job_carries_on(scratch):
+    load = job(CREDENTIALS, run=INSTALL + "python load.py || true")
+    scratch.write(UNDECLARED | workflow(load=load)).stage()
+    (finding,) = scratch.expect(["warning missing-value: load.py"])
+    assert "the job carries on" in finding["related"][-1]["label"]
+
+
+@pytest.mark.parametrize(("runs", "is_reported"), [("", True), ('runs = ["{file}:load"]', False)])
+def test_a_job_that_the_configuration_rules_out_leaves_no_gap(scratch, runs, is_reported):
+    other = job(CREDENTIALS, TOKEN, run="cd $(cat folder.txt) && python $GITHUB_WORKSPACE/load.py")
+    config = "[profile.production]\n" + runs.format(file=".github/workflows/daily.yml")
+    scratch.write(UNDECLARED | workflow(load=HEALTHY, other=other) | {"prodgate.toml": config})
+    assert bool(scratch.stage().findings("--select", "not-checked")) == is_reported

@@ -2,11 +2,14 @@
 
 import ast
 import re
+from importlib import import_module
 from typing import NamedTuple
 
 import pytest
+from prodgate.rules._common import Wording
 
-from prodgate.model import Computed, Need, Reference, State
+from prodgate.engine import lint
+from prodgate.model import Check, Computed, Need, Reference, State
 from prodgate.tools.dlt.reader import DltReader
 from tests.projects import dlt
 from tests.scratch import REPOSITORY
@@ -53,3 +56,21 @@ def test_an_unknown_detail_gets_the_general_message(scratch, monkeypatch, make, 
     (finding,) = scratch.write(dlt()).stage().findings()
     assert (finding["level"], finding["rule"]) == ("error", rule)
     assert "`key`" in finding["message"]
+
+
+def test_an_unknown_gap_gets_the_general_message(scratch, monkeypatch):
+    def with_new_gap(task, project, situation, decision):
+        yield Computed("key", project.profiles.origin, essential=True, detail=NewDetail())
+
+    monkeypatch.setattr(lint, "gaps_of", with_new_gap)
+    (finding,) = scratch.write(dlt()).stage().findings()
+    assert (finding["level"], finding["message"]) == ("error", "could not check `key`")
+
+
+@pytest.mark.parametrize("tool", ["dbt", "dlt", "etlantic", "sayn"])
+def test_every_wording_of_a_fault_has_its_check(tool):
+    names = vars(import_module(f"prodgate.rules.{tool}.faults")).values()
+    tables = [table for table in names if isinstance(table, dict)]
+    worded = {one.rule for table in tables for one in table.values() if isinstance(one, Wording)}
+    assert worded
+    assert worded <= {one.rule for one in names if isinstance(one, Check)}

@@ -2,10 +2,10 @@
 
 import re
 
-from prodgate.documents.document import Document, Span
+from prodgate.documents.document import Document
 from prodgate.documents.limits import ValueCounter
 from prodgate.documents.syntax import QUOTED, bad_env_line
-from prodgate.model import Node, Origin
+from prodgate.model import Node, Origin, Span
 
 _DOCKER_LINE = re.compile(r"[ \t]*+(?:#.*|(?P<name>[^\s=]+)(?:=(?P<value>.*))?)?(?:\n|\Z)")
 _COMPOSE_NAME = re.compile(r"(?:export[ \t]+)?(?P<name>[\w.\[\]-]+)[ \t]*(?P<sign>[=:][ \t]*)?")

@@ -3,9 +3,8 @@
 from codecs import BOM_UTF8
 from functools import cached_property
 
-from prodgate.model import Duplicate, KeyPath, Node, Origin, Source, Unreadable
+from prodgate.model import Duplicate, KeyPath, Node, Origin, Source, Span, Unreadable
 
-Span = tuple[int, int]
 # The span of the key of a value that has none, such as a list's item.
 NO_NAME = (0, 0)
 # The key of a Python string that is only documentation.

@@ -3,10 +3,10 @@
 import json
 import re
 
-from prodgate.documents.document import NO_NAME, Document, Span
+from prodgate.documents.document import NO_NAME, Document
 from prodgate.documents.limits import MAX_LENGTH, Refused, ValueCounter, too_long
 from prodgate.documents.syntax import common_syntax_error
-from prodgate.model import KeyPath, Node
+from prodgate.model import KeyPath, Node, Span
 
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}\[\]]|[^\s,:{}\[\]]+')
 

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import tomli
 
-from prodgate.documents.document import Span
 from prodgate.documents.limits import MAX_LENGTH, ValueCounter, too_long
-from prodgate.model import KeyPath
+from prodgate.model import KeyPath, Span
 
 _QUOTED = r""""[^"\\\n]*(?:\\.[^"\\\n]*)*"|'[^'\n]*\'"""
 _MULTI_LINE = r'''""".*?(?<!\\)(?:\\\\)*"{3,5}|\'\'\'.*?'{3,5}'''

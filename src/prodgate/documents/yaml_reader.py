@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from prodgate.documents.document import NO_NAME, Document, Span
+from prodgate.documents.document import NO_NAME, Document
 from prodgate.documents.limits import (
     MAX_BYTES,
     MAX_DEPTH,
@@ -18,7 +18,7 @@ from prodgate.documents.limits import (
 )
 from prodgate.documents.yaml_scalars import Scalar, scalar_1_1, scalar_1_2
 from prodgate.documents.yaml_syntax import Loader, refusal_for
-from prodgate.model import KeyPath, Node, Origin
+from prodgate.model import KeyPath, Node, Origin, Span
 
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _MERGE = "<<"

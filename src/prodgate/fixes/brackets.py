@@ -5,7 +5,6 @@ import re
 from prodgate.fixes.edits import (
     CannotFix,
     Replacement,
-    Span,
     indent_at,
     insertion,
     line_start,
@@ -13,6 +12,7 @@ from prodgate.fixes.edits import (
     skip_back,
     starts_line,
 )
+from prodgate.model import Span
 
 _WHITESPACE = " \t\n"
 _COMMA = re.compile(r"[ \t]*,[ \t]*")

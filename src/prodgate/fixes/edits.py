@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-Span = tuple[int, int]
 _SPACES = re.compile(r"[ \t]*")
 
 

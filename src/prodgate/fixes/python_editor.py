@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from prodgate.fixes import brackets, secret_guard
-from prodgate.fixes.edits import CannotFix, Replacement, Span
+from prodgate.fixes.edits import CannotFix, Replacement
 from prodgate.fixes.text_editor import TextEditor
-from prodgate.model import Change, Node, Origin
+from prodgate.model import Change, Node, Origin, Span
 
 
 class _NamedValue(NamedTuple):

@@ -92,7 +92,7 @@ def _locate(change: Change, snapshot: Snapshot) -> tuple[_FixableFile, Change]:
         return _open(snapshot, change.path, confidential=False), change
 
     at = change.at
-    if at.source is None or at.from_shell:
+    if at.source is None or not at.is_editable:
         raise CannotFix
     # A text inside another file, such as a workflow's script, may be written there with escapes.
     in_file = at.in_file()

@@ -5,8 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from prodgate.documents import Document
-from prodgate.fixes.edits import Span
-from prodgate.model import KeyPath, Node, Origin
+from prodgate.model import KeyPath, Node, Origin, Span
 
 
 class Route(NamedTuple):

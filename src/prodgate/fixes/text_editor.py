@@ -9,7 +9,7 @@ from typing import Any
 
 from prodgate.documents import AnyFormat, Document, parse_text
 from prodgate.fixes import secret_guard
-from prodgate.fixes.edits import CannotFix, Replacement, Span, lines_at_end, removal, starts_line
+from prodgate.fixes.edits import CannotFix, Replacement, lines_at_end, removal, starts_line
 from prodgate.model import (
     AppendLine,
     Change,
@@ -22,6 +22,7 @@ from prodgate.model import (
     ReplaceText,
     SetValue,
     Source,
+    Span,
 )
 from prodgate.secrets import find_secret
 

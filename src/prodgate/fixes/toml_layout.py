@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from prodgate.documents.toml_positions import TomlPositions
-from prodgate.fixes.edits import Span
-from prodgate.model import KeyPath
+from prodgate.model import KeyPath, Span
 
 _KEY_PART = re.compile(r""""(?:[^"\\]|\\.)*"|'[^']*'|[\w-]+""")
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from prodgate.documents import Document
 from prodgate.fixes import brackets, secret_guard
-from prodgate.fixes.edits import CannotFix, Replacement, Span, insertion
+from prodgate.fixes.edits import CannotFix, Replacement, insertion
 from prodgate.fixes.expected_data import comparable, expected_data
 from prodgate.fixes.routes import Route, RouteFinder
 from prodgate.fixes.text_editor import TextEditor
-from prodgate.model import AppendLine, Change, KeyPath, Origin, ReplaceText
+from prodgate.model import AppendLine, Change, KeyPath, Origin, ReplaceText, Span
 
 
 class TreeEditor(TextEditor):

@@ -7,7 +7,6 @@ from typing import Any
 from prodgate.fixes.edits import (
     CannotFix,
     Replacement,
-    Span,
     insertion,
     line_end,
     line_start,
@@ -17,7 +16,7 @@ from prodgate.fixes.edits import (
 )
 from prodgate.fixes.routes import Route
 from prodgate.fixes.tree_editor import TreeEditor, in_quotes_like
-from prodgate.model import KeyPath, Node
+from prodgate.model import KeyPath, Node, Span
 
 _INDENT = "  "
 _NEEDS_NO_QUOTES = re.compile(r"(?i)(?!(?:true|false|yes|no|on|off|y|n|null)$)\+?[a-z_][\w./-]*")

@@ -8,7 +8,6 @@ from prodgate.model.engine_facts import (
     NoProductionProfile,
     Suppression,
     UnreachedScripts,
-    UnsearchedFile,
 )
 from prodgate.model.facts import (
     Computed,
@@ -76,7 +75,7 @@ from prodgate.model.rule import (
     rule,
 )
 from prodgate.model.run import PYTHON_PROGRAM, Install, Run, Selection, WrittenFile
-from prodgate.model.values import KeyPath, Node, Origin, Source, Unseen
+from prodgate.model.values import KeyPath, Node, Origin, Source, Span, Unseen
 from prodgate.model.wording import (
     NameIndex,
     closest,
@@ -156,13 +155,13 @@ __all__ = [
     "Setting",
     "Snippet",
     "Source",
+    "Span",
     "State",
     "Suppression",
     "Unknown",
     "UnknownKey",
     "UnreachedScripts",
     "Unreadable",
-    "UnsearchedFile",
     "Unseen",
     "WrittenFile",
     "check",

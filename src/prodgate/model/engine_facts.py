@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from prodgate.model.facts import Unreadable
 from prodgate.model.values import Origin
 
 
@@ -35,14 +34,6 @@ class MissingScript(NamedTuple):
     may_fail: bool  # whether the job carries on after that command
 
 
-class UnsearchedFile(NamedTuple):
-    """A file that git would commit, and that could not be searched for secrets."""
-
-    name: str
-    origin: Origin
-    fault: Unreadable
-
-
 class ConfigWithoutProject(NamedTuple):
     """A configuration of prodgate in a folder that holds no project."""
 
@@ -51,12 +42,27 @@ class ConfigWithoutProject(NamedTuple):
 
 
 class Suppression(NamedTuple):
-    """A comment or an `[[ignore]]` entry that hid no finding."""
+    """One suppression of one rule. Rules are given those that hid no finding."""
 
-    rule: str
+    name: str  # the rule's name or id, as written
+    rule_id: str | None  # None if there is no such rule
     origin: Origin
     reason: str
     known_rules: Collection[str]
-    entry: Origin | None = None  # the whole entry, if it is no comment
-    comment: Origin | None = None  # the whole comment, if it holds nothing else
+    entry: Origin | None = None  # the whole `[[ignore]]` entry, if it is no comment
+    glob: str = ""  # the files of that entry
+    comment: Origin | None = None  # the marker with its reason, if it names one rule
     is_last_setting: bool = False  # without this entry, another configuration would apply
+
+    @property
+    def identity(self) -> tuple[str, int, str]:
+        return (self.origin.path, self.origin.start, self.name)
+
+    @property
+    def is_valid(self) -> bool:
+        """One without a known rule or a reason hides nothing."""
+        return bool(self.rule_id and self.reason)
+
+    def had_chance(self, rule_ids: Collection[str]) -> bool:
+        """Whether it is to blame for hiding nothing, if these rules could have fired."""
+        return not self.is_valid or self.rule_id in rule_ids

@@ -51,6 +51,7 @@ class Profile(NamedTuple):
     verifiable: bool  # a source of secrets is in sight, so what is absent is really missing
     loaded: bool  # if not, it has no values, and only the facts that say why
     run: Run | None = None  # the run that it was resolved for
+    starts: str = ""  # the script that this run starts, or the project's root
     asked_for: bool = False  # whether the user named it
     live: bool = False  # whether this machine is production
     unchecked: bool = False  # whether it leaves the project's production unchecked

@@ -130,9 +130,9 @@ def check(rule: str, words: Collection[type] = ()) -> Callable[[ProfileFunction]
     return lambda function: Check(rule, function, CheckScope.PROFILE, words)
 
 
-def project_check(rule: str) -> Callable[[ProjectFunction], Check]:
+def project_check(rule: str, words: Collection[type] = ()) -> Callable[[ProjectFunction], Check]:
     """Add a check of each project to the rule of this name."""
-    return lambda function: Check(rule, function, CheckScope.PROJECT)
+    return lambda function: Check(rule, function, CheckScope.PROJECT, words)
 
 
 def repository_check(rule: str) -> Callable[[RepositoryFunction], Check]:

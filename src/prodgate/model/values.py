@@ -9,6 +9,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 KeyPath = tuple[str | int, ...]
+Span = tuple[int, int]  # the offsets at which a piece of text starts and ends
 
 
 class Unseen(Enum):
@@ -45,7 +46,7 @@ class Source:
         line = self.line_of(offset)
         return line, offset - self.line_starts[line - 1] + 1
 
-    def line_span(self, line: int) -> tuple[int, int]:
+    def line_span(self, line: int) -> Span:
         return self.line_starts[line - 1], self.line_starts[line] - 1
 
 
@@ -64,6 +65,7 @@ class Origin(NamedTuple):
     name_end: int = 0
     variable: str | None = None
     from_shell: bool = False
+    is_declaration: bool = False  # an entry of `provides`, which only describes production
 
     @property
     def path(self) -> str:
@@ -85,6 +87,11 @@ class Origin(NamedTuple):
         return self.source is None and self.variable is None
 
     @property
+    def is_editable(self) -> bool:
+        """Whether a fix here would reach production. One in a declaration would hide the fault."""
+        return self.source is not None and not self.from_shell and not self.is_declaration
+
+    @property
     def of_name(self) -> "Origin":
         """The same place, pointing at the key instead of the value."""
         if not self.name_end:
@@ -100,15 +107,14 @@ class Origin(NamedTuple):
 
     def of_word(self, word: str) -> "Origin":
         """The same place, pointing at the last use of a word if it has one."""
-        for match in reversed(
-            [*re.finditer(rf"(?<![\w-]){re.escape(word)}(?![\w-])", self.written)]
-        ):
-            start = self.start + match.start()
-            return self._replace(start=start, end=start + len(word), name_start=0, name_end=0)
-        return self
+        uses = list(re.finditer(rf"(?<![\w-]){re.escape(word)}(?![\w-])", self.written))
+        if not uses:
+            return self
+        start = self.start + uses[-1].start()
+        return self._replace(start=start, end=start + len(word), name_start=0, name_end=0)
 
     @property
-    def span(self) -> tuple[int, int]:
+    def span(self) -> Span:
         """What to point at: the value, unless it is empty or starts below its key."""
         if self.name_end and self.start == self.end:
             return self.name_start, self.name_end

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from prodgate.engine.config.files import FILE_NAME, Config
-from prodgate.engine.production.resolving import Selected
 from prodgate.engine.projects.loading import LoadedProject, options_of
 from prodgate.model import Need, Profile, Scope, State, toml_key
 from prodgate.scaffold.files import Addition, NewFile, template
@@ -21,7 +20,7 @@ class SurveyedProject(NamedTuple):
     """A project, with the profiles and runs that `validate` would check."""
 
     project: LoadedProject
-    selected: Sequence[Selected]
+    profiles: Sequence[Profile]
 
 
 def config_files(surveyed: Sequence[SurveyedProject]) -> Iterator[NewFile]:
@@ -47,8 +46,8 @@ def config_files(surveyed: Sequence[SurveyedProject]) -> Iterator[NewFile]:
 def _undeclared(surveyed: Sequence[SurveyedProject]) -> dict[str, set[str]]:
     """The variables that production lacks, by the profile whose table would declare them."""
     by_table: dict[str, set[str]] = {}
-    for project, selected in surveyed:
-        for profile, _ in selected:
+    for project, profiles in surveyed:
+        for profile in profiles:
             if profile.production:
                 table_name = profile.name
                 if key := options_of(project.config, project.profiles, profile.name).origin.key:

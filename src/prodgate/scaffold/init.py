@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from prodgate.engine.production.decision import decide
-from prodgate.engine.production.resolving import open_task, resolve_all
+from prodgate.engine.production.resolving import open_task, resolve_profile
 from prodgate.engine.production.situation import situation_of
 from prodgate.engine.projects.plan import plan
 from prodgate.engine.projects.repository import Request
@@ -27,7 +27,8 @@ def scaffold() -> str:
         for task in tasks:
             project = open_task(task)
             choices = decide(situation_of(task, project)).choices
-            surveyed.append(SurveyedProject(project, resolve_all(task, project, choices)))
+            profiles = [resolve_profile(task, project, choice) for choice in choices]
+            surveyed.append(SurveyedProject(project, profiles))
         configs = list(config_files(surveyed))
         files = [*configs, hook_file(snapshot), workflow_file(snapshot)]
 
@@ -42,14 +43,14 @@ def scaffold() -> str:
 
 def _runs_found(surveyed: Sequence[SurveyedProject]) -> str:
     lines: dict[str, None] = {}
-    for _, selected in surveyed:
-        for profile, started in selected:
-            if started is None:
+    for _, profiles in surveyed:
+        for profile in profiles:
+            if profile.run is None:
                 continue
-            line = f"  {started.run.name} starts {started.launch.starts or '.'}"
+            line = f"  {profile.run.name} starts {profile.starts or '.'}"
             if not profile.production:
                 line += " (not production)"
-            elif not started.run.complete:
+            elif not profile.run.complete:
                 line += " (not all its variables are in sight)"
             lines[printable(mask_text(line))] = None
     if not lines:

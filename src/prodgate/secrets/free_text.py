@@ -6,9 +6,10 @@ Patterns are text, compiled on first use, because a run without findings needs n
 import re
 from collections.abc import Iterable, Iterator
 
+from prodgate.model import Span
 from prodgate.secrets import structures
 from prodgate.secrets.keys import KeyStrength, is_harmless, resembles_secret, strength
-from prodgate.secrets.logins import Span, logins_in
+from prodgate.secrets.logins import logins_in
 from prodgate.secrets.references import blank_references
 from prodgate.secrets.shapes import is_plain_word, may_be_password
 

@@ -11,12 +11,11 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import filterfalse
 
-from prodgate.model import KeyPath, Node
+from prodgate.model import KeyPath, Node, Span
 from prodgate.secrets import structures
 from prodgate.secrets.detector import could_be_password, find_secret
 from prodgate.secrets.free_text import mask_spans
 from prodgate.secrets.keys import names_a_secret
-from prodgate.secrets.logins import Span
 from prodgate.secrets.references import is_only_references
 
 _SHORTEST = 4

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-Span = tuple[int, int]
+from prodgate.model import Span
 
 _LONGEST_LOGIN = 600
 _SCHEME = r"[\w+:.-]*$"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from prodgate.model import KeyPath, Node, Sensitivity, dotted
+from prodgate.model import KeyPath, Node, Sensitivity, Span, dotted
 from prodgate.secrets.detector import find_secret
 from prodgate.secrets.free_text import (
     MASK,
@@ -23,7 +23,7 @@ from prodgate.secrets.keys import (
     resembles_secret,
     strength,
 )
-from prodgate.secrets.logins import Span, logins_in
+from prodgate.secrets.logins import logins_in
 from prodgate.secrets.placeholders import is_placeholder
 from prodgate.secrets.randomness import looks_random, may_be_random
 from prodgate.secrets.references import is_only_references

@@ -1,26 +1,26 @@
 """The variables that production is known, or declared, to have."""
 
 from collections import ChainMap
-from collections.abc import Callable, Container, Hashable, Mapping, MutableMapping, Sequence
+from collections.abc import Container, Mapping, MutableMapping, Sequence
 from fnmatch import fnmatchcase
-from typing import TypeVar, cast
+from typing import cast
 
 from prodgate.model import NameIndex, Node, Origin, State, Unseen, words
+from prodgate.model.cache import Cache
 
-_Value = TypeVar("_Value")
 _LEAST_SIMILARITY = 0.65
 
 
-class Environment:
+class Environment(Cache):
     """A set of variables. It never changes, so many projects can share one."""
 
     def __init__(
         self, variables: Mapping[str, Node], patterns: Sequence[str] = (), complete: bool = False
     ) -> None:
+        super().__init__()
         self.variables = variables
         self.patterns = patterns  # declared names, which may hold `*`
         self.complete = complete  # whether a variable that is not in sight is really absent
-        self._cache: dict[Hashable, object] = {}
 
     @staticmethod
     def shell(values: Mapping[str, str | Unseen]) -> dict[str, Node]:
@@ -39,12 +39,6 @@ class Environment:
         # A chain does not copy, and only its first mapping would ever be written to.
         layers = cast(list[MutableMapping[str, Node]], [stronger, self.variables, weaker])
         return Environment(ChainMap(*layers), self.patterns, self.complete)
-
-    def cached(self, key: Hashable, build: Callable[[], _Value]) -> _Value:
-        """Something worked out from the variables alone, such as an index of their names."""
-        if key not in self._cache:
-            self._cache[key] = build()
-        return cast(_Value, self._cache[key])
 
     def get(self, name: str, affects: Origin) -> Node | None:
         """A variable. One that has no line of its own is placed at the line that it affects."""

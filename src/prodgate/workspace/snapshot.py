@@ -3,7 +3,6 @@
 import os
 import posixpath
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import TypeVar, cast
 
 from prodgate.documents import (
     MAX_SEARCHED_BYTES,
@@ -16,6 +15,7 @@ from prodgate.documents import (
     unreadable,
 )
 from prodgate.model import CannotCheck, Source
+from prodgate.model.cache import Cache
 from prodgate.workspace.git import MOST_BLOBS, Git, Listing, has_repository, repository_root
 from prodgate.workspace.stores import Disk, GitObjects, Store
 from prodgate.workspace.visibility import View, VisibleFiles
@@ -24,10 +24,8 @@ from prodgate.workspace.visibility import View, VisibleFiles
 _LARGEST_KEPT = 4096
 _MOST_KEPT = 8192
 
-_Value = TypeVar("_Value")
 
-
-class Snapshot:
+class Snapshot(Cache):
     """One view of a repository, with the only cache of its parsed documents.
 
     Paths are relative to `root`, with `/`. Outside git, `root` is the working or searched folder.
@@ -40,6 +38,7 @@ class Snapshot:
         settings_folders: Collection[str] = (),
         commit: Listing | None = None,
     ) -> None:
+        super().__init__()
         self.root = root
         self.view = view
         self.settings_folders = frozenset(settings_folders)
@@ -50,7 +49,6 @@ class Snapshot:
         self._unsaved: dict[str, bytes] = {}
         self._kept: dict[str, bytes] = {}
         self._documents: dict[str, dict[Hashable, Document]] = {}
-        self._cache: dict[Hashable, object] = {}
 
         stored = commit
         if stored is None and view is View.COMMITTED and self.in_git:
@@ -276,12 +274,6 @@ class Snapshot:
         """Drop the documents of files that are done with, to keep a long check small."""
         for path in paths:
             self._documents.pop(path, None)
-
-    def cached(self, key: Hashable, build: Callable[[], _Value]) -> _Value:
-        """Something worked out from the files alone, which is kept as long as the snapshot."""
-        if key not in self._cache:
-            self._cache[key] = build()
-        return cast(_Value, self._cache[key])
 
     def _store_of(self, path: str) -> Store:
         if path in self._admitted:

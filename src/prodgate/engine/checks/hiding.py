@@ -1,12 +1,12 @@
 """Applies suppressions to the findings of one project."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
 
 from prodgate.documents import Document
 from prodgate.engine.checks.running import RawFinding
-from prodgate.engine.config.rulebook import Rulebook
-from prodgate.engine.config.suppressions import MARK, IgnoreComments, IgnoreEntries, IgnoreMarker
+from prodgate.engine.config.files import Config
+from prodgate.engine.config.settings import LintOptions
+from prodgate.engine.config.suppressions import MARK, IgnoreComments
 from prodgate.model import Origin, Source, Suppression
 from prodgate.secrets import allows_next_line, is_allowed_by_marker
 from prodgate.workspace import Snapshot
@@ -14,83 +14,75 @@ from prodgate.workspace import Snapshot
 # Other secret scanners' markers count as suppressions of this rule.
 _SECRET_RULE = "inline-secret"
 
-
-class Suppressed(NamedTuple):
-    """The outcome of applying suppressions."""
-
-    kept: list[RawFinding]
-    hidden: list[RawFinding]
-    used: list[IgnoreMarker]
+SuppressionId = tuple[str, int, str]
 
 
 class Suppressor:
-    """The suppressions that apply in one project."""
+    """The suppressions that apply in one project, and what they have hidden so far."""
 
     def __init__(
         self,
         snapshot: Snapshot,
-        rulebook: Rulebook,
-        entries: IgnoreEntries,
+        options: LintOptions,
+        config: Config,
         documents: Mapping[str, Document],
     ) -> None:
+        self.used: set[SuppressionId] = set()
+        self.hidden: list[tuple[object, ...]] = []  # the identities of findings
         self._snapshot = snapshot
-        self._rulebook = rulebook
-        self._entries = entries
+        self._options = options
+        self._entries = options.settings(config).ignore_entries
         self._documents = documents
-        self._with_comments: dict[Document, bool] = {}
+        self._has_mark: dict[Document, bool] = {}
 
-    def comment_markers(self) -> list[IgnoreMarker]:
-        """The suppression comments in the project's own documents."""
-        markers = []
-        for path, document in self._documents.items():
-            if self._has_comments(document) and self._snapshot.has(path):
-                markers += self._comments_of(document).markers
-        return markers
-
-    def apply(self, findings: Iterable[RawFinding]) -> Suppressed:
-        outcome = Suppressed([], [], [])
+    def apply(self, findings: Iterable[RawFinding]) -> list[RawFinding]:
+        """The findings that no suppression hides."""
+        kept = []
         for finding in findings:
-            markers = self._covering(finding)
-            outcome.used.extend(markers)
-            if markers or self._is_allowed_by_another_scanner(finding):
-                outcome.hidden.append(finding)
+            if self._options.suppressions and self._hides(finding):
+                self.hidden.append((self._snapshot.root, *finding.identity))
             else:
-                outcome.kept.append(finding)
-        return outcome
+                kept.append(finding)
+        return kept
 
-    def _covering(self, finding: RawFinding) -> list[IgnoreMarker]:
+    def idle_comments(self) -> Iterator[Suppression]:
+        """The suppression comments in the project's own documents that have hidden nothing."""
+        for document in self._documents.values():
+            if self._options.suppressions and (comments := self._comments_of(document)):
+                yield from (one for one in comments.markers if one.identity not in self.used)
+
+    def _hides(self, finding: RawFinding) -> bool:
         """A finding at a run's command can also be suppressed where its value is needed."""
-        markers: list[IgnoreMarker] = []
-        for origin in (finding.problem.at, finding.problem.cause):
-            if origin is None:
-                continue
+        markers: list[Suppression] = []
+        for origin in filter(None, (finding.problem.at, finding.problem.cause)):
             markers += self._entries.covering(finding.rule, origin)
-            document = self._document_at(origin)
-            if document is not None and self._has_comments(document):
-                markers += self._comments_of(document).covering(finding.rule, origin.line)
-        return markers
+            if comments := self._comments_at(origin):
+                markers += comments.covering(finding.rule, origin.line)
+        self.used.update(marker.identity for marker in markers)
+        return bool(markers) or _is_allowed_by_another_scanner(finding)
 
-    def _is_allowed_by_another_scanner(self, finding: RawFinding) -> bool:
-        if finding.rule.name != _SECRET_RULE:
-            return False
-        line = finding.problem.at.line
-        if is_allowed_by_marker(_comment_on(finding.source, line, finding.problem.at.end)):
-            return True
-        return line > 1 and allows_next_line(_comment_on(finding.source, line - 1))
-
-    def _document_at(self, origin: Origin) -> Document | None:
-        if origin.source is None or not self._snapshot.has(origin.path):
+    def _comments_at(self, origin: Origin) -> IgnoreComments | None:
+        if origin.source is None:
             return None
-        return self._snapshot.document_of(origin.source) or self._documents.get(origin.path)
+        document = self._snapshot.document_of(origin.source) or self._documents.get(origin.path)
+        return self._comments_of(document) if document else None
 
-    def _has_comments(self, document: Document) -> bool:
-        if document not in self._with_comments:
-            self._with_comments[document] = MARK in document.source.text
-        return self._with_comments[document]
-
-    def _comments_of(self, document: Document) -> IgnoreComments:
+    def _comments_of(self, document: Document) -> IgnoreComments | None:
+        if document not in self._has_mark:
+            self._has_mark[document] = MARK in document.source.text
+        if not self._has_mark[document] or not self._snapshot.has(document.source.path):
+            return None
         key = ("comments", document)
-        return self._snapshot.cached(key, lambda: IgnoreComments(document, self._rulebook))
+        return self._snapshot.cached(key, lambda: IgnoreComments(document, self._options.rulebook))
+
+
+def _is_allowed_by_another_scanner(finding: RawFinding) -> bool:
+    if finding.rule.name != _SECRET_RULE:
+        return False
+    line = finding.problem.at.line
+    if is_allowed_by_marker(_comment_on(finding.source, line, finding.problem.at.end)):
+        return True
+    return line > 1 and allows_next_line(_comment_on(finding.source, line - 1))
 
 
 def _comment_on(source: Source, line: int, after: int = 0) -> str:
@@ -100,19 +92,3 @@ def _comment_on(source: Source, line: int, after: int = 0) -> str:
         start = after
     _, sign, comment = source.text[start:end].partition("#")
     return sign + comment
-
-
-def idle_suppressions(
-    markers: Sequence[IgnoreMarker], rule_ids: set[str], rulebook: Rulebook
-) -> list[Suppression]:
-    """Facts about markers that matched nothing, although the rules in `rule_ids` had a chance."""
-    idle = []
-    for marker in markers:
-        if marker.rule is None or not marker.reason or marker.rule.id in rule_ids:
-            known = rulebook.by_name.keys()
-            idle.append(
-                Suppression(
-                    marker.name, marker.origin, marker.reason, known, marker.entry, marker.comment
-                )
-            )
-    return idle

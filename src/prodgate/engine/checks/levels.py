@@ -6,7 +6,7 @@ An error says that production certainly breaks or leaks, or that it could not be
 from typing import NamedTuple
 
 from prodgate.engine.config.settings import EnabledRule
-from prodgate.model import Doubt, Level, Problem, Profile, Unknown
+from prodgate.model import Doubt, Level, Problem, Profile, Related, Unknown
 from prodgate.model.packages import UncoveredVersion
 
 # A later minor release may know more keys. Any other release may differ in all that these check.
@@ -19,10 +19,10 @@ _OF_OTHER_RELEASES = _OF_LATER_RELEASES | {
 
 
 class Verdict(NamedTuple):
-    """A level, and the doubt that lowered it, if one did."""
+    """A level, and the line that lowered it if the problem's own words do not say why."""
 
     level: Level
-    doubt: Doubt | None = None
+    reason: Related | None = None
 
 
 def judge(enabled: EnabledRule, problem: Problem, profile: Profile | None) -> Verdict:
@@ -31,24 +31,25 @@ def judge(enabled: EnabledRule, problem: Problem, profile: Profile | None) -> Ve
         return Verdict(enabled.level)  # the user's own choice
     if enabled.rule.level is Level.WARNING or problem.minor:
         return Verdict(Level.WARNING)
-    run = None
-    doubt = problem.doubt
-    if profile is not None:
-        run = profile.run
-        doubt = doubt or profile.doubt or _version_doubt(enabled.rule.name, profile)
-    if run is not None:
-        if run.may_fail:
-            return Verdict(Level.WARNING)
-        doubt = doubt or run.doubts.about(Unknown.COMMAND, *problem.assumes)
-    if doubt is not None:
-        return Verdict(Level.WARNING, doubt)
+    if profile and profile.run and profile.run.may_fail:
+        why = "only a warning, as the job carries on if this command fails"
+        return Verdict(Level.WARNING, Related(profile.run.origin, why))
+    if doubt := problem.doubt or _doubt_around(enabled.rule.name, problem, profile):
+        return Verdict(Level.WARNING, Related(doubt.origin, f"not certain, as {doubt.why}"))
     if problem.release is not None and not problem.release.pinned:
         return Verdict(Level.WARNING)  # its message names the versions that it holds for
     return Verdict(Level.ERROR)
 
 
-def _version_doubt(rule: str, profile: Profile) -> Doubt | None:
+def _doubt_around(rule: str, problem: Problem, profile: Profile | None) -> Doubt | None:
+    """The doubt of the profile, of its tool's version or of its run that touches a problem."""
+    if profile is None:
+        return None
+    if profile.doubt:
+        return profile.doubt
     for version in profile.facts(UncoveredVersion):
         if rule in _OF_LATER_RELEASES or (rule in _OF_OTHER_RELEASES and not version.is_compatible):
             return version.doubt
-    return None
+    if profile.run is None:
+        return None
+    return profile.run.doubts.about(Unknown.COMMAND, *problem.assumes)

@@ -17,7 +17,6 @@ from prodgate.model import (
     Problem,
     Profile,
     Project,
-    Related,
     Rule,
     Source,
 )
@@ -136,10 +135,10 @@ def _located(
     if problem.cause is not None:
         cause = _in_real_file(problem.cause, profiles)
 
-    level, doubt = judge(enabled, problem, profile)
+    level, reason = judge(enabled, problem, profile)
     related = problem.related
-    if doubt is not None and doubt.origin.source is not None:
-        related = [*related, Related(doubt.origin, f"not certain, as {doubt.why}")]
+    if reason is not None:
+        related = [*related, reason]
     located = problem._replace(at=at, cause=cause, related=related)
     return RawFinding(enabled.rule, located, at.source, level, profiles)
 

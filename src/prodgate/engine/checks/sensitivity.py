@@ -14,7 +14,11 @@ _USER_KEYS = ("user", "username", "UID")
 class SensitivityLookup:
     """The sensitivity of each value of one project."""
 
-    def __init__(self, of_key: SensitivityOfKey, profiles: Sequence[Profile]) -> None:
+    def __init__(
+        self,
+        of_key: SensitivityOfKey = lambda key: Sensitivity.UNKNOWN,
+        profiles: Sequence[Profile] = (),
+    ) -> None:
         self._of_key = of_key
         self._typed_as_secret: dict[Origin, list[object]] = {}
         self._used_in_production: set[Origin] = set()

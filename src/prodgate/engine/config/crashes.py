@@ -12,9 +12,9 @@ def describe_crash(error: BaseException) -> str:
 def traceback_of(error: BaseException) -> str:
     """The same, followed by the calls that led there. It is for a crash in a user's own rule."""
     lines = [describe_crash(error), "Traceback (most recent call last):"]
-    engine_folder = os.path.dirname(__file__)
+    engine_folder = os.path.dirname(os.path.dirname(__file__)) + os.sep
     for file, line, function in _frames(error):
-        if os.path.dirname(file) != engine_folder and "importlib" not in file:
+        if not file.startswith(engine_folder) and "importlib" not in file:
             lines.append(f'  File "{file}", line {line}, in {function}')
     last = type(error).__name__
     if isinstance(error, AttributeError | NameError | ImportError) and error.name:

@@ -10,10 +10,10 @@ from prodgate.engine.config.errors import refuse, refuse_invalid, root_of
 from prodgate.model import Node, same_profile
 from prodgate.workspace import GlobTable, Snapshot, ancestors
 from prodgate.workspace.globs import MOST_STARS, is_too_complex
+from prodgate.workspace.tree import join_path
 
 FILE_NAME = "prodgate.toml"
 _PYPROJECT = "pyproject.toml"
-CONFIG_NAMES = (FILE_NAME, _PYPROJECT)
 
 
 class Config:
@@ -51,10 +51,7 @@ class Config:
         """A glob from the repository's root. A leading `/` stands for this file's folder."""
         if is_too_complex(written.text):
             refuse(written.origin, f"this glob has more than {MOST_STARS} `*`", "split it in two")
-        glob = self.path(written.text.lstrip("/"))
-        if glob == ".":
-            return ""
-        return glob
+        return join_path(self.folder, written.text.lstrip("/"))
 
     def excludes(self, path: str) -> bool:
         return self._excluded.covers(path)
@@ -93,28 +90,27 @@ class Configs:
         return config
 
     def _own(self, folder: str) -> Config | None:
-        names = self._snapshot.names(folder)
-        if FILE_NAME in names:
-            path = posixpath.join(folder, FILE_NAME)
-            return Config(self._snapshot.document(path, Format.TOML), folder)
-        if _PYPROJECT not in names:
+        path = config_file_in(self._snapshot, folder)
+        if path is None:
             return None
-        path = posixpath.join(folder, _PYPROJECT)
-        text = self._snapshot.peek(path) or ""
-        if "prodgate" not in text:
-            return None
-        document = self._snapshot.document(path, Format.TOML)
-        if document.root and document.root.get("tool", "prodgate"):
-            return Config(document, folder)
-        # A pyproject.toml that will not parse matters only if it was meant to configure prodgate.
-        if document.root is None and "tool.prodgate" in text:
-            return Config(document, folder)
+        return Config(self._snapshot.document(path, Format.TOML), folder)
+
+
+def config_file_in(snapshot: Snapshot, folder: str) -> str | None:
+    """The file of a folder that configures prodgate, if it has one."""
+    names = snapshot.names(folder)
+    if FILE_NAME in names:
+        return posixpath.join(folder, FILE_NAME)
+    path = posixpath.join(folder, _PYPROJECT)
+    if _PYPROJECT not in names or "prodgate" not in (snapshot.peek(path) or ""):
         return None
-
-
-def may_configure(snapshot: Snapshot, folder: str) -> bool:
-    """Whether a folder has a file that may hold a configuration."""
-    return not snapshot.names(folder).isdisjoint(CONFIG_NAMES)
+    document = snapshot.document(path, Format.TOML)
+    if document.root and document.root.get("tool", "prodgate"):
+        return path
+    # A pyproject.toml that will not parse matters only if it was meant to configure prodgate.
+    if document.root is None and "tool.prodgate" in (snapshot.peek(path) or ""):
+        return path
+    return None
 
 
 def _given_config(snapshot: Snapshot, path: str) -> Config:

@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from prodgate.documents import Document
 from prodgate.engine.config.files import Config
 from prodgate.engine.config.rulebook import Rulebook
-from prodgate.model import Origin, Rule, dotted
+from prodgate.model import Origin, Rule, Suppression, dotted
 from prodgate.workspace import GlobTable
 
 MARK = "prodgate:"
@@ -18,39 +17,25 @@ _DIRECTIVE = (
 )
 
 
-class IgnoreMarker(NamedTuple):
-    """One suppression of one rule."""
-
-    name: str  # the rule's name or id, as written
-    rule: Rule | None
-    origin: Origin
-    reason: str
-    entry: Origin | None = None  # the whole `[[ignore]]` entry, if it is no comment
-    glob: str = ""  # the files of that entry
-    comment: Origin | None = None  # the marker with its reason, if it names one rule
-
-    @property
-    def identity(self) -> tuple[str, int, str]:
-        return (self.origin.path, self.origin.start, self.name)
-
-
 class IgnoreEntries:
     """The `[[ignore]]` entries of one configuration, indexed by rule, key and file."""
 
     def __init__(self, config: Config, rulebook: Rulebook) -> None:
-        self.markers: list[IgnoreMarker] = []
-        grouped: dict[tuple[str, str], list[tuple[str, IgnoreMarker]]] = {}
+        self.markers: list[Suppression] = []
+        grouped: dict[tuple[str, str], list[tuple[str, Suppression]]] = {}
         for entry in config.root.at("ignore").items:
             name = entry.at("rule")
             rule = rulebook.configured(name.text, name.origin)
             glob = config.glob(entry.at("file"))
             reason = entry.at("reason").text
-            marker = IgnoreMarker(name.text, rule, name.origin, reason, entry.origin, glob)
+            marker = Suppression(
+                name.text, rule.id, name.origin, reason, rulebook.by_name, entry.origin, glob
+            )
             self.markers.append(marker)
             grouped.setdefault((rule.id, entry.at("key").text), []).append((glob, marker))
         self._tables = {key: GlobTable(entries) for key, entries in grouped.items()}
 
-    def covering(self, rule: Rule, origin: Origin) -> Iterator[IgnoreMarker]:
+    def covering(self, rule: Rule, origin: Origin) -> Iterator[Suppression]:
         """The entries for a value's own key, for a table above it, or for any key."""
         if not self._tables:
             return
@@ -66,8 +51,8 @@ class IgnoreComments:
 
     def __init__(self, document: Document, rulebook: Rulebook) -> None:
         self.source = document.source
-        self.markers: list[IgnoreMarker] = []
-        self._markers_by_line: dict[int, list[IgnoreMarker]] = {}
+        self.markers: list[Suppression] = []
+        self._markers_by_line: dict[int, list[Suppression]] = {}
         for line, start, end in _comments(document):
             markers = list(self._markers_in(start, end, rulebook))
             self.markers += markers
@@ -76,12 +61,12 @@ class IgnoreComments:
             if line > 1 and self.source.line_of(start) == 1:
                 self._markers_by_line.setdefault(1, []).extend(markers)
 
-    def covering(self, rule: Rule, line: int) -> Iterator[IgnoreMarker]:
+    def covering(self, rule: Rule, line: int) -> Iterator[Suppression]:
         for marker in self._markers_by_line.get(line, ()):
-            if marker.rule is rule and marker.reason:
+            if marker.rule_id == rule.id and marker.is_valid:
                 yield marker
 
-    def _markers_in(self, start: int, end: int, rulebook: Rulebook) -> Iterator[IgnoreMarker]:
+    def _markers_in(self, start: int, end: int, rulebook: Rulebook) -> Iterator[Suppression]:
         text = self.source.text
         if text.find(MARK, start, end) < 0:
             return
@@ -93,7 +78,9 @@ class IgnoreComments:
                 comment = self._own_part(match, start, end)
             for name in names:
                 origin = Origin(self.source, ("ignore", name), *match.span())
-                yield IgnoreMarker(name, rulebook.get(name), origin, reason, comment=comment)
+                rule = rulebook.get(name)
+                rule_id = rule.id if rule else None
+                yield Suppression(name, rule_id, origin, reason, rulebook.by_name, comment=comment)
 
     def _own_part(self, marker: re.Match[str], start: int, end: int) -> Origin | None:
         """The part of a comment that can be deleted with a marker, leaving the rest a comment."""

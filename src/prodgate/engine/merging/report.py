@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
+from prodgate.engine.checks.chances import Chances
 from prodgate.engine.config.baseline import configured_baseline
 from prodgate.engine.config.files import Config
 from prodgate.engine.config.settings import LintOptions
 from prodgate.engine.lint import ProjectResult
 from prodgate.engine.merging.stale_config import (
-    Chances,
     configs_without_project,
     idle_ignore_entries,
 )
@@ -92,12 +92,13 @@ def _add_findings(
         variables_in_use |= result.variables_in_use
         by_config.setdefault(repository.configs.of(task.root.folder), []).append((task, result))
 
-    chances = Chances(checks)
+    chances = _chances(checks)
     for config, served in by_config.items():
         baseline = options.baseline
         if baseline is None and options.suppressions:
             baseline = configured_baseline(repository.snapshot, config)
-        standing = idle_ignore_entries(config, served, used_suppressions, options)
+        first_task, _ = served[0]
+        standing = idle_ignore_entries(first_task, used_suppressions, _chances(served), options)
         for _, result in served:
             for pending in result.findings:
                 is_void = pending.suppression in used_suppressions
@@ -106,6 +107,10 @@ def _add_findings(
                 if not is_void and pending.unused_variable not in variables_in_use:
                     standing.append(pending)
         findings.add(standing, baseline or ())
+
+
+def _chances(checks: _Checks) -> Chances:
+    return Chances((task, result.rules_with_chance) for task, result in checks)
 
 
 def _merged(equals: Sequence[Finding]) -> Finding:

@@ -4,12 +4,12 @@ import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
-from prodgate.engine.checks.hiding import Suppressor, idle_suppressions
+from prodgate.documents import Format
+from prodgate.engine.checks.chances import Chances
+from prodgate.engine.checks.hiding import SuppressionId, Suppressor
 from prodgate.engine.checks.running import check_repository
-from prodgate.engine.checks.sensitivity import SensitivityLookup
-from prodgate.engine.config.files import FILE_NAME, Config
+from prodgate.engine.config.files import Config, config_file_in
 from prodgate.engine.config.settings import LintOptions
-from prodgate.engine.lint import ProjectResult
 from prodgate.engine.output.findings import FindingBuilder, PendingFinding
 from prodgate.engine.projects.plan import ProjectTask
 from prodgate.engine.projects.repository import Repository
@@ -19,29 +19,11 @@ from prodgate.model import (
     Facts,
     Origin,
     Report,
-    Sensitivity,
     Source,
 )
 from prodgate.workspace import ancestors, is_test
 
 _UNUSED = "unused-suppression"
-
-
-class Chances:
-    """The rules that could have fired in a file, in every project that may read it."""
-
-    def __init__(self, checks: Sequence[tuple[ProjectTask, ProjectResult]]) -> None:
-        self._by_folder: dict[str, set[str]] = {}
-        for task, result in checks:
-            for folder in [task.root.folder, *task.repository.searched]:
-                rule_ids = self._by_folder.get(folder, result.rules_with_chance)
-                self._by_folder[folder] = rule_ids & result.rules_with_chance
-
-    def at(self, path: str) -> set[str]:
-        for folder in ancestors(path):
-            if folder in self._by_folder:
-                return self._by_folder[folder]
-        return set()
 
 
 def without_needed_suppressions(
@@ -66,29 +48,23 @@ def without_needed_suppressions(
 
 
 def idle_ignore_entries(
-    config: Config,
-    checks: Sequence[tuple[ProjectTask, ProjectResult]],
-    used: set[tuple[str, int, str]],
-    options: LintOptions,
+    task: ProjectTask, used: set[SuppressionId], chances: Chances, options: LintOptions
 ) -> list[PendingFinding]:
-    """The entries of one configuration that matched nothing in the projects that it serves."""
-    markers = options.settings(config).ignore_entries.markers
-    if not markers or not options.suppressions or not config.in_repository:
-        return []
-    first_task, _ = checks[0]
-    repository = first_task.repository
-    chances = Chances(checks)
-    facts = []
-    for marker in markers:
-        if marker.identity not in used:
-            facts += idle_suppressions([marker], chances.at(marker.glob), options.rulebook)
-    if len(facts) == len(markers) and _is_made_by_its_entries(repository, config):
-        facts[-1] = facts[-1]._replace(is_last_setting=True)
+    """The entries of a project's configuration that matched nothing in any project."""
+    repository, root = task.repository, task.root
+    config = repository.configs.of(root.folder)
     settings = options.settings(config)
-    builder = _builder(
-        repository, first_task.root.tool.name, first_task.root.folder, config, options
-    )
-    return builder.build(check_repository(settings.rules, Facts(facts)))
+    markers = settings.ignore_entries.markers
+    idle = []
+    for marker in markers:
+        if marker.identity not in used and marker.had_chance(chances.at(marker.glob)):
+            idle.append(marker)
+    if not idle or not options.suppressions or not config.in_repository:
+        return []
+    if len(idle) == len(markers) and _is_made_by_its_entries(repository, config):
+        idle[-1] = idle[-1]._replace(is_last_setting=True)
+    builder = FindingBuilder(repository.snapshot, root.tool.name, root.folder, settings.fail_on)
+    return builder.build(check_repository(settings.rules, Facts(idle)))
 
 
 def _is_made_by_its_entries(repository: Repository, config: Config) -> bool:
@@ -111,33 +87,22 @@ def configs_without_project(
     with_project = {folder for task in tasks for folder in ancestors(task.root.folder)}
     for searched in repository.searched:
         for folder in snapshot.walk(searched):
-            path = _config_file(repository, folder)
-            if path is None or folder in with_project or not _has_lost_project(repository, folder):
+            if folder in with_project or folder == searched:
                 continue
-            if is_test(path, searched) or folder == searched:
-                continue
-            config = repository.configs.of(folder)
-            settings = options.settings(config)
-            fact = ConfigWithoutProject(folder, Origin(Source(path, "")))
-            raw = check_repository(settings.rules, Facts([fact]))
-            if options.suppressions and config.document is not None:
-                documents = {path: config.document}
-                entries = settings.ignore_entries
-                raw = Suppressor(snapshot, options.rulebook, entries, documents).apply(raw).kept
-            yield (
-                snapshot.shown(folder),
-                _builder(repository, "", folder, config, options).build(raw),
-            )
+            path = config_file_in(snapshot, folder)
+            if path and not is_test(path, searched) and _has_lost_project(repository, folder):
+                yield snapshot.shown(folder), _lost_project(repository, path, options)
 
 
-def _config_file(repository: Repository, folder: str) -> str | None:
-    names = repository.snapshot.names(folder)
-    if FILE_NAME in names:
-        return posixpath.join(folder, FILE_NAME)
-    path = posixpath.join(folder, "pyproject.toml")
-    if "pyproject.toml" in names and "[tool.prodgate" in (repository.snapshot.peek(path) or ""):
-        return path
-    return None
+def _lost_project(repository: Repository, path: str, options: LintOptions) -> list[PendingFinding]:
+    snapshot, folder = repository.snapshot, posixpath.dirname(path)
+    config = repository.configs.of(folder)
+    settings = options.settings(config)
+    fact = ConfigWithoutProject(folder, Origin(Source(path, "")))
+    raw = check_repository(settings.rules, Facts([fact]))
+    documents = {path: snapshot.document(path, Format.TOML)}
+    kept = Suppressor(snapshot, options, config, documents).apply(raw)
+    return FindingBuilder(snapshot, "", folder, settings.fail_on).build(kept)
 
 
 def _has_lost_project(repository: Repository, folder: str) -> bool:
@@ -147,11 +112,3 @@ def _has_lost_project(repository: Repository, folder: str) -> bool:
     if repository.configs.of(folder).excludes_folder(folder):
         return False
     return not any(repository.tools_at(below) for below in repository.snapshot.walk(folder))
-
-
-def _builder(
-    repository: Repository, tool: str, project: str, config: Config, options: LintOptions
-) -> FindingBuilder:
-    fail_on = options.settings(config).fail_on
-    sensitivity = SensitivityLookup(lambda key: Sensitivity.UNKNOWN, ())
-    return FindingBuilder(repository.snapshot, tool, project, fail_on, sensitivity)

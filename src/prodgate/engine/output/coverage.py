@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from prodgate.engine.production.resolving import Selected
-from prodgate.engine.production.status import PipelineRun
 from prodgate.engine.projects.loading import LoadedProject, options_of
 from prodgate.engine.projects.plan import ProjectTask
 from prodgate.model import (
@@ -13,12 +11,14 @@ from prodgate.model import (
     Computed,
     Need,
     Profile,
+    Project,
+    Run,
     Scope,
     Setting,
     State,
     Unknown,
     UnreachedScripts,
-    UnsearchedFile,
+    Unreadable,
     Unseen,
     dotted,
 )
@@ -39,23 +39,19 @@ class Accounts(NamedTuple):
 
 
 def account_for(
-    task: ProjectTask,
-    project: LoadedProject,
-    selected: Sequence[Selected],
-    gaps: Sequence[Computed],
-    unsearched: Iterable[UnsearchedFile],
+    task: ProjectTask, project: LoadedProject, subject: Project, unsearched: Iterable[Unreadable]
 ) -> Accounts:
-    root = task.repository.snapshot.shown(task.root.folder)
-    not_checked = {(fact.origin.describe(), fact.name) for fact in unsearched}
+    root, profiles, gaps = task.shown_root, subject.profiles, subject.gaps
+    not_checked = {(fact.origin.describe(), fact.origin.path) for fact in unsearched}
     not_checked.update((gap.origin.describe(), gap.name) for gap in gaps)
     production_by_name: dict[str, bool] = {}
     runs = []
-    trusted = set(_declared_values(profile for profile, _ in selected))
-    for profile, started in selected:
+    trusted = set(_declared_values(profiles))
+    for profile in profiles:
         name = mask_text(profile.name)
         production_by_name[name] = production_by_name.get(name, False) or profile.production
-        if started is not None:
-            runs.append(_checked_run(task, profile, started))
+        if profile.run is not None:
+            runs.append(_checked_run(task, profile, profile.run))
         trusted.update(_taken_on_trust(root, profile))
         not_checked.update((fact.origin.describe(), fact.name) for fact in profile.facts(Computed))
         if not profile.loaded:
@@ -64,7 +60,6 @@ def account_for(
     checked = []
     for name, production in production_by_name.items():
         checked.append(Checked(root, task.root.tool.name, name, production))
-    profiles = [one.profile for one in selected]
     in_production = [profile for profile in profiles if profile.production]
     has_pipeline = not in_production or any(profile.has_pipeline for profile in in_production)
     has_gap = any(map(_leaves_production_unchecked, profiles)) or _hides_production(task, gaps)
@@ -112,9 +107,8 @@ def _basis(task: ProjectTask, project: LoadedProject, profile: Profile) -> str:
     return "files"
 
 
-def _checked_run(task: ProjectTask, profile: Profile, started: PipelineRun) -> CheckedRun:
+def _checked_run(task: ProjectTask, profile: Profile, run: Run) -> CheckedRun:
     shown = task.repository.snapshot.shown
-    run = started.run
     directory = None
     if run.directory is not None:
         directory = shown(run.directory)
@@ -123,9 +117,9 @@ def _checked_run(task: ProjectTask, profile: Profile, started: PipelineRun) -> C
         file=shown(run.origin.path),
         line=run.origin.line,
         tool=profile.tool,
-        project=shown(task.root.folder),
+        project=task.shown_root,
         profile=mask_text(profile.name),
-        starts=shown(started.launch.starts),
+        starts=shown(profile.starts),
         directory=directory,
         production=profile.production,
         complete=run.complete,

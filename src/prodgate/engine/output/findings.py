@@ -1,19 +1,17 @@
 """Turns raw findings into those that reports get: with a line, a snippet and masked text."""
 
 import os
-import posixpath
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from prodgate.documents import Document
+from prodgate.engine.checks.hiding import SuppressionId
 from prodgate.engine.checks.running import RawFinding
 from prodgate.engine.checks.sensitivity import SensitivityLookup
 from prodgate.engine.checks.unused_values import VariablePlace, unused_variable
-from prodgate.engine.config.files import CONFIG_NAMES
 from prodgate.engine.output.snippets import SnippetMaker
 from prodgate.model import (
-    Change,
     CheckScope,
     FailOn,
     Finding,
@@ -22,7 +20,6 @@ from prodgate.model import (
     Origin,
     Problem,
     Related,
-    RenameKey,
     Repair,
     Source,
     printable,
@@ -40,7 +37,7 @@ class PendingFinding(NamedTuple):
     finding: Finding  # its `fingerprint` is still the text to hash
     identity: tuple[object, ...]
     unused_variable: VariablePlace | None = None  # it is void if another run reads this variable
-    suppression: tuple[str, int, str] | None = None  # it is void if another project uses this one
+    suppression: SuppressionId | None = None  # it is void if another project uses this one
     idle_rule: str | None = None  # it is void if this rule had no chance in another project
 
 
@@ -53,13 +50,13 @@ class FindingBuilder:
         tool: str,
         project: str,
         fail_on: FailOn,
-        sensitivity: SensitivityLookup,
+        sensitivity: SensitivityLookup | None = None,
     ) -> None:
         self._snapshot = snapshot
         self._tool = tool
         self._project = snapshot.shown(project)
         self._fail_on = fail_on
-        self._sensitivity = sensitivity
+        self._sensitivity = sensitivity or SensitivityLookup()
         self._snippets: dict[Source, SnippetMaker] = {}
 
     def build(self, raw_findings: Iterable[RawFinding]) -> list[PendingFinding]:
@@ -148,7 +145,7 @@ class FindingBuilder:
         return Location(_safe(label), file, line, column, self._absolute(origin.path))
 
     def _repair(self, problem: Problem) -> Repair | None:
-        if problem.fix is None or any(map(_renames_declaration, problem.fix.changes)):
+        if problem.fix is None:
             return None
         from prodgate.fixes import repair_for
 
@@ -159,13 +156,6 @@ class FindingBuilder:
 
     def _absolute(self, path: str) -> str:
         return os.path.normpath(os.path.join(self._snapshot.root, path))
-
-
-def _renames_declaration(change: Change) -> bool:
-    """`provides` only describes production. A new name there would hide the fault, not fix it."""
-    if not isinstance(change, RenameKey) or not change.at.variable:
-        return False
-    return posixpath.basename(change.at.path) in CONFIG_NAMES
 
 
 def _variable_name(name: str) -> str:

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 
 from prodgate.documents import Document
-from prodgate.documents.document import Span
 from prodgate.engine.checks.sensitivity import SensitivityLookup, label_in
-from prodgate.model import Node, Origin, Sensitivity, Snippet
+from prodgate.model import Node, Origin, Snippet, Span
 from prodgate.secrets import MASK, hidden_spans, mask_key, mask_spans, mask_text, unsafe_spans
 
 _LONGEST_LINE = 400
@@ -147,7 +146,7 @@ class SnippetMaker:
 
 def masked_lines(document: Document, lines: Iterable[int]) -> dict[int, str]:
     """Some lines of any document, by their numbers, as they may be printed."""
-    maker = SnippetMaker(document, SensitivityLookup(lambda key: Sensitivity.UNKNOWN, ()))
+    maker = SnippetMaker(document, SensitivityLookup())
     return {line: maker.whole_line(line) for line in lines}
 
 

@@ -33,14 +33,11 @@ def gaps_of(
     yield from task.repository.deployments.unreadable
     yield from _idle_jobs(task, project, situation)
     reported = {unread.origin for unread in task.repository.deployments.unreadable}
-    for started in situation.runs:
-        doubt = started.run.doubts.about(Unknown.COMMAND)
-        if (
-            doubt
-            and doubt.origin not in reported
-            and pipeline_run(project.config, project.profiles, started).status.production
-        ):
-            yield Computed(doubt.origin.path, doubt.origin, detail=doubt)
+    for choice in decision.choices:
+        if choice.started and choice.status.production:
+            doubt = choice.started.run.doubts.about(Unknown.COMMAND)
+            if doubt and doubt.origin not in reported:
+                yield Computed(doubt.origin.path, doubt.origin, detail=doubt)
     for started in task.runs.stray_runs(project):
         if pipeline_run(project.config, project.profiles, started).status.production:
             yield Computed(started.run.name, started.run.origin, detail=Obstacle.OUTSIDE_PROJECT)

@@ -6,12 +6,13 @@ from prodgate.engine.production.decision import (
     run_choice,
     script_choice,
 )
+from prodgate.engine.production.resolving import resolve_profile
 from prodgate.engine.production.situation import asked_profiles
 from prodgate.engine.production.status import pipeline_run, pipeline_runs
 from prodgate.engine.projects.loading import SINGLE_PROFILE, LoadedProject, own_name
 from prodgate.engine.projects.plan import ProjectTask
 from prodgate.engine.projects.runs import launch_run
-from prodgate.model import is_development_name, is_read_only_name
+from prodgate.model import Profile, is_development_name, is_read_only_name
 
 
 def run_choices(task: ProjectTask, project: LoadedProject) -> list[Choice]:
@@ -31,16 +32,16 @@ def asked_choices(task: ProjectTask, project: LoadedProject) -> list[Choice]:
     return [project_choice(config, profiles, name) for name in names]
 
 
-def development_choices(project: LoadedProject) -> list[Choice]:
+def development_profiles(task: ProjectTask, project: LoadedProject) -> list[Profile]:
     """The profiles that developers write with."""
     profiles = project.profiles
     names = list(profiles.defined)
     if profiles.default and profiles.default not in [*names, *profiles.templates]:
         names.append(profiles.default)
-    choices = []
+    resolved = []
     for name in names:
         if is_development_name(name) and not is_read_only_name(name):
             choice = project_choice(project.config, profiles, name)
             if not choice.status.production:
-                choices.append(choice)
-    return choices
+                resolved.append(resolve_profile(task, project, choice))
+    return resolved

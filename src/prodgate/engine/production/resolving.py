@@ -1,13 +1,11 @@
 """Has a tool resolve one profile, for the project as a whole or for one run."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Collection, Iterator
 
 from prodgate.engine.config.errors import refuse
 from prodgate.engine.production.decision import Choice
 from prodgate.engine.production.situation import asked_profiles
-from prodgate.engine.production.status import PipelineRun
 from prodgate.engine.projects.loading import (
     LoadedProject,
     is_known,
@@ -22,13 +20,6 @@ from prodgate.tools.protocol import ProfileList, ProfileRequest, Resolution
 from prodgate.workspace import RunFiles, View
 
 
-class Selected(NamedTuple):
-    """A resolved profile, and the run that it was resolved for."""
-
-    profile: Profile
-    started: PipelineRun | None = None
-
-
 def open_task(task: ProjectTask) -> LoadedProject:
     """Open a task's project, with the entry points of its runs among its scripts."""
     if task.script_run is not None:
@@ -36,17 +27,20 @@ def open_task(task: ProjectTask) -> LoadedProject:
     return load_project(task.repository, task.root, task.runs.candidates(task.root))
 
 
-def resolve_profile(task: ProjectTask, project: LoadedProject, choice: Choice) -> Profile:
+def resolve_profile(
+    task: ProjectTask, project: LoadedProject, choice: Choice, worded: Collection[type] = ()
+) -> Profile:
+    """`worded` holds the types of detail that the checks which will run have words for."""
     name, started = choice.name, choice.started
     production = choice.status.production
-    request = _request(task, project, choice)
-    profiles = project.profiles
-    asked_at = profiles.origin
+    profiles, starts = project.profiles, ""
     if started is not None:
-        profiles = started.profiles
-        if started.launch.selected:
-            asked_at = started.run.origin
+        profiles, starts = started.profiles, started.launch.starts
+    asked_at = project.profiles.origin
+    if started is not None and started.launch.selected:
+        asked_at = started.run.origin
 
+    request = _request(task, project, choice, options_of(project.config, profiles, name))
     if is_known(profiles, name):
         resolution = project.reader.resolve(request)
     else:
@@ -72,6 +66,7 @@ def resolve_profile(task: ProjectTask, project: LoadedProject, choice: Choice) -
         verifiable=has_source and not resolution.has_unseen_source,
         loaded=resolution.values is not None,
         run=request.run,
+        starts=starts,
         asked_for=request.asked_for,
         live=request.live,
         unchecked=resolution.unchecked,
@@ -79,13 +74,8 @@ def resolve_profile(task: ProjectTask, project: LoadedProject, choice: Choice) -
         reason=choice.status.reason,
         scope=choice.scope,
         doubt=choice.doubt,
+        worded=worded,
     )
-
-
-def resolve_all(
-    task: ProjectTask, project: LoadedProject, choices: Iterable[Choice]
-) -> list[Selected]:
-    return [Selected(resolve_profile(task, project, one), one.started) for one in choices]
 
 
 def _without_password(fact: Fact) -> Fact:
@@ -98,13 +88,11 @@ def _without_password(fact: Fact) -> Fact:
     return fact
 
 
-def _request(task: ProjectTask, project: LoadedProject, choice: Choice) -> ProfileRequest:
+def _request(
+    task: ProjectTask, project: LoadedProject, choice: Choice, options: Node
+) -> ProfileRequest:
     name, started = choice.name, choice.started
     repository = task.repository
-    profiles = project.profiles
-    if started is not None:
-        profiles = started.profiles
-    options = options_of(project.config, profiles, name)
     environment = repository.environments.of_profile(project.config, options)
     targets = project.root.targets
     is_live = repository.snapshot.view is View.LIVE

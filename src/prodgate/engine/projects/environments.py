@@ -82,7 +82,7 @@ class Environments:
                 patterns.append(name)
                 continue
             origin = entry.origin._replace(
-                key=(name,), variable=name, from_shell=not config.in_repository
+                key=(name,), variable=name, from_shell=not config.in_repository, is_declaration=True
             )
             variables[name] = Node(Unseen.DECLARED, origin)
         for entry in table.at("env-files").items:
