@@ -155,7 +155,8 @@ def test_a_warning_says_that_its_job_carries_on(scratch):
 
 @pytest.mark.parametrize(("runs", "is_reported"), [("", True), ('runs = ["{file}:load"]', False)])
 def test_a_job_that_the_configuration_rules_out_leaves_no_gap(scratch, runs, is_reported):
-    other = job(CREDENTIALS, TOKEN, run="cd $(cat folder.txt) && python $GITHUB_WORKSPACE/load.py")
+    other = job(run="docker build --new-option -t shop . && docker run shop")
     config = "[profile.production]\n" + runs.format(file=".github/workflows/daily.yml")
-    scratch.write(UNDECLARED | workflow(load=HEALTHY, other=other) | {"prodgate.toml": config})
+    files = {"prodgate.toml": config, "Dockerfile": IMAGE}
+    scratch.write(UNDECLARED | workflow(load=HEALTHY, other=other) | files)
     assert bool(scratch.stage().findings("--select", "not-checked")) == is_reported
