@@ -28,6 +28,10 @@ from prodgate.tools.dlt.facts import (
     variable_name,
 )
 
+HOW_TO_SELECT = (
+    "set `WORKSPACE__PROFILE` to `{0}` where the pipeline runs; "
+    "before dlt 1.23, write that name in .dlt/profile-name"
+)
 _MOVES = (
     Misplacement.WRONG_PATH,
     Misplacement.VARIABLE_SPELLING,
@@ -66,20 +70,12 @@ class Explanation(NamedTuple):
     reason: str
     advice: str
 
+    def __str__(self) -> str:
+        return f"{self.reason}: {self.advice}"
+
 
 def table_header(path: Keys) -> str:
     return f"`[{'.'.join(map(toml_key, path))}]`"
-
-
-def key_name(key: WrittenKey) -> str:
-    return key.variable or dotted(_as_written(key, key.path))
-
-
-def _as_written(key: WrittenKey, path: Keys) -> Keys:
-    """dlt.yml has `destinations` where the other files have `destination`."""
-    if key.in_project_file and path[0] == "destination":
-        return ("destinations", *path[1:])
-    return path
 
 
 def explain_misplaced(misplaced: MisplacedKey) -> Explanation:
@@ -98,7 +94,7 @@ def _how_to_move(key: WrittenKey, right_path: Keys) -> str:
     if key.variable:
         return f"rename it to `{variable_name(right_path)}`"
     if key.in_project_file or (len(right_path) < 2 and not key.is_table):
-        return f"move it to `{dotted(_as_written(key, right_path))}`"
+        return f"move it to `{dotted(key.spelt(right_path))}`"
     if key.is_table:
         return f"rename it to {table_header(right_path)}"
     if right_path[:-1] == key.path[:-1]:
@@ -136,7 +132,7 @@ def move_key(key: WrittenKey, right_path: Keys) -> Change | None:
         return RenameKey(origin, right_path[-1])
     # In dlt.yml the path may lie inside a profile.
     above: KeyPath = origin.key[: -len(key.path)]
-    return MoveKey(origin, (*above, *_as_written(key, right_path)))
+    return MoveKey(origin, (*above, *key.spelt(right_path)))
 
 
 def describe_value(value: NeededValue) -> str:
@@ -169,28 +165,17 @@ def explain_unopened(file: UnopenedFile) -> Explanation:
     return Explanation("only a workspace reads profile files", advice)
 
 
-def how_to_select(profile: str) -> str:
-    return (
-        f"set `WORKSPACE__PROFILE` to `{profile}` where the pipeline runs; "
-        "before dlt 1.23, write that name in .dlt/profile-name"
-    )
-
-
 def explain_unreached(settings: UnreachedSettings) -> Explanation:
     if settings.reason is UnreachedReason.PROFILE_NOT_SELECTED:
         reason = f"nothing selects the profile `{settings.profile}`"
-        return Explanation(reason, how_to_select(settings.profile))
+        return Explanation(reason, HOW_TO_SELECT.format(settings.profile))
     if settings.reason is UnreachedReason.LEFT_OUT:
         reason = "its image or checkout leaves that out"
-        advice = f"copy {_settings_folder(settings.project_folder)} in, and check .dockerignore"
-        return Explanation(reason, advice)
+        folder = posixpath.join(settings.project_folder, ".dlt")
+        return Explanation(reason, f"copy `{folder}` in, and check .dockerignore")
     if settings.run_folder.startswith("/"):
         reason = "it starts outside the repository"
     else:
         reason = f"it looks for `.dlt` in `{settings.run_folder or '.'}`"
     folder = settings.project_folder or "."
     return Explanation(reason, f"start it in `{folder}`, or set `DLT_PROJECT_DIR` to that folder")
-
-
-def _settings_folder(parent: str) -> str:
-    return f"`{posixpath.join(parent, '.dlt')}`"

@@ -1,33 +1,17 @@
-"""Keys, variables and files that dlt never reads, or that lose to another value."""
+"""Keys, variables and files that dlt never reads."""
 
 from collections.abc import Iterator
 
-from prodgate.model import Doubt, Origin, Problem, Profile, Related, Unknown, check, dotted, some_of
-from prodgate.tools.dlt.facts import (
-    KeyOfLaterRelease,
-    LeftoverVariable,
-    MisplacedKey,
-    OutrankedValue,
-    UnopenedFile,
-    UnreachedReason,
-    UnreachedSettings,
-    UnselectedProfile,
-)
+from prodgate.model import Doubt, Origin, Problem, Profile, Unknown, check, some_of
+from prodgate.tools.dlt.facts import MisplacedKey, UnopenedFile, UnreachedReason, UnreachedSettings
 
-from ._wording import (
-    explain_misplaced,
-    explain_unopened,
-    explain_unreached,
-    fix_for,
-    how_to_select,
-    key_name,
-)
+from ._wording import explain_misplaced, explain_unopened, explain_unreached, fix_for
 
 
-def _unless(is_certain: bool, why: str = "it may be meant for something else") -> Doubt | None:
+def _unless(is_certain: bool) -> Doubt | None:
     if is_certain:
         return None
-    return Doubt(Unknown.REACH, Origin(), why)
+    return Doubt(Unknown.REACH, Origin(), "it may be meant for something else")
 
 
 @check("ignored-setting")
@@ -36,7 +20,7 @@ def misplaced_key(profile: Profile) -> Iterator[Problem]:
         key = misplaced.key
         reason, advice = explain_misplaced(misplaced)
         fix = fix_for([misplaced])
-        message = f"`{key_name(key)}` has no effect: {reason}"
+        message = f"`{key.name}` has no effect: {reason}"
         # Only the runs that use a table can tell that a key in it is misplaced.
         unused = bool(key.origin.variable) or not misplaced.certain
         minor = misplaced.is_harmless or bool(key.origin.variable) or not profile.production
@@ -45,35 +29,6 @@ def misplaced_key(profile: Profile) -> Iterator[Problem]:
             why = "this run gets a file of settings that is out of sight"
             doubt = Doubt(Unknown.FILES, profile.run.origin, why)
         yield Problem(message, key.origin, advice, minor, fix=fix, unused=unused, doubt=doubt)
-
-
-@check("ignored-setting")
-def unread_variable(profile: Profile) -> Iterator[Problem]:
-    for unread in profile.facts(LeftoverVariable):
-        message = f"`{unread.key.variable}` has no effect: no pipeline that gets it asks for it"
-        help = "delete it, or correct its name"
-        yield Problem(message, unread.key.origin, help, minor=True, unused=True)
-
-
-@check("ignored-setting")
-def key_of_newer_release(profile: Profile) -> Iterator[Problem]:
-    for key, release in profile.facts(KeyOfLaterRelease):
-        message = f"`{key_name(key)}` has no effect: {release.versions} does not read it"
-        help = "upgrade dlt, or pass the value in the code"
-        yield Problem(message, key.origin, help, minor=True, unused=True)
-
-
-@check("ignored-setting")
-def outranked_value(profile: Profile) -> Iterator[Problem]:
-    for path, origin, winner in profile.facts(OutrankedValue):
-        yield Problem(
-            f"`{dotted(path)}` has no effect: {winner.describe()} outranks it",
-            origin,
-            "delete one of the two",
-            minor=True,
-            related=[Related(winner, "this value wins")],
-            unused=True,
-        )
 
 
 @check("ignored-setting")
@@ -103,20 +58,4 @@ def settings_that_a_run_misses(profile: Profile) -> Iterator[Problem]:
             advice,
             minor=settings.is_harmless or not profile.production,
             subject=settings.paths[0],
-        )
-
-
-@check("ignored-setting")
-def unselected_profile(profile: Profile) -> Iterator[Problem]:
-    for unselected in profile.facts(UnselectedProfile):
-        origin = unselected.origin
-        if profile.run:
-            origin = profile.run.origin
-        yield Problem(
-            f"nothing selects the profile `{unselected.name}`, so dlt uses `{unselected.active}`",
-            origin,
-            how_to_select(unselected.name),
-            minor=not profile.production,
-            subject=unselected.name,
-            doubt=_unless(unselected.certain, "something out of sight may select it"),
         )

@@ -4,24 +4,8 @@ import math
 import re
 from collections.abc import Iterator
 
-from prodgate.model import (
-    Fix,
-    Node,
-    Problem,
-    Profile,
-    Setting,
-    SetValue,
-    check,
-    closest,
-    quoted,
-)
-from prodgate.tools.dlt.facts import (
-    DestinationInUse,
-    LoadRoute,
-    NamingConvention,
-    SourceInUse,
-    UnknownDestinationType,
-)
+from prodgate.model import Node, Problem, Profile, Setting, check
+from prodgate.tools.dlt.facts import DestinationInUse, SourceInUse
 
 from .._common import name_of, problem_at
 
@@ -35,53 +19,6 @@ _HOST_NAME_WITH_PATH = r"[\w-]+(?:\.[\w-]+)+(?::\d+)?(?:/.*)?"
 
 def _must_be(node: Node, expected: str, help: str) -> Problem:
     return problem_at(node, f"{name_of(node.origin)} must be {expected}", help)
-
-
-def _misspelt(node: Node, expected: str, choices: list[str], otherwise: str) -> Problem:
-    """A value that is none of its choices, with a fix if one of them is close."""
-    meant = closest(node.text, choices)
-    if meant is None:
-        return _must_be(node, expected, otherwise)
-    problem = _must_be(node, expected, f"did you mean `{meant}`?")
-    return problem._replace(fix=Fix(f"change it to `{meant}`", [SetValue(node.origin, meant)]))
-
-
-@check("invalid-value")
-def destination_type(profile: Profile) -> Iterator[Problem]:
-    for node, known in profile.facts(UnknownDestinationType):
-        otherwise = "use a type such as `postgres` or `duckdb`"
-        yield _misspelt(node, "a type of destination that dlt has", list(known), otherwise)
-
-
-@check("invalid-value")
-def file_format(profile: Profile) -> Iterator[Problem]:
-    for route in profile.facts(LoadRoute):
-        asked = route.file_format
-        formats, way = route.direct_formats, "loads"
-        if route.staging:
-            formats, way = route.staging_formats, "loads from staging"
-        if asked is None or not asked.text or not formats or asked.text in formats:
-            continue
-        help = (
-            f"use {quoted([name for name in formats if name not in ('model', 'reference')], 'or')}"
-        )
-        if asked.text in (route.staging_formats or ()):
-            help += ", or add a staging destination"
-        yield _must_be(asked, f"a format that `{route.destination}` {way}", help)
-
-
-@check("invalid-value")
-def naming_convention(profile: Profile) -> Iterator[Problem]:
-    for node, built_in, is_project_module in profile.facts(NamingConvention):
-        # A name with a dot may be a module of any installed package.
-        if (
-            node.text
-            and "." not in node.text
-            and node.text not in built_in
-            and not is_project_module
-        ):
-            expected = "one of dlt's naming conventions, or a module of the project"
-            yield _misspelt(node, expected, list(built_in), f"use {quoted(built_in, 'or')}")
 
 
 @check("invalid-value")

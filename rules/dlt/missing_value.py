@@ -15,7 +15,6 @@ from prodgate.model import (
     some_of,
 )
 from prodgate.tools.dlt.facts import (
-    MisplacedKey,
     NeededValue,
     NoneArgument,
     TableKey,
@@ -33,7 +32,6 @@ from ._wording import (
     explain_unopened,
     explain_unreached,
     fix_for,
-    key_name,
     table_header,
 )
 
@@ -72,29 +70,21 @@ def _advice(profile: Profile, need: Need, value: NeededValue) -> tuple[str, Orig
     """The help, and the place of what was meant to supply the value."""
     files = value.unread_files
     if isinstance(files, UnopenedFile):
-        reason, advice = explain_unopened(files)
-        return f"{files.name} has it, but {reason}: {advice}", files.origin
+        return f"{files.name} has it, but {explain_unopened(files)}", files.origin
     if files and (profile.production or files.reason is not UnreachedReason.PROFILE_NOT_SELECTED):
-        reason, advice = explain_unreached(files)
-        return f"this run does not read {some_of(files.paths)}, because {reason}: {advice}", None
+        why = explain_unreached(files)
+        return f"this run does not read {some_of(files.paths)}, because {why}", None
     if not value.near_misses:
         return _where_to_set(need, value), None
 
     near_miss = value.near_misses[0]
     key = near_miss.key
     if _is_complete_run(profile):
-        return _help_at(near_miss), key.origin
-    name = f"`{key_name(key)}`"
+        return str(explain_misplaced(near_miss)), key.origin
+    name = f"`{key.name}`"
     if not key.origin.from_shell:
         name += f" ({key.origin.describe()})"
-    reason, advice = explain_misplaced(near_miss)
-    return f"{name} looks meant for it, but {reason}: {advice}", key.origin
-
-
-def _help_at(near_miss: MisplacedKey) -> str:
-    """The help of a finding that points at the near miss itself."""
-    reason, advice = explain_misplaced(near_miss)
-    return f"{reason}: {advice}"
+    return f"{name} looks meant for it, but {explain_misplaced(near_miss)}", key.origin
 
 
 def _where_to_set(need: Need, value: NeededValue) -> str:
@@ -141,7 +131,7 @@ def unset_optional_key(profile: Profile) -> Iterator[Problem]:
             yield Problem(
                 message,
                 key.near_miss.key.origin,
-                _help_at(key.near_miss),
+                str(explain_misplaced(key.near_miss)),
                 minor=True,
                 fix=fix_for([key.near_miss]),
                 related=[Related(key.origin, "it is read here")],

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from prodgate.model import Computed, Problem, Profile, check, quoted, toml_key
 from prodgate.tools.dlt.facts import Gap, Uncertainty, UncertainValue, UnknownDestination
 
-from .._common import not_checked
+from .._common import GapWording, gap_check, not_checked
 from ._wording import describe_value
 
 _DOUBTS = {
@@ -16,51 +16,44 @@ _DOUBTS = {
     Uncertainty.MACHINE_IDENTITY: "nothing sets, on a runner that has no cloud identity",
     Uncertainty.BRANCH: "is needed only if this branch runs",
 }
-# What could not be checked, and what to do about it. `{name}` is the name of the fact.
+# The ways to answer for a production whose destinations are not in sight.
+_STATE_DESTINATIONS = (
+    'list where it writes, as in `destinations = ["postgres"]` under `[profile.{profile}]` '
+    "in prodgate.toml; or suppress this finding with a reason"
+)
 _GAPS = {
-    Gap.NO_PIPELINE: (
+    Gap.NO_PIPELINE: GapWording(
         "the pipelines, because no `dlt.pipeline(...)` call that runs was found",
-        "if the code is elsewhere, {state_destinations}",
+        f"if the code is elsewhere, {_STATE_DESTINATIONS}",
+        subject="{name}",
     ),
-    Gap.DESTINATION_TYPE: (
+    Gap.DESTINATION_TYPE: GapWording(
         "the destination of `{name}`, whose type is out of sight",
-        "write its `destination_type` in .dlt/config.toml, or {state_destinations}",
+        f"write its `destination_type` in .dlt/config.toml, or {_STATE_DESTINATIONS}",
     ),
-    Gap.PLUGIN_DESTINATION: ("the settings of destination `{name}`", "check them by a trial run"),
-    Gap.SOURCE_ARGUMENTS: (
+    Gap.PLUGIN_DESTINATION: GapWording(
+        "the settings of destination `{name}`", "check them by a trial run"
+    ),
+    Gap.SOURCE_ARGUMENTS: GapWording(
         "the arguments of source `{name}`",
         "give it a `type` that is the path of a function inside the project",
     ),
-    Gap.COMPUTED_KEY: (
+    Gap.COMPUTED_KEY: GapWording(
         "this value, as code computes its key",
         "write the key as plain text or a constant",
     ),
-    Gap.COMPUTED_MODE: (
+    Gap.COMPUTED_MODE: GapWording(
         "whether `{name}` is on, as code computes it",
         "write it as a constant, or delete it and let dlt read it from its settings",
     ),
 }
 
 
+GAPS = gap_check(_GAPS)
+
+
 def _state_destinations(profile: Profile) -> str:
-    """The ways to answer for a production whose destinations are not in sight."""
-    return (
-        'list where it writes, as in `destinations = ["postgres"]` under '
-        f"`[profile.{toml_key(profile.name)}]` in prodgate.toml; "
-        "or suppress this finding with a reason"
-    )
-
-
-@check("not-checked", words=[Gap])
-def gap(profile: Profile) -> Iterator[Problem]:
-    for computed, kind in profile.with_detail(Computed, Gap):
-        what, help = _GAPS[kind]
-        what = what.format(name=computed.name)
-        help = help.format(state_destinations=_state_destinations(profile))
-        problem = not_checked(profile, computed, what, help)
-        if kind is Gap.NO_PIPELINE:
-            problem = problem._replace(subject=computed.name)
-        yield problem
+    return _STATE_DESTINATIONS.format(profile=toml_key(profile.name))
 
 
 @check("not-checked", words=[UnknownDestination])

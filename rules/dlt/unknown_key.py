@@ -1,9 +1,9 @@
-"""Keys, variables and arguments that dlt does not have."""
+"""Keys and variables that dlt does not have."""
 
 from collections.abc import Iterator
 
-from prodgate.model import Fix, Problem, Profile, check, closest, did_you_mean, some_of
-from prodgate.tools.dlt.facts import RefusedArgument, UnrecognisedKey, variable_name
+from prodgate.model import Fix, Problem, Profile, check, closest
+from prodgate.tools.dlt.facts import UnrecognisedKey, variable_name
 
 from ._wording import move_key
 
@@ -37,15 +37,3 @@ def _advice(unknown: UnrecognisedKey) -> tuple[str, Fix | None]:
     if change is None:
         return help, None
     return help, Fix(f"rename `{key.variable or key.path[position]}` to `{meant}`", [change])
-
-
-@check("unknown-key")
-def refused_argument(profile: Profile) -> Iterator[Problem]:
-    for function, name, origin, known in profile.facts(RefusedArgument):
-        if known:
-            help = did_you_mean(name, known) or f"it takes {some_of(known)}"
-        elif name == "credentials":
-            help = "pass it to the destination, as in `dlt.destinations.postgres(credentials=...)`"
-        else:
-            help = "delete it, or pass it to `run`"
-        yield Problem(f"`{function}` takes no argument `{name}`, and stops the run", origin, help)

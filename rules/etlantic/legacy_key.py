@@ -13,13 +13,7 @@ from prodgate.model import (
     ReplaceText,
     check,
 )
-from prodgate.tools.etlantic.facts import (
-    AssetUse,
-    LegacyBindings,
-    LoadedProfile,
-    catalog,
-    releases,
-)
+from prodgate.tools.etlantic.facts import AssetUse, LegacyBindings, LoadedProfile, catalog, releases
 
 from ._help import loaded_check
 

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from prodgate.model import Computed, Problem, Profile, check
 from prodgate.model.packages import MissingPackage
-from prodgate.tools.etlantic.facts import (
-    UnknownPart,
-)
+from prodgate.tools.etlantic.facts import UnknownPart
 
 from .._common import not_checked
 

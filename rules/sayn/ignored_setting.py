@@ -3,11 +3,7 @@
 from collections.abc import Iterator
 
 from prodgate.model import Fix, Origin, Problem, Profile, SetValue, check
-from prodgate.tools.sayn.facts import (
-    DroppedVariable,
-    PrintedNull,
-    UnreadFile,
-)
+from prodgate.tools.sayn.facts import DroppedVariable, PrintedNull, UnreadFile
 
 
 @check("ignored-setting")

@@ -3,11 +3,7 @@
 from collections.abc import Iterator
 
 from prodgate.model import Node, Problem, Profile, check, some_of
-from prodgate.tools.sayn.facts import (
-    RenderedTask,
-    TaskCycle,
-    TaskTable,
-)
+from prodgate.tools.sayn.facts import RenderedTask, TaskCycle, TaskTable
 
 from .._common import must_be
 

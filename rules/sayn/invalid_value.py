@@ -3,11 +3,7 @@
 from collections.abc import Iterator
 
 from prodgate.model import Fix, MoveKey, Problem, Profile, Release, SetValue, check
-from prodgate.tools.sayn.facts import (
-    PARAMETER_PREFIX,
-    CredentialInUse,
-    ProfileWithoutParameters,
-)
+from prodgate.tools.sayn.facts import PARAMETER_PREFIX, CredentialInUse, ProfileWithoutParameters
 
 from .._common import must_be
 

@@ -136,7 +136,7 @@ class RandomProject:
         self.compared = []
         self.env = {}
         self.assignments = []
-        self.files = {".gitignore": "*.toml\n", "requirements.txt": f"dlt=={release.name}.*\n"}
+        self.files = {".gitignore": "*.toml\n", "requirements.txt": f"dlt==1.{release.minor}.*\n"}
         self.tables = {"secrets": {}, "config": {}}
         if self.chance(0.4):
             self.add_workspace()

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from prodgate.model import KeyPath, Node, Origin, Release
+from prodgate.model import KeyPath, Node, Origin, Release, dotted
 
 Keys = tuple[str, ...]
 
@@ -40,6 +40,18 @@ class DltFault(Enum):
     MERGE_INTO_FILES = auto()
     KEY_FILE_NOT_JSON = auto()
     KEY_FILE_ABSENT = auto()
+    NO_TYPE = auto()
+    UNKNOWN_TYPE = auto()
+    UNKNOWN_NAMING = auto()
+    UNKNOWN_FORMAT = auto()
+    FORMAT_NEEDS_STAGING = auto()
+    ARGUMENT_OF_DESTINATION = auto()  # one that code gives to `dlt.pipeline`
+    ARGUMENT_OF_PIPELINE = auto()
+    ARGUMENT_OF_SOURCE = auto()
+    LEFTOVER_VARIABLE = auto()
+    KEY_OF_LATER_RELEASE = auto()
+    OUTRANKED_VALUE = auto()
+    UNSELECTED_PROFILE = auto()
     # The rest are in dlt.yml.
     ABSENT_INCLUDE = auto()
     ENDLESS_INCLUDE = auto()
@@ -48,6 +60,7 @@ class DltFault(Enum):
     REPLACED_SECTION = auto()
     DESTINATION_OUTSIDE_DATASET = auto()
     IGNORED_PROJECT_FILE = auto()
+    OLD_VARIABLE_SYNTAX = auto()
 
 
 # What is in use, and what dlt refuses
@@ -61,45 +74,16 @@ class DestinationInUse(NamedTuple):
     origin: Origin  # where it is asked for
     settings: Mapping[str, Node]  # with `credentials`, which is a table or one string
     needed: bool  # whether a pipeline certainly connects to it
-    is_staging: bool = False
     pipeline: str | None = None
 
 
 class SourceInUse(NamedTuple):
     """A source, resource or custom destination, with the arguments that it receives."""
 
-    kind: str
-    name: str
     origin: Origin
     arguments: Mapping[str, Node]
-    required: Collection[str] = ()
-
-
-class LoadRoute(NamedTuple):
-    """How a pipeline's files get to its destination."""
-
-    destination: str  # its type
-    staging: Origin | None  # where a staging destination is asked for
-    file_format: Node | None  # the one that code asks for
-    direct_formats: Sequence[str] | None  # None if the destination's formats are not known
-    staging_formats: Sequence[str] | None
-
-
-class NamingConvention(NamedTuple):
-    """The naming convention that the settings ask for."""
-
-    node: Node
-    built_in: Sequence[str]
-    is_project_module: bool
-
-
-class RefusedArgument(NamedTuple):
-    """A keyword argument that one of dlt's own functions does not take."""
-
-    function: str
-    name: str
-    origin: Origin
-    known: Collection[str] = ()
+    required: Collection[str]
+    built_in: str  # its name, if it comes with dlt and is certainly used
 
 
 class SecretInConfigFile(NamedTuple):
@@ -108,13 +92,6 @@ class SecretInConfigFile(NamedTuple):
     path: KeyPath
     origin: Origin
     is_table: bool
-
-
-class UnknownDestinationType(NamedTuple):
-    """A `destination_type` that dlt does not have."""
-
-    node: Node
-    known: Collection[str]
 
 
 class UnseenSecretsFile(NamedTuple):
@@ -134,6 +111,16 @@ class WrittenKey(NamedTuple):
     variable: str | None = None
     is_table: bool = False
     in_project_file: bool = False  # whether it is in dlt.yml
+
+    @property
+    def name(self) -> str:
+        return self.variable or dotted(self.spelt(self.path))
+
+    def spelt(self, path: Keys) -> Keys:
+        """A path for its file. dlt.yml has `destinations` where the others have `destination`."""
+        if self.in_project_file and path[0] == "destination":
+            return ("destinations", *path[1:])
+        return path
 
 
 class Misplacement(Enum):
@@ -171,32 +158,10 @@ class UnrecognisedKey(NamedTuple):
     other_releases: Release | None = None  # the releases of dlt that do have it
 
 
-class LeftoverVariable(NamedTuple):
-    """A variable in dlt's naming that a run sets, and that its code never asks for."""
-
-    key: WrittenKey
-
-
-class KeyOfLaterRelease(NamedTuple):
-    """A key that only later releases of dlt read."""
-
-    key: WrittenKey
-    release: Release  # the releases that do not read it
-
-
-class OutrankedValue(NamedTuple):
-    """A value that is meant to win, and loses to a different one."""
-
-    path: KeyPath
-    origin: Origin
-    winner: Origin
-
-
 class FileProblem(Enum):
     """Why dlt does not open a file in `.dlt`."""
 
     NO_WORKSPACE = auto()
-    RELEASE_WITHOUT_WORKSPACES = auto()
     PROJECT_FILE_INSTEAD = auto()
     MISNAMED = auto()
 
@@ -229,24 +194,6 @@ class UnreachedSettings(NamedTuple):
     run_folder: str  # where the run looks for `.dlt`
     profile: str  # the one that the files are for
     is_harmless: bool  # whether production loads the same data without them
-
-
-class UnselectedProfile(NamedTuple):
-    """A workspace's production profile, where dlt uses another one."""
-
-    name: str
-    active: str
-    origin: Origin  # of one of its files
-    certain: bool
-
-
-class OldVariableSyntax(NamedTuple):
-    """`${NAME}` in dlt.yml, and what later releases write instead."""
-
-    written: str
-    replacement: str
-    origin: Origin
-    release: Release
 
 
 # The details of a `Need`
@@ -316,7 +263,6 @@ class UnsetOptionalKey(NamedTuple):
 class NameUse(Enum):
     """Where a name that must be defined is used."""
 
-    DESTINATION = auto()
     DESTINATION_OF_PROJECT_FILE = auto()
     DESTINATION_OF_OLD_RELEASE = auto()  # one in which a name must be a type
     UNDECLARED_BUILT_IN = auto()  # in a dlt.yml that allows only what it declares

@@ -20,6 +20,7 @@ TOP_LEVEL = (*SECTIONS, "destination", "sources", "pipelines")
 # Destinations that dlt's commercial packages add. Their fields are not known here.
 PLUGINS = frozenset({"iceberg", "delta", "snowflake_plus"})
 LOCAL_TYPES = frozenset({"duckdb", "dummy"})
+BUCKET_SOURCES = ("filesystem", "readers")
 STAGES_ALWAYS = frozenset({"athena", "dremio"})
 # Fields that dlt also takes from a connection string's query.
 FROM_QUERY = (

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from prodgate.model import Doubt, Node, Origin, Unknown
+from prodgate.model import Doubt, Facts, Node, Origin, Unknown
 from prodgate.model.packages import PackageNeed
-from prodgate.tools.dlt.facts import DestinationInUse
+from prodgate.tools.dlt.facts import DestinationInUse, SourceInUse
+from prodgate.tools.dlt.fields import BUCKET_SOURCES
+from prodgate.tools.dlt.resolve.records import LoadRoute
 from prodgate.tools.dlt.versions import DltRelease
 
 # Each entry is one need. Any of the packages between its bars meets it.
@@ -75,7 +77,6 @@ _OF_FUNCTION = {
 }
 _QUOTED_TEXT = r"""f?(["'])((?:(?!\1).)*+)\1"""
 _SQL_SOURCES = ("sql_database", "sql_table")
-_BUCKET_SOURCES = ("filesystem", "readers")
 # The extra to suggest for a package, where no extra is named after what needs it.
 _USUAL_EXTRA = {
     "adlfs": "az",
@@ -86,7 +87,22 @@ _USUAL_EXTRA = {
 }
 
 
-def destination_needs(destination: DestinationInUse) -> Iterator[PackageNeed]:
+def package_needs(facts: Facts, names: Iterable[tuple[str, Origin]]) -> Iterator[PackageNeed]:
+    """The needs of a resolved profile, and of the `names` in dlt that its code uses."""
+    for destination in facts(DestinationInUse):
+        if destination.needed:
+            yield from _destination_needs(destination)
+    for source in facts(SourceInUse):
+        yield from _source_needs(source.built_in, source.origin, source.arguments)
+    for route in facts(LoadRoute):
+        if route.file_format.text == "parquet":
+            yield _need("pyarrow", "file format", "parquet", route.file_format.origin)
+    for name, origin in names:
+        if name in _OF_FUNCTION:
+            yield _need(_OF_FUNCTION[name], "function", name.rpartition(".")[2], origin)
+
+
+def _destination_needs(destination: DestinationInUse) -> Iterator[PackageNeed]:
     kind = destination.kind.text
     for packages in _OF_DESTINATION.get(kind, ()):
         yield _need(packages, "destination", kind, destination.origin)
@@ -96,9 +112,11 @@ def destination_needs(destination: DestinationInUse) -> Iterator[PackageNeed]:
         yield from _driver_needs(destination.settings)
 
 
-def source_needs(name: str, origin: Origin, arguments: Mapping[str, Node]) -> Iterator[PackageNeed]:
+def _source_needs(
+    name: str, origin: Origin, arguments: Mapping[str, Node]
+) -> Iterator[PackageNeed]:
     """The needs of one call of a built-in source."""
-    if name in _BUCKET_SOURCES:
+    if name in BUCKET_SOURCES:
         yield from _bucket_needs(arguments)
     if name in _SQL_SOURCES:
         yield _need("sqlalchemy", "source", name, origin)
@@ -106,18 +124,6 @@ def source_needs(name: str, origin: Origin, arguments: Mapping[str, Node]) -> It
         backend = Node(arguments).at("backend")
         if backend.text in _OF_TABLE_BACKEND:
             yield _need(_OF_TABLE_BACKEND[backend.text], "backend", backend.text, backend.origin)
-
-
-def file_format_needs(file_format: Node) -> Iterator[PackageNeed]:
-    if file_format.text == "parquet":
-        yield _need("pyarrow", "file format", file_format.text, file_format.origin)
-
-
-def function_needs(library_names: Iterable[tuple[str, Origin]]) -> Iterator[PackageNeed]:
-    for dotted_name, origin in library_names:
-        if dotted_name in _OF_FUNCTION:
-            name = dotted_name.rpartition(".")[2]
-            yield _need(_OF_FUNCTION[dotted_name], "function", name, origin)
 
 
 def with_extra(need: PackageNeed, release: DltRelease) -> PackageNeed:
@@ -156,7 +162,7 @@ def _scheme(url: Node) -> str:
     """A URL that is built around a secret is unseen as a whole, yet its scheme is written out."""
     text, origin = url.text, url.origin
     if url.unseen and origin.source:
-        text = origin.source.text[origin.start : origin.end]
+        text = origin.written
         quoted = re.fullmatch(_QUOTED_TEXT, text)
         if quoted:
             text = quoted[2]

@@ -1,8 +1,6 @@
 """Resolves one profile, for one run or for the whole project."""
 
-import posixpath
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 
 from prodgate.analysis.python.facts import VariableRead
 from prodgate.model import (
@@ -12,13 +10,14 @@ from prodgate.model import (
     Fault,
     Need,
     Node,
-    Origin,
     Setting,
     Unreadable,
+    closest,
+    quoted,
 )
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.code.usage import CodeUsage
-from prodgate.tools.dlt.facts import Gap, NamingConvention, NeededValue, UnseenSecretsFile
+from prodgate.tools.dlt.facts import DltFault, Gap, NeededValue, UnseenSecretsFile
 from prodgate.tools.dlt.project.inputs import ProfileInputs
 from prodgate.tools.dlt.project.run_settings import find_unselected_profile
 from prodgate.tools.dlt.project.settings_files import merge_once
@@ -51,8 +50,8 @@ def resolve_request(inputs: ProfileInputs) -> Resolution:
     found = addresses_found_by(parts)
     records: list[Fact] = []
     for part in parts:
-        records += part.records
-        records += account_for(inputs, code, part, found)
+        account_for(code, part, found)
+        records += part.context.records
     by_type = Facts(records)
 
     secrets_in_sight = has_secrets_in_sight(inputs, code)
@@ -60,11 +59,11 @@ def resolve_request(inputs: ProfileInputs) -> Resolution:
     if secrets_in_sight or request.environment.complete:
         missing_values = by_type(Need)
     facts = [record for record in records if not isinstance(record, RECORD_TYPES)]
-    facts += find_outranked(by_type(Contest), partial(_is_in_profile_file, request.name))
+    facts += find_outranked(by_type(Contest), request.name)
     facts += _facts_of_used_values(inputs, by_type(Setting))
     facts += _facts_of_project(inputs, code)
     facts += _unread_files(inputs, missing_values)
-    facts += release_facts(request, inputs.layout.files.root, inputs.release, code, facts)
+    facts += release_facts(inputs, code, Facts([*records, *code.facts]))
 
     roots = [inputs.project_file.settings, settings.config.root, settings.secrets.root]
     written = merge_once(request.files.snapshot, roots)
@@ -96,12 +95,6 @@ def _unsettled_variables(inputs: ProfileInputs, code: CodeUsage) -> list[str]:
     return unsettled
 
 
-def _is_in_profile_file(profile: str, origin: Origin) -> bool:
-    if posixpath.basename(origin.path).startswith(f"{profile}."):
-        return True
-    return origin.key[:2] == ("profiles", profile)
-
-
 def _facts_of_used_values(inputs: ProfileInputs, settings: Sequence[Setting]) -> list[Fact]:
     facts: list[Fact] = []
     for setting in settings:
@@ -109,9 +102,16 @@ def _facts_of_used_values(inputs: ProfileInputs, settings: Sequence[Setting]) ->
         facts += inputs.project_file.facts_if_used.get(node.origin, ())
         is_of_destination = setting.path[::2] == ("destination", "naming_convention")
         if setting.path == ("schema", "naming") or is_of_destination:
-            built_in = inputs.release.naming_conventions()
-            facts.append(NamingConvention(node, built_in, inputs.layout.has_module(node.text)))
+            facts += _naming_faults(inputs, node)
     return facts
+
+
+def _naming_faults(inputs: ProfileInputs, node: Node) -> Iterator[Fault]:
+    name, built_in = node.text, inputs.release.naming_conventions()
+    # A name with a dot may be a module of any installed package.
+    if name and "." not in name and name not in built_in and not inputs.layout.has_module(name):
+        names = [name, quoted(built_in, "or")]
+        yield Fault(DltFault.UNKNOWN_NAMING, node.origin, names, meant=closest(name, built_in))
 
 
 def _facts_of_project(inputs: ProfileInputs, code: CodeUsage) -> list[Fact]:

@@ -35,7 +35,7 @@ class DltReader(Reader):
         return launch_of(self._layout, run, environment, scripts)
 
     def pipeline_scripts(self) -> Collection[str]:
-        return self._code.pipeline_scripts()
+        return self._code.pipeline_scripts
 
     def has_own_starter(self) -> bool:
         # The pipelines of a dlt.yml are started by dlt's own command, which is no run.

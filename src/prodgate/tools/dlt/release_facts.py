@@ -5,30 +5,28 @@ from collections.abc import Iterator, Sequence
 from prodgate import schema_validation
 from prodgate.analysis.python.facts import PackageImport
 from prodgate.model import Doubt, Fact, Facts, Node, Unknown, Unseen
-from prodgate.model.packages import PackageNeed
-from prodgate.tools.dlt import package_needs
 from prodgate.tools.dlt.code.usage import CodeUsage
-from prodgate.tools.dlt.facts import DestinationInUse, LoadRoute, SourceInUse
+from prodgate.tools.dlt.package_needs import package_needs, with_extra
+from prodgate.tools.dlt.project.inputs import ProfileInputs
+from prodgate.tools.dlt.resolve.records import LoadRoute
 from prodgate.tools.dlt.table_hints import merges_into_files, table_hint_faults
 from prodgate.tools.dlt.versions import DltRelease
-from prodgate.tools.protocol import ProfileRequest
 from prodgate.workspace.dependencies import ToolPackage, import_needs, missing_packages
 
 # The functions that add a `type` to a part of the `rest_api` configuration, by that part's key.
 _REGISTERED_BY = {"paginator": "register_paginator", "auth": "register_auth"}
 
 
-def release_facts(
-    request: ProfileRequest, root: str, release: DltRelease, usage: CodeUsage, facts: Sequence[Fact]
-) -> list[Fact]:
+def release_facts(inputs: ProfileInputs, usage: CodeUsage, facts: Facts) -> list[Fact]:
     """`facts` are those of the resolved profile."""
+    release = inputs.release
     if release.uncovered:
         return [release.uncovered]
     return [
         *_rest_api_faults(release, usage),
         *table_hint_faults(release, usage.table_hints),
-        *merges_into_files(usage, Facts(facts)(LoadRoute)),
-        *_missing_packages(request, root, release, usage, facts),
+        *merges_into_files(usage, facts(LoadRoute)),
+        *_missing_packages(inputs, usage, facts),
     ]
 
 
@@ -60,15 +58,13 @@ def _checkable(node: Node, extended_keys: set[str]) -> Node:
     return Node(table, node.origin)
 
 
-def _missing_packages(
-    request: ProfileRequest, root: str, release: DltRelease, usage: CodeUsage, facts: Sequence[Fact]
-) -> Sequence[Fact]:
-    snapshot = request.files.snapshot
-    by_type = Facts(facts)
-    needs = [package_needs.with_extra(need, release) for need in _needs_of_dlt(usage, by_type)]
+def _missing_packages(inputs: ProfileInputs, usage: CodeUsage, facts: Facts) -> Sequence[Fact]:
+    request, release = inputs.request, inputs.release
+    snapshot, root = request.files.snapshot, inputs.layout.files.root
+    needs = [with_extra(need, release) for need in package_needs(facts, usage.library_names)]
     tool = ToolPackage("dlt", release.dependencies())
     if request.run and request.run.installs:
-        imports = [(fact.module, fact.origin) for fact in by_type(PackageImport)]
+        imports = [(fact.module, fact.origin) for fact in facts(PackageImport)]
         needs += import_needs(snapshot, imports)
         return missing_packages(snapshot, root, request.run, tool, needs)
     if request.live or not request.production or not needs:
@@ -78,22 +74,3 @@ def _missing_packages(
         doubt = Doubt(Unknown.PACKAGES, fact.tool_line, "production may install more than this")
         missing.append(fact._replace(origin=fact.tool_line, doubt=doubt))
     return missing
-
-
-def _needs_of_dlt(usage: CodeUsage, facts: Facts) -> Iterator[PackageNeed]:
-    for destination in facts(DestinationInUse):
-        if destination.needed:
-            yield from package_needs.destination_needs(destination)
-    built_in = {}
-    for group in usage.groups:
-        for call in group.sources:
-            if call.built_in and not call.alternative:
-                built_in[call.origin] = call.built_in
-    for source in facts(SourceInUse):
-        if source.origin in built_in:
-            name = built_in[source.origin]
-            yield from package_needs.source_needs(name, source.origin, source.arguments)
-    for route in facts(LoadRoute):
-        if route.file_format:
-            yield from package_needs.file_format_needs(route.file_format)
-    yield from package_needs.function_needs(usage.library_names)

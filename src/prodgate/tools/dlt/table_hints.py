@@ -7,7 +7,8 @@ from prodgate import schema_validation
 from prodgate.model import Fact, Fault, Node
 from prodgate.schema_validation import Schema
 from prodgate.tools.dlt.code.usage import CodeUsage
-from prodgate.tools.dlt.facts import DltFault, LoadRoute
+from prodgate.tools.dlt.facts import DltFault
+from prodgate.tools.dlt.resolve.records import LoadRoute
 from prodgate.tools.dlt.versions import NEWEST, DltRelease
 
 # Of a dictionary, dlt refuses a wrong value under these keys.

@@ -5,11 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from prodgate import schema_validation
 from prodgate.model import Fact, Fault, LaterKey, Mismatch, Node, Origin, UnknownKey, closest
 from prodgate.tools.etlantic import releases
-from prodgate.tools.etlantic.facts import (
-    LegacyBindings,
-    ProfileSyntax,
-    Refusal,
-)
+from prodgate.tools.etlantic.facts import LegacyBindings, ProfileSyntax, Refusal
 from prodgate.tools.etlantic.raw_profile import RawProfile
 from prodgate.tools.etlantic.refusals import refused_contents
 from prodgate.tools.etlantic.releases import EtlanticVersion

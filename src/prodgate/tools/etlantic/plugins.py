@@ -4,12 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from prodgate.model import Computed, Node, Release, some_of
 from prodgate.tools.etlantic import catalog, releases
-from prodgate.tools.etlantic.facts import (
-    AssetBinding,
-    PluginAllowlist,
-    RequiredPlugin,
-    UnknownPart,
-)
+from prodgate.tools.etlantic.facts import AssetBinding, PluginAllowlist, RequiredPlugin, UnknownPart
 from prodgate.tools.etlantic.releases import EtlanticVersion
 from prodgate.tools.shared import version_of
 from prodgate.workspace import Packages, normalised

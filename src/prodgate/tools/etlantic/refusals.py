@@ -8,11 +8,7 @@ from urllib.parse import urlsplit
 from prodgate import schema_validation
 from prodgate.model import Fact, Fault, Mismatch, Node, Release, words
 from prodgate.tools.etlantic import releases
-from prodgate.tools.etlantic.facts import (
-    MAX_METADATA_DEPTH,
-    Refusal,
-    in_production_mode,
-)
+from prodgate.tools.etlantic.facts import MAX_METADATA_DEPTH, Refusal, in_production_mode
 from prodgate.tools.etlantic.releases import EtlanticVersion
 
 _SECRET_WORDS = "password|passwd|pwd|secret|token|credentials?|authorization|dsn"

@@ -18,12 +18,7 @@ from prodgate.model import (
 from prodgate.model.packages import PackageNeed
 from prodgate.tools.etlantic import catalog, detect
 from prodgate.tools.etlantic.command import workspace_folder
-from prodgate.tools.etlantic.facts import (
-    EtlanticFault,
-    LoadedProfile,
-    ProfileSyntax,
-    UnknownPart,
-)
+from prodgate.tools.etlantic.facts import EtlanticFault, LoadedProfile, ProfileSyntax, UnknownPart
 from prodgate.tools.etlantic.profile_files import ProfileFiles
 from prodgate.workspace import ProjectFiles, RunFiles, Snapshot, ancestors
 from prodgate.workspace.dependencies import ToolPackage, missing_packages

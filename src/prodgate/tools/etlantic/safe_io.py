@@ -8,12 +8,7 @@ from pathlib import PurePosixPath
 from prodgate.model import Computed, Fact, Fault, Node
 from prodgate.tools.etlantic import releases
 from prodgate.tools.etlantic.catalog import FILE_PROVIDERS
-from prodgate.tools.etlantic.facts import (
-    AssetBinding,
-    EtlanticFault,
-    LoadedProfile,
-    UnknownPart,
-)
+from prodgate.tools.etlantic.facts import AssetBinding, EtlanticFault, LoadedProfile, UnknownPart
 
 
 class Containment(Enum):

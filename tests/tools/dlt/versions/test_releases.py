@@ -82,9 +82,9 @@ def test_a_field_that_a_release_lacks_is_traced_to_the_releases_that_have_it():
 def test_every_release_is_described(minor):
     release = DltRelease(minor)
     assert "workers" in release.section("load")["properties"]
-    assert release.built_in_sources()["sql_database"].arguments[0].name == "credentials"
+    assert release.built_in_sources()["sql_database"]["signature"][0] == "credentials"
     assert "psycopg2-binary" in release.dependencies()["dlt[postgres]"]
-    assert release.capabilities("postgres").staging_file_formats == []
+    assert release.destinations()["postgres"]["x-staging-file-formats"] == []
     assert "client" in release.rest_api_schema()["required"]
 
 

@@ -8,18 +8,12 @@ from prodgate.analysis.python.facts import Unfollowed
 from prodgate.analysis.python.interpreter.classes import ProjectClass
 from prodgate.analysis.python.interpreter.functions import ProjectFunction
 from prodgate.analysis.python.interpreter.runtime import LibraryName
-from prodgate.analysis.python.interpreter.values import (
-    NONE,
-    PythonCall,
-    Value,
-    items_of,
-    new_list,
-)
+from prodgate.analysis.python.interpreter.values import NONE, PythonCall, Value, items_of, new_list
 from prodgate.model import Node
+from prodgate.schema_validation import Schema
 from prodgate.tools.dlt.code.session import DltSession
 from prodgate.tools.dlt.code.usage import FunctionKind, Parameter
 from prodgate.tools.dlt.versions import DltRelease, Feature
-from prodgate.tools.dlt.versions.release import BuiltInSource
 from prodgate.workspace.importers import module_name
 
 COMPUTED_NAME = "*"
@@ -56,32 +50,20 @@ def decorated_function(
     return injectable._replace(data_from=keywords.get("data_from", NONE))
 
 
-def built_in_function(source: BuiltInSource) -> Injectable:
-    parameters = built_in_parameters(source)
-    positional = [parameter.name for parameter in parameters]
-    kind = FunctionKind(source.kind)
-    return Injectable(
-        kind, source.section, source.name, parameters, positional, built_in=source.name
-    )
-
-
-def built_in_parameters(source: BuiltInSource) -> list[Parameter]:
+def built_in_function(name: str, source: Schema) -> Injectable:
+    """A source or resource that comes with dlt, from its generated description."""
+    injected = source["injected"]
+    # Its configuration class may have more fields than its function has parameters.
+    names = list(dict.fromkeys([*source["signature"], *injected]))
     parameters = []
-    for argument in source.arguments:
-        default = None
-        if argument.default is not None:
-            default = Node(argument.default)
-        parameter = Parameter(
-            argument.name,
-            kind=argument.kind,
-            injected=argument.injected,
-            required=argument.required,
-            secret=argument.secret,
-            default=default,
-            choices=tuple(argument.choices),
-        )
-        parameters.append(parameter)
-    return parameters
+    for key in names:
+        described = dict(injected.get(key, {}))
+        described["choices"] = tuple(described.get("choices", ()))
+        if described.get("default") is not None:
+            described["default"] = Node(described["default"])
+        parameters.append(Parameter(key, injected=key in injected, **described))
+    kind = FunctionKind(source["kind"])
+    return Injectable(kind, source["section"], name, parameters, names, built_in=name)
 
 
 def renamed(injectable: Injectable, call: PythonCall, positional: Sequence[str]) -> Injectable:

@@ -15,17 +15,12 @@ from prodgate.tools.dlt.code.destinations import (
     destination_function,
     from_reference,
 )
+from prodgate.tools.dlt.code.injectables import built_in_function
 from prodgate.tools.dlt.code.overrides import CONFIG, NO_OVERRIDES, SECRETS, Overrides
 from prodgate.tools.dlt.code.pipelines import PipelineObject, Pipelines
 from prodgate.tools.dlt.code.session import DltSession
-from prodgate.tools.dlt.code.sources import Sources, SourceUse
-from prodgate.tools.dlt.code.usage import (
-    ConfigUsage,
-    FunctionKind,
-    KeyRead,
-    Pipeline,
-    SourceCall,
-)
+from prodgate.tools.dlt.code.sources import SourceFunction, Sources, SourceUse
+from prodgate.tools.dlt.code.usage import ConfigUsage, FunctionKind, KeyRead, Pipeline, SourceCall
 from prodgate.tools.dlt.versions import NEWEST, DltRelease
 from prodgate.workspace import Environment
 
@@ -124,8 +119,8 @@ class DltLibrary:
         if name in _REST_API_FUNCTIONS:
             return function(self._rest_api)
         source = self._session.release.built_in_sources().get(name)
-        if source and dotted == f"dlt.sources.{source.section}.{name}":
-            return self._sources.built_in(source)
+        if source and dotted == f"dlt.sources.{source['section']}.{name}":
+            return Value(SourceFunction(self._sources, built_in_function(name, source)))
         return None
 
     def _rest_api(self, call: PythonCall) -> None:

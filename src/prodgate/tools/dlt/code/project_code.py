@@ -1,18 +1,16 @@
 """Reads a dlt project's Python."""
 
 import re
-from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from prodgate.analysis.python.program import Program
 from prodgate.model import Fact, Run, Unreadable
 from prodgate.tools.dlt.code.components import Components, read_components
-from prodgate.tools.dlt.code.declared_sources import find_declared_source
 from prodgate.tools.dlt.code.library import DltLibrary
-from prodgate.tools.dlt.code.usage import CodeUsage, DeclaredSource
+from prodgate.tools.dlt.code.usage import CodeUsage
 from prodgate.tools.dlt.detect import defines_pipeline
-from prodgate.tools.dlt.versions import NEWEST, release_of
+from prodgate.tools.dlt.versions import release_of
 from prodgate.tools.protocol import ProfileRequest
 from prodgate.tools.python_code import program_facts, unreadable_script
 from prodgate.workspace import Environment, ProjectFiles, RunFiles, console_scripts
@@ -46,10 +44,6 @@ class ProjectCode:
         # A run is followed to learn what it reaches, and then mostly resolved in the same way.
         self._launched: dict[int, _FollowedRun] = {}  # by the identity of the run
 
-    def pipeline_scripts(self) -> list[str]:
-        """The scripts that create a pipeline, and those that seem to but do not parse."""
-        return self._pipeline_scripts
-
     def reached_scripts(self, run: Run, environment: Environment) -> list[str]:
         """The pipeline scripts that a run loads. None count if it creates no pipeline."""
         if not run.script:
@@ -69,13 +63,6 @@ class ProjectCode:
         if any(loaded[path] is None and path in self._near_pipelines for path in loaded):
             return reached or [run.script]
         return []
-
-    def built_in_sources(self) -> Sequence[str]:
-        return list(NEWEST.built_in_sources())
-
-    def declared_source(self, kind: str) -> DeclaredSource:
-        """The function that the `type` of a source in dlt.yml names."""
-        return find_declared_source(self._files, kind)
 
     def usage(self, request: ProfileRequest) -> CodeUsage:
         """What the code of a run, of some scripts or of the whole project asks of dlt."""
@@ -147,7 +134,8 @@ class ProjectCode:
         return [path for path, text in texts.items() if "dlt" in text and _USES_DLT.search(text)]
 
     @cached_property
-    def _pipeline_scripts(self) -> list[str]:
+    def pipeline_scripts(self) -> list[str]:
+        """The scripts that create a pipeline, and those that seem to but do not parse."""
         return list(filter(self._is_pipeline_script, self._dlt_scripts))
 
     def _is_pipeline_script(self, path: str) -> bool:

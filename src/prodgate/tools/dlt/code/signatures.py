@@ -109,7 +109,6 @@ class Signatures:
         if default:
             literal = self._scalar(place.part(default))
         is_secret = marker == "secrets" or any(map(_is_secret_type, types))
-        is_optional = any(one == "None" or one.startswith(_CLOUD_PREFIXES) for one in types)
         choices = _choices(hints)
         kind = _kind(types or [type(literal).__name__])
         if choices:
@@ -122,7 +121,7 @@ class Signatures:
             origin._replace(end=origin.start + len(name)),
             kind,
             injected=default is not None,
-            required=bool(marker) and not is_optional,
+            required=bool(marker) and not _is_optional(hints),
             secret=is_secret,
             default=shown_default,
             choices=choices,
@@ -170,9 +169,7 @@ class Signatures:
             hints = self._union_members(definition.part(item.annotation))
             field = self._parameter(name, definition.part(item.target), hints, item.value)
             is_blank = not item.value or last_name(item.value) == "None" or _marker_of(item.value)
-            types = [last_name(hint.node) for hint in hints]
-            is_optional = any(one == "None" or one.startswith(_CLOUD_PREFIXES) for one in types)
-            yield field._replace(injected=True, required=bool(is_blank) and not is_optional)
+            yield field._replace(injected=True, required=bool(is_blank) and not _is_optional(hints))
 
     def _union_members(self, annotation: Expr) -> list[Expr]:
         """The members of a union, however it is spelt. Each alias is opened once."""
@@ -217,6 +214,11 @@ def _has_text_annotation(argument: ast.arg, module: Module) -> bool:
         return False
     is_quoted = isinstance(getattr(argument.annotation, "value", None), str)
     return is_quoted or any(name.dotted == "__future__.annotations" for name in module.imports)
+
+
+def _is_optional(hints: list[Expr]) -> bool:
+    types = [last_name(hint.node) for hint in hints]
+    return any(one == "None" or one.startswith(_CLOUD_PREFIXES) for one in types)
 
 
 def _is_secret_type(name: str) -> bool:

@@ -23,21 +23,34 @@ from prodgate.tools.dlt.code.arguments import InjectionMarker, argument_nodes
 from prodgate.tools.dlt.code.injectables import (
     COMPUTED_NAME,
     Injectable,
-    built_in_function,
     decorated_function,
     renamed,
 )
 from prodgate.tools.dlt.code.overrides import Overrides
 from prodgate.tools.dlt.code.session import ACTIVE_PIPELINE, DltSession
 from prodgate.tools.dlt.code.usage import FunctionKind, SourceCall
-from prodgate.tools.dlt.versions.release import BuiltInSource
 
 _RENAMING_METHODS = ("clone", "with_args", "with_name")
 _CHAINING_METHODS = ("add_", "apply_hints", "parallelize", "pipe_data_from", "select_tables")
 _SOURCE_WORDS = ("source", "dlt")
 
 
-class SourceUse(PythonObject):
+class _Pipeable(PythonObject):
+    """What may stand on either side of `resource | transformer`, which uses both sides."""
+
+    def operate(self, operator: type, operands: Sequence[Value]) -> Value | None:
+        if operator is not ast.BitOr:
+            return None
+        parts = []
+        for operand in operands:
+            if isinstance(operand.data, SourceFunction) and operand.expr:
+                parts.append(operand.data.use_uncalled(operand.expr))
+            else:
+                parts.append(operand)
+        return Value(_Pipe(parts))
+
+
+class SourceUse(_Pipeable):
     """One use of an `Injectable`, and the source or resource that this gives."""
 
     def __init__(
@@ -125,9 +138,6 @@ class SourceUse(PythonObject):
         self._session.runtime.escape(*call.values)
         return Value(_UnknownPart(self))
 
-    def operate(self, operator: type, operands: Sequence[Value]) -> Value | None:
-        return _pipe(operator, operands)
-
     def _apply_hints(self, call: PythonCall) -> Value:
         _note_hints(self._session, self, call)
         return self.call(call)
@@ -139,7 +149,7 @@ class SourceUse(PythonObject):
         return Value(self)
 
 
-class _UnknownPart(PythonObject):
+class _UnknownPart(_Pipeable):
     """What a method of a source gives: the source itself, a part of it, or something else."""
 
     is_never_none = False
@@ -150,11 +160,8 @@ class _UnknownPart(PythonObject):
     def attribute(self, name: str, expr: Expr) -> Value:
         return self.use.attribute(name, expr)
 
-    def operate(self, operator: type, operands: Sequence[Value]) -> Value | None:
-        return _pipe(operator, operands)
 
-
-class SourceFunction(PythonObject):
+class SourceFunction(_Pipeable):
     """A decorated function that has not been called."""
 
     def __init__(self, sources: "Sources", injectable: Injectable) -> None:
@@ -185,9 +192,6 @@ class SourceFunction(PythonObject):
         self._sources.use(self.injectable, PythonCall(expr, (), {}, open=True), expr)
         return UNKNOWN
 
-    def operate(self, operator: type, operands: Sequence[Value]) -> Value | None:
-        return _pipe(operator, operands)
-
     def escape(self, expr: Expr | None) -> None:
         body = self.injectable.body
         if expr is None and body:
@@ -209,20 +213,7 @@ class SourceFunction(PythonObject):
         return self._sources.use(self.injectable, call, call.expr)
 
 
-def _pipe(operator: type, operands: Sequence[Value]) -> Value | None:
-    """`resource | transformer` uses both sides."""
-    if operator is not ast.BitOr:
-        return None
-    parts = []
-    for operand in operands:
-        if isinstance(operand.data, SourceFunction) and operand.expr:
-            parts.append(operand.data.use_uncalled(operand.expr))
-        else:
-            parts.append(operand)
-    return Value(_Pipe(parts))
-
-
-class _Pipe(PythonObject):
+class _Pipe(_Pipeable):
     """Resources that feed one another, or the data that `dlt.resource` was given."""
 
     def __init__(self, parts: Sequence[Value], session: DltSession | None = None) -> None:
@@ -235,9 +226,6 @@ class _Pipe(PythonObject):
         if name.startswith((*_CHAINING_METHODS, *_RENAMING_METHODS)):
             return returning(Value(self))
         return UNKNOWN
-
-    def operate(self, operator: type, operands: Sequence[Value]) -> Value | None:
-        return _pipe(operator, operands)
 
     def _apply_hints(self, call: PythonCall) -> Value:
         if self._session:
@@ -263,7 +251,7 @@ def _note_hints(session: DltSession, target: object, call: PythonCall) -> None:
 
 
 class Sources:
-    """Makes the decorators and the built-in sources, and records each use."""
+    """Makes the decorators, and records each use of a source or resource."""
 
     def __init__(self, session: DltSession) -> None:
         self.session = session
@@ -273,9 +261,6 @@ class Sources:
     def decorator(self, name: str) -> Value:
         """`dlt.source`, `dlt.resource`, `dlt.transformer` or `with_config`."""
         return function(partial(self._decorate, name))
-
-    def built_in(self, source: BuiltInSource) -> Value:
-        return Value(SourceFunction(self, built_in_function(source)))
 
     def use(
         self, used: Injectable, call: PythonCall, place: Expr, *, handed_on: bool = False

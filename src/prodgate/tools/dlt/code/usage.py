@@ -122,10 +122,3 @@ class CodeUsage(NamedTuple):
     registers_provider: bool = False
     library_names: Sequence[tuple[str, Origin]] = ()  # the names in dlt that reached code uses
     table_hints: Sequence[Mapping[str, Node]] = ()  # those of each resource
-
-
-class DeclaredSource(NamedTuple):
-    """What the code says of the `type` of a source in dlt.yml."""
-
-    parameters: Sequence[Parameter] | None  # None if the function was not found
-    may_exist: bool = True  # false if the project has the module, and that lacks the function

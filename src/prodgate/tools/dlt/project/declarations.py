@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from prodgate.model import Computed, Fact, Fault, Node, Reference, quoted
-from prodgate.tools.dlt.code.project_code import ProjectCode
+from prodgate.tools.dlt.code.declared_sources import parameters_of_type, type_may_exist
 from prodgate.tools.dlt.code.usage import DestinationChoice, FunctionKind, Pipeline, SourceCall
 from prodgate.tools.dlt.facts import DltFault, Gap, NameUse
-from prodgate.tools.dlt.versions import DltRelease
+from prodgate.tools.dlt.versions import NEWEST, DltRelease
+from prodgate.workspace import ProjectFiles
 
 
 class DeclaredEntities(NamedTuple):
@@ -20,17 +21,17 @@ class DeclaredEntities(NamedTuple):
     facts: Sequence[Fact]
 
 
-def read_declarations(root: Node, code: ProjectCode, release: DltRelease) -> DeclaredEntities:
+def read_declarations(root: Node, files: ProjectFiles, release: DltRelease) -> DeclaredEntities:
     types = {name: entry.at("type") for name, entry in root.at("destinations").table.items()}
     pipelines, sources, unknown_sources = [], [], []
     facts: list[Fact] = []
     for name, entry in root.at("pipelines").table.items():
         pipelines.append(_pipeline(name, entry))
-        facts += _restrictions(entry, root, code, release)
+        facts += _restrictions(entry, root, release)
         source_name = entry.at("source")
         if not source_name.text:
             continue
-        source = _source(source_name, name, root, code)
+        source = _source(source_name, name, root, files)
         if isinstance(source, SourceCall):
             sources.append(source)
         else:
@@ -50,26 +51,26 @@ def _pipeline(name: str, entry: Node) -> Pipeline:
 
 
 def _source(
-    used: Node, pipeline: str, root: Node, code: ProjectCode
+    used: Node, pipeline: str, root: Node, files: ProjectFiles
 ) -> SourceCall | Computed | Reference:
     """The source that a pipeline uses, or the fact that its function was not found."""
     name = used.text
     declared = root.at("sources").table
     origin = declared.get(name, used).origin
     kind = root.get("sources", name, "type") or Node(name, origin)
-    function = code.declared_source(kind.text)
-    if function.parameters is not None:
-        parameters = [parameter._replace(origin=origin) for parameter in function.parameters]
+    parameters = parameters_of_type(files, kind.text)
+    if parameters is not None:
+        parameters = [parameter._replace(origin=origin) for parameter in parameters]
         return SourceCall(
             FunctionKind.SOURCE, name, name, name, origin, parameters, pipelines=(pipeline,)
         )
-    if kind.unseen or function.may_exist:
+    if kind.unseen or type_may_exist(files, kind.text):
         return Computed(name, kind.origin, detail=Gap.SOURCE_ARGUMENTS)
-    known = {*declared, *code.built_in_sources()} - {kind.text}
+    known = {*declared, *NEWEST.built_in_sources()} - {kind.text}
     return Reference("source", kind.text, kind.origin, known, detail=NameUse.SOURCE_TYPE)
 
 
-def _restrictions(pipeline: Node, root: Node, code: ProjectCode, release: DltRelease) -> list[Fact]:
+def _restrictions(pipeline: Node, root: Node, release: DltRelease) -> list[Fact]:
     """What the rest of the file allows a pipeline to use."""
     facts: list[Fact] = []
     dataset = root.at("datasets", pipeline.at("dataset_name").text)
@@ -81,7 +82,7 @@ def _restrictions(pipeline: Node, root: Node, code: ProjectCode, release: DltRel
     if root.at("project", "allow_undefined_entities").value is not False:
         return facts
 
-    built_in = {"source": code.built_in_sources(), "destination": list(release.destinations())}
+    built_in = {"source": NEWEST.built_in_sources(), "destination": release.destinations()}
     for kind, names in built_in.items():
         used = pipeline.at(kind)
         if used.text in names:

@@ -36,6 +36,11 @@ class ProfileInputs(NamedTuple):
         return faults
 
     @property
+    def has_unseen_file(self) -> bool:
+        """Whether a step of the run writes a file of settings from text that is out of sight."""
+        return self.settings.secrets.has_unseen or self.settings.config.has_unseen
+
+    @property
     def is_settings_only(self) -> bool:
         """Whether the request leaves out every script, and is only about the files."""
         return self.request.scripts is not None and not self.request.scripts
@@ -54,7 +59,7 @@ def read_inputs(layout: ProjectLayout, code: ProjectCode, request: ProfileReques
         project_file = layout.project_file.merge_profile(
             request.name, request.environment, layout.plus_version
         )
-    declared = read_declarations(project_file.root, code, release)
+    declared = read_declarations(project_file.root, layout.files, release)
     unread = []
     for file in find_unopened_files(layout, request.name):
         if not _may_be_copied(file, request, settings):

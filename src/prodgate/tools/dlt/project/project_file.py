@@ -63,6 +63,10 @@ def _stops_loading(fact: Fact) -> bool:
     return isinstance(fact, Unreadable)
 
 
+def _is_malformed(fact: Fact) -> bool:
+    return isinstance(fact, Fault) and fact.kind is DltFault.MALFORMED_BRACES
+
+
 def _without_type(entry: Node) -> Node:
     table = {key: node for key, node in entry.table.items() if key not in ("type", "with_args")}
     return Node(table, entry.origin, entry.overrode)
@@ -118,13 +122,13 @@ class DltProjectFile:
         root = Node(table, self.root.origin)
 
         expander = VariableExpander(self._project_variables(root, name), environment, version)
-        expanded, facts_by_value = expander.expand(root)
+        expanded = root.mapped(expander.expand)
         facts = [*self._faults, *self._check_schema(root)]
-        for value_facts in facts_by_value.values():
-            facts += [fact for fact in value_facts if isinstance(fact, Fault)]
+        for value_facts in expander.facts_by_value.values():
+            facts += [fact for fact in value_facts if _is_malformed(fact)]
         if "destinations" in table and "destination" in table:
             facts.append(Fault(DltFault.REPLACED_SECTION, table["destination"].origin.of_name))
-        return MergedProfile(expanded, facts, facts_by_value)
+        return MergedProfile(expanded, facts, expander.facts_by_value)
 
     def _check_schema(self, root: Node) -> list[Fact]:
         whole = self.root

@@ -7,16 +7,24 @@ import re
 from collections.abc import Mapping
 from string import Formatter
 
-from prodgate.model import Fact, Fault, Need, Node, Origin, Reference, Release, State, Unseen
-from prodgate.tools.dlt.facts import DltFault, NameUse, OldVariableSyntax, ProjectVariable
+from prodgate.model import (
+    Fact,
+    Fault,
+    Need,
+    Node,
+    Origin,
+    Reference,
+    Release,
+    ReplaceText,
+    State,
+    Unseen,
+)
+from prodgate.tools.dlt.facts import DltFault, NameUse, ProjectVariable
 from prodgate.workspace import Environment
 
 _OLD_FIELD = re.compile(r"\$\{(\w+)\}")
 _FIELD_NAME = re.compile(r"[A-Za-z_][\w.]*")
 _FIRST_WITH_NEW_SYNTAX = (0, 7)
-
-# The pieces of one value's text, and what was learnt of them.
-_Pieces = tuple[list[Node], list[Fact]]
 
 
 class VariableExpander:
@@ -29,45 +37,36 @@ class VariableExpander:
         self._environment = environment
         self._is_pinned = version is not None
         self._is_old = version is not None and version < _FIRST_WITH_NEW_SYNTAX
+        self.facts_by_value: dict[Origin, list[Fact]] = {}
 
-    def expand(self, root: Node) -> tuple[Node, dict[Origin, list[Fact]]]:
-        """The values with their variables expanded, and the facts about each such value."""
-        facts_by_value: dict[Origin, list[Fact]] = {}
-
-        def expand_scalar(node: Node) -> Node:
-            if "{" not in node.text and "}" not in node.text:
-                return node
-            pieces, facts = self._split(node)
-            expanded = _join(pieces, node)
-            facts_by_value[expanded.origin] = facts
-            return expanded
-
-        return root.mapped(expand_scalar), facts_by_value
-
-    def _split(self, node: Node) -> _Pieces:
-        pieces: list[Node] = []
+    def expand(self, node: Node) -> Node:
+        """One value with its variables expanded."""
+        if "{" not in node.text and "}" not in node.text:
+            return node
         facts: list[Fact] = []
+        pieces: list[Node] = []
         for index, text in enumerate(_OLD_FIELD.split(node.text)):
             if index % 2:
-                more_pieces, more_facts = self._old_field(text, node.origin)
+                pieces.append(self._old_field(text, node.origin, facts))
             else:
-                more_pieces, more_facts = self._new_fields(text, node.origin)
-            pieces += more_pieces
-            facts += more_facts
-        return pieces, facts
+                pieces += self._new_fields(text, node.origin, facts)
+        expanded = _join(pieces, node)
+        self.facts_by_value[expanded.origin] = facts
+        return expanded
 
-    def _old_field(self, name: str, origin: Origin) -> _Pieces:
-        facts: list[Fact] = []
+    def _old_field(self, name: str, origin: Origin, facts: list[Fact]) -> Node:
         if not self._is_old:
             release = Release("dlt-plus 0.7 and later", self._is_pinned)
-            facts.append(OldVariableSyntax(f"${{{name}}}", self._new_syntax(name), origin, release))
+            names = [f"${{{name}}}", self._new_syntax(name), release.versions]
+            changes = _respelt(origin, names[0], names[1])
+            fault = Fault(DltFault.OLD_VARIABLE_SYNTAX, origin, names, release, changes=changes)
+            facts.append(fault)
             if self._is_pinned:
-                return [Node(Unseen.COMPUTED)], facts
+                return Node(Unseen.COMPUTED)
         own = {**self._project, "tmp_dir": "_storage/"}
         if name in own and name not in self._environment.variables:
-            return [Node(own[name])], facts
-        pieces, more_facts = self._environment_variable(name, origin)
-        return pieces, facts + more_facts
+            return Node(own[name])
+        return self._environment_variable(name, origin, facts)
 
     def _new_syntax(self, name: str) -> str:
         if name == "tmp_dir":
@@ -76,48 +75,67 @@ class VariableExpander:
             return f"{{{name}}}"
         return f"{{env.{name}}}"
 
-    def _new_fields(self, text: str, origin: Origin) -> _Pieces:
+    def _new_fields(self, text: str, origin: Origin, facts: list[Fact]) -> list[Node]:
         if self._is_old:
-            return [Node(text)], []
-        try:
-            fields = list(Formatter().parse(text))
-        except ValueError:
-            return [Node(text)], [Fault(DltFault.MALFORMED_BRACES, origin)]
-        pieces: list[Node] = []
-        facts: list[Fact] = []
-        for literal, name, format_spec, _ in fields:
+            return [Node(text)]
+        fields = _fields_in(text)
+        if fields is None:
+            facts.append(Fault(DltFault.MALFORMED_BRACES, origin))
+            return [Node(text)]
+        pieces = []
+        for literal, name in fields:
             pieces.append(Node(literal))
-            if name is None:
-                continue
-            if format_spec or not _FIELD_NAME.fullmatch(name):
-                return [Node(text)], [Fault(DltFault.MALFORMED_BRACES, origin)]
-            more_pieces, more_facts = self._new_field(name, origin)
-            pieces += more_pieces
-            facts += more_facts
-        return pieces, facts
+            if name is not None:
+                pieces.append(self._new_field(name, origin, facts))
+        return pieces
 
-    def _new_field(self, name: str, origin: Origin) -> _Pieces:
+    def _new_field(self, name: str, origin: Origin, facts: list[Fact]) -> Node:
         if name.startswith("env."):
-            return self._environment_variable(name.removeprefix("env."), origin)
+            return self._environment_variable(name.removeprefix("env."), origin, facts)
         if name in self._project:
-            return [Node(self._project[name])], []
+            return Node(self._project[name])
         if name.endswith(("_dir", "_profile")) or name.isupper():
-            known = list(self._project)
-            use = Reference("variable", name, origin, known, detail=NameUse.PROJECT_FIELD)
-            return [Node(Unseen.COMPUTED)], [use]
+            use = NameUse.PROJECT_FIELD
+            facts.append(Reference("variable", name, origin, self._project, detail=use))
+            return Node(Unseen.COMPUTED)
         # Layouts and request paths have fields of their own, which dlt leaves in place.
-        return [Node(f"{{{name}}}")], []
+        return Node(f"{{{name}}}")
 
-    def _environment_variable(self, name: str, origin: Origin) -> _Pieces:
+    def _environment_variable(self, name: str, origin: Origin, facts: list[Fact]) -> Node:
         state = self._environment.state(name)
         at = origin._replace(variable=name)
-        need = Need(name, at, (name,), state, detail=ProjectVariable(name))
-        value = self._environment.get(name, origin)
-        if value:
-            return [value], [need]
+        facts.append(Need(name, at, (name,), state, detail=ProjectVariable(name)))
+        if value := self._environment.get(name, origin):
+            return value
         if state is State.DECLARED:
-            return [Node(Unseen.DECLARED)], [need]
-        return [Node(Unseen.COMPUTED)], [need]
+            return Node(Unseen.DECLARED)
+        return Node(Unseen.COMPUTED)
+
+
+def _fields_in(text: str) -> list[tuple[str, str | None]] | None:
+    """Each literal part, with the name that follows it. None if some braces hold no name."""
+    fields = []
+    try:
+        for literal, name, format_spec, _ in Formatter().parse(text):
+            if format_spec or (name is not None and not _FIELD_NAME.fullmatch(name)):
+                return None
+            fields.append((literal, name))
+    except ValueError:
+        return None
+    return fields
+
+
+def _respelt(origin: Origin, old: str, new: str) -> list[ReplaceText]:
+    """The changes that replace a part of a value."""
+    offset = origin.written.find(old)
+    start = origin.start + offset
+    if offset > 0:
+        return [ReplaceText(origin._replace(start=start, end=start + len(old)), new)]
+    if offset < 0 or '"' in origin.written or "\\" in origin.written:
+        return []
+    # YAML takes a plain value that starts with a brace for a map.
+    opening = ReplaceText(origin._replace(end=start + len(old)), f'"{new}')
+    return [opening, ReplaceText(origin._replace(start=origin.end), '"')]
 
 
 def _join(pieces: list[Node], written: Node) -> Node:

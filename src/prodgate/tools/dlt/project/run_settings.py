@@ -3,9 +3,9 @@
 import posixpath
 from collections.abc import Sequence
 
-from prodgate.model import Node, Run, State, is_production_name
+from prodgate.model import Doubt, Fault, Node, Origin, Run, State, Unknown, is_production_name
 from prodgate.tools.dlt import fields
-from prodgate.tools.dlt.facts import UnreachedReason, UnreachedSettings, UnselectedProfile
+from prodgate.tools.dlt.facts import DltFault, UnreachedReason, UnreachedSettings
 from prodgate.tools.dlt.project.layout import (
     PINNED_PROFILE_FILE,
     PROFILE_VARIABLE,
@@ -90,7 +90,7 @@ def _production_profile(layout: ProjectLayout) -> str | None:
 
 def find_unselected_profile(
     layout: ProjectLayout, request: ProfileRequest, release: DltRelease
-) -> UnselectedProfile | None:
+) -> Fault | None:
     """A profile that is checked as production, where the real run would use another one."""
     name, run = request.name, request.run
     if not (run or request.live) or not layout.is_workspace:
@@ -102,9 +102,14 @@ def find_unselected_profile(
         return None
 
     paths = layout.settings_paths
-    path = paths.get((name, "config")) or paths[name, "secrets"]
-    certain = (request.live and not request.asked_for) or (run is not None and run.complete)
-    return UnselectedProfile(name, active, layout.files.origin_of(path), certain)
+    origin = layout.files.origin_of(paths.get((name, "config")) or paths[name, "secrets"])
+    if run:
+        origin = run.origin
+    fault = Fault(DltFault.UNSELECTED_PROFILE, origin, [name, active])
+    if not ((request.live and not request.asked_for) or (run and run.complete)):
+        why = "something out of sight may select it"
+        fault = fault._replace(doubt=Doubt(Unknown.REACH, Origin(), why))
+    return fault._replace(is_harmless=not request.production)
 
 
 def find_unreached_settings(

@@ -54,11 +54,10 @@ def _profile_file(
         return UnopenedFile(name, origin, FileProblem.PROJECT_FILE_INSTEAD, base_name, certain=True)
 
     certain = same_profile(owner, profile) or is_production_name(owner)
-    if layout.release.has(Feature.WORKSPACES):
-        return UnopenedFile(name, origin, FileProblem.NO_WORKSPACE, base_name, certain)
-    release = layout.release.lacking(Feature.WORKSPACES)
-    problem = FileProblem.RELEASE_WITHOUT_WORKSPACES
-    return UnopenedFile(name, origin, problem, base_name, certain, release)
+    release = None
+    if not layout.release.has(Feature.WORKSPACES):
+        release = layout.release.lacking(Feature.WORKSPACES)
+    return UnopenedFile(name, origin, FileProblem.NO_WORKSPACE, base_name, certain, release)
 
 
 def _misnamed_file(layout: ProjectLayout, path: str, profile: str) -> UnopenedFile | None:

@@ -1,51 +1,37 @@
 """Turns each required key into a `Need`: set, declared or missing."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
-
 from prodgate.model import Computed, Need, Node, State, Unseen, dotted
 from prodgate.tools.dlt.facts import Gap, Purpose, Uncertainty, UncertainValue, variable_name
 from prodgate.tools.dlt.providers.search import Search
-from prodgate.tools.dlt.resolve.records import ReceivedValues, Records, RequiredKeys, Sharing
+from prodgate.tools.dlt.resolve.context import ResolveContext
+from prodgate.tools.dlt.resolve.records import ReceivedValues, RequiredKeys, Sharing
 from prodgate.workspace import Environment
 
-_WHERE_IT_WRITES = (Purpose.DESTINATION, Purpose.DESTINATION_TYPE)
 
-
-class HiddenSuppliers(NamedTuple):
-    """What may supply an absent value out of sight."""
-
-    secrets_file: bool  # one that a step writes from unseen text
-    config_file: bool
-    doubt: Uncertainty | None
-
-
-def settle(
-    required: RequiredKeys, environment: Environment, suppliers: HiddenSuppliers
-) -> Records | None:
-    """The records of keys that are set, or may be. None if they are missing."""
-    value = required.value
+def settle(context: ResolveContext, required: RequiredKeys, doubt: Uncertainty | None) -> bool:
+    """Note keys that are set, or may be for the reason `doubt`. False if they are missing."""
+    value, settings = required.value, context.inputs.settings
     if not value.keys:
-        return _needs_that_are_met(required)
-    is_in_unseen_file = suppliers.secrets_file or (suppliers.config_file and not value.secret)
-    doubt = suppliers.doubt or required.doubt
+        context.note(*_needs_that_are_met(required))
+        return True
+    is_in_unseen_file = settings.secrets.has_unseen or (
+        settings.config.has_unseen and not value.secret
+    )
+    doubt = doubt or required.doubt
     name, origin, variables = name_of(required), required.origin, variables_of(required)
-    records: Records
-    if is_in_unseen_file or _is_declared(required, environment):
-        records = [_shown_as(required, Unseen.DECLARED)]
-        records.append(Need(name, origin, variables, State.DECLARED, detail=value))
-        if value.purpose in _WHERE_IT_WRITES and value.owner:
+    is_where_it_writes = value.purpose in (Purpose.DESTINATION, Purpose.DESTINATION_TYPE)
+    if is_in_unseen_file or _is_declared(required, context.providers.environment):
+        context.note(_shown_as(required, Unseen.DECLARED))
+        context.note(Need(name, origin, variables, State.DECLARED, detail=value))
+        if is_where_it_writes and value.owner:
             gap = Gap.DESTINATION_TYPE
-            essential = not is_in_unseen_file
-            records.append(Computed(value.owner.name, origin, essential, gap))
-        return records
+            context.note(Computed(value.owner.name, origin, not is_in_unseen_file, gap))
+        return True
     if doubt:
         detail = UncertainValue(value, variables, doubt)
-        essential = value.purpose in _WHERE_IT_WRITES
-        records = [_shown_as(required, Unseen.COMPUTED)]
-        records.append(Computed(name, origin, essential=essential, detail=detail))
-        return records
-    return None
+        context.note(_shown_as(required, Unseen.COMPUTED))
+        context.note(Computed(name, origin, is_where_it_writes, detail))
+    return doubt is not None
 
 
 def name_of(required: RequiredKeys) -> str:
@@ -67,20 +53,15 @@ def variables_of(required: RequiredKeys) -> tuple[str, ...]:
 
 def is_found_in(content: Node, required: RequiredKeys) -> bool:
     """Whether the content of a file has any of the absent keys."""
-    for search, key in _searches(required):
-        if any(content.get(*path) for path in search.paths(key)):
-            return True
-    return False
-
-
-def _searches(required: RequiredKeys) -> Sequence[tuple[Search, str]]:
-    searches = [(required.search, key) for key in required.value.keys]
+    paths = []
+    for key in required.value.keys:
+        paths += required.search.paths(key)
     if required.whole_search:
-        searches.append((required.whole_search, required.value.section[-1]))
-    return searches
+        paths += required.whole_search.paths(required.value.section[-1])
+    return any(content.get(*path) for path in paths)
 
 
-def _needs_that_are_met(required: RequiredKeys) -> Records:
+def _needs_that_are_met(required: RequiredKeys) -> list[Need]:
     needs = {}
     for node in required.found:
         variable = node.origin.variable

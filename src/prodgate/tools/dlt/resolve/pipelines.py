@@ -1,24 +1,14 @@
 """Resolves each pipeline's own settings, and the destinations that it loads into."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from prodgate import schema_validation
-from prodgate.model import Computed, Facts, Fault, Node, Origin, Unseen
+from prodgate.model import Computed, Facts, Fault, Node, Origin, Unseen, quoted
+from prodgate.schema_validation import Schema
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.code.usage import DestinationChoice, Pipeline
-from prodgate.tools.dlt.facts import (
-    DltFault,
-    Gap,
-    Keys,
-    LoadRoute,
-    NeededValue,
-    Owner,
-    Purpose,
-    RefusedArgument,
-    Uncertainty,
-)
+from prodgate.tools.dlt.facts import DltFault, Gap, Keys, NeededValue, Owner, Purpose, Uncertainty
 from prodgate.tools.dlt.providers.search import Search
-from prodgate.tools.dlt.resolve import values
 from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.tools.dlt.resolve.destination_types import has_type, with_configured_name
 from prodgate.tools.dlt.resolve.destinations import (
@@ -28,8 +18,8 @@ from prodgate.tools.dlt.resolve.destinations import (
 )
 from prodgate.tools.dlt.resolve.records import (
     DestinationName,
+    LoadRoute,
     ReceivedValues,
-    Records,
     RequiredKeys,
     Sharing,
 )
@@ -40,14 +30,11 @@ _STAGING_TYPES = ("filesystem", "dummy")
 _DEVELOPMENT_MODES = ("dev_mode", "full_refresh", "refresh")
 
 
-def resolve_pipelines(
-    context: ResolveContext, pipelines: Sequence[Pipeline]
-) -> tuple[list[Pipeline], Records]:
+def resolve_pipelines(context: ResolveContext, pipelines: Sequence[Pipeline]) -> list[Pipeline]:
     """Gives the pipelines under the names that they end up with."""
     # A pipeline remembers its destination, so a later call needs only its name, or no name.
     with_destination = {pipeline.name for pipeline in pipelines if pipeline.destination}
     named = []
-    records: Records = []
     for pipeline in pipelines:
         if pipeline.open and not pipeline.destination:
             has_any_name = pipeline.unnamed or pipeline.name is None
@@ -56,46 +43,46 @@ def resolve_pipelines(
         if pipeline.refused:
             # Python stops at this call, which is the one finding.
             pipeline = pipeline._replace(runs=False)
-        pipeline, more = _resolve_pipeline(context, pipeline)
-        named.append(pipeline)
-        records += more
-    return named, records
+        named.append(_resolve_pipeline(context, pipeline))
+    return named
 
 
-def resolve_without_pipelines(context: ResolveContext, origin: Origin) -> Records:
+def resolve_without_pipelines(context: ResolveContext, origin: Origin) -> None:
     """Judge each pipeline and destination that is configured, though no code uses it."""
     providers = context.providers
     pipelines = [Pipeline(name, origin) for name in providers.names_under("pipelines")]
-    pipelines = pipelines or [Pipeline(None, origin)]
-    _, records = resolve_pipelines(context, pipelines)
-    if context.stated_destinations:
+    resolve_pipelines(context, pipelines or [Pipeline(None, origin)])
+    if context.inputs.stated_destinations:
         use = DestinationUse(prefixes=providers.possible_pipelines, needed=True, dataset=None)
-        return records + resolve_stated_destinations(context, use)
-    if any(destination.kind for destination in Facts(records)(DestinationName)):
-        return records
+        resolve_stated_destinations(context, use)
+        return
+    if any(destination.kind for destination in Facts(context.records)(DestinationName)):
+        return
 
     for name in providers.names_under("destination"):
         if has_type(context, name):
             table = providers.table(("destination", name)) or Node(None, origin)
             choice = DestinationChoice(Node(name, table.origin))
-            records += resolve_destination(context, choice, DestinationUse())[1]
-    return records
+            resolve_destination(context, choice, DestinationUse())
 
 
-def _resolve_pipeline(context: ResolveContext, pipeline: Pipeline) -> tuple[Pipeline, Records]:
+def _resolve_pipeline(context: ResolveContext, pipeline: Pipeline) -> Pipeline:
     prefixes = context.providers.possible_pipelines
     if pipeline.name:
         prefixes = (pipeline.name,)
     search = _settings_search(context, pipeline, prefixes)
     schema = context.release.section("pipelines")
-    settings, records = values.find_table(context.providers, schema, search, pipeline.given)
+    settings = context.find_table(schema, search, pipeline.given)
     configured_name = settings.get("pipeline_name", _UNSET).text
     if pipeline.unnamed and configured_name:
         pipeline = pipeline._replace(name=configured_name)
         prefixes = (configured_name,)
-    records += _use_settings(context, pipeline, settings)
+    _use_settings(context, pipeline, settings)
     for origin in pipeline.refused:
-        records.append(RefusedArgument("dlt.pipeline", str(origin.key[-1]), origin))
+        kind = DltFault.ARGUMENT_OF_PIPELINE
+        if origin.key[-1] == "credentials":
+            kind = DltFault.ARGUMENT_OF_DESTINATION
+        context.note(Fault(kind, origin, [str(origin.key[-1]), "dlt.pipeline"]))
 
     use = DestinationUse(pipeline.name, prefixes, pipeline.runs, _dataset(pipeline, settings))
     if pipeline.alternative:
@@ -103,15 +90,15 @@ def _resolve_pipeline(context: ResolveContext, pipeline: Pipeline) -> tuple[Pipe
     destination = _choose(context, pipeline.destination, settings, "destination")
     if destination:
         staging = _choose(context, pipeline.staging, settings, "staging")
-        records += _resolve_route(context, pipeline, destination, staging, use)
+        _resolve_route(context, pipeline, destination, staging, use)
     elif pipeline.runs and not pipeline.open:
-        records.append(_require_destination(pipeline, search))
+        context.note(_require_destination(pipeline, search))
     elif pipeline.runs:
         # An earlier run on the same machine may have given this pipeline its destination.
-        use = use._replace(needed=not context.leaves_out_pipelines)
+        may_follow_another = context.run and len(context.inputs.code.pipeline_scripts) > 1
         unknown = DestinationChoice(Node(Unseen.COMPUTED, pipeline.origin))
-        records += resolve_destination(context, unknown, use)[1]
-    return pipeline, records
+        resolve_destination(context, unknown, use._replace(needed=not may_follow_another))
+    return pipeline
 
 
 def _settings_search(context: ResolveContext, pipeline: Pipeline, prefixes: Keys) -> Search:
@@ -127,21 +114,20 @@ def _settings_search(context: ResolveContext, pipeline: Pipeline, prefixes: Keys
 
 def _use_settings(
     context: ResolveContext, pipeline: Pipeline, settings: Mapping[str, Node]
-) -> Records:
+) -> None:
     path = ("pipelines", pipeline.name or "*")
     schema = context.release.section("pipelines")
     in_force = dict(settings)
     if "full_refresh" in settings:
         # This older key replaces `dev_mode`, whether it is on or off.
         in_force.pop("dev_mode", None)
-    records = values.settings_of_table(path, in_force, schema)
+    context.use_table(path, in_force, schema)
     for key in _DEVELOPMENT_MODES:
         node = in_force.get(key, _UNSET)
         if node.value is Unseen.COMPUTED and pipeline.runs:
-            records.append(Computed(key, node.origin, detail=Gap.COMPUTED_MODE))
+            context.note(Computed(key, node.origin, detail=Gap.COMPUTED_MODE))
     shown = {**schema_validation.defaults(schema, path), **settings}
-    records.append(ReceivedValues(path, shown, pipeline.origin, Sharing.NUMBER))
-    return records
+    context.note(ReceivedValues(path, shown, pipeline.origin, Sharing.NUMBER))
 
 
 def _choose(
@@ -172,29 +158,37 @@ def _resolve_route(
     destination: DestinationChoice,
     staging: DestinationChoice | None,
     use: DestinationUse,
-) -> Records:
-    kind, records = resolve_destination(context, destination, use)
+) -> None:
+    kind = resolve_destination(context, destination, use)
+    schema: Schema = {}
+    if kind and pipeline.runs:
+        schema = context.release.destinations()[kind]
     if kind in fields.STAGES_ALWAYS and not staging:
         staging = DestinationChoice(destination.name._replace(value="filesystem"))
-    staging_origin, staging_kind = None, ""
     if staging:
-        staging_origin = staging.name.origin
         staging_use = use._replace(dataset=None, is_staging=True)
-        staging_kind, more = resolve_destination(context, staging, staging_use)
-        records += more
+        if resolve_destination(context, staging, staging_use) not in ("", *_STAGING_TYPES):
+            context.note(Fault(DltFault.STAGING_NOT_FILESYSTEM, staging.name.origin))
+        elif schema and not schema["x-staging-file-formats"]:
+            context.note(Fault(DltFault.STAGING_NOT_SUPPORTED, staging.name.origin, [kind]))
+    route = LoadRoute(kind, pipeline.given.get("loader_file_format", _UNSET))
+    context.note(route)
+    if schema and route.file_format.text:
+        context.note(*_format_faults(route, schema, is_staged=staging is not None))
 
-    direct_formats = staging_formats = None
-    capabilities = context.release.capabilities(kind)
-    if kind and capabilities and pipeline.runs:
-        direct_formats = capabilities.file_formats
-        staging_formats = capabilities.staging_file_formats
-    file_format = pipeline.given.get("loader_file_format")
-    records.append(LoadRoute(kind, staging_origin, file_format, direct_formats, staging_formats))
-    if staging_origin and staging_kind not in ("", *_STAGING_TYPES):
-        records.append(Fault(DltFault.STAGING_NOT_FILESYSTEM, staging_origin))
-    elif staging_origin and staging_formats is not None and not staging_formats:
-        records.append(Fault(DltFault.STAGING_NOT_SUPPORTED, staging_origin, [kind]))
-    return records
+
+def _format_faults(route: LoadRoute, schema: Schema, *, is_staged: bool) -> Iterator[Fault]:
+    asked, staged_formats = route.file_format, schema["x-staging-file-formats"]
+    formats, way = schema["x-file-formats"], "loads"
+    if is_staged:
+        formats, way = staged_formats, "loads from staging"
+    if not formats or asked.text in formats:
+        return
+    kind = DltFault.UNKNOWN_FORMAT
+    if asked.text in staged_formats:
+        kind = DltFault.FORMAT_NEEDS_STAGING
+    usable = quoted([name for name in formats if name not in ("model", "reference")], "or")
+    yield Fault(kind, asked.origin, [route.destination, way, usable])
 
 
 def _require_destination(pipeline: Pipeline, search: Search) -> RequiredKeys:

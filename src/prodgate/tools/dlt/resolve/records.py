@@ -5,13 +5,11 @@ from enum import Enum, auto
 from types import MappingProxyType
 from typing import NamedTuple
 
-from prodgate.model import Fact, Node, Origin
+from prodgate.model import Node, Origin
 from prodgate.tools.dlt.code.usage import KeyRead
 from prodgate.tools.dlt.facts import Keys, NeededValue, Uncertainty
 from prodgate.tools.dlt.providers.lookup import Hit
 from prodgate.tools.dlt.providers.search import Search
-
-Records = list[Fact]
 
 
 class SoughtKeys(NamedTuple):
@@ -42,6 +40,13 @@ class DestinationName(NamedTuple):
     kind: str  # empty unless it is a built-in type
 
 
+class LoadRoute(NamedTuple):
+    """How a pipeline's files get to its destination."""
+
+    destination: str  # its type
+    file_format: Node  # the one that code asks for
+
+
 class SourceSection(NamedTuple):
     """A table under `sources`, and the arguments that dlt looks for in it."""
 
@@ -63,7 +68,7 @@ class ReceivedValues(NamedTuple):
     path: Keys
     table: Mapping[str, Node]
     origin: Origin
-    sharing: Sharing
+    sharing: Sharing = Sharing.KEEP_FIRST
 
 
 class RequiredKeys(NamedTuple):
@@ -76,6 +81,12 @@ class RequiredKeys(NamedTuple):
     whole_search: Search | None = None  # for one string that could replace them all
     doubt: Uncertainty | None = None
     through: str | None = None  # an unset variable by which code would pass them
+
+    def met_by(self, node: Node | None) -> "RequiredKeys":
+        """The same requirement of one key, once the search for it has ended."""
+        if node is None:
+            return self
+        return self._replace(value=self.value._replace(keys=[]), found=[node])
 
 
 class OptionalRead(NamedTuple):
@@ -91,6 +102,7 @@ RECORD_TYPES = (
     Contest,
     OpenTable,
     DestinationName,
+    LoadRoute,
     SourceSection,
     ReceivedValues,
     RequiredKeys,

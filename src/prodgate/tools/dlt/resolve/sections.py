@@ -7,9 +7,8 @@ from prodgate.model import Origin
 from prodgate.tools.dlt.code.usage import Pipeline
 from prodgate.tools.dlt.facts import Keys
 from prodgate.tools.dlt.providers.search import Search
-from prodgate.tools.dlt.resolve import values
 from prodgate.tools.dlt.resolve.context import ResolveContext
-from prodgate.tools.dlt.resolve.records import ReceivedValues, Records, Sharing
+from prodgate.tools.dlt.resolve.records import ReceivedValues
 from prodgate.tools.dlt.versions import Feature
 
 _STEPS = ("extract", "normalize", "load")
@@ -24,36 +23,33 @@ _OTHER_SECTIONS = (
 
 
 def resolve_sections(
-    context: ResolveContext, pipelines: Sequence[Pipeline], affects: Origin, *, in_workspace: bool
-) -> Records:
-    records: Records = []
+    context: ResolveContext, pipelines: Sequence[Pipeline], affects: Origin
+) -> None:
     searches = _first_searches(context, pipelines, "runtime", affects)
-    if in_workspace:
+    if context.inputs.settings.is_workspace:
         searches = [Search((("workspace", "runtime"), ("runtime",)), affects)]
     for search in searches:
-        records += _resolve_section(context, ("runtime",), search)
+        _resolve_section(context, ("runtime",), search)
     for search in _first_searches(context, pipelines, "providers", affects):
-        records += _resolve_section(context, ("providers",), search)
+        _resolve_section(context, ("providers",), search)
     for prefix in _prefixes(context, pipelines):
         for step in (*_STEPS, "iceberg_catalog"):
             search = Search.narrowing((step,), affects, prefix)
-            records += _resolve_section(context, (step,), search)
+            _resolve_section(context, (step,), search)
         for path in _OTHER_SECTIONS:
-            records += _resolve_section(context, path, Search((path,), affects, prefix))
-        records += _wider_keys(context, affects, prefix)
-    return records
+            _resolve_section(context, path, Search((path,), affects, prefix))
+        _find_wider_keys(context, affects, prefix)
 
 
-def _wider_keys(context: ResolveContext, affects: Origin, prefix: Keys) -> Records:
+def _find_wider_keys(context: ResolveContext, affects: Origin, prefix: Keys) -> None:
     """The few keys that dlt also finds in shorter sections than the rest of their table."""
-    release, records = context.release, []
+    release = context.release
     schema = release.section("schema")["properties"]
     storage = {key: field for key, field in schema.items() if key.startswith("external_schema")}
     arrow = release.section("normalize")["properties"]["parquet_normalizer"]["properties"]
     for section, fields in [((), storage), (("normalize",), arrow)]:
         search = Search.narrowing(section, affects, prefix)
-        records += values.find_table(context.providers, {"properties": fields}, search, {})[1]
-    return records
+        context.find_table({"properties": fields}, search, {})
 
 
 def _first_searches(
@@ -88,12 +84,11 @@ def _prefixes(context: ResolveContext, pipelines: Sequence[Pipeline]) -> list[Ke
     return [(), *prefixes]
 
 
-def _resolve_section(context: ResolveContext, path: Keys, search: Search) -> Records:
+def _resolve_section(context: ResolveContext, path: Keys, search: Search) -> None:
     schema = context.release.section(path[-1])
-    table, records = values.find_table(context.providers, schema, search, {})
-    records += values.settings_of_table(path, table, schema)
+    table = context.find_table(schema, search, {})
+    context.use_table(path, table, schema)
     if path[-1] in ("runtime", *_STEPS):
         table = {**schema_validation.defaults(schema, path), **table}
     if table:
-        records.append(ReceivedValues(path, table, search.affects, Sharing.KEEP_FIRST))
-    return records
+        context.note(ReceivedValues(path, table, search.affects))

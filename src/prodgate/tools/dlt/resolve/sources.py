@@ -1,17 +1,19 @@
 """Resolves the arguments of each source and resource in use."""
 
+from collections.abc import Iterator
+
+from prodgate.model import Fault, closest, some_of
 from prodgate.tools.dlt.code.usage import FunctionKind, SourceCall
-from prodgate.tools.dlt.facts import Keys, Owner, RefusedArgument, Uncertainty
+from prodgate.tools.dlt.facts import DltFault, Keys, Owner, Uncertainty
+from prodgate.tools.dlt.fields import BUCKET_SOURCES
 from prodgate.tools.dlt.providers.search import Search
-from prodgate.tools.dlt.resolve.arguments import ConfiguredCall, resolve_call
-from prodgate.tools.dlt.resolve.context import ResolveContext
-from prodgate.tools.dlt.resolve.records import Records, SoughtKeys, SourceSection
+from prodgate.tools.dlt.resolve.arguments import resolve_call
+from prodgate.tools.dlt.resolve.context import Receiver, ResolveContext
+from prodgate.tools.dlt.resolve.records import SoughtKeys, SourceSection
 from prodgate.tools.dlt.versions import Feature
 
-_BUCKET_SOURCES = ("filesystem", "readers")
 
-
-def resolve_source(context: ResolveContext, source: SourceCall) -> Records:
+def resolve_source(context: ResolveContext, source: SourceCall) -> None:
     search = _search_of(context, source)
     parameters = source.parameters
     path: Keys = ("sources", source.section)
@@ -24,22 +26,27 @@ def resolve_source(context: ResolveContext, source: SourceCall) -> Records:
         doubt = Uncertainty.BRANCH
 
     owner = Owner(source.kind, source.function)
-    call = ConfiguredCall(owner, path, search, parameters, source.given, not source.open, doubt)
-    records = resolve_call(context, call)
+    call = Receiver(owner, path, search, source.given, not source.open, doubt)
+    certainly_built_in = ""
+    if not source.alternative:
+        certainly_built_in = source.built_in
+    resolve_call(context, call, parameters, certainly_built_in)
     names = [parameter.name for parameter in parameters if parameter.injected]
     if source.kind is not FunctionKind.WITH_CONFIG:
-        records += [SourceSection(source.section, names), SourceSection(source.name, names)]
+        context.note(SourceSection(source.section, names), SourceSection(source.name, names))
     if source.built_in:
-        known = [parameter.name for parameter in source.parameters]
-        for name in sorted(source.given.keys() - known):
-            origin = source.given[name].origin.of_name
-            records.append(RefusedArgument(source.built_in, name, origin, known))
-    if source.built_in in _BUCKET_SOURCES:
-        bucket = context.release.destinations()["filesystem"]["properties"]
-        records.append(
-            SoughtKeys(search.inside("credentials"), bucket["credentials"]["properties"])
-        )
-    return records
+        context.note(*_refused_arguments(source))
+    if source.built_in in BUCKET_SOURCES:
+        login = context.release.destinations()["filesystem"]["properties"]["credentials"]
+        context.note(SoughtKeys(search.inside("credentials"), login["properties"]))
+
+
+def _refused_arguments(source: SourceCall) -> Iterator[Fault]:
+    known = [parameter.name for parameter in source.parameters]
+    for name in sorted(source.given.keys() - known):
+        origin = source.given[name].origin.of_name
+        names = [name, source.built_in, some_of(known)]
+        yield Fault(DltFault.ARGUMENT_OF_SOURCE, origin, names, meant=closest(name, known))
 
 
 def _search_of(context: ResolveContext, source: SourceCall) -> Search:

@@ -10,7 +10,6 @@ from prodgate.tools.dlt.project.settings_files import merge_once
 from prodgate.tools.dlt.providers.file_index import FileIndex, index_of_files
 from prodgate.tools.dlt.providers.lookup import FileProvider, KeyAddress, Providers
 from prodgate.tools.dlt.providers.variable_index import index_of
-from prodgate.tools.dlt.resolve.cloud_logins import clouds_without_identity
 from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.tools.dlt.resolve.key_reads import resolve_read
 from prodgate.tools.dlt.resolve.pipelines import resolve_pipelines, resolve_without_pipelines
@@ -26,7 +25,7 @@ class ResolvedUsage(NamedTuple):
     context: ResolveContext
     pipelines: Sequence[str]  # their names, where those are known
     origin: Origin  # where to report a shell variable that nothing reads
-    records: Facts
+    records: Facts  # what the context had noted after the last lookup
 
 
 def resolve_code(inputs: ProfileInputs, code: CodeUsage) -> list[ResolvedUsage]:
@@ -64,28 +63,14 @@ def _index(inputs: ProfileInputs, *weakest_first: Node) -> FileIndex:
 
 
 def _context(inputs: ProfileInputs, code: CodeUsage, usage: ConfigUsage) -> ResolveContext:
-    request, settings = inputs.request, inputs.settings
+    settings = inputs.settings
     files = [
         FileProvider(_index(inputs, settings.secrets.root, usage.secrets), holds_secrets=True),
         FileProvider(_index(inputs, settings.config.root, usage.config), holds_secrets=False),
         FileProvider(_index(inputs, inputs.project_file.settings), holds_secrets=True),
     ]
-    data_folder = ""
-    if settings.is_workspace:
-        data_folder = request.name
-    return ResolveContext(
-        Providers(usage.environment, files),
-        inputs.release,
-        inputs.declared.destination_types,
-        inputs.stated_destinations,
-        verifiable=request.environment.complete or has_secrets_in_sight(inputs, code),
-        has_unseen_file=settings.secrets.has_unseen or settings.config.has_unseen,
-        run=request.run,
-        files=request.files,
-        leaves_out_pipelines=bool(request.run) and len(inputs.code.pipeline_scripts()) > 1,
-        clouds_without_identity=clouds_without_identity(request.run, usage.environment),
-        data_folder=data_folder,
-    )
+    verifiable = inputs.request.environment.complete or has_secrets_in_sight(inputs, code)
+    return ResolveContext(inputs, Providers(usage.environment, files), verifiable=verifiable)
 
 
 def _resolve_usage(inputs: ProfileInputs, code: CodeUsage, usage: ConfigUsage) -> ResolvedUsage:
@@ -93,18 +78,17 @@ def _resolve_usage(inputs: ProfileInputs, code: CodeUsage, usage: ConfigUsage) -
     origin = inputs.layout.origin
     if usage.pipelines:
         origin = usage.pipelines[0].origin
-    pipelines, records = resolve_pipelines(context, usage.pipelines)
+    pipelines = resolve_pipelines(context, usage.pipelines)
     if not has_pipelines(inputs, code):
-        records += resolve_without_pipelines(context, origin)
+        resolve_without_pipelines(context, origin)
         if not code.has_code:
-            records.append(OpenTable(("sources",)))
+            context.note(OpenTable(("sources",)))
     for source in usage.sources:
-        records += resolve_source(context, source)
+        resolve_source(context, source)
     for read in usage.reads:
-        records += resolve_read(context, read)
-    records += resolve_sections(
-        context, pipelines, origin, in_workspace=inputs.settings.is_workspace
-    )
-    records += [OpenTable(("sources", name)) for name in inputs.declared.unknown_sources]
+        resolve_read(context, read)
+    resolve_sections(context, pipelines, origin)
+    for name in inputs.declared.unknown_sources:
+        context.note(OpenTable(("sources", name)))
     names = list(dict.fromkeys(pipeline.name for pipeline in pipelines if pipeline.name))
-    return ResolvedUsage(usage, context, names, origin, Facts(records))
+    return ResolvedUsage(usage, context, names, origin, Facts(context.records))

@@ -1,63 +1,58 @@
 """Accounts for what is absent and for what is left over, once everything was looked up."""
 
-from collections.abc import Sequence
+import posixpath
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from prodgate.model import Fact, Setting
+from prodgate.documents import Format
+from prodgate.model import Setting
 from prodgate.tools.dlt.code.usage import CodeUsage
-from prodgate.tools.dlt.facts import Uncertainty
+from prodgate.tools.dlt.facts import Misplacement, Uncertainty
 from prodgate.tools.dlt.project.inputs import ProfileInputs
+from prodgate.tools.dlt.project.layout import ProjectLayout, toml_file
+from prodgate.tools.dlt.project.unopened import BASE_NAMES
 from prodgate.tools.dlt.project_dir import PROJECT_DIR_VARIABLE
 from prodgate.tools.dlt.providers.lookup import KeyAddress
 from prodgate.tools.dlt.providers.search import Search
-from prodgate.tools.dlt.resolve import needs, values
-from prodgate.tools.dlt.resolve.records import (
-    OpenTable,
-    OptionalRead,
-    ReceivedValues,
-    RequiredKeys,
-    Sharing,
-)
+from prodgate.tools.dlt.resolve import needs
+from prodgate.tools.dlt.resolve.records import OpenTable, OptionalRead, ReceivedValues, RequiredKeys
 from prodgate.tools.dlt.resolve.usage import ResolvedUsage
-from prodgate.tools.dlt.unused.explain import Leftovers, explain
+from prodgate.tools.dlt.unused.explain import Leftovers
 from prodgate.tools.dlt.unused.names_in_use import NamesInUse
-from prodgate.tools.dlt.unused.other_scripts import is_sought_by_any_script, leaves_to_examine
-from prodgate.tools.dlt.unused.unopened_keys import keys_outside_settings_folder
-from prodgate.tools.dlt.unused.unused_keys import UnusedKey, find_unused_keys, table_names
+from prodgate.tools.dlt.unused.other_scripts import leaves_to_examine
+from prodgate.tools.dlt.unused.unused_keys import (
+    UnusedKey,
+    find_unused_keys,
+    keys_of_file,
+    keys_of_variables,
+    table_names,
+)
+from prodgate.workspace import ConfigFile, Environment
+from prodgate.workspace.env_files import read_env_file
 
 
-def account_for(
-    inputs: ProfileInputs, code: CodeUsage, part: ResolvedUsage, found: set[KeyAddress]
-) -> list[Fact]:
-    """The needs and the unused keys of one part. `found` is what any part has looked up."""
-    providers, settings = part.context.providers, inputs.settings
+def account_for(code: CodeUsage, part: ResolvedUsage, found: set[KeyAddress]) -> None:
+    """Note the needs and the unused keys of one part. `found` is what any part has looked up."""
+    context, inputs = part.context, part.context.inputs
     doubt = _doubt(inputs, code, part)
-    suppliers = needs.HiddenSuppliers(
-        settings.secrets.has_unseen, settings.config.has_unseen, doubt
-    )
-    records: list[Fact] = []
     missing = []
     for required in part.records(RequiredKeys):
-        settled = needs.settle(required, providers.environment, suppliers)
-        if settled is None:
+        if not needs.settle(context, required, doubt):
             missing.append(_with_files(inputs, required))
-        else:
-            records += settled
-
-    optional_reads: Sequence[OptionalRead] = ()
-    if not doubt and not part.context.has_unseen_file:
-        optional_reads = part.records(OptionalRead)
-    unopened: Sequence[UnusedKey] = ()
+    unopened: list[UnusedKey] = []
     if missing:
-        unopened = _keys_in_unopened_files(inputs, part)
+        keys = _keys_outside_settings_folder(inputs.layout, has_dotenv=part.usage.has_dotenv)
+        unopened = [key for key in keys if inputs.request.files.has(key.node.origin.path)]
     owners = table_names(part.records)
     leaves = partial(leaves_to_examine, inputs, owners)
-    unused = find_unused_keys(providers, owners, found, part.origin, leaves)
-    records += _use_open_tables(part, unused)
-    leftovers = Leftovers(
-        missing, optional_reads, unused, unopened, partial(is_sought_by_any_script, inputs)
-    )
-    return records + explain(leftovers, NamesInUse(part, code, inputs.layout), inputs.request.run)
+    unused = find_unused_keys(context.providers, owners, found, part.origin, leaves)
+    _use_open_tables(part, unused)
+
+    leftovers = Leftovers(NamesInUse(part, code), unused, unopened)
+    leftovers.explain_missing(missing)
+    if context.providers.environment.complete and not doubt and not inputs.has_unseen_file:
+        leftovers.explain_optional_reads(part.records(OptionalRead))
+    leftovers.explain_unused()
 
 
 def _doubt(inputs: ProfileInputs, code: CodeUsage, part: ResolvedUsage) -> Uncertainty | None:
@@ -99,26 +94,32 @@ def _with_files(inputs: ProfileInputs, required: RequiredKeys) -> RequiredKeys:
     return required._replace(value=value)
 
 
-def _keys_in_unopened_files(inputs: ProfileInputs, part: ResolvedUsage) -> list[UnusedKey]:
-    keys = []
-    for key in keys_outside_settings_folder(inputs.layout, has_dotenv=part.usage.has_dotenv):
-        if inputs.request.files.has(key.node.origin.path):
-            keys.append(key)
-    return keys
+def _keys_outside_settings_folder(
+    layout: ProjectLayout, *, has_dotenv: bool
+) -> Iterator[UnusedKey]:
+    """The values of unopened files outside `.dlt`. They matter only if one of them is missed."""
+    files = layout.files
+    for path in layout.lookalike_paths:
+        if posixpath.basename(path) not in BASE_NAMES:
+            continue
+        root = files.read(toml_file(path)).root
+        if root:
+            for key in keys_of_file(root):
+                yield key._replace(unopened=Misplacement.UNOPENED_FILE)
+    if files.has(".env") and not has_dotenv:
+        document = files.read(ConfigFile(files.path(".env"), Format.DOTENV, confidential=True))
+        variables = Environment(read_env_file(document))
+        for key in keys_of_variables(variables, document.origin):
+            yield key._replace(unopened=Misplacement.UNLOADED_DOTENV)
 
 
-def _use_open_tables(part: ResolvedUsage, unused: Sequence[UnusedKey]) -> list[Fact]:
+def _use_open_tables(part: ResolvedUsage, unused: Sequence[UnusedKey]) -> None:
     """Every key in the table of a plugin or of an unseen source may be in use."""
     tables = {table.path for table in part.records(OpenTable)}
-    records: list[Fact] = []
     for key in unused:
         if len(key.path) < 3 or tables.isdisjoint([key.path[:1], key.path[:2]]):
             continue
         section, name, origin = key.path[:-1], key.path[-1], key.node.origin
-        search = Search((section,), origin)
-        node, more = values.find_value(part.context.providers, name, {}, search)
-        records += more
-        if node:
-            records += values.settings_of(key.path, node)
-            records.append(ReceivedValues(section, {name: node}, origin, Sharing.KEEP_FIRST))
-    return records
+        if node := part.context.find_value(name, {}, Search((section,), origin)):
+            part.context.use(key.path, node)
+            part.context.note(ReceivedValues(section, {name: node}, origin))

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection
 
-from prodgate.model import closest
+from prodgate.model import Fault, closest
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.facts import (
-    KeyOfLaterRelease,
+    DltFault,
     Keys,
     MisplacedKey,
     Misplacement,
@@ -18,7 +18,7 @@ from prodgate.tools.dlt.unused.names_in_use import NamesInUse, letters_of
 from prodgate.tools.dlt.unused.unused_keys import UnusedKey
 from prodgate.tools.dlt.versions import Feature
 
-KeyFault = MisplacedKey | UnrecognisedKey | KeyOfLaterRelease
+KeyFault = MisplacedKey | UnrecognisedKey | Fault
 
 _DRIVER_OPTION = r"(?i)ssl\w*|encrypt|trust_?server_?certificate|application_name|options|charset"
 _SECTIONS_WITHOUT_BARE_KEYS = ("runtime", "data_writer", "schema", "providers")
@@ -141,10 +141,10 @@ class _PathClassifier:
             return self._unknown(depth, known)
         return None
 
-    def _read_by_later_release(self, depth: int, feature: Feature) -> KeyOfLaterRelease:
-        return KeyOfLaterRelease(
-            self.key.written(len(self.prefix) + depth), self.release.lacking(feature)
-        )
+    def _read_by_later_release(self, depth: int, feature: int) -> Fault:
+        key = self.key.written(len(self.prefix) + depth)
+        names = [key.name, self.release.lacking(feature).versions]
+        return Fault(DltFault.KEY_OF_LATER_RELEASE, key.origin, names)
 
     def _bare_key(self, name: str) -> KeyFault | None:
         home = self.names.home_sections.get(name, "")

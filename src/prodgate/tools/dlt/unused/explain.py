@@ -1,15 +1,14 @@
 """Explains the missing values and the unused keys, which often belong together."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
 
-from prodgate.model import Fact, Need, Origin, Run, State
+from prodgate.model import Fault, Need, Origin, Run, State
 from prodgate.secrets import names_a_secret
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.facts import (
+    DltFault,
     Keys,
-    LeftoverVariable,
     MisplacedKey,
     Misplacement,
     NeededValue,
@@ -21,6 +20,7 @@ from prodgate.tools.dlt.resolve.records import OptionalRead, RequiredKeys
 from prodgate.tools.dlt.unused.classify import KeyFault, classify
 from prodgate.tools.dlt.unused.names_in_use import NamesInUse
 from prodgate.tools.dlt.unused.near_misses import find_near_misses
+from prodgate.tools.dlt.unused.other_scripts import is_sought_by_any_script
 from prodgate.tools.dlt.unused.unused_keys import UnusedKey
 
 # Each search for a near miss goes through every unused key.
@@ -29,56 +29,94 @@ _SECRET_HALF_OF_LOGIN = r"password|\w*secret\w*"
 _OTHER_HALF_OF_LOGIN = r"user(?:_?name)?|login|email|\w*(?:client|key)_id"
 
 
-class Leftovers(NamedTuple):
-    """What one part of the code asks for in vain, and what it leaves unread."""
+class Leftovers:
+    """The keys that one part of the code leaves unread. Each may explain a value that it lacks."""
 
-    missing: Sequence[RequiredKeys]
-    optional_reads: Sequence[OptionalRead]
-    unused: Sequence[UnusedKey]
-    unopened: Sequence[UnusedKey]  # the keys of files that dlt does not open
-    is_for_other_script: Callable[[UnusedKey], bool]
+    def __init__(
+        self, names: NamesInUse, unused: Sequence[UnusedKey], unopened: Sequence[UnusedKey]
+    ) -> None:
+        self._names = names
+        self._context = names.context
+        self._unused = unused
+        self._unopened = unopened  # the keys of files that dlt does not open
+        self._near_misses: dict[Origin, tuple[UnusedKey, MisplacedKey]] = {}
+        self._mentioned: set[Origin] = set()  # near misses that get no finding of their own
 
-    def near_misses(
-        self, value: NeededValue, names: NamesInUse
-    ) -> list[tuple[UnusedKey, MisplacedKey]]:
-        found = find_near_misses(value, [*self.unused, *self.unopened], names)
-        return [
-            (key, miss) for key, miss in found if key.unopened or not self.is_for_other_script(key)
-        ]
+    def explain_missing(self, missing: Sequence[RequiredKeys]) -> None:
+        context = self._context
+        # A developer's service may get the rest from a `.env` that is not in the repository.
+        stops = context.run is None or context.providers.environment.complete
+        for index, required in enumerate(missing):
+            found = []
+            if index < _MOST_SEARCHES and not required.value.unread_files:
+                found = self._meant_for(required.value)
+            by_origin: dict[Origin, MisplacedKey] = {}
+            for key, fault in found:
+                by_origin.setdefault(fault.key.origin, fault)
+                self._near_misses[key.node.origin] = (key, fault)
+                if context.verifiable and _is_one_finding(fault, context.run):
+                    self._mentioned.update([key.node.origin, fault.key.origin])
+            value = required.value._replace(near_misses=list(by_origin.values()))
+            name, variables = needs.name_of(required), needs.variables_of(required)
+            context.note(Need(name, required.origin, variables, State.MISSING, stops, detail=value))
 
+    def explain_optional_reads(self, reads: Sequence[OptionalRead]) -> None:
+        context = self._context
+        set_paths = {read.path for read in reads if read.is_set}
+        unset_reads = [read for read in reads if not read.is_set]
+        for path, read, _ in unset_reads[:_MOST_SEARCHES]:
+            found = self._meant_for(NeededValue(Purpose.KEY, None, path[:-1], path[-1:]))
+            near_misses = [miss for key, miss in found if key.variable and not key.unopened]
+            neighbour = _other_half_of_login(path, set_paths)
+            if near_misses:
+                context.note(UnsetOptionalKey(path, read.origin, near_miss=near_misses[0]))
+                self._mentioned.add(near_misses[0].key.origin)
+            elif read.secret and neighbour:
+                context.note(UnsetOptionalKey(path, read.origin, neighbour=neighbour))
+            elif read.is_passed_on and context.run and names_a_secret(path):
+                context.note(UnsetOptionalKey(path, read.origin))
 
-def explain(leftovers: Leftovers, names: NamesInUse, run: Run | None) -> list[Fact]:
-    facts: list[Fact] = []
-    near_misses: dict[Origin, tuple[UnusedKey, MisplacedKey]] = {}
-    mentioned: set[Origin] = set()  # near misses that get no finding of their own
-    # A developer's service may get the rest from a `.env` that is not in the repository.
-    stops = run is None or names.context.providers.environment.complete
-    for index, required in enumerate(leftovers.missing):
+    def explain_unused(self) -> None:
+        """Note a fault for each key that no finding about a value has mentioned."""
+        unopened = [key for key, _ in self._near_misses.values() if key.unopened]
+        for key in (*self._unused, *unopened):
+            fault = self._fault_of(key)
+            if fault and self._mentioned.isdisjoint([key.node.origin, _origin_of(fault)]):
+                self._context.note(fault)
+
+    def _meant_for(self, value: NeededValue) -> list[tuple[UnusedKey, MisplacedKey]]:
         found = []
-        if index < _MOST_SEARCHES and not required.value.unread_files:
-            found = leftovers.near_misses(required.value, names)
-        for key, fault in found:
-            near_misses[key.node.origin] = (key, fault)
-            if names.context.verifiable and _is_one_finding(fault, run):
-                mentioned.update([key.node.origin, fault.key.origin])
-        value = required.value._replace(near_misses=_unique([fault for _, fault in found]))
-        name, variables = needs.name_of(required), needs.variables_of(required)
-        need = Need(name, required.origin, variables, State.MISSING, stops=stops, detail=value)
-        facts.append(need)
+        for key, miss in find_near_misses(value, [*self._unused, *self._unopened], self._names):
+            if key.unopened or not is_sought_by_any_script(self._context.inputs, key):
+                found.append((key, miss))
+        return found
 
-    if names.context.providers.environment.complete:
-        for unset in _unset_optional_keys(leftovers, names):
-            facts.append(unset)
-            if unset.near_miss:
-                mentioned.add(unset.near_miss.key.origin)
+    def _fault_of(self, key: UnusedKey) -> KeyFault | None:
+        names, context = self._names, self._context
+        _, near_miss = self._near_misses.get(key.node.origin, (key, None))
+        if near_miss and (key.variable or key.unopened):
+            return near_miss
+        if near_miss and context.verifiable:
+            # The missing value is the error, so this is only a warning with the same advice.
+            return near_miss._replace(certain=False)
+        fault = classify(key, names)
+        if isinstance(fault, MisplacedKey):
+            if not key.variable and is_sought_by_any_script(context.inputs, key):
+                return None
+            is_harmless = _is_harmless(key, fault, names)
+            may_be_set = context.inputs.has_unseen_file
+            return fault._replace(is_harmless=is_harmless, may_be_set=may_be_set)
+        if fault or near_miss:
+            return fault or near_miss
+        if context.run and _is_unread_variable(key, names, context.run):
+            return Fault(DltFault.LEFTOVER_VARIABLE, key.node.origin.of_name, [key.name])
+        return None
 
-    unopened = [key for key, _ in near_misses.values() if key.unopened]
-    for key in (*leftovers.unused, *unopened):
-        near_miss = near_misses.get(key.node.origin)
-        fact = _explain_unused(key, near_miss and near_miss[1], leftovers, names, run)
-        if fact and mentioned.isdisjoint([key.node.origin, fact.key.origin]):
-            facts.append(fact)
-    return facts
+
+def _origin_of(fault: KeyFault) -> Origin:
+    if isinstance(fault, Fault):
+        return fault.origin
+    return fault.key.origin
 
 
 def _is_one_finding(near_miss: MisplacedKey, run: Run | None) -> bool:
@@ -88,36 +126,6 @@ def _is_one_finding(near_miss: MisplacedKey, run: Run | None) -> bool:
     key = near_miss.key
     is_renamed = key.path[:-1] == near_miss.right_path[:-1] and key.path != near_miss.right_path
     return is_renamed and not key.is_table and not key.origin.from_shell
-
-
-def _unique(near_misses: Sequence[MisplacedKey]) -> list[MisplacedKey]:
-    by_origin: dict[Origin, MisplacedKey] = {}
-    for near_miss in near_misses:
-        by_origin.setdefault(near_miss.key.origin, near_miss)
-    return list(by_origin.values())
-
-
-def _explain_unused(
-    key: UnusedKey,
-    near_miss: MisplacedKey | None,
-    leftovers: Leftovers,
-    names: NamesInUse,
-    run: Run | None,
-) -> KeyFault | LeftoverVariable | None:
-    if near_miss and (key.variable or key.unopened):
-        return near_miss
-    fault = classify(key, names)
-    if near_miss and names.context.verifiable:
-        # The missing value is the error, so this is only a warning with the same advice.
-        return near_miss._replace(certain=False)
-    if isinstance(fault, MisplacedKey) and not key.variable and leftovers.is_for_other_script(key):
-        return None
-    if isinstance(fault, MisplacedKey):
-        is_harmless = _is_harmless(key, fault, names)
-        return fault._replace(is_harmless=is_harmless, may_be_set=names.context.has_unseen_file)
-    if fault is None and near_miss is None and run and _is_unread_variable(key, names, run):
-        return LeftoverVariable(key.written(len(key.path)))
-    return fault or near_miss
 
 
 def _is_harmless(key: UnusedKey, fault: MisplacedKey, names: NamesInUse) -> bool:
@@ -148,26 +156,6 @@ def _is_unread_variable(key: UnusedKey, names: NamesInUse, run: Run) -> bool:
     if any(names.is_sought(key.path[:length]) for length in range(2, len(key.path) + 1)):
         return False
     return not names.may_be_out_of_sight(path[0], path[1])
-
-
-def _unset_optional_keys(leftovers: Leftovers, names: NamesInUse) -> list[UnsetOptionalKey]:
-    set_paths = {read.path for read in leftovers.optional_reads if read.is_set}
-    unset_reads = [read for read in leftovers.optional_reads if not read.is_set]
-    facts = []
-    for path, read, _ in unset_reads[:_MOST_SEARCHES]:
-        value = NeededValue(Purpose.KEY, None, path[:-1], path[-1:])
-        near_misses = []
-        for key, near_miss in leftovers.near_misses(value, names):
-            if key.variable and not key.unopened:
-                near_misses.append(near_miss)
-        neighbour = _other_half_of_login(path, set_paths)
-        if near_misses:
-            facts.append(UnsetOptionalKey(path, read.origin, near_miss=near_misses[0]))
-        elif read.secret and neighbour:
-            facts.append(UnsetOptionalKey(path, read.origin, neighbour=neighbour))
-        elif read.is_passed_on and names.context.run and names_a_secret(path):
-            facts.append(UnsetOptionalKey(path, read.origin))
-    return facts
 
 
 def _other_half_of_login(unset: Keys, set_paths: Collection[Keys]) -> Keys:

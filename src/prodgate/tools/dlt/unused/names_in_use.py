@@ -9,7 +9,6 @@ from prodgate.model import Computed, Node, Unreadable, words
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.code.usage import CodeUsage
 from prodgate.tools.dlt.facts import Keys
-from prodgate.tools.dlt.project.layout import ProjectLayout
 from prodgate.tools.dlt.resolve.records import DestinationName, SoughtKeys, SourceSection
 from prodgate.tools.dlt.resolve.usage import ResolvedUsage
 
@@ -30,7 +29,7 @@ def letters_of(*keys: str) -> str:
 class NamesInUse:
     """The pipelines, destinations and sources of one profile, and the keys that they ask for."""
 
-    def __init__(self, resolved: ResolvedUsage, code: CodeUsage, layout: ProjectLayout) -> None:
+    def __init__(self, resolved: ResolvedUsage, code: CodeUsage) -> None:
         self.context = resolved.context
         self.release = resolved.context.release
         self.pipelines = set(resolved.pipelines)
@@ -38,7 +37,6 @@ class NamesInUse:
         self.records = resolved.records
         self._read_paths = {read.path for read in resolved.usage.reads}
         self._code = code
-        self._layout = layout
         self._paths_ending_in = cache(self._find_paths_ending_in)
         self._paths_by_letters = cache(self._index_paths_by_letters)
 
@@ -73,7 +71,7 @@ class NamesInUse:
     @property
     def code_opens_files(self) -> bool:
         """Code that opens the TOML files itself may keep any table of its own in them."""
-        return self._layout.code_opens_settings
+        return self.context.inputs.layout.code_opens_settings
 
     @cached_property
     def home_sections(self) -> dict[str, str]:

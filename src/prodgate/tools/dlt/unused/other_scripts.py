@@ -65,4 +65,4 @@ def _resolve_whole_project(inputs: ProfileInputs) -> list[NamesInUse]:
     request = ProfileRequest(inputs.request.name, Environment({}), files, options=Node({}))
     code = inputs.code.usage(request)
     parts = resolve_code(read_inputs(layout, inputs.code, request), code)
-    return [NamesInUse(part, code, layout) for part in parts]
+    return [NamesInUse(part, code) for part in parts]

@@ -1,10 +1,11 @@
 """Finds the values that nothing read, and those that another value outranked."""
 
+import posixpath
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from prodgate.model import Facts, Node, Origin, dotted
-from prodgate.tools.dlt.facts import Keys, Misplacement, OutrankedValue, WrittenKey
+from prodgate.model import Facts, Fault, Node, Origin, dotted
+from prodgate.tools.dlt.facts import DltFault, Keys, Misplacement, WrittenKey
 from prodgate.tools.dlt.providers.file_index import FileIndex, Leaf, leaves_of
 from prodgate.tools.dlt.providers.lookup import ENVIRONMENT, KeyAddress, Providers
 from prodgate.tools.dlt.providers.variable_index import index_of
@@ -89,9 +90,7 @@ def table_names(records: Facts) -> set[str]:
     return {name.lower() for name in names}
 
 
-def find_outranked(
-    contests: Iterable[Contest], is_in_profile_file: Callable[[Origin], bool]
-) -> Iterator[OutrankedValue]:
+def find_outranked(contests: Iterable[Contest], profile: str) -> Iterator[Fault]:
     """The values that always lose, although they are meant to win."""
     winners = set()
     losers: dict[KeyAddress, tuple[Node, Node]] = {}
@@ -105,10 +104,13 @@ def find_outranked(
     for address, (loser, winner) in losers.items():
         if address in winners or loser.to_python() == winner.to_python():
             continue
+        origin = loser.origin
         if address.provider == ENVIRONMENT:
             # A bare name, such as `USER`, serves other programs.
             is_meant_to_win = "__" in address.path[0]
         else:
-            is_meant_to_win = is_in_profile_file(loser.origin)
+            is_in_its_file = posixpath.basename(origin.path).startswith(f"{profile}.")
+            is_meant_to_win = is_in_its_file or origin.key[:2] == ("profiles", profile)
         if is_meant_to_win:
-            yield OutrankedValue(address.path, loser.origin.of_name, winner.origin)
+            names = [dotted(address.path), winner.origin.describe()]
+            yield Fault(DltFault.OUTRANKED_VALUE, origin.of_name, names, related=winner.origin)

@@ -4,11 +4,9 @@ A document, `schemas/NAME.json`, describes the newest release. `schemas/NAME.his
 JSON Merge Patch (RFC 7386) for each older release that differs from the one after it.
 """
 
-import json
 from functools import cache
-from importlib import import_module
-from pathlib import Path
-from typing import Any
+
+from prodgate.schema_validation import Schema, bundled
 
 NEWEST_MINOR = 31
 CONFIG = "dlt-config.schema"
@@ -17,11 +15,11 @@ LIBRARY = "dlt-library"
 
 
 @cache
-def document(name: str, minor: int) -> dict[str, Any]:
+def document(name: str, minor: int) -> Schema:
     """A document as it is for dlt 1.MINOR. Releases share its parts, so never change it."""
     if minor >= NEWEST_MINOR:
-        return _read(f"{name}.json")
-    patch = _read(history_file(name)).get(f"1.{minor}", {})
+        return bundled(f"{name}.json")
+    patch = bundled(history_file(name)).get(f"1.{minor}", {})
     return _patched(document(name, minor + 1), patch)
 
 
@@ -29,14 +27,7 @@ def history_file(name: str) -> str:
     return f"{name.removesuffix('.schema')}.history.json"
 
 
-@cache
-def _read(file_name: str) -> dict[str, Any]:
-    folder = Path(import_module("prodgate.schemas").__path__[0])
-    content: dict[str, Any] = json.loads((folder / file_name).read_bytes())
-    return content
-
-
-def _patched(target: dict[str, Any], patch: dict[str, Any]) -> dict[str, Any]:
+def _patched(target: Schema, patch: Schema) -> Schema:
     if not patch:
         return target
     result = dict(target)

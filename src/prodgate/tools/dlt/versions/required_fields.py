@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from prodgate.tools.dlt.versions.features import SINCE, Feature
+from prodgate.tools.dlt.versions.features import Feature
 
 
 class RequiredFields(NamedTuple):
@@ -93,7 +93,7 @@ def required_fields(destination: str, bucket_url: str, minor: int) -> RequiredFi
         return _GOOGLE_BUCKET
     if is_url and scheme != "file":
         return _BY_DESTINATION.get(destination, RequiredFields())
-    for feature, required in _BEFORE.get(destination, {}).items():
-        if minor < SINCE[feature]:
+    for since, required in _BEFORE.get(destination, {}).items():
+        if minor < since:
             return required
     return _BY_DESTINATION.get(destination, RequiredFields())
