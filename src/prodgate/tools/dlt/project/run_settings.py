@@ -144,10 +144,10 @@ def _may_have_own_settings(layout: ProjectLayout, run: Run, folder: str) -> bool
     """Whether a run's folder gets its own `.dlt` from a volume, or alone keeps it out of git."""
     if run.complete or folder == layout.files.root:
         return False
-    if run.may_find(".dlt") and not run.may_find("."):
-        return True
     snapshot = layout.files.snapshot
     config = _in_settings("config.toml")
+    if run.may_find(config) and not run.may_find("config.toml"):
+        return True  # The volume is for `.dlt` itself, not for the folder around it.
     is_ignored = snapshot.ignores(posixpath.join(folder, config))
     return is_ignored and not snapshot.ignores(layout.files.path(config))
 
