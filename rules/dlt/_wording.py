@@ -4,16 +4,7 @@ import posixpath
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from prodgate.model import (
-    Change,
-    Fix,
-    KeyPath,
-    MoveKey,
-    RenameKey,
-    dotted,
-    quoted,
-    toml_key,
-)
+from prodgate.model import Change, Fix, KeyPath, MoveKey, RenameKey, dotted, quoted, toml_key
 from prodgate.tools.dlt.facts import (
     FileProblem,
     Keys,
