@@ -1,7 +1,7 @@
 """Helpers that several rules share."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -175,6 +175,7 @@ class Wording(NamedTuple):
     fix: str = ""  # the title for the fault's `changes`, if that is not the help
     safe: bool = False  # whether those changes are safe
     related: str = "it is also named here"
+    assumes: Sequence[Unknown] = ()
 
 
 class GapWording(NamedTuple):
@@ -190,7 +191,7 @@ def fault_check(rule: str, wordings: Mapping[Any, Wording]) -> Check:
 
     def problems(profile: Profile) -> Iterator[Problem]:
         for fault in profile.facts(Fault):
-            if wordings[fault.kind].rule == rule:
+            if fault.kind in wordings and wordings[fault.kind].rule == rule:
                 yield _worded(fault, wordings[fault.kind])
 
     return check(rule)(problems)
@@ -260,6 +261,7 @@ def _worded(fault: Fault, wording: Wording) -> Problem:
         related=related,
         unused=wording.unused,
         doubt=fault.doubt,
+        assumes=wording.assumes,
     )
 
 

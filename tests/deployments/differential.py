@@ -17,12 +17,11 @@ from typing import NamedTuple
 from unittest import mock
 
 from prodgate.deployments import find_runs
-from prodgate.deployments.facts import Stop
 from prodgate.deployments.shell import interpreter
 from prodgate.model import Unknown, Unseen
 from prodgate.workspace import Snapshot, View
 from tests.deployments import generated_makefiles, generated_scripts
-from tests.deployments.finding import arguments, script, values
+from tests.deployments.finding import arguments, causes, script, values
 
 # Each takes a `random.Random`, and gives a command and the files that it needs.
 GENERATORS = {"shell": generated_scripts.project, "make": generated_makefiles.project}
@@ -90,7 +89,7 @@ def _variables(run):
 
 
 def _is_stopped(run):
-    return any(isinstance(fact, Stop) for fact in run.facts)
+    return bool(causes(run))
 
 
 def _may_be_skipped(run):

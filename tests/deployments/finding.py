@@ -3,7 +3,7 @@
 import textwrap
 
 from prodgate.deployments import find_runs
-from prodgate.model import Unseen
+from prodgate.model import Fault, Unseen
 from prodgate.workspace import Snapshot, View
 from tests.projects import INSTALL
 
@@ -82,3 +82,7 @@ def line_at(origin):
 
 def _indented(text, spaces):
     return textwrap.indent(textwrap.dedent(text).strip("\n"), " " * spaces)
+
+
+def causes(run):
+    return [fact.kind for fact in run.facts if isinstance(fact, Fault)]

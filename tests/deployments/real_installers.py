@@ -18,11 +18,11 @@ from contextlib import closing
 from pathlib import Path
 
 from prodgate.deployments import find_runs
-from prodgate.deployments.facts import UnusedEnvironment
+from prodgate.deployments.facts import Cause
 from prodgate.model import Unknown
 from prodgate.workspace import Snapshot, View
 from prodgate.workspace.dependencies import ToolPackage, missing_packages
-from tests.deployments.finding import script, values
+from tests.deployments.finding import causes, script, values
 from tests.deployments.generated_installs import GENERATORS, NAMES, PACKAGES, WHEEL
 
 _VARIABLES = ("VA", "VB", "VC", "VD")
@@ -100,7 +100,7 @@ def _foreseen(root, *, is_locked):
             missing = missing_packages(snapshot, "", run, ToolPackage(name, known), [])
             has_doubt = has_doubt or any(fact.doubt for fact in missing)
             packages += [name][: not missing]
-    if any(isinstance(fact, UnusedEnvironment) for fact in run.facts):
+    if {Cause.UNUSED_ENVIRONMENT, Cause.OTHER_ENVIRONMENT} & {*causes(run)}:
         packages = []
     variables = {name: value for name, value in values(run).items() if name in _VARIABLES}
     return [packages, variables, str(root / run.directory)], bool(has_doubt)

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.deployments.finding import WORKFLOW, installed_script, installed_workflow
+from tests.deployments.finding import WORKFLOW, installed_script, installed_workflow, workflow
 from tests.scratch import REPOSITORY
 
 PROJECT = {
@@ -119,7 +119,7 @@ def test_an_env_file_that_a_step_writes_reaches_the_code_that_loads_it(scratch, 
 )
 def test_a_hosted_job_needs_a_checkout(scratch, first, expected):
     steps = f"- run: {first}\n- run: pip install 'dlt[postgres]'\n- run: python load.py\n"
-    files = installed_workflow(f"{steps}- uses: actions/checkout@v4", job=WAREHOUSE)
+    files = workflow(f"{steps}- uses: actions/checkout@v4", job=WAREHOUSE)
     scratch.write(PROJECT | files).expect(expected)
 
 

@@ -2,17 +2,14 @@
 
 import pytest
 
-from prodgate.deployments.facts import (
-    Obstacle,
-    SecretNotPassed,
-    UnreadableFile,
-)
+from prodgate.deployments.facts import Cause, Obstacle, UnreadableFile
 from prodgate.model import Unknown
 from tests.deployments.finding import (
     COMPUTED,
     DECLARED,
     WORKFLOW,
     arguments,
+    causes,
     deployments,
     line_at,
     obstacles,
@@ -279,7 +276,7 @@ def test_a_reusable_workflow_gets_inputs_and_the_secrets_passed_down(scratch):
 def test_a_secret_that_is_not_passed_down_sets_nothing(scratch):
     run = only_run(scratch, calling(""))
     assert "A" not in run.variables
-    assert [type(fact) for fact in run.facts] == [SecretNotPassed]
+    assert causes(run) == [Cause.SECRET_NOT_PASSED]
 
 
 def test_an_environment_has_secrets_of_its_own(scratch):

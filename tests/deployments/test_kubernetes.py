@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from prodgate.deployments.facts import MissingKey, Obstacle, Unexpanded
-from tests.deployments.finding import COMPUTED, DECLARED, arguments, obstacles, runs, values
+from prodgate.deployments.facts import Cause, Obstacle
+from tests.deployments.finding import COMPUTED, DECLARED, arguments, causes, obstacles, runs, values
 
 IMAGE = {
     "Dockerfile": """\
@@ -165,17 +165,21 @@ def test_a_kustomization_is_read_in_any_style_of_yaml(scratch):
 @pytest.mark.parametrize(
     ("entry", "facts", "expected"),
     [
-        ("valueFrom: {configMapKeyRef: {name: plain, key: Z}}", [MissingKey], {"X": DECLARED}),
+        (
+            "valueFrom: {configMapKeyRef: {name: plain, key: Z}}",
+            [Cause.MISSING_KEY],
+            {"X": DECLARED},
+        ),
         ("valueFrom: {configMapKeyRef: {name: plain, key: Z, optional: true}}", [], {}),
         ("valueFrom: {configMapKeyRef: {name: unseen, key: Z}}", [], {"X": DECLARED}),
-        ("value: a$(NOPE)", [Unexpanded], {"X": DECLARED}),
+        ("value: a$(NOPE)", [Cause.UNEXPANDED], {"X": DECLARED}),
         ("value: $$(NOPE)", [], {"X": "$(NOPE)"}),
         ("value: $(DB_SERVICE_HOST)", [], {"X": COMPUTED}),
     ],
 )
 def test_a_reference_to_what_does_not_exist_is_noted(scratch, entry, facts, expected):
     run = workload_run(scratch, job(f"env: [{{name: X, {entry}}}]"))
-    assert ([type(fact) for fact in run.facts], values(run)) == (facts, expected)
+    assert (causes(run), values(run)) == (facts, expected)
 
 
 @pytest.mark.parametrize(("deploy", "expected"), [("", [Obstacle.UNFILLED]), ("envsubst", [])])

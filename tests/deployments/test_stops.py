@@ -5,16 +5,12 @@ import subprocess
 
 import pytest
 
-from prodgate.deployments.facts import Cause, EmptyFile, Obstacle, Stop
+from prodgate.deployments.facts import Cause, EmptyFile, Obstacle
 from prodgate.model import Unknown
-from tests.deployments.finding import obstacles, only_run, script, workflow
+from tests.deployments.finding import causes, obstacles, only_run, script, workflow
 
 SHELL = b"#!/bin/bash\npython load.py\n"
 WINDOWS = SHELL.replace(b"\n", b"\r\n")
-
-
-def causes(run):
-    return [fact.cause for fact in run.facts if isinstance(fact, Stop)]
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 import pytest
 
-from prodgate.deployments.facts import UnusedEnvironment
-from tests.deployments.finding import runs, script, workflow
+from prodgate.deployments.facts import Cause
+from tests.deployments.finding import causes, runs, script, workflow
 
 FILES = {"pyproject.toml": '[project]\nname = "a"', "Pipfile": "", "requirements.txt": ""}
 ACTIVATE = "source .venv/bin/activate"
@@ -13,7 +13,7 @@ START = "python load.py"
 
 def is_reported(scratch, files):
     run = runs(scratch, FILES | files)[-1]
-    return any(isinstance(fact, UnusedEnvironment) for fact in run.facts)
+    return bool({Cause.UNUSED_ENVIRONMENT, Cause.OTHER_ENVIRONMENT} & {*causes(run)})
 
 
 def steps(*commands):

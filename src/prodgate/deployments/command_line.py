@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from prodgate.deployments.facts import Stop
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
-from prodgate.model import Origin
+from prodgate.model import Fault, Origin
 
 
 class Status(Enum):
@@ -25,7 +24,7 @@ class Result(NamedTuple):
 
     status: Status = Status.LIKELY_SUCCESS
     output: Text = COMPUTED
-    stop: Stop | None = None  # why a script has failed
+    stop: Fault | None = None  # why a script has failed
 
 
 SILENT = Result(output=EMPTY)

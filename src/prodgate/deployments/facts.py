@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from prodgate.model import Doubt, Node, Origin, Unreadable
+from prodgate.model import Node, Origin, Unreadable
 
 # The new folder in which Airflow starts a shell.
 EMPTY_FOLDER = "/temporary-folder"
@@ -40,8 +40,9 @@ class Obstacle(Enum):
 
 
 class Cause(Enum):
-    """Why a script certainly stops."""
+    """The kind of a `Fault` in a job, a container or a task."""
 
+    # A script stops. It is followed further, so that its run is still checked.
     EXIT = auto()
     FAILED_TEST = auto()  # under `set -e`
     UNSET_VARIABLE = auto()  # under `set -u`, or in `${NAME:?}`
@@ -53,13 +54,30 @@ class Cause(Enum):
     MAKE_SYNTAX = auto()
     UP_TO_DATE = auto()  # a target of make that is also a file
 
+    # A job lacks its files or its packages.
+    NO_CHECKOUT = auto()
+    NO_GIT_STRATEGY = auto()
+    UNUSED_ENVIRONMENT = auto()
+    OTHER_ENVIRONMENT = auto()
 
-class Stop(NamedTuple):
-    """A line at which a job stops. It is followed further, so that its run is still checked."""
+    # A platform refuses a file, or does not fill a value in.
+    MISSPELT_KEY = auto()
+    EXTRA_BRACES = auto()
+    MALFORMED_EXPRESSION = auto()  # it lacks a `$` or a brace
+    UNKNOWN_CONTEXT = auto()
+    MISSPELT_CONTEXT = auto()
+    FORBIDDEN_CONTEXT = auto()
+    FORBIDDEN_IN_ACTION = auto()
+    SECRET_NOT_PASSED = auto()
+    MISSING_KEY = auto()  # of a ConfigMap or a Secret
+    UNEXPANDED = auto()  # a `$(NAME)` that no earlier entry of a container sets
 
-    origin: Origin
-    cause: Cause
-    name: str = ""  # of a variable, a file, a program or a target
+    # An orchestrator cannot load a task, or start it.
+    EMPTY_VARIABLE = auto()  # its value is `None`
+    DEFAULT_TARGET = auto()  # the variable that should choose the target is not set
+    NO_TEMPLATE = auto()
+    NO_MANIFEST = auto()
+    NOT_CALLED = auto()  # a component names a function, and not what it returns
 
 
 class EmptyFile(NamedTuple):
@@ -70,83 +88,11 @@ class EmptyFile(NamedTuple):
     origin: Origin
 
 
-class ExtraBraces(NamedTuple):
-    """Closing braces after a workflow expression, which become part of a variable's value."""
-
-    variable: str
-    origin: Origin
-    braces: Origin  # with the spaces in front of them
-
-
-class MalformedExpression(NamedTuple):
-    """A variable's value that looks like a workflow expression, but lacks a `$` or a brace."""
-
-    variable: str
-    origin: Origin
-    expression: str  # such as `secrets.TOKEN`
-    span: Origin  # the text to replace with the expression
-
-
-class UnknownContext(NamedTuple):
-    """A name at the start of a workflow expression that GitHub does not know."""
-
-    name: str
-    origin: Origin
-    has_property: bool  # whether a dot follows, as in `secret.TOKEN`
-    is_env: bool  # whether an `env:` in force sets a variable of this name
-    contexts: tuple[str, ...]
-
-
-class ForbiddenContext(NamedTuple):
-    """A context in a place of a workflow where GitHub does not offer it."""
-
-    name: str
-    origin: Origin
-    allowed: tuple[str, ...]
-
-
-class NoCheckout(NamedTuple):
-    """A command of a job that does not have the repository's files."""
-
-    remedy: str
-
-
-class SecretNotPassed(NamedTuple):
-    """A secret that a reusable workflow uses, and that its caller does not pass down."""
-
-    name: str
-    origin: Origin
-    call: Origin
-
-
 class Unrendered(NamedTuple):
     """The detail of a Helm chart or Kustomize overlay whose output was not supplied."""
 
     kind: str
     command: str  # that which renders it
-
-
-class MissingKey(NamedTuple):
-    """A key that a container takes from a ConfigMap or Secret which lacks it."""
-
-    kind: str
-    key: Node
-    keys: tuple[str, ...]
-    doubt: Doubt | None
-
-
-class MisspeltKey(NamedTuple):
-    """A key of a job, service or container for which its platform refuses the file."""
-
-    origin: Origin
-    meant: str
-
-
-class Unexpanded(NamedTuple):
-    """A `$(NAME)` in a container's variable, where no earlier entry sets that name."""
-
-    name: str
-    origin: Origin
 
 
 class Neighbours(NamedTuple):
@@ -160,33 +106,6 @@ class UrlHost(NamedTuple):
 
     variable: str
     host: Node
-
-
-class UnusedEnvironment(NamedTuple):
-    """A command that starts outside the virtual environment that has all of the job's packages."""
-
-    command: Origin
-    install: Origin
-    has_own: bool = False  # whether the command has a virtual environment, but another one
-
-
-class Fault(Enum):
-    """Why an orchestrator cannot load a task, or start it."""
-
-    EMPTY_VARIABLE = auto()  # its value is `None`
-    DEFAULT_TARGET = auto()  # the variable that should choose the target is not set
-    NO_TEMPLATE = auto()
-    NO_MANIFEST = auto()
-    NOT_CALLED = auto()  # a component names a function, and not what it returns
-
-
-class TaskFault(NamedTuple):
-    """A fault of a task, and the name of what it is about."""
-
-    fault: Fault
-    origin: Origin
-    name: str
-    doubt: Doubt | None = None
 
 
 class GeneratedProfile(NamedTuple):

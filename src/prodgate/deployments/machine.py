@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from prodgate.deployments.doubting import Doubting
-from prodgate.deployments.facts import EmptyFile, UrlHost
+from prodgate.deployments.facts import Cause, EmptyFile, UrlHost
 from prodgate.deployments.filesystem import Filesystem
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import HOLE
@@ -42,6 +42,7 @@ class Machine(Doubting):
         self.shared_packages: Doubt | None = None  # why any Python may get any of them
         self.absent_lists: dict[str, str] = {}  # requirements files, as typed, by absolute path
         self.empty_files: dict[str, EmptyFile] = {}  # by absolute path
+        self.lacks_checkout: Cause | None = None
         self.is_discarded = False  # whether its files are lost when the job ends
         self.runs: list[Run] = []
         self.inherited_runs: list[Run] = []  # those of its image's build, and of its host

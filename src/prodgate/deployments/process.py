@@ -11,11 +11,11 @@ from typing import NamedTuple, Protocol
 
 from prodgate.deployments.command_line import SILENT, CommandLine, Result, Status
 from prodgate.deployments.doubting import Doubting
-from prodgate.deployments.facts import Cause, Obstacle, Stop
+from prodgate.deployments.facts import Cause, Obstacle
 from prodgate.deployments.filesystem import Content, is_settings_file
 from prodgate.deployments.machine import Machine
 from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text
-from prodgate.model import Doubt, Fact, Install, Origin, Unknown, Unseen
+from prodgate.model import Doubt, Fact, Fault, Install, Origin, Unknown, Unseen
 
 MAX_DEPTH = 40
 
@@ -109,7 +109,7 @@ class Process(Doubting):
         self.jump: tuple[Jump, ...] = ()  # what it is leaving, from the inside out
         self.waiting: list[Process] = []  # other paths through the script, which have jumped
         self.open_loops = 0
-        self.stop: Stop | None = None
+        self.stop: Fault | None = None
         self.depth = 0
 
     def fork(self) -> "Process":
@@ -148,9 +148,9 @@ class Process(Doubting):
             return result._replace(status=Status.UNSURE)
         return result
 
-    def stop_at(self, origin: Origin, cause: Cause, name: str = "") -> None:
+    def stop_at(self, origin: Origin, cause: Cause, *names: str) -> None:
         """Notes that the script fails here."""
-        self.stop = self.stop or Stop(origin, cause, name)
+        self.stop = self.stop or Fault(cause, origin, names or [""])
 
     def depend_on(self, condition: Doubt) -> None:
         """Notes that what follows may not be reached."""

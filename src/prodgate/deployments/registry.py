@@ -1,17 +1,31 @@
 """The list of sources of runs. Each one's reader loads only if the repository needs it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from prodgate.deployments import discovery
-from prodgate.deployments.protocol import RunSource
 from prodgate.model import KeyPath, Run
 
 if TYPE_CHECKING:
     from prodgate.deployments.command_line import CommandLine, Result
-    from prodgate.deployments.platforms import Platforms
+    from prodgate.deployments.platforms import Handler, Platforms
     from prodgate.deployments.process import Process
+
+
+class RunSource(NamedTuple):
+    """A platform or an orchestrator whose files start commands."""
+
+    name: str
+    # This is all that runs in a repository without such files, so it must be quick.
+    find_files: Callable[[discovery.Candidates], Sequence[str]]
+    # The runs of the files that it found. None if only another source reads them.
+    runs: "Callable[[Platforms, Sequence[str]], list[Run]] | None" = None
+    # The programs with which a command of any source starts this one's runs, and how they do.
+    programs: tuple[str, ...] = ()
+    run_command: "Handler | None" = None
+    # The programs that are its workers. It turns their runs into those of its tasks.
+    servers: tuple[str, ...] = ()
 
 
 def _github_runs(platforms: "Platforms", paths: Sequence[str]) -> list[Run]:
@@ -86,50 +100,15 @@ def _prefect_runs(platforms: "Platforms", paths: Sequence[str]) -> list[Run]:
     return prefect_runs(platforms, paths)
 
 
-def _names_secret_of_chart(key: KeyPath) -> bool:
-    match key:
-        case (*_, "secret" | "envSecrets", int(), _):
-            return True
-    return bool(key) and str(key[-1]).lower().endswith("secretname")
-
-
-def _is_login_of_service(key: KeyPath) -> bool:
-    """A service of a GitHub job is a container that ends with the job."""
-    match key:
-        case ("jobs", _, "services", _, "env", _):
-            return True
-    return False
-
-
-def _names_compose_secret(key: KeyPath) -> bool:
-    match key:
-        case ("services", _, "secrets", *_) | ("secrets", _, "file" | "environment" | "name"):
-            return True
-    return False
-
-
-def _names_kubernetes_secret(key: KeyPath) -> bool:
-    return len(key) > 1 and key[-2] in ("secretKeyRef", "secretRef", "configMapKeyRef")
-
-
 # Jobs come first, as they build the images that the others start. Orchestrators come last, as
 # the others start their workers.
 SOURCES = (
-    RunSource(
-        "github", discovery.find_workflows, _github_runs, is_only_a_name=_is_login_of_service
-    ),
+    RunSource("github", discovery.find_workflows, _github_runs),
     RunSource("gitlab", discovery.find_gitlab_files, _gitlab_runs),
-    RunSource(
-        "compose", discovery.find_compose_files, _compose_runs, is_only_a_name=_names_compose_secret
-    ),
+    RunSource("compose", discovery.find_compose_files, _compose_runs),
     RunSource("rendered", lambda candidates: candidates.manifests, _rendered_runs),
     RunSource("helm", discovery.find_charts, _chart_runs),
-    RunSource(
-        "kubernetes",
-        discovery.find_workloads,
-        _kubernetes_runs,
-        is_only_a_name=_names_kubernetes_secret,
-    ),
+    RunSource("kubernetes", discovery.find_workloads, _kubernetes_runs),
     RunSource("kubernetes data", discovery.find_kubernetes_data),
     RunSource(
         "dockerfile",
@@ -145,7 +124,6 @@ SOURCES = (
         programs=("airflow",),
         run_command=_airflow,
         servers=("airflow",),
-        is_only_a_name=_names_secret_of_chart,
     ),
     RunSource(
         "dagster",
@@ -164,4 +142,13 @@ SOURCES = (
 
 def is_only_a_name(key: KeyPath) -> bool:
     """Whether a deployment file's value names a secret, or is the login of a throwaway service."""
-    return any(source.is_only_a_name and source.is_only_a_name(key) for source in SOURCES)
+    match key:
+        case ("jobs", _, "services", _, "env", _):  # GitHub
+            return True
+        case ("services", _, "secrets", *_) | ("secrets", _, "file" | "environment" | "name"):
+            return True
+        case (*_, "secretKeyRef" | "secretRef" | "configMapKeyRef", _):
+            return True
+        case (*_, "secret" | "envSecrets", int(), _):  # the chart of an orchestrator
+            return True
+    return bool(key) and str(key[-1]).lower().endswith("secretname")

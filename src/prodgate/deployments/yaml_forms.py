@@ -3,8 +3,8 @@
 import re
 
 from prodgate.deployments.doubting import Doubting
-from prodgate.deployments.facts import MisspeltKey
-from prodgate.model import Fact, Node, closest
+from prodgate.deployments.facts import Cause
+from prodgate.model import Fact, Fault, Node, closest
 
 _TAG = re.compile(r"(?:\s*:\s*)?(?:&\S+\s+)?(![a-z]+)\b")
 
@@ -29,7 +29,7 @@ def check_keys(holder: Doubting, table: Node, known: str) -> list[Fact]:
             continue
         swapped = [name for name in names if sorted(name) == sorted(key)]
         if meant := closest(key, names, cutoff=0.85) or next(iter(swapped), None):
-            facts.append(MisspeltKey(node.origin.of_name, meant))
+            facts.append(Fault(Cause.MISSPELT_KEY, node.origin.of_name, [meant]))
         else:
             holder.add_unknown_form(node.origin.of_name, "this key is not one that prodgate knows")
     return facts

@@ -27,7 +27,7 @@ def check_program(process: Process, command: CommandLine) -> None:
     if source is None:
         return
     if source.endswith(".py") and not (process.read(path) or EMPTY).value.startswith("#!"):
-        process.stop_at(command.origin, Cause.NO_SHEBANG, source)
+        process.stop_at(command.origin, Cause.NO_SHEBANG, source, "python")
     check_text(process, command, path)
     # An image may get the right from `COPY --chmod`, or from a build on Windows.
     if machine.is_discarded and not machine.repository.snapshot.is_executable(source):

@@ -11,7 +11,7 @@ from prodgate.deployments.filesystem import Filesystem, below
 from prodgate.deployments.machine import ANY_FILE, Machine, RunVariables
 from prodgate.deployments.process import Process, Variable, absolute_path
 from prodgate.deployments.text import EMPTY, HOLE, Text
-from prodgate.model import PYTHON_PROGRAM, Doubt, Doubts, Node, Origin, Run, Unknown
+from prodgate.model import PYTHON_PROGRAM, Doubt, Doubts, Fault, Node, Origin, Run, Unknown
 
 _PARTLY_UNSEEN_URL = re.compile(rf"(?=.*{HOLE})[\w+]+://(?:[^/@]*@)?([\w.-]+)(?:[:/]|$)")
 _INSTALLS = r"""pip3?["'],\s*["']install|\b(?:system|run|call)\(f?["'].{0,80}pip3? install"""
@@ -46,6 +46,10 @@ def record_run(
     is_command = program != PYTHON_PROGRAM or function is not None
     installs, unused = installs_of_run(process, origin, is_command=is_command)
     facts += filter(None, [unused, process.stop, *machine.empty_files.values()])
+    doubts = _doubts(process, origin)
+    # An earlier command may have fetched the code, or installed it as a package.
+    if machine.lacks_checkout and not doubts.about(Unknown.FILES, Unknown.PACKAGES):
+        facts.append(Fault(machine.lacks_checkout, origin))
     has_unseen_code = machine.doubts.about(Unknown.FILES, Unknown.MODULES) is not None
     machine.note_use(ANY_FILE)
     run_count, command_count = len(machine.runs), len(machine.command_lines)
@@ -65,7 +69,7 @@ def record_run(
         platform_variables=tuple(machine.platform_variables),
         secret_names=secret_names,
         identities=tuple(machine.identities),
-        doubts=_doubts(process, origin),
+        doubts=doubts,
         production=process.job.production,
         fallback=process.job.fallback,
         scheduled=process.job.scheduled,

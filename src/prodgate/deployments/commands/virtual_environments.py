@@ -9,10 +9,10 @@ import re
 from collections.abc import Sequence
 
 from prodgate.deployments.command_line import CommandLine
-from prodgate.deployments.facts import UnusedEnvironment
+from prodgate.deployments.facts import Cause
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED, HOLE, Text
-from prodgate.model import Doubt, Install, Origin, Unknown
+from prodgate.model import Doubt, Fault, Install, Origin, Unknown
 
 SYSTEM = ""  # the machine's own Python
 TOOLS = "tools"  # those of `uv tool install` and `pipx install`, which give only commands
@@ -116,7 +116,7 @@ def add_installs(
 
 def installs_of_run(
     process: Process, origin: Origin, *, is_command: bool
-) -> tuple[list[Install], UnusedEnvironment | None]:
+) -> tuple[list[Install], Fault | None]:
     """What a run gets. If that is nothing while another environment has packages, it gets those.
 
     A command, unlike a script, may be found in the machine's own Python or among its tools.
@@ -144,7 +144,10 @@ def installs_of_run(
         return installs or [Install(origin)], None
     if machine.doubts.about(Unknown.PACKAGES):
         return everything, None
-    return everything, UnusedEnvironment(origin, unused[-1].origin, environment != SYSTEM)
+    cause = Cause.OTHER_ENVIRONMENT
+    if environment == SYSTEM:
+        cause = Cause.UNUSED_ENVIRONMENT
+    return everything, Fault(cause, origin, related=unused[-1].origin)
 
 
 def _has_packages(install: Install) -> bool:

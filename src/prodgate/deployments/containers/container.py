@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.containers.image import Image
 from prodgate.deployments.doubting import Doubting
-from prodgate.deployments.facts import NoCheckout
 from prodgate.deployments.filesystem import Content, Mount, below, is_settings_file
 from prodgate.deployments.process import Job, Process, Variable
 from prodgate.deployments.text import Text
@@ -99,9 +98,7 @@ class Container(Doubting):
             process.doubts |= [doubt for doubt in self.host.doubts if doubt.what is Unknown.REACH]
             process.depth = self.host.depth
             machine.commands_left = self.host.machine.commands_left
-            # Only the job's own commands need its checkout.
-            inherited = [fact for fact in self.host.facts if not isinstance(fact, NoCheckout)]
-            process.facts = [*inherited, *self.facts]
+            process.facts = [*self.host.facts, *self.facts]
             if self.mounts:
                 machine.inherit(self.host.machine)
         if self.host or not self.has_command:

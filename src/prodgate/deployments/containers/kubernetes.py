@@ -16,13 +16,22 @@ from prodgate.deployments.containers.kubernetes_data import (
 )
 from prodgate.deployments.containers.kustomize import Kustomizations, Patches
 from prodgate.deployments.containers.rendered import RenderedSource
-from prodgate.deployments.facts import MissingKey, Obstacle, Unexpanded, Unrendered
+from prodgate.deployments.facts import Cause, Obstacle, Unrendered
 from prodgate.deployments.filesystem import Content
 from prodgate.deployments.process import Job, Variable
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.deployments.yaml_forms import check_keys
 from prodgate.documents import Format, parse_text
-from prodgate.model import PYTHON_PROGRAM, Doubt, Node, Run, Unknown, is_development_name
+from prodgate.model import (
+    PYTHON_PROGRAM,
+    Doubt,
+    Fault,
+    Node,
+    Run,
+    Unknown,
+    closest,
+    is_development_name,
+)
 
 # Where each kind of workload has the specification of its pod.
 _POD_PATHS = {
@@ -207,14 +216,16 @@ class Manifests:
 
     def _missing_key(
         self, kind: str, reference: Node, data: dict[str, Variable], path: str
-    ) -> MissingKey:
+    ) -> Fault:
         doubt = None
         if patches := self._patches_of(path):
             doubt = Doubt(Unknown.VARIABLES, patches.origin, "Kustomize may add the key")
         elif kind == "Secret" and not self.rendered:
             why = "the cluster may have another version of this Secret"
             doubt = Doubt(Unknown.VARIABLES, reference.at("name").origin, why)
-        return MissingKey(kind, reference.at("key"), tuple(data), doubt)
+        key = reference.at("key")
+        meant = closest(key.text, data)
+        return Fault(Cause.MISSING_KEY, key.origin, [key.text, kind], doubt=doubt, meant=meant)
 
     def _add_all(self, container: Container, source: Node, path: str, namespace: str) -> None:
         kind, reference = "ConfigMap", source.get("configMapRef")
@@ -304,6 +315,6 @@ def _literal(container: Container, entry: Node) -> Text:
     value = _expanded(container, node)
     for reference in re.findall(r"(?<!\$)\$\(([A-Z_][A-Z0-9_]*)\)", node.text):
         if f"$({reference})" in value.value:
-            container.facts.append(Unexpanded(reference, node.origin))
+            container.facts.append(Fault(Cause.UNEXPANDED, node.origin, [reference]))
             return Text.declared().placed_at(node.origin)
     return value

@@ -5,11 +5,7 @@ from collections.abc import Mapping, Sequence
 from copy import copy
 from fnmatch import fnmatchcase
 
-from prodgate.deployments.facts import (
-    ExtraBraces,
-    MalformedExpression,
-    SecretNotPassed,
-)
+from prodgate.deployments.facts import Cause
 from prodgate.deployments.github.expressions import (
     EXPRESSION,
     Value,
@@ -21,7 +17,7 @@ from prodgate.deployments.github.expressions import (
 from prodgate.deployments.github.refusals import CONTEXTS
 from prodgate.deployments.process import Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text
-from prodgate.model import Fact, Node, Origin
+from prodgate.model import Fact, Fault, Node, Origin, ReplaceText
 
 WORKSPACE = "/github/workspace"
 RUNNER_TEMP = "/github/temp"
@@ -128,8 +124,8 @@ class JobContext:
                 continue
             count = len(self.facts)
             text = self.expand(node)
+            is_not_passed = len(self.facts) > count
             self._check_braces(name, node)
-            is_not_passed = any(isinstance(fact, SecretNotPassed) for fact in self.facts[count:])
             if text.value or not is_not_passed:
                 variables[name] = Variable(text, node.origin)
         self.env.update(variables)
@@ -138,15 +134,17 @@ class JobContext:
     def _check_braces(self, name: str, node: Node) -> None:
         malformed = re.fullmatch(_MALFORMED, node.text.strip())
         if malformed and not re.fullmatch(EXPRESSION, node.text.strip()):
-            span = Text.of_node(node).strip().origin
-            self.facts.append(MalformedExpression(name, node.origin, malformed[1], span))
+            meant = "${{ " + malformed[1] + " }}"
+            changes = [ReplaceText(Text.of_node(node).strip().origin, meant)]
+            fault = Fault(Cause.MALFORMED_EXPRESSION, node.origin, [name, meant], changes=changes)
+            self.facts.append(fault)
         if "${{" not in node.text:
             return
         literal = Text.of_node(node).substitute(EXPRESSION, lambda _: COMPUTED)
         extra = re.search(rf"{HOLE}((?: *\}})+)", literal.value)
         if extra and "{" not in literal.value:
-            braces = literal.slice(*extra.span(1)).origin
-            self.facts.append(ExtraBraces(name, node.origin, braces))
+            changes = [ReplaceText(literal.slice(*extra.span(1)).origin, "")]
+            self.facts.append(Fault(Cause.EXTRA_BRACES, node.origin, [name], changes=changes))
 
     def _resolve(self, path: Sequence[str], written: Text) -> Value:
         context, *properties = path
@@ -198,7 +196,7 @@ class JobContext:
             return Text.declared(name)
         if name in self.secrets:
             return self.secrets[name]
-        self.facts.append(SecretNotPassed(name, written.origin, self.call))
+        self.facts.append(Fault(Cause.SECRET_NOT_PASSED, written.origin, [name], related=self.call))
         return EMPTY
 
     def _property(self, value: Value, path: Sequence[str]) -> Value:

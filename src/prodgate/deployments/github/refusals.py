@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from prodgate.deployments.facts import ForbiddenContext, UnknownContext
+from prodgate.deployments.facts import Cause
 from prodgate.deployments.github.expressions import EXPRESSION, Value, evaluate
 from prodgate.deployments.text import COMPUTED, Text
-from prodgate.model import Fact, Node
+from prodgate.model import Fact, Fault, Node, ReplaceText, closest, quoted
 
 _ANYWHERE = ("github", "inputs", "vars")
 _IN_JOB = (*_ANYWHERE, "matrix", "needs", "strategy")
@@ -33,14 +33,30 @@ def refusals(root: Node) -> list[Fact]:
             place = "".join(f"{key}/" for key in node.origin.key)
             allowed = next((each for start, each in _PLACES if re.match(start, place)), CONTEXTS)
             if name.value.lower() not in CONTEXTS:
-                is_env = _is_in_env(root, node, name.value)
-                is_env = is_env and "env" in allowed
-                facts.append(
-                    UnknownContext(name.value, name.origin, has_property, is_env, CONTEXTS)
-                )
+                is_env = "env" in allowed and _is_in_env(root, node, name.value)
+                facts.append(_unknown_context(name, has_property=has_property, is_env=is_env))
             elif name.value.lower() not in allowed:
-                facts.append(ForbiddenContext(name.value.lower(), name.origin, allowed))
+                cause = Cause.FORBIDDEN_CONTEXT
+                if place.startswith("runs/"):
+                    cause = Cause.FORBIDDEN_IN_ACTION
+                facts.append(
+                    Fault(cause, name.origin, [name.value.lower(), quoted(sorted(allowed))])
+                )
     return facts
+
+
+def _unknown_context(name: Text, *, has_property: bool, is_env: bool) -> Fault:
+    meant = None
+    if has_property:
+        meant = closest(name.value, CONTEXTS)
+    elif is_env:
+        meant = f"env.{name.value}"
+    elif name.value.isupper():
+        meant = f"secrets.{name.value}"
+    if meant is None:
+        return Fault(Cause.UNKNOWN_CONTEXT, name.origin)
+    changes = [ReplaceText(name.origin, meant)]
+    return Fault(Cause.MISSPELT_CONTEXT, name.origin, [meant], changes=changes)
 
 
 def _names_in(node: Node) -> list[tuple[Text, bool]]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from prodgate.deployments.base_images import is_plain_image
 from prodgate.deployments.command_line import CommandLine
-from prodgate.deployments.facts import NoCheckout, Obstacle
+from prodgate.deployments.facts import Cause, Obstacle
 from prodgate.deployments.filesystem import Mount
 from prodgate.deployments.github.actions import Workspace, use_action
 from prodgate.deployments.github.context import (
@@ -214,8 +214,9 @@ class Runner:
                 if not self._service_logins.isdisjoint(re.split(r"[:@]", variable.text.value)):
                     process.variables[name] = variable._replace(text=Text.declared())
         process.facts = context.facts
+        self.machine.lacks_checkout = None
         if self.machine.is_bare and not self._workspace.has_checkout:
-            process.facts = [*context.facts, NoCheckout("add `- uses: actions/checkout@v4` above")]
+            self.machine.lacks_checkout = Cause.NO_CHECKOUT
         if truth(context.value(step.at("continue-on-error"))):
             process.may_fail = True
         process.job = self._job_on(context.events)

@@ -6,7 +6,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from prodgate.deployments.base_images import is_plain_image
-from prodgate.deployments.facts import NoCheckout, Obstacle
+from prodgate.deployments.facts import Cause, Obstacle
 from prodgate.deployments.filesystem import Mount
 from prodgate.deployments.gitlab.configuration import Configuration, inherits, packages_in
 from prodgate.deployments.gitlab.triggers import MERGE_REQUEST, job_events
@@ -119,7 +119,7 @@ def _job_runs(
     if unseen:
         machine.add_unseen_step(unseen.origin, "this template is out of sight")
     if (process.get("GIT_STRATEGY") or COMPUTED).value in ("none", "empty"):
-        process.facts = [*process.facts, NoCheckout("delete `GIT_STRATEGY` from its variables")]
+        machine.lacks_checkout = Cause.NO_GIT_STRATEGY
     process.options = frozenset({"e", "pipefail"})
     last_shell = process.subshell()
     last_shell.may_fail = True

@@ -17,13 +17,21 @@ from prodgate.analysis.python.interpreter.values import (
 )
 from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.commands.python_children import text_of
-from prodgate.deployments.facts import Fault, GeneratedProfile, TaskFault
+from prodgate.deployments.facts import Cause, GeneratedProfile
 from prodgate.deployments.filesystem import Content
 from prodgate.deployments.orchestrators.objects import Made
 from prodgate.deployments.orchestrators.workers import guess_paths
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED, HOLE, Text
-from prodgate.model import Fact, Origin, Unknown, Unseen, is_development_name, is_production_name
+from prodgate.model import (
+    Fact,
+    Fault,
+    Origin,
+    Unknown,
+    Unseen,
+    is_development_name,
+    is_production_name,
+)
 
 _JINJA_VALUE = r"(?s)\{\{.{0,1000}?\}\}"
 _JINJA_BLOCK = r"(?s)\{%.{0,5000}%\}"
@@ -180,7 +188,7 @@ class Arguments:
             value.keeps_place and value.variable is None and is_development_name(value.text)
         )
         if is_default and value.expr and process.job.production and process.is_complete:
-            self.add_fact(TaskFault(Fault.DEFAULT_TARGET, value.expr.origin(), value.text))
+            self.add_fact(Fault(Cause.DEFAULT_TARGET, value.expr.origin(), [value.text]))
 
     def change_folder(self, value: Value) -> None:
         if value.data is not None:

@@ -24,7 +24,7 @@ from prodgate.analysis.python.interpreter.values import (
     returning,
     truth,
 )
-from prodgate.deployments.facts import EMPTY_FOLDER, Fault, TaskFault
+from prodgate.deployments.facts import EMPTY_FOLDER, Cause
 from prodgate.deployments.orchestrators.airflow import containers, cosmos
 from prodgate.deployments.orchestrators.arguments import Arguments
 from prodgate.deployments.orchestrators.objects import Made, constructor, decorator, first_given
@@ -32,7 +32,7 @@ from prodgate.deployments.orchestrators.tasks import TaskCode
 from prodgate.deployments.orchestrators.workers import path_on
 from prodgate.deployments.process import Variable
 from prodgate.deployments.text import Text
-from prodgate.model import Unknown
+from prodgate.model import Fault, Unknown
 
 _MAKES_FILES = r"\b(?:git|cp|ln|tar|unzip|curl|wget|rsync|aws|gsutil|gcloud|az)\b"
 _SCHEDULES = ("schedule", "schedule_interval", "timetable")
@@ -238,7 +238,7 @@ class AirflowCode(TaskCode):
             task.replace_variables(env)
         for name, value in entries_of(env).items():
             if value.data is None and value.expr:
-                task.add_fact(TaskFault(Fault.EMPTY_VARIABLE, value.expr.origin(), str(name)))
+                task.add_fact(Fault(Cause.EMPTY_VARIABLE, value.expr.origin(), [str(name)]))
         script = task.text(operator.get("bash_command"))
         if script.value.endswith((".sh", ".bash")) and script.is_known:
             script = self._template(operator, task, script)
@@ -263,7 +263,7 @@ class AirflowCode(TaskCode):
             if template is not None:
                 return task.rendered(template)
         if len(folders) == 1 or " " in name.value:
-            task.add_fact(TaskFault(Fault.NO_TEMPLATE, name.origin, name.value.split()[-1]))
+            task.add_fact(Fault(Cause.NO_TEMPLATE, name.origin, [name.value.split()[-1]]))
         else:
             task.doubt("its template was not found", Unknown.COMMAND)
         return name

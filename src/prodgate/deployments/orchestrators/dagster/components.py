@@ -8,14 +8,14 @@ from functools import partial
 from prodgate.analysis.python import Expr, Import
 from prodgate.analysis.python.interpreter.imports import ProjectModule
 from prodgate.analysis.python.interpreter.values import UNKNOWN, PythonCall
-from prodgate.deployments.facts import Fault, TaskFault
+from prodgate.deployments.facts import Cause
 from prodgate.deployments.orchestrators.arguments import Arguments
 from prodgate.deployments.orchestrators.tasks import TaskCode
 from prodgate.deployments.orchestrators.workers import path_on
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
 from prodgate.documents import Format
-from prodgate.model import Node, Origin, Reference
+from prodgate.model import Fault, Node, Origin, Reference
 from prodgate.workspace import Snapshot, ancestors
 
 _FILE_NAMES = ("defs.yaml", "defs.yml", "component.yaml")
@@ -84,7 +84,7 @@ def _run_load(code: TaskCode, pipeline: Node, source: Node) -> None:
             )
         meaning = code.program.code.lookup(name, scope)
         if isinstance(meaning, Expr) and code.program.code.function_behind(meaning):
-            code.facts.append(TaskFault(Fault.NOT_CALLED, node.origin, name))
+            code.facts.append(Fault(Cause.NOT_CALLED, node.origin, [name]))
         values.append(module.attribute(name, place))
     code.runtime.escape(code.runtime.library_name("dlt"))
     code.run_pipeline(values[0], PythonCall(values[1].expr or place, values[1:], {}))

@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 
 from prodgate.analysis.python.interpreter.values import NONE, UNKNOWN, PythonCall, Value
-from prodgate.deployments.facts import Fault, TaskFault
+from prodgate.deployments.facts import Cause
 from prodgate.deployments.orchestrators.arguments import Arguments
 from prodgate.deployments.orchestrators.objects import Made, first_given
 from prodgate.deployments.orchestrators.tasks import TaskCode
 from prodgate.deployments.orchestrators.workers import Rank, servers
 from prodgate.deployments.text import Text
-from prodgate.model import Doubt, Unknown
+from prodgate.model import Doubt, Fault, Unknown
 
 RESOURCE_PARAMETERS = "project_dir global_config_flags profiles_dir profile target dbt_executable"
 
@@ -84,4 +84,4 @@ def check_manifest(code: TaskCode, asset: Made) -> None:
         return
     if not any("manifest.json" in snapshot.names(folder) for folder in snapshot.walk("")):
         origin = (manifest.expr or asset.expr).origin()
-        code.facts.append(TaskFault(Fault.NO_MANIFEST, origin, "manifest.json", doubt))
+        code.facts.append(Fault(Cause.NO_MANIFEST, origin, ["manifest.json"], doubt=doubt))
