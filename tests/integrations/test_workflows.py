@@ -6,9 +6,10 @@ import re
 import pytest
 import yaml
 
+from tests.deployments.test_manifests import CHART, LOGIN, PROJECT, rendered
 from tests.integrations.shell import ECHO, bash, program
 from tests.manual import page
-from tests.projects import etlantic
+from tests.projects import etlantic, within
 
 
 @pytest.fixture
@@ -64,3 +65,18 @@ def test_each_action_is_pinned_to_one_commit_everywhere(workflow):
     used = set(re.findall(r"uses: (?!OWNER/)(.*)", text))
     assert all(re.fullmatch(r"[\w/-]+@[0-9a-f]{40} # v[\d.]+", action) for action in used)
     assert len(used) == len({action.partition("@")[0] for action in used}) == 3
+
+
+@pytest.mark.parametrize(("env", "status"), [(LOGIN, 0), ("[]", 1)])
+def test_the_jobs_of_a_chart_are_rendered_and_checked(scratch, programs, env, status):
+    said = scratch.write(PROJECT | CHART).stage().run("init").stdout
+    assert "helm template chart -f chart/values-prod.yaml | prodgate validate" in said
+    workflow = (scratch.stage().root / ".github/workflows/prodgate.yml").read_text()
+    script = yaml.safe_load(workflow)["jobs"]["validate"]["steps"][3]["run"]
+    program(programs / "helm", f"cat <<'END'\n{rendered(env)}END")
+    assert bash(script, scratch.root, programs, RUNNER_TEMP=str(programs)).returncode == status
+
+
+def test_a_charts_folder_never_becomes_code(scratch):
+    scratch.write(PROJECT | within("${{ secrets.A }}", CHART)).stage().run("init")
+    assert "secrets.A" not in (scratch.root / ".github/workflows/prodgate.yml").read_text()

@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from prodgate.engine.production.decision import decide
@@ -13,7 +13,7 @@ from prodgate.engine.projects.repository import Request
 from prodgate.model import printable
 from prodgate.reports.style import escape_ci_commands
 from prodgate.scaffold.declarations import SurveyedProject, config_files
-from prodgate.scaffold.files import NewFile, hook_file, workflow_file
+from prodgate.scaffold.files import VALIDATE, NewFile, hook_file, render_commands, workflow_file
 from prodgate.secrets import mask_text
 from prodgate.terminal import write_whole
 from prodgate.workspace import Snapshot, View
@@ -30,13 +30,16 @@ def scaffold() -> str:
             profiles = [resolve_profile(task, project, choice) for choice in choices]
             surveyed.append(SurveyedProject(project, profiles))
         configs = list(config_files(surveyed))
-        files = [*configs, hook_file(snapshot), workflow_file(snapshot)]
+        renderers = render_commands(tasks[0].repository.deployments)
+        files = [*configs, hook_file(snapshot), workflow_file(snapshot, renderers)]
 
         text = _runs_found(surveyed)
         text += "".join(_write(snapshot, file) for file in files).rstrip()
         text += "\n\nNext:\n"
-        declares = any(file.additions for file in configs)
-        for number, step in enumerate(_next_steps(snapshot, surveyed, files, declares), 1):
+        steps = list(_next_steps(_staging_commands(snapshot, surveyed, files), renderers))
+        if any(file.additions for file in configs):
+            steps.insert(0, "Check that production really sets each variable under `provides`.")
+        for number, step in enumerate(steps, 1):
             text += f"{number}. {step}\n"
     return escape_ci_commands("\n".join(printable(line) for line in text.split("\n")))
 
@@ -73,17 +76,12 @@ def _write(snapshot: Snapshot, file: NewFile) -> str:
     return f"Wrote {shown}.\n"
 
 
-def _next_steps(
-    snapshot: Snapshot,
-    surveyed: Sequence[SurveyedProject],
-    files: Sequence[NewFile],
-    declares: bool,
-) -> Iterator[str]:
-    if declares:
-        yield "Check that production really sets each variable under `provides`."
-    staging = _staging_commands(snapshot, surveyed, files)
+def _next_steps(staging: Iterable[str], renderers: Sequence[str]) -> Iterator[str]:
     yield _step("Stage the files, as the hook sees only what is staged:", *staging)
-    yield _step("Run the check, and fix what it finds:", "prodgate validate --committed")
+    yield _step("Run the check, and fix what it finds:", VALIDATE)
+    if renderers:
+        commands = [f"{command} | {VALIDATE} --manifests -" for command in renderers]
+        yield _step("Check the rendered jobs too. The workflow does, but not the hook:", *commands)
     yield _step(
         "Install the hook. It needs pre-commit, and prodgate on your PATH:", "pre-commit install"
     )
