@@ -70,6 +70,10 @@ SAYN = {
     "project.yaml": "required_credentials: [warehouse]\n",
     "prodgate.toml": '[profile.production]\nprovides = ["SAYN_CREDENTIAL_warehouse"]\n',
 }
+# A dlt project that needs no variable and writes no local file, so a development mode is an error.
+REMOTE = dlt() | {
+    "load.py": 'import dlt\n\ndlt.pipeline("orders", destination=dlt.destinations.bigquery())\n'
+}
 # Text for a dlt project's files.
 SECRETS = '[sources.crm]\napi_key = "<<secret:api_key>>"\n'
 DEV_MODE = "[pipelines.orders]\ndev_mode = true\n"

@@ -11,7 +11,7 @@ from tests.projects import CLEAN, CREDENTIALS, DECLARATION, UNDECLARED, dlt, etl
 from tests.scratch import BARE_ENV
 
 DEVELOPMENT = etlantic("development")
-SCRIPT_IN_DEV_MODE = 'import dlt\ndlt.pipeline("a", destination="duckdb", dev_mode=True).run([])\n'
+SCRIPT_IN_DEV_MODE = 'import dlt\ndlt.pipeline("a", destination="bigquery", dev_mode=True)\n'
 
 
 def test_a_project_that_never_had_production_is_not_said_to_pass(scratch):

@@ -5,10 +5,10 @@ import pytest
 
 from prodgate.workspace import View
 from prodgate.workspace.git import Git
-from tests.projects import CLEAN, DEV_MODE, SECRETS, dlt, within
+from tests.projects import CLEAN, DEV_MODE, REMOTE, SECRETS, within
 from tests.scratch import Scratch
 
-DLT = dlt() | {".gitignore": ""}
+DLT = REMOTE | {".gitignore": ""}
 CONFIG = ".dlt/config.toml"
 IN_DEV_MODE = [f"error not-production-mode: {CONFIG}"]
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from prodgate.workspace import Snapshot, View
-from tests.projects import CLEAN, DEV_MODE, SAYN, SECRETS, dlt, within
+from tests.projects import CLEAN, DEV_MODE, REMOTE, SAYN, SECRETS, within
 
 VIEWS = {View.DEFAULT: [], View.COMMITTED: ["--committed"], View.LIVE: ["--live"]}
 ON_DISK = ["ignored", "staged", "untracked"]
@@ -17,7 +17,7 @@ def seen(repository):
     )
 
 
-DLT = dlt() | {".gitignore": ""}
+DLT = REMOTE | {".gitignore": ""}
 IN_DEV = DLT | {".dlt/config.toml": DEV_MODE}
 
 
