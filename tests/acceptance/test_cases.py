@@ -1,9 +1,4 @@
-"""Whole projects, each with the findings expected of it. The expectations are model-labelled.
-
-A case's `reference` says what the real tool did with it. `errors` lists all the errors. `warnings`
-lists all the warnings only if the case is `quiet`. In a case marked `loosely`, the rule and the
-line are only a suggestion: any definite finding of that level will do.
-"""
+"""Checks each case in every format."""
 
 import functools
 import json
@@ -11,65 +6,29 @@ from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
-import yaml
 from jsonschema import validators
 
 from prodgate import schema_validation
+from tests.acceptance.loading import CASES, command_of
 
-CASES = [
-    case
-    for file in sorted(Path(__file__).with_name("cases").glob("*.yaml"))
-    for case in yaml.load(file.read_text(encoding="utf-8"), yaml.CSafeLoader)
-]
 RELEASES = [
     json.loads(file.read_text("utf-8"))
     for file in Path(__file__).parent.glob("fingerprints-*.json")
 ]
-MODES = {"live": ["--live"], "committed": ["--committed"], "default": []}
-# A misspelt name and a misplaced one are often the same mistake.
-ALIKE = {"unknown-key", "ignored-setting"}
-UNSURE = {"not-checked", "unverified-values"}
 
 
-def matches(want, got):
-    same_rule = want["rule"] == got["rule"] or {want["rule"], got["rule"]} == ALIKE
-    if not same_rule or want.get("mentions", "") not in f"{got['message']} {got['help']}":
-        return False
-    if "variable" in want:
-        return want["variable"] == got["variable"]
-    lines = want.get("line", got["line"])
-    return want["file"] == got["file"] and got["line"] in (
-        lines if isinstance(lines, list) else [lines]
-    )
+def described(finding):
+    text = "{level} {rule} {file}:{line}".format_map(finding)
+    if finding["variable"]:
+        return f"{text} {finding['variable']}"
+    return text
 
 
 def check_findings(case, findings):
-    if case.get("loosely"):
-        levels = {"error"} if case["errors"] else {"error", "warning"}
-        assert [one for one in findings if one["level"] in levels and one["rule"] not in UNSURE]
-        return
-    left = list(findings)
-    lesser = {"error", "warning"} if case["errors"] else {"warning"}
-    for kind, levels in (("errors", {"error"}), ("warnings", lesser)):
-        for want in case.get(kind, []):
-            got = next(
-                (
-                    finding
-                    for finding in left
-                    if finding["level"] in levels and matches(want, finding)
-                ),
-                None,
-            )
-            assert got, f"not among the {kind}: {want}"
-            left.remove(got)
-    assert [finding for finding in left if finding["level"] == "error" or case.get("quiet")] == []
+    words = "\n".join(f"{one['message']} {one['help']}" for one in findings)
+    assert sorted(map(described, findings)) == sorted(case["findings"]), words
+    assert [text for text in case.get("mentions", []) if text not in words] == []
     assert len({finding["fingerprint"] for finding in findings}) == len(findings)
-
-
-def admits_doubt(findings):
-    blames = any(one["level"] == "error" and one["rule"] != "not-checked" for one in findings)
-    doubts = [one for one in findings if one["rule"] == "not-checked"]
-    return not blames and any(not one["file"].endswith(".py") for one in doubts)
 
 
 def check_fingerprints(stored, findings):
@@ -117,16 +76,6 @@ def check_values(case, shown):
         assert (got, isinstance(got, bool)) == (want, isinstance(want, bool)), path
 
 
-def command_of(case, scratch):
-    scope = [case["target"]] if "target" in case else []
-    scope += ["--profile", str(case["profile"])] if "profile" in case else []
-    scope += ["--env-file", case["env_file"]] if "env_file" in case else []
-    scope += MODES[case.get("mode", "live")]
-    return lambda name, *more: scratch.run(
-        name, *scope, *more, env=case.get("env"), cwd=case.get("cwd", ".")
-    )
-
-
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
 def test_a_project_gives_the_expected_findings_in_every_format(case, scratch):
     scratch.write(
@@ -140,16 +89,16 @@ def test_a_project_gives_the_expected_findings_in_every_format(case, scratch):
         for form in ("json", "sarif", "text")
     }
 
-    if case.get("or_unchecked") and admits_doubt(json.loads(runs["json"].stdout)["findings"]):
-        return
-    status = case.get("exit", 1 if case.get("errors") else 0)
-    assert {run.status for run in runs.values()} == {status}, runs["text"]
-    if status == 2:
+    statuses = {run.status for run in runs.values()}
+    if "stderr" in case:
+        assert statuses == {2}
         assert case["stderr"] in runs["text"].stderr
         return
     report = json.loads(runs["json"].stdout)
     validator("report").validate(report)
     check_findings(case, report["findings"])
+    has_error = any(one.startswith("error") for one in case["findings"])
+    assert statuses == {case.get("exit", int(has_error))}
     for release in RELEASES:
         check_fingerprints(release.get(case["id"], []), report["findings"])
     if "runs" in case:

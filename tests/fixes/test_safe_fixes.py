@@ -9,7 +9,7 @@ import pytest
 
 from prodgate import terminal
 from prodgate.model import CannotCheck
-from tests.acceptance.test_cases import CASES, command_of
+from tests.acceptance.loading import CASES, command_of
 from tests.projects import dlt, job, within, workflow
 
 CONFIG = ".dlt/config.toml"
@@ -62,7 +62,7 @@ def _with_idle_suppressions(name, text):
     return text
 
 
-@pytest.mark.parametrize("case", [c for c in CASES if "exit" not in c][::9], ids=lambda c: c["id"])
+@pytest.mark.parametrize("case", [c for c in CASES if "findings" in c][::9], ids=lambda c: c["id"])
 def test_safe_fixes_change_no_finding_but_their_own(scratch, case):
     for name, text in case["files"].items():
         scratch.write({name: scratch.secrets.fill(_with_idle_suppressions(name, text)).encode()})

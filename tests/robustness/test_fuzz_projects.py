@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from prodgate.analysis.python import PYTHON
 from prodgate.documents import Format, parse
-from tests.acceptance.test_cases import CASES, command_of
+from tests.acceptance.loading import CASES, command_of
 from tests.made_up import Secrets
 from tests.robustness.fuzzing import LONG_RUN, as_toml, fuzz, trees
 from tests.scratch import Scratch

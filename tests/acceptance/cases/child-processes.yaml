@@ -30,4 +30,4 @@
       print('x')
     requirements.txt: |
       dlt[postgres]==1.31.0
-  errors: []
+  findings: []

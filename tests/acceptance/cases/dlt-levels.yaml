@@ -1,39 +1,20 @@
 # Healthy dlt projects that must not fail, and real faults that must be found.
-
 - id: false-ignored-setting-restates-default
   why: The misplaced key holds the default, so production is the same without it. A warning is enough.
   mode: committed
+  base: false-disposition-replaced-later
   files:
-    requirements.txt: |
-      dlt[postgres]==1.20.0
     load.py: |
       import dlt
 
       pipeline = dlt.pipeline("parcels", destination="postgres", dataset_name="raw")
       pipeline.run([{"id": 1}], table_name="parcels")
-    .github/workflows/nightly.yml: |
-      on:
-        schedule:
-          - cron: '20 2 * * *'
-      env:
-        DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE_URL }}
-      jobs:
-        load:
-          runs-on: ubuntu-latest
-          steps:
-            - uses: actions/checkout@v4
-            - uses: actions/setup-python@v5
-            - run: pip install -r requirements.txt
-            - run: python load.py
     .dlt/config.toml: |
       [normalize]
       naming = "snake_case"
-  errors: []
-  warnings:
-  - rule: ignored-setting
-    file: .dlt/config.toml
-    line: 2
   reference: read in the repository that showed it; not run
+  findings:
+  - warning ignored-setting .dlt/config.toml:2
 
 - id: false-disposition-replaced-later
   why: '`apply_hints` replaces the wrong disposition before the run, and dlt validates only then.'
@@ -61,15 +42,14 @@
             - uses: actions/setup-python@v5
             - run: pip install -r requirements.txt
             - run: python load.py
-  errors: []
   reference: 'dlt 1.31.0 with duckdb: loads with apply_hints, stops without it'
+  findings: []
 
 - id: false-placeholder-path-only-probed
   why: A path holds its own name, and the code only asks whether that file exists. Deleting the key, as advised, would stop the run.
   mode: committed
+  base: false-disposition-replaced-later
   files:
-    requirements.txt: |
-      dlt[postgres]==1.20.0
     load.py: |
       import os
       from typing import Optional
@@ -90,25 +70,12 @@
 
 
       dlt.pipeline("parcels", destination="postgres").run([{"extra": has_extra()}], table_name="parcels")
-    .github/workflows/nightly.yml: |
-      on:
-        schedule:
-          - cron: '20 2 * * *'
-      env:
-        DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE_URL }}
-      jobs:
-        load:
-          runs-on: ubuntu-latest
-          steps:
-            - uses: actions/checkout@v4
-            - uses: actions/setup-python@v5
-            - run: pip install -r requirements.txt
-            - run: python load.py
     .dlt/config.toml: |
       [sources.parcels]
       extra_file = "extra_file"
-  errors: []
   reference: read in the repository that showed it; not run
+  findings:
+  - warning placeholder-value .dlt/config.toml:2
 
 - id: false-destination-type-in-written-secrets
   why: A secrets.toml that a step writes from a secret supplies whatever is absent, and so also `destination_type`.
@@ -134,12 +101,12 @@
             - run: pip install -r requirements.txt
             - run: mkdir -p .dlt && echo "${{ secrets.DLT_FILE }}" | base64 -d > .dlt/secrets.toml
             - run: python load.py
-  errors: []
   reference: read in the repository that showed it; not run
+  findings:
+  - warning not-checked load.py:3
 
 - id: false-dev-default-taken-for-production
-  why: A variable picks the destination and defaults to `dev`. Production is out of sight, so `dev` must not be checked as production, and the `production`
-    table is not ignored.
+  why: A variable picks the destination and defaults to `dev`. Production is out of sight, so `dev` must not be checked as production, and the `production` table is not ignored.
   mode: committed
   files:
     requirements.txt: |
@@ -158,48 +125,26 @@
 
       [destination.production]
       destination_type = "bigquery"
-  errors: []
-  warnings:
-  - rule: not-checked
-    file: load.py
-    line:
-    - 5
-    - 6
-  quiet: true
   reference: read in the repository that showed it; not run
+  findings:
+  - warning not-checked load.py:5
 
 - id: false-schema-paths-under-schema
   why: dlt does read these two keys under `[schema]`. The advice to delete them would stop the import and export of schemas.
   mode: committed
+  base: false-disposition-replaced-later
   files:
-    requirements.txt: |
-      dlt[postgres]==1.20.0
     load.py: |
       import dlt
 
       pipeline = dlt.pipeline("parcels", destination="postgres", dataset_name="raw")
       pipeline.run([{"id": 1}], table_name="parcels")
-    .github/workflows/nightly.yml: |
-      on:
-        schedule:
-          - cron: '20 2 * * *'
-      env:
-        DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE_URL }}
-      jobs:
-        load:
-          runs-on: ubuntu-latest
-          steps:
-            - uses: actions/checkout@v4
-            - uses: actions/setup-python@v5
-            - run: pip install -r requirements.txt
-            - run: python load.py
     .dlt/config.toml: |
       [schema]
       export_schema_path = "shapes/out"
       import_schema_path = "shapes/in"
-  errors: []
-  quiet: true
   reference: dlt 1.31.0 wrote a schema into both folders
+  findings: []
 
 - id: noise-same-secret-for-same-field
   why: Two spellings of one field share a secret. The warning says that a field is fed from the same secret as itself.
@@ -230,9 +175,8 @@
             - uses: actions/setup-python@v5
             - run: pip install -r requirements.txt
             - run: python load.py
-  errors: []
-  quiet: true
   reference: read in the repository that showed it; not run
+  findings: []
 
 - id: report-dlt-merge-on-plain-files
   why: A merge (scd2) was asked of the filesystem destination with plain files, which appends instead.
@@ -271,15 +215,11 @@
 
       pipeline = dlt.pipeline("fleet", destination="filesystem", dataset_name="landing")
       pipeline.run(vessels, loader_file_format="parquet")
-  reference: 'https://github.com/dlt-hub/dlt/issues/2481 ; run, dlt 1.31.0 with a local bucket: it warns that it falls back to append, and two runs leave
-    two files'
-  errors: []
-  warnings:
-  - rule: ignored-setting
-    file: load.py
-    line: 4
-    mentions: merge
-  loosely: true
+  reference: 'https://github.com/dlt-hub/dlt/issues/2481 ; run, dlt 1.31.0 with a local bucket: it warns that it falls back to append, and two runs leave two files'
+  findings:
+  - warning ignored-setting load.py:4
+  mentions:
+  - merge
 
 - id: miss-s3-extra-behind-secret-bucket
   why: The bucket's address is a secret, but its AWS keys show that it is S3, and nothing brings s3fs.
@@ -308,14 +248,11 @@
             - uses: actions/setup-python@v5
             - run: pip install -r requirements.txt
             - run: python load.py
-  errors: []
-  warnings:
-  - rule: missing-dependency
-    file: requirements.txt
-    line: 1
-    mentions: s3
-  loosely: true
   reference: read in the repository that showed it; not run
+  findings:
+  - warning missing-dependency requirements.txt:1
+  mentions:
+  - s3
 
 - id: miss-extra-without-a-run
   why: No run is in sight, but the project's only list of packages lacks what the source imports.
@@ -328,14 +265,11 @@
       from dlt.sources.sql_database import sql_database
 
       dlt.pipeline("parcels", destination="bigquery").run(sql_database("sqlite:///depot.db"))
-  errors: []
-  warnings:
-  - rule: missing-dependency
-    file: requirements.txt
-    line: 1
-    mentions: sql
-  loosely: true
   reference: read in the repository that showed it; not run
+  findings:
+  - warning missing-dependency requirements.txt:1
+  mentions:
+  - sql
 
 - id: miss-stray-prefix-beside-computed-key
   why: The key's id has a prefix that is no pipeline's name. One computed `dlt.config` key elsewhere silences the report.
@@ -370,13 +304,10 @@
     .dlt/config.toml: |
       [load_job]
       area = "north"
-  errors: []
-  warnings:
-  - rule: ignored-setting
-    file: .github/workflows/nightly.yml
-    line: 7
-  loosely: true
   reference: read in the repository that showed it; not run
+  findings:
+  - warning ignored-setting .github/workflows/nightly.yml:7 DEPOT__DESTINATION__FILESYSTEM__CREDENTIALS__AWS_ACCESS_KEY_ID
+  - warning not-checked load.py:5
 
 - id: miss-key-file-holds-a-name
   why: The `$` is missing, so the key file holds the variable's name and is no JSON.
@@ -404,19 +335,15 @@
             - run: pip install -r requirements.txt
             - run: echo ROBOT_KEY > robot.json
             - run: GOOGLE_APPLICATION_CREDENTIALS=$PWD/robot.json python load.py
-  errors:
-  - rule: invalid-value
-    file: .github/workflows/nightly.yml
-    line: 13
-  loosely: true
   reference: read in the repository that showed it; not run
+  findings:
+  - error invalid-value .github/workflows/nightly.yml:13
 
 - id: miss-getenv-of-a-secret-unset
   why: A complete run does not set a secret that the code reads without a default, and sends.
   mode: committed
+  base: false-disposition-replaced-later
   files:
-    requirements.txt: |
-      dlt[postgres]==1.20.0
     load.py: |
       import os
 
@@ -426,28 +353,11 @@
       secret = os.getenv("COURIER_CLIENT_SECRET")
       rows = requests.post("https://api.courier.io/parcels", data={"client_secret": secret}).json()
       dlt.pipeline("parcels", destination="postgres").run(rows, table_name="parcels")
-    .github/workflows/nightly.yml: |
-      on:
-        schedule:
-          - cron: '20 2 * * *'
-      env:
-        DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE_URL }}
-      jobs:
-        load:
-          runs-on: ubuntu-latest
-          steps:
-            - uses: actions/checkout@v4
-            - uses: actions/setup-python@v5
-            - run: pip install -r requirements.txt
-            - run: python load.py
-  errors: []
-  warnings:
-  - rule: missing-value
-    file: .github/workflows/nightly.yml
-    line: 13
-    mentions: COURIER_CLIENT_SECRET
-  loosely: true
   reference: read in the repository that showed it; not run
+  findings:
+  - warning missing-value .github/workflows/nightly.yml:13
+  mentions:
+  - COURIER_CLIENT_SECRET
 
 - id: miss-secrets-get-as-rest-password
   why: The password of a REST login comes from `dlt.secrets.get`, and the complete run sets only the key that serves as the user.
@@ -481,60 +391,32 @@
             - uses: actions/setup-python@v5
             - run: pip install -r requirements.txt
             - run: python load.py
-  errors: []
-  warnings:
-  - rule: missing-value
-    file: .github/workflows/nightly.yml
-    line: 14
-    mentions: secret
-  loosely: true
   reference: read in the repository that showed it; not run
+  findings:
+  - warning missing-value .github/workflows/nightly.yml:14
+  mentions:
+  - secret
 
 - id: miss-table-below-iceberg-catalog
   why: dlt reads `[iceberg_catalog]` itself, and no table named for an environment below it.
   mode: committed
+  base: miss-s3-extra-behind-secret-bucket
   files:
     requirements.txt: |
       dlt[s3,pyiceberg]==1.31.0
-    load.py: |
-      import dlt
-
-      pipeline = dlt.pipeline("parcels", destination="filesystem", dataset_name="raw")
-      pipeline.run([{"id": 1}], table_name="parcels")
-    .github/workflows/nightly.yml: |
-      on:
-        schedule:
-          - cron: '20 2 * * *'
-      env:
-        DESTINATION__FILESYSTEM__BUCKET_URL: ${{ secrets.LAKE }}
-        DESTINATION__FILESYSTEM__CREDENTIALS__AWS_ACCESS_KEY_ID: ${{ secrets.KEY_ID }}
-        DESTINATION__FILESYSTEM__CREDENTIALS__AWS_SECRET_ACCESS_KEY: ${{ secrets.KEY }}
-      jobs:
-        load:
-          runs-on: ubuntu-latest
-          steps:
-            - uses: actions/checkout@v4
-            - uses: actions/setup-python@v5
-            - run: pip install -r requirements.txt
-            - run: python load.py
     .dlt/config.toml: |
       [iceberg_catalog.live]
       iceberg_catalog_name = "depot"
       iceberg_catalog_type = "rest"
-  errors: []
-  warnings:
-  - rule: ignored-setting
-    file: .dlt/config.toml
-    line: 1
-  loosely: true
   reference: read in the repository that showed it; not run
+  findings:
+  - warning ignored-setting .dlt/config.toml:1
 
 - id: miss-script-opens-ignored-file
   why: The script always opens a file that git ignores, so no job's checkout has it.
   mode: committed
+  base: false-disposition-replaced-later
   files:
-    requirements.txt: |
-      dlt[postgres]==1.20.0
     load.py: |
       import tomllib
 
@@ -544,28 +426,11 @@
           private = tomllib.load(file)
       pipeline = dlt.pipeline("parcels", destination="postgres", dataset_name="raw")
       pipeline.run([{"id": 1}], table_name="parcels")
-    .github/workflows/nightly.yml: |
-      on:
-        schedule:
-          - cron: '20 2 * * *'
-      env:
-        DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE_URL }}
-      jobs:
-        load:
-          runs-on: ubuntu-latest
-          steps:
-            - uses: actions/checkout@v4
-            - uses: actions/setup-python@v5
-            - run: pip install -r requirements.txt
-            - run: python load.py
     .gitignore: |
       private.toml
-  errors:
-  - rule: unresolved-binding
-    file: load.py
-    line: 5
-  loosely: true
   reference: read in the repository that showed it; not run
+  findings:
+  - error unresolved-binding load.py:5
 
 - id: spec-dlt-date-argument
   why: Text for a datetime argument has to be a date.
@@ -588,9 +453,8 @@
       [sources]
       start = "yesterday"
   reference: dlt 1.31.0 stops with ConfigValueCannotBeCoercedException
-  errors:
-  - {rule: invalid-value, file: .dlt/config.toml, line: 2}
-  loosely: true
+  findings:
+  - error invalid-value .dlt/config.toml:2
 
 - id: spec-dlt-postgres-credentials-argument
   why: An argument typed with dlt's Postgres class needs all four fields.
@@ -613,9 +477,8 @@
       [sources.credentials]
       host = "db.acme.io"
   reference: dlt 1.31.0 stops with ConfigFieldMissingException
-  errors:
-  - {rule: missing-value, file: .dlt/secrets.toml, line: 1}
-  loosely: true
+  findings:
+  - error missing-value pipeline.py:5
 
 - id: spec-dlt-hugging-face-card
   why: An hf:// bucket has this extra setting.
@@ -632,9 +495,8 @@
       [destination.filesystem]
       bucket_url = "hf://datasets/acme"
       hf_dataset_card = false
-  quiet: true
   reference: read in dlt 1.31.0, destinations/impl/filesystem/configuration.py
-  errors: []
+  findings: []
 
 - id: declaration-does-not-settle-destination
   why: This is the file that `init` wrote. It says nothing of the variable that chooses the destination, so that is still unknown.
@@ -662,6 +524,5 @@
       ]
     requirements.txt: |
       dlt[postgres,duckdb]==1.31.0
-  errors:
-  - rule: not-checked
-    file: load.py
+  findings:
+  - error not-checked load.py:10

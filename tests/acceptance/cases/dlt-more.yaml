@@ -1,9 +1,11 @@
 # Faults that people reported or fixed, and differences from the outside tools, rebuilt from scratch.
-
 - id: dlt-real-source-bucket-keys-outside-credentials
   why: The source bucket's keys lack the CREDENTIALS level, as the manual once had it.
-  env: {DESTINATION__POSTGRES__CREDENTIALS: 'postgresql://loader:<<secret:password>>@db.example.com:5432/analytics', SOURCES__FILESYSTEM__BUCKET_URL: 's3://meters-drop',
-    SOURCES__FILESYSTEM__AWS_ACCESS_KEY_ID: '<<secret:aws_key_id>>', SOURCES__FILESYSTEM__AWS_SECRET_ACCESS_KEY: '<<secret:aws_secret>>'}
+  env:
+    DESTINATION__POSTGRES__CREDENTIALS: postgresql://loader:<<secret:password>>@db.example.com:5432/analytics
+    SOURCES__FILESYSTEM__BUCKET_URL: s3://meters-drop
+    SOURCES__FILESYSTEM__AWS_ACCESS_KEY_ID: <<secret:aws_key_id>>
+    SOURCES__FILESYSTEM__AWS_SECRET_ACCESS_KEY: <<secret:aws_secret>>
   files:
     .gitignore: |
       secrets.toml
@@ -19,14 +21,14 @@
       pipeline = dlt.pipeline("meters", destination="postgres", dataset_name="meters_raw")
       pipeline.run(filesystem())
   reference: 'https://github.com/dlt-hub/dlt/pull/2010 ; dlt 1.31.0: neither key is found'
-  errors: []
-  warnings:
-  - {rule: ignored-setting, variable: SOURCES__FILESYSTEM__AWS_ACCESS_KEY_ID}
-  - {rule: ignored-setting, variable: SOURCES__FILESYSTEM__AWS_SECRET_ACCESS_KEY}
+  findings:
+  - warning ignored-setting load.py:4 SOURCES__FILESYSTEM__AWS_ACCESS_KEY_ID
+  - warning ignored-setting load.py:4 SOURCES__FILESYSTEM__AWS_SECRET_ACCESS_KEY
 
 - id: dlt-real-source-argument-holds-own-name
   why: A source's argument still holds its own name, as older scaffolds wrote it.
-  env: {DESTINATION__POSTGRES__CREDENTIALS: 'postgresql://loader:<<secret:password>>@db.example.com:5432/analytics'}
+  env:
+    DESTINATION__POSTGRES__CREDENTIALS: postgresql://loader:<<secret:password>>@db.example.com:5432/analytics
   files:
     .gitignore: |
       secrets.toml
@@ -47,12 +49,13 @@
       pipeline = dlt.pipeline("meters", destination="postgres", dataset_name="meters_raw")
       pipeline.run(meters())
   reference: 'https://github.com/Lascade-Co/connector/commit/9509bc9 ; dlt 1.31.0: the value is used as it is'
-  errors:
-  - {rule: placeholder-value, file: .dlt/config.toml, line: 2}
+  findings:
+  - error placeholder-value .dlt/config.toml:2
 
 - id: dlt-real-table-split-over-both-files
   why: dlt.config gives the table of secrets.toml whole, so the keys in config.toml are not in it.
-  env: {DESTINATION__POSTGRES__CREDENTIALS: 'postgresql://loader:<<secret:password>>@db.example.com:5432/analytics'}
+  env:
+    DESTINATION__POSTGRES__CREDENTIALS: postgresql://loader:<<secret:password>>@db.example.com:5432/analytics
   files:
     .gitignore: |
       secrets.toml
@@ -72,12 +75,15 @@
       pipeline = dlt.pipeline("meters", destination="postgres", dataset_name="meters_raw")
       pipeline.run([{"id": 1}], table_name="readings")
   reference: 'https://github.com/dlt-hub/dlt/issues/2782 ; dlt 1.31.0: KeyError for region'
-  errors:
-  - {rule: missing-value, file: load.py, line: 3, mentions: region}
+  findings:
+  - error missing-value load.py:3
+  mentions:
+  - region
 
 - id: dlt-real-motherduck-without-database
   why: The MotherDuck address names no database.
-  env: {MOTHERDUCK_TOKEN: '<<secret:jwt>>'}
+  env:
+    MOTHERDUCK_TOKEN: <<secret:jwt>>
   files:
     .gitignore: |
       secrets.toml
@@ -92,12 +98,11 @@
       pipeline = dlt.pipeline("meters", destination=dlt.destinations.motherduck("md:"), dataset_name="meters_raw")
       pipeline.run([{"id": 1}], table_name="readings")
   reference: 'https://github.com/dlt-hub/dlt/issues/2679 ; dlt 1.31.0: MotherDuckCatalogMissing'
-  errors:
-  - {rule: missing-value, file: load.py, line: 3}
+  findings:
+  - error missing-value load.py:3
 
 - id: dlt-real-clean-file-format-under-old-pin
   why: The pinned dlt 1.3.0 does read the file format under [normalize].
-  quiet: true
   files:
     .gitignore: |
       secrets.toml
@@ -112,11 +117,13 @@
       pipeline = dlt.pipeline("meters", destination="duckdb", dataset_name="meters_raw")
       pipeline.run([{"id": 1}], table_name="readings")
   reference: https://github.com/ekoepplin/dlt-data-dumper/commit/4626cab (at the fix) ; dlt 1.3.0 writes Parquet; 1.31.0 does not
-  errors: []
+  findings: []
 
 - id: dlt-real-sql-table-under-pipeline-name
   why: sql_table resolves its login without the pipeline's name in front, even after the pipeline exists.
-  env: {DESTINATION__POSTGRES__CREDENTIALS: 'postgresql://loader:<<secret:password>>@db.example.com:5432/analytics', METERS__SOURCES__SQL_DATABASE__CREDENTIALS: 'postgresql://loader:<<secret:password>>@db.example.com:5432/analytics'}
+  env:
+    DESTINATION__POSTGRES__CREDENTIALS: postgresql://loader:<<secret:password>>@db.example.com:5432/analytics
+    METERS__SOURCES__SQL_DATABASE__CREDENTIALS: postgresql://loader:<<secret:password>>@db.example.com:5432/analytics
   files:
     .gitignore: |
       secrets.toml
@@ -132,8 +139,9 @@
       pipeline = dlt.pipeline("meters", destination="postgres", dataset_name="meters_raw")
       pipeline.run(sql_table(table="readings"))
   reference: 'https://github.com/dlt-hub/verified-sources/issues/481 ; dlt 1.31.0: ConfigFieldMissingException; no prefixed name is tried'
-  errors:
-  - {rule: missing-value, file: load.py, line: 5}
+  findings:
+  - warning ignored-setting load.py:4 METERS__SOURCES__SQL_DATABASE__CREDENTIALS
+  - error missing-value load.py:5
 
 - id: spec-dagster-component-pipeline
   why: A pipeline that a Dagster defs.yaml names is run, so its login is needed.
@@ -162,8 +170,8 @@
           - source: .loads.orders_source
             pipeline: .loads.orders_pipeline
   reference: dagster-dlt 0.29.27 with dlt 1.31.0 stops with ConfigFieldMissingException
-  errors:
-  - {rule: missing-value, file: loads.py, line: 10}
+  findings:
+  - error missing-value loads.py:10
 
 - id: spec-old-dlt-ignores-destination-type
   why: Before 1.18 the setting is not read, so the rows go to a local DuckDB file.
@@ -187,10 +195,9 @@
       database = "dw"
       username = "loader"
       password = "<<secret:password>>"
-  warnings:
-  - {rule: ignored-setting, file: .dlt/config.toml, line: 2}
   reference: dlt 1.12.3 loads into DuckDB; 1.20.0 resolves Postgres
-  errors: []
+  findings:
+  - warning ignored-setting .dlt/config.toml:2
 
 - id: spec-old-dlt-has-no-workspace
   why: Before 1.18 no profile file is opened.
@@ -217,8 +224,8 @@
       password = "<<secret:password>>"
   profile: prod
   reference: dlt 1.12.3 stops with ConfigFieldMissingException
-  errors:
-  - {rule: missing-value, file: pipeline.py, line: 3}
+  findings:
+  - error missing-value pipeline.py:3
 
 - id: spec-old-dlt-pipelines-section
   why: Before 1.6 nothing is read under pipelines.
@@ -243,8 +250,9 @@
       username = "loader"
       password = "<<secret:password>>"
   reference: dlt 1.5.0 stops with PipelineConfigMissing
-  errors:
-  - {rule: missing-value, file: pipeline.py, line: 3}
+  findings:
+  - warning ignored-setting .dlt/config.toml:2
+  - error missing-value pipeline.py:3
 
 - id: spec-old-dlt-dict-beside-string
   why: Before 1.30 a dict in code hides the connection string.
@@ -262,10 +270,12 @@
     .dlt/config.toml: |
       [runtime]
       log_level = "INFO"
-  env: {DESTINATION__POSTGRES__CREDENTIALS: 'postgresql://loader:<<secret:password>>@db.acme.io/dw'}
+  env:
+    DESTINATION__POSTGRES__CREDENTIALS: postgresql://loader:<<secret:password>>@db.acme.io/dw
   reference: dlt 1.20.0 stops with ConfigFieldMissingException; 1.31.0 resolves
-  errors:
-  - {rule: missing-value, file: pipeline.py, line: 3}
+  findings:
+  - warning ignored-setting pipeline.py:3 DESTINATION__POSTGRES__CREDENTIALS
+  - error missing-value pipeline.py:3
 
 - id: spec-old-dlt-snowflake-needs-user
   why: This version wants a user name whatever the authenticator.
@@ -287,8 +297,8 @@
       authenticator = "oauth"
       token = "<<secret:password>>"
   reference: dlt 1.12.3 stops with ConfigFieldMissingException
-  errors:
-  - {rule: missing-value, file: .dlt/secrets.toml, line: 1}
+  findings:
+  - error missing-value .dlt/secrets.toml:1
 
 - id: spec-old-dlt-lacks-ducklake
   why: DuckLake came with 1.17.
@@ -307,8 +317,8 @@
       [runtime]
       log_level = "INFO"
   reference: dlt 1.12.3 stops with UnknownDestinationModule
-  errors:
-  - {rule: unresolved-binding, file: pipeline.py, line: 3}
+  findings:
+  - error unresolved-binding pipeline.py:3
 
 - id: spec-old-dlt-lacks-aws-vault
   why: The AWS vault came with 1.29, so nothing can supply the login.
@@ -327,8 +337,9 @@
       [providers]
       enable_aws_secrets = true
   reference: dlt 1.20.0 stops with ConfigFieldMissingException
-  errors:
-  - {rule: missing-value, file: pipeline.py, line: 3}
+  findings:
+  - warning unknown-key .dlt/config.toml:2
+  - error missing-value pipeline.py:3
 
 - id: spec-dlt-staging-unsupported
   why: Postgres cannot load through a staging bucket.
@@ -351,8 +362,8 @@
       username = "loader"
       password = "<<secret:password>>"
   reference: dlt 1.31.0 stops with DestinationLoadingViaStagingNotSupported
-  errors:
-  - {rule: invalid-value, file: pipeline.py, line: 3}
+  findings:
+  - error invalid-value pipeline.py:3
 
 - id: spec-dlt-mssql-driver
   why: dlt takes only ODBC drivers 17 and 18.
@@ -373,8 +384,8 @@
       password = "<<secret:password>>"
       driver = "FreeTDS"
   reference: dlt 1.31.0 stops with SystemConfigurationException
-  errors:
-  - {rule: invalid-value, file: .dlt/secrets.toml, line: 6}
+  findings:
+  - error invalid-value .dlt/secrets.toml:6
 
 - id: spec-dlt-motherduck-no-database
   why: A MotherDuck string has to name a database.
@@ -391,10 +402,8 @@
       [destination.motherduck]
       credentials = "md:?motherduck_token=<<secret:password>>"
   reference: dlt 1.31.0 stops with MotherDuckCatalogMissing
-  errors:
-  - rule: missing-value
-    file: .dlt/secrets.toml
-    line: [1, 2]
+  findings:
+  - error missing-value .dlt/secrets.toml:2
 
 - id: spec-dlt-sql-database-chunk-size
   why: The chunk size is a whole number.
@@ -410,10 +419,11 @@
     .dlt/secrets.toml: |
       [sources.sql_database]
       credentials = "sqlite:///shop.db"
-  env: {SOURCES__SQL_DATABASE__CHUNK_SIZE: 10k}
+  env:
+    SOURCES__SQL_DATABASE__CHUNK_SIZE: 10k
   reference: dlt 1.31.0 stops with ConfigValueCannotBeCoercedException
-  errors:
-  - {rule: invalid-value, variable: SOURCES__SQL_DATABASE__CHUNK_SIZE}
+  findings:
+  - error invalid-value pipeline.py:4 SOURCES__SQL_DATABASE__CHUNK_SIZE
 
 - id: spec-dlt-sql-table-needs-table
   why: sql_table cannot do without a table.
@@ -430,8 +440,8 @@
       [sources.sql_database]
       credentials = "sqlite:///shop.db"
   reference: dlt 1.31.0 stops with KeyError
-  errors:
-  - {rule: missing-value, file: .dlt/secrets.toml, line: 1}
+  findings:
+  - error missing-value .dlt/secrets.toml:1
 
 - id: spec-dlt-naming-misspelt
   why: A naming convention without a dot is built in or a local module; this is neither.
@@ -448,8 +458,8 @@
       [schema]
       naming = "snakecase"
   reference: dlt 1.31.0 stops with UnknownNamingModule
-  errors:
-  - {rule: invalid-value, file: .dlt/config.toml, line: 2}
+  findings:
+  - error invalid-value .dlt/config.toml:2
 
 - id: spec-dlt-pipeline-takes-no-credentials
   why: Only run takes credentials; dlt.pipeline refuses the argument.
@@ -465,8 +475,8 @@
     .dlt/secrets.toml: |
       dw = "postgresql://loader:<<secret:password>>@db.acme.io/dw"
   reference: dlt 0.5.4, 1.0.0 and 1.31.0 stop with TypeError
-  errors:
-  - {rule: unknown-key, file: pipeline.py, line: 3}
+  findings:
+  - error unknown-key pipeline.py:3
 
 - id: spec-dlt-attach-needs-login
   why: An attached pipeline that runs needs its login too.
@@ -483,8 +493,8 @@
       [runtime]
       log_level = "INFO"
   reference: dlt 1.31.0 stops with ConfigFieldMissingException
-  errors:
-  - {rule: missing-value, file: pipeline.py, line: 3}
+  findings:
+  - error missing-value pipeline.py:3
 
 - id: spec-dlt-key-of-a-secrets-table
   why: The table is there but the key read from it is not.
@@ -501,8 +511,8 @@
       [shop]
       user = "loader"
   reference: dlt 1.31.0 stops with KeyError
-  errors:
-  - {rule: missing-value, file: pipeline.py, line: 2}
+  findings:
+  - error missing-value pipeline.py:2
 
 - id: spec-dlt-vault-under-pipeline-name
   why: dlt chooses its providers at its first use, here inside `dlt.pipeline`, so the vault is on.
@@ -519,9 +529,8 @@
       [orders.providers]
       enable_google_secrets = true
   reference: dlt 1.31.0, with a stand-in for the vault, takes the Postgres login from it
-  errors: []
-  warnings:
-  - {rule: not-checked, file: pipeline.py, line: 3}
+  findings:
+  - warning not-checked pipeline.py:3
 
 - id: spec-load-dotenv-expands-names
   why: python-dotenv fills in a name set earlier in the file.
@@ -542,7 +551,7 @@
       DW_PASSWORD=<<secret:password>>
       DESTINATION__POSTGRES__CREDENTIALS=postgresql://loader:${DW_PASSWORD}@db.acme.io/dw
   reference: dlt 1.31.0 with python-dotenv resolves the login
-  errors: []
+  findings: []
 
 - id: spec-load-dotenv-dollar-password
   why: python-dotenv expands only braces, so a password may start with a dollar sign.
@@ -564,7 +573,7 @@
     .env: |
       DESTINATION__POSTGRES__CREDENTIALS__PASSWORD='$kq7Zt2vX9mRw4Ld8'
   reference: dlt 1.31.0 with python-dotenv resolves the login
-  errors: []
+  findings: []
 
 - id: spec-airflow-dag-calls-main
   why: The pipeline runs inside Airflow, whose variables may hold the login, whatever its function is called.
@@ -594,7 +603,8 @@
 
       orders()
   reference: dlt 1.31.0 beside Airflow 2.10.5 takes the login from the variable dlt_secrets_toml
-  errors: []
+  findings:
+  - warning not-checked pipeline.py:5
 
 - id: spec-old-dlt-inner-resource-default
   why: This version does not look up the plain defaults of a resource defined inside a source.
@@ -623,7 +633,7 @@
       [sources]
       limit = "all"
   reference: dlt 1.5.0 loads and keeps 100; 1.31.0 stops
-  errors: []
+  findings: []
 
 - id: spec-old-dlt-loader-file-format
   why: Up to 1.9 this key is one of normalize.
@@ -647,9 +657,8 @@
       database = "dw"
       username = "loader"
       password = "<<secret:password>>"
-  quiet: true
   reference: a field of NormalizeConfiguration in dlt 1.5.0, which loads
-  errors: []
+  findings: []
 
 - id: spec-etlantic-login-in-placement-target
   why: ETLantic screens placement targets for logins as it screens metadata.
@@ -664,5 +673,5 @@
         "placement_targets": {"a": {"engine": "local", "resource": "postgres://loader@db.acme.io/dw"}}
       }
   reference: etlantic 0.59.0 refuses to load it with PMADP101
-  errors:
-  - {rule: invalid-value, file: profiles/production.json, line: 5}
+  findings:
+  - error invalid-value profiles/production.json:5

@@ -3,89 +3,29 @@
   why: The built-in production template has no allowlist and no assets, so it fails closed.
   profile: production
   target: package.pipeline:CustomerPipeline
+  base: etlantic-docs-customer-production-unpinned
   files:
     requirements.txt: |
       etlantic==0.15.0
-    package/__init__.py: ''
-    package/pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Customer(Data):
-          id: int
-          email: str
-
-
-      class CustomerPipeline(Pipeline):
-          raw: Extract[Customer] = Extract(asset="customer_source")
-          curated: Load[Customer] = Load(input=raw, asset="customer_sink")
+    profiles/customer-production.json: null
   reference: 'etlantic 0.15.0 (built from git) validate: exit 1, PMPLAN201 PMPLUG401'
-  errors:
-  - {rule: empty-allowlist, file: package/pipeline.py, line: [1, 9]}
-  - {rule: unresolved-binding, file: package/pipeline.py, line: 10}
-  - {rule: unresolved-binding, file: package/pipeline.py, line: 11}
+  findings:
+  - error empty-allowlist package/pipeline.py:9
+  - error unresolved-binding package/pipeline.py:10
+  - error unresolved-binding package/pipeline.py:11
 
 - id: etlantic-docs-template-beside-own-profile
   why: production means the empty template even when the project has another production profile; the help names that one.
   profile: production
   target: package.pipeline:CustomerPipeline
-  files:
-    package/__init__.py: ''
-    package/pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Customer(Data):
-          id: int
-          email: str
-
-
-      class CustomerPipeline(Pipeline):
-          raw: Extract[Customer] = Extract(asset="customer_source")
-          curated: Load[Customer] = Load(input=raw, asset="customer_sink")
-    profiles/customer-production.json: |
-      {
-        "allow_trusted_sql": false,
-        "assets": {
-          "customer_sink": "json",
-          "customer_source": "json"
-        },
-        "bindings": {
-          "customer_sink": "json",
-          "customer_source": "json"
-        },
-        "concurrency": 4,
-        "dataframe_engine": "polars",
-        "execution": {},
-        "implementation_overrides": {},
-        "metadata": {},
-        "name": "customer-production",
-        "orchestrator": "local",
-        "plugin_allowlist": {
-          "etlantic-polars": "==0.15.0"
-        },
-        "portable_transform_policy": "require",
-        "required_orchestrator_capabilities": [],
-        "required_spark_capabilities": [],
-        "required_sql_capabilities": [],
-        "resources": {},
-        "retry_max_attempts": 3,
-        "schedule": {},
-        "secret_providers": {},
-        "secrets": {},
-        "security_domain": "production",
-        "spark_engine": null,
-        "spark_streaming": false,
-        "spark_udf_policy": "warn",
-        "sql_engine": null,
-        "timeout_seconds": 300,
-        "validation_policy": "strict"
-      }
+  base: etlantic-docs-customer-production-unpinned
   reference: as etlantic-docs-builtin-production-template; not run again with the extra file
-  errors:
-  - {rule: empty-allowlist, file: package/pipeline.py, line: [1, 9], mentions: customer-production}
-  - {rule: unresolved-binding, file: package/pipeline.py, line: 10}
-  - {rule: unresolved-binding, file: package/pipeline.py, line: 11}
+  findings:
+  - error empty-allowlist package/pipeline.py:9
+  - error unresolved-binding package/pipeline.py:10
+  - error unresolved-binding package/pipeline.py:11
+  mentions:
+  - customer-production
 
 - id: etlantic-docs-customer-production-unpinned
   why: The documented profile passes; that 0.15 also wants local listed is a warning while no version is pinned.
@@ -144,94 +84,31 @@
         "validation_policy": "strict"
       }
   reference: 'etlantic 0.15.0 (built from git) validate: exit 1, PMPLUG402'
-  errors: []
-  warnings:
-  - {rule: plugin-not-allowed, file: profiles/customer-production.json, line: [17, 18]}
+  findings:
+  - warning plugin-not-allowed profiles/customer-production.json:18
 
 - id: etlantic-docs-customer-production-verbatim
   why: The documentation's own profile, as 0.15 writes it, omits the built-in local plugin that 0.15 also checks.
   profile: profiles/customer-production.json
   target: package.pipeline:CustomerPipeline
+  base: etlantic-docs-customer-production-unpinned
   files:
     requirements.txt: |
       etlantic==0.15.0
       etlantic-polars==0.15.0
-    package/__init__.py: ''
-    package/pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Customer(Data):
-          id: int
-          email: str
-
-
-      class CustomerPipeline(Pipeline):
-          raw: Extract[Customer] = Extract(asset="customer_source")
-          curated: Load[Customer] = Load(input=raw, asset="customer_sink")
-    profiles/customer-production.json: |
-      {
-        "allow_trusted_sql": false,
-        "assets": {
-          "customer_sink": "json",
-          "customer_source": "json"
-        },
-        "bindings": {
-          "customer_sink": "json",
-          "customer_source": "json"
-        },
-        "concurrency": 4,
-        "dataframe_engine": "polars",
-        "execution": {},
-        "implementation_overrides": {},
-        "metadata": {},
-        "name": "customer-production",
-        "orchestrator": "local",
-        "plugin_allowlist": {
-          "etlantic-polars": "==0.15.0"
-        },
-        "portable_transform_policy": "require",
-        "required_orchestrator_capabilities": [],
-        "required_spark_capabilities": [],
-        "required_sql_capabilities": [],
-        "resources": {},
-        "retry_max_attempts": 3,
-        "schedule": {},
-        "secret_providers": {},
-        "secrets": {},
-        "security_domain": "production",
-        "spark_engine": null,
-        "spark_streaming": false,
-        "spark_udf_policy": "warn",
-        "sql_engine": null,
-        "timeout_seconds": 300,
-        "validation_policy": "strict"
-      }
   reference: 'etlantic 0.15.0 (built from git) validate: exit 1, PMPLUG402'
-  errors:
-  - {rule: plugin-not-allowed, file: profiles/customer-production.json, line: [17, 18]}
+  findings:
+  - error plugin-not-allowed profiles/customer-production.json:18
 
 - id: etlantic-docs-customer-production-with-local
   why: The documentation's profile passes once local is listed; 0.15 mirrors assets into bindings, which is no mistake.
   profile: profiles/customer-production.json
   target: package.pipeline:CustomerPipeline
+  base: etlantic-docs-customer-production-unpinned
   files:
     requirements.txt: |
       etlantic==0.15.0
       etlantic-polars==0.15.0
-    package/__init__.py: ''
-    package/pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Customer(Data):
-          id: int
-          email: str
-
-
-      class CustomerPipeline(Pipeline):
-          raw: Extract[Customer] = Extract(asset="customer_source")
-          curated: Load[Customer] = Load(input=raw, asset="customer_sink")
     profiles/customer-production.json: |
       {
         "allow_trusted_sql": false,
@@ -272,13 +149,13 @@
         "validation_policy": "strict"
       }
   reference: 'etlantic 0.15.0 (built from git) validate: exit 0'
-  errors: []
   resolved:
     name: customer-production
     dataframe_engine: polars
     concurrency: 4
     assets.customer_sink: json
     validation_policy: strict
+  findings: []
 
 - id: etlantic-014-source-sink-bindings
   why: In 0.14 the right words are Source, Sink, binding= and bindings.
@@ -314,7 +191,7 @@
         }
       }
   reference: 'etlantic 0.14.0 validate: exit 0'
-  errors: []
+  findings: []
 
 - id: etlantic-014-assets-key-not-read
   why: 0.14 does not know the assets key, so nothing is bound.
@@ -350,42 +227,16 @@
         "dataframe_engine": "polars"
       }
   reference: 'etlantic 0.14.0 validate: exit 1, PMPLAN201'
-  errors:
-  - {rule: unresolved-binding, file: pipeline.py, line: 9}
-  - {rule: unresolved-binding, file: pipeline.py, line: 10}
-  warnings:
-  - {rule: legacy-key, file: profiles/production.json, line: 8}
+  findings:
+  - error unresolved-binding pipeline.py:9
+  - error unresolved-binding pipeline.py:10
+  - warning legacy-key profiles/production.json:8
 
 - id: etlantic-profiles-folder-shadows-template
   why: profiles/production.json replaces the template, and the lax development profile beside it is not judged.
   profile: production
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
-    profiles/production.json: |
-      {
-        "name": "production",
-        "security_mode": "production",
-        "validation_policy": "strict",
-        "plugin_allowlist": {
-          "etlantic": ">=0.50,<0.60"
-        },
-        "assets": {
-          "orders_in": "json://data/orders.json",
-          "orders_out": "json://data/published.json"
-        }
-      }
     profiles/development.json: |
       {
         "name": "development",
@@ -398,32 +249,20 @@
     data/orders.json: |
       [{"id": 1}]
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 0; run: exit 0, output written'
-  errors: []
   resolved:
     name: production
     security_mode: production
     dataframe_engine: local
     portable_transform_policy: prefer
     assets.orders_in: json://data/orders.json
+  findings: []
 
 - id: etlantic-development-profile-may-be-lax
   why: A development profile needs no allowlist and may use memory and temp files.
   profile: development
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/development.json: |
       {
         "name": "development",
@@ -433,40 +272,16 @@
           "orders_out": "memory"
         }
       }
+    profiles/production.json: null
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 0'
-  errors: []
+  findings: []
 
 - id: etlantic-toml-sibling-entry-missing
   why: Every toml profile is loaded up front, so a dangling entry for another profile stops production too.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
-    profiles/production.json: |
-      {
-        "name": "production",
-        "security_mode": "production",
-        "validation_policy": "strict",
-        "plugin_allowlist": {
-          "etlantic": ">=0.50,<0.60"
-        },
-        "assets": {
-          "orders_in": "json://data/orders.json",
-          "orders_out": "json://data/published.json"
-        }
-      }
     etlantic.toml: |
       project = "orders"
 
@@ -474,8 +289,8 @@
       production = "profiles/production.json"
       qa = "profiles/qa.json"
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 1, uncaught FileNotFoundError'
-  errors:
-  - {rule: unknown-profile, file: etlantic.toml, line: 5}
+  findings:
+  - error unknown-profile etlantic.toml:5
 
 - id: etlantic-prod-stands-for-production
   why: prod stands for the production profile that the project defines.
@@ -509,28 +324,16 @@
         }
       }
   reference: 'policy; etlantic 0.59.0 --ephemeral validate: exit 11, PMPLUG401; Python API: invalid PMPLAN201, PMPLAN201, PMPLUG401, PMPLUG401, PMPLUG401 (it takes the template)'
-  errors: []
   checked:
   - etlantic:production
+  findings: []
 
 - id: etlantic-allowlist-key-typo
   why: A misspelt allowlist key is dropped, which leaves the real allowlist empty.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -545,30 +348,19 @@
         }
       }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 11, PMPLUG401'
-  errors:
-  - {rule: empty-allowlist, file: profiles/production.json, line: [1, 5]}
-  warnings:
-  - {rule: unknown-key, file: profiles/production.json, line: 5}
+  findings:
+  - error empty-allowlist profiles/production.json:1
+  - warning unknown-key profiles/production.json:5
 
 - id: etlantic-selected-engine-not-allowed
   why: The profile selects polars but does not list its package.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
     requirements.txt: |
       etlantic==0.59.0
       etlantic-polars==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -584,64 +376,31 @@
         "dataframe_engine": "polars"
       }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 11, PMPLUG402'
-  errors:
-  - {rule: plugin-not-allowed, file: profiles/production.json, line: [5, 12]}
+  findings:
+  - error plugin-not-allowed profiles/production.json:5
 
 - id: etlantic-installed-plugin-not-allowed
   why: From 0.20 a plugin that is installed but unlisted stops validation even though the profile never selects it.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
     requirements.txt: |
       etlantic==0.59.0
       etlantic-polars==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
-    profiles/production.json: |
-      {
-        "name": "production",
-        "security_mode": "production",
-        "validation_policy": "strict",
-        "plugin_allowlist": {
-          "etlantic": ">=0.50,<0.60"
-        },
-        "assets": {
-          "orders_in": "json://data/orders.json",
-          "orders_out": "json://data/published.json"
-        }
-      }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 11, PMPLUG402'
-  errors:
-  - {rule: plugin-not-allowed, file: profiles/production.json, line: 5}
+  findings:
+  - error plugin-not-allowed profiles/production.json:5
 
 - id: etlantic-059-core-entry-missing
   why: From 0.50 the built-in local compiler needs its own allowlist entry (etlantic or etlantic-local).
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
     requirements.txt: |
       etlantic==0.59.0
       etlantic-polars==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -657,28 +416,18 @@
         "dataframe_engine": "polars"
       }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 11, PMPLUG402'
-  errors:
-  - {rule: plugin-not-allowed, file: profiles/production.json, line: 5}
+  findings:
+  - error plugin-not-allowed profiles/production.json:5
 
 - id: etlantic-059-exact-pin-rejected
   why: From 0.51 the polars compiler still reports 0.50.0, so an exact pin on the installed version is refused.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
     requirements.txt: |
       etlantic==0.59.0
       etlantic-polars==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -695,28 +444,18 @@
         "dataframe_engine": "polars"
       }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 11, PMPLUG402'
-  errors:
-  - {rule: plugin-not-allowed, file: profiles/production.json, line: 7}
+  findings:
+  - error plugin-not-allowed profiles/production.json:7
 
 - id: etlantic-059-polars-range-pins
   why: Ranges that cover both 0.50.0 and the installed version are the pins that work on 0.59.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
     requirements.txt: |
       etlantic==0.59.0
       etlantic-polars==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -735,27 +474,17 @@
     data/orders.json: |
       [{"id": 1}]
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 0; run: exit 0, output written'
-  errors: []
+  findings: []
 
 - id: etlantic-048-bare-version-and-spelling
   why: A bare version is an exact pin, package names are normalised, and 0.48 needs no entry for built-ins.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
     requirements.txt: |
       etlantic==0.48.0
       etlantic-polars==0.48.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -771,27 +500,17 @@
         "dataframe_engine": "polars"
       }
   reference: 'etlantic 0.48.0 --ephemeral validate: exit 0'
-  errors: []
+  findings: []
 
 - id: etlantic-048-caret-pin
   why: A caret range is not a PEP 440 specifier.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
     requirements.txt: |
       etlantic==0.48.0
       etlantic-polars==0.48.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -807,27 +526,15 @@
         "dataframe_engine": "polars"
       }
   reference: 'etlantic 0.48.0 --ephemeral validate: exit 11, PMPLUG403'
-  errors:
-  - {rule: invalid-pin, file: profiles/production.json, line: 6}
+  findings:
+  - error invalid-pin profiles/production.json:6
 
 - id: etlantic-production-in-development-mode
   why: security_mode alone decides trust, so this production profile runs with every safeguard off.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -842,27 +549,15 @@
         }
       }
   reference: 'policy: etlantic 0.59.0 accepts this; --ephemeral validate: exit 0, Python UserWarning only'
-  errors:
-  - {rule: not-production-mode, file: profiles/production.json, line: 3}
+  findings:
+  - error not-production-mode profiles/production.json:3
 
 - id: etlantic-mode-inferred-from-domain
   why: JSON without security_mode is production when its security_domain says so.
   profile: eu
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/eu.json: |
       {
         "name": "eu",
@@ -876,29 +571,18 @@
         },
         "security_domain": "production"
       }
+    profiles/production.json: null
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 0, Python UserWarning only'
-  errors: []
   resolved:
     security_mode: production
+  findings: []
 
 - id: etlantic-mode-abbreviated
   why: prod is a template alias but not a security_mode.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -913,27 +597,15 @@
         }
       }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 1, uncaught ValueError'
-  errors:
-  - {rule: invalid-value, file: profiles/production.json, line: 3}
+  findings:
+  - error invalid-value profiles/production.json:3
 
 - id: etlantic-default-policy-hides-unbound-sink
   why: Without the strict policy an unbound sink becomes memory and the run succeeds while writing nothing.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -948,29 +620,16 @@
     data/orders.json: |
       [{"id": 1}]
   reference: 'policy: etlantic 0.59.0 accepts this; --ephemeral validate: exit 0; run: exit 0, no output written'
-  errors:
-  - {rule: unresolved-binding, file: pipeline.py, line: 10}
-  warnings:
-  - {rule: weak-policy, file: profiles/production.json, line: 1}
+  findings:
+  - error unresolved-binding pipeline.py:10
+  - warning weak-policy profiles/production.json:1
 
 - id: etlantic-policy-name-wrong-case
   why: Policy names are case-sensitive and nothing registers Strict.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -985,8 +644,8 @@
         }
       }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 1, uncaught KeyError'
-  errors:
-  - {rule: invalid-value, file: profiles/production.json, line: 4}
+  findings:
+  - error invalid-value profiles/production.json:4
 
 - id: etlantic-custom-policy-registered
   why: A policy name that the project registers in Python is valid.
@@ -1023,26 +682,14 @@
         }
       }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 0'
-  errors: []
+  findings: []
 
 - id: etlantic-concurrency-zero
   why: Zero concurrency passes validation and is refused by the scheduler.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -1060,27 +707,15 @@
     data/orders.json: |
       [{"id": 1}]
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 0; run: exit 13, PMSCHED102, no output written'
-  errors:
-  - {rule: invalid-value, file: profiles/production.json, line: 12}
+  findings:
+  - error invalid-value profiles/production.json:12
 
 - id: etlantic-boolean-written-as-string
   why: The string "false" is truthy, so trusted SQL is switched on.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -1096,27 +731,15 @@
         "allow_trusted_sql": "false"
       }
   reference: 'policy: etlantic 0.59.0 accepts this; --ephemeral validate: exit 0; Python API: allow_trusted_sql loads as True'
-  errors:
-  - {rule: invalid-value, file: profiles/production.json, line: 12}
+  findings:
+  - error invalid-value profiles/production.json:12
 
 - id: etlantic-duplicate-key
   why: The second concurrency silently replaces the first.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -1134,27 +757,15 @@
         "concurrency": 16
       }
   reference: 'policy: etlantic 0.59.0 accepts this; --ephemeral validate: exit 0'
-  errors:
-  - {rule: duplicate-key, file: profiles/production.json, line: 14}
+  findings:
+  - error duplicate-key profiles/production.json:14
 
 - id: etlantic-trailing-comma
   why: A trailing comma makes the profile invalid JSON.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -1169,25 +780,15 @@
         }
       }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 1, uncaught JSONDecodeError'
-  errors:
-  - {rule: parse-error, file: profiles/production.json, line: [10, 11]}
+  findings:
+  - error parse-error profiles/production.json:10
 
 - id: etlantic-bindings-key-version-unknown
   why: With no version pinned, a key that only newer versions refuse is a warning.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -1201,29 +802,17 @@
           "orders_out": "json://data/published.json"
         }
       }
+    requirements.txt: null
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 1, PMCFG111, uncaught ValueError'
-  errors: []
-  warnings:
-  - {rule: legacy-key, file: profiles/production.json, line: 8}
+  findings:
+  - warning legacy-key profiles/production.json:8
 
 - id: etlantic-bindings-key-refused
   why: The pinned version refuses the bindings key.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -1238,27 +827,15 @@
         }
       }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 1, PMCFG111, uncaught ValueError'
-  errors:
-  - {rule: legacy-key, file: profiles/production.json, line: 8}
+  findings:
+  - error legacy-key profiles/production.json:8
 
 - id: etlantic-outbound-default-allow
   why: Production may not turn off default_deny.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -1279,27 +856,15 @@
         }
       }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 1, uncaught ValueError'
-  errors:
-  - {rule: weak-policy, file: profiles/production.json, line: 16}
+  findings:
+  - error weak-policy profiles/production.json:16
 
 - id: etlantic-rich-profile-is-clean
   why: Structured assets, namespaced metadata, outbound, safe_io and an unused asset are all legal, though ETLantic's own schema rejects the first.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -1347,7 +912,7 @@
     data/orders.json: |
       [{"id": 1}]
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 0; run: exit 0, output written'
-  errors: []
+  findings: []
 
 - id: etlantic-secret-ref-is-not-a-secret
   why: A SecretRef only names a secret, and the variable it maps to is set.
@@ -1355,20 +920,8 @@
   target: pipeline.py:Orders
   env:
     WAREHOUSE_PASSWORD: <<secret:password>>
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -1392,26 +945,14 @@
     data/orders.json: |
       [{"id": 1}]
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 0; run: exit 0, output written'
-  errors: []
+  findings: []
 
 - id: etlantic-secret-ref-variable-missing
   why: The env SecretRef of a used asset maps to a variable that production does not provide.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -1435,27 +976,15 @@
     data/orders.json: |
       [{"id": 1}]
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 0; run: exit 13, PMEXEC401, no output written'
-  errors:
-  - {rule: missing-value, variable: WAREHOUSE_PASSWORD}
+  findings:
+  - error missing-value profiles/production.json:13 WAREHOUSE_PASSWORD
 
 - id: etlantic-password-in-resource-url
   why: ETLantic looks for credentials in asset URLs but not in resources.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -1473,27 +1002,15 @@
         }
       }
   reference: 'policy: etlantic 0.59.0 accepts this; --ephemeral validate: exit 0'
-  errors:
-  - {rule: inline-secret, file: profiles/production.json, line: 13}
+  findings:
+  - error inline-secret profiles/production.json:13
 
 - id: etlantic-provider-typo
   why: No built-in or allowlisted package provides jsno.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -1510,27 +1027,15 @@
     data/orders.json: |
       [{"id": 1}]
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 0; run: exit 13, PMEXEC430, no output written'
-  errors:
-  - {rule: invalid-value, file: profiles/production.json, line: 9}
+  findings:
+  - error invalid-value profiles/production.json:9
 
 - id: etlantic-sink-bound-to-memory
   why: The production sink is process memory, so the output is lost on exit.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -1547,16 +1052,15 @@
     data/orders.json: |
       [{"id": 1}]
   reference: 'policy: etlantic 0.59.0 accepts this; --ephemeral validate: exit 0; run: exit 0, no output written'
-  errors:
-  - {rule: local-resource, file: profiles/production.json, line: 10}
+  findings:
+  - error local-resource profiles/production.json:10
 
 - id: etlantic-aliases-constants-positional
   why: An aliased import, a module constant and a positional argument all name assets; one is unbound.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
     pipeline.py: |
       import etlantic as etl
       from etlantic import Load as Publish
@@ -1575,30 +1079,16 @@
               input=raw,
               asset="orders_audit",
           )
-    profiles/production.json: |
-      {
-        "name": "production",
-        "security_mode": "production",
-        "validation_policy": "strict",
-        "plugin_allowlist": {
-          "etlantic": ">=0.50,<0.60"
-        },
-        "assets": {
-          "orders_in": "json://data/orders.json",
-          "orders_out": "json://data/published.json"
-        }
-      }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 10, PMPLAN201'
-  errors:
-  - {rule: unresolved-binding, file: pipeline.py, line: [14, 16]}
+  findings:
+  - error unresolved-binding pipeline.py:16
 
 - id: etlantic-binding-keyword-removed
   why: binding= was removed from Extract and Load in 0.16.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
     pipeline.py: |
       from etlantic import Data, Extract, Load, Pipeline
 
@@ -1610,30 +1100,16 @@
       class Orders(Pipeline):
           raw: Extract[Order] = Extract(binding="orders_in")
           out: Load[Order] = Load(input=raw, asset="orders_out")
-    profiles/production.json: |
-      {
-        "name": "production",
-        "security_mode": "production",
-        "validation_policy": "strict",
-        "plugin_allowlist": {
-          "etlantic": ">=0.50,<0.60"
-        },
-        "assets": {
-          "orders_in": "json://data/orders.json",
-          "orders_out": "json://data/published.json"
-        }
-      }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 1, uncaught TypeError'
-  errors:
-  - {rule: legacy-key, file: pipeline.py, line: 9}
+  findings:
+  - error legacy-key pipeline.py:9
 
 - id: etlantic-subclass-overrides-asset
   why: The subclass replaces the inherited sink, so the parent's asset needs no binding.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
     pipeline.py: |
       from etlantic import Data, Extract, Load, Pipeline
 
@@ -1649,29 +1125,15 @@
 
       class Orders(Base):
           out: Load[Order] = Load(input=Base.raw, asset="orders_out")
-    profiles/production.json: |
-      {
-        "name": "production",
-        "security_mode": "production",
-        "validation_policy": "strict",
-        "plugin_allowlist": {
-          "etlantic": ">=0.50,<0.60"
-        },
-        "assets": {
-          "orders_in": "json://data/orders.json",
-          "orders_out": "json://data/published.json"
-        }
-      }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 0'
-  errors: []
+  findings: []
 
 - id: etlantic-inherited-asset-in-other-module
   why: A sink inherited from a base class in another module is unbound.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
     pipeline.py: |
       from etlantic import Load
 
@@ -1680,19 +1142,6 @@
 
       class Orders(Base):
           published: Load[Order] = Load(input=Base.raw, asset="orders_out")
-    profiles/production.json: |
-      {
-        "name": "production",
-        "security_mode": "production",
-        "validation_policy": "strict",
-        "plugin_allowlist": {
-          "etlantic": ">=0.50,<0.60"
-        },
-        "assets": {
-          "orders_in": "json://data/orders.json",
-          "orders_out": "json://data/published.json"
-        }
-      }
     base.py: |
       from etlantic import Data, Extract, Load, Pipeline
 
@@ -1705,8 +1154,8 @@
           raw: Extract[Order] = Extract(asset="orders_in")
           out: Load[Order] = Load(input=raw, asset="orders_scratch")
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 10, PMPLAN201'
-  errors:
-  - {rule: unresolved-binding, file: base.py, line: 10}
+  findings:
+  - error unresolved-binding base.py:10
 
 - id: etlantic-subpipeline-assets-need-bindings
   why: A child pipeline's own assets must be bound even when the parent feeds it.
@@ -1747,16 +1196,15 @@
         }
       }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 10, PMPLAN201'
-  errors:
-  - {rule: unresolved-binding, file: pipeline.py, line: 9}
+  findings:
+  - error unresolved-binding pipeline.py:9
 
 - id: etlantic-computed-asset-name
   why: A name computed at import time cannot be judged statically and must not be called unbound.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
     pipeline.py: |
       import os
 
@@ -1773,40 +1221,15 @@
       class Orders(Pipeline):
           raw: Extract[Order] = Extract(asset=f"{FEED}_in")
           out: Load[Order] = Load(input=raw, asset="orders_out")
-    profiles/production.json: |
-      {
-        "name": "production",
-        "security_mode": "production",
-        "validation_policy": "strict",
-        "plugin_allowlist": {
-          "etlantic": ">=0.50,<0.60"
-        },
-        "assets": {
-          "orders_in": "json://data/orders.json",
-          "orders_out": "json://data/published.json"
-        }
-      }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 0'
-  errors: []
+  findings: []
 
 - id: etlantic-binding-registered-in-python
   why: A BindingDescriptor registered on the planning context resolves an asset that the profile lacks.
   profile: production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     profiles/production.json: |
       {
         "name": "production",
@@ -1833,7 +1256,7 @@
       if __name__ == "__main__":
           Orders.run(profile=context.profile, context=context)
   reference: 'etlantic 0.59.0 Python API: valid; --ephemeral validate: exit 10, PMPLAN201'
-  errors: []
+  findings: []
 
 - id: etlantic-json-definition-unbound
   why: A pipeline saved as a JSON definition names its assets in nodes.
@@ -1956,27 +1379,15 @@
         "version": null
       }
   reference: 'etlantic 0.59.0 --ephemeral validate: exit 10, PMPLAN201'
-  errors:
-  - {rule: unresolved-binding, file: orders.pipeline.json, line: 61}
+  findings:
+  - error unresolved-binding orders.pipeline.json:61
 
 - id: etlantic-python-profile-from-template
   why: production_profile() supplies production mode and the strict policy, and the call adds the rest.
   profile: orders-production
   target: pipeline.py:Orders
+  base: etlantic-prod-stands-for-production
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Order(Data):
-          id: int
-
-
-      class Orders(Pipeline):
-          raw: Extract[Order] = Extract(asset="orders_in")
-          out: Load[Order] = Load(input=raw, asset="orders_out")
     settings.py: |
       from etlantic.profile import production_profile
 
@@ -1988,5 +1399,6 @@
               "orders_out": "json://data/published.json",
           },
       )
+    profiles/production.json: null
   reference: 'etlantic 0.59.0 Python API: security_mode production, valid'
-  errors: []
+  findings: []

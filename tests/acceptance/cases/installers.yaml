@@ -1,5 +1,4 @@
 # What pip, uv, Poetry and Pipenv really install, and what they start.
-
 - id: pipenv-dotenv-beside-pipfile
   why: Pipenv loads the .env beside its Pipfile, also from a subfolder.
   mode: committed
@@ -34,25 +33,14 @@
             - run: pipenv install
             - run: echo "SOURCES__CRM__API_KEY=${{ secrets.API }}" > .env
             - run: cd jobs && pipenv run python orders.py
-  errors: []
   reference: 'Pipenv 2027.1.3 with a stand-in: from a subfolder, it gets the variables of the root''s .env'
+  findings: []
 
 - id: poetry-without-dev
   why: '`--without dev` leaves out the group that holds the driver.'
   mode: committed
+  base: poetry-standard-groups
   files:
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     pyproject.toml: |
       [tool.poetry]
       package-mode = false
@@ -78,12 +66,9 @@
             - run: pipx install poetry
             - run: poetry install --without dev
             - run: poetry run python orders.py
-  errors:
-  - rule: missing-dependency
-    file: pyproject.toml
-    line: 6
-  loosely: true
   reference: 'Poetry 2.5.4, --dry-run with stand-in packages: only the main group is installed. With `--only main`, prodgate reports this'
+  findings:
+  - error missing-dependency pyproject.toml:6
 
 - id: poetry-standard-groups
   why: Poetry installs every group of `[dependency-groups]` that is not optional.
@@ -128,25 +113,14 @@
             - run: pipx install poetry
             - run: poetry install
             - run: poetry run python orders.py
-  errors: []
   reference: 'Poetry 2.5.4, --dry-run with stand-in packages: the group is installed'
+  findings: []
 
 - id: poetry-no-interaction
   why: Poetry's -n takes no value.
   mode: committed
+  base: poetry-standard-groups
   files:
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     pyproject.toml: |
       [tool.poetry]
       package-mode = false
@@ -171,12 +145,9 @@
             - run: pipx install poetry
             - run: poetry install
             - run: poetry -n run python orders.py
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 13
-  loosely: true
   reference: 'Poetry 2.5.4 with a stand-in: it starts the script, and the job sets no SOURCES__CRM__API_KEY'
+  findings:
+  - error missing-value .github/workflows/daily.yml:13
 
 - id: python-ignores-script-block
   why: Plain `python` does not install a script's own block.
@@ -213,12 +184,9 @@
             - uses: actions/checkout@v4
             - run: pip install -r requirements.txt
             - run: python orders.py
-  errors:
-  - rule: missing-dependency
-    file: requirements.txt
-    line: 1
-  loosely: true
   reference: 'Python 3.11 with stand-in packages: the block''s package cannot be imported'
+  findings:
+  - error missing-dependency requirements.txt:1
 
 - id: uv-later-env-file-wins
   why: Of two --env-file, the later one wins.
@@ -273,25 +241,14 @@
     prodgate.toml: |
       [profile.prod]
       provides = ["PG_PASSWORD"]
-  errors: []
   reference: 'uv 0.14.0: the command gets DBT_TARGET=prod'
+  findings: []
 
 - id: uv-run-no-sync
   why: '`uv run --no-sync` installs nothing, so the dev group stays out.'
   mode: committed
+  base: poetry-standard-groups
   files:
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     pyproject.toml: |
       [project]
       name = "orders"
@@ -316,29 +273,15 @@
             - run: pip install uv
             - run: uv sync --no-dev
             - run: uv run --no-sync orders.py
-  errors:
-  - rule: missing-dependency
-    file: pyproject.toml
-    line: 5
-  loosely: true
   reference: 'uv 0.14.0, the same commands with small stand-in packages: the dev package cannot be imported'
+  findings:
+  - error missing-dependency pyproject.toml:5
 
 - id: uv-all-extras-is-no-group
   why: --all-extras installs no dependency group.
   mode: committed
+  base: poetry-standard-groups
   files:
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     pyproject.toml: |
       [project]
       name = "orders"
@@ -363,12 +306,9 @@
             - run: pip install uv
             - run: uv sync --all-extras --no-dev
             - run: uv run --no-dev orders.py
-  errors:
-  - rule: missing-dependency
-    file: pyproject.toml
-    line: 5
-  loosely: true
   reference: 'uv 0.14.0, the same commands with small stand-in packages: the dev package cannot be imported'
+  findings:
+  - error missing-dependency pyproject.toml:5
 
 - id: uv-script-block-hides-project
   why: A script with its own block gets none of the project's packages.
@@ -409,29 +349,15 @@
             - uses: actions/checkout@v4
             - run: pip install uv
             - run: uv run orders.py
-  errors:
-  - rule: missing-dependency
-    file: orders.py
-    line: 2
-  loosely: true
   reference: 'uv 0.14.0, the same commands with small stand-in packages: the project''s packages cannot be imported'
+  findings:
+  - error missing-dependency orders.py:2
 
 - id: uv-sync-is-exact
   why: '`uv sync` removes what the project does not list.'
   mode: committed
+  base: poetry-standard-groups
   files:
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     pyproject.toml: |
       [project]
       name = "orders"
@@ -454,12 +380,9 @@
             - run: uv venv && uv pip install psycopg2-binary
             - run: uv sync
             - run: uv run orders.py
-  errors:
-  - rule: missing-dependency
-    file: pyproject.toml
-    line: 5
-  loosely: true
   reference: 'uv 0.14.0, the same commands with small stand-in packages: the added package is gone'
+  findings:
+  - error missing-dependency pyproject.toml:5
 
 - id: uv-working-dir-variable
   why: UV_WORKING_DIR is --directory.
@@ -494,9 +417,8 @@
             - uses: actions/checkout@v4
             - run: pip install uv
             - run: uv run --no-project --with-requirements requirements.txt orders.py
-  errors: []
   reference: 'uv 0.14.0 with a stand-in: it starts in that folder'
-  or_unchecked: true
+  findings: []
 
 - id: miss-hosted-job-installs-nothing
   why: A fresh Python on a hosted runner has no dlt, and the job installs nothing.
@@ -522,13 +444,11 @@
             - uses: actions/checkout@v4
             - uses: actions/setup-python@v5
             - run: python load.py
-  errors:
-  - rule: missing-dependency
-    file: .github/workflows/nightly.yml
-    line: 12
-    mentions: dlt
-  loosely: true
   reference: read in the repository that showed it; not run
+  findings:
+  - error missing-dependency .github/workflows/nightly.yml:12
+  mentions:
+  - dlt
 
 - id: uv-workspace-member-brings-dbt
   why: uv.lock shows that the member brings dbt and its adapter.
@@ -1052,42 +972,19 @@
       name = "zipp"
       version = "4.1.2"
       source = { registry = "https://index.example/simple" }
-  errors: []
-  quiet: true
   reference: '`uv export --no-dev` lists both'
+  findings: []
 
 - id: uv-workspace-adapter-in-dev-group
   why: The adapter is only in the dev group, which the job leaves out.
   mode: committed
+  base: uv-workspace-member-brings-dbt
   files:
-    .github/workflows/nightly.yml: |
-      on:
-        schedule: [{cron: "0 4 * * *"}]
-      jobs:
-        nightly:
-          runs-on: ubuntu-latest
-          env:
-            DBT_ENV_SECRET_PW: ${{ secrets.PW }}
-          steps:
-            - uses: actions/checkout@v4
-            - run: uv sync --locked --no-dev
-            - run: uv run --no-dev dbt build --target prod
-    dbt_project.yml: |
-      name: p
-      profile: p
     member/pyproject.toml: |
       [project]
       name = "member"
       version = "0.1"
       dependencies = ["dbt-core<1.12"]
-    models/a.sql: |
-      select 1 as a
-    profiles.yml: |
-      p:
-        target: dev
-        outputs:
-          dev: {type: duckdb, path: dev.duckdb}
-          prod: {type: postgres, host: db.acme.internal, port: 5432, user: dbt, password: "{{ env_var('DBT_ENV_SECRET_PW') }}", dbname: a, schema: a}
     pyproject.toml: |
       [project]
       name = "root"
@@ -1558,8 +1455,6 @@
       name = "zipp"
       version = "4.1.2"
       source = { registry = "https://index.example/simple" }
-  errors:
-  - rule: missing-dependency
-    file: pyproject.toml
-  loosely: true
   reference: '`uv export --no-dev` does not list it'
+  findings:
+  - error missing-dependency member/pyproject.toml:4

@@ -20,8 +20,9 @@
             password: "{{ env_var('DW_PASSWORD', 'corner-bakery') }}"
             dbname: bakery
             schema: public
-  errors: []
   reference: not run
+  findings:
+  - warning not-checked profiles.yml:3
 
 - id: dbt-graphql-type-is-no-password
   why: A GraphQL variable declaration in a helper script holds a type, not a password.
@@ -62,8 +63,8 @@
               signIn(login: $login, password: $password) { ticket }
           }
       """
-  errors: []
   reference: not run
+  findings: []
 
 - id: build-time-stand-in-password
   why: The value only lets `dbt parse` run while the image is built, and opens nothing.
@@ -90,7 +91,7 @@
         outputs:
           dev: {type: duckdb, path: dev.duckdb}
           prod: {type: postgres, host: db.acme.internal, port: 5432, user: dbt, password: "{{ env_var('DBT_ENV_SECRET_PW') }}", dbname: a, schema: a}
-  errors: []
+  findings: []
 
 - id: etlantic-class-name-is-printed
   why: The name of a class is no secret.
@@ -160,7 +161,7 @@
       }
     exports/requirements.txt: |
       etlantic==0.59.0
-  errors:
-  - rule: unresolved-binding
-    file: .github/workflows/export.yml
-    mentions: InvoiceExport
+  findings:
+  - error unresolved-binding .github/workflows/export.yml:13
+  mentions:
+  - InvoiceExport

@@ -1,5 +1,4 @@
 # dlt and dbt as Airflow, Dagster and Prefect start them. No container or chart was started.
-
 - id: airflow-bash-compose-clean
   why: The scheduler's shared block sets the password, and the command changes into the mounted project. dbt deps is no run.
   mode: committed
@@ -65,8 +64,8 @@
   - file: dags/crossings.py
     tool: dbt
     production: true
-  errors: []
   reference: 'Airflow 3.4.1, each task executed: dbt logs in and builds prod'
+  findings: []
 
 - id: airflow-default-args-give-env-and-cwd
   why: default_args hands every task its folder and a login from a connection. A loop makes two runs, and no worker is in sight.
@@ -125,8 +124,8 @@
   - file: dags/tolls.py
     tool: dbt
     production: true
-  errors: []
   reference: 'Airflow 3.4.1, each task executed: both tasks succeed on prod, with the connection''s login'
+  findings: []
 
 - id: airflow-helm-gitsync-clean
   why: The chart's values set the login, git-sync puts the repository under dags/repo, and env spreads os.environ.
@@ -196,8 +195,8 @@
   - file: orchestration/bakery.py
     tool: dbt
     production: true
-  errors: []
   reference: 'Airflow 3.4.1, each task executed: dbt logs in and builds prod'
+  findings: []
 
 - id: cosmos-mapping-replaces-profiles-file
   why: A profile mapping builds the target from a connection, so the committed profiles.yml, which has only dev, is not read.
@@ -255,8 +254,8 @@
   - file: dags/harvest.py
     tool: dbt
     production: true
-  errors: []
   reference: 'Cosmos 1.15.1 on Airflow 3.4.1: dbt builds prod with the connection''s login'
+  findings: []
 
 - id: airflow-dlt-group-reads-dags-folder
   why: PipelineTasksGroup makes dlt read dags/.dlt, and the login is in the Airflow variable dlt_secrets_toml.
@@ -305,8 +304,9 @@
   - file: dags/buoys.py
     tool: dlt
     production: true
-  errors: []
   reference: 'Airflow 3.4.1, each task executed: dlt finds sea_area and the login, and loads'
+  findings:
+  - warning not-checked dags/buoys.py:14
 
 - id: airflow-pod-gets-secret-object
   why: The pod's image is built here; arguments follow its entry point, and a Secret object sets the password.
@@ -357,8 +357,8 @@
   - file: airflow/dags/boarding.py
     tool: dbt
     production: true
-  errors: []
   reference: the operator was only read. Its command, run directly with its variables, builds prod
+  findings: []
 
 - id: airflow-ignored-dag-is-no-run
   why: A retired DAG names a target that is gone, but .airflowignore hides it from Airflow.
@@ -413,8 +413,8 @@
   - file: dags/screenings.py
     tool: dbt
     production: true
-  errors: []
   reference: 'Airflow 3.4.1, each task executed: only the DAG screenings is loaded, and dbt logs in and builds prod'
+  findings: []
 
 - id: airflow-laptop-compose-is-not-production
   why: The only Compose file is for laptops and lacks production's password. Production is a managed Airflow, whose variables are declared.
@@ -482,8 +482,8 @@
   - file: dags/cellar.py
     tool: dbt
     production: true
-  errors: []
   reference: 'Airflow 3.4.1, each task executed: with the declared variable, dbt logs in and builds prod'
+  findings: []
 
 - id: airflow-env-replaces-environment
   why: env without append_env drops the worker's variables, and the host is among them.
@@ -539,17 +539,11 @@
   - file: dags/bouquets.py
     tool: dbt
     production: true
-  errors:
-  - rule: missing-value
-    file: dags/bouquets.py
-    line:
-    - 5
-    - 6
-    - 7
-    - 8
-    - 9
-    mentions: SHOP_DB_HOST
   reference: 'Airflow 3.4.1, each task executed: dbt stops, as SHOP_DB_HOST is not provided, although the worker has it'
+  findings:
+  - error missing-value dags/bouquets.py:5
+  mentions:
+  - SHOP_DB_HOST
 
 - id: airflow-dbt-starts-in-temporary-folder
   why: The task names the profiles but not the project. It starts in an empty temporary folder, whatever the image's WORKDIR is.
@@ -604,11 +598,9 @@
 
       with DAG("tonnage", schedule="@daily"):
           BashOperator(task_id="main", bash_command="dbt run --profiles-dir /opt/airflow --target prod")
-  errors:
-  - rule: ignored-setting
-    file: dags/tonnage.py
-    line: 5
   reference: 'Airflow 3.4.1, each task executed: dbt stops, as it finds no dbt_project.yml'
+  findings:
+  - error ignored-setting dags/tonnage.py:5
 
 - id: airflow-script-loses-dlt-folder
   why: The script is started by its full path from a temporary folder, so the .dlt beside it is not read.
@@ -660,13 +652,11 @@
   - file: dags/tide_tables.py
     tool: dlt
     production: true
-  errors:
-  - rule: missing-value
-    file: dags/tide_tables.py
-    line: 5
-    mentions: harbour
-  loosely: true
   reference: 'Airflow 3.4.1, each task executed: ConfigFieldMissingException for harbour'
+  findings:
+  - error missing-value dags/tide_tables.py:5
+  mentions:
+  - harbour
 
 - id: airflow-variable-on-scheduler-not-worker
   why: With Celery the task runs on the worker, and only the scheduler has the token.
@@ -721,18 +711,11 @@
   - file: dags/rota.py
     tool: dlt
     production: true
-  errors:
-  - rule: missing-value
-    file: dags/rota.py
-    line:
-    - 6
-    - 7
-    - 8
-    - 9
-    - 10
-    - 17
-    mentions: ROTA_TOKEN
   reference: 'Airflow 3.4.1, each task executed: KeyError for ROTA_TOKEN, given the worker''s variables. Celery was not run'
+  findings:
+  - error missing-value dags/rota.py:6
+  mentions:
+  - ROTA_TOKEN
 
 - id: airflow-scheduled-task-forgets-target
   why: A helper builds the command without a target, so the nightly DAG writes to dev.
@@ -787,13 +770,9 @@
   - file: dags/passes.py
     tool: dbt
     production: true
-  errors:
-  - rule: ignored-setting
-    file: dags/passes.py
-    line:
-    - 8
-    - 12
   reference: 'Airflow 3.4.1, each task executed: the task succeeds, and dbt builds dev'
+  findings:
+  - error ignored-setting dags/passes.py:8
 
 - id: cosmos-target-name-unknown
   why: ProfileConfig asks for prod, and the file calls it production.
@@ -849,15 +828,9 @@
   runs:
   - file: dags/hives.py
     tool: dbt
-  errors:
-  - rule: unknown-profile
-    file: dags/hives.py
-    line:
-    - 7
-    - 8
-    - 9
-    - 14
   reference: 'Cosmos 1.15.1 on Airflow 3.4.1: the DAG fails to import, as the profile has no target named prod'
+  findings:
+  - error unknown-profile dags/hives.py:14
 
 - id: cosmos-project-left-out-by-dockerignore
   why: The Astro image copies the whole folder, except what .dockerignore lists, and that has the dbt project.
@@ -911,16 +884,9 @@
               project_dir="/usr/local/airflow/dbt",
               profile_config=ProfileConfig("regatta", "prod", "/usr/local/airflow/dbt/profiles.yml"),
           )
-  errors:
-  - rule: ignored-setting
-    file: dags/results.py
-    line:
-    - 6
-    - 7
-    - 8
-    - 9
-  loosely: true
   reference: 'Cosmos 1.15.1 on Airflow 3.4.1: without the folder, the task stops with FileNotFoundError'
+  findings:
+  - error ignored-setting dags/results.py:6
 
 - id: cosmos-image-lacks-adapter
   why: The project moved to Snowflake, and the worker's image still installs the Postgres adapter. The right one is only in a laptop's file.
@@ -976,13 +942,11 @@
   - file: dags/fleet.py
     tool: dbt
     production: true
-  errors:
-  - rule: missing-dependency
-    file: Dockerfile
-    line: 4
-    mentions: snowflake
-  loosely: true
   reference: 'Cosmos 1.15.1 on Airflow 3.4.1: the DAG fails to import, as dbt cannot find the adapter type snowflake'
+  findings:
+  - error missing-dependency Dockerfile:4
+  mentions:
+  - snowflake
 
 - id: airflow-pod-does-not-inherit
   why: The chart gives Airflow the database user, but a pod gets only what its operator passes.
@@ -1043,18 +1007,11 @@
   - file: dags/journeys.py
     tool: dbt
     production: true
-  errors:
-  - rule: missing-value
-    file: dags/journeys.py
-    line:
-    - 11
-    - 12
-    - 13
-    - 14
-    - 15
-    - 16
-    mentions: TRAM_USER
   reference: the operator was only read. Its command, run directly with its variables, stops, as TRAM_USER is not provided
+  findings:
+  - error missing-value dags/journeys.py:11
+  mentions:
+  - TRAM_USER
 
 - id: airflow-docker-task-misspells-variable
   why: One underscore is missing in the name that the container is given.
@@ -1097,14 +1054,9 @@
   - file: dags/parcel_lockers.py
     tool: dlt
     production: true
-  errors:
-  - rule: missing-value
-    file: dags/parcel_lockers.py
-    line:
-    - 5
-    - 8
-    - 11
   reference: the operator was only read. Its command, run directly with its variables, stops with ConfigFieldMissingException for access_key
+  findings:
+  - error missing-value dags/parcel_lockers.py:11 SOURCES__LOCKERS_ACCESS_KEY
 
 - id: airflow-dlt-group-ignores-root-folder
   why: The settings are in .dlt at the worker's working folder, but PipelineTasksGroup points dlt at dags/.
@@ -1147,15 +1099,10 @@
   - file: dags/pollen.py
     tool: dlt
     production: true
-  errors:
-  - rule: ignored-setting
-    file: dags/pollen.py
-    line:
-    - 13
-    - 14
-    - 15
-  loosely: true
   reference: 'Airflow 3.4.1, started in the root: the DAG fails to import, with ConfigFieldMissingException for station'
+  findings:
+  - warning not-checked dags/pollen.py:7
+  - error ignored-setting dags/pollen.py:15
 
 - id: dagster-dbt-package-clean
   why: The project, the asset and the resource are in three modules. The code server's variables choose the target and give the password.
@@ -1250,8 +1197,8 @@
   - file: canteen/assets.py
     tool: dbt
     production: true
-  errors: []
   reference: 'Dagster 1.13.27, `asset materialize` with the worker''s folder and variables: dbt logs in and builds prod'
+  findings: []
 
 - id: dagster-dbt-component-clean
   why: A component names the project and the target. The hosted platform's variables are declared.
@@ -1317,9 +1264,8 @@
   - file: src/glacier/defs/melt/defs.yaml
     tool: dbt
     production: true
-  errors: []
-  reference: 'Dagster 1.13.27, `asset materialize` with the worker''s folder and variables: dbt logs in and builds prod. The component prepared its own
-    manifest, as in development'
+  reference: 'Dagster 1.13.27, `asset materialize` with the worker''s folder and variables: dbt logs in and builds prod. The component prepared its own manifest, as in development'
+  findings: []
 
 - id: dagster-docker-launcher-forwards
   why: Each run is a new container. The code server has no password, but the launcher forwards the daemon's.
@@ -1413,8 +1359,8 @@
   - file: sawmill_defs.py
     tool: dbt
     production: true
-  errors: []
   reference: 'Dagster 1.13.27, `asset materialize` with the worker''s folder and variables: dbt logs in and builds prod. The launcher was only read'
+  findings: []
 
 - id: dagster-plain-asset-reads-dotenv
   why: A plain asset runs dlt. Dagster itself loads the committed .env of its working folder, which has the one setting that Compose lacks.
@@ -1462,8 +1408,8 @@
   - file: port/timetable.py
     tool: dlt
     production: true
-  errors: []
   reference: 'Dagster 1.13.27, `asset materialize` with the worker''s folder and variables: the route comes from .env, and dlt logs in and loads'
+  findings: []
 
 - id: dagster-variable-on-daemon-only
   why: With the default launcher a run is a child of the code server, and the password is only on the daemon.
@@ -1546,16 +1492,11 @@
   - file: beacons.py
     tool: dbt
     production: true
-  errors:
-  - rule: missing-value
-    file: beacons.py
-    line:
-    - 9
-    - 10
-    - 11
-    mentions: KEEPER_PASSWORD
-  reference: 'Dagster 1.13.27, `asset materialize` with the worker''s folder and variables: dbt sends the template itself as the password, and the login
-    fails'
+  reference: 'Dagster 1.13.27, `asset materialize` with the worker''s folder and variables: dbt sends the template itself as the password, and the login fails'
+  findings:
+  - error missing-value beacons.py:11
+  mentions:
+  - KEEPER_PASSWORD
 
 - id: dagster-resource-drops-project-target
   why: The resource is given the project's folder, not the project, so target="prod" is lost and the schedule builds dev.
@@ -1618,15 +1559,9 @@
   - file: definitions.py
     tool: dbt
     production: true
-  errors:
-  - rule: ignored-setting
-    file: definitions.py
-    line:
-    - 9
-    - 10
-    - 11
-    - 18
   reference: 'Dagster 1.13.27, `asset materialize` with the worker''s folder and variables: the run succeeds, and dbt builds dev on localhost'
+  findings:
+  - error ignored-setting definitions.py:11
 
 - id: dagster-working-directory-is-not-cwd
   why: --working-directory only extends the import path. The process stays in /srv/code, so ingest/.dlt is not read.
@@ -1689,14 +1624,11 @@
   - file: ingest/gauge_defs.py
     tool: dlt
     production: true
-  errors:
-  - rule: missing-value
-    file: ingest/gauge_defs.py
-    line: 11
-    mentions: river
-  loosely: true
-  reference: 'Dagster 1.13.27, `asset materialize` with the worker''s folder and variables: ConfigFieldMissingException for river, while the definitions
-    load'
+  reference: 'Dagster 1.13.27, `asset materialize` with the worker''s folder and variables: ConfigFieldMissingException for river, while the definitions load'
+  findings:
+  - error missing-value ingest/gauge_defs.py:11
+  mentions:
+  - river
 
 - id: dagster-helm-sets-empty-mode
   why: A trial switch was left in the production values, so dbt builds its tables from no rows.
@@ -1775,11 +1707,9 @@
   - file: toys.py
     tool: dbt
     production: true
-  errors:
-  - rule: not-production-mode
-    file: helm/values-prod.yaml
-    line: 12
   reference: 'Dagster 1.13.27, `asset materialize` with the worker''s folder and variables: the run succeeds, and dbt''s results record the empty mode'
+  findings:
+  - error not-production-mode helm/values-prod.yaml:12 DBT_EMPTY
 
 - id: prefect-yaml-dbt-clean
   why: The flow starts in the clone's root. job_variables gives the host as text and the password from a block.
@@ -1838,8 +1768,8 @@
   - file: prefect.yaml
     tool: dbt
     production: true
-  errors: []
   reference: 'Prefect 3.10.0, deployed and run by a process worker: dbt logs in and builds prod'
+  findings: []
 
 - id: prefect-serve-parameters-decide
   why: The flow's default is the development mode, but serve passes the parameter that switches it off.
@@ -1882,8 +1812,8 @@
   runs:
   - tool: dlt
     production: true
-  errors: []
   reference: 'Prefect 3.10.0, served and triggered: dlt loads into turnstiles_raw, with no suffix'
+  findings: []
 
 - id: prefect-block-in-profiles
   why: PrefectDbtRunner fills in the block reference before dbt reads profiles.yml, so it is no undefined Jinja name.
@@ -1935,8 +1865,8 @@
   - file: prefect.yaml
     tool: dbt
     production: true
-  errors: []
   reference: 'Prefect 3.10.0, deployed and run by a process worker: dbt logs in with the block''s value, and builds prod'
+  findings: []
 
 - id: prefect-entrypoint-moved
   why: The flow moved into a package, and the deployment names its old file.
@@ -1980,14 +1910,12 @@
             - cron: 40 2 * * *
           work_pool:
             name: scooters
-  errors:
-  - rule: unresolved-binding
-    file: prefect.yaml
-    line:
-    - 5
-    - 6
-    mentions: scooters.py
   reference: 'Prefect 3.10.0: `prefect deploy` stops with FileNotFoundError'
+  findings:
+  - warning not-checked pipelines/scooters.py:11
+  - error unresolved-binding prefect.yaml:6
+  mentions:
+  - scooters.py
 
 - id: prefect-shell-style-variable
   why: Prefect expands {{ $NAME }}, not ${NAME}, so the text itself becomes the password.
@@ -2043,11 +1971,9 @@
   - file: prefect.yaml
     tool: dbt
     production: true
-  errors:
-  - rule: unresolved-variable
-    file: prefect.yaml
-    line: 13
   reference: 'Prefect 3.10.0, deployed and run by a process worker: dbt sends ${WASH_PASSWORD} as the password, although the worker has that variable'
+  findings:
+  - error unresolved-variable prefect.yaml:13 WASH_PASSWORD
 
 - id: prefect-runner-misses-profiles
   why: Only project_dir is given. The runner then looks for profiles.yml in the working folder and in ~/.dbt, not beside the project.
@@ -2103,13 +2029,11 @@
   runs:
   - tool: dbt
     production: true
-  errors:
-  - rule: missing-value
-    file: pitches.py
-    line: 8
-    mentions: profiles.yml
-  loosely: true
   reference: 'Prefect 3.10.0, served and triggered: the flow fails, as there is no ~/.dbt/profiles.yml'
+  findings:
+  - error missing-value pitches.py:12
+  mentions:
+  - profiles.yml
 
 - id: prefect-deploy-call-sets-dev-mode
   why: The Python deploy call hands the flow a variable that makes dlt load each run into a new dataset.
@@ -2159,57 +2083,15 @@
   - file: release.py
     tool: dlt
     production: true
-  errors:
-  - rule: not-production-mode
-    file: release.py
-    line: 11
   reference: 'Prefect 3.10.0, deployed and run by a process worker: dlt loads into a new dataset with a time in its name'
+  findings:
+  - error not-production-mode release.py:11 PIPELINES__DEV_MODE
 
 - id: report-orch-pod-lacks-variable
   why: One pod task of a DAG lacked a variable that its sibling task had, and failed in production for weeks.
   mode: committed
+  base: report-orch-pod-lacks-variable-repaired
   files:
-    .gitignore: |
-      target/
-      dbt_packages/
-      logs/
-      .env
-    warehouse/dbt_project.yml: |
-      name: ferries
-      version: "1.0.0"
-      profile: ferries
-    warehouse/models/crossings.sql: |
-      select 1 as id
-    warehouse/profiles.yml: |
-      ferries:
-        target: dev
-        outputs:
-          dev:
-            type: duckdb
-            path: dev.duckdb
-          prod:
-            type: postgres
-            host: warehouse.ferries.internal
-            port: 5432
-            user: transformer
-            password: "{{ env_var('WAREHOUSE_PASSWORD') }}"
-            dbname: analytics
-            schema: marts
-            threads: 4
-    warehouse/requirements.txt: |
-      dbt-core==1.11.17
-      dbt-postgres==1.11.0
-    warehouse/Dockerfile: |
-      FROM python:3.11-slim
-      WORKDIR /app
-      COPY . .
-      RUN pip install -r requirements.txt
-    warehouse/models/sources.yml: |
-      version: 2
-      sources:
-        - name: landing
-          schema: "{{ env_var('LANDING_SCHEMA') }}"
-          tables: [{name: sailings}]
     dags/ferries_dag.py: |
       from datetime import datetime
 
@@ -2236,14 +2118,11 @@
               secrets=[PASSWORD],
           )
           run >> test
-  reference: 'https://github.com/cal-itp/data-infra/pull/1803 ; run, dbt 1.11.17: dbt parse stops without LANDING_SCHEMA. No pod was run. The report does
-    not show what read its variable, so the case puts it in a source'
-  errors:
-  - rule: missing-value
-    file: dags/ferries_dag.py
-    line: 18
-    mentions: LANDING_SCHEMA
-  loosely: true
+  reference: 'https://github.com/cal-itp/data-infra/pull/1803 ; run, dbt 1.11.17: dbt parse stops without LANDING_SCHEMA. No pod was run. The report does not show what read its variable, so the case puts it in a source'
+  findings:
+  - error missing-value dags/ferries_dag.py:18
+  mentions:
+  - LANDING_SCHEMA
 
 - id: report-orch-pod-lacks-variable-repaired
   why: The repaired form. The repository shows where each variable is set.
@@ -2317,65 +2196,14 @@
               env_vars={"LANDING_SCHEMA": "landing"},
           )
           run >> test
-  reference: 'https://github.com/cal-itp/data-infra/pull/1803 ; run, dbt 1.11.17: dbt parse stops without LANDING_SCHEMA. No pod was run. The report does
-    not show what read its variable, so the case puts it in a source'
-  errors: []
+  reference: 'https://github.com/cal-itp/data-infra/pull/1803 ; run, dbt 1.11.17: dbt parse stops without LANDING_SCHEMA. No pod was run. The report does not show what read its variable, so the case puts it in a source'
+  findings: []
 
 - id: report-orch-cosmos-variable-absent-at-parse
   why: A variable was given only to the tasks, but dbt ls needs it when Airflow parses the DAG.
   mode: committed
+  base: report-orch-cosmos-variable-absent-at-parse-repaired
   files:
-    .gitignore: |
-      target/
-      dbt_packages/
-      logs/
-      .env
-    dags/ferries/dbt_project.yml: |
-      name: ferries
-      version: "1.0.0"
-      profile: ferries
-    dags/ferries/models/crossings.sql: |
-      select 1 as id
-    dags/ferries/profiles.yml: |
-      ferries:
-        target: dev
-        outputs:
-          dev:
-            type: duckdb
-            path: dev.duckdb
-          prod:
-            type: postgres
-            host: warehouse.ferries.internal
-            port: 5432
-            user: transformer
-            password: "{{ env_var('WAREHOUSE_PASSWORD') }}"
-            dbname: analytics
-            schema: marts
-            threads: 4
-    requirements.txt: |
-      astronomer-cosmos==1.15.1
-      dbt-core==1.11.17
-      dbt-postgres==1.11.0
-    Dockerfile: |
-      FROM apache/airflow:2.10.5-python3.11
-      COPY requirements.txt .
-      RUN pip install -r requirements.txt
-      COPY dags /opt/airflow/dags
-    compose.prod.yaml: |
-      services:
-        scheduler:
-          build: .
-          command: scheduler
-          environment:
-            AIRFLOW__CORE__EXECUTOR: LocalExecutor
-            AIRFLOW__DATABASE__SQL_ALCHEMY_CONN: ${AIRFLOW_DB}
-            WAREHOUSE_PASSWORD: ${WAREHOUSE_PASSWORD}
-    dags/ferries/models/sources.yml: |
-      version: 2
-      sources:
-        - name: landing
-          schema: "{{ env_var('LANDING_SCHEMA') }}"
-          tables: [{name: sailings}]
     dags/ferries_dag.py: |
       from datetime import datetime
       from pathlib import Path
@@ -2395,14 +2223,11 @@
           render_config=RenderConfig(load_method=LoadMode.DBT_LS),
           operator_args={"env": {"LANDING_SCHEMA": "landing"}},
       )
-  reference: 'https://github.com/astronomer/astronomer-cosmos/issues/550 ; run, Cosmos 1.15.1 on Airflow 2.10.5: the DAG does not load, as dbt ls lacks
-    LANDING_SCHEMA; the repaired one loads'
-  errors:
-  - rule: missing-value
-    file: dags/ferries_dag.py
-    line: 17
-    mentions: LANDING_SCHEMA
-  loosely: true
+  reference: 'https://github.com/astronomer/astronomer-cosmos/issues/550 ; run, Cosmos 1.15.1 on Airflow 2.10.5: the DAG does not load, as dbt ls lacks LANDING_SCHEMA; the repaired one loads'
+  findings:
+  - error missing-value dags/ferries_dag.py:8
+  mentions:
+  - LANDING_SCHEMA
 
 - id: report-orch-cosmos-variable-absent-at-parse-repaired
   why: The repaired form. The repository shows where each variable is set.
@@ -2477,41 +2302,14 @@
           ),
           render_config=RenderConfig(load_method=LoadMode.DBT_LS),
       )
-  reference: 'https://github.com/astronomer/astronomer-cosmos/issues/550 ; run, Cosmos 1.15.1 on Airflow 2.10.5: the DAG does not load, as dbt ls lacks
-    LANDING_SCHEMA; the repaired one loads'
-  errors: []
+  reference: 'https://github.com/astronomer/astronomer-cosmos/issues/550 ; run, Cosmos 1.15.1 on Airflow 2.10.5: the DAG does not load, as dbt ls lacks LANDING_SCHEMA; the repaired one loads'
+  findings: []
 
 - id: report-orch-cosmos-dbt-only-in-venv-repaired
   why: The repaired form. The repository shows where each variable is set.
   mode: committed
+  base: report-orch-cosmos-variable-absent-at-parse-repaired
   files:
-    .gitignore: |
-      target/
-      dbt_packages/
-      logs/
-      .env
-    dags/ferries/dbt_project.yml: |
-      name: ferries
-      version: "1.0.0"
-      profile: ferries
-    dags/ferries/models/crossings.sql: |
-      select 1 as id
-    dags/ferries/profiles.yml: |
-      ferries:
-        target: dev
-        outputs:
-          dev:
-            type: duckdb
-            path: dev.duckdb
-          prod:
-            type: postgres
-            host: warehouse.ferries.internal
-            port: 5432
-            user: transformer
-            password: "{{ env_var('WAREHOUSE_PASSWORD') }}"
-            dbname: analytics
-            schema: marts
-            threads: 4
     requirements.txt: |
       astronomer-cosmos==1.15.1
     Dockerfile: |
@@ -2520,15 +2318,6 @@
       RUN pip install -r requirements.txt
       RUN python -m venv /opt/airflow/dbt_venv && /opt/airflow/dbt_venv/bin/pip install dbt-core==1.11.17 dbt-postgres==1.11.0
       COPY dags /opt/airflow/dags
-    compose.prod.yaml: |
-      services:
-        scheduler:
-          build: .
-          command: scheduler
-          environment:
-            AIRFLOW__CORE__EXECUTOR: LocalExecutor
-            AIRFLOW__DATABASE__SQL_ALCHEMY_CONN: ${AIRFLOW_DB}
-            WAREHOUSE_PASSWORD: ${WAREHOUSE_PASSWORD}
     dags/ferries_dag.py: |
       from datetime import datetime
       from pathlib import Path
@@ -2548,59 +2337,15 @@
           render_config=RenderConfig(load_method=LoadMode.DBT_LS),
           execution_config=ExecutionConfig(dbt_executable_path="/opt/airflow/dbt_venv/bin/dbt"),
       )
-  reference: 'https://github.com/astronomer/astronomer-cosmos/issues/670 ; run, Cosmos 1.15.1 on Airflow 2.10.5, with no dbt on PATH: CosmosConfigException,
-    no dbt executable; the repaired one loads'
-  errors: []
+    dags/ferries/models/sources.yml: null
+  reference: 'https://github.com/astronomer/astronomer-cosmos/issues/670 ; run, Cosmos 1.15.1 on Airflow 2.10.5, with no dbt on PATH: CosmosConfigException, no dbt executable; the repaired one loads'
+  findings: []
 
 - id: report-orch-cosmos-laptop-path
   why: ProjectConfig named the project by its path on the author's laptop, which the container does not have.
   mode: committed
+  base: report-orch-cosmos-variable-absent-at-parse-repaired
   files:
-    .gitignore: |
-      target/
-      dbt_packages/
-      logs/
-      .env
-    dags/ferries/dbt_project.yml: |
-      name: ferries
-      version: "1.0.0"
-      profile: ferries
-    dags/ferries/models/crossings.sql: |
-      select 1 as id
-    dags/ferries/profiles.yml: |
-      ferries:
-        target: dev
-        outputs:
-          dev:
-            type: duckdb
-            path: dev.duckdb
-          prod:
-            type: postgres
-            host: warehouse.ferries.internal
-            port: 5432
-            user: transformer
-            password: "{{ env_var('WAREHOUSE_PASSWORD') }}"
-            dbname: analytics
-            schema: marts
-            threads: 4
-    requirements.txt: |
-      astronomer-cosmos==1.15.1
-      dbt-core==1.11.17
-      dbt-postgres==1.11.0
-    Dockerfile: |
-      FROM apache/airflow:2.10.5-python3.11
-      COPY requirements.txt .
-      RUN pip install -r requirements.txt
-      COPY dags /opt/airflow/dags
-    compose.prod.yaml: |
-      services:
-        scheduler:
-          build: .
-          command: scheduler
-          environment:
-            AIRFLOW__CORE__EXECUTOR: LocalExecutor
-            AIRFLOW__DATABASE__SQL_ALCHEMY_CONN: ${AIRFLOW_DB}
-            WAREHOUSE_PASSWORD: ${WAREHOUSE_PASSWORD}
     dags/ferries_dag.py: |
       from datetime import datetime
       from pathlib import Path
@@ -2619,64 +2364,18 @@
           ),
           render_config=RenderConfig(load_method=LoadMode.DBT_LS),
       )
-  reference: 'https://github.com/astronomer/astronomer-cosmos/issues/1037 ; run, Cosmos 1.15.1 on Airflow 2.10.5: CosmosValueError, no dbt_project.yml at
-    that path; the repaired one loads'
-  errors:
-  - rule: unresolved-binding
-    file: dags/ferries_dag.py
-    line: 12
-    mentions: dbt_project.yml
-  loosely: true
+    dags/ferries/models/sources.yml: null
+  reference: 'https://github.com/astronomer/astronomer-cosmos/issues/1037 ; run, Cosmos 1.15.1 on Airflow 2.10.5: CosmosValueError, no dbt_project.yml at that path; the repaired one loads'
+  findings:
+  - error ignored-setting dags/ferries_dag.py:8
+  mentions:
+  - dbt_project.yml
 
 - id: report-orch-cosmos-laptop-path-repaired
   why: The repaired form. The repository shows where each variable is set.
   mode: committed
+  base: report-orch-cosmos-variable-absent-at-parse-repaired
   files:
-    .gitignore: |
-      target/
-      dbt_packages/
-      logs/
-      .env
-    dags/ferries/dbt_project.yml: |
-      name: ferries
-      version: "1.0.0"
-      profile: ferries
-    dags/ferries/models/crossings.sql: |
-      select 1 as id
-    dags/ferries/profiles.yml: |
-      ferries:
-        target: dev
-        outputs:
-          dev:
-            type: duckdb
-            path: dev.duckdb
-          prod:
-            type: postgres
-            host: warehouse.ferries.internal
-            port: 5432
-            user: transformer
-            password: "{{ env_var('WAREHOUSE_PASSWORD') }}"
-            dbname: analytics
-            schema: marts
-            threads: 4
-    requirements.txt: |
-      astronomer-cosmos==1.15.1
-      dbt-core==1.11.17
-      dbt-postgres==1.11.0
-    Dockerfile: |
-      FROM apache/airflow:2.10.5-python3.11
-      COPY requirements.txt .
-      RUN pip install -r requirements.txt
-      COPY dags /opt/airflow/dags
-    compose.prod.yaml: |
-      services:
-        scheduler:
-          build: .
-          command: scheduler
-          environment:
-            AIRFLOW__CORE__EXECUTOR: LocalExecutor
-            AIRFLOW__DATABASE__SQL_ALCHEMY_CONN: ${AIRFLOW_DB}
-            WAREHOUSE_PASSWORD: ${WAREHOUSE_PASSWORD}
     dags/ferries_dag.py: |
       from datetime import datetime
       from pathlib import Path
@@ -2695,73 +2394,15 @@
           ),
           render_config=RenderConfig(load_method=LoadMode.DBT_LS),
       )
-  reference: 'https://github.com/astronomer/astronomer-cosmos/issues/1037 ; run, Cosmos 1.15.1 on Airflow 2.10.5: CosmosValueError, no dbt_project.yml at
-    that path; the repaired one loads'
-  errors: []
+    dags/ferries/models/sources.yml: null
+  reference: 'https://github.com/astronomer/astronomer-cosmos/issues/1037 ; run, Cosmos 1.15.1 on Airflow 2.10.5: CosmosValueError, no dbt_project.yml at that path; the repaired one loads'
+  findings: []
 
 - id: report-orch-dagster-no-manifest
   why: The manifest is made only under dagster dev, git ignores it, and the deploy workflow never made it.
   mode: committed
+  base: report-orch-dagster-no-manifest-repaired
   files:
-    .gitignore: |
-      target/
-      dbt_packages/
-      logs/
-      .env
-    warehouse/dbt_project.yml: |
-      name: ferries
-      version: "1.0.0"
-      profile: ferries
-    warehouse/models/crossings.sql: |
-      select 1 as id
-    warehouse/profiles.yml: |
-      ferries:
-        target: dev
-        outputs:
-          dev:
-            type: duckdb
-            path: dev.duckdb
-          prod:
-            type: postgres
-            host: warehouse.ferries.internal
-            port: 5432
-            user: transformer
-            password: "{{ env_var('WAREHOUSE_PASSWORD') }}"
-            dbname: analytics
-            schema: marts
-            threads: 4
-    harbour/__init__.py: ''
-    harbour/definitions.py: |
-      import dagster as dg
-      from dagster_dbt import DbtCliResource, dbt_assets
-
-      from harbour.project import project
-
-
-      @dbt_assets(manifest=project.manifest_path)
-      def models(context: dg.AssetExecutionContext, dbt: DbtCliResource):
-          yield from dbt.cli(["build"], context=context).stream()
-
-
-      defs = dg.Definitions(assets=[models], resources={"dbt": DbtCliResource(project_dir=project)})
-    harbour/project.py: |
-      from pathlib import Path
-
-      from dagster_dbt import DbtProject
-
-      project = DbtProject(project_dir=Path(__file__).parent.parent / "warehouse", target="prod")
-      project.prepare_if_dev()
-    requirements.txt: |
-      dagster==1.13.27
-      dagster-dbt==0.29.27
-      dbt-core==1.11.17
-      dbt-postgres==1.11.0
-      dagster-cloud
-    dagster_cloud.yaml: |
-      locations:
-        - location_name: harbour
-          code_source:
-            module_name: harbour.definitions
     .github/workflows/deploy.yml: |
       on:
         push: {branches: [main]}
@@ -2777,14 +2418,11 @@
               with: {python-version: "3.11"}
             - run: pip install -r requirements.txt
             - run: dagster-cloud serverless deploy-python-executable . --location-name harbour --location-file dagster_cloud.yaml
-  reference: 'https://github.com/dagster-io/dagster/issues/31688 ; run, dagster-dbt 0.29.27: DagsterDbtManifestNotFoundError on import; it loads after prepare-and-package.
-    Nothing was deployed'
-  errors:
-  - rule: unresolved-binding
-    file: harbour/definitions.py
-    line: 7
-    mentions: manifest
-  loosely: true
+  reference: 'https://github.com/dagster-io/dagster/issues/31688 ; run, dagster-dbt 0.29.27: DagsterDbtManifestNotFoundError on import; it loads after prepare-and-package. Nothing was deployed'
+  findings:
+  - error unresolved-binding harbour/definitions.py:7
+  mentions:
+  - manifest
 
 - id: report-orch-dagster-no-manifest-repaired
   why: The repaired form. The repository shows where each variable is set.
@@ -2865,60 +2503,14 @@
             - run: pip install -r requirements.txt
             - run: dagster-dbt project prepare-and-package --file harbour/project.py
             - run: dagster-cloud serverless deploy-python-executable . --location-name harbour --location-file dagster_cloud.yaml
-  reference: 'https://github.com/dagster-io/dagster/issues/31688 ; run, dagster-dbt 0.29.27: DagsterDbtManifestNotFoundError on import; it loads after prepare-and-package.
-    Nothing was deployed'
-  errors: []
+  reference: 'https://github.com/dagster-io/dagster/issues/31688 ; run, dagster-dbt 0.29.27: DagsterDbtManifestNotFoundError on import; it loads after prepare-and-package. Nothing was deployed'
+  findings: []
 
 - id: report-orch-dagster-component-names-factory
   why: defs.yaml pointed at a source function that was never called, so the code location did not load.
   mode: committed
+  base: report-orch-dagster-component-names-factory-repaired
   files:
-    .gitignore: |
-      secrets.toml
-      .env
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "WARNING"
-    requirements.txt: |
-      dagster==1.13.27
-      dagster-dlt==0.29.27
-      dlt[postgres]==1.31.0
-    Dockerfile: |
-      FROM python:3.11-slim
-      WORKDIR /app
-      COPY . .
-      RUN pip install -r requirements.txt
-      CMD ["dagster", "api", "grpc", "-h", "0.0.0.0", "-p", "4000", "-m", "harbour.definitions"]
-    compose.prod.yaml: |
-      services:
-        code-server:
-          build: .
-          environment:
-            DESTINATION__POSTGRES__CREDENTIALS: ${WAREHOUSE_URL}
-    pyproject.toml: |
-      [project]
-      name = "harbour"
-      version = "0.1.0"
-
-      [tool.dg]
-      directory_type = "project"
-
-      [tool.dg.project]
-      root_module = "harbour"
-    harbour/__init__.py: ''
-    harbour/defs/__init__.py: ''
-    harbour/definitions.py: |
-      import dagster as dg
-
-      import harbour.defs
-
-      defs = dg.load_defs(harbour.defs)
-    harbour/defs/sailings/defs.yaml: |
-      type: dagster_dlt.DltLoadCollectionComponent
-      attributes:
-        loads:
-          - source: .loads.source
-            pipeline: .loads.pipeline
     harbour/defs/sailings/loads.py: |
       import dlt
 
@@ -2930,14 +2522,11 @@
 
       source = timetable
       pipeline = dlt.pipeline("timetable", destination="postgres", dataset_name="landing")
-  reference: 'https://github.com/dagster-io/dagster/issues/31763 ; run, dagster-dlt 0.29.27 and dlt 1.31.0: AttributeError on DltSourceFactoryWrapper when
-    the definitions load; the repaired one loads'
-  errors:
-  - rule: invalid-value
-    file: harbour/defs/sailings/defs.yaml
-    line: 4
-    mentions: source
-  loosely: true
+  reference: 'https://github.com/dagster-io/dagster/issues/31763 ; run, dagster-dlt 0.29.27 and dlt 1.31.0: AttributeError on DltSourceFactoryWrapper when the definitions load; the repaired one loads'
+  findings:
+  - error invalid-value harbour/defs/sailings/defs.yaml:4
+  mentions:
+  - source
 
 - id: report-orch-dagster-component-names-factory-repaired
   why: The repaired form. The repository shows where each variable is set.
@@ -3000,9 +2589,8 @@
 
       source = timetable()
       pipeline = dlt.pipeline("timetable", destination="postgres", dataset_name="landing")
-  reference: 'https://github.com/dagster-io/dagster/issues/31763 ; run, dagster-dlt 0.29.27 and dlt 1.31.0: AttributeError on DltSourceFactoryWrapper when
-    the definitions load; the repaired one loads'
-  errors: []
+  reference: 'https://github.com/dagster-io/dagster/issues/31763 ; run, dagster-dlt 0.29.27 and dlt 1.31.0: AttributeError on DltSourceFactoryWrapper when the definitions load; the repaired one loads'
+  findings: []
 
 - id: run-dagster-daemon-has-values
   why: Compose gives Dagster's daemon every variable. The error says that nothing here sets them.
@@ -3039,8 +2627,8 @@
           environment:
             DESTINATION__POSTGRES__CREDENTIALS: ${WAREHOUSE_URL}
             COURIER__TOKEN: ${COURIER_TOKEN}
-  errors: []
   reference: read in the repository that showed it; not run
+  findings: []
 
 - id: run-dg-launch
   why: A workflow materialises the assets with `dg launch`. That is a run, and it has its values.
@@ -3088,33 +2676,14 @@
             - uses: actions/setup-python@v5
             - run: pip install -r requirements.txt
             - run: dg launch --assets "*"
-  errors: []
   reference: read in the repository that showed it; not run
+  findings: []
 
 - id: dagster-scratch-script
   why: Dagster starts the assets. Nothing starts or imports the script that has `dev_mode`.
   mode: committed
+  base: dagster-only-list-lacks-extra
   files:
-    defs.py: |
-      import dagster as dg
-      import dlt
-      from dagster_dlt import DagsterDltResource, dlt_assets
-
-
-      @dlt.source
-      def crm(token=dlt.secrets.value):
-          return dlt.resource([{"a": 1}], name="rows")
-
-
-      @dlt_assets(dlt_source=crm(), dlt_pipeline=dlt.pipeline("p", destination="postgres"))
-      def assets(context, dlt: DagsterDltResource):
-          yield from dlt.run(context=context)
-
-
-      defs = dg.Definitions(assets=[assets], resources={"dlt": DagsterDltResource()})
-    prodgate.toml: |
-      [profile.production]
-      provides=["SOURCES__DEFS__TOKEN","DESTINATION__POSTGRES__CREDENTIALS"]
     requirements.txt: |
       dagster
       dagster-dlt
@@ -3122,7 +2691,8 @@
     scripts/try_locally.py: |
       import dlt
       dlt.pipeline("scratch", destination="duckdb", dev_mode=True).run([1], table_name="t")
-  errors: []
+  findings:
+  - warning not-production-mode scripts/try_locally.py:2
 
 - id: dagster-only-list-lacks-extra
   why: No image is in sight, but the project's only list of packages has no Postgres driver.
@@ -3152,11 +2722,8 @@
       dagster
       dagster-dlt
       dlt==1.31.0
-  errors: []
-  warnings:
-  - rule: missing-dependency
-    file: requirements.txt
-  loosely: true
+  findings:
+  - warning missing-dependency requirements.txt:3
 
 - id: dagster-dlt-component-lacks-extra
   why: The component loads into Snowflake, and the image installs dlt with the DuckDB extra only.
@@ -3220,13 +2787,11 @@
   - file: src/airfield/defs/tower/defs.yaml
     tool: dlt
     production: true
-  errors:
-  - rule: missing-dependency
-    file: pyproject.toml
-    line: 4
-    mentions: snowflake
-  loosely: true
   reference: 'Dagster 1.13.27, `asset materialize` with the worker''s folder and variables: MissingDependencyException, as there is no module snowflake'
+  findings:
+  - error missing-dependency pyproject.toml:4
+  mentions:
+  - snowflake
 
 - id: prefect-built-image-lacks-adapter
   why: The deployment runs in the image that its build step makes, which has no Snowflake adapter.
@@ -3286,10 +2851,8 @@
   - file: prefect.yaml
     tool: dbt
     production: true
-  errors:
-  - rule: missing-dependency
-    file: ops/Dockerfile
-    line: 2
-    mentions: snowflake
-  loosely: true
   reference: 'Prefect 3.10.0, the flow called directly: dbt cannot find the adapter type snowflake. The build step was not run'
+  findings:
+  - error missing-dependency ops/Dockerfile:2
+  mentions:
+  - snowflake

@@ -1,5 +1,4 @@
 # What containers and CI platforms really do.
-
 - id: compose-dotenv-beside-file
   why: Compose reads .env beside the first Compose file, not in the working folder.
   mode: committed
@@ -44,33 +43,14 @@
             - uses: actions/checkout@v4
             - run: echo "SOURCES__CRM__API_KEY=${{ secrets.API }}" > deploy/.env
             - run: docker compose -f deploy/compose.yaml run --rm load
-  errors: []
   reference: 'Docker Compose 2.26.1, `config`: both variables have their values'
+  findings: []
 
 - id: compose-empty-environment-beats-env-file
   why: '`environment` beats `env_file` even when its `${NAME}` is unset, so the key arrives empty.'
   mode: committed
+  base: compose-dotenv-beside-file
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
-    Dockerfile: |
-      FROM python:3.12-slim
-      WORKDIR /app
-      COPY . .
-      RUN pip install -r requirements.txt
-      CMD ["python", "orders.py"]
     compose.yaml: |
       services:
         load:
@@ -92,37 +72,16 @@
             - uses: actions/checkout@v4
             - run: echo "SOURCES__CRM__API_KEY=${{ secrets.API }}" > .env.prod
             - run: docker compose run --rm load
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 12
-  loosely: true
+    deploy/compose.yaml: null
   reference: 'Docker Compose 2.26.1, `config`: SOURCES__CRM__API_KEY is ""'
+  findings:
+  - error missing-value compose.yaml:7 SOURCES__CRM__API_KEY
 
 - id: compose-override-tag
   why: '`!override` replaces the variables of the base file, so the key is gone.'
   mode: committed
+  base: compose-dotenv-beside-file
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
-    Dockerfile: |
-      FROM python:3.12-slim
-      WORKDIR /app
-      COPY . .
-      RUN pip install -r requirements.txt
-      CMD ["python", "orders.py"]
     compose.yaml: |
       services:
         load:
@@ -136,38 +95,18 @@
         load:
           environment: !override
             DESTINATION__POSTGRES__CREDENTIALS: ${WAREHOUSE}
-  errors:
-  - rule: missing-value
-    file: compose.prod.yaml
-    line: 2
-  loosely: true
+    deploy/compose.yaml: null
+    .github/workflows/daily.yml: null
   reference: 'Docker Compose 2.26.1, `config`: only DESTINATION__POSTGRES__CREDENTIALS is left'
-  or_unchecked: true
+  findings:
+  - error missing-value compose.prod.yaml:2
+  - warning missing-value orders.py:10
 
 - id: compose-reset-tag
   why: '`!reset` drops the development command of the base file, so that of the image applies.'
   mode: committed
+  base: docker-run-option-with-value
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
-    Dockerfile: |
-      FROM python:3.12-slim
-      WORKDIR /app
-      COPY . .
-      RUN pip install -r requirements.txt
-      CMD ["python", "orders.py"]
     compose.yaml: |
       services:
         load:
@@ -179,41 +118,16 @@
           command: !reset null
           environment:
             DESTINATION__POSTGRES__CREDENTIALS: ${WAREHOUSE}
-    prodgate.toml: |
-      [profile.production]
-      provides = ["SOURCES__CRM__API_KEY", "DESTINATION__POSTGRES__CREDENTIALS"]
-  errors:
-  - rule: missing-value
-    file: compose.prod.yaml
-    line: 2
-  loosely: true
+    .github/workflows/daily.yml: null
   reference: 'Docker Compose 2.26.1, `config`: the service has no command'
-  or_unchecked: true
+  findings:
+  - error missing-value compose.prod.yaml:2
 
 - id: compose-paths-of-second-file
   why: Paths in a later -f file start beside the first file.
   mode: committed
+  base: docker-run-option-with-value
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
-    Dockerfile: |
-      FROM python:3.12-slim
-      WORKDIR /app
-      COPY . .
-      RUN pip install -r requirements.txt
-      CMD ["python", "orders.py"]
     compose.yaml: |
       services:
         load:
@@ -239,40 +153,15 @@
           steps:
             - uses: actions/checkout@v4
             - run: docker compose -f compose.yaml -f deploy/compose.prod.yaml run --rm load
-    prodgate.toml: |
-      [profile.production]
-      provides = ["SOURCES__CRM__API_KEY", "DESTINATION__POSTGRES__CREDENTIALS"]
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 12
-  loosely: true
   reference: 'Docker Compose 2.26.1, `config`: the context is the root, and the container gets no SOURCES__CRM__API_KEY'
+  findings:
+  - error missing-value .github/workflows/daily.yml:12
 
 - id: compose-project-directory
   why: --project-directory says where paths start.
   mode: committed
+  base: docker-run-option-with-value
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
-    Dockerfile: |
-      FROM python:3.12-slim
-      WORKDIR /app
-      COPY . .
-      RUN pip install -r requirements.txt
-      CMD ["python", "orders.py"]
     deploy/compose.prod.yaml: |
       services:
         load:
@@ -292,50 +181,15 @@
           steps:
             - uses: actions/checkout@v4
             - run: docker compose --project-directory . -f deploy/compose.prod.yaml run --rm load
-    prodgate.toml: |
-      [profile.production]
-      provides = ["SOURCES__CRM__API_KEY", "DESTINATION__POSTGRES__CREDENTIALS"]
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 12
-  loosely: true
   reference: 'Docker Compose 2.26.1, `config`: the context is the root, and the container gets no SOURCES__CRM__API_KEY'
-  or_unchecked: true
+  findings:
+  - error missing-value .github/workflows/daily.yml:12
 
 - id: dbt-official-image-workdir
   why: dbt's own image starts in /usr/app/dbt, where the project is mounted.
   mode: committed
+  base: docker-entrypoint-resets-cmd
   files:
-    requirements.txt: |
-      dbt-core==1.11.0
-      dbt-postgres==1.10.0
-    dbt_project.yml: |
-      name: orders
-      version: '1.0'
-      profile: orders
-    models/one.sql: |
-      select 1 as id
-    profiles.yml: |
-      orders:
-        target: dev
-        outputs:
-          dev:
-            type: postgres
-            host: localhost
-            port: 5432
-            user: dev
-            password: "{{ env_var('DEV_PASSWORD') }}"
-            dbname: dw
-            schema: scratch
-          prod:
-            type: postgres
-            host: db.crm.io
-            port: 5432
-            user: etl
-            password: "{{ env_var('PG_PASSWORD') }}"
-            dbname: dw
-            schema: marts
     compose.prod.yaml: |
       services:
         build:
@@ -345,10 +199,12 @@
             - .:/usr/app/dbt
           environment:
             PG_PASSWORD: ${PG}
+    Dockerfile: null
+    prodgate.toml: null
   runs:
   - tool: dbt
-  errors: []
   reference: dbt-core's docker/Dockerfile sets that WORKDIR; not run
+  findings: []
 
 - id: docker-copy-into-made-folder
   why: The same, into a folder that an earlier RUN has made.
@@ -385,8 +241,8 @@
       CMD ["python", "orders.py"]
   runs:
   - starts: orders.py
-  errors: []
   reference: 'buildah 1.28.2, the same instructions on `FROM scratch`: with /app present, both files lie inside it'
+  findings: []
 
 - id: docker-copy-profiles-into-made-folder
   why: profiles.yml is copied into a ~/.dbt that an earlier RUN has made.
@@ -435,48 +291,14 @@
       RUN mkdir -p /root/.dbt
       COPY deploy/profiles.yml /root/.dbt
       CMD ["dbt", "build", "--target", "prod"]
-  errors: []
   reference: 'buildah 1.28.2, the same instructions on `FROM scratch`: with the folder present, the file is /root/.dbt/profiles.yml'
+  findings: []
 
 - id: docker-copy-to-tilde
   why: COPY does not expand `~`, so dbt finds no profiles.yml.
   mode: committed
+  base: docker-copy-profiles-into-made-folder
   files:
-    requirements.txt: |
-      dbt-core==1.11.0
-      dbt-postgres==1.10.0
-    dbt_project.yml: |
-      name: orders
-      version: '1.0'
-      profile: orders
-    models/one.sql: |
-      select 1 as id
-    deploy/profiles.yml: |
-      orders:
-        target: dev
-        outputs:
-          dev:
-            type: postgres
-            host: localhost
-            port: 5432
-            user: dev
-            password: "{{ env_var('DEV_PASSWORD') }}"
-            dbname: dw
-            schema: scratch
-          prod:
-            type: postgres
-            host: db.crm.io
-            port: 5432
-            user: etl
-            password: "{{ env_var('PG_PASSWORD') }}"
-            dbname: dw
-            schema: marts
-    compose.prod.yaml: |
-      services:
-        load:
-          build: .
-          environment:
-            PG_PASSWORD: ${PG_PASSWORD}
     Dockerfile: |
       FROM python:3.12-slim
       WORKDIR /app
@@ -484,52 +306,15 @@
       RUN pip install -r requirements.txt
       COPY deploy/profiles.yml ~/.dbt/profiles.yml
       CMD ["dbt", "build", "--target", "prod"]
-  errors:
-  - rule: missing-value
-    file: compose.prod.yaml
-    line: 2
-  loosely: true
   reference: 'buildah 1.28.2, the same instructions on `FROM scratch`: the file is /app/~/.dbt/profiles.yml'
+  findings:
+  - error missing-value compose.prod.yaml:2
 
 - id: docker-env-home
   why: ENV HOME moves the folder in which dbt looks.
   mode: committed
+  base: docker-copy-profiles-into-made-folder
   files:
-    requirements.txt: |
-      dbt-core==1.11.0
-      dbt-postgres==1.10.0
-    dbt_project.yml: |
-      name: orders
-      version: '1.0'
-      profile: orders
-    models/one.sql: |
-      select 1 as id
-    deploy/profiles.yml: |
-      orders:
-        target: dev
-        outputs:
-          dev:
-            type: postgres
-            host: localhost
-            port: 5432
-            user: dev
-            password: "{{ env_var('DEV_PASSWORD') }}"
-            dbname: dw
-            schema: scratch
-          prod:
-            type: postgres
-            host: db.crm.io
-            port: 5432
-            user: etl
-            password: "{{ env_var('PG_PASSWORD') }}"
-            dbname: dw
-            schema: marts
-    compose.prod.yaml: |
-      services:
-        load:
-          build: .
-          environment:
-            PG_PASSWORD: ${PG_PASSWORD}
     Dockerfile: |
       FROM python:3.12-slim
       WORKDIR /app
@@ -538,34 +323,14 @@
       ENV HOME=/srv/etl
       COPY deploy/profiles.yml /srv/etl/.dbt/profiles.yml
       CMD ["dbt", "build", "--target", "prod"]
-  errors: []
   reference: dbt 1.11.17 with HOME set to another folder read .dbt/profiles.yml below it
+  findings: []
 
 - id: docker-arg-reaches-child-stage
   why: A stage inherits the ARG of the stage that it is built from.
   mode: committed
+  base: docker-copy-into-made-folder
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
-    compose.prod.yaml: |
-      services:
-        load:
-          build: .
-          environment:
-            DESTINATION__POSTGRES__CREDENTIALS: ${DESTINATION__POSTGRES__CREDENTIALS}
-            SOURCES__CRM__API_KEY: ${SOURCES__CRM__API_KEY}
     Dockerfile: |
       FROM python:3.12-slim AS base
       ARG APP_HOME=/app
@@ -577,35 +342,14 @@
       CMD ["python", "orders.py"]
   runs:
   - starts: orders.py
-  errors: []
   reference: Docker's manual, Build variables, Scoping; not run. buildah 1.28.2 does not inherit it
-  or_unchecked: true
+  findings: []
 
 - id: docker-copy-from-stage-into-folder
   why: A file from another stage is copied to a path that ends in a slash.
   mode: committed
+  base: docker-copy-into-made-folder
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
-    compose.prod.yaml: |
-      services:
-        load:
-          build: .
-          environment:
-            DESTINATION__POSTGRES__CREDENTIALS: ${DESTINATION__POSTGRES__CREDENTIALS}
-            SOURCES__CRM__API_KEY: ${SOURCES__CRM__API_KEY}
     Dockerfile: |
       FROM python:3.12-slim AS source
       WORKDIR /src
@@ -618,8 +362,8 @@
       CMD ["python", "orders.py"]
   runs:
   - starts: orders.py
-  errors: []
   reference: 'buildah 1.28.2, the same instructions on `FROM scratch`: the script is /app/orders.py'
+  findings: []
 
 - id: docker-copy-parents
   why: COPY --parents keeps the folders of its sources.
@@ -655,37 +399,14 @@
       COPY --parents requirements.txt orders.py .dlt/config.toml ./
       RUN pip install -r requirements.txt
       CMD ["python", "orders.py"]
-  errors: []
   reference: Dockerfile reference, COPY --parents; not run
-  or_unchecked: true
+  findings: []
 
 - id: docker-copy-glob-of-folders
   why: A wildcard that matches a folder copies what is in it.
   mode: committed
+  base: docker-copy-parents
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(region: str = dlt.config.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
-    compose.prod.yaml: |
-      services:
-        load:
-          build: .
-          environment:
-            DESTINATION__POSTGRES__CREDENTIALS: ${DESTINATION__POSTGRES__CREDENTIALS}
-    .dlt/config.toml: |
-      [sources.crm]
-      region = "north"
     Dockerfile: |
       FROM python:3.12-slim
       WORKDIR /app
@@ -693,9 +414,8 @@
       COPY .dlt* .dlt/
       RUN pip install -r requirements.txt
       CMD ["python", "orders.py"]
-  errors: []
   reference: 'buildah 1.28.2, the same instructions on `FROM scratch`: the file is /app/.dlt/config.toml'
-  or_unchecked: true
+  findings: []
 
 - id: docker-run-option-with-value
   why: An option that takes a value is not the image.
@@ -738,13 +458,9 @@
     prodgate.toml: |
       [profile.production]
       provides = ["SOURCES__CRM__API_KEY", "DESTINATION__POSTGRES__CREDENTIALS"]
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 13
-  loosely: true
   reference: 'Docker CLI 26.1.5, `run --help`: --ipc takes a value; not run'
-  or_unchecked: true
+  findings:
+  - error missing-value .github/workflows/daily.yml:13
 
 - id: docker-entrypoint-resets-cmd
   why: An ENTRYPOINT drops the CMD of the stage before, so dbt gets no `--target dev`.
@@ -798,27 +514,14 @@
     prodgate.toml: |
       [profile.prod]
       provides = ["PG_PASSWORD"]
-  errors: []
   reference: 'buildah 1.28.2, the same instructions on `FROM scratch`: the image has an empty CMD'
+  findings: []
 
 - id: github-env-context-in-job-env
   why: A job's `env` cannot use the `env` context. GitHub refuses the whole workflow.
   mode: committed
+  base: compose-dotenv-beside-file
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -835,46 +538,17 @@
             - uses: actions/checkout@v4
             - run: pip install -r requirements.txt
             - run: python orders.py
-  errors:
-  - rule: unresolved-variable
-    file: .github/workflows/daily.yml
-    line: 11
-  loosely: true
+    Dockerfile: null
+    deploy/compose.yaml: null
   reference: 'GitHub''s @actions/workflow-parser 0.3.61 refuses this file: unrecognized named-value `env`'
+  findings:
+  - error unresolved-variable .github/workflows/daily.yml:11
 
 - id: github-input-empty-on-schedule
   why: On a schedule, an input has no default. dbt gets a bare `--target`.
   mode: committed
+  base: docker-entrypoint-resets-cmd
   files:
-    requirements.txt: |
-      dbt-core==1.11.0
-      dbt-postgres==1.10.0
-    dbt_project.yml: |
-      name: orders
-      version: '1.0'
-      profile: orders
-    models/one.sql: |
-      select 1 as id
-    profiles.yml: |
-      orders:
-        target: dev
-        outputs:
-          dev:
-            type: postgres
-            host: localhost
-            port: 5432
-            user: dev
-            password: "{{ env_var('DEV_PASSWORD') }}"
-            dbname: dw
-            schema: scratch
-          prod:
-            type: postgres
-            host: db.crm.io
-            port: 5432
-            user: etl
-            password: "{{ env_var('PG_PASSWORD') }}"
-            dbname: dw
-            schema: marts
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -892,32 +566,18 @@
             - uses: actions/checkout@v4
             - run: pip install -r requirements.txt
             - run: dbt build --target ${{ inputs.target }}
-  errors:
-  - rule: unknown-profile
-    file: .github/workflows/daily.yml
-    line: 16
-  loosely: true
-  reference: 'GitHub''s contexts reference: inputs exist only in a reusable or a manually started workflow; not run. dbt 1.12.8 exits with 2 at a --target
-    without a value'
+    compose.prod.yaml: null
+    Dockerfile: null
+    prodgate.toml: null
+  reference: 'GitHub''s contexts reference: inputs exist only in a reusable or a manually started workflow; not run. dbt 1.12.8 exits with 2 at a --target without a value'
+  findings:
+  - error invalid-value .github/workflows/daily.yml:16
 
 - id: github-second-checkout
   why: A second checkout into a folder leaves the first in place.
   mode: committed
+  base: docker-run-option-with-value
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -935,34 +595,16 @@
                 ref: reports
                 path: published
             - run: python orders.py
-    prodgate.toml: |
-      [profile.production]
-      provides = ["SOURCES__CRM__API_KEY", "DESTINATION__POSTGRES__CREDENTIALS"]
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 16
-  loosely: true
+    Dockerfile: null
   reference: actions/checkout README, 'Checkout multiple repos (nested)'; not run
+  findings:
+  - error missing-value .github/workflows/daily.yml:16
 
 - id: github-self-reference-action
   why: '`uses: $/PATH` is an action of this repository.'
   mode: committed
+  base: docker-run-option-with-value
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/actions/load/action.yml: |
       runs:
         using: composite
@@ -982,34 +624,16 @@
             - uses: actions/checkout@v4
             - run: pip install -r requirements.txt
             - uses: $/.github/actions/load
-    prodgate.toml: |
-      [profile.production]
-      provides = ["SOURCES__CRM__API_KEY", "DESTINATION__POSTGRES__CREDENTIALS"]
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 12
-  loosely: true
-  reference: GitHub's @actions/workflow-parser 0.3.61 accepts this file; actions/runner resolves `$/` to the same repository (ActionManager.cs, behind a
-    feature flag); not run
-  or_unchecked: true
+    Dockerfile: null
+  reference: GitHub's @actions/workflow-parser 0.3.61 accepts this file; actions/runner resolves `$/` to the same repository (ActionManager.cs, behind a feature flag); not run
+  findings:
+  - error missing-value .github/actions/load/action.yml:4
 
 - id: github-environment-from-cache
   why: An earlier job installs the packages, and this one restores its .venv.
   mode: committed
+  base: compose-dotenv-beside-file
   files:
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     pyproject.toml: |
       [tool.poetry]
       package-mode = false
@@ -1046,42 +670,17 @@
                 key: venv-${{ github.sha }}
                 fail-on-cache-miss: true
             - run: poetry run python orders.py
-  errors: []
+    requirements.txt: null
+    Dockerfile: null
+    deploy/compose.yaml: null
   reference: actions/cache restores the listed path, and Poetry takes a .venv in the project; from memory, not run
+  findings: []
 
 - id: github-container-home
   why: In a container job, the home folder is /github/home.
   mode: committed
+  base: docker-copy-profiles-into-made-folder
   files:
-    requirements.txt: |
-      dbt-core==1.11.0
-      dbt-postgres==1.10.0
-    dbt_project.yml: |
-      name: orders
-      version: '1.0'
-      profile: orders
-    models/one.sql: |
-      select 1 as id
-    deploy/profiles.yml: |
-      orders:
-        target: dev
-        outputs:
-          dev:
-            type: postgres
-            host: localhost
-            port: 5432
-            user: dev
-            password: "{{ env_var('DEV_PASSWORD') }}"
-            dbname: dw
-            schema: scratch
-          prod:
-            type: postgres
-            host: db.crm.io
-            port: 5432
-            user: etl
-            password: "{{ env_var('PG_PASSWORD') }}"
-            dbname: dw
-            schema: marts
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -1097,34 +696,22 @@
             - run: pip install -r requirements.txt
             - run: mkdir -p /github/home/.dbt && cp deploy/profiles.yml /github/home/.dbt/
             - run: dbt build --target prod
-  errors: []
+    compose.prod.yaml: null
+    Dockerfile: null
   reference: actions/runner, ContainerOperationProvider.cs, sets HOME to /github/home; not run
+  findings: []
 
 - id: gitlab-artifacts-of-earlier-stage
   why: A job gets the artifacts of every earlier stage without `needs`.
   mode: committed
+  base: docker-run-option-with-value
   files:
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     pyproject.toml: |
       [project]
       name = "orders"
       version = "1"
       requires-python = ">=3.11"
       dependencies = ["dlt[postgres]==1.31.0"]
-    prodgate.toml: |
-      [profile.production]
-      provides = ["SOURCES__CRM__API_KEY", "DESTINATION__POSTGRES__CREDENTIALS"]
     .gitlab-ci.yml: |
       image: python:3.12
       stages: [prepare, load]
@@ -1142,9 +729,11 @@
         script:
           - pip install -r requirements.txt
           - python orders.py
-  errors: []
+    requirements.txt: null
+    Dockerfile: null
+    .github/workflows/daily.yml: null
   reference: 'GitLab''s YAML reference, `artifacts`: a job downloads those of earlier stages by default; not run'
-  or_unchecked: true
+  findings: []
 
 - id: gitlab-parent-out-of-sight
   why: A parent from another project may change the folder in its `before_script`.
@@ -1180,31 +769,15 @@
           - if: $CI_PIPELINE_SOURCE == "schedule"
         script:
           - python orders.py
-  errors: []
   reference: The parent is out of sight, so nothing is certain; not run
-  or_unchecked: true
+  findings:
+  - warning not-checked .gitlab-ci.yml:6
 
 - id: gitlab-project-variable-beats-file
   why: A schedule's or project's variable beats the file's, so an empty prefilled one is no fault.
   mode: committed
+  base: docker-run-option-with-value
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
-    prodgate.toml: |
-      [profile.production]
-      provides = ["SOURCES__CRM__API_KEY", "DESTINATION__POSTGRES__CREDENTIALS"]
     .gitlab-ci.yml: |
       variables:
         SOURCES__CRM__API_KEY:
@@ -1218,28 +791,16 @@
         script:
           - pip install -r requirements.txt
           - python orders.py
-  errors: []
+    Dockerfile: null
+    .github/workflows/daily.yml: null
   reference: 'GitLab''s CI/CD variable precedence: those of a schedule or a project beat the file''s; not run'
-  or_unchecked: true
+  findings: []
 
 - id: k8s-key-not-in-configmap
   why: The ConfigMap is in sight and lacks the key, so the container never starts.
   mode: committed
+  base: docker-copy-parents
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(region: str = dlt.config.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     Dockerfile: |
       FROM python:3.12-slim
       WORKDIR /app
@@ -1275,40 +836,23 @@
                       - name: SOURCES__CRM__REGION
                         valueFrom:
                           configMapKeyRef: {name: orders, key: region}
-  errors:
-  - rule: missing-value
-    file: k8s/cronjob.yaml
-    line: 21
-  loosely: true
+    compose.prod.yaml: null
+    .dlt/config.toml: null
   reference: kubernetes.io, Configure a Pod to Use a ConfigMap, Restrictions; not run
+  findings:
+  - error missing-value k8s/cronjob.yaml:21
 
 - id: k8s-mount-hides-image-files
   why: A volume at .dlt hides the image's config.toml.
   mode: committed
+  base: docker-copy-parents
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(region: str = dlt.config.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     Dockerfile: |
       FROM python:3.12-slim
       WORKDIR /app
       COPY . .
       RUN pip install -r requirements.txt
       CMD ["python", "orders.py"]
-    .dlt/config.toml: |
-      [sources.crm]
-      region = "north"
     k8s/settings.yaml: |
       apiVersion: v1
       kind: ConfigMap
@@ -1342,12 +886,10 @@
                 volumes:
                   - name: settings
                     configMap: {name: orders}
-  errors:
-  - rule: missing-value
-    file: k8s/cronjob.yaml
-    line: 14
-  loosely: true
+    compose.prod.yaml: null
   reference: 'kubernetes.io, Configure a Pod to Use a ConfigMap: files in the mount folder become inaccessible; not run'
+  findings:
+  - error missing-value k8s/cronjob.yaml:14
 
 - id: k8s-service-variables
   why: The kubelet sets NAME_SERVICE_HOST for each Service of the namespace.
@@ -1416,42 +958,14 @@
                       - name: PG_PASSWORD
                         valueFrom:
                           secretKeyRef: {name: orders, key: password}
-  errors: []
   reference: kubernetes.io, Service, Environment variables; not run
+  findings: []
 
 - id: k8s-envsubst-args
   why: The job that applies the manifest fills `${STAGE}` in `args` too.
   mode: committed
+  base: docker-entrypoint-resets-cmd
   files:
-    requirements.txt: |
-      dbt-core==1.11.0
-      dbt-postgres==1.10.0
-    dbt_project.yml: |
-      name: orders
-      version: '1.0'
-      profile: orders
-    models/one.sql: |
-      select 1 as id
-    profiles.yml: |
-      orders:
-        target: dev
-        outputs:
-          dev:
-            type: postgres
-            host: localhost
-            port: 5432
-            user: dev
-            password: "{{ env_var('DEV_PASSWORD') }}"
-            dbname: dw
-            schema: scratch
-          prod:
-            type: postgres
-            host: db.crm.io
-            port: 5432
-            user: etl
-            password: "{{ env_var('PG_PASSWORD') }}"
-            dbname: dw
-            schema: marts
     Dockerfile: |
       FROM python:3.12-slim
       WORKDIR /app
@@ -1488,37 +1002,16 @@
           steps:
             - uses: actions/checkout@v4
             - run: STAGE=prod envsubst < k8s/cronjob.yaml | kubectl apply -f -
-    prodgate.toml: |
-      [profile.prod]
-      provides = ["PG_PASSWORD"]
-  errors: []
+    compose.prod.yaml: null
   reference: envsubst turns the argument into `prod`
-  or_unchecked: true
+  findings:
+  - warning not-checked profiles.yml:3
 
 - id: kustomize-patch-with-image
   why: A patch that sets the image is no workload of its own.
   mode: committed
+  base: compose-dotenv-beside-file
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
-    Dockerfile: |
-      FROM python:3.12-slim
-      WORKDIR /app
-      COPY . .
-      RUN pip install -r requirements.txt
-      CMD ["python", "orders.py"]
     k8s/base/kustomization.yaml: |
       resources:
         - cronjob.yaml
@@ -1564,43 +1057,17 @@
                 containers:
                   - name: load
                     image: registry.crm.io/orders:2
-  errors: []
+    deploy/compose.yaml: null
+    .github/workflows/daily.yml: null
   reference: 'kustomize 5.6.0, `build k8s/overlays/prod`: one CronJob, with both variables'
-  or_unchecked: true
+  findings:
+  - warning not-checked k8s/overlays/prod/kustomization.yaml:3
 
 - id: kustomize-patch-sets-target
   why: Production's overlay replaces the arguments of the base.
   mode: committed
+  base: docker-entrypoint-resets-cmd
   files:
-    requirements.txt: |
-      dbt-core==1.11.0
-      dbt-postgres==1.10.0
-    dbt_project.yml: |
-      name: orders
-      version: '1.0'
-      profile: orders
-    models/one.sql: |
-      select 1 as id
-    profiles.yml: |
-      orders:
-        target: dev
-        outputs:
-          dev:
-            type: postgres
-            host: localhost
-            port: 5432
-            user: dev
-            password: "{{ env_var('DEV_PASSWORD') }}"
-            dbname: dw
-            schema: scratch
-          prod:
-            type: postgres
-            host: db.crm.io
-            port: 5432
-            user: etl
-            password: "{{ env_var('PG_PASSWORD') }}"
-            dbname: dw
-            schema: marts
     Dockerfile: |
       FROM python:3.12-slim
       WORKDIR /app
@@ -1650,46 +1117,17 @@
                 containers:
                   - name: load
                     args: [build, --target, prod]
-    prodgate.toml: |
-      [profile.prod]
-      provides = ["PG_PASSWORD"]
-  errors: []
+    compose.prod.yaml: null
   reference: 'kustomize 5.6.0, `build k8s/overlays/prod`: the arguments are `build --target prod`'
-  or_unchecked: true
+  findings:
+  - warning not-checked k8s/overlays/prod/kustomization.yaml:3
+  - warning not-checked profiles.yml:3
 
 - id: kustomize-generator-sets-target
   why: Production's overlay sets DBT_TARGET through a generator.
   mode: committed
+  base: docker-entrypoint-resets-cmd
   files:
-    requirements.txt: |
-      dbt-core==1.11.0
-      dbt-postgres==1.10.0
-    dbt_project.yml: |
-      name: orders
-      version: '1.0'
-      profile: orders
-    models/one.sql: |
-      select 1 as id
-    profiles.yml: |
-      orders:
-        target: dev
-        outputs:
-          dev:
-            type: postgres
-            host: localhost
-            port: 5432
-            user: dev
-            password: "{{ env_var('DEV_PASSWORD') }}"
-            dbname: dw
-            schema: scratch
-          prod:
-            type: postgres
-            host: db.crm.io
-            port: 5432
-            user: etl
-            password: "{{ env_var('PG_PASSWORD') }}"
-            dbname: dw
-            schema: marts
     Dockerfile: |
       FROM python:3.12-slim
       WORKDIR /app
@@ -1731,12 +1169,11 @@
                       - name: PG_PASSWORD
                         valueFrom:
                           secretKeyRef: {name: orders, key: password}
-    prodgate.toml: |
-      [profile.prod]
-      provides = ["PG_PASSWORD"]
-  errors: []
+    compose.prod.yaml: null
   reference: 'kustomize 5.6.0, `build k8s/overlays/prod`: the ConfigMap has DBT_TARGET=prod'
-  or_unchecked: true
+  findings:
+  - warning not-checked k8s/overlays/prod/kustomization.yaml:3
+  - warning not-checked profiles.yml:3
 
 - id: false-tls-inside-compose-network
   why: The host is a service of the same Compose file and publishes no port, so nothing crosses a network. A warning is enough.
@@ -1777,8 +1214,9 @@
           build: .
           environment:
             OLAP_PASSWORD: ${OLAP_PASSWORD}
-  errors: []
   reference: read in the repository that showed it; not run
+  findings:
+  - warning insecure-transport profiles.yml:11
 
 - id: false-own-mounted-settings
   why: The service mounts its own, untracked `.dlt`. It is not meant to read the root's.
@@ -1829,9 +1267,8 @@
             DESTINATION__POSTGRES__CREDENTIALS: ${WAREHOUSE_URL}
           volumes:
             - ./.dlt:/app/.dlt
-  errors: []
-  quiet: true
   reference: read in the repository that showed it; not run
+  findings: []
 
 - id: dbt-service-database-is-not-production
   why: A scheduled job builds the catalogue against its own throw-away service container, whose password it sets itself.
@@ -1878,8 +1315,9 @@
             - uses: actions/setup-python@v5
             - run: pip install dbt-postgres
             - run: dbt docs generate
-  errors: []
   reference: not run; the service takes the same password
+  findings:
+  - warning local-resource .github/workflows/nightly.yml:8 DW_HOST
 
 - id: written-env-file-with-comment
   why: An env file means the same, whether it is committed or a step writes it.
@@ -1905,7 +1343,7 @@
     requirements.txt: |
       dlt[postgres]==1.31.0
       python-dotenv[cli]
-  errors: []
+  findings: []
 
 - id: named-workflow-keeps-jobs-apart
   why: The variable of an unrelated job never reaches the pipeline.
@@ -1933,8 +1371,8 @@
       dlt.pipeline('o',destination='postgres').run([{'a':1}],table_name='t')
     requirements.txt: |
       dlt[postgres]==1.31.0
-  errors: []
   env_file: .github/workflows/daily.yml
+  findings: []
 
 - id: helm-values-hold-password
   why: A chart's values give the pipeline a literal password.
@@ -1986,7 +1424,6 @@
       destinations=["postgres"]
     requirements.txt: |
       dlt[postgres]==1.31.0
-  errors:
-  - rule: inline-secret
-    file: chart/values-prod.yaml
-    line: 2
+  findings:
+  - warning not-checked chart/Chart.yaml:2
+  - error inline-secret chart/values-prod.yaml:2

@@ -35,8 +35,10 @@
       @asset
       def sample():
           dlt.pipeline("sample", destination="duckdb").run([{"id": 1}], table_name="t")
-  errors: []
   reference: read in the repository that showed it; not run
+  findings:
+  - warning not-checked lessons/first_steps.py:1
+  - warning missing-dependency requirements.txt:1
 
 - id: false-assistant-helper-is-production
   why: A script in a coding assistant's hidden folder is not production.
@@ -56,8 +58,9 @@
 
       if __name__ == "__main__":
           dlt.pipeline("probe", destination=sys.argv[1]).sync_destination()
-  errors: []
   reference: read in the repository that showed it; not run
+  findings:
+  - warning not-checked .claude/skills/probe/try_login.py:1
 
 - id: report-dbt-package-docs-job-lacks-variable
   why: A package's documentation job, run in its integration_tests project, lacked the login variables of the target that it took.
@@ -109,11 +112,9 @@
             - run: pip install dbt-core==1.11.17 dbt-postgres==1.11.0
             - run: dbt deps && dbt docs generate
               working-directory: integration_tests
-  reference: 'https://github.com/snowplow/dbt-snowplow-utils/issues/116 ; run, dbt 1.11.17: dbt parse stops without CI_HOST. prodgate does find this if
-    integration_tests is named as the target'
-  errors:
-  - rule: missing-value
-    file: .github/workflows/pages.yml
-    line: 15
-    mentions: CI_HOST
-  loosely: true
+  reference: 'https://github.com/snowplow/dbt-snowplow-utils/issues/116 ; run, dbt 1.11.17: dbt parse stops without CI_HOST. prodgate does find this if integration_tests is named as the target'
+  findings:
+  - error missing-value .github/workflows/pages.yml:15
+  - warning not-checked dbt_project.yml:1
+  mentions:
+  - CI_HOST

@@ -48,37 +48,14 @@
     directory: .
     production: true
     complete: true
-  errors: []
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive
-    was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive was not run'
+  findings: []
 
 - id: run-step-lacks-token
   why: The step lacks the source's secret.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -100,40 +77,17 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 11
-    mentions: SOURCES__CRM__API_KEY
   reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, resolving only: ConfigFieldMissingException. Which variables arrive was not run'
+  findings:
+  - error missing-value .github/workflows/daily.yml:11
+  mentions:
+  - SOURCES__CRM__API_KEY
 
 - id: run-other-step-env
   why: A step's variables do not reach the next step.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -158,40 +112,17 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 14
-    mentions: SOURCES__CRM__API_KEY
   reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, resolving only: ConfigFieldMissingException. Which variables arrive was not run'
+  findings:
+  - error missing-value .github/workflows/daily.yml:14
+  mentions:
+  - SOURCES__CRM__API_KEY
 
 - id: run-near-miss
   why: A misspelt variable is where the value is missing.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -214,41 +145,17 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 6
-    mentions: SOURCES__CRM__API_KEY
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCE__CRM__API_KEY, resolving only: ConfigFieldMissingException. Which variables
-    arrive was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCE__CRM__API_KEY, resolving only: ConfigFieldMissingException. Which variables arrive was not run'
+  findings:
+  - error missing-value .github/workflows/daily.yml:6 SOURCE__CRM__API_KEY
+  mentions:
+  - SOURCES__CRM__API_KEY
 
 - id: run-declaration-does-not-fill
   why: A declaration does not fill a complete run.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -273,40 +180,17 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 13
-    mentions: SOURCES__CRM__API_KEY
   reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, resolving only: ConfigFieldMissingException. Which variables arrive was not run'
+  findings:
+  - error missing-value .github/workflows/daily.yml:13
+  mentions:
+  - SOURCES__CRM__API_KEY
 
 - id: run-generated-workflow
   why: The actions of dlt deploy are harmless.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -331,37 +215,14 @@
     directory: .
     production: true
     complete: true
-  errors: []
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive
-    was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive was not run'
+  findings: []
 
 - id: run-activate-is-harmless
   why: Activating a virtual environment hides no variable.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -385,40 +246,17 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 15
-    mentions: SOURCES__CRM__API_KEY
   reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, resolving only: ConfigFieldMissingException. Which variables arrive was not run'
+  findings:
+  - error missing-value .github/workflows/daily.yml:15
+  mentions:
+  - SOURCES__CRM__API_KEY
 
 - id: run-github-env
   why: An earlier write to GITHUB_ENV counts.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -441,37 +279,14 @@
     directory: .
     production: true
     complete: true
-  errors: []
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive
-    was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive was not run'
+  findings: []
 
 - id: run-github-env-same-step
   why: GITHUB_ENV reaches only later steps.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -495,42 +310,17 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line:
-    - 14
-    - 15
-    mentions: SOURCES__CRM__API_KEY
   reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, resolving only: ConfigFieldMissingException. Which variables arrive was not run'
+  findings:
+  - error missing-value .github/workflows/daily.yml:15
+  mentions:
+  - SOURCES__CRM__API_KEY
 
 - id: run-export-earlier-step
   why: An export ends with its step.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -553,42 +343,17 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line:
-    - 13
-    - 14
-    mentions: SOURCES__CRM__API_KEY
   reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, resolving only: ConfigFieldMissingException. Which variables arrive was not run'
+  findings:
+  - error missing-value .github/workflows/daily.yml:14
+  mentions:
+  - SOURCES__CRM__API_KEY
 
 - id: run-prefix-assignment
   why: NAME=value in front of the command counts.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -612,37 +377,14 @@
     directory: .
     production: true
     complete: true
-  errors: []
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive
-    was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive was not run'
+  findings: []
 
 - id: run-cloud-login-no-password
   why: A cloud login gives no database password.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -666,39 +408,15 @@
     starts: orders.py
     directory: .
     production: true
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 16
   reference: 'dlt 1.31.0, `python orders.py` in `.` with SOURCES__CRM__API_KEY, resolving only: ConfigFieldMissingException. Which variables arrive was not run'
+  findings:
+  - error missing-value .github/workflows/daily.yml:16
 
 - id: run-vault-declared
   why: An unknown action makes the run incomplete, so declarations fill it.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -724,36 +442,14 @@
     directory: .
     production: true
     complete: false
-  errors: []
   reference: read in the platform's and the tool's documentation; not run
+  findings: []
 
 - id: run-self-hosted-undeclared
   why: An incomplete run that lacks a value is judged as today.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -775,40 +471,17 @@
     directory: .
     production: true
     complete: false
-  errors:
-  - rule: missing-value
-    file: orders.py
-    line: 7
-    mentions: SOURCES__CRM__API_KEY
   reference: read in the platform's and the tool's documentation; not run
+  findings:
+  - error missing-value orders.py:7
+  mentions:
+  - SOURCES__CRM__API_KEY
 
 - id: run-opaque-secrets-file
   why: A file written from a secret supplies what is absent.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -830,36 +503,14 @@
     starts: orders.py
     directory: .
     production: true
-  errors: []
   reference: read in the platform's and the tool's documentation; not run
+  findings: []
 
 - id: run-heredoc
   why: A here-document is read as the file.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -886,36 +537,14 @@
     directory: .
     production: true
     complete: true
-  errors: []
   reference: read in the platform's and the tool's documentation; not run
+  findings: []
 
 - id: run-heredoc-wrong-key
   why: The written file lacks the needed key.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -940,40 +569,17 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 16
-    mentions: SOURCES__CRM__API_KEY
   reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, resolving only: ConfigFieldMissingException. Which variables arrive was not run'
+  findings:
+  - error missing-value .github/workflows/daily.yml:16
+  mentions:
+  - SOURCES__CRM__API_KEY
 
 - id: run-heredoc-then-sed
   why: A file edited after it was written holds no placeholder.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -1000,36 +606,14 @@
     starts: orders.py
     directory: .
     production: true
-  errors: []
   reference: read in the platform's and the tool's documentation; not run
+  findings: []
 
 - id: run-literal-secret
   why: A production run sets a literal secret.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -1052,40 +636,15 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: inline-secret
-    file: .github/workflows/daily.yml
-    line: 6
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive
-    was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive was not run'
+  findings:
+  - error inline-secret .github/workflows/daily.yml:6
 
 - id: run-dev-mode
   why: A production run sets development mode.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -1110,54 +669,15 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: not-production-mode
-    file: .github/workflows/daily.yml
-    line: 16
   reference: read in the platform's and the tool's documentation; not run
+  findings:
+  - error not-production-mode .github/workflows/daily.yml:16 DEV_MODE
 
 - id: run-pull-request-dev-mode
   why: Production rules spare a pull request's run.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
-    .github/workflows/daily.yml: |
-      on:
-        schedule:
-          - cron: '15 3 * * *'
-      env:
-        DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE }}
-        SOURCES__CRM__API_KEY: ${{ secrets.API }}
-      jobs:
-        load:
-          runs-on: ubuntu-latest
-          steps:
-            - uses: actions/checkout@v4
-            - uses: actions/setup-python@v5
-            - run: pip install -r requirements.txt
-            - run: python orders.py
     .github/workflows/review.yml: |
       on:
         pull_request:
@@ -1186,36 +706,14 @@
     directory: .
     production: false
     complete: true
-  errors: []
   reference: read in the platform's and the tool's documentation; not run
+  findings: []
 
 - id: run-after-another-workflow
   why: workflow_run is a production trigger.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         workflow_run:
@@ -1238,26 +736,17 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 14
-    mentions: SOURCES__CRM__API_KEY
   reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, resolving only: ConfigFieldMissingException. Which variables arrive was not run'
+  findings:
+  - error missing-value .github/workflows/daily.yml:14
+  mentions:
+  - SOURCES__CRM__API_KEY
 
 - id: run-environ-missing
   why: Reached code needs a plain variable.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
     orders.py: |
       import os
 
@@ -1274,21 +763,6 @@
       if __name__ == "__main__":
           pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
           pipeline.run(crm())
-    .github/workflows/daily.yml: |
-      on:
-        schedule:
-          - cron: '15 3 * * *'
-      env:
-        DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE }}
-        SOURCES__CRM__API_KEY: ${{ secrets.API }}
-      jobs:
-        load:
-          runs-on: ubuntu-latest
-          steps:
-            - uses: actions/checkout@v4
-            - uses: actions/setup-python@v5
-            - run: pip install -r requirements.txt
-            - run: python orders.py
   runs:
   - file: .github/workflows/daily.yml
     tool: dlt
@@ -1296,27 +770,17 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 14
-    mentions: CRM_REGION
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: KeyError. Which variables arrive was not
-    run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: KeyError. Which variables arrive was not run'
+  findings:
+  - error missing-value .github/workflows/daily.yml:14
+  mentions:
+  - CRM_REGION
 
 - id: run-environ-from-platform
   why: The runner sets GITHUB_SHA itself.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
     orders.py: |
       import os
 
@@ -1333,21 +797,6 @@
       if __name__ == "__main__":
           pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
           pipeline.run(crm())
-    .github/workflows/daily.yml: |
-      on:
-        schedule:
-          - cron: '15 3 * * *'
-      env:
-        DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE }}
-        SOURCES__CRM__API_KEY: ${{ secrets.API }}
-      jobs:
-        load:
-          runs-on: ubuntu-latest
-          steps:
-            - uses: actions/checkout@v4
-            - uses: actions/setup-python@v5
-            - run: pip install -r requirements.txt
-            - run: python orders.py
   runs:
   - file: .github/workflows/daily.yml
     tool: dlt
@@ -1355,37 +804,14 @@
     directory: .
     production: true
     complete: true
-  errors: []
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, GITHUB_SHA, resolving only: resolves everything. Which variables
-    arrive was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, GITHUB_SHA, resolving only: resolves everything. Which variables arrive was not run'
+  findings: []
 
 - id: run-wrong-folder
   why: dlt seeks .dlt in the working folder, not beside the script.
   mode: committed
+  base: run-working-directory
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    ingest/orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value, base_url: str = dlt.config.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
-    ingest/.dlt/config.toml: |
-      [sources.crm]
-      base_url = "https://api.crm.io"
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -1408,12 +834,9 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 14
-  reference: 'dlt 1.31.0, `python ingest/orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: ConfigFieldMissingException. Which
-    variables arrive was not run'
+  reference: 'dlt 1.31.0, `python ingest/orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: ConfigFieldMissingException. Which variables arrive was not run'
+  findings:
+  - error missing-value .github/workflows/daily.yml:14
 
 - id: run-working-directory
   why: working-directory selects the settings.
@@ -1465,37 +888,14 @@
     directory: ingest
     production: true
     complete: true
-  errors: []
-  reference: 'dlt 1.31.0, `python orders.py` in `ingest` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables
-    arrive was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `ingest` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive was not run'
+  findings: []
 
 - id: run-project-dir-variable
   why: DLT_PROJECT_DIR moves the settings.
   mode: committed
+  base: run-working-directory
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    ingest/orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value, base_url: str = dlt.config.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
-    ingest/.dlt/config.toml: |
-      [sources.crm]
-      base_url = "https://api.crm.io"
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -1519,37 +919,14 @@
     directory: .
     production: true
     complete: true
-  errors: []
-  reference: 'dlt 1.31.0, `python ingest/orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, DLT_PROJECT_DIR=ingest, resolving only: resolves
-    everything. Which variables arrive was not run'
+  reference: 'dlt 1.31.0, `python ingest/orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, DLT_PROJECT_DIR=ingest, resolving only: resolves everything. Which variables arrive was not run'
+  findings: []
 
 - id: run-renamed-script
   why: The command names a script that is gone.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -1573,39 +950,15 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: unresolved-binding
-    file: .github/workflows/daily.yml
-    line: 15
   reference: read in the platform's and the tool's documentation; not run
+  findings:
+  - error unresolved-binding .github/workflows/daily.yml:15
 
 - id: run-unused-sample
   why: An unreached sample needs nothing.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     sample.py: |
       import os
 
@@ -1620,21 +973,6 @@
       if __name__ == "__main__":
           pipeline = dlt.pipeline("orders", destination="snowflake", dataset_name="raw")
           pipeline.run(chess())
-    .github/workflows/daily.yml: |
-      on:
-        schedule:
-          - cron: '15 3 * * *'
-      env:
-        DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE }}
-        SOURCES__CRM__API_KEY: ${{ secrets.API }}
-      jobs:
-        load:
-          runs-on: ubuntu-latest
-          steps:
-            - uses: actions/checkout@v4
-            - uses: actions/setup-python@v5
-            - run: pip install -r requirements.txt
-            - run: python orders.py
   runs:
   - file: .github/workflows/daily.yml
     tool: dlt
@@ -1642,37 +980,15 @@
     directory: .
     production: true
     complete: true
-  errors: []
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive
-    was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive was not run'
+  findings:
+  - warning not-checked sample.py:1
 
 - id: run-make-target
   why: A make target is followed.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     Makefile: "load:\n\tpython orders.py\n"
     .github/workflows/daily.yml: |
       on:
@@ -1696,37 +1012,14 @@
     directory: .
     production: true
     complete: true
-  errors: []
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive
-    was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive was not run'
+  findings: []
 
 - id: run-shell-script
   why: A script of the repository is followed.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     bin/load.sh: |
       #!/bin/sh
       set -eu
@@ -1752,40 +1045,17 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 13
-    mentions: SOURCES__CRM__API_KEY
   reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, resolving only: ConfigFieldMissingException. Which variables arrive was not run'
+  findings:
+  - error missing-value .github/workflows/daily.yml:13
+  mentions:
+  - SOURCES__CRM__API_KEY
 
 - id: run-may-fail
   why: A step that may fail gives warnings.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -1808,41 +1078,17 @@
     directory: .
     production: true
     complete: true
-  errors: []
-  warnings:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 13
-    mentions: SOURCES__CRM__API_KEY
   reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, resolving only: ConfigFieldMissingException. Which variables arrive was not run'
+  findings:
+  - warning missing-value .github/workflows/daily.yml:13
+  mentions:
+  - SOURCES__CRM__API_KEY
 
 - id: run-reusable-inherit
   why: Secrets are passed down by inherit.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/shared-load.yml: |
       on:
         workflow_call:
@@ -1871,37 +1117,14 @@
     directory: .
     production: true
     complete: true
-  errors: []
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive
-    was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive was not run'
+  findings: []
 
 - id: run-reusable-caller-env
   why: The caller's env does not reach a reusable workflow.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/shared-load.yml: |
       on:
         workflow_call:
@@ -1931,40 +1154,17 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-value
-    file: .github/workflows/shared-load.yml
-    line: 12
-    mentions: SOURCES__CRM__API_KEY
   reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, resolving only: ConfigFieldMissingException. Which variables arrive was not run'
+  findings:
+  - error missing-value .github/workflows/shared-load.yml:12
+  mentions:
+  - SOURCES__CRM__API_KEY
 
 - id: run-matrix-scripts
   why: Each matrix value is a run.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     extra.py: |
       import os
 
@@ -2010,52 +1210,16 @@
     directory: .
     production: true
     complete: true
-  errors: []
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive
-    was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive was not run'
+  findings: []
 
 - id: run-dependency-missing
   why: The postgres driver is not installed.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
     requirements.txt: |
       dlt[duckdb]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
-    .github/workflows/daily.yml: |
-      on:
-        schedule:
-          - cron: '15 3 * * *'
-      env:
-        DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE }}
-        SOURCES__CRM__API_KEY: ${{ secrets.API }}
-      jobs:
-        load:
-          runs-on: ubuntu-latest
-          steps:
-            - uses: actions/checkout@v4
-            - uses: actions/setup-python@v5
-            - run: pip install -r requirements.txt
-            - run: python orders.py
   runs:
   - file: .github/workflows/daily.yml
     tool: dlt
@@ -2063,56 +1227,18 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-dependency
-    file: requirements.txt
-    line: 1
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: ModuleNotFoundError. Which variables arrive
-    was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: ModuleNotFoundError. Which variables arrive was not run'
+  findings:
+  - error missing-dependency requirements.txt:1
 
 - id: run-dependency-frozen
   why: The driver may be listed without the extra.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
     requirements.txt: |
       dlt==1.31.0
       psycopg2-binary==2.9.10
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
-    .github/workflows/daily.yml: |
-      on:
-        schedule:
-          - cron: '15 3 * * *'
-      env:
-        DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE }}
-        SOURCES__CRM__API_KEY: ${{ secrets.API }}
-      jobs:
-        load:
-          runs-on: ubuntu-latest
-          steps:
-            - uses: actions/checkout@v4
-            - uses: actions/setup-python@v5
-            - run: pip install -r requirements.txt
-            - run: python orders.py
   runs:
   - file: .github/workflows/daily.yml
     tool: dlt
@@ -2120,36 +1246,14 @@
     directory: .
     production: true
     complete: true
-  errors: []
   reference: read in the platform's and the tool's documentation; not run
+  findings: []
 
 - id: run-dependency-other-file
   why: Only the file that the run installs counts.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     requirements_github_action.txt: |
       dlt==1.31.0
     .github/workflows/daily.yml: |
@@ -2174,40 +1278,15 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-dependency
-    file: requirements_github_action.txt
-    line: 1
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: ModuleNotFoundError. Which variables arrive
-    was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: ModuleNotFoundError. Which variables arrive was not run'
+  findings:
+  - error missing-dependency requirements_github_action.txt:1
 
 - id: run-compose-image-command
   why: A service runs its image's command.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     Dockerfile: |
       FROM python:3.12-slim
       WORKDIR /app
@@ -2221,6 +1300,7 @@
           environment:
             DESTINATION__POSTGRES__CREDENTIALS: ${WAREHOUSE}
             SOURCES__CRM__API_KEY: ${API}
+    .github/workflows/daily.yml: null
   runs:
   - file: compose.prod.yaml
     tool: dlt
@@ -2228,37 +1308,14 @@
     directory: .
     production: true
     complete: true
-  errors: []
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive
-    was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive was not run'
+  findings: []
 
 - id: run-compose-lacks-token
   why: A production service lacks a value.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     Dockerfile: |
       FROM python:3.12-slim
       WORKDIR /app
@@ -2272,6 +1329,7 @@
           command: python orders.py
           environment:
             DESTINATION__POSTGRES__CREDENTIALS: ${WAREHOUSE}
+    .github/workflows/daily.yml: null
   runs:
   - file: compose.prod.yaml
     tool: dlt
@@ -2279,12 +1337,11 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-value
-    file: compose.prod.yaml
-    line: 4
-    mentions: SOURCES__CRM__API_KEY
   reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, resolving only: ConfigFieldMissingException. Which variables arrive was not run'
+  findings:
+  - error missing-value compose.prod.yaml:4
+  mentions:
+  - SOURCES__CRM__API_KEY
 
 - id: run-image-leaves-settings-out
   why: The image has no .dlt folder.
@@ -2337,60 +1394,21 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: missing-value
-    file: compose.prod.yaml
-    line: 4
   reference: read in the platform's and the tool's documentation; not run
+  findings:
+  - error missing-value compose.prod.yaml:4
 
 - id: run-dockerfile-beside-workflow
   why: A bare image demands nothing beside another production run.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     Dockerfile: |
       FROM python:3.12-slim
       WORKDIR /app
       COPY . .
       RUN pip install -r requirements.txt
       CMD ["python", "orders.py"]
-    .github/workflows/daily.yml: |
-      on:
-        schedule:
-          - cron: '15 3 * * *'
-      env:
-        DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE }}
-        SOURCES__CRM__API_KEY: ${{ secrets.API }}
-      jobs:
-        load:
-          runs-on: ubuntu-latest
-          steps:
-            - uses: actions/checkout@v4
-            - uses: actions/setup-python@v5
-            - run: pip install -r requirements.txt
-            - run: python orders.py
   runs:
   - file: .github/workflows/daily.yml
     tool: dlt
@@ -2404,37 +1422,14 @@
     directory: .
     production: false
     complete: false
-  errors: []
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive
-    was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive was not run'
+  findings: []
 
 - id: run-kubernetes-secret-refs
   why: Named references to a Secret supply those names.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     Dockerfile: |
       FROM python:3.12-slim
       WORKDIR /app
@@ -2461,6 +1456,7 @@
                   - name: SOURCES__CRM__API_KEY
                     valueFrom:
                       secretKeyRef: {name: orders, key: k1}
+    .github/workflows/daily.yml: null
   runs:
   - file: k8s/load.yaml
     tool: dlt
@@ -2468,37 +1464,14 @@
     directory: .
     production: true
     complete: true
-  errors: []
-  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive
-    was not run'
+  reference: 'dlt 1.31.0, `python orders.py` in `.` with DESTINATION__POSTGRES__CREDENTIALS, SOURCES__CRM__API_KEY, resolving only: resolves everything. Which variables arrive was not run'
+  findings: []
 
 - id: run-gitlab-extends-dev-mode
   why: Variables arrive through extends.
   mode: committed
+  base: run-workflow-env
   files:
-    .gitignore: |
-      secrets.toml
-      settings.yaml
-      .env
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    .dlt/config.toml: |
-      [runtime]
-      log_level = "INFO"
-    orders.py: |
-      import os
-
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .gitlab-ci.yml: |
       .base:
         image: python:3.12
@@ -2513,6 +1486,7 @@
         script:
           - pip install -r requirements.txt
           - python orders.py
+    .github/workflows/daily.yml: null
   runs:
   - file: .gitlab-ci.yml
     tool: dlt
@@ -2520,11 +1494,9 @@
     directory: .
     production: true
     complete: false
-  errors:
-  - rule: not-production-mode
-    file: .gitlab-ci.yml
-    line: 6
   reference: read in the platform's and the tool's documentation; not run
+  findings:
+  - error not-production-mode .gitlab-ci.yml:6 DEV_MODE
 
 - id: run-sayn-variables
   why: SAYN gets both credentials from variables.
@@ -2563,8 +1535,8 @@
     directory: .
     production: true
     complete: true
-  errors: []
   reference: read in the platform's and the tool's documentation; not run
+  findings: []
 
 - id: run-sayn-lacks-credential
   why: A complete SAYN run lacks a credential.
@@ -2602,12 +1574,11 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: unresolved-binding
-    file: .github/workflows/daily.yml
-    line: 13
-    mentions: crm
   reference: read in the platform's and the tool's documentation; not run
+  findings:
+  - error unresolved-binding .github/workflows/daily.yml:13
+  mentions:
+  - crm
 
 - id: run-etlantic-profile
   why: The flag chooses the profile.
@@ -2652,34 +1623,15 @@
     directory: .
     production: true
     complete: true
-  errors: []
   reference: read in the platform's and the tool's documentation; not run
+  findings:
+  - warning unresolved-binding profiles/production.json:6
 
 - id: run-etlantic-unknown-profile
   why: The command names a profile that does not exist.
   mode: committed
+  base: run-etlantic-profile
   files:
-    requirements.txt: |
-      etlantic==0.59.0
-    pipeline.py: |
-      from etlantic import Data, Extract, Load, Pipeline
-
-
-      class Row(Data):
-          id: int
-
-
-      class Copy(Pipeline):
-          raw: Extract[Row] = Extract(asset="orders")
-          out: Load[Row] = Load(input=raw, asset="landed")
-    profiles/production.json: |
-      {
-        "name": "production",
-        "security_mode": "production",
-        "validation_policy": "strict",
-        "plugin_allowlist": {"etlantic": ">=0.50,<0.60"},
-        "assets": {"orders": "json://in/rows.json", "landed": "json://out/rows.json"}
-      }
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -2698,8 +1650,6 @@
     directory: .
     production: true
     complete: true
-  errors:
-  - rule: unknown-profile
-    file: .github/workflows/daily.yml
-    line: 11
   reference: read in the platform's and the tool's documentation; not run
+  findings:
+  - error unknown-profile .github/workflows/daily.yml:11

@@ -2,19 +2,8 @@
 - id: sayn-docs-settings-placeholders
   why: The documentation's settings.yaml with its bracket placeholders left in; six are YAML lists, and only the selected profile's credential counts.
   profile: prod
+  base: sayn-docs-settings-filled-prod
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        table_prefix: ''
-        schema_logs: analytics_logs
-        schema_staging: analytics_staging
-        schema_models: analytics_models
     settings.yaml: |
       default_profile: dev
 
@@ -53,24 +42,15 @@
           schema: [schema]
           warehouse: [warehouse]
           role: [role]
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: "{{ schema_models }}.{{ table_prefix }}orders"
-    sql/orders.sql: |
-      SELECT order_id FROM {{ schema_logs }}.raw_orders
   reference: 'sayn 0.6.17 loads the settings, then stops while building the snowflake URL: TypeError, no file or line'
-  errors:
-  - {rule: placeholder-value, file: settings.yaml, line: 31}
-  - {rule: placeholder-value, file: settings.yaml, line: 32}
-  - {rule: placeholder-value, file: settings.yaml, line: 33}
-  - {rule: placeholder-value, file: settings.yaml, line: 34}
-  - {rule: placeholder-value, file: settings.yaml, line: 35}
-  - {rule: placeholder-value, file: settings.yaml, line: 36}
-  - {rule: placeholder-value, file: settings.yaml, line: 37}
+  findings:
+  - error placeholder-value settings.yaml:31
+  - error placeholder-value settings.yaml:32
+  - error placeholder-value settings.yaml:33
+  - error placeholder-value settings.yaml:34
+  - error placeholder-value settings.yaml:35
+  - error placeholder-value settings.yaml:36
+  - error placeholder-value settings.yaml:37
 
 - id: sayn-docs-settings-filled-prod
   why: The documentation's settings.yaml filled in; prod has no parameters, so those of project.yaml apply.
@@ -136,83 +116,24 @@
     sql/orders.sql: |
       SELECT order_id FROM {{ schema_logs }}.raw_orders
   reference: sayn 0.6.17 loads the project and builds the snowflake engine (run halted before connecting)
-  errors: []
   resolved:
     parameters.table_prefix: ''
     parameters.schema_models: analytics_models
     credentials.warehouse.type: snowflake
     credentials.warehouse.database: analytics
     default_db: warehouse
+  findings: []
 
 - id: sayn-docs-settings-filled-default-profile
   why: With no profile named, default_profile selects dev and its parameters win.
-  files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        table_prefix: ''
-        schema_logs: analytics_logs
-        schema_staging: analytics_staging
-        schema_models: analytics_models
-    settings.yaml: |
-      default_profile: dev
-
-      profiles:
-        dev:
-          credentials:
-            warehouse: snowflake-songoku
-
-          parameters:
-            table_prefix: songoku_
-            schema_logs: analytics_logs
-            schema_staging: analytics_adhoc
-            schema_models: analytics_adhoc
-
-        prod:
-          credentials:
-            warehouse: snowflake-prod
-
-      credentials:
-        snowflake-songoku:
-          type: snowflake
-          account: acme-eu1
-          user: songoku
-          password: "<<secret:password>>"
-          database: analytics_dev
-          schema: analytics_adhoc
-          warehouse: adhoc_wh
-          role: analyst
-
-        snowflake-prod:
-          type: snowflake
-          account: acme-eu1
-          user: etl
-          password: "<<secret:password>>"
-          database: analytics
-          schema: analytics_models
-          warehouse: etl_wh
-          role: etl
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: "{{ schema_models }}.{{ table_prefix }}orders"
-    sql/orders.sql: |
-      SELECT order_id FROM {{ schema_logs }}.raw_orders
+  base: sayn-docs-settings-filled-prod
   reference: sayn 0.6.17 loads the project and builds the snowflake engine (run halted before connecting)
-  errors: []
   resolved:
     parameters.table_prefix: songoku_
     parameters.schema_staging: analytics_adhoc
     credentials.warehouse.type: snowflake
     credentials.warehouse.user: songoku
+  findings: []
 
 - id: sayn-docs-env-ellipses
   why: 'The documentation''s variables with their ... left in: valid YAML, but each credential has a placeholder and lacks required fields.'
@@ -231,46 +152,13 @@
 
       key1: value1
       key2: value2
-  files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-        - backend
-      default_db: warehouse
-      parameters:
-        table_prefix: ''
-        schema_logs: analytics_logs
-        schema_staging: analytics_staging
-        schema_models: analytics_models
-        dict_param: {}
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: "{{ schema_models }}.{{ table_prefix }}orders"
-    sql/orders.sql: |
-      SELECT order_id FROM {{ schema_logs }}.raw_orders
-    tasks/extract.yaml: |
-      tasks:
-        customers:
-          type: copy
-          source:
-            db: backend
-            table: customers
-          destination:
-            table: customers
+  base: sayn-docs-env-filled
   reference: 'policy: sayn 0.6.17 accepts this: ... is read as a string and both engines are built (run halted before connecting)'
-  errors:
-  - {rule: placeholder-value, variable: SAYN_CREDENTIAL_warehouse}
-  - {rule: missing-value, variable: SAYN_CREDENTIAL_warehouse}
-  - {rule: placeholder-value, variable: SAYN_CREDENTIAL_backend}
-  - {rule: missing-value, variable: SAYN_CREDENTIAL_backend}
+  findings:
+  - error missing-value project.yaml:2 SAYN_CREDENTIAL_warehouse
+  - error placeholder-value project.yaml:2 SAYN_CREDENTIAL_warehouse
+  - error missing-value project.yaml:3 SAYN_CREDENTIAL_backend
+  - error placeholder-value project.yaml:3 SAYN_CREDENTIAL_backend
 
 - id: sayn-docs-env-filled
   why: The documentation's variables filled in, with no settings.yaml, as in CI.
@@ -327,7 +215,6 @@
           destination:
             table: customers
   reference: sayn 0.6.17 loads the project and builds the snowflake engine (run halted before connecting); backend is loaded but unused, its group being excluded
-  errors: []
   resolved:
     parameters.table_prefix: songoku_
     parameters.dict_param.key2: value2
@@ -335,20 +222,13 @@
     credentials.backend.host: host.example.com
     default_run.exclude:
     - group:extract
+  findings: []
 
 - id: sayn-docs-default-run
   why: The documentation's default_run placed where SAYN reads it, under profiles.
   profile: dev
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       default_profile: dev
       profiles:
@@ -366,41 +246,24 @@
         prod_db:
           type: sqlite
           database: data_prod.db
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
     tasks/extract.yaml: |
       tasks:
         fetch_orders:
           type: dummy
   reference: sayn 0.6.17 runs to the end, exit 0, leaving out the extract group
-  errors: []
   resolved:
     default_run:
       include: []
       exclude:
       - group:extract
       upstream_prod: false
+  findings: []
 
 - id: sayn-docs-default-run-one-line
   why: The documentation prints its default_run example on one line, which is not YAML.
   profile: dev
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       default_profile: dev
       profiles:
@@ -418,36 +281,19 @@
           type: sqlite
           database: data_prod.db
       profile: dev: default_run: -x group:extract
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
     tasks/extract.yaml: |
       tasks:
         fetch_orders:
           type: dummy
   reference: 'sayn 0.6.17 stops: parsing error, with file and line'
-  errors:
-  - {rule: parse-error, file: settings.yaml, line: 16}
+  findings:
+  - error parse-error settings.yaml:16
 
 - id: sayn-docs-default-run-singular-key
   why: Indented properly, the documentation's example still says profile where SAYN wants profiles.
   profile: dev
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       default_profile: dev
       profiles:
@@ -467,31 +313,19 @@
       profile:
         dev:
           default_run: -x group:extract
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
     tasks/extract.yaml: |
       tasks:
         fetch_orders:
           type: dummy
   reference: 'sayn 0.6.17 stops: extra fields not permitted, no file or line'
-  errors:
-  - {rule: unknown-key, file: settings.yaml, line: 16}
+  findings:
+  - error unknown-key settings.yaml:16
 
 - id: sayn-docs-api-key-placeholder
   why: The documentation's api credential, whose value is merely the field's own name.
   profile: prod
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
     project.yaml: |
       required_credentials:
         - warehouse
@@ -516,15 +350,6 @@
         credential_name:
           type: api
           api_key: 'api_key'
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
     python/__init__.py: ''
     python/loaders.py: |
       from sayn import task
@@ -534,24 +359,16 @@
       def load_rates(context, rates):
           context.info(f"{len(rates)} settings for the rates service")
   reference: 'policy: sayn 0.6.17 accepts this: exit 0'
-  errors:
-  - {rule: placeholder-value, file: settings.yaml, line: 12}
+  findings:
+  - error placeholder-value settings.yaml:12
 
 - id: sayn-named-profile-ignores-env
   why: Naming a profile switches the variables off, contrary to the documentation.
   profile: prod
   env:
     SAYN_PARAMETER_region: apac
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       default_profile: dev
       profiles:
@@ -570,21 +387,11 @@
         prod_db:
           type: sqlite
           database: data_prod.db
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: sayn 0.6.17 runs to the end, exit 0, using the profile's value
-  errors: []
-  warnings:
-  - {rule: ignored-setting, variable: SAYN_PARAMETER_region}
   resolved:
     parameters.region: us
+  findings:
+  - warning ignored-setting project.yaml:4 SAYN_PARAMETER_region
 
 - id: sayn-ci-upper-case-variables
   why: Upper-case variable names match lower-case declarations; values keep their case.
@@ -612,11 +419,11 @@
     sql/orders.sql: |
       SELECT 1 AS order_id, '{{ region }}' AS region
   reference: sayn 0.6.17 runs to the end, exit 0
-  errors: []
   resolved:
     parameters.region: EMEA
     credentials.warehouse.type: sqlite
     table_prefix: EU
+  findings: []
 
 - id: sayn-ci-parameters-decoded-as-yaml
   why: Every parameter variable is parsed as YAML 1.2.
@@ -627,11 +434,8 @@
     SAYN_PARAMETER_strict: 'true'
     SAYN_PARAMETER_channel: 'shop #2'
     SAYN_PARAMETER_markets: '["de", "fr"]'
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
     project.yaml: |
       required_credentials:
         - warehouse
@@ -641,17 +445,7 @@
         strict: false
         channel: web
         markets: []
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: sayn 0.6.17 runs to the end, exit 0
-  errors: []
   resolved:
     parameters.region: 'no'
     parameters.batch: 250
@@ -660,15 +454,13 @@
     parameters.markets:
     - de
     - fr
+  findings: []
 
 - id: sayn-yaml-1-2-scalars
   why: A profile called on, and scalars that PyYAML would read differently.
   profile: 'on'
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
     project.yaml: |
       required_credentials:
         - warehouse
@@ -688,36 +480,19 @@
         prod_db:
           type: sqlite
           database: data_prod.db
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: sayn 0.6.17 runs to the end, exit 0
-  errors: []
   resolved:
     parameters.region: 'no'
     parameters.store: 123
     parameters.limit: 1000.0
     parameters.cutoff: '12:30'
+  findings: []
 
 - id: sayn-dev-problems-stay-in-dev
   why: An undeclared parameter, localhost and a placeholder in dev do not touch prod.
   profile: prod
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       default_profile: dev
       profiles:
@@ -738,42 +513,16 @@
         prod_db:
           type: sqlite
           database: data_prod.db
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: sayn 0.6.17 runs to the end, exit 0
-  errors: []
   resolved:
     credentials.warehouse.database: data_prod.db
+  findings: []
 
 - id: sayn-template-names-all-defined
   why: Locals, loop variables, guards, comments, task parameters and built-ins are not undefined parameters.
   profile: prod
+  base: sayn-env-parameter-profile-without-parameters
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
-    settings.yaml: |
-      profiles:
-        prod:
-          credentials:
-            warehouse: prod_db
-      credentials:
-        prod_db:
-          type: sqlite
-          database: data_prod.db
     tasks/core.yaml: |
       tasks:
         orders:
@@ -793,16 +542,13 @@
       , '{% raw %}{{ literal }}{% endraw %}' AS pattern
       {% if not full_load %}WHERE '{{ region }}' <> ''{% endif %}
   reference: sayn 0.6.17 runs to the end, exit 0
-  errors: []
+  findings: []
 
 - id: sayn-db-from-preset-and-parameter
   why: The task's db comes through a preset and a parameter that the profile overrides.
   profile: prod
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
     project.yaml: |
       required_credentials:
         - warehouse
@@ -837,22 +583,17 @@
           preset: model
           file_name: orders.sql
           destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: sayn 0.6.17 runs to the end, exit 0, writing to the shop database
-  errors: []
   resolved:
     parameters.target_db: shop
+  findings: []
 
 - id: sayn-naming-layers
   why: 'Each naming key is layered on its own: project.yaml, then the profile, then a variable.'
   env:
     SAYN_TABLE_SUFFIX: blue
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
     project.yaml: |
       required_credentials:
         - warehouse
@@ -874,35 +615,18 @@
         prod_db:
           type: sqlite
           database: data_prod.db
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: sayn 0.6.17 runs to the end, exit 0, creating acme_orders_blue
-  errors: []
   resolved:
     table_prefix: acme
     table_suffix: blue
     schema_prefix: live
+  findings: []
 
 - id: sayn-unknown-profile
   why: No profile is called live.
   profile: live
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       default_profile: dev
       profiles:
@@ -919,59 +643,24 @@
         prod_db:
           type: sqlite
           database: data_prod.db
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'sayn 0.6.17 crashes: ValueError traceback, no line (run with another undefined name)'
-  errors:
-  - {rule: unknown-profile, file: settings.yaml, line: 2}
+  findings:
+  - error unknown-profile settings.yaml:2
 
 - id: sayn-ci-profile-without-settings
   why: Without settings.yaml there is one configuration, judged under the name given.
   profile: prod
   env:
     SAYN_CREDENTIAL_warehouse: '{"type": "sqlite", "database": "data_prod.db"}'
-  files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
+  base: sayn-ci-upper-case-variables
   reference: sayn 0.6.17 stops under -p (missing_settings_yaml); prodgate resolves it as a plain `sayn run` does
-  errors: []
+  findings: []
 
 - id: sayn-default-profile-missing
   why: Two profiles need default_profile even when one is named on the command line.
   profile: prod
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       profiles:
         dev:
@@ -987,32 +676,15 @@
         prod_db:
           type: sqlite
           database: data_prod.db
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'sayn 0.6.17 stops: cannot determine the default profile, no file or line'
-  errors:
-  - {rule: invalid-value, file: settings.yaml, line: 1}
+  findings:
+  - error invalid-value settings.yaml:1
 
 - id: sayn-dangling-credential-in-other-profile
   why: The dev profile points at an undefined credential, which stops prod too.
   profile: prod
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       default_profile: dev
       profiles:
@@ -1029,45 +701,18 @@
         prod_db:
           type: sqlite
           database: data_prod.db
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'sayn 0.6.17 stops: not declared in credentials, no file or line'
-  errors:
-  - {rule: unresolved-binding, file: settings.yaml, line: 5}
+  findings:
+  - error unresolved-binding settings.yaml:5
 
 - id: sayn-ci-credential-variable-empty
   why: An unset CI secret leaves the credential variable empty.
   env:
     SAYN_CREDENTIAL_warehouse: ''
-  files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
+  base: sayn-ci-upper-case-variables
   reference: 'sayn 0.6.17 stops: none is not an allowed value, without naming the variable'
-  errors:
-  - {rule: missing-value, variable: SAYN_CREDENTIAL_warehouse}
+  findings:
+  - error missing-value project.yaml:2 SAYN_CREDENTIAL_warehouse
 
 - id: sayn-env-parameter-profile-without-parameters
   why: A parameter variable crashes SAYN when the default profile has no parameters map.
@@ -1102,22 +747,14 @@
     sql/orders.sql: |
       SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'sayn 0.6.17 crashes: AttributeError traceback'
-  errors:
-  - {rule: invalid-value, file: settings.yaml, line: 2}
+  findings:
+  - error invalid-value settings.yaml:2
 
 - id: sayn-undeclared-parameter
   why: The profile sets a parameter that project.yaml does not declare.
   profile: prod
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       profiles:
         prod:
@@ -1129,32 +766,15 @@
         prod_db:
           type: sqlite
           database: data_prod.db
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'sayn 0.6.17 stops: wrong_parameters, no file or line'
-  errors:
-  - {rule: unknown-key, file: settings.yaml, line: 6}
+  findings:
+  - error unknown-key settings.yaml:6
 
 - id: sayn-duplicate-password-key
   why: The password is given twice; PyYAML would keep the last one silently.
   profile: prod
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       profiles:
         prod:
@@ -1168,63 +788,30 @@
           password: "<<secret:password>>"
           dbname: analytics
           password: "<<secret:password>>"
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'sayn 0.6.17 stops: duplicate key, with file and line, and prints both passwords'
-  errors:
-  - {rule: duplicate-key, file: settings.yaml, line: 12}
+  findings:
+  - error duplicate-key settings.yaml:12
 
 - id: sayn-project-unknown-key
   why: A misspelt key in project.yaml.
   profile: prod
+  base: sayn-env-parameter-profile-without-parameters
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
     project.yaml: |
       required_credentials:
         - warehouse
       parameters:
         region: eu
       schema_prefx: live
-    settings.yaml: |
-      profiles:
-        prod:
-          credentials:
-            warehouse: prod_db
-      credentials:
-        prod_db:
-          type: sqlite
-          database: data_prod.db
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'sayn 0.6.17 stops: extra fields not permitted, with file and line'
-  errors:
-  - {rule: unknown-key, file: project.yaml, line: 5}
+  findings:
+  - error unknown-key project.yaml:5
 
 - id: sayn-default-db-missing
   why: Two required credentials need default_db.
   profile: prod
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
     project.yaml: |
       required_credentials:
         - warehouse
@@ -1244,32 +831,15 @@
         shop_db:
           type: sqlite
           database: shop.db
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'sayn 0.6.17 crashes: KeyError traceback'
-  errors:
-  - {rule: invalid-value, file: project.yaml, line: 1}
+  findings:
+  - error invalid-value project.yaml:1
 
 - id: sayn-driver-option-outside-connect-args
   why: sslmode belongs under connect_args; at the top it reaches SQLAlchemy, which refuses it.
   profile: prod
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       profiles:
         prod:
@@ -1283,27 +853,15 @@
           password: "<<secret:password>>"
           dbname: analytics
           sslmode: require
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'sayn 0.6.17 stops while building the engine: TypeError, no file or line'
-  errors:
-  - {rule: unknown-key, file: settings.yaml, line: 12}
+  findings:
+  - error unknown-key settings.yaml:12
 
 - id: sayn-copy-source-db-unknown
   why: source.db uses the settings.yaml name of a credential rather than its required_credentials name.
   profile: prod
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
     project.yaml: |
       required_credentials:
         - warehouse
@@ -1338,99 +896,46 @@
             table: customers
           destination:
             table: customers
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'sayn 0.6.17 stops: source_db_not_in_settings, no file or line'
-  errors:
-  - {rule: unresolved-binding, file: tasks/core.yaml, line: 10}
+  findings:
+  - error unresolved-binding tasks/core.yaml:10
 
 - id: sayn-sql-config-db-unknown
   why: config(db=...) in the SQL names no credential, so the table lands in the default database.
   profile: prod
+  base: sayn-env-parameter-profile-without-parameters
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
-    settings.yaml: |
-      profiles:
-        prod:
-          credentials:
-            warehouse: prod_db
-      credentials:
-        prod_db:
-          type: sqlite
-          database: data_prod.db
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
     sql/orders.sql: |
       -- one row per order
       {{ config(db='finance') }}
       SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'policy: sayn 0.6.17 accepts this: exit 0, and the table is created in the default database'
-  errors:
-  - {rule: unresolved-binding, file: sql/orders.sql, line: 2}
+  findings:
+  - error unresolved-binding sql/orders.sql:2
 
 - id: sayn-template-parameter-wrong-case
   why: Project parameter names are lower-cased, so the template's identical mixed-case spelling is undefined.
   profile: prod
+  base: sayn-env-parameter-profile-without-parameters
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
     project.yaml: |
       required_credentials:
         - warehouse
       parameters:
         region: eu
         MinTotal: 5
-    settings.yaml: |
-      profiles:
-        prod:
-          credentials:
-            warehouse: prod_db
-      credentials:
-        prod_db:
-          type: sqlite
-          database: data_prod.db
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
     sql/orders.sql: |
       SELECT 1 AS order_id
       WHERE 10 > {{ MinTotal }}
   reference: 'sayn 0.6.17 stops: UndefinedError traceback giving the template''s line but not its file'
-  errors:
-  - {rule: unresolved-variable, file: sql/orders.sql, line: 2}
+  findings:
+  - error unresolved-variable sql/orders.sql:2
 
 - id: sayn-default-run-plus-operator
   why: +orders is fine on the command line but not in default_run.
   profile: prod
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       profiles:
         prod:
@@ -1441,32 +946,15 @@
         prod_db:
           type: sqlite
           database: data_prod.db
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'sayn 0.6.17 stops: invalid default_run specification, no file or line'
-  errors:
-  - {rule: invalid-value, file: settings.yaml, line: 5}
+  findings:
+  - error invalid-value settings.yaml:5
 
 - id: sayn-default-run-unknown-group
   why: default_run excludes a group that does not exist.
   profile: prod
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       profiles:
         prod:
@@ -1477,34 +965,17 @@
         prod_db:
           type: sqlite
           database: data_prod.db
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'sayn 0.6.17 stops: group not found, no file or line'
-  errors:
-  - {rule: unresolved-binding, file: settings.yaml, line: 5}
+  findings:
+  - error unresolved-binding settings.yaml:5
 
 - id: sayn-settings-tracked
   why: settings.yaml holds a password and is tracked although ignored.
   profile: prod
   force_add:
   - settings.yaml
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       profiles:
         prod:
@@ -1517,71 +988,33 @@
           user: etl
           password: "<<secret:password>>"
           dbname: analytics
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'policy: sayn 0.6.17 accepts this: the postgresql engine is built (run halted before connecting)'
-  errors:
-  - {rule: secrets-file-exposed, file: settings.yaml}
-  - {rule: inline-secret, file: settings.yaml, line: 10}
+  findings:
+  - error secrets-file-exposed settings.yaml:1
+  - error inline-secret settings.yaml:10
 
 - id: sayn-secret-in-project-parameters
   why: An API key is written in the tracked project.yaml.
   profile: prod
+  base: sayn-env-parameter-profile-without-parameters
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
     project.yaml: |
       required_credentials:
         - warehouse
       parameters:
         region: eu
         rates_api_key: "<<secret:api_key>>"
-    settings.yaml: |
-      profiles:
-        prod:
-          credentials:
-            warehouse: prod_db
-      credentials:
-        prod_db:
-          type: sqlite
-          database: data_prod.db
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'policy: sayn 0.6.17 accepts this: exit 0'
-  errors:
-  - {rule: inline-secret, file: project.yaml, line: 5}
+  findings:
+  - error inline-secret project.yaml:5
 
 - id: sayn-no-variable-expansion
   why: SAYN never expands ${...}, even when the variable is set.
   profile: prod
   env:
     WAREHOUSE_FILE: data_prod.db
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       profiles:
         prod:
@@ -1591,32 +1024,15 @@
         prod_db:
           type: sqlite
           database: ${WAREHOUSE_FILE}
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'policy: sayn 0.6.17 accepts this: exit 0, writing to a file literally named ${WAREHOUSE_FILE}'
-  errors:
-  - {rule: unresolved-variable, file: settings.yaml, line: 8}
+  findings:
+  - error unresolved-variable settings.yaml:8
 
 - id: sayn-in-memory-warehouse
   why: Production writes to an in-memory database, so nothing survives the run.
   profile: prod
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       profiles:
         prod:
@@ -1626,32 +1042,15 @@
         prod_db:
           type: sqlite
           database: ":memory:"
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'policy: sayn 0.6.17 accepts this: exit 0, and no database is left'
-  errors:
-  - {rule: local-resource, file: settings.yaml, line: 8}
+  findings:
+  - error local-resource settings.yaml:8
 
 - id: sayn-tls-disabled
   why: The production connection to a remote host turns TLS off.
   profile: prod
+  base: sayn-ci-upper-case-variables
   files:
-    .gitignore: |
-      settings.yaml
-      /logs/
-      /compile/
-    project.yaml: |
-      required_credentials:
-        - warehouse
-      parameters:
-        region: eu
     settings.yaml: |
       profiles:
         prod:
@@ -1666,15 +1065,6 @@
           dbname: analytics
           connect_args:
             sslmode: disable
-    tasks/core.yaml: |
-      tasks:
-        orders:
-          type: sql
-          file_name: orders.sql
-          materialisation: table
-          destination: orders
-    sql/orders.sql: |
-      SELECT 1 AS order_id, '{{ region }}' AS region
   reference: 'policy: sayn 0.6.17 accepts this: the postgresql engine is built (run halted before connecting)'
-  errors:
-  - {rule: insecure-transport, file: settings.yaml, line: 13}
+  findings:
+  - error insecure-transport settings.yaml:13

@@ -1,38 +1,9 @@
 # What the shell, make and their wrappers really do.
-
 - id: just-dependency-with-argument
   why: A dependency in parentheses is a recipe with arguments.
   mode: committed
+  base: make-conditional-recipe
   files:
-    requirements.txt: |
-      dbt-core==1.11.0
-      dbt-postgres==1.10.0
-    dbt_project.yml: |
-      name: orders
-      version: '1.0'
-      profile: orders
-    models/one.sql: |
-      select 1 as id
-    profiles.yml: |
-      orders:
-        target: dev
-        outputs:
-          dev:
-            type: postgres
-            host: localhost
-            port: 5432
-            user: dev
-            password: "{{ env_var('DEV_PASSWORD') }}"
-            dbname: dw
-            schema: scratch
-          prod:
-            type: postgres
-            host: db.crm.io
-            port: 5432
-            user: etl
-            password: "{{ env_var('PG_PASSWORD') }}"
-            dbname: dw
-            schema: marts
     justfile: |
       nightly: (build "prod")
 
@@ -51,11 +22,11 @@
             - uses: actions/checkout@v4
             - run: pip install -r requirements.txt
             - run: just nightly
+    Makefile: null
   runs:
   - tool: dbt
-  errors: []
   reference: 'just 1.59.0: `dbt build --target prod`'
-  or_unchecked: true
+  findings: []
 
 - id: make-conditional-recipe
   why: Only one branch of a condition in a recipe runs.
@@ -104,42 +75,14 @@
             - uses: actions/checkout@v4
             - run: pip install -r requirements.txt
             - run: make build STAGE=prod
-  errors: []
   reference: 'GNU Make 4.3 with a stand-in that prints its arguments, variables and folder: one command, `dbt build --target prod`'
+  findings: []
 
 - id: make-variable-reaches-submake
   why: A variable from the command line beats the file in a nested make too.
   mode: committed
+  base: make-conditional-recipe
   files:
-    requirements.txt: |
-      dbt-core==1.11.0
-      dbt-postgres==1.10.0
-    dbt_project.yml: |
-      name: orders
-      version: '1.0'
-      profile: orders
-    models/one.sql: |
-      select 1 as id
-    profiles.yml: |
-      orders:
-        target: dev
-        outputs:
-          dev:
-            type: postgres
-            host: localhost
-            port: 5432
-            user: dev
-            password: "{{ env_var('DEV_PASSWORD') }}"
-            dbname: dw
-            schema: scratch
-          prod:
-            type: postgres
-            host: db.crm.io
-            port: 5432
-            user: etl
-            password: "{{ env_var('PG_PASSWORD') }}"
-            dbname: dw
-            schema: marts
     Makefile: "TARGET = dev\n\ndeploy:\n\t$(MAKE) build\n\nbuild:\n\tdbt build --target $(TARGET)\n"
     .github/workflows/daily.yml: |
       on:
@@ -157,27 +100,14 @@
     prodgate.toml: |
       [profile.prod]
       provides = ["PG_PASSWORD"]
-  errors: []
   reference: 'GNU Make 4.3 with a stand-in that prints its arguments, variables and folder: `dbt build --target prod`'
+  findings: []
 
 - id: make-define-lines
   why: Each line of a `define` has a shell of its own, so its `export` is lost.
   mode: committed
+  base: make-static-pattern
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     Makefile: "define load\n\texport SOURCES__CRM__API_KEY=\"$$API\"\n\tpython orders.py\nendef\n\nload:\n\t$(load)\n"
     .github/workflows/daily.yml: |
       on:
@@ -193,13 +123,9 @@
             - uses: actions/checkout@v4
             - run: pip install -r requirements.txt
             - run: make load
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 13
-  loosely: true
   reference: 'GNU Make 4.3 with a stand-in that prints its arguments, variables and folder: the script gets no SOURCES__CRM__API_KEY'
-  or_unchecked: true
+  findings:
+  - error missing-value .github/workflows/daily.yml:13
 
 - id: make-static-pattern
   why: In a static pattern rule, `$*` is the stem.
@@ -234,46 +160,17 @@
             - uses: actions/checkout@v4
             - run: pip install -r requirements.txt
             - run: make load-orders
-  errors: []
   reference: 'GNU Make 4.3 with a stand-in that prints its arguments, variables and folder: `python orders.py`'
-  or_unchecked: true
+  findings: []
 
 - id: make-substituted-targets
   why: Targets may come from a substitution reference.
   mode: committed
+  base: make-static-pattern
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     Makefile: "JOBS = orders\n\n$(JOBS:%=load-%):\n\tpython orders.py\n"
-    .github/workflows/daily.yml: |
-      on:
-        schedule:
-          - cron: '15 3 * * *'
-      env:
-        DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE }}
-        SOURCES__CRM__API_KEY: ${{ secrets.API }}
-      jobs:
-        load:
-          runs-on: ubuntu-latest
-          steps:
-            - uses: actions/checkout@v4
-            - run: pip install -r requirements.txt
-            - run: make load-orders
-  errors: []
   reference: 'GNU Make 4.3 with a stand-in that prints its arguments, variables and folder: `python orders.py`'
-  or_unchecked: true
+  findings: []
 
 - id: make-pwd-after-C
   why: '`$(PWD)` is the caller''s folder, even after `-C`.'
@@ -322,43 +219,14 @@
             - uses: actions/checkout@v4
             - run: pip install -r requirements.txt
             - run: make -C transform build
-  errors: []
   reference: 'GNU Make 4.3 with a stand-in that prints its arguments, variables and folder: --profiles-dir is the root''s deploy folder'
-  or_unchecked: true
+  findings: []
 
 - id: make-comment-keeps-space
   why: make keeps the spaces before a comment, so the target is `prod `.
   mode: committed
+  base: make-conditional-recipe
   files:
-    requirements.txt: |
-      dbt-core==1.11.0
-      dbt-postgres==1.10.0
-    dbt_project.yml: |
-      name: orders
-      version: '1.0'
-      profile: orders
-    models/one.sql: |
-      select 1 as id
-    profiles.yml: |
-      orders:
-        target: dev
-        outputs:
-          dev:
-            type: postgres
-            host: localhost
-            port: 5432
-            user: dev
-            password: "{{ env_var('DEV_PASSWORD') }}"
-            dbname: dw
-            schema: scratch
-          prod:
-            type: postgres
-            host: db.crm.io
-            port: 5432
-            user: etl
-            password: "{{ env_var('PG_PASSWORD') }}"
-            dbname: dw
-            schema: marts
     Makefile: "export DBT_TARGET = prod # the warehouse\n\nbuild:\n\tdbt build\n"
     .github/workflows/daily.yml: |
       on:
@@ -373,47 +241,16 @@
             - uses: actions/checkout@v4
             - run: pip install -r requirements.txt
             - run: make build
-  errors:
-  - rule: unknown-profile
-    file: Makefile
-    line: 1
-  loosely: true
   reference: 'GNU Make 4.3 with a stand-in that prints its arguments, variables and folder: DBT_TARGET is "prod ". dbt 1.11.17 exits with 2 at that name'
-  or_unchecked: true
+  findings:
+  - error unknown-profile .github/workflows/daily.yml:12
+  - warning not-checked profiles.yml:12
 
 - id: shell-option-loop
   why: A script reads its options in a `while` loop, and the target is the second of them.
   mode: committed
+  base: make-conditional-recipe
   files:
-    requirements.txt: |
-      dbt-core==1.11.0
-      dbt-postgres==1.10.0
-    dbt_project.yml: |
-      name: orders
-      version: '1.0'
-      profile: orders
-    models/one.sql: |
-      select 1 as id
-    profiles.yml: |
-      orders:
-        target: dev
-        outputs:
-          dev:
-            type: postgres
-            host: localhost
-            port: 5432
-            user: dev
-            password: "{{ env_var('DEV_PASSWORD') }}"
-            dbname: dw
-            schema: scratch
-          prod:
-            type: postgres
-            host: db.crm.io
-            port: 5432
-            user: etl
-            password: "{{ env_var('PG_PASSWORD') }}"
-            dbname: dw
-            schema: marts
     build.sh: |
       target=dev
       while [ $# -gt 0 ]; do
@@ -439,8 +276,9 @@
     prodgate.toml: |
       [profile.prod]
       provides = ["PG_PASSWORD"]
-  errors: []
+    Makefile: null
   reference: 'bash 5.2.15 with a stand-in that prints its variables and folder: dbt gets `--target prod`'
+  findings: []
 
 - id: shell-while-read-export
   why: A loop exports each line of an env file.
@@ -479,9 +317,8 @@
                   export "$name=$value"
                 done < settings/prod.env
                 python orders.py
-  errors: []
   reference: 'bash 5.2.15 with a stand-in that prints its variables and folder: the script gets SOURCES__CRM__REGION'
-  or_unchecked: true
+  findings: []
 
 - id: shell-export-read-file
   why: '`$(< FILE)` is the text of that file.'
@@ -518,8 +355,8 @@
             - run: |
                 export $(< settings/prod.env)
                 python orders.py
-  errors: []
   reference: 'bash 5.2.15 with a stand-in that prints its variables and folder: the script gets SOURCES__CRM__REGION'
+  findings: []
 
 - id: shell-continue
   why: '`continue` skips a script of the loop.'
@@ -569,27 +406,15 @@
                   if [ "$job" = jobs/tickets.py ]; then continue; fi
                   python "$job"
                 done
-  errors: []
   reference: 'bash 5.2.15 with a stand-in that prints its variables and folder: only jobs/orders.py starts'
+  findings:
+  - warning not-checked jobs/tickets.py:1
 
 - id: shell-guard-exits
   why: A step that leaves when a script is absent does not need that script.
   mode: committed
+  base: make-static-pattern
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     .github/workflows/daily.yml: |
       on:
         schedule:
@@ -610,27 +435,15 @@
                   exit 0
                 fi
                 python notify.py
-  errors: []
+    Makefile: null
   reference: 'bash 5.2.15 with a stand-in that prints its variables and folder: the last step ends with 0 and starts nothing'
+  findings: []
 
 - id: shell-background-cd
   why: '`cd x && command &` runs in a subshell, so the next line is still in the first folder.'
   mode: committed
+  base: make-static-pattern
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     reports/send.py: |
       print("sent")
     .github/workflows/daily.yml: |
@@ -650,28 +463,15 @@
                 cd reports && python send.py &
                 python orders.py
                 wait
-  errors: []
+    Makefile: null
   reference: 'bash 5.2.15 with a stand-in that prints its variables and folder: orders.py starts in the root'
-  or_unchecked: true
+  findings: []
 
 - id: shell-cd-fails
   why: A `cd` to an absent folder fails, and its alternative runs.
   mode: committed
+  base: make-static-pattern
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     run.sh: |
       cd /app 2>/dev/null || cd "$(dirname "$0")"
       python orders.py
@@ -691,47 +491,16 @@
     prodgate.toml: |
       [profile.production]
       provides = ["SOURCES__CRM__API_KEY", "DESTINATION__POSTGRES__CREDENTIALS"]
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 12
-  loosely: true
+    Makefile: null
   reference: 'bash 5.2.15 with a stand-in that prints its variables and folder: orders.py starts in the root, without SOURCES__CRM__API_KEY'
-  or_unchecked: true
+  findings:
+  - warning not-checked .github/workflows/daily.yml:12
 
 - id: shell-source-arguments
   why: '`source` passes its arguments on.'
   mode: committed
+  base: make-conditional-recipe
   files:
-    requirements.txt: |
-      dbt-core==1.11.0
-      dbt-postgres==1.10.0
-    dbt_project.yml: |
-      name: orders
-      version: '1.0'
-      profile: orders
-    models/one.sql: |
-      select 1 as id
-    profiles.yml: |
-      orders:
-        target: dev
-        outputs:
-          dev:
-            type: postgres
-            host: localhost
-            port: 5432
-            user: dev
-            password: "{{ env_var('DEV_PASSWORD') }}"
-            dbname: dw
-            schema: scratch
-          prod:
-            type: postgres
-            host: db.crm.io
-            port: 5432
-            user: etl
-            password: "{{ env_var('PG_PASSWORD') }}"
-            dbname: dw
-            schema: marts
     stage.sh: |
       export DBT_TARGET="${1:-dev}"
     .github/workflows/daily.yml: |
@@ -749,27 +518,15 @@
             - run: |
                 source stage.sh prod
                 dbt build
-  errors: []
+    Makefile: null
   reference: 'bash 5.2.15 with a stand-in that prints its variables and folder: dbt gets DBT_TARGET=prod'
+  findings: []
 
 - id: shell-prefix-on-source
   why: A variable before `source` does not put it in a subshell.
   mode: committed
+  base: make-static-pattern
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     stage.sh: |
       export SOURCES__CRM__API_KEY="$API"
     .github/workflows/daily.yml: |
@@ -788,28 +545,15 @@
             - run: |
                 STAGE=prod source stage.sh
                 python orders.py
-  errors: []
+    Makefile: null
   reference: 'bash 5.2.15 with a stand-in that prints its variables and folder: the script gets the key'
-  or_unchecked: true
+  findings: []
 
 - id: sudo-drops-variables
   why: sudo starts its command without the variables of the job.
   mode: committed
+  base: make-static-pattern
   files:
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-    orders.py: |
-      import dlt
-
-
-      @dlt.source(section="crm")
-      def crm(api_key: str = dlt.secrets.value):
-          return dlt.resource([{"id": 1}], name="orders")
-
-
-      if __name__ == "__main__":
-          pipeline = dlt.pipeline("orders", destination="postgres", dataset_name="raw")
-          pipeline.run(crm())
     Dockerfile: |
       FROM python:3.12-slim
       WORKDIR /app
@@ -830,47 +574,17 @@
             - uses: actions/checkout@v4
             - run: docker build -t orders .
             - run: sudo docker run --rm -e DESTINATION__POSTGRES__CREDENTIALS -e SOURCES__CRM__API_KEY orders
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    line: 13
-  loosely: true
+    Makefile: null
   reference: 'Debian''s sudo 1.9.13 with its default env_reset: the command got neither variable'
-  or_unchecked: true
+  findings:
+  - error missing-value .github/workflows/daily.yml:13
+  - error missing-value .github/workflows/daily.yml:13
 
 - id: task-dotenv-beats-global-env
   why: A task's `dotenv` beats the file's `env`.
   mode: committed
+  base: make-conditional-recipe
   files:
-    requirements.txt: |
-      dbt-core==1.11.0
-      dbt-postgres==1.10.0
-    dbt_project.yml: |
-      name: orders
-      version: '1.0'
-      profile: orders
-    models/one.sql: |
-      select 1 as id
-    profiles.yml: |
-      orders:
-        target: dev
-        outputs:
-          dev:
-            type: postgres
-            host: localhost
-            port: 5432
-            user: dev
-            password: "{{ env_var('DEV_PASSWORD') }}"
-            dbname: dw
-            schema: scratch
-          prod:
-            type: postgres
-            host: db.crm.io
-            port: 5432
-            user: etl
-            password: "{{ env_var('PG_PASSWORD') }}"
-            dbname: dw
-            schema: marts
     prod.env: |
       DBT_TARGET=prod
     Taskfile.yml: |
@@ -895,9 +609,9 @@
             - uses: actions/checkout@v4
             - run: pip install -r requirements.txt
             - run: task nightly
-  errors: []
+    Makefile: null
   reference: 'Task 3.55: dbt gets DBT_TARGET=prod'
-  or_unchecked: true
+  findings: []
 
 - id: report-dbt-profile-written-from-later-steps-variable
   why: One step wrote profiles.yml from a variable that only the next step had, so the file was empty (the next step was an action; rebuilt as a command).
@@ -932,36 +646,8 @@
             - run: dbt build --target prod --profiles-dir .
               env:
                 PROFILE_TEXT: ${{ secrets.PROFILE_TEXT }}
-  reference: 'https://github.com/mwhitaker/dbt-action/issues/66 ; run, dbt 1.11.17: dbt parse says that profiles.yml is empty. prodgate fails the job too,
-    but advises adding a profile and does not name the variable. The rule and line are a suggestion; naming PROFILE_TEXT is not, so this case is not loose'
-  errors:
-  - rule: unresolved-variable
-    file: .github/workflows/nightly.yml
-    line: 11
-    mentions: PROFILE_TEXT
-
-- id: written-env-file-with-comment
-  why: An env file means the same, whether it is committed or a step writes it.
-  mode: committed
-  files:
-    .dlt/config.toml: ''
-    .github/workflows/daily.yml: |
-      on:
-        schedule: [{cron: '0 3 * * *'}]
-      jobs:
-        load:
-          runs-on: ubuntu-latest
-          env: {DESTINATION__POSTGRES__CREDENTIALS: "${{ secrets.A }}"}
-          steps:
-            - uses: actions/checkout@v4
-            - run: pip install -r requirements.txt
-            - run: |
-                echo 'LOAD__WORKERS=4 # four' > job.env
-                dotenv -f job.env run -- python load.py
-    load.py: |
-      import dlt
-      dlt.pipeline('o',destination='postgres').run([{'a':1}],table_name='t')
-    requirements.txt: |
-      dlt[postgres]==1.31.0
-      python-dotenv[cli]
-  errors: []
+  reference: 'https://github.com/mwhitaker/dbt-action/issues/66 ; run, dbt 1.11.17: dbt parse says that profiles.yml is empty. prodgate fails the job too, but advises adding a profile and does not name the variable. The rule and line are a suggestion; naming PROFILE_TEXT is not, so this case is not loose'
+  findings:
+  - error unresolved-variable .github/workflows/nightly.yml:11
+  mentions:
+  - PROFILE_TEXT

@@ -22,10 +22,8 @@
       dlt.pipeline('o',destination=a.dest).run([{'a':1}],table_name='t')
     requirements.txt: |
       dlt[postgres]==1.31.0
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-  loosely: true
+  findings:
+  - error missing-value .github/workflows/daily.yml:11
 
 - id: pip-grouped-options
   why: '`-qr FILE` is `-q -r FILE`.'
@@ -59,10 +57,8 @@
             - uses: actions/checkout@v4
             - run: pip install -qr requirements.txt
             - run: python orders.py
-  warnings: []
-  quiet: true
-  errors: []
   reference: 'pip 26.3.1: `-qr FILE` installs what the file lists'
+  findings: []
 
 - id: dbt-range-within-one-minor
   why: Every release in the range is 1.7, which does not read DBT_TARGET.
@@ -93,10 +89,9 @@
     requirements.txt: |
       dbt-core>=1.7.4,<1.7.19
       dbt-duckdb
-  errors:
-  - rule: ignored-setting
-    file: .github/workflows/daily.yml
-  loosely: true
+  findings:
+  - warning ignored-setting .github/workflows/daily.yml:6 DBT_TARGET
+  - error ignored-setting .github/workflows/daily.yml:11
 
 - id: false-sayn-old-sql-task
   why: SAYN 0.5 is pinned. Its `sql` task runs a script and has no `materialisation`.
@@ -129,8 +124,10 @@
             - uses: actions/setup-python@v5
             - run: pip install -r requirements.txt
             - run: sayn run
-  errors: []
   reference: 'read in sayn 0.5.10, tasks/sql.py: the task''s fields are file_name and db'
+  findings:
+  - warning not-checked requirements.txt:1
+  - warning invalid-value tasks/setup.yaml:2
 
 - id: etlantic-uncalled-function
   why: Nothing calls the function that names an old profile.
@@ -173,53 +170,20 @@
       def old():
           Orders.run(profile='legacy')
       Orders.run(profile='production')
-  errors: []
+  findings: []
 
 - id: etlantic-profile-through-function
   why: The misspelt profile reaches `run` through a parameter.
   mode: committed
+  base: etlantic-uncalled-function
   files:
-    .github/workflows/daily.yml: |
-      on:
-        schedule: [{cron: '0 3 * * *'}]
-      jobs:
-        load:
-          runs-on: ubuntu-latest
-          env: {}
-          steps:
-            - uses: actions/checkout@v4
-            - run: pip install -r requirements.txt
-            - run: |
-                python run.py
-    pipeline.py: |
-      from etlantic import Extract, Load, Pipeline
-      class Orders(Pipeline):
-          raw = Extract(asset='source')
-          out = Load(input=raw, asset='sink')
-    profiles/production.json: |-
-      {
-       "name": "production",
-       "security_mode": "production",
-       "validation_policy": "strict",
-       "plugin_allowlist": {
-        "etlantic": ">=0.14,<0.60"
-       },
-       "assets": {
-        "source": "json://data/in.json",
-        "sink": "json://data/out.json"
-       }
-      }
-    requirements.txt: |
-      etlantic==0.59.0
     run.py: |
       from pipeline import Orders
       def go(name):
           Orders.run(profile=name)
       go('prodution')
-  errors:
-  - rule: unknown-profile
-    file: run.py
-  loosely: true
+  findings:
+  - error unknown-profile .github/workflows/daily.yml:11
 
 - id: sayn-task-reads-variable
   why: A SAYN task reads a variable that the job does not set.
@@ -254,10 +218,10 @@
           print(TOKEN)
     requirements.txt: |
       sayn==0.6.17
-  errors:
-  - rule: missing-value
-    file: .github/workflows/daily.yml
-    mentions: CRM_TOKEN
+  findings:
+  - error missing-value .github/workflows/daily.yml:11
+  mentions:
+  - CRM_TOKEN
 
 - id: etlantic-source-file-absent
   why: A hosted job has only its checkout, and the file that the profile reads has been renamed.
@@ -327,81 +291,5 @@
       }
     exports/requirements.txt: |
       etlantic==0.59.0
-  errors:
-  - rule: unresolved-binding
-    file: exports/profiles/production.json
-  loosely: true
-
-- id: etlantic-class-name-is-printed
-  why: The name of a class is no secret.
-  mode: committed
-  files:
-    .github/workflows/export.yml: |
-      name: export
-      on:
-        schedule: [{cron: "0 6 1 * *"}]
-      jobs:
-        export:
-          runs-on: ubuntu-latest
-          defaults: {run: {working-directory: exports}}
-          steps:
-            - uses: actions/checkout@v4
-            - uses: actions/setup-python@v5
-              with: {python-version: "3.11"}
-            - run: pip install -r requirements.txt
-            - run: etlantic --ephemeral run pipeline.py:InvoiceExport --profile production
-            - uses: actions/upload-artifact@v4
-              with: {name: finance, path: exports/out/finance.csv}
-    exports/data/invoices.json: |
-      [{"id":1,"customer":"a","total":2.5}]
-    exports/etlantic.toml: |
-      project = "exports"
-      default_profile = "development"
-    exports/pipeline.py: |
-      import etlantic as etl
-
-
-      class Invoice(etl.Data):
-          id: int
-          customer: str
-          total: float
-
-
-      class Stage(etl.Transformation):
-          invoices: etl.Input[Invoice]
-          result: etl.Output[Invoice]
-
-
-      @Stage.portable
-      def stage(invoices):
-          return invoices
-
-
-      class FinanceExport(etl.Pipeline):
-          invoices = etl.Extract[Invoice](asset="invoices")
-          staged = Stage.step(invoices=invoices)
-          out = etl.Load[Invoice](input=staged.result, asset="finance_export")
-    exports/profiles/development.json: |
-      {
-        "name": "development",
-        "security_mode": "development",
-        "assets": {"invoices": "json://data/invoices.json", "finance_export": "json://out/dev.json"}
-      }
-    exports/profiles/production.json: |
-      {
-        "name": "production",
-        "security_mode": "production",
-        "validation_policy": "strict",
-        "plugin_allowlist": {"etlantic": ">=0.50,<0.60"},
-        "assets": {
-          "invoices": "json://data/invoices.json",
-          "finance_export": "csv://out/finance.csv"
-        }
-      }
-    exports/requirements.txt: |
-      etlantic==0.59.0
-  errors:
-  - rule: unresolved-binding
-    file: .github/workflows/export.yml
-    mentions: InvoiceExport
-
+  findings:
+  - error unresolved-binding exports/profiles/production.json:7

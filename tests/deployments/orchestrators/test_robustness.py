@@ -7,16 +7,13 @@ import sys
 from pathlib import Path
 
 import pytest
-import yaml
 
+from tests.acceptance.loading import cases_of
 from tests.deployments.finding import deployments
 from tests.deployments.orchestrators.projects import DBT, image, service
 from tests.deployments.orchestrators.test_airflow import WORKER, bash, dag
-from tests.scratch import REPOSITORY
 
-CASES = yaml.load(
-    (REPOSITORY / "tests/acceptance/cases/orchestrators.yaml").read_text("utf-8"), yaml.CSafeLoader
-)
+CASES = cases_of("orchestrators.yaml")
 STAND_INS = ["None", "unknown", "[]", "{}", "1", '""', "[1, None]", "*a", "**b", "lambda: 1"]
 
 
