@@ -38,31 +38,14 @@ d:
         (Format.YAML, YAML, ["a", "c"], ["c: |\n    text"]),
         (Format.YAML, YAML, ["d", 0], ["e: 1\n    f: 2"]),
         (Format.TOML, TOML, ["a", "b"], ["b = [1,\n  2]"]),
-        (Format.TOML, TOML, ["a", "c"], ["c.d = {e.f = 1}"]),
-        (Format.TOML, TOML, ["a", "c", "d", "e"], ["e.f = 1"]),
-        (Format.TOML, TOML, ["rows", 0], ["[[rows]]", "h = 4"]),
-        (
-            Format.TOML,
-            TOML,
-            ["a"],
-            ["[a]", "b = [1,\n  2]", "c.d = {e.f = 1}", "[a.late]", "g = 3"],
-        ),
+        (Format.TOML, TOML, ["a", "c", "d", "e", "f"], ["e.f = 1"]),
         (Format.DOTENV, "A='b' # note", ["A"], ["A='b'"]),
     ],
 )
 def test_an_entry_knows_all_of_its_text(form, text, path, expected):
     document = read(text, form)
-    spans = document.entry_spans(document.root.descendant(path).origin)
-    assert [text[start:end] for start, end in spans] == expected
-
-
-@pytest.mark.parametrize("mark", ["", "\ufeff"])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
-def test_a_span_leads_to_the_bytes_as_they_were_saved(mark, line_end):
-    data = (mark + "é: 1\n😀: [ü,\n  ß]\n").replace("\n", line_end).encode()
-    document = read(data, Format.YAML)
-    start, end = map(document.byte_offset, document.value_span(document.root.at("😀").origin))
-    assert document.data[start:end].decode() == f"[ü,{line_end}  ß]"
+    start, end = document.entry_span(document.root.descendant(path).origin)
+    assert [text[start:end]] == expected
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,9 @@
 """Makes one change to one file, as a rule would ask for it."""
 
 from prodgate.documents import parse
-from prodgate.fixes import repair_for
 from prodgate.fixes.applying import edited
 from prodgate.fixes.files import format_of
+from prodgate.fixes.repairs import repair_for
 from prodgate.model import Fix
 from prodgate.workspace import Snapshot, View
 

@@ -9,7 +9,7 @@ import re
 import pytest
 
 from prodgate.engine.config.rulebook import Rulebook
-from prodgate.reports.rule_pages import manual
+from scripts.update_rules_page import manual
 from tests.manual import page
 
 RULES = Rulebook().rules

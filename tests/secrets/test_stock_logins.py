@@ -37,3 +37,12 @@ def test_a_tracked_secrets_file_is_an_error_once_it_may_hold_a_secret(scratch, t
     scratch.write(dlt() | {".dlt/secrets.toml": text}).stage(".dlt/secrets.toml")
     (finding,) = scratch.findings("--select", "secrets-file-exposed")
     assert finding["level"] == level
+
+
+@pytest.mark.parametrize(
+    ("password", "is_found"), [("build", False), ("<<secret:password>>", True)]
+)
+def test_a_backslash_that_continues_a_line_is_no_part_of_a_password(scratch, password, is_found):
+    image = f"FROM python:3.12\nCOPY . .\nRUN A=b \\\n  DB_PASSWORD={password} \\\n  dbt parse\n"
+    scratch.write(dlt() | {"Dockerfile": image + 'CMD ["python", "load.py"]\n'})
+    assert bool(scratch.findings("--select", "inline-secret")) == is_found

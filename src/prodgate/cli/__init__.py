@@ -11,6 +11,7 @@ from typer import Option
 from prodgate import reports, terminal
 from prodgate.cli import integrations, reference, showing, validating
 from prodgate.cli.exits import CANNOT_CHECK, PASSED, cause_of
+from prodgate.cli.options import Command
 from prodgate.model import CannotCheck
 from prodgate.version import VERSION
 
@@ -59,7 +60,7 @@ def create_app(names: Iterable[str]) -> typer.Typer:
     )
     app.callback()(_main)
     for name in names:
-        app.command(name)(COMMANDS[name])
+        app.command(name, cls=Command)(COMMANDS[name])
     return app
 
 

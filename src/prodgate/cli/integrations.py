@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from typer import Context, Option
+from typer import Option
 
 from prodgate import terminal
-from prodgate.cli.options import ConfigPath, EnvFiles, RuleFolders, refuse_empty_values
+from prodgate.cli.options import ConfigPath, EnvFiles, RuleFolders
 from prodgate.model import CannotCheck
 
 
@@ -14,13 +14,12 @@ def init() -> None:
 
     Nothing is overwritten: where a file exists, this prints what to add to it.
     """
-    from prodgate.scaffold import scaffold
+    from prodgate.scaffold.init import scaffold
 
     terminal.show(scaffold())
 
 
 def server(
-    context: Context,
     profile: Annotated[
         list[str] | None,
         Option(metavar="NAME", help="Check only this profile; repeatable. Default: all of them."),
@@ -36,7 +35,6 @@ def server(
     """
     from importlib.util import find_spec
 
-    refuse_empty_values(context)
     if find_spec("pygls") is None:
         raise CannotCheck(
             "the language server needs pygls, which is not installed\n"

@@ -1,8 +1,9 @@
 """The options that several commands share, and the checks of their values."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Context, Option
+from typer.core import TyperCommand
 
 from prodgate.model import CannotCheck
 from prodgate.workspace import View
@@ -41,7 +42,15 @@ RuleFolders = Annotated[
 ]
 
 
-def refuse_empty_values(context: Context) -> None:
+class Command(TyperCommand):
+    """A command that refuses empty values."""
+
+    def invoke(self, context: Any) -> Any:
+        _refuse_empty_values(context)
+        return super().invoke(context)
+
+
+def _refuse_empty_values(context: Context) -> None:
     """An unset shell variable gives an empty value, which must not quietly mean the default."""
     for parameter in context.command.params:
         values = context.params.get(parameter.name or "")

@@ -2,23 +2,21 @@
 
 from typing import Annotated
 
-from typer import Argument, Context
+from typer import Argument
 
 from prodgate import schema_validation, terminal
-from prodgate.cli.options import RuleFolders, refuse_empty_values
+from prodgate.cli.options import RuleFolders
 from prodgate.engine.config.rulebook import Rulebook
 from prodgate.model import CannotCheck, did_you_mean, quoted
 
 
 def explain(
-    context: Context,
     rule: Annotated[str | None, Argument(help="A rule's name or id.", show_default=False)] = None,
     rules: RuleFolders = None,
 ) -> None:
     """Print a rule's page, or list the rules."""
     from prodgate.reports import rule_pages
 
-    refuse_empty_values(context)
     rulebook = Rulebook(rules or ())
     if rule is None:
         terminal.show(rule_pages.listing(rulebook.rules))
@@ -27,11 +25,9 @@ def explain(
 
 
 def schema(
-    context: Context,
     name: Annotated[str | None, Argument(help="A schema's name.", show_default=False)] = None,
 ) -> None:
     """Print a bundled JSON Schema, or list them."""
-    refuse_empty_values(context)
     names = schema_validation.schema_names()
     if name is None:
         width = max(map(len, names))

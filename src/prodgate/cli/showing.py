@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Annotated
 
 import typer
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 from prodgate import api, terminal
 from prodgate.cli.exits import FAILED
@@ -16,7 +16,6 @@ from prodgate.cli.options import (
     Live,
     ManifestFiles,
     Target,
-    refuse_empty_values,
     view_for,
 )
 
@@ -29,7 +28,6 @@ class ShowFormat(StrEnum):
 
 
 def show(
-    context: Context,
     target: Target = None,
     profile: Annotated[
         list[str] | None,
@@ -57,9 +55,8 @@ def show(
     """
     from prodgate.reports import profiles
 
-    refuse_empty_values(context)
     resolved = api.resolve(
-        *_as_list(target),
+        *filter(None, [target]),
         profiles=profile or (),
         run=run_name,
         view=view_for(committed=committed, live=live),
@@ -76,7 +73,6 @@ def show(
 
 
 def diff(
-    context: Context,
     before: Annotated[
         str, Argument(metavar="A", help="A profile's name or file, or a dbt target.")
     ],
@@ -93,11 +89,10 @@ def diff(
     """
     from prodgate.reports import profiles
 
-    refuse_empty_values(context)
     comparisons = api.diff(
         before,
         after,
-        *_as_list(target),
+        *filter(None, [target]),
         view=view_for(committed=committed, live=live),
         env_files=env_file or (),
         config=config,
@@ -105,9 +100,3 @@ def diff(
     terminal.show(profiles.differences(comparisons, terminal.style_of(sys.stdout)))
     if not all(item.before.loaded and item.after.loaded for item in comparisons):
         raise typer.Exit(FAILED)
-
-
-def _as_list(target: str | None) -> list[str]:
-    if target is None:
-        return []
-    return [target]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from typer import Argument, Context, Option
+from typer import Argument, Option
 
 from prodgate import api, reports, terminal
 from prodgate.cli.exits import FAILED
@@ -18,7 +18,6 @@ from prodgate.cli.options import (
     Live,
     ManifestFiles,
     RuleFolders,
-    refuse_empty_values,
     view_for,
 )
 from prodgate.engine.projects.manifests import content_of
@@ -30,7 +29,6 @@ CheckWithUnsaved = Callable[[Mapping[str, str]], Report]
 
 
 def validate(
-    context: Context,
     targets: Annotated[
         list[str] | None, Argument(metavar="[TARGET]...", help=TARGET_HELP, show_default=False)
     ] = None,
@@ -90,7 +88,6 @@ def validate(
       prodgate validate --live         # in the deploy job
       prodgate validate --fix          # make the safe fixes
     """
-    refuse_empty_values(context)
     view = view_for(committed=committed, live=live)
     if unsafe_fixes and not (fix or show_diff):
         raise CannotCheck("--unsafe-fixes needs --fix to make the fixes, or --diff to print them")

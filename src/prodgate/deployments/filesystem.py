@@ -10,9 +10,8 @@ from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import COMPUTED, HOLE, Text
 from prodgate.documents import Format
 from prodgate.model import Origin, Source, WrittenFile
-from prodgate.workspace import is_dotenv
+from prodgate.workspace import is_dotenv, settings_format
 
-_FORMATS = {".toml": Format.TOML, ".yml": Format.YAML, ".yaml": Format.YAML, ".json": Format.JSON}
 _ANY_HOME = r"/root|/home/[^/]+"
 _SYSTEM_FOLDERS = r"/(?:bin|etc|home|mnt|opt|root|srv|tmp|var|usr(?:/local)?(?:/s?bin|/src)?)?"
 # A part out of sight with no `=` or `:` before it on its line may hold any keys at all.
@@ -20,13 +19,7 @@ _UNSEEN_KEYS = rf"(?m)^(?![ \t]*(?:#|- ))[^=:\n]*{HOLE}"
 
 
 def is_settings_file(path: str) -> bool:
-    return posixpath.splitext(path)[1] in _FORMATS or is_dotenv(path)
-
-
-def format_of(path: str) -> Format:
-    if is_dotenv(path):
-        return Format.DOTENV
-    return _FORMATS.get(posixpath.splitext(path)[1], Format.TEXT)
+    return settings_format(path) is not Format.TEXT
 
 
 def below(folder: str, path: str) -> str | None:
@@ -248,7 +241,7 @@ class Filesystem:
         source = self.find_file(path)
         if source is None:
             return None
-        document = self.repository.read(source, format_of(source))
+        document = self.repository.read(source, settings_format(source))
         if document.faults and not document.source.text:
             return COMPUTED
         return Text.of_source(document.source)
@@ -291,7 +284,7 @@ class Filesystem:
                     continue
                 located = self.locate(target)
                 if located != source:
-                    document = self.repository.read(source, format_of(target))
+                    document = self.repository.read(source, settings_format(target))
                     yield located, WrittenFile(mount.origin, document.source)
 
 

@@ -1,6 +1,5 @@
 """A parsed file."""
 
-from codecs import BOM_UTF8
 from functools import cached_property
 
 from prodgate.model import Duplicate, KeyPath, Node, Origin, Source, Span, Unreadable
@@ -15,12 +14,11 @@ class Document:
     """A file's values, with their positions.
 
     Positions count the characters of `source.text`, which has `\\n` line ends and no byte order
-    mark. `byte_offset` turns them into positions in `data`, the file as it was saved.
+    mark.
     """
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        self.data: bytes | None = None  # None if the text is not a file of its own
         self.root: Node | None = None  # None if it did not parse, or is not a tree
         self.roots: list[Node] = []  # each document of a YAML stream; `root` is the first
         self.scalars: list[Node] = []  # as written, even one that a duplicate key replaced
@@ -29,7 +27,6 @@ class Document:
         self.parsed = True
         self._keys_with_hash: list[Span] = []
         self._value_spans: dict[Origin, Span] = {}
-        self._entry_spans: dict[Origin, list[Span]] = {}
 
     @property
     def origin(self) -> Origin:
@@ -59,46 +56,19 @@ class Document:
     def set_value_span(self, origin: Origin, span: Span) -> None:
         self._value_spans[origin] = span
 
-    def set_entry_spans(self, origin: Origin, spans: list[Span]) -> None:
-        self._entry_spans[origin] = spans
-
     def value_span(self, origin: Origin) -> Span:
         """The whole text of the value of one of this document's nodes, without its key.
 
-        For a TOML table without braces, it runs from the table's first entry to its last.
+        A TOML table without braces has no such text, and gives its name instead.
         """
         return self._value_spans.get(origin, (origin.start, origin.end))
 
-    def entry_spans(self, origin: Origin) -> list[Span]:
-        """The text of a node's key and value together.
-
-        There is one span, except for a TOML table without braces. That has one for each of its
-        headers and `key = value` entries, which may lie anywhere in the file.
-        """
-        if origin in self._entry_spans:
-            return self._entry_spans[origin]
+    def entry_span(self, origin: Origin) -> Span:
+        """The text of a node's key and value together."""
         start, end = self.value_span(origin)
         if origin.name_end:
             start = origin.name_start
-        return [(start, end)]
-
-    def byte_offset(self, offset: int) -> int:
-        """Where a position of the text lies in `data`, which must be valid UTF-8."""
-        line = self.source.line_of(offset)
-        before = self.source.text[self.source.line_starts[line - 1] : offset]
-        return self._line_byte_starts[line - 1] + len(before.encode())
-
-    @cached_property
-    def _line_byte_starts(self) -> list[int]:
-        data = self.data or self.source.text.encode()
-        position = 0
-        while data.startswith(BOM_UTF8, position):
-            position += len(BOM_UTF8)
-        starts = [position]
-        for line in data[position:].splitlines(keepends=True):
-            position += len(line)
-            starts.append(position)
-        return starts
+        return start, end
 
     @cached_property
     def comments(self) -> list[Span]:

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from enum import Enum, auto
+from importlib import import_module
 from typing import NamedTuple
 
 from prodgate.documents.document import Document
 from prodgate.documents.limits import MAX_BYTES, MAX_CODE_BYTES, MAX_SEARCHED_BYTES
-from prodgate.documents.text_reader import read_lock, read_text
 
 
 class Format(Enum):
@@ -42,49 +42,23 @@ class Format(Enum):
 
     def read(self, document: Document) -> None:
         """Fills a document with the values of its text."""
-        if self is Format.JSON:
-            from prodgate.documents.json_reader import read_json
+        module, function = _READERS[self]
+        getattr(import_module(f"prodgate.documents.{module}"), function)(document)
 
-            read_json(document)
-        elif self in (Format.TOML, Format.TOML_1_0):
-            self._read_toml(document)
-        elif self.is_yaml:
-            self._read_yaml(document)
-        elif self.is_env_file:
-            self._read_env_file(document)
-        elif self is Format.LOCK:
-            read_lock(document)
-        else:
-            read_text(document)
 
-    def _read_toml(self, document: Document) -> None:
-        from prodgate.documents.toml_reader import read_toml_1_0, read_toml_1_1
-
-        if self is Format.TOML_1_0:
-            read_toml_1_0(document)
-        else:
-            read_toml_1_1(document)
-
-    def _read_yaml(self, document: Document) -> None:
-        from prodgate.documents.yaml_reader import read_yaml_1_1, read_yaml_1_2, read_yaml_stream
-
-        if self is Format.YAML_STREAM:
-            read_yaml_stream(document)
-        elif self is Format.YAML_1_1:
-            read_yaml_1_1(document)
-        else:
-            read_yaml_1_2(document)
-
-    def _read_env_file(self, document: Document) -> None:
-        from prodgate.documents.docker_env_reader import read_compose_env, read_docker_env
-        from prodgate.documents.dotenv_reader import read_dotenv
-
-        if self is Format.COMPOSE_ENV:
-            read_compose_env(document)
-        elif self is Format.DOCKER_ENV:
-            read_docker_env(document)
-        else:
-            read_dotenv(document)
+_READERS = {
+    Format.JSON: ("json_reader", "read_json"),
+    Format.TOML: ("toml_reader", "read_toml_1_1"),
+    Format.TOML_1_0: ("toml_reader", "read_toml_1_0"),
+    Format.YAML: ("yaml_reader", "read_yaml_1_2"),
+    Format.YAML_1_1: ("yaml_reader", "read_yaml_1_1"),
+    Format.YAML_STREAM: ("yaml_reader", "read_yaml_stream"),
+    Format.DOTENV: ("dotenv_reader", "read_dotenv"),
+    Format.COMPOSE_ENV: ("docker_env_reader", "read_compose_env"),
+    Format.DOCKER_ENV: ("docker_env_reader", "read_docker_env"),
+    Format.TEXT: ("text_reader", "read_text"),
+    Format.LOCK: ("text_reader", "read_lock"),
+}
 
 
 class CodeFormat(NamedTuple):

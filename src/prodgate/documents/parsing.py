@@ -75,7 +75,6 @@ def parse(
     document = parse_text(source, form)
     if strict and document.parsed and (fault := _strict_fault(data, source.text, form)):
         document.faults = [fault.fault(source)]
-    document.data = data
     return document
 
 

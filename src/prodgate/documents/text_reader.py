@@ -35,7 +35,7 @@ def entries(source: Source, start: int, end: int) -> Iterator[Node]:
             value = quoted[0][1:-1]
         else:
             start = _content_end(text, key.end(), end)
-            value = text[key.end() : start].strip("\"', \t")
+            value = text[key.end() : start].removesuffix(" \\").strip("\"', \t")
         yield Node(value, Origin(source, (key[1],), key.end(), start, *key.span(1)))
     elif text.startswith("#", start):
         start += 1

@@ -37,7 +37,6 @@ class TomlPositions:
         self.values: dict[KeyPath, Span] = {}
         self.names: dict[KeyPath, Span] = {}
         self.entries: list[TomlEntry] = []
-        self.table_parts: dict[KeyPath, list[Span]] = {}
         self._text, self._position = text, 0
         self._array_lengths: dict[KeyPath, int] = {}
         self._counter = ValueCounter()
@@ -50,7 +49,7 @@ class TomlPositions:
             if first == "[":
                 table = self._header()
             else:
-                self._pair(table, brace_depth=0)
+                self._pair(table)
 
     def _header(self) -> KeyPath:
         start = self._position
@@ -65,20 +64,12 @@ class TomlPositions:
             self.names[path] = self.names.get((*path, 0), name)
             path = (*path, index)
             self.names[path] = name
-        self._add_part(path, (start, self._position), brace_depth=0)
         return path
 
-    def _pair(self, table: KeyPath, brace_depth: int) -> None:
+    def _pair(self, table: KeyPath) -> None:
         path, name = self._key(table)
         self._value(path)
-        whole = (name[0], self._position)
-        self.entries.append(TomlEntry(path, name, whole))
-        self._add_part(path[:-1], whole, brace_depth)
-
-    def _add_part(self, table: KeyPath, span: Span, brace_depth: int) -> None:
-        """Notes that a span belongs to a table, and to those around it up to the nearest braces."""
-        for depth in range(brace_depth, len(table)):
-            self.table_parts.setdefault(table[: depth + 1], []).append(span)
+        self.entries.append(TomlEntry(path, name, (name[0], self._position)))
 
     def _key(self, path: KeyPath) -> tuple[KeyPath, Span]:
         """A part of a dotted key spans from the key's start."""
@@ -118,7 +109,7 @@ class TomlPositions:
 
     def _inline_table(self, path: KeyPath) -> None:
         while self._next_character() != "}":
-            self._pair(path, brace_depth=len(path))
+            self._pair(path)
 
     def _next_character(self) -> str:
         self._take(_BLANK)

@@ -51,28 +51,17 @@ def read_toml_1_0(document: Document) -> None:
 
 def _node(document: Document, data: Any, path: KeyPath, positions: TomlPositions) -> Node:
     name = positions.names.get(path, NO_NAME)
+    span = positions.values.get(path, name)
     if isinstance(data, dict):
         table: dict[str, Node] = {}
         for key, value in data.items():
             document.put(table, key, _node(document, value, (*path, key), positions))
-        return _container(document, table, path, positions)
+        return document.add_container(table, path, span, name)
     if isinstance(data, list):
         items = []
         for index, value in enumerate(data):
             items.append(_node(document, value, (*path, index), positions))
-        return _container(document, items, path, positions)
+        return document.add_container(items, path, span, name)
     if isinstance(data, date | time):
         data = data.isoformat()
-    return document.add_scalar(data, path, *positions.values.get(path, name), name)
-
-
-def _container(
-    document: Document, content: object, path: KeyPath, positions: TomlPositions
-) -> Node:
-    name = positions.names.get(path, NO_NAME)
-    if path in positions.values:
-        return document.add_container(content, path, positions.values[path], name)
-    parts = positions.table_parts.get(path, [(0, len(document.source.text))])
-    node = document.add_container(content, path, (parts[0][0], parts[-1][1]), name)
-    document.set_entry_spans(node.origin, parts)
-    return node
+    return document.add_scalar(data, path, *span, name)

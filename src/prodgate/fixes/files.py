@@ -3,55 +3,37 @@
 import os
 import re
 
+from prodgate.analysis.python import PYTHON
 from prodgate.documents import AnyFormat, Format, decode_lossy
+from prodgate.fixes.python_editor import PythonEditor
 from prodgate.fixes.text_editor import TextEditor
+from prodgate.fixes.toml_editor import TomlEditor
+from prodgate.fixes.tree_editor import TreeEditor
+from prodgate.fixes.yaml_editor import YamlEditor
 from prodgate.model import Source
-from prodgate.workspace import is_dotenv
+from prodgate.workspace import settings_format
 
 LINE_END = re.compile(r"\r\n|\r|\n")
-_FORMATS = {
-    ".json": Format.JSON,
-    ".toml": Format.TOML,
-    ".yaml": Format.YAML_STREAM,
-    ".yml": Format.YAML_STREAM,
+_EDITORS: dict[AnyFormat, type[TextEditor]] = {
+    Format.JSON: TreeEditor,
+    Format.TOML: TomlEditor,
+    Format.YAML_STREAM: YamlEditor,
+    PYTHON: PythonEditor,
 }
 
 
 def format_of(path: str) -> AnyFormat:
-    name = os.path.basename(path)
-    extension = os.path.splitext(name)[1].lower()
-    if extension in _FORMATS:
-        return _FORMATS[extension]
-    if extension == ".py":
-        from prodgate.analysis.python import PYTHON
-
+    if path.lower().endswith(".py"):
         return PYTHON
-    if is_dotenv(name):
-        return Format.DOTENV
-    return Format.TEXT
+    form = settings_format(os.path.basename(path))
+    if form is Format.YAML:
+        return Format.YAML_STREAM
+    return form
 
 
 def editor_for(path: str, content: str, *, confidential: bool = False) -> TextEditor:
-    """The editor of a file's content. Each one is loaded only when it is needed."""
     form = format_of(path)
-    source = Source(path, plain_text(content), confidential)
-    if form is Format.TOML:
-        from prodgate.fixes.toml_editor import TomlEditor
-
-        return TomlEditor(source, form)
-    if form is Format.YAML_STREAM:
-        from prodgate.fixes.yaml_editor import YamlEditor
-
-        return YamlEditor(source, form)
-    if form is Format.JSON:
-        from prodgate.fixes.tree_editor import TreeEditor
-
-        return TreeEditor(source, form)
-    if not isinstance(form, Format):
-        from prodgate.fixes.python_editor import PythonEditor
-
-        return PythonEditor(source, form)
-    return TextEditor(source, form)
+    return _EDITORS.get(form, TextEditor)(Source(path, plain_text(content), confidential), form)
 
 
 def plain_text(content: str) -> str:

@@ -40,7 +40,7 @@ class _FixableFile:
         self.editor = editor_for(path, content, confidential=confidential)
         self._content = content
         self._shown_path = snapshot.shown(path)
-        self._full_path = _full_path(snapshot, path)
+        self._full_path = snapshot.absolute(path)
         self._characters_parsed_again = 0
         self._matching_sources: dict[Source, bool] = {}
 
@@ -123,7 +123,7 @@ def _open(snapshot: Snapshot, path: str, *, confidential: bool) -> _FixableFile:
 
 def _editable_content(snapshot: Snapshot, path: str) -> str | None:
     """None for a link, a file outside the repository, and a file that is not UTF-8 text."""
-    full_path = _full_path(snapshot, path)
+    full_path = snapshot.absolute(path)
     if os.path.isabs(path) or snapshot.leads_outside(path) or passes_through_link(full_path):
         return None
     try:
@@ -135,7 +135,3 @@ def _editable_content(snapshot: Snapshot, path: str) -> str | None:
     if "\0" in content:
         return None
     return content
-
-
-def _full_path(snapshot: Snapshot, path: str) -> str:
-    return os.path.normpath(os.path.join(snapshot.root, path))

@@ -59,19 +59,15 @@ class RouteFinder:
         if route is None:
             if len(self.roots) == 1 and not at.end:
                 # The origin of a whole file has no position.
-                return self._absent(follow(self.roots[0], at.key), self.roots[0])
+                absent = follow(self.roots[0], at.key)
+                if absent.node is self.roots[0]:
+                    return absent
             return None
         by_key = route.toward(at.key)
         if _identifying_span(by_key.node.origin) == _identifying_span(at):
             return by_key
         # A tool may give a value a key of its own, such as the name of the variable that it is.
         if at.key[-1:] == route.path[-1:] or (at.variable,) == route.path[-1:]:
-            return route
-        return None
-
-    @staticmethod
-    def _absent(route: Route, root: Node) -> Route | None:
-        if route.node is root:
             return route
         return None
 

@@ -1,7 +1,6 @@
 """How a TOML text is divided into sections, and where each part of each key is."""
 
 import re
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from prodgate.documents.toml_positions import TomlPositions
@@ -29,13 +28,13 @@ class Statement(NamedTuple):
         return self.names[: -len(self.parts)]
 
 
-@dataclass(eq=False)
 class Section:
     """A header and the pairs below it. The section at the top of the file has no header."""
 
-    path: KeyPath = ()
-    header: Statement | None = None
-    pairs: list[Statement] = field(default_factory=list)
+    def __init__(self, path: KeyPath = ()) -> None:
+        self.path = path
+        self.header: Statement | None = None
+        self.pairs: list[Statement] = []
 
 
 class TomlLayout:

@@ -85,7 +85,7 @@ class TreeEditor(TextEditor):
         return brackets.add_item(self.text, self.document.value_span(target.node.origin), entry)
 
     def _delete(self, route: Route) -> list[Replacement]:
-        span = self.document.entry_spans(route.node.origin)[0]
+        span = self.document.entry_span(route.node.origin)
         self._check_no_comment(span)
         return [brackets.remove_item(self.text, span)]
 

@@ -69,7 +69,7 @@ class YamlEditor(TreeEditor):
         return insertion(line_end(self.text, end), entry)
 
     def _delete(self, route: Route) -> list[Replacement]:
-        start, end = self.document.entry_spans(route.node.origin)[0]
+        start, end = self.document.entry_span(route.node.origin)
         self._check_no_anchor((start, end))
         parent = route.parent.node
         if self._is_bracketed(parent):

@@ -51,6 +51,10 @@ class Repair(NamedTuple):
     safe: bool
     edits: tuple[Edit, ...]
 
+    @property
+    def label(self) -> str:
+        return "fix" if self.safe else "unsafe fix"
+
 
 class Finding(NamedTuple):
     """One problem, with its rule and its place."""

@@ -92,10 +92,10 @@ def some_of(names: Iterable[str], last: str = "and") -> str:
     return joined(parts, last)
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: int, noun: str, ending: str = "s") -> str:
     if number == 1:
         return f"1 {noun}"
-    return f"{number:,} {noun}s"
+    return f"{number:,} {noun}{ending}"
 
 
 def dotted(path: KeyPath) -> str:

@@ -1,13 +1,14 @@
 """Writes a report in each format."""
 
 from enum import StrEnum
+from importlib import import_module
 
 from prodgate.model import Report, printable
 from prodgate.reports.style import PLAIN, Style, ci_safe_lines
 
 
 class ReportFormat(StrEnum):
-    """The formats of `validate`."""
+    """The formats of `validate`. Each has a module of its name, with a function `render`."""
 
     TEXT = "text"
     CONCISE = "concise"
@@ -19,31 +20,8 @@ class ReportFormat(StrEnum):
 
 def render(report: Report, form: ReportFormat, style: Style = PLAIN) -> str:
     """The report as text. A format's module is loaded only when it is asked for."""
-    match ReportFormat(form):
-        case ReportFormat.TEXT:
-            from prodgate.reports import text
-
-            return text.render(report, style)
-        case ReportFormat.CONCISE:
-            from prodgate.reports import concise
-
-            return concise.render(report, style)
-        case ReportFormat.JSON:
-            from prodgate.reports import json
-
-            return json.render(report)
-        case ReportFormat.GITHUB:
-            from prodgate.reports import github
-
-            return github.render(report)
-        case ReportFormat.GITLAB:
-            from prodgate.reports import gitlab
-
-            return gitlab.render(report)
-        case ReportFormat.SARIF:
-            from prodgate.reports import sarif
-
-            return sarif.render(report)
+    text: str = import_module(f"{__name__}.{ReportFormat(form)}").render(report, style)
+    return text
 
 
 def error_message(problem: str, style: Style) -> str:

@@ -15,8 +15,6 @@ def _finding_line(finding: Finding, style: Style) -> str:
     position = f"{printable(finding.file)}:{finding.line}:{finding.column}"
     label = style.paint(f"{finding.level}[{finding.label}]", finding.level)
     line = f"{position}: {label}: {finding.message}"
-    if finding.fix and finding.fix.safe:
-        line += " [fix]"
-    elif finding.fix:
-        line += " [unsafe fix]"
+    if finding.fix:
+        line += f" [{finding.fix.label}]"
     return line

@@ -48,10 +48,7 @@ def masked_diff(plan: FixPlan, style: Style) -> str:
 
 
 def _count(plan: FixPlan) -> str:
-    fixes = f"{len(plan.repairs):,} fixes"
-    if len(plan.repairs) == 1:
-        fixes = "1 fix"
-    return f"{fixes} in {counted(len(plan.files), 'file')}"
+    return f"{counted(len(plan.repairs), 'fix', 'es')} in {counted(len(plan.files), 'file')}"
 
 
 def _titles(plan: FixPlan) -> Iterator[str]:

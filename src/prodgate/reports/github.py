@@ -1,14 +1,14 @@
 """GitHub Actions workflow commands, which become annotations."""
 
 from prodgate.model import Finding, Report, printable
-from prodgate.reports.style import PLAIN, ci_safe_lines
+from prodgate.reports.style import PLAIN, Style, ci_safe_lines
 from prodgate.reports.summary import summary_lines
 
 _MESSAGE_ESCAPES = {ord("%"): "%25", ord("\r"): "%0D", ord("\n"): "%0A"}
 _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | {ord(":"): "%3A", ord(","): "%2C"}
 
 
-def render(report: Report) -> str:
+def render(report: Report, style: Style) -> str:
     commands = "".join(_command(finding) for finding in report.new_findings)
     return commands + ci_safe_lines(summary_lines(report, PLAIN))
 

@@ -1,10 +1,10 @@
 """GitLab's Code Quality report."""
 
 from prodgate.model import Finding, Level, Report
-from prodgate.reports.style import ci_safe_json
+from prodgate.reports.style import Style, ci_safe_json
 
 
-def render(report: Report) -> str:
+def render(report: Report, style: Style) -> str:
     security_rules = {rule.id for rule in report.rules if rule.security}
     items = [_item(finding, security_rules) for finding in report.findings]
     return ci_safe_json(items, indent=2)

@@ -1,10 +1,10 @@
 """The JSON report, which the `report` schema describes."""
 
 from prodgate.model import Edit, Finding, Location, Repair, Report
-from prodgate.reports.style import ci_safe_json
+from prodgate.reports.style import Style, ci_safe_json
 
 
-def render(report: Report) -> str:
+def render(report: Report, style: Style) -> str:
     document = {
         "version": 1,
         "findings": [_finding(finding) for finding in report.findings],
@@ -24,51 +24,15 @@ def render(report: Report) -> str:
 
 
 def _finding(finding: Finding) -> dict[str, object]:
+    fields = _fields(finding, "frame", "fails", "cause")
+    fields["related"] = [_fields(location) for location in finding.related]
+    if finding.fix:
+        fields["fix"] = _fields(finding.fix) | {"edits": list(map(_fields, finding.fix.edits))}
+    return fields
+
+
+def _fields(item: Finding | Location | Repair | Edit, *left_out: str) -> dict[str, object]:
+    """An absolute path would make the report differ from one machine to the next."""
     return {
-        "id": finding.id,
-        "rule": finding.rule,
-        "level": finding.level,
-        "message": finding.message,
-        "help": finding.help,
-        "note": finding.note,
-        "file": finding.file,
-        "line": finding.line,
-        "column": finding.column,
-        "end_column": finding.end_column,
-        "key": finding.key,
-        "variable": finding.variable,
-        "tool": finding.tool,
-        "project": finding.project,
-        "profiles": finding.profiles,
-        "runs": finding.runs,
-        "related": [_location(location) for location in finding.related],
-        "fix": _fix(finding.fix),
-        "fingerprint": finding.fingerprint,
-        "baselined": finding.baselined,
-    }
-
-
-def _location(location: Location) -> dict[str, object]:
-    return {
-        "label": location.label,
-        "file": location.file,
-        "line": location.line,
-        "column": location.column,
-    }
-
-
-def _fix(fix: Repair | None) -> dict[str, object] | None:
-    if fix is None:
-        return None
-    return {"title": fix.title, "safe": fix.safe, "edits": [_edit(edit) for edit in fix.edits]}
-
-
-def _edit(edit: Edit) -> dict[str, object]:
-    return {
-        "file": edit.file,
-        "line": edit.line,
-        "column": edit.column,
-        "end_line": edit.end_line,
-        "end_column": edit.end_column,
-        "text": edit.text,
+        name: value for name, value in item._asdict().items() if name not in ("path", *left_out)
     }

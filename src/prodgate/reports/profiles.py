@@ -17,24 +17,11 @@ def as_json(profiles: Sequence[Resolved]) -> str:
 
 
 def as_text(profiles: Sequence[Resolved], style: Style) -> str:
-    lines: list[str] = []
-    for profile in profiles:
-        if lines:
-            lines.append("")
-        lines += _profile_lines(profile, style)
-        if profile.runs:
-            lines.append("This leaves out what each run sets. To see what one gets, add:")
-            lines += [f"  --run {printable(name)}" for name in profile.runs[:_MOST_RUNS_LISTED]]
-    return ci_safe_lines(lines)
+    return "\n".join(ci_safe_lines(_profile_lines(profile, style)) for profile in profiles)
 
 
 def differences(comparisons: Sequence[Comparison], style: Style) -> str:
-    lines: list[str] = []
-    for comparison in comparisons:
-        if lines:
-            lines.append("")
-        lines += _comparison_lines(comparison, style)
-    return ci_safe_lines(lines)
+    return "\n".join(ci_safe_lines(_comparison_lines(one, style)) for one in comparisons)
 
 
 def value_text(value: Any) -> str:
@@ -112,6 +99,10 @@ def _profile_lines(profile: Resolved, style: Style) -> Iterator[str]:
     for name, state in profile.variables.items():
         role = "error" if state == "missing" else "good"
         yield f"  {style.paint(state.ljust(8), role)}  {printable(name)}"
+    if profile.runs:
+        yield "This leaves out what each run sets. To see what one gets, add:"
+    for name in profile.runs[:_MOST_RUNS_LISTED]:
+        yield f"  --run {printable(name)}"
 
 
 def _comparison_lines(comparison: Comparison, style: Style) -> Iterator[str]:

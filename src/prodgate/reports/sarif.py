@@ -10,7 +10,7 @@ import attrs
 import sarif_om as om
 
 from prodgate.model import Finding, Level, Location, Repair, Report, Rule
-from prodgate.reports.style import ci_safe_json
+from prodgate.reports.style import Style, ci_safe_json
 from prodgate.version import VERSION
 
 _SCHEMA = (
@@ -22,7 +22,7 @@ _MOST_RESULTS = 25_000
 _LONGEST_DESCRIPTION = 1024
 
 
-def render(report: Report) -> str:
+def render(report: Report, style: Style) -> str:
     rule_indexes = {rule.id: index for index, rule in enumerate(report.rules)}
     driver = om.ToolComponent(
         name="prodgate", semantic_version=VERSION, rules=[_rule(rule) for rule in report.rules]

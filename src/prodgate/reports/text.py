@@ -68,10 +68,8 @@ def _footnotes(finding: Finding, *, name_profiles: bool) -> Iterator[tuple[str, 
             yield "see", printable(f"{position}:{related.column}: {related.label}")
     if finding.help:
         yield "help", finding.help
-    if finding.fix and finding.fix.safe:
-        yield "fix", finding.fix.title
-    elif finding.fix:
-        yield "unsafe fix", finding.fix.title
+    if finding.fix:
+        yield finding.fix.label, finding.fix.title
 
 
 def _fit(frame: Snippet, room: int) -> tuple[str, int, int]:

@@ -1,5 +1,1 @@
 """`prodgate init`: writes a configuration, a hook and a workflow, or says what to add to them."""
-
-from prodgate.scaffold.init import scaffold
-
-__all__ = ["scaffold"]

@@ -116,4 +116,4 @@ def _staging_commands(
 
 def _as_typed(snapshot: Snapshot, path: str) -> str:
     """A path as it is typed in the working folder."""
-    return Path(os.path.relpath(os.path.join(snapshot.root, path))).as_posix()
+    return Path(os.path.relpath(snapshot.absolute(path))).as_posix()

@@ -51,11 +51,6 @@ def unsafe_spans(text: str, *, expected: bool = False) -> list[Span]:
     return _merged([*spans, *_odd_words(blanked, expected=expected)])
 
 
-def mask_free_text(text: str) -> str:
-    """Any text, such as a line of a file, with all that is not known to be harmless masked."""
-    return mask_spans(text, unsafe_spans(text))
-
-
 def mask_spans(text: str, spans: Iterable[Span]) -> str:
     pieces = []
     position = 0

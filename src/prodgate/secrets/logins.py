@@ -37,10 +37,7 @@ def logins_in(text: str) -> Iterator[list[Login]]:
             user, colon, password = line[: at_sign.start()].partition(":")
             if re.search(r"\s", user):
                 break
-            if colon:
-                readings.append(Login(scheme, user, password, span))
-            else:
-                readings.append(Login(scheme, user, None, span))
+            readings.append(Login(scheme, user, password if colon else None, span))
         if readings:
             yield readings
 

@@ -8,7 +8,6 @@ from prodgate.model import KeyPath, Node, Sensitivity, Span, dotted
 from prodgate.secrets.detector import find_secret
 from prodgate.secrets.free_text import (
     MASK,
-    mask_free_text,
     mask_spans,
     may_label_secret,
     unsafe_spans,
@@ -158,7 +157,7 @@ def mask_key(path: KeyPath) -> str:
     parts = []
     for part in map(str, path):
         if part.startswith("{") or (" " in part and not part.startswith("<")):
-            parts.append(mask_free_text(part))
+            parts.append(mask_spans(part, unsafe_spans(part)))
         else:
             parts.append(part)
     return mask_text(dotted(tuple(parts)))

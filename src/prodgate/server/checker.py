@@ -107,14 +107,7 @@ class FolderChecker:
 
     def _validate(self, target: str, unsaved: Mapping[str, str]) -> Report:
         with chdir(self.folder):
-            return api.validate(
-                target,
-                profiles=self._options.profiles,
-                env_files=self._options.env_files,
-                config=self._options.config,
-                rule_folders=self._options.rule_folders,
-                unsaved=unsaved,
-            )
+            return api.validate(target, unsaved=unsaved, **self._options._asdict())
 
     def _resolve(
         self,

@@ -177,20 +177,14 @@ def create_server(options: ServerOptions) -> ProdgateServer:
     server = ProdgateServer(options)
 
     @server.feature(lsp.TEXT_DOCUMENT_DID_OPEN)
-    def did_open(params: lsp.DidOpenTextDocumentParams) -> None:
+    @server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
+    @server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
+    def check_folder(params: lsp.DidSaveTextDocumentParams) -> None:
         server.schedule_check(params.text_document.uri, whole_folder=True)
 
     @server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
-    def did_change(params: lsp.DidChangeTextDocumentParams) -> None:
+    def check_edit(params: lsp.DidChangeTextDocumentParams) -> None:
         server.schedule_check(params.text_document.uri, whole_folder=False)
-
-    @server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
-    def did_save(params: lsp.DidSaveTextDocumentParams) -> None:
-        server.schedule_check(params.text_document.uri, whole_folder=True)
-
-    @server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
-    def did_close(params: lsp.DidCloseTextDocumentParams) -> None:
-        server.schedule_check(params.text_document.uri, whole_folder=True)
 
     @server.feature(lsp.TEXT_DOCUMENT_CODE_ACTION, lsp.CodeActionOptions([QUICK_FIX, FIX_ALL]))
     def code_action(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:

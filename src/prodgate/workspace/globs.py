@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
 from typing import Generic, TypeVar
 
@@ -81,10 +82,8 @@ def _compiled(glob: str) -> re.Pattern[str]:
         raise CannotCheck(f"a glob has more than {MOST_STARS} `*`\nhelp: split it into several")
     # To git, `**.py` is only `*.py`, and a backslash is an escape.
     in_git_syntax = re.sub(r"\*\*(?![*/])", "**/*", glob).replace("\\", "\\\\")
-    try:
+    with suppress(ValueError, re.error):
         (pattern,) = GitIgnoreSpec.from_lines([f"/{in_git_syntax}{_END}"]).patterns
-    except (ValueError, re.error):
-        return re.compile(re.escape(glob + _END))
-    if pattern.regex is None:
-        return re.compile(re.escape(glob + _END))
-    return re.compile(pattern.regex.pattern, re.DOTALL)
+        if pattern.regex is not None:
+            return re.compile(pattern.regex.pattern, re.DOTALL)
+    return re.compile(re.escape(glob + _END))

@@ -1,7 +1,11 @@
 """What a file's name says about it."""
 
+import posixpath
 import re
 
+from prodgate.documents import Format
+
+_FORMATS = {".json": Format.JSON, ".toml": Format.TOML, ".yaml": Format.YAML, ".yml": Format.YAML}
 _TEMPLATE = re.compile(r"(?<![a-z])(?:example|sample|template|dist)(?![a-z])[^/]*$")
 _TEST = re.compile(r"(?:^|/)(?:tests?/|conftest\.py$)")
 _DOTENV = re.compile(r"(?:^|/)\.env(?:rc|[._-][^/]*)?$|\.env$")
@@ -25,3 +29,13 @@ def is_yaml(path: str) -> bool:
 
 def is_dotenv(path: str) -> bool:
     return "env" in path and bool(_DOTENV.search(path))
+
+
+def settings_format(path: str, otherwise: Format = Format.TEXT) -> Format:
+    """The format of a file of settings, by its name."""
+    suffix = posixpath.splitext(path)[1].lower()
+    if suffix in _FORMATS:
+        return _FORMATS[suffix]
+    if is_dotenv(path):
+        return Format.DOTENV
+    return otherwise

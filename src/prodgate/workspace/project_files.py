@@ -1,7 +1,7 @@
 """One project's part of a repository."""
 
 import posixpath
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -28,19 +28,23 @@ class ProjectFiles:
         self,
         snapshot: Snapshot,
         root: str,
-        files: Sequence[str],
+        files: Iterable[str],
         named: str | None,
         entry_points: Collection[str] = (),
         libraries: Collection[str] = (),
     ) -> None:
         self.snapshot = snapshot
         self.root = root
-        self.files = files
+        self._files = files
         self.named = named  # a file that the user asked for
         self._entry_points = entry_points  # the scripts that runs start
         self._libraries = libraries  # packages that are never the project's own folders
         self._texts: dict[str, str] = {}
         self._refuse_links_that_leave()
+
+    @cached_property
+    def files(self) -> Sequence[str]:
+        return list(self._files)
 
     def _refuse_links_that_leave(self) -> None:
         for name in sorted(self.snapshot.settings_folders):

@@ -105,6 +105,10 @@ class Snapshot(Cache):
             return ""
         return relative
 
+    def absolute(self, path: str) -> str:
+        """A path from the root, as this machine names it."""
+        return os.path.normpath(os.path.join(self.root, path))
+
     @staticmethod
     def is_outside(path: str) -> bool:
         """Whether a document's path is that of a file outside, which the user named."""
@@ -113,7 +117,7 @@ class Snapshot(Cache):
     def shown(self, path: str) -> str:
         """A path as reports give it: from the root, or outside git from the working folder."""
         if not self.in_git and self.root != os.getcwd():
-            path = os.path.relpath(os.path.join(self.root, path)).replace(os.sep, "/")
+            path = os.path.relpath(self.absolute(path)).replace(os.sep, "/")
         return path or "."
 
     # What is there

@@ -11,7 +11,7 @@ from prodgate.documents import DOCSTRING, Document, Format, entries
 from prodgate.engine.checks.sensitivity import SensitivityLookup
 from prodgate.engine.projects.loading import LoadedProject
 from prodgate.model import ExposedFile, Node, Origin, Profile, Sensitivity, Setting, Source
-from prodgate.workspace import ConfigFile, RunFiles, Snapshot, is_template, is_yaml
+from prodgate.workspace import ConfigFile, RunFiles, Snapshot, is_template, settings_format
 
 _LINE = re.compile(r"\S.*")
 
@@ -114,23 +114,14 @@ def _values_of_runs(snapshot: Snapshot, profiles: Sequence[Profile]) -> dict[str
             nodes += variables.values()
         files = RunFiles(snapshot, profile.run)
         for path in profile.run.written_files:
-            if document := files.read(ConfigFile(path, _format_of(path), confidential=True)):
+            form = settings_format(path, otherwise=Format.DOTENV)
+            if document := files.read(ConfigFile(path, form, confidential=True)):
                 nodes += document.scalars
         for node in nodes:
             if node.text and not (node.origin.source and node.origin.source.is_generated):
                 origin = node.origin.in_file()
                 by_path.setdefault(origin.path, {})[origin.start] = node
     return {path: list(nodes.values()) for path, nodes in by_path.items()}
-
-
-def _format_of(path: str) -> Format:
-    if is_yaml(path):
-        return Format.YAML
-    if path.endswith(".toml"):
-        return Format.TOML
-    if path.endswith(".json"):
-        return Format.JSON
-    return Format.DOTENV
 
 
 def _with_inner_values(values: Sequence[Node], inner: Sequence[Node]) -> list[Node]:

@@ -110,7 +110,7 @@ class _SchemaFiles:
         form = Format.JSON
         if is_yaml(path):
             form = Format.YAML
-        full_path = os.path.join(self._snapshot.root, path)
+        full_path = self._snapshot.absolute(path)
         if self._on_disk and os.path.isfile(full_path):
             return self._snapshot.named_document(full_path, form)
         if self._on_disk or not self._snapshot.has(path):

@@ -1,6 +1,5 @@
 """Turns raw findings into those that reports get: with a line, a snippet and masked text."""
 
-import os
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -104,7 +103,7 @@ class FindingBuilder:
             runs=_unique(runs),
             related=self._related(problem, group),
             fix=self._repair(problem),
-            path=self._absolute(raw.source.path),
+            path=self._snapshot.absolute(raw.source.path),
             cause=problem.cause and self._location(problem.cause, "needed here"),
         )
 
@@ -142,20 +141,17 @@ class FindingBuilder:
             return None
         file = self._snapshot.shown(origin.path)
         line, column = origin.source.position(origin.span[0])
-        return Location(_safe(label), file, line, column, self._absolute(origin.path))
+        return Location(_safe(label), file, line, column, self._snapshot.absolute(origin.path))
 
     def _repair(self, problem: Problem) -> Repair | None:
         if problem.fix is None:
             return None
-        from prodgate.fixes import repair_for
+        from prodgate.fixes.repairs import repair_for
 
         repair = repair_for(problem.fix, self._snapshot)
         if repair is None:
             return None
         return repair._replace(title=_safe(repair.title))
-
-    def _absolute(self, path: str) -> str:
-        return os.path.normpath(os.path.join(self._snapshot.root, path))
 
 
 def _variable_name(name: str) -> str:

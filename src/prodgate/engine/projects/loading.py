@@ -31,7 +31,7 @@ def load_project(
     entry_points = {run.script for run in runs if run.script}
     if root.unmarked:
         entry_points.update(root.unmarked.by_owner.get(root.folder, ()))
-    paths = list(files_of(repository, root))
+    paths = files_of(repository, root)
     files = ProjectFiles(
         repository.snapshot, root.folder, paths, root.named, entry_points, [root.tool.name]
     )
