@@ -9,6 +9,8 @@ import sys
 
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.cli.main import dbtRunner
+from dbt_common.behavior_flags import BehaviorFlagRendered
+from dbt_common.tests import enable_test_caching
 
 QUIET = {"DBT_LOG_LEVEL": "none", "DBT_LOG_LEVEL_FILE": "none", "DBT_WRITE_JSON": "false"}
 
@@ -45,6 +47,9 @@ def answer(question):
 
 def main():
     os.environ.update(QUIET)
+    enable_test_caching()  # It parses dbt's own macros once.
+    # Finding this label for a warning takes half of each command's time.
+    BehaviorFlagRendered._default_source = staticmethod(lambda: "dbt")
     output = os.fdopen(os.dup(1), "w")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     for line in sys.stdin:
