@@ -151,9 +151,19 @@ _WORDINGS = {
         "dbt stops at this test, as it is neither a name nor one name with its arguments",
         "indent the arguments below the name. If this is a column, put it under `columns`",
     ),
+    Flaw.TESTS_NOT_LISTED: _invalid(
+        "`{0}` is not a list, so dbt stops", "start each test with `- ` on a line of its own"
+    ),
     Flaw.NO_DEPS: _absent(
         "the project has packages, and nothing installs them before this command",
         "run `dbt deps` first",
+    ),
+    Flaw.NO_PACKAGE_LIST_YET: _absent(
+        "`dbt deps` finds no {0} at this point, so it installs nothing", "copy the file first"
+    ),
+    Flaw.NO_LOCAL_PACKAGE: _absent(
+        "`dbt deps` finds no project in `{0}`, so it stops",
+        "correct the `local` path, or copy that folder first",
     ),
     Flaw.NO_GIT: _absent(
         "`dbt deps` needs git for this project, and `{0}` has none",
@@ -189,6 +199,12 @@ _WORDINGS = {
         "close each `{{{{`, `{{%`, `{{#` and block, and check what lies between",
     ),
     Flaw.DEEP_JINJA: _syntax("this template is nested too deeply", "simplify it"),
+    Flaw.UNQUOTED_TEMPLATE: _syntax(
+        "this template has no quotes, so YAML stops before Jinja sees it",
+        'put it in quotes: `"{{{{ ... }}}}"`',
+        fix="put it in quotes",
+        safe=True,
+    ),
     Flaw.UNKNOWN_TAG: _syntax(
         "dbt stops at a value that starts with a YAML tag",
         "put the value in quotes, or read a variable with `\"{{{{ env_var('NAME') }}}}\"`",
@@ -205,11 +221,14 @@ _WORDINGS = {
         "delete it",
         minor=True,
     ),
+    Flaw.MISSPELT_CONFIG: Wording(
+        "unknown-key", "dbt has no config `{0}`, so it has no effect", "delete it", minor=True
+    ),
     Flaw.UNKNOWN_NAME: _unbound("there is no {1} `{0}`", "add it, or delete this use"),
     Flaw.DISABLED_NAME: _unbound(
         "{1} `{0}` is disabled, so dbt stops at this use", "enable it, or disable what uses it too"
     ),
-    Flaw.UNKNOWN_SELECTOR: _unbound("selectors.yml has no selector `{0}`", "add it there"),
+    Flaw.UNKNOWN_SELECTOR: _unbound("selectors.yml has no selector `{0}`", "{1}"),
     Flaw.SELECTS_NOTHING: _unbound(
         "no {1} matches `{0}`, so dbt selects nothing for it, and still succeeds",
         "correct it, or delete it from the selection",

@@ -7,52 +7,52 @@ unless this machine is production.
 from collections.abc import Iterator
 
 from prodgate.model import Computed, Problem, Profile, Project, check, project_check, some_of
-from prodgate.tools.dbt.facts import NoProductionTarget, Unknown
+from prodgate.tools.dbt.facts import Gap, NoProductionTarget
 
 # What was not checked, and how to have it checked.
 _WORDING = {
-    Unknown.PROFILES_FILE: (
+    Gap.PROFILES_FILE: (
         "the connection, as no profiles.yml in sight defines this profile",
         "commit a profiles.yml that reads its secrets with `env_var`",
     ),
-    Unknown.PACKAGE: (
+    Gap.PACKAGE: (
         "production, as this project has no target of its own",
         "check the project that installs it, or add `profile` and a profiles.yml",
     ),
-    Unknown.FOLDER: (
+    Gap.FOLDER: (
         "the files in this folder, as a template gives its name",
         "write the folder's name out",
     ),
-    Unknown.ADAPTER: (
+    Gap.ADAPTER: (
         "the fields of this target, as prodgate does not know its adapter",
         "compare them with the adapter's documentation, or run `dbt debug`",
     ),
-    Unknown.VALUE: (
+    Gap.VALUE: (
         "`{name}`, as only running its template would give its value",
         "use only `env_var`, `var`, conditions and simple filters",
     ),
-    Unknown.SELECTION: (
+    Gap.SELECTION: (
         "which target a command takes, so another one stands in for it",
         "write out `--target`, rather than passing it in a variable",
     ),
-    Unknown.VARIABLE_NAME: (
+    Gap.VARIABLE_NAME: (
         "the variable that this `env_var` reads, as its name is computed",
         "write the name in quotes, or give `env_var` a default",
     ),
-    Unknown.MANY_FILES: (
+    Gap.MANY_FILES: (
         "every use of `{name}`, as too many files read it under a condition",
         "define it for production, or give it a default",
     ),
-    Unknown.LARGE_FILE: (
+    Gap.LARGE_FILE: (
         "this file's variables, as it is too large",
         "split it, or move its data into a seed",
     ),
 }
 
 
-@check("not-checked", words=[Unknown])
+@check("not-checked", words=[Gap])
 def unknown_part(profile: Profile) -> Iterator[Problem]:
-    for computed, unknown in profile.with_detail(Computed, Unknown):
+    for computed, unknown in profile.with_detail(Computed, Gap):
         what, help = _WORDING[unknown]
         yield _problem(computed, what.format(name=computed.name), help)
 

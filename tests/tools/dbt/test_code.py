@@ -241,7 +241,7 @@ GENERIC_TEST = """
         ("columns: [{name: id, tests: [unique, shop.fresh]}]", ["error missing-value: AGE"]),
         ("data_tests: [{test_name: fresh, name: a}]", ["error missing-value: AGE"]),
         ("data_tests: [{fresh: {arguments: {age: 3}}}]", []),
-        ("data_tests: [unique], description: fresh", []),
+        ("data_tests: [unique: {column_name: a}], description: fresh", []),
         ("data_tests: [counted]", ["error unresolved-variable: rows"]),
         ("data_tests: [{counted: {config: {enabled: false}}}]", []),
     ],

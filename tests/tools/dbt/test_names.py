@@ -120,7 +120,7 @@ def test_a_name_in_code_must_be_defined(scratch, sql, files, expected):
         ("tests: [{test_name: uniqe}]", {}, ERROR),
         ("tests: [{uniqe: {config: {enabled: false}}}]", {}, None),
         ("tests: [{unique: null}]", {}, "error invalid-value"),
-        ("tests: [{accepted_values: {value: [1]}}]", {}, "error missing-value"),
+        ("tests: [{accepted_values: {column_name: a, value: [1]}}]", {}, "error missing-value"),
         ("tests: [{relationships: {to: ref('gone'), field: id}}]", {}, "warning ignored-setting"),
         ("column: [{name: id}]", {}, "warning unknown-key"),
         ("description: \"{{ doc('a') }}\"", {"models/a.md": "{% docs a %}{% enddocs %}"}, None),

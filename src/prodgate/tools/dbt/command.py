@@ -40,21 +40,6 @@ class Command(NamedTuple):
             return self.operands[0]
         return None
 
-    def includes(self, other: str) -> bool:
-        is_unfiltered = (
-            self.options.keys().isdisjoint(
-                (
-                    "--select",
-                    "--exclude",
-                    "--selector",
-                    "--resource-types",
-                    "--exclude-resource-types",
-                )
-            )
-            and not self.unknown_argument
-        )
-        return self.name in (other, "build", "compile") and is_unfiltered
-
 
 def read_command(run: Run) -> Command | None:
     """None for a run that only prints help, or has a command that dbt Core has nothing like."""

@@ -1,6 +1,7 @@
-"""Finds misspelt configs in dbt_project.yml, which dbt accepts in silence."""
+"""Finds misspelt configs, which dbt accepts in silence."""
 
 from collections.abc import Iterator
+from functools import cache
 
 from prodgate.model import Node, UnknownKey, closest
 
@@ -26,6 +27,14 @@ _ALIASES = {
 _LEAST_SIMILARITY = 0.8
 
 
+@cache
+def meant_config(name: str) -> str | None:
+    """The config of dbt that a name is a misspelling of."""
+    if name in _CONFIGS:
+        return None
+    return closest(name, _CONFIGS, cutoff=_LEAST_SIMILARITY)
+
+
 def misspelt_configs(project: Node, adapter: str | None) -> Iterator[UnknownKey]:
     for section in _SECTIONS:
         yield from _misspelt_below(project.at(section), adapter)
@@ -40,12 +49,11 @@ def _misspelt_below(path: Node, adapter: str | None) -> Iterator[UnknownKey]:
         if not key.startswith("+") and (node.value is None or isinstance(node.value, dict)):
             yield from _misspelt_below(node, adapter)
             continue
-        meant = closest(name, _CONFIGS, cutoff=_LEAST_SIMILARITY)
+        meant = meant_config(name)
         if name in _ALIASES:
             meant, adapters = _ALIASES[name]
             if adapter is None or adapter in adapters:
                 continue
         if meant is not None and path.table.keys().isdisjoint((meant, f"+{meant}")):
-            yield UnknownKey(
-                key, node.origin.of_name, (), replacement=key.removesuffix(name) + meant
-            )
+            replacement = key.removesuffix(name) + meant
+            yield UnknownKey(key, node.origin.of_name, (), replacement=replacement)

@@ -62,13 +62,14 @@ def destination_of(target: Target) -> Iterator[Destination]:
 def missing_adapter(kind: Node, invocation: Invocation) -> list[MissingPackage]:
     """`kind` is the `type` of a target."""
     needs = []
+    dependencies: dict[str, list[str]] = {CORE_PACKAGE: []}
     is_misspelt = meant_adapter(kind.text) is not None and kind.text not in ADAPTERS
     if kind.text.isidentifier() and not is_misspelt and invocation.version.is_known:
         providers = [f"dbt-{kind.text}".replace("_", "-").lower()]
         if kind.text in ADAPTERS:
             providers += ADAPTERS[kind.text].other_packages
         needs.append(PackageNeed(providers, "adapter", kind.text, kind.origin, family="dbt"))
-    dependencies: dict[str, list[str]] = {CORE_PACKAGE: []}
+        dependencies[providers[0]] = [CORE_PACKAGE]
     for name, adapter in ADAPTERS.items():
         for package in (f"dbt-{name}", *adapter.other_packages):
             dependencies[package] = [CORE_PACKAGE]

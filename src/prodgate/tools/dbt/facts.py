@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from prodgate.model import Doubt, Node, Origin
+from prodgate.model import Doubt, Fault, Node, Origin, closest
 
 SECRET_PREFIX = "DBT_ENV_SECRET"
 
@@ -75,7 +75,7 @@ class JinjaName(NamedTuple):
 # The details of a `Computed`
 
 
-class Unknown(Enum):
+class Gap(Enum):
     """Why something was not checked."""
 
     PROFILES_FILE = auto()  # no profiles.yml in sight defines the project's profile
@@ -103,6 +103,7 @@ class Flaw(Enum):
     INVALID_JINJA = auto()
     DEEP_JINJA = auto()
     UNKNOWN_TAG = auto()
+    UNQUOTED_TEMPLATE = auto()
     REPEATED_KEY = auto()
     UNRENDERED_CALL = auto()
     NOT_A_BOOL = auto()
@@ -148,6 +149,8 @@ class Flaw(Enum):
     OUTSIDE_PROJECT = auto()
     NO_PROJECT_YET = auto()
     NO_DEPS = auto()
+    NO_PACKAGE_LIST_YET = auto()
+    NO_LOCAL_PACKAGE = auto()
     NO_GIT = auto()
     NO_KEY_FILE = auto()
     NO_STATE = auto()
@@ -168,16 +171,17 @@ class Flaw(Enum):
     REPEATED_NAME = auto()
     REPEATED_ARGUMENT = auto()
     UNKNOWN_CONFIG_VALUE = auto()
+    MISSPELT_CONFIG = auto()
     UNUSED_PROPERTIES = auto()
     MISSPELT_TESTS_KEY = auto()
     MALFORMED_TEST = auto()
+    TESTS_NOT_LISTED = auto()
     MISSING_TEST_ARGUMENT = auto()
 
 
-class UnquotedTemplate(NamedTuple):
-    """`{{ ... }}` without quotes, which YAML takes for a map with a map as its key."""
-
-    origin: Origin
+def misspelt(flaw: Flaw, word: Node, known: Collection[str], *names: str) -> Fault:
+    """The fault of a word that is not among those known, with the nearest of them."""
+    return Fault(flaw, word.origin, [word.text, *names], meant=closest(word.text, known))
 
 
 # Targets

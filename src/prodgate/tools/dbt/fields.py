@@ -8,7 +8,7 @@ from prodgate.analysis.jinja import UNKNOWN, has_jinja
 from prodgate.model import Computed, Fact, Fault, Mismatch, Need, Node, State, UnknownKey, closest
 from prodgate.schema_validation import Schema
 from prodgate.tools.dbt.adapters import ADAPTERS, Login, meant_adapter
-from prodgate.tools.dbt.facts import Flaw, RequiredField, TextValue, Unknown
+from prodgate.tools.dbt.facts import Flaw, Gap, RequiredField, TextValue
 from prodgate.tools.dbt.target import Target
 
 # What other adapters and drivers call a field.
@@ -84,7 +84,7 @@ def _adapter_facts(target: Target, *, is_in_use: bool) -> Iterator[Fact]:
     if adapter is not None or not (node.unseen or node.text.isidentifier()):
         yield Fault(Flaw.MISSPELT_ADAPTER, node.origin, [node.text], meant=adapter)
     elif is_in_use:
-        yield Computed("type", node.origin, detail=Unknown.ADAPTER)
+        yield Computed("type", node.origin, detail=Gap.ADAPTER)
 
 
 def _text_values(target: Target, schema: Schema) -> Iterator[TextValue]:

@@ -17,7 +17,7 @@ from prodgate.analysis.jinja import (
     is_known,
 )
 from prodgate.model import Computed, Fact, Fault, Need, Origin, Reference, State, Unseen
-from prodgate.tools.dbt.facts import SECRET_PREFIX, Flaw, Unknown, VariableUse, VarUse
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Flaw, Gap, VariableUse, VarUse
 from prodgate.tools.dbt.variables import Variables, Vars
 
 # A generic test is a macro with this before its name.
@@ -98,7 +98,7 @@ class Functions(NamedTuple):
         if name is None:
             if is_needed:
                 origin = call.position.origin_of("env_var")
-                yield Computed("env_var", origin, detail=Unknown.VARIABLE_NAME)
+                yield Computed("env_var", origin, detail=Gap.VARIABLE_NAME)
         elif name.startswith(SECRET_PREFIX) and not self.allows_secrets:
             yield Fault(Flaw.REFUSED_SECRET, _origin_of(call, name), [name])
         elif is_needed:

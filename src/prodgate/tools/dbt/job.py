@@ -1,6 +1,7 @@
 """Finds what a job fails to provide for dbt: packages, git, a key file and an earlier state."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 
 from prodgate.analysis.jinja import has_jinja
@@ -15,39 +16,80 @@ from prodgate.tools.dbt.command import (
 from prodgate.tools.dbt.detect import NAME, PROJECT_FILE
 from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.invocation import Invocation
-from prodgate.tools.dbt.names.selectors import Criterion
-from prodgate.tools.dbt.provided import is_absent, lacks_git, path_for
+from prodgate.tools.dbt.project import LOCK_FILE, DbtProject
+from prodgate.tools.dbt.repository import PACKAGE_FILES
 from prodgate.tools.dbt.usage import usage_fault
 from prodgate.tools.dbt.variables import is_on
 from prodgate.workspace import ancestors
 
 _DEFERRING = ("build", "compile", "run", "seed", "snapshot", "test")
+_NEEDING_PACKAGES = ("list", "ls", "parse")  # besides the commands that are runs
+_IMAGE_WITHOUT_GIT = re.compile(r"slim|alpine|(?:^|/)(?:ubuntu|debian)(?:[:@]|$)")
+_MAY_INSTALL_GIT = re.compile(r"\bgit\b|\b(?:apt|apt-get|apk)\b.*\$|\bxargs\b")
+
+
+def is_absent(run: Run, path: str) -> bool:
+    """Whether nothing is at a path, and no earlier command may have put something there."""
+    if run.doubts.about(Unknown.FILES, Unknown.VARIABLES) or run.may_find(path):
+        return False
+    folder, name = posixpath.split(posixpath.normpath(path))
+    names = {name, posixpath.basename(folder)} - {"", ".", "..", "tmp"}
+    for line in run.earlier_commands():
+        if not line.startswith(("dbt ", "mkdir ")) and any(name in line for name in names):
+            return False
+    return True
+
+
+def path_for(run: Run, path: str) -> str | None:
+    """A path of the repository as a run would write it."""
+    if run.directory is None:
+        return None
+    return posixpath.relpath(f"/{path}", f"/{run.directory}")
 
 
 def setup_faults(invocation: Invocation, run: Run) -> Iterator[Fault]:
     """The faults of the commands that prepare a run, such as `dbt deps`, or of their absence."""
     project = invocation.project
-    is_settled = False  # whether the packages are installed, or their absence is reported
+    commands, is_settled = _preparation(project.root, run)
     is_cleaned = False
-    for earlier in reversed(run.earlier_runs()):
-        command = None
-        if earlier.program == NAME:
-            command = read_command(earlier)
-        if command is None:
-            continue
+    idle_deps = None
+    for earlier, command in commands:
+        fault = usage_fault(earlier, command, invocation.version)
         is_own = _is_for(project.root, earlier)
-        if command.connects and command.reads_project and is_own:
-            # That run reports the commands before it.
-            is_settled = is_settled or not is_cleaned
-            break
-        faults = list(_offline_faults(invocation, earlier, command))
-        yield from faults
-        if command.name == "clean" and is_own and not is_settled:
-            is_cleaned = is_cleaned or _cleans_packages(invocation)
-        if command.name == "deps" and not is_cleaned:
-            is_settled = is_settled or is_own or bool(faults)
-    if not is_settled and project.package_entries and invocation.version.is_known:
-        yield from _missing_packages(invocation, run, is_cleaned=is_cleaned)
+        if command.name == "deps":
+            fault = fault or _deps_fault(invocation, earlier)
+            if fault is None and _lacks_all(earlier, project, [*PACKAGE_FILES, LOCK_FILE]):
+                idle_deps = earlier
+            elif fault or is_own:
+                is_settled = True
+        elif command.name == "clean" and is_own and _cleans_packages(project):
+            is_settled, is_cleaned = False, True
+        elif command.name in _NEEDING_PACKAGES and is_own and not (is_settled or earlier.may_fail):
+            fault = fault or _missing_packages(invocation, earlier, is_cleaned=is_cleaned)
+            is_settled = fault is not None
+        if fault is not None:
+            yield fault._replace(is_harmless=earlier.may_fail)
+    if not is_settled and (fault := _missing_packages(invocation, run, is_cleaned=is_cleaned)):
+        if idle_deps is not None:
+            name = posixpath.basename(project.package_entries[0].origin.path)
+            fault = Fault(Flaw.NO_PACKAGE_LIST_YET, idle_deps.origin, [name], doubt=fault.doubt)
+        yield fault
+
+
+def _preparation(root: str, run: Run) -> tuple[list[tuple[Run, Command]], bool]:
+    """The commands that are no runs, since the project's last run, and whether there is one.
+
+    That run reports the commands before it, and the lack of packages.
+    """
+    commands: list[tuple[Run, Command]] = []
+    for earlier in reversed(run.earlier_runs()):
+        if earlier.program != NAME or (command := read_command(earlier)) is None:
+            continue
+        if not command.connects:
+            commands.append((earlier, command))
+        elif command.reads_project and _is_for(root, earlier):
+            return commands[::-1], True
+    return commands[::-1], False
 
 
 def _is_for(root: str, run: Run) -> bool:
@@ -55,20 +97,15 @@ def _is_for(root: str, run: Run) -> bool:
     return folder is None or root in ancestors(folder)
 
 
-def _cleans_packages(invocation: Invocation) -> bool:
-    project = invocation.project
+def _cleans_packages(project: DbtProject) -> bool:
     targets = project.written.at("clean-targets").items
     return project.packages_folder in [project.files.path(target.text) for target in targets]
 
 
-def _offline_faults(invocation: Invocation, run: Run, command: Command) -> Iterator[Fault]:
-    if command.connects:
-        return
-    fault = usage_fault(run, command, invocation.version)
-    if fault is None and command.name == "deps":
-        fault = _deps_fault(invocation, run)
-    if fault is not None:
-        yield fault._replace(is_harmless=run.may_fail)
+def _lacks_all(run: Run, project: DbtProject, names: list[str]) -> bool:
+    """Whether a run is sure to have none of some files of the project."""
+    paths = [path_for(run, project.files.path(name)) for name in names]
+    return all(path is not None and is_absent(run, path) for path in paths)
 
 
 def _deps_fault(invocation: Invocation, run: Run) -> Fault | None:
@@ -79,29 +116,41 @@ def _deps_fault(invocation: Invocation, run: Run) -> Fault | None:
         paths = [posixpath.join(option.text, PROJECT_FILE)]
     if (option is None or is_literal(option)) and all(is_absent(run, path) for path in paths):
         return Fault(Flaw.NO_PROJECT_YET, run.origin, ["deps", project.root or "."])
+    if not _is_for(project.root, run):
+        return None
     for entry in project.package_entries:
-        address = entry.get("git") or entry.get("private")
-        if address and _is_for(project.root, run) and lacks_git(run):
+        address, local = entry.get("git") or entry.get("private"), entry.at("local")
+        if address and _lacks_git(run):
             return Fault(Flaw.NO_GIT, run.origin, [run.base_image], related=address.origin)
+        if is_literal(local) and _lacks_all(run, project, [f"{local.text}/{PROJECT_FILE}"]):
+            return Fault(Flaw.NO_LOCAL_PACKAGE, run.origin, [local.text], related=local.origin)
     return None
 
 
-def _missing_packages(invocation: Invocation, run: Run, *, is_cleaned: bool) -> Iterator[Fault]:
+def _lacks_git(run: Run) -> bool:
+    if not _IMAGE_WITHOUT_GIT.search(run.base_image):
+        return False
+    return not any(map(_MAY_INSTALL_GIT.search, run.earlier_commands()))
+
+
+def _missing_packages(invocation: Invocation, run: Run, *, is_cleaned: bool) -> Fault | None:
     project = invocation.project
     folder = project.packages_folder
+    if not project.package_entries or not invocation.version.is_known:
+        return None
     if has_jinja(folder) or folder.startswith("/") or run.doubts.about(Unknown.COMMAND):
-        return
+        return None
     if not is_cleaned:
         is_there = any(map(invocation.files.has, invocation.files.snapshot.files_below(folder)))
         path = path_for(run, posixpath.join(folder, "package", PROJECT_FILE))
         # Whatever installs dbt out of sight most likely installs its packages too.
         if is_there or not run.installs or run.doubts.about(Unknown.PACKAGES):
-            return
+            return None
         if path is None or run.may_find(path):
-            return
+            return None
         if any(posixpath.basename(folder) in line for line in run.earlier_commands()):
-            return
-    yield Fault(Flaw.NO_DEPS, run.origin, doubt=run.doubts.about(Unknown.FILES))
+            return None
+    return Fault(Flaw.NO_DEPS, run.origin, doubt=run.doubts.about(Unknown.FILES))
 
 
 def key_file_faults(run: Run, fields: Node) -> Iterator[Fault]:
@@ -112,14 +161,14 @@ def key_file_faults(run: Run, fields: Node) -> Iterator[Fault]:
         yield Fault(Flaw.NO_KEY_FILE, run.origin, [key.text], related=key.origin)
 
 
-def state_faults(invocation: Invocation, run: Run, criterion: Criterion | None) -> Iterator[Fault]:
+def state_faults(invocation: Invocation, run: Run, criterion: Node | None) -> Iterator[Fault]:
     """`criterion` is one of the selection that compares with an earlier run."""
     command = invocation.command
     assert command is not None
     state = invocation.option("state") or invocation.option("artifact-state-path")
     defer = invocation.option("defer") or invocation.option("defer-to-state")
     if criterion is not None:
-        need = Node(f"{criterion.method}:{criterion.value}", criterion.origin)
+        need = criterion
     elif command.name == "clone":
         need = Node("dbt clone", command.word.origin)
     elif command.name in _DEFERRING and defer and is_on(defer):

@@ -8,7 +8,7 @@ from prodgate.model import Need, Run, State
 from prodgate.tools.dbt.detect import PROFILES_FILE
 from prodgate.tools.dbt.facts import RequiredProfilesFile
 from prodgate.tools.dbt.invocation import Invocation
-from prodgate.tools.dbt.provided import is_absent
+from prodgate.tools.dbt.job import is_absent
 from prodgate.tools.dbt.yaml_files import yaml_file
 
 _HOME_FILE = f"~/.dbt/{PROFILES_FILE}"

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from prodgate.documents import Document
-from prodgate.model import Doubt, Fact, Node, Origin, Source, Unknown
+from prodgate.documents import Document, Format
+from prodgate.model import Doubt, Node, Origin, Source, Unknown
 from prodgate.tools.dbt import detect
 from prodgate.tools.dbt.repository import PACKAGE_FILES, RepositoryProjects
 from prodgate.tools.dbt.versions import Version, installed_version
-from prodgate.tools.dbt.yaml_files import load_faults, root_of, yaml_file
-from prodgate.workspace import ProjectFiles, ancestors
+from prodgate.tools.dbt.yaml_files import root_of, yaml_file
+from prodgate.workspace import ConfigFile, ProjectFiles, ancestors
 
 VARS_FILE = "vars.yml"
 SELECTORS_FILE = "selectors.yml"
@@ -30,32 +30,28 @@ class DbtProject:
         self.files = files
         self.root = files.root
         self.repository = RepositoryProjects.of(files.snapshot)
-        self._documents: dict[str, Document | None] = {}
-        self._load_faults: dict[Document, list[Fact]] = {}
         self.named_profiles_file = None
         if files.named and self._is_profiles_file(files.named):
             self.named_profiles_file = files.named
-        self.document = self.read(detect.PROJECT_FILE)
-        self.has_file = self.document is not None
-        if self.document is None:
-            self.written = Node({}, files.origin_of(files.named or self.root))
-        else:
-            self.written = root_of(self.document)
+        self.has_file = files.has(detect.PROJECT_FILE)
+        self.written = Node({}, files.origin_of(files.named or self.root))
+        if self.has_file:
+            self.written = self.settings(detect.PROJECT_FILE)
         self.name = self.written.at("name").text
 
-    def read(self, name: str) -> Document | None:
-        """A YAML file in the project's root."""
-        if name not in self._documents:
-            self._documents[name] = None
-            if self.files.has(name):
-                self._documents[name] = self.files.read(yaml_file(self.files.path(name)))
-        return self._documents[name]
+    def documents(self, *names: str) -> list[Document]:
+        """Those of some YAML files in the project's root that exist."""
+        return [self.yaml(self.files.path(name)) for name in filter(self.files.has, names)]
 
-    def load_faults(self, document: Document) -> list[Fact]:
-        """Why dbt's YAML loader would stop at a file. Each run of the project asks again."""
-        if document not in self._load_faults:
-            self._load_faults[document] = load_faults(document)
-        return self._load_faults[document]
+    def settings(self, name: str) -> Node:
+        """The values of a YAML file in the project's root. An absent one has none."""
+        return next(map(root_of, self.documents(name)), Node(None))
+
+    def yaml(self, path: str) -> Document:
+        return self.files.read(yaml_file(path))
+
+    def sql(self, path: str) -> Document:
+        return self.files.read(ConfigFile(path, Format.TEXT))
 
     def _is_profiles_file(self, path: str) -> bool:
         name = posixpath.basename(path)
@@ -66,7 +62,7 @@ class DbtProject:
     def settings_paths(self) -> Iterator[str]:
         """The files of settings, with every copy and template of profiles.yml."""
         for name in (detect.PROJECT_FILE, *PACKAGE_FILES, LOCK_FILE, VARS_FILE, SELECTORS_FILE):
-            if self.read(name) is not None:
+            if self.files.has(name):
                 yield self.files.path(name)
         for path in self.files.files:
             if "profile" in path and self._is_profiles_file(path):
@@ -100,10 +96,7 @@ class DbtProject:
 
     @cached_property
     def vars_of_vars_file(self) -> Mapping[str, Node]:
-        document = self.read(VARS_FILE)
-        if document is None:
-            return {}
-        return self._for_this_project(root_of(document).at("vars"))
+        return self._for_this_project(self.settings(VARS_FILE).at("vars"))
 
     def _for_this_project(self, block: Node) -> Mapping[str, Node]:
         """Vars under the project's name outrank the global ones."""
@@ -130,7 +123,5 @@ class DbtProject:
     def package_entries(self) -> list[Node]:
         entries = []
         for name in PACKAGE_FILES:
-            document = self.read(name)
-            if document is not None:
-                entries += root_of(document).at("packages").items
+            entries += self.settings(name).at("packages").items
         return entries

@@ -11,6 +11,7 @@ from prodgate.pins import admits
 from prodgate.secrets import names_a_secret
 from prodgate.tools.dbt.adapters import adapter_of
 from prodgate.tools.dbt.config_keys import misspelt_configs
+from prodgate.tools.dbt.detect import PROJECT_FILE
 from prodgate.tools.dbt.facts import SECRET_PREFIX, Flaw
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.project import LOCK_FILE, OLDER_KEYS, SELECTORS_FILE, VARS_FILE, DbtProject
@@ -18,7 +19,7 @@ from prodgate.tools.dbt.rendering import Renderer
 from prodgate.tools.dbt.repository import PACKAGE_FILES
 from prodgate.tools.dbt.variables import is_on
 from prodgate.tools.dbt.versions import DbtFeature, since
-from prodgate.tools.dbt.yaml_files import duplicates, harmless, load_faults, root_of
+from prodgate.tools.dbt.yaml_files import duplicates, harmless, load_faults
 
 HOOK_KEYS = frozenset({"pre-hook", "post-hook", "pre_hook", "post_hook"})
 _RUN_HOOK_KEYS = ("on-run-start", "on-run-end", "query-comment")
@@ -45,12 +46,8 @@ class ProjectSettings(NamedTuple):
 def project_faults(project: DbtProject) -> list[Fact]:
     """Why dbt could not load one of the project's files."""
     faults = []
-    if project.document is not None:
-        faults += load_faults(project.document)
-    for name in (*PACKAGE_FILES, SELECTORS_FILE, VARS_FILE):
-        document = project.read(name)
-        if document is not None:
-            faults += load_faults(document)
+    for document in project.documents(PROJECT_FILE, *PACKAGE_FILES, SELECTORS_FILE, VARS_FILE):
+        faults += load_faults(document)
     return faults
 
 
@@ -72,16 +69,18 @@ def render_project(invocation: Invocation, target: Any, *, uses_defaults: bool) 
         return rendered.node
 
     values = project.written.mapped(render)
-    if project.document is None:
+    if not project.has_file:
         return ProjectSettings(values, hooks, facts)
-    facts += map(harmless, duplicates(project.document))
+    for document in project.documents(PROJECT_FILE, SELECTORS_FILE, "packages.yml"):
+        facts += map(harmless, duplicates(document))
     facts += schema_validation.check(values, schema_validation.schema("dbt-project"))
     facts += _keys_in_two_spellings(values)
     facts += misspelt_configs(values, adapter_of(target))
     facts += _version_facts(values, invocation)
-    facts += _file_facts(project, SELECTORS_FILE, renderer)
     package_renderer = Renderer(invocation.profile_functions(uses_defaults=uses_defaults), {})
-    facts += _file_facts(project, "packages.yml", package_renderer)
+    for name, file_renderer in ((SELECTORS_FILE, renderer), ("packages.yml", package_renderer)):
+        for scalar in project.settings(name).scalars():
+            facts += file_renderer.render(scalar).facts
     facts += _unpinned_packages(project)
     facts += _unmasked_tokens(project)
     if invocation.version.has(DbtFeature.VARS_FILE):
@@ -95,14 +94,6 @@ def is_hook(key: KeyPath) -> bool:
     return any(str(part).lstrip("+ ") in HOOK_KEYS for part in key)
 
 
-def _file_facts(project: DbtProject, name: str, renderer: Renderer) -> Iterator[Fact]:
-    document = project.read(name)
-    if document is not None:
-        yield from map(harmless, duplicates(document))
-        for scalar in root_of(document).scalars():
-            yield from renderer.render(scalar).facts
-
-
 def _keys_in_two_spellings(values: Node) -> Iterator[Duplicate]:
     for key, older_key in OLDER_KEYS.items():
         if key in values.table and older_key in values.table:
@@ -110,9 +101,8 @@ def _keys_in_two_spellings(values: Node) -> Iterator[Duplicate]:
 
 
 def _vars_in_two_files(project: DbtProject) -> Iterator[Duplicate]:
-    document = project.read(VARS_FILE)
-    if document is not None and project.vars_of_vars_file and project.own_vars:
-        first = root_of(document).at("vars").origin
+    if project.vars_of_vars_file and project.own_vars:
+        first = project.settings(VARS_FILE).at("vars").origin
         yield Duplicate("vars", project.written.at("vars").origin.of_name, first)
 
 
@@ -120,9 +110,8 @@ def _version_facts(values: Node, invocation: Invocation) -> Iterator[Fact]:
     version = invocation.version
     for key, (feature, older_name) in _NEWER_KEYS.items():
         if key in values.table and not version.has(feature):
-            yield LaterKey(
-                key, values.at(key).origin.of_name, f"dbt {since(feature)}", True, older_name
-            )
+            origin = values.at(key).origin.of_name
+            yield LaterKey(key, origin, f"dbt {since(feature)}", True, older_name)
     requirement = values.at("require-dbt-version")
     for entry in requirement.items or [requirement]:
         if isinstance(entry.value, str):

@@ -7,7 +7,6 @@ from prodgate.model import Fact, Fault, Need, Node, Run, State
 from prodgate.tools.dbt.code.files import computed_folders
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.code.model_paths import unused_paths
-from prodgate.tools.dbt.code.secret_defaults import secret_defaults
 from prodgate.tools.dbt.code.syntax import syntax_faults
 from prodgate.tools.dbt.command import read_command
 from prodgate.tools.dbt.connection import missing_adapter
@@ -20,14 +19,8 @@ from prodgate.tools.dbt.profile_list import generated_profile, list_targets, unk
 from prodgate.tools.dbt.project import DbtProject
 from prodgate.tools.dbt.project_file import project_faults
 from prodgate.tools.dbt.resolver import Resolver, variable_needs
-from prodgate.tools.dbt.selection import Selection
-from prodgate.tools.dbt.start import (
-    forgets_target,
-    pull_request_faults,
-    run_modes,
-    start_faults,
-    writing_command,
-)
+from prodgate.tools.dbt.start import start_faults
+from prodgate.tools.dbt.target_choice import TargetChoice
 from prodgate.tools.dbt.yaml_files import yaml_file
 from prodgate.tools.protocol import Launch, ProfileList, ProfileRequest, Reader, Resolution
 from prodgate.workspace import ConfigFile, Environment, ProjectFiles
@@ -40,7 +33,7 @@ class DbtReader(Reader):
         self._project = DbtProject(project_files)
         self._origin = self._project.written.at("profile").origin
         self._faults = project_faults(self._project)
-        self._selections: dict[Environment, Selection] = {}
+        self._choices: dict[Environment, TargetChoice] = {}
 
     def config_files(self) -> Iterable[ConfigFile]:
         yield from map(yaml_file, dict.fromkeys(self._project.settings_paths()))
@@ -48,32 +41,32 @@ class DbtReader(Reader):
             yield yaml_file(file.path)
 
     def profile_list(self, environment: Environment) -> ProfileList:
-        return self._profile_list(self._select(environment, None))
+        return self._profile_list(self._choose(environment, None))
 
     def launch(self, run: Run, environment: Environment) -> Launch | None:
         command = read_command(run)
         if command is None or not command.connects:
             return None
-        selection = self._select(environment, run)
-        profiles = self._profile_list(selection)
-        target = selection.target_of_run
-        is_chosen = selection.is_target_chosen and not target.unseen
+        choice = self._choose(environment, run)
+        profiles = self._profile_list(choice)
+        target = choice.target_of_run
+        is_chosen = choice.is_target_chosen and not target.unseen
         # `resolve` reports a default that names no target, at its line in profiles.yml.
         name = profiles.default
-        if name is None and start_faults(selection):
+        if name is None and start_faults(choice):
             # It stops before it sees any target, and the project may have none for production.
             own = self.profile_list(environment)
             if not own.production:
                 name = own.default
         if generated_profile(run):
             name = "production"
-        if selection.requested_target and target.text:
+        if choice.requested_target and target.text:
             name = target.text
         return Launch(self._project.root, name, is_chosen, profiles)
 
     def resolve(self, request: ProfileRequest) -> Resolution:
-        resolution = self._resolve(request, self._select(request.environment, request.run))
-        facts = [*resolution.facts, *self._secrets]
+        resolution = self._resolve(request, self._choose(request.environment, request.run))
+        facts = [*resolution.facts, *self._index.secret_defaults]
         if resolution.values is not None:
             facts += self._facts_of_code
         return resolution._replace(facts=facts)
@@ -87,98 +80,61 @@ class DbtReader(Reader):
         return Suspects(Names(self._index))
 
     @cached_property
-    def _secrets(self) -> list[Fact]:
-        return list(secret_defaults(self._project, self._index.files_with_secrets))
-
-    @cached_property
     def _facts_of_code(self) -> list[Fact]:
         """Those that are the same under every target."""
-        facts: list[Fact] = list(syntax_faults(self._project, self._index))
+        facts: list[Fact] = list(syntax_faults(self._index))
         unlisted = list(computed_folders(self._project))
         if unlisted:
             return [*facts, *unlisted]
         return [*facts, *unused_paths(self._project, self._index.files)]
 
-    def _select(self, environment: Environment, run: Run | None) -> Selection:
+    def _choose(self, environment: Environment, run: Run | None) -> TargetChoice:
         if run is not None:
-            return Selection(Invocation(self._project, environment, run))
-        if environment not in self._selections:
-            self._selections[environment] = Selection(Invocation(self._project, environment, None))
-        return self._selections[environment]
+            return TargetChoice(Invocation(self._project, environment, run))
+        if environment not in self._choices:
+            self._choices[environment] = TargetChoice(Invocation(self._project, environment, None))
+        return self._choices[environment]
 
-    def _profile_list(self, selection: Selection) -> ProfileList:
+    def _profile_list(self, choice: TargetChoice) -> ProfileList:
         if self._faults:
             return ProfileList(self._origin)
-        return list_targets(selection)
+        return list_targets(choice)
 
-    def _resolve(self, request: ProfileRequest, selection: Selection) -> Resolution:
-        faults = self._faults or start_faults(selection)
+    def _resolve(self, request: ProfileRequest, choice: TargetChoice) -> Resolution:
+        faults = self._faults or start_faults(choice)
         if faults:
             return Resolution(self._origin, faults, secrets_in_sight=True)
-        if not selection.targets:
-            return self._resolve_without_target(request, selection)
-        if request.name not in selection.targets:
-            origin = selection.profile.at("outputs").origin
-            return Resolution(origin, [selection.target_reference(request.name, origin)])
-        return self._resolve_target(request, selection)
-
-    def _resolve_target(self, request: ProfileRequest, selection: Selection) -> Resolution:
-        origin = selection.targets[request.name].origin
+        if not choice.targets:
+            return self._resolve_without_target(request, choice)
+        if request.name not in choice.targets:
+            origin = choice.profile.at("outputs").origin
+            return Resolution(origin, [choice.target_reference(request.name, origin)])
+        origin = choice.targets[request.name].origin
         facts: list[Fact] = []
         if request.run is not None or not request.asked_for:
-            facts += selection.default_target_facts()
+            facts += choice.default_target_facts()
         stops_the_run = any(not isinstance(fact, Need) for fact in facts)
         if request.run is not None and stops_the_run:
             return Resolution(origin, facts)
+        return Resolver(choice, self._suspects, request).resolve(origin, facts)
 
-        is_production = request.name in selection.production
-        if "production" in request.options.table:
-            is_production = bool(request.options.at("production").value)
-        is_in_use = is_production or request.asked_for or request.run is not None
-        if is_in_use:
-            facts += run_modes(selection.invocation, origin)
-            facts += selection.invocation.variables.ignored_options(origin)
-
-        # A run that is listed under a profile's `runs` is meant to take that profile.
-        is_listed = "runs" in request.options.table
-        takes_other_default = not is_production and not is_listed and forgets_target(selection)
-        if takes_other_default and not self._index.reads_target_name:
-            takes_other_default = not selection.has_production_twin(request.name)
-
-        resolver = Resolver(selection, self._suspects, request.name, is_in_use, request.production)
-        if takes_other_default and request.run is not None and request.run.production:
-            resolver.is_mistaken = True
-        resolved = resolver.resolve(environment_is_complete=request.environment.complete)
-        facts += resolved.facts
-        if is_production:
-            facts += pull_request_faults(selection.invocation, request.name)
-        facts += writing_command(
-            selection, takes_other_default=takes_other_default, lacks_adapter=resolver.lacks_adapter
-        )
-        return Resolution(origin, facts, resolved.values, secrets_in_sight=resolved.has_source)
-
-    def _resolve_without_target(self, request: ProfileRequest, selection: Selection) -> Resolution:
+    def _resolve_without_target(self, request: ProfileRequest, choice: TargetChoice) -> Resolution:
         """Checks the project's own files."""
         project = self._project
-        is_in_use = not selection.invocation.is_package and "profile" in project.written.table
-        resolver = Resolver(selection, self._suspects, None, is_in_use, request.production)
-        resolved = resolver.resolve(environment_is_complete=request.environment.complete)
-        facts = resolved.facts
+        facts: list[Fact] = []
         if project.files.has("profiles.yaml") and not project.files.has(PROFILES_FILE):
             path = project.files.path("profiles.yaml")
             facts.append(Fault(Flaw.MISNAMED_PROFILES_FILE, project.files.origin_of(path)))
         if generated := generated_profile(request.run):
             kind = Node(generated.adapter, generated.origin)
-            facts += missing_adapter(kind, selection.invocation)
-        unknown = unknown_target(selection)
+            facts += missing_adapter(kind, choice.invocation)
+        unknown = unknown_target(choice)
         if unknown is not None:
             facts.append(unknown)
-        return Resolution(
-            self._origin,
-            facts,
-            resolved.values,
+        resolution = Resolver(choice, self._suspects, request).resolve(self._origin, facts)
+        return resolution._replace(
             secrets_in_sight=True,
-            has_unseen_source=_has_no_variable(request, facts),
+            has_unseen_source=_has_no_variable(request, resolution.facts),
             unchecked=unknown is not None,
         )
 

@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
 from functools import cached_property
 
 from prodgate.model import Doubt, Node, Origin, Source, Unknown
@@ -10,6 +9,7 @@ from prodgate.tools.dbt import detect
 from prodgate.tools.dbt.target_names import named_for_production, production_targets
 from prodgate.tools.dbt.yaml_files import root_of, yaml_file
 from prodgate.workspace import Snapshot, ancestors
+from prodgate.workspace.tree import join_path
 
 PACKAGE_FILES = ("packages.yml", "dependencies.yml")
 
@@ -108,17 +108,15 @@ class RepositoryProjects:
     @cached_property
     def _installers(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
-        for folder in self._folders:
-            if detect.PROJECT_FILE in self._snapshot.names(folder):
-                for package in self._local_packages(folder):
-                    found.setdefault(package, []).append(folder)
+        for root in self._folders:
+            names = self._snapshot.names(root)
+            if detect.PROJECT_FILE not in names:
+                continue
+            for name in names.intersection(PACKAGE_FILES):
+                for entry in self.yaml(posixpath.join(root, name)).at("packages").items:
+                    if entry.at("local").text:
+                        found.setdefault(join_path(root, entry.at("local").text), []).append(root)
         return found
-
-    def _local_packages(self, root: str) -> Iterator[str]:
-        for name in self._snapshot.names(root).intersection(PACKAGE_FILES):
-            for entry in self.yaml(posixpath.join(root, name)).at("packages").items:
-                if entry.at("local").text:
-                    yield normal_folder(posixpath.join(root, entry.at("local").text))
 
     @cached_property
     def _texts_with_vars(self) -> list[tuple[str, str]]:
@@ -131,11 +129,3 @@ class RepositoryProjects:
                 if has_vars or (name.endswith(".py") and _DLT_RUNNER.search(text)):
                     found.append((path, text))
         return found
-
-
-def normal_folder(path: str) -> str:
-    """A folder as the snapshot names it. The repository's root is empty."""
-    folder = posixpath.normpath(path)
-    if folder == ".":
-        return ""
-    return folder

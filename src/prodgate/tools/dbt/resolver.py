@@ -1,19 +1,17 @@
 """Resolves one target of a project, and gathers the facts about it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from prodgate.analysis.jinja import UNKNOWN
-from prodgate.model import Duplicate, Fact, Need, Node, Reference, State
+from prodgate.model import Duplicate, Fact, Need, Node, Origin, Reference, State
 from prodgate.tools.dbt import connection
-from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.code.syntax import target_comparisons
 from prodgate.tools.dbt.code.templates import Templates
-from prodgate.tools.dbt.facts import VariableUse, VarUse
+from prodgate.tools.dbt.facts import VariableUse, VarUse, WritingCommand
 from prodgate.tools.dbt.fields import field_facts
-from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.job import key_file_faults, setup_faults, state_faults
+from prodgate.tools.dbt.names.configs import config_faults
 from prodgate.tools.dbt.names.graph import Graph
 from prodgate.tools.dbt.names.properties import property_faults
 from prodgate.tools.dbt.names.references import References
@@ -21,7 +19,7 @@ from prodgate.tools.dbt.names.suspects import Suspects
 from prodgate.tools.dbt.names.workload import Workload
 from prodgate.tools.dbt.project_file import ProjectSettings, render_project
 from prodgate.tools.dbt.rendering import Renderer
-from prodgate.tools.dbt.selection import Selection
+from prodgate.tools.dbt.start import pull_request_faults, run_modes
 from prodgate.tools.dbt.target import (
     Target,
     render_target,
@@ -29,75 +27,76 @@ from prodgate.tools.dbt.target import (
     settings,
     settings_from_variables,
 )
+from prodgate.tools.dbt.target_choice import TargetChoice
 from prodgate.tools.dbt.uses import CodeEvaluator
 from prodgate.tools.dbt.yaml_files import duplicates, harmless, is_repetition
+from prodgate.tools.protocol import ProfileRequest, Resolution
 
 # Finding a near miss compares names, so only the first few missing variables get one.
 _MOST_NEAR_MISSES = 20
+_USES = (VariableUse, VarUse)
 
 
-class ResolvedTarget(NamedTuple):
-    """A target as dbt would load it, and what was learnt on the way."""
-
-    values: Node
-    facts: list[Fact]
-    has_source: bool  # whether some source of its variables is in sight
-
-
-@dataclass
 class Resolver:
-    """Resolves the project under one target, or under none if no profiles.yml is in sight.
+    """Resolves the project under one target, or under none if no profiles.yml is in sight."""
 
-    Only a target that `is_in_use` needs its variables, its login and its adapter.
-    """
+    def __init__(self, choice: TargetChoice, suspects: Suspects, request: ProfileRequest) -> None:
+        self.choice = choice
+        self.suspects = suspects
+        self.request = request
+        self.invocation = choice.invocation
+        self.index = suspects.names.index
+        self.is_production_target = request.name in choice.production
+        if "production" in request.options.table:
+            self.is_production_target = bool(request.options.at("production").value)
+        # Only a target that is in use needs its variables, its login and its adapter.
+        self.is_in_use = self.is_production_target or request.asked_for or request.run is not None
+        if not choice.targets:
+            names_profile = "profile" in self.invocation.project.written.table
+            self.is_in_use = names_profile and not self.invocation.is_package
+        self.takes_other_default = self._takes_other_default()
+        # A production run takes this target only because it names none. What the target says, such
+        # as localhost or a stock password, is then not judged: the command is at fault.
+        self.is_mistaken = self.takes_other_default and bool(request.run and request.run.production)
 
-    selection: Selection
-    suspects: Suspects
-    target_name: str | None
-    is_in_use: bool
-    is_production: bool
-    # A production run takes this target only because it names none. What the target says, such as
-    # localhost or a stock password, is then not judged as production: the command is at fault.
-    is_mistaken: bool = False
-    lacks_adapter: bool = False  # set on resolving, if a mistaken target's adapter is missing
+    def _takes_other_default(self) -> bool:
+        # A run that is listed under a profile's `runs` is meant to take that profile.
+        is_meant = self.is_production_target or "runs" in self.request.options.table
+        if is_meant or not self.choice.forgets_target:
+            return False
+        return self.index.reads_target_name or not self.choice.has_production_twin(
+            self.request.name
+        )
 
-    @property
-    def invocation(self) -> Invocation:
-        return self.selection.invocation
-
-    @property
-    def index(self) -> CodeIndex:
-        return self.suspects.names.index
-
-    def resolve(self, *, environment_is_complete: bool) -> ResolvedTarget:
+    def resolve(self, origin: Origin, earlier: Sequence[Fact]) -> Resolution:
         """Defaults are used only if prodgate can see where production's variables come from."""
         run = self.invocation.run
-        has_source = environment_is_complete or self.invocation.variables.has_dotenv
+        has_source = self.request.environment.complete or self.invocation.variables.has_dotenv
         may_use_defaults = run is None or run.complete
         values, facts = self._resolve(uses_defaults=has_source and may_use_defaults)
-        if not has_source and any(
-            need.state is not State.MISSING for need in variable_needs(facts)
-        ):
+        if not has_source and {need.state for need in variable_needs(facts)} - {State.MISSING}:
             has_source = True
             if may_use_defaults:
                 values, facts = self._resolve(uses_defaults=True)
-        return ResolvedTarget(values, list(self._once_each(facts)), has_source)
+        facts = [*earlier, *self._once_each(facts)]
+        return Resolution(origin, facts, values, secrets_in_sight=has_source)
 
     def _resolve(self, *, uses_defaults: bool) -> tuple[Node, list[Fact]]:
         invocation = self.invocation
-        selection = self.selection
+        choice = self.choice
         values = {}
-        if selection.profile_name.value is not None:
-            values["profile"] = selection.profile_name
+        if choice.profile_name.value is not None:
+            values["profile"] = choice.profile_name
         facts: list[Fact] = []
         seen_target: Any = UNKNOWN
-        if self.target_name is not None:
+        if choice.targets:
+            name = self.request.name
             functions = invocation.profile_functions(uses_defaults=uses_defaults)
-            target = render_target(self.target_name, selection.targets[self.target_name], functions)
+            target = render_target(name, choice.targets[name], functions)
             values["target"] = resolved_values(target, functions)
             facts += self._target_facts(target, values["target"])
-            seen_target = target.as_seen_by_templates(selection.profile_name.text)
-        facts += selection.profile_facts()
+            seen_target = target.as_seen_by_templates(choice.profile_name.text)
+        facts += choice.profile_facts()
         project = render_project(invocation, seen_target, uses_defaults=uses_defaults)
         facts += project.facts
         if invocation.command is None or invocation.command.reads_project:
@@ -108,7 +107,7 @@ class Resolver:
     def _code_facts(self, project: ProjectSettings, templates: Templates) -> Iterator[Fact]:
         invocation = self.invocation
         # A project that has only targets for development gets its names checked under those.
-        if not self.is_in_use and (self.selection.production or not self.selection.targets):
+        if not self.is_in_use and (self.choice.production or not self.choice.targets):
             return
         graph = Graph(self.suspects.names, project.values, templates)
         workload = Workload(invocation, graph, Renderer(templates.functions, templates.target))
@@ -117,9 +116,10 @@ class Resolver:
         if invocation.run is not None:
             yield from setup_faults(invocation, invocation.run)
             yield from state_faults(invocation, invocation.run, workload.needs_state)
-        yield from workload.faults(is_production=self.is_production)
+        yield from workload.faults(is_production=self.request.production)
         references = References(self.suspects, workload, templates)
         yield from references.faults(invocation.command, project.hooks)
+        yield from config_faults(references)
         yield from property_faults(graph, references)
 
     def _target_facts(self, target: Target, values: Node) -> Iterator[Fact]:
@@ -142,29 +142,40 @@ class Resolver:
         if invocation.version.uncovered:
             yield invocation.version.uncovered
         if self.is_in_use:
-            yield from self._missing_packages(target)
+            yield from self._start_facts(target)
             if invocation.run is not None and not self.is_mistaken and not is_retry:
                 yield from key_file_faults(invocation.run, target.fields)
-            targets = self.selection.targets
-            yield from target_comparisons(invocation.project, self.index, target.name, targets)
+            yield from target_comparisons(self.index, target.name, self.choice.targets)
 
-    def _missing_packages(self, target: Target) -> Iterator[Fact]:
-        for missing in connection.missing_adapter(target.fields.at("type"), self.invocation):
+    def _start_facts(self, target: Target) -> Iterator[Fact]:
+        """How dbt is started with a target that is in use."""
+        invocation, choice = self.invocation, self.choice
+        yield from run_modes(invocation, target.written.origin)
+        yield from invocation.variables.ignored_options(target.written.origin)
+        if self.is_production_target:
+            yield from pull_request_faults(invocation, target.name)
+        lacks_adapter = False
+        for missing in connection.missing_adapter(target.fields.at("type"), invocation):
             if not self.is_mistaken or missing.need.kind != "adapter":
                 yield missing
             elif missing.doubt is None:
-                self.lacks_adapter = True
+                lacks_adapter = True
+        if invocation.command is not None and (invocation.command.writes or lacks_adapter):
+            word, doubt = invocation.command.word, choice.unseen_choice
+            yield WritingCommand(
+                word, choice.production, self.takes_other_default, doubt, lacks_adapter
+            )
 
     def _duplicates(self, target: Target) -> Iterator[Fact]:
         """What profiles.yml gives twice, except inside another profile or target."""
-        if self.selection.document is None:
+        if self.choice.document is None:
             return
         flags = self.invocation.project.written.at("flags")
-        old_flags = self.selection.profiles.get("config")
+        old_flags = self.choice.profiles.get("config")
         if flags.table and old_flags and old_flags.table:
             yield Duplicate("flags", flags.origin, old_flags.origin)
         own_key = target.written.origin.key
-        for duplicate in duplicates(self.selection.document):
+        for duplicate in duplicates(self.choice.document):
             key = duplicate.origin.key
             is_in_profile = key[:1] == own_key[:1]
             if is_in_profile and (len(key) < len(own_key) or key[: len(own_key)] == own_key):
@@ -179,9 +190,7 @@ class Resolver:
         seen: set[tuple[type, str]] = set()
         near_misses_left = _MOST_NEAR_MISSES
         for fact in facts:
-            if not isinstance(fact, Need | Reference) or not isinstance(
-                fact.detail, VariableUse | VarUse
-            ):
+            if not isinstance(fact, Need | Reference) or type(fact.detail) not in _USES:
                 yield fact
             elif self.is_in_use and (type(fact), fact.name) not in seen:
                 seen.add((type(fact), fact.name))
@@ -204,9 +213,8 @@ class Resolver:
     def _with_near_miss(self, need: Need, in_use: set[str]) -> Need:
         variables = self.invocation.variables
         if need.name in variables.not_loaded:
-            return need._replace(
-                detail=VariableUse(in_dotenv=variables.not_loaded[need.name].origin)
-            )
+            line = variables.not_loaded[need.name].origin
+            return need._replace(detail=VariableUse(in_dotenv=line))
         return need._replace(detail=VariableUse(variables.near_miss(need.name, in_use)))
 
 

@@ -7,10 +7,10 @@ from prodgate.deployments.facts import EMPTY_FOLDER
 from prodgate.model import Fact, Fault, FileOutOfReach, Origin, Run, State, Unknown
 from prodgate.tools.dbt.command import project_folder, project_option
 from prodgate.tools.dbt.detect import PROJECT_FILE
-from prodgate.tools.dbt.facts import Flaw, WritingCommand
+from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.profiles_file import missing_profiles_file
-from prodgate.tools.dbt.selection import Selection
+from prodgate.tools.dbt.target_choice import TargetChoice
 from prodgate.tools.dbt.target_names import named_for_production
 from prodgate.tools.dbt.usage import usage_fault
 from prodgate.tools.dbt.variables import is_on
@@ -19,9 +19,9 @@ from prodgate.workspace import ancestors
 _MODES = {"empty": Flaw.NO_ROWS, "sample": Flaw.SAMPLED_ROWS, "full-refresh": Flaw.FULL_REFRESH}
 
 
-def start_faults(selection: Selection) -> list[Fact]:
+def start_faults(choice: TargetChoice) -> list[Fact]:
     """Why dbt would stop before it chooses a target."""
-    invocation = selection.invocation
+    invocation = choice.invocation
     run = invocation.run
     if run is not None and invocation.command is not None:
         refusal = usage_fault(run, invocation.command, invocation.version)
@@ -31,10 +31,10 @@ def start_faults(selection: Selection) -> list[Fact]:
         fault = _missing_project(invocation, run)
         if fault is not None:
             return [fault]
-    missing_file = missing_profiles_file(invocation, selection.profile_name.text)
+    missing_file = missing_profiles_file(invocation, choice.profile_name.text)
     if missing_file is not None:
         return [missing_file]
-    return selection.faults
+    return choice.faults
 
 
 def _missing_project(invocation: Invocation, run: Run) -> Fact | None:
@@ -76,24 +76,6 @@ def _is_in_empty_folder(invocation: Invocation, run: Run) -> bool:
     if option is None:
         return run.complete and not run.may_find(PROJECT_FILE)
     return bool(option.text) and not run.may_find(posixpath.join(option.text, PROJECT_FILE))
-
-
-def forgets_target(selection: Selection) -> bool:
-    """Whether a command names no target, although the profile has one for production."""
-    if selection.invocation.command is None or not selection.production:
-        return False
-    return not selection.is_target_chosen and not selection.target_of_run.unseen
-
-
-def writing_command(
-    selection: Selection, *, takes_other_default: bool, lacks_adapter: bool
-) -> Iterator[WritingCommand]:
-    command = selection.invocation.command
-    if command is not None and (command.writes or lacks_adapter):
-        doubt = selection.unseen_choice
-        yield WritingCommand(
-            command.word, selection.production, takes_other_default, doubt, lacks_adapter
-        )
 
 
 def pull_request_faults(invocation: Invocation, target: str) -> Iterator[Fault]:

@@ -9,7 +9,7 @@ from prodgate.model import Computed, Duplicate, Fact, Fault, KeyPath, Node, Orig
 from prodgate.schema_validation import Schema
 from prodgate.secrets import names_a_secret
 from prodgate.tools.dbt.adapters import ADAPTERS, SECRET_FIELDS, schema_of
-from prodgate.tools.dbt.facts import SECRET_PREFIX, Flaw, Unknown
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Flaw, Gap
 from prodgate.tools.dbt.functions import Functions, is_jinja_fault
 from prodgate.tools.dbt.rendering import Rendered, Renderer
 
@@ -90,7 +90,7 @@ def _render_scalar(written: Node, renderer: Renderer) -> Rendered:
     if "env_var(" in rendered.node.text and not rendered.variables:
         facts.append(Fault(Flaw.UNRENDERED_CALL, written.origin))
     if rendered.is_opaque:
-        facts.append(Computed(str(key[-1]), written.origin, detail=Unknown.VALUE))
+        facts.append(Computed(str(key[-1]), written.origin, detail=Gap.VALUE))
     return rendered._replace(facts=facts)
 
 

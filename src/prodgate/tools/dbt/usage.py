@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from prodgate.arguments import Given
-from prodgate.model import Doubt, Fault, Node, Run, Unknown, closest
+from prodgate.model import Doubt, Fault, Node, Run, Unknown
 from prodgate.tools.dbt.command import Command, is_literal
-from prodgate.tools.dbt.facts import Flaw
+from prodgate.tools.dbt.facts import Flaw, misspelt
 from prodgate.tools.dbt.library import choices_of, commands, option_table
 from prodgate.tools.dbt.variables import as_mapping
 from prodgate.tools.dbt.versions import Version
@@ -46,13 +46,7 @@ def _value_faults(command: Command) -> Iterator[Fault]:
 def _spelling_faults(command: Command, minor: int) -> Iterator[Fault]:
     if not command.name:
         if is_literal(command.word):
-            known = commands().keys() - {""}
-            yield Fault(
-                Flaw.UNKNOWN_COMMAND,
-                command.word.origin,
-                [command.word.text],
-                meant=closest(command.word.text, known),
-            )
+            yield misspelt(Flaw.UNKNOWN_COMMAND, command.word, commands().keys() - {""})
         return
     arguments = command.arguments
     words_of_name = command.name.split()
@@ -62,11 +56,8 @@ def _spelling_faults(command: Command, minor: int) -> Iterator[Fault]:
         choices = choices_of(given.name)
         for value in filter(is_literal, given.values):
             if choices and not set(value.text.lower().split()).issubset(choices):
-                yield Fault(
-                    Flaw.UNKNOWN_CHOICE,
-                    value.origin,
-                    [value.text, given.name],
-                    meant=closest(value.text, choices),
+                yield misspelt(
+                    Flaw.UNKNOWN_CHOICE, value, choices, given.word.text.partition("=")[0]
                 )
 
     # An argument that is out of sight may be an option that takes those after it.
@@ -103,12 +94,8 @@ def _option_faults(given: Given[Node], place: str, command: str, minor: int) -> 
     elif spelling in option_table().options:
         yield Fault(Flaw.OPTION_OF_OTHER_COMMAND, origin, [spelling, command])
     else:
-        yield Fault(
-            Flaw.UNKNOWN_OPTION,
-            origin,
-            [spelling, command],
-            meant=closest(spelling, _options_of(command, minor)),
-        )
+        known = _options_of(command, minor)
+        yield misspelt(Flaw.UNKNOWN_OPTION, Node(spelling, origin), known, command)
 
 
 def _options_of(command: str, minor: int) -> list[str]:

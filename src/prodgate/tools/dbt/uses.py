@@ -2,30 +2,21 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import filterfalse
-from typing import TYPE_CHECKING
 
-from prodgate.analysis.jinja import (
-    Call,
-    Evaluation,
-    Template,
-    has_jinja,
-)
+from prodgate.analysis.jinja import Call, Evaluation, Template, has_jinja
 from prodgate.model import Computed, Fact, Node, Reference, State
 from prodgate.tools.dbt.code.files import CodeFile, CodeKind
 from prodgate.tools.dbt.code.index import Use
-from prodgate.tools.dbt.code.sql_files import read_sql
 from prodgate.tools.dbt.code.syntax import encoding_faults
-from prodgate.tools.dbt.code.templates import Templates, calls_in
+from prodgate.tools.dbt.code.templates import Templates, calls_in, evaluate
 from prodgate.tools.dbt.command import Command
-from prodgate.tools.dbt.facts import SECRET_PREFIX, Unknown
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Gap
 from prodgate.tools.dbt.functions import is_jinja_fault, name_in
 from prodgate.tools.dbt.names.workload import Workload
 from prodgate.tools.dbt.project_file import is_hook
-from prodgate.tools.dbt.yaml_files import load_faults, root_of, yaml_file
-
-if TYPE_CHECKING:
-    from prodgate.analysis.jinja.evaluator import Evaluator
+from prodgate.tools.dbt.yaml_files import load_faults
 
 # How many different files are followed for one variable that none of them is sure to need.
 _MOST_FILES = 40
@@ -42,18 +33,13 @@ class CodeEvaluator:
         self._index = templates.index
         self._project = templates.index.project
         self._functions = templates.functions
-        self._evaluators: dict[bool, Evaluator] = {}
+        self._evaluator = cache(templates.evaluator)
 
     def facts(self, command: Command | None, hooks: Sequence[Node]) -> Iterator[Fact]:
         templates = [Template(hook.text, hook.origin) for hook in hooks]
-        for template in (*templates, *self._templates.calls_by_dbt(command).values()):
+        for template in (*templates, *self._templates.calls_by_dbt(command)):
             yield from self._functions.facts(self._evaluate(template))
         yield from self._facts_of_files()
-
-    def _evaluator(self, *, execute: bool) -> "Evaluator":
-        if execute not in self._evaluators:
-            self._evaluators[execute] = self._templates.evaluator(execute=execute)
-        return self._evaluators[execute]
 
     def _evaluate(self, template: Template, *, execute: bool = True) -> Evaluation:
         return self._evaluator(execute=execute).evaluate(template)
@@ -85,7 +71,7 @@ class CodeEvaluator:
         for use in sorted(skipped.keys() - settled, key=str):
             if use.name is not None and not self._is_supplied(use):
                 origin = self._project.files.origin_of(skipped[use].path)
-                yield Computed(use.name, origin.child(use.name), detail=Unknown.MANY_FILES)
+                yield Computed(use.name, origin.child(use.name), detail=Gap.MANY_FILES)
 
     def _may_read_variable(self, use: Use) -> bool:
         """A var that is defined is listed as a use only if its value is a template."""
@@ -112,20 +98,18 @@ class CodeEvaluator:
         """The facts of a file, and the uses that it is sure to reach."""
         if file.kind is CodeKind.PROPERTIES:
             return self._follow_properties(file)
-        document = read_sql(self._project, file.path)
+        document = self._project.sql(file.path)
         if document.faults:
-            too_large = Computed(file.path, document.origin, detail=Unknown.LARGE_FILE)
+            too_large = Computed(file.path, document.origin, detail=Gap.LARGE_FILE)
             return encoding_faults(document) or [too_large], set()
-        evaluations = self._templates.evaluate_file(file, self._evaluator(execute=will_run))
+        evaluations = evaluate(self._index.templates_in(file), self._evaluator(execute=will_run))
         return self._outcome(evaluations, will_run=will_run)
 
     def _follow_properties(self, file: CodeFile) -> tuple[list[Fact], set[Use]]:
-        document = self._project.files.read(yaml_file(file.path))
-        root = root_of(document)
         evaluations = []
-        for scalar in root.scalars():
-            if has_jinja(scalar.text) and ("var" in scalar.text or is_hook(scalar.origin.key)):
-                evaluations.append(self._evaluate(Template(scalar.text, scalar.origin)))
+        for template in self._index.templates_in(file):
+            if "var" in template.text or is_hook(template.origin.key):
+                evaluations.append(self._evaluate(template))
         facts, settled = self._outcome(evaluations, will_run=True)
         # dbt leaves some texts of these files as they are, such as the arguments of tests.
         facts = [fact for fact in facts if not is_jinja_fault(fact)]
@@ -140,7 +124,7 @@ class CodeEvaluator:
             test_facts, settled_by_test = self._outcome([evaluation], will_run=will_run)
             facts += test_facts
             settled |= settled_by_test
-        return [*load_faults(document), *facts], settled
+        return [*load_faults(self._project.yaml(file.path)), *facts], settled
 
     def _outcome(
         self, evaluations: Sequence[Evaluation], *, will_run: bool

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from prodgate.documents import Document, Format
-from prodgate.model import Duplicate, Fact, Fault, Node, Unreadable
-from prodgate.tools.dbt.facts import Flaw, UnquotedTemplate
+from prodgate.model import Duplicate, Fact, Fault, Node, Origin, ReplaceText, Unreadable
+from prodgate.tools.dbt.facts import Flaw
 from prodgate.workspace import ConfigFile
 
 
@@ -32,16 +32,28 @@ def load_faults(document: Document) -> list[Fact]:
     return faults
 
 
-def _unquoted_templates(node: Node, text: str) -> Iterator[UnquotedTemplate]:
+def _unquoted_templates(node: Node, text: str) -> Iterator[Fault]:
+    """YAML takes `{{ ... }}` without quotes for a map with a map as its key."""
     for key, child in node.table.items():
         if key.startswith("{") and text.startswith("{", child.origin.name_start):
             start = child.origin.name_start - 1
             end = child.origin.name_end + 1
-            yield UnquotedTemplate(node.origin._replace(start=start, end=end))
+            origin = node.origin._replace(start=start, end=end)
+            yield Fault(Flaw.UNQUOTED_TEMPLATE, origin, changes=_quoting(origin))
         else:
             yield from _unquoted_templates(child, text)
     for item in node.items:
         yield from _unquoted_templates(item, text)
+
+
+def _quoting(origin: Origin) -> list[ReplaceText]:
+    text = origin.written
+    # A fix never repeats a secret, so a template with a default is left to the user.
+    if text.startswith("{{") and text.endswith("}}") and set(text).isdisjoint(",\\\n"):
+        for quote in ('"', "'"):
+            if quote not in text:
+                return [ReplaceText(origin, quote + text + quote)]
+    return []
 
 
 def duplicates(document: Document) -> Iterator[Duplicate]:
@@ -53,12 +65,8 @@ def duplicates(document: Document) -> Iterator[Duplicate]:
 
 def harmless(duplicate: Duplicate) -> Fault:
     """A key that is given twice where dbt takes the last one and goes on."""
-    return Fault(
-        Flaw.REPEATED_KEY,
-        duplicate.origin,
-        [duplicate.name],
-        related=duplicate.first and duplicate.first.of_name,
-    )
+    first = duplicate.first and duplicate.first.of_name
+    return Fault(Flaw.REPEATED_KEY, duplicate.origin, [duplicate.name], related=first)
 
 
 def is_repetition(duplicate: Duplicate) -> bool:

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from prodgate.analysis.jinja import has_jinja
 from prodgate.model import Computed, Node, Origin
 from prodgate.tools.dbt import detect
-from prodgate.tools.dbt.facts import Unknown
+from prodgate.tools.dbt.facts import Gap
 from prodgate.tools.dbt.project import OLDER_KEYS, DbtProject
-from prodgate.tools.dbt.repository import normal_folder
 from prodgate.workspace import ancestors
+from prodgate.workspace.tree import join_path
 
 IGNORE_FILE = ".dbtignore"
 # The first brings the models of other projects, and the second holds SQL functions.
@@ -78,7 +78,7 @@ def _folders(project: DbtProject, key: str) -> list[str]:
     configured = _configured_paths(project, key)
     if isinstance(configured.value, list):
         folders = [item.text for item in configured.items]
-    return [normal_folder(project.files.path(folder)) for folder in folders]
+    return [join_path(project.root, folder) for folder in folders]
 
 
 def unlisted_folders(project: DbtProject, files: Sequence[CodeFile]) -> Iterator[Origin]:
@@ -114,7 +114,7 @@ def computed_folders(project: DbtProject) -> Iterator[Computed]:
     for key in _PATHS:
         for item in _configured_paths(project, key).items:
             if has_jinja(item.text):
-                yield Computed(key, item.origin, detail=Unknown.FOLDER)
+                yield Computed(key, item.origin, detail=Gap.FOLDER)
 
 
 def _files_below(project: DbtProject, top: str, sql_kind: CodeKind) -> Iterator[CodeFile]:

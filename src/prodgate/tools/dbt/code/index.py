@@ -9,17 +9,16 @@ from functools import cached_property
 from typing import NamedTuple
 
 from prodgate.analysis.jinja import Template, has_jinja
-from prodgate.documents import decode_lossy, is_text
-from prodgate.model import Node
+from prodgate.documents import Document, decode_lossy, is_text
+from prodgate.model import Fault, Node, Origin
+from prodgate.secrets import find_secret
 from prodgate.tools.dbt.adapters import ADAPTERS
 from prodgate.tools.dbt.code.files import CodeFile, CodeKind, list_files
 from prodgate.tools.dbt.code.outline import Outline, python_outline, tags_in
-from prodgate.tools.dbt.code.secret_defaults import secret_defaults_in
-from prodgate.tools.dbt.code.sql_files import add_suppression_comments, read_sql
-from prodgate.tools.dbt.facts import SECRET_PREFIX
+from prodgate.tools.dbt.facts import SECRET_PREFIX, Flaw
 from prodgate.tools.dbt.functions import TEST_PREFIX
 from prodgate.tools.dbt.project import DbtProject
-from prodgate.tools.dbt.yaml_files import root_of, yaml_file
+from prodgate.tools.dbt.yaml_files import root_of
 
 # dbt calls these for every model, if the project defines them.
 NAMING_MACROS = ("generate_schema_name", "generate_database_name", "generate_alias_name")
@@ -48,6 +47,11 @@ _VAR_CALL = re.compile(
     r"""var\s*+\((?:\s*+\\?["']{1,2}(?P<name>[\w.-]++)\\?["']{1,2}\s*+(?=[,)]))?"""
     r"""(?P<default>,\s*+(?!\))(?P<none>(?:default\s*+=\s*+)?[Nn]one\b)?)?"""
 )
+_TEXT_DEFAULT = re.compile(
+    r"""env_var\s*+\(\s*+["'](?P<name>\w++)["']\s*+,\s*+(?:default\s*+=\s*+)?"""
+    r"""["'](?P<default>[^"'\n]++)["']"""
+)
+_SUPPRESSION = r"(?m)(?:\{#-?|--)[ \t]*prodgate:.*?(?=-?#\}|$)"
 _SPELLING = re.compile(r"""["']((?i:prod|production|prd))["']""")
 
 
@@ -90,7 +94,8 @@ class CodeIndex:
         self.unread_properties: dict[CodeFile, str] = {}  # the texts of the others
         self.materializations: set[str] = set()  # each with `materialization_` before its name
         self.files_with_suppressions: list[CodeFile] = []
-        self.files_with_secrets: list[CodeFile] = []  # as the default of an `env_var`
+        self.secret_defaults: list[Fault] = []
+        self.repeated_macros: list[Fault] = []
         self.reads_target_name = _reads_target_name(str(project.written.to_python()))
         self.macros: dict[str, _Macro] = {}
         self._macros_by_path: dict[str, list[_Macro]] = {}
@@ -119,10 +124,14 @@ class CodeIndex:
                 del self.unread_properties[file]
         self.files_to_parse += self.property_files
         if self._size <= _SMALL_PROJECT:
-            self.files_to_parse = [file for file in self.files if file not in self._plain_files]
+            self.files_to_parse = [
+                file
+                for file in self.files
+                if file.kind not in _NO_TEMPLATES and file not in self._plain_files
+            ]
 
     def properties(self, file: CodeFile) -> Node:
-        return root_of(self.project.files.read(yaml_file(file.path)))
+        return root_of(self.project.yaml(file.path))
 
     def callers(self, macros: Iterable[str]) -> set[str]:
         """Some macros, with all that call them, directly or not."""
@@ -154,16 +163,10 @@ class CodeIndex:
             self._setters[key] = self.callers(setters)
         return self._setters[key]
 
-    def has_macro(self, name: str) -> bool:
-        return name in self.macros
-
     @property
     def has_naming_macro(self) -> bool:
         """Whether the project may change the names of the schemas or tables that it writes."""
-        for name in self.macros:
-            if name.rpartition("__")[2] in NAMING_MACROS:
-                return True
-        return False
+        return any(name.rpartition("__")[2] in NAMING_MACROS for name in self.macros)
 
     def implementation(self, name: str, adapter: str | None) -> str | None:
         """The macro that `adapter.dispatch` chooses. None if it is not the project's own."""
@@ -176,13 +179,7 @@ class CodeIndex:
         if adapter in ADAPTERS:
             prefixes += ADAPTERS[adapter].parents
         candidates = [f"{prefix}__{name}" for prefix in [*prefixes, "default"]]
-        return next(filter(self.has_macro, candidates), None)
-
-    def callers_of(self, name: str) -> Iterator[Template]:
-        """The macros that call a function or another macro."""
-        for macro in self.macros.values():
-            if name in macro.outline.calls:
-                yield from self._macro_templates([macro])
+        return next((macro for macro in candidates if macro in self.macros), None)
 
     def macro(self, name: str) -> Template | None:
         if name not in self.macros:
@@ -190,17 +187,20 @@ class CodeIndex:
         return next(self._macro_templates([self.macros[name]]), None)
 
     def templates_in(self, file: CodeFile) -> Iterator[Template]:
-        """The templates of a SQL file. In a file of macros, dbt ignores all other text."""
+        """The templates of a file. In a file of macros, dbt ignores all other text."""
+        if file.kind is CodeKind.PROPERTIES:
+            yield from yaml_templates(self.properties(file))
+            return
         if file.kind is CodeKind.MACROS:
             yield from self._macro_templates(self._macros_by_path.get(file.path, []))
             return
-        document = read_sql(self.project, file.path)
+        document = self.project.sql(file.path)
         if not document.faults and has_jinja(document.source.text):
             yield Template(document.source.text, document.origin, is_file=True)
 
     def _macro_templates(self, macros: list[_Macro]) -> Iterator[Template]:
         for macro in macros:
-            document = read_sql(self.project, macro.path)
+            document = self.project.sql(macro.path)
             source = document.source
             if not document.faults:
                 text = source.text[macro.start : macro.end]
@@ -219,10 +219,13 @@ class CodeIndex:
 
     def _scan(self, file: CodeFile, text: str) -> str:
         """Notes what needs no parsing, and gives the text with its Jinja comments blanked."""
-        if "env_var" in text and any(secret_defaults_in(text)):
-            self.files_with_secrets.append(file)
+        if "env_var" in text and any(_secret_defaults_in(text)):
+            self._add_secret_defaults(file)
         if file.kind is CodeKind.PROPERTIES:
-            self._scan_properties(file, text)
+            self._size += len(text)
+            self.unread_properties[file] = text
+            if "prodgate:" in text:
+                self.files_with_suppressions.append(file)
         else:
             text = self._scan_sql(file, text)
         self.reads_target_name = self.reads_target_name or _reads_target_name(text)
@@ -231,11 +234,12 @@ class CodeIndex:
                 self.files_by_spelling.setdefault(spelling, []).append(file)
         return text
 
-    def _scan_properties(self, file: CodeFile, text: str) -> None:
-        self._size += len(text)
-        self.unread_properties[file] = text
-        if "prodgate:" in text:
-            self.files_with_suppressions.append(file)
+    def _add_secret_defaults(self, file: CodeFile) -> None:
+        if self.project.files.snapshot.is_exposed(file.path):
+            source = self.project.sql(file.path).source
+            for call in _secret_defaults_in(source.text):
+                origin = Origin(source, (call["name"],), *call.span("default"))
+                self.secret_defaults.append(Fault(Flaw.SECRET_DEFAULT, origin, [call["name"]]))
 
     def _scan_sql(self, file: CodeFile, text: str) -> str:
         if self._size <= _SMALL_PROJECT and _is_plain(text):
@@ -243,7 +247,7 @@ class CodeIndex:
             return text
         self._size += len(text)
         if "prodgate:" in text:
-            add_suppression_comments(read_sql(self.project, file.path))
+            _add_suppression_comments(self.project.sql(file.path))
         if "{" not in text:
             return text
         has_open_comment = text.rfind("{#") > text.rfind("#}")
@@ -259,8 +263,21 @@ class CodeIndex:
             body = text[start:end]
             outline = Outline(" ".join(tags_in(body)))
             macro = _Macro(file.path, start, end, self._uses_in(body), outline)
+            if name in self.macros and "endraw" not in text:
+                self._add_repetition(name, self.macros[name], macro)
             self.macros[name] = macro
             self._macros_by_path.setdefault(file.path, []).append(macro)
+
+    def _add_repetition(self, name: str, *macros: _Macro) -> None:
+        origins = []
+        for macro in macros:
+            if "generic/" in macro.path and not name.startswith(TEST_PREFIX):
+                return  # From that folder, dbt takes only tests.
+            source = self.project.sql(macro.path).source
+            origins.append(Origin(source, (name,), *source.line_span(source.line_of(macro.start))))
+        first, second = origins
+        fault = Fault(Flaw.REPEATED_NAME, second, [name, "definitions"], related=first)
+        self.repeated_macros.append(fault)
 
     def _add_file(self, file: CodeFile, text: str) -> None:
         uses = self._uses_in(text)
@@ -307,6 +324,25 @@ class CodeIndex:
             elif not re.search(r"\w$", before) and _var_matters(call, self.project.own_vars):
                 uses.add(Use("var", call["name"]))
         return frozenset(uses)
+
+
+def yaml_templates(root: Node) -> list[Template]:
+    return [Template(node.text, node.origin) for node in root.scalars() if has_jinja(node.text)]
+
+
+def _secret_defaults_in(text: str) -> Iterator[re.Match[str]]:
+    for call in _TEXT_DEFAULT.finditer(text):
+        if find_secret((call["name"],), call["default"]):
+            yield call
+
+
+def _add_suppression_comments(document: Document) -> None:
+    """Adds `{# prodgate: ... #}` and `-- prodgate: ...`, as plain text has only `#` comments."""
+    source = document.source
+    by_line = {source.line_of(start): (start, end) for start, end in document.comments}
+    for comment in re.finditer(_SUPPRESSION, source.text):
+        by_line[source.line_of(comment.start())] = comment.span()
+    document.comments = sorted(by_line.values())
 
 
 def _reads_target_name(text: str) -> bool:

@@ -16,13 +16,15 @@ _TAG = re.compile(
     rf"""|\{{%(?:[^'"%]++|{_TEXT}|(?!%\}}).)*+(?:%\}})?""",
     re.DOTALL,
 )
-_NAME = r"""\s*+["']([\w.$ -]++)["']\s*+"""
+_NAME = r"""\s*+["']([^"'\\\n]++)["']\s*+"""
 _LINK = re.compile(
     rf"(ref|source)\s*+\((?:{_NAME},)?{_NAME}"
     r"""(?:,\s*+(?:v|version)\s*+=\s*+["']?((?<=["'])[\w.]++|[\d.]++)["']?\s*+)?\)"""
 )
 _LINK_CALL = re.compile(r"\b(?:ref|source)\s*+\(")
 _REVERSED_CALL = re.compile(r"\(\s*+([\w.]++)")
+_REVERSED_KEYWORD = re.compile(r"=\s*+(\w++)")
+_BOUND_NAME = re.compile(r"(?:macro|test)\s++(\w++)|(?<![\w.])(\w++)(?!\s*+[.(])")
 _DISPATCH = re.compile(r"""dispatch\s*+\(\s*+(?:macro_name\s*+=\s*+)?["'](\w++)""")
 _BLOCK = re.compile(r"\{%[-+]?\s*+(?:if|for|macro|raw)\b")
 _CONFIG = re.compile(r"config\s*+\(")
@@ -95,14 +97,13 @@ class Outline:
             return True
         return re.search(r"\*\*|config\s*+\(\s*+[\w.]++\s*+[^=]", self.code) is not None
 
-    def is_free(self, call: str) -> bool:
-        """Whether a call stands outside quotes, and its first name is never given a value."""
-        name = re.escape(call.partition(".")[0])
-        if re.search(rf"(?<![\w.]){name}\b(?!\s*+[.(])|(?:macro|test)\s+{name}\b", self._unquoted):
-            return False
-        return call in _calls_in(self._unquoted)
-
     @cached_property
+    def free_calls(self) -> set[str]:
+        """The calls that stand outside quotes, and whose first name is never given a value."""
+        code = self._unquoted()
+        bound = {macro or other for macro, other in _BOUND_NAME.findall(code)}
+        return {call for call in _calls_in(code) if call.partition(".")[0] not in bound}
+
     def _unquoted(self) -> str:
         """The code without its texts, except for those that are templates, as hooks are."""
 
@@ -112,6 +113,10 @@ class Outline:
             return "''"
 
         return re.sub(_TEXT, blank, self.code, flags=re.DOTALL)
+
+    def keywords(self) -> list[str]:
+        """Each word before a `=`. It is much quicker than `configs`, and has all its keywords."""
+        return [word[::-1] for word in _REVERSED_KEYWORD.findall(self.code[::-1])]
 
     @cached_property
     def configs(self) -> list[tuple[str, str]] | None:

@@ -1,6 +1,6 @@
 """Evaluates a project's code, as dbt does when it parses a file and when it runs one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from prodgate.analysis.jinja import (
@@ -11,12 +11,10 @@ from prodgate.analysis.jinja import (
     Function,
     MacroName,
     Template,
-    has_jinja,
 )
 from prodgate.model import Node
 from prodgate.tools.dbt.adapters import adapter_of
-from prodgate.tools.dbt.code.files import CodeFile
-from prodgate.tools.dbt.code.index import NAMING_MACROS, CodeIndex
+from prodgate.tools.dbt.code.index import NAMING_MACROS, CodeIndex, yaml_templates
 from prodgate.tools.dbt.command import Command
 from prodgate.tools.dbt.functions import SYNTAX, Functions
 from prodgate.tools.dbt.project_file import HOOK_KEYS
@@ -61,16 +59,11 @@ class Templates:
         )
         return Evaluator(context)
 
-    def evaluate_file(self, file: CodeFile, evaluator: "Evaluator") -> list[Evaluation]:
-        """The evaluations of a SQL file, and of the hooks that it sets."""
-        evaluations = list(map(evaluator.evaluate, self.index.templates_in(file)))
-        return [*evaluations, *map(evaluator.evaluate, _hooks_in(calls_in(evaluations)))]
-
-    def calls_by_dbt(self, command: Command | None) -> dict[str, Template]:
-        """By macro, the calls that dbt makes itself."""
+    def calls_by_dbt(self, command: Command | None) -> list[Template]:
+        """The calls that dbt makes itself."""
         arguments = {}
         for name in NAMING_MACROS:
-            if not self.index.has_macro(name):
+            if name not in self.index.macros:
                 name = self.index.implementation(name, self.adapter) or ""
             arguments[name] = "custom_name, node"
         if command and command.operation:
@@ -78,11 +71,9 @@ class Templates:
             arguments[name] = ""
             if "--args" in command.options or command.unknown_argument:
                 arguments[name] = "**arguments"
-        calls = {}
-        for name in filter(self.index.has_macro, arguments):
-            text = f"{{{{ {name}({arguments[name]}) }}}}"
-            calls[name] = Template(text, self.index.project.written.origin)
-        return calls
+        origin = self.index.project.written.origin
+        defined = [name for name in arguments if name in self.index.macros]
+        return [Template(f"{{{{ {name}({arguments[name]}) }}}}", origin) for name in defined]
 
     def _dispatch(self, call: Call) -> Any:
         name = call.argument(0, "macro_name")
@@ -91,11 +82,14 @@ class Templates:
         return MacroName(self.index.implementation(name.value, self.adapter) or "")
 
 
+def evaluate(templates: Iterable[Template], evaluator: "Evaluator") -> list[Evaluation]:
+    """The evaluations of some templates, and of the hooks that they set."""
+    evaluations = list(map(evaluator.evaluate, templates))
+    return [*evaluations, *map(evaluator.evaluate, _hooks_in(calls_in(evaluations)))]
+
+
 def calls_in(evaluations: Sequence[Evaluation]) -> list[Call]:
-    calls = []
-    for evaluation in evaluations:
-        calls += evaluation.calls
-    return calls
+    return [call for evaluation in evaluations for call in evaluation.calls]
 
 
 def _hooks_in(calls: Sequence[Call]) -> Iterator[Template]:
@@ -103,7 +97,4 @@ def _hooks_in(calls: Sequence[Call]) -> Iterator[Template]:
     for call in calls:
         for keyword, value, position, _ in call.arguments:
             if call.name == "config" and call.certain and keyword in HOOK_KEYS:
-                hooks = Node.from_data(value, position.origin_of(keyword))
-                for hook in hooks.scalars():
-                    if has_jinja(hook.text):
-                        yield Template(hook.text, hook.origin)
+                yield from yaml_templates(Node.from_data(value, position.origin_of(keyword)))

@@ -67,12 +67,11 @@ class GenericTest(NamedTuple):
 
 def tests_of(entry: Node) -> Iterator[GenericTest]:
     """The tests of a model or a table, and those of its columns."""
-    for holder in (entry, *entry.at("columns").items):
-        column = Node(None)
-        if holder is not entry:
-            column = holder
-        for key in TESTS_KEYS:
-            for test in holder.at(key).items:
+    for key in TESTS_KEYS:
+        for test in entry.at(key).items:
+            yield _read_test(test, Node(None))
+        for column in entry.at("columns").items:
+            for test in column.at(key).items:
                 yield _read_test(test, column)
 
 

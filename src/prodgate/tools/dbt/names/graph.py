@@ -8,7 +8,7 @@ from prodgate.analysis.jinja import UNKNOWN, Call, has_jinja
 from prodgate.model import Node, Origin
 from prodgate.tools.dbt.code.files import CodeFile, CodeKind
 from prodgate.tools.dbt.code.outline import Link, value_of
-from prodgate.tools.dbt.code.templates import Templates, calls_in
+from prodgate.tools.dbt.code.templates import Templates, calls_in, evaluate
 from prodgate.tools.dbt.names.index import Names
 from prodgate.tools.dbt.names.resources import Resource
 from prodgate.tools.dbt.rendering import Renderer
@@ -135,7 +135,8 @@ class Graph:
         if templates is None or not is_own or file.kind is CodeKind.PYTHON_MODEL:
             return None
         if file not in self._calls and len(self._calls) < _MOST_EVALUATIONS:
-            evaluations = templates.evaluate_file(file, templates.evaluator(execute=False))
+            evaluator = templates.evaluator(execute=False)
+            evaluations = evaluate(resource.index.templates_in(file), evaluator)
             self._calls[file] = None
             if evaluations and not any(evaluation.invalid for evaluation in evaluations):
                 self._calls[file] = calls_in(evaluations)
@@ -162,7 +163,7 @@ def link_of(call: Call) -> Link | None:
         else:
             return None
     if len(names) == 1:
-        names.insert(0, "")
+        names.insert(0, names[0] if call.name == "source" else "")
     if len(names) != 2:
         return None
     origin = call.arguments[0].position.origin_of(call.name)

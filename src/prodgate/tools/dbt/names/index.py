@@ -4,18 +4,16 @@ import re
 from collections.abc import Collection
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
 
 from prodgate.analysis.jinja import has_jinja
-from prodgate.model import Doubt, NameIndex, Unknown, closest
-from prodgate.model.wording import MOST_CANDIDATES
+from prodgate.model import Doubt, Fault, NameIndex, Origin, Unknown, closest
 from prodgate.tools.dbt.code.files import CodeFile, unlisted_folders
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.code.outline import Link
+from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.library import built_in
 from prodgate.tools.dbt.names.packages import find_packages
-from prodgate.tools.dbt.names.resources import REFABLE, ProjectResources, Resource
-from prodgate.tools.dbt.yaml_files import root_of, yaml_file
+from prodgate.tools.dbt.names.resources import REFABLE, ProjectResources, Resource, name_of
 from prodgate.workspace import Snapshot
 
 _MOST_SLIPS = 1.5  # wrong letters, where a missing or an added one counts half
@@ -23,17 +21,8 @@ _NAME_KEY = re.compile(r"""name["']?\s*+:\s*+["']?([^\s"',}]++)""")
 _DOCS_BLOCK = re.compile(r"\{%[-+]?\s*docs\s+(\w+)")
 
 
-class Absence(NamedTuple):
-    """A name that nothing in sight defines."""
-
-    noun: str
-    name: str
-    meant: str | None
-    doubt: Doubt | None
-
-
 class Names:
-    """Finds resources and macros by their names."""
+    """Finds resources and macros by their names. The fault of an absent name has no origin yet."""
 
     def __init__(self, index: CodeIndex) -> None:
         self.index = index
@@ -65,7 +54,7 @@ class Names:
         for origin in unlisted_folders(self.project, self.index.files):
             return Doubt(Unknown.FILES, origin, "this may bring files that are not in sight")
         for file in self.index.property_files:
-            document = self.project.files.read(yaml_file(file.path))
+            document = self.project.yaml(file.path)
             if document.root is None and document.faults:
                 return Doubt(Unknown.PACKAGES, document.origin, "this file was not read")
         for resource in self.resources:
@@ -73,9 +62,7 @@ class Names:
                 return Doubt(Unknown.PACKAGES, resource.entry.origin, "this name is computed")
         if not any(resource.kind == "model" for resource in self.own.all):
             origin = self.project.written.at("model-paths").origin
-            return Doubt(
-                Unknown.PACKAGES, origin, "no model is in sight, so they are kept elsewhere"
-            )
+            return Doubt(Unknown.PACKAGES, origin, "the models may be kept elsewhere")
         return self.packages.doubt
 
     def mentioning(self, word: str) -> list[Resource]:
@@ -87,20 +74,21 @@ class Names:
 
     def absence(
         self, noun: str, name: str, known: Collection[str], doubt: Doubt | None
-    ) -> Absence | None:
+    ) -> Fault | None:
         """Packages that are out of sight supply many names, so only a likely slip is reported."""
         if name in known:
             return None
-        near = known
-        if len(known) > MOST_CANDIDATES:
-            if id(known) not in self._indexes:
-                self._indexes[id(known)] = NameIndex(known)
-            near = self._indexes[id(known)].near(name)
+        if id(known) not in self._indexes:
+            self._indexes[id(known)] = NameIndex(known)
+        near = self._indexes[id(known)].near(name)
         if doubt is not None and doubt.what is Unknown.PACKAGES:
             cutoff = 1 - _MOST_SLIPS / max(len(name), 5)
             if closest(name, near, cutoff) is None:
                 return None
-        return Absence(noun, name, closest(name, near), doubt)
+        flaw = Flaw.UNKNOWN_NAME
+        if noun == "package":
+            flaw = Flaw.UNLISTED_PACKAGE
+        return Fault(flaw, Origin(), [name, noun], doubt=doubt, meant=closest(name, near))
 
     # `ref` and `source`
 
@@ -117,7 +105,7 @@ class Names:
                 found.append(resource)
         return found
 
-    def absent_link(self, link: Link) -> Absence | None:
+    def absent_link(self, link: Link) -> Fault | None:
         if self.find(link):
             return None
         if link.function == "source":
@@ -126,16 +114,16 @@ class Names:
             return self._absent_package(link.owner)
         if link.version and link.name in self.refable:
             versions = [resource.version for resource in self.refable[link.name]]
-            return self.absence(
-                f"version of `{link.name}` called", link.version, versions, self.doubt
-            )
+            noun = f"version of `{link.name}` called"
+            return self.absence(noun, link.version, versions, self.doubt)
         doubt = self._override("ref") or self.doubt
         noun = "model, seed or snapshot"
         if link.name in self.refable:
-            return Absence(f"{noun} in `{link.owner}` called", link.name, None, doubt)
+            names = [link.name, f"{noun} in `{link.owner}` called"]
+            return Fault(Flaw.UNKNOWN_NAME, Origin(), names, doubt=doubt)
         return self.absence(noun, link.name, self.refable, doubt)
 
-    def _absent_source(self, link: Link) -> Absence | None:
+    def _absent_source(self, link: Link) -> Fault | None:
         unread = self._unread_names.get(link.owner, [])
         if any(link.name in names for names in unread):
             return None
@@ -163,30 +151,23 @@ class Names:
             return None
         return Doubt(Unknown.PACKAGES, macro.origin, f"this file gives `{function}` a new meaning")
 
-    def _absent_package(self, name: str) -> Absence | None:
-        if name in self.packages.unread or name in self._other_projects:
-            return None
-        known = [*self._projects, *self.packages.unread, *self._other_projects]
-        return self.absence("package", name, known, self.doubt)
+    def _absent_package(self, name: str) -> Fault | None:
+        return self.absence("package", name, self._package_names, self.doubt)
 
     @cached_property
-    def _other_projects(self) -> list[str]:
-        document = self.project.read("dependencies.yml")
-        if document is None:
-            return []
-        return [entry.at("name").text for entry in root_of(document).at("projects").items]
+    def _package_names(self) -> set[str]:
+        others = self.project.settings("dependencies.yml").at("projects").items
+        return {*self._projects, *self.packages.unread, *map(name_of, others)}
 
     # Macros
 
-    def absent_call(self, call: str) -> Absence | None:
+    def absent_call(self, call: str) -> Fault | None:
         """A template sees the macros of a package only under the package's name."""
         owner, _, name = call.rpartition(".")
-        if not owner:
-            if name in built_in("names") or name in built_in("macros"):
-                return None
-            owner = self.project.name
         known: Collection[str]
-        if owner == "dbt":
+        if not owner:
+            known = self._plain_calls
+        elif owner == "dbt":
             known = built_in("macros")
         elif owner in self._projects:
             known = self._projects[owner].index.macros
@@ -196,7 +177,7 @@ class Names:
             return self._absent_package(owner)
         return self.absence("macro", name, known, self._doubt_of_files)
 
-    def absent_macro(self, noun: str, call: str, prefix: str = "") -> Absence | None:
+    def absent_macro(self, noun: str, call: str, prefix: str = "") -> Fault | None:
         """dbt looks in every package for an operation, a generic test or a materialization."""
         owner, _, name = call.rpartition(".")
         known: Collection[str] = self._all_macros
@@ -215,6 +196,10 @@ class Names:
         if self.doubt is not None and self.doubt.what is Unknown.FILES:
             return self.doubt
         return None
+
+    @cached_property
+    def _plain_calls(self) -> frozenset[str]:
+        return built_in("names").union(built_in("macros"), self.index.macros)
 
     @cached_property
     def _all_macros(self) -> set[str]:
@@ -237,7 +222,7 @@ class Names:
 
 
 def _docs_blocks(snapshot: Snapshot) -> set[str]:
-    names = set()
+    names = {"__overview__"}
     for path in snapshot.files_below(""):
         if path.lower().endswith(".md"):
             names.update(_DOCS_BLOCK.findall(snapshot.peek(path) or ""))

@@ -2,25 +2,28 @@
 
 import os
 import posixpath
+import re
 from typing import NamedTuple
 
 from prodgate.model import Doubt, Node, Unknown
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.detect import PROJECT_FILE
 from prodgate.tools.dbt.project import DbtProject
-from prodgate.tools.dbt.repository import normal_folder
 from prodgate.workspace import ProjectFiles, View
+from prodgate.workspace.tree import join_path
 
-# The common packages that hold no model, each with those that some release of it installs.
+# The common packages that hold no model, each with those that it installs.
 _ONLY_MACROS = {
     "audit_helper": ("dbt_utils",),
     "codegen": ("dbt_utils",),
-    "dbt_date": ("dbt_utils",),
-    "dbt_expectations": ("dbt_date", "dbt_utils"),
-    "dbt_external_tables": ("dbt_utils",),
+    "dbt_date": (),
+    "dbt_expectations": ("dbt_date",),
+    "dbt_external_tables": (),
     "dbt_utils": (),
     "spark_utils": (),
 }
+# Before 0.9, any of them may also install `dbt_utils`. An upper limit is no sign of a later one.
+_RECENT_VERSION = re.compile(r"(?<![<\w.])(?:0\.(?:9|\d\d)|[1-9]\d*\.\d+)\.\d")
 
 
 class Packages(NamedTuple):
@@ -48,6 +51,8 @@ def find_packages(project: DbtProject) -> Packages:
             unread |= dict.fromkeys([name, *_ONLY_MACROS.get(name, ())], here)
             if name not in _ONLY_MACROS:
                 doubt = doubt or here
+            elif not _RECENT_VERSION.search(str(entry.at("version").to_python())):
+                unread.setdefault("dbt_utils", here)
         elif package.root not in seen:
             seen.add(package.root)
             read[package.name] = package
@@ -67,7 +72,7 @@ def _installed(project: DbtProject) -> list[DbtProject]:
 
 def _open(project: DbtProject, folder: str) -> DbtProject | None:
     snapshot = project.files.snapshot
-    root = normal_folder(folder)
+    root = join_path("", folder)
     if PROJECT_FILE not in snapshot.names(root):
         return None
     return DbtProject(ProjectFiles(snapshot, root, (), None))

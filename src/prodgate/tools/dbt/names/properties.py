@@ -12,7 +12,15 @@ from prodgate.tools.dbt.names.index import Names
 from prodgate.tools.dbt.names.references import References
 from prodgate.tools.dbt.names.resources import Resource, name_of
 
-_NEEDED_ARGUMENTS = {"accepted_values": ("values",), "relationships": ("to", "field")}
+_NEEDED_ARGUMENTS = {
+    "accepted_values": ("column_name", "values"),
+    "not_null": ("column_name",),
+    "relationships": ("column_name", "to", "field"),
+    "unique": ("column_name",),
+}
+_SECTIONS = ("models", "seeds", "snapshots", "sources")
+# With one of these, a model and a seed of one name may write to different tables.
+_PLACING_CONFIGS = ("alias", "database", "dataset", "project", "schema", "target_schema")
 _DOC = re.compile(r"""\{\{-?\s*doc\(\s*["'](\w+)["']\s*\)""")
 
 
@@ -25,41 +33,53 @@ def property_faults(graph: Graph, references: References) -> Iterator[Fault]:
             absence = names.absence(kind, name, undescribed, names.doubt)
             for fault in references.absent(absence, entry.at("name").origin):
                 yield fault._replace(kind=Flaw.UNUSED_PROPERTIES)
-    for entry, first in names.own.redescribed:
-        origin, related = entry.at("name").origin, first.at("name").origin
-        if all(map(graph.is_enabled, names.refable.get(name_of(entry), ()))):
-            yield Fault(Flaw.REPEATED_NAME, origin, [name_of(entry), "entries"], related=related)
     yield from _repeated_resources(graph)
+    yield from names.index.repeated_macros
+    for file in names.index.property_files:
+        root = names.index.properties(file)
+        yield from _key_faults(root, [key for key in _SECTIONS if key not in root.table], 0.8)
     for resource in names.own.all:
         if resource.test is not None:
             yield from _test_faults(names, resource, resource.test, references)
         elif resource.entry is not None:
-            yield from _misspelt_keys(resource.entry)
+            for holder in (resource.entry, *resource.entry.at("columns").items):
+                yield from _key_faults(holder, [*TESTS_KEYS, "columns"], 0.72)
             for fault in _entry_faults(names, resource, resource.entry, references):
                 yield from references.when_parsed(resource, fault)
 
 
 def _repeated_resources(graph: Graph) -> Iterator[Fault]:
+    names = graph.names
+    for entry, earlier in names.own.redescribed:
+        origin, related = entry.at("name").origin, earlier.at("name").origin
+        if all(map(graph.is_enabled, names.refable.get(name_of(entry), ()))):
+            yield Fault(Flaw.REPEATED_NAME, origin, [name_of(entry), "entries"], related=related)
     first: dict[tuple[str, ...], Resource] = {}
-    for resource in graph.names.own.all:
+    for resource in names.own.all:
         key: tuple[str, ...] = (resource.name, resource.version)
         if resource.kind == "source":
             key = ("source", *resource.fqn[-2:])
-        elif resource not in graph.names.refable.get(resource.name, ()):
+        elif resource not in names.refable.get(resource.name, ()):
             continue
         other = first.setdefault(key, resource)
         if other is resource or not graph.is_enabled(resource):
             continue
-        if graph.is_enabled(other) and not _overrides(resource) and not _overrides(other):
+        if graph.is_enabled(other) and _collide(graph, resource, other):
             origin, related = resource.origin, other.origin
             yield Fault(Flaw.REPEATED_NAME, origin, [resource.name, "definitions"], related=related)
         first[key] = resource
 
 
-def _overrides(resource: Resource) -> bool:
-    """A source that overrides one of a package defines nothing itself."""
-    source = resource.origin.source
-    return resource.kind == "source" and source is not None and "overrides" in source.text
+def _collide(graph: Graph, *pair: Resource) -> bool:
+    """Whether dbt is sure to refuse two enabled resources of one name."""
+    if pair[0].kind == "source":
+        # A source that overrides one of a package defines nothing itself.
+        files = graph.names.project.files
+        return not any("overrides" in files.text(one.file.path) for one in pair)
+    if pair[0].kind == pair[1].kind:
+        return True
+    is_placed = any(graph.configs(one, key) for one in pair for key in _PLACING_CONFIGS)
+    return not is_placed and not graph.names.index.has_naming_macro
 
 
 def _entry_faults(
@@ -76,15 +96,13 @@ def _entry_faults(
             yield from references.absent(absence, description.origin)
 
 
-def _misspelt_keys(entry: Node) -> Iterator[Fault]:
-    """A list under a key that dbt does not know, such as `test` or `column`."""
-    for holder in (entry, *entry.at("columns").items):
-        known = [*TESTS_KEYS, "columns"]
-        for key, node in holder.table.items():
-            if node.items and key not in known and closest(key, known):
-                yield Fault(
-                    Flaw.MISSPELT_TESTS_KEY, node.origin.of_name, [key], meant=closest(key, known)
-                )
+def _key_faults(table: Node, known: list[str], cutoff: float) -> Iterator[Fault]:
+    """A list under a key that dbt does not know, such as `test`, and tests that are no list."""
+    for key, node in table.table.items():
+        if key in known and key in TESTS_KEYS and (node.table or node.text.isidentifier()):
+            yield Fault(Flaw.TESTS_NOT_LISTED, node.origin, [key])
+        elif node.items and key not in known and (meant := closest(key, known, cutoff)):
+            yield Fault(Flaw.MISSPELT_TESTS_KEY, node.origin.of_name, [key], meant=meant)
 
 
 def _test_faults(
@@ -97,9 +115,12 @@ def _test_faults(
         for fault in references.absent(names.absent_link(link), link.origin):
             yield from references.when_parsed(resource, fault._replace(kind=Flaw.DROPPED_TEST))
     absence = names.absent_macro("generic test", test.name, TEST_PREFIX)
+    if absence is not None and re.fullmatch(r"\w+(?:[ -]\w+)+", test.origin.written):
+        # dbt reads only the first word of `not null`, but all of it is to be corrected.
+        absence = names.absent_macro("generic test", test.origin.written, TEST_PREFIX)
     for fault in references.absent(absence, test.origin):
         yield from references.when_run(resource, fault)
-    if not names.index.has_macro(test.macro):
+    if test.macro not in names.index.macros:
         for argument in _NEEDED_ARGUMENTS.get(test.name, ()):
             if argument not in test.arguments:
                 fault = Fault(Flaw.MISSING_TEST_ARGUMENT, test.origin, [argument, test.name])

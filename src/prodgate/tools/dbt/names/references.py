@@ -1,4 +1,4 @@
-"""Checks the names in a project's code: in `ref` and `source`, of macros, and in configs."""
+"""Checks the names in a project's code: in `ref` and `source`, and of macros."""
 
 import re
 from collections import Counter
@@ -9,18 +9,16 @@ from prodgate.model import Doubt, Fault, Node, Origin, Unknown
 from prodgate.tools.dbt.adapters import ADAPTERS
 from prodgate.tools.dbt.code.files import CodeKind
 from prodgate.tools.dbt.code.outline import Link, Outline
-from prodgate.tools.dbt.code.sql_files import read_sql
-from prodgate.tools.dbt.code.templates import Templates, calls_in
+from prodgate.tools.dbt.code.templates import Templates, calls_in, evaluate
 from prodgate.tools.dbt.command import Command, is_literal
 from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.names.graph import link_of
-from prodgate.tools.dbt.names.index import Absence
 from prodgate.tools.dbt.names.resources import Resource
 from prodgate.tools.dbt.names.suspects import Suspects
 from prodgate.tools.dbt.names.workload import Workload
 
 # Once these files are corrected, the next ones are reported.
-_MOST_FILES = 60
+MOST_FILES = 60
 _MOST_CALLERS = 3  # of one macro that may use a wrong name
 
 
@@ -28,7 +26,8 @@ class References:
     """The uses of names under one target and one command."""
 
     def __init__(self, suspects: Suspects, workload: Workload, templates: Templates) -> None:
-        self._suspects = suspects
+        self.suspects = suspects
+        self.adapter = templates.adapter
         self._names = suspects.names
         self._workload = workload
         self._graph = workload.graph
@@ -38,38 +37,31 @@ class References:
         if command and command.operation and is_literal(command.operation):
             absence = self._names.absent_macro("macro", command.operation.text)
             yield from self.absent(absence, command.operation.origin)
-        templates = list(self._templates.calls_by_dbt(command).values())
+        templates = self._templates.calls_by_dbt(command)
         if command is None or command.writes:
             templates += [Template(hook.text, hook.origin) for hook in hooks if self._is_own(hook)]
         for template in templates:
-            if self._suspects.may_be_wrong(Outline(template.text)):
+            if self.suspects.may_be_wrong(Outline(template.text)):
                 evaluation = self._templates.evaluator(execute=True).evaluate(template)
                 yield from self._link_faults([evaluation])
                 yield from self._call_faults([evaluation])
         for resource in self._files_to_follow():
             yield from self._file_faults(resource)
-        yield from self._config_faults()
+        for resource, template in self.suspects.in_properties[:MOST_FILES]:
+            yield from self._resource_faults(resource, [template])
 
-    def absent(self, absence: Absence | None, origin: Origin) -> Iterator[Fault]:
-        if absence is None:
+    def absent(self, fault: Fault | None, origin: Origin) -> Iterator[Fault]:
+        """The fault of an absent name, at its use."""
+        if fault is None:
             return
-        flaw = Flaw.UNKNOWN_NAME
-        if absence.noun == "package":
-            flaw = Flaw.UNLISTED_PACKAGE
-        doubt = absence.doubt or self._workload.doubt
-        adapter = self._templates.adapter
-        if absence.noun == "macro" and adapter is not None and adapter not in ADAPTERS:
-            if absence.meant is None:
+        name, noun = fault.names
+        doubt = fault.doubt or self._workload.doubt
+        if noun == "macro" and self.adapter is not None and self.adapter not in ADAPTERS:
+            if fault.meant is None:
                 return
-            why = f"the {adapter} adapter may have it"
+            why = f"the {self.adapter} adapter may have it"
             doubt = doubt or Doubt(Unknown.PACKAGES, origin, why)
-        yield Fault(
-            flaw,
-            origin.of_word(absence.name),
-            [absence.name, absence.noun],
-            doubt=doubt,
-            meant=absence.meant,
-        )
+        yield fault._replace(origin=origin.of_word(name), doubt=doubt)
 
     def link_faults(self, link: Link) -> Iterator[Fault]:
         found = self._names.find(link)
@@ -107,37 +99,40 @@ class References:
     def _files_to_follow(self) -> Iterator[Resource]:
         callers: Counter[frozenset[str]] = Counter()
         count = 0
-        for resource in self._suspects.resources:
+        for resource in self.suspects.resources:
             outline = self._names.index.outlines[resource.file]
             if self._graph.config(resource, "enabled").value is False:
                 continue
             is_wrong = any(any(self.link_faults(link)) for link in outline.links)
-            if not is_wrong and not self._suspects.has_odd_call(outline):
-                macros = outline.calls & self._suspects.macros
+            if not is_wrong and not self.suspects.has_odd_call(outline):
+                macros = outline.calls & self.suspects.macros
                 callers[macros] += 1
                 if not macros or callers[macros] > _MOST_CALLERS:
                     continue
             yield resource
             count += 1
-            if count == _MOST_FILES:
+            if count == MOST_FILES:
                 return
 
     def _file_faults(self, resource: Resource) -> Iterator[Fault]:
-        if resource.file.kind is CodeKind.PYTHON_MODEL:
-            for link in self._names.index.outlines[resource.file].links:
-                for fault in self.link_faults(link):
-                    origin = self._word_in(resource, rf"""["']({re.escape(fault.names[0])})["']""")
-                    yield from self.when_parsed(resource, fault._replace(origin=origin))
+        index = self._names.index
+        if resource.file.kind is not CodeKind.PYTHON_MODEL:
+            yield from self._resource_faults(resource, list(index.templates_in(resource.file)))
             return
-        templates = self._templates
-        parsed = templates.evaluate_file(resource.file, templates.evaluator(execute=False))
+        for link in index.outlines[resource.file].links:
+            for fault in self.link_faults(link):
+                origin = resource.place_of(rf"""["']({re.escape(fault.names[0])})["']""")
+                yield from self.when_parsed(resource, fault._replace(origin=origin))
+
+    def _resource_faults(self, resource: Resource, templates: list[Template]) -> Iterator[Fault]:
+        parsed = evaluate(templates, self._templates.evaluator(execute=False))
         on_parsing = list(self._link_faults(parsed))
         for fault in on_parsing:
             if resource.kind == "test":
                 name, noun = fault.names
                 fault = fault._replace(kind=Flaw.DROPPED_TEST, names=[name, f"enabled {noun}"])
             yield from self.when_parsed(resource, fault)
-        run = templates.evaluate_file(resource.file, templates.evaluator(execute=True))
+        run = evaluate(templates, self._templates.evaluator(execute=True))
         reported = {fault.names[0] for fault in on_parsing}
         for fault in (*self._link_faults(run), *self._call_faults(run)):
             if fault.names[0] not in reported:
@@ -152,65 +147,16 @@ class References:
                 position = call.arguments[-1].position
                 if fault.names[0] == link.owner:
                     position = call.arguments[0].position
-                yield _reached(
-                    fault._replace(origin=position.origin_of(fault.names[0])), call.certain
-                )
+                origin = position.origin_of(fault.names[0])
+                yield _reached(fault._replace(origin=origin), call.certain)
 
     def _call_faults(self, evaluations: Sequence[Evaluation]) -> Iterator[Fault]:
         for evaluation in evaluations:
             for call in evaluation.other_calls:
                 absence = self._names.absent_call(call.name)
                 if absence is not None:
-                    for fault in self.absent(absence, call.position.origin_of(absence.name)):
+                    for fault in self.absent(absence, call.position.origin_of(absence.names[0])):
                         yield _reached(fault, call.certain)
-
-    def _config_faults(self) -> Iterator[Fault]:
-        for resource, keyword in self._suspects.repeated_keywords:
-            origin = self._word_in(resource, rf"(?s)\b{keyword}\s*=.*?\b({keyword})\s*=")
-            yield from self.when_run(resource, Fault(Flaw.REPEATED_ARGUMENT, origin, [keyword]))
-        for (key, value), uses in self._suspects.by_config.items():
-            absence = self._absent_value(key, value)
-            if absence is None:
-                continue
-            for resource, node in uses[:_MOST_FILES]:
-                origin = node.origin
-                if origin.source is None:
-                    origin = self._word_in(resource, rf"""{key}\s*=\s*["']({re.escape(value)})""")
-                for fault in self.absent(absence, origin):
-                    if key == "group":
-                        yield from self.when_parsed(resource, fault)
-                    else:
-                        fault = fault._replace(kind=Flaw.UNKNOWN_CONFIG_VALUE)
-                        yield from self.when_run(resource, fault)
-
-    def _absent_value(self, key: str, value: str) -> Absence | None:
-        names = self._names
-        if key == "group":
-            return names.absence("group", value, names.groups, names.doubt)
-        adapter = self._templates.adapter
-        if adapter is not None and adapter not in ADAPTERS:
-            return None
-        if key == "materialized":
-            if value == "ephemeral":
-                return None
-            return names.absent_macro("materialization", value, "materialization_")
-        strategies = {"default"}
-        for name, known in ADAPTERS.items():
-            if adapter in (name, None):
-                strategies.update(known.strategies.split())
-        macro = f"get_incremental_{value.replace('+', '_')}_sql"
-        is_replaced = "materialization_incremental" in names.index.materializations
-        if names.index.has_macro(macro) or is_replaced:
-            return None
-        return names.absence("incremental strategy", value, strategies, names.doubt)
-
-    def _word_in(self, resource: Resource, pattern: str) -> Origin:
-        """The place of a pattern's group in the file of a resource."""
-        document = read_sql(self._names.project, resource.file.path)
-        found = re.search(pattern, document.source.text)
-        if found is None:
-            return document.origin
-        return Origin(document.source, (found[1],), *found.span(1))
 
 
 def _reached(fault: Fault, is_certain: bool) -> Fault:

@@ -67,6 +67,14 @@ class Resource:
             return self.entry.at("name").origin
         return self.index.project.files.origin_of(self.file.path)
 
+    def place_of(self, pattern: str) -> Origin:
+        """Where the group of a pattern is in its file."""
+        document = self.index.project.sql(self.file.path)
+        found = re.search(pattern, document.source.text)
+        if found is None:
+            return document.origin
+        return Origin(document.source, (found[1],), *found.span(1))
+
 
 class ProjectResources:
     """The resources of a project, or of one package."""

@@ -6,9 +6,9 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from prodgate.arguments import MANY
-from prodgate.model import Fault, Node, Origin, closest
+from prodgate.model import Fault, Node, Origin, some_of
 from prodgate.tools.dbt.command import is_literal
-from prodgate.tools.dbt.facts import Flaw
+from prodgate.tools.dbt.facts import Flaw, misspelt
 
 STATE_METHODS = ("state", "result", "source_status")
 METHODS = (
@@ -27,7 +27,7 @@ _MOST_PARTS = 2000  # selectors that name each other could multiply without end
 
 
 class Criterion(NamedTuple):
-    """One word of a selection, such as `+tag:daily`. The method is empty if the word is unknown."""
+    """One word of a selection, such as `+tag:daily`."""
 
     method: str
     value: str
@@ -46,6 +46,7 @@ class Combination(NamedTuple):
 
 
 Spec = Criterion | Combination
+_UNKNOWN = Criterion("", "", Origin())
 
 
 class SpecReader:
@@ -66,25 +67,22 @@ class SpecReader:
         for name, entry in self._selectors.items():
             is_default = self._render(entry.at("default"))
             if is_default.unseen or is_default.text:
-                return Criterion("", "", is_default.origin)
+                return _UNKNOWN
             if is_default.value:
                 return self.named(Node(name, entry.at("name").origin))
         return None
 
     def named(self, name: Node) -> Spec:
-        unknown = Criterion("", "", name.origin)
         if not is_literal(name) or "" in self._selectors or name.text in self._open:
-            return unknown
+            return _UNKNOWN
         matches = [other for other in self._selectors if fnmatchcase(other, name.text)]
         if not matches:
-            known = list(self._selectors)
-            self.faults.append(
-                Fault(
-                    Flaw.UNKNOWN_SELECTOR, name.origin, [name.text], meant=closest(name.text, known)
-                )
-            )
+            help = "add it there"
+            if self._selectors:
+                help = f"name {some_of(self._selectors, 'or')}, or {help}"
+            self.faults.append(misspelt(Flaw.UNKNOWN_SELECTOR, name, self._selectors, help))
         if matches != [name.text]:
-            return unknown
+            return _UNKNOWN
         self._open.add(name.text)
         spec = self._definition(self._selectors[name.text].at("definition"))
         self._open.remove(name.text)
@@ -95,11 +93,16 @@ class SpecReader:
         union: list[Spec] = []
         for value in values:
             if value.value != "" and not is_literal(value):
-                union.append(Criterion("", "", value.origin))
+                union.append(_UNKNOWN)
                 continue
             for word in value.text.split(" "):
-                parts = [self._word(part, value.origin) for part in word.split(",")]
-                union.append(Combination("intersection", parts))
+                texts = word.split(",")
+                if word and "" in texts:
+                    # The empty side of a comma matches nothing, and so does the whole word.
+                    union.append(Criterion("fqn", word, value.origin))
+                else:
+                    parts = [self._word(text, value.origin) for text in texts]
+                    union.append(Combination("intersection", parts))
         return Combination("union", union)
 
     def _word(self, word: str, origin: Origin) -> Spec:
@@ -117,27 +120,25 @@ class SpecReader:
         if method.partition(".")[0] not in METHODS:
             help = "name a method, such as `tag` or `path`"
             self.faults.append(
-                Fault(
-                    Flaw.INVALID_SELECTION, origin, [method, help], meant=closest(method, METHODS)
-                )
+                misspelt(Flaw.INVALID_SELECTION, Node(method, origin), METHODS, help)
             )
-            return Criterion("", "", origin)
+            return _UNKNOWN
         if method in _CHOICES and value not in _CHOICES[method].split():
             help = f"name one of dbt's values for `{method}`"
-            meant = closest(value, _CHOICES[method].split())
-            self.faults.append(Fault(Flaw.INVALID_SELECTION, origin, [value, help], meant=meant))
-            return Criterion("", "", origin)
+            choices = _CHOICES[method].split()
+            self.faults.append(misspelt(Flaw.INVALID_SELECTION, Node(value, origin), choices, help))
+            return _UNKNOWN
         if method == "selector":
             spec = self.named(Node(value, origin))
             if criterion == Criterion(method, value, origin):
                 return spec
-            return Criterion("", "", origin)
+            return _UNKNOWN
         return criterion
 
     def _definition(self, node: Node) -> Spec:
         self._parts_left -= 1
         if self._parts_left < 0:
-            return Criterion("", "", node.origin)
+            return _UNKNOWN
         if node.text and self._render(node).text:
             return self._word(self._render(node).text, node.origin)
         for operator in ("union", "intersection"):
@@ -148,11 +149,9 @@ class SpecReader:
             ((key, value),) = node.table.items()
             method = Node(key)
         method, text = self._render(method), self._render(value).text
-        if not method.text or not text:
-            return Criterion("", "", node.origin)
         switches = node.mapped(self._render)
-        if any(switch.unseen for switch in switches.table.values()):
-            return Criterion("", "", node.origin)
+        if not method.text or not text or any(one.unseen for one in switches.table.values()):
+            return _UNKNOWN
         criterion = Criterion(
             method.text,
             text,

@@ -1,15 +1,22 @@
 """Finds, once for all targets and from their text alone, the files that may use a wrong name."""
 
-from collections import Counter
-from functools import cached_property
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
 
+from prodgate.analysis.jinja import Template
 from prodgate.model import Node
+from prodgate.tools.dbt.code.index import yaml_templates
 from prodgate.tools.dbt.code.outline import Link, Outline
+from prodgate.tools.dbt.config_keys import meant_config
 from prodgate.tools.dbt.library import built_in
 from prodgate.tools.dbt.names.graph import Graph
 from prodgate.tools.dbt.names.index import Names
 from prodgate.tools.dbt.names.resources import Resource
+from prodgate.tools.dbt.project_file import HOOK_KEYS
 
+# The configs whose values must name something.
+_NAMING_CONFIGS = ("materialized", "group", "incremental_strategy")
 _KEYWORDS = frozenset(
     {"if", "elif", "else", "in", "and", "or", "not", "is", "do", "set", "call", "caller", "loop"}
     | {"kwargs", "varargs", "for"}
@@ -21,9 +28,12 @@ class Suspects:
 
     def __init__(self, names: Names) -> None:
         self.names = names
-        self.graph = Graph(names, names.project.written)
-        self._absent_calls: dict[str, bool] = {}
-        self._links: dict[Link, bool] = {}
+        self._graph = Graph(names, names.project.written)
+        self._models = [resource for resource in names.own.all if resource.kind == "model"]
+        # Thousands of files ask the same questions.
+        self._is_odd_link = cache(self._may_be_wrong_link)
+        self._is_absent = cache(self._is_absent_call)
+        self.models_by = cache(self._models_by)
 
     @cached_property
     def macros(self) -> set[str]:
@@ -47,28 +57,50 @@ class Suspects:
         return [*direct, *indirect]
 
     @cached_property
-    def by_config(self) -> dict[tuple[str, str], list[tuple[Resource, Node]]]:
-        """The models by each value of a config that must name something."""
-        found: dict[tuple[str, str], list[tuple[Resource, Node]]] = {}
+    def in_properties(self) -> list[tuple[Resource, Template]]:
+        """The hooks in property files, and the calls of the project's own generic tests."""
+        found = []
         for resource in self.names.own.all:
-            if resource.kind != "model":
-                continue
-            values = {key: self.graph.config(resource, key) for key in ("materialized", "group")}
-            if values["materialized"].value == "incremental":
-                values["incremental_strategy"] = self.graph.config(resource, "incremental_strategy")
-            for key, node in values.items():
-                if node.text:
-                    found.setdefault((key, node.text), []).append((resource, node))
+            if resource.test is not None and resource.test.macro in self.macros:
+                found.append((resource, resource.test.call()))
+            for hook in _hooks_of(resource):
+                if self.may_be_wrong(Outline(hook.text)):
+                    found.append((resource, hook))
         return found
 
     @cached_property
-    def repeated_keywords(self) -> list[tuple[Resource, str]]:
+    def config_values(self) -> set[tuple[str, str]]:
+        """Each value that some model may give to a config that must name something."""
+        code = " ".join(model.code for model in self._models)
+        tables = [table for model in self._models for table in model.configs]
+        found = set()
+        for key in _NAMING_CONFIGS:
+            found.update(re.findall(rf"""({key})\s*+=\s*+["']([^"']++)""", code))
+        for node in Node([self.names.project.written.at("models"), *tables]).scalars():
+            if node.text and (key := str(node.origin.key[-1]).lstrip("+")) in _NAMING_CONFIGS:
+                found.add((key, node.text))
+        return found
+
+    def _models_by(self, key: str) -> dict[str, list[tuple[Resource, Node]]]:
+        """The models by the value that they get for a config."""
+        found: dict[str, list[tuple[Resource, Node]]] = {}
+        for model in self._models:
+            is_incremental = self._graph.config(model, "materialized").value == "incremental"
+            if is_incremental or key != "incremental_strategy":
+                node = self._graph.config(model, key)
+                found.setdefault(node.text, []).append((model, node))
+        return found
+
+    @cached_property
+    def odd_keywords(self) -> list[tuple[Resource, list[str]]]:
+        """The keywords of each call of `config` in which one may be repeated or misspelt."""
         found = []
         for resource in self.names.own.all:
-            outline = resource.outline
-            if outline and outline.configs and len(dict(outline.configs)) < len(outline.configs):
-                counts = Counter(keyword for keyword, _ in outline.configs)
-                found += [(resource, keyword) for keyword in counts if counts[keyword] > 1]
+            if (outline := resource.outline) is None:
+                continue
+            words = outline.keywords()
+            if len(set(words)) < len(words) or any(map(meant_config, words)):
+                found.append((resource, [keyword for keyword, _ in outline.configs or ()]))
         return found
 
     def may_be_wrong(self, outline: Outline) -> bool:
@@ -79,28 +111,26 @@ class Suspects:
         return not any(map(self.names.absent_link, links))
 
     def _is_odd(self, outline: Outline) -> bool:
-        if any(map(self._is_odd_link, outline.links)):
-            return True
-        return self.has_odd_call(outline)
+        return any(map(self._is_odd_link, outline.links)) or self.has_odd_call(outline)
 
     def has_odd_call(self, outline: Outline) -> bool:
-        return any(self._is_absent(call) and outline.is_free(call) for call in outline.dotted_calls)
+        absent = set(filter(self._is_absent, outline.dotted_calls))
+        return bool(absent) and not absent.isdisjoint(outline.free_calls)
 
-    def _is_odd_link(self, link: Link) -> bool:
-        if link not in self._links:
-            found = self.names.find(link)
-            if found:
-                self._links[link] = not self.graph.any_enabled(found)
-            else:
-                self._links[link] = self.names.absent_link(link) is not None
-        return self._links[link]
+    def _may_be_wrong_link(self, link: Link) -> bool:
+        found = self.names.find(link)
+        if found:
+            return not self._graph.any_enabled(found)
+        return self.names.absent_link(link) is not None
 
-    def _is_absent(self, call: str) -> bool:
-        if call not in self._absent_calls:
-            first = call.partition(".")[0]
-            is_syntax = not first.isidentifier() or first in _KEYWORDS
-            if is_syntax or call in built_in("filters"):
-                self._absent_calls[call] = False
-            else:
-                self._absent_calls[call] = self.names.absent_call(call) is not None
-        return self._absent_calls[call]
+    def _is_absent_call(self, call: str) -> bool:
+        first = call.partition(".")[0]
+        if not first.isidentifier() or first in _KEYWORDS or call in built_in("filters"):
+            return False
+        return self.names.absent_call(call) is not None
+
+
+def _hooks_of(resource: Resource) -> Iterator[Template]:
+    for table in resource.configs:
+        for key in sorted(HOOK_KEYS.intersection(table.table)):
+            yield from yaml_templates(table.at(key))

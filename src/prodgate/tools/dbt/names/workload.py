@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
-from prodgate.model import Doubt, Fault, Node, words
+from prodgate.model import Doubt, Fault, Node, Unknown, words
 from prodgate.tools.dbt.code.files import code_folders
 from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.invocation import Invocation
+from prodgate.tools.dbt.job import path_for
 from prodgate.tools.dbt.names.graph import Graph
 from prodgate.tools.dbt.names.methods import matches, words_of
 from prodgate.tools.dbt.names.resources import Resource
@@ -21,9 +22,7 @@ from prodgate.tools.dbt.names.selectors import (
     criteria_in,
 )
 from prodgate.tools.dbt.project import SELECTORS_FILE
-from prodgate.tools.dbt.provided import may_change
 from prodgate.tools.dbt.rendering import Renderer
-from prodgate.tools.dbt.yaml_files import root_of
 
 _BUILT = ("model", "seed", "snapshot", *TESTS)
 # The kinds of resources that each command works on.
@@ -53,10 +52,7 @@ class Workload:
         self.graph = graph
         self._invocation = invocation
         self._command = invocation.command
-        selectors = Node(None)
-        document = invocation.project.read(SELECTORS_FILE)
-        if document is not None:
-            selectors = root_of(document).at("selectors")
+        selectors = invocation.project.settings(SELECTORS_FILE).at("selectors")
         self._reader = SpecReader(selectors, lambda node: renderer.render(node).node)
         self._kinds: tuple[str, ...] = _BUILT
         self.spec: Spec | None = None
@@ -71,7 +67,11 @@ class Workload:
         run = self._invocation.run
         if run is None:
             return self._invocation.project.ignored_code
-        return may_change(run, code_folders(self._invocation.project))
+        for folder in code_folders(self._invocation.project):
+            path = path_for(run, folder)
+            if path is not None and run.may_find(path):
+                return Doubt(Unknown.FILES, run.origin, f"the job may add files to {folder}")
+        return run.doubts.about(Unknown.FILES)
 
     @cached_property
     def selected(self) -> set[Resource] | None:
@@ -107,7 +107,7 @@ class Workload:
             may_be_foreign = self._may_mean_package(spec)
             for criterion, is_excluded in criteria_in(spec):
                 faults += self._criterion_faults(criterion, is_excluded, may_be_foreign)
-        if not any(fault.kind is not Flaw.EXCLUDES_NOTHING for fault in faults):
+        if all(fault.kind is Flaw.EXCLUDES_NOTHING for fault in faults):
             faults += self._empty_selection()
         for fault in faults:
             if fault.kind in _SILENT and not (is_production and self._command):
@@ -115,11 +115,12 @@ class Workload:
             yield fault
 
     @property
-    def needs_state(self) -> Criterion | None:
+    def needs_state(self) -> Node | None:
+        """A part of the selection that compares with an earlier run."""
         if self.spec is not None:
             for criterion, _ in criteria_in(self.spec):
                 if criterion.method in STATE_METHODS:
-                    return criterion
+                    return Node(f"{criterion.method}:{criterion.value}", criterion.origin)
         return None
 
     def _read_spec(self) -> Spec | None:
@@ -173,9 +174,8 @@ class Workload:
             doubt = None
         doubt = doubt or self.doubt
         absence = graph.names.absence(noun, value, known - {value}, None)
-        if absence is None or (
-            may_be_foreign and not graph.names.absence(noun, value, known, doubt)
-        ):
+        is_foreign = may_be_foreign and not graph.names.absence(noun, value, known, doubt)
+        if absence is None or is_foreign:
             return
         fault = Fault(flaw, criterion.origin.of_word(value), [value, noun], doubt=doubt)
         if criterion.method not in _CLASSES or absence.meant:

@@ -1,19 +1,18 @@
 """Which profile and which target dbt takes."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 
-from prodgate.model import Computed, Doubt, Fact, Need, Node, Origin, Reference, State
-from prodgate.model import Unknown as Doubted
-from prodgate.tools.dbt.facts import ProfileName, TargetName, Unknown
+from prodgate.model import Computed, Doubt, Fact, Need, Node, Origin, Reference, State, Unknown
+from prodgate.tools.dbt.facts import Gap, ProfileName, TargetName
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.profiles_file import read_profiles_file
 from prodgate.tools.dbt.rendering import Rendered, Renderer
 from prodgate.tools.dbt.target_names import named_for_production, production_targets
-from prodgate.tools.dbt.yaml_files import root_of
+from prodgate.tools.dbt.yaml_files import load_faults, root_of
 
 
-class Selection:
+class TargetChoice:
     """The profile and the target of one invocation. Without a profiles.yml, it has no targets."""
 
     def __init__(self, invocation: Invocation) -> None:
@@ -48,7 +47,9 @@ class Selection:
         """Why no target of the file can be loaded."""
         if self.document is None:
             return []
-        faults = self.invocation.project.load_faults(self.document)
+        # Each run of the project asks again.
+        snapshot = self.invocation.files.snapshot
+        faults = snapshot.cached(("dbt faults", self.document), partial(load_faults, self.document))
         if faults or self.profile_name.unseen:
             return faults
         name = self.profile_name.text
@@ -69,7 +70,7 @@ class Selection:
             return  # dbt stops before it chooses, and the missing variable is the finding.
         if self._requested_profile.node.unseen or self.target_of_run.unseen:
             origin = self.profile.at("outputs").origin
-            yield Computed("target", origin, detail=Unknown.SELECTION)
+            yield Computed("target", origin, detail=Gap.SELECTION)
 
     # The target
 
@@ -113,12 +114,19 @@ class Selection:
         """What suggests that a variable which prodgate cannot see chooses the target."""
         run = self.invocation.run
         if run is not None and not run.complete and self._default_target.variables:
-            return run.doubts.about(Doubted.VARIABLES)
+            return run.doubts.about(Unknown.VARIABLES)
         is_declared = self.invocation.variables.state("DBT_TARGET") is State.DECLARED
         if is_declared or self._requested_profile.node.unseen:
             why = "a variable that is out of sight may replace this"
-            return Doubt(Doubted.VARIABLES, self._default_target.node.origin, why)
+            return Doubt(Unknown.VARIABLES, self._default_target.node.origin, why)
         return None
+
+    @property
+    def forgets_target(self) -> bool:
+        """Whether a command names no target, although the profile has one for production."""
+        if self.invocation.command is None or not self.production:
+            return False
+        return not self.is_target_chosen and not self.target_of_run.unseen
 
     def has_production_twin(self, name: str) -> bool:
         """Whether a production target is written exactly as this one is."""
