@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from prodgate.analysis.python import with_src
 from prodgate.analysis.python.program import Program, Surroundings
 from prodgate.model import Node
 from prodgate.workspace.env_files import Dialect, read_env_file
@@ -15,11 +16,13 @@ def new_program(files: ProjectFiles, run_files: RunFiles, environment: Environme
     env_files = _RunEnvFiles(files, run_files, environment)
     surroundings = Surroundings(environment.for_code, environment.variables, env_files)
     run = run_files.run
-    if run and run.script:
-        surroundings = surroundings._replace(import_folders=run.import_folders)
-        # A script that the user names on our command line may get any arguments.
-        if run.origin.path != run.script:
-            surroundings = surroundings._replace(arguments=run.arguments)
+    if run:
+        installed = [project for one in run.installs for project in one.projects if project]
+        folders = dict.fromkeys([*run.import_folders, *with_src(installed)])
+        surroundings = surroundings._replace(import_folders=list(folders))
+    # A script that the user names on our command line may get any arguments.
+    if run and run.script and run.origin.path != run.script:
+        surroundings = surroundings._replace(arguments=run.arguments)
     return Program(files.code, surroundings)
 
 

@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from prodgate.analysis.python import PYTHON, Codebase, Module, module_of
+from prodgate.analysis.python import PYTHON, Codebase, Module, import_folders, module_of, with_src
 from prodgate.documents import AnyFormat, Document
 from prodgate.model import CannotCheck, Origin, Source
+from prodgate.workspace.dependencies.workspaces import local_packages
 from prodgate.workspace.scripts import is_script
 from prodgate.workspace.snapshot import Snapshot
 
@@ -102,7 +103,11 @@ class ProjectFiles:
 
     @cached_property
     def code(self) -> Codebase:
-        return Codebase(self.snapshot.has, self.module, self._libraries)
+        return Codebase(self.snapshot.has, self.module, self._libraries, self._search_path)
+
+    def _search_path(self, folder: str) -> list[str]:
+        folders = import_folders(folder) + with_src(local_packages(self.snapshot, folder))
+        return [one for one in folders if one == folder or self.snapshot.has_folder(one)]
 
     def module(self, path: str) -> Module | None:
         """A parsed script. None if it does not parse."""

@@ -7,6 +7,7 @@ import pytest
 from tests.projects import INSTALL, dlt
 
 PIPELINE = "dlt.pipeline('orders', destination=dlt.destinations.postgres(login())).run([])\n"
+WORKFLOW = ".github/workflows/daily.yml"
 MISSING = ["error missing-value: python load.py"]
 SETTINGS = """
 from pydantic import AliasChoices, Field
@@ -25,7 +26,7 @@ def job(code, **variables):
     lines.append(f"      - run: {INSTALL}")
     lines += ["      - uses: actions/checkout@v4", "      - run: python load.py"]
     return dlt() | {
-        ".github/workflows/daily.yml": "\n".join(lines) + "\n",
+        WORKFLOW: "\n".join(lines) + "\n",
         "load.py": f"import os, sys, dlt\n{textwrap.dedent(code)}\n{PIPELINE}",
     }
 
@@ -66,13 +67,33 @@ def test_a_variable_that_the_code_cannot_do_without_is_needed(scratch, code):
         "os.environ.setdefault('REGION', 'eu')\nos.environ['REGION']",
         "os.environ.update(vault())\nos.environ['REGION']",
         "os.environ |= vault()\nos.environ['REGION']",
-        "def main(): pass\nif not os.getenv('REGION'): sys.exit(main())",
+        "def load():\n  if not os.getenv('REGION'): sys.exit(main())\nload()",
         "os.environ['REGION' if eu() else 'ZONE']",
         "os.environ['GITHUB_SHA'], os.environ[name()]",
     ],
 )
 def test_a_variable_that_the_code_may_not_read_or_has_set_is_not_needed(scratch, code):
     scratch.write(job(code)).expect([])
+
+
+@pytest.mark.parametrize(
+    ("project", "install"),
+    [
+        ("[project]\nname = 'shop'\n[tool.uv.workspace]\nmembers = ['libs/*']", ""),
+        ("[project]\nname = 'shop'\n[tool.uv.sources]\ncommon = {path = 'libs/common'}", ""),
+        ("[tool.poetry.dependencies]\ncommon = {path = 'libs/common'}", ""),
+        ("", " ./libs/common"),
+    ],
+)
+def test_an_installed_package_of_the_repository_is_followed(scratch, project, install):
+    files = job("import shop_common") | {
+        "libs/common/pyproject.toml": "[project]\nname = 'common'",
+        "libs/common/src/shop_common/__init__.py": "import os\nos.environ['REGION']",
+    }
+    scratch.write(files).expect([])
+    steps = f"- run: pip install wheels/*.whl{install}\n      - run: python"
+    files[WORKFLOW] = files[WORKFLOW].replace("- run: python", steps)
+    scratch.write(files | {"pyproject.toml": project}).expect(MISSING)
 
 
 def test_a_secrets_file_does_not_make_an_unseen_variable_missing(scratch):

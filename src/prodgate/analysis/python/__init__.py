@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from prodgate.analysis.python.codebase import Codebase
-from prodgate.analysis.python.finder import find_module, import_folders
+from prodgate.analysis.python.finder import find_module, import_folders, with_src
 from prodgate.analysis.python.module import (
     Expr,
     Function,
@@ -38,6 +38,7 @@ __all__ = [
     "last_name",
     "module_of",
     "parameters",
+    "with_src",
 ]
 
 

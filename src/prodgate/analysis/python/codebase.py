@@ -3,25 +3,23 @@
 import ast
 import posixpath
 import sys
-from collections.abc import Callable, Collection, Hashable, Sequence
-from typing import Any, TypeVar, cast
+from collections.abc import Callable, Collection, Sequence
 
 from prodgate.analysis.python.finder import find_module, import_folders
 from prodgate.analysis.python.module import Expr, Function, Import, Module, Scope
+from prodgate.model.cache import Cache
 
 _MOST_STEPS = 40
-
-_Result = TypeVar("_Result")
 
 # A definition or assigned expression, a name from outside the project, or None if it is unknown.
 Meaning = Expr | Import | None
 
 
-class Codebase:
+class Codebase(Cache):
     """The modules of a repository, which are parsed when they are first asked for.
 
     `libraries` are packages that always mean the installed one, although the repository may have
-    a folder of that name.
+    a folder of that name. `search_path` gives the folders that the code in a folder imports from.
     """
 
     def __init__(
@@ -29,20 +27,16 @@ class Codebase:
         exists: Callable[[str], bool],
         load: Callable[[str], Module | None],
         libraries: Collection[str] = (),
+        search_path: Callable[[str], Sequence[str]] = import_folders,
     ) -> None:
+        super().__init__()
+        self._search_path = search_path
         self.exists = exists
         self.load = load
         self._libraries = libraries
         self._paths: dict[tuple[str, str, int], str | None] = {}
         self._followed: dict[ast.AST, Meaning] = {}
         self._starred: dict[tuple[Module, str], Meaning] = {}
-        self._cache: dict[Hashable, Any] = {}
-
-    def cached(self, key: Hashable, build: Callable[[], _Result]) -> _Result:
-        """Something worked out from the code alone, which all its programs share."""
-        if key not in self._cache:
-            self._cache[key] = build()
-        return cast(_Result, self._cache[key])
 
     def follow(self, expr: Expr, steps: int = 0) -> Meaning:
         """What a name or attribute stands for. Any other expression stands for itself."""
@@ -142,7 +136,7 @@ class Codebase:
             for _ in range(name.level - 1):
                 folder = posixpath.dirname(folder)
             return find_module(name.dotted, [folder], self.exists)
-        folders = self.cached(folder, lambda: import_folders(folder))
+        folders = self.cached(folder, lambda: self._search_path(folder))
         return find_module(name.dotted, folders, self.exists)
 
     def _may_define(self, module: Module, package: Import, name: str) -> bool:

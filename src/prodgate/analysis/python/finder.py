@@ -1,7 +1,7 @@
 """Finds the file of a Python module."""
 
 import posixpath
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 
 def find_module(
@@ -32,4 +32,9 @@ def import_folders(folder: str) -> list[str]:
     folders = [folder]
     while folders[-1].strip("/"):
         folders.append(posixpath.dirname(folders[-1]))
-    return folders + [posixpath.join(above, "src") for above in folders]
+    return with_src(folders)
+
+
+def with_src(projects: Sequence[str]) -> list[str]:
+    """The folders in which some projects may keep their packages."""
+    return [*projects, *(posixpath.join(project, "src") for project in projects)]

@@ -7,7 +7,7 @@ from prodgate.model.packages import NOT_LOCKED
 from prodgate.workspace.dependencies.lock_files import read_graph, read_lock_file
 from prodgate.workspace.dependencies.project_files import ALL, ProjectFile, read_project_file
 from prodgate.workspace.dependencies.requirement import Graph, PackageList, Requirement
-from prodgate.workspace.dependencies.workspaces import project_in, workspace_of
+from prodgate.workspace.dependencies.workspaces import project_in, uv_sources, workspace_of
 from prodgate.workspace.snapshot import Snapshot
 
 # pip and `uv pip` read no lock file.
@@ -115,7 +115,7 @@ def _local_project(
 ) -> ProjectFile | None:
     folder = project.paths.get(package)
     if manager.startswith("uv") and folder is None:
-        folder = workspace_of(snapshot, project).folder_of(package, project)
+        folder = uv_sources(snapshot, project).get(package)
     if folder is None:
         return None
     return project_in(snapshot, folder)

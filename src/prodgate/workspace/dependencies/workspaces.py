@@ -16,20 +16,6 @@ class Workspace(NamedTuple):
     root: ProjectFile
     members: dict[str, ProjectFile]  # by name
 
-    def folder_of(self, package: str, project: ProjectFile) -> str | None:
-        """The folder from which uv takes a package that a member needs. None for an index."""
-        for owner in (project, self.root):
-            for name, sources in owner.root.at("tool", "uv", "sources").table.items():
-                if normalised(name) != package:
-                    continue
-                source = (sources.items or [sources])[0]
-                if source.get("path"):
-                    return join_path(owner.folder, source.at("path").text)
-                if source.get("workspace") and package in self.members:
-                    return self.members[package].folder
-                return None
-        return None
-
 
 def project_in(snapshot: Snapshot, folder: str) -> ProjectFile | None:
     path = posixpath.join(folder, "pyproject.toml")
@@ -51,6 +37,36 @@ def workspace_of(snapshot: Snapshot, project: ProjectFile) -> Workspace:
                 return outer
             break
     return own
+
+
+def uv_sources(snapshot: Snapshot, project: ProjectFile) -> dict[str, str | None]:
+    """By package, the folder from which uv takes it for a project. None for an index."""
+
+    def find() -> dict[str, str | None]:
+        workspace = workspace_of(snapshot, project)
+        folders: dict[str, str | None] = {}
+        for owner in (workspace.root, project):
+            for name, sources in owner.root.at("tool", "uv", "sources").table.items():
+                package, source = normalised(name), (sources.items or [sources])[0]
+                folders[package] = None
+                if source.get("path"):
+                    folders[package] = join_path(owner.folder, source.at("path").text)
+                elif source.get("workspace") and package in workspace.members:
+                    folders[package] = workspace.members[package].folder
+        return folders
+
+    return snapshot.cached(("uv sources", project.folder), find)
+
+
+def local_packages(snapshot: Snapshot, folder: str) -> list[str]:
+    """The folders of the repository's packages that are installed with the code in a folder."""
+    for above in ancestors(folder):
+        if project := project_in(snapshot, above):
+            members = workspace_of(snapshot, project).members.values()
+            folders = [*project.paths.values(), *uv_sources(snapshot, project).values()]
+            folders += [member.folder for member in members]
+            return [one for one in dict.fromkeys(folders) if one is not None]
+    return []
 
 
 def _workspace(snapshot: Snapshot, root: ProjectFile) -> Workspace:
