@@ -10,8 +10,8 @@ _INTERRUPTED = 130
 
 
 def main() -> None:
-    # Importing makes many objects and no garbage. Looking for it would take a tenth of a run.
-    gc.set_threshold(500_000)
+    # Importing and parsing make many objects and little garbage. Looking for it takes a tenth.
+    gc.set_threshold(2_000_000)
     statuses: list[int] = []
     # The handler that is registered first runs last, after those of libraries.
     atexit.register(_skip_teardown, statuses)

@@ -83,6 +83,11 @@ class Program:
         return self.script is None
 
     @property
+    def reads_arguments(self) -> bool:
+        readers = ("argparse", "click", "sys.argv", "typer")
+        return any(name.startswith(readers) for name in self.interpreter.library_names)
+
+    @property
     def modules(self) -> list[Module]:
         """The modules that were reached."""
         return [one.module for one in self.interpreter.importer.modules.values() if one]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from typing import TYPE_CHECKING
 
 from prodgate.analysis.python import Module, last_name
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 # These only tell which files are not worth parsing.
 _MAY_START = re.compile(r"subprocess|os\.system|os\.popen|import.*\b(?:system|popen)\b")
 _MAY_WRITE = re.compile(r"GITHUB_ENV|write_text|shutil|open\(.*[\"'][wa]")
-# Following more for each run is slow. Then the script, or a helper near it, must name the command.
+# Following more for each run is slow.
 _MOST_MODULES = 20
 _LAUNCHER = r"python[\d.]*|uvx?|poetry|pipenv|pdm|hatch|make|(?:ba)?sh|docker"
 _SCRIPT = r".+\.sh|\.?/.+\.py"
@@ -45,26 +45,29 @@ def may_configure(module: Module) -> bool:
 
 def child_processes(repository: RepositoryScan, run: Run) -> list[ChildProcess]:
     """The programs that the script of a run starts."""
-    files = _python_files(repository)
     assert run.script
-    script, cached = run.script, files.snapshot.cached
-    if not cached((child_processes, script), lambda: _may_start_pipeline(repository, script)):
+    script, snapshot = run.script, repository.snapshot
+    files = snapshot.cached((child_processes, script), lambda: _files_to_follow(repository, script))
+    if files is None:
         return []
     from prodgate.workspace.programs import new_program
 
-    # The jobs of a matrix mostly differ in variables that the script does not read.
-    arguments = [word.value for word in run.arguments]
-    key = (script, run.function, run.directory, run.complete, *arguments)
-    idle: dict[object, dict[str, object]] = cached(child_processes, dict)
-    if key in idle and _values_of(idle[key], run) == idle[key]:
-        return []
+    # Jobs that start one script mostly differ in variables and arguments that it does not read.
+    start: Hashable = (script, run.function, run.directory, run.complete)
+    with_arguments = (start, *(word.value for word in run.arguments))
+    idle: dict[object, dict[str, object]] = snapshot.cached(child_processes, dict)
+    for key in (start, with_arguments):
+        if key in idle and _values_of(idle[key], run) == idle[key]:
+            return []
     environment = Environment(run.variables, run.platform_variables, run.complete)
-    program = new_program(files, RunFiles(files.snapshot, run), environment)
+    program = new_program(files, RunFiles(snapshot, run), environment)
     program.start_run(run)
     children = program.processes.children
     if any(_may_lead_to_tool(child, repository) for child in children):
         return children
-    idle[key] = _values_of(program.environ.reads, run)
+    if program.reads_arguments:
+        start = with_arguments
+    idle[start] = _values_of(program.environ.reads, run)
     return []
 
 
@@ -97,11 +100,34 @@ def _python_files(repository: RepositoryScan) -> ProjectFiles:
     return snapshot.cached(_python_files, find)
 
 
-def _may_start_pipeline(repository: RepositoryScan, script: str) -> bool:
+class _OnlyListedFiles(ProjectFiles):
+    """Any module that is not listed is taken to be out of sight."""
+
+    def module(self, path: str) -> Module | None:
+        if path not in self.files:
+            return None
+        return super().module(path)
+
+
+def _files_to_follow(repository: RepositoryScan, script: str) -> ProjectFiles | None:
+    """None if the script and the modules near it show no sign of starting a tool."""
     files = _python_files(repository)
     starters = files.snapshot.cached(_starters, lambda: _starters(files))
     if script not in starters and not _MAY_START.search(files.text(script)):
-        return False
+        return None
+    modules = _nearest_modules(files, script)
+    starting = [one for one in modules if _may_start_tool(one, files, repository)]
+    naming = modules
+    if len(modules) == _MOST_MODULES:
+        naming = [modules[0], *starting]
+        paths = [module.path for module in modules]
+        files = _OnlyListedFiles(files.snapshot, "", paths, None, libraries=repository.programs)
+    if starting and any(_names_command(module, repository) for module in naming):
+        return files
+    return None
+
+
+def _nearest_modules(files: ProjectFiles, script: str) -> list[Module]:
     modules = list(filter(None, [files.module(script)]))
     for module in modules:
         for name in module.imports:
@@ -109,10 +135,29 @@ def _may_start_pipeline(repository: RepositoryScan, script: str) -> bool:
                 imported = len(modules) < _MOST_MODULES and files.code.module(one)
                 if imported and imported not in modules:
                     modules.append(imported)
-    starting = [module for module in modules if _MAY_START.search(module.source.text)]
-    if len(modules) == _MOST_MODULES:
-        return any(_names_command(module, repository) for module in (modules[0], *starting))
-    return bool(starting) and any(_names_command(module, repository) for module in modules)
+    return modules
+
+
+def _may_start_tool(module: Module, files: ProjectFiles, repository: RepositoryScan) -> bool:
+    """False if each command of a module is a list that starts with a program like `git`."""
+    if not _MAY_START.search(module.source.text):
+        return False
+    from prodgate.analysis.python.libraries.processes import STARTERS
+
+    if any(name.dotted in STARTERS for name in module.imports):
+        return True
+    for dotted in STARTERS:
+        for use in module.uses.get(dotted.rpartition(".")[2], ()):
+            if files.code.name_of(use) == dotted and not _starts_other(use.parent, repository):
+                return True
+    return False
+
+
+def _starts_other(call: ast.AST, repository: RepositoryScan) -> bool:
+    match call:
+        case ast.Call(args=[ast.List([ast.Constant(str(program)), *_]), *_]):
+            return not _is_program(program, repository)
+    return False
 
 
 def _starters(files: ProjectFiles) -> Collection[str]:

@@ -79,7 +79,7 @@ class Runtime(ProgramState, ABC):
         self.costs: dict[object, int] = {}  # by definition: the most steps that a call took
         self.results: dict[Hashable, Value] = {}  # of the calls that need no repeating
         self.idle_calls: Counter[Hashable] = Counter()  # how many in a row have shown nothing
-        self._names: dict[str, Value] = {}
+        self.library_names: dict[str, Value] = {}  # those that code mentions
         self._escaped: dict[Table, int] = {}
 
     @abstractmethod
@@ -88,13 +88,13 @@ class Runtime(ProgramState, ABC):
 
     def library_name(self, dotted: str) -> Value:
         """The object that a name from outside the project stands for."""
-        if dotted not in self._names:
+        if dotted not in self.library_names:
             library = self.libraries.get(dotted.partition(".")[0])
             known = None
             if library:
                 known = library(dotted)
-            self._names[dotted] = known or Value(LibraryName(self, dotted))
-        return self._names[dotted]
+            self.library_names[dotted] = known or Value(LibraryName(self, dotted))
+        return self.library_names[dotted]
 
     def library_reach(self, dotted: str) -> Reach:
         """What a use of a library's name may reach."""

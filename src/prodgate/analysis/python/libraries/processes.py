@@ -23,8 +23,11 @@ from prodgate.analysis.python.libraries.dotenv import EnvFiles
 from prodgate.analysis.python.libraries.environ import ENVIRON, Environ
 from prodgate.analysis.python.module import Expr
 
-_STARTING = ("run", "call", "check_call", "check_output", "Popen")
+_STARTING = [
+    f"subprocess.{name}" for name in ("run", "call", "check_call", "check_output", "Popen")
+]
 _STARTING_A_SHELL = ("subprocess.getoutput", "subprocess.getstatusoutput", "os.system", "os.popen")
+STARTERS = (*_STARTING, *_STARTING_A_SHELL)
 _WORKING_FOLDER = ("os", "working folder")  # a key of `Runtime.process`
 
 
@@ -50,7 +53,7 @@ class Processes:
         self.children: list[ChildProcess] = []
 
     def names(self) -> dict[str, Value]:
-        names = {f"subprocess.{name}": function(self._start) for name in _STARTING}
+        names = dict.fromkeys(_STARTING, function(self._start))
         names |= dict.fromkeys(_STARTING_A_SHELL, function(partial(self._start, in_shell=True)))
         names |= dict.fromkeys(("os.getcwd", "pathlib.Path.cwd"), function(self._working_folder))
         names["os.chdir"] = function(self._change_folder)
