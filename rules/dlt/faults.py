@@ -63,6 +63,9 @@ WORDING = {
         "`GOOGLE_APPLICATION_CREDENTIALS` names a key file that the run does not get",
         "write the file from a secret in an earlier step, or correct the path",
     ),
+    DltFault.UNKNOWN_PARENT: Wording(
+        "unresolved-binding", "resource `{0}` is not defined", "name {1}", subject="{0}"
+    ),
     DltFault.NO_TYPE: Wording(
         "unresolved-binding",
         "destination `{0}` is not defined",

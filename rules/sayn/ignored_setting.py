@@ -1,9 +1,9 @@
-"""Files, variables and settings that have no effect in SAYN, or not the one that was meant."""
+"""Files that SAYN passes over because of their names."""
 
 from collections.abc import Iterator
 
-from prodgate.model import Fix, Origin, Problem, Profile, SetValue, check
-from prodgate.tools.sayn.facts import DroppedVariable, PrintedNull, UnreadFile
+from prodgate.model import Problem, Profile, check
+from prodgate.tools.sayn.facts import UnreadFile
 
 
 @check("ignored-setting")
@@ -12,37 +12,9 @@ def file_that_is_not_read(profile: Profile) -> Iterator[Problem]:
         reason = f"SAYN reads only a file named exactly {right_name}"
         if name.endswith(".yml"):
             reason = "SAYN reads no .yml file"
+        help = f"rename it to {right_name}"
         if is_leftover:
-            yield _warning(
-                name, origin, reason, f"move what you need to {right_name}, and delete it"
-            )
-            continue
+            help = f"move what you need to {right_name}, and delete it"
         # A profile does not load at all if the misnamed file is the only project.yaml.
-        is_error = profile.production or not profile.loaded
-        message = f"{name} has no effect: {reason}"
-        yield Problem(message, origin, f"rename it to {right_name}", minor=not is_error)
-
-
-@check("ignored-setting")
-def variable_under_a_selected_profile(profile: Profile) -> Iterator[Problem]:
-    for (origin,) in profile.facts(DroppedVariable):
-        reason = "SAYN applies variables only to the default profile, and only without -p"
-        help = (
-            "make this profile the `default_profile` and run without -p, "
-            "or write the value into the profile"
-        )
-        problem = _warning(f"`{origin.variable}`", origin, reason, help)
-        # A variable that several jobs share is in order if one of them applies it.
-        yield problem._replace(unused=profile.run is not None)
-
-
-@check("ignored-setting")
-def null_that_a_template_prints(profile: Profile) -> Iterator[Problem]:
-    for name, origin in profile.facts(PrintedNull):
-        reason = "a template prints it as the text `None`"
-        problem = _warning(f"leaving `{name}` blank", origin, reason, "write `''` for empty text")
-        yield problem._replace(fix=Fix("write `''`", [SetValue(origin, "")]))
-
-
-def _warning(what: str, origin: Origin, reason: str, help: str) -> Problem:
-    return Problem(f"{what} has no effect: {reason}", origin, help, minor=True)
+        is_error = not is_leftover and (profile.production or not profile.loaded)
+        yield Problem(f"{name} has no effect: {reason}", origin, help, minor=not is_error)

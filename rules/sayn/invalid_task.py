@@ -2,20 +2,10 @@
 
 from collections.abc import Iterator
 
-from prodgate.model import Node, Problem, Profile, check, some_of
-from prodgate.tools.sayn.facts import RenderedTask, TaskCycle, TaskTable
+from prodgate.model import Node, Problem, Profile, check
+from prodgate.tools.sayn.facts import RenderedTask, TaskTable
 
 from .._common import must_be
-
-
-@check("invalid-value")
-def cycle_of_tasks(profile: Profile) -> Iterator[Problem]:
-    for names, origin in profile.facts(TaskCycle):
-        message = f"tasks {some_of(names)} wait for one another, so SAYN runs none"
-        if len(names) == 2:
-            message = f"task `{names[0]}` waits for itself, so SAYN runs no task"
-        help = "take out one of the links: a parent, or a `src()` of a table that the other writes"
-        yield Problem(message, origin, help, subject="cycle")
 
 
 @check("invalid-value")
@@ -34,41 +24,30 @@ def schema_on_sqlite(profile: Profile) -> Iterator[Problem]:
 
 
 @check("invalid-value")
-def materialisation(profile: Profile) -> Iterator[Problem]:
+def properties_that_clash(profile: Profile) -> Iterator[Problem]:
     for task in profile.facts(RenderedTask):
-        if task.kind in ("sql", "autosql"):
-            yield from _delete_key_problems(task.properties)
-        if task.kind == "sql":
-            yield from _sql_output_problems(task)
-        if task.kind == "autosql":
-            yield from _delete_key_problems(task.config)
-
-
-@check("invalid-value")
-def database_in_the_config_of_autosql(profile: Profile) -> Iterator[Problem]:
-    for task in profile.facts(RenderedTask):
-        db = task.config.at("db")
-        if task.kind == "autosql" and db.value is not None:
-            message = "`config` in an autosql task takes no `db`"
-            yield Problem(message, db.origin, "set `destination.db` instead")
-
-
-@check("invalid-value")
-def incremental_copy(profile: Profile) -> Iterator[Problem]:
-    for task in profile.facts(RenderedTask):
+        yield from _repeated_columns(task)
         if task.kind == "copy":
             yield from _copy_problems(task.properties)
+        elif task.kind == "sql":
+            yield from _delete_key_problems(task.properties)
+            yield from _sql_output_problems(task)
+        elif task.kind == "autosql":
+            yield from _delete_key_problems(task.properties)
+            yield from _delete_key_problems(task.config)
+            db = task.config.at("db")
+            if db.value is not None:
+                message = "`config` in an autosql task takes no `db`"
+                yield Problem(message, db.origin, "set `destination.db` instead")
 
 
-@check("invalid-value")
-def column_that_is_listed_twice(profile: Profile) -> Iterator[Problem]:
-    for task in profile.facts(RenderedTask):
-        seen = set()
-        for column in (task.config.get("columns") or task.properties.at("columns")).items:
-            name = column.table.get("name", column)
-            if name.text and name.text in seen:
-                yield must_be(name.origin, "in its list only once", "delete this column")
-            seen.add(name.text)
+def _repeated_columns(task: RenderedTask) -> Iterator[Problem]:
+    seen = set()
+    for column in (task.config.get("columns") or task.properties.at("columns")).items:
+        name = column.table.get("name", column)
+        if name.text and name.text in seen:
+            yield must_be(name.origin, "in its list only once", "delete this column")
+        seen.add(name.text)
 
 
 def _delete_key_problems(properties: Node) -> Iterator[Problem]:

@@ -284,3 +284,19 @@ def test_a_bucket_without_a_login_on_a_hosted_runner_is_a_warning(scratch):
     scratch.expect(["warning not-checked: s3://lake"])
     scratch.write(workflow("python load.py", env={"AWS_PROFILE": "loader"}))
     scratch.expect([])
+
+
+def test_a_lost_table_matters_only_if_dlt_or_the_code_may_read_it(scratch):
+    config = dlt("[core]\ntelemetry = false\n")
+    scratch.write(within("ingest", config | NO_DESTINATION_LOGIN))
+    scratch.write(workflow("python ingest/load.py")).expect(["warning ignored-setting: load.py"])
+    reading = loading("'weaviate'", above="dlt.config.get('core.telemetry')")
+    scratch.write(within("ingest", reading)).expect(["error ignored-setting: load.py"])
+
+
+def test_the_old_name_of_a_renamed_argument_is_the_one_finding(scratch):
+    source = (SECRET_SOURCE % "shop").replace("token", "api_token")
+    scratch.write(dlt() | loading("'weaviate'", data="rows()", above=source))
+    scratch.write(workflow("python load.py", env={"SOURCES__SHOP__TOKEN": "${{ secrets.SHOP }}"}))
+    findings = scratch.expect(["error missing-value: SOURCES__SHOP__TOKEN"])
+    assert "rename it to `SOURCES__SHOP__API_TOKEN`" in wording(findings)

@@ -40,6 +40,7 @@ class DltFault(Enum):
     MERGE_INTO_FILES = auto()
     KEY_FILE_NOT_JSON = auto()
     KEY_FILE_ABSENT = auto()
+    UNKNOWN_PARENT = auto()
     NO_TYPE = auto()
     UNKNOWN_TYPE = auto()
     UNKNOWN_NAMING = auto()

@@ -24,12 +24,7 @@ from prodgate.tools.dlt.project.settings_files import merge_once
 from prodgate.tools.dlt.release_facts import release_facts
 from prodgate.tools.dlt.resolve.records import RECORD_TYPES, Contest, ReceivedValues
 from prodgate.tools.dlt.resolve.shown_values import shown_values
-from prodgate.tools.dlt.resolve.usage import (
-    addresses_found_by,
-    has_pipelines,
-    has_secrets_in_sight,
-    resolve_code,
-)
+from prodgate.tools.dlt.resolve.usage import has_pipelines, has_secrets_in_sight, resolve_code
 from prodgate.tools.dlt.unused.accounting import account_for
 from prodgate.tools.dlt.unused.unused_keys import find_outranked
 from prodgate.tools.protocol import Resolution
@@ -47,10 +42,9 @@ def resolve_request(inputs: ProfileInputs) -> Resolution:
         environment = Environment(known.variables, [*known.patterns, *unsettled], complete=True)
         code = inputs.code.usage(request._replace(environment=environment))
     parts = resolve_code(inputs, code)
-    found = addresses_found_by(parts)
+    account_for(code, parts)
     records: list[Fact] = []
     for part in parts:
-        account_for(code, part, found)
         records += part.context.records
     by_type = Facts(records)
 

@@ -5,8 +5,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from prodgate.arguments import OptionTable, RunArguments, declare
-from prodgate.model import Fact, Fault, Node, Run
-from prodgate.tools.sayn.facts import BadArgument, SaynFault
+from prodgate.model import Fault, Node, Run, closest
+from prodgate.tools.sayn.facts import SaynFault
 
 _OPTIONS = declare(
     "-f|--full-load -u|--upstream-prod -d|--debug --with-tests --fail-fast --help",
@@ -24,7 +24,7 @@ class SaynCommand(NamedTuple):
     full_load: bool = False
     with_tests: bool = False
     has_unseen_arguments: bool = False  # they may select tasks
-    faults: Sequence[Fact] = ()
+    faults: Sequence[Fault] = ()
 
 
 def parse_command(run: Run) -> SaynCommand | None:
@@ -37,8 +37,7 @@ def parse_command(run: Run) -> SaynCommand | None:
     # What follows an unknown option may be its value, so only the first fault counts.
     refused = [Node(given.name, given.word.origin) for given in arguments.unknown]
     refused += [word for word in arguments.rest if not word.unseen]
-    known_options = [name for name in _OPTIONS if name.startswith("--")]
-    faults: list[Fact] = [BadArgument(word, known_options) for word in refused[:1]]
+    faults = [_refusal(word) for word in refused[:1]]
     for given in arguments.given:
         if given.name in _OPTIONS and len(given.values) < _OPTIONS[given.name].least:
             faults.append(Fault(SaynFault.OPTION_WITHOUT_VALUE, given.word.origin, [given.name]))
@@ -52,6 +51,15 @@ def parse_command(run: Run) -> SaynCommand | None:
         has_unseen_arguments=any(word.unseen for word in may_select),
         faults=[*faults, *_malformed_dates(arguments)],
     )
+
+
+def _refusal(word: Node) -> Fault:
+    if not word.text.startswith("-"):
+        return Fault(SaynFault.STRAY_ARGUMENT, word.origin)
+    # The part after `=` is a value, which a message never quotes.
+    option = word.text.partition("=")[0]
+    meant = closest(option, [name for name in _OPTIONS if name.startswith("--")], cutoff=0.6)
+    return Fault(SaynFault.UNKNOWN_OPTION, word.origin, [option], meant=meant)
 
 
 def _selectors(values: Sequence[Node]) -> Iterator[Node]:

@@ -3,28 +3,22 @@
 from collections.abc import Collection, Iterator
 
 from prodgate import schema_validation
-from prodgate.model import Fact, Fault, Mismatch, Need, Node, Setting, State
+from prodgate.model import Fact, Fault, Mismatch, MoveKey, Node, Release, Setting, quoted
 from prodgate.secrets import names_a_secret
-from prodgate.tools.sayn.facts import CredentialInUse, MissingCredentialFields, SaynFault
+from prodgate.tools.sayn.facts import SaynFault
 from prodgate.tools.shared import options_of
 from prodgate.workspace import Environment
 
+_REFUSES_KEY_FILE = Release("snowflake-sqlalchemy 1.11", pinned=False)
+_SERVICE = ("service", "dsn", "PGSERVICE")
 # What may stand in for a required field: another field, also under `connect_args`,
 # or one of the driver's own variables, which are in upper case.
 _SUBSTITUTES: dict[str, dict[str, tuple[str, ...]]] = {
     "postgresql": {
-        "host": ("hostaddr", "service", "dsn", "PGHOST", "PGSERVICE"),
-        "user": ("service", "dsn", "PGUSER", "PGSERVICE"),
-        "password": (
-            "passfile",
-            "sslkey",
-            "service",
-            "dsn",
-            "PGPASSWORD",
-            "PGPASSFILE",
-            "PGSERVICE",
-        ),
-        "dbname": ("database", "service", "dsn", "PGDATABASE", "PGSERVICE"),
+        "host": ("hostaddr", "PGHOST", *_SERVICE),
+        "user": ("PGUSER", *_SERVICE),
+        "password": ("passfile", "sslkey", "PGPASSWORD", "PGPASSFILE", *_SERVICE),
+        "dbname": ("database", "PGDATABASE", *_SERVICE),
     },
     "mysql": {
         "host": ("unix_socket", "read_default_file"),
@@ -44,10 +38,7 @@ def credential_facts(name: str, credential: Node, environment: Environment) -> I
         if key in schema["required"] or names_a_secret((key,)):
             required.add(key)
     credential = _with_blanks_as_text(credential, required)
-    yield CredentialInUse(name, credential)
-    for _, node in credential.leaves():
-        if _is_bare_tag(node):
-            yield Fault(SaynFault.FIELD_IS_A_TAG, node.origin)
+    yield from _miswritten_fields(credential)
 
     for path, node in _as_typed(credential, schema["properties"]).leaves():
         is_required = len(path) == 1 and path[0] in required
@@ -60,8 +51,19 @@ def credential_facts(name: str, credential: Node, environment: Environment) -> I
         elif not _has_substitute(str(fault.origin.key[-1]), credential, environment):
             missing.append(str(fault.origin.key[-1]))
     if missing:
-        detail = MissingCredentialFields(missing)
-        yield Need(name, credential.origin, (), State.MISSING, detail=detail)
+        yield Fault(SaynFault.ABSENT_FIELDS, credential.origin, [name, quoted(missing)])
+
+
+def _miswritten_fields(credential: Node) -> Iterator[Fault]:
+    key_file = credential.get("private_key_file")
+    if key_file and credential.at("type").text == "snowflake":
+        origin = key_file.origin.of_name
+        move = MoveKey(origin, (*origin.key[:-1], "connect_args", "private_key_file"))
+        yield Fault(SaynFault.MISPLACED_KEY_FILE, origin, release=_REFUSES_KEY_FILE, changes=[move])
+    for _, node in credential.leaves():
+        is_one_word = " " not in node.text and not node.origin.variable
+        if is_one_word and node.text.startswith("!") and node.origin.written.startswith("!"):
+            yield Fault(SaynFault.FIELD_IS_A_TAG, node.origin)
 
 
 def is_database(credential: Node) -> bool:
@@ -99,10 +101,3 @@ def _has_substitute(key: str, credential: Node, environment: Environment) -> boo
         if name in options or (name.isupper() and name in environment.variables):
             return True
     return False
-
-
-def _is_bare_tag(node: Node) -> bool:
-    origin = node.origin
-    if origin.source is None or origin.variable or not node.text.startswith("!"):
-        return False
-    return " " not in node.text and origin.source.text.startswith("!", origin.start)

@@ -1,6 +1,6 @@
 """What the SAYN reader tells its checks. Everything here is data."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -25,6 +25,20 @@ class SaynFault(Enum):
     NO_TASK_SELECTED = auto()
     EMPTY_SELECTOR = auto()
     SELECTOR_ON_BOTH_SIDES = auto()
+    TASK_CYCLE = auto()
+    TASK_WAITS_FOR_ITSELF = auto()
+    PRINTED_NULL = auto()
+    UNDECLARED_NAME = auto()  # a profile or a variable sets it, and project.yaml lacks it
+    NO_PARAMETERS = auto()  # the profile has no such map, while a variable sets a parameter
+    UNKNOWN_VARIABLE = auto()
+    PROFILE_VARIABLE = auto()
+    DROPPED_VARIABLE = auto()
+    DROPPED_VARIABLE_OF_RUN = auto()
+    ABSENT_FIELDS = auto()
+    MISPLACED_KEY_FILE = auto()
+    UNKNOWN_OPTION = auto()
+    STRAY_ARGUMENT = auto()
+    DEVELOPMENT_BY_DEFAULT = auto()
 
 
 # Files and settings.
@@ -39,50 +53,6 @@ class UnreadFile(NamedTuple):
     is_leftover: bool  # a file of the right name lies beside it
 
 
-class ResolvedSettings(NamedTuple):
-    """The values of a profile, once project.yaml, settings.yaml and the variables are merged."""
-
-    values: Node
-    profiles: Collection[str]  # every profile of settings.yaml
-    by_default: bool  # nothing selects the profile, so the variables apply
-
-
-class UndeclaredName(NamedTuple):
-    """A parameter or credential that a profile or variable sets, and project.yaml lacks."""
-
-    name: str
-    origin: Origin
-    declared: Collection[str]  # as they would be written there
-    section: str  # the key of project.yaml that would declare it
-
-
-class ProfileWithoutParameters(NamedTuple):
-    """A profile that has no `parameters` map, while a variable sets a parameter."""
-
-    origin: Origin
-
-
-class UnknownSaynVariable(NamedTuple):
-    """A variable that starts with `SAYN_`, and that SAYN does not read."""
-
-    name: str
-    origin: Origin
-    known: Collection[str]
-
-
-class DroppedVariable(NamedTuple):
-    """A variable that SAYN decodes and then drops, because `-p` selects a profile."""
-
-    origin: Origin
-
-
-class CredentialInUse(NamedTuple):
-    """A credential that the profile supplies, and whose fields are in sight."""
-
-    name: str
-    fields: Node
-
-
 class CredentialSupply(NamedTuple):
     """The detail of the need for one of `required_credentials`."""
 
@@ -90,27 +60,24 @@ class CredentialSupply(NamedTuple):
     is_unused: bool = False  # no task can ask for it, so SAYN runs without it
 
 
-class MissingCredentialFields(NamedTuple):
-    """The detail of the need for fields without which a credential cannot connect."""
-
-    fields: Sequence[str]
-
-
 # Tasks.
 
 
-class TaskCycle(NamedTuple):
-    """Tasks that wait for one another. The first name is also the last."""
-
-    names: Sequence[str]
-    origin: Origin
-
-
-class PrintedNull(NamedTuple):
-    """A null parameter that a template prints."""
+class TaskDefinition(NamedTuple):
+    """A task or a data test, as the project's files define it."""
 
     name: str
+    group: str
+    properties: Node
     origin: Origin
+    python_tags: Collection[str] = ()
+    python_credentials: Collection[str] = ()
+    script: str = ""  # the file of a Python task
+    callee: str = ""  # the class or function of that file that SAYN calls
+
+    @property
+    def kind(self) -> str:
+        return self.properties.at("type").text
 
 
 class RenderedTask(NamedTuple):
@@ -127,16 +94,6 @@ class TaskTable(NamedTuple):
     database: str
     database_type: str
     properties: Node
-
-
-# Runs.
-
-
-class BadArgument(NamedTuple):
-    """An argument that `sayn run` refuses."""
-
-    argument: Node
-    known_options: Collection[str]
 
 
 # The details of a `Reference`.
@@ -161,6 +118,7 @@ class Referent(Enum):
     FILE = auto()
     GROUP_FILES = auto()
     PARAMETER = auto()
+    PARAMETER_IN_CAPITALS = auto()
     PYTHON_PARAMETER = auto()
     TEMPLATE_KEY = auto()
     TEMPLATE_FILTER = auto()

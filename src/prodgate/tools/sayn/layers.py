@@ -3,18 +3,12 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from prodgate import schema_validation
-from prodgate.model import Fact, Fault, Node, Setting
-from prodgate.tools.sayn.facts import (
-    CREDENTIAL_PREFIX,
-    PARAMETER_PREFIX,
-    ProfileWithoutParameters,
-    SaynFault,
-    UndeclaredName,
-)
+from prodgate.model import Fact, Fault, Node, Setting, SetValue, closest
+from prodgate.tools.sayn.facts import CREDENTIAL_PREFIX, PARAMETER_PREFIX, SaynFault
 from prodgate.tools.sayn.layout import SaynLayout
 from prodgate.tools.sayn.loading import NAMING_KEYS
 from prodgate.tools.sayn.selection import parse_default_run
-from prodgate.tools.sayn.variables import DecodedVariables
+from prodgate.tools.sayn.variables import DecodedVariables, misspelt_key
 
 _VARIABLE_PREFIXES = {"parameters": PARAMETER_PREFIX, "required_credentials": CREDENTIAL_PREFIX}
 
@@ -23,7 +17,8 @@ def merge_faults(layout: SaynLayout, profile: Node, variables: DecodedVariables)
     """What keeps SAYN from putting the layers together."""
     parameters = profile.at("parameters")
     if variables.parameters and parameters.value is None:
-        yield ProfileWithoutParameters(parameters.origin)
+        changes = [SetValue(parameters.origin, {})]
+        yield Fault(SaynFault.NO_PARAMETERS, parameters.origin, changes=changes)
     if layout.project_path is None:
         return
     for given in (parameters.table, variables.parameters):
@@ -34,16 +29,16 @@ def merge_faults(layout: SaynLayout, profile: Node, variables: DecodedVariables)
 
 def _undeclared(
     given: Mapping[str, Node], declared: Collection[str], section: str
-) -> Iterator[UndeclaredName]:
+) -> Iterator[Fault]:
     for name, node in given.items():
         if name in declared:
             continue
         origin = node.origin.of_name
+        noun, meant = "key", closest(name, declared)
         if origin.variable:
-            as_variables = [_VARIABLE_PREFIXES[section] + other for other in declared]
-            yield UndeclaredName(origin.variable, origin, as_variables, section)
-        else:
-            yield UndeclaredName(name, origin, declared, section)
+            noun, name = "variable", origin.variable
+            meant = closest(name, [_VARIABLE_PREFIXES[section] + other for other in declared])
+        yield misspelt_key(SaynFault.UNDECLARED_NAME, origin, [name, noun, section], meant)
 
 
 def merge_layers(

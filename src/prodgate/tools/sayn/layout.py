@@ -21,8 +21,8 @@ _ABSENT = LoadedFile(Node(None))
 class SaynLayout:
     """The files of one project. One that is absent has a null root."""
 
-    def __init__(self, project_files: ProjectFiles) -> None:
-        self.project_files = project_files
+    def __init__(self, files: ProjectFiles) -> None:
+        self.files = files
         self.project_path = self._find(detect.PROJECT_FILE)
         self.settings_path = self._find(detect.SETTINGS_FILE)
 
@@ -30,29 +30,27 @@ class SaynLayout:
     def project(self) -> LoadedFile:
         if self.project_path is None:
             return _ABSENT
-        return load_project(self.project_files.read(self._yaml_file(self.project_path)))
+        return load_project(self.files.read(self._yaml_file(self.project_path)))
 
     @cached_property
     def settings(self) -> LoadedFile:
         """settings.yaml as the repository has it."""
         if self.settings_path is None:
             return _ABSENT
-        return load_settings(self.project_files.read(self._yaml_file(self.settings_path)))
+        return load_settings(self.files.read(self._yaml_file(self.settings_path)))
 
-    def settings_of_run(self, files: RunFiles) -> LoadedFile:
+    def settings_of_run(self, of_run: RunFiles) -> LoadedFile:
         """settings.yaml as a run has it. One that is written out of sight counts as absent."""
-        path = self.project_files.path(detect.SETTINGS_FILE)
-        if files.is_unseen(path) or (path == self.settings_path and not files.has(path)):
+        path = self.files.path(detect.SETTINGS_FILE)
+        if of_run.is_unseen(path) or (path == self.settings_path and not of_run.has(path)):
             return _ABSENT
-        if files.written(path):
-            document = files.read(ConfigFile(path, Format.YAML, confidential=True, strict=True))
-            if document:
-                return load_settings(document)
+        if of_run.written(path) and (document := of_run.read(self._yaml_file(path))):
+            return load_settings(document)
         return self.settings
 
     @cached_property
     def task_paths(self) -> list[str]:
-        folder = self.project_files.path("tasks")
+        folder = self.files.path("tasks")
         paths = []
         for path in self._under_tasks:
             if path.endswith(".yaml") and posixpath.dirname(path) == folder:
@@ -64,11 +62,11 @@ class SaynLayout:
         """The files under tasks/ by group, which is the file's stem."""
         if self.project_path is None:
             return {}
-        files = {}
+        loaded = {}
         for path in self.task_paths:
             group = posixpath.basename(path).removesuffix(".yaml")
-            files[group] = load_tasks(self.project_files.read(self._yaml_file(path)))
-        return files
+            loaded[group] = load_tasks(self.files.read(self._yaml_file(path)))
+        return loaded
 
     @cached_property
     def required(self) -> Mapping[str, Node]:
@@ -90,23 +88,23 @@ class SaynLayout:
 
     @cached_property
     def sql_paths(self) -> list[str]:
-        return self.project_files.below("sql")
+        return self.files.below("sql")
 
     @cached_property
     def sql_files(self) -> list[str]:
         """The SQL files as a task names them: from the `sql` folder."""
-        prefix = f"{self.project_files.path('sql')}/"
+        prefix = f"{self.files.path('sql')}/"
         return [path.removeprefix(prefix) for path in self.sql_paths]
 
     def is_unsearched(self, glob: str) -> bool:
         """Whether a pattern's folder under `sql` exists, but is a link or is ignored by git."""
         folder = posixpath.dirname(re.split(r"[*?[]", glob)[0])
-        return self.project_files.snapshot.has(f"{self.project_files.path(f'sql/{folder}')}/.")
+        return self.files.snapshot.has(f"{self.files.path(f'sql/{folder}')}/.")
 
     def may_serve_another_project(self, origin: Origin) -> bool:
         """Whether the file at an origin may apply to another SAYN project as well."""
-        snapshot = self.project_files.snapshot
-        root = self.project_files.root
+        snapshot = self.files.snapshot
+        root = self.files.root
         top = ""
         if origin.source and origin.source.path.startswith(f"{root}/"):
             top = root
@@ -119,70 +117,64 @@ class SaynLayout:
 
     def config_files(self) -> Iterator[ConfigFile]:
         """Every file that may hold a secret or a suppression."""
-        project_files = self.project_files
+        files = self.files
         paths = [self.project_path, self.settings_path, *filter(is_yaml, self._under_tasks)]
-        for path in project_files.files_in("."):
+        for path in files.files_in("."):
             if is_yaml(path) and re.search("(?i)project|setting", posixpath.basename(path)):
                 paths.append(path)
         yield from map(self._yaml_file, dict.fromkeys(filter(None, paths)))
         for credential in self.settings.root.at("credentials").table.values():
             key_file = credential.at("credentials_path").text
-            if key_file and project_files.has(key_file):
-                yield ConfigFile(project_files.path(key_file), Format.JSON, confidential=True)
+            if key_file and files.has(key_file):
+                yield ConfigFile(files.path(key_file), Format.JSON, confidential=True)
         for path in self.sql_paths:
-            text = project_files.text(path)
+            text = files.text(path)
             if path.endswith(".sql") and ("prodgate:" in text or _quotes_a_secret(text)):
                 yield ConfigFile(path, Format.TEXT)
 
     def misnamed_files(self) -> Iterator[UnreadFile]:
         """The files that were meant as project.yaml or settings.yaml."""
-        names = self.project_files.snapshot.names(self.project_files.root)
+        names = self.files.snapshot.names(self.files.root)
         for name, right_name in detect.WRONG_NAMES.items():
             if name not in names:
                 continue
-            path = self.project_files.path(name)
-            has_its_keys = names_a_key(self.project_files.text(path), detect.KEYS[right_name])
+            path = self.files.path(name)
+            has_its_keys = names_a_key(self.files.text(path), detect.KEYS[right_name])
             if has_its_keys or name == right_name.replace(".yaml", ".yml"):
-                yield UnreadFile(
-                    name, self.project_files.origin_of(path), right_name, right_name in names
-                )
+                yield UnreadFile(name, self.files.origin_of(path), right_name, right_name in names)
 
     def unread_task_files(self) -> Iterator[UnreadFile | Fault]:
         """The YAML files under tasks/ that have the wrong suffix, or lie too deep."""
-        not_excluded = set(self.project_files.files)
+        not_excluded = set(self.files.files)
         for path in self._under_tasks:
             folder, name = posixpath.split(path)
             if not name.endswith((".yml", ".yaml")) or is_template(path):
                 continue
             if path not in not_excluded:
                 continue
-            origin = self.project_files.origin_of(path)
-            if folder != self.project_files.path("tasks"):
+            origin = self.files.origin_of(path)
+            if folder != self.files.path("tasks"):
                 yield Fault(SaynFault.NESTED_TASK_FILE, origin, [name])
             elif name.endswith(".yml"):
                 right_name = f"{name.removesuffix('.yml')}.yaml"
-                is_leftover = self.project_files.has(f"tasks/{right_name}")
+                is_leftover = self.files.has(f"tasks/{right_name}")
                 yield UnreadFile(name, origin, right_name, is_leftover)
 
     @cached_property
     def _under_tasks(self) -> list[str]:
-        return self.project_files.below("tasks")
+        return self.files.below("tasks")
 
     def _find(self, name: str) -> str | None:
         """One of SAYN's files. A file that the user named stands in for it if it has its keys."""
-        named = self.project_files.named
-        if (
-            named
-            and is_yaml(named)
-            and names_a_key(self.project_files.text(named), detect.KEYS[name])
-        ):
+        named = self.files.named
+        if named and is_yaml(named) and names_a_key(self.files.text(named), detect.KEYS[name]):
             return named
-        if self.project_files.has(name):
-            return self.project_files.path(name)
+        if self.files.has(name):
+            return self.files.path(name)
         return None
 
     def _yaml_file(self, path: str) -> ConfigFile:
-        is_in_root = posixpath.dirname(path) == self.project_files.root
+        is_in_root = posixpath.dirname(path) == self.files.root
         is_copy = is_in_root and "setting" in posixpath.basename(path).lower()
         confidential = path == self.settings_path or is_copy
         return ConfigFile(path, Format.YAML, confidential=confidential, strict=True)

@@ -2,64 +2,43 @@
 
 import ast
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from prodgate.analysis.python import Module, find_module, last_name
-from prodgate.model import Computed, Fact, Node, Origin, Reference
-from prodgate.tools.sayn.facts import Referent, Unknowable
+from prodgate.model import Computed, Fact, Origin, Reference
+from prodgate.tools.sayn.facts import Referent, TaskDefinition, Unknowable
 from prodgate.workspace import ProjectFiles
 
 
-class TaskFunction(NamedTuple):
-    """A decorated function, which is a task of a Python group."""
-
-    name: str
-    tags: list[str]
-    credentials: set[str]  # its arguments, and the connections that it asks for by name
-    is_certain: bool  # whether its decorator is called `task`
-
-
-class TaskModule(NamedTuple):
-    """A module under python/, or why it cannot be read."""
-
-    module: Module | None
-    faults: list[Fact]
-
-
 def load_module(
-    project_files: ProjectFiles, dotted: str, used_at: Origin, unparsed: Computed
-) -> TaskModule:
-    """The module that a task or group names. `unparsed` is the fact to state if it is broken."""
-    package = project_files.path("python/__init__.py")
+    files: ProjectFiles, dotted: str, used_at: Origin, unparsed: Computed
+) -> Module | Reference | Computed:
+    """The module that a task or group names, or why it is not there. A broken one is `unparsed`."""
+    package = files.path("python/__init__.py")
     path: str | None = package
     if dotted:
-        path = find_module(dotted, [project_files.path("python")], project_files.snapshot.has)
-    if path is None:
-        return _missing_file(f"python/{dotted.replace('.', '/')}.py", used_at)
-    if not project_files.snapshot.has(package):
-        return _missing_file("python/__init__.py", used_at)
-    module = project_files.module(path)
-    if module is None:
-        return TaskModule(None, [unparsed])
-    return TaskModule(module, [])
+        path = find_module(dotted, [files.path("python")], files.snapshot.has)
+    absent = f"python/{dotted.replace('.', '/')}.py"
+    if path is not None:
+        if files.snapshot.has(package):
+            return files.module(path) or unparsed
+        absent = "python/__init__.py"
+    return Reference("file", absent, used_at, (), detail=Referent.FILE)
 
 
-def _missing_file(name: str, used_at: Origin) -> TaskModule:
-    return TaskModule(None, [Reference("file", name, used_at, (), detail=Referent.FILE)])
-
-
-def task_functions(module: Module) -> Iterator[TaskFunction]:
+def task_functions(module: Module, of_group: TaskDefinition) -> Iterator[TaskDefinition]:
     """Every decorated function, since any decorator may be `task` under another name."""
     for definition in module.definitions:
         node = definition.node
         if definition.scope is not module.scope or not isinstance(node, ast.FunctionDef):
             continue
-        if node.decorator_list:
-            tags = [str(part.value) for part in _tag_parts(node) if isinstance(part, ast.Constant)]
-            arguments = {argument.arg for argument in node.args.args}
-            credentials = arguments | _connections_in(module, node)
-            names = [last_name(getattr(one, "func", one)) for one in node.decorator_list]
-            yield TaskFunction(node.name, tags, credentials, is_certain="task" in names)
+        if not node.decorator_list:
+            continue
+        tags = [str(part.value) for part in _tag_parts(node) if isinstance(part, ast.Constant)]
+        credentials = {argument.arg for argument in node.args.args} | _connections_in(module, node)
+        task = of_group._replace(name=node.name, python_tags=tags, python_credentials=credentials)
+        if "task" in [last_name(getattr(one, "func", one)) for one in node.decorator_list]:
+            task = task._replace(callee=node.name)
+        yield task
 
 
 def shows_every_task(module: Module) -> bool:
@@ -77,26 +56,24 @@ def shows_every_task(module: Module) -> bool:
     return all(use.node.lineno in decorator_lines for use in module.uses.get("task", ()))
 
 
-def class_task(project_files: ProjectFiles, class_path: Node) -> tuple[str, set[str], list[Fact]]:
-    """A task's file, the credentials that its class names, and what keeps SAYN from loading it."""
+def with_class(files: ProjectFiles, task: TaskDefinition) -> tuple[TaskDefinition, list[Fact]]:
+    """A task with what its `class` says, and what keeps SAYN from loading that class."""
+    class_path = task.properties.at("class")
     module_name, _, name = class_path.text.rpartition(".")
     origin = class_path.origin
     unparsed = Computed(class_path.text, origin, essential=True, detail=Unknowable.TASK_MODULE)
-    module, faults = load_module(project_files, module_name, origin, unparsed)
-    if module is None:
-        return "", set(), faults
+    module = load_module(files, module_name, origin, unparsed)
+    if not isinstance(module, Module):
+        return task, [module]
     credentials = set()
     for definition in module.definitions:
         if definition.node.name == name:
             credentials |= _connections_in(module, definition.node)
+    task = task._replace(python_credentials=credentials, script=module.path, callee=name)
     if module.star_imports:
-        return module.path, credentials, []
-    defined = module.scope.bindings.keys()
-    return (
-        module.path,
-        credentials,
-        [Reference("class", name, origin, defined, detail=Referent.PYTHON_CLASS)],
-    )
+        return task, []
+    defined = module.scope.bindings
+    return task, [Reference("class", name, origin, defined, detail=Referent.PYTHON_CLASS)]
 
 
 def _connections_in(module: Module, definition: ast.stmt) -> set[str]:

@@ -15,9 +15,9 @@ _RELEASES = ReleaseTable("SAYN", major=0, oldest=6, newest=6)
 
 
 class SaynReader(Reader):
-    def __init__(self, project_files: ProjectFiles) -> None:
-        self._project_files = project_files
-        self._layout = SaynLayout(project_files)
+    def __init__(self, files: ProjectFiles) -> None:
+        self._files = files
+        self._layout = SaynLayout(files)
 
     def config_files(self) -> Iterable[ConfigFile]:
         return self._layout.config_files()
@@ -33,9 +33,9 @@ class SaynReader(Reader):
         command = parse_command(run)
         if command is None:
             return None
-        settings = self._layout.settings_of_run(RunFiles(self._project_files.snapshot, run))
+        settings = self._layout.settings_of_run(RunFiles(self._files.snapshot, run))
         profiles = self._profiles_of(settings.root)
-        root = self._project_files.root
+        root = self._files.root
         if command.profile is None:
             return Launch(root, profiles.default, profiles=profiles)
         if command.profile.unseen:
@@ -45,8 +45,7 @@ class SaynReader(Reader):
 
     def resolve(self, request: ProfileRequest) -> Resolution:
         resolution = SaynResolver(self._layout, request).resolve()
-        files = self._project_files
-        limits = packages(files.snapshot, files.root, NAME, request.run).limits_of(NAME)
+        limits = packages(self._files.snapshot, self._files.root, NAME, request.run).limits_of(NAME)
         uncovered = choose_version(_RELEASES, limits).uncovered
         if uncovered:
             return resolution._replace(facts=[*resolution.facts, uncovered])

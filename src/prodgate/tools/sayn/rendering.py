@@ -7,7 +7,7 @@ from typing import NamedTuple
 from prodgate.analysis import jinja
 from prodgate.analysis.jinja import NameKind, Template
 from prodgate.documents import Format
-from prodgate.model import Computed, Fact, Node, Origin, Reference, Unreadable, Unseen
+from prodgate.model import Computed, Fact, Node, Origin, Reference, Unreadable, Unseen, closest
 from prodgate.tools.sayn.facts import Referent, Unknowable
 from prodgate.workspace import ConfigFile, ProjectFiles
 
@@ -39,16 +39,14 @@ class RenderResult(NamedTuple):
             yield from evaluation.calls
 
 
-def render_properties(
-    project_files: ProjectFiles, node: Node, names: Mapping[str, object]
-) -> RenderResult:
+def render_properties(files: ProjectFiles, node: Node, names: Mapping[str, object]) -> RenderResult:
     """Some properties with their text rendered. Text that only Jinja could tell is unseen."""
     evaluations = []
 
     def render(scalar: Node) -> Node:
         if not jinja.has_jinja(scalar.text):
             return scalar
-        evaluation = _evaluate(project_files, Template(scalar.text, scalar.origin), names)
+        evaluation = _evaluate(files, Template(scalar.text, scalar.origin), names)
         evaluations.append(evaluation)
         if evaluation.text is None:
             return Node(Unseen.COMPUTED, scalar.origin)
@@ -57,28 +55,26 @@ def render_properties(
     value = node.mapped(render)
     faults: list[Fact] = []
     for evaluation in evaluations:
-        faults += _faults(project_files, evaluation)
+        faults += _faults(files, evaluation)
     return RenderResult(value, faults, evaluations)
 
 
-def render_sql(
-    project_files: ProjectFiles, file_name: Node, names: Mapping[str, object]
-) -> RenderResult:
+def render_sql(files: ProjectFiles, file_name: Node, names: Mapping[str, object]) -> RenderResult:
     """A task's SQL file. Its value is the table of the arguments that it gives to `config()`."""
     no_config = Node({}, file_name.origin)
     name = f"sql/{file_name.to_python()}"
-    template = _load(project_files, name)
+    template = _load(files, name)
     if template is None:
-        return RenderResult(no_config, _why_not_loaded(project_files, name, file_name.origin))
+        return RenderResult(no_config, _why_not_loaded(files, name, file_name.origin))
     if not jinja.has_jinja(template.text):
         return RenderResult(no_config)
-    evaluation = _evaluate(project_files, template, names)
+    evaluation = _evaluate(files, template, names)
     config = {}
     for call in evaluation.calls:
         for argument in call.arguments:
             if call.name == "config" and argument.keyword:
                 config[argument.keyword] = _argument_node(argument, argument.keyword)
-    faults = list(_faults(project_files, evaluation))
+    faults = list(_faults(files, evaluation))
     return RenderResult(Node(config, template.origin), faults, [evaluation])
 
 
@@ -110,16 +106,16 @@ def _known_or_unseen(scalar: Node) -> Node:
 
 
 def _evaluate(
-    project_files: ProjectFiles, template: Template, names: Mapping[str, object]
+    files: ProjectFiles, template: Template, names: Mapping[str, object]
 ) -> jinja.Evaluation:
     # This loads jinja2, which a project without templates does not need.
     from prodgate.analysis.jinja.evaluator import Evaluator
 
-    context = jinja.Context(names, load_file=lambda name: _load(project_files, name))
+    context = jinja.Context(names, load_file=lambda name: _load(files, name))
     return Evaluator(context).evaluate(template)
 
 
-def _faults(project_files: ProjectFiles, evaluation: jinja.Evaluation) -> Iterator[Fact]:
+def _faults(files: ProjectFiles, evaluation: jinja.Evaluation) -> Iterator[Fact]:
     for template in evaluation.invalid:
         reason = "a template in it is not valid Jinja"
         help = "close each `{{`, `{%` and `{#`, and check what lies between"
@@ -128,30 +124,33 @@ def _faults(project_files: ProjectFiles, evaluation: jinja.Evaluation) -> Iterat
         yield Unreadable(reason, template.origin, help)
     for name in evaluation.undefined:
         detail = _REFERENTS[name.kind]
+        if detail is Referent.PARAMETER and name.name.lower() in name.defined:
+            detail = Referent.PARAMETER_IN_CAPITALS
         yield Reference("variable", name.name, name.origin, name.defined, detail=detail)
     for include in evaluation.failed_includes:
         if include.name is None:
             yield Computed("include", include.origin, detail=Unknowable.INCLUDED_FILE)
-        elif not include.optional or project_files.has(include.name):
-            yield from _why_not_loaded(project_files, include.name, include.origin)
+        elif not include.optional or files.has(include.name):
+            yield from _why_not_loaded(files, include.name, include.origin)
 
 
-def _load(project_files: ProjectFiles, name: str) -> Template | None:
+def _load(files: ProjectFiles, name: str) -> Template | None:
     """A file that is named from the project's root."""
-    if not project_files.has(name):
+    if not files.has(name):
         return None
-    document = project_files.read(ConfigFile(project_files.path(name), Format.TEXT))
+    document = files.read(ConfigFile(files.path(name), Format.TEXT))
     if document.faults:
         return None
     return Template(document.source.text, document.origin, is_file=True)
 
 
-def _why_not_loaded(project_files: ProjectFiles, name: str, used_at: Origin) -> Sequence[Fact]:
-    path = project_files.path(name)
-    if project_files.has(name):
-        return project_files.read(ConfigFile(path, Format.TEXT)).faults
+def _why_not_loaded(files: ProjectFiles, name: str, used_at: Origin) -> Sequence[Fact]:
+    path = files.path(name)
+    if files.has(name):
+        return files.read(ConfigFile(path, Format.TEXT)).faults
     neighbours = []
-    for neighbour in project_files.snapshot.names(posixpath.dirname(path)):
+    for neighbour in files.snapshot.names(posixpath.dirname(path)):
         neighbours.append(posixpath.join(posixpath.dirname(name), neighbour))
-    defined = set(neighbours) - {name}
+    # A file's name is mostly the same folder and suffix as its neighbours'.
+    defined = list(filter(None, [closest(name, neighbours, cutoff=0.85)]))
     return [Reference("file", name, used_at, defined, detail=Referent.FILE)]

@@ -2,7 +2,19 @@
 
 from collections.abc import Iterator, Mapping
 
-from prodgate.model import Computed, Connection, Fact, Need, Node, Origin, Reference, State
+from prodgate.model import (
+    Computed,
+    Connection,
+    Fact,
+    Fault,
+    Need,
+    Node,
+    Origin,
+    Reference,
+    State,
+    is_development_name,
+    is_production_name,
+)
 from prodgate.tools.protocol import ProfileRequest, Resolution
 from prodgate.tools.sayn import detect, layers, runs
 from prodgate.tools.sayn.command import SaynCommand, parse_command
@@ -10,9 +22,8 @@ from prodgate.tools.sayn.credentials import credential_facts, is_database
 from prodgate.tools.sayn.facts import (
     CREDENTIAL_PREFIX,
     CredentialSupply,
-    DroppedVariable,
     Referent,
-    ResolvedSettings,
+    SaynFault,
     Unknowable,
 )
 from prodgate.tools.sayn.layout import SaynLayout
@@ -50,7 +61,7 @@ class SaynResolver:
             self._command = parse_command(request.run) or SaynCommand()
         self._settings = layout.settings_of_run(request.files)
         self._profiles = self._settings.root.at("profiles").table
-        settings_path = layout.project_files.path(detect.SETTINGS_FILE)
+        settings_path = layout.files.path(detect.SETTINGS_FILE)
         self._has_unseen_settings = request.files.is_unseen(settings_path)
         # With no profile, any parameter variable is accepted.
         no_profile = Node({"parameters": Node({})}, layout.marker)
@@ -75,7 +86,6 @@ class SaynResolver:
         values = layers.merge_layers(layout, self._settings.root, self._profile, applied)
         usage = task_usage(layout, values, self._command, self._request)
         facts = [
-            ResolvedSettings(values, self._profiles.keys(), by_default=self._is_default),
             *self._file_facts(),
             *variables.unknown,
             *self._dropped(variables, applied),
@@ -104,7 +114,7 @@ class SaynResolver:
                 file for file in layout.misnamed_files() if file.right_name == detect.PROJECT_FILE
             ]
             yield from misnamed
-            if not misnamed and layout.task_paths and layout.project_files.named is None:
+            if not misnamed and layout.task_paths and layout.files.named is None:
                 name = detect.PROJECT_FILE
                 yield Reference("file", name, layout.marker, (), detail=Referent.FILE)
         for file in (self._settings, layout.project, *layout.task_files.values()):
@@ -164,9 +174,7 @@ class SaynResolver:
         declared = [name for name in names if name not in self._run.variables]
         return decode_variables(declared, self._environment, self._layout)
 
-    def _dropped(
-        self, variables: DecodedVariables, applied: DecodedVariables
-    ) -> Iterator[DroppedVariable]:
+    def _dropped(self, variables: DecodedVariables, applied: DecodedVariables) -> Iterator[Fault]:
         if self._is_default:
             return
         kept = {node.origin.variable for node in applied.values()}
@@ -175,9 +183,12 @@ class SaynResolver:
             is_of_run = self._run and node.origin.variable in self._run.variables
             if node.unseen and not is_of_run:
                 kept.add(node.origin.variable)
+        kind = SaynFault.DROPPED_VARIABLE
+        if self._run:
+            kind = SaynFault.DROPPED_VARIABLE_OF_RUN
         for node in variables.values():
             if node.origin.variable not in kept:
-                yield DroppedVariable(node.origin.of_name)
+                yield Fault(kind, node.origin.of_name, [str(node.origin.variable)])
 
     def _file_facts(self) -> Iterator[Fact]:
         layout = self._layout
@@ -242,6 +253,16 @@ class SaynResolver:
         yield from self._command.faults
         if self._command.profile and self._command.profile.unseen:
             yield Computed("profile", self._run.origin, detail=Unknowable.PROFILE_OF_RUN)
+        for_production = next(filter(is_production_name, self._profiles), None)
+        if for_production and self._falls_back_to_development(values):
+            names = [self._request.name, for_production]
+            yield Fault(SaynFault.DEVELOPMENT_BY_DEFAULT, self._run.origin, names)
         yield from runs.files_out_of_reach(self._layout, self._run)
         used = {*usage.used, values.at("default_db").text}
         yield from runs.missing_drivers(self._layout, self._run, values.at("credentials"), used)
+
+    def _falls_back_to_development(self, values: Node) -> bool:
+        # Variables that replace the profile's credentials may be how this run means to work.
+        if any(node.origin.variable for node in values.at("credentials").table.values()):
+            return False
+        return self._is_default and is_development_name(self._request.name)

@@ -37,8 +37,8 @@ _WRITTEN_TYPE = r"""\btype[\\"']*: *[\\"']*(\w+)"""
 
 def files_out_of_reach(layout: SaynLayout, run: Run) -> Iterator[FileOutOfReach]:
     """The first file of the project that a run does not find, if there is one."""
-    snapshot = layout.project_files.snapshot
-    root = layout.project_files.root
+    snapshot = layout.files.snapshot
+    root = layout.files.root
     if layout.project_path is None:
         return
     if run.directory is not None and run.directory != root:
@@ -66,17 +66,16 @@ def missing_drivers(
             needs.append(
                 PackageNeed(packages, "credential type", kind.text, kind.origin, extra=kind.text)
             )
-    project_files = layout.project_files
     return list(
-        missing_packages(project_files.snapshot, project_files.root, run, _SAYN_PACKAGE, needs)
+        missing_packages(layout.files.snapshot, layout.files.root, run, _SAYN_PACKAGE, needs)
     )
 
 
 def _type_of(credential: Node) -> Node:
     """A credential's type. A variable with a secret inside is unseen, but may still show it."""
     origin = credential.origin
-    if credential.unseen and origin.source:
-        written = re.search(_WRITTEN_TYPE, origin.source.text[origin.start : origin.end])
+    if credential.unseen:
+        written = re.search(_WRITTEN_TYPE, origin.written)
         if written:
             return Node(written[1], origin)
     return credential.at("type")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from prodgate.model import Fact, Fault, Node, Reference
+from prodgate.model import Fact, Fault, Node, Reference, some_of
 from prodgate.tools.sayn.command import SaynCommand
-from prodgate.tools.sayn.facts import Referent, SaynFault, TaskCycle
+from prodgate.tools.sayn.facts import Referent, SaynFault
 from prodgate.tools.sayn.graph import Graph, find_cycle, reachable, reverse
 from prodgate.tools.sayn.task_analysis import AnalysedTask
 
@@ -103,7 +103,10 @@ def _graph_facts(tasks: Sequence[AnalysedTask], graph: Graph, *, complete: bool)
     cycle = find_cycle(graph)
     for task in tasks:
         if cycle and task.definition.name == cycle[0]:
-            yield TaskCycle(cycle, task.definition.origin)
+            kind = SaynFault.TASK_CYCLE
+            if len(cycle) == 2:
+                kind = SaynFault.TASK_WAITS_FOR_ITSELF
+            yield Fault(kind, task.definition.origin, [some_of(cycle)])
         for parent in task.parents:
             if complete and not parent.unseen:
                 name = str(parent.to_python())

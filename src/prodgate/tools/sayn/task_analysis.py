@@ -5,13 +5,23 @@ from typing import NamedTuple
 
 from prodgate import schema_validation
 from prodgate.analysis import jinja
-from prodgate.model import Computed, Fact, Fault, Node, Origin, Reference, Unreadable, Unseen
+from prodgate.model import (
+    Computed,
+    Fact,
+    Fault,
+    Node,
+    Origin,
+    Reference,
+    SetValue,
+    Unreadable,
+    Unseen,
+)
 from prodgate.tools.sayn.facts import (
     FaultOfAnotherRun,
-    PrintedNull,
     Referent,
     RenderedTask,
     SaynFault,
+    TaskDefinition,
     TaskTable,
     Unknowable,
 )
@@ -23,7 +33,7 @@ from prodgate.tools.sayn.rendering import (
     render_sql,
     tables_in,
 )
-from prodgate.tools.sayn.tasks import TaskDefinition, task_schema
+from prodgate.tools.sayn.tasks import task_schema
 
 # The functions that the SQL of each type of task can call.
 _SQL_FUNCTIONS = {
@@ -72,7 +82,7 @@ class TaskAnalyser:
     def __init__(
         self, layout: SaynLayout, values: Node, *, full_load: bool, with_tests: bool
     ) -> None:
-        self._project_files = layout.project_files
+        self._files = layout.files
         self._values = values
         self._with_tests = with_tests
         self._names = template_names(values, full_load=full_load)
@@ -147,14 +157,14 @@ class TaskAnalyser:
         names = {**shared_names, "task": {"name": task.name, "group": task.group}}
         written = task.properties
         # The parameters cannot see one another.
-        parameters = render_properties(self._project_files, written.at("parameters"), names)
+        parameters = render_properties(self._files, written.at("parameters"), names)
         for name, node in parameters.value.table.items():
             names[name] = node.to_python()
         others = {}
         for key, node in written.table.items():
             if key not in _NEVER_RENDERED and key != "parameters":
                 others[key] = node
-        rendered = render_properties(self._project_files, Node(others, written.origin), names)
+        rendered = render_properties(self._files, Node(others, written.origin), names)
 
         sql = RenderResult(Node({}))
         file_name = rendered.value.at("file_name")
@@ -163,7 +173,7 @@ class TaskAnalyser:
         if not file_name.unseen:
             for function in _SQL_FUNCTIONS[task.kind]:
                 names[function] = jinja.Function(function)
-            sql = render_sql(self._project_files, file_name, names)
+            sql = render_sql(self._files, file_name, names)
         elif not parameters.faults and not rendered.faults:
             unknown = Computed(task.name, file_name.origin, detail=Unknowable.SQL_FILE)
             sql = RenderResult(Node({}), [unknown])
@@ -221,13 +231,12 @@ class TaskAnalyser:
     def _type_of(self, credential: str) -> str:
         return self._values.at("credentials", credential, "type").text
 
-    def _printed_nulls(
-        self, task: TaskDefinition, evaluation: jinja.Evaluation
-    ) -> Iterator[PrintedNull]:
+    def _printed_nulls(self, task: TaskDefinition, evaluation: jinja.Evaluation) -> Iterator[Fault]:
         for name in sorted(evaluation.printed_as_none):
             node = task.properties.get("parameters", name) or self._values.get("parameters", name)
             if node and node.value is None:
-                yield PrintedNull(name, node.origin)
+                changes = [SetValue(node.origin, "")]
+                yield Fault(SaynFault.PRINTED_NULL, node.origin, [name], changes=changes)
 
 
 def _unquoted_templates(properties: Node) -> Iterator[Fault]:

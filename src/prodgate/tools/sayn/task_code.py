@@ -11,9 +11,8 @@ from prodgate.model import Fact, Node, Reference
 from prodgate.tools.protocol import ProfileRequest
 from prodgate.tools.python_code import program_facts
 from prodgate.tools.sayn.detect import NAME
-from prodgate.tools.sayn.facts import Referent
+from prodgate.tools.sayn.facts import Referent, TaskDefinition
 from prodgate.tools.sayn.layout import SaynLayout
-from prodgate.tools.sayn.tasks import TaskDefinition
 from prodgate.workspace.programs import new_program
 
 _PARAMETER_TABLES = ("parameters", "project_parameters", "task_parameters")
@@ -28,7 +27,7 @@ def task_code_facts(
     running: Sequence[TaskDefinition],
 ) -> list[Fact]:
     """What Python tasks need. SAYN imports all of them, even those that it leaves out."""
-    files = layout.project_files
+    files = layout.files
     program = new_program(files, request.files, request.environment)
     parameters = set(values.at("parameters").table)
     for task in tasks:

@@ -1,34 +1,18 @@
 """Finds a project's tasks, in task files and in groups, and merges each over its preset."""
 
 import posixpath
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from prodgate import schema_validation
+from prodgate.analysis.python import Module
 from prodgate.model import Computed, Duplicate, Fact, Node, Origin, Reference
 from prodgate.tools.sayn import python_tasks
-from prodgate.tools.sayn.facts import Referent, Unknowable
+from prodgate.tools.sayn.facts import Referent, TaskDefinition, Unknowable
 from prodgate.tools.sayn.layout import SaynLayout
 from prodgate.tools.sayn.presets import Presets
 from prodgate.tools.sayn.rendering import render_properties
 from prodgate.workspace import globbed
-
-
-class TaskDefinition(NamedTuple):
-    """A task or a data test, as the project's files define it."""
-
-    name: str
-    group: str
-    properties: Node
-    origin: Origin
-    python_tags: Collection[str] = ()
-    python_credentials: Collection[str] = ()
-    script: str = ""  # the file of a Python task
-    callee: str = ""  # the class or function of that file that SAYN calls
-
-    @property
-    def kind(self) -> str:
-        return self.properties.at("type").text
 
 
 class FoundTasks(NamedTuple):
@@ -79,12 +63,7 @@ def _task_of_file(
     task = TaskDefinition(name, group, properties, written.origin.of_name)
     if task.kind != "python":
         return FoundTasks([task], facts)
-    script, credentials, faults = python_tasks.class_task(
-        layout.project_files, properties.at("class")
-    )
-    if script:
-        class_name = properties.at("class").text.rpartition(".")[2]
-        task = task._replace(python_credentials=credentials, script=script, callee=class_name)
+    task, faults = python_tasks.with_class(layout.files, task)
     return FoundTasks([task], [*facts, *faults])
 
 
@@ -115,7 +94,7 @@ def _tasks_of_group(
         source = properties.at("file_name")
 
     names = {**parameters, "task": {"group": group}}
-    rendered = render_properties(layout.project_files, source, names)
+    rendered = render_properties(layout.files, source, names)
     if rendered.faults:
         return FoundTasks(facts=rendered.faults, complete=False)
     if rendered.value.unseen:
@@ -145,17 +124,11 @@ def _python_group(
 ) -> FoundTasks:
     origin = module_name.origin
     unparsed = Computed(group, origin, essential=True, detail=Unknowable.GROUP_MODULE)
-    module, faults = python_tasks.load_module(
-        layout.project_files, module_name.text, origin, unparsed
-    )
-    if module is None:
-        return FoundTasks(facts=faults, complete=False)
-    tasks = []
-    for name, tags, credentials, is_certain in python_tasks.task_functions(module):
-        task = TaskDefinition(name, group, properties, origin, tags, credentials, module.path)
-        if is_certain:
-            task = task._replace(callee=name)
-        tasks.append(task)
+    module = python_tasks.load_module(layout.files, module_name.text, origin, unparsed)
+    if not isinstance(module, Module):
+        return FoundTasks(facts=[module], complete=False)
+    of_group = TaskDefinition("", group, properties, origin, script=module.path)
+    tasks = list(python_tasks.task_functions(module, of_group))
     return FoundTasks(tasks, complete=python_tasks.shows_every_task(module))
 
 

@@ -73,7 +73,7 @@ def _parameters_in_use(
     for task in tasks:
         names_read.update(task.names_read)
     # Python may read any parameter, and without tasks nothing tells which ones matter.
-    any_may_be_read = bool(layout.project_files.scripts) or not tasks
+    any_may_be_read = bool(layout.files.scripts) or not tasks
     for name, node in values.at("parameters").table.items():
         is_used = name in names_read or node.overrode is not None
         for path, leaf in node.leaves(("parameters", name)):

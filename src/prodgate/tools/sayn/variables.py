@@ -5,13 +5,8 @@ from typing import NamedTuple
 
 from prodgate import schema_validation
 from prodgate.documents import Format, parse
-from prodgate.model import Duplicate, Fact, Fault, Node, Setting
-from prodgate.tools.sayn.facts import (
-    CREDENTIAL_PREFIX,
-    PARAMETER_PREFIX,
-    SaynFault,
-    UnknownSaynVariable,
-)
+from prodgate.model import Duplicate, Fact, Fault, Node, Origin, RenameKey, Setting, closest
+from prodgate.tools.sayn.facts import CREDENTIAL_PREFIX, PARAMETER_PREFIX, SaynFault
 from prodgate.tools.sayn.layout import SaynLayout
 from prodgate.tools.sayn.loading import NAMING_KEYS, lower_case
 from prodgate.workspace import Environment
@@ -26,7 +21,7 @@ class DecodedVariables(NamedTuple):
     parameters: Mapping[str, Node]
     profile_keys: Mapping[str, Node]
     faults: Sequence[Fact] = ()  # SAYN stops at these even under `-p`
-    unknown: Sequence[UnknownSaynVariable] = ()
+    unknown: Sequence[Fault] = ()
 
     def values(self) -> list[Node]:
         return [*self.credentials.values(), *self.parameters.values(), *self.profile_keys.values()]
@@ -62,7 +57,7 @@ def decode_variables(
         elif parameter:
             parameters[parameter], new_faults = _decode_yaml(variable)
         elif name not in _PROFILE_KEYS:
-            unknown.append(UnknownSaynVariable(name, variable.origin.of_name, _known_names(layout)))
+            unknown.append(_unknown(name, variable.origin.of_name, layout))
         elif name != "SAYN_DEFAULT_RUN" or variable.value != "":
             key = _PROFILE_KEYS[name]
             profile_keys[key], new_faults = _decode_profile_key(key, variable)
@@ -87,11 +82,20 @@ def _is_for_another_project(variable: Node, layout: SaynLayout) -> bool:
     return variable.unseen and layout.may_serve_another_project(variable.origin)
 
 
-def _known_names(layout: SaynLayout) -> list[str]:
-    names = list(_PROFILE_KEYS)
-    names += [CREDENTIAL_PREFIX + name for name in layout.required]
-    names += [PARAMETER_PREFIX + name for name in layout.parameters]
-    return names
+def _unknown(name: str, origin: Origin, layout: SaynLayout) -> Fault:
+    known = list(_PROFILE_KEYS)
+    known += [CREDENTIAL_PREFIX + name for name in layout.required]
+    known += [PARAMETER_PREFIX + name for name in layout.parameters]
+    if "PROFILE" in name.upper() and not closest(name, known, cutoff=0.9):
+        return Fault(SaynFault.PROFILE_VARIABLE, origin, [name])
+    return misspelt_key(SaynFault.UNKNOWN_VARIABLE, origin, [name], closest(name, known))
+
+
+def misspelt_key(kind: SaynFault, origin: Origin, names: list[str], meant: str | None) -> Fault:
+    """The fault of a key or a variable, with its repair if a known name is `meant`."""
+    if meant is None:
+        return Fault(kind, origin, names)
+    return Fault(kind, origin, names, meant=meant, changes=[RenameKey(origin, meant)])
 
 
 def _decode_yaml(variable: Node) -> tuple[Node, Sequence[Fact]]:

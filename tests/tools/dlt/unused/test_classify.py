@@ -139,3 +139,12 @@ def test_code_that_opens_the_file_itself_may_keep_any_table_in_it(scratch):
         {"settings.py": "import tomllib\nOWN = tomllib.load(open('.dlt/config.toml', 'rb'))"}
     )
     assert findings(scratch, "log_level = 1\nshop.page_size = 1") == []
+
+
+def test_a_pipeline_table_belongs_where_the_pinned_release_looks(scratch):
+    files = {".dlt/config.toml": "[pipeline]\ndataset_name = 'raw'\n"}
+    scratch.write(files | loading() | {"requirements.txt": "dlt[duckdb]==1.4.0"})
+    (finding,) = scratch.expect(["error ignored-setting: dataset_name"])
+    assert finding["help"] == "move it to `dataset_name`"
+    scratch.write(loading(more="dataset_name='shop'"))
+    scratch.expect(["warning ignored-setting: dataset_name"])

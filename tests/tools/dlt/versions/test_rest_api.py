@@ -15,6 +15,11 @@ source = rest_api_source(config)
 dlt.pipeline("orders", destination="duckdb").run([])
 print(source)
 """
+CHILD = '"endpoint": "{resources.%s.id}/orders"'
+RESOLVED = (
+    '"endpoint": {"path": "{id}/orders", '
+    '"params": {"id": {"type": "resolve", "resource": "%s", "field": "id"}}}'
+)
 CUSTOM = 'config_setup.register_paginator("mine", OffsetPaginator)'
 
 
@@ -39,6 +44,8 @@ def project(client="", resource="", above="", pin="dlt[duckdb]"):
             "cursor_path",
         ),
         (project(client='"headers": {"X-Version": 2}'), "invalid-value", "text"),
+        (project(resource=CHILD % "user"), "unresolved-binding", "did you mean `users`"),
+        (project(resource=RESOLVED % "people"), "unresolved-binding", "`users` or `orders`"),
     ],
 )
 def test_a_dictionary_that_dlt_refuses_is_an_error(scratch, files, rule, says):
@@ -57,6 +64,8 @@ def test_a_dictionary_that_dlt_refuses_is_an_error(scratch, files, rule, says):
         project(client='"paginator": {"type": "offset", "limit": 100, "total_path": None}'),
         project(client='"paginator": OffsetPaginator(100)'),
         project(client='"paginator": {"type": "mine", "limit": 100}', above=CUSTOM),
+        project(resource=CHILD % "users"),
+        project(resource=RESOLVED % "users"),
     ],
 )
 def test_a_dictionary_that_dlt_accepts_gets_no_finding(scratch, files):

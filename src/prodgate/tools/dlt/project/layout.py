@@ -165,17 +165,17 @@ class ProjectLayout:
 
     @cached_property
     def code_may_choose_folder(self) -> bool:
-        return self._code_mentions(_CHOOSES_FOLDER)
+        return self.code_mentions(_CHOOSES_FOLDER)
 
     @cached_property
     def code_may_choose_profile(self) -> bool:
-        return self._code_mentions(_CHOOSES_PROFILE)
+        return self.code_mentions(_CHOOSES_PROFILE)
 
     @cached_property
     def code_opens_settings(self) -> bool:
-        return self._code_mentions(_OPENS_SETTINGS)
+        return self.code_mentions(_OPENS_SETTINGS)
 
-    def _code_mentions(self, words: Sequence[str]) -> bool:
+    def code_mentions(self, words: Sequence[str]) -> bool:
         for path in self.files.scripts:
             text = self.files.text(path)
             if any(word in text for word in words):

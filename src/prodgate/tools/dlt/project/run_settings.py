@@ -135,7 +135,7 @@ def find_unreached_settings(
         reason = UnreachedReason.LEFT_OUT
     else:
         reason = UnreachedReason.PROFILE_NOT_SELECTED
-    is_harmless = all(_is_harmless(content, release) for content in missed.values())
+    is_harmless = all(_is_harmless(content, layout, release) for content in missed.values())
     fact = UnreachedSettings(paths, reason, root, actual.folder, profile, is_harmless)
     return UnreadSettings(fact, merge(list(missed.values())))
 
@@ -146,10 +146,10 @@ def _may_have_own_settings(layout: ProjectLayout, run: Run, folder: str) -> bool
         return False
     snapshot = layout.files.snapshot
     config = _in_settings("config.toml")
-    if run.may_find(config) and not run.may_find("config.toml"):
+    own = posixpath.join(folder, config)
+    if run.locate(config) == own and run.may_find(config) and not run.may_find("config.toml"):
         return True  # The volume is for `.dlt` itself, not for the folder around it.
-    is_ignored = snapshot.ignores(posixpath.join(folder, config))
-    return is_ignored and not snapshot.ignores(layout.files.path(config))
+    return snapshot.ignores(own) and not snapshot.ignores(layout.files.path(config))
 
 
 def _missed_files(
@@ -174,10 +174,17 @@ def _in_settings(path: str) -> str:
     return posixpath.join(".dlt", posixpath.basename(path))
 
 
-def _is_harmless(content: Node, release: DltRelease) -> bool:
-    """Whether a file has only defaults, and the settings for logs and retries."""
+def _is_harmless(content: Node, layout: ProjectLayout, release: DltRelease) -> bool:
+    """Whether a file has only defaults, settings for logs and retries, and tables of no use."""
     for path, node in content.leaves():
         if node.value == {} or path[0] == "runtime":
+            continue
+        is_foreign = path[0] not in (*fields.TOP_LEVEL, "credentials")
+        if (
+            len(path) == 2
+            and is_foreign
+            and not layout.code_mentions([f'"{path[0]}', f"'{path[0]}"])
+        ):
             continue
         if len(path) != 2 or path[0] not in fields.SECTIONS:
             return False

@@ -8,12 +8,12 @@ from prodgate.tools.dlt.code.usage import CodeUsage, ConfigUsage
 from prodgate.tools.dlt.project.inputs import ProfileInputs
 from prodgate.tools.dlt.project.settings_files import merge_once
 from prodgate.tools.dlt.providers.file_index import FileIndex, index_of_files
-from prodgate.tools.dlt.providers.lookup import FileProvider, KeyAddress, Providers
+from prodgate.tools.dlt.providers.lookup import FileProvider, Providers
 from prodgate.tools.dlt.providers.variable_index import index_of
 from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.tools.dlt.resolve.key_reads import resolve_read
 from prodgate.tools.dlt.resolve.pipelines import resolve_pipelines, resolve_without_pipelines
-from prodgate.tools.dlt.resolve.records import Contest, OpenTable
+from prodgate.tools.dlt.resolve.records import OpenTable
 from prodgate.tools.dlt.resolve.sections import resolve_sections
 from prodgate.tools.dlt.resolve.sources import resolve_source
 
@@ -36,14 +36,6 @@ def resolve_code(inputs: ProfileInputs, code: CodeUsage) -> list[ResolvedUsage]:
         sources=[*inputs.declared.sources, *first.sources],
     )
     return [_resolve_usage(inputs, code, usage) for usage in (first, *others)]
-
-
-def addresses_found_by(parts: Sequence[ResolvedUsage]) -> set[KeyAddress]:
-    found: set[KeyAddress] = set()
-    for part in parts:
-        for contest in part.records(Contest):
-            found.update(hit.address for hit in contest.hits)
-    return found
 
 
 def has_pipelines(inputs: ProfileInputs, code: CodeUsage) -> bool:

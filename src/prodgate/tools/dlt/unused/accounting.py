@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from prodgate.documents import Format
-from prodgate.model import Setting
+from prodgate.model import Origin, Setting
 from prodgate.tools.dlt.code.usage import CodeUsage
 from prodgate.tools.dlt.facts import Misplacement, Uncertainty
 from prodgate.tools.dlt.project.inputs import ProfileInputs
@@ -15,7 +15,13 @@ from prodgate.tools.dlt.project_dir import PROJECT_DIR_VARIABLE
 from prodgate.tools.dlt.providers.lookup import KeyAddress
 from prodgate.tools.dlt.providers.search import Search
 from prodgate.tools.dlt.resolve import needs
-from prodgate.tools.dlt.resolve.records import OpenTable, OptionalRead, ReceivedValues, RequiredKeys
+from prodgate.tools.dlt.resolve.records import (
+    Contest,
+    OpenTable,
+    OptionalRead,
+    ReceivedValues,
+    RequiredKeys,
+)
 from prodgate.tools.dlt.resolve.usage import ResolvedUsage
 from prodgate.tools.dlt.unused.explain import Leftovers
 from prodgate.tools.dlt.unused.names_in_use import NamesInUse
@@ -31,8 +37,21 @@ from prodgate.workspace import ConfigFile, Environment
 from prodgate.workspace.env_files import read_env_file
 
 
-def account_for(code: CodeUsage, part: ResolvedUsage, found: set[KeyAddress]) -> None:
-    """Note the needs and the unused keys of one part. `found` is what any part has looked up."""
+def account_for(code: CodeUsage, parts: Sequence[ResolvedUsage]) -> None:
+    """Note the needs and the unused keys of each part of the code."""
+    found: set[KeyAddress] = set()
+    for part in parts:
+        for contest in part.records(Contest):
+            found.update(hit.address for hit in contest.hits)
+    mentioned: set[Origin] = set()
+    for leftovers in [_explain_needs(code, part, found, mentioned) for part in parts]:
+        leftovers.explain_unused()
+
+
+def _explain_needs(
+    code: CodeUsage, part: ResolvedUsage, found: set[KeyAddress], mentioned: set[Origin]
+) -> Leftovers:
+    """`found` is what any part has looked up."""
     context, inputs = part.context, part.context.inputs
     doubt = _doubt(inputs, code, part)
     missing = []
@@ -48,11 +67,11 @@ def account_for(code: CodeUsage, part: ResolvedUsage, found: set[KeyAddress]) ->
     unused = find_unused_keys(context.providers, owners, found, part.origin, leaves)
     _use_open_tables(part, unused)
 
-    leftovers = Leftovers(NamesInUse(part, code), unused, unopened)
+    leftovers = Leftovers(NamesInUse(part, code), unused, unopened, mentioned)
     leftovers.explain_missing(missing)
     if context.providers.environment.complete and not doubt and not inputs.has_unseen_file:
         leftovers.explain_optional_reads(part.records(OptionalRead))
-    leftovers.explain_unused()
+    return leftovers
 
 
 def _doubt(inputs: ProfileInputs, code: CodeUsage, part: ResolvedUsage) -> Uncertainty | None:

@@ -281,7 +281,11 @@ class _PathClassifier:
         built_in = self.release.destinations()
         depth = min(_TABLE, len(self.path) - 1)
         if table == "pipeline" and self.path[-1] in names.keys_of("pipelines"):
-            return self._belongs_at(_SECTION, "pipelines")
+            if self.release.has(Feature.PIPELINES_SECTION):
+                return self._belongs_at(_SECTION, "pipelines")
+            return self._belongs_at(len(self.path), *self.path[1:])
+        if table == "pipeline" and len(self.path) == _TABLE:
+            return self._if_misspelt(_TABLE, names.keys_of("pipelines"))
         is_staging = table == "staging" and (name in names.destinations or name in built_in)
         if table == "destinations" or is_staging:
             return self._belongs_at(depth, "destination", *self.path[1:depth])

@@ -33,14 +33,18 @@ class Leftovers:
     """The keys that one part of the code leaves unread. Each may explain a value that it lacks."""
 
     def __init__(
-        self, names: NamesInUse, unused: Sequence[UnusedKey], unopened: Sequence[UnusedKey]
+        self,
+        names: NamesInUse,
+        unused: Sequence[UnusedKey],
+        unopened: Sequence[UnusedKey],
+        mentioned: set[Origin],
     ) -> None:
         self._names = names
         self._context = names.context
         self._unused = unused
         self._unopened = unopened  # the keys of files that dlt does not open
         self._near_misses: dict[Origin, tuple[UnusedKey, MisplacedKey]] = {}
-        self._mentioned: set[Origin] = set()  # near misses that get no finding of their own
+        self._mentioned = mentioned  # near misses of any part that get no finding of their own
 
     def explain_missing(self, missing: Sequence[RequiredKeys]) -> None:
         context = self._context

@@ -59,7 +59,9 @@ def _is_near(key: UnusedKey, wanted: Keys) -> bool:
 
 
 def _is_other_name(name: str, wanted: str) -> bool:
-    return _USUAL_NAMES.get(name) == wanted or closest(name, [wanted]) is not None
+    if _USUAL_NAMES.get(name) == wanted or wanted.endswith(f"_{name}"):
+        return True
+    return closest(name, [wanted]) is not None
 
 
 def _is_short_form(path: Keys, wanted: Keys) -> bool:
