@@ -81,12 +81,19 @@ def test_an_unreached_script_is_a_leftover_unless_something_else_may_start_it(
     scratch.write(UNDECLARED | SAMPLE | files | workflow(load=HEALTHY)).stage().expect(expected)
 
 
-@pytest.mark.parametrize("folder", ["lessons/first", ".assistant"])
+@pytest.mark.parametrize("folder", ["lessons/first", ".assistant", "docs/first"])
 def test_a_sample_that_no_run_starts_has_only_its_files_checked(scratch, folder):
     other = within(folder, dlt('[runtime]\nlog_level = "info"\n', destination="postgres"))
     scratch.write(UNDECLARED | other | workflow(load=HEALTHY)).stage()
     scratch.expect([f"warning not-checked: {folder}/load.py", "error invalid-value: log_level"])
     scratch.expect(["error unverified-values: postgres", "error invalid-value: log_level"], folder)
+
+
+@pytest.mark.parametrize(("folder", "is_sample"), [("tests/cases", True), ("ab_tests", False)])
+def test_a_folder_of_settings_among_the_tests_needs_no_pipeline(scratch, folder, is_sample):
+    settings = {f"{folder}/.dlt/config.toml": "", f"{folder}/helper.py": "import dlt\n"}
+    scratch.write(UNDECLARED | settings | workflow(load=HEALTHY)).stage()
+    assert bool(scratch.findings()) != is_sample
 
 
 def test_a_renamed_script_is_one_error(scratch):

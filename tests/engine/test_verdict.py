@@ -1,11 +1,13 @@
 """`Passed` is said only of a production that was checked, and no project changes another's."""
 
+import json
 import tempfile
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import prodgate
 from tests.projects import (
     CLEAN,
     CREDENTIALS,
@@ -160,3 +162,43 @@ def test_a_job_that_the_configuration_rules_out_leaves_no_gap(scratch, runs, is_
     files = {"prodgate.toml": config, "Dockerfile": IMAGE}
     scratch.write(UNDECLARED | workflow(load=HEALTHY, other=other) | files)
     assert bool(scratch.stage().findings("--select", "not-checked")) == is_reported
+
+
+def test_variables_that_share_a_rendered_line_are_told_apart(scratch):
+    script = """\
+        import dlt
+
+        dlt.pipeline("a", destination="postgres").run([dlt.config["{}.url"]])
+        """
+    names = [CREDENTIALS, "CRM__URL", "SHOP__URL"]
+    env = [
+        {"name": name, "valueFrom": {"secretKeyRef": {"name": "a", "key": "b"}}} for name in names
+    ]
+    files = {".dlt/config.toml": "", "Dockerfile": IMAGE}
+    files["chart/Chart.yaml"] = "apiVersion: v2\nname: shop\nversion: 1.0.0\n"
+    files["chart/templates/jobs.yaml"] = "kind: Job\n{{ include 'jobs' . }}\n"
+    rendered = ""
+    for name in ("crm", "shop"):
+        files[f"{name}.py"] = script.format(name)
+        container = {"name": name, "image": "shop", "command": ["python", f"{name}.py"], "env": env}
+        spec = {"template": {"spec": {"containers": [container]}}}
+        manifest = {
+            "apiVersion": "batch/v1",
+            "kind": "Job",
+            "metadata": {"name": name},
+            "spec": spec,
+        }
+        rendered += f"---\n# Source: shop/templates/jobs.yaml\n{json.dumps(manifest)}\n"
+    with scratch.write(files).stage().entered():
+        report = prodgate.validate(manifests=rendered.encode())
+    assert (len(report.runs), report.findings) == (2, [])
+
+
+def test_a_finding_about_a_whole_project_names_no_run(scratch):
+    chart = {
+        "chart/Chart.yaml": "apiVersion: v2\nname: shop\nversion: 1.0.0\n",
+        "chart/templates/job.yaml": "kind: CronJob\ncommand: [python, {{ .Values.script }}]\n",
+    }
+    scratch.write(UNDECLARED | chart | workflow(load=HEALTHY)).stage()
+    (finding,) = scratch.expect(["warning not-checked: Chart.yaml"])
+    assert finding["runs"] == []

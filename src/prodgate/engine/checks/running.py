@@ -18,6 +18,7 @@ from prodgate.model import (
     Profile,
     Project,
     Rule,
+    Run,
     Source,
 )
 
@@ -30,6 +31,7 @@ class RawFinding(NamedTuple):
     source: Source
     level: Level
     profiles: Sequence[Profile]  # those that it is about
+    run: Run | None  # the run that has it, unless it is about a whole project
 
     @property
     def place(self) -> tuple[object, ...]:
@@ -67,20 +69,12 @@ def check_project(
         if enabled.rule.production_only:
             profiles = in_production
         if check.scope is CheckScope.PROFILE:
-            found += _check_profiles(enabled, check, profiles)
+            for profile in profiles:
+                for problem in _problems(check, profile):
+                    found.append(_located(enabled, problem, [profile], profile))
         elif check.scope is CheckScope.PROJECT and profiles:
             for problem in _problems(check, project):
                 found.append(_located(enabled, problem, profiles))
-    return found
-
-
-def _check_profiles(
-    enabled: EnabledRule, check: Check, profiles: Sequence[Profile]
-) -> list[RawFinding]:
-    found = []
-    for profile in profiles:
-        for problem in _problems(check, profile):
-            found.append(_located(enabled, problem, [profile], profile))
     return found
 
 
@@ -140,7 +134,9 @@ def _located(
     if reason is not None:
         related = [*related, reason]
     located = problem._replace(at=at, cause=cause, related=related)
-    return RawFinding(enabled.rule, located, at.source, level, profiles)
+    return RawFinding(
+        enabled.rule, located, at.source, level, profiles, profile.run if profile else None
+    )
 
 
 def _in_real_file(origin: Origin, profiles: Sequence[Profile]) -> Origin:

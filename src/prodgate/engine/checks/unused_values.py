@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from prodgate.engine.checks.running import RawFinding
 from prodgate.model import Origin, Profile
 
-# A tool's name, and the file and offset of a variable that a run sets.
-VariablePlace = tuple[str, str, int]
+# A tool, and the name, file and offset of a variable. Those of a rendered file share one place.
+VariablePlace = tuple[str, str, str, int]
 
 
 def without_values_in_use(
@@ -61,7 +61,7 @@ def unused_variable(finding: RawFinding) -> VariablePlace | None:
     name = finding.problem.at.variable
     if profile.run is None or name is None or name not in profile.run.variables:
         return None
-    return _place(profile, profile.run.variables[name].origin)
+    return _place(profile, name, profile.run.variables[name].origin)
 
 
 def _is_about_a_setting(finding: RawFinding) -> bool:
@@ -78,10 +78,10 @@ def _key(finding: RawFinding) -> tuple[str, str, int]:
 
 def _variables_of(profile: Profile) -> Iterator[VariablePlace]:
     if profile.run is not None and profile.loaded:
-        for node in profile.run.variables.values():
-            yield _place(profile, node.origin)
+        for name, node in profile.run.variables.items():
+            yield _place(profile, name, node.origin)
 
 
-def _place(profile: Profile, origin: Origin) -> VariablePlace:
+def _place(profile: Profile, name: str, origin: Origin) -> VariablePlace:
     origin = origin.in_file()
-    return (profile.tool, origin.path, origin.start)
+    return (profile.tool, name, origin.path, origin.start)

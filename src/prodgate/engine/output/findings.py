@@ -11,7 +11,6 @@ from prodgate.engine.checks.sensitivity import SensitivityLookup
 from prodgate.engine.checks.unused_values import VariablePlace, unused_variable
 from prodgate.engine.output.snippets import SnippetMaker
 from prodgate.model import (
-    CheckScope,
     FailOn,
     Finding,
     Level,
@@ -78,9 +77,6 @@ class FindingBuilder:
         line_length = line_end - line_start
         snippets = self._snippets_of(raw.source)
         profiles = [profile for other in group for profile in other.profiles]
-        runs = []
-        if raw.rule.check is None or raw.rule.check.scope is not CheckScope.PROJECT:
-            runs = [profile.run.name for profile in profiles if profile.run]
         return Finding(
             id=raw.rule.id,
             rule=raw.rule.name,
@@ -100,7 +96,7 @@ class FindingBuilder:
             frame=snippets.snippet(problem.at),
             fails=self._fail_on.fails(raw.level),
             fingerprint=self._fingerprint_text(raw),
-            runs=_unique(runs),
+            runs=_unique(other.run.name for other in group if other.run),
             related=self._related(problem, group),
             fix=self._repair(problem),
             path=self._snapshot.absolute(raw.source.path),

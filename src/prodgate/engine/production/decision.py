@@ -37,6 +37,7 @@ class Situation(NamedTuple):
     runs: Sequence[StartedRun] = ()
     scripts: Collection[str] = ()  # those that define a pipeline
     samples: Collection[str] = ()  # those of them in a folder of lessons, or a hidden one
+    is_sample: bool = False  # whether the project's root is such a folder
     has_broken_run: bool = False  # whether a production job names a script that is gone
     unseen_starter: Callable[[], Doubt | None] = lambda: None  # what else may start a pipeline
     has_own_config: bool = False  # whether the configuration lies in the project's root
@@ -178,6 +179,8 @@ def _never_started(situation: Situation, whole: Choice) -> Decision:
     is_started_elsewhere = _is_declared(situation, whole.name)
     if situation.has_broken_run and not is_started_elsewhere and not situation.unseen_starter():
         return _settings_only(whole, scripts)
+    if situation.is_sample and not scripts and not is_started_elsewhere:
+        return _settings_only(whole, ())
     if not situation.samples:
         return Decision([whole])
     own_scripts = scripts.difference(situation.samples)
