@@ -38,6 +38,16 @@ _WORDINGS = {
     Flaw.MISNAMED_PROFILES_FILE: _ignored(
         "dbt does not read profiles.yaml", "rename it to profiles.yml", minor=True
     ),
+    Flaw.HIDDEN_PROFILES_FILE: _ignored(
+        "dbt does not read this profiles.yml, as it finds {0} first",
+        "add `--profiles-dir ~/.dbt` to each command, or delete one of the files",
+        minor=True,
+    ),
+    Flaw.MISPLACED_FOLDER: _ignored(
+        "there is no folder `{0}`, so dbt reads none of the files in `{1}`",
+        "delete those files",
+        minor=True,
+    ),
     Flaw.OUTSIDE_PROJECT: _ignored(
         "dbt starts in a folder where it finds no dbt_project.yml",
         "start it in `{0}`, or name that folder with `--project-dir`",
@@ -227,6 +237,9 @@ _WORDINGS = {
     Flaw.UNKNOWN_NAME: _unbound("there is no {1} `{0}`", "add it, or delete this use"),
     Flaw.DISABLED_NAME: _unbound(
         "{1} `{0}` is disabled, so dbt stops at this use", "enable it, or disable what uses it too"
+    ),
+    Flaw.UNQUOTED_NAME: _unbound(
+        "`{0}` has no quotes and is no variable, so dbt stops", "put it in quotes"
     ),
     Flaw.UNKNOWN_SELECTOR: _unbound("selectors.yml has no selector `{0}`", "{1}"),
     Flaw.SELECTS_NOTHING: _unbound(

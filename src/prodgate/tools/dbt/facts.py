@@ -126,6 +126,8 @@ class Flaw(Enum):
     MALFORMED_REQUIREMENT = auto()
     EXCLUDED_VERSION = auto()
     MISNAMED_PROFILES_FILE = auto()
+    HIDDEN_PROFILES_FILE = auto()
+    MISPLACED_FOLDER = auto()
     PACKAGE_WITHOUT_VERSION = auto()
     PACKAGE_ON_BRANCH = auto()
     # The command
@@ -166,6 +168,7 @@ class Flaw(Enum):
     # Names in the project
     UNKNOWN_NAME = auto()
     DISABLED_NAME = auto()
+    UNQUOTED_NAME = auto()
     UNLISTED_PACKAGE = auto()
     DROPPED_TEST = auto()
     REPEATED_NAME = auto()
@@ -208,7 +211,7 @@ class WritingCommand(NamedTuple):
     word: Node  # the command's name among the run's arguments
     production_targets: Sequence[str]
     takes_other_default: bool  # it names no target, and the default is not for production
-    doubt: Doubt | None  # a variable out of sight may name the target
+    doubt: Doubt | None  # it may write to production all the same
     lacks_adapter: bool  # the adapter of the default target is not installed, so dbt stops
 
 

@@ -2,11 +2,12 @@
 
 import os
 import posixpath
+from collections.abc import Iterator
 
 from prodgate.documents import Document
-from prodgate.model import Need, Run, State
+from prodgate.model import Fault, Need, Run, State
 from prodgate.tools.dbt.detect import PROFILES_FILE
-from prodgate.tools.dbt.facts import RequiredProfilesFile
+from prodgate.tools.dbt.facts import Flaw, RequiredProfilesFile
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.job import is_absent
 from prodgate.tools.dbt.yaml_files import yaml_file
@@ -38,6 +39,15 @@ def missing_profiles_file(invocation: Invocation, profile: str) -> Need | None:
     detail = RequiredProfilesFile(paths, _file_in_repository(invocation, profile))
     origin = invocation.project.written.at("profile").origin
     return Need(PROFILES_FILE, origin, (), State.MISSING, detail=detail)
+
+
+def hidden_profiles_file(invocation: Invocation) -> Iterator[Fault]:
+    """The file that a job writes to its home folder, while its working folder has one too."""
+    written = invocation.files.written(_HOME_FILE)
+    if written is not None and invocation.run is not None:
+        match _search_paths(invocation, invocation.run):
+            case [first, _] if invocation.files.has(first):
+                yield Fault(Flaw.HIDDEN_PROFILES_FILE, written.origin, [first])
 
 
 def _file_of_run(invocation: Invocation, run: Run, profile: str) -> str | None:

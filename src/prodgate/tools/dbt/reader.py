@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from prodgate.model import Fact, Fault, Need, Node, Run, State
-from prodgate.tools.dbt.code.files import computed_folders
+from prodgate.tools.dbt.code.files import computed_folders, misplaced_folders
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.code.model_paths import unused_paths
 from prodgate.tools.dbt.code.syntax import syntax_faults
@@ -82,7 +82,7 @@ class DbtReader(Reader):
     @cached_property
     def _facts_of_code(self) -> list[Fact]:
         """Those that are the same under every target."""
-        facts: list[Fact] = list(syntax_faults(self._index))
+        facts: list[Fact] = [*syntax_faults(self._index), *misplaced_folders(self._project)]
         unlisted = list(computed_folders(self._project))
         if unlisted:
             return [*facts, *unlisted]

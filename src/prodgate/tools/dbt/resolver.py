@@ -17,6 +17,7 @@ from prodgate.tools.dbt.names.properties import property_faults
 from prodgate.tools.dbt.names.references import References
 from prodgate.tools.dbt.names.suspects import Suspects
 from prodgate.tools.dbt.names.workload import Workload
+from prodgate.tools.dbt.profiles_file import hidden_profiles_file
 from prodgate.tools.dbt.project_file import ProjectSettings, render_project
 from prodgate.tools.dbt.rendering import Renderer
 from prodgate.tools.dbt.start import pull_request_faults, run_modes
@@ -152,6 +153,7 @@ class Resolver:
         invocation, choice = self.invocation, self.choice
         yield from run_modes(invocation, target.written.origin)
         yield from invocation.variables.ignored_options(target.written.origin)
+        yield from hidden_profiles_file(invocation)
         if self.is_production_target:
             yield from pull_request_faults(invocation, target.name)
         lacks_adapter = False

@@ -111,7 +111,7 @@ class TargetChoice:
 
     @property
     def unseen_choice(self) -> Doubt | None:
-        """What suggests that a variable which prodgate cannot see chooses the target."""
+        """What suggests that a variable which prodgate cannot see chooses where a run writes."""
         run = self.invocation.run
         if run is not None and not run.complete and self._default_target.variables:
             return run.doubts.about(Unknown.VARIABLES)
@@ -119,6 +119,10 @@ class TargetChoice:
         if is_declared or self._requested_profile.node.unseen:
             why = "a variable that is out of sight may replace this"
             return Doubt(Unknown.VARIABLES, self._default_target.node.origin, why)
+        name = self._default_target.node.text
+        if name in self.targets and self.has_production_twin(name):
+            why = "a production target is written exactly as this one is"
+            return Doubt(Unknown.VARIABLES, self.targets[name].origin, why)
         return None
 
     @property

@@ -8,9 +8,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from prodgate.analysis.jinja import has_jinja
-from prodgate.model import Computed, Node, Origin
+from prodgate.model import Computed, Fault, Node, Origin
 from prodgate.tools.dbt import detect
-from prodgate.tools.dbt.facts import Gap
+from prodgate.tools.dbt.facts import Flaw, Gap
 from prodgate.tools.dbt.project import OLDER_KEYS, DbtProject
 from prodgate.workspace import ancestors
 from prodgate.workspace.tree import join_path
@@ -115,6 +115,21 @@ def computed_folders(project: DbtProject) -> Iterator[Computed]:
         for item in _configured_paths(project, key).items:
             if has_jinja(item.text):
                 yield Computed(key, item.origin, detail=Gap.FOLDER)
+
+
+def misplaced_folders(project: DbtProject) -> Iterator[Fault]:
+    """The configured folders that do not exist, while one of that name lies beside the models."""
+    snapshot = project.files.snapshot
+    in_use = code_folders(project)
+    for models in _configured_paths(project, "model-paths").items[:1]:
+        for key in _PATHS:
+            for item in _configured_paths(project, key).items:
+                meant = posixpath.join(posixpath.dirname(models.text), item.text)
+                folder = join_path(project.root, meant)
+                if folder in in_use or snapshot.has_folder(join_path(project.root, item.text)):
+                    continue
+                if any(name.endswith((".sql", ".csv")) for name in snapshot.names(folder)):
+                    yield Fault(Flaw.MISPLACED_FOLDER, item.origin, [item.text, meant], meant=meant)
 
 
 def _files_below(project: DbtProject, top: str, sql_kind: CodeKind) -> Iterator[CodeFile]:

@@ -22,6 +22,7 @@ _LINK = re.compile(
     r"""(?:,\s*+(?:v|version)\s*+=\s*+["']?((?<=["'])[\w.]++|[\d.]++)["']?\s*+)?\)"""
 )
 _LINK_CALL = re.compile(r"\b(?:ref|source)\s*+\(")
+_UNQUOTED_REF = re.compile(r"ref(?<!\wref)\(\s*+([A-Za-z_]\w*+)\s*+\)")
 _REVERSED_CALL = re.compile(r"\(\s*+([\w.]++)")
 _REVERSED_KEYWORD = re.compile(r"=\s*+(\w++)")
 _BOUND_NAME = re.compile(r"(?:macro|test)\s++(\w++)|(?<![\w.])(\w++)(?!\s*+[.(])")
@@ -87,6 +88,11 @@ class Outline:
         if _BLOCK.search(self.code) or re.search(r"\b(?:if|or|and)\b", self.code):
             return self.calls.isdisjoint(("ref", "source"))
         return len(self.links) == len(_LINK_CALL.findall(self.code))
+
+    def unquoted_refs(self) -> list[str]:
+        """The names that stand nowhere but in a `ref`, and there without quotes."""
+        calls = _UNQUOTED_REF.finditer(self.code)
+        return [call[1] for call in calls if self.code.count(call[1]) == self.code.count(call[0])]
 
     @cached_property
     def may_hide_keywords(self) -> bool:

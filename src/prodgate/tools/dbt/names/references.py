@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from prodgate.analysis.jinja import Evaluation, Template
-from prodgate.model import Doubt, Fault, Node, Origin, Unknown
+from prodgate.model import Doubt, Fault, Node, Origin, ReplaceText, Unknown
 from prodgate.tools.dbt.adapters import ADAPTERS
 from prodgate.tools.dbt.code.files import CodeKind
 from prodgate.tools.dbt.code.outline import Link, Outline
@@ -49,6 +49,8 @@ class References:
             yield from self._file_faults(resource)
         for resource, template in self.suspects.in_properties[:MOST_FILES]:
             yield from self._resource_faults(resource, [template])
+        for resource, name in self.suspects.unquoted_refs[:MOST_FILES]:
+            yield from self._unquoted_ref(resource, name)
 
     def absent(self, fault: Fault | None, origin: Origin) -> Iterator[Fault]:
         """The fault of an absent name, at its use."""
@@ -137,6 +139,15 @@ class References:
         for fault in (*self._link_faults(run), *self._call_faults(run)):
             if fault.names[0] not in reported:
                 yield from self.when_run(resource, fault)
+
+    def _unquoted_ref(self, resource: Resource, name: str) -> Iterator[Fault]:
+        origin = resource.place_of(rf"ref\(\s*({name})\s*\)")
+        templates = resource.index.templates_in(resource.file)
+        for call in calls_in(evaluate(templates, self._templates.evaluator(execute=False))):
+            is_unknown = call.name == "ref" and link_of(call) is None
+            if is_unknown and call.certain and call.position.origin_of(name) == origin:
+                changes = [ReplaceText(origin, f"'{name}'")]
+                yield Fault(Flaw.UNQUOTED_NAME, origin, [name], changes=changes)
 
     def _link_faults(self, evaluations: Sequence[Evaluation]) -> Iterator[Fault]:
         for call in calls_in(evaluations):

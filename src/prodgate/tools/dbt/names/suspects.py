@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 from prodgate.analysis.jinja import Template
 from prodgate.model import Node
+from prodgate.tools.dbt.code.files import CodeKind
 from prodgate.tools.dbt.code.index import yaml_templates
 from prodgate.tools.dbt.code.outline import Link, Outline
 from prodgate.tools.dbt.config_keys import meant_config
@@ -55,6 +56,15 @@ class Suspects:
                 indirect.append(resource)
         direct.sort(key=self._links_only_to_known_names)
         return [*direct, *indirect]
+
+    @cached_property
+    def unquoted_refs(self) -> list[tuple[Resource, str]]:
+        found = []
+        for resource in self.names.own.all:
+            if resource.outline is not None and resource.file.kind is not CodeKind.PYTHON_MODEL:
+                names = filter(self._is_absent, resource.outline.unquoted_refs())
+                found += [(resource, name) for name in names]
+        return found
 
     @cached_property
     def in_properties(self) -> list[tuple[Resource, Template]]:
