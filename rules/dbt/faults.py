@@ -44,7 +44,7 @@ _WORDINGS = {
         minor=True,
     ),
     Flaw.MISPLACED_FOLDER: _ignored(
-        "there is no folder `{0}`, so dbt reads none of the files in `{1}`",
+        "`{0}` holds no code, and dbt does not read the files in `{1}`",
         "delete those files",
         minor=True,
     ),

@@ -32,7 +32,9 @@ def meant_config(name: str) -> str | None:
     """The config of dbt that a name is a misspelling of."""
     if name in _CONFIGS:
         return None
-    return closest(name, _CONFIGS, cutoff=_LEAST_SIMILARITY)
+    # A slip leaves one end of a name whole.
+    near = [other for other in _CONFIGS if other[:2] == name[:2] or other[-3:] == name[-3:]]
+    return closest(name, near, cutoff=_LEAST_SIMILARITY)
 
 
 def misspelt_configs(project: Node, adapter: str | None) -> Iterator[UnknownKey]:

@@ -120,9 +120,10 @@ class TargetChoice:
             why = "a variable that is out of sight may replace this"
             return Doubt(Unknown.VARIABLES, self._default_target.node.origin, why)
         name = self._default_target.node.text
-        if name in self.targets and self.has_production_twin(name):
-            why = "a production target is written exactly as this one is"
-            return Doubt(Unknown.VARIABLES, self.targets[name].origin, why)
+        target = self.targets.get(name)
+        if target and "env_var" in str(target.to_python()) and self.has_production_twin(name):
+            why = "a production target is written as this one is, and reads the same variables"
+            return Doubt(Unknown.VARIABLES, target.origin, why)
         return None
 
     @property

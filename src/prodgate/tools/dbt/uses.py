@@ -50,20 +50,20 @@ class CodeEvaluator:
         attempts: Counter[Use] = Counter()
         followed: set[tuple[int, bool]] = set()
         skipped: dict[Use, CodeFile] = {}
-        for file, uses, outline in self._index.using_files:
+        for file, uses, shape in self._index.using_files:
             will_run = self._will_run(file)
             open_uses = uses - settled
             if not will_run:
                 open_uses = frozenset(filter(self._may_read_variable, open_uses))
             if len(followed) >= _MOST_FILES_IF_SUPPLIED:
                 open_uses = frozenset(filterfalse(self._is_supplied, open_uses))
-            if not open_uses or (outline, will_run) in followed:
+            if not open_uses or (shape, will_run) in followed:
                 continue
             if all(attempts[use] >= _MOST_FILES for use in open_uses):
                 for use in open_uses:
                     skipped.setdefault(use, file)
                 continue
-            followed.add((outline, will_run))
+            followed.add((shape, will_run))
             attempts.update(open_uses)
             facts, reached = self._follow(file, will_run=will_run)
             settled |= reached

@@ -118,17 +118,18 @@ def computed_folders(project: DbtProject) -> Iterator[Computed]:
 
 
 def misplaced_folders(project: DbtProject) -> Iterator[Fault]:
-    """The configured folders that do not exist, while one of that name lies beside the models."""
-    snapshot = project.files.snapshot
+    """The configured folders without code, while one of that name beside the models has some."""
+
+    def has_code(folder: str) -> bool:
+        return any(path.endswith((".sql", ".csv")) for path in project.files.below(folder))
+
     in_use = code_folders(project)
     for models in _configured_paths(project, "model-paths").items[:1]:
         for key in _PATHS:
             for item in _configured_paths(project, key).items:
                 meant = posixpath.join(posixpath.dirname(models.text), item.text)
-                folder = join_path(project.root, meant)
-                if folder in in_use or snapshot.has_folder(join_path(project.root, item.text)):
-                    continue
-                if any(name.endswith((".sql", ".csv")) for name in snapshot.names(folder)):
+                is_unused = join_path(project.root, meant) not in in_use
+                if is_unused and has_code(meant) and not has_code(item.text):
                     yield Fault(Flaw.MISPLACED_FOLDER, item.origin, [item.text, meant], meant=meant)
 
 

@@ -28,7 +28,7 @@ _SMALL_PROJECT = 200_000
 _MOST_PROPERTIES = 1_000_000
 _DEFINING_KEYS = (" enabled:", "{enabled:", " versions:", "snapshots:", "groups:", 'name: "{{')
 
-_NO_TEMPLATES = {CodeKind.PYTHON_MODEL, CodeKind.SEED, CodeKind.LINK}
+_SQL_RESOURCES = {CodeKind.MODEL, CodeKind.SNAPSHOT, CodeKind.TEST, CodeKind.ANALYSIS}
 
 _COMMENT = re.compile(r"\{#.*?(?:#\}|\Z)", re.DOTALL)
 _BLOCK = re.compile(r"\{%[-+]?\s*(end)?(?:if|for|call|macro|test|data_test)\b")
@@ -63,11 +63,11 @@ class Use(NamedTuple):
 
 
 class UsingFile(NamedTuple):
-    """A file that may reach some uses. Files with equal outlines reach them in the same way."""
+    """A file that may reach some uses. Files of one shape reach them in the same way."""
 
     file: CodeFile
     uses: frozenset[Use]
-    outline: int
+    shape: int
 
 
 class _Macro(NamedTuple):
@@ -100,17 +100,19 @@ class CodeIndex:
         self.macros: dict[str, _Macro] = {}
         self._macros_by_path: dict[str, list[_Macro]] = {}
         self._size = 0
-        self._plain_files: set[CodeFile] = set()  # those that are sure to parse
+        self._worth_parsing: list[CodeFile] = []  # if the project is small
         for file, text in self._texts({CodeKind.MACROS}):
-            self._add_macros(file, text)
+            self._add_macros(file, self._scan_sql(file, text))
         self._callers: dict[str, list[str]] = {}
         self._setters: dict[str, set[str]] = {}
         for name, macro in self.macros.items():
             for callee in macro.outline.calls:
                 self._callers.setdefault(callee, []).append(name)
         self._macro_uses = self._uses_by_macro()
-        for file, text in self._texts(set(CodeKind) - _NO_TEMPLATES - {CodeKind.MACROS}):
-            self._add_file(file, text)
+        for file, text in self._texts(_SQL_RESOURCES):
+            self._add_sql(file, self._scan_sql(file, text))
+        for file, text in self._texts({CodeKind.PROPERTIES}):
+            self._add_properties(file, text)
         for file in self.files:
             if file.kind is CodeKind.PYTHON_MODEL:
                 self.outlines[file] = python_outline(project.files.text(file.path))
@@ -124,11 +126,7 @@ class CodeIndex:
                 del self.unread_properties[file]
         self.files_to_parse += self.property_files
         if self._size <= _SMALL_PROJECT:
-            self.files_to_parse = [
-                file
-                for file in self.files
-                if file.kind not in _NO_TEMPLATES and file not in self._plain_files
-            ]
+            self.files_to_parse += self._worth_parsing
 
     def properties(self, file: CodeFile) -> Node:
         return root_of(self.project.yaml(file.path))
@@ -211,28 +209,12 @@ class CodeIndex:
         files = [file for file in self.files if file.kind in kinds]
         contents = self.project.files.snapshot.read_all([file.path for file in files])
         for file, data in zip(files, contents, strict=True):
-            text = self._scan(file, decode_lossy(data))
+            text = decode_lossy(data)
+            if "env_var" in text and any(_secret_defaults_in(text)):
+                self._add_secret_defaults(file)
             if not is_text(data):
-                self._plain_files.discard(file)
                 self.files_to_parse.append(file)
             yield file, text
-
-    def _scan(self, file: CodeFile, text: str) -> str:
-        """Notes what needs no parsing, and gives the text with its Jinja comments blanked."""
-        if "env_var" in text and any(_secret_defaults_in(text)):
-            self._add_secret_defaults(file)
-        if file.kind is CodeKind.PROPERTIES:
-            self._size += len(text)
-            self.unread_properties[file] = text
-            if "prodgate:" in text:
-                self.files_with_suppressions.append(file)
-        else:
-            text = self._scan_sql(file, text)
-        self.reads_target_name = self.reads_target_name or _reads_target_name(text)
-        if "target.name" in text:
-            for spelling in set(_SPELLING.findall(text)):
-                self.files_by_spelling.setdefault(spelling, []).append(file)
-        return text
 
     def _add_secret_defaults(self, file: CodeFile) -> None:
         if self.project.files.snapshot.is_exposed(file.path):
@@ -242,27 +224,28 @@ class CodeIndex:
                 self.secret_defaults.append(Fault(Flaw.SECRET_DEFAULT, origin, [call["name"]]))
 
     def _scan_sql(self, file: CodeFile, text: str) -> str:
+        """Notes what needs no parsing, and gives the text with its Jinja comments blanked."""
         if self._size <= _SMALL_PROJECT and _is_plain(text):
-            self._plain_files.add(file)
             return text
+        self._worth_parsing.append(file)
         self._size += len(text)
         if "prodgate:" in text:
             _add_suppression_comments(self.project.sql(file.path))
-        if "{" not in text:
+        if "{#" not in text:
             return text
-        has_open_comment = text.rfind("{#") > text.rfind("#}")
-        text = _COMMENT.sub(lambda comment: " " * len(comment[0]), text)
-        if has_open_comment or _is_unbalanced(text):
+        if text.rfind("{#") > text.rfind("#}"):
             self.files_to_parse.append(file)
-        return text
+        return _COMMENT.sub(lambda comment: " " * len(comment[0]), text)
 
     def _add_macros(self, file: CodeFile, text: str) -> None:
+        if _is_unbalanced(text):
+            self.files_to_parse.append(file)
         for name in _MATERIALIZATION.findall(text):
             self.materializations.add(f"materialization_{name}")
         for name, start, end in _macro_spans(text):
-            body = text[start:end]
-            outline = Outline(" ".join(tags_in(body)))
-            macro = _Macro(file.path, start, end, self._uses_in(body), outline)
+            outline = Outline(" ".join(tags_in(text[start:end])))
+            self._note_target_name(file, outline.code)
+            macro = _Macro(file.path, start, end, self._uses_in(outline.code), outline)
             if name in self.macros and "endraw" not in text:
                 self._add_repetition(name, self.macros[name], macro)
             self.macros[name] = macro
@@ -279,29 +262,37 @@ class CodeIndex:
         fault = Fault(Flaw.REPEATED_NAME, second, [name, "definitions"], related=first)
         self.repeated_macros.append(fault)
 
-    def _add_file(self, file: CodeFile, text: str) -> None:
-        uses = self._uses_in(text)
+    def _add_sql(self, file: CodeFile, text: str) -> None:
         tags = tags_in(text)
-        code = Outline(" ".join(tags))
-        macros = self._macro_uses.keys() & code.calls
-        if file.kind is CodeKind.PROPERTIES:
-            macros.update(self._tests_named_in(text))
-        else:
-            self.outlines[file] = code
-        uses = uses.union(*(self._macro_uses[name] for name in macros))
-        if not uses:
-            return
-        outline = [file.path]
-        if file.kind is not CodeKind.PROPERTIES:
+        outline = self.outlines[file] = Outline(" ".join(tags))
+        if _is_unbalanced(outline.code):
+            self.files_to_parse.append(file)
+        self._note_target_name(file, outline.code)
+        macros = self._macro_uses.keys() & outline.calls
+        if uses := self._uses_in(outline.code, macros):
             words = ("{%", "var", "enabled", "dispatch", *macros)
-            outline = [tag for tag in tags if any(word in tag for word in words)]
-        self.using_files.append(UsingFile(file, uses, hash((uses, *outline))))
+            shape = [tag for tag in tags if any(word in tag for word in words)]
+            self.using_files.append(UsingFile(file, uses, hash((uses, *shape))))
 
-    def _tests_named_in(self, text: str) -> set[str]:
-        """The macros of the generic tests that a property file may apply, if they have uses."""
-        if not any(name.startswith(TEST_PREFIX) for name in self._macro_uses):
-            return set()
-        return self._macro_uses.keys() & {TEST_PREFIX + word for word in re.findall(r"\w+", text)}
+    def _add_properties(self, file: CodeFile, text: str) -> None:
+        self._size += len(text)
+        self.unread_properties[file] = text
+        if "prodgate:" in text:
+            self.files_with_suppressions.append(file)
+        outline = Outline(" ".join(tags_in(text)))
+        self._note_target_name(file, outline.code)
+        macros = self._macro_uses.keys() & outline.calls
+        if any(name.startswith(TEST_PREFIX) for name in self._macro_uses):
+            tests = {TEST_PREFIX + word for word in re.findall(r"\w+", text)}
+            macros |= self._macro_uses.keys() & tests
+        if uses := self._uses_in(text, macros):
+            self.using_files.append(UsingFile(file, uses, hash(file)))
+
+    def _note_target_name(self, file: CodeFile, code: str) -> None:
+        self.reads_target_name = self.reads_target_name or _reads_target_name(code)
+        if "target.name" in code:
+            for spelling in set(_SPELLING.findall(code)):
+                self.files_by_spelling.setdefault(spelling, []).append(file)
 
     def _uses_by_macro(self) -> dict[str, set[Use]]:
         """The uses in each macro, and in all that it calls. Macros without any are left out."""
@@ -315,8 +306,9 @@ class CodeIndex:
                 reached.setdefault(name, set()).add(use)
         return reached
 
-    def _uses_in(self, text: str) -> frozenset[Use]:
-        uses = set()
+    def _uses_in(self, text: str, macros: Iterable[str] = ()) -> frozenset[Use]:
+        """Those in a text, and in some macros that it calls."""
+        uses = {use for name in macros for use in self._macro_uses[name]}
         for call in _VAR_CALL.finditer(text):
             before = text[max(call.start() - 4, 0) : call.start()]
             if before == "env_" and _env_var_matters(call):

@@ -20,7 +20,7 @@ _SCHEMA_MACRO = "generate_schema_name_for_env"
 
 def syntax_faults(index: CodeIndex) -> Iterator[Fact]:
     project = index.project
-    for file in index.files_to_parse:
+    for file in dict.fromkeys(index.files_to_parse):
         if file.kind is CodeKind.PROPERTIES:
             yield from load_faults(project.yaml(file.path))
         else:

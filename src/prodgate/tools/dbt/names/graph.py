@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from prodgate.analysis.jinja import UNKNOWN, Call, has_jinja
@@ -39,7 +40,7 @@ class Graph:
         self._configured_keys = set(re.findall(r"\w+", str(settings.to_python())))
         self._templates = templates
         self._calls: dict[CodeFile, list[Call] | None] = {}
-        self._enabled: dict[Resource, bool | None] = {}
+        self.is_enabled = cache(self._is_enabled)
 
     def configs(self, resource: Resource, key: str) -> list[Node]:
         """Each value that a resource gets for a config, the weakest first."""
@@ -56,11 +57,6 @@ class Graph:
 
     def config(self, resource: Resource, key: str, default: Any = None) -> Node:
         return next(reversed(self.configs(resource, key)), Node(default))
-
-    def is_enabled(self, resource: Resource) -> bool | None:
-        if resource not in self._enabled:
-            self._enabled[resource] = self._is_enabled(resource)
-        return self._enabled[resource]
 
     def any_enabled(self, resources: list[Resource]) -> bool | None:
         answers = set(map(self.is_enabled, resources))
@@ -104,9 +100,8 @@ class Graph:
             parents = self.names.find(link)
             if parents and self.any_enabled(parents) is not True:
                 return self.any_enabled(parents)
-            absence = self.names.absent_link(link)
-            if absence is not None and absence.doubt is None:
-                return False
+            if self.names.doubt is None and (absence := self.names.absent_link(link)):
+                return absence.doubt is not None
         return True
 
     def _in_file(self, resource: Resource, key: str) -> list[Node]:

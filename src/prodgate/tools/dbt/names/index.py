@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 
 from prodgate.analysis.jinja import has_jinja
@@ -36,7 +36,8 @@ class Names:
                 self._projects[package.project.name] = ProjectResources(package)
                 self.resources += self._projects[package.project.name].all
         self._indexes: dict[int, NameIndex] = {}  # each keeps its names alive, and so its key
-        self._mentions: dict[str, list[Resource]] = {}
+        self.absent_macro = cache(self._absent_macro)
+        self.mentioning = cache(self._mentioning)
         self.refable: dict[str, list[Resource]] = {}
         self._sources: dict[str, dict[str, list[Resource]]] = {}
         self.by_file: dict[CodeFile, list[Resource]] = {}
@@ -65,12 +66,9 @@ class Names:
             return Doubt(Unknown.PACKAGES, origin, "the models may be kept elsewhere")
         return self.packages.doubt
 
-    def mentioning(self, word: str) -> list[Resource]:
+    def _mentioning(self, word: str) -> list[Resource]:
         """The first few resources whose text has a word."""
-        if word not in self._mentions:
-            found = (resource for resource in self.resources if word in resource.code)
-            self._mentions[word] = list(islice(found, 10))
-        return self._mentions[word]
+        return list(islice((one for one in self.resources if word in one.code), 10))
 
     def absence(
         self, noun: str, name: str, known: Collection[str], doubt: Doubt | None
@@ -177,7 +175,7 @@ class Names:
             return self._absent_package(owner)
         return self.absence("macro", name, known, self._doubt_of_files)
 
-    def absent_macro(self, noun: str, call: str, prefix: str = "") -> Fault | None:
+    def _absent_macro(self, noun: str, call: str, prefix: str = "") -> Fault | None:
         """dbt looks in every package for an operation, a generic test or a materialization."""
         owner, _, name = call.rpartition(".")
         known: Collection[str] = self._all_macros

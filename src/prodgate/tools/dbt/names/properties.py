@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from prodgate.model import Fault, Node, closest
 from prodgate.tools.dbt.facts import Flaw
@@ -21,6 +22,7 @@ _NEEDED_ARGUMENTS = {
 _SECTIONS = ("models", "seeds", "snapshots", "sources")
 # With one of these, a model and a seed of one name may write to different tables.
 _PLACING_CONFIGS = ("alias", "database", "dataset", "project", "schema", "target_schema")
+_meant_key = cache(closest)
 _DOC = re.compile(r"""\{\{-?\s*doc\(\s*["'](\w+)["']\s*\)""")
 
 
@@ -37,13 +39,13 @@ def property_faults(graph: Graph, references: References) -> Iterator[Fault]:
     yield from names.index.repeated_macros
     for file in names.index.property_files:
         root = names.index.properties(file)
-        yield from _key_faults(root, [key for key in _SECTIONS if key not in root.table], 0.8)
+        yield from _key_faults(root, tuple(key for key in _SECTIONS if key not in root.table), 0.8)
     for resource in names.own.all:
         if resource.test is not None:
             yield from _test_faults(names, resource, resource.test, references)
         elif resource.entry is not None:
             for holder in (resource.entry, *resource.entry.at("columns").items):
-                yield from _key_faults(holder, [*TESTS_KEYS, "columns"], 0.72)
+                yield from _key_faults(holder, (*TESTS_KEYS, "columns"), 0.72)
             for fault in _entry_faults(names, resource, resource.entry, references):
                 yield from references.when_parsed(resource, fault)
 
@@ -96,12 +98,12 @@ def _entry_faults(
             yield from references.absent(absence, description.origin)
 
 
-def _key_faults(table: Node, known: list[str], cutoff: float) -> Iterator[Fault]:
+def _key_faults(table: Node, known: tuple[str, ...], cutoff: float) -> Iterator[Fault]:
     """A list under a key that dbt does not know, such as `test`, and tests that are no list."""
     for key, node in table.table.items():
         if key in known and key in TESTS_KEYS and (node.table or node.text.isidentifier()):
             yield Fault(Flaw.TESTS_NOT_LISTED, node.origin, [key])
-        elif node.items and key not in known and (meant := closest(key, known, cutoff)):
+        elif node.items and key not in known and (meant := _meant_key(key, known, cutoff)):
             yield Fault(Flaw.MISSPELT_TESTS_KEY, node.origin.of_name, [key], meant=meant)
 
 
