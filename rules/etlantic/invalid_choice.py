@@ -6,7 +6,7 @@ from prodgate.model import Fix, Problem, SetValue, closest, quoted
 from prodgate.tools.etlantic.facts import AssetBinding, LoadedProfile, catalog
 
 from .._common import must_be
-from ._help import loaded_check, with_suggestion
+from ._help import loaded_check
 
 _PROVIDED = "that ETLantic or an allowlisted plugin provides"
 
@@ -21,7 +21,7 @@ def unknown_engine(loaded: LoadedProfile) -> Iterator[Problem]:
         # Another maker's plugin may provide any name, so then only a near miss is wrong.
         if match or not loaded.allowlist.has_third_party:
             help = f"use {quoted(engines, 'or')}, or allowlist the plugin that has it"
-            yield with_suggestion(must_be(node.origin, f"a choice {_PROVIDED}", help), match)
+            yield _with_suggestion(must_be(node.origin, f"a choice {_PROVIDED}", help), match)
 
 
 @loaded_check("invalid-value")
@@ -33,7 +33,7 @@ def unknown_validation_policy(loaded: LoadedProfile) -> Iterator[Problem]:
         expected = f"{quoted(catalog.POLICIES, 'or')}, or a policy that the project registers"
         help = "use `strict`, or call `register_validation_policy`"
         match = closest(node.text, catalog.POLICIES)
-        yield with_suggestion(must_be(node.origin, expected, help), match)
+        yield _with_suggestion(must_be(node.origin, expected, help), match)
 
 
 @loaded_check("invalid-value")
@@ -48,7 +48,7 @@ def unknown_secret_provider(loaded: LoadedProfile) -> Iterator[Problem]:
         if not loaded.registered.may_have("secret provider", node.text):
             help = "use `env`, or call `register_secret_provider` before the run"
             problem = must_be(node.origin, "a secret provider that is registered", help)
-            yield with_suggestion(problem, closest(node.text, catalog.ENV_PROVIDERS))
+            yield _with_suggestion(problem, closest(node.text, catalog.ENV_PROVIDERS))
 
 
 @loaded_check("invalid-value")
@@ -87,8 +87,16 @@ def _missing_separator(binding: AssetBinding, address: str) -> Problem:
 def _unknown_provider(binding: AssetBinding, match: str | None) -> Problem:
     help = f"use {quoted(catalog.PROVIDERS, 'or')}, or allowlist the plugin that has it"
     problem = must_be(binding.provider.origin, f"bound to a provider {_PROVIDED}", help)
-    problem = with_suggestion(problem, match)
+    problem = _with_suggestion(problem, match)
     if match and binding.location.text and binding.location.origin == binding.provider.origin:
         address = f"{match}://{binding.location.text}"
         return problem._replace(fix=Fix(f"write `{match}`", [SetValue(problem.at, address)]))
     return problem
+
+
+def _with_suggestion(problem: Problem, match: str | None) -> Problem:
+    """A problem that offers the right spelling of its value, if one is near."""
+    if match is None:
+        return problem
+    fix = Fix(f"write `{match}`", [SetValue(problem.at, match)])
+    return problem._replace(help=f"did you mean `{match}`?", fix=fix)

@@ -1,9 +1,10 @@
-"""Values that ETLantic refuses, although the profile's schema allows them."""
+"""Values that ETLantic refuses or misreads, although the profile's schema allows them."""
 
 from collections.abc import Iterator
 
 from prodgate.model import Fix, Problem, Profile, SetValue, check
 from prodgate.tools.etlantic.facts import (
+    AssetBinding,
     LoadedProfile,
     RunCommand,
     catalog,
@@ -66,3 +67,31 @@ def adaptive_profile_on_the_command_line(profile: Profile) -> Iterator[Problem]:
         if release and strategy.value == "adaptive":
             help = "write `explicit`, or start the pipeline from Python with a `RunRequest`"
             yield must_be(strategy.origin, "`explicit` for `etlantic run`", help, release)
+
+
+@loaded_check("invalid-value")
+def unusable_address(loaded: LoadedProfile) -> Iterator[Problem]:
+    for binding in loaded.bindings.values():
+        if binding.provider.value in catalog.FILE_PROVIDERS:
+            yield from _file_path_problems(binding)
+        elif loaded.uses and binding.writes and binding.provider.value == "local-files":
+            help = "`local-files` only reads: use `json` or `csv`"
+            yield must_be(binding.provider.origin, "a provider that can write", help)
+
+
+def _file_path_problems(binding: AssetBinding) -> Iterator[Problem]:
+    path = binding.location.text
+    origin = binding.location.origin
+    # A table with a connector's keys keeps its location. Any other is parsed as a URL.
+    is_parsed = len(binding.node.table) <= 2
+    if "://" in path:
+        help = f"`{binding.provider.text}` opens only local files: give the path alone"
+        yield must_be(origin, "a path, with no second `://`", help)
+    elif is_parsed and ("#" in path or "?" in path):
+        help = "ETLantic drops everything from that character on, and opens another file"
+        yield must_be(origin, "a path without `#` or `?`", f"take it out: {help}")
+    elif path.endswith("/"):
+        yield must_be(origin, "the path of a file, not of a folder", "add the file's name")
+    elif path.startswith(" "):
+        help = "delete the space: it would become part of a folder's name"
+        yield must_be(origin, "a path that does not start with a space", help)

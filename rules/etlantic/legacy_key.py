@@ -78,8 +78,6 @@ def _problem(name: str, effect: str, release: Release, origin: Origin, help: str
 def _keyword_fix(use: AssetUse) -> Fix | None:
     """The fix for `binding=`. A class has no such fix, as its import must change too."""
     keyword = use.name_node.origin
-    if use.declared_with != "binding=" or keyword.source is None:
-        return None
-    if keyword.source.text[keyword.name_start : keyword.name_end] != "binding":
+    if use.declared_with != "binding=" or keyword.of_name.written != "binding":
         return None
     return Fix("rename `binding` to `asset`", [ReplaceText(keyword.of_name, "asset")], safe=True)

@@ -21,17 +21,18 @@ import json
 from collections.abc import Iterator
 
 from prodgate import pins
-from prodgate.model import Fix, Level, Problem, Profile, SetValue, check, rule
+from prodgate.model import Fix, Level, Problem, Profile, SetValue, check, dotted, rule
 from prodgate.tools.etlantic.facts import (
     LoadedProfile,
     RequiredPlugin,
     RunCommand,
+    catalog,
     in_production_mode,
     releases,
 )
 
 from .._common import version_suffix
-from ._help import set_field, why_needed
+from ._help import set_field
 
 
 @rule("plugin-not-allowed", Level.ERROR, id="PMPLUG402", security=True)
@@ -71,7 +72,7 @@ def _denial(plugin: RequiredPlugin, loaded: LoadedProfile) -> Problem | None:
     entry = f'`"{plugin.name}": {json.dumps(plugin.working_pin)}`'
     listed = [allowlist.pins[key] for key in plugin.keys if key in allowlist.pins]
     if not listed:
-        reason = why_needed(plugin) + version_suffix(plugin.release)
+        reason = _why_needed(plugin) + version_suffix(plugin.release)
         return Problem(
             f"plugin `{plugin.name}` is not allowlisted, but {reason}",
             allowlist.node.origin,
@@ -92,6 +93,17 @@ def _denial(plugin: RequiredPlugin, loaded: LoadedProfile) -> Problem | None:
                 fix=Fix(f"write {entry}", [SetValue(listed[0].origin, plugin.working_pin)]),
             )
     return None
+
+
+def _why_needed(plugin: RequiredPlugin) -> str:
+    choice = plugin.selected_by
+    if choice is None:
+        return "it is installed, which is enough to stop a run"
+    if choice.text == "local":
+        return "the `local` engine or orchestrator needs it"
+    if choice.text in catalog.PROVIDERS:
+        return f"the `{choice.text}` provider needs it"
+    return f"`{dotted(choice.origin.key[-1:])}` selects it"
 
 
 def _refuses(pin: str, version: str) -> bool:

@@ -21,7 +21,13 @@ class LaxSetting(NamedTuple):
     minor: bool = True
 
 
-_INSIDE_YOUR_NETWORK = "a run may call addresses inside your network"
+_LOOPBACK = LaxSetting(
+    ("outbound", "allow_loopback"),
+    (True,),
+    "a run may call addresses inside your network",
+    "set it to `false`",
+    safe_value=False,
+)
 _LAX_SETTINGS = (
     LaxSetting(
         ("validation_policy",),
@@ -50,20 +56,8 @@ _LAX_SETTINGS = (
         "allow only `https`",
         safe_value=["https"],
     ),
-    LaxSetting(
-        ("outbound", "allow_loopback"),
-        (True,),
-        _INSIDE_YOUR_NETWORK,
-        "set it to `false`",
-        safe_value=False,
-    ),
-    LaxSetting(
-        ("outbound", "allow_link_local"),
-        (True,),
-        _INSIDE_YOUR_NETWORK,
-        "set it to `false`",
-        safe_value=False,
-    ),
+    _LOOPBACK,
+    _LOOPBACK._replace(path=("outbound", "allow_link_local")),
 )
 
 

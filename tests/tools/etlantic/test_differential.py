@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -23,6 +24,7 @@ class Orders(Pipeline):
 """
 TOKEN = {"provider": "env", "name": "shop", "key": "token"}
 HOSTS = {"allowed_hosts": ["api.example.com"]}
+ROOTS = {"approved_roots": ["data"]}
 PLACED = {"placement_targets": {"here": {"engine": "local"}}}
 
 # Changes to a working profile.
@@ -58,7 +60,28 @@ CHANGES = [
     {"concurrency": "4"},
     {"concurency": 4},
     {"timeout_seconds": -1},
+    {"timeout_seconds": "60"},
+    {"timeout_seconds": "0"},
+    {"timeout_seconds": "soon"},
     {"retry_max_attempts": 0},
+    {"retry_max_attempts": -1},
+    {"retry_max_attempts": "3"},
+    {"retry_max_attempts": "3.5"},
+    {"spark_udf_policy": "never"},
+    {"spark_streaming": "false"},
+    {"allow_trusted_sql": "true"},
+    {"allow_trusted_sql": 0},
+    {"require_plugin_probe": "false"},
+    {"tenant": 7},
+    {"resources": {"slots": 4}},
+    {"schedule": {"type": "daily"}},
+    {"execution": {"retries": "many"}},
+    {"outbound": HOSTS | {"timeout_seconds": "5", "default_deny": "false"}},
+    {"outbound": HOSTS | {"max_response_bytes": "lots"}},
+    {"outbound": HOSTS | {"default_deny": None}},
+    {"safe_io": ROOTS | {"max_read_bytes": "1000", "enable_locking": "false"}},
+    {"safe_io": ROOTS | {"enable_locking": "no"}},
+    {"safe_io": ROOTS | {"symlink_policy": "follow"}},
     {"portable_transform_policy": "sometimes"},
     {"secrets": {"sink": TOKEN}},
     {"secrets": {"unused": TOKEN}},
@@ -67,7 +90,7 @@ CHANGES = [
     {"outbound": {"default_deny": True}},
     {"outbound": {"default_deny": False}},
     {"outbound": HOSTS | {"default_deny": False}},
-    {"safe_io": {"approved_roots": ["data"]}},
+    {"safe_io": ROOTS},
     {"safe_io": {"approved_roots": ["elsewhere"]}},
     {"safe_io": {"max_read_bytes": 1000}},
     {"metadata": {"owner": "data"}},
@@ -98,3 +121,27 @@ def test_an_error_means_that_the_run_fails_and_a_fix_mends_it(scratch, change):
     if not passes(scratch):
         scratch.run("validate", "--fix", "--unsafe-fixes")
         assert not passes(scratch) or works(scratch)
+
+
+@pytest.mark.parametrize(
+    ("change", "loaded"),
+    [
+        ({"allow_trusted_sql": "false"}, "profile.allow_trusted_sql"),
+        (
+            {"outbound": HOSTS | {"allow_private": "false"}},
+            "OutboundPolicy.from_dict(profile.outbound).allow_private",
+        ),
+    ],
+)
+def test_a_safeguard_that_is_lost_is_an_error_although_the_run_works(scratch, change, loaded):
+    scratch.write(project(code=PIPELINE, files={"data/in.json": '[{"id": 1}]'}, **change)).stage()
+    assert works(scratch)
+    assert not passes(scratch)
+    code = f"""
+from etlantic.outbound import OutboundPolicy
+from etlantic.profile import load_profile
+profile = load_profile("profiles/production.json")
+assert {loaded} is True
+"""
+    python = Path(PROGRAM).with_name("python")
+    subprocess.run([python, "-c", code], cwd=scratch.root, env=BARE_ENV, check=True)

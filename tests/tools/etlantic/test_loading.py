@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tools.etlantic.projects import ABSENT, ASSETS, project
+from tests.tools.etlantic.projects import ABSENT, ASSETS, ORDERS, project
 
 TARGETS = {"here": {"engine": "local"}}
 BARE = {"source": "json", "sink": "json"}
@@ -64,6 +64,34 @@ def test_a_bad_value_is_one_error_at_its_key(scratch, fields, key):
     scratch.write(project(**fields))
     (finding,) = scratch.expect(["error invalid-value: production.json"], "--live")
     assert finding["key"] == key
+
+
+@pytest.mark.parametrize(
+    ("fields", "level"),
+    [
+        ({"timeout_seconds": "60"}, "warning"),
+        ({"timeout_seconds": "soon"}, "error"),
+        ({"retry_max_attempts": "3"}, "warning"),
+        ({"spark_udf_policy": "never"}, "warning"),
+        ({"spark_streaming": "false"}, "warning"),
+        ({"allow_trusted_sql": "true"}, "warning"),
+        ({"require_plugin_probe": "false"}, "warning"),
+        ({"execution": {"retries": "many"}}, "warning"),
+        ({"safe_io": {"approved_roots": ["."], "enable_locking": "false"}}, "warning"),
+        ({"safe_io": {"approved_roots": ["."], "max_read_bytes": "1 MB"}}, "error"),
+    ],
+)
+def test_a_value_that_etlantic_converts_or_ignores_is_a_warning(scratch, fields, level):
+    scratch.write(project(**fields)).expect([f"{level} invalid-value: production.json"], "--live")
+
+
+def test_a_converted_value_is_a_warning_in_toml_and_in_python_too(scratch):
+    entry = "[profiles.test]\nname = 'test'\ntimeout_seconds = '60'\n"
+    code = ORDERS + "DEV = Profile(name='dev', timeout_seconds='60')\n"
+    scratch.write(project(code=code, files={"etlantic.toml": entry}))
+    for name in ("test", "dev"):
+        (finding,) = scratch.findings("--profile", name, "--select", "invalid-value")
+        assert finding["level"] == "warning"
 
 
 def test_a_profile_must_be_one_object(scratch):

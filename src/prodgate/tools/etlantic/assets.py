@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from prodgate.model import Computed, Connection, Fact, Fault, Node, Reference, Unseen, some_of
 from prodgate.tools.etlantic.facts import (
     AssetBinding,
-    AssetReference,
     AssetUse,
     EtlanticFault,
     LoadedProfile,
@@ -103,8 +102,7 @@ def asset_references(loaded: LoadedProfile, *, is_deployed: bool) -> Iterator[Fa
         elif use.conditional:
             yield Computed(use.name, origin, detail=UnknownPart.CONDITIONAL_ASSET)
         else:
-            detail = AssetReference(loaded)
-            yield Reference("asset", use.name, origin, defined, stops=is_strict, detail=detail)
+            yield Reference("asset", use.name, origin, defined, stops=is_strict, detail=loaded)
 
     if computed_at and unbound and (is_strict or in_production_mode(loaded.values)):
         names = some_of(use.name for use in unbound)

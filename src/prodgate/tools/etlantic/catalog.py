@@ -33,25 +33,9 @@ ENV_PROVIDERS = ("env", "env-secrets")
 POLICIES = ("default", "strict", "permissive")
 
 # An allowlist must list each of these packages once it is installed.
-PLUGIN_PACKAGES = frozenset(
-    {
-        "etlantic-airflow",
-        "etlantic-datafusion",
-        "etlantic-duckdb",
-        "etlantic-foundry",
-        "etlantic-iceberg",
-        "etlantic-k8s",
-        "etlantic-kafka",
-        "etlantic-pandas",
-        "etlantic-polars",
-        "etlantic-prefect",
-        "etlantic-pyspark",
-        "etlantic-s3",
-        "etlantic-snowflake",
-        "etlantic-spark-connect",
-        "etlantic-sql",
-    }
-)
+PLUGIN_PACKAGES = {"etlantic-k8s", "etlantic-spark-connect"}
+for _choices in (PROVIDERS, *ENGINES.values()):
+    PLUGIN_PACKAGES.update(filter(None, _choices.values()))
 OWN_PACKAGES = PLUGIN_PACKAGES | {
     "etlantic",
     "etlantic-fastapi",

@@ -153,19 +153,13 @@ class RunCommand(NamedTuple):
     ephemeral: bool
 
 
-# The details of a `Reference` or a `Need`.
+# The details of a `Reference` or a `Need`. That of an asset is its `LoadedProfile`.
 
 
 class ProfileFileReference(NamedTuple):
     """The detail of a profile that etlantic.toml names."""
 
     is_entry: bool  # otherwise it is `default_profile`
-
-
-class AssetReference(NamedTuple):
-    """The detail of an asset that a pipeline names."""
-
-    loaded: LoadedProfile
 
 
 class TargetReference(NamedTuple):

@@ -57,7 +57,7 @@ class InvocationReader:
     ) -> None:
         self._pipelines = pipelines
         self._profiles = profiles
-        self._files = scripts.project_files
+        self._files = scripts.files
 
     def read(self, run: Run, environment: Environment) -> PipelineInvocation | None:
         """None if the run starts no pipeline."""

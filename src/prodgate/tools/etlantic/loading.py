@@ -9,6 +9,7 @@ from prodgate.tools.etlantic.facts import LegacyBindings, ProfileSyntax, Refusal
 from prodgate.tools.etlantic.raw_profile import RawProfile
 from prodgate.tools.etlantic.refusals import refused_contents
 from prodgate.tools.etlantic.releases import EtlanticVersion
+from prodgate.tools.etlantic.tolerance import is_tolerated
 
 _OLDER_NAMES = {"assets": "bindings"}
 _CASE_INSENSITIVE_KEYS = (
@@ -32,13 +33,12 @@ def load_profile(root: Node, raw: RawProfile, version: EtlanticVersion) -> tuple
     if not isinstance(root.value, dict):
         return root, list(schema_validation.check(root, profile_schema()))
     faults: list[Fact] = []
-    later_keys = _keys_of_later_versions(root, version)
     fields: dict[str, Node] = {}
     for key, node in root.table.items():
-        if key in later_keys:
+        if later_key := _later_key(key, node, version):
             # A template sets every field of the newest version, and nobody wrote those.
             if node.origin.name_end:
-                faults.append(later_keys[key])
+                faults.append(later_key)
         elif key in _CASE_INSENSITIVE_KEYS:
             fields[key] = _lower_case(node)
         else:
@@ -51,12 +51,12 @@ def load_profile(root: Node, raw: RawProfile, version: EtlanticVersion) -> tuple
         if not assets.table:
             fields["assets"] = bindings
 
+    values = Node(_with_defaults(fields, raw.syntax, version), root.origin)
     if not raw.template:
-        faults += _schema_faults(Node(fields, root.origin), raw)
+        faults += _schema_faults(Node(fields, root.origin), values, raw)
     links_refused = version.within(releases.LINKS_REFUSED)
     if raw.is_link and links_refused:
         faults.append(Fault(Refusal.SYMBOLIC_LINK, raw.origin, release=links_refused))
-    values = Node(_with_defaults(fields, raw.syntax, version), root.origin)
     faults += _unknown_placement_targets(values)
     faults += refused_contents(values, version)
     return values, faults
@@ -64,13 +64,11 @@ def load_profile(root: Node, raw: RawProfile, version: EtlanticVersion) -> tuple
 
 def stops_loading(faults: Sequence[Fact]) -> bool:
     """Whether ETLantic is certain to refuse a profile that has these faults."""
-    return any(_is_fatal(fault) for fault in faults)
-
-
-def _is_fatal(fault: Fact) -> bool:
-    match fault:
-        case Mismatch(stops=True) | Fault() | LegacyBindings(refused=True):
-            return fault.release is None or fault.release.pinned
+    for fault in faults:
+        match fault:
+            case Mismatch(stops=True) | Fault() | LegacyBindings(refused=True):
+                if fault.release is None or fault.release.pinned:
+                    return True
     return False
 
 
@@ -80,18 +78,13 @@ def _lower_case(node: Node) -> Node:
     return node._replace(value=node.text.strip().lower())
 
 
-def _keys_of_later_versions(root: Node, version: EtlanticVersion) -> dict[str, LaterKey]:
-    if not version.pinned:
-        return {}
-    known_fields = profile_schema()["properties"]
-    later = {}
-    for key, node in root.table.items():
-        since = known_fields.get(key, {}).get("x-since", version.table.oldest)
-        if since > version.minor:
-            first = f"ETLantic {version.table.name(since)}"
-            older_name = _OLDER_NAMES.get(key)
-            later[key] = LaterKey(key, node.origin.of_name, first, False, older_name)
-    return later
+def _later_key(key: str, node: Node, version: EtlanticVersion) -> LaterKey | None:
+    """The fact that the pinned version does not have a key yet."""
+    since = profile_schema()["properties"].get(key, {}).get("x-since", version.table.oldest)
+    if not version.pinned or since <= version.minor:
+        return None
+    first = f"ETLantic {version.table.name(since)}"
+    return LaterKey(key, node.origin.of_name, first, False, _OLDER_NAMES.get(key))
 
 
 def _bindings_faults(
@@ -110,11 +103,15 @@ def _bindings_faults(
         yield LegacyBindings(bindings, assets, deprecated, refused=False)
 
 
-def _schema_faults(profile: Node, raw: RawProfile) -> Iterator[Fact]:
-    for fault in schema_validation.check(profile, profile_schema()):
-        is_top_level = len(fault.origin.key) == 1
-        if isinstance(fault, UnknownKey) and is_top_level and raw.refuses_unknown_keys:
-            yield fault._replace(refused=True)
+def _schema_faults(written: Node, values: Node, raw: RawProfile) -> Iterator[Fact]:
+    for fault in schema_validation.check(written, profile_schema()):
+        # In etlantic.toml, the entry's own keys stand in front.
+        path = fault.origin.key[len(written.origin.key) :]
+        if isinstance(fault, UnknownKey):
+            is_refused = len(fault.origin.key) == 1 and raw.refuses_unknown_keys
+            yield fault._replace(refused=fault.refused or is_refused)
+        elif path and not fault.stops and path[0] != "assets":
+            yield fault._replace(tolerated=is_tolerated(values, path))
         else:
             yield fault
 

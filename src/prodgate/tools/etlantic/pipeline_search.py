@@ -6,7 +6,6 @@ A pipeline is a class, a JSON definition, or the nodes that a script builds one 
 import ast
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 from prodgate.analysis.python import Evaluator, Expr
 from prodgate.documents import Format
@@ -14,6 +13,7 @@ from prodgate.model import Fact, Node
 from prodgate.tools.etlantic import detect
 from prodgate.tools.etlantic.facts import AssetUse
 from prodgate.tools.etlantic.pipelines import (
+    AssetsInUse,
     PipelineReader,
     class_origin,
     target_of,
@@ -25,32 +25,17 @@ from prodgate.workspace import ConfigFile, is_template, is_test
 NODE_BUILDERS = ("extract_node", "load_node")
 
 
-class AssetsInUse(NamedTuple):
-    """The assets of some pipelines."""
-
-    uses: list[AssetUse]
-    faults: list[Fact]  # what kept other assets from being seen
-    scripts: set[str]  # the files that define those pipelines
-
-    @property
-    def is_complete(self) -> bool:
-        """Whether no other asset can be in use."""
-        if not self.uses or self.faults:
-            return False
-        return not any(use.name_node.unseen for use in self.uses)
-
-
 class PipelineSearch:
     """The pipelines of one project."""
 
     def __init__(self, scripts: ScriptIndex) -> None:
         self._scripts = scripts
-        self._project_files = scripts.project_files
+        self._files = scripts.files
 
     @cached_property
     def definitions(self) -> list[str]:
         """The JSON files that define a pipeline."""
-        return [path for path in self._project_files.files if self._is_definition(path)]
+        return [path for path in self._files.files if self._is_definition(path)]
 
     def targets(self) -> list[str]:
         """Each pipeline class as `file.py:Class`."""
@@ -59,10 +44,10 @@ class PipelineSearch:
     def names_no_pipeline(self, target: str) -> bool:
         """Whether the file of a `file.py:Class` target certainly has no such pipeline."""
         path, _, name = target.rpartition(":")
-        module = self._project_files.module(path)
+        module = self._files.module(path)
         if module is None:
             return False
-        found = self._project_files.code.lookup(name, module.scope)
+        found = self._files.code.lookup(name, module.scope)
         if isinstance(found, Expr) and isinstance(found.node, ast.ClassDef):
             classes = self._scripts.classes
             return not classes.is_pipeline(found) and not classes.has_unknown_base(found)
@@ -98,10 +83,9 @@ class PipelineSearch:
         self, classes: Sequence[Expr], evaluate: Evaluator, definitions: Sequence[str] = ()
     ) -> AssetsInUse:
         """The assets of some pipeline classes and JSON definitions."""
-        contents = PipelineReader(self._scripts.classes, evaluate).contents(classes)
-        assets = AssetsInUse(contents.uses, list(contents.unknowns), contents.scripts)
+        assets = PipelineReader(self._scripts.classes, evaluate).contents(classes)
         for path in definitions:
-            document = self._project_files.read(ConfigFile(path, Format.JSON))
+            document = self._files.read(ConfigFile(path, Format.JSON))
             assets.faults.extend(document.faults)
             if document.root:
                 assets.uses.extend(_assets_of_definition(document.root, in_subpipeline=False))
@@ -110,12 +94,12 @@ class PipelineSearch:
     def _target_class(self, target: str) -> tuple[Expr | None, list[Fact]]:
         """The class that a target names, and what cannot be known of it."""
         path, _, name = target.rpartition(":")
-        module = self._project_files.module(path)
+        module = self._files.module(path)
         if module is None:
             return None, list(self._scripts.faults_of(path))
-        found = self._project_files.code.lookup(name, module.scope)
+        found = self._files.code.lookup(name, module.scope)
         if not isinstance(found, Expr):
-            return None, [unknown_pipeline(name, self._project_files.origin_of(path))]
+            return None, [unknown_pipeline(name, self._files.origin_of(path))]
         if not isinstance(found.node, ast.ClassDef):
             return None, [unknown_pipeline(name, found.origin())]
         if not self._scripts.classes.is_pipeline(found):
@@ -123,14 +107,14 @@ class PipelineSearch:
         return found, []
 
     def _is_definition(self, path: str) -> bool:
-        project_files = self._project_files
+        files = self._files
         if not path.endswith(".json"):
             return False
-        if path != project_files.named and (is_test(path, project_files.root) or is_template(path)):
+        if path != files.named and (is_test(path, files.root) or is_template(path)):
             return False
-        if detect.DEFINITION_MARK not in (project_files.snapshot.peek(path) or ""):
+        if detect.DEFINITION_MARK not in (files.snapshot.peek(path) or ""):
             return False
-        root = project_files.snapshot.document(path, Format.JSON).root
+        root = files.snapshot.document(path, Format.JSON).root
         return root is None or root.at("schema").text.startswith(detect.DEFINITION_MARK)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from prodgate.analysis.python import Arguments, Evaluator, Expr
-from prodgate.model import Computed, Node, Origin, Unseen
+from prodgate.model import Computed, Fact, Node, Origin, Unseen
 from prodgate.tools.etlantic.classes import ClassHierarchy
 from prodgate.tools.etlantic.facts import AssetUse, UnknownPart
 from prodgate.tools.etlantic.scripts import returned_by
@@ -25,12 +25,19 @@ _SINKS = ("Load", "Sink", "load_node")
 Member = AssetUse | Expr | Computed
 
 
-class PipelineContents(NamedTuple):
-    """What some pipeline classes hold, with their ancestors and subpipelines."""
+class AssetsInUse(NamedTuple):
+    """The assets of some pipelines."""
 
     uses: list[AssetUse]
-    unknowns: list[Computed]
-    scripts: set[str]
+    faults: list[Fact]  # what kept other assets from being seen
+    scripts: set[str]  # the files that define those pipelines
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether no other asset can be in use."""
+        if not self.uses or self.faults:
+            return False
+        return not any(use.name_node.unseen for use in self.uses)
 
 
 def class_origin(definition: Expr) -> Origin:
@@ -54,7 +61,7 @@ class PipelineReader:
         self._classes = classes
         self._evaluate = evaluate
 
-    def contents(self, definitions: Iterable[Expr]) -> PipelineContents:
+    def contents(self, definitions: Iterable[Expr]) -> AssetsInUse:
         members: dict[Expr, list[Member]] = {}
         subpipelines = set()
         pending = list(definitions)
@@ -66,7 +73,7 @@ class PipelineReader:
             subpipelines.update(children)
             pending += children
 
-        contents = PipelineContents([], [], set())
+        contents = AssetsInUse([], [], set())
         for definition, own_members in members.items():
             for ancestor in self._classes.lineage(definition):
                 contents.scripts.add(ancestor.scope.module.path)
@@ -74,7 +81,7 @@ class PipelineReader:
                 if isinstance(member, AssetUse):
                     contents.uses.append(member._replace(in_subpipeline=definition in subpipelines))
                 elif isinstance(member, Computed):
-                    contents.unknowns.append(member)
+                    contents.faults.append(member)
         return contents
 
     def asset_use(self, kind: str, call: Expr, caller: Expr | None = None) -> AssetUse:

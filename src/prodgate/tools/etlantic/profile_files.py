@@ -30,7 +30,7 @@ class ProfileFiles:
     def __init__(
         self, project_files: ProjectFiles, run_files: RunFiles, pipeline_files: Collection[str]
     ) -> None:
-        self._project_files = project_files
+        self.project_files = project_files
         self._run_files = run_files
         self._pipeline_files = pipeline_files
         self._project_file = ConfigFile(
@@ -50,9 +50,9 @@ class ProfileFiles:
     @cached_property
     def in_folder(self) -> list[str]:
         """The files under profiles/ that are no pipelines."""
-        paths = self._project_files.files_in(detect.SETTINGS_FOLDER)
+        paths = self.project_files.files_in(detect.SETTINGS_FOLDER)
         if self._run_files.run:
-            folder = self._project_files.path(detect.SETTINGS_FOLDER)
+            folder = self.project_files.path(detect.SETTINGS_FOLDER)
             written = self._run_files.run.written_files
             paths = [*paths, *(path for path in written if posixpath.dirname(path) == folder)]
         return [path for path in paths if path not in self._pipeline_files]
@@ -82,7 +82,7 @@ class ProfileFiles:
     @property
     def default(self) -> str:
         name = self._project_settings.at("default_profile").text or "development"
-        if self._project_files.path(name) in self.in_folder:
+        if self.project_files.path(name) in self.in_folder:
             return _stem(name)
         return name
 
@@ -102,7 +102,7 @@ class ProfileFiles:
         return self.name_in(self._named_path)
 
     def has(self, path: str) -> bool:
-        return self._project_files.snapshot.has(path) or bool(self._run_files.written(path))
+        return self.project_files.snapshot.has(path) or bool(self._run_files.written(path))
 
     def name_in(self, path: str) -> str:
         """What the profile in a file is called."""
@@ -116,7 +116,7 @@ class ProfileFiles:
     def config_files(self) -> Iterator[ConfigFile]:
         if self.project:
             yield self._project_file
-        paths = set(filter(_format_of, self._project_files.below(detect.SETTINGS_FOLDER)))
+        paths = set(filter(_format_of, self.project_files.below(detect.SETTINGS_FOLDER)))
         paths.update(self._entry_paths)
         if self._named_path:
             paths.add(self._named_path)
@@ -142,12 +142,12 @@ class ProfileFiles:
             unknown = Computed(path, written.origin, essential=True, detail=detail)
             return RawProfile(None, written.origin, [unknown])
         file = _config_file(path)
-        document = self._read(file) or self._project_files.read(file)
+        document = self._read(file) or self.project_files.read(file)
         facts: list[Fact] = list(document.faults)
         if _format_of(path) is Format.YAML:
             facts.append(YamlProfile(document.origin, _stem(path)))
         origin = (document.root or document).origin
-        is_link = self._project_files.snapshot.is_link(path)
+        is_link = self.project_files.snapshot.is_link(path)
         return RawProfile(document.root, origin, facts, is_link=is_link)
 
     def from_entry(self, entry: Node, template_at: Origin) -> RawProfile:
@@ -207,17 +207,17 @@ class ProfileFiles:
     @cached_property
     def _named_path(self) -> str | None:
         """The file that the user named, if it is a profile. Any other stands for its project."""
-        path = self._project_files.named
+        path = self.project_files.named
         if not path or path.endswith(".py"):
             return None
         if path in self._pipeline_files or path == self._project_file.path:
             return None
         is_known = path in self._paths.values() or path in self._entry_paths
-        if is_known or self._project_files.files == [path]:
+        if is_known or self.project_files.files == [path]:
             return path
         if _format_of(path) is Format.JSON and self._looks_like_profile(path):
             return path
-        if _format_of(path) is Format.YAML and detect.is_profile(self._project_files.text(path)):
+        if _format_of(path) is Format.YAML and detect.is_profile(self.project_files.text(path)):
             return path
         return None
 
@@ -225,8 +225,8 @@ class ProfileFiles:
         """A file, even if the run's image leaves it out: that is a finding of its own."""
         if self._run_files.written(file.path):
             return self._run_files.read(file)
-        if self._project_files.snapshot.has(file.path):
-            return self._project_files.read(file)
+        if self.project_files.snapshot.has(file.path):
+            return self.project_files.read(file)
         return None
 
     def _root_of(self, path: str) -> Node | None:
@@ -252,7 +252,7 @@ class ProfileFiles:
         candidates = [f"profiles/{text}.json"]
         if text.endswith(".json"):
             candidates.insert(0, text)
-        for path in map(self._project_files.path, candidates):
+        for path in map(self.project_files.path, candidates):
             if self.has(path):
                 return path
         return None
@@ -263,7 +263,7 @@ class ProfileFiles:
         if name not in self.entries.table:
             winning_file = posixpath.basename(self._paths[name])
         for suffix in detect.PROFILE_SUFFIXES:
-            path = self._project_files.path(f"profiles/{name}{suffix}")
+            path = self.project_files.path(f"profiles/{name}{suffix}")
             if path not in self.in_folder or path in self._entry_paths:
                 continue
             if name not in self.entries.table and path == self._paths[name]:

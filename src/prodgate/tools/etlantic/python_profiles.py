@@ -86,7 +86,7 @@ class PythonProfiles:
             return []
         bases = {base.node for base in map(self._updated_call, calls) if base}
         # Names are read without variables, so that a project has the same profiles everywhere.
-        code = self._scripts.project_files.code
+        code = self._scripts.files.code
         evaluate = Evaluator(code, lambda _, used_at: Node(Unseen.COMPUTED, used_at))
         found = []
         for call in calls:
@@ -98,7 +98,7 @@ class PythonProfiles:
         return found
 
     def _called_name(self, call: Expr) -> str:
-        return called_name(call, self._scripts.project_files.code)
+        return called_name(call, self._scripts.files.code)
 
     def _fields(self, call: Expr, evaluate: Evaluator, depth: int = 0) -> Node | None:
         function = self._called_name(call)
@@ -120,14 +120,14 @@ class PythonProfiles:
         if self._called_name(call) != "with_updates":
             return None
         receiver = _as_last_assigned(call.part(call.node.func.value))
-        base = self._scripts.project_files.code.call_behind(receiver)
+        base = self._scripts.files.code.call_behind(receiver)
         if base is None:
             return None
         return self._through_function(base)
 
     def _through_function(self, call: Expr) -> Expr | None:
         """The call that one of the project's functions returns, or else the call itself."""
-        code = self._scripts.project_files.code
+        code = self._scripts.files.code
         results = returned_by(call, code)
         if len(results) == 1:
             return code.call_behind(results[0])
@@ -205,5 +205,5 @@ def moved_functions(scripts: ScriptIndex, version: releases.EtlanticVersion) -> 
     if release is None:
         return
     for name, call in scripts.calls_to(_MOVED_FUNCTIONS):
-        if scripts.project_files.code.callee(call) == f"etlantic.{name}":
+        if scripts.files.code.callee(call) == f"etlantic.{name}":
             yield Fault(EtlanticFault.MOVED_FUNCTION, call.function.origin(name), [name], release)

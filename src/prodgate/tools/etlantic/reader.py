@@ -8,7 +8,10 @@ from prodgate.analysis.python import Evaluator
 from prodgate.documents import Format
 from prodgate.model import (
     CannotCheck,
+    Computed,
     Fact,
+    Facts,
+    MissingPackage,
     Node,
     Origin,
     Run,
@@ -18,9 +21,10 @@ from prodgate.model import (
 )
 from prodgate.tools.etlantic import detect, releases
 from prodgate.tools.etlantic.catalog import TEMPLATES
+from prodgate.tools.etlantic.facts import UnknownPart
 from prodgate.tools.etlantic.loading import load_profile, security_mode, stops_loading
-from prodgate.tools.etlantic.pipeline_search import NODE_BUILDERS, AssetsInUse, PipelineSearch
-from prodgate.tools.etlantic.pipelines import class_origin, target_of
+from prodgate.tools.etlantic.pipeline_search import NODE_BUILDERS, PipelineSearch
+from prodgate.tools.etlantic.pipelines import AssetsInUse, class_origin, target_of
 from prodgate.tools.etlantic.profile_files import ProfileFiles
 from prodgate.tools.etlantic.python_profiles import PROFILE_MAKERS, RECORDS, PythonProfiles
 from prodgate.tools.etlantic.raw_profile import RawProfile, template_profile
@@ -117,8 +121,10 @@ class EtlanticReader(Reader):
             facts += files.project_facts()
             facts += self._unreadable_scripts
         if invocation and request.run:
-            facts += run_facts(invocation, request.run, project_files, files, facts)
+            facts += run_facts(invocation, request.run, files, facts)
             facts += self._invocations.code_facts(invocation, request)
+        if Facts(facts)(MissingPackage):
+            facts = [fact for fact in facts if not _is_undeclared_plugin(fact)]
         return resolutions[0]._replace(facts=facts)
 
     def _profile_list(self, files: ProfileFiles) -> ProfileList:
@@ -277,3 +283,8 @@ class EtlanticReader(Reader):
             if stops_loading(load_faults):
                 faults += load_faults
         return faults
+
+
+def _is_undeclared_plugin(fact: Fact) -> bool:
+    """For a run that installs packages, `missing-dependency` gives the definite answer."""
+    return isinstance(fact, Computed) and fact.detail is UnknownPart.UNDECLARED_PLUGIN

@@ -9,7 +9,7 @@ from prodgate.tools.etlantic import assets, detect, releases
 from prodgate.tools.etlantic.catalog import OLD_PYTHON_NAMES
 from prodgate.tools.etlantic.facts import AssetUse, LoadedProfile, UnknownPart, in_production_mode
 from prodgate.tools.etlantic.loading import load_profile, stops_loading
-from prodgate.tools.etlantic.pipeline_search import AssetsInUse
+from prodgate.tools.etlantic.pipelines import AssetsInUse
 from prodgate.tools.etlantic.plugins import PluginFinder, version_ranges
 from prodgate.tools.etlantic.python_profiles import moved_functions
 from prodgate.tools.etlantic.raw_profile import RawProfile
@@ -116,11 +116,11 @@ class EtlanticResolver(NamedTuple):
         return not self.from_command_line and may_seed_memory(self.scripts, self.evaluate, asset)
 
     def _file_to_edit(self, raw: RawProfile) -> str:
-        project_files = self.scripts.project_files
-        path = project_files.path(f"profiles/{raw.template}.json")
+        files = self.scripts.files
+        path = files.path(f"profiles/{raw.template}.json")
         if raw.origin.source and not raw.template:
             path = raw.origin.source.path
-        return project_files.snapshot.shown(path)
+        return files.snapshot.shown(path)
 
 
 def _settings(values: Node) -> Iterator[Setting]:

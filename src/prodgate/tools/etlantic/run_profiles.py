@@ -8,6 +8,7 @@ from prodgate.model import (
     Computed,
     Doubt,
     Fact,
+    Facts,
     Fault,
     FileOutOfReach,
     Reference,
@@ -20,7 +21,7 @@ from prodgate.tools.etlantic import catalog, detect
 from prodgate.tools.etlantic.command import workspace_folder
 from prodgate.tools.etlantic.facts import EtlanticFault, LoadedProfile, ProfileSyntax, UnknownPart
 from prodgate.tools.etlantic.profile_files import ProfileFiles
-from prodgate.workspace import ProjectFiles, RunFiles, Snapshot, ancestors
+from prodgate.workspace import RunFiles, Snapshot, ancestors
 from prodgate.workspace.dependencies import ToolPackage, missing_packages
 
 if TYPE_CHECKING:
@@ -56,14 +57,10 @@ def choose_profile(
 
 
 def run_facts(
-    invocation: "PipelineInvocation",
-    run: Run,
-    project_files: ProjectFiles,
-    files: ProfileFiles,
-    profile_facts: Sequence[Fact],
+    invocation: "PipelineInvocation", run: Run, files: ProfileFiles, profile_facts: Sequence[Fact]
 ) -> list[Fact]:
     """What a run lacks to start its pipelines under a profile."""
-    facts = list(invocation.facts)
+    snapshot, facts = files.project_files.snapshot, list(invocation.facts)
     if invocation.profile and invocation.profile.unseen:
         facts.append(Computed("profile", run.origin, detail=UnknownPart.PROFILE_OF_RUN))
     for other in invocation.other_profiles:
@@ -72,47 +69,41 @@ def run_facts(
                 Reference("profile", other.text, other.origin, files.defined or catalog.TEMPLATES)
             )
     needs: list[PackageNeed] = []
-    for loaded in profile_facts:
-        if isinstance(loaded, LoadedProfile):
-            unreached = list(_out_of_reach(loaded, invocation, run, project_files, files))
-            facts += unreached
-            # A script may make its own input.
-            if invocation.command and not unreached:
-                facts += _absent_sources(loaded, run, project_files.snapshot)
-            needs += _package_needs(loaded)
+    for loaded in Facts(profile_facts)(LoadedProfile):
+        unreached = list(_out_of_reach(loaded, invocation, run, files))
+        facts += unreached
+        # A script may make its own input.
+        if invocation.command and not unreached:
+            facts += _absent_sources(loaded, run, snapshot)
+        needs += _package_needs(loaded)
     if run.installs:
-        facts += missing_packages(project_files.snapshot, project_files.root, run, _tool(), needs)
+        facts += missing_packages(snapshot, files.project_files.root, run, _tool(), needs)
     return facts
 
 
 def _out_of_reach(
-    loaded: LoadedProfile,
-    invocation: "PipelineInvocation",
-    run: Run,
-    project_files: ProjectFiles,
-    files: ProfileFiles,
+    loaded: LoadedProfile, invocation: "PipelineInvocation", run: Run, files: ProfileFiles
 ) -> Iterator[FileOutOfReach]:
     origin = loaded.values.origin
     if loaded.template or loaded.syntax is ProfileSyntax.PYTHON or origin.source is None:
         return
-    root = project_files.root
-    shown_root = project_files.snapshot.shown(root)
-    run_files = RunFiles(project_files.snapshot, run)
+    snapshot, root = files.project_files.snapshot, files.project_files.root
+    run_files = RunFiles(snapshot, run)
     path = origin.source.path
     # A file that git ignores may still reach a run that is not complete, as by a mount.
-    is_ignored = run.complete and project_files.snapshot.has(path) and not run_files.has(path)
+    is_ignored = run.complete and snapshot.has(path) and not run_files.has(path)
     if run_files.is_left_out(path) or is_ignored:
-        yield FileOutOfReach(loaded.file, shown_root, left_out=True)
+        yield FileOutOfReach(loaded.file, snapshot.shown(root), left_out=True)
         return
     given = invocation.profile
     if given and (given.unseen or given.text.endswith(".json")):
         return
-    folder = workspace_folder(project_files.snapshot, run)
+    folder = workspace_folder(snapshot, run)
     if folder is None or folder == root:
         return
     # Only the command line looks upward, and only for etlantic.toml.
     if not (invocation.command and files.project and root in ancestors(folder)):
-        yield FileOutOfReach(loaded.file, shown_root, left_out=False)
+        yield FileOutOfReach(loaded.file, snapshot.shown(root), left_out=False)
 
 
 def _absent_sources(loaded: LoadedProfile, run: Run, snapshot: Snapshot) -> Iterator[Fault]:

@@ -22,14 +22,14 @@ _AFTER_A_USE = ("(", " (", "[", " as ")
 class ScriptIndex:
     """A project's scripts, searched on demand."""
 
-    def __init__(self, project_files: ProjectFiles) -> None:
-        self.project_files = project_files
+    def __init__(self, files: ProjectFiles) -> None:
+        self.files = files
         self._calls: dict[tuple[str, ...], list[tuple[str, Expr]]] = {}
         self._is_called: dict[str, bool] = {}
 
     @cached_property
     def classes(self) -> ClassHierarchy:
-        return ClassHierarchy(self.project_files.code)
+        return ClassHierarchy(self.files.code)
 
     @cached_property
     def pipelines(self) -> list[Expr]:
@@ -49,43 +49,39 @@ class ScriptIndex:
     def is_called(self, function_name: str) -> bool:
         """Whether any script seems to call one of the project's functions."""
         if function_name not in self._is_called:
-            used = any(self._uses(path, [function_name]) for path in self._paths)
+            used = any(self._uses(path, [function_name]) for path in self.files.scripts)
             self._is_called[function_name] = used
         return self._is_called[function_name]
 
     def unreadable(self, names: Iterable[str]) -> Iterator[Fact]:
         """The scripts that cannot be read, and may define a pipeline or use one of these names."""
         wanted = tuple(names)
-        for path in self._paths:
+        for path in self.files.scripts:
             # A file that cannot be opened has no text, and may hold anything.
-            has_text = bool(self.project_files.text(path))
+            has_text = bool(self.files.text(path))
             if not has_text or path in self._pipelines_by_script or self._uses(path, wanted):
                 yield from self.faults_of(path)
 
     def faults_of(self, path: str) -> Iterator[Fact]:
         """Why a script cannot be read. It may define production, so it never passes unread."""
-        if self.project_files.module(path):
+        if self.files.module(path):
             return
         # This loads the interpreter, which most projects never need.
         from prodgate.tools.python_code import unreadable_script
 
-        for fact in unreadable_script(self.project_files, path):
+        for fact in unreadable_script(self.files, path):
             if isinstance(fact, Computed):
                 yield fact._replace(essential=True)
             else:
                 yield fact
-
-    @property
-    def _paths(self) -> list[str]:
-        return self.project_files.scripts
 
     @cached_property
     def _pipelines_by_script(self) -> dict[str, list[Expr]]:
         """The scripts that show a sign of a pipeline, or derive from one, with their pipelines."""
         scripts_by_base: dict[str, list[str]] = {}
         pending = []
-        for path in self._paths:
-            bases = " ".join(_BASE_CLASSES.findall(self.project_files.text(path)))
+        for path in self.files.scripts:
+            bases = " ".join(_BASE_CLASSES.findall(self.files.text(path)))
             for name in set(re.findall(r"\w+", bases)):
                 scripts_by_base.setdefault(name, []).append(path)
             if "Pipeline" in bases or (bases and self._uses(path, _PIPELINE_CLASSES)):
@@ -97,7 +93,7 @@ class ScriptIndex:
             if path in found:
                 continue
             found[path] = []
-            module = self.project_files.module(path)
+            module = self.files.module(path)
             if module:
                 found[path] = self.classes.pipelines_in(module)
             for definition in found[path]:
@@ -105,19 +101,19 @@ class ScriptIndex:
         return found
 
     def _find_calls(self, names: tuple[str, ...]) -> Iterator[tuple[str, Expr]]:
-        for path in self._paths:
+        for path in self.files.scripts:
             if not self._uses(path, names):
                 continue
-            module = self.project_files.module(path)
+            module = self.files.module(path)
             if module is None:
                 continue
             for call in module.calls:
-                name = called_name(call, self.project_files.code)
+                name = called_name(call, self.files.code)
                 if name in names:
                     yield name, call
 
     def _uses(self, path: str, names: Iterable[str]) -> bool:
-        text = self.project_files.text(path)
+        text = self.files.text(path)
         return any(_has_use(text, name) for name in names)
 
 

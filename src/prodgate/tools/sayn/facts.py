@@ -1,6 +1,5 @@
 """What the SAYN reader tells its checks. Everything here is data."""
 
-from collections.abc import Collection
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -61,23 +60,6 @@ class CredentialSupply(NamedTuple):
 
 
 # Tasks.
-
-
-class TaskDefinition(NamedTuple):
-    """A task or a data test, as the project's files define it."""
-
-    name: str
-    group: str
-    properties: Node
-    origin: Origin
-    python_tags: Collection[str] = ()
-    python_credentials: Collection[str] = ()
-    script: str = ""  # the file of a Python task
-    callee: str = ""  # the class or function of that file that SAYN calls
-
-    @property
-    def kind(self) -> str:
-        return self.properties.at("type").text
 
 
 class RenderedTask(NamedTuple):

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from prodgate.analysis.python import Module, find_module, last_name
 from prodgate.model import Computed, Fact, Origin, Reference
-from prodgate.tools.sayn.facts import Referent, TaskDefinition, Unknowable
+from prodgate.tools.sayn.definition import TaskDefinition
+from prodgate.tools.sayn.facts import Referent, Unknowable
 from prodgate.workspace import ProjectFiles
 
 

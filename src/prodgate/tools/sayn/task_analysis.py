@@ -16,12 +16,12 @@ from prodgate.model import (
     Unreadable,
     Unseen,
 )
+from prodgate.tools.sayn.definition import TaskDefinition
 from prodgate.tools.sayn.facts import (
     FaultOfAnotherRun,
     Referent,
     RenderedTask,
     SaynFault,
-    TaskDefinition,
     TaskTable,
     Unknowable,
 )

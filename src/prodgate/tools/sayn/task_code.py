@@ -10,8 +10,9 @@ from prodgate.analysis.python.program import ToolCall
 from prodgate.model import Fact, Node, Reference
 from prodgate.tools.protocol import ProfileRequest
 from prodgate.tools.python_code import program_facts
+from prodgate.tools.sayn.definition import TaskDefinition
 from prodgate.tools.sayn.detect import NAME
-from prodgate.tools.sayn.facts import Referent, TaskDefinition
+from prodgate.tools.sayn.facts import Referent
 from prodgate.tools.sayn.layout import SaynLayout
 from prodgate.workspace.programs import new_program
 

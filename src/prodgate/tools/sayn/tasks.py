@@ -8,7 +8,8 @@ from prodgate import schema_validation
 from prodgate.analysis.python import Module
 from prodgate.model import Computed, Duplicate, Fact, Node, Origin, Reference
 from prodgate.tools.sayn import python_tasks
-from prodgate.tools.sayn.facts import Referent, TaskDefinition, Unknowable
+from prodgate.tools.sayn.definition import TaskDefinition
+from prodgate.tools.sayn.facts import Referent, Unknowable
 from prodgate.tools.sayn.layout import SaynLayout
 from prodgate.tools.sayn.presets import Presets
 from prodgate.tools.sayn.rendering import render_properties
