@@ -37,12 +37,10 @@ def is_text(data: bytes) -> bool:
 
 
 def _decoded(data: bytes) -> str:
-    return (
-        data.decode(errors="surrogateescape")
-        .lstrip("\ufeff")
-        .replace("\r\n", "\n")
-        .replace("\r", "\n")
-    )
+    text = data.decode(errors="surrogateescape").lstrip("\ufeff")
+    if "\r" not in text:  # Searching for one character is many times as fast as for two.
+        return text
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _decoded_script(data: bytes) -> str:

@@ -13,7 +13,7 @@ from prodgate.tools.dbt.fields import field_facts
 from prodgate.tools.dbt.job import key_file_faults, setup_faults, state_faults
 from prodgate.tools.dbt.names.configs import config_faults
 from prodgate.tools.dbt.names.graph import Graph
-from prodgate.tools.dbt.names.properties import property_faults
+from prodgate.tools.dbt.names.properties import repeated_names
 from prodgate.tools.dbt.names.references import References
 from prodgate.tools.dbt.names.suspects import Suspects
 from prodgate.tools.dbt.names.workload import Workload
@@ -121,7 +121,7 @@ class Resolver:
         references = References(self.suspects, workload, templates)
         yield from references.faults(invocation.command, project.hooks)
         yield from config_faults(references)
-        yield from property_faults(graph, references)
+        yield from repeated_names(graph)
 
     def _target_facts(self, target: Target, values: Node) -> Iterator[Fact]:
         invocation = self.invocation

@@ -1,18 +1,16 @@
-"""Checks the names and the values of the configs of models."""
+"""Checks the configs of models whose values must name something."""
 
 import re
 from collections.abc import Iterator
 
 from prodgate.model import Fault
 from prodgate.tools.dbt.adapters import ADAPTERS
-from prodgate.tools.dbt.config_keys import meant_config
 from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.names.index import Names
 from prodgate.tools.dbt.names.references import MOST_FILES, References
 
 
 def config_faults(references: References) -> Iterator[Fault]:
-    yield from _keyword_faults(references)
     suspects = references.suspects
     for key, value in sorted(suspects.config_values):
         absence = _absent_value(suspects.names, references.adapter, key, value)
@@ -28,20 +26,6 @@ def config_faults(references: References) -> Iterator[Fault]:
                 else:
                     fault = fault._replace(kind=Flaw.UNKNOWN_CONFIG_VALUE)
                     yield from references.when_run(model, fault)
-
-
-def _keyword_faults(references: References) -> Iterator[Fault]:
-    for resource, keywords in references.suspects.odd_keywords:
-        for keyword in dict.fromkeys(keywords):
-            meant = meant_config(keyword)
-            if keywords.count(keyword) > 1:
-                origin = resource.place_of(rf"(?s)\b{keyword}\s*=.*?\b({keyword})\s*=")
-                fault = Fault(Flaw.REPEATED_ARGUMENT, origin, [keyword])
-                yield from references.when_run(resource, fault)
-            elif meant is not None and meant not in keywords:
-                origin = resource.place_of(rf"(?s)config\s*\(.*?\b({keyword})\s*=")
-                fault = Fault(Flaw.MISSPELT_CONFIG, origin, [keyword], meant=meant)
-                yield from references.when_parsed(resource, fault)
 
 
 def _absent_value(names: Names, adapter: str | None, key: str, value: str) -> Fault | None:

@@ -219,6 +219,11 @@ class Names:
         return snapshot.cached("dbt docs blocks", lambda: _docs_blocks(snapshot))
 
 
+def placed(absence: Fault, origin: Origin, kind: Flaw | None = None) -> Fault:
+    """The fault of an absent name, at one of its uses."""
+    return absence._replace(kind=kind or absence.kind, origin=origin.of_word(absence.names[0]))
+
+
 def _docs_blocks(snapshot: Snapshot) -> set[str]:
     names = {"__overview__"}
     for path in snapshot.files_below(""):

@@ -13,6 +13,7 @@ from prodgate.tools.dbt.code.templates import Templates, calls_in, evaluate
 from prodgate.tools.dbt.command import Command, is_literal
 from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.names.graph import link_of
+from prodgate.tools.dbt.names.index import placed
 from prodgate.tools.dbt.names.resources import Resource
 from prodgate.tools.dbt.names.suspects import Suspects
 from prodgate.tools.dbt.names.workload import Workload
@@ -20,6 +21,12 @@ from prodgate.tools.dbt.names.workload import Workload
 # Once these files are corrected, the next ones are reported.
 MOST_FILES = 60
 _MOST_CALLERS = 3  # of one macro that may use a wrong name
+_OF_ABSENT_NAMES = (
+    Flaw.UNKNOWN_NAME,
+    Flaw.UNLISTED_PACKAGE,
+    Flaw.UNUSED_PROPERTIES,
+    Flaw.DROPPED_TEST,
+)
 
 
 class References:
@@ -51,19 +58,20 @@ class References:
             yield from self._resource_faults(resource, [template])
         for resource, name in self.suspects.unquoted_refs[:MOST_FILES]:
             yield from self._unquoted_ref(resource, name)
+        yield from self._property_faults()
 
     def absent(self, fault: Fault | None, origin: Origin) -> Iterator[Fault]:
         """The fault of an absent name, at its use."""
         if fault is None:
             return
-        name, noun = fault.names
+        noun = fault.names[1]
         doubt = fault.doubt or self._workload.doubt
         if noun == "macro" and self.adapter is not None and self.adapter not in ADAPTERS:
             if fault.meant is None:
                 return
             why = f"the {self.adapter} adapter may have it"
             doubt = doubt or Doubt(Unknown.PACKAGES, origin, why)
-        yield fault._replace(origin=origin.of_word(name), doubt=doubt)
+        yield placed(fault, origin)._replace(doubt=doubt)
 
     def link_faults(self, link: Link) -> Iterator[Fault]:
         found = self._names.find(link)
@@ -91,6 +99,22 @@ class References:
             yield _with_doubt(fault, "the command may not select this")
         else:
             yield fault._replace(is_harmless=True)
+
+    def _property_faults(self) -> Iterator[Fault]:
+        for fault, resource, needs_run in self.suspects.mistakes:
+            if fault.kind in _OF_ABSENT_NAMES:
+                fault = fault._replace(doubt=fault.doubt or self._workload.doubt)
+            if resource is None:
+                yield fault
+            elif needs_run:
+                yield from self.when_run(resource, fault)
+            else:
+                yield from self.when_parsed(resource, fault)
+        for resource in self._names.own.all:
+            for link in (resource.entry and resource.links) or ():
+                for fault in self.link_faults(link):
+                    if resource.kind != "unit_test" or fault.kind is not Flaw.DISABLED_NAME:
+                        yield from self.when_parsed(resource, fault)
 
     def _is_own(self, hook: Node) -> bool:
         """A hook of a package's models sees that package's macros."""

@@ -1,18 +1,21 @@
-"""Finds, once for all targets and from their text alone, the files that may use a wrong name."""
+"""Finds, once for all targets and from the text alone, what may use a wrong name."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache, cached_property
 
 from prodgate.analysis.jinja import Template
-from prodgate.model import Node
+from prodgate.model import Fault, Node
 from prodgate.tools.dbt.code.files import CodeKind
 from prodgate.tools.dbt.code.index import yaml_templates
 from prodgate.tools.dbt.code.outline import Link, Outline
 from prodgate.tools.dbt.config_keys import meant_config
+from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.library import built_in
 from prodgate.tools.dbt.names.graph import Graph
 from prodgate.tools.dbt.names.index import Names
+from prodgate.tools.dbt.names.properties import Mistake, property_mistakes
 from prodgate.tools.dbt.names.resources import Resource
 from prodgate.tools.dbt.project_file import HOOK_KEYS
 
@@ -102,16 +105,13 @@ class Suspects:
         return found
 
     @cached_property
-    def odd_keywords(self) -> list[tuple[Resource, list[str]]]:
-        """The keywords of each call of `config` in which one may be repeated or misspelt."""
-        found = []
+    def mistakes(self) -> list[Mistake]:
+        """Those that need no evaluation."""
+        mistakes = list(property_mistakes(self.names))
         for resource in self.names.own.all:
-            if (outline := resource.outline) is None:
-                continue
-            words = outline.keywords()
-            if len(set(words)) < len(words) or any(map(meant_config, words)):
-                found.append((resource, [keyword for keyword, _ in outline.configs or ()]))
-        return found
+            if resource.outline is not None:
+                mistakes += _keyword_mistakes(resource, resource.outline)
+        return mistakes
 
     def may_be_wrong(self, outline: Outline) -> bool:
         return self._is_odd(outline) or not outline.calls.isdisjoint(self.macros)
@@ -138,6 +138,23 @@ class Suspects:
         if not first.isidentifier() or first in _KEYWORDS or call in built_in("filters"):
             return False
         return self.names.absent_call(call) is not None
+
+
+def _keyword_mistakes(resource: Resource, outline: Outline) -> Iterator[Mistake]:
+    """The keywords of `config` that are repeated or misspelt."""
+    words = outline.keywords()
+    if len(set(words)) == len(words) and not any(map(meant_config, words)):
+        return
+    counts = Counter(keyword for keyword, _ in outline.configs or ())
+    for keyword, count in counts.items():
+        meant = meant_config(keyword)
+        if count > 1:
+            origin = resource.place_of(rf"(?s)\b{keyword}\s*=.*?\b({keyword})\s*=")
+            fault = Fault(Flaw.REPEATED_ARGUMENT, origin, [keyword])
+            yield Mistake(fault, resource, needs_run=True)
+        elif meant is not None and meant not in counts:
+            origin = resource.place_of(rf"(?s)config\s*\(.*?\b({keyword})\s*=")
+            yield Mistake(Fault(Flaw.MISSPELT_CONFIG, origin, [keyword], meant=meant), resource)
 
 
 def _hooks_of(resource: Resource) -> Iterator[Template]:
