@@ -58,6 +58,14 @@ TABLE = {
         {"profiles": TWO, "runs": [run(script=None)]},
         ["dev job production", "prod UNSELECTED production"],
     ),
+    "a command takes the default, beside something unread": (
+        {"profiles": TWO, "runs": [run(script=None)], "unseen_starter": lambda: DAG},
+        ["dev job production", "prod UNSELECTED production"],
+    ),
+    "every run misnames the profile": (
+        {"profiles": TWO, "runs": [run(selects="live")], "config": DECLARED},
+        ["dev PROJECT", "prod SETTINGS production", "live job production"],
+    ),
     "a script forgets to select": (
         {"profiles": TWO, "runs": [run()]},
         ["dev job production", "prod SETTINGS production"],

@@ -2,11 +2,12 @@
 
 import ast
 import json
-import warnings
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from prodgate.analysis.python import Module, module_of
+from prodgate.documents import Document
 from prodgate.fixes import brackets, secret_guard
 from prodgate.fixes.edits import CannotFix, Replacement
 from prodgate.fixes.text_editor import TextEditor
@@ -25,11 +26,8 @@ class _NamedValue(NamedTuple):
 class PythonEditor(TextEditor):
     """The editor of Python source, which is parsed and never run."""
 
-    def accepts(self, new_text: str, changes: Sequence[Change] = ()) -> bool:
-        before, after = self._tree, _parse(new_text)
-        if before is None or after is None:
-            return before is None
-        return _repeated_names(after) <= _repeated_names(before)
+    def _holds_changes(self, after: Document, changes: Sequence[Change]) -> bool:
+        return _repeated_names(module_of(after)) <= _repeated_names(module_of(self.document))
 
     def rename(self, at: Origin, name: str) -> list[Replacement]:
         named = self._named_value(at)
@@ -85,14 +83,15 @@ class PythonEditor(TextEditor):
         return named
 
     @cached_property
-    def _tree(self) -> ast.Module | None:
-        return _parse(self.text)
+    def _module(self) -> Module:
+        module = module_of(self.document)
+        if module is None:
+            raise CannotFix
+        return module
 
     @cached_property
     def _expressions(self) -> dict[Span, ast.expr]:
-        if self._tree is None:
-            raise CannotFix
-        nodes = [node for node in ast.walk(self._tree) if isinstance(node, ast.expr)]
+        nodes = [node for node in ast.walk(self._module.scope.node) if isinstance(node, ast.expr)]
         return {self._span(node): node for node in nodes}
 
     @cached_property
@@ -110,23 +109,9 @@ class PythonEditor(TextEditor):
                     by_span[span] = _NamedValue(name, name_span, value_span, names)
         return by_span
 
-    def _span(self, node: Any) -> Span:
-        start = self._offset(node.lineno, node.col_offset)
-        return start, self._offset(node.end_lineno, node.end_col_offset)
-
-    def _offset(self, line: int, byte_column: int) -> int:
-        start, end = self.source.line_span(line)
-        if self.text.isascii():
-            return start + byte_column
-        return start + len(self.text[start:end].encode()[:byte_column].decode(errors="ignore"))
-
-
-def _parse(text: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
+    def _span(self, node: ast.AST) -> Span:
+        origin = self._module.origin(node, ())
+        return origin.start, origin.end
 
 
 def _entries(node: ast.AST) -> Iterator[tuple[str, ast.AST, ast.expr]]:
@@ -141,9 +126,11 @@ def _entries(node: ast.AST) -> Iterator[tuple[str, ast.AST, ast.expr]]:
                 yield key.value, key, value
 
 
-def _repeated_names(tree: ast.Module) -> int:
+def _repeated_names(module: Module | None) -> int:
+    if module is None:
+        return 0
     count = 0
-    for node in ast.walk(tree):
+    for node in ast.walk(module.scope.node):
         names = [name for name, _, _ in _entries(node)]
         count += len(names) - len(set(names))
     return count

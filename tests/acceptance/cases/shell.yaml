@@ -244,7 +244,6 @@
   reference: 'GNU Make 4.3 with a stand-in that prints its arguments, variables and folder: DBT_TARGET is "prod ". dbt 1.11.17 exits with 2 at that name'
   findings:
   - error unknown-profile .github/workflows/daily.yml:12
-  - warning not-checked profiles.yml:12
 
 - id: shell-option-loop
   why: A script reads its options in a `while` loop, and the target is the second of them.

@@ -164,11 +164,20 @@ def _beside_runs(
         return _never_started(situation, whole)
     if has_one_configuration(profiles) or any(one.status.production for one in own):
         return _unreached_scripts(situation, whole, unreached, in_production)
+    return _unselected(situation, whole, unreached, in_production)
 
-    if _is_declared(situation, name) or situation.unseen_starter():
+
+def _unselected(
+    situation: Situation, whole: Choice, unreached: set[str], runs: Sequence[PipelineRun]
+) -> Decision:
+    """A production profile of a project whose production runs all take other profiles."""
+    # The runs misname it, or their scripts forget it. That is one fault, which the runs report.
+    if not any(is_known(one.profiles, one.profile or "") for one in runs):
+        return _settings_only(whole, unreached)
+    if _is_declared(situation, whole.name):
         return Decision([whole])
-    if all(one.run.script and not one.launch.selected for one in in_production):
-        # The scripts forget to select it. That is one fault, which their runs report.
+    is_forgotten = all(one.run.script and not one.launch.selected for one in runs)
+    if is_forgotten and not situation.unseen_starter():
         return _settings_only(whole, unreached)
     return Decision([whole._replace(scope=Scope.UNSELECTED)])
 
