@@ -19,11 +19,17 @@ The markers of other scanners, such as `# pragma: allowlist secret`,
 
 from collections.abc import Iterator
 
-from prodgate.model import Doubt, Level, Problem, Project, Unknown, project_rule
+from prodgate.model import Doubt, FileKind, Level, Problem, Project, Unknown, project_rule
 from prodgate.secrets import secrets_in
 from prodgate.secrets.stock_logins import is_stock_login
 
 from ._common import name_of
+
+_ADVICE = {
+    FileKind.DEPLOYMENT: "keep it in your platform's store of secrets, and only refer to it here",
+    FileKind.VARIABLES: "keep it in an env file that git ignores, or in your platform's secrets",
+    FileKind.PACKAGES: "give it to the installer in a variable, a keyring or a .netrc file",
+}
 
 
 @project_rule(
@@ -45,7 +51,7 @@ def check(project: Project) -> Iterator[Problem]:
             yield Problem(
                 f"{what} holds {kind}, in a file that {state}",
                 at=origin,
-                help=f"{project.secrets_advice}. "
+                help=f"{_ADVICE.get(file.kind, project.secrets_advice)}. "
                 "If it was ever committed, rotate it: deleting does not erase history",
                 doubt=doubt,
             )

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.projects import dlt
+from prodgate.secrets import find_secret
+from tests.projects import dlt, job, workflow
 
 
 @pytest.mark.parametrize(
@@ -46,3 +47,41 @@ def test_a_backslash_that_continues_a_line_is_no_part_of_a_password(scratch, pas
     image = f"FROM python:3.12\nCOPY . .\nRUN A=b \\\n  DB_PASSWORD={password} \\\n  dbt parse\n"
     scratch.write(dlt() | {"Dockerfile": image + 'CMD ["python", "load.py"]\n'})
     assert bool(scratch.findings("--select", "inline-secret")) == is_found
+
+
+@pytest.mark.parametrize(
+    ("table", "host", "password", "level"),
+    [
+        ("local", "localhost", "s3cr3t", "warning"),
+        ("shop", "localhost", "s3cr3t", "error"),
+        ("local", "db.example.com", "s3cr3t", "error"),
+        ("local", "localhost", "<<secret:api_key>>", "error"),
+    ],
+)
+def test_a_typed_password_for_trials_on_this_machine_is_a_warning(
+    scratch, table, host, password, level
+):
+    scratch.write(dlt(f'[sources.{table}]\nhost = "{host}"\npassword = "{password}"\n'))
+    scratch.expect([f"{level} inline-secret: password"], "--select", "inline-secret")
+
+
+def test_an_id_a_users_name_and_a_counting_key_are_no_secrets(scratch):
+    generated = "".join(filter(str.isalnum, scratch.secrets.make("api_key")))[-14:]
+    assert find_secret(("token",), f"fld{generated}") is None
+    assert find_secret(("accessKey",), "trino") is None
+    assert find_secret(("secret_access_key",), "trino") == "a secret"
+    assert find_secret(("encryption_key",), "0123456789abcdef" * 4) is None
+
+
+@pytest.mark.parametrize(
+    ("files", "advice"),
+    [
+        ({".dlt/config.toml": 'password = "<<secret:password>>"'}, ".dlt/secrets.toml"),
+        ({".env": "DB_PASSWORD=<<secret:password>>"}, "an env file that git ignores"),
+        ({"requirements.txt": "-i https://me:<<secret:password>>@example.com/"}, "the installer"),
+        (workflow(load=job(DB_PASSWORD="<<secret:password>>")), "your platform's store"),
+    ],
+)
+def test_the_advice_suits_the_file(scratch, files, advice):
+    (finding,) = scratch.write(dlt() | files).stage().findings("--select", "inline-secret")
+    assert advice in finding["help"]

@@ -43,7 +43,15 @@ from prodgate.model.names import (
     same_profile,
 )
 from prodgate.model.packages import MissingPackage, PackageNeed
-from prodgate.model.profile import ExposedFile, Facts, Profile, Project, Scope, Sensitivity
+from prodgate.model.profile import (
+    ExposedFile,
+    Facts,
+    FileKind,
+    Profile,
+    Project,
+    Scope,
+    Sensitivity,
+)
 from prodgate.model.report import (
     CannotCheck,
     Checked,
@@ -116,6 +124,7 @@ __all__ = [
     "Facts",
     "FailOn",
     "Fault",
+    "FileKind",
     "FileOutOfReach",
     "Finding",
     "Fix",

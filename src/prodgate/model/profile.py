@@ -1,7 +1,7 @@
 """What rules are given: a resolved profile, or the project around it."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from typing import Any, NamedTuple, TypeVar
 
 from prodgate.model.doubt import Doubt
@@ -113,6 +113,15 @@ class Sensitivity(Enum):
     UNKNOWN = "unknown"
 
 
+class FileKind(StrEnum):
+    """What reads a file, and so how it can refer to a secret that is kept elsewhere."""
+
+    OF_TOOL = "of-tool"  # the tool's settings, or pipeline code
+    DEPLOYMENT = "deployment"
+    VARIABLES = "variables"
+    PACKAGES = "packages"
+
+
 class ExposedFile(NamedTuple):
     """A file of the project that git tracks, or that `git add -A` would."""
 
@@ -123,6 +132,7 @@ class ExposedFile(NamedTuple):
     template: bool
     for_secrets: bool
     beside_gitignore: bool = False  # whether its own folder has a .gitignore
+    kind: FileKind = FileKind.OF_TOOL
 
 
 class Project(NamedTuple):

@@ -52,6 +52,8 @@ _NOT_A_VALUE = (
     r"|text|string!?|str|int|bool|(?:n?var)?char(?:\(\d+\))?|sensitive|pii"
     r"|header|query|cookie|\d{4}-\d\d-\d\d(?:[T ][\d:.+Z-]+)?|0x[0-9a-f]{40}"
     r"|user|pass|pwd|pw|\d+ ?(?:ms|[smhd]|days?)|[\^~=<>!]*\d+(?:\.[\d*]+)+|[\W_]*"
+    r"|(?-i:(?:fld|tbl|viw)[A-Za-z0-9]{14})"  # Airtable's ids
+    r"|(?:0123456789abcdef)+"
 )
 # A command that needs its variables to be set, and connects to nothing with them.
 _OFFLINE_COMMAND = r"(?:RUN )?(?:\w+=\S* )+dbt (?:parse|deps|clean|ls|list)\b[^;&|\n]*"

@@ -171,7 +171,8 @@ def _strength_of_credential(names: list[str], kind: str, last: str) -> KeyStreng
     """For a key that ends like `api_key` or `client_secret`."""
     if "public" in names or "page" in names:
         return KeyStrength.HINT
-    if last == "key" and kind in _ENTITIES:
+    # An access key on its own is the user's half of a login.
+    if last == "key" and (kind in _ENTITIES or (kind == "access" and "secret" not in names)):
         return KeyStrength.TOKEN
     return KeyStrength.PASSWORD
 

@@ -2,11 +2,12 @@
 
 import re
 
-from prodgate.model import Node
+from prodgate.model import Node, is_development_name
 from prodgate.secrets.known import secrets_of
+from prodgate.secrets.randomness import looks_random
 
 # What the documentation of popular images tells everyone to use.
-_STOCK_PASSWORDS = ("admin", "airflow", "minioadmin", "mysql", "postgres", "root")
+_STOCK_PASSWORDS = ("admin", "airflow", "minio123", "minioadmin", "mysql", "postgres", "root")
 _THIS_MACHINE = r"localhost|127\.0\.0\.1|host\.docker\.internal"
 _OTHER_MACHINE = (
     r"(?i)(?:host|server|account)\w*\W{1,6}[\w-]+\.(?!getenv|environ)[\w-]|(?:://|@)[\w-]+\.[\w-]"
@@ -16,7 +17,7 @@ _CHARACTERS_AROUND = 300
 
 
 def is_stock_login(node: Node) -> bool:
-    """Whether a password is a well-known one, or is the user's name for a server on this machine.
+    """Whether a password is a well-known one, or was typed for trials on this machine.
 
     It is never true beside the name of another machine.
     """
@@ -29,8 +30,10 @@ def is_stock_login(node: Node) -> bool:
     around, local_hosts = re.subn(_THIS_MACHINE, "local", around)
     if re.search(_OTHER_MACHINE, around):
         return False
+    is_for_development = is_development_name(" ".join([origin.path, *map(str, origin.key)]))
     for password in passwords:
         is_user = re.search(rf"(?i:user|username)\W{{1,6}}{re.escape(password)}\b", around)
-        if password not in _STOCK_PASSWORDS and not (local_hosts and is_user):
+        is_for_trials = is_user or (is_for_development and not looks_random(password))
+        if password not in _STOCK_PASSWORDS and not (local_hosts and is_for_trials):
             return False
     return True

@@ -10,8 +10,25 @@ from prodgate.deployments.registry import is_only_a_name
 from prodgate.documents import DOCSTRING, Document, Format, entries
 from prodgate.engine.checks.sensitivity import SensitivityLookup
 from prodgate.engine.projects.loading import LoadedProject
-from prodgate.model import ExposedFile, Node, Origin, Profile, Sensitivity, Setting, Source
-from prodgate.workspace import ConfigFile, RunFiles, Snapshot, is_template, settings_format
+from prodgate.model import (
+    ExposedFile,
+    FileKind,
+    Node,
+    Origin,
+    Profile,
+    Sensitivity,
+    Setting,
+    Source,
+)
+from prodgate.workspace import (
+    ConfigFile,
+    RunFiles,
+    Snapshot,
+    dependency_format,
+    is_dotenv,
+    is_template,
+    settings_format,
+)
 
 _LINE = re.compile(r"\S.*")
 
@@ -57,9 +74,20 @@ def exposed_files(
                 template=is_template(path),
                 for_secrets=_is_secrets_file(project, path),
                 beside_gitignore=".gitignore" in snapshot.names(posixpath.dirname(path)),
+                kind=_kind_of(path, deployment_files),
             )
         )
     return files
+
+
+def _kind_of(path: str, deployment_files: Collection[str]) -> FileKind:
+    if is_dotenv(path):
+        return FileKind.VARIABLES
+    if dependency_format(path):
+        return FileKind.PACKAGES
+    if path in deployment_files:
+        return FileKind.DEPLOYMENT
+    return FileKind.OF_TOOL
 
 
 def _is_secrets_file(project: LoadedProject, path: str) -> bool:
