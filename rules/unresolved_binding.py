@@ -54,4 +54,5 @@ def missing_scripts(facts: Facts) -> Iterator[Problem]:
             help="correct the name or the working folder, or add the file to git or to the image",
             minor=script.may_fail,
             subject=script.name,
+            doubt=script.doubt,
         )

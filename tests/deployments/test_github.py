@@ -150,6 +150,9 @@ def test_a_default_input_is_used_but_decides_no_branch(scratch):
         ("on: [push, pull_request]", "if: github.ref_name == 'main'", True),
         ("on: [push, pull_request]", "if: vars.ENABLED", False),
         ("on: push", "environment: dev", False),
+        ("on: push", "environment: ci", False),
+        ("on: {schedule: [{cron: '0 1 * * *'}]}", "environment: ci", True),
+        ("on: {schedule: [{cron: '0 1 * * *'}]}", "environment: dev", False),
         ("on: push", "environment: {name: production}", True),
     ],
 )

@@ -96,6 +96,15 @@ def test_a_folder_of_settings_among_the_tests_needs_no_pipeline(scratch, folder,
     assert bool(scratch.findings()) != is_sample
 
 
+@pytest.mark.parametrize(("secrets", "level"), [((), "warning"), ((CREDENTIALS,), "error")])
+def test_a_developers_missing_script_fails_only_if_it_is_set_up_for_a_pipeline(
+    scratch, secrets, level
+):
+    trial = workflow("pull_request", "preview", serve=job(*secrets, run="python server.py"))
+    scratch.write(UNDECLARED | workflow(load=HEALTHY) | trial).stage()
+    scratch.expect([f"{level} unresolved-binding: server.py"])
+
+
 def test_a_renamed_script_is_one_error(scratch):
     scratch.write(UNDECLARED | workflow(load=job(CREDENTIALS, TOKEN, run="python old.py"))).stage()
     scratch.expect(["error unresolved-binding: old.py", "warning not-checked: load.py"])

@@ -31,11 +31,13 @@ from prodgate.engine.projects.plan import ProjectTask
 from prodgate.engine.projects.shared_files import SharedFiles
 from prodgate.model import (
     Computed,
+    Doubt,
     Facts,
     MissingScript,
     Profile,
     Project,
     Suppression,
+    Unknown,
     Unreadable,
 )
 
@@ -112,10 +114,14 @@ def _rule_folders(task: ProjectTask) -> list[str]:
 
 
 def _missing_scripts(task: ProjectTask) -> Iterator[MissingScript]:
-    if task.script_run is None:
-        for run in task.runs.candidates(task.root):
-            if run.missing_script:
-                yield MissingScript(run.missing_script, run.origin, run.may_fail)
+    prefixes = task.root.tool.variable_prefixes
+    for run in task.runs.candidates(task.root):
+        if run.missing_script and task.script_run is None:
+            doubt = None
+            if not run.production and not any(name.startswith(prefixes) for name in run.variables):
+                why = "this job is not production's, and may have nothing to do with a pipeline"
+                doubt = Doubt(Unknown.REACH, run.origin, why)
+            yield MissingScript(run.missing_script, run.origin, run.may_fail, doubt)
 
 
 def _unsearched_files(

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from prodgate.model.doubt import Doubt
 from prodgate.model.values import Origin
 
 
@@ -32,6 +33,7 @@ class MissingScript(NamedTuple):
     name: str
     origin: Origin
     may_fail: bool  # whether the job carries on after that command
+    doubt: Doubt | None  # why it may have nothing to do with a pipeline
 
 
 class ConfigWithoutProject(NamedTuple):

@@ -118,7 +118,10 @@ class _Workflow:
             for context in self._contexts(jobs, node, outer):
                 environment = node.at("environment")
                 environment_name = context.expand(environment.get("name") or environment).value
-                names = (file_name, name, environment_name)
+                names = [file_name, name]
+                # For a scheduled job, an environment `ci` only says where it runs.
+                if environment_name.lower() != "ci" or not workflow.get("on", "schedule"):
+                    names.append(environment_name)
                 job = caller or JobName(f"{path}:{name}", is_development=False)
                 if any(is_development_name(each) for each in names):
                     job = JobName(job.text, is_development=True)

@@ -37,7 +37,7 @@ class Situation(NamedTuple):
     runs: Sequence[StartedRun] = ()
     scripts: Collection[str] = ()  # those that define a pipeline
     samples: Collection[str] = ()  # those of them in a folder of lessons, or a hidden one
-    is_sample: bool = False  # whether the project's root is such a folder
+    is_sample: bool = False  # whether the project lies among tests or documentation
     has_broken_run: bool = False  # whether a production job names a script that is gone
     unseen_starter: Callable[[], Doubt | None] = lambda: None  # what else may start a pipeline
     has_own_config: bool = False  # whether the configuration lies in the project's root

@@ -10,7 +10,7 @@ from prodgate.engine.projects.runs import launch_run
 from prodgate.model import Doubt, Unknown, words
 from prodgate.workspace import View, is_within
 
-_SAMPLE_FOLDERS = ("docs", "test", "tests")  # only by their whole names: `ab_tests` is real
+_SAMPLE_FOLDERS = frozenset({"docs", "test", "tests"})  # whole names: `ab_tests` is real
 _SAMPLE_WORDS = frozenset({"example", "lesson", "sample", "tutorial"})
 
 
@@ -35,8 +35,8 @@ def situation_of(task: ProjectTask, project: LoadedProject) -> Situation:
     return situation._replace(
         runs=task.runs.started_runs(project),
         scripts=scripts,
-        samples={path for path in scripts if _is_sample(task, project, posixpath.dirname(path))},
-        is_sample=bool(root.tool.script_marker) and _is_sample(task, project, root.folder),
+        samples={path for path in scripts if _is_sample(task, project, path)},
+        is_sample=not _SAMPLE_FOLDERS.isdisjoint(_unnamed_folders(task, project, root.folder)),
         has_broken_run=bool(root.tool.script_marker) and any(run.production for run in broken),
         unseen_starter=partial(_unseen_starter, task, project),
     )
@@ -51,13 +51,17 @@ def asked_profiles(task: ProjectTask, project: LoadedProject) -> list[str]:
     return []
 
 
-def _is_sample(task: ProjectTask, project: LoadedProject, folder: str) -> bool:
-    """A folder that the user named, or gave a configuration, is no sample whatever its name."""
+def _unnamed_folders(task: ProjectTask, project: LoadedProject, folder: str) -> list[str]:
+    """The names in a folder's path, below what the user named or gave a configuration."""
     if project.root.named or project.root.targets:
-        return False
+        return []
     starts = [project.config.folder, *task.repository.searched]
     start = max((one for one in starts if is_within(folder, one)), key=len, default=folder)
-    for name in folder[len(start) :].split("/"):
+    return folder[len(start) :].split("/")
+
+
+def _is_sample(task: ProjectTask, project: LoadedProject, script: str) -> bool:
+    for name in _unnamed_folders(task, project, posixpath.dirname(script)):
         if name in _SAMPLE_FOLDERS or (name.startswith(".") and name != ".github"):
             return True
         if {word.removesuffix("s") for word in words(name)} & _SAMPLE_WORDS:
