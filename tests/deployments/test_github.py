@@ -470,7 +470,7 @@ def test_github_offers_only_some_contexts_in_each_place(scratch, top, job, step,
     steps = f"- run: dbt build\n  {step}"
     files = workflow(steps, top=f"on: push\n{top}")
     files[WORKFLOW] += f"  other:\n    {job}\n    steps: []\n"
-    assert [fact.name for fact in only_run(scratch, files).facts] == expected
+    assert [fact.names[0] for fact in only_run(scratch, files).facts] == expected
 
 
 @pytest.mark.parametrize(
