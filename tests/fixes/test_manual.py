@@ -17,7 +17,7 @@ def project(scratch):
 
 
 def test_the_report_is_real(project):
-    assert blocks("docs/commands.md", "text") == [project.run("validate").stdout]
+    assert blocks("docs/reports.md", "text") == [project.run("validate").stdout]
 
 
 def test_the_diff_is_real(project):

@@ -11,6 +11,7 @@ from tests.manual import blocks, page
 from tests.projects import CREDENTIALS, DECLARED, TOKEN, UNDECLARED, etlantic, job, within, workflow
 
 CI, CONFIGURATION = "docs/ci.md", "docs/configuration.md"
+SUPPRESSIONS = "docs/suppressions.md"
 
 
 def block(name, language, word):
@@ -18,7 +19,7 @@ def block(name, language, word):
     return found
 
 
-@pytest.mark.parametrize("text", blocks(CONFIGURATION, "toml"))
+@pytest.mark.parametrize("text", blocks(CONFIGURATION, "toml") + blocks(SUPPRESSIONS, "toml"))
 def test_each_configuration_is_accepted(scratch, text):
     named = workflow(load=job()) | {"deploy/production.env": "", "policy/team.schema.json": "{}"}
     assert scratch.write(UNDECLARED | named | {"prodgate.toml": text}).run("validate").status != 2
@@ -33,7 +34,7 @@ def test_every_key_and_input_is_described():
     )
     described = {
         word
-        for key in re.findall(r"(?m)^\| `([\w.-]+)` \|", page(CONFIGURATION))
+        for key in re.findall(r"(?m)^\| `([\w.-]+)` \|", page(CONFIGURATION) + page(SUPPRESSIONS))
         for word in key.split(".")
     }
     assert {key for table in tables for key in table} <= described
@@ -41,7 +42,7 @@ def test_every_key_and_input_is_described():
 
 
 def test_the_comments_suppress_real_findings(scratch):
-    first, second = block(CONFIGURATION, "text", "ignore").split("\n\n")
+    first, second = block(SUPPRESSIONS, "text", "ignore").split("\n\n")
     secrets = {".dlt/secrets.toml": f"[destination.postgres.credentials]\n{second}"}
     scratch.write(UNDECLARED | secrets | {".dlt/config.toml": f"[runtime]\n{first}"})
     options = ("--ignore", "missing-value")
@@ -52,7 +53,10 @@ def test_the_comments_suppress_real_findings(scratch):
 def test_the_team_schema_limits_workers(scratch):
     scratch.write(
         DECLARED
-        | {"a.json": block(CONFIGURATION, "json", "workers"), "a.toml": 'schemas = ["a.json"]'}
+        | {
+            "a.json": block("docs/team-schemas.md", "json", "workers"),
+            "a.toml": 'schemas = ["a.json"]',
+        }
     )
     (finding,) = scratch.findings(
         "--config", "a.toml", "--select", "team-policy", env={"LOAD__WORKERS": "33"}
@@ -62,7 +66,7 @@ def test_the_team_schema_limits_workers(scratch):
 
 def test_the_baseline_commands_accept_a_known_finding(scratch, programs):
     scratch.write(etlantic(plugin_allowlist={})).stage()
-    process = bash(block(CONFIGURATION, "sh", "--baseline"), scratch.root, programs)
+    process = bash(block(SUPPRESSIONS, "sh", "--baseline"), scratch.root, programs)
     assert (process.returncode, "1 in the baseline" in process.stdout) == (0, True)
 
 
