@@ -17,7 +17,7 @@ from prodgate.tools.dbt.names.workload import Workload
 from tests.scratch import Scratch
 from tests.tools.dbt.differential import NO_TELEMETRY, main
 from tests.tools.dbt.projects import workflow
-from tests.tools.dbt.random_names import Generator
+from tests.tools.dbt.random_names import MISTAKE_COUNT, Generator
 
 WORKFLOW = ".github/workflows/daily.yml"
 
@@ -126,11 +126,14 @@ def run(python, seeds, top):
     lines = []
     dbt = RealDbt(python, top)
     with dbt.process:
-        for seed in seeds:
+        for position, seed in enumerate(seeds):
             project = Generator(seed).project()
             scratch = Scratch(top / str(seed)).write(project.files)
             results = list(compare_selections(dbt, scratch, project.selections))
-            for outcome, is_right, detail in (*results, *compare_names(dbt, scratch, project)):
+            # Building is slow, and the mistakes repeat, so each is tried in only two projects.
+            if position < 2 * MISTAKE_COUNT:
+                results += compare_names(dbt, scratch, project)
+            for outcome, is_right, detail in results:
                 if not is_right:
                     lines.append(f"seed {seed}: {outcome}? {detail}")
                     outcome = "disagree"

@@ -57,12 +57,25 @@ ADDITIONS = [
     model_with("{{ config(materialized='tabel') }}"),
     model_with("{{ config(materialized='incremental', incremental_strategy='apend') }}"),
     model_with("{{ config(materialized='incremental', incremental_strategy='append') }}"),
+    model_with("{{ config(materialized='incremental', incremental_strategy='delete_insert') }}"),
     model_with("{{ config(materialized='table', incremental_strategy='apend') }}"),
     model_with("{{ config(group='acounts') }}"),
     {"models/extra.py": "def model(dbt, session):\n    return dbt.ref('countrys')\n"},
     {"models/a/twin.sql": "select 1", "models/b/twin.sql": "select 2"},
     {"models/a/twin.sql": "{{ config(enabled=false) }}", "models/b/twin.sql": "select 2"},
     {"models/twin.sql": "select 1", "seeds/twin.csv": "id\n1\n"},
+    {"models/twin.sql": "{{ config(schema='a') }} select 1", "seeds/twin.csv": "id\n1\n"},
+    model_with("-- {{ ref(countries) }}"),
+    model_with("-- {{ ref(countries) if false else 1 }}"),
+    model_with("-- {{ ref('seeds/countries') }}"),
+    model_with("{% if is_incremetal() %}{% endif %}"),
+    {"macros/again.sql": "{% macro cents(x) %}{% endmacro %}"},
+    {"tests/generic/again.sql": "{% macro cents(x) %}{% endmacro %}"},
+    entry_with("{name: extra, config: {post_hook: 'select {{ cent(1) }}'}}"),
+    entry_with("{name: extra, columns: [{name: id, tests: unique}]}"),
+    entry_with("{name: extra, columns: [{name: id, tests: [not null]}]}"),
+    entry_with("{name: extra, tests: [odd]}")
+    | {"macros/odd.sql": "{% test odd(model) %}select {{ cent(1) }}{% endtest %}"},
     {"tests/extra.sql": "select 1 where false -- {{ ref('countrys') }}"},
     {"analyses/extra.sql": "-- {{ ref('countrys') }}"},
     {"macros/unused.sql": "{% macro unused() %}{{ ref('gone') }}{{ gone() }}{% endmacro %}"},
@@ -97,6 +110,7 @@ COMMANDS = [
     *("run-operation from_countries", "run-operation shop.from_countries", "run-operation"),
     *("run-operation cents --args x=1", "compile -s state:new --state before", "run --defer"),
 ]
+MISTAKE_COUNT = len(ADDITIONS) + len(COMMANDS)
 
 
 class Project(NamedTuple):
@@ -256,7 +270,7 @@ class Generator:
             if self.chance(0.3):
                 selections[-1] += ["--exclude", *self.words_of_option()]
         # The seeds take each mistake in turn.
-        turn = self.seed % (len(ADDITIONS) + len(COMMANDS))
+        turn = self.seed % MISTAKE_COUNT
         if turn < len(ADDITIONS):
             return Project(self.files, selections, ADDITIONS[turn], "build")
         return Project(self.files, selections, {}, COMMANDS[turn - len(ADDITIONS)])

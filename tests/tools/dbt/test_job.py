@@ -74,6 +74,9 @@ def test_a_state_may_come_from_an_earlier_command(scratch, script):
         ("dbt seed\ndbt run\ndbt deps", {}, True),
         ("dbt run", {".gitignore": "dbt_packages/\n"}, True),
         ("dbt debug", {}, False),
+        ("dbt parse\ndbt deps\ndbt run", {}, True),
+        ("dbt parse || true\ndbt deps\ndbt run", {}, False),
+        ("dbt deps\ndbt run", {"packages.yml": "packages: [{local: ../shared}]"}, True),
         ("dbt deps\ndbt clean\ndbt run", {}, True),
         ("dbt clean\ndbt deps\ndbt run", {}, False),
         ("dbt run", {"dbt_packages/dbt_utils/dbt_project.yml": "name: dbt_utils"}, False),
@@ -94,6 +97,11 @@ def test_packages_must_be_installed_first(scratch, script, files, is_missing):
         ("python:3.12-slim", "RUN apt-get install -y git\nCOPY . .\nRUN dbt deps", []),
         ("python:3.12", "COPY packages.yml dbt_project.yml ./\nRUN dbt deps\nCOPY . .", []),
         ("python:3.12", "RUN dbt deps\nCOPY . .", ["error ignored-setting"]),
+        (
+            "python:3.12",
+            "COPY dbt_project.yml .\nRUN dbt deps\nCOPY . .",
+            ["error missing-dependency"],
+        ),
         ("python:3.12", "COPY . .", ["error missing-dependency"]),
         ("python:3.12 AS a", "COPY . .\nRUN dbt deps\nFROM a", []),
     ],
@@ -153,6 +161,20 @@ def test_twin_targets_differ_once_the_code_reads_their_names(scratch):
     twins = profiles("dev", dev=DUCKDB, prod=DUCKDB)
     scratch.write(dbt(sql="{{ target.name }}") | {"profiles.yml": twins} | workflow("dbt run"))
     assert "error ignored-setting" in levels(scratch)
+
+
+def test_twin_targets_that_variables_fill_may_both_be_production(scratch):
+    target = "type: duckdb\npath: \"{{ env_var('FILE') }}\""
+    scratch.write(dbt(sql="{{ target.name }}") | workflow("dbt run", "FILE: shop.duckdb"))
+    scratch.write({"profiles.yml": profiles("dev", dev=target, prod=target)})
+    assert levels(scratch) == ["warning ignored-setting", "warning not-checked"]
+
+
+@pytest.mark.parametrize(("option", "is_hidden"), [("", True), ("--profiles-dir ~/.dbt", False)])
+def test_the_working_folder_hides_the_profiles_that_a_job_writes(scratch, option, is_hidden):
+    script = f"cat > ~/.dbt/profiles.yml <<END\n{profiles()}END\ndbt run {option}"
+    scratch.write(dbt() | workflow(script))
+    assert levels(scratch) == ["warning ignored-setting"] * is_hidden
 
 
 @pytest.mark.parametrize(("second", "level"), [("warehouse", "warning"), ("other", "error")])

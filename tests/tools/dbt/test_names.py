@@ -24,7 +24,12 @@ VERSIONS = {
     "models/prices.sql": "select 2",
     "models/prices.yml": "models: [{name: prices, versions: [{v: 1}, {v: 2}]}]",
 }
+MACRO = "{% macro a() %}{% endmacro %}"
 ERROR, WARNING = "error unresolved-binding", "warning unresolved-binding"
+
+
+def listed(package, version):
+    return {"packages.yml": f"packages: [{{package: a/{package}, version: {version}}}]"}
 
 
 def levels(scratch, *options):
@@ -82,6 +87,12 @@ def levels(scratch, *options):
         ("{{ a() }}", {"macros/a.sql": "{% macro a() %}{{ ref('gone') }}{% endmacro %}"}, ERROR),
         ("", {"macros/a.sql": "{% macro a() %}{{ ref('gone') }}{% endmacro %}"}, None),
         ("", {"models/a.py": "def model(dbt, s):\n    return dbt.ref('order')"}, ERROR),
+        ("", {"models/a.py": "def model(dbt, s):\n    '''Try dbt.ref('name').'''"}, None),
+        (
+            "{{ config(materialized='incremental', incremental_strategy='delete_insert') }}",
+            {},
+            None,
+        ),
         ("", {"tests/a.sql": "{{ ref('order') }}"}, "warning ignored-setting"),
         ("", {"models/deep/orders.sql": "select 2"}, "error duplicate-key"),
         ("{{ config(materialized='tabel') }}", {}, "error invalid-value"),
@@ -102,6 +113,23 @@ def levels(scratch, *options):
         ),
         ("{{ config(meta=dict(alias='a'), alias='b') }}", {}, None),
         ("{{ config(group='accounts') }}", {}, ERROR),
+        ("{{ config(materialised='table') }}", {}, "warning unknown-key"),
+        ("{{ config(materialised='a', materialized='table') }}", {}, None),
+        ("{{ ref('staging/orders') }}", {}, ERROR),
+        ("{{ ref(orders) }}", {}, ERROR),
+        ("{% set a = 'orders' %}{{ ref(a) }} {{ ref(b) if false else 'ref(c)' }}", {}, None),
+        ("{{ source('receipts') }}", SOURCES, ERROR),
+        ("", {"seeds/orders.csv": "id"}, "error duplicate-key"),
+        ("{{ config(schema='marts') }}", {"seeds/sales.csv": "id"}, None),
+        ("", {"macros/a.sql": MACRO, "macros/b.sql": MACRO}, "error duplicate-key"),
+        ("", {"macros/a.sql": MACRO, "tests/generic/b.sql": MACRO}, None),
+        ("{{ dbt_utils.star(this) }}", listed("dbt_date", "0.14.0"), "error missing-dependency"),
+        ("{{ dbt_utils.star(this) }}", listed("dbt_date", "['>=0.6.0', '<0.10.0']"), None),
+        (
+            "{{ dbt_utils.star(this) }}",
+            UTILS | {"dbt_packages/dbt_utils/dbt_project.yml": "name: dbt_utils"},
+            None,
+        ),
     ],
 )
 def test_a_name_in_code_must_be_defined(scratch, sql, files, expected):
@@ -122,6 +150,13 @@ def test_a_name_in_code_must_be_defined(scratch, sql, files, expected):
         ("tests: [{unique: null}]", {}, "error invalid-value"),
         ("tests: [{accepted_values: {column_name: a, value: [1]}}]", {}, "error missing-value"),
         ("tests: [{relationships: {to: ref('gone'), field: id}}]", {}, "warning ignored-setting"),
+        ("tests: [unique]", {}, "error missing-value"),
+        ("tests: unique", {}, "error invalid-value"),
+        ("config: {post_hook: '{{ grant() }}'}", {}, ERROR),
+        ("tests: [a]", {"macros/a.sql": "{% test a(model) %}{{ gone() }}{% endtest %}"}, ERROR),
+        ("", {"models/b.yml": "source: [{name: tills}]"}, "warning unknown-key"),
+        ("", {"seeds/b.yml": "seeds: [{name: made}]"}, "warning ignored-setting"),
+        ("", {"seeds/b.yml": "seeds: [{name: made}]", ".gitignore": "seeds/*.csv"}, None),
         ("column: [{name: id}]", {}, "warning unknown-key"),
         ("description: \"{{ doc('a') }}\"", {"models/a.md": "{% docs a %}{% enddocs %}"}, None),
         ("description: \"{{ doc('a') }}\"", {}, ERROR),
@@ -149,6 +184,7 @@ def test_a_project_whose_models_are_kept_elsewhere_is_left_alone(scratch):
 def test_an_installed_package_is_read_on_the_machine_that_runs_it(scratch):
     installed = {
         "dbt_packages/stripe/dbt_project.yml": "name: stripe",
+        "dbt_packages/stripe/models/refunds.sql": "select 1",
         ".gitignore": "dbt_packages",
     }
     scratch.write(dbt(sql="{{ ref('charges') }}") | STRIPE | installed).stage()
@@ -193,6 +229,7 @@ SHOP["selectors.yml"] = """
         ("run -s tag:retired", ERROR),
         ("run -s group:accounts", ERROR),
         ("run -s orders,revenue", ERROR),
+        ("run -s 'orders, revenue'", ERROR),
         ("run -s countries", ERROR),
         ("run -s orders --exclude +revenue", ERROR),
         ("run --selector stale", ERROR),
@@ -233,6 +270,17 @@ def test_a_wrong_name_is_corrected_where_it_stands(scratch):
     assert "dbt run -s orders,+tag:finance+2" in fixed(scratch, WORKFLOW)
     scratch.write({"models/a.sql": "select order from {{ ref('order') }} as order"})
     assert fixed(scratch, "models/a.sql") == "select order from {{ ref('orders') }} as order"
+    scratch.write({"models/a.sql": "{{ ref(orders) }}"})
+    assert fixed(scratch, "models/a.sql") == "{{ ref('orders') }}"
+    scratch.write({"models/a.yml": "models: [{name: a, columns: [{name: a, tests: [not null]}]}]"})
+    assert "[not_null]" in fixed(scratch, "models/a.yml")
+
+
+def test_a_folder_of_tests_that_dbt_does_not_read_is_reported(scratch):
+    files = dbt(project="model-paths: [dbt/models]\ntest-paths: [tests]\nseed-paths: [seeds]")
+    scratch.write(files | {"dbt/models/a.sql": "", "dbt/tests/a.sql": "", "tests/test_a.py": ""})
+    scratch.expect(["warning ignored-setting: test-paths"])
+    assert "test-paths: [dbt/tests]" in fixed(scratch, "dbt_project.yml")
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ class Adapter(NamedTuple):
     parents: Sequence[str] = ()  # the adapters whose macros it inherits
 
 
-_USUAL = "append delete+insert merge microbatch"
+_USUAL = "append delete+insert delete_insert merge microbatch"
 _LAKE = "append insert_overwrite merge microbatch"
 _SERVER_ADDRESS = ("host", "port", "database", "schema")
 

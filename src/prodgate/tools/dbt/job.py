@@ -58,7 +58,7 @@ def setup_faults(invocation: Invocation, run: Run) -> Iterator[Fault]:
         is_own = _is_for(project.root, earlier)
         if command.name == "deps":
             fault = fault or _deps_fault(invocation, earlier)
-            if fault is None and _lacks_all(earlier, project, [*PACKAGE_FILES, LOCK_FILE]):
+            if is_own and not fault and _lacks_all(earlier, project, [*PACKAGE_FILES, LOCK_FILE]):
                 idle_deps = earlier
             elif fault or is_own:
                 is_settled = True

@@ -8,9 +8,9 @@ from itertools import filterfalse
 from prodgate.analysis.jinja import Call, Evaluation, Template, has_jinja
 from prodgate.model import Computed, Fact, Node, Reference, State
 from prodgate.tools.dbt.code.files import CodeFile, CodeKind
-from prodgate.tools.dbt.code.index import Use
 from prodgate.tools.dbt.code.syntax import encoding_faults
 from prodgate.tools.dbt.code.templates import Templates, calls_in, evaluate
+from prodgate.tools.dbt.code.variable_calls import Use
 from prodgate.tools.dbt.command import Command
 from prodgate.tools.dbt.facts import SECRET_PREFIX, Gap
 from prodgate.tools.dbt.functions import is_jinja_fault, name_in

@@ -4,18 +4,18 @@ Parsing is far too slow for a project with thousands of models, and few of them 
 """
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from prodgate.analysis.jinja import Template, has_jinja
 from prodgate.documents import Document, decode_lossy, is_text
 from prodgate.model import Fault, Node, Origin
-from prodgate.secrets import find_secret
 from prodgate.tools.dbt.adapters import ADAPTERS
 from prodgate.tools.dbt.code.files import CodeFile, CodeKind, list_files
 from prodgate.tools.dbt.code.outline import Outline, python_outline, tags_in
-from prodgate.tools.dbt.facts import SECRET_PREFIX, Flaw
+from prodgate.tools.dbt.code.variable_calls import Use, secret_defaults_in, uses_in
+from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.functions import TEST_PREFIX
 from prodgate.tools.dbt.project import DbtProject
 from prodgate.tools.dbt.yaml_files import root_of
@@ -42,24 +42,8 @@ _PLAIN_CALL = re.compile(
     r"""\{\{ *+(?:ref|source|var) *+\( *+(?:'[\w.-]*+'|"[\w.-]*+")"""
     r"""(?: *+, *+(?:'[\w.-]*+'|"[\w.-]*+"))? *+\) *+\}\}"""
 )
-_CALL = re.compile(r"\b(\w++)\s*+\(")
-_VAR_CALL = re.compile(
-    r"""var\s*+\((?:\s*+\\?["']{1,2}(?P<name>[\w.-]++)\\?["']{1,2}\s*+(?=[,)]))?"""
-    r"""(?P<default>,\s*+(?!\))(?P<none>(?:default\s*+=\s*+)?[Nn]one\b)?)?"""
-)
-_TEXT_DEFAULT = re.compile(
-    r"""env_var\s*+\(\s*+["'](?P<name>\w++)["']\s*+,\s*+(?:default\s*+=\s*+)?"""
-    r"""["'](?P<default>[^"'\n]++)["']"""
-)
 _SUPPRESSION = r"(?m)(?:\{#-?|--)[ \t]*prodgate:.*?(?=-?#\}|$)"
 _SPELLING = re.compile(r"""["']((?i:prod|production|prd))["']""")
-
-
-class Use(NamedTuple):
-    """A call of `env_var` or `var` that may need something. `name` is None if it is computed."""
-
-    function: str
-    name: str | None
 
 
 class UsingFile(NamedTuple):
@@ -115,7 +99,7 @@ class CodeIndex:
             self._add_properties(file, text)
         for file in self.files:
             if file.kind is CodeKind.PYTHON_MODEL:
-                self.outlines[file] = python_outline(project.files.text(file.path))
+                self.outlines[file] = python_outline(project.files.module(file.path))
         self._choose_files_to_parse()
 
     def _choose_files_to_parse(self) -> None:
@@ -210,7 +194,7 @@ class CodeIndex:
         contents = self.project.files.snapshot.read_all([file.path for file in files])
         for file, data in zip(files, contents, strict=True):
             text = decode_lossy(data)
-            if "env_var" in text and any(_secret_defaults_in(text)):
+            if "env_var" in text and any(secret_defaults_in(text)):
                 self._add_secret_defaults(file)
             if not is_text(data):
                 self.files_to_parse.append(file)
@@ -219,7 +203,7 @@ class CodeIndex:
     def _add_secret_defaults(self, file: CodeFile) -> None:
         if self.project.files.snapshot.is_exposed(file.path):
             source = self.project.sql(file.path).source
-            for call in _secret_defaults_in(source.text):
+            for call in secret_defaults_in(source.text):
                 origin = Origin(source, (call["name"],), *call.span("default"))
                 self.secret_defaults.append(Fault(Flaw.SECRET_DEFAULT, origin, [call["name"]]))
 
@@ -308,24 +292,12 @@ class CodeIndex:
 
     def _uses_in(self, text: str, macros: Iterable[str] = ()) -> frozenset[Use]:
         """Those in a text, and in some macros that it calls."""
-        uses = {use for name in macros for use in self._macro_uses[name]}
-        for call in _VAR_CALL.finditer(text):
-            before = text[max(call.start() - 4, 0) : call.start()]
-            if before == "env_" and _env_var_matters(call):
-                uses.add(Use("env_var", call["name"]))
-            elif not re.search(r"\w$", before) and _var_matters(call, self.project.own_vars):
-                uses.add(Use("var", call["name"]))
-        return frozenset(uses)
+        uses = uses_in(text, self.project.own_vars)
+        return frozenset(uses.union(*(self._macro_uses[name] for name in macros)))
 
 
 def yaml_templates(root: Node) -> list[Template]:
     return [Template(node.text, node.origin) for node in root.scalars() if has_jinja(node.text)]
-
-
-def _secret_defaults_in(text: str) -> Iterator[re.Match[str]]:
-    for call in _TEXT_DEFAULT.finditer(text):
-        if find_secret((call["name"],), call["default"]):
-            yield call
 
 
 def _add_suppression_comments(document: Document) -> None:
@@ -339,23 +311,6 @@ def _add_suppression_comments(document: Document) -> None:
 
 def _reads_target_name(text: str) -> bool:
     return "target.name" in text or "target[" in text or "_name_for_env" in text
-
-
-def _env_var_matters(call: re.Match[str]) -> bool:
-    name = call["name"] or ""
-    return name.startswith(SECRET_PREFIX) or not call["default"] or bool(call["none"])
-
-
-def _var_matters(call: re.Match[str], defined: Mapping[str, Node]) -> bool:
-    """A var matters if it is undefined, or if its value is a template that may need something."""
-    if call["name"] not in defined:
-        return not call["default"]
-    text = defined[call["name"]].text
-    if not has_jinja(text):
-        return False
-    if set(_CALL.findall(text)) - {"env_var"}:
-        return True
-    return any(map(_env_var_matters, _VAR_CALL.finditer(text)))
 
 
 def _is_plain(text: str) -> bool:

@@ -1,10 +1,12 @@
 """What the text of a template shows without parsing: its calls, its links and its configs."""
 
+import ast
 import re
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from prodgate.analysis.jinja import UNKNOWN
+from prodgate.analysis.python import Module
 from prodgate.model import Origin
 
 _TEXT = r"""'[^'\\]*+(?:\\.[^'\\]*+)*+'|"[^"\\]*+(?:\\.[^"\\]*+)*+\""""
@@ -152,10 +154,14 @@ class Outline:
         return None
 
 
-def python_outline(text: str) -> Outline:
+def python_outline(module: Module | None) -> Outline:
     """A Python model calls the same functions on `dbt`. A null stands where `{{` would."""
-    calls = re.findall(r"(?m)^[^#\n]*?\bdbt\.((?:ref|source|config)\([^)]*+\))", text)
-    return Outline("".join(f"\0{call}" for call in calls))
+    code = ""
+    for call in module.calls if module else ():
+        match call.node:
+            case ast.Call(ast.Attribute(ast.Name("dbt"), "ref" | "source" | "config")):
+                code += "\0" + ast.unparse(call.node).removeprefix("dbt.")
+    return Outline(code)
 
 
 def _calls_in(code: str) -> frozenset[str]:

@@ -6,6 +6,7 @@ import re
 from typing import NamedTuple
 
 from prodgate.model import Doubt, Node, Unknown
+from prodgate.tools.dbt.code.files import list_files
 from prodgate.tools.dbt.code.index import CodeIndex
 from prodgate.tools.dbt.detect import PROJECT_FILE
 from prodgate.tools.dbt.project import DbtProject
@@ -67,7 +68,8 @@ def _installed(project: DbtProject) -> list[DbtProject]:
     if snapshot.view is View.LIVE and os.path.isdir(os.path.join(snapshot.root, folder)):
         snapshot.admit(folder)
     packages = [_open(project, below) for below in sorted(snapshot.subfolders(folder))]
-    return [package for package in packages if package is not None]
+    # A .gitignore may leave only the shell of a package, which `dbt deps` fills.
+    return [package for package in packages if package is not None and list_files(package)]
 
 
 def _open(project: DbtProject, folder: str) -> DbtProject | None:

@@ -104,6 +104,8 @@ class References:
         for fault, resource, needs_run in self.suspects.mistakes:
             if fault.kind in _OF_ABSENT_NAMES:
                 fault = fault._replace(doubt=fault.doubt or self._workload.doubt)
+            if fault.kind is Flaw.UNUSED_PROPERTIES and fault.doubt and not fault.meant:
+                continue  # The entry itself is a sign that its file is made out of sight.
             if resource is None:
                 yield fault
             elif needs_run:
