@@ -3,7 +3,8 @@
 import ast
 import posixpath
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
+from functools import cache
 
 from prodgate.analysis.python.finder import find_module, import_folders
 from prodgate.analysis.python.module import Expr, Function, Import, Module, Scope
@@ -31,10 +32,10 @@ class Codebase(Cache):
     ) -> None:
         super().__init__()
         self._search_path = search_path
-        self.exists = exists
+        self.exists = cache(exists)
         self.load = load
         self._libraries = libraries
-        self._paths: dict[tuple[str, str, int], str | None] = {}
+        self._paths: dict[Hashable, str | None] = {}
         self._followed: dict[ast.AST, Meaning] = {}
         self._starred: dict[tuple[Module, str], Meaning] = {}
 
@@ -115,29 +116,26 @@ class Codebase(Cache):
 
     def path_of(self, name: Import, more_folders: Sequence[str] = ()) -> str | None:
         """The file of one of the project's modules. `more_folders` are searched last."""
-        is_library = name.package in self._libraries or name.package in sys.stdlib_module_names
-        if not name.level and (is_library or not name.dotted):
-            return None
-        folder = posixpath.dirname(name.importer)
-        key = (name.dotted, folder, name.level)
+        folder = name.importer.rpartition("/")[0]
+        key = (name.dotted, name.level, folder, *more_folders)
         if key not in self._paths:
-            self._paths[key] = self._find(name, folder)
-        if name.level:
-            return self._paths[key]
+            self._paths[key] = self._find(name, folder, more_folders)
+        path = self._paths[key]
         # A file such as `sources/stripe.py` that imports `stripe` means the library.
-        if self._paths[key] == name.importer == posixpath.join(folder, f"{name.dotted}.py"):
+        if not name.level and path == name.importer == posixpath.join(folder, f"{name.dotted}.py"):
             return None
-        if self._paths[key] or not more_folders:
-            return self._paths[key]
-        return find_module(name.dotted, more_folders, self.exists)
+        return path
 
-    def _find(self, name: Import, folder: str) -> str | None:
+    def _find(self, name: Import, folder: str, more_folders: Sequence[str]) -> str | None:
         if name.level:
             for _ in range(name.level - 1):
                 folder = posixpath.dirname(folder)
             return find_module(name.dotted, [folder], self.exists)
+        package = name.package
+        if not package or package in self._libraries or package in sys.stdlib_module_names:
+            return None
         folders = self.cached(folder, lambda: self._search_path(folder))
-        return find_module(name.dotted, folders, self.exists)
+        return find_module(name.dotted, [*folders, *more_folders], self.exists)
 
     def _may_define(self, module: Module, package: Import, name: str) -> bool:
         """Whether a name is a variable of a module, and not one of its submodules."""

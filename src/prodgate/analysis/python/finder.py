@@ -15,15 +15,16 @@ def find_module(
     package_file = "__init__.py"
     if as_main:
         package_file = "__main__.py"
-    stem = posixpath.join(*dotted.split("."))
-    candidates = [posixpath.join(stem, package_file)]
-    if dotted:
-        candidates.append(f"{stem}.py")
+    stem = dotted.replace(".", "/")
+    candidates = [f"{stem}/{package_file}", f"{stem}.py"]
+    if not dotted:
+        candidates = [package_file]
     for folder in folders:
-        prefix = posixpath.join(folder, "")
+        if folder and not folder.endswith("/"):
+            folder += "/"
         for candidate in candidates:
-            if exists(prefix + candidate):
-                return prefix + candidate
+            if exists(folder + candidate):
+                return folder + candidate
     return None
 
 

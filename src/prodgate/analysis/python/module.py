@@ -60,6 +60,17 @@ class Expr(NamedTuple):
         return self.scope.module.origin(self.node, key)
 
 
+class _Places(dict[ast.AST, Expr]):
+    """Each piece of syntax with its scope. Making one anew for each visit is slow."""
+
+    def __init__(self, scope: "Scope") -> None:
+        self._scope = scope
+
+    def __missing__(self, node: ast.AST) -> Expr:
+        place = self[node] = Expr(node, self._scope)
+        return place
+
+
 class Scope:
     """The body of a module, class or function."""
 
@@ -67,6 +78,7 @@ class Scope:
         self.module = module
         self.node = node
         self.parent = parent
+        self.places = _Places(self)
         # All that each name is bound to. None is a binding that cannot be followed.
         self.bindings: dict[str, list[Expr | Import | None]] = {}
         self.outer_names: list[str] = []  # those under `global` and `nonlocal`
@@ -83,11 +95,12 @@ class Scope:
 
     def owner_of(self, name: str) -> "Scope | None":
         """The scope whose variable a name is. A function does not see its class's variables."""
-        for scope in self.outward():
-            is_hidden = scope is not self and type(scope.node) is ast.ClassDef
-            if name in scope.bindings and not is_hidden:
-                return scope
-        return None
+        if name in self.bindings:
+            return self
+        scope = self.parent
+        while scope and (name not in scope.bindings or type(scope.node) is ast.ClassDef):
+            scope = scope.parent
+        return scope
 
 
 class Module:

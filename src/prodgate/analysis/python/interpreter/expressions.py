@@ -76,9 +76,9 @@ class ExpressionInterpreter(Runtime):
         }
 
     def expr(self, node: ast.AST) -> Expr:
-        return Expr(node, self.context.frame.scope)
+        return self.context.frame.scope.places[node]
 
-    def evaluate(self, node: ast.expr | None) -> Value:
+    def evaluate(self, node: ast.expr | None, *, needs_place: bool = True) -> Value:
         if node is None:
             return NONE
         evaluator = self._evaluators.get(type(node))
@@ -90,7 +90,9 @@ class ExpressionInterpreter(Runtime):
             self.depth += 1
             value = evaluator(node)
             self.depth -= 1
-        return value.used_at(Expr(node, self.context.frame.scope))
+        if needs_place:
+            return value.used_at(self.context.frame.scope.places[node])
+        return value
 
     def assign(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name):
@@ -256,7 +258,8 @@ class ExpressionInterpreter(Runtime):
         return value
 
     def _attribute(self, node: ast.Attribute) -> Value:
-        return self.attribute(self.evaluate(node.value), node.attr, self.expr(node))
+        owner = self.evaluate(node.value, needs_place=False)
+        return self.attribute(owner, node.attr, self.expr(node))
 
     def _subscript(self, node: ast.Subscript) -> Value:
         container, key = self.evaluate(node.value), node.slice
@@ -266,7 +269,7 @@ class ExpressionInterpreter(Runtime):
         return self.item(container, self.evaluate(key), self.expr(node))
 
     def _call(self, node: ast.Call) -> Value:
-        callee = self.evaluate(node.func)
+        callee = self.evaluate(node.func, needs_place=False)
         call = self.arguments(self.expr(node), node.args, node.keywords)
         if self.is_first_visit(node):
             self.allow_more_steps()
@@ -295,7 +298,7 @@ class ExpressionInterpreter(Runtime):
         return result
 
     def _f_string(self, node: ast.JoinedStr) -> Value:
-        parts = [self.evaluate(part) for part in node.values]
+        parts = [self.evaluate(part, needs_place=False) for part in node.values]
         text = for_each_combination(parts, concatenate)
         if not any(option.is_unknown and not option.pieces for option in text.options):
             return text
@@ -321,7 +324,7 @@ class ExpressionInterpreter(Runtime):
         return UNKNOWN
 
     def _compare(self, node: ast.Compare) -> Value:
-        operands = [self.evaluate(operand) for operand in (node.left, *node.comparators)]
+        operands = [self.evaluate(one, needs_place=False) for one in (node.left, *node.comparators)]
         if len(node.ops) > 1:
             return derived(Unseen.COMPUTED, *operands)
         return operators.compare(type(node.ops[0]), operands[0], operands[1], self.expr(node))

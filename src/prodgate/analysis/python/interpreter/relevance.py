@@ -15,6 +15,12 @@ from prodgate.analysis.python.module import Expr, Function, Import, Module, Scop
 
 CONSTRUCTORS = ("__init__", "__post_init__")
 
+_ANNOTATED: dict[type, str] = {
+    ast.arg: "annotation",
+    ast.AnnAssign: "annotation",
+    ast.FunctionDef: "returns",
+    ast.AsyncFunctionDef: "returns",
+}
 _NEW_TABLES = ast.Dict | ast.List | ast.Set | ast.DictComp | ast.ListComp | ast.SetComp
 
 
@@ -166,7 +172,7 @@ class Relevance:
         node, scope = place
         while not isinstance(node, ast.stmt):
             parent: Any = scope.module.parents[node]
-            if node in (getattr(parent, "annotation", None), getattr(parent, "returns", None)):
+            if type(parent) in _ANNOTATED and node is getattr(parent, _ANNOTATED[type(parent)]):
                 return
             if type(parent) is ast.Lambda:
                 self.definitions[parent] = max(reach, self.definitions.get(parent, reach))

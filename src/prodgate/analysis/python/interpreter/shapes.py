@@ -1,6 +1,7 @@
 """Tells when values are alike, although their objects are new or their places differ."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from prodgate.analysis.python.interpreter.values import Choice, PythonObject, Reach, Table, Value
 from prodgate.model import Unseen
@@ -20,12 +21,11 @@ class Shape:
         self._pending = list(values)
         self._seen: set[object] = set()
         parts: list[object] = []
-        for value in self._pending:
-            if len(self._pending) > _MOST_PARTS:
-                self.reach = Reach.TOOL
-                parts.append(object())
-                break
+        for value in islice(self._pending, _MOST_PARTS):
             parts.append(self._part(value))
+        if len(self._pending) > _MOST_PARTS:
+            self.reach = Reach.TOOL
+            parts.append(object())
         self.key = tuple(parts)
 
     def _part(self, value: Value) -> object:

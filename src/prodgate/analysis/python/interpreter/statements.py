@@ -101,12 +101,9 @@ class Interpreter(ExpressionInterpreter):
         return outcome
 
     def _expression(self, node: ast.Expr) -> Outcome:
-        self.evaluate(node.value)
-        if syntax.is_failure(node):
-            return Outcome.RAISE
+        self.evaluate(node.value, needs_place=False)
         if syntax.is_exit(node):
-            self.context.frame.early_exits += 1
-            return Outcome.RETURN
+            return self._leave(node)
         return Outcome.NEXT
 
     def _assign(self, node: ast.Assign) -> None:
@@ -170,6 +167,9 @@ class Interpreter(ExpressionInterpreter):
 
     def _raise(self, node: ast.Raise) -> Outcome:
         self.evaluate(node.exc)
+        return self._leave(node)
+
+    def _leave(self, node: ast.stmt) -> Outcome:
         if syntax.is_failure(node):
             return Outcome.RAISE
         self.context.frame.early_exits += 1
