@@ -13,7 +13,7 @@ from prodgate.analysis.python.facts import (
 )
 from prodgate.analysis.python.libraries.environ import NeededVariable
 from prodgate.analysis.python.program import Program
-from prodgate.model import Computed, Fact, Facts, Need, Origin, State, Unreadable
+from prodgate.model import Computed, Fact, Facts, Need, Origin, Reference, Run, State, Unreadable
 from prodgate.secrets import names_a_secret
 from prodgate.tools.opened_files import absent_files
 from prodgate.tools.protocol import ProfileRequest
@@ -26,6 +26,7 @@ _MOST_SEARCHES = 50
 def program_facts(program: Program, files: ProjectFiles, request: ProfileRequest) -> list[Fact]:
     """The variables and modules that a program needs, and the files that could not be read."""
     facts = _variable_facts(program, request.environment)
+    facts += _refused_inputs(program, request.run)
     facts += absent_files(program, request.files)
     if request.run and request.run.complete:
         facts += _unset_secrets(program, Facts(facts))
@@ -45,6 +46,18 @@ def unreadable_script(files: ProjectFiles, path: str) -> Iterator[Fact]:
             yield fault
         else:
             yield Computed(path, fault.origin, detail=SkippedScript(fault.reason, fault.fix))
+
+
+def _refused_inputs(program: Program, run: Run | None) -> Iterator[Fact]:
+    """An unknown command is reported only if a word of the run names it."""
+    words = {}
+    if run:
+        words = {word.text: word.origin for word in run.arguments}
+    for fact in program.interpreter.facts:
+        if not isinstance(fact, Reference):
+            yield fact
+        elif fact.name in words:
+            yield fact._replace(origin=words[fact.name])
 
 
 def _variable_facts(program: Program, environment: Environment) -> list[Fact]:

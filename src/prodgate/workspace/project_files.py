@@ -8,7 +8,7 @@ from typing import NamedTuple
 from prodgate.analysis.python import PYTHON, Codebase, Module, import_folders, module_of, with_src
 from prodgate.documents import AnyFormat, Document
 from prodgate.model import CannotCheck, Origin, Source
-from prodgate.workspace.dependencies.workspaces import local_packages
+from prodgate.workspace.dependencies.workspaces import homes_of, local_packages
 from prodgate.workspace.scripts import is_script
 from prodgate.workspace.snapshot import Snapshot
 
@@ -105,9 +105,14 @@ class ProjectFiles:
     def code(self) -> Codebase:
         return Codebase(self.snapshot.has, self.module, self._libraries, self._search_path)
 
-    def _search_path(self, folder: str) -> list[str]:
-        folders = import_folders(folder) + with_src(local_packages(self.snapshot, folder))
-        return [one for one in folders if one == folder or self.snapshot.has_folder(one)]
+    def _search_path(self, folder: str, package: str) -> list[str]:
+        snapshot = self.snapshot
+
+        def find() -> list[str]:
+            folders = import_folders(folder) + with_src(local_packages(snapshot, folder))
+            return [one for one in folders if one == folder or snapshot.has_folder(one)]
+
+        return snapshot.cached(("search path", folder), find) + homes_of(snapshot, package)
 
     def module(self, path: str) -> Module | None:
         """A parsed script. None if it does not parse."""

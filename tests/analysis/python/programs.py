@@ -31,7 +31,7 @@ def codebase(code, files=None):
     return Codebase(modules.__contains__, modules.get)
 
 
-def follow(code, files=None, *, variables=None, arguments=(), whole=False):
+def follow(code, files=None, *, variables=None, arguments=(), whole=False, as_module=False):
     """Gives the program, and each used value. Without `variables`, they are out of sight."""
     environment = Environment(Environment.shell(variables or {}), complete=variables is not None)
     surroundings = Surroundings(environment.for_code, environment.variables, NoEnvFiles())
@@ -49,7 +49,7 @@ def follow(code, files=None, *, variables=None, arguments=(), whole=False):
     if whole:
         program.start_all([MAIN, *(files or ())])
     else:
-        program.start(MAIN)
+        program.start(MAIN, as_module=as_module)
     return program, values
 
 

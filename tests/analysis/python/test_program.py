@@ -143,3 +143,21 @@ def test_a_module_that_is_named_after_a_library_imports_the_library():
     program, _ = follow("from sources import stripe", {"sources/stripe.py": "import stripe"})
     assert "stripe" in program.interpreter.importer.packages
     assert [module.path for module in program.modules] == [MAIN, "sources/stripe.py"]
+
+
+def test_a_module_that_its_package_imports_is_still_started_as_a_script():
+    files = {"app/__init__.py": "from . import main"}
+    code = "use(1)\nif __name__ == '__main__': use(2)"
+    assert used(code, files, as_module=True) == [1, 1, 2]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "w = ['a', *more(), 'b']",
+        "w = ['a'] + more() + ['b']",
+        "w = ['a']\nw.extend(more())\nw.append('b')",
+    ],
+)
+def test_unknown_items_keep_their_place_in_a_list(code):
+    assert used(f"{code}\nfor word in w: use(word)")[:3] == ["a", UNKNOWN, "b"]

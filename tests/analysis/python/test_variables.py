@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from tests.projects import INSTALL, dlt
+from tests.projects import INSTALL, dlt, within
 
 PIPELINE = "dlt.pipeline('orders', destination=dlt.destinations.postgres(login())).run([])\n"
 WORKFLOW = ".github/workflows/daily.yml"
@@ -94,6 +94,13 @@ def test_an_installed_package_of_the_repository_is_followed(scratch, project, in
     steps = f"- run: pip install wheels/*.whl{install}\n      - run: python"
     files[WORKFLOW] = files[WORKFLOW].replace("- run: python", steps)
     scratch.write(files | {"pyproject.toml": project}).expect(MISSING)
+
+
+def test_a_package_is_found_in_the_only_project_of_its_name(scratch):
+    project = {"pyproject.toml": "[project]\nname = 'shop-common'"}
+    project["src/shop_common/__init__.py"] = "import os\nos.environ['REGION']"
+    scratch.write(job("import shop_common") | within("common", project)).expect(MISSING)
+    scratch.write(within("copy", project)).expect([])
 
 
 def test_a_secrets_file_does_not_make_an_unseen_variable_missing(scratch):
@@ -219,3 +226,54 @@ def test_a_syntax_error_in_reached_code_fails(scratch):
 def test_a_script_past_a_limit_is_not_checked(scratch):
     scratch.write(job("import helpers") | {"helpers.py": "x = 1\n" * 200_000})
     scratch.expect(["warning not-checked: helpers.py"])
+
+
+@pytest.mark.parametrize(
+    ("field", "good", "bad"),
+    [
+        ("Literal['dev', 'prod']", "prod", "production"),
+        ("int", "'50.0'", "50k"),
+        ("bool", "'Off'", "none"),
+    ],
+)
+def test_a_value_that_the_type_of_a_field_refuses_is_an_error(scratch, field, good, bad):
+    body = f"mode: {field} = None"
+    scratch.write(job(SETTINGS.format(body), MODE=good)).expect([])
+    scratch.write(job(SETTINGS.format(body), MODE=bad)).expect([f"error invalid-value: {bad}"])
+    body += "\n    @field_validator('mode', mode='before')\n    def tidy(cls, text): pass"
+    scratch.write(job(SETTINGS.format(body), MODE=bad)).expect([])
+
+
+CLICK = "import click\n@click.group({})\ndef main(): pass\n@main.command()\ndef load_cmd(): pass\n"
+TYPER = """
+import typer
+main = typer.Typer()
+@main.command()
+def a(): pass
+@main.command({})
+def b(): pass
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "word", "is_refused"),
+    [
+        (CLICK.format(""), "export", True),
+        (CLICK.format(""), "load", False),
+        (CLICK.format(""), "load-cmd", False),
+        (CLICK.format("cls=Aliases"), "export", False),
+        (CLICK.format("") + "plugins(main)", "export", False),
+        (CLICK.format("") + "main.add_command(other)", "export", False),
+        (CLICK.format("") + "main.command()(other)", "export", False),
+        (CLICK.format("") + "import importlib\nimportlib.import_module(x)", "export", False),
+        (CLICK.format("") + "@click.command('x')\ndef y(): pass\nmain.add_command(y)", "x", False),
+        (TYPER.format("'c'"), "b", True),
+        (TYPER.format("'c'"), "c", False),
+        (TYPER.format("name()"), "c", False),
+        (TYPER.format("") + "main.add_typer(typer.Typer(name='c'))", "c", False),
+    ],
+)
+def test_a_command_that_the_program_lacks_is_an_error(scratch, code, word, is_refused):
+    files = job(f"{code}\nmain()")
+    files[WORKFLOW] = files[WORKFLOW].replace("load.py", f"load.py {word}")
+    scratch.write(files).expect([f"error unresolved-binding: {word}"] * is_refused)

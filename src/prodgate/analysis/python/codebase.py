@@ -20,7 +20,7 @@ class Codebase(Cache):
     """The modules of a repository, which are parsed when they are first asked for.
 
     `libraries` are packages that always mean the installed one, although the repository may have
-    a folder of that name. `search_path` gives the folders that the code in a folder imports from.
+    a folder of that name. `search_path` tells where the code in a folder looks for a package.
     """
 
     def __init__(
@@ -28,7 +28,7 @@ class Codebase(Cache):
         exists: Callable[[str], bool],
         load: Callable[[str], Module | None],
         libraries: Collection[str] = (),
-        search_path: Callable[[str], Sequence[str]] = import_folders,
+        search_path: Callable[[str, str], Sequence[str]] = lambda folder, _: import_folders(folder),
     ) -> None:
         super().__init__()
         self._search_path = search_path
@@ -134,7 +134,7 @@ class Codebase(Cache):
         package = name.package
         if not package or package in self._libraries or package in sys.stdlib_module_names:
             return None
-        folders = self.cached(folder, lambda: self._search_path(folder))
+        folders = self._search_path(folder, package)
         return find_module(name.dotted, [*folders, *more_folders], self.exists)
 
     def _may_define(self, module: Module, package: Import, name: str) -> bool:

@@ -98,6 +98,8 @@ class Program:
         if as_module or function:
             self._load_packages(script)
         if function is None:
+            # If its package has imported it, Python runs it once more.
+            self.interpreter.importer.modules.pop(script, None)
             self._load(script, MAIN)
         else:
             self._call_function(script, function)

@@ -69,6 +69,28 @@ def local_packages(snapshot: Snapshot, folder: str) -> list[str]:
     return []
 
 
+def homes_of(snapshot: Snapshot, package: str) -> list[str]:
+    """The folder that holds a package, if the repository's only project of that name has it."""
+    homes = []
+    for home in snapshot.cached(_packages, lambda: _packages(snapshot)).get(package, ()):
+        project = project_in(snapshot, f"/{home}".removesuffix("/src")[1:])
+        if project and project.name == normalised(package):
+            homes.append(home)
+    if len(homes) > 1:
+        return []
+    return homes
+
+
+def _packages(snapshot: Snapshot) -> dict[str, list[str]]:
+    """By the name of a package, the folders that have one."""
+    homes: dict[str, list[str]] = {}
+    for folder in snapshot.walk(""):
+        if "__init__.py" in snapshot.names(folder):
+            home, _, name = folder.rpartition("/")
+            homes.setdefault(name, []).append(home)
+    return homes
+
+
 def _workspace(snapshot: Snapshot, root: ProjectFile) -> Workspace:
     return snapshot.cached(("workspace", root.folder), lambda: _read(snapshot, root))
 

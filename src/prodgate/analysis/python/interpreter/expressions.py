@@ -30,6 +30,7 @@ from prodgate.analysis.python.interpreter.values import (
     new_dict,
     new_list,
     one_of,
+    spread_items,
     truth,
 )
 from prodgate.analysis.python.module import Expr, parameters
@@ -280,7 +281,7 @@ class ExpressionInterpreter(Runtime):
         is_open = False
         for element in node.elts:
             if isinstance(element, ast.Starred):
-                spread, has_more = items_of(self.evaluate(element.value))
+                spread, has_more = spread_items(self.evaluate(element.value))
                 items += spread
                 is_open = is_open or has_more
             else:

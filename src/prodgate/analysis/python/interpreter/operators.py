@@ -23,6 +23,7 @@ from prodgate.analysis.python.interpreter.values import (
     new_list,
     one_of,
     returning,
+    spread_items,
     truth,
 )
 from prodgate.analysis.python.module import Expr
@@ -105,8 +106,8 @@ def add(left: Value, right: Value) -> Value:
     if isinstance(left.data, str) and isinstance(right.data, str):
         return derived(left.data + right.data, left, right)
     if type(left.data) is Table or type(right.data) is Table:
-        first, first_is_open = items_of(left)
-        second, second_is_open = items_of(right)
+        first, first_is_open = spread_items(left)
+        second, second_is_open = spread_items(right)
         return new_list([*first, *second], is_open=first_is_open or second_is_open)
     if left.text or right.text or left.pieces or right.pieces:
         return concatenate(left, right)

@@ -113,7 +113,8 @@ class Relevance:
                 self._pending += [(renamed, reach) for reach in known.values()]
         if loaded:
             self._mark(statement, Reach.INPUTS)
-        return list(filter(None, map(self.code.module, loaded)))
+        own = [name for name in loaded if name.level or name.package not in self._packages]
+        return list(filter(None, map(self.code.module, own)))
 
     def _add_uses(self, module: Module) -> None:
         for name, uses in module.uses.items():

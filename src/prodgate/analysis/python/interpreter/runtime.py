@@ -31,7 +31,7 @@ from prodgate.analysis.python.interpreter.values import (
     new_list,
 )
 from prodgate.analysis.python.module import Expr, last_name
-from prodgate.model import Unseen
+from prodgate.model import Fact, Unseen
 
 _ITEMS_PER_STEP = 16
 # These give a program its inputs. A tool does not notice them.
@@ -73,6 +73,7 @@ class Runtime(ProgramState, ABC):
         self.libraries: dict[str, Library] = {}  # by package
         self.library_uses: dict[str, Expr] = {}  # where each name is first called or handed on
         self.outside_calls: list[OutsideCall] = []  # in the order in which they are made
+        self.facts: list[Fact] = []  # the faults that libraries find in a program's inputs
         self.unknown_methods: set[str] = set()  # those read from objects of an unknown class
         self.definitions: list[PythonObject] = []  # each function and class, as it is defined
         self.running: set[object] = set()  # the definitions of the functions now being followed

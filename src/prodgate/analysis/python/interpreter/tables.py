@@ -23,6 +23,7 @@ from prodgate.analysis.python.interpreter.values import (
     new_dict,
     new_list,
     one_of,
+    spread_items,
 )
 
 
@@ -98,7 +99,7 @@ class TableMethods:
         return NONE
 
     def _extend(self, call: PythonCall) -> Value:
-        items, is_open = items_of(call.argument(0))
+        items, is_open = spread_items(call.argument(0))
         for item in items[:MOST_ITEMS]:
             self._state.store(self._slots, len(self._slots), item)
         if is_open or len(items) > MOST_ITEMS:

@@ -442,6 +442,14 @@ def items_of(value: Value) -> tuple[list[Value], bool]:
     return items, value.data.is_open
 
 
+def spread_items(value: Value) -> tuple[list[Value], bool]:
+    """Like `items_of`, with one unknown item that keeps the place of the others."""
+    items, is_open = items_of(value)
+    if is_open and not any(item.is_unknown for item in items):
+        items.append(UNKNOWN)
+    return items, is_open
+
+
 def if_present(item: Value, result: Value) -> Value:
     """A result that is absent whenever an item is."""
     if item.may_be_absent:

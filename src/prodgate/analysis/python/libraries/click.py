@@ -1,6 +1,7 @@
 """Click and Typer, which call one of a program's functions with the words of a run's command."""
 
 import ast
+import re
 from functools import partial
 
 from prodgate.analysis.python.interpreter.functions import ProjectFunction
@@ -19,8 +20,13 @@ from prodgate.analysis.python.interpreter.values import (
 from prodgate.analysis.python.libraries.command_line import CommandOption, Words, parse_words
 from prodgate.analysis.python.module import Expr, last_name, parameters
 from prodgate.arguments import Style
+from prodgate.model import Origin, Reference
 
 _MOST_LEVELS = 5
+# Code that uses one of these may add commands, or change its own arguments.
+_DYNAMIC = ("importlib", "pkgutil", "builtins.__import__", "sys.argv")
+# With one of these, a group may take words that are not the names of its commands.
+_GROUP_OPTIONS = frozenset({"aliases", "cls", "commands", "context_settings"})
 
 
 class Click:
@@ -30,6 +36,7 @@ class Click:
         self.runtime = runtime
         self.words = words
         self.commands: list[CliCommand] = []
+        self.knows_all_commands = True
         self.options: dict[object, list[CommandOption]] = {}  # by the decorated function
 
     def find(self, dotted: str) -> Value | None:
@@ -38,7 +45,7 @@ class Click:
         if dotted in ("click.option", "click.argument"):
             return function(self._option_decorator)
         if dotted == "typer.Typer":
-            return function(lambda call: Value(CliCommand(self, is_typer=True)))
+            return function(self._typer)
         if dotted == "typer.run":
             return function(self._run)
         return None
@@ -46,21 +53,30 @@ class Click:
     def command_decorator(self, parent: "CliCommand | None") -> Value:
         """A decorator such as `command`, which may be used with or without arguments."""
 
-        def decorate(name: str, call: PythonCall) -> Value | None:
+        def decorate(options: PythonCall, call: PythonCall) -> Value | None:
             decorated = call.argument(0).data
             if not isinstance(decorated, ProjectFunction):
+                self.knows_all_commands = False
                 return None
             command = CliCommand(self, decorated, is_typer=bool(parent and parent.is_typer))
+            command.configure(options)
             if parent:
-                parent.add(command, name)
+                parent.add(command, NONE)
             if command.is_typer:
                 return call.argument(0)
             return Value(command)
 
-        def configure(call: PythonCall) -> Value:
-            return decorate("", call) or function(partial(decorate, call.argument(0, "name").text))
+        def configure(call: PythonCall) -> Value | None:
+            if isinstance(call.argument(0).data, ProjectFunction):
+                return decorate(PythonCall(call.expr, (), {}), call)
+            return function(partial(decorate, call))
 
         return function(configure)
+
+    def _typer(self, call: PythonCall) -> Value:
+        app = CliCommand(self, is_typer=True)
+        app.configure(call)
+        return Value(app)
 
     def _option_decorator(self, declaration: PythonCall) -> Value:
         def decorate(call: PythonCall) -> Value:
@@ -89,15 +105,28 @@ class CliCommand(PythonObject):
         self._body = body
         self.is_typer = is_typer
         self.was_run = False
+        self._name = NONE
         self._commands: dict[str, CliCommand] = {}
         library.commands.append(self)
         if body:
             body.is_managed = True
 
-    def add(self, command: "CliCommand", name: str) -> None:
-        if not name and command._body:
-            name = command._body.name.lower().replace("_", "-")
-        self._commands[name] = command
+    def configure(self, call: PythonCall) -> None:
+        self._name = call.argument(0, "name", NONE)
+        if call.open or not _GROUP_OPTIONS.isdisjoint(call.keywords):
+            self._library.knows_all_commands = False
+
+    def add(self, command: "CliCommand", name: Value) -> None:
+        if name.data is None:
+            name = command._name
+        # A group that Typer is given without a name adds its commands to this one.
+        if name.data is None and command._body and not (command.is_typer and command._commands):
+            name = Value(command._body.name.lower().replace("_", "-"))
+            # Click 8.2 and later drop such an ending.
+            self._commands[re.sub("-(?:command|cmd|group|grp)$", "", name.text)] = command
+        if not name.text:
+            self._library.knows_all_commands = False
+        self._commands[name.text] = command
 
     def attribute(self, name: str, expr: Expr) -> Value:
         if name in ("command", "group"):
@@ -117,6 +146,7 @@ class CliCommand(PythonObject):
         return self.run(self._library.words)
 
     def escape(self, expr: Expr | None) -> None:
+        self._library.knows_all_commands = False
         if self._body:
             self._body.escape(expr)
 
@@ -124,7 +154,7 @@ class CliCommand(PythonObject):
         if level > _MOST_LEVELS or (words is None and self.was_run):
             return UNKNOWN
         self.was_run = True
-        commands = list(self._commands.values())
+        commands = list(dict.fromkeys(self._commands.values()))
         if self.is_typer and not self._body and len(commands) == 1 and not level:
             return commands[0].run(words, level + 1)
         values, rest = parse_words(
@@ -136,8 +166,16 @@ class CliCommand(PythonObject):
             return self._commands[rest[0].text].run(rest[1:], level + 1)
         if rest == [] or not commands:
             return UNKNOWN
+        if rest:
+            self._note_unknown_command(rest[0].text)
         sides = [partial(command.run, None, level + 1) for command in commands]
         return self._library.runtime.choose(sides, (COMMAND_LINE,))
+
+    def _note_unknown_command(self, word: str) -> None:
+        runtime = self._library.runtime
+        is_dynamic = any(name.startswith(_DYNAMIC) for name in runtime.library_names)
+        if self._library.knows_all_commands and runtime.context.is_certain and not is_dynamic:
+            runtime.facts.append(Reference("command", word, Origin(), list(self._commands)))
 
     def _options(self) -> list[CommandOption]:
         if self._body and self.is_typer:
@@ -147,8 +185,9 @@ class CliCommand(PythonObject):
     def _add_command(self, call: PythonCall) -> Value | None:
         command = call.argument(0).data
         if not isinstance(command, CliCommand):
+            self._library.knows_all_commands = False
             return None
-        self.add(command, call.argument(1, "name").text)
+        self.add(command, call.argument(1, "name", NONE))
         return NONE
 
     def _set_body(self, call: PythonCall) -> Value:

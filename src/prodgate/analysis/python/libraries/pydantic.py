@@ -1,6 +1,7 @@
 """pydantic's `BaseSettings`, whose fields are read from variables."""
 
 import ast
+import re
 from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -26,9 +27,10 @@ from prodgate.analysis.python.interpreter.values import (
 from prodgate.analysis.python.libraries.dotenv import EnvFiles, path_named_by
 from prodgate.analysis.python.libraries.environ import Environ, NeededVariable
 from prodgate.analysis.python.module import Expr, last_name
-from prodgate.model import Unseen
+from prodgate.model import Mismatch, Unseen, quoted
 
 _TRUE_WORDS = ("1", "on", "t", "true", "y", "yes")
+_FALSE_WORDS = ("0", "off", "f", "false", "n", "no")
 # With any of these, a field may get its value from somewhere that prodgate does not see.
 _OTHER_SOURCES = ("secrets_dir", "cli_parse_args", "alias_generator", Sentinel.OTHER_KEYS)
 _OWN_SOURCES = ("settings_customise_sources", "customise_sources")
@@ -160,6 +162,7 @@ class _Settings:
             return one_of([options.default.present(), Value(Sentinel.INPUT)])
         if options.default is ABSENT and self._from_files.keys().isdisjoint(variables):
             self._require(needed, place)
+        self._check_type(found, statement)
         return _converted(found, statement).otherwise(options.default).present()
 
     def _spelling(self, variable: str) -> str:
@@ -169,10 +172,22 @@ class _Settings:
         return self._library.set_names.get(variable.upper(), variable.upper())
 
     def _require(self, variable: str, place: Expr) -> None:
-        context = self._library.runtime.context
-        if context.is_certain and not context.catches("ValidationError", "ValueError"):
+        if self._must_validate():
             name = self._class.definition.node.name
             self._library.environ.require(NeededVariable(variable, place.origin(variable), name))
+
+    def _check_type(self, found: Value, statement: Expr) -> None:
+        """Note the text of a variable that pydantic certainly refuses."""
+        if not (found.text and found.variable and self._must_validate()):
+            return
+        if _may_have_validators(self._class) or "env_parse_none_str" in self._config:
+            return
+        if expected := _unmet_type(found.text, statement.node.annotation):
+            self._library.runtime.facts.append(Mismatch(found.variable, expected))
+
+    def _must_validate(self) -> bool:
+        context = self._library.runtime.context
+        return context.is_certain and not context.catches("ValidationError", "ValueError")
 
     def _read_env_files(self) -> dict[str, Value]:
         files = self._library.files
@@ -228,6 +243,26 @@ def _is_early_validator(call: ast.Call) -> bool:
     return any(
         getattr(one.value, "value", None) in ("before", "wrap", True) for one in call.keywords
     )
+
+
+def _may_have_validators(of_class: ProjectClass) -> bool:
+    """Whether code of the class may change a field before its type is checked."""
+    methods = [method for ancestor in of_class.lineage for method in ancestor.methods()]
+    return len(of_class.outside_bases) > 1 or any(method.is_decorated for method in methods)
+
+
+def _unmet_type(text: str, annotation: ast.expr) -> str:
+    """What a field of a plain type must be, in words, if a text is not that."""
+    match annotation:
+        case ast.Name("bool") if text.lower() not in (*_TRUE_WORDS, *_FALSE_WORDS):
+            return "`true` or `false`"
+        case ast.Name("int") if not re.fullmatch(r"\s*[-+]?[\d_]+(?:\.0*)?\s*", text):
+            return "a whole number"
+        case ast.Subscript(slice=given) if last_name(annotation) == "Literal":
+            choices = [getattr(one, "value", None) for one in getattr(given, "elts", [given])]
+            if text not in choices and all(isinstance(choice, str) for choice in choices):
+                return quoted(map(str, choices), "or")
+    return ""
 
 
 def _converted(found: Value, statement: Expr) -> Value:
