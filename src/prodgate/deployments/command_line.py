@@ -1,6 +1,5 @@
 """A command after expansion, and how it ends."""
 
-import posixpath
 from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
@@ -40,7 +39,7 @@ class CommandLine(NamedTuple):
 
     @property
     def program(self) -> str:
-        return posixpath.basename(self.words[0].value).removesuffix(".exe")
+        return self.words[0].value.rpartition("/")[2].removesuffix(".exe")
 
     @property
     def arguments(self) -> Sequence[Text]:

@@ -18,6 +18,7 @@ _SYSTEM_FOLDERS = r"/(?:bin|etc|home|mnt|opt|root|srv|tmp|var|usr(?:/local)?(?:/
 _UNSEEN_KEYS = rf"(?m)^(?![ \t]*(?:#|- ))[^=:\n]*{HOLE}"
 
 
+@lru_cache(maxsize=1024)
 def is_settings_file(path: str) -> bool:
     return settings_format(path) is not Format.TEXT
 
@@ -26,6 +27,8 @@ def below(folder: str, path: str) -> str | None:
     """The rest of a path that lies in a folder, or is that folder. None if it lies elsewhere."""
     if path == folder:
         return ""
+    if not path.startswith(folder):
+        return None
     prefix = posixpath.join(folder, "")
     if path.startswith(prefix):
         return path[len(prefix) :]

@@ -116,8 +116,9 @@ def secrets_of(key: KeyPath, text: str, *, is_kept_secret: bool) -> Iterator[str
 
 
 def _whole_secrets(source: WrittenSecrets, text: str) -> Iterator[Span]:
+    lengths = source.lengths_by_start
     for start in range(len(text)):
-        for length in source.lengths_by_start.get(text[start : start + _SHORTEST], ()):
+        for length in lengths.get(text[start : start + _SHORTEST], ()):
             end = start + length
             is_inside = text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()
             if text[start:end] in source.secrets and (length >= _SHORTEST_INSIDE or not is_inside):

@@ -28,12 +28,13 @@ def is_stock_login(node: Node) -> bool:
     start = max(0, origin.start - _CHARACTERS_AROUND)
     around = origin.source.text[start : origin.end + _CHARACTERS_AROUND]
     around, local_hosts = re.subn(_THIS_MACHINE, "local", around)
-    if re.search(_OTHER_MACHINE, around):
-        return False
     is_for_development = is_development_name(" ".join([origin.path, *map(str, origin.key)]))
     for password in passwords:
-        is_user = re.search(rf"(?i:user|username)\W{{1,6}}{re.escape(password)}\b", around)
-        is_for_trials = is_user or (is_for_development and not looks_random(password))
-        if password not in _STOCK_PASSWORDS and not (local_hosts and is_for_trials):
+        if password in _STOCK_PASSWORDS:
+            continue
+        if not local_hosts:
             return False
-    return True
+        is_user = re.search(rf"(?i:user|username)\W{{1,6}}{re.escape(password)}\b", around)
+        if not is_user and (not is_for_development or looks_random(password)):
+            return False
+    return not re.search(_OTHER_MACHINE, around)

@@ -32,13 +32,15 @@ def script_may_configure(repository: RepositoryScan, script: str) -> bool:
     if not _MAY_WRITE.search(files.text(script)):
         return False
     module = files.module(script)
-    return module is not None and may_configure(module)
+    return module is not None and files.code.cached(module, lambda: may_configure(module))
 
 
 def may_configure(module: Module) -> bool:
     """Whether code may write variables or settings for the later commands of its job."""
     if "GITHUB_ENV" in module.strings:
         return True
+    if module.uses.keys().isdisjoint(("open", *_WRITING_FUNCTIONS)):
+        return False
     writes = any(_writes_file(call.node) for call in module.calls)
     return writes and any(map(is_settings_file, module.strings))
 

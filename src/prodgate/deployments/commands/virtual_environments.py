@@ -21,9 +21,10 @@ TEMPORARY = "temporary"  # one that a launcher makes for a single command
 _ACTIVE = "VIRTUAL_ENV"
 _INSTALLERS = r"(?:pip|pipx|pipenv|poetry(?:-[\w-]+)?|setuptools|uv|virtualenv|wheel)(?![\w.-]).*"
 # What may change where packages are installed, or where they are found.
+# It is sought in a text of all the names, each on a line of its own.
 _REDIRECTING_VARIABLE = (
-    r"PATH$|PYTHON(?:HOME|PATH)|CONDA|PIP_(?:TARGET|PREFIX|USER|PYTHON)"
-    r"|POETRY_VIRTUALENVS_(?:CREATE|OPTIONS)|UV_CONFIG"
+    r"\n(PATH(?=\n)|PYTHON(?:HOME|PATH).*|CONDA|PIP_(?:TARGET|PREFIX|USER|PYTHON)"
+    r"|POETRY_VIRTUALENVS_(?:CREATE|OPTIONS)|UV_CONFIG)"
 )
 _REDIRECTING_FILE = r"GITHUB_PATH|poetry|uv\.toml|\.pth$|/bin/"
 _REDIRECTING_KEY = r"\b(?:create|system|system-site-packages|target|prefix)\s*="
@@ -158,10 +159,8 @@ def _has_packages(install: Install) -> bool:
 
 
 def _is_redirected(process: Process) -> bool:
-    for name, variable in process.variables.items():
-        if name == "PYTHONPATH" and not re.search(f"env|lib|{HOLE}", variable.text.value):
-            continue
-        if re.match(_REDIRECTING_VARIABLE, name):
+    for name in re.findall(_REDIRECTING_VARIABLE, "\n".join(["", *process.variables, ""])):
+        if name != "PYTHONPATH" or re.search(f"env|lib|{HOLE}", process.variables[name].text.value):
             return True
     return False
 
