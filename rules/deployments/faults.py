@@ -59,6 +59,10 @@ _WORDINGS = {
     ),
     Cause.NO_CHECKOUT: _no_checkout("add `- uses: actions/checkout@v4` above"),
     Cause.NO_GIT_STRATEGY: _no_checkout("delete `GIT_STRATEGY` from its variables"),
+    Cause.UNKNOWN_GROUP: _unbound(
+        "the project has no group or extra `{0}`, so the installer stops",
+        "add it to pyproject.toml",
+    ),
     Cause.UNUSED_ENVIRONMENT: _environment(
         "the packages are installed in a virtual environment that this command does not use",
         "start it with `uv run`, `poetry run` or `pipenv run`, or put the environment's "

@@ -45,5 +45,9 @@ class CommandLine(NamedTuple):
     def arguments(self) -> Sequence[Text]:
         return self.words[1:]
 
+    @property
+    def line(self) -> str:
+        return " ".join(word.value for word in self.words)
+
     def with_words(self, words: Sequence[Text]) -> "CommandLine":
         return CommandLine(words, self.origin, self.stdin)

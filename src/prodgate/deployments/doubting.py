@@ -12,7 +12,7 @@ class Doubting:
         """Notes that the line at `origin` hides these kinds of things."""
         self.doubts |= [Doubt(kind, origin, why) for kind in kinds]
 
-    def add_unknown_form(self, origin: Origin, why: str) -> None:
+    def add_unknown_form(self, origin: Origin, why: str = "this form is not understood") -> None:
         """Notes an option, key or directive that may change anything about a run."""
         self.doubt(origin, why, Unknown.COMMAND, Unknown.VARIABLES, Unknown.FILES, Unknown.PACKAGES)
 

@@ -57,6 +57,7 @@ class Cause(Enum):
     # A job lacks its files or its packages.
     NO_CHECKOUT = auto()
     NO_GIT_STRATEGY = auto()
+    UNKNOWN_GROUP = auto()  # or extra
     UNUSED_ENVIRONMENT = auto()
     OTHER_ENVIRONMENT = auto()
 

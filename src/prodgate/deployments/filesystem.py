@@ -45,9 +45,8 @@ class Mount(NamedTuple):
     hidden: tuple[str, ...] = ()  # the folders of the repository that something else lies over
 
     def has(self, source: str) -> bool:
-        return all(below(folder, source) is None for folder in self.hidden) and self.includes(
-            source
-        )
+        is_hidden = any(below(folder, source) is not None for folder in self.hidden)
+        return not is_hidden and self.includes(source)
 
     def source_of(self, path: str) -> str | None:
         rest = below(self.target, path)

@@ -68,10 +68,6 @@ def interpolate(text: Text, lookup: Lookup) -> Text:
     return _fill(text, lookup, rf"\$(?P<escaped>\$)|{_REFERENCE}|\$\{{", in_shell=False)
 
 
-def expand_here_document(text: Text, lookup: Lookup) -> Text:
-    return _fill(text, lookup, rf"\\(?P<escaped>[$`\\])|{_REFERENCE}|{_SUBSTITUTION}")
-
-
 def unquote(word: Text, lookup: Lookup | None = None) -> Text:
     """A word without its quotes. With a `lookup`, variables outside single quotes are filled."""
     pattern = r"\\(?P<escaped>.)"
@@ -83,7 +79,7 @@ def unquote(word: Text, lookup: Lookup | None = None) -> Text:
         if quote in "\"'":
             part = part.slice(1, len(part.value) - 1)
         if quote != "'":
-            part = _fill(part, lookup or _unset, pattern)
+            part = _fill(part, lookup or (lambda name: None), pattern)
         parts.append(part)
     return Text.join(parts)
 
@@ -91,10 +87,6 @@ def unquote(word: Text, lookup: Lookup | None = None) -> Text:
 def split_words(text: Text, lookup: Lookup | None = None) -> list[Text]:
     """The words of a command that no shell reads, such as Compose's `command`."""
     return [unquote(word, lookup) for word in text.split(_WORD)]
-
-
-def _unset(name: str) -> None:
-    return None
 
 
 def _fill(text: Text, lookup: Lookup, pattern: str, *, in_shell: bool = True) -> Text:

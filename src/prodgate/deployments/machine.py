@@ -1,6 +1,8 @@
 """A runner or a container, as far as its commands can be foreseen."""
 
 import posixpath
+from collections.abc import Sequence
+from copy import copy
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -9,7 +11,7 @@ from prodgate.deployments.facts import Cause, EmptyFile, UrlHost
 from prodgate.deployments.filesystem import Filesystem
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import HOLE
-from prodgate.model import Doubt, Install, Node, Origin, Run, Unknown
+from prodgate.model import Doubt, Fault, Install, Node, Origin, Run, Unknown
 
 MAX_COMMANDS = 10_000
 ANY_FILE = "*"
@@ -43,6 +45,7 @@ class Machine(Doubting):
         self.absent_lists: dict[str, str] = {}  # requirements files, as typed, by absolute path
         self.empty_files: dict[str, EmptyFile] = {}  # by absolute path
         self.lacks_checkout: Cause | None = None
+        self.faults: Sequence[Fault] = ()  # why an earlier command has stopped its job or build
         self.is_discarded = False  # whether its files are lost when the job ends
         self.runs: list[Run] = []
         self.inherited_runs: list[Run] = []  # those of its image's build, and of its host
@@ -57,17 +60,14 @@ class Machine(Doubting):
         self.commands_left = MAX_COMMANDS
 
     def copy(self) -> "Machine":
-        """Another machine that starts with the same files and packages."""
-        other = Machine(self.repository)
+        """Another machine in the same state, which has run nothing yet."""
+        other = copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, list | dict | set):
+                setattr(other, name, value.copy())
         other.files = self.files.copy()
-        other.home = self.home
-        other.platform_variables = list(self.platform_variables)
-        other.installs = list(self.installs)
-        other.shared_packages = self.shared_packages
-        other.doubts = self.doubts
-        other.base_image = self.base_image
-        other.is_bare = self.is_bare
         other.inherit(self)
+        other.runs = []
         return other
 
     def set_home(self, home: str | None, guess: str = "/root") -> None:
@@ -87,7 +87,9 @@ class Machine(Doubting):
         self.add_unseen_packages(origin, why)
         self.note_use(ANY_FILE)
 
-    def add_unseen_packages(self, origin: Origin, why: str) -> None:
+    def add_unseen_packages(
+        self, origin: Origin, why: str = "this may install any package"
+    ) -> None:
         self.doubt(origin, why, Unknown.PACKAGES)
         self.installs.append(Install(origin))
 

@@ -1,7 +1,6 @@
 """What the sources of runs share while they read one repository."""
 
 from collections.abc import Callable, Collection, Mapping
-from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -60,9 +59,8 @@ class Platforms:
         runs = [run for run in runs if not (run.fallback and run.name in self.images.used)]
         # The file of a laptop's worker is not searched for secrets, unless it has a run itself.
         laptops = [run for run in self.runs if run.program in self.servers and not run.production]
-        for path in {run.name.partition(":")[0] for run in laptops} - {
-            run.origin.path for run in runs
-        }:
+        paths = {run.name.partition(":")[0] for run in laptops}
+        for path in paths.difference(run.origin.path for run in runs):
             self.repository.files.pop(path, None)
         return runs
 
@@ -96,11 +94,5 @@ def fork(process: Process) -> Process:
     other = process.subshell()
     other.variables = process.exported()
     other.depth = 0
-    machine = other.machine = copy(process.machine)
-    for name, value in vars(machine).items():
-        if isinstance(value, list | dict | set):
-            setattr(machine, name, value.copy())
-    machine.files = machine.files.copy()
-    machine.inherit(process.machine)
-    machine.runs = []
+    other.machine = process.machine.copy()
     return other

@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 from prodgate.deployments.command_line import SILENT, CommandLine, Result, Status
 from prodgate.deployments.doubting import Doubting
 from prodgate.deployments.facts import Cause, Obstacle
-from prodgate.deployments.filesystem import Content, is_settings_file
+from prodgate.deployments.filesystem import Content, Filesystem, is_settings_file
 from prodgate.deployments.machine import Machine
 from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text
 from prodgate.model import Doubt, Fact, Fault, Install, Origin, Unknown, Unseen
@@ -152,6 +152,12 @@ class Process(Doubting):
         """Notes that the script fails here."""
         self.stop = self.stop or Fault(cause, origin, names or [""])
 
+    def need_bash(self, origin: Origin) -> None:
+        """Notes a form that the `sh` of Debian and Ubuntu may not know."""
+        is_dash = self.machine.is_bare and "alpine" not in self.machine.base_image
+        if is_dash and "posix" in self.options:
+            self.add_unknown_form(origin, "`sh` knows this form only on some systems")
+
     def depend_on(self, condition: Doubt) -> None:
         """Notes that what follows may not be reached."""
         self.condition = condition
@@ -202,6 +208,10 @@ class Process(Doubting):
             )
 
     @property
+    def files(self) -> Filesystem:
+        return self.machine.files
+
+    @property
     def script_name(self) -> Text:
         """The value of `$0`."""
         if not self.arguments:
@@ -225,7 +235,7 @@ class Process(Doubting):
     @property
     def separators(self) -> Text:
         """The value of `IFS`."""
-        return self.variables.get("IFS", Variable(_SPACES)).text
+        return self.value_of("IFS", _SPACES)
 
     @property
     def is_complete(self) -> bool:
@@ -246,6 +256,10 @@ class Process(Doubting):
         if not self.is_complete or _matcher(tuple(patterns)).match(name):
             return COMPUTED
         return None
+
+    def value_of(self, name: str, default: Text = EMPTY) -> Text:
+        """A variable's value, if something in sight has set it."""
+        return self.variables.get(name, Variable(default)).text
 
     def assign(self, name: Text, value: Text, *, export: bool = False) -> None:
         if not name.is_known:
@@ -278,18 +292,21 @@ class Process(Doubting):
         """None if the path or the working folder is unknown."""
         return absolute_path(path, self.directory)
 
+    def find_file(self, path: str) -> str | None:
+        """The file of the repository that lies at a path."""
+        return self.files.find_file(self.absolute(path) or "")
+
     def is_shared(self, path: Text) -> bool:
         """False for a file that git does not track, of which production has its own version."""
-        files = self.machine.files
-        source = files.find_file(self.absolute(path.value) or "")
-        return source is None or files.snapshot.is_exposed(source)
+        source = self.find_file(path.value)
+        return source is None or self.files.snapshot.is_exposed(source)
 
     def read(self, path: Text) -> Text | None:
         """A file's text. None if the file is absent, or its path is unknown."""
         absolute = self.absolute(path.value)
         if absolute is None:
             return None
-        return self.machine.files.read(absolute)
+        return self.files.read(absolute)
 
     def write(self, path: Text, content: Content, *, append: bool = False) -> None:
         target = self.absolute(path.value)
@@ -302,18 +319,17 @@ class Process(Doubting):
             why = "this changes a start-up file of the shell"
             self.machine.doubt(content.origin, why, Unknown.VARIABLES)
         self.machine.empty_files.pop(target, None)
-        files = self.machine.files
-        earlier = files.written.get(target)
+        earlier = self.files.written.get(target)
         is_conditional = self.is_conditional or (earlier is not None and earlier.is_conditional)
         if append:
-            earlier = earlier or Content(content.origin, files.read(target) or EMPTY)
+            earlier = earlier or Content(content.origin, self.files.read(target) or EMPTY)
             content = Content(content.origin, content.text, after=earlier)
         elif self.is_conditional and earlier:
             content = Content(content.origin)
         else:
             content = Content(content.origin, content.text, content.copy_of)
         content.is_conditional = is_conditional
-        files.written[target] = content
+        self.files.written[target] = content
 
 
 @lru_cache(maxsize=32)

@@ -59,6 +59,13 @@ class Text:
         return cls([Piece(text)])
 
     @classmethod
+    def known(cls, text: str | None) -> "Text":
+        """Plain text, or else text that is out of sight."""
+        if text is None:
+            return COMPUTED
+        return cls.plain(text)
+
+    @classmethod
     def declared(cls, secret: str | None = None) -> "Text":
         return cls([Piece(HOLE, unseen=Unseen.DECLARED, secret=secret)])
 

@@ -20,7 +20,7 @@ from prodgate.deployments.commands.conditions import run_test
 from prodgate.deployments.commands.others import run_other, run_wrapped
 from prodgate.deployments.commands.startable import check_program
 from prodgate.deployments.commands.starts import record_run
-from prodgate.deployments.commands.virtual_environments import note_command, note_outcome
+from prodgate.deployments.commands.virtual_environments import note_command
 from prodgate.deployments.process import Process
 from prodgate.deployments.text import EMPTY, HOLE, Text
 
@@ -37,7 +37,7 @@ _TESTS = "cmp diff grep which type hash nc pg_isready"
 
 
 def _not_understood(process: Process, command: CommandLine) -> Result:
-    process.add_unknown_form(command.origin, "this form is not understood")
+    process.add_unknown_form(command.origin)
     return SILENT
 
 
@@ -97,8 +97,7 @@ def run_command(process: Process, command: CommandLine) -> Result:
     process.depth += 1
     result = _handler(process, command)(process, command)
     process.depth -= 1
-    note_outcome(process, command)
-    process.machine.command_lines.append(Text.join(command.words, " ").value.replace(HOLE, "$"))
+    process.machine.command_lines.append(command.line.replace(HOLE, "$"))
     if command.program in ("cp", "mv", "tee"):
         process.machine.note_use(Text.join(command.arguments, " ").value)
     return result

@@ -32,7 +32,7 @@ def change_directory(process: Process, command: CommandLine) -> Result:
     elif command.program == "popd":
         *process.pushed_folders, target = process.pushed_folders or [here]
     if target.value == "-":
-        target = process.variables.get("OLDPWD", Variable(COMPUTED)).text
+        target = process.value_of("OLDPWD", COMPUTED)
     directory = process.absolute(target.value)
     carries_on = process.may_fail or not ("e" in process.options or process.is_tested)
     if carries_on and directory and _is_absent(process, directory):
@@ -40,7 +40,7 @@ def change_directory(process: Process, command: CommandLine) -> Result:
     process.put("OLDPWD", Variable(here, exported=False))
     process.put("PWD", None)
     process.directory = directory
-    if process.directory and not process.machine.files.is_folder(process.directory):
+    if process.directory and not process.files.is_folder(process.directory):
         return Result(Status.UNSURE, EMPTY)
     return SILENT
 
@@ -76,8 +76,10 @@ def _read_options(shell: Process, command: CommandLine) -> Sequence[Text]:
             if name == "o" and words:
                 name = words.pop(0).value
             name = _LONG_OPTIONS.get(name, name)
+            if name == "pipefail":
+                shell.need_bash(command.origin)
             if not re.fullmatch(_KNOWN_OPTION, name):
-                shell.add_unknown_form(command.origin, "this form is not understood")
+                shell.add_unknown_form(command.origin)
             elif typed.startswith("-"):
                 shell.options |= {name}
             else:
@@ -109,7 +111,7 @@ def leave_loop(process: Process, command: CommandLine) -> Result:
     if re.fullmatch("[1-9]", count) and int(count) <= process.open_loops:
         process.jump = (*[Jump.BREAK] * (int(count) - 1), Jump[command.program.upper()])
     else:
-        process.add_unknown_form(command.origin, "this form is not understood")
+        process.add_unknown_form(command.origin)
     return SUCCESS
 
 
@@ -133,15 +135,15 @@ def trap(process: Process, command: CommandLine) -> Result:
 
 def source(process: Process, command: CommandLine) -> Result:
     path = first_or(command.arguments, EMPTY)
-    if command.program == "source" and "posix" in process.options and process.machine.is_discarded:
-        process.add_unknown_form(command.origin, "`sh` knows `source` only on some systems")
+    if command.program == "source":
+        process.need_bash(command.origin)
     script = process.read(path)
     # A step may have added its own variables to a harmless script.
-    is_written = process.absolute(path.value) in process.machine.files.written
+    is_written = process.absolute(path.value) in process.files.written
     is_installed = re.search(_HARMLESS_SOURCE, path.value)
     if is_installed and not is_written:
         if path.value.endswith("activate"):
-            activate(process)
+            activate(process, path)
         return SILENT
     if is_installed or script is None or not script.is_known or not process.is_shared(path):
         process.doubt(command.origin, "this file may set any variable", Unknown.VARIABLES)

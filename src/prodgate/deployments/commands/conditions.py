@@ -10,8 +10,8 @@ from prodgate.deployments.process import Process
 from prodgate.deployments.text import EMPTY, Text
 from prodgate.workspace import is_dotenv
 
-_COMPARISONS = ("-eq", "-ne", "-lt", "-le", "-gt", "-ge")
-_NUMBERS = r"(?:0|[1-9][0-9]{0,17}) (?:0|[1-9][0-9]{0,17})"
+_NUMBER = r"(?:0|[1-9][0-9]{0,17})"
+_COMPARISON = rf"{_NUMBER} -(?:eq|ne|[lg][te]) {_NUMBER}"
 
 
 def negated(status: Status) -> Status:
@@ -52,14 +52,14 @@ def _evaluate(process: Process, words: Sequence[Text], pattern: str | None = Non
             if pattern is not None:
                 is_equal = fnmatchcase(left, pattern)
             return _status(holds=is_equal == (sign != "!="))
-        case [left, sign, right] if sign in _COMPARISONS and re.fullmatch(
-            _NUMBERS, f"{left} {right}"
-        ):
+        case [left, sign, right] if re.fullmatch(_COMPARISON, f"{left} {sign} {right}"):
             return _status(holds=getattr(operator, sign[1:])(int(left), int(right)))
         case ["!", _, *_]:
             return negated(_evaluate(process, words[1:], pattern))
         case [text] | ["-n", text]:
             return _status(holds=bool(text))
+        case ["-v", name] if name.isidentifier() and (process.get(name) or EMPTY).is_certain:
+            return _status(holds=process.get(name) is not None)
         case ["-z", text]:
             return _status(holds=not text)
         case ["-f" | "-e" | "-s" | "-r" | "-d" as kind, path]:
@@ -71,13 +71,9 @@ def _exists(process: Process, kind: str, path: str) -> Status:
     absolute = process.absolute(path)
     if absolute is None or not path:
         return Status.UNKNOWN
-    if (
-        kind in ("-d", "-e")
-        and process.machine.files.is_folder(absolute)
-        and not process.machine.files.removed
-    ):
+    files = process.files
+    if kind in ("-d", "-e") and files.is_folder(absolute) and not files.removed:
         return Status.SUCCESS
-    files = process.machine.files
     if absolute in files.written and (files.written[absolute].is_conditional or kind == "-s"):
         return Status.UNKNOWN
     if files.has_file(absolute):

@@ -19,7 +19,7 @@ def load_env_file(
 ) -> dict[str, Variable]:
     """The file's variables. If some are out of sight, `into` or else the process gets a doubt."""
     into = into or process
-    files = process.machine.files
+    files = process.files
     absolute = process.absolute(path.value) or ""
     if absolute in files.written:
         return _written_variables(process, absolute, dialect, into)
@@ -56,7 +56,7 @@ def lookup_in(process: Process) -> Lookup:
 def _written_variables(
     process: Process, path: str, dialect: Dialect, into: Doubting
 ) -> dict[str, Variable]:
-    content = process.machine.files.written[path]
+    content = process.files.written[path]
     text = content.text.without(_UNSEEN_NAME)
     document = parse_text(Source(path, text.value, confidential=True), dialect.format)
     if text.value != content.text.value or not document.parsed:

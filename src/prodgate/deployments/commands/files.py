@@ -15,6 +15,11 @@ from prodgate.model import Unknown
 _NEWLINE = Text.plain("\n")
 # The name of a copied file that stands for several, which may hold settings.
 _ANY_SETTINGS = rf"[*.{HOLE}]+|.*\*.*\.(?:toml|ya?ml)"
+_COPY_FLAGS = (
+    "-r|-R|--recursive -a|--archive -f|--force -v|--verbose -p|--preserve -s -L -D -d "
+    "-n|--no-clobber"
+)
+_COPY_VALUES = "-m|--mode -o -g -t|--target-directory"
 _CONVERSION = r"%[-0-9.]*[a-z%]"
 
 
@@ -102,7 +107,7 @@ def touch(process: Process, command: CommandLine) -> Result:
 
 def make_folder(process: Process, command: CommandLine) -> Result:
     for path in Options(command.arguments, "-m|--mode", anywhere=True).rest:
-        process.machine.files.folders.add(process.absolute(path.value) or "/")
+        process.files.folders.add(process.absolute(path.value) or "/")
     return SILENT
 
 
@@ -126,7 +131,7 @@ def print_path(process: Process, command: CommandLine) -> Result:
 
 
 def remove(process: Process, command: CommandLine) -> Result:
-    files = process.machine.files
+    files = process.files
     for path in Options(command.arguments, anywhere=True).rest:
         absolute = process.absolute(path.value)
         if absolute is None or process.is_conditional:
@@ -142,37 +147,41 @@ def remove(process: Process, command: CommandLine) -> Result:
 
 def copy(process: Process, command: CommandLine) -> Result:
     """`cp`, `mv`, `ln` and `install`."""
-    paths = Options(command.arguments, "-m -o -g", anywhere=True).rest
-    if len(paths) < 2:
+    options = Options(command.arguments, _COPY_VALUES, flags=_COPY_FLAGS, anywhere=True)
+    paths = [*options.rest, *options.values("--target-directory")]
+    if options.unknown:
+        process.machine.doubt(command.origin, "this form of copy is not known", Unknown.FILES)
+        note_unseen_writes(process, command, paths)
+    if len(paths) < 2 or options.unknown:
         return SILENT
     *sources, target = paths
     into_folder = len(sources) > 1 or _is_folder(process, target.value)
     for source in sources:
         destination = target
-        if into_folder:
+        if into_folder or options.has("--target-directory"):
             name = posixpath.basename(source.value.rstrip("/"))
             destination = Text.plain(posixpath.join(target.value, name))
+        is_same = process.absolute(destination.value) == process.absolute(source.value)
+        if is_same and process.absolute(source.value):
+            continue
+        if options.has("--no-clobber") and process.read(destination) is not None:
+            continue
         _copy_one(process, command, source, destination)
-        is_file = process.read(source) is not None
-        if (
-            command.program == "mv"
-            and is_file
-            and process.absolute(destination.value) != process.absolute(source.value)
-        ):
+        if command.program == "mv" and process.read(source) is not None:
             remove(process, command.with_words([command.words[0], source]))
     return SILENT
 
 
 def _is_folder(process: Process, path: str) -> bool:
     absolute = process.absolute(path) or ""
-    files = process.machine.files
+    files = process.files
     if path.endswith("/") or files.is_folder(absolute):
         return True
     return posixpath.basename(path) in files.snapshot.settings_folders
 
 
 def _copy_one(process: Process, command: CommandLine, source: Text, target: Text) -> None:
-    files = process.machine.files
+    files = process.files
     origin = process.caller or command.origin
     absolute = process.absolute(source.value) or ""
     folder = files.find_folder(absolute)
@@ -201,11 +210,10 @@ def _copy_one(process: Process, command: CommandLine, source: Text, target: Text
 def edit(process: Process, command: CommandLine) -> Result:
     """`sed`, `yq` and their like, which change a file if they are told to work in place."""
     options = Options(command.arguments, "-e", anywhere=True)
-    if options.has("-i", "--in-place", "--inplace"):
+    only_mends_line_ends = re.search(r"\bs.\\r\$?\W\Wg?(?:\s|$)", command.line)
+    if options.has("-i", "--in-place", "--inplace") and not only_mends_line_ends:
         for path in options.rest:
-            if re.search(r"\bs.\\r\$?\W\Wg?(?:\s|$)", Text.join(command.words, " ").value):
-                process.machine.note_use(path.value)  # It only removes Windows line ends.
-            elif process.read(path) is not None or is_settings_file(path.value):
+            if process.read(path) is not None or is_settings_file(path.value):
                 process.write(path, Content(command.origin))
     return Result()
 
@@ -217,14 +225,14 @@ def may_hold_settings(process: Process, path: str) -> bool:
         return False
     if absolute in (process.machine.home, process.directory):
         return True
-    files = process.machine.files
+    files = process.files
     folder = files.find_folder(absolute)
     return folder is not None and any(files.settings_in(folder))
 
 
 def note_unseen_writes(process: Process, command: CommandLine, words: Sequence[Text]) -> None:
     """An unknown program is taken to write each absent file of settings that it names."""
-    files = process.machine.files
+    files = process.files
     for word in words:
         path = word.partition("=")[1] or word
         absolute = process.absolute(path.value)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from prodgate.arguments import Given
 from prodgate.deployments.commands.options import Options
+from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.process import Process
 from prodgate.deployments.text import Text
 from prodgate.model import Unknown
@@ -132,7 +133,13 @@ def read_launcher(process: Process, words: Sequence[Text], syntax: Syntax) -> Op
     return options
 
 
-def without_subcommand(words: Sequence[Text], syntax: Syntax) -> tuple[str, list[Text]]:
+def without_subcommand(
+    process: Process, words: Sequence[Text], syntax: Syntax
+) -> tuple[str, list[Text]]:
     """A subcommand, and the other words. Options may stand on either side of it."""
     outer = Options(words, syntax.values, flags=syntax.flags)
+    # The value of an unknown option passes for the subcommand.
+    if outer.unknown and {"run", "sync", "install"} & {word.value for word in outer.rest[1:2]}:
+        process.machine.add_unseen_packages(outer.unknown[0].word.origin)
+        process.report(outer.unknown[0].word.origin, Obstacle.UNKNOWN_FORM)
     return outer.subcommand, [*words[: len(words) - len(outer.rest)], *outer.rest[1:]]

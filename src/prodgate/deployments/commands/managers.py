@@ -16,10 +16,7 @@ from prodgate.deployments.commands.installer_options import (
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.packages import names_in
 from prodgate.deployments.commands.python import run_file
-from prodgate.deployments.commands.virtual_environments import (
-    add_installs,
-    environment_of_manager,
-)
+from prodgate.deployments.commands.virtual_environments import add_installs, environment_of_manager
 from prodgate.deployments.process import Process
 from prodgate.deployments.text import EMPTY, Text
 from prodgate.documents import Format
@@ -41,7 +38,7 @@ _SCRIPT_TABLES = {
 def manage_project(process: Process, command: CommandLine) -> Result:
     """Poetry, Pipenv and PDM."""
     syntax = _SYNTAX[command.program]
-    action, words = without_subcommand(command.arguments, syntax)
+    action, words = without_subcommand(process, command.arguments, syntax)
     if action == "run":
         inner = process.subshell()
         options = read_launcher(inner, words, syntax)
@@ -79,6 +76,8 @@ def _install(process: Process, command: CommandLine, action: str, options: Optio
     if options.has("--dry-run"):
         return Result()
     is_exact = command.program == "poetry" and (action == "sync" or options.has("--sync"))
+    if found and command.program == "poetry" and action in ("install", "sync"):
+        packages.check_sections(process, options, found[1])
     environment = None
     if found and not options.has("--system"):
         environment = environment_of_manager(process, command.program, found[0])
@@ -133,7 +132,7 @@ def _run(process: Process, command: CommandLine, options: Options) -> Result:
         _load_dotenv(process, folder)
     words = _with_script(process, command, folder, options.rest)
     if command.program == "pdm" and words and words[0].value.endswith(".py"):
-        script = process.machine.files.find_file(process.absolute(words[0].value) or "")
+        script = process.find_file(words[0].value)
         process.installs = [*process.installs, Install(command.origin, script=script)]
         return run_file(process, command.with_words(words))
     return process.run_command(command.with_words(words))
@@ -156,7 +155,7 @@ def _with_script(
     if command.program not in _SCRIPT_TABLES or not words:
         return words
     name, table = _SCRIPT_TABLES[command.program]
-    path = process.machine.files.find_file(posixpath.join(folder or "", name))
+    path = process.files.find_file(posixpath.join(folder or "", name))
     if path is None:
         return words
     scripts = (process.machine.repository.read(path, Format.TOML).root or Node({})).at(*table)

@@ -4,37 +4,24 @@ import re
 
 from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands.files import may_hold_settings, note_unseen_writes
-from prodgate.deployments.commands.python import PYTHON_NAME
+from prodgate.deployments.commands.python import PROFILERS, PYTHON_NAME
 from prodgate.deployments.commands.starts import report_missing
 from prodgate.deployments.facts import Cause, Obstacle
 from prodgate.deployments.filesystem import Content, is_settings_file
 from prodgate.deployments.machine import ANY_FILE
 from prodgate.deployments.process import Process
-from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text, first_or
+from prodgate.deployments.text import EMPTY, HOLE, Text, first_or
 from prodgate.model import Unknown
 
 _SYSTEM_INSTALLERS = frozenset({"apt", "apt-get", "apk", "yum", "dnf", "brew"})
-_UNREAD_INSTALLERS = frozenset({"pip-sync", "easy_install", "flit"})
+_UNREAD_INSTALLERS = frozenset({"pip-sync", "piptools", "easy_install", "flit"})
 _OTHER_INSTALLERS = frozenset({"npm", "pnpm", "yarn", "bun", "gcloud", "playwright", "pre-commit"})
 _WRAPPER = r"retry|wait|wrap|entrypoint|instrument|trace|cronitor|runitor|chronic"
 # Programs that copy files from another machine, or from a bucket.
 _COPIERS = frozenset({"aws", "az", "azcopy", "gcloud", "gsutil", "rclone", "rsync", "scp"})
 _COPY_ACTION = re.compile(r"cp|copy|sync|rsync|download.*")
 # Programs that may write any file at all.
-_UNSEEN_STEPS = frozenset(
-    {
-        "tox",
-        "nox",
-        "invoke",
-        "poe",
-        "mise",
-        "tar",
-        "unzip",
-        "7z",
-        "git-crypt",
-        "git-secret",
-    }
-)
+_UNSEEN_STEPS = r"tox|nox|invoke|poe|mise|tar|unzip|7z|git-crypt|git-secret"
 # Programs that run their arguments on another machine.
 _REMOTE = frozenset({"ssh", "kubectl", "gcloud", "aws", "az", "heroku", "fly", "flyctl", "modal"})
 _SECRETS_MANAGER = (
@@ -51,12 +38,11 @@ def run_other(process: Process, command: CommandLine) -> Result:
         if any(re.match(r"py(?:thon)?3-(?!pip|venv|dev)", word.value) for word in command.words):
             process.machine.add_unseen_packages(command.origin, "this installs Python packages")
         return Result()
-    if Text.join(command.words, " ").value == "git rev-parse --show-toplevel":
-        return Result(output=_checkout_folder(process))
+    if command.line == "git rev-parse --show-toplevel":
+        return Result(output=Text.known(process.files.place_of("")))
     if name in _UNREAD_INSTALLERS or _may_install(command):
         process.machine.add_unseen_packages(command.origin, "what this installs is not read")
-    result = _run_misspelt(process, command) or run_wrapped(process, command)
-    if result:
+    if result := _run_misspelt(process, command) or run_wrapped(process, command):
         return result
     _note_script(process, command)
     _note_effects(process, command)
@@ -78,13 +64,6 @@ def _run_misspelt(process: Process, command: CommandLine) -> Result | None:
             inner.stop_at(typed.origin, Cause.MISSPELT_PROGRAM, meant)
             return inner.run_command(command.with_words([Text.plain(meant), *command.arguments]))
     return None
-
-
-def _checkout_folder(process: Process) -> Text:
-    for mount in process.machine.files.mounts:
-        if not mount.source:
-            return Text.plain(mount.target)
-    return COMPUTED
 
 
 def run_wrapped(process: Process, command: CommandLine) -> Result | None:
@@ -113,7 +92,7 @@ def _wrapped_command(process: Process, command: CommandLine) -> list[Text]:
         is_script = following.endswith(".sh") and process.read(words[index + 1]) is not None
         if word == "--" and (is_manager or is_script or following in programs):
             return words[index + 1 :]
-        if is_wrapper and word in programs:
+        if word in programs and (is_wrapper or following in ("run", "build")):
             return words[index:]
         if re.fullmatch(PYTHON_NAME, word) and re.fullmatch(r".*\.py|-m|-u", following):
             return words[index:]
@@ -131,15 +110,19 @@ def _note_script(process: Process, command: CommandLine) -> None:
         process.report(command.origin, Obstacle.COMPUTED_SCRIPT)
     elif is_script and "/" in command.words[0].value:
         report_missing(process, command, command.words[0])
+    elif name in _REMOTE and process.machine.repository.names_pipeline(command.line):
+        process.report(command.origin, Obstacle.ELSEWHERE)
     elif _is_given_pipeline(process, command):
         process.report(command.origin, Obstacle.UNKNOWN_LAUNCHER)
-    if is_script or HOLE in name or name in _UNSEEN_STEPS:
+    if is_script or HOLE in name or re.fullmatch(_UNSEEN_STEPS, name):
         process.machine.add_unseen_step(command.origin, "what this command does is not known")
 
 
 def _is_given_pipeline(process: Process, command: CommandLine) -> bool:
     """Whether a program is started like Python, on a script that names a pipeline."""
     script = first_or(command.arguments, EMPTY)
+    if command.program in PROFILERS and " -m " not in command.line:
+        script = first_or([word for word in command.arguments if word.value.endswith(".py")], EMPTY)
     if not script.value.endswith(".py") or command.program in _COPIERS:
         return False
     return "pipeline" in (process.read(script) or EMPTY).value
@@ -171,7 +154,8 @@ def _may_fetch_settings(process: Process, command: CommandLine) -> bool:
     words = [word.value for word in command.arguments]
     if command.program == "git":
         return words[:1] == ["secret"] or words[:2] == ["submodule", "update"]
-    if command.program == "wget" or (command.program == "curl" and _keeps_remote_name(words)):
+    keeps_name = re.search(r" -[a-zA-Z]*O|--remote-name", command.line)
+    if command.program == "wget" or (command.program == "curl" and keeps_name):
         return any("://" in word and is_settings_file(word) for word in words)
     if command.program not in _COPIERS:
         return False
@@ -180,7 +164,3 @@ def _may_fetch_settings(process: Process, command: CommandLine) -> bool:
     if not is_copy or len(paths) < 2 or not may_hold_settings(process, paths[-1]):
         return False
     return is_settings_file(paths[-2]) or not re.search(r"\.\w+$", paths[-2])
-
-
-def _keeps_remote_name(options: list[str]) -> bool:
-    return any(re.fullmatch(r"-[a-zA-Z]*O[a-zA-Z]*|--remote-name", word) for word in options)

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands.installer_options import PIP, read_options, without_subcommand
@@ -13,19 +13,24 @@ from prodgate.deployments.commands.virtual_environments import (
     active_environment,
     add_installs,
 )
+from prodgate.deployments.facts import Cause
 from prodgate.deployments.filesystem import Content
 from prodgate.deployments.process import Process
 from prodgate.deployments.text import COMPUTED, Text
-from prodgate.model import Install, Node, Selection, Unknown
+from prodgate.model import Fault, Install, Node, Selection, Unknown, closest
+from prodgate.workspace import ancestors
+from prodgate.workspace.dependencies import normalised
+from prodgate.workspace.dependencies.workspaces import project_in, workspace_of
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _STANDARD_INPUT = ("-", "/dev/stdin")
 _REQUIREMENT = r"[A-Za-z0-9][\w.-]*(?:\[[^\]]*\])?\s*(?:[<>=!~;@].*)?"
+_SECTION_OPTIONS = ("--group", "--only-group", "--only", "--extra", "--extras")
 ELSEWHERE = ("--target", "--prefix", "--root", "--python", "--system", "--user")
 
 
 def pip(process: Process, command: CommandLine) -> Result:
-    action, words = without_subcommand(command.arguments, PIP)
+    action, words = without_subcommand(process, command.arguments, PIP)
     if action == "uninstall":
         process.machine.add_unseen_packages(command.origin, "this takes packages away")
     if action != "install":
@@ -58,14 +63,10 @@ def pip_installs(
         if not group.is_known:
             process.machine.add_unseen_packages(group.origin, "this group is computed")
     if options.has("--no-deps"):
-        return [without_dependencies(process, install) for install in installs]
+        # An exported list already holds all that its packages need.
+        exported = process.machine.repository.exports.values()
+        return [one._replace(no_dependencies=one not in exported) for one in installs]
     return installs
-
-
-def without_dependencies(process: Process, install: Install) -> Install:
-    """An exported list already holds all that its packages need."""
-    is_exported = install in process.machine.repository.exports.values()
-    return install._replace(no_dependencies=not is_exported)
 
 
 def _check_list(process: Process, command: CommandLine, path: Text) -> None:
@@ -73,14 +74,13 @@ def _check_list(process: Process, command: CommandLine, path: Text) -> None:
     machine = process.machine
     if process.read(path) is not None or path.value in _STANDARD_INPUT:
         return
-    if process.condition or machine.generator or machine.runs:
+    if process.condition or process.is_guarded or machine.generator or machine.runs:
         return
     report_missing(process, command, path)
     absolute = process.absolute(path.value)
     if absolute is None or "://" in path.value or "*" in absolute:
         return
-    name = posixpath.basename(absolute)
-    if not (process.is_guarded or process.may_fail or machine.may_have_made(name)):
+    if not (process.may_fail or machine.may_have_made(posixpath.basename(absolute))):
         machine.absent_lists[absolute] = path.value
 
 
@@ -119,19 +119,14 @@ def in_directory(process: Process, options: Options) -> Process:
     return inner
 
 
-def folders_upward(folder: str | None) -> Iterator[str]:
-    while folder:
-        yield folder
-        folder = posixpath.dirname(folder).removeprefix(folder)
-
-
 def find_project(
     process: Process, command: CommandLine, options: Options, name: str = "pyproject.toml"
 ) -> tuple[str, str] | None:
     """The nearest project at or above a manager's folder: there, and in the repository."""
     machine = process.machine
     start = process.absolute((options.last("--project") or Text.plain(".")).value)
-    for folder in folders_upward(start):
+    for above in ancestors(start or ""):
+        folder = above or "/"
         path = posixpath.join(folder, name)
         found = machine.files.find_file(path)
         if found and posixpath.basename(found) == name:
@@ -142,6 +137,25 @@ def find_project(
     if start is None or machine.doubts.about(Unknown.FILES):
         machine.add_unseen_packages(command.origin, "the project of this command is out of sight")
     return None
+
+
+def check_sections(process: Process, options: Options, folder: str) -> None:
+    """uv and Poetry stop at a group or an extra that no pyproject.toml of the workspace has."""
+    snapshot = process.files.snapshot
+    project = project_in(snapshot, folder)
+    if project is None or process.condition or process.may_fail or process.is_tested:
+        return
+    members = [project, *workspace_of(snapshot, project).members.values()]
+    if any(one.packages.doubt or one.root.get("project", "dynamic") for one in members):
+        return
+    known = {"main", *(name.strip("[]") for one in members for name in one.includes)}
+    for value in options.values(*_SECTION_OPTIONS):
+        for name in value.split(r"[^\s,]+"):
+            if name.is_certain and name.origin.source and normalised(name.value) not in known:
+                meant = closest(name.value, known - {""})
+                fault = Fault(Cause.UNKNOWN_GROUP, name.origin, [name.value], meant=meant)
+                process.machine.faults = [*process.machine.faults, fault]
+                process.machine.add_unseen_packages(name.origin, "this group is not known")
 
 
 def named_installs(
@@ -157,7 +171,7 @@ def named_installs(
     installs = []
     requirements, files = [], []
     for path in file_paths:
-        found = machine.files.find_file(process.absolute(path.value) or "")
+        found = process.find_file(path.value)
         if found is None:
             installs += _exported(process, command, path)
         elif posixpath.basename(found) in _PROJECT_FILES:
@@ -175,7 +189,7 @@ def named_installs(
         elif _is_requirement(package):
             requirements.append(Node(package.value.strip(), package.origin))
         elif not _names_prodgate(package):
-            machine.add_unseen_packages(package.origin, "this may install any package")
+            machine.add_unseen_packages(package.origin)
     directory = machine.files.locate(process.directory or "/")
     if requirements or files or not installs:
         installs.append(empty._replace(requirements=requirements, files=files, directory=directory))
@@ -198,7 +212,7 @@ def _project_in(process: Process, path: str) -> str | None:
     if folder is None or not (path.startswith(".") or "/" in path):
         return None
     for name in _PROJECT_FILES:
-        found = process.machine.files.find_file(posixpath.join(folder, name))
+        found = process.files.find_file(posixpath.join(folder, name))
         if found:
             return posixpath.dirname(found)
     return None

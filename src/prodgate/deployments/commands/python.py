@@ -18,11 +18,7 @@ from prodgate.deployments.commands.python_modules import (
     may_be_installed,
     module_file,
 )
-from prodgate.deployments.commands.starts import (
-    record_run,
-    report_missing,
-    report_missing_name,
-)
+from prodgate.deployments.commands.starts import record_run, report_missing, report_missing_name
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.filesystem import below
 from prodgate.deployments.process import Process
@@ -32,17 +28,32 @@ from prodgate.model import PYTHON_PROGRAM, Source, Unknown
 
 PYTHON_NAME = r"python[\d.]*|py|pypy3?"
 
-_INSTALLERS = frozenset({"pip", "uv", "poetry", "pipenv", "pdm", "pipx", "hatch", "dotenv"})
+PROFILERS = ("cProfile", "coverage", "debugpy", "pdb", "trace")
+
+# The modules that are followed like the programs of their names.
+_PROGRAMS = (
+    "pip",
+    "uv",
+    "poetry",
+    "pipenv",
+    "pdm",
+    "pipx",
+    "hatch",
+    "dotenv",
+    "piptools",
+    *PROFILERS,
+)
+_FLAGS = "[bBdEiIOPqRsSuvx]+"
 
 
 def run_python(process: Process, command: CommandLine) -> Result:
     arguments = list(command.arguments)
-    while arguments and re.fullmatch(r"-[WX].*|-[bBdEIOqsSuv]+|-3[\d.]*", arguments[0].value):
+    while arguments and re.fullmatch(rf"-[WX].*|-{_FLAGS}|-3[\d.]*", arguments[0].value):
         if arguments.pop(0).value in ("-W", "-X"):
             del arguments[:1]
     if arguments:
         # Flags may share a word with the last option, as in `-um`.
-        arguments[0] = arguments[0].without(r"(?<=^-)[bBdEIOqsSuv]+(?=[mc]$)")
+        arguments[0] = arguments[0].without(rf"(?<=^-){_FLAGS}(?=[mc]$)")
     first = Options(arguments[:2], "-m -c")
     rest = arguments[2 - len(first.rest) :]
     module, code = first.last("-m"), first.last("-c")
@@ -54,12 +65,14 @@ def run_python(process: Process, command: CommandLine) -> Result:
         _run_inline(process, command, command.stdin)
     elif not arguments[0].value.startswith("-"):
         run_file(process, command.with_words(arguments))
+    elif not re.fullmatch(r"-V+|-h|--version|--help", arguments[0].value):
+        process.cannot_follow(arguments[0].origin, Obstacle.UNKNOWN_FORM)
     return Result()
 
 
 def run_file(process: Process, command: CommandLine) -> Result:
     """The command's first word is the script."""
-    files = process.machine.files
+    files = process.files
     path = command.words[0]
     absolute = process.absolute(path.value)
     if absolute is None:
@@ -82,7 +95,7 @@ def run_file(process: Process, command: CommandLine) -> Result:
 
 def _is_copy_elsewhere(process: Process, path: str) -> bool:
     """Whether a job starts a script outside its checkout, as in `/opt/app`, that is also in it."""
-    files = process.machine.files
+    files = process.files
     is_job = bool(files.mounts) and files.mounts[0].origin.source is None
     if not is_job or not files.locate(path).startswith(("/", "~")):
         return False
@@ -101,11 +114,8 @@ def run_module(
     script = module_file(process, module.value, as_main=True)
     if script:
         _start(process, command, arguments, script, as_module=True)
-    elif is_tool or package in _INSTALLERS:
+    elif is_tool or package in _PROGRAMS:
         return process.run_command(command.with_words([Text.plain(package), *arguments]))
-    elif package == "piptools":
-        process.machine.doubt(command.origin, "this module may write any file", Unknown.FILES)
-        process.machine.add_unseen_packages(command.origin, "what this installs is not read")
     elif not may_be_installed(process, module.value):
         report_missing_name(process, command, module.value, module.value.rpartition(".")[2])
     elif not is_well_known(package):
@@ -119,7 +129,7 @@ def run_module(
 def run_console_script(process: Process, command: CommandLine) -> Result:
     """Takes the nearest package that defines the command."""
     repository = process.machine.repository
-    directory = process.machine.files.locate(process.directory or "/")
+    directory = process.files.locate(process.directory or "/")
     scripts = repository.console_scripts[command.program]
     around = [script for script in scripts if below(script.folder, directory) is not None]
     entry = (around or scripts)[-1]

@@ -81,7 +81,7 @@ def _on_machine(path: str, process: Process) -> Text:
     """Where a file or folder of the repository lies. A folder may be known by a file in it."""
     if path.startswith("/"):
         return Text.plain(path)
-    mounts = process.machine.files.mounts[::-1]
+    mounts = process.files.mounts[::-1]
     for mount in mounts:
         rest = below(mount.source, path)
         if rest is not None:

@@ -4,58 +4,26 @@ import posixpath
 import sys
 
 from prodgate.analysis.python import find_module, import_folders
-from prodgate.deployments.commands.starts import (
-    python_path,
-)
+from prodgate.deployments.commands.starts import python_path
 from prodgate.deployments.process import Process
 from prodgate.deployments.repository import join_path
 from prodgate.model import Unknown
 
 # Modules that people run with `-m`, and that often come with another package.
-_COMMON_MODULES = frozenset(
-    [
-        "alembic",
-        "black",
-        "build",
-        "celery",
-        "coverage",
-        "dagster",
-        "debugpy",
-        "dlt",
-        "flake8",
-        "flask",
-        "gunicorn",
-        "ipykernel",
-        "isort",
-        "jupyter",
-        "mkdocs",
-        "mypy",
-        "nbconvert",
-        "nltk",
-        "playwright",
-        "pre_commit",
-        "prefect",
-        "pylint",
-        "pytest",
-        "ruff",
-        "setuptools",
-        "spacy",
-        "streamlit",
-        "twine",
-        "uvicorn",
-        "virtualenv",
-        "wheel",
-    ]
+_COMMON_MODULES = (
+    "alembic black build celery dagster dlt flake8 flask gunicorn ipykernel isort jupyter mkdocs "
+    "mypy nbconvert nltk playwright pre_commit prefect pylint pytest ruff setuptools spacy "
+    "streamlit twine uvicorn virtualenv wheel"
 )
 _PACKAGE_LISTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "uv.lock", "poetry.lock")
 
 
 def is_well_known(package: str) -> bool:
-    return package in sys.stdlib_module_names or package in _COMMON_MODULES
+    return package in sys.stdlib_module_names or package in _COMMON_MODULES.split()
 
 
 def _search_path(process: Process) -> list[str]:
-    directory = process.machine.files.locate(process.directory or "/")
+    directory = process.files.locate(process.directory or "/")
     folders = python_path(process)
     for install in [*process.machine.installs, *process.installs]:
         for project in install.projects:
@@ -66,7 +34,7 @@ def _search_path(process: Process) -> list[str]:
 
 
 def module_file(process: Process, module: str, *, as_main: bool = False) -> str | None:
-    files = process.machine.files
+    files = process.files
     here = find_module(module, [process.directory or "/"], files.has_file, as_main=as_main)
     if here:
         return files.find_file(here)
@@ -75,7 +43,7 @@ def module_file(process: Process, module: str, *, as_main: bool = False) -> str 
 
 def may_be_installed(process: Process, module: str) -> bool:
     """Whether a module that the repository lacks may come from Python or from a package."""
-    snapshot = process.machine.repository.snapshot
+    snapshot = process.files.snapshot
     package, dot, _ = module.partition(".")
     if is_well_known(package):
         return True

@@ -40,7 +40,7 @@ def record_run(
     if machine.last_variables is None or machine.last_variables.exported != exported:
         machine.last_variables = _run_variables(exported)
     _, variables, secret_names, hosts = machine.last_variables
-    facts = [*process.facts, *hosts]
+    facts = [*process.facts, *machine.faults, *hosts]
     if script and _installs_packages(files, script):
         machine.add_unseen_packages(origin, "this script installs packages")
     is_command = program != PYTHON_PROGRAM or function is not None
@@ -135,7 +135,7 @@ def report_missing(process: Process, command: CommandLine, path: Text) -> None:
     if absolute is None or "*" in absolute or "://" in path.value:
         return
     name = absolute.rpartition("/")[2]
-    if _in_repository(process.machine.files, absolute) is not None:
+    if _in_repository(process.files, absolute) is not None:
         report_missing_name(process, command, path.value, name)
 
 
@@ -149,7 +149,7 @@ def python_path(process: Process) -> list[str]:
     """The folders of the repository that `PYTHONPATH` lists."""
     folders = []
     for entry in (process.get("PYTHONPATH") or EMPTY).value.split(":"):
-        folder = _in_repository(process.machine.files, process.absolute(entry))
+        folder = _in_repository(process.files, process.absolute(entry))
         if entry and folder is not None:
             folders.append(folder)
     return folders

@@ -135,7 +135,7 @@ def task(process: Process, command: CommandLine) -> Result:
     inner = _start(process, command)
     options = Options(command.arguments)
     taskfile = _find(inner, _TASKFILES)
-    source = inner.machine.files.find_file(inner.absolute((taskfile or COMPUTED).value) or "")
+    source = inner.find_file((taskfile or COMPUTED).value)
     root = source and inner.machine.repository.read_yaml(source)
     if not root or options.given:
         inner.report(command.origin, Obstacle.UNKNOWN_LAUNCHER)
@@ -196,7 +196,7 @@ def _start(process: Process, command: CommandLine) -> Process:
 
 def _find(process: Process, names: Sequence[str]) -> Text | None:
     for name in names:
-        if process.machine.files.find_file(process.absolute(name) or ""):
+        if process.find_file(name):
             return Text.plain(name)
     return None
 

@@ -36,7 +36,7 @@ _WITHOUT_PROJECT = Selection("uv pip")
 
 
 def uv(process: Process, command: CommandLine) -> Result:
-    action, words = without_subcommand(command.arguments, UV)
+    action, words = without_subcommand(process, command.arguments, UV)
     if action == "pip":
         return _pip(process, command, words)
     if action == "tool":
@@ -61,7 +61,7 @@ def uv(process: Process, command: CommandLine) -> Result:
 
 
 def _pip(process: Process, command: CommandLine, words: Sequence[Text]) -> Result:
-    action, words = without_subcommand(words, UV_PIP)
+    action, words = without_subcommand(process, words, UV_PIP)
     if action == "compile":
         options = Options(words, UV_PIP.values, anywhere=True)
         return packages.export(process, command, options.values("--output-file"))
@@ -91,6 +91,8 @@ def _manage(process: Process, command: CommandLine, action: str, options: Option
     if options.has("--script"):
         process.machine.add_unseen_packages(command.origin, "this script's packages are not read")
         installs = []
+    if action == "sync" and installs:
+        packages.check_sections(process, options, installs[0].projects[0])
     if action == "export":
         return packages.export(process, command, options.values("--output-file"), installs)
     if action == "add":
@@ -109,7 +111,7 @@ def _project(
     process: Process, command: CommandLine, options: Options
 ) -> tuple[list[Install], str | None]:
     """What uv installs of the project that it finds, and the environment of that project."""
-    snapshot = process.machine.repository.snapshot
+    snapshot = process.files.snapshot
     found = packages.find_project(process, command, options)
     project = found and project_in(snapshot, found[1])
     if not found or not project or not project.is_for_uv:
@@ -165,8 +167,8 @@ def _run(process: Process, command: CommandLine, options: Options) -> Result:
 
 def _launch_script(process: Process, command: CommandLine, options: Options) -> bool:
     """A script that lists its own dependencies gets no others. False if it lists none."""
-    files = process.machine.files
-    script = files.find_file(process.absolute(options.subcommand) or "")
+    files = process.files
+    script = process.find_file(options.subcommand)
     if script is None or script_packages(files.snapshot, script) is None:
         return False
     environment: str | None = TEMPORARY
@@ -185,6 +187,8 @@ def _launch_project(process: Process, command: CommandLine, options: Options) ->
         installs += _project_of_script(process, command, options, installs)
     if options.has("--no-sync"):
         installs = []
+    if len(installs) == 1:
+        packages.check_sections(process, options, installs[0].projects[0])
     if options.has("--isolated"):
         process.launched_in, process.installs = TEMPORARY, installs
         return
@@ -215,7 +219,7 @@ def run_tool(process: Process, command: CommandLine) -> Result:
         syntax = PIPX
     action, words = "run", list(command.arguments)
     if command.program != "uvx":
-        action, words = without_subcommand(words, syntax)
+        action, words = without_subcommand(process, words, syntax)
     inner = process.subshell()
     inner.installs = ()
     if action in ("install", "inject"):
@@ -223,7 +227,7 @@ def run_tool(process: Process, command: CommandLine) -> Result:
         _add_temporary_packages(inner, command, options, options.values("--spec") or options.rest)
         add_installs(process, inner.installs, TOOLS)
     elif action == "runpip":
-        process.machine.add_unseen_packages(command.origin, "this may install any package")
+        process.machine.add_unseen_packages(command.origin)
     elif action == "run":
         options = read_launcher(inner, words, syntax)
         return _run_tool(packages.in_directory(inner, options), command, options)

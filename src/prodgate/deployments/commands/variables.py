@@ -105,7 +105,7 @@ def read_line(process: Process, command: CommandLine) -> Result:
 def get_option(process: Process, command: CommandLine) -> Result:
     """`getopts`, for the options that it knows, each in a word of its own."""
     letters, name, *given = [*command.arguments, *[COMPUTED] * (2 - len(command.arguments))]
-    index = process.variables.get("OPTIND", Variable(Text.plain("1"))).text.value
+    index = process.value_of("OPTIND", Text.plain("1")).value
     words = [COMPUTED]
     if re.fullmatch("[1-9][0-9]?", index) and letters.is_known:
         words = list(given or process.arguments[1:])[int(index) - 1 :]

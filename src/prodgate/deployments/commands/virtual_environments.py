@@ -11,8 +11,9 @@ from collections.abc import Sequence
 from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.facts import Cause
 from prodgate.deployments.process import Process, Variable
-from prodgate.deployments.text import COMPUTED, HOLE, Text
+from prodgate.deployments.text import HOLE, Text
 from prodgate.model import Doubt, Fault, Install, Origin, Unknown
+from prodgate.workspace import ancestors
 
 SYSTEM = ""  # the machine's own Python
 TOOLS = "tools"  # those of `uv tool install` and `pipx install`, which give only commands
@@ -26,6 +27,7 @@ _REDIRECTING_VARIABLE = (
     r"\n(PATH(?=\n)|PYTHON(?:HOME|PATH).*|CONDA|PIP_(?:TARGET|PREFIX|USER|PYTHON)"
     r"|POETRY_VIRTUALENVS_(?:CREATE|OPTIONS)|UV_CONFIG)"
 )
+_REDIRECTING_COMMAND = r"virtualenvs\.create|site-packages|env use"
 _REDIRECTING_FILE = r"GITHUB_PATH|poetry|uv\.toml|\.pth$|/bin/"
 _REDIRECTING_KEY = r"\b(?:create|system|system-site-packages|target|prefix)\s*="
 # Before release 6, `setup-uv` activates an environment if it is given a version of Python.
@@ -34,9 +36,10 @@ _REDIRECTING_WORKFLOW = (
 )
 
 
-def activate(process: Process) -> None:
-    """`source .venv/bin/activate`. `note_outcome` then names its folder."""
-    process.put(_ACTIVE, Variable(COMPUTED))
+def activate(process: Process, script: Text) -> None:
+    """`source .venv/bin/activate`."""
+    folder = process.absolute(f"{script.value}/../..")
+    process.put(_ACTIVE, Variable(Text.known(folder)))
     if process.launched_in:
         process.launched_in = None
     if process.condition:
@@ -45,21 +48,11 @@ def activate(process: Process) -> None:
 
 def note_command(process: Process, command: CommandLine) -> None:
     """Notes a command after which it is unknown which Python has which packages."""
-    line = Text.join(command.words, " ").value
     by_path = "/" in command.words[0].value and command.program not in ("sh", "bash")
     changes_python = command.program in ("deactivate", "alias", "ln", "pyenv")
-    if by_path or changes_python or re.search(r"virtualenvs\.create|site-packages|env use", line):
+    if by_path or changes_python or re.search(_REDIRECTING_COMMAND, command.line):
         why = "this command may change which Python is used"
         process.machine.shared_packages = Doubt(Unknown.PACKAGES, command.origin, why)
-
-
-def note_outcome(process: Process, command: CommandLine) -> None:
-    """Notes the environment that a command has activated."""
-    if command.program in ("source", ".") and process.variables.get(_ACTIVE) == Variable(COMPUTED):
-        path = process.absolute(command.words[-1].value) or ""
-        if path.endswith("/activate"):
-            folder = posixpath.dirname(posixpath.dirname(path))
-            process.put(_ACTIVE, Variable(Text.plain(folder)))
 
 
 def active_environment(process: Process) -> str | None:
@@ -83,9 +76,7 @@ def nearest_environment(process: Process) -> str | None:
     if active != SYSTEM:
         return active
     made = {install.environment for install in process.machine.installs}
-    folder = f"{process.directory}/"
-    while "/" in folder:
-        folder = folder.rpartition("/")[0]
+    for folder in ancestors(process.directory or ""):
         if f"{folder}/.venv" in made:
             return f"{folder}/.venv"
     return SYSTEM
@@ -94,7 +85,7 @@ def nearest_environment(process: Process) -> str | None:
 def environment_of_manager(process: Process, manager: str, folder: str) -> str | None:
     """Poetry and Pipenv take the active environment. Else the project has one of its own."""
     active = active_environment(process)
-    if manager == "pdm" or _may_be_configured(process, [process.machine.files.locate(folder)]):
+    if manager == "pdm" or _may_be_configured(process, [process.files.locate(folder)]):
         return None
     if active != SYSTEM:
         return active
@@ -167,8 +158,8 @@ def _is_redirected(process: Process) -> bool:
 
 def _may_be_configured(process: Process, folders: list[str], paths: Sequence[str] = ()) -> bool:
     """Whether a file or an action may make an environment the one that every command gets."""
-    snapshot = process.machine.repository.snapshot
-    files = process.machine.files
+    snapshot = process.files.snapshot
+    files = process.files
     copied = [mount.target for mount in files.mounts if "/.config" in mount.target]
     if copied or any(re.search(_REDIRECTING_FILE, path) for path in files.written):
         return True

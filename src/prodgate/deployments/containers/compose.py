@@ -243,7 +243,7 @@ class Service:
     def _host_beside(self, node: Node) -> Process:
         """The shell, in the folder where the relative paths of a node start."""
         host = self.host.subshell()
-        host.directory = host.machine.files.place_of(self.project.folder_of(node))
+        host.directory = host.files.place_of(self.project.folder_of(node))
         return host
 
     def _text(self, node: Node) -> Text:

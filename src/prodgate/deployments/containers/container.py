@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from prodgate.deployments.command_line import CommandLine
+from prodgate.deployments.commands.startable import check_first_line
 from prodgate.deployments.containers.image import Image
 from prodgate.deployments.doubting import Doubting
 from prodgate.deployments.filesystem import Content, Mount, below, is_settings_file
@@ -52,7 +53,7 @@ class Container(Doubting):
 
     def _bind(self, host: Process, source: str, target: str, origin: Origin) -> None:
         """Mounts a file or folder of the host."""
-        files = host.machine.files
+        files = host.files
         path = host.absolute(re.sub(r"^~", host.machine.home, source)) or "/"
         target = posixpath.normpath(posixpath.join("/", target))
         found = files.find_file(path) or files.find_folder(path)
@@ -94,19 +95,25 @@ class Container(Doubting):
             if self._may_hide_settings(process, folder):
                 process.doubt(origin, "this volume may hold settings", Unknown.VARIABLES)
         if self.host:
-            process.may_fail = self.host.may_fail
-            process.doubts |= [doubt for doubt in self.host.doubts if doubt.what is Unknown.REACH]
-            process.depth = self.host.depth
-            machine.commands_left = self.host.machine.commands_left
-            process.facts = [*self.host.facts, *self.facts]
-            if self.mounts:
-                machine.inherit(self.host.machine)
+            self._continue_job(process, self.host)
         if self.host or not self.has_command:
             process.caller = self.origin
-        process.run_command(CommandLine(self._words(image), self.origin))
+        command = CommandLine(self._words(image), self.origin)
+        if machine.is_bare:  # Another image may have an entrypoint that is out of sight.
+            check_first_line(process, command)
+        process.run_command(command)
         if self.host:
             self.host.machine.commands_left = machine.commands_left
         return [*_failed_installs(image, machine.runs), *machine.runs]
+
+    def _continue_job(self, process: Process, host: Process) -> None:
+        """Passes on what holds for the command of the job that starts the container."""
+        process.may_fail, process.depth = host.may_fail, host.depth
+        process.doubts |= [doubt for doubt in host.doubts if doubt.what is Unknown.REACH]
+        process.facts = [*host.facts, *self.facts]
+        process.machine.commands_left = host.machine.commands_left
+        if self.mounts:
+            process.machine.inherit(host.machine)
 
     def _words(self, image: Image) -> list[Text]:
         """An entrypoint of its own drops the image's command too."""
@@ -115,7 +122,7 @@ class Container(Doubting):
         return [*image.entrypoint, *(self.command or image.command)]
 
     def _may_hide_settings(self, process: Process, folder: str) -> bool:
-        settings_folders = process.machine.repository.snapshot.settings_folders
+        settings_folders = process.files.snapshot.settings_folders
         name = posixpath.basename(folder)
         if name.startswith(".") and name != ".venv":
             return True

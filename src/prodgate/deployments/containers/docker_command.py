@@ -80,7 +80,7 @@ def docker(process: Process, command: CommandLine, images: Images) -> Result:
 
 def _build(process: Process, command: CommandLine, images: Images) -> None:
     options = Options(command.arguments, _BUILD_VALUES, flags=_BUILD_FLAGS, anywhere=True)
-    files = process.machine.files
+    files = process.files
     folder = (options.rest or [EMPTY])[-1]
     context = files.find_folder(process.absolute(folder.value) or "/")
     if context is None:
@@ -112,7 +112,7 @@ def _run(process: Process, command: CommandLine, images: Images) -> None:
     if options.has("--entrypoint"):
         container.entrypoint = [word for word in options.values("--entrypoint")[-1:] if word.value]
     reference = options.rest[0]
-    near = join_path(process.machine.files.mounts[0].source, "Dockerfile")
+    near = join_path(process.files.mounts[0].source, "Dockerfile")
     # Before the image's name, a word out of sight may be any options at all.
     if reference.value == HOLE and HOLE not in images.builds:
         container.doubt(command.origin, "this word may hold options", Unknown.VARIABLES)
@@ -226,7 +226,7 @@ def _open_project(
     process: Process, command: CommandLine, options: Options
 ) -> tuple[ComposeProject, Process] | None:
     """The files that a command reads, and the variables that fill them. None if it finds none."""
-    files = process.machine.files
+    files = process.files
     env_files = [_absolute(process, path) for path in options.values("--env-file")]
     start = process.subshell()
     start.directory = process.absolute((options.last("--project-directory") or EMPTY).value)
@@ -259,4 +259,4 @@ def _absolute(process: Process, path: Text) -> Text:
 
 
 def _variable(process: Process, name: str) -> Text:
-    return process.variables.get(name, Variable(EMPTY)).text
+    return process.value_of(name)

@@ -176,7 +176,7 @@ class _Builder:
     def _run(self, instruction: Instruction) -> None:
         process = self.image.process.subshell()
         process.caller = instruction.origin
-        machine, files = process.machine, process.machine.files
+        machine, files = process.machine, process.files
         mounts = list(files.mounts)
         for mount in re.findall(r"--mount=(\S*)", instruction.text.value):
             fields = dict(re.findall(r"(\w+)=([^,]*)", mount))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from prodgate.deployments.base_images import base_image, is_plain_image
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.filesystem import Content
-from prodgate.deployments.machine import Machine
+from prodgate.deployments.machine import MAX_COMMANDS, Machine
 from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import Text
@@ -33,7 +33,7 @@ class Build(NamedTuple):
 
     def in_job(self, process: Process) -> "Build":
         """This build, from the files that a job has by now."""
-        files = process.machine.files
+        files = process.files
         return self._replace(
             written={files.locate(path): content for path, content in files.written.items()},
             is_checkout=True,
@@ -73,7 +73,9 @@ class Image:
 
     def copy(self) -> "Image":
         process = self.process
-        other = Image(Process(process.machine.copy(), process.shell, Job(""), process.directory))
+        machine = process.machine.copy()
+        machine.commands_left = MAX_COMMANDS
+        other = Image(Process(machine, process.shell, Job(""), process.directory))
         other.process.variables = dict(process.variables)
         other.entrypoint, other.command, other.origin = self.entrypoint, self.command, self.origin
         other.shell = self.shell

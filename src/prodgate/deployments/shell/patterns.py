@@ -39,13 +39,11 @@ def with_files_matched(process: Process, word: Text, pattern: str) -> list[Text]
         paths = [
             posixpath.join(path, name) for path in paths for name in _names(process, path, part)
         ]
-    files = process.machine.files
     matches = []
     for path in sorted(paths):
         absolute = process.absolute(path) or ""
-        if process.machine.files.is_folder(absolute) or (
-            files.has_file(absolute) and not path.endswith("/")
-        ):
+        is_file = process.files.has_file(absolute) and not path.endswith("/")
+        if is_file or process.files.is_folder(absolute):
             matches.append(Text.plain(path).placed_at(word.origin))
     return matches or [word]
 
@@ -57,7 +55,7 @@ def _is_pattern(text: str) -> bool:
 def _names(process: Process, folder: str, pattern: str) -> list[str]:
     if not _is_pattern(pattern):
         return [pattern]
-    files = process.machine.files
+    files = process.files
     located = files.locate(process.absolute(folder) or "/")
     names = {*files.snapshot.names(located)}
     names.update(map(posixpath.basename, [*files.snapshot.subfolders(located), *files.written]))

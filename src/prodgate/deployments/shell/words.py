@@ -169,7 +169,7 @@ class Words:
             kind = _Kind.EXPANDED
         inside = text.slice(1)
         if text.value.startswith("${"):
-            inside = text.slice(2, len(text.value) - 1)
+            inside = self._direct(text.slice(2, len(text.value) - 1))
         array = re.fullmatch(r"(\w+)\[@\]|@(?::([1-9]))?", inside.value)
         default = _WITH_DEFAULT.match(inside.value)
         if not text.value.startswith("$") or text.value.startswith("$("):
@@ -189,6 +189,14 @@ class Words:
                 yield _Part(part.text.placed_at(text.origin), part.kind)
         else:
             yield _Part(self._variable(inside).placed_at(text.origin), kind)
+
+    def _direct(self, inside: Text) -> Text:
+        """`${!NAME}` stands for the variable whose name `NAME` holds."""
+        pointer = re.match(r"!([A-Za-z_]\w*)(?=$|:?[-+?])", inside.value)
+        name = pointer and self.lookup(pointer[1])
+        if pointer and name and name.is_certain and name.value.isidentifier():
+            return Text.join([name, inside.slice(pointer.end())])
+        return inside
 
     def _variable(self, inside: Text) -> Text:
         match = re.fullmatch(r"(#?)(\w+|\W)(?:\[0\])?(\^\^|,,)?", inside.value)

@@ -105,6 +105,10 @@ def _read(snapshot: Snapshot, path: str) -> ProjectFile:
 
 def _add_standard_tables(project: ProjectFile) -> None:
     root = project.root
+    for key in ("managed", "exclude-dependencies", "dependency-metadata"):
+        setting = root.at("tool", "uv", key)
+        if setting.value not in (None, True):
+            project.packages.add_doubt(setting.origin, "this may change what uv installs")
     _add_list(project, root.at("project", "dependencies"), "")
     for name, entries in root.at("project", "optional-dependencies").table.items():
         _add_list(project, entries, _extra(name))
@@ -129,6 +133,8 @@ def _add_list(project: ProjectFile, entries: Node, section: str) -> None:
 def _add_poetry_tables(project: ProjectFile, poetry: Node) -> None:
     _add_table(project, poetry.at("dependencies"), "")
     _add_table(project, poetry.at("dev-dependencies"), _DEV)
+    for name in poetry.at("extras").table:
+        project.includes.setdefault(_extra(name), [])
     for name, table in poetry.at("group").table.items():
         _add_table(project, table.at("dependencies"), normalised(name))
         included = table.at("include-groups").items

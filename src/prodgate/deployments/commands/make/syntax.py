@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from prodgate.deployments.text import EMPTY, Text
 
-MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 MAX_NESTING = 10
 # Text in which parentheses are balanced, as deep as calls of functions are followed.
 BALANCED = r"(?:[^()]|\(" * MAX_NESTING + r"[^()]*+" + r"\))*+" * MAX_NESTING

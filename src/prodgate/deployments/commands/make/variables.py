@@ -4,16 +4,23 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from prodgate.deployments.commands.makefile import BALANCED, MAX_NESTING, Assignment
+from prodgate.deployments.commands.make.syntax import (
+    BALANCED,
+    MAX_NESTING,
+    Assignment,
+    parse_assignment,
+)
 from prodgate.deployments.facts import Cause, Obstacle
 from prodgate.deployments.process import Process, Variable
-from prodgate.deployments.text import COMPUTED, EMPTY, Text
+from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text
 from prodgate.model import Origin
 
 _REFERENCE = rf"\$(?:\(({BALANCED})\)|\{{((?:[^{{}}]|\{{[^{{}}]*\}})*+)\}}|([^(]))"
 _ARGUMENT = rf"(?:^|(?<=,))(?:\({BALANCED}\)|[^,(])*+"
+# The variables of the command line, which reach a nested make and beat its file too.
+_OVERRIDES = "MAKEOVERRIDES"
 _BUILT_IN = {"$": "$", "MAKE": "make", "RM": "rm -f"}
-_UNSEEN = r"MAKE[A-Z_]+|SHELL|CC|CXX|AR|\..*|[@*<^][DF]|[?+|]"
+_UNSEEN = rf".*{HOLE}.*|MAKE[A-Z_]+|SHELL|CC|CXX|AR|\..*|[@*<^][DF]|[?+|]"
 
 
 def stem_of(pattern: str, word: str) -> str | None:
@@ -49,8 +56,10 @@ _FUNCTIONS: dict[tuple[str, int], Callable[..., list[str]]] = {
     ("filter", 2): _matching,
     ("firstword", 1): lambda text: text.split()[:1],
     ("notdir", 1): lambda text: [posixpath.basename(word) for word in text.split()],
+    ("or", 2): lambda first, second: [first.strip() or second.strip()],
     ("patsubst", 3): _replaced,
     ("strip", 1): str.split,
+    ("subst", 3): lambda old, new, text: [text.replace(old, new) if old else text + new],
 }
 
 
@@ -58,13 +67,33 @@ class MakeVariables:
     """Sets and expands the variables of one use of make."""
 
     def __init__(self, caller: Process, start: Process, origin: Origin) -> None:
-        self.from_command_line: set[str] = set()
+        self._from_command_line: set[str] = set()
         self._overridden: set[str] = set()
         self._caller = caller
+        self._process = start
         self._start = start.subshell()
         self._origin = origin
         self._lazy: set[str] = set()  # those that do not come from the environment
         self._simple: set[str] = set()  # those that were set with `:=`
+
+    def take_arguments(self, words: list[Text]) -> list[str]:
+        """Sets the variables of the command line. Gives its other words."""
+        process = self._process
+        goals, overrides = [], []
+        for word in [*process.value_of(_OVERRIDES).split("[^\0]+"), *words]:
+            assignment = parse_assignment(word)
+            if assignment:
+                self._from_command_line.discard(assignment.name.value)
+                self.assign(process, assignment._replace(prefix="export"))
+                self._from_command_line.add(assignment.name.value)
+                overrides.append(word)
+            else:
+                goals.append(word.value)
+        process.variables[_OVERRIDES] = Variable(Text.join(overrides, "\0"))
+        return goals
+
+    def names(self, text: Text) -> list[str]:
+        return self.expand(self._process, text).value.split()
 
     def assign(self, process: Process, assignment: Assignment, *, is_certain: bool = True) -> None:
         name = self.expand(process, assignment.name)
@@ -92,7 +121,7 @@ class MakeVariables:
         self._lazy.add(name.value)
 
     def _may_change(self, process: Process, name: str, assignment: Assignment) -> bool:
-        if "override" in assignment.prefix and name in self.from_command_line:
+        if "override" in assignment.prefix and name in self._from_command_line:
             why = "whether an overridden variable is exported is not followed"
             process.add_unknown_form(assignment.name.origin, why)
         if "export" in assignment.prefix:
@@ -100,7 +129,7 @@ class MakeVariables:
         if "override" in assignment.prefix:
             self._overridden.add(name)
             return True
-        return name not in self.from_command_line and name not in self._overridden
+        return name not in self._from_command_line and name not in self._overridden
 
     def assign_for_target(self, process: Process, assignment: Assignment, top: Process) -> None:
         name = assignment.name.value
@@ -155,12 +184,10 @@ class MakeVariables:
         if name in _BUILT_IN:
             return Text.plain(_BUILT_IN[name])
         if name == "CURDIR":
-            return Text.plain(process.directory or COMPUTED.value)
+            return Text.known(process.directory)
         if name == "PWD":
             return self._caller.get(name) or COMPUTED
-        if name not in process.variables and (
-            re.fullmatch(_UNSEEN, name) or COMPUTED.value in name
-        ):
+        if name not in process.variables and re.fullmatch(_UNSEEN, name):
             return COMPUTED
         return process.get(name) or EMPTY
 
