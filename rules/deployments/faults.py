@@ -63,6 +63,11 @@ _WORDINGS = {
         "the project has no group or extra `{0}`, so the installer stops",
         "add it to pyproject.toml",
     ),
+    Cause.NO_LOCK_FILE: _unbound(
+        "uv.lock is absent or broken, and this command needs it",
+        "run `uv lock`, and commit the file",
+        subject="uv.lock",
+    ),
     Cause.UNUSED_ENVIRONMENT: _environment(
         "the packages are installed in a virtual environment that this command does not use",
         "start it with `uv run`, `poetry run` or `pipenv run`, or put the environment's "
@@ -74,6 +79,17 @@ _WORDINGS = {
     ),
     Cause.MISSPELT_KEY: _invalid(
         "the platform does not know this key, and refuses the file", "did you mean `{0}`?"
+    ),
+    Cause.MISSING_JOB: _unbound(
+        "the workflow has no job `{0}`, so GitHub refuses it", "delete it from `needs`"
+    ),
+    Cause.NOT_TEXT: _invalid(
+        "the value of `{0}` is not text, so Kubernetes refuses the object", "put it in quotes"
+    ),
+    Cause.DOUBLE_QUOTES: _invalid(
+        "GitHub knows no double quotes in an expression, and refuses the workflow",
+        "write the text in single quotes",
+        subject="quotes",
     ),
     Cause.EXTRA_BRACES: _invalid(
         "the braces after the expression become part of `{0}`", "delete the extra braces"

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from unittest import mock
 
 from prodgate.deployments import find_runs
-from prodgate.deployments.shell import control_flow
+from prodgate.deployments.process import Process
 from prodgate.model import Unknown, Unseen
 from prodgate.workspace import Snapshot, View
 from tests.deployments import generated_makefiles, generated_scripts
@@ -130,7 +130,7 @@ def compare(kind, seed, folder):
     for name, text in (files | script(command)).items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(text)
-    watching = mock.patch.object(control_flow, "start_branch", wraps=control_flow.start_branch)
+    watching = mock.patch.object(Process, "depend_on", autospec=True, side_effect=Process.depend_on)
     with closing(Snapshot(str(root), View.DEFAULT)) as snapshot, watching as unknown_test:
         found = find_runs(snapshot, ["dbt"])
     starts, succeeded = real_starts(root, command, root.with_name("dbt"))

@@ -2,11 +2,12 @@
 
 import pytest
 
-from prodgate.deployments.facts import Obstacle
+from prodgate.deployments.facts import Cause, Obstacle
 from prodgate.model import Unknown
 from tests.deployments.finding import (
     DECLARED,
     arguments,
+    causes,
     deployments,
     line_at,
     obstacles,
@@ -287,3 +288,17 @@ def test_a_container_that_is_not_found_is_said(scratch, command, obstacle):
 def test_an_unknown_key_is_a_doubt(scratch, keys):
     doubt = only_run(scratch, service(keys)).doubts.about(Unknown.COMMAND)
     assert text_at(doubt.origin) in keys
+
+
+@pytest.mark.parametrize(("shell", "expected"), [("", [Cause.UNSET_VARIABLE]), ("X=1", [])])
+def test_compose_stops_at_a_required_variable_that_is_not_set(scratch, shell, expected):
+    files = service("build: ., environment: {A: '${X:?}'}", "compose.yaml")
+    run = only_run(scratch, files | script(f"{shell} docker compose run loader"))
+    assert causes(run) == expected
+
+
+def test_a_service_gets_the_arguments_of_an_earlier_build(scratch):
+    files = service("build: .", "compose.yaml")
+    files["Dockerfile"] += "ARG X=default\n        ENV A=$X\n"
+    commands = "docker compose build --build-arg X=given\ndocker compose run loader"
+    assert values(only_run(scratch, files | script(commands)))["A"] == "given"

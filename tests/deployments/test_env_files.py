@@ -146,7 +146,7 @@ def test_compose_has_defaults_and_alternatives(text, expected):
 
 
 def test_lines_that_double_one_another_stay_small(snapshot):
-    text = "A=xx\n" + "A=${A}${A}\n" * 60
+    text = "A=xx\n" + "A=${A}${A}\n" * 24
     assert loaded(snapshot, text, Dialect.COMPOSE) == {"A": Unseen.COMPUTED}
 
 

@@ -504,3 +504,26 @@ def test_a_cache_may_bring_packages_that_the_job_does_not_install(
     steps = f"- {{uses: actions/cache@v4, with: {{path: {path}}}}}\n- run: {install}; dbt build"
     run = only_run(scratch, workflow(steps) | {"requirements.txt": "dbt-core"})
     assert bool(run.doubts.about(Unknown.PACKAGES)) is is_restored
+
+
+@pytest.mark.parametrize(
+    ("commands", "expected"),
+    [
+        ("echo day=1 >> $GITHUB_OUTPUT", COMPUTED),
+        ("echo other=1 >> $GITHUB_OUTPUT", ""),
+        ("echo other=1 >> $GITHUB_OUTPUT; ./more", COMPUTED),
+        ("cat list >> $GITHUB_OUTPUT", COMPUTED),
+    ],
+)
+def test_a_job_hands_on_only_what_its_step_writes(scratch, commands, expected):
+    files = workflow(LOAD, job="needs: first\nenv: {DAY: '${{ needs.first.outputs.day }}'}")
+    files[WORKFLOW] += "  first:\n    outputs: {day: '${{ steps.a.outputs.day }}'}\n"
+    files[WORKFLOW] += f"    steps: [{{id: a, run: '{commands}'}}]\n"
+    assert values(only_run(scratch, files)) == {"DAY": expected}
+
+
+@pytest.mark.parametrize(("exports", "expected"), [("true", {"A": DECLARED}), ("false", {})])
+def test_the_action_of_1password_exports_its_references(scratch, exports, expected):
+    step = f"- uses: 1password/load-secrets-action@v2\n  with: {{export-env: {exports}}}\n"
+    run = only_run(scratch, workflow(f"{step}  env: {{A: op://a/b/c, B: b}}\n{LOAD}"))
+    assert values(run) == expected

@@ -2,11 +2,12 @@
 
 import pytest
 
-from prodgate.deployments.facts import Obstacle
+from prodgate.deployments.facts import Cause, Obstacle
 from prodgate.model import Unknown
 from tests.deployments.finding import (
     DECLARED,
     arguments,
+    causes,
     line_at,
     obstacles,
     only_run,
@@ -259,6 +260,8 @@ def test_a_list_of_packages_that_the_build_lacks_is_reported(scratch, lines, mor
         ("RUN useradd -u 1001 -d /srv/etl etl\nUSER 1001\nCOPY p.yml /srv/etl/.dbt/", True),
         ("RUN useradd etl\nUSER etl\nUSER root\nCOPY p.yml /root/.dbt/", True),
         ("USER unknown\nCOPY p.yml /home/other/.dbt/", True),
+        ("USER 1000\nCOPY p.yml /root/.dbt/", False),
+        ('RUN adduser --gecos "" etl\nUSER etl\nCOPY p.yml /home/other/.dbt/', False),
         ("ENV HOME=/srv\nCOPY p.yml /root/.dbt/", False),
         ("RUN mkdir ~/.dbt\nCOPY p.yml /root/.dbt", True),
         ("COPY p.yml /root/.dbt", False),
@@ -299,3 +302,23 @@ def test_an_unknown_form_of_build_is_a_doubt(scratch, text, build):
 
 def test_a_list_in_single_quotes_is_said(scratch):
     assert obstacles(scratch, image("CMD ['python', 'load.py']")) == [Obstacle.NOT_JSON]
+
+
+@pytest.mark.parametrize(
+    ("command", "expected"), [('["./start.sh"]', [Cause.NO_SHEBANG]), ("./start.sh", [])]
+)
+def test_only_a_shell_starts_a_script_without_a_first_line(scratch, command, expected):
+    files = image(f"COPY . .\nCMD {command}") | {"start.sh": "python load.py\n"}
+    assert causes(only_run(scratch, files)) == expected
+
+
+def test_a_job_that_only_pushes_an_image_says_which_dockerfile_it_has(scratch):
+    step = "- uses: docker/build-push-action@v6\n  with: {file: b/Dockerfile, tags: acme/etl}"
+    files = {f"{name}/Dockerfile": f"{START}COPY . .\nENV FROM={name}\n" for name in "ab"}
+    files["compose.yaml"] = "services: {job: {image: acme/etl, command: python load.py}}"
+    assert values(only_run(scratch, files | workflow(step))) == {"FROM": "b"}
+
+
+def test_a_build_may_get_a_secret_as_a_variable(scratch):
+    lines = 'RUN --mount=type=secret,id=a,env=A echo "$A" > profiles.yml\nCMD ["dbt", "build"]'
+    assert only_run(scratch, image(lines)).facts == []

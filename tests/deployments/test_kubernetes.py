@@ -173,6 +173,8 @@ def test_a_kustomization_is_read_in_any_style_of_yaml(scratch):
         ("valueFrom: {configMapKeyRef: {name: plain, key: Z, optional: true}}", [], {}),
         ("valueFrom: {configMapKeyRef: {name: unseen, key: Z}}", [], {"X": DECLARED}),
         ("value: a$(NOPE)", [Cause.UNEXPANDED], {"X": DECLARED}),
+        ("valuefrom: {}", [Cause.MISSPELT_KEY], {"X": ""}),
+        ("value: 5432", [Cause.NOT_TEXT], {"X": "5432"}),
         ("value: $$(NOPE)", [], {"X": "$(NOPE)"}),
         ("value: $(DB_SERVICE_HOST)", [], {"X": COMPUTED}),
     ],
@@ -200,3 +202,20 @@ def test_a_pipeline_in_an_unknown_kind_of_object_is_said(scratch):
     container = "{image: acme/etl, command: [dbt], args: [build]}"
     text = f"apiVersion: argoproj.io/v1\nkind: CronWorkflow\nspec: {{container: {container}}}"
     assert obstacles(scratch, {"argo.yaml": text}) == [Obstacle.UNKNOWN_FORM]
+
+
+@pytest.mark.parametrize(
+    ("more", "expected"), [("", {"X": DECLARED}), (", dataFrom: [{extract: {key: a}}]", {})]
+)
+def test_an_external_secret_shows_the_keys_that_it_lists(scratch, more, expected):
+    spec = f"{{target: {{name: vault}}, data: [{{secretKey: X}}]{more}}}"
+    files = job("envFrom: [{secretRef: {name: vault}}]")
+    files["k8s/vault.yaml"] = f"apiVersion: v1\nkind: ExternalSecret\nspec: {spec}\n"
+    run = workload_run(scratch, files)
+    assert (values(run), run.complete) == (expected, bool(expected))
+
+
+def test_a_volume_needs_each_key_that_it_lists(scratch):
+    volume = "volumes: [{name: v, configMap: {name: plain, items: [{key: Z, path: z}]}}]"
+    files = job("volumeMounts: [{name: v, mountPath: /etc/x}]", volume)
+    assert causes(workload_run(scratch, files)) == [Cause.MISSING_KEY]

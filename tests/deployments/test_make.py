@@ -14,6 +14,7 @@ def make(makefile, command="make load"):
     [
         "load:\n> @python load.py\n",
         "load: ; python load.py\n",
+        "load:\n> python $(or $(NAME),$(subst x,o,lxad)).py\n",
         "PY ?= python\nNAME := load\nload: ## Load.\n> $(PY) ${NAME}.py\n",
         "RUN = uv run $(PY)\nPY = python\nload:\n> $(RUN) $@.py\n",
         "RUN = uv\nRUN += run\nload:\n> $(RUN) $(CURDIR)/load.py\n",

@@ -9,7 +9,10 @@ from tests.deployments.finding import only_run, runs, script
 from tests.deployments.real_installers import compare
 
 FILES = dict.fromkeys(("Pipfile", "requirements.txt", "jobs/requirements.txt"), "")
-FILES["pyproject.toml"] = '[project]\nname = "shop"'
+FILES["pyproject.toml"] = """
+project = {name = "shop", optional-dependencies = {db = []}}
+dependency-groups = {etl = [], a = [], b = []}
+"""
 
 
 def installed(run):
@@ -120,7 +123,7 @@ def test_a_generated_list_replaces_only_the_file_that_it_names(scratch):
 
 
 @pytest.mark.parametrize(
-    ("program", "count"), [("uv", 20), ("pip", 3), ("poetry", 2), ("pipenv", 1)]
+    ("program", "count"), [("uv", 20), ("pip", 1), ("poetry", 2), ("pipenv", 1)]
 )
 def test_a_script_gets_the_packages_that_the_real_installer_gives_it(tmp_path, program, count):
     if not shutil.which(program):

@@ -122,7 +122,7 @@ def test_a_source_out_of_sight_makes_a_run_incomplete(scratch, command):
     "command",
     [
         "echo python load.py",
-        "ssh server python load.py",
+        "ssh server uptime",
         "pytest load.py; python -m pytest; python -m pip list; python --version",
         "python -m json.tool",
         "python -c 'print(1)'",

@@ -6,11 +6,12 @@ import subprocess
 import pytest
 
 from prodgate.deployments.facts import Cause, EmptyFile, Obstacle
-from prodgate.model import Unknown
+from prodgate.model import Unknown, Unreadable
 from tests.deployments.finding import causes, obstacles, only_run, script, workflow
 
 SHELL = b"#!/bin/bash\npython load.py\n"
 WINDOWS = SHELL.replace(b"\n", b"\r\n")
+PROJECT = {"pyproject.toml": '[project]\nname = "shop"\n[dependency-groups]\nmy_etl = []'}
 
 
 @pytest.mark.parametrize(
@@ -26,6 +27,15 @@ WINDOWS = SHELL.replace(b"\n", b"\r\n")
         ("bash run.sh", {"run.sh": SHELL.decode().encode("utf-16")}, Cause.NOT_UTF8),
         ("./load.py", {}, Cause.NO_SHEBANG),
         ("./run.sh", {"run.sh": SHELL}, Cause.NOT_EXECUTABLE),
+        ("chmod +x other.sh; ./run.sh", {"run.sh": SHELL}, Cause.NOT_EXECUTABLE),
+        ("git fetch; bash run.sh", {"run.sh": WINDOWS}, Cause.WINDOWS_LINE_ENDS),
+        ('for v in CI A; do [ "${!v}" ] || exit 1; done; python load.py', {}, Cause.EXIT),
+        ("[[ -v A ]] || exit 1; python load.py", {}, Cause.EXIT),
+        ("if (( $# < 1 )); then exit 1; fi; python load.py", {}, Cause.EXIT),
+        ("uv run --group nope load.py", PROJECT, Cause.UNKNOWN_GROUP),
+        ("poetry install -E nope; poetry run python load.py", PROJECT, Cause.UNKNOWN_GROUP),
+        ("uv sync --locked; uv run load.py", PROJECT, Cause.NO_LOCK_FILE),
+        ("uv run --frozen load.py", PROJECT | {"uv.lock": ""}, Cause.NO_LOCK_FILE),
         ("dtb build", {}, Cause.MISSPELT_PROGRAM),
         ("pyhton load.py", {}, Cause.MISSPELT_PROGRAM),
         ("make", {"Makefile": b"load:\n    python load.py\n"}, Cause.MAKE_SYNTAX),
@@ -49,6 +59,10 @@ def test_a_run_knows_why_it_never_starts(scratch, command, files, cause):
         ("set -u; python load.py ${DAY:-} $GITHUB_SHA $LINENO", {}),
         ("dos2unix run.sh; bash run.sh", {"run.sh": WINDOWS}),
         ("sed -i 's/\\r$//' run.sh; bash run.sh", {"run.sh": WINDOWS}),
+        ("uv run --group my-etl load.py", PROJECT),
+        ("uv sync --group nope || uv sync; uv run load.py", PROJECT),
+        ("uv lock; uv run --frozen load.py", PROJECT),
+        ("uv run --locked load.py", PROJECT | {"uv.lock": "version = 1"}),
         ("chmod +x *.sh; ./run.sh", {"run.sh": SHELL}),
         ("make", {"Makefile": b"load:\r\n\tpython load.py\r\n"}),
         ("make", {"Makefile": b".PHONY: dbt\ndbt:\n\tdbt run\n", "dbt/x.sql": ""}),
@@ -104,6 +118,9 @@ def test_settings_from_a_variable_that_is_not_set_are_empty(scratch, command, va
         ("case a in a) A=1;& b) A=2;; esac; dbt build", {}),
         ("break; dbt build", {}),
         ("sh -c 'source a.sh; dbt build'", {"a.sh": ""}),
+        ("sh -c '[[ a = a ]] && dbt build'", {}),
+        ("sh -c 'set -o pipefail; dbt build'", {}),
+        ("make", {"Makefile": b"unexport A\na:\n\tdbt build\n"}),
         ("make -e", {"Makefile": b"a:\n\tdbt build\n"}),
         ("make", {"Makefile": b"$(eval A = 1)\na:\n\tdbt build\n"}),
         ("make", {"Makefile": b"undefine A\na:\n\tdbt build\n"}),
@@ -125,3 +142,39 @@ def test_a_form_that_is_not_followed_is_a_doubt_about_the_command(scratch, comma
 def test_a_launcher_that_cannot_be_followed_is_reported(scratch, command):
     files = script(command) | {"justfile": "a:\n  ls\n", "load.py": "pipeline.run()"}
     assert obstacles(scratch, files) == [Obstacle.UNKNOWN_LAUNCHER]
+
+
+@pytest.mark.parametrize(
+    ("command", "obstacle"),
+    [
+        ("python --novel load.py", Obstacle.UNKNOWN_FORM),
+        ("uv --novel x run load.py", Obstacle.UNKNOWN_FORM),
+        ("docker compose up --novel", Obstacle.UNKNOWN_FORM),
+        ("python -m cProfile -o out load.py", Obstacle.UNKNOWN_LAUNCHER),
+        ("ssh server 'cd app && dbt build'", Obstacle.ELSEWHERE),
+    ],
+)
+def test_a_command_that_may_hide_a_pipeline_is_reported(scratch, command, obstacle):
+    assert obstacles(scratch, script(command) | {"load.py": "pipeline.run()"}) == [obstacle]
+
+
+def test_an_unknown_program_may_start_a_tool_with_any_variables(scratch):
+    assert not only_run(scratch, script("novel -x dbt build")).complete
+
+
+def test_an_installer_stops_at_a_project_that_does_not_parse(scratch):
+    run = only_run(scratch, script("pip install .; python load.py") | {"pyproject.toml": "```"})
+    assert [type(fact) for fact in run.facts] == [Unreadable]
+
+
+@pytest.mark.parametrize(
+    ("job", "expected"),
+    [
+        ("needs: absent", [Cause.MISSING_JOB]),
+        ("defaults: {run: {working_directory: .}}", [Cause.MISSPELT_KEY]),
+        ('if: github.actor == "a"', [Cause.DOUBLE_QUOTES]),
+        ("if: github.actor == '\"a\"'", []),
+    ],
+)
+def test_github_refuses_a_job(scratch, job, expected):
+    assert causes(only_run(scratch, script("python load.py", job=job))) == expected

@@ -108,3 +108,11 @@ def test_the_finding_is_at_the_command(scratch, ending, level):
     job = "env:\n  DESTINATION__POSTGRES__CREDENTIALS: ${{ secrets.WAREHOUSE }}"
     scratch.write(files | script(f"uv sync\n{START}{ending}", job=job))
     scratch.expect([f"{level} missing-dependency: {START}"])
+
+
+@pytest.mark.parametrize(("target", "expected"), [("/app", True), ("/usr/local", False)])
+def test_a_copied_environment_stays_one_in_its_old_place(scratch, target, expected):
+    first = "FROM python AS first\nWORKDIR /app\nCOPY . .\nRUN uv sync\n"
+    second = f"FROM python\nCOPY . .\nCOPY --from=first /app {target}\nCMD {START}\n"
+    files = {"Dockerfile": first + second, "compose.yaml": "services:\n  load:\n    build: .\n"}
+    assert is_reported(scratch, files) is expected

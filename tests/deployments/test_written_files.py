@@ -25,6 +25,8 @@ def files_after(scratch, commands, files=TEMPLATE):
         'cat > .dlt/secrets.toml <<END\n[crm]\nkey = "$PLAIN"\nEND',
         "mkdir -p .dlt && cat <<-'END' > .dlt/secrets.toml\n\t[crm]\n\tkey = \"abc\"\n\tEND",
         'cat <<END | tee .dlt/secrets.toml\n  [crm]\n  key = "${PLAIN}"\nEND',
+        "cp -t .dlt ci/secrets.toml",
+        "cp ci/secrets.toml .dlt/; touch empty; cp -n empty .dlt/secrets.toml",
         'echo "[crm]" > .dlt/secrets.toml\necho "key = \\"abc\\"" >> .dlt/secrets.toml',
         "echo -e '[crm]\\nkey = \"abc\"' > .dlt/secrets.toml",
         "printf '[%s]\\nkey = \"%s\"\\n' crm abc > .dlt/secrets.toml",

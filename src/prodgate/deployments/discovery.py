@@ -13,7 +13,7 @@ YAML_ENDINGS = (".yml", ".yaml")
 _SKIPPED_FOLDERS = frozenset({".devcontainer", "dbt_packages", "dbt_modules", "test", "tests"})
 _SERVICES = r"(?m)^services:\s+[\w.-]+:\s(?s:.*?)^ +(?:build|image):"
 _WORKLOAD = r"(?m)^[ -]*kind: *[\"']?\w*(?:Job|Deployment|Set|Pod|Workflow\w*|Task|Rollout)\b"
-_KUBERNETES_DATA = r"(?m)^[ -]*kind: *[\"']?(?:ConfigMap|Secret)\b"
+_KUBERNETES_DATA = r"(?m)^[ -]*kind: *[\"']?(?:ConfigMap|(?:External)?Secret)\b"
 # An action of a Go template, outside quotes.
 _HELM = r"\{\{-? *(?:\.[A-Z]|\$\.|include |template |if |range |with |toYaml )"
 

@@ -58,11 +58,15 @@ class Cause(Enum):
     NO_CHECKOUT = auto()
     NO_GIT_STRATEGY = auto()
     UNKNOWN_GROUP = auto()  # or extra
+    NO_LOCK_FILE = auto()
     UNUSED_ENVIRONMENT = auto()
     OTHER_ENVIRONMENT = auto()
 
     # A platform refuses a file, or does not fill a value in.
     MISSPELT_KEY = auto()
+    MISSING_JOB = auto()  # under `needs`
+    NOT_TEXT = auto()
+    DOUBLE_QUOTES = auto()
     EXTRA_BRACES = auto()
     MALFORMED_EXPRESSION = auto()  # it lacks a `$` or a brace
     UNKNOWN_CONTEXT = auto()

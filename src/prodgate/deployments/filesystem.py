@@ -12,7 +12,8 @@ from prodgate.documents import Format
 from prodgate.model import Origin, Source, WrittenFile
 from prodgate.workspace import is_dotenv, settings_format
 
-_ANY_HOME = r"/root|/home/[^/]+"
+USER_HOME = r"/home/[^/]+"
+_ANY_HOME = f"/root|{USER_HOME}"
 _SYSTEM_FOLDERS = r"/(?:bin|etc|home|mnt|opt|root|srv|tmp|var|usr(?:/local)?(?:/s?bin|/src)?)?"
 # A part out of sight with no `=` or `:` before it on its line may hold any keys at all.
 _UNSEEN_KEYS = rf"(?m)^(?![ \t]*(?:#|- ))[^=:\n]*{HOLE}"
@@ -113,7 +114,7 @@ class Filesystem:
         self.written: dict[str, Content] = {}
         self.removed: set[str] = set()
         self.folders: set[str] = set()  # those that were made, and may be empty
-        self.home: str | None = None  # None if any user's may be the one
+        self.homes = _ANY_HOME  # a pattern of what may be the home folder
 
     def copy(self) -> "Filesystem":
         other = Filesystem(self.repository)
@@ -121,8 +122,12 @@ class Filesystem:
         other.written = dict(self.written)
         other.removed = set(self.removed)
         other.folders = set(self.folders)
-        other.home = self.home
+        other.homes = self.homes
         return other
+
+    def set_home(self, home: str | None) -> None:
+        """With None, settings count in the home folder of any user."""
+        self.homes = re.escape(home or "") or _ANY_HOME
 
     def clear(self, folder: str) -> None:
         """Empties a folder, as a volume over it or a fresh checkout does."""
@@ -213,10 +218,7 @@ class Filesystem:
 
     def locate(self, path: str) -> str:
         """A path in the form of `RunFiles`: from the repository's root, from `~/`, or absolute."""
-        home = _ANY_HOME
-        if self.home:
-            home = re.escape(self.home)
-        in_home = re.fullmatch(rf"({home})/(\..+)", path)
+        in_home = re.fullmatch(rf"({self.homes})/(\..+)", path)
         if in_home and not self._is_in_checkout(in_home[1], in_home[2]):
             return f"~/{in_home[2]}"
         folder = path

@@ -10,8 +10,8 @@ from prodgate.deployments.doubting import Doubting
 from prodgate.deployments.facts import Cause, EmptyFile, UrlHost
 from prodgate.deployments.filesystem import Filesystem
 from prodgate.deployments.repository import RepositoryScan
-from prodgate.deployments.text import HOLE
-from prodgate.model import Doubt, Fault, Install, Node, Origin, Run, Unknown
+from prodgate.deployments.text import HOLE, Text
+from prodgate.model import Doubt, Fact, Install, Node, Origin, Run, Unknown
 
 MAX_COMMANDS = 10_000
 ANY_FILE = "*"
@@ -38,6 +38,7 @@ class Machine(Doubting):
         self.repository = repository
         self.files = Filesystem(repository)
         self.home = "/root"
+        self.user_homes = {"root": "/root", "0": "/root"}  # by name and by number
         self.platform_variables: list[str] = _SHELL_VARIABLES.split()
         self.identities: list[str] = []
         self.installs: list[Install] = []
@@ -45,12 +46,13 @@ class Machine(Doubting):
         self.absent_lists: dict[str, str] = {}  # requirements files, as typed, by absolute path
         self.empty_files: dict[str, EmptyFile] = {}  # by absolute path
         self.lacks_checkout: Cause | None = None
-        self.faults: Sequence[Fault] = ()  # why an earlier command has stopped its job or build
+        self.faults: Sequence[Fact] = ()  # why an earlier command has stopped its job or build
         self.is_discarded = False  # whether its files are lost when the job ends
         self.runs: list[Run] = []
         self.inherited_runs: list[Run] = []  # those of its image's build, and of its host
         self.command_lines: list[str] = []
         self.base_image = ""
+        self.build_arguments: dict[str, Text] = {}  # those of `docker compose build`
         self.is_bare = False  # whether it starts with no Python packages: hosted, or a plain image
         self.unseen_folders: list[str] = []  # volumes whose files are out of sight
         self.generator: Doubt | None = None  # the first program that may have made a project
@@ -73,7 +75,7 @@ class Machine(Doubting):
     def set_home(self, home: str | None, guess: str = "/root") -> None:
         """With None, settings count in the home folder of any user."""
         self.home = home or guess
-        self.files.home = home
+        self.files.set_home(home)
 
     def inherit(self, other: "Machine") -> None:
         """Takes over the past of a machine whose files it gets."""

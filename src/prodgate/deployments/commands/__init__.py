@@ -17,7 +17,7 @@ from prodgate.deployments.commands import (
     wrappers,
 )
 from prodgate.deployments.commands.conditions import run_test
-from prodgate.deployments.commands.others import run_other, run_wrapped
+from prodgate.deployments.commands.others import add_user, run_other, run_wrapped
 from prodgate.deployments.commands.startable import check_program
 from prodgate.deployments.commands.starts import record_run
 from prodgate.deployments.commands.virtual_environments import note_command
@@ -28,7 +28,7 @@ Handler = Callable[[Process, CommandLine], Result]
 
 _SHELLS = ("sh", "bash", "dash", "ash", "zsh")
 # Programs that print nothing, and programs that only read or report.
-_SILENT = "shopt chmod chown sleep ulimit umask wait"
+_SILENT = "shopt addgroup groupadd chmod chown sleep ulimit umask wait"
 _READERS = (
     "awk black cut date df du flake8 free head id isort jq ls mypy printenv "
     "prodgate pylint pyright pytest ruff sort sqlfluff tail tr tree uname wc whoami"
@@ -62,6 +62,7 @@ _HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(("poetry", "pipenv", "pdm"), managers.manage_project),
     **dict.fromkeys(managers.UNREAD_MANAGERS, managers.manage_environment),
     **dict.fromkeys(wrappers.WRAPPERS, wrappers.unwrap),
+    **dict.fromkeys(("useradd", "adduser"), add_user),
     "cat": files.cat,
     "dotenv": wrappers.with_env_file,
     "echo": files.echo,

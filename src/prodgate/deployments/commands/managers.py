@@ -5,6 +5,7 @@ import posixpath
 from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands import packages
 from prodgate.deployments.commands.env_files import load_env_file
+from prodgate.deployments.commands.installer_faults import check_project
 from prodgate.deployments.commands.installer_options import (
     PDM,
     PIPENV,
@@ -77,7 +78,7 @@ def _install(process: Process, command: CommandLine, action: str, options: Optio
         return Result()
     is_exact = command.program == "poetry" and (action == "sync" or options.has("--sync"))
     if found and command.program == "poetry" and action in ("install", "sync"):
-        packages.check_sections(process, options, found[1])
+        check_project(process, found[1], options.values("--with", "--only", "--extras"))
     environment = None
     if found and not options.has("--system"):
         environment = environment_of_manager(process, command.program, found[0])

@@ -4,6 +4,7 @@ import re
 
 from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands.files import may_hold_settings, note_unseen_writes
+from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.python import PROFILERS, PYTHON_NAME
 from prodgate.deployments.commands.starts import report_missing
 from prodgate.deployments.facts import Cause, Obstacle
@@ -28,6 +29,7 @@ _SECRETS_MANAGER = (
     r"(?:ansible-|aws-)?vault|berglas|bws|chamber|direnv|doppler|dotenvx|envconsul|gpg|infisical"
     r"|op|sops|summon|teller"
 )
+_USER_OPTIONS = "-d|-h|--home-dir|--home -u|--uid -g -G --gid -s --shell -c --gecos --ingroup"
 # The start of each command that logs in to a cloud.
 _LOGINS = {"aws configure": "aws", "az login": "azure", "gcloud auth": "gcp"}
 
@@ -46,6 +48,20 @@ def run_other(process: Process, command: CommandLine) -> Result:
         return result
     _note_script(process, command)
     _note_effects(process, command)
+    return Result()
+
+
+def add_user(process: Process, command: CommandLine) -> Result:
+    """`useradd` and `adduser`."""
+    options = Options(command.arguments, _USER_OPTIONS, anywhere=True)
+    home = options.last("--home")
+    # Debian's releases differ on where a system user lives.
+    if home is None and len(options.rest) == 1 and not options.has("--system"):
+        home = Text.plain(f"/home/{options.subcommand}")
+    if home and home.is_known and home.value.startswith("/"):
+        for name in [*options.rest[:1], *options.values("--uid")]:
+            process.machine.user_homes[name.value] = home.value.rstrip("/")
+        process.files.folders.add(home.value.rstrip("/"))
     return Result()
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from prodgate.deployments.command_line import CommandLine, Result
+from prodgate.deployments.commands.installer_faults import check_project
 from prodgate.deployments.commands.installer_options import PIP, read_options, without_subcommand
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.commands.starts import report_missing
@@ -13,19 +14,15 @@ from prodgate.deployments.commands.virtual_environments import (
     active_environment,
     add_installs,
 )
-from prodgate.deployments.facts import Cause
 from prodgate.deployments.filesystem import Content
 from prodgate.deployments.process import Process
 from prodgate.deployments.text import COMPUTED, Text
-from prodgate.model import Fault, Install, Node, Selection, Unknown, closest
+from prodgate.model import Install, Node, Selection, Unknown
 from prodgate.workspace import ancestors
-from prodgate.workspace.dependencies import normalised
-from prodgate.workspace.dependencies.workspaces import project_in, workspace_of
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _STANDARD_INPUT = ("-", "/dev/stdin")
 _REQUIREMENT = r"[A-Za-z0-9][\w.-]*(?:\[[^\]]*\])?\s*(?:[<>=!~;@].*)?"
-_SECTION_OPTIONS = ("--group", "--only-group", "--only", "--extra", "--extras")
 ELSEWHERE = ("--target", "--prefix", "--root", "--python", "--system", "--user")
 
 
@@ -139,25 +136,6 @@ def find_project(
     return None
 
 
-def check_sections(process: Process, options: Options, folder: str) -> None:
-    """uv and Poetry stop at a group or an extra that no pyproject.toml of the workspace has."""
-    snapshot = process.files.snapshot
-    project = project_in(snapshot, folder)
-    if project is None or process.condition or process.may_fail or process.is_tested:
-        return
-    members = [project, *workspace_of(snapshot, project).members.values()]
-    if any(one.packages.doubt or one.root.get("project", "dynamic") for one in members):
-        return
-    known = {"main", *(name.strip("[]") for one in members for name in one.includes)}
-    for value in options.values(*_SECTION_OPTIONS):
-        for name in value.split(r"[^\s,]+"):
-            if name.is_certain and name.origin.source and normalised(name.value) not in known:
-                meant = closest(name.value, known - {""})
-                fault = Fault(Cause.UNKNOWN_GROUP, name.origin, [name.value], meant=meant)
-                process.machine.faults = [*process.machine.faults, fault]
-                process.machine.add_unseen_packages(name.origin, "this group is not known")
-
-
 def named_installs(
     process: Process,
     command: CommandLine,
@@ -184,6 +162,7 @@ def named_installs(
         name, _, extras = package.value.partition("[")
         project = _project_in(process, name)
         if project is not None:
+            check_project(process, project)
             chosen = selection._replace(extras=re.findall(r"[\w.-]+", extras))
             installs.append(empty._replace(projects=[project], selection=chosen))
         elif _is_requirement(package):

@@ -28,7 +28,7 @@ from prodgate.model import PYTHON_PROGRAM, Source, Unknown
 
 PYTHON_NAME = r"python[\d.]*|py|pypy3?"
 
-PROFILERS = ("cProfile", "coverage", "debugpy", "pdb", "trace")
+PROFILERS = ("cProfile", "debugpy", "pdb", "trace")
 
 # The modules that are followed like the programs of their names.
 _PROGRAMS = (

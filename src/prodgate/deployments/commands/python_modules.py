@@ -11,9 +11,9 @@ from prodgate.model import Unknown
 
 # Modules that people run with `-m`, and that often come with another package.
 _COMMON_MODULES = (
-    "alembic black build celery dagster dlt flake8 flask gunicorn ipykernel isort jupyter mkdocs "
-    "mypy nbconvert nltk playwright pre_commit prefect pylint pytest ruff setuptools spacy "
-    "streamlit twine uvicorn virtualenv wheel"
+    "alembic black build celery coverage dagster dlt flake8 flask gunicorn ipykernel isort jupyter "
+    "mkdocs mypy nbconvert nltk playwright pre_commit prefect pylint pytest ruff setuptools "
+    "spacy streamlit twine uvicorn virtualenv wheel"
 )
 _PACKAGE_LISTS = ("pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "uv.lock", "poetry.lock")
 

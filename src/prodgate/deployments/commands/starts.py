@@ -32,7 +32,7 @@ def record_run(
     machine = process.machine
     files = machine.files.copy()
     if "HOME" in process.variables:
-        files.home = process.absolute(process.variables["HOME"].text.value)
+        files.set_home(process.absolute(process.value_of("HOME").value))
     origin = process.caller or command.origin
     directory = _in_repository(files, process.directory)
     exported = process.exported()

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands import packages
 from prodgate.deployments.commands.env_files import load_env_file
+from prodgate.deployments.commands.installer_faults import check_lock, check_project
 from prodgate.deployments.commands.installer_options import (
     PIPX,
     UV,
@@ -91,8 +92,8 @@ def _manage(process: Process, command: CommandLine, action: str, options: Option
     if options.has("--script"):
         process.machine.add_unseen_packages(command.origin, "this script's packages are not read")
         installs = []
-    if action == "sync" and installs:
-        packages.check_sections(process, options, installs[0].projects[0])
+    if action != "add" and installs:
+        _check(process, command, options, installs[0])
     if action == "export":
         return packages.export(process, command, options.values("--output-file"), installs)
     if action == "add":
@@ -123,11 +124,18 @@ def _project(
     if name.value != ".venv" or options.has("--active"):
         environment = None
     selection = _selection(options)
-    if options.has("--frozen") and not process.machine.may_have_made("uv.lock"):
-        selection = selection._replace(frozen=not options.has("--locked"))
-    else:
+    if not options.has("--frozen", "--locked"):
         process.machine.note_use("uv.lock")
+    elif not options.has("--locked") and not process.machine.may_have_made("uv.lock"):
+        selection = selection._replace(frozen=True)
     return [Install(command.origin, projects=[found[1]], selection=selection)], environment
+
+
+def _check(process: Process, command: CommandLine, options: Options, install: Install) -> None:
+    sections = options.values("--group", "--only-group", "--extra")
+    check_project(process, install.projects[0], sections)
+    if options.has("--frozen", "--locked"):
+        check_lock(process, command, install.projects[0])
 
 
 def _selection(options: Options) -> Selection:
@@ -187,8 +195,8 @@ def _launch_project(process: Process, command: CommandLine, options: Options) ->
         installs += _project_of_script(process, command, options, installs)
     if options.has("--no-sync"):
         installs = []
-    if len(installs) == 1:
-        packages.check_sections(process, options, installs[0].projects[0])
+    if len(installs) == 1 and not process.doubts.about(Unknown.PACKAGES):
+        _check(process, command, options, installs[0])
     if options.has("--isolated"):
         process.launched_in, process.installs = TEMPORARY, installs
         return

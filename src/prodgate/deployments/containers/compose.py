@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from prodgate.deployments.commands.env_files import load_env_file, lookup_in
 from prodgate.deployments.containers.compose_files import (
@@ -17,7 +17,7 @@ from prodgate.deployments.containers.compose_files import (
 from prodgate.deployments.containers.container import Container
 from prodgate.deployments.containers.image import Build
 from prodgate.deployments.containers.images import Images, image_name
-from prodgate.deployments.facts import Neighbours
+from prodgate.deployments.facts import Cause, Neighbours
 from prodgate.deployments.filesystem import Content, Mount
 from prodgate.deployments.interpolation import interpolate, split_words
 from prodgate.deployments.machine import Machine
@@ -25,7 +25,7 @@ from prodgate.deployments.process import Job, Process
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import Text
 from prodgate.deployments.yaml_forms import check_keys
-from prodgate.model import Doubt, Node, Run, Unknown, is_development_name, is_production_name
+from prodgate.model import Doubt, Fault, Node, Run, Unknown, is_development_name, is_production_name
 from prodgate.workspace.env_files import Dialect
 
 _HOST_ROOT = "/host"
@@ -183,10 +183,18 @@ class Service:
         for key in ("extends", "volumes_from"):
             if node.get(key):
                 container.doubt(node.at(key).origin, f"`{key}` may add settings", Unknown.VARIABLES)
+        container.facts += self._unset_variables()
         container.doubts |= self.doubts
         self._add_variables(container)
         self._add_volumes(container)
         return container
+
+    def _unset_variables(self) -> Iterator[Fault]:
+        """Compose stops at a `${NAME:?}` that nothing sets."""
+        for node in self.node.scalars():
+            for name in re.findall(r"(?<![$+-])\$\{(\w+):?\?", node.text):
+                if self._variable(name) is None:
+                    yield Fault(Cause.UNSET_VARIABLE, node.origin, [name])
 
     def build(self) -> Build | None:
         node = self.node.at("build")
@@ -199,6 +207,7 @@ class Service:
         for name, variable in filled_variables(node.at("args"), self._variable).items():
             if variable:
                 arguments[name] = variable.text
+        arguments |= self.host.machine.build_arguments
         build = Build(dockerfile, folder, self._text(node.at("target")).value.lower(), arguments)
         if self.is_on_server:
             return build

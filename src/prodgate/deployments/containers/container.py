@@ -147,6 +147,6 @@ def _failed_installs(image: Image, runs: Sequence[Run]) -> list[Run]:
         return []
     install = runs[0]._replace(program=PYTHON_PROGRAM, arguments=(), script=None, function=None)
     return [
-        install._replace(origin=path.origin, missing_script=path.text)
-        for path in image.missing_lists
+        install._replace(origin=origin, missing_script=path)
+        for origin, path in image.missing_lists.items()
     ]

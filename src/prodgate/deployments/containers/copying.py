@@ -8,7 +8,6 @@ from fnmatch import fnmatchcase
 from prodgate.deployments.base_images import is_plain_image
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.containers.dockerignore import ignore_rules
-from prodgate.deployments.containers.generated_lists import may_be_generated
 from prodgate.deployments.containers.image import Build, Image
 from prodgate.deployments.containers.instructions import Instruction
 from prodgate.deployments.facts import Obstacle
@@ -17,13 +16,14 @@ from prodgate.deployments.machine import Machine
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.model import Origin, Unknown
-from prodgate.workspace import Snapshot
+from prodgate.workspace import Snapshot, ancestors
 
 # Stages that each copy the one before twice could otherwise multiply without end.
 _MAX_COPIES = 200
 _VALUES = "--from --chown --chmod --checksum"
 _FLAGS = "--link --parents"
 _UNPACKED = r".*\.(?:tar|tgz|tar\.\w+|git(?:#.*)?)"
+_SOURCES_OF_LISTS = ("pyproject.toml", "Pipfile", "setup.py", "setup.cfg", ".in", ".lock")
 _WILDCARD = r"[*?\[]"
 
 
@@ -52,7 +52,7 @@ class BuildContext:
                 continue
             if self.build.is_guess or self.build.doubt:
                 return True
-            if not self._is_ignored(source) and may_be_generated(self.snapshot, source):
+            if not self._is_ignored(source) and _may_be_generated(self.snapshot, source):
                 return True
         return False
 
@@ -138,12 +138,14 @@ class BuildContext:
         if len(machine.files.mounts) + len(machine.files.written) > _MAX_COPIES:
             image.process.cannot_follow(name.origin, Obstacle.TOO_LARGE)
             return
-        image.missing_lists += [
-            each for each in stage.missing_lists if each not in image.missing_lists
-        ]
-        # An environment may be copied to any place.
-        copied = [install._replace(environment=None) for install in other.installs]
-        machine.installs += [install for install in copied if install not in machine.installs]
+        image.missing_lists |= stage.missing_lists
+        for install in other.installs:
+            # Only in its old place is an environment certainly the same one.
+            if source != target or below(source, install.environment or "") is None:
+                install = install._replace(environment=None)
+            if install not in machine.installs:
+                machine.installs.append(install)
+        machine.faults = machine.faults or other.faults
         machine.doubts |= other.doubts
         machine.inherit(other)
         if re.search(_WILDCARD, source):
@@ -166,3 +168,14 @@ def _landings(machine: Machine, file: str, target: str) -> list[str]:
     if may_be_folder and machine.doubts.about(Unknown.FILES):
         return [target, inside]
     return [target]
+
+
+def _may_be_generated(snapshot: Snapshot, path: str) -> bool:
+    """Whether a list's folder is absent too, or there is a file that it could be made from."""
+    folder = posixpath.dirname(path)
+    if not snapshot.has_folder(folder):
+        return True
+    for above in ancestors(folder):
+        if any(name.endswith(_SOURCES_OF_LISTS) for name in snapshot.names(above)):
+            return True
+    return False

@@ -45,7 +45,8 @@ _RUN_FLAGS = (
     "-q|--quiet -V|--renew-anon-volumes --abort-on-container-exit --abort-on-container-failure "
     "--always-recreate-deps --attach-dependencies --build --force-recreate --init --no-build "
     "--no-color --no-deps --no-healthcheck --no-log-prefix --no-recreate --privileged "
-    "--quiet-pull --read-only --remove-orphans --rm --timestamps --use-aliases --wait"
+    "-y|--yes --menu --quiet-build --quiet-pull --read-only --remove-orphans --rm --timestamps "
+    "--use-aliases --wait"
 )
 _COMPOSE_VALUES = (
     "-f|--file -p|--project-name --ansi --env-file --parallel --profile --progress "
@@ -88,11 +89,7 @@ def _build(process: Process, command: CommandLine, images: Images) -> None:
     dockerfile = join_path(context, "Dockerfile")
     for path in options.values("--file"):
         dockerfile = files.locate(process.absolute(path.value) or "/")
-    arguments = {}
-    for argument in options.values("--build-arg"):
-        name, value = argument.partition("=")
-        if value := value or process.get(name.value):
-            arguments[name.value] = value
+    arguments = _build_arguments(process, options)
     target = (options.last("--target") or EMPTY).value.lower()
     build = Build(dockerfile, context, target, arguments).in_job(process)
     if len(options.rest) == 1 and HOLE not in "".join(arguments):
@@ -101,6 +98,15 @@ def _build(process: Process, command: CommandLine, images: Images) -> None:
         build = build._replace(doubt=Doubt(Unknown.COMMAND, given.word.origin, _UNKNOWN_OPTION))
     for tag in options.values("--tag"):
         images.builds[image_name(tag.value)] = build
+
+
+def _build_arguments(process: Process, options: Options) -> dict[str, Text]:
+    arguments = {}
+    for argument in options.values("--build-arg"):
+        name, value = argument.partition("=")
+        if value := value or process.get(name.value):
+            arguments[name.value] = value
+    return arguments
 
 
 def _run(process: Process, command: CommandLine, images: Images) -> None:
@@ -165,17 +171,19 @@ def _add_volumes(process: Process, options: Options, container: Container) -> No
 def _compose(process: Process, command: CommandLine, images: Images) -> None:
     outer = Options(command.arguments, _COMPOSE_VALUES, flags=_COMPOSE_FLAGS)
     action = outer.subcommand
-    if outer.unknown:
+    options = Options(outer.rest[1:], _RUN_VALUES, flags=_RUN_FLAGS, anywhere=action == "up")
+    if outer.unknown or (action == "up" and options.unknown):
         process.report(command.origin, Obstacle.UNKNOWN_FORM)
+    if action == "build":
+        given = Options(outer.rest[1:], _BUILD_VALUES, anywhere=True)
+        process.machine.build_arguments |= _build_arguments(process, given)
     if action not in ("run", "exec", "up"):
         return
     opened = _open_project(process, command, outer)
     if opened is None:
         return
     project, host = opened
-    options = Options(outer.rest[1:], _RUN_VALUES, flags=_RUN_FLAGS, anywhere=action == "up")
-    names = _started_services(project, host, outer, options)
-    for name in names:
+    for name in _started_services(project, host, outer, options):
         if name not in project.services:
             process.report(command.origin, Obstacle.MISSING_SERVICE)
             continue
@@ -205,7 +213,7 @@ def _started_services(
     if outer.subcommand == "up":
         names = [word.value for word in options.rest if not word.value.isdigit()]
     if not names:
-        listed = outer.values("--profile") or [_variable(host, "COMPOSE_PROFILES")]
+        listed = outer.values("--profile") or [host.value_of("COMPOSE_PROFILES")]
         active = set(Text.join(listed, ",").value.split(","))
         for name, node in project.services.items():
             profiles = {item.text for item in node.at("profiles").items}
@@ -231,7 +239,7 @@ def _open_project(
     start = process.subshell()
     start.directory = process.absolute((options.last("--project-directory") or EMPTY).value)
     named = options.values("--file")
-    named = named or _variable(with_dotenv(start, env_files), "COMPOSE_FILE").split(r"[^:]+")
+    named = named or with_dotenv(start, env_files).value_of("COMPOSE_FILE").split(r"[^:]+")
     paths = []
     for path in named:
         found = files.find_file(_absolute(process, path).value)
@@ -256,7 +264,3 @@ def _open_project(
 
 def _absolute(process: Process, path: Text) -> Text:
     return Text.plain(process.absolute(path.value) or "/").placed_at(path.origin)
-
-
-def _variable(process: Process, name: str) -> Text:
-    return process.value_of(name)

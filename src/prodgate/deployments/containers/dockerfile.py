@@ -15,7 +15,7 @@ from prodgate.deployments.interpolation import split_words, unquote
 from prodgate.deployments.process import Shell, Variable
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
-from prodgate.model import Doubt, Node, Unknown
+from prodgate.model import Doubt, Unknown
 
 _JSON_STRING = r'"(?:[^"\\]|\\.)*"'
 _HARMLESS = ("COMMENT", "EXPOSE", "HEALTHCHECK", "LABEL", "MAINTAINER", "STOPSIGNAL", "VOLUME")
@@ -185,6 +185,8 @@ class _Builder:
             if "from" in fields:
                 why = "this mounts the files of another stage or image"
                 machine.doubt(instruction.origin, why, Unknown.FILES)
+            elif fields.get("type") == "secret" and "env" in fields:
+                process.put(fields["env"], Variable(Text.declared()))
             elif fields.get("type", "bind") == "bind":
                 files.mounts.append(Mount(source, target, self.context.includes))
         for name, variable in process.variables.items():
@@ -197,7 +199,7 @@ class _Builder:
             return
         for path, typed in machine.absent_lists.items():
             if not self.context.may_supply(machine, path):
-                self.image.missing_lists.append(Node(typed, instruction.origin))
+                self.image.missing_lists.setdefault(instruction.origin, typed)
 
     def _words(self, text: Text) -> list[Text]:
         """The words of a list in JSON, or those that hand any other text to a shell."""

@@ -1,21 +1,17 @@
 """An image, and how it is built."""
 
 import posixpath
-import re
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
 from prodgate.deployments.base_images import base_image, is_plain_image
-from prodgate.deployments.commands.options import Options
-from prodgate.deployments.filesystem import Content
+from prodgate.deployments.filesystem import USER_HOME, Content
 from prodgate.deployments.machine import MAX_COMMANDS, Machine
 from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan
-from prodgate.deployments.text import Text
+from prodgate.deployments.text import HOLE, Text
 from prodgate.model import Doubt, Install, Node, Origin, Unknown
-
-_USER_OPTIONS = "-d|-h|--home-dir|--home -u|--uid -g -G --gid -s --shell -c --gecos --ingroup"
 
 
 class Build(NamedTuple):
@@ -50,7 +46,7 @@ class Image:
         self.command: Sequence[Text] = ()
         self.shell: Sequence[Text] = (Text.plain("/bin/sh"), Text.plain("-c"))
         self.origin: Origin | None = None  # of the instruction that says what to start
-        self.missing_lists: list[Node] = []  # the requirements files that its build lacks
+        self.missing_lists: dict[Origin, str] = {}  # the requirements files that its build lacks
 
     @classmethod
     def named(cls, repository: RepositoryScan, shell: Shell, name: Text) -> "Image":
@@ -79,7 +75,7 @@ class Image:
         other.process.variables = dict(process.variables)
         other.entrypoint, other.command, other.origin = self.entrypoint, self.command, self.origin
         other.shell = self.shell
-        other.missing_lists = list(self.missing_lists)
+        other.missing_lists = dict(self.missing_lists)
         return other
 
     def absolute(self, path: str) -> str | None:
@@ -90,23 +86,6 @@ class Image:
         """Takes the home folder of a user, given as `NAME` or `NAME:GROUP`."""
         user = user.partition(":")[0]
         machine = self.process.machine
-        machine.set_home(_home_of(user, machine.command_lines), guess=f"/home/{user}")
-
-
-def _home_of(user: str, commands: Sequence[str]) -> str | None:
-    """None unless the build has shown it."""
-    if user in ("root", "0"):
-        return "/root"
-    for line in commands:
-        if not re.match(r"\S*(?:useradd|adduser) ", line):
-            continue
-        options = Options(Text.plain(line).split()[1:], _USER_OPTIONS, anywhere=True)
-        if user not in [word.value for word in [*options.rest, *options.values("--uid")]]:
-            continue
-        home = options.last("--home")
-        if home and home.value.startswith("/"):
-            return home.value.rstrip("/")
-        # Debian's releases differ on where a system user lives.
-        if not home and not options.has("--system") and len(options.rest) == 1:
-            return f"/home/{options.subcommand}"
-    return None
+        machine.set_home(machine.user_homes.get(user), guess=f"/home/{user}")
+        if user not in machine.user_homes and HOLE not in user:
+            machine.files.homes = USER_HOME

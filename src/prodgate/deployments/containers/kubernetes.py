@@ -1,6 +1,5 @@
 """Finds the runs of Kubernetes workloads."""
 
-import posixpath
 import re
 import shlex
 from collections.abc import Iterator, Sequence
@@ -14,24 +13,15 @@ from prodgate.deployments.containers.kubernetes_data import (
     listed_objects,
     objects_in,
 )
+from prodgate.deployments.containers.kubernetes_values import ContainerValues
 from prodgate.deployments.containers.kustomize import Kustomizations, Patches
 from prodgate.deployments.containers.rendered import RenderedSource
-from prodgate.deployments.facts import Cause, Obstacle, Unrendered
-from prodgate.deployments.filesystem import Content
+from prodgate.deployments.facts import Obstacle, Unrendered
 from prodgate.deployments.process import Job, Variable
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.deployments.yaml_forms import check_keys
 from prodgate.documents import Format, parse_text
-from prodgate.model import (
-    PYTHON_PROGRAM,
-    Doubt,
-    Fault,
-    Node,
-    Run,
-    Unknown,
-    closest,
-    is_development_name,
-)
+from prodgate.model import PYTHON_PROGRAM, Node, Run, Unknown, is_development_name
 
 # Where each kind of workload has the specification of its pod.
 _POD_PATHS = {
@@ -48,6 +38,15 @@ _FILLER = rb"envsubst|postBuild|replace-?tokens|\bsed "
 _SCRIPTS = r"(?i)(?:\.(?:ya?ml|sh|mk|md|tf)|(?:make|just|jenkins)file)$"
 _PLACEHOLDER = r"\$\{\w+[^}]{0,200}\}"
 _SERVICE_VARIABLES = ("*_SERVICE_HOST", "*_SERVICE_PORT*", "*_PORT_*_TCP*", "KUBERNETES_PORT")
+_POD_KEYS = (
+    "activeDeadlineSeconds affinity automountServiceAccountToken containers dnsConfig dnsPolicy "
+    "enableServiceLinks hostAliases hostIPC hostNetwork hostPID hostUsers hostname "
+    "imagePullSecrets initContainers nodeName nodeSelector os overhead preemptionPolicy priority "
+    "priorityClassName readinessGates resourceClaims resources restartPolicy runtimeClassName "
+    "schedulerName schedulingGates securityContext serviceAccount serviceAccountName "
+    "setHostnameAsFQDN shareProcessNamespace subdomain terminationGracePeriodSeconds tolerations "
+    "topologySpreadConstraints volumes"
+)
 _CONTAINER_KEYS = (
     "args command env envFrom image imagePullPolicy lifecycle livenessProbe name ports "
     "readinessProbe resizePolicy resources restartPolicy securityContext startupProbe stdin "
@@ -127,6 +126,7 @@ class Manifests:
             if node.get("image") is None:
                 continue
             container = self.container(path, job, pod, node, namespace)
+            container.facts += check_keys(container, spec, _POD_KEYS)
             container.facts += check_keys(container, node, _CONTAINER_KEYS)
             reference = filled_text(node.at("image"))
             build = None
@@ -144,16 +144,17 @@ class Manifests:
         for holder in (pod.at("spec"), node):
             user = holder.at("securityContext", "runAsUser")
             container.user = Text.of_node(user).value or container.user
-        self._add_variables(container, node, path, namespace)
+        patches = self._patches_of(path)
+        values = ContainerValues(container, self.data, path, namespace, patches)
+        values.add_variables(node)
         if node.get("command"):
-            container.entrypoint = [_expanded(container, item) for item in node.at("command").items]
-        container.command = [_expanded(container, item) for item in node.at("args").items]
+            container.entrypoint = [values.expanded(item) for item in node.at("command").items]
+        container.command = [values.expanded(item) for item in node.at("args").items]
         if node.get("workingDir"):
             container.directory = filled_text(node.at("workingDir"))
         volumes = {each.at("name").text: each for each in pod.at("spec", "volumes").items}
         for mount in node.at("volumeMounts").items:
-            volume = volumes.get(mount.at("name").text, Node({}))
-            self._mount(container, mount, volume, path, namespace)
+            values.mount(mount, volumes.get(mount.at("name").text, Node({})))
         if pod.get("spec", "serviceAccountName"):
             # The cluster may have bound that account to an identity in its cloud.
             container.identities = ("aws", "azure", "gcp")
@@ -163,7 +164,7 @@ class Manifests:
                 container.doubt(annotation.origin, why, Unknown.VARIABLES)
         if hook := node.get("lifecycle", "postStart"):
             container.doubt(hook.origin, "this hook may write settings", Unknown.VARIABLES)
-        if patches := self._patches_of(path):
+        if patches:
             _allow_for_patches(container, node, patches)
         return container
 
@@ -179,96 +180,6 @@ class Manifests:
         paths = [path for path in snapshot.files_below("") if re.search(_SCRIPTS, path)]
         return any(re.search(_FILLER, data) for data in snapshot.read_all(paths))
 
-    def _add_variables(self, container: Container, node: Node, path: str, namespace: str) -> None:
-        for source in node.at("envFrom").items:
-            self._add_all(container, source, path, namespace)
-        for entry in node.at("env").items:
-            name = entry.at("name")
-            if entry.get("value") or not entry.get("valueFrom"):
-                container.variables[name.text] = _variable(name, _literal(container, entry))
-            elif value := self._value_from(container, entry, path, namespace):
-                container.variables[name.text] = value
-
-    def _value_from(
-        self, container: Container, entry: Node, path: str, namespace: str
-    ) -> Variable | None:
-        """None if the key is optional, and absent."""
-        name = entry.at("name")
-        secret = entry.get("valueFrom", "secretKeyRef")
-        reference = secret or entry.at("valueFrom", "configMapKeyRef")
-        holder, key = reference.at("name").text, reference.at("key").text
-        kind = "ConfigMap"
-        if secret:
-            kind = "Secret"
-        data = self.data.entries(kind, holder, path, namespace)
-        if data is not None and key not in data and filled_text(reference.at("key")).is_known:
-            if reference.at("optional").value is True and not secret:
-                return None
-            if reference.at("optional").value is not True:
-                container.facts.append(self._missing_key(kind, reference, data, path))
-        if data and key in data and data[key].text.is_known:
-            origin = data[key].origin
-            # The key is the variable's name only if the two happen to be the same.
-            return Variable(data[key].text, origin._replace(name_start=0, name_end=0))
-        if secret:
-            return _variable(name, Text.declared(f"{holder}/{key}"))
-        return _variable(name, Text.declared())
-
-    def _missing_key(
-        self, kind: str, reference: Node, data: dict[str, Variable], path: str
-    ) -> Fault:
-        doubt = None
-        if patches := self._patches_of(path):
-            doubt = Doubt(Unknown.VARIABLES, patches.origin, "Kustomize may add the key")
-        elif kind == "Secret" and not self.rendered:
-            why = "the cluster may have another version of this Secret"
-            doubt = Doubt(Unknown.VARIABLES, reference.at("name").origin, why)
-        key = reference.at("key")
-        meant = closest(key.text, data)
-        return Fault(Cause.MISSING_KEY, key.origin, [key.text, kind], doubt=doubt, meant=meant)
-
-    def _add_all(self, container: Container, source: Node, path: str, namespace: str) -> None:
-        kind, reference = "ConfigMap", source.get("configMapRef")
-        if reference is None:
-            kind, reference = "Secret", source.at("secretRef")
-        data = self.data.entries(kind, reference.at("name").text, path, namespace)
-        if data is None:
-            why = f"the keys of this {kind} are out of sight"
-            container.doubt(source.origin, why, Unknown.VARIABLES)
-            return
-        for key, variable in data.items():
-            container.variables[source.at("prefix").text + key] = variable
-
-    def _mount(
-        self, container: Container, mount: Node, volume: Node, path: str, namespace: str
-    ) -> None:
-        target = posixpath.normpath(mount.at("mountPath").text)
-        source = volume.get("configMap") or volume.get("secret")
-        if source is None:
-            container.unseen_folders[target] = mount.origin
-            if volume.get("projected") or volume.get("csi"):
-                container.doubt(volume.origin, "this volume may hold settings", Unknown.VARIABLES)
-            return
-        data = self.data.entries("ConfigMap", source.at("name").text, path, namespace)
-        data = data or self.data.entries("Secret", source.at("secretName").text, path, namespace)
-        names = {item.at("key").text: item.at("path").text for item in source.at("items").items}
-        if data is None and names:
-            data = dict.fromkeys(names, Variable(COMPUTED, mount.origin))
-        if data is None or mount.get("subPathExpr"):
-            container.doubt(volume.origin, "this volume may hold settings", Unknown.VARIABLES)
-            if mount.get("subPath"):
-                container.written[target] = Content(mount.origin)
-            return
-        if not mount.get("subPath"):
-            container.covered.append(target)
-        for key, variable in data.items():
-            name = names.get(key, key)
-            content = Content(variable.origin, variable.text)
-            if mount.at("subPath").text == name:
-                container.written[target] = content
-            elif not mount.get("subPath") and (key in names or not names):
-                container.written[posixpath.join(target, name)] = content
-
 
 def _allow_for_patches(container: Container, node: Node, patches: Patches) -> None:
     why = "Kustomize may change the job here"
@@ -282,39 +193,3 @@ def _allow_for_patches(container: Container, node: Node, patches: Patches) -> No
         container.doubt(patches.origin, why, Unknown.COMMAND, Unknown.FILES)
         if container.has_command:
             container.command = [*(container.command or ()), COMPUTED]
-
-
-def _variable(name: Node, value: Text) -> Variable:
-    return Variable.assigned(Text.of_node(name), value)
-
-
-def _expanded(container: Container, node: Node) -> Text:
-    """Text with `$(NAME)` filled in. A script for a shell keeps its own `${NAME}`."""
-
-    def replace(match: re.Match[str]) -> Text:
-        if match[0] == "$$":
-            return Text.plain("$")
-        if match[1] in container.variables:
-            return container.variables[match[1]].text
-        is_unseen = not container.complete or re.search(r"_SERVICE_(?:HOST|PORT)", match[1])
-        if is_unseen and match[1].isupper():
-            return COMPUTED
-        return Text.plain(match[0])
-
-    text = Text.of_node(node)
-    # In a single word, only a name of the container's own is surely meant to be expanded later.
-    names = re.findall(r"\w+", node.text)
-    is_word = " " not in node.text and container.variables.keys().isdisjoint(names)
-    if node.origin.key[-1:] == ("value",) or is_word:
-        text = filled_text(node)
-    return text.substitute(r"\$\$|\$\((\w+)\)", replace)
-
-
-def _literal(container: Container, entry: Node) -> Text:
-    node = entry.at("value")
-    value = _expanded(container, node)
-    for reference in re.findall(r"(?<!\$)\$\(([A-Z_][A-Z0-9_]*)\)", node.text):
-        if f"$({reference})" in value.value:
-            container.facts.append(Fault(Cause.UNEXPANDED, node.origin, [reference]))
-            return Text.declared().placed_at(node.origin)
-    return value

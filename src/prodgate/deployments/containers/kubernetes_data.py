@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from prodgate.deployments.containers.kustomize import Kustomizations
+from prodgate.deployments.facts import Cause
 from prodgate.deployments.process import Variable
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import Text
 from prodgate.documents import Format
-from prodgate.model import Node
+from prodgate.model import Fact, Fault, Node
 
 # What `envsubst`, a template engine or SOPS fills in before the file is applied.
 _FILLED_LATER = r"\$\{\w+[^}]{0,200}\}|^\$[A-Z_]+$|\{\{.{0,200}?\}\}|^ENC\[.*"
@@ -31,6 +32,13 @@ def filled_text(node: Node) -> Text:
     return Text.of_node(node).substitute(_FILLED_LATER, lambda _: Text.declared())
 
 
+def text_faults(name: str, value: Node) -> list[Fault]:
+    """Kubernetes takes no number, `true` or `false` for the value of a variable or of an entry."""
+    if isinstance(value.value, int | float):
+        return [Fault(Cause.NOT_TEXT, value.origin, [name])]
+    return []
+
+
 class DataObjects:
     """The ConfigMaps and Secrets of the repository, or else those that were `rendered`."""
 
@@ -42,9 +50,9 @@ class DataObjects:
         self.rendered = rendered
 
     def entries(
-        self, kind: str, name: str, near: str, namespace: str
+        self, kind: str, name: str, near: str, namespace: str, faults: list[Fact]
     ) -> dict[str, Variable] | None:
-        """None unless exactly one object in sight is meant."""
+        """None unless exactly one object in sight is meant. Its own `faults` are added."""
         by_closeness: dict[int, list[Node]] = {}
         if self.rendered:
             near = ""
@@ -56,9 +64,12 @@ class DataObjects:
         if not by_closeness or len(by_closeness[max(by_closeness)]) > 1:
             return None
         (holder,) = by_closeness[max(by_closeness)]
+        if holder.at("kind").text == "ExternalSecret":
+            return _external_entries(holder.at("spec"))
         data = {}
         for section in ("data", "stringData", "binaryData"):
             for key, node in holder.at(section).table.items():
+                faults += text_faults(key, node)
                 text = filled_text(node)
                 if self.rendered and kind == "Secret":  # These may be production's real secrets.
                     text = Text.declared()
@@ -77,9 +88,19 @@ class DataObjects:
                 objects += [(path, node) for node in objects_in(self.repository, path)]
         holders: dict[tuple[str, str, str], list[tuple[str, Node]]] = {}
         for path, node in objects:
-            key = (node.at("kind").text, node.at("metadata", "name").text, _top_folder(path))
+            name = node.get("spec", "target", "name") or node.at("metadata", "name")
+            key = (node.at("kind").text.removeprefix("External"), name.text, _top_folder(path))
             holders.setdefault(key, []).append((path, node))
         return holders
+
+
+def _external_entries(spec: Node) -> dict[str, Variable] | None:
+    """The keys of the Secret that an ExternalSecret makes, unless it takes or adds any others."""
+    is_merged = spec.at("target", "creationPolicy").text in ("Merge", "None")
+    if is_merged or spec.get("dataFrom") or spec.get("target", "template"):
+        return None
+    keys = [Text.of_node(entry.at("secretKey")) for entry in spec.at("data").items]
+    return {key.value: Variable.assigned(key, Text.declared()) for key in keys}
 
 
 def _top_folder(path: str) -> str:

@@ -1,11 +1,13 @@
-"""The names in expressions for which GitHub refuses a whole workflow or action."""
+"""The keys and expressions for which GitHub refuses a whole workflow or action."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from prodgate.deployments.facts import Cause
 from prodgate.deployments.github.expressions import EXPRESSION, Value, evaluate
+from prodgate.deployments.machine import Machine
 from prodgate.deployments.text import COMPUTED, Text
+from prodgate.deployments.yaml_forms import check_keys
 from prodgate.model import Fact, Fault, Node, ReplaceText, closest, quoted
 
 _ANYWHERE = ("github", "inputs", "vars")
@@ -23,12 +25,40 @@ _PLACES = (
     (r"jobs/[^/]+/(?:environment/(?:name/)?|container/(?:image/)?)$", _IN_JOB),
     (r"jobs/[^/]+/(?:steps/\d+/if|environment/url)/|runs/", _IN_STEP),
 )
+_WORKFLOW_KEYS = "concurrency defaults description env jobs name on permissions run-name"
+_JOB_KEYS = (
+    "cancel-timeout-minutes concurrency container continue-on-error defaults env environment if "
+    "name needs outputs permissions runs-on services snapshot steps strategy timeout-minutes"
+)
+STEP_KEYS = "continue-on-error env id if name run shell timeout-minutes uses with working-directory"
+_INNER_KEYS = {
+    ("defaults",): "run",
+    ("defaults", "run"): "shell working-directory",
+    ("container",): "credentials env image options ports volumes",
+    ("strategy",): "fail-fast matrix max-parallel",
+}
 _SECTIONS = ("run-name", "concurrency", "env", "jobs", "runs")
+
+
+def check_job(machine: Machine, workflow: Node, job: Node) -> list[Fact]:
+    facts = check_keys(machine, workflow, _WORKFLOW_KEYS) + check_keys(machine, job, _JOB_KEYS)
+    for holder in (workflow, job):
+        for path, known in _INNER_KEYS.items():
+            facts += check_keys(machine, holder.at(*path), known)
+    jobs = [name.lower() for name in workflow.at("jobs").table]
+    for needed in job.at("needs").items or [job.at("needs")]:
+        if needed.text and needed.text.lower() not in jobs:
+            meant = closest(needed.text, jobs)
+            facts.append(Fault(Cause.MISSING_JOB, needed.origin, [needed.text], meant=meant))
+    return facts
 
 
 def refusals(root: Node) -> list[Fact]:
     facts: list[Fact] = []
     for node in Node([root.at(key) for key in _SECTIONS]).scalars():
+        if any('"' in re.sub(r"'[^']*'", "", one.value) for one in _expressions(node)):
+            facts.append(Fault(Cause.DOUBLE_QUOTES, node.origin))
+            continue
         for name, has_property in _names_in(node):
             place = "".join(f"{key}/" for key in node.origin.key)
             allowed = next((each for start, each in _PLACES if re.match(start, place)), CONTEXTS)

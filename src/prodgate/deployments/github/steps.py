@@ -17,12 +17,13 @@ from prodgate.deployments.github.context import (
     Outputs,
 )
 from prodgate.deployments.github.expressions import truth
-from prodgate.deployments.github.refusals import refusals
+from prodgate.deployments.github.outputs import HIDDEN_OUTPUTS, take_variables
+from prodgate.deployments.github.refusals import STEP_KEYS, check_job, refusals
 from prodgate.deployments.machine import Machine
 from prodgate.deployments.process import Job, Process, Shell, Variable
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.restored import with_restored_packages
-from prodgate.deployments.text import COMPUTED, HOLE, Text
+from prodgate.deployments.text import COMPUTED, Text
 from prodgate.deployments.yaml_forms import check_keys
 from prodgate.model import Doubt, Fact, Node, Run, Unknown
 
@@ -51,15 +52,6 @@ _RUNNER_PATHS = {
 _RUNNER_VARIABLES = {name: Variable(Text.plain(value)) for name, value in _RUNNER_PATHS.items()}
 _ENV_OR_VOLUME = r"(?:^|\s)(?:-[ev]|--env|--volume|--mount)"
 _RETRY_ACTION = r"nick-(?:fields|invision)/retry@"
-_WORKFLOW_KEYS = "concurrency defaults description env jobs name on permissions run-name"
-_JOB_KEYS = (
-    "cancel-timeout-minutes concurrency container continue-on-error defaults env environment if "
-    "name needs outputs permissions runs-on services snapshot steps strategy timeout-minutes"
-)
-_STEP_KEYS = (
-    "continue-on-error env id if name run shell timeout-minutes uses with working-directory"
-)
-_HIDDEN_OUTPUTS = r"::set-output|python|\.py\b"
 _OWN_ACTION = ("./", "$/")
 
 
@@ -77,7 +69,9 @@ class JobName(NamedTuple):
 
 
 def may_start_program(repository: RepositoryScan, step: Node) -> bool:
-    if step.at("uses").text.startswith(_OWN_ACTION) or step.at("shell").text.startswith("python"):
+    if step.at("uses").text.startswith((*_OWN_ACTION, "docker/build-push-action")):
+        return True
+    if step.at("shell").text.startswith("python"):
         return True
     script = (step.get("run") or step.at("with", "command")).text
     inputs = "\n".join(node.text for node in step.at("with").table.values())
@@ -111,8 +105,7 @@ class Runner:
 
     def run_job(self, workflow: Node, job: Node, context: JobContext) -> list[Run]:
         self._choose_machine(job, context)
-        self._refusals += check_keys(self.machine, workflow, _WORKFLOW_KEYS)
-        self._refusals += check_keys(self.machine, job, _JOB_KEYS)
+        self._refusals += check_job(self.machine, workflow, job)
         for service in job.at("services").table.values():
             for name, node in service.at("env").table.items():
                 if "PASS" in name.upper() and node.text:
@@ -129,7 +122,7 @@ class Runner:
         context.env = container | context.env
         steps = job.at("steps").items
         end = len(steps)
-        while end and not self._may_matter(steps[end - 1]):
+        while end and not may_start_program(self.machine.repository, steps[end - 1]):
             end -= 1
         self._run_steps(steps[:end], context, base, {})
         # The last steps matter only for what they do with the files of a run.
@@ -140,10 +133,6 @@ class Runner:
             run = with_restored_packages(run, self._workspace.restored)
             runs.append(run._replace(facts=[*run.facts, *self._refusals]))
         return runs
-
-    def _may_matter(self, step: Node) -> bool:
-        builds_image = step.at("uses").text.startswith("docker/")
-        return builds_image or may_start_program(self.machine.repository, step)
 
     def _choose_machine(self, job: Node, context: JobContext) -> None:
         runs_on = job.at("runs-on")
@@ -184,7 +173,7 @@ class Runner:
                 continue
             if not self.machine.doubts.about(Unknown.VARIABLES):
                 context.unseen_env = self.machine.platform_variables
-            self._refusals += check_keys(self.machine, step, _STEP_KEYS)
+            self._refusals += check_keys(self.machine, step, STEP_KEYS)
             own_env = outer_env | self._add_env(step.at("env"), context)
             process = self._process(step, context, base)
             if not is_certain:
@@ -196,7 +185,7 @@ class Runner:
                 outputs = self._use(step, context, process, own_env)
             if context.steps is not None:
                 context.steps[step.at("id").text.lower()] = outputs
-            variables, is_whole = self._take_file(_ENV_FILE)
+            variables, is_whole = take_variables(self.machine.files, _ENV_FILE)
             self.saved |= variables
             if not is_whole:
                 why = "this step writes computed names to `$GITHUB_ENV`"
@@ -230,10 +219,10 @@ class Runner:
     def _run_for_outputs(self, step: Node, context: JobContext, process: Process) -> Outputs:
         doubts = self.machine.doubts
         self._run(step, context, process)
-        variables, is_whole = self._take_file(_OUTPUT_FILE)
+        variables, is_whole = take_variables(self.machine.files, _OUTPUT_FILE)
         script = step.at("run").text
         # Any program that is not followed may write outputs too, and each leaves a new doubt.
-        if not is_whole or self.machine.doubts is not doubts or re.search(_HIDDEN_OUTPUTS, script):
+        if not is_whole or self.machine.doubts is not doubts or re.search(HIDDEN_OUTPUTS, script):
             return None
         return {name.lower(): variable.text for name, variable in variables.items()}
 
@@ -267,9 +256,19 @@ class Runner:
             return self._use_local_action(uses, inputs, context, process, env)
         if re.match(_RETRY_ACTION, uses.text) and "command" in inputs:
             process.run_script(inputs["command"])
+        elif uses.text.lower().startswith("1password/load-secrets-action@"):
+            self._load_secrets(uses, inputs, context)
         else:
             use_action(process, self._workspace, uses.text, inputs, uses.origin)
         return None
+
+    def _load_secrets(self, uses: Node, inputs: dict[str, Text], context: JobContext) -> None:
+        """1Password's action hands each variable that names one of its secrets to later steps."""
+        self.machine.doubt(uses.origin, "this action may load more secrets", Unknown.VARIABLES)
+        if inputs.get("export-env", COMPUTED).value != "false":
+            for name, variable in context.env.items():
+                if variable.text.value.startswith("op://"):
+                    self.saved[name] = variable._replace(text=Text.declared())
 
     def _use_local_action(
         self,
@@ -302,27 +301,3 @@ class Runner:
         self._open_actions.pop()
         outputs = action.at("outputs").table
         return {name.lower(): inner.expand(node.at("value")) for name, node in outputs.items()}
-
-    def _take_file(self, path: str) -> tuple[dict[str, Variable], bool]:
-        """What a step has written to a file such as `$GITHUB_ENV`, and whether that is all."""
-        written = self.machine.files.written.pop(path, None)
-        if written is None:
-            return {}, True
-        variables = {}
-        is_whole = True
-        lines = iter(written.text.split(r".+"))
-        for line in lines:
-            name, value = line.partition("=")
-            if "<<" in name.value:
-                name, delimiter = line.partition("<<")
-                for inner in lines:
-                    if delimiter and inner.value.endswith(delimiter.value):
-                        break
-                value = COMPUTED
-            if HOLE in name.value:
-                is_whole = False
-            elif value is not None:
-                if written.is_conditional:
-                    value = COMPUTED.placed_at(value.origin)
-                variables[name.value] = Variable.assigned(name, value)
-        return variables, is_whole

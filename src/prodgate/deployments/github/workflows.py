@@ -6,16 +6,16 @@ from collections.abc import Iterator
 
 from prodgate.deployments.discovery import WORKFLOWS_FOLDER
 from prodgate.deployments.facts import Obstacle
-from prodgate.deployments.github.context import JobContext, Outputs
+from prodgate.deployments.github.context import JobContext
 from prodgate.deployments.github.expressions import Value
 from prodgate.deployments.github.inputs import starting_contexts
 from prodgate.deployments.github.matrix import MAX_COMBINATIONS, combinations, distinct
+from prodgate.deployments.github.outputs import job_outputs
 from prodgate.deployments.github.refusals import refusals
 from prodgate.deployments.github.steps import JobName, Runner, may_start_program
 from prodgate.deployments.machine import Machine
 from prodgate.deployments.process import Shell
 from prodgate.deployments.repository import RepositoryScan, join_path
-from prodgate.deployments.text import COMPUTED
 from prodgate.model import (
     PYTHON_PROGRAM,
     Fact,
@@ -81,19 +81,6 @@ def _entry_point(run: Run) -> tuple[object, ...]:
     return (run.name, run.origin, run.directory, run.production, *started)
 
 
-def _outputs(job: Node) -> Outputs:
-    """Those of a job. One that names a step which the job lacks is empty."""
-    if job.get("uses") or job.at("outputs").text:
-        return None
-    context = JobContext(frozenset())
-    context.steps = {step.at("id").text.lower(): None for step in job.at("steps").items}
-    outputs = {}
-    for name, node in job.at("outputs").table.items():
-        if context.expand(node).value:
-            outputs[name.lower()] = COMPUTED
-    return outputs
-
-
 class _Workflow:
     """A workflow that events start, with the reusable workflows that it calls."""
 
@@ -147,7 +134,7 @@ class _Workflow:
         needs = job.at("needs")
         context.steps, context.needs = None, {}
         for needed in needs.items or [needs]:
-            context.needs[needed.text.lower()] = _outputs(jobs.at(needed.text))
+            context.needs[needed.text.lower()] = job_outputs(jobs.at(needed.text))
         context.narrow(job.at("if"))
         if not re.search(r"always\(|cancelled\(|failure\(", job.at("if").text):
             for needed in needs.items or [needs]:

@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
 from functools import cached_property
 from itertools import takewhile
 
@@ -12,6 +11,7 @@ from prodgate.deployments.restored import restored_packages
 from prodgate.deployments.yaml_forms import tag_of
 from prodgate.documents import Format
 from prodgate.model import Doubt, Node
+from prodgate.workspace.globs import globbed, is_too_complex
 
 _NOT_JOBS = (
     "after_script before_script cache default image include services stages variables workflow"
@@ -155,15 +155,12 @@ class Configuration:
                 self.remote_include = self.remote_include or entry
             return []
         pattern = join_path(self.folder, local.lstrip("/"))
-        if "*" not in pattern:
+        if "*" not in pattern or is_too_complex(pattern):
             if snapshot.has(pattern):
                 return [pattern]
             self.repository.cannot_follow(entry.origin, Obstacle.MISSING_FILE)
             return []
-        paths = []
-        for folder in snapshot.walk(posixpath.dirname(pattern.partition("*")[0])):
-            paths += [posixpath.join(folder, name) for name in sorted(snapshot.names(folder))]
-        return [path for path in paths if fnmatchcase(path, pattern.replace("**/", "*"))]
+        return globbed(snapshot.files_below(posixpath.dirname(pattern.partition("*")[0])), pattern)
 
     def _with_parents(self, name: str, depth: int) -> Node:
         if name in self._extended:

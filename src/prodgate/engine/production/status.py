@@ -12,7 +12,7 @@ from prodgate.engine.projects.loading import (
     own_name,
 )
 from prodgate.engine.projects.runs import StartedRun
-from prodgate.model import Run, is_development_name, is_production_name, same_profile
+from prodgate.model import Run, Unknown, is_development_name, is_production_name, same_profile
 from prodgate.tools.protocol import Launch, ProfileList
 
 
@@ -84,6 +84,8 @@ def pipeline_run(config: Config, profiles: ProfileList, started: StartedRun) -> 
         names = [listed_by, name or SINGLE_PROFILE]
         production = any(profile_status(config, seen, one).production for one in names)
         status = Status(production, f"the configuration lists this run under `{listed_by}`")
+    elif run.production and run.doubts.about(Unknown.COMMAND):
+        status = Status(True, "this run's command is in doubt, and its trigger or place says so")
     elif name is not None and launch.selected:
         status = profile_status(config, _known_profiles(seen, profiles), name)
         status = status._replace(reason=f"this run selects it, and {status.reason}")
