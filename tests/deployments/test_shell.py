@@ -512,3 +512,8 @@ def test_a_wrapper_decides_which_variables_pass(scratch, command, expected):
 )
 def test_a_run_is_found_once(scratch, text):
     assert only_run(scratch, script(text) | {"jobs/x.sql": ""}).script == "load.py"
+
+
+def test_a_quote_in_a_comment_does_not_end_a_substitution(scratch):
+    run = only_run(scratch, script("python load.py \"$(\n# It's a comment.\necho a\n)\" 'b'"))
+    assert arguments(run) == ["a", "b"]

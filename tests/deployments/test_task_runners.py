@@ -64,3 +64,10 @@ def test_just_runs_each_named_recipe_between_its_dependencies(scratch):
     justfile = 'a: (dbt "first") && (dbt x)\n  dbt a\nb:\n  dbt b\ndbt word:\n  dbt {{word}}\n'
     found = runs(scratch, script("just --yes a b") | {"justfile": justfile})
     assert list(map(arguments, found)) == [["first"], ["a"], [COMPUTED], ["b"]]
+
+
+@pytest.mark.parametrize("override", ["--set target prod", "target=prod"])
+def test_the_command_line_of_just_beats_its_variables(scratch, override):
+    justfile = 'target := "dev"\nbuild:\n  dbt build --target {{target}}\n'
+    run = only_run(scratch, script(f"just {override} build") | {"justfile": justfile})
+    assert arguments(run) == ["build", "--target", "prod"]

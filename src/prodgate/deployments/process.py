@@ -155,7 +155,7 @@ class Process(Doubting):
     def need_bash(self, origin: Origin) -> None:
         """Notes a form that the `sh` of Debian and Ubuntu may not know."""
         is_dash = self.machine.is_bare and "alpine" not in self.machine.base_image
-        if is_dash and "posix" in self.options:
+        if is_dash and "posix" in self.options and not self.is_guarded:
             self.add_unknown_form(origin, "`sh` knows this form only on some systems")
 
     def depend_on(self, condition: Doubt) -> None:

@@ -65,7 +65,7 @@ def run_python(process: Process, command: CommandLine) -> Result:
         _run_inline(process, command, command.stdin)
     elif not arguments[0].value.startswith("-"):
         run_file(process, command.with_words(arguments))
-    elif not re.fullmatch(r"-V+|-h|--version|--help", arguments[0].value):
+    elif not re.fullmatch(r"-V+|-[hmc]|--version|--help", arguments[0].value):
         process.cannot_follow(arguments[0].origin, Obstacle.UNKNOWN_FORM)
     return Result()
 

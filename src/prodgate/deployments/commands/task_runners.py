@@ -23,7 +23,8 @@ _JUST_UNKNOWN = (
     r"(?m)^(?:set +(?!export\b|shell|windows|dotenv|quiet)|unexport "
     r"|\[(?!private|group|doc|confirm)).*"
 )
-# The keys of a task that are followed, or that change nothing.
+# The keys that are followed, or that change nothing.
+_TASKFILE_KEYS = "dotenv env includes interval method output run silent tasks vars version"
 _TASK_KEYS = "cmd cmds deps desc dir dotenv env ignore_error label requires silent summary vars"
 _JUST_PARAMETER = r"""([*+$]*)([\w-]+)(?:=(?:["']([^"']*)["']|\S+))?"""
 
@@ -38,7 +39,8 @@ class _JustRecipe(NamedTuple):
 
 def just(process: Process, command: CommandLine) -> Result:
     inner = _start(process, command)
-    options = Options(command.arguments, flags="--yes -q|--quiet -v|--verbose")
+    overrides, words = _overrides(list(command.arguments))
+    options = Options(words, flags="--yes -q|--quiet -v|--verbose")
     text = inner.read(_find(inner, _JUSTFILES) or COMPUTED)
     # An option or a setting may choose another file or folder.
     if text is None or options.unknown or "working-directory" in text.value:
@@ -46,7 +48,7 @@ def just(process: Process, command: CommandLine) -> Result:
         return Result()
     for line in text.split(_JUST_UNKNOWN):
         inner.add_unknown_form(line.origin, "this may change any recipe")
-    values = _just_variables(inner, text)
+    values = _just_variables(inner, text, overrides)
     recipes = {}
     for match in re.finditer(_JUST_RECIPE, text.value):
         parameters, body = text.slice(*match.span(2)), text.slice(*match.span(4))
@@ -58,17 +60,37 @@ def just(process: Process, command: CommandLine) -> Result:
     return Result()
 
 
-def _just_variables(process: Process, text: Text) -> dict[str, Text]:
+def _overrides(words: list[Text]) -> tuple[dict[str, Text], list[Text]]:
+    """The values of each leading `--set NAME VALUE` and `NAME=VALUE`, and the other words."""
+    overrides = {}
+    while words:
+        name, value = words[0].partition("=")
+        if name.value == "--set" and len(words) > 2:
+            _, name, value, *words = words
+        elif value is not None and not name.value.startswith("-"):
+            words = words[1:]
+        else:
+            break
+        overrides[name.value] = value
+    return overrides, words
+
+
+def _just_variables(process: Process, text: Text, overrides: dict[str, Text]) -> dict[str, Text]:
     if re.search(r"(?m)^set +export\b", text.value):
         process.options |= {"a"}
     values = {}
     for match in re.finditer(_JUST_VARIABLE, text.value):
-        values[match[2]] = COMPUTED
-        if match[3] is not None:
-            values[match[2]] = text.slice(*match.span(3))
+        values[match[2]] = overrides.get(match[2], _literal(text, match))
         if match[1] or "a" in process.options:
             process.assign(text.slice(*match.span(2)), values[match[2]], export=True)
     return values
+
+
+def _literal(text: Text, match: re.Match[str]) -> Text:
+    """The value of a variable or a parameter. One without quotes is an expression."""
+    if match[3] is None:
+        return COMPUTED
+    return text.slice(*match.span(3))
 
 
 def _run_recipe(
@@ -90,10 +112,7 @@ def _run_recipe(
     outer_values, taken = values, 0
     values = dict(values)
     for index, match in enumerate(re.finditer(_JUST_PARAMETER, recipe.parameters.value)):
-        default = COMPUTED
-        if match[3] is not None:
-            default = recipe.parameters.slice(*match.span(3))
-        values[match[2]] = first_or(arguments[index:], default)
+        values[match[2]] = first_or(arguments[index:], _literal(recipe.parameters, match))
         taken += 1
         if "*" in match[1] or "+" in match[1]:
             taken = len(arguments)
@@ -135,11 +154,13 @@ def task(process: Process, command: CommandLine) -> Result:
     inner = _start(process, command)
     options = Options(command.arguments)
     taskfile = _find(inner, _TASKFILES)
-    source = inner.find_file((taskfile or COMPUTED).value)
+    source = taskfile and inner.find_file(taskfile.value)
     root = source and inner.machine.repository.read_yaml(source)
     if not root or options.given:
         inner.report(command.origin, Obstacle.UNKNOWN_LAUNCHER)
         return Result()
+    for key in sorted(root.table.keys() - _TASKFILE_KEYS.split()):
+        inner.add_unknown_form(root.at(key).origin.of_name, "this key is not followed")
     from_job = set(inner.variables)
     _add_task_variables(inner, root, from_job)
     tasks = dict(root.at("tasks").table)

@@ -27,7 +27,7 @@ _UNQUOTED = re.compile(
     rf"(?s){_EXPANSION}|[<>]\()|(?P<escape>\\.)|(?P<single>'[^']*')|(?P<space>[ \t\n]+)"
     r"""|(?P<ansi>\$'(?:[^'\\]|\\.)*+')|(?P<home>~(?![^/:\s]))|[^$`"'\\\s~<>]+|."""
 )
-_NESTING = re.compile(r"""(?s)\\.|\$[({]|["'(){}]""")
+_NESTING = re.compile(r"""(?s)\\.|(?<=\s)#|\$[({]|["'(){}]""")
 _BEFORE_HOME = re.compile(r"(?:.*\s)?(?:\w+=(?:\S*:)?)?", re.DOTALL)
 _WITH_DEFAULT = re.compile(r"(\w+|[@*])(:?)([-=+?])")
 _CHANGES: dict[str, Callable[[str], str]] = {
@@ -287,6 +287,8 @@ def _closing(text: str, start: int) -> int:
                 return start
         elif mark.startswith("\\") or (expected[-1:] == ['"'] and len(mark) == 1):
             continue
+        elif mark == "#" and expected[-1:] == [")"]:
+            start = text.find("\n", start) + 1 or start
         elif mark == "'" and expected[-2:] != ['"', "}"]:
             start = text.find("'", start) + 1 or start
         elif mark[-1] in '"({':
