@@ -1,5 +1,6 @@
 """A parsed file."""
 
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from prodgate.model import Duplicate, KeyPath, Node, Origin, Source, Span, Unreadable
@@ -21,7 +22,7 @@ class Document:
         self.source = source
         self.root: Node | None = None  # None if it did not parse, or is not a tree
         self.roots: list[Node] = []  # each document of a YAML stream; `root` is the first
-        self.scalars: list[Node] = []  # as written, even one that a duplicate key replaced
+        self.find_scalars: Callable[[], Iterable[Node]] = list  # for a reader that can wait
         self.faults: list[Unreadable | Duplicate] = []
         self.syntax: object = None  # what the reader of a programming language built
         self.parsed = True
@@ -31,6 +32,11 @@ class Document:
     @property
     def origin(self) -> Origin:
         return Origin(self.source)
+
+    @cached_property
+    def scalars(self) -> list[Node]:
+        """As they are written, even one that a duplicate key replaced."""
+        return list(self.find_scalars())
 
     def add_scalar(self, value: object, key: KeyPath, start: int, end: int, name: Span) -> Node:
         node = Node(value, Origin(self.source, key, start, end, *name))

@@ -319,6 +319,11 @@ def parameters(signature: ast.arguments) -> list[tuple[ast.arg, ast.expr | None]
     return list(zip([*positional, *signature.kwonlyargs], defaults, strict=True))
 
 
+def words_in(node: ast.AST) -> set[str]:
+    """The last name of each part of an expression, such as a type."""
+    return {last_name(part) for part in ast.walk(node)}
+
+
 def last_name(node: ast.AST | None) -> str:
     """The `b` of `b`, `a.b` or `a.b[c]`, and `None` for that constant. Otherwise empty."""
     if isinstance(node, ast.Subscript):

@@ -31,7 +31,7 @@ def read_python(document: Document) -> None:
         raise Refused("it is nested too deeply", "split its longest expression") from None
     module = Module(source, tree)
     document.syntax = module
-    document.scalars = list(literals(module))
+    document.find_scalars = lambda: literals(module)
 
 
 PYTHON = CodeFormat(read_python)

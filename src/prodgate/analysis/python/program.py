@@ -1,14 +1,14 @@
 """Follows a program from its entry point, or a whole project from all that may start it."""
 
-import ast
 import posixpath
-from collections import Counter
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from types import MappingProxyType
 from typing import NamedTuple
 
 from prodgate.analysis.python.codebase import Codebase
+from prodgate.analysis.python.entry_points import OuterState, References, is_entry
 from prodgate.analysis.python.interpreter.classes import Instance, ProjectClass
 from prodgate.analysis.python.interpreter.context import CallFrame, CodeContext
 from prodgate.analysis.python.interpreter.functions import MethodKind, ProjectFunction
@@ -16,7 +16,7 @@ from prodgate.analysis.python.interpreter.imports import MAIN, ProjectModule
 from prodgate.analysis.python.interpreter.statements import Interpreter
 from prodgate.analysis.python.interpreter.syntax import main_guards
 from prodgate.analysis.python.interpreter.values import COMMAND_LINE, PythonCall, Sentinel, Value
-from prodgate.analysis.python.libraries.argparse import Argparse
+from prodgate.analysis.python.libraries.argparse import find_in_argparse
 from prodgate.analysis.python.libraries.click import Click
 from prodgate.analysis.python.libraries.command_line import Words
 from prodgate.analysis.python.libraries.dotenv import Dotenv, EnvFiles
@@ -67,7 +67,7 @@ class Program:
         self.processes = Processes(interpreter, files)
         add_standard_library(interpreter, self.environ, self.processes.names())
         interpreter.libraries |= {
-            "argparse": Argparse(interpreter, words).find,
+            "argparse": partial(find_in_argparse, interpreter, words),
             "click": self._click.find,
             "dotenv": Dotenv(interpreter, self.environ, files).find,
             "fire": launching.find,
@@ -147,7 +147,7 @@ class Program:
         `functions` are console scripts. `handed_on` holds groups of objects that a scheduler
         uses together. Each is given as a file and a name in it.
         """
-        outer_state = _OuterState()
+        outer_state = OuterState()
         for script in self._importers_first(scripts):
             loaded = self._load(script)
             if loaded:
@@ -192,7 +192,7 @@ class Program:
         function = self.member(script, name)
         if function.expr:
             self.interpreter.allow_more_steps()
-            self.interpreter.call(function, PythonCall(function.expr, (), {}))
+            self.interpreter.call_plain(function, function.expr)
 
     def _end_process(self) -> None:
         self.interpreter.run_deferred()
@@ -229,10 +229,10 @@ class Program:
                     if definition.outside_bases or method.name in interpreter.unknown_methods:
                         self._call_uncalled(method, definition, guessed=True)
 
-    def _follow_uncalled(self, scripts: Collection[str], outer_state: "_OuterState") -> None:
+    def _follow_uncalled(self, scripts: Collection[str], outer_state: OuterState) -> None:
         """In a whole project, follow the functions that something out of sight may call."""
         interpreter = self.interpreter
-        references = _References(self.modules)
+        references = References(self.modules)
         for command in self._click.commands:
             command.run(None)
             self._end_process()
@@ -245,7 +245,7 @@ class Program:
                 is_mentioned = references.is_mentioned(function)
                 if skips_mentioned and is_mentioned:
                     continue
-                if owner or _is_entry(function, is_mentioned=is_mentioned):
+                if owner or is_entry(function, is_mentioned=is_mentioned):
                     interpreter.process.update(outer_state.of(module))
                     self._load(module.path)
                     self._call_uncalled(function, owner, guessed=False)
@@ -289,16 +289,6 @@ def _receivers(method: ProjectFunction, owner: ProjectClass) -> list[Value]:
     return [Value(instance) for instance in owner.instances or [Instance(owner)]]
 
 
-def _is_entry(function: ProjectFunction, *, is_mentioned: bool) -> bool:
-    """Whether a scheduler, a platform or another repository may call a function."""
-    if function.is_decorated or function.was_named:
-        return True
-    scope = function.definition.scope
-    if scope.parent or is_mentioned:
-        return False
-    return function.name.endswith("handler") or not main_guards(scope.module)
-
-
 def _words(arguments: Sequence[Node] | None) -> Words:
     if arguments is None:
         return None
@@ -309,47 +299,3 @@ def _words(arguments: Sequence[Node] | None) -> Words:
         else:
             words.append(Value(str(node.value)))
     return words
-
-
-class _References:
-    """Tells whether any code outside a function mentions its name."""
-
-    def __init__(self, modules: Sequence[Module]) -> None:
-        self._imported: set[str] = set()
-        self._use_counts: Counter[str] = Counter()
-        for module in modules:
-            self._imported.update(name.dotted.rpartition(".")[2] for name in module.imports)
-            for name, uses in module.uses.items():
-                self._use_counts[name] += len(uses)
-
-    def is_mentioned(self, function: ProjectFunction) -> bool:
-        if function.is_method:
-            return function.name in self._use_counts
-        definition = function.definition
-        module = definition.scope.module
-        body = module.scopes[definition.node]
-        own = module.uses.get(function.name, [])
-        if function.name in self._imported:
-            inside = sum(body in use.scope.outward() for use in own)
-            return self._use_counts[function.name] > inside
-        names = [use for use in own if isinstance(use.node, ast.Name)]
-        return any(body not in use.scope.outward() for use in names)
-
-
-class _OuterState:
-    """What the scripts that import a module have stored in the process by then."""
-
-    def __init__(self) -> None:
-        self._by_module: dict[Module, dict[Hashable, Value]] = {}
-
-    def of(self, module: Module) -> Mapping[Hashable, Value]:
-        return self._by_module.get(module, {})
-
-    def spread(self, script: ProjectModule, process: Mapping[Hashable, Value]) -> None:
-        pending = [script]
-        for loaded in pending:
-            known = self._by_module.setdefault(loaded.module, {})
-            if not process.keys() <= known.keys():
-                for key, value in process.items():
-                    known.setdefault(key, value)
-                pending += loaded.imported

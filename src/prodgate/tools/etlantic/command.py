@@ -2,10 +2,10 @@
 
 from prodgate.arguments import OptionTable, RunArguments, declare
 from prodgate.model import Run
+from prodgate.tools.etlantic.detect import NAME
 from prodgate.tools.etlantic.facts import RunCommand
 from prodgate.workspace import Snapshot
 
-PROGRAM = "etlantic"
 _OPTIONS = OptionTable(
     declare(values="-p|--profile --workspace --format --run-one --run-until --intent")
 )
@@ -13,7 +13,7 @@ _OPTIONS = OptionTable(
 
 def parse_command(run: Run) -> RunCommand | None:
     """What a run asks of ETLantic's command line. None if it is no `etlantic run`."""
-    if run.program != PROGRAM:
+    if run.program != NAME:
         return None
     arguments = RunArguments(run.arguments, _OPTIONS)
     if arguments.subcommand != "run" or arguments.has("--help", "--version", "--preview"):

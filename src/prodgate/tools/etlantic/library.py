@@ -57,6 +57,7 @@ class EtlanticLibrary(LibraryBase):
         self._runs: list[RunCall] = []
         self._interpreter.libraries[NAME] = self._find
         self._interpreter.watched_names.update(_RUN_METHODS)
+        program.processes.ignore()
 
     def runs(self) -> list[RunCall]:
         return self._runs or list(self._runs_of_unknown_objects())

@@ -1,15 +1,21 @@
 """ETLantic as the engine sees it. The reader loads only when a project is opened."""
 
-from prodgate.model import PYTHON_PROGRAM
-from prodgate.tools.etlantic import command, detect
+from prodgate.model import PYTHON_PROGRAM, Run
+from prodgate.tools.etlantic import detect
 from prodgate.tools.protocol import Reader, ScriptMarker, Tool
-from prodgate.workspace import ProjectFiles
+from prodgate.workspace import ProjectFiles, Snapshot
 
 
 def open_project(project_files: ProjectFiles) -> Reader:
     from prodgate.tools.etlantic.reader import EtlanticReader
 
     return EtlanticReader(project_files)
+
+
+def run_folder(snapshot: Snapshot, run: Run) -> str | None:
+    from prodgate.tools.etlantic.command import workspace_folder
+
+    return workspace_folder(snapshot, run)
 
 
 ETLANTIC = Tool(
@@ -27,6 +33,6 @@ ETLANTIC = Tool(
     settings_folders=(detect.SETTINGS_FOLDER,),
     script_marker=ScriptMarker("Pipeline", detect.defines_pipeline),
     takes_targets=True,
-    programs=(command.PROGRAM, PYTHON_PROGRAM),
-    run_folder=command.workspace_folder,
+    programs=(detect.NAME, PYTHON_PROGRAM),
+    run_folder=run_folder,
 )

@@ -6,7 +6,6 @@ versions, and is parsed only on demand and without those addresses.
 
 import json
 import re
-import tomllib
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -57,6 +56,8 @@ def read_graph(snapshot: Snapshot, path: str) -> Graph:
 
 
 def _graph(path: str, text: str) -> Graph:
+    import tomllib
+
     try:
         if path.endswith("Pipfile.lock"):
             return _graph_of_pipenv(Node.from_data(json.loads(text), Origin()))

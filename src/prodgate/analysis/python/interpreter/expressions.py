@@ -8,7 +8,7 @@ from typing import Any
 from prodgate.analysis.python.codebase import Codebase
 from prodgate.analysis.python.interpreter import formatting, operators
 from prodgate.analysis.python.interpreter.context import CallFrame, Outcome
-from prodgate.analysis.python.interpreter.functions import ProjectFunction
+from prodgate.analysis.python.interpreter.functions import ProjectFunction, read_variable
 from prodgate.analysis.python.interpreter.paths import RepositoryPath, join_paths
 from prodgate.analysis.python.interpreter.runtime import LibraryName, Runtime
 from prodgate.analysis.python.interpreter.tables import TableMethods
@@ -30,6 +30,7 @@ from prodgate.analysis.python.interpreter.values import (
     new_dict,
     new_list,
     one_of,
+    returning,
     spread_items,
     truth,
 )
@@ -120,20 +121,17 @@ class ExpressionInterpreter(Runtime):
         frame: CallFrame | None = self.context.frame
         while frame:
             if name in frame.variables:
-                value = frame.variables[name].present()
-                if type(value.data) is ProjectFunction:
-                    value.data.was_named = True
-                return value
+                return read_variable(frame, name)
             frame = frame.parent
         frame = self.context.frame
         if name == "super":
-            return Value(_Super(frame))
+            return returning(frame.parent_object)
         if name in vars(builtins):
             return self.library_name(f"builtins.{name}")
         packages = frame.module_frame.star_imports
         candidates = [self.library_name(f"{package}.{name}") for package in packages]
-        for package, candidate in zip(packages, candidates, strict=True):
-            if package.partition(".")[0] in self.libraries and not _is_only_named(candidate):
+        for candidate in candidates:
+            if type(candidate.data) is not LibraryName:
                 return candidate
         return next(iter(candidates), UNKNOWN)
 
@@ -183,12 +181,11 @@ class ExpressionInterpreter(Runtime):
             first, second = operands
             if kind is ast.Add:
                 return operators.add(first, second)
-            if kind is ast.Div and (second.text or second.pieces or _is_path(first)):
+            is_path = isinstance(first.data, RepositoryPath | str)
+            if kind is ast.Div and (second.text or second.pieces or is_path):
                 return join_paths(first, second)
-            if kind is ast.Mod:
-                text = formatting.percent(first, second)
-                if text:
-                    return text
+            if kind is ast.Mod and (text := formatting.percent(first, second)):
+                return text
             if kind is ast.BitOr and type(first.data) is Table and not first.data.is_list:
                 merged = new_dict(first.data.slots)
                 TableMethods(self, merged.data).merge(entries_of(second))
@@ -411,26 +408,8 @@ class ExpressionInterpreter(Runtime):
         return Outcome.NEXT
 
 
-class _Super(PythonObject):
-    """The built-in `super`, inside one call of a method."""
-
-    def __init__(self, frame: CallFrame) -> None:
-        self._frame = frame
-
-    def call(self, call: PythonCall) -> Value:
-        return self._frame.parent_object
-
-
 def _constant(node: ast.Constant) -> Value:
     value = Value(node.value)
     if value.is_scalar:
         return value
     return UNKNOWN
-
-
-def _is_path(value: Value) -> bool:
-    return isinstance(value.data, RepositoryPath | str)
-
-
-def _is_only_named(value: Value) -> bool:
-    return type(value.data) is LibraryName

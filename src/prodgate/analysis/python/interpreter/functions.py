@@ -219,6 +219,13 @@ class ProjectFunction(PythonObject):
         return frame
 
 
+def read_variable(frame: CallFrame, name: str) -> Value:
+    value = frame.variables[name].present()
+    if type(value.data) is ProjectFunction:
+        value.data.was_named = True
+    return value
+
+
 def _default_or_passed(parameter: str, default: Value) -> Value:
     """The value of a parameter that a caller out of sight may pass."""
     return one_of([default, Value(Sentinel.INPUT, inputs=(parameter,))])

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 
 from prodgate.analysis.python.codebase import Codebase
 from prodgate.analysis.python.interpreter.context import CallFrame
-from prodgate.analysis.python.interpreter.functions import ProjectFunction
+from prodgate.analysis.python.interpreter.functions import read_variable
 from prodgate.analysis.python.interpreter.paths import RepositoryPath
 from prodgate.analysis.python.interpreter.relevance import Relevance
 from prodgate.analysis.python.interpreter.runtime import Runtime
@@ -29,10 +29,7 @@ class ProjectModule(PythonObject):
 
     def attribute(self, name: str, expr: Expr) -> Value:
         if name in self.frame.variables:
-            value = self.frame.variables[name].present()
-            if type(value.data) is ProjectFunction:
-                value.data.was_named = True
-            return value
+            return read_variable(self.frame, name)
         if self.module.path.endswith("__init__.py"):
             submodule = self._importer.project_module(Import(name, 1, self.module.path))
             if submodule:

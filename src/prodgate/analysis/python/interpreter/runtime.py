@@ -156,6 +156,10 @@ class Runtime(ProgramState, ABC):
             return self._call_one(UNKNOWN, call)
         return self.choose(sides, callee.inputs)
 
+    def call_plain(self, callee: Value, place: Expr) -> Value:
+        """A call without arguments."""
+        return self.call(callee, PythonCall(place, (), {}))
+
     def _call_one(self, callee: Value, call: PythonCall) -> Value:
         if isinstance(callee.data, PythonObject):
             result = callee.data.call(call)

@@ -23,7 +23,7 @@ from prodgate.analysis.python.interpreter.values import (
     one_of,
     truth,
 )
-from prodgate.analysis.python.module import Expr, Function
+from prodgate.analysis.python.module import Expr, Function, last_name
 from prodgate.model import Unseen
 
 _Block = Sequence[ast.stmt]
@@ -75,7 +75,7 @@ class Interpreter(ExpressionInterpreter):
         if self.depth >= DEEPEST:
             return UNKNOWN
         if frame.yielded:
-            if "contextmanager" in syntax.decorator_names(node):
+            if "contextmanager" in map(last_name, getattr(node, "decorator_list", ())):
                 return one_of(frame.yielded)
             return new_list([one_of([item, ABSENT]) for item in frame.yielded], is_open=True)
         deciding: list[str] = []
@@ -162,8 +162,7 @@ class Interpreter(ExpressionInterpreter):
     def _return(self, node: ast.Return) -> Outcome:
         value = self.evaluate(node.value)
         self.context.frame.returned.append(value)
-        self.context.frame.early_exits += 1
-        return Outcome.RETURN
+        return self._leave(node)
 
     def _raise(self, node: ast.Raise) -> Outcome:
         self.evaluate(node.exc)

@@ -2,7 +2,7 @@
 
 import ast
 
-from prodgate.analysis.python.module import Module, last_name
+from prodgate.analysis.python.module import Module, last_name, words_in
 
 _EXITS = frozenset({"exit", "quit", "_exit", "SystemExit", "Exit"})
 
@@ -35,11 +35,11 @@ def is_failure(node: ast.stmt) -> bool:
     return any(map(_is_failing_status, statuses))
 
 
-def exception_names(caught: ast.expr | None) -> list[str]:
+def exception_names(caught: ast.expr | None) -> set[str]:
     """The names of the exceptions that an `except` clause catches."""
     if caught is None:
-        return ["BaseException"]
-    return [last_name(part) for part in ast.walk(caught) if last_name(part)]
+        return {"BaseException"}
+    return words_in(caught) - {""}
 
 
 def suppressed(manager: ast.expr) -> list[str]:
@@ -47,10 +47,6 @@ def suppressed(manager: ast.expr) -> list[str]:
     if isinstance(manager, ast.Call) and last_name(manager.func) == "suppress":
         return [last_name(argument) for argument in manager.args]
     return []
-
-
-def decorator_names(node: ast.AST) -> list[str]:
-    return [last_name(decorator) for decorator in getattr(node, "decorator_list", ())]
 
 
 def _is_failing_status(status: ast.expr) -> bool:

@@ -1,7 +1,7 @@
 """The values that the interpreter works with."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, IntEnum, auto
 from itertools import count, islice, product
 from typing import Any, NamedTuple
@@ -69,16 +69,12 @@ class Value:
         return Value(self.data, expr, self.inputs, self.variable, self.unset, False, self.pieces)
 
     def kept_in_place(self) -> "Value":
-        return Value(
-            self.data, self.expr, self.inputs, self.variable, self.unset, True, self.pieces
-        )
+        return replace(self, keeps_place=True)
 
     def decided_by(self, inputs: tuple[str, ...]) -> "Value":
         if inputs == self.inputs:
             return self
-        return Value(
-            self.data, self.expr, inputs, self.variable, self.unset, self.keeps_place, self.pieces
-        )
+        return replace(self, inputs=inputs)
 
     @property
     def text(self) -> str:

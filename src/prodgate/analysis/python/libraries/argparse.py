@@ -29,22 +29,16 @@ from prodgate.arguments import Style
 _GROUP_METHODS = ("add_argument_group", "add_mutually_exclusive_group")
 
 
-class Argparse:
-    """The names of the `argparse` module."""
-
-    def __init__(self, runtime: Runtime, words: Words) -> None:
-        self.runtime = runtime
-        self.words = words
-
-    def find(self, dotted: str) -> Value | None:
-        if dotted == "argparse.ArgumentParser":
-            return function(lambda call: Value(_ArgumentParser(self, call)))
-        return None
+def find_in_argparse(runtime: Runtime, words: Words, dotted: str) -> Value | None:
+    if dotted == "argparse.ArgumentParser":
+        return function(lambda call: Value(_ArgumentParser(runtime, words, call)))
+    return None
 
 
 class _ArgumentParser(PythonObject):
-    def __init__(self, library: Argparse, call: PythonCall) -> None:
-        self._library = library
+    def __init__(self, runtime: Runtime, words: Words, call: PythonCall) -> None:
+        self._runtime = runtime
+        self._words = words
         self._options: list[CommandOption] = []
         self._defaults: dict[str, Value] = {}
         self._commands: dict[str, _ArgumentParser] = {}
@@ -79,7 +73,7 @@ class _ArgumentParser(PythonObject):
         return Value(self)
 
     def _add_parser(self, call: PythonCall) -> Value:
-        parser = _ArgumentParser(self._library, call)
+        parser = _ArgumentParser(self._runtime, self._words, call)
         self._commands[call.argument(0, "name").text] = parser
         return Value(parser)
 
@@ -91,10 +85,10 @@ class _ArgumentParser(PythonObject):
         passed = call.argument(0, "args", NONE)
         words: Words = None
         if passed.data is None:
-            words = self._library.words
+            words = self._words
         elif type(passed.data) is Table and passed.data.is_exact:
             words, _ = items_of(passed)
-        return Value(_Namespace(self._library.runtime, self._values(words)))
+        return Value(_Namespace(self._runtime, self._values(words)))
 
     def _values(self, words: Words) -> dict[str, Value]:
         options = []

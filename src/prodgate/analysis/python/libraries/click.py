@@ -1,6 +1,5 @@
 """Click and Typer, which call one of a program's functions with the words of a run's command."""
 
-import ast
 import re
 from functools import partial
 
@@ -18,7 +17,7 @@ from prodgate.analysis.python.interpreter.values import (
     truth,
 )
 from prodgate.analysis.python.libraries.command_line import CommandOption, Words, parse_words
-from prodgate.analysis.python.module import Expr, last_name, parameters
+from prodgate.analysis.python.module import Expr, last_name, parameters, words_in
 from prodgate.arguments import Style
 from prodgate.model import Origin, Reference
 
@@ -234,9 +233,7 @@ def _typer_options(body: ProjectFunction) -> list[CommandOption]:
     options = []
     for parameter, _ in parameters(body.definition.node.args):
         name = parameter.arg
-        words = set()
-        if parameter.annotation:
-            words = {last_name(part) for part in ast.walk(parameter.annotation)}
+        words = words_in(parameter)
         default = body.defaults.get(name, UNKNOWN)
         is_option = name in body.defaults or "Option" in words
         flags = [f"--{name.replace('_', '-')}"]

@@ -10,6 +10,7 @@ from prodgate.analysis.python.interpreter.values import (
     INHERITED,
     NONE,
     UNKNOWN,
+    KnownFunction,
     PythonCall,
     Sentinel,
     Table,
@@ -51,13 +52,19 @@ class Processes:
         self._runtime = runtime
         self._files = files
         self.children: list[ChildProcess] = []
+        self._starter = KnownFunction(self._start)
+        self._shell_starter = KnownFunction(partial(self._start, in_shell=True))
 
     def names(self) -> dict[str, Value]:
-        names = dict.fromkeys(_STARTING, function(self._start))
-        names |= dict.fromkeys(_STARTING_A_SHELL, function(partial(self._start, in_shell=True)))
+        names = dict.fromkeys(_STARTING, Value(self._starter))
+        names |= dict.fromkeys(_STARTING_A_SHELL, Value(self._shell_starter))
         names |= dict.fromkeys(("os.getcwd", "pathlib.Path.cwd"), function(self._working_folder))
         names["os.chdir"] = function(self._change_folder)
         return names
+
+    def ignore(self) -> None:
+        """Spares a tool the code that only builds commands. Call it before the program starts."""
+        self._starter.is_plain = self._shell_starter.is_plain = True
 
     def _working_folder(self, call: PythonCall) -> Value:
         start = Value(RepositoryPath(self._files.from_working_folder("")))
@@ -71,8 +78,10 @@ class Processes:
 
     def _start(self, call: PythonCall, *, in_shell: bool = False) -> Value:
         runtime = self._runtime
-        runtime.events += 1
         runtime.outside_calls.append(OutsideCall("subprocess.run", call, runtime.context))
+        if self._starter.is_plain:
+            return UNKNOWN
+        runtime.events += 1
         folder = call.keywords.get("cwd", NONE)
         if folder.data is None:
             folder = runtime.process.get(_WORKING_FOLDER, NONE)

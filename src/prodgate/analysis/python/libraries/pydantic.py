@@ -26,7 +26,7 @@ from prodgate.analysis.python.interpreter.values import (
 )
 from prodgate.analysis.python.libraries.dotenv import EnvFiles, path_named_by
 from prodgate.analysis.python.libraries.environ import Environ, NeededVariable
-from prodgate.analysis.python.module import Expr, last_name
+from prodgate.analysis.python.module import Expr, last_name, words_in
 from prodgate.model import Mismatch, Unseen, quoted
 
 _TRUE_WORDS = ("1", "on", "t", "true", "y", "yes")
@@ -77,9 +77,7 @@ class Pydantic:
         if default.expr and getattr(default.expr.node, "value", None) is Ellipsis:
             default = ABSENT
         if "default_factory" in call.keywords:
-            default = self.runtime.call(
-                call.keywords["default_factory"], PythonCall(call.expr, (), {})
-            )
+            default = self.runtime.call_plain(call.keywords["default_factory"], call.expr)
         if call.open:
             default = UNKNOWN
         aliases: list[Value] = []
@@ -112,7 +110,7 @@ class _BaseSettings(LibraryBase):
         default = ABSENT
         if node.value:
             default = settings.member(name)
-        words = {last_name(part) for part in ast.walk(node.annotation)}
+        words = words_in(node.annotation)
         if "Field" in words:
             return _FieldOptions(UNKNOWN, [UNKNOWN])
         if self._is_first_version and not words.isdisjoint(("Optional", "None")):
@@ -267,7 +265,7 @@ def _unmet_type(text: str, annotation: ast.expr) -> str:
 
 def _converted(found: Value, statement: Expr) -> Value:
     """A variable's text as the type of its field."""
-    words = {last_name(part) for part in ast.walk(statement.node.annotation)}
+    words = words_in(statement.node.annotation)
     if not found.text or not words.isdisjoint(("str", "Literal")):
         return found
     if "bool" in words:

@@ -212,7 +212,7 @@ def _partial(runtime: Runtime, call: PythonCall) -> Value:
 
 def _dataclass_field(runtime: Runtime, call: PythonCall) -> Value:
     if "default_factory" in call.keywords:
-        return runtime.call(call.keywords["default_factory"], PythonCall(call.expr, (), {}))
+        return runtime.call_plain(call.keywords["default_factory"], call.expr)
     return call.keywords.get("default", UNKNOWN)
 
 

@@ -40,6 +40,7 @@ class DltLibrary:
         self._accessors = {name: Accessor(session, name) for name in (SECRETS, CONFIG)}
         self._rest_apis: dict[Expr, Node] = {}
         program.interpreter.libraries["dlt"] = self._find
+        program.processes.ignore()
         program.on_process_end += [self._sources.look_up_waiting, self._pipelines.end_process]
         program.on_process_end.append(session.tracker.end_process)
 
