@@ -275,8 +275,11 @@ def replace_word(origin: Origin, old: str, new: str) -> Fix | None:
 
 def is_neighbour(profile: Profile, connection: Connection) -> bool:
     """Whether a connection goes to another service of the run's own Compose project."""
-    host = connection.options.get("host")
-    return host is not None and any(host.text in fact.hosts for fact in profile.facts(Neighbours))
+    host = connection.options.get("host", Node(None))
+    names = {host.text}
+    if host.unseen:  # A variable gives it, and its default may name the service.
+        names.update(re.findall(r"[\w.][\w.-]*", host.origin.written))
+    return any(not names.isdisjoint(fact.hosts) for fact in profile.facts(Neighbours))
 
 
 def local_host(connection: Connection) -> Node | None:

@@ -187,3 +187,16 @@ def test_packages_may_come_from_a_cache(scratch):
     steps = "      - uses: actions/cache@v4\n        with: {path: dbt_packages, key: a}\n"
     text = workflow("pip install dbt-duckdb")[WORKFLOW] + steps + "      - run: dbt run\n"
     scratch.write(dbt() | UTILS | {WORKFLOW: text}).expect([])
+
+
+@pytest.mark.parametrize(("default", "level"), [("store", "warning"), ("ch.acme.io", "error")])
+def test_a_host_whose_default_is_a_compose_service_may_go_without_tls(scratch, default, level):
+    host = f"\"{{{{ env_var('HOST', '{default}') }}}}\""
+    files = dbt(f"type: clickhouse\nschema: a\nsecure: false\nhost: {host}")
+    files["Dockerfile"] = "FROM python\nRUN pip install dbt-clickhouse\nCOPY . .\nCMD dbt run"
+    files["compose.prod.yaml"] = """
+        services:
+          store: {image: clickhouse}
+          dbt: {build: ., environment: {HOST: "${HOST}"}}
+    """
+    assert levels(scratch.write(files)) == [f"{level} insecure-transport"]

@@ -9,7 +9,7 @@ NAME = "dbt"
 PROJECT_FILE = "dbt_project.yml"
 PROFILES_FILE = "profiles.yml"
 # What dbt itself writes into a project.
-VENDORED_FOLDERS = ("dbt_packages", "dbt_modules", "target")
+VENDORED_FOLDERS = ("dbt_packages", "dbt_modules", "dbt_internal_packages", "target")
 
 
 def is_root(snapshot: Snapshot, folder: str) -> bool:
