@@ -19,10 +19,10 @@ from prodgate.deployments.process import Process
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.model import Install, Node, Selection, Unknown
 from prodgate.workspace import ancestors
+from prodgate.workspace.dependencies.requirement import read_requirement
 
 _PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 _STANDARD_INPUT = ("-", "/dev/stdin")
-_REQUIREMENT = r"[A-Za-z0-9][\w.-]*(?:\[[^\]]*\])?\s*(?:[<>=!~;@].*)?"
 ELSEWHERE = ("--target", "--prefix", "--root", "--python", "--system", "--user")
 
 
@@ -165,7 +165,7 @@ def named_installs(
             check_project(process, project)
             chosen = selection._replace(extras=re.findall(r"[\w.-]+", extras))
             installs.append(empty._replace(projects=[project], selection=chosen))
-        elif _is_requirement(package):
+        elif package.is_known and read_requirement(package.value, package.origin):
             requirements.append(Node(package.value.strip(), package.origin))
         elif not _names_prodgate(package):
             machine.add_unseen_packages(package.origin)
@@ -195,12 +195,6 @@ def _project_in(process: Process, path: str) -> str | None:
         if found:
             return posixpath.dirname(found)
     return None
-
-
-def _is_requirement(package: Text) -> bool:
-    if not package.is_known or package.value.endswith((".whl", ".tar.gz", ".zip")):
-        return False
-    return re.fullmatch(_REQUIREMENT, package.value.strip()) is not None
 
 
 def _names_prodgate(package: Text) -> bool:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 _PLAIN_PIN = re.compile(r"[a-z0-9]+(?:[._-][a-z0-9]+)*(==[0-9]+(?:\.[0-9]+)*)")
 _NAME = re.compile(r"[A-Za-z0-9][\w.-]*+(?=[\s\[(<>=!~;@]|$)")
 
+ARCHIVES = (".whl", ".tar.gz", ".zip")
+
 # What each `name` and each `name[extra]` brings.
 Graph = Mapping[str, Sequence[str]]
 
@@ -80,7 +82,7 @@ def read_requirement(text: str, origin: Origin, group: str = "") -> Requirement 
     """None if the text starts with no name, as a path or a URL does."""
     text = text.strip()
     match = _NAME.match(text)
-    if match is None or match[0].endswith((".whl", ".tar.gz", ".zip")):
+    if match is None or match[0].endswith(ARCHIVES):
         return None
     return Requirement(normalised(match[0]), text, origin, optional=bool(group), group=group)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from prodgate.model import Node, Origin, Source
-from prodgate.workspace.dependencies.requirement import PackageList
+from prodgate.workspace.dependencies.requirement import ARCHIVES, PackageList
 from prodgate.workspace.snapshot import Snapshot
 
 _LINE = r"(?:\\\n|[^\n])++"
@@ -95,7 +95,7 @@ def _add_line(into: RequirementsFile, line: Node) -> None:
         return
     project = re.fullmatch(_LOCAL_PROJECT, text)
     egg_name = re.search(_EGG_NAME, text)
-    if project:
+    if project and not text.endswith(ARCHIVES):
         extras = tuple(re.findall(r"[\w.-]+", project[2] or ""))
         into.projects.append(LocalProject(project[1], extras, line.origin))
     elif egg_name:
