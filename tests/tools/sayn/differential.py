@@ -22,6 +22,7 @@ from prodgate.engine.production.resolving import open_task, resolve_profile
 from prodgate.engine.projects.plan import Request, plan
 from prodgate.workspace import View
 from tests.scratch import REPOSITORY
+from tests.tools.sayn import advice
 from tests.tools.sayn.random_projects import Settings, Tasks
 
 SAYN = "sayn==0.6.17"
@@ -107,16 +108,47 @@ def compare(python, generator, count, root):
     for folder, case in cases.items():
         write(case, folder)
     ours = [ask_prodgate(folder, case) for folder, case in cases.items()]
+    answers = dict(zip(cases, ask_sayn(python, cases, compile_tasks), strict=True))
     tally = Counter()
-    for folder, (errors, values), theirs in zip(
-        cases, ours, ask_sayn(python, cases, compile_tasks), strict=True
-    ):
+    for (folder, theirs), (errors, values) in zip(answers.items(), ours, strict=True):
         result = comparison(theirs, errors, values, compile_tasks)
-        tally[result] += 1
-        if result.startswith("DISAGREE"):
-            print(f"{folder.name}: {result}\n  {cases[folder][1:]}")
-            print(f"  SAYN: {theirs}\n  prodgate: {errors or values}")
+        count_result(tally, result, folder, cases[folder], theirs, errors or values)
+    confirm_advice(python, generator, cases, answers, tally)
     return tally
+
+
+def count_result(tally, result, folder, case, theirs, ours):
+    tally[result] += 1
+    if result.startswith("DISAGREE"):
+        print(f"{folder.name}: {result}\n  {case[1:]}\n  SAYN: {theirs}\n  expected: {ours}")
+
+
+def confirm_advice(python, generator, cases, answers, tally):
+    """Follow the advice on each project, after a slip if it is sound, and ask SAYN again."""
+    advised, expected = {}, {}
+    for folder, case in cases.items():
+        before = answers[folder]
+        if before is not None:
+            lean = advice.without_unread_variables(folder, case)
+            if lean != case:
+                copy = folder.with_name(f"{folder.name}-unset")
+                write(lean, copy)
+                advised[copy], expected[copy] = lean, before
+            case = advice.with_slip(case, generator)
+        copy = folder.with_name(f"{folder.name}-fixed")
+        write(case, copy)
+        fixed = advice.with_fixes(copy, case)
+        if fixed != case and not ask_prodgate(copy, fixed)[0]:
+            advised[copy] = fixed
+            # A fix may mend another fault too, and then the values differ from the first ones.
+            if before is not None and advice.with_fixes(folder, cases[folder]) == cases[folder]:
+                expected[copy] = before
+    after = ask_sayn(python, advised, isinstance(generator, Tasks))
+    for (copy, case), theirs in zip(advised.items(), after, strict=True):
+        result = f"advice confirmed: {copy.name.rpartition('-')[2]}"
+        if theirs is None or not advice.are_alike(theirs, expected.get(copy, theirs)):
+            result = "DISAGREE: the advice does not hold"
+        count_result(tally, result, copy, case, theirs, expected.get(copy))
 
 
 def main():
