@@ -60,7 +60,7 @@ WORDING = {
     ),
     DltFault.KEY_FILE_ABSENT: Wording(
         "unresolved-binding",
-        "`GOOGLE_APPLICATION_CREDENTIALS` names a key file that the run does not get",
+        "{key} names a key file that the run does not get",
         "write the file from a secret in an earlier step, or correct the path",
     ),
     DltFault.UNKNOWN_PARENT: Wording(

@@ -36,7 +36,8 @@ def unopened_file(profile: Profile) -> Iterator[Problem]:
     for file in profile.facts(UnopenedFile):
         reason, advice = explain_unopened(file)
         message = f"{file.name} has no effect: {reason}"
-        problem = Problem(message, file.origin, advice, not profile.production, unused=True)
+        minor = file.is_harmless or not profile.production
+        problem = Problem(message, file.origin, advice, minor, unused=True)
         yield problem._replace(release=file.release, doubt=_unless(file.certain))
 
 

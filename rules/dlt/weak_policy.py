@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from prodgate.model import Fix, Problem, Profile, SetValue, check, dotted
+from prodgate.model import Doubt, Fix, Problem, Profile, SetValue, Unknown, check, dotted
+from prodgate.tools.dlt.facts import FailedJobsTest
 
 from .._common import problem_at
 
@@ -48,6 +49,9 @@ def tolerated_failure(profile: Profile) -> Iterator[Problem]:
             safe = str(weak.safe).lower()
             message = f"`{dotted(setting.path)}` is unsafe: {weak.harm}"
             problem = problem_at(node, message, f"set it to `{safe}`", minor=weak.minor)
+            if weak.pattern.endswith("failed_jobs") and profile.facts(FailedJobsTest):
+                why = "the code looks for failed jobs itself"
+                problem = problem._replace(doubt=Doubt(Unknown.REACH, node.origin, why))
             if not node.origin.variable:
                 fix = Fix(f"set it to `{safe}`", [SetValue(node.origin, weak.safe)])
                 problem = problem._replace(fix=fix)

@@ -52,6 +52,9 @@ _WORDINGS = {
         "asset `{0}` is read from a file that this run does not have",
         "correct its path, commit the file, or fetch it in an earlier step",
     ),
+    EtlanticFault.REPEATED_VALUE: Wording(
+        "duplicate-key", "`{0}` is given twice, with the same value", "delete this one", minor=True
+    ),
     EtlanticFault.SHADOWED_FILE: Wording(
         "ignored-setting",
         "this profile has no effect: {1} defines `{0}`, and comes first",
@@ -60,6 +63,7 @@ _WORDINGS = {
     ),
 }
 
+DUPLICATE_KEYS = fault_check("duplicate-key", _WORDINGS)
 INVALID_VALUES = fault_check("invalid-value", _WORDINGS)
 LEGACY_KEYS = fault_check("legacy-key", _WORDINGS)
 LOCAL_RESOURCES = fault_check("local-resource", _WORDINGS)

@@ -2,6 +2,7 @@ import pytest
 
 from tests.tools.dlt.samples import loading
 from tests.tools.dlt.test_runs import workflow
+from tests.tools.sayn.test_python_tasks import GROUP, python_files
 
 ABSENT = "error unresolved-binding: data.json"
 
@@ -52,3 +53,15 @@ def test_a_file_that_may_be_made_or_not_opened_is_no_fault(scratch, code):
 def test_an_earlier_step_may_make_the_file(scratch, step):
     job(scratch, "open('data.json')", step).write({"fetch.py": "", "unknown-program": b"\0"})
     assert scratch.findings("--select", "unresolved-binding") == []
+
+
+def test_a_tool_that_imports_a_module_needs_the_files_that_this_opens(scratch):
+    files = {"project.yaml": f"required_credentials: [shop]\n{GROUP}"}
+    files |= workflow(
+        "pip install sayn", "sayn run", env={"SAYN_CREDENTIAL_shop": "${{ secrets.SHOP }}"}
+    )
+    task = "@task()\ndef fetch(context): "
+    scratch.write(files | python_files(f"KEY = open('data.json')\n{task}pass"))
+    scratch.expect([ABSENT])
+    scratch.write(python_files(f"{task}open('data.json')"))
+    scratch.expect([])

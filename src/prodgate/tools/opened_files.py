@@ -30,9 +30,7 @@ _RELATIVE_PATH = r"[\w.][\w./ -]*"
 def absent_files(program: Program, files: RunFiles) -> Iterator[AbsentFile]:
     """At most one, since the program stops there."""
     run = files.run
-    if run is None or program.is_whole_project:
-        return
-    if run.doubts.about(Unknown.VARIABLES, Unknown.FILES):
+    if run is None or run.doubts.about(Unknown.VARIABLES, Unknown.FILES):
         return
     for outside in program.interpreter.outside_calls:
         path, context = _path_to_read(outside), outside.context
@@ -41,6 +39,9 @@ def absent_files(program: Program, files: RunFiles) -> Iterator[AbsentFile]:
         is_handled = context.catches("FileNotFoundError", "OSError", "IOError")
         if path is None or is_handled or not context.is_certain:
             continue
+        scope = outside.call.expr.scope
+        if program.is_whole_project and scope is not scope.module.scope:
+            continue  # The tool orders its tasks, so another one may make the file first.
         if absent := _absent_path(path, run, files):
             yield AbsentFile(absent, outside.call.expr.origin(), files.snapshot.ignores(absent))
             return

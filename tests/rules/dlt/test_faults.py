@@ -153,3 +153,44 @@ def test_a_none_in_a_branch_that_the_run_may_not_take_is_no_error(scratch):
     assert scratch.run("validate", "--select", "missing-value").status == 1
     scratch.write(workflow("python load.py ${{ vars.JOB }}"))
     assert scratch.run("validate", "--select", "missing-value").status == 0
+
+
+def test_a_key_file_of_snowflake_must_be_there_unless_the_code_may_write_it(scratch):
+    fields = {"HOST": "acme", "DATABASE": "shop", "USERNAME": "etl", "PRIVATE_KEY_PATH": "rsa.p8"}
+    env = {f"DESTINATION__SNOWFLAKE__CREDENTIALS__{key}": text for key, text in fields.items()}
+    scratch.write(loading("'snowflake'") | workflow("python load.py", env=env))
+    scratch.expect(["error unresolved-binding: rsa.p8"])
+    assert run_with_dlt(scratch, "load.py", env).failure
+    scratch.write(loading("'snowflake'", above="open('rsa.p8', 'w').write(input())"))
+    scratch.expect(["warning unresolved-binding: rsa.p8"])
+
+
+def test_a_url_that_is_built_around_an_unset_variable_is_an_error(scratch):
+    url = "dlt.destinations.postgres(f'postgresql://etl:{os.getenv(\"PW\")}@db/shop')"
+    scratch.write(loading(url, above="import os") | workflow("python load.py"))
+    (finding,) = scratch.expect(["error missing-value: python load.py"])
+    assert "`PW`" in finding["message"]
+    scratch.write(workflow("python load.py", env={"PW": "${{ secrets.PW }}"})).expect([])
+
+
+def test_failed_jobs_may_be_tolerated_if_the_code_looks_for_them(scratch):
+    config = {".dlt/config.toml": "[load]\nraise_on_failed_jobs = false\n"}
+    scratch.write(config | loading(SERVER)).expect(["error weak-policy: false"])
+    scratch.write(loading(SERVER, above="def check(info): info.raise_on_failed_jobs()"))
+    scratch.expect(["warning weak-policy: false"])
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {".dlt/Config.toml": "[load]\nworkers = 20\n"},
+        {".dlt/prod.config.toml": "[runtime]\nlog_level = 'INFO'\n"},
+        {".dlt/config.toml": "[destination.postgres]\nport = 5432\n"},
+        {".dlt/config.toml": "[load]\nreplace_strategy = 'staging-optimized'\n"},
+    ],
+)
+def test_an_unread_setting_that_may_change_nothing_is_a_warning(scratch, files):
+    env = {"DESTINATION__POSTGRES__CREDENTIALS": "${{ secrets.URL }}"}
+    scratch.write(files | loading("'postgres'") | workflow("python load.py", env=env))
+    (finding,) = scratch.expect(["warning ignored-setting: .dlt/"])
+    assert "delete" not in finding["help"]

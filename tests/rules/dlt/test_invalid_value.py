@@ -111,7 +111,7 @@ def test_some_releases_give_a_bare_string_to_a_local_folder_too(scratch):
 def test_a_type_that_is_like_none_of_dlts(scratch):
     scratch.write(dlt("[destination.wh]\ndestination_type = 'tape'", destination="wh"))
     findings = scratch.expect(["error invalid-value: destination_type"])
-    assert "use a type such as `postgres`" in wording(findings)
+    assert "name a built-in type" in wording(findings)
 
 
 def test_a_naming_convention_that_code_gives_a_destination(scratch):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.tools.etlantic.projects import ABSENT, ASSETS, ORDERS, project
+from tests.tools.etlantic.projects import ABSENT, ASSETS, ORDERS, profile, project
 
 TARGETS = {"here": {"engine": "local"}}
 BARE = {"source": "json", "sink": "json"}
@@ -150,3 +150,10 @@ def test_a_key_of_another_version_is_judged_by_the_version_in_use(
 def test_a_null_that_takes_its_default_is_located_at_its_key(scratch):
     scratch.write(project(plugin_allowlist=None))
     scratch.expect(['error empty-allowlist: "plugin_allowlist": null'], "--live")
+
+
+@pytest.mark.parametrize(("first", "level"), [("4", "warning"), ("2", "error")])
+def test_a_repeated_key_is_an_error_only_if_a_value_is_lost(scratch, first, level):
+    text = profile(concurrency=4).replace("{", f'{{"concurrency": {first},', 1)
+    scratch.write(project(files={"profiles/production.json": text}))
+    scratch.expect([f"{level} duplicate-key: concurrency"], "--live")

@@ -101,6 +101,10 @@ class UnseenSecretsFile(NamedTuple):
     folder: str
 
 
+class FailedJobsTest(NamedTuple):
+    """The code seems to look for failed jobs by itself, after a load."""
+
+
 # Keys and files that have no effect
 
 
@@ -176,6 +180,7 @@ class UnopenedFile(NamedTuple):
     right_name: str
     certain: bool  # false if the profile may not be meant to have its settings
     release: Release | None = None
+    is_harmless: bool = False  # whether production loads the same data without it
 
 
 class UnreachedReason(Enum):

@@ -17,7 +17,7 @@ from prodgate.model import (
 )
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.code.usage import CodeUsage
-from prodgate.tools.dlt.facts import DltFault, Gap, NeededValue, UnseenSecretsFile
+from prodgate.tools.dlt.facts import DltFault, FailedJobsTest, Gap, NeededValue, UnseenSecretsFile
 from prodgate.tools.dlt.project.inputs import ProfileInputs
 from prodgate.tools.dlt.project.run_settings import find_unselected_profile
 from prodgate.tools.dlt.project.settings_files import merge_once
@@ -123,6 +123,8 @@ def _facts_of_project(inputs: ProfileInputs, code: CodeUsage) -> list[Fact]:
         )
     if inputs.settings.secrets.has_unseen:
         facts.append(UnseenSecretsFile(inputs.settings.folder))
+    if layout.code_tests_failed_jobs:
+        facts.append(FailedJobsTest())
     unselected = find_unselected_profile(layout, inputs.request, inputs.release)
     if unselected:
         facts.append(unselected)

@@ -122,6 +122,7 @@ class EtlanticFault(Enum):
     UNFILLED_MEMORY = auto()  # an asset is read from memory, where nothing puts any rows
     INVALID_SCHEME = auto()  # ETLantic takes such an address for memory
     ABSENT_SOURCE = auto()
+    REPEATED_VALUE = auto()  # a key is given twice, with the same value
     SHADOWED_FILE = auto()  # a profile file loses to another definition of the same name
 
 

@@ -6,7 +6,16 @@ from functools import cached_property
 
 from prodgate import schema_validation
 from prodgate.documents import Document, Format
-from prodgate.model import Computed, Fact, Fault, Node, Origin, Reference, is_production_name
+from prodgate.model import (
+    Computed,
+    Duplicate,
+    Fact,
+    Fault,
+    Node,
+    Origin,
+    Reference,
+    is_production_name,
+)
 from prodgate.tools.etlantic import detect
 from prodgate.tools.etlantic.catalog import TEMPLATES
 from prodgate.tools.etlantic.facts import (
@@ -143,7 +152,7 @@ class ProfileFiles:
             return RawProfile(None, written.origin, [unknown])
         file = _config_file(path)
         document = self._read(file) or self.project_files.read(file)
-        facts: list[Fact] = list(document.faults)
+        facts = [_unless_repeated(fault, document.root) for fault in document.faults]
         if _format_of(path) is Format.YAML:
             facts.append(YamlProfile(document.origin, _stem(path)))
         origin = (document.root or document).origin
@@ -271,6 +280,15 @@ class ProfileFiles:
             document = self._read(_config_file(path))
             if document:
                 yield Fault(EtlanticFault.SHADOWED_FILE, document.origin, [name, winning_file])
+
+
+def _unless_repeated(fault: Fact, root: Node | None) -> Fact:
+    """JSON takes the last of two equal keys, so nothing is lost if their values are equal."""
+    if isinstance(fault, Duplicate) and fault.first and root:
+        last = root.descendant(fault.first.key)
+        if not isinstance(last.value, dict | list) and last.origin.written == fault.first.written:
+            return Fault(EtlanticFault.REPEATED_VALUE, fault.origin, [fault.name])
+    return fault
 
 
 def _format_of(path: str) -> Format | None:

@@ -101,7 +101,7 @@ def test_a_package_that_is_there_or_not_needed_gets_no_finding(scratch, files):
 @pytest.mark.parametrize(
     ("files", "says"),
     [
-        (job("dlt\n./wheels/acme.whl"), "this may install any package"),
+        (job("dlt\n./wheels/acme.whl"), "not certain"),
         (job("dlt\nacme-kit"), "`acme-kit` may bring it"),
         (job("dlt[postgres]", above="import toolbox"), "no installed package is known to provide"),
     ],

@@ -4,6 +4,7 @@ from prodgate.analysis.python import Expr
 from prodgate.analysis.python.facts import Unfollowed
 from prodgate.analysis.python.interpreter.context import CodeContext
 from prodgate.analysis.python.interpreter.values import PythonCall, Value, is_argument
+from prodgate.analysis.python.libraries.environ import NeededVariable
 from prodgate.analysis.python.program import Program
 from prodgate.model import Computed
 from prodgate.tools.dlt.code.hints import TableHints
@@ -48,6 +49,15 @@ class DltSession:
         self.runtime.events += 1
         for value in call.values:
             self.program.environ.insist_on(value)
+            if any("://" in piece.text for piece in value.pieces):
+                self._require_parts_of_url(value)
+
+    def _require_parts_of_url(self, url: Value) -> None:
+        """An unset variable would put the text `None` into it."""
+        for piece in url.pieces:
+            if piece.data is None and piece.unset and piece.expr and self.runtime.context.is_likely:
+                origin = piece.expr.origin(piece.unset)
+                self.program.environ.require(NeededVariable(piece.unset, origin))
 
     def is_doubtful(self, context: CodeContext) -> bool:
         """Whether a run may well not get to some code, as its arguments are out of sight."""

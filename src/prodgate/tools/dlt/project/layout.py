@@ -175,6 +175,10 @@ class ProjectLayout:
     def code_opens_settings(self) -> bool:
         return self.code_mentions(_OPENS_SETTINGS)
 
+    @cached_property
+    def code_tests_failed_jobs(self) -> bool:
+        return self.code_mentions([".raise_on_failed_jobs(", ".has_failed_jobs"])
+
     def code_mentions(self, words: Sequence[str]) -> bool:
         for path in self.files.scripts:
             text = self.files.text(path)

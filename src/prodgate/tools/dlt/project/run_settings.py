@@ -4,7 +4,6 @@ import posixpath
 from collections.abc import Sequence
 
 from prodgate.model import Doubt, Fault, Node, Origin, Run, State, Unknown, is_production_name
-from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.facts import DltFault, UnreachedReason, UnreachedSettings
 from prodgate.tools.dlt.project.layout import (
     PINNED_PROFILE_FILE,
@@ -16,6 +15,7 @@ from prodgate.tools.dlt.project.layout import (
 from prodgate.tools.dlt.project.settings_files import (
     SettingsFiles,
     UnreadSettings,
+    is_harmless,
     merge,
     read_settings,
 )
@@ -135,9 +135,10 @@ def find_unreached_settings(
         reason = UnreachedReason.LEFT_OUT
     else:
         reason = UnreachedReason.PROFILE_NOT_SELECTED
-    is_harmless = all(_is_harmless(content, layout, release) for content in missed.values())
-    fact = UnreachedSettings(paths, reason, root, actual.folder, profile, is_harmless)
-    return UnreadSettings(fact, merge(list(missed.values())))
+    content = merge(list(missed.values()))
+    harmless = is_harmless(content, layout, release)
+    fact = UnreachedSettings(paths, reason, root, actual.folder, profile, harmless)
+    return UnreadSettings(fact, content)
 
 
 def _may_have_own_settings(layout: ProjectLayout, run: Run, folder: str) -> bool:
@@ -172,23 +173,3 @@ def _missed_files(
 
 def _in_settings(path: str) -> str:
     return posixpath.join(".dlt", posixpath.basename(path))
-
-
-def _is_harmless(content: Node, layout: ProjectLayout, release: DltRelease) -> bool:
-    """Whether a file has only defaults, settings for logs and retries, and tables of no use."""
-    for path, node in content.leaves():
-        if node.value == {} or path[0] == "runtime":
-            continue
-        is_foreign = path[0] not in (*fields.TOP_LEVEL, "credentials")
-        if (
-            len(path) == 2
-            and is_foreign
-            and not layout.code_mentions([f'"{path[0]}', f"'{path[0]}"])
-        ):
-            continue
-        if len(path) != 2 or path[0] not in fields.SECTIONS:
-            return False
-        field = release.section(str(path[0]))["properties"].get(path[1], {})
-        if node.value != field.get("default"):
-            return False
-    return True

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from prodgate.documents import Document
 from prodgate.model import Node
-from prodgate.tools.dlt import detect
+from prodgate.tools.dlt import detect, fields
 from prodgate.tools.dlt.facts import UnopenedFile, UnreachedSettings
 from prodgate.tools.dlt.project.layout import WORKSPACE_MARKER, ProjectLayout, toml_file
 from prodgate.tools.dlt.versions import DltRelease, Feature
@@ -106,3 +106,23 @@ def _read_files(layout: ProjectLayout, files: RunFiles, paths: Sequence[str]) ->
             documents.append(document)
     root = merge_once(files.snapshot, [document.root for document in documents if document.root])
     return ProviderFiles(documents, root, any(map(files.is_unseen, paths)))
+
+
+def is_harmless(content: Node, layout: ProjectLayout, release: DltRelease) -> bool:
+    """Whether a file has only defaults, settings for logs and retries, and tables of no use."""
+    for path, node in content.leaves():
+        if node.value == {} or path[0] == "runtime":
+            continue
+        is_foreign = path[0] not in (*fields.TOP_LEVEL, "credentials")
+        if (
+            len(path) == 2
+            and is_foreign
+            and not layout.code_mentions([f'"{path[0]}', f"'{path[0]}"])
+        ):
+            continue
+        if len(path) != 2 or path[0] not in fields.SECTIONS:
+            return False
+        field = release.section(str(path[0]))["properties"].get(path[1], {})
+        if node.value != field.get("default"):
+            return False
+    return True

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from prodgate.model import Node, closest, is_production_name, same_profile
 from prodgate.tools.dlt.facts import FileProblem, UnopenedFile
 from prodgate.tools.dlt.project.layout import SETTINGS_FILE_NAME, ProjectLayout, toml_file
-from prodgate.tools.dlt.project.settings_files import UnreadSettings
+from prodgate.tools.dlt.project.settings_files import UnreadSettings, is_harmless
 from prodgate.tools.dlt.versions import Feature
 from prodgate.workspace import is_template
 
@@ -38,7 +38,9 @@ def find_unopened_files(layout: ProjectLayout, profile: str) -> Iterator[UnreadS
         if document.root is None:
             yield UnreadSettings(unopened, Node({}))
         elif document.root.table:
-            yield UnreadSettings(unopened._replace(origin=document.root.origin), document.root)
+            harmless = is_harmless(document.root, layout, layout.release)
+            unopened = unopened._replace(origin=document.root.origin, is_harmless=harmless)
+            yield UnreadSettings(unopened, document.root)
 
 
 def _profile_file(

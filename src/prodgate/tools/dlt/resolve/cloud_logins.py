@@ -1,10 +1,11 @@
 """The login that a cloud destination needs on a machine that has no identity of its own."""
 
+import posixpath
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from prodgate.model import Fault, Node, Unknown
+from prodgate.model import Doubt, Fault, Node, Unknown
 from prodgate.tools.dlt.facts import DltFault, Keys, Uncertainty
 from prodgate.tools.dlt.resolve.context import ResolveContext
 from prodgate.workspace import Environment
@@ -64,20 +65,33 @@ def _login_of(kind: str, bucket_url: str) -> CloudLogin | None:
 def key_file_faults(
     context: ResolveContext, kind: str, bucket_url: str, credentials: Node
 ) -> Iterator[Fault]:
-    """What is wrong with the key file from which Google's library would take the login."""
-    run, named = context.run, context.providers.environment.variables.get(_KEY_FILE_VARIABLE)
-    login = _login_of(kind, bucket_url)
-    if run is None or named is None or login is None or login.cloud != "gcp":
+    """What is wrong with the file from which a login would take its key."""
+    run, inputs = context.run, context.inputs
+    if run is None or inputs.has_unseen_file or run.doubts.about(Unknown.VARIABLES, Unknown.FILES):
         return
-    has_own_login = any(credentials.table.keys() >= set(way) for way in _GOOGLE_WAYS)
-    if has_own_login or not isinstance(credentials.value, dict) or context.inputs.has_unseen_file:
-        return
+    named = _google_key_file(context, _login_of(kind, bucket_url), credentials)
+    if kind == "snowflake":
+        named = credentials.at("private_key_path")
     path = named.text and run.locate(named.text)
-    if not path or not run.complete or run.doubts.about(Unknown.FILES):
+    if not path:
         return
-    written = context.inputs.request.files.written(path)
+    written = inputs.request.files.written(path)
     if written and written.source and not written.unseen_offsets:
-        if not written.source.text.lstrip().startswith("{"):
+        if kind != "snowflake" and not written.source.text.lstrip().startswith("{"):
             yield Fault(DltFault.KEY_FILE_NOT_JSON, written.origin)
     elif not run.may_find(named.text):
-        yield Fault(DltFault.KEY_FILE_ABSENT, named.origin)
+        doubt = None
+        if inputs.layout.code_mentions([posixpath.basename(path), named.origin.variable or path]):
+            doubt = Doubt(Unknown.FILES, named.origin, "the code names it, and so may write it")
+        yield Fault(DltFault.KEY_FILE_ABSENT, named.origin, doubt=doubt)
+
+
+def _google_key_file(context: ResolveContext, login: CloudLogin | None, credentials: Node) -> Node:
+    """The variable that Google's library reads if dlt has no login of its own."""
+    has_own_login = any(credentials.table.keys() >= set(way) for way in _GOOGLE_WAYS)
+    if (
+        not (login and login.cloud == "gcp" and isinstance(credentials.value, dict))
+        or has_own_login
+    ):
+        return Node(None)
+    return context.providers.environment.variables.get(_KEY_FILE_VARIABLE, Node(None))

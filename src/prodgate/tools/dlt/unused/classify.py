@@ -167,12 +167,14 @@ class _PathClassifier:
             return fault._replace(certain=section == "runtime")
         if name in known or name in ("schema", "destination", "sources"):
             return None
-        if section == "providers":
-            # Custom providers keep their own settings here.
-            if self.release.other_releases_with(section, name):
-                return self._unknown(depth + 1, known, (section,))
+        # Custom providers keep their own settings here.
+        if section == "providers" and not self.release.other_releases_with(section, name):
             return None
+        return self._stray_key(depth, section, name)
 
+    def _stray_key(self, depth: int, section: str, name: str) -> KeyFault | None:
+        """A key that one of dlt's own sections does not have."""
+        known = self.names.keys_of(section)
         if self.path[depth + 1 :] == self.path[-1:] and self.path[-1] in known:
             # The table in between, perhaps named after an environment, may be the project's own.
             return self._belongs_at(depth + 1, *self.path[:depth])._replace(certain=False)
@@ -181,6 +183,8 @@ class _PathClassifier:
             return self._belongs_at(depth + 1, section, home, name)
         if home:
             return self._belongs_at(depth + 1, home, name)
+        if depth == _SECTION and self.names.is_sought(("destination", name)):
+            return self._belongs_at(_TABLE, "destination", name)._replace(certain=False)
         return self._unknown(depth + 1, known, (section,))
 
     def _in_pipelines(self, pipeline: str, name: str = "", *below: str) -> KeyFault | None:

@@ -139,7 +139,7 @@ def _is_harmless(key: UnusedKey, fault: MisplacedKey, names: NamesInUse) -> bool
         return True
     values = list(names.values_at(path))
     for node in values:
-        is_stronger = node.origin.variable or node.origin.path.endswith(".py")
+        is_stronger = node.unseen or node.origin.variable or node.origin.path.endswith(".py")
         if not is_stronger and node.to_python() != key.node.to_python():
             return False
     return bool(values)
