@@ -1,7 +1,7 @@
 """Helpers that several rules share."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -186,27 +186,34 @@ class GapWording(NamedTuple):
     subject: str = ""
 
 
-def fault_check(rule: str, wordings: Mapping[Any, Wording]) -> Check:
-    """The check that reports those of a tool's faults which belong to one rule."""
+def fault_checks(wordings: Mapping[Any, Wording]) -> list[Check]:
+    """The checks that report the faults of a table, one for each rule that it names."""
 
-    def problems(profile: Profile) -> Iterator[Problem]:
+    def problems(rule: str, profile: Profile) -> Iterator[Problem]:
         for fault in profile.facts(Fault):
             if fault.kind in wordings and wordings[fault.kind].rule == rule:
                 yield _worded(fault, wordings[fault.kind])
 
-    return check(rule)(problems)
+    return [_check_of(rule, problems) for rule in sorted({one.rule for one in wordings.values()})]
 
 
-def name_check(rule: str, wordings: Mapping[Any, Wording]) -> Check:
-    """Like `fault_check`, for the undefined names whose `detail` is a key of the table."""
+def name_checks(wordings: Mapping[Any, Wording]) -> list[Check]:
+    """Like `fault_checks`, for the undefined names whose `detail` is a key of the table."""
     kind = type(next(iter(wordings)))
 
-    def problems(profile: Profile) -> Iterator[Problem]:
+    def problems(rule: str, profile: Profile) -> Iterator[Problem]:
         for use, detail in profile.with_detail(Reference, kind):
             if wordings[detail].rule == rule and use.name not in use.defined:
                 yield undefined_name(use, wordings[detail])
 
-    return check(rule, words=[kind])(problems)
+    rules = sorted({one.rule for one in wordings.values()})
+    return [_check_of(rule, problems, kind) for rule in rules]
+
+
+def _check_of(
+    rule: str, problems: Callable[[str, Profile], Iterator[Problem]], *words: type
+) -> Check:
+    return check(rule, words)(lambda profile: problems(rule, profile))
 
 
 def undefined_name(use: Reference, wording: Wording) -> Problem:

@@ -4,7 +4,7 @@ from functools import partial
 
 from prodgate.tools.dbt.facts import Flaw
 
-from .._common import Wording, fault_check
+from .._common import Wording, fault_checks
 
 _twice = partial(Wording, "duplicate-key")
 _ignored = partial(Wording, "ignored-setting")
@@ -283,16 +283,4 @@ _WORDINGS = {
     ),
 }
 
-DUPLICATE_KEY = fault_check("duplicate-key", _WORDINGS)
-IGNORED_SETTING = fault_check("ignored-setting", _WORDINGS)
-INLINE_SECRET = fault_check("inline-secret", _WORDINGS)
-INVALID_PIN = fault_check("invalid-pin", _WORDINGS)
-INVALID_VALUE = fault_check("invalid-value", _WORDINGS)
-MISSING_DEPENDENCY = fault_check("missing-dependency", _WORDINGS)
-MISSING_VALUE = fault_check("missing-value", _WORDINGS)
-NOT_PRODUCTION_MODE = fault_check("not-production-mode", _WORDINGS)
-PARSE_ERROR = fault_check("parse-error", _WORDINGS)
-SHARED_WITH_DEV = fault_check("shared-with-dev", _WORDINGS)
-UNKNOWN_KEY = fault_check("unknown-key", _WORDINGS)
-UNRESOLVED_BINDING = fault_check("unresolved-binding", _WORDINGS)
-UNRESOLVED_VARIABLE = fault_check("unresolved-variable", _WORDINGS)
+FAULTS = fault_checks(_WORDINGS)

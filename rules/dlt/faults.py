@@ -5,7 +5,7 @@ from functools import partial
 from prodgate.tools.dlt.facts import DltFault
 from prodgate.tools.dlt.project.project_file import DEEPEST_INCLUDE, MOST_INCLUDES
 
-from .._common import Wording, fault_check
+from .._common import Wording, fault_checks
 from ._wording import HOW_TO_SELECT
 
 _ignored = partial(Wording, "ignored-setting")
@@ -137,10 +137,4 @@ WORDING = {
 }
 
 
-IGNORED_SETTINGS = fault_check("ignored-setting", WORDING)
-INVALID_VALUES = fault_check("invalid-value", WORDING)
-LEGACY_KEYS = fault_check("legacy-key", WORDING)
-MISSING_VALUES = fault_check("missing-value", WORDING)
-PARSE_ERRORS = fault_check("parse-error", WORDING)
-UNKNOWN_KEYS = fault_check("unknown-key", WORDING)
-UNRESOLVED_BINDINGS = fault_check("unresolved-binding", WORDING)
+FAULTS = fault_checks(WORDING)

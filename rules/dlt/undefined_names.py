@@ -6,7 +6,7 @@ from functools import partial
 from prodgate.model import Need, Problem, Profile, check
 from prodgate.tools.dlt.facts import NameUse, ProjectVariable
 
-from .._common import Wording, missing, name_check
+from .._common import Wording, missing, name_checks
 
 _binding = partial(Wording, "unresolved-binding", "{1} `{0}` is not defined")
 _field = partial(Wording, "unresolved-variable", "`{0}` is not defined, so the template fails")
@@ -28,9 +28,7 @@ _WORDINGS = {
     ),
 }
 
-BINDINGS = name_check("unresolved-binding", _WORDINGS)
-PROFILES = name_check("unknown-profile", _WORDINGS)
-VARIABLES = name_check("unresolved-variable", _WORDINGS)
+NAMES = name_checks(_WORDINGS)
 
 
 @check("unresolved-variable", words=[ProjectVariable])

@@ -2,7 +2,7 @@
 
 from prodgate.tools.etlantic.facts import MAX_METADATA_DEPTH, EtlanticFault, Refusal
 
-from .._common import Wording, fault_check
+from .._common import Wording, fault_checks
 
 _CREDENTIAL_HELP = (
     "ETLantic refuses whatever looks like a credential here: reword it, or name it under `secrets`"
@@ -63,9 +63,4 @@ _WORDINGS = {
     ),
 }
 
-DUPLICATE_KEYS = fault_check("duplicate-key", _WORDINGS)
-INVALID_VALUES = fault_check("invalid-value", _WORDINGS)
-LEGACY_KEYS = fault_check("legacy-key", _WORDINGS)
-LOCAL_RESOURCES = fault_check("local-resource", _WORDINGS)
-UNRESOLVED_BINDINGS = fault_check("unresolved-binding", _WORDINGS)
-IGNORED_SETTINGS = fault_check("ignored-setting", _WORDINGS)
+FAULTS = fault_checks(_WORDINGS)

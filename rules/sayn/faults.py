@@ -4,7 +4,7 @@ from functools import partial
 
 from prodgate.tools.sayn.facts import SaynFault
 
-from .._common import Wording, fault_check
+from .._common import Wording, fault_checks
 
 
 def _invalid(expected: str, help: str) -> Wording:
@@ -109,8 +109,4 @@ _WORDINGS = {
     ),
 }
 
-INVALID_VALUES = fault_check("invalid-value", _WORDINGS)
-IGNORED_SETTINGS = fault_check("ignored-setting", _WORDINGS)
-MISSING_VALUES = fault_check("missing-value", _WORDINGS)
-MODES = fault_check("not-production-mode", _WORDINGS)
-UNKNOWN_KEYS = fault_check("unknown-key", _WORDINGS)
+FAULTS = fault_checks(_WORDINGS)

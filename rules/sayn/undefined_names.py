@@ -4,7 +4,7 @@ from functools import partial
 
 from prodgate.tools.sayn.facts import Referent
 
-from .._common import Wording, name_check
+from .._common import Wording, name_checks
 
 _profile = partial(Wording, "unknown-profile", "profile `{0}` does not exist")
 _binding = partial(Wording, "unresolved-binding")
@@ -59,6 +59,4 @@ NAME_WORDINGS = {
     ),
 }
 
-PROFILES = name_check("unknown-profile", NAME_WORDINGS)
-BINDINGS = name_check("unresolved-binding", NAME_WORDINGS)
-VARIABLES = name_check("unresolved-variable", NAME_WORDINGS)
+NAMES = name_checks(NAME_WORDINGS)

@@ -18,7 +18,7 @@ from prodgate.deployments.text import Text
 from prodgate.documents import Format, parse
 from prodgate.model import Node, Origin, Unseen
 from prodgate.workspace import Snapshot, View
-from prodgate.workspace.env_files import Dialect, read_env_file
+from prodgate.workspace.env_files import read_env_file
 
 DECLARED = Unseen.DECLARED
 WORKFLOW = """
@@ -68,7 +68,7 @@ def read(text, **how):
 
 
 def loaded(snapshot, text, dialect):
-    if dialect is Dialect.PYTHON_DOTENV:
+    if dialect is Format.DOTENV:
         return read(text)
     platforms = open_platforms(snapshot, [])
     process = Process(Machine(platforms.repository), platforms, Job(""), "/")
@@ -95,21 +95,28 @@ def loaded(snapshot, text, dialect):
     ],
 )
 def test_each_dialect_reads_a_line_in_its_own_way(snapshot, line, python_dotenv, compose, docker):
-    found = [loaded(snapshot, line, dialect)["A"] for dialect in Dialect]
+    found = [
+        loaded(snapshot, line, dialect)["A"]
+        for dialect in (Format.DOTENV, Format.COMPOSE_ENV, Format.DOCKER_ENV)
+    ]
     assert found == [python_dotenv, compose, docker]
 
 
-@pytest.mark.parametrize("dialect", [Dialect.COMPOSE, Dialect.DOCKER])
+@pytest.mark.parametrize("dialect", [Format.COMPOSE_ENV, Format.DOCKER_ENV])
 def test_docker_and_compose_pass_a_bare_name_through(snapshot, dialect):
     assert loaded(snapshot, "# note\n\nSET\nUNSET\n", dialect) == {"SET": "x"}
 
 
 @pytest.mark.parametrize(
     ("dialect", "line"),
-    [(Dialect.DOCKER, "export A=1"), (Dialect.COMPOSE, "A B=1"), (Dialect.COMPOSE, "A='open")],
+    [
+        (Format.DOCKER_ENV, "export A=1"),
+        (Format.COMPOSE_ENV, "A B=1"),
+        (Format.COMPOSE_ENV, "A='open"),
+    ],
 )
 def test_a_line_that_the_program_refuses_is_a_fault(dialect, line):
-    (fault,) = parse("file", line.encode(), dialect.format).faults
+    (fault,) = parse("file", line.encode(), dialect).faults
     assert fault.reason == "a line is not `NAME=value`"
 
 
@@ -147,7 +154,7 @@ def test_compose_has_defaults_and_alternatives(text, expected):
 
 def test_lines_that_double_one_another_stay_small(snapshot):
     text = "A=xx\n" + "A=${A}${A}\n" * 24
-    assert loaded(snapshot, text, Dialect.COMPOSE) == {"A": Unseen.COMPUTED}
+    assert loaded(snapshot, text, Format.COMPOSE_ENV) == {"A": Unseen.COMPUTED}
 
 
 @pytest.fixture

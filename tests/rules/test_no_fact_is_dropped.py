@@ -9,7 +9,7 @@ import pytest
 from prodgate.rules._common import Wording
 
 from prodgate.engine import lint
-from prodgate.model import Check, Computed, Need, Reference, State
+from prodgate.model import Computed, Need, Reference, State
 from prodgate.tools.dlt.reader import DltReader
 from tests.projects import dlt
 from tests.scratch import REPOSITORY
@@ -67,10 +67,10 @@ def test_an_unknown_gap_gets_the_general_message(scratch, monkeypatch):
     assert (finding["level"], finding["message"]) == ("error", "could not check `key`")
 
 
-@pytest.mark.parametrize("tool", ["dbt", "dlt", "etlantic", "sayn"])
-def test_every_wording_of_a_fault_has_its_check(tool):
-    names = vars(import_module(f"prodgate.rules.{tool}.faults")).values()
+@pytest.mark.parametrize("folder", ["dbt", "deployments", "dlt", "etlantic", "sayn"])
+def test_every_kind_of_fault_has_its_words(folder):
+    names = vars(import_module(f"prodgate.rules.{folder}.faults")).values()
     tables = [table for table in names if isinstance(table, dict)]
-    worded = {one.rule for table in tables for one in table.values() if isinstance(one, Wording)}
+    worded = {kind for table in tables for kind, one in table.items() if isinstance(one, Wording)}
     assert worded
-    assert worded <= {one.rule for one in names if isinstance(one, Check)}
+    assert {kind for one in worded for kind in type(one)} == worded

@@ -18,9 +18,9 @@ class Format(Enum):
     YAML = auto()
     YAML_1_1 = auto()
     YAML_STREAM = auto()  # any number of YAML documents, separated by `---`
-    DOTENV = auto()  # as python-dotenv reads it
-    COMPOSE_ENV = auto()  # Compose's `env_file` and `.env`
-    DOCKER_ENV = auto()  # the file of `docker run --env-file`
+    DOTENV = auto()  # python-dotenv expands `${NAME}` and `${NAME:-x}`, even in single quotes
+    COMPOSE_ENV = auto()  # Compose also expands `$NAME`, but nothing in single quotes
+    DOCKER_ENV = auto()  # `docker run --env-file` keeps quotes, and expands nothing
     TEXT = auto()
     LOCK = auto()
 

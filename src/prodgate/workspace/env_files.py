@@ -1,28 +1,14 @@
-"""The dialects of env files, and the variables that one sets when python-dotenv loads it."""
+"""The variables that an env file sets when python-dotenv loads it."""
 
 from collections import ChainMap
 from collections.abc import Mapping
-from enum import Enum
 from types import MappingProxyType
 
-from prodgate.documents import Document, Format
+from prodgate.documents import Document
 from prodgate.documents.limits import MAX_CODE_BYTES
 from prodgate.model import Node, Unseen
 
 NO_VARIABLES: Mapping[str, Node] = MappingProxyType({})
-
-
-class Dialect(Enum):
-    """A way of reading an env file."""
-
-    PYTHON_DOTENV = Format.DOTENV  # expands `${NAME}` and `${NAME:-x}`, even in single quotes
-    COMPOSE = Format.COMPOSE_ENV  # also expands `$NAME`, but nothing in single quotes
-    DOCKER = Format.DOCKER_ENV  # keeps quotes, and expands nothing
-
-    @property
-    def format(self) -> Format:
-        """The format in which to parse the file."""
-        return self.value
 
 
 def read_env_file(

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from prodgate.analysis.python import with_src
 from prodgate.analysis.python.program import Program, Surroundings
+from prodgate.documents import Format
 from prodgate.model import Node
-from prodgate.workspace.env_files import Dialect, read_env_file
+from prodgate.workspace.env_files import read_env_file
 from prodgate.workspace.environment import Environment
 from prodgate.workspace.project_files import ConfigFile, ProjectFiles
 from prodgate.workspace.run_files import RunFiles
@@ -49,8 +50,8 @@ class _RunEnvFiles:
         return self._run_files.has(path)
 
     def variables(self, path: str, *, override: bool) -> Mapping[str, Node] | None:
-        dialect, outer = Dialect.PYTHON_DOTENV, self._environment
-        document = self._run_files.read(ConfigFile(path, dialect.format, confidential=True))
+        outer = self._environment
+        document = self._run_files.read(ConfigFile(path, Format.DOTENV, confidential=True))
         if document is None:
             return None
         return read_env_file(document, outer.variables, complete=outer.complete, override=override)

@@ -6,16 +6,16 @@ from prodgate.deployments.doubting import Doubting
 from prodgate.deployments.interpolation import Lookup, interpolate
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import HOLE, Text
-from prodgate.documents import Document, parse_text
+from prodgate.documents import Document, Format, parse_text
 from prodgate.model import Node, Source, Unknown
-from prodgate.workspace.env_files import Dialect, read_env_file
+from prodgate.workspace.env_files import read_env_file
 
 # A line that starts with a part out of sight may set any names.
 _UNSEEN_NAME = rf"(?m)^[^=#\n]*{HOLE}.*"
 
 
 def load_env_file(
-    process: Process, path: Text, dialect: Dialect, into: Doubting | None = None
+    process: Process, path: Text, dialect: Format, into: Doubting | None = None
 ) -> dict[str, Variable]:
     """The file's variables. If some are out of sight, `into` or else the process gets a doubt."""
     into = into or process
@@ -28,7 +28,7 @@ def load_env_file(
     if source is None or not files.snapshot.is_exposed(source):
         into.doubt(path.origin, "this env file is not in the repository", Unknown.VARIABLES)
         return {}
-    document = files.repository.read_deployment(source, dialect.format)
+    document = files.repository.read_deployment(source, dialect)
     if document is None:
         into.doubt(path.origin, "this env file could not be parsed", Unknown.VARIABLES)
         return {}
@@ -54,11 +54,11 @@ def lookup_in(process: Process) -> Lookup:
 
 
 def _written_variables(
-    process: Process, path: str, dialect: Dialect, into: Doubting
+    process: Process, path: str, dialect: Format, into: Doubting
 ) -> dict[str, Variable]:
     content = process.files.written[path]
     text = content.text.without(_UNSEEN_NAME)
-    document = parse_text(Source(path, text.value, confidential=True), dialect.format)
+    document = parse_text(Source(path, text.value, confidential=True), dialect)
     if text.value != content.text.value or not document.parsed:
         into.doubt(content.origin, "this may set any variable", Unknown.VARIABLES)
 
@@ -81,12 +81,12 @@ def _written_variables(
 
 
 def _values(
-    process: Process, document: Document, dialect: Dialect, text_of: Callable[[Node], Text]
+    process: Process, document: Document, dialect: Format, text_of: Callable[[Node], Text]
 ) -> Mapping[str, Text]:
     values: dict[str, Text] = {}
     if document.root is None:
         return values
-    if dialect is Dialect.PYTHON_DOTENV:
+    if dialect is Format.DOTENV:
         known = {name: variable.text.to_node() for name, variable in process.exported().items()}
         loaded = read_env_file(document, known)
         return {name: text_of(node) for name, node in loaded.items()}
@@ -102,7 +102,7 @@ def _values(
         value: Text | None = text_of(node)
         if node.value is None:
             value = outer(name)
-        elif dialect is Dialect.COMPOSE:
+        elif dialect is Format.COMPOSE_ENV:
             value = interpolate(text_of(node), lookup)
         if value is not None:
             values[name] = value

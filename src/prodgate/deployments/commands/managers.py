@@ -22,7 +22,6 @@ from prodgate.deployments.process import Process
 from prodgate.deployments.text import EMPTY, Text
 from prodgate.documents import Format
 from prodgate.model import Install, Node, Selection, Unknown
-from prodgate.workspace.env_files import Dialect
 
 UNREAD_MANAGERS = ("conda", "mamba", "micromamba", "pixi", "hatch", "rye")
 
@@ -146,7 +145,7 @@ def _load_dotenv(process: Process, folder: str | None) -> None:
         return
     path = variables.get("PIPENV_DOTENV_LOCATION", Text.plain(posixpath.join(folder or "", ".env")))
     if process.read(path) is not None or not path.is_known:
-        process.variables |= load_env_file(process, path, Dialect.PYTHON_DOTENV)
+        process.variables |= load_env_file(process, path, Format.DOTENV)
 
 
 def _with_script(

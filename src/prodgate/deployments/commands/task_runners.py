@@ -10,8 +10,8 @@ from prodgate.deployments.commands.options import Options
 from prodgate.deployments.facts import Obstacle
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, Text, first_or
+from prodgate.documents import Format
 from prodgate.model import Node, Origin
-from prodgate.workspace.env_files import Dialect
 
 _JUSTFILES = ("justfile", "Justfile", ".justfile")
 _TASKFILES = ("Taskfile.yml", "taskfile.yml", "Taskfile.yaml", "taskfile.yaml")
@@ -203,7 +203,7 @@ def _add_task_variables(process: Process, holder: Node, from_job: Collection[str
     variables: dict[str, Variable] = {}
     for node in holder.at("dotenv").items:
         path = _filled(Text.of_node(node), {})
-        variables = load_env_file(process, path, Dialect.PYTHON_DOTENV) | variables
+        variables = load_env_file(process, path, Format.DOTENV) | variables
     for name, node in holder.at("env").table.items():
         variables[name] = Variable(_filled(Text.of_node(node), {}), node.origin)
     process.variables |= {name: each for name, each in variables.items() if name not in from_job}

@@ -27,11 +27,11 @@ from prodgate.deployments.commands.virtual_environments import (
 )
 from prodgate.deployments.process import Process, Variable, absolute_path
 from prodgate.deployments.text import Text
+from prodgate.documents import Format
 from prodgate.model import Install, Selection, Unknown
 from prodgate.workspace.dependencies import normalised
 from prodgate.workspace.dependencies.installed import script_packages
 from prodgate.workspace.dependencies.workspaces import project_in, workspace_of
-from prodgate.workspace.env_files import Dialect
 
 _WITHOUT_PROJECT = Selection("uv pip")
 
@@ -274,5 +274,5 @@ def _add_temporary_packages(
     if options.has("--no-env-file"):
         return
     for path in reversed(options.values("--env-file")):
-        loaded = load_env_file(process, path, Dialect.COMPOSE)
+        loaded = load_env_file(process, path, Format.COMPOSE_ENV)
         process.variables = process.variables | loaded | process.exported()

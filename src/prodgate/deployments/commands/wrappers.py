@@ -10,7 +10,7 @@ from prodgate.deployments.commands.env_files import load_env_file
 from prodgate.deployments.commands.options import known_options
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
-from prodgate.workspace.env_files import Dialect
+from prodgate.documents import Format
 
 
 class Wrapper(NamedTuple):
@@ -101,7 +101,7 @@ def with_env_file(process: Process, command: CommandLine) -> Result:
     if outer.subcommand == "run":
         options = known_options(inner, command.with_words(words), flags="--override --no-override")
         words, overrides = options.rest, not options.has("--no-override")
-    loaded = load_env_file(inner, outer.last("--file") or Text.plain(".env"), Dialect.PYTHON_DOTENV)
+    loaded = load_env_file(inner, outer.last("--file") or Text.plain(".env"), Format.DOTENV)
     if not overrides:
         loaded |= inner.exported()
     inner.variables |= loaded

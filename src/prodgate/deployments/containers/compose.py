@@ -25,8 +25,8 @@ from prodgate.deployments.process import Job, Process
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import Text
 from prodgate.deployments.yaml_forms import check_keys
+from prodgate.documents import Format
 from prodgate.model import Doubt, Fault, Node, Run, Unknown, is_development_name, is_production_name
-from prodgate.workspace.env_files import Dialect
 
 _HOST_ROOT = "/host"
 # The keys that are read, and those that change nothing for a program's settings.
@@ -114,7 +114,7 @@ def with_dotenv(host: Process, paths: Sequence[Text]) -> Process:
         paths = [Text.plain(".env")]
     own = dict(host.variables)
     for path in paths:
-        host.variables |= load_env_file(host, path, Dialect.COMPOSE) | own
+        host.variables |= load_env_file(host, path, Format.COMPOSE_ENV) | own
     return host
 
 
@@ -226,9 +226,9 @@ class Service:
             is_optional = entry.at("required").value is False and not self.is_on_server
             if is_optional and host.read(path) is None and not host.machine.has_unseen_files:
                 continue
-            dialect = Dialect.COMPOSE
+            dialect = Format.COMPOSE_ENV
             if entry.at("format").text == "raw":
-                dialect = Dialect.DOCKER
+                dialect = Format.DOCKER_ENV
             container.variables |= load_env_file(host, path, dialect, container)
         for name, variable in filled_variables(self.node.at("environment"), self._variable).items():
             container.variables.pop(name, None)

@@ -16,9 +16,9 @@ from prodgate.deployments.interpolation import split_words
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.repository import join_path
 from prodgate.deployments.text import EMPTY, HOLE, Text
+from prodgate.documents import Format
 from prodgate.model import Doubt, Node, Unknown
 from prodgate.workspace import ancestors
-from prodgate.workspace.env_files import Dialect
 
 _GLOBAL_VALUES = "-c|--context -H|--host -l|--log-level --config"
 _BUILD_VALUES = (
@@ -142,9 +142,9 @@ def _apply_options(process: Process, options: Options, container: Container) -> 
 
 def _add_variables(process: Process, options: Options, container: Container) -> None:
     for path in options.values("--env-file"):
-        container.variables |= load_env_file(process, path, Dialect.DOCKER, container)
+        container.variables |= load_env_file(process, path, Format.DOCKER_ENV, container)
     for path in options.values("--env-from-file"):
-        container.variables |= load_env_file(process, path, Dialect.COMPOSE, container)
+        container.variables |= load_env_file(process, path, Format.COMPOSE_ENV, container)
     for entry in options.values("--env"):
         name, value = entry.partition("=")
         if not name.is_known:

@@ -20,7 +20,7 @@ _BUILT_IN = "prodgate.rules"
 # The folders and packages of rules that this process has imported.
 OWN_CODE: set[str] = set()
 
-_Found = TypeVar("_Found", Rule, Check)
+_Found = TypeVar("_Found")
 _Loaded = TypeVar("_Loaded")
 
 
@@ -79,6 +79,8 @@ def checks_in(folder: str = "") -> list[Check]:
     checks = []
     for module in _modules_in(package):
         checks += _defined_in(module, Check)
+        for table in _defined_in(module, list):  # One table of words gives several checks.
+            checks += [check for check in table if isinstance(check, Check)]
     return checks
 
 

@@ -11,8 +11,8 @@ from prodgate.deployments.orchestrators.objects import Made, constructor
 from prodgate.deployments.orchestrators.workers import new_container
 from prodgate.deployments.platforms import Platforms
 from prodgate.deployments.text import Text
+from prodgate.documents import Format
 from prodgate.model import Node, Unknown
-from prodgate.workspace.env_files import Dialect
 
 # The arguments that may give a container more variables or files.
 _HIDING_ARGUMENTS = (
@@ -94,7 +94,9 @@ def _reference(key: str, name: Text) -> Node:
 def _run_docker(platforms: Platforms, operator: Made, task: Arguments) -> None:
     from_file = {}
     if operator.has("env_file"):
-        from_file = load_env_file(task.process, task.text(operator.get("env_file")), Dialect.DOCKER)
+        from_file = load_env_file(
+            task.process, task.text(operator.get("env_file")), Format.DOCKER_ENV
+        )
     _leave_worker(task)
     if operator.has("env_file") and not from_file:
         task.doubt("the env file of this task is out of sight", Unknown.VARIABLES)

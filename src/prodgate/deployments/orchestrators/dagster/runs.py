@@ -38,7 +38,6 @@ from prodgate.deployments.text import Text
 from prodgate.documents import Format
 from prodgate.model import Node, Run, Unknown
 from prodgate.workspace import ancestors
-from prodgate.workspace.env_files import Dialect
 
 _SERVES = r"api grpc|code-server start|(?:^| )dev\b|^run\b"
 _LAUNCHES = r"^(?:asset materialize|job execute|launch)\b"
@@ -315,7 +314,7 @@ def _load_dotenv(worker: Worker) -> None:
     process = worker.process
     if process.machine.files.has_file(process.absolute(".env") or "/"):
         path = Text.plain(".env").placed_at(worker.origin)
-        variables = load_env_file(process, path, Dialect.PYTHON_DOTENV)
+        variables = load_env_file(process, path, Format.DOTENV)
         if not worker.knows_folder:
             variables = without_laptop_values(variables) | process.variables
         process.variables |= variables
