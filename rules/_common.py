@@ -1,7 +1,7 @@
 """Helpers that several rules share."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -93,19 +93,30 @@ def missing(
     if run and _is_developers_run(profile, run):
         # Nobody declares variables for such a run, so those out of sight may be any.
         problem = problem._replace(assumes=[Unknown.VARIABLES])
+    elif need.variables:
+        problem = problem._replace(related=hidden_variables(profile))
     if run is None or not run.complete:
         can_declare = need.variables and profile.production and not profile.live
         if can_declare and not near_miss and "`provides`" not in help:
             advice = "if production already sets it, list it under `provides` in prodgate.toml"
             problem = problem._replace(help=f"{help}; {advice}")
         if near_miss:
-            return problem._replace(related=[Related(near_miss, "this is the near miss")])
+            related = [Related(near_miss, "this is the near miss"), *problem.related]
+            return problem._replace(related=related)
         return problem
     return problem._replace(
         at=near_miss or run.origin,
         cause=need.origin,
         related=[Related(need.origin, "it is needed here")],
     )
+
+
+def hidden_variables(profile: Profile) -> list[Related]:
+    """The line that may give a profile's run more variables, if there is one."""
+    doubt = profile.run.doubts.about(Unknown.VARIABLES) if profile.run else None
+    if doubt is None:
+        return []
+    return [Related(doubt.origin, f"more variables may be set, as {doubt.why}")]
 
 
 def misspelt(profile: Profile, need: Need, message: str, near_miss: Origin) -> Problem:
@@ -188,32 +199,38 @@ class GapWording(NamedTuple):
 
 def fault_checks(wordings: Mapping[Any, Wording]) -> list[Check]:
     """The checks that report the faults of a table, one for each rule that it names."""
+    return [fault_check(rule, wordings) for rule in _rules_of(wordings)]
 
-    def problems(rule: str, profile: Profile) -> Iterator[Problem]:
+
+def fault_check(rule: str, wordings: Mapping[Any, Wording]) -> Check:
+    """The check that reports those faults of a table which belong to one rule."""
+
+    def problems(profile: Profile) -> Iterator[Problem]:
         for fault in profile.facts(Fault):
             if fault.kind in wordings and wordings[fault.kind].rule == rule:
                 yield _worded(fault, wordings[fault.kind])
 
-    return [_check_of(rule, problems) for rule in sorted({one.rule for one in wordings.values()})]
+    return check(rule)(problems)
 
 
 def name_checks(wordings: Mapping[Any, Wording]) -> list[Check]:
     """Like `fault_checks`, for the undefined names whose `detail` is a key of the table."""
+    return [_name_check(rule, wordings) for rule in _rules_of(wordings)]
+
+
+def _name_check(rule: str, wordings: Mapping[Any, Wording]) -> Check:
     kind = type(next(iter(wordings)))
 
-    def problems(rule: str, profile: Profile) -> Iterator[Problem]:
+    def problems(profile: Profile) -> Iterator[Problem]:
         for use, detail in profile.with_detail(Reference, kind):
             if wordings[detail].rule == rule and use.name not in use.defined:
                 yield undefined_name(use, wordings[detail])
 
-    rules = sorted({one.rule for one in wordings.values()})
-    return [_check_of(rule, problems, kind) for rule in rules]
+    return check(rule, words=[kind])(problems)
 
 
-def _check_of(
-    rule: str, problems: Callable[[str, Profile], Iterator[Problem]], *words: type
-) -> Check:
-    return check(rule, words)(lambda profile: problems(rule, profile))
+def _rules_of(wordings: Mapping[Any, Wording]) -> list[str]:
+    return sorted({wording.rule for wording in wordings.values()})
 
 
 def undefined_name(use: Reference, wording: Wording) -> Problem:

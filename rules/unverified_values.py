@@ -16,7 +16,9 @@ never baselined, since that would hide a new variable.
 import json
 from collections.abc import Iterator
 
-from prodgate.model import Level, Problem, Profile, Related, Scope, Unknown, counted, rule, toml_key
+from prodgate.model import Level, Problem, Profile, Scope, counted, rule, toml_key
+
+from ._common import hidden_variables
 
 
 @rule("unverified-values", Level.ERROR, id="PG202", production_only=True, baselined=False)
@@ -24,9 +26,6 @@ def needs_out_of_sight(profile: Profile) -> Iterator[Problem]:
     absent = profile.unverified_needs()
     if not absent or profile.scope is Scope.UNSELECTED:
         return
-    related = []
-    if profile.run and (doubt := profile.run.doubts.about(Unknown.VARIABLES)):
-        related.append(Related(doubt.origin, f"more variables may be set, as {doubt.why}"))
     names: set[str] = set()
     for need in absent:
         names.update(need.variables)
@@ -36,5 +35,5 @@ def needs_out_of_sight(profile: Profile) -> Iterator[Problem]:
         help="declare what production sets: run `prodgate init`, or write in prodgate.toml, under "
         f"`[profile.{toml_key(profile.name)}]`, `provides = {json.dumps(sorted(names))}`",
         subject=profile.name,
-        related=related,
+        related=hidden_variables(profile),
     )

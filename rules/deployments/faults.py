@@ -6,7 +6,7 @@ from functools import partial
 from prodgate.deployments.facts import Cause, EmptyFile
 from prodgate.model import Need, Problem, Profile, Reference, State, Unknown, check
 
-from .._common import Wording, fault_checks
+from .._common import Wording, fault_check
 
 _invalid = partial(Wording, "invalid-value", subject="{0}")
 _missing = partial(Wording, "missing-value", subject="{0}")
@@ -146,15 +146,19 @@ _WORDINGS = {
     ),
 }
 
-FAULTS = fault_checks(_WORDINGS)
+IGNORED_SETTING = fault_check("ignored-setting", _WORDINGS)
+INVALID_VALUE = fault_check("invalid-value", _WORDINGS)
+MISSING_DEPENDENCY = fault_check("missing-dependency", _WORDINGS)
+MISSING_VALUE = fault_check("missing-value", _WORDINGS)
+UNRESOLVED_BINDING = fault_check("unresolved-binding", _WORDINGS)
+UNRESOLVED_VARIABLE = fault_check("unresolved-variable", _WORDINGS)
 
 
 @check("unresolved-variable")
 def failed_guard(profile: Profile) -> Iterator[Problem]:
     # A guard usually tests for a value that the pipeline needs, which has its own finding.
     if not any(need.state is State.MISSING for need in profile.facts(Need)):
-        for guard in fault_checks(_GUARDS):
-            yield from guard.function(profile)
+        yield from fault_check("unresolved-variable", _GUARDS).function(profile)
 
 
 @check("unresolved-variable")

@@ -124,11 +124,14 @@ def test_show_says_why_a_run_is_production(scratch):
     assert "# production, because this run selects no profile" in text
 
 
-def test_unverified_values_point_at_the_step_that_hides_variables(scratch):
-    load = job(run=INSTALL + "python load.py")
+@pytest.mark.parametrize(
+    ("secrets", "rule"), [((), "unverified-values"), ((CREDENTIALS,), "missing-value")]
+)
+def test_an_absent_value_points_at_the_step_that_hides_variables(scratch, secrets, rule):
+    load = job(*secrets, run=INSTALL + "python load.py")
     load["steps"].insert(1, {"uses": "hashicorp/vault-action@v3"})
     scratch.write(UNDECLARED | workflow(load=load)).stage()
-    (finding,) = scratch.expect(["error unverified-values: load.py"])
+    (finding,) = scratch.expect([f"error {rule}: load.py"])
     (step,) = finding["related"]
     assert "vault" in (scratch.root / step["file"]).read_text().splitlines()[step["line"] - 1]
 
