@@ -47,6 +47,7 @@ class Cost(NamedTuple):
 
     seconds: float
     megabytes: float
+    refused: bool = False  # whether prodgate found nothing that it can check
 
     def __str__(self) -> str:
         return f"{self.seconds:.3f} s and {self.megabytes:.0f} MB"
@@ -63,7 +64,7 @@ def run(job: Job) -> Cost:
     has_findings = Path(job.command[0]).name == "prodgate" and exit_code == 1
     if exit_code != 0 and not has_findings and not (job.may_refuse and exit_code == 2):
         sys.exit(f"{' '.join(job.command)} failed in {job.folder}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    return Cost(seconds, usage.ru_maxrss / 1024, exit_code == 2)
 
 
 def medians(rounds: int, *jobs: Job) -> list[Cost]:
@@ -75,7 +76,8 @@ def medians(rounds: int, *jobs: Job) -> list[Cost]:
     results = []
     for _, *measured in costs:
         seconds = statistics.median(cost.seconds for cost in measured)
-        results.append(Cost(seconds, statistics.median(cost.megabytes for cost in measured)))
+        megabytes = statistics.median(cost.megabytes for cost in measured)
+        results.append(Cost(seconds, megabytes, measured[0].refused))
     return results
 
 

@@ -83,14 +83,13 @@ class Program:
         return self.script is None
 
     @property
-    def reads_arguments(self) -> bool:
-        readers = ("argparse", "click", "sys.argv", "typer")
-        return any(name.startswith(readers) for name in self.interpreter.library_names)
-
-    @property
     def modules(self) -> list[Module]:
         """The modules that were reached."""
         return [one.module for one in self.interpreter.importer.modules.values() if one]
+
+    def mentions(self, *libraries: str) -> bool:
+        """Whether the code that was loaded has a name that starts with one of these."""
+        return any(name.startswith(libraries) for name in self.interpreter.library_names)
 
     def start(self, script: str, function: str | None = None, *, as_module: bool = False) -> None:
         """Follow `python script`, `python -m`, or a console script that calls a function."""

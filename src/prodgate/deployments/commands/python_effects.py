@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Collection, Hashable, Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Hashable
+from typing import TYPE_CHECKING, NamedTuple
 
 from prodgate.analysis.python import Module, last_name
 from prodgate.deployments.filesystem import is_settings_file
 from prodgate.deployments.repository import RepositoryScan
-from prodgate.model import Run
+from prodgate.model import Node, Run
 from prodgate.workspace import Environment, ProjectFiles, RunFiles
 from prodgate.workspace.importers import ScriptImporters
 
@@ -25,6 +25,22 @@ _MOST_MODULES = 20
 _LAUNCHER = r"python[\d.]*|uvx?|poetry|pipenv|pdm|hatch|make|(?:ba)?sh|docker"
 _SCRIPT = r".+\.sh|\.?/.+\.py"
 _WRITING_FUNCTIONS = ("write_text", "copy", "copy2", "copyfile")
+
+
+class _Outcome(NamedTuple):
+    """The children that a script has started, and the variables that it read on the way."""
+
+    children: list[ChildProcess]
+    reads: dict[str, Node | None]
+
+    def holds_for(self, run: Run) -> bool:
+        """A child's words remember where they were set. Without one, only the values count."""
+        for name, before in self.reads.items():
+            now = run.variables.get(name)
+            has_same_value = now and before and now.value == before.value
+            if now != before and (self.children or not has_same_value):
+                return False
+        return True
 
 
 def script_may_configure(repository: RepositoryScan, script: str) -> bool:
@@ -55,26 +71,26 @@ def child_processes(repository: RepositoryScan, run: Run) -> list[ChildProcess]:
     from prodgate.workspace.programs import new_program
 
     # Jobs that start one script mostly differ in variables and arguments that it does not read.
-    start: Hashable = (script, run.function, run.directory, run.complete)
+    surroundings = (run.directory, run.complete, *run.platform_variables, *run.import_folders)
+    start: Hashable = (script, run.function, surroundings)
     with_arguments = (start, *(word.value for word in run.arguments))
-    idle: dict[object, dict[str, object]] = snapshot.cached(child_processes, dict)
+    earlier: dict[Hashable, _Outcome] = snapshot.cached(child_processes, dict)
     for key in (start, with_arguments):
-        if key in idle and _values_of(idle[key], run) == idle[key]:
-            return []
+        if key in earlier and earlier[key].holds_for(run):
+            return earlier[key].children
     environment = Environment(run.variables, run.platform_variables, run.complete)
     program = new_program(files, RunFiles(snapshot, run), environment)
     program.start_run(run)
     children = program.processes.children
-    if any(_may_lead_to_tool(child, repository) for child in children):
-        return children
-    if program.reads_arguments:
+    if not any(_may_lead_to_tool(child, repository) for child in children):
+        children = []
+    if program.mentions("argparse", "click", "sys.argv", "typer"):
         start = with_arguments
-    idle[start] = _values_of(program.environ.reads, run)
-    return []
-
-
-def _values_of(names: Iterable[str], run: Run) -> dict[str, object]:
-    return {name: getattr(run.variables.get(name), "value", None) for name in names}
+    # Env files may differ between the runs.
+    if not children or not program.mentions("dotenv", "pydantic.BaseSettings", "pydantic_settings"):
+        reads = {name: run.variables.get(name) for name in program.environ.reads}
+        earlier[start] = _Outcome(children, reads)
+    return children
 
 
 def _may_lead_to_tool(child: ChildProcess, repository: RepositoryScan) -> bool:
