@@ -106,3 +106,17 @@ def test_a_script_is_followed_again_if_a_variable_that_it_reads_differs(scratch)
     command = "python jobs/all.py; C=1 python jobs/all.py; B=on python jobs/all.py"
     found = runs(scratch, driver(code, command))
     assert [run.script for run in found] == ["jobs/all.py"] * 3 + ["load.py"]
+
+
+@pytest.mark.parametrize("word", ["os.environ['B']", "sys.argv[1]"])
+def test_each_start_of_a_script_gets_its_own_children(scratch, word):
+    command = "; ".join(f"B={name} python jobs/all.py {name}" for name in ("a", "b", "b"))
+    found = runs(scratch, driver(f"subprocess.run(['dbt', 'run', '-t', {word}])", command))
+    assert [run.arguments[-1].text for run in found if run.program == "dbt"] == ["a", "b", "b"]
+
+
+def test_in_a_large_program_only_the_nearest_modules_are_read(scratch):
+    chain = {f"jobs/m{number}.py": f"import m{number + 1}" for number in range(30)}
+    chain["jobs/m30.py"] = "import os\nos.system('dbt seed')"
+    _, child = runs(scratch, driver("import m0\nos.system('dbt run')") | chain)
+    assert child.arguments[0].text == "run"
