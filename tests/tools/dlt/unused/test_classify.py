@@ -141,6 +141,11 @@ def test_code_that_opens_the_file_itself_may_keep_any_table_in_it(scratch):
     assert findings(scratch, "log_level = 1\nshop.page_size = 1") == []
 
 
+def test_a_key_that_no_pipeline_has_is_unknown_in_a_pipeline_table_too(scratch):
+    scratch.write({".dlt/config.toml": "[pipeline]\nworkers = 5\n"} | loading())
+    scratch.expect(["warning unknown-key: workers"])
+
+
 def test_a_pipeline_table_belongs_where_the_pinned_release_looks(scratch):
     files = {".dlt/config.toml": "[pipeline]\ndataset_name = 'raw'\n"}
     scratch.write(files | loading() | {"requirements.txt": "dlt[duckdb]==1.4.0"})

@@ -1,6 +1,6 @@
 """The `dlt` package, as the interpreter sees it."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from functools import partial
 
 from prodgate.analysis.python import Expr
@@ -8,7 +8,7 @@ from prodgate.analysis.python.facts import Unfollowed
 from prodgate.analysis.python.interpreter.nodes import to_node
 from prodgate.analysis.python.interpreter.values import PythonCall, Value, function
 from prodgate.analysis.python.program import Program
-from prodgate.model import Computed, Node
+from prodgate.model import Node
 from prodgate.tools.dlt.code.accessors import Accessor, unreached_reads
 from prodgate.tools.dlt.code.destinations import (
     BuiltInDestination,
@@ -20,7 +20,14 @@ from prodgate.tools.dlt.code.overrides import CONFIG, NO_OVERRIDES, SECRETS, Ove
 from prodgate.tools.dlt.code.pipelines import PipelineObject, Pipelines
 from prodgate.tools.dlt.code.session import DltSession
 from prodgate.tools.dlt.code.sources import SourceFunction, Sources, SourceUse
-from prodgate.tools.dlt.code.usage import ConfigUsage, FunctionKind, KeyRead, Pipeline, SourceCall
+from prodgate.tools.dlt.code.usage import (
+    CodeUsage,
+    ConfigUsage,
+    FunctionKind,
+    KeyRead,
+    Pipeline,
+    SourceCall,
+)
 from prodgate.tools.dlt.versions import NEWEST, DltRelease
 from prodgate.workspace import Environment
 
@@ -48,29 +55,26 @@ class DltLibrary:
     def creates_pipeline(self) -> bool:
         return bool(self._pipelines.created)
 
-    @property
-    def registers_provider(self) -> bool:
-        return any(accessor.registers_provider for accessor in self._accessors.values())
-
-    @property
-    def rest_apis(self) -> list[Node]:
-        return list(self._rest_apis.values())
-
-    @property
-    def table_hints(self) -> list[Mapping[str, Node]]:
-        return list(self._session.hints.in_force())
-
-    def unfollowed(self) -> list[Computed]:
-        """The code whose settings are unknown. It is complete once `groups` was called."""
+    def usage(self, environment: Environment, scripts: Collection[str] | None) -> CodeUsage:
+        """All that the program asked of dlt. `scripts` keeps only their pipelines."""
         session = self._session
+        groups = self._groups(environment, scripts)
         for definition in session.signatures.unknown_classes:
             session.note_unfollowed(Unfollowed.SELF_FILLING_CLASS, definition.node.name, definition)
-        return list(session.unfollowed.values())
+        uses = session.runtime.library_uses.items()
+        return CodeUsage(
+            groups,
+            list(session.unfollowed.values()),
+            list(self._rest_apis.values()),
+            registers_provider=any(one.registers_provider for one in self._accessors.values()),
+            library_names=[(name, use.origin()) for name, use in uses if name.startswith("dlt.")],
+            table_hints=list(session.hints.in_force()),
+        )
 
-    def groups(
+    def _groups(
         self, environment: Environment, scripts: Collection[str] | None
     ) -> list[ConfigUsage]:
-        """All that was asked, by the assignments in force. `scripts` keeps only their pipelines."""
+        """What was asked, by the assignments in force."""
         pipelines: dict[Overrides, dict[object, Pipeline]] = {}
         for overrides, pipeline in self._pipelines.results():
             if scripts is None or pipeline.origin.path in scripts:

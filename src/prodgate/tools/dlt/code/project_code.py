@@ -30,7 +30,7 @@ _MAY_CREATE_PIPELINE = [
 
 
 class _FollowedRun(NamedTuple):
-    run: Run
+    run: Run  # kept alive, so that no other run gets its identity
     environment: Environment
     program: Program
     library: DltLibrary
@@ -71,8 +71,8 @@ class ProjectCode:
         if request.scripts is not None and request.run is None:
             scripts = set(request.scripts)
         program, library = self._follow(request.files, environment, scripts)
-        groups = library.groups(environment, scripts)
-        facts = [*program_facts(program, files, request), *library.unfollowed()]
+        usage = library.usage(environment, scripts)
+        facts = [*program_facts(program, files, request), *usage.facts]
         if program.is_whole_project:
             facts += self._facts_of_project()
         strings = self._project_strings.union(program.environ.reads)
@@ -80,17 +80,9 @@ class ProjectCode:
         for module in program.modules:
             strings |= module.strings
             packages.update(name.package for name in module.imports)
-        uses = program.interpreter.library_uses.items()
-        return CodeUsage(
-            groups,
-            facts,
-            library.rest_apis,
-            strings,
-            has_code=bool(self._dlt_scripts) or library.creates_pipeline,
-            uses_airflow="airflow" in packages,
-            registers_provider=library.registers_provider,
-            library_names=[(name, use.origin()) for name, use in uses if name.startswith("dlt.")],
-            table_hints=library.table_hints,
+        has_code = bool(self._dlt_scripts) or library.creates_pipeline
+        return usage._replace(
+            facts=facts, strings=strings, has_code=has_code, uses_airflow="airflow" in packages
         )
 
     def _follow(

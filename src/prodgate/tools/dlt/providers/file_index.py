@@ -7,7 +7,6 @@ from prodgate.model import Node
 from prodgate.tools.dlt import fields
 from prodgate.tools.dlt.facts import Keys
 from prodgate.tools.dlt.providers.variable_index import SECTIONS_OF_A_PIPELINE
-from prodgate.workspace import Snapshot
 
 Leaf = tuple[Keys, Node]
 
@@ -39,11 +38,6 @@ class FileIndex:
             if any(section in node.table for section in SECTIONS_OF_A_PIPELINE):
                 names.append(name)
         return names
-
-
-def index_of_files(snapshot: Snapshot, root: Node) -> FileIndex:
-    # The index keeps `root` alive, so no other node can get its id.
-    return snapshot.cached((FileIndex, id(root)), lambda: FileIndex(root))
 
 
 def leaves_of(root: Node) -> Iterator[Leaf]:

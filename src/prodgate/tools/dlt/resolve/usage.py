@@ -7,7 +7,7 @@ from prodgate.model import Facts, Node, Origin
 from prodgate.tools.dlt.code.usage import CodeUsage, ConfigUsage
 from prodgate.tools.dlt.project.inputs import ProfileInputs
 from prodgate.tools.dlt.project.settings_files import merge_once
-from prodgate.tools.dlt.providers.file_index import FileIndex, index_of_files
+from prodgate.tools.dlt.providers.file_index import FileIndex
 from prodgate.tools.dlt.providers.lookup import FileProvider, Providers
 from prodgate.tools.dlt.providers.variable_index import index_of
 from prodgate.tools.dlt.resolve.context import ResolveContext
@@ -51,7 +51,9 @@ def has_secrets_in_sight(inputs: ProfileInputs, code: CodeUsage) -> bool:
 
 def _index(inputs: ProfileInputs, *weakest_first: Node) -> FileIndex:
     snapshot = inputs.request.files.snapshot
-    return index_of_files(snapshot, merge_once(snapshot, weakest_first))
+    root = merge_once(snapshot, weakest_first)
+    # The index keeps `root` alive, so no other node can get its id.
+    return snapshot.cached((FileIndex, id(root)), lambda: FileIndex(root))
 
 
 def _context(inputs: ProfileInputs, code: CodeUsage, usage: ConfigUsage) -> ResolveContext:

@@ -289,7 +289,7 @@ class _PathClassifier:
                 return self._belongs_at(_SECTION, "pipelines")
             return self._belongs_at(len(self.path), *self.path[1:])
         if table == "pipeline" and len(self.path) == _TABLE:
-            return self._if_misspelt(_TABLE, names.keys_of("pipelines"))
+            return self._unknown(_TABLE, names.keys_of("pipelines"))
         is_staging = table == "staging" and (name in names.destinations or name in built_in)
         if table == "destinations" or is_staging:
             return self._belongs_at(depth, "destination", *self.path[1:depth])

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import partial
 
 from prodgate.model import Node
+from prodgate.tools.dlt.code.usage import CodeUsage
 from prodgate.tools.dlt.facts import variable_name
 from prodgate.tools.dlt.project.inputs import ProfileInputs, read_inputs
 from prodgate.tools.dlt.providers.file_index import FileIndex, Leaf
@@ -63,6 +64,7 @@ def _resolve_whole_project(inputs: ProfileInputs) -> list[NamesInUse]:
     layout = inputs.layout
     files = RunFiles(layout.files.snapshot)
     request = ProfileRequest(inputs.request.name, Environment({}), files, options=Node({}))
-    code = inputs.code.usage(request)
+    # Every profile has the same code, and following it is slow.
+    code = files.snapshot.cached((CodeUsage, layout), partial(inputs.code.usage, request))
     parts = resolve_code(read_inputs(layout, inputs.code, request), code)
     return [NamesInUse(part, code) for part in parts]
