@@ -132,6 +132,12 @@ _WORDINGS = {
         "set the variable that chooses the target on production's worker",
         subject="{0}",
     ),
+    Cause.DOTENV_WINS: Wording(
+        "ignored-setting",
+        "Dagster loads `.env` over the worker's variables, so `{0}` gets its development value",
+        "list `.env` in .dockerignore, or delete the variable from it",
+        subject="{0}",
+    ),
     Cause.NO_TEMPLATE: _unbound(
         "Airflow takes this command for the name of a template, and finds none for `{0}`",
         "end the command with a space, so that it does not end in `.sh`",

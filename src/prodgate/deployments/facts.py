@@ -80,6 +80,7 @@ class Cause(Enum):
     # An orchestrator cannot load a task, or start it.
     EMPTY_VARIABLE = auto()  # its value is `None`
     DEFAULT_TARGET = auto()  # the variable that should choose the target is not set
+    DOTENV_WINS = auto()  # a laptop's value in `.env` replaces the worker's
     NO_TEMPLATE = auto()
     NO_MANIFEST = auto()
     NOT_CALLED = auto()  # a component names a function, and not what it returns
@@ -111,6 +112,12 @@ class UrlHost(NamedTuple):
 
     variable: str
     host: Node
+
+
+class CertainFolder(NamedTuple):
+    """A task starts in the folder in sight, although its worker may have more variables."""
+
+    worker: Origin
 
 
 class GeneratedProfile(NamedTuple):

@@ -1912,7 +1912,6 @@
             name: scooters
   reference: 'Prefect 3.10.0: `prefect deploy` stops with FileNotFoundError'
   findings:
-  - warning not-checked pipelines/scooters.py:11
   - error unresolved-binding prefect.yaml:6
   mentions:
   - scooters.py

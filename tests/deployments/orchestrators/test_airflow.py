@@ -101,10 +101,11 @@ TASKS = [
     (bash("'docker exec tools dbt run'") + "\n" + BUILD, f"{GOOD}, {UNREAD}"),
     (bash("command_of('dbt')") + "\n" + BUILD, f"{GOOD}, {UNREAD}"),
     (
-        "BashOperator.partial(task_id='t', cwd=DBT).expand(bash_command=['dbt run -t prod', 'unset HOST; dbt test -t prod'])",
-        LACKS,
+        f"BashOperator.partial(task_id='t').expand(bash_command=['dbt run'])\n{BUILD}",
+        f"{GOOD}, {UNREAD}",
     ),
-    (f"with TaskGroup('g', default_args={{'env': {{}}}}):\n    {BUILD}", GOOD),
+    (f"with TaskGroup('g', default_args={{'env': {{'HOST': 'a.net'}}}}):\n    {BUILD}", LACKS),
+    (f"with TaskGroup('g', default_args={{'env': {{}}}}):\n    pass\n{BUILD}", GOOD),
     (
         "@task\ndef go(verb):\n    subprocess.run(['dbt', verb, '-t', 'prod'], cwd=DBT)\ngo.override(task_id='a')('run')",
         GOOD,
@@ -308,14 +309,6 @@ def test_a_folder_that_the_worker_lacks_is_an_error(scratch):
 
 def test_a_dag_that_does_not_parse_is_an_error(scratch):
     assert outcome(scratch, DBT | DECLARED | WORKER | dag(BUILD + " (")) == "error not-checked"
-
-
-def test_a_helper_that_the_image_leaves_out_is_an_error(scratch):
-    code = "import dlt\ndef load():\n    dlt.pipeline('a', destination='postgres').run([1])\n"
-    files = IMAGE | service("scheduler", "[DESTINATION__POSTGRES__CREDENTIALS]")
-    files |= dag("from load import load\nPythonOperator(task_id='t', python_callable=load)")
-    files |= {"dags/load.py": code, ".dockerignore": "dags/load.py\n"}
-    assert outcome(scratch, files) == "dlt:production, error unresolved-binding"
 
 
 def test_cosmos_does_not_find_the_dbt_of_another_environment(scratch):

@@ -4,8 +4,9 @@ import os
 import posixpath
 from collections.abc import Iterator
 
+from prodgate.deployments.facts import EMPTY_FOLDER
 from prodgate.documents import Document
-from prodgate.model import Fault, Need, Run, State
+from prodgate.model import Fault, Need, Run, State, Unknown
 from prodgate.tools.dbt.detect import PROFILES_FILE
 from prodgate.tools.dbt.facts import Flaw, RequiredProfilesFile
 from prodgate.tools.dbt.invocation import Invocation
@@ -73,7 +74,11 @@ def _search_paths(invocation: Invocation, run: Run) -> list[str] | None:
     """Where a run looks for the file, in order. None if that is not known."""
     folder = invocation.option("profiles-dir")
     if folder is None:
-        if run.directory is None or invocation.has_unknown_arguments:
+        if invocation.has_unknown_arguments:
+            return None
+        if run.locate(".") == EMPTY_FOLDER and not run.doubts.about(Unknown.FILES):
+            return [_HOME_FILE]
+        if run.directory is None:
             return None
         return [posixpath.join(run.directory, PROFILES_FILE), _HOME_FILE]
     if folder.unseen:

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Iterator
 
-from prodgate.deployments.facts import EMPTY_FOLDER
+from prodgate.deployments.facts import EMPTY_FOLDER, CertainFolder
 from prodgate.model import Fact, Fault, FileOutOfReach, Origin, Run, State, Unknown
 from prodgate.tools.dbt.command import project_folder, project_option
 from prodgate.tools.dbt.detect import PROJECT_FILE
@@ -48,7 +48,9 @@ def _missing_project(invocation: Invocation, run: Run) -> Fact | None:
         return outside
     if folder is None:
         return None
-    if not run.complete and (project_option(run) is None or run.doubts.about(Unknown.FILES)):
+    if project_option(run) is None and not _looks_in_own_folder(invocation, run):
+        return None
+    if project_option(run) and not run.complete and run.doubts.about(Unknown.FILES):
         return None
     if any(files.written(posixpath.join(above, PROJECT_FILE)) for above in ancestors(folder)):
         return None
@@ -64,6 +66,13 @@ def _missing_project(invocation: Invocation, run: Run) -> Fact | None:
     return None
 
 
+def _looks_in_own_folder(invocation: Invocation, run: Run) -> bool:
+    """Whether no variable out of sight names another folder. For a task, it must be declared."""
+    is_task = any(isinstance(fact, CertainFolder) for fact in run.facts)
+    is_unset = invocation.variables.state("DBT_PROJECT_DIR") is State.MISSING
+    return run.complete or (is_task and is_unset)
+
+
 def _is_in_empty_folder(invocation: Invocation, run: Run) -> bool:
     """Whether a run looks for its project outside the repository, where there is nothing."""
     option = project_option(run)
@@ -74,7 +83,7 @@ def _is_in_empty_folder(invocation: Invocation, run: Run) -> bool:
     if project_folder(run) is not None or not run.base_image or run.doubts.about(Unknown.FILES):
         return False
     if option is None:
-        return run.complete and not run.may_find(PROJECT_FILE)
+        return _looks_in_own_folder(invocation, run) and not run.may_find(PROJECT_FILE)
     return bool(option.text) and not run.may_find(posixpath.join(option.text, PROJECT_FILE))
 
 

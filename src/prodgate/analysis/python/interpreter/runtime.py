@@ -76,6 +76,7 @@ class Runtime(ProgramState, ABC):
         self.facts: list[Fact] = []  # the faults that libraries find in a program's inputs
         self.unknown_methods: set[str] = set()  # those read from objects of an unknown class
         self.definitions: list[PythonObject] = []  # each function and class, as it is defined
+        self.entered: list[Value] = []  # the objects of the `with` statements now being followed
         self.running: set[object] = set()  # the definitions of the functions now being followed
         self.costs: dict[object, int] = {}  # by definition: the most steps that a call took
         self.results: dict[Hashable, Value] = {}  # of the calls that need no repeating

@@ -276,12 +276,16 @@ class Interpreter(ExpressionInterpreter):
 
     def _with(self, node: ast.With | ast.AsyncWith) -> Outcome:
         caught: set[str] = set()
+        outer = len(self.entered)
         for item in node.items:
             value = self.evaluate(item.context_expr)
+            self.entered.append(value)
             caught.update(syntax.suppressed(item.context_expr))
             if item.optional_vars:
                 self.assign(item.optional_vars, value)
-        return self._run_catching(node.body, caught)
+        outcome = self._run_catching(node.body, caught)
+        del self.entered[outer:]
+        return outcome
 
     def _try(self, node: ast.Try | ast.TryStar) -> Outcome:
         caught: set[str] = set()

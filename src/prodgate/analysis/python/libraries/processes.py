@@ -29,7 +29,7 @@ _STARTING = [
 ]
 _STARTING_A_SHELL = ("subprocess.getoutput", "subprocess.getstatusoutput", "os.system", "os.popen")
 STARTERS = (*_STARTING, *_STARTING_A_SHELL)
-_WORKING_FOLDER = ("os", "working folder")  # a key of `Runtime.process`
+WORKING_FOLDER = ("os", "working folder")  # a key of `Runtime.process`
 
 
 class ChildProcess(NamedTuple):
@@ -68,12 +68,12 @@ class Processes:
 
     def _working_folder(self, call: PythonCall) -> Value:
         start = Value(RepositoryPath(self._files.from_working_folder("")))
-        return self._runtime.process.get(_WORKING_FOLDER, start).otherwise(start)
+        return self._runtime.process.get(WORKING_FOLDER, start).otherwise(start)
 
     def _change_folder(self, call: PythonCall) -> Value:
         self._runtime.outside_calls.append(OutsideCall("os.chdir", call, self._runtime.context))
         folder = join_paths(self._working_folder(call), call.argument(0, "path"))
-        self._runtime.store(self._runtime.process, _WORKING_FOLDER, folder)
+        self._runtime.store(self._runtime.process, WORKING_FOLDER, folder)
         return NONE
 
     def _start(self, call: PythonCall, *, in_shell: bool = False) -> Value:
@@ -84,8 +84,8 @@ class Processes:
         runtime.events += 1
         folder = call.keywords.get("cwd", NONE)
         if folder.data is None:
-            folder = runtime.process.get(_WORKING_FOLDER, NONE)
-        elif _WORKING_FOLDER in runtime.process:
+            folder = runtime.process.get(WORKING_FOLDER, NONE)
+        elif WORKING_FOLDER in runtime.process:
             folder = join_paths(self._working_folder(call), folder)
         entries = self._entries(call.keywords.get("env", NONE))
         variables = {name: value for name, value in entries.items() if isinstance(name, str)}

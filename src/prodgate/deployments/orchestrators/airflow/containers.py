@@ -2,17 +2,22 @@
 
 from collections.abc import Callable
 
-from prodgate.analysis.python.interpreter.values import Table, Value, items_of
+from prodgate.analysis.python.interpreter.values import (
+    INHERITED,
+    Table,
+    Value,
+    entries_of,
+    items_of,
+)
 from prodgate.deployments.commands.env_files import load_env_file
 from prodgate.deployments.containers.container import Container
-from prodgate.deployments.interpolation import split_words
-from prodgate.deployments.orchestrators.arguments import Arguments
-from prodgate.deployments.orchestrators.objects import Made, constructor
-from prodgate.deployments.orchestrators.workers import new_container
+from prodgate.deployments.orchestrators.chart_values import new_container
+from prodgate.deployments.orchestrators.objects import Record, constructor
+from prodgate.deployments.orchestrators.task_process import TaskProcess
 from prodgate.deployments.platforms import Platforms
 from prodgate.deployments.text import Text
-from prodgate.documents import Format
-from prodgate.model import Node, Unknown
+from prodgate.model import Unknown
+from prodgate.workspace.env_files import Dialect
 
 # The arguments that may give a container more variables or files.
 _HIDING_ARGUMENTS = (
@@ -34,28 +39,28 @@ def find_model(dotted: str) -> Value | None:
     return None
 
 
-def _run_pod(platforms: Platforms, operator: Made, task: Arguments) -> None:
-    _leave_worker(task)
-    sources = [_source(task, item) for item in _objects(task, operator.get("env_from"))]
-    for name in task.words(operator.get("configmaps")):
-        sources.append(_reference("configMapRef", name))
+def _run_pod(platforms: Platforms, operator: Record, task: TaskProcess) -> None:
+    _leave_worker(task, operator.get("env_vars"))
     for secret in _objects(task, operator.get("secrets")):
-        target = secret.get("deploy_target")
+        name = secret.get("deploy_target").text
         if secret.get("deploy_type").text != "env":
             task.doubt("this pod mounts a secret", Unknown.VARIABLES, Unknown.FILES)
-        elif target.text:
-            task.set_variable(target.text.upper(), Text.declared())
+        elif name:
+            task.set_variable(name.upper(), Text.declared())
         else:
-            sources.append(_reference("secretRef", task.text(secret.get("secret"))))
+            task.doubt("the keys of this Secret are out of sight", Unknown.VARIABLES)
+    for name in filter(operator.has, ("env_from", "configmaps")):
+        task.doubt(f"the variables of its `{name}` are out of sight", Unknown.VARIABLES)
     _add_pod_variables(task, operator.get("env_vars"))
-    container = new_container(platforms, task.process.job, task.origin, envFrom=sources)
+    container = new_container(platforms, task.origin, ())
+    container.job = task.process.job
     container.entrypoint = task.words(operator.get("cmds")) or None
     container.command = task.words(operator.get("arguments"))
     container.identities = ("aws", "azure", "gcp")  # The cluster may bind its account to one.
     _start(platforms, operator, task, container)
 
 
-def _add_pod_variables(task: Arguments, value: Value) -> None:
+def _add_pod_variables(task: TaskProcess, value: Value) -> None:
     if type(value.data) is not Table or not value.data.is_list:
         task.add_variables(value)
         return
@@ -69,62 +74,46 @@ def _add_pod_variables(task: Arguments, value: Value) -> None:
             task.set_variable(name, Text.declared())
 
 
-def _objects(task: Arguments, value: Value) -> list[Made]:
+def _objects(task: TaskProcess, value: Value) -> list[Record]:
     if value.data is None:
         return []
     items, is_open = items_of(value)
-    found = [made for item in items if (made := task.made(item))]
+    found = [record for item in items if (record := task.record(item))]
     if is_open or len(found) < len(items):
         task.doubt("the variables of this pod are computed", Unknown.VARIABLES)
     return found
 
 
-def _source(task: Arguments, source: Made) -> Node:
-    for argument, key in (("config_map_ref", "configMapRef"), ("secret_ref", "secretRef")):
-        reference = task.made(source.get(argument))
-        if reference and not source.has("prefix"):
-            return _reference(key, task.text(reference.get("name")))
-    return Node({}, task.origin)
-
-
-def _reference(key: str, name: Text) -> Node:
-    return Node.from_data({key: {"name": name.value}}, name.origin)
-
-
-def _run_docker(platforms: Platforms, operator: Made, task: Arguments) -> None:
+def _run_docker(platforms: Platforms, operator: Record, task: TaskProcess) -> None:
     from_file = {}
     if operator.has("env_file"):
-        from_file = load_env_file(
-            task.process, task.text(operator.get("env_file")), Format.DOCKER_ENV
-        )
-    _leave_worker(task)
+        from_file = load_env_file(task.process, task.text(operator.get("env_file")), Dialect.DOCKER)
+    _leave_worker(task, operator.get("environment"))
     if operator.has("env_file") and not from_file:
         task.doubt("the env file of this task is out of sight", Unknown.VARIABLES)
     task.add_variables(operator.get("environment"))
     task.add_variables(operator.get("private_environment"))
     task.process.variables |= from_file
     container = Container(task.process.job, task.origin)
-    container.entrypoint = _words(task, operator.get("entrypoint")) or None
-    container.command = _words(task, operator.get("command"))
+    container.entrypoint = task.command_words(operator.get("entrypoint")) or None
+    container.command = task.command_words(operator.get("command"))
     if operator.has("working_dir"):
         container.directory = task.text(operator.get("working_dir"))
     _start(platforms, operator, task, container)
 
 
-def _words(task: Arguments, value: Value) -> list[Text]:
-    if value.data is None or any(type(option.data) is Table for option in value.options):
-        return task.words(value)
-    return split_words(task.text(value))
-
-
-def _leave_worker(task: Arguments) -> None:
+def _leave_worker(task: TaskProcess, variables: Value) -> None:
     """From here on, the task's process collects only what its container is given."""
     task.has_templates = True
-    task.process.variables = {}
-    task.process.doubts = task.process.doubts.without(Unknown.VARIABLES, Unknown.FILES)
+    process = task.process
+    if INHERITED in entries_of(variables):
+        process.doubts |= filter(None, [process.machine.doubts.about(Unknown.VARIABLES)])
+    else:
+        process.variables = {}
+        process.doubts = process.doubts.without(Unknown.VARIABLES, Unknown.FILES)
 
 
-def _start(platforms: Platforms, operator: Made, task: Arguments, container: Container) -> None:
+def _start(platforms: Platforms, operator: Record, task: TaskProcess, container: Container) -> None:
     for name in filter(operator.has, _HIDING_ARGUMENTS):
         task.doubt(f"its `{name}` may hold settings", Unknown.VARIABLES, Unknown.FILES)
     image = task.text(operator.get("image"))
@@ -142,7 +131,7 @@ def _start(platforms: Platforms, operator: Made, task: Arguments, container: Con
     task.process.machine.runs += [run._replace(origin=task.origin) for run in runs]
 
 
-OPERATORS: dict[str, Callable[[Platforms, Made, Arguments], None]] = {
+OPERATORS: dict[str, Callable[[Platforms, Record, TaskProcess], None]] = {
     "DockerOperator": _run_docker,
     "KubernetesPodOperator": _run_pod,
     "EksPodOperator": _run_pod,

@@ -2,17 +2,11 @@
 
 import re
 
-from prodgate.analysis.python.interpreter.values import (
-    NONE,
-    UNKNOWN,
-    Sentinel,
-    Value,
-    entries_of,
-    new_dict,
-)
+from prodgate.analysis.python.interpreter.values import UNKNOWN, Value, new_dict
 from prodgate.deployments.facts import GeneratedProfile
-from prodgate.deployments.orchestrators.arguments import Arguments
-from prodgate.deployments.orchestrators.objects import Made, constructor, first_given
+from prodgate.deployments.orchestrators import dbt_options
+from prodgate.deployments.orchestrators.objects import Record, constructor, first_given, spread
+from prodgate.deployments.orchestrators.task_process import TaskProcess
 from prodgate.deployments.process import Process
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.model import Unknown
@@ -24,103 +18,74 @@ _CONFIGURATIONS = {
     "ExecutionConfig": "execution_mode",
     "RenderConfig": "",
 }
+# An operator is named after its command, except for these.
 _COMMANDS = {
     "Dag": "build",
     "TaskGroup": "build",
-    "Build": "build",
-    "Clone": "clone",
-    "Compile": "compile",
-    "Deps": "deps",
     "Docs": "docs generate",
-    "LS": "ls",
     "RunOperation": "run-operation",
-    "Run": "run",
-    "Seed": "seed",
-    "Snapshot": "snapshot",
     "Source": "source freshness",
-    "Test": "test",
 }
 _OPERATOR = (
-    rf"Dbt({'|'.join(_COMMANDS)})(?:S3|GCS|AzureStorage)?(Local|Virtualenv|\w*?)(?:Operator)?"
+    rf"Dbt({'|'.join(_COMMANDS)}|Build|Clone|Compile|Deps|LS|Run|Seed|Snapshot|Test)"
+    r"(?:S3|GCS|AzureStorage)?(\w*?)(?:Operator)?"
 )
-_PIP_OF_ENVIRONMENT = r"\S*env\S*/bin/(?:pip|python)"
+_PIP_OF_ENVIRONMENT = re.compile(r"\S*env\S*/bin/(?:pip|python)")
 _OWN_MODES = ("LOCAL", "WATCHER", "VIRTUALENV")  # The others run dbt on another machine.
 # The class of a profile mapping starts with its adapter's name, except for these.
 _ADAPTERS = {"GoogleCloud": "bigquery", "DuckDB": "duckdb", "StandardSQLServer": "sqlserver"}
 
 
 def find_configuration(name: str) -> Value | None:
-    if name in _CONFIGURATIONS:
-        return constructor(name, _CONFIGURATIONS[name])
-    if name.endswith(("ProfileMapping", "SQLServerAuth", "profile_mapping")):
-        return constructor(name)
+    if name in _CONFIGURATIONS or name.endswith(("ProfileMapping", "SQLServerAuth")):
+        return constructor(name, _CONFIGURATIONS.get(name, ""))
     if name.isupper():
         return Value(name)  # a member of an enum, such as `ExecutionMode.LOCAL`
     return None
 
 
-class _Settings:
-    """The settings of a group or an operator. One that is not given is `None`."""
-
-    def __init__(self, operator: Made, task: Arguments) -> None:
-        self._operator = operator
-        self._task = task
-
-    def of(self, configuration: str, name: str) -> Value:
-        given = self._operator.get(f"{configuration}_config")
-        made = self._task.made(given)
-        if made:
-            return made.get(name)
-        if given.data is None:
-            return NONE
-        return UNKNOWN
-
-    def argument(self, name: str) -> Value:
-        """An argument of the operator, which a group takes under `operator_args`."""
-        given = entries_of(first_given(self._operator.get("operator_args"), new_dict({})))
-        return first_given(given.get(name, NONE).otherwise(NONE), self._operator.get(name))
-
-
-def run_dbt(operator: Made, task: Arguments) -> None:
-    settings, machine = _Settings(operator, task), task.process.machine
+def run_dbt(operator: Record, task: TaskProcess) -> None:
+    # A group hands `operator_args` to its operators.
+    operator.arguments |= spread(operator.get("operator_args"), operator.expr).keywords
+    project = _configuration(task, operator, "project_config")
+    execution = _configuration(task, operator, "execution_config")
     kind = re.fullmatch(_OPERATOR, operator.kind)
-    mode = task.text(first_given(settings.of("execution", "execution_mode"), Value("LOCAL"))).value
-    if kind is None or (kind[2] or mode).upper() not in _OWN_MODES:
-        task.command = Text.plain("dbt build")
+    mode = task.text(first_given(execution.get("execution_mode"), Value("LOCAL"))).value
+    if kind is None or (mode := (kind[2] or mode).upper()) not in _OWN_MODES:
+        task.run_elsewhere(dbt_options.REMOTE_BUILD)
         return
+
+    def setting(name: str, *configurations: Record) -> Value:
+        return first_given(*(one.get(name) for one in configurations))
+
     task.has_templates = True
-    _add_variables(task, settings, is_group=not operator.kind.endswith("Operator"))
-    executable = first_given(
-        settings.of("execution", "dbt_executable_path"), settings.argument("dbt_executable_path")
-    )
-    if (kind[2] or mode).upper() == "VIRTUALENV":
+    _add_variables(task, operator, project)
+    machine, executable = task.process.machine, setting("dbt_executable_path", execution, operator)
+    if mode == "VIRTUALENV":
         machine.installs.clear()
         machine.add_unseen_packages(task.origin, "this task has packages of its own")
     elif executable.data is None:
         _leave_out_other_environments(task.process)
-    installs = first_given(
-        settings.argument("install_deps"), settings.of("project", "install_dbt_deps")
-    )
-    if installs.data is not False:
-        machine.command_lines.append("dbt deps")
+    if first_given(operator.get("install_deps"), project.get("install_dbt_deps")).data is not False:
+        machine.command_lines.append(dbt_options.MAKES_PACKAGES)
 
-    project = first_given(
-        settings.of("execution", "dbt_project_path"),
-        settings.of("project", "dbt_project_path"),
-        operator.get("project_dir"),
-        UNKNOWN,
-    )
-    folder = task.absolute(task.text(project))
-    words = Text.plain(f"{_COMMANDS[kind[1]]} --project-dir").placed_at(task.origin).split()
-    words = [task.dbt_program(executable), *words, folder]
-    words += task.vars_option(
-        first_given(settings.argument("vars"), settings.of("project", "dbt_vars"))
-    )
-    words += _profile_options(task, task.made(settings.argument("profile_config")))
+    path = setting("dbt_project_path", execution, project)
+    folder = task.absolute(task.text(first_given(path, operator.get("project_dir"), UNKNOWN)))
+    command = _COMMANDS.get(kind[1], kind[1].lower())
+    words = Text.plain(f"{command} --project-dir").placed_at(task.origin).split()
+    words = [dbt_options.dbt_program(task, executable), *words, folder]
+    variables = first_given(operator.get("vars"), project.get("dbt_vars"))
+    words += dbt_options.vars_option(task, variables)
+    words += _profile_options(task, task.record(operator.get("profile_config")))
     if operator.has("macro_name"):
         words.append(task.text(operator.get("macro_name")))
     task.process.directory = task.process.absolute(folder.value) or task.process.directory
     task.run_words(words)
+
+
+def _configuration(task: TaskProcess, operator: Record, name: str) -> Record:
+    """Each setting of an absent one is `None`, and each of a computed one is unknown."""
+    return task.record(operator.get(name)) or Record(spread(operator.get(name), operator.expr))
 
 
 def _leave_out_other_environments(process: Process) -> None:
@@ -130,42 +95,38 @@ def _leave_out_other_environments(process: Process) -> None:
         return
     for install in list(machine.installs):
         source, start = install.origin.source, install.origin.start
-        is_apart = source is not None and re.match(
-            _PIP_OF_ENVIRONMENT, source.text[start : start + 200]
-        )
-        if is_apart or install.environment:
+        if install.environment or (source and _PIP_OF_ENVIRONMENT.match(source.text, start)):
             machine.installs.remove(install)
 
 
-def _add_variables(task: Arguments, settings: _Settings, *, is_group: bool) -> None:
+def _add_variables(task: TaskProcess, operator: Record, project: Record) -> None:
     """A group runs `dbt ls` while its DAG is imported, without the variables of its tasks."""
-    task.add_variables(settings.of("project", "env_vars"))
-    entries = entries_of(first_given(settings.argument("env"), new_dict({})))
-    method = settings.of("render", "load_method").text
-    has_manifest = settings.of("project", "manifest_path").data is not None
-    lists_first = method == "DBT_LS" or (method in ("", "AUTOMATIC") and not has_manifest)
-    listed = entries_of(first_given(settings.of("render", "env_vars"), new_dict({})))
-    if is_group and lists_first and task.process.is_complete and Sentinel.OTHER_KEYS not in listed:
-        for name in entries.keys() - listed.keys() - task.process.variables.keys():
-            if isinstance(name, str):
-                del entries[name]
-    task.add_variables(new_dict(entries))
+    task.add_variables(project.get("env_vars"))
+    env = operator.get("env")
+    render = _configuration(task, operator, "render_config")
+    method = render.get("load_method").text or "AUTOMATIC"
+    lists_first = method == "DBT_LS" or (method == "AUTOMATIC" and not project.has("manifest_path"))
+    own, listed = spread(env, operator.expr), spread(render.get("env_vars"), operator.expr)
+    is_group = not operator.kind.endswith("Operator")
+    if is_group and lists_first and task.process.is_complete and not (own.open or listed.open):
+        shared = listed.keywords.keys() | task.process.variables.keys()
+        env = new_dict({name: own.keywords[name] for name in own.keywords if name in shared})
+    task.add_variables(env)
 
 
-def _profile_options(task: Arguments, profile: Made | None) -> list[Text]:
+def _profile_options(task: TaskProcess, profile: Record | None) -> list[Text]:
     if profile is None:
         task.doubt("the profile of this task is computed", Unknown.COMMAND, Unknown.VARIABLES)
         return [COMPUTED.placed_at(task.origin)]
     words = task.option("--profile", profile.get("profile_name"))
-    words += task.option("--target", profile.get("target_name"))
     if profile.has("profiles_yml_filepath"):
-        task.check_target(profile.get("target_name"))
+        words += dbt_options.target_option(task, profile.get("target_name"))
         path = task.absolute(task.text(profile.get("profiles_yml_filepath")))
         return [*words, Text.plain("--profiles-dir"), path.without(r"/?[^/\ufffc]*$")]
-    mapping = task.made(profile.get("profile_mapping"))
+    words += task.option("--target", profile.get("target_name"))
+    mapping = task.record(profile.get("profile_mapping"))
     adapter = ""
-    if mapping and mapping.kind[0].isupper():
-        start = re.match(rf"{'|'.join(_ADAPTERS)}|[A-Z][a-z]*", mapping.kind)
-        assert start
+    if mapping and (start := re.match(rf"{'|'.join(_ADAPTERS)}|[A-Z][a-z]*", mapping.kind)):
         adapter = _ADAPTERS.get(start[0], start[0].lower())
-    return words + task.generate_profile(GeneratedProfile(adapter, profile.expr.origin()))
+    generated = GeneratedProfile(adapter, profile.expr.origin())
+    return words + dbt_options.generated_profile(task, generated)

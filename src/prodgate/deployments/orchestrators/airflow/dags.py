@@ -1,11 +1,10 @@
-"""Airflow's library: DAGs, operators and task decorators."""
+"""Airflow's library: DAGs, task groups, operators and task decorators."""
 
 import ast
 import posixpath
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any
 
 from prodgate.analysis.python import Expr, last_name
 from prodgate.analysis.python.interpreter.classes import ProjectClass
@@ -14,67 +13,63 @@ from prodgate.analysis.python.interpreter.values import (
     NONE,
     UNKNOWN,
     PythonCall,
-    PythonObject,
     Value,
-    entries_of,
     function,
     items_of,
-    new_dict,
     new_list,
-    returning,
-    truth,
 )
-from prodgate.deployments.facts import EMPTY_FOLDER, Cause
+from prodgate.analysis.python.program import Program
 from prodgate.deployments.orchestrators.airflow import containers, cosmos
-from prodgate.deployments.orchestrators.arguments import Arguments
-from prodgate.deployments.orchestrators.objects import Made, constructor, decorator, first_given
-from prodgate.deployments.orchestrators.tasks import TaskCode
-from prodgate.deployments.orchestrators.workers import path_on
+from prodgate.deployments.orchestrators.airflow.bash import run_bash
+from prodgate.deployments.orchestrators.airflow.workers import dags_folder
+from prodgate.deployments.orchestrators.following import names_tool
+from prodgate.deployments.orchestrators.objects import (
+    Effect,
+    Record,
+    constructor,
+    decorator,
+    first_given,
+    function_with,
+    name_of,
+    spread,
+)
+from prodgate.deployments.orchestrators.tasks import Task, TaskCode
+from prodgate.deployments.orchestrators.workers import Worker
 from prodgate.deployments.process import Variable
 from prodgate.deployments.text import Text
-from prodgate.model import Fault, Unknown
 
-_MAKES_FILES = r"\b(?:git|cp|ln|tar|unzip|curl|wget|rsync|aws|gsutil|gcloud|az)\b"
+_DAG, _GROUP = "DAG", "TaskGroup"
 _SCHEDULES = ("schedule", "schedule_interval", "timetable")
-# The operators and decorators that call a function in the worker's own Python.
+# The operators and decorators that call a function in the worker's own Python, and in another.
 _PYTHON_OPERATORS = ("PythonOperator", "BranchPythonOperator", "ShortCircuitOperator")
-_PYTHON_DECORATORS = ("task", "python", "branch", "short_circuit", "sensor", "setup", "teardown")
+_OWN_DECORATORS = ("python", "bash", "branch", "short_circuit", "sensor")
+_OTHER_DECORATORS = ("virtualenv", "external_python", "docker", "kubernetes", "kubernetes_cmd")
 # The arguments in which an operator that is not followed may be given a command.
 _COMMANDS = ("command", "commands", "cmds", "bash_command", "arguments", "overrides")
-
-
-class Dag(NamedTuple):
-    """What the tasks of a DAG share."""
-
-    name: str = ""
-    scheduled: bool = False
-    defaults: Value = NONE  # its `default_args`
-    template_folders: Value = NONE
+# What `default_args` that are out of sight may well hold.
+_UNSEEN_DEFAULTS = dict.fromkeys(("cwd", "env", "append_env", "env_vars"), UNKNOWN)
 
 
 class AirflowCode(TaskCode):
     """One file of the DAG folder."""
 
-    def add_libraries(self) -> None:
-        self._dag = Dag()  # A task belongs to the latest DAG, unless it names another.
-        self.dags_folder = ""
+    def __init__(self, worker: Worker, program: Program, path: str) -> None:
+        super().__init__(worker, program)
+        self._latest_dag = NONE  # that of a task which is added to its DAG only later
+        self._starters = {"BashOperator": partial(run_bash, path)}
+        for name, start in containers.OPERATORS.items():
+            self._starters[name] = partial(start, worker.platforms)
         libraries = self.runtime.libraries
-        libraries["airflow"] = self._find
-        libraries["airflow_dbt"] = libraries["airflow_dbt_python"] = self._find
+        libraries |= dict.fromkeys(("airflow", "airflow_dbt", "airflow_dbt_python"), self._find)
         libraries["cosmos"] = self._find_in_cosmos
         libraries["kubernetes"] = containers.find_model
-        libraries["dlt"] = partial(self._find_in_dlt, libraries.get("dlt"))
-
-    def load(self, path: str, folder: str) -> None:
-        """`folder` is the DAG folder, as the worker sees it."""
-        self.dags_folder = folder
-        files = self.worker.process.machine.files
+        libraries["dlt"] = partial(self._find_in_dlt, libraries.get("dlt", lambda _: None))
         for name in ("", "../plugins", "../config"):
-            found = files.find_folder(posixpath.normpath(posixpath.join(folder, name)))
+            folder = posixpath.normpath(posixpath.join(dags_folder(worker), name))
+            found = worker.process.machine.files.find_folder(folder)
             if found is not None:
                 self.runtime.importer.folders.append(found)
-        self._file = path
-        self.program.import_file(path)
+        program.import_file(path)
 
     def unfollowed(self) -> Iterator[Expr]:
         """The project's own operators that are used, and that name a tool or wrap a shell."""
@@ -82,202 +77,153 @@ class AirflowCode(TaskCode):
             if not isinstance(own, ProjectClass) or not own.instances:
                 continue
             for base in own.definition.node.bases:
-                text = ast.unparse(own.definition.node).lower()
+                text = ast.unparse(own.definition.node)
                 if last_name(base) == "BashOperator":
                     text += "".join(module.source.text for module in self.program.modules)
-                names_tool = any(name in text for name in self.platforms.tool_names)
-                if last_name(base).endswith("Operator") and names_tool:
+                if last_name(base).endswith("Operator") and names_tool(self.worker.platforms, text):
                     yield own.definition.part(base)
 
     def _find(self, dotted: str) -> Value | None:
         """Classes go by their names, since their modules move between releases."""
         owner, name = f".{dotted}".split(".")[-2:]
-        if name == "DAG":
-            return function(lambda call: Value(self._open_dag(Made(name, call, "dag_id"))))
+        if name in (_DAG, _GROUP):
+            return function(lambda call: self._open(Record(call, "dag_id", name)))
         if name == "dag" and owner != "models":
-            return decorator(self._dag_function, "dag_id")
-        if name == "asset" and owner in ("sdk", "decorators"):
-            return decorator(self._asset)
-        if name in ("task", "setup", "teardown") and owner in ("sdk", "decorators"):
-            return Value(_TaskDecorator(self))
-        if name == "TaskGroup":
-            return function(self._task_group)
+            return function(decorator(partial(self._scope_function, _DAG), "dag_id"))
         if name == "Secret":
             return constructor(name, "deploy_type deploy_target secret key")
         if name.endswith("Operator") and name != "BaseOperator":
-            return Value(_Operator(partial(self.add_operator, name)))
+            return _operator(partial(self._add_operator, name))
+        if owner not in ("sdk", "decorators"):
+            return None
+        if name == "task_group":
+            return function(decorator(partial(self._scope_function, _GROUP)))
+        if name == "asset":
+            return function(decorator(self._add_asset))
+        if name in ("task", "setup", "teardown"):
+            kinds = {kind: self._decorator(kind) for kind in _OWN_DECORATORS + _OTHER_DECORATORS}
+            return function_with(kinds["python"], **kinds)
         return None
 
     def _find_in_cosmos(self, dotted: str) -> Value | None:
         name = dotted.rpartition(".")[2]
         if name in ("DbtDag", "DbtTaskGroup") or name.endswith("Operator"):
-            return Value(_Operator(partial(self._add_cosmos, name)))
+            return _operator(partial(self._add_cosmos, name))
         return cosmos.find_configuration(name)
 
-    def _find_in_dlt(self, library: Library | None, dotted: str) -> Value | None:
+    def _find_in_dlt(self, library: Library, dotted: str) -> Value | None:
         if dotted.endswith(".PipelineTasksGroup"):
-            return constructor(
-                "", "pipeline_name", dict.fromkeys(("add_run", "run"), self._add_pipeline)
-            )
-        if library is None:
-            return None
+            add = self._add_pipeline
+            return constructor("", "pipeline_name", add_run=add, run=add)
         return library(dotted)
 
-    # DAGs
+    # DAGs and task groups
 
-    def _open_dag(self, made: Made) -> Made:
-        self._dag = _dag_of(made)
-        return made
+    def _open(self, scope: Record) -> Value:
+        if scope.kind == _DAG:
+            self._latest_dag = Value(scope)
+        return Value(scope)
 
-    def _dag_function(self, body: Value, options: Made) -> Value:
-        def build(call: PythonCall) -> Value:
-            options.arguments.setdefault("dag_id", Value(_name_of(body)))
-            self._open_dag(options)
+    def _scope_function(self, kind: str, body: Value, options: Record) -> Value:
+        """A function under `@dag` or `@task_group` runs as if inside a `with` statement."""
+
+        def build(given: Record, call: PythonCall) -> Value:
+            given.kind = kind
+            given.arguments.setdefault("dag_id", Value(name_of(body)))
+            self.runtime.entered.append(self._open(given))
             self.runtime.call(body, call)
-            return Value(options)
+            return self.runtime.entered.pop()
 
-        return function(build)
+        return _decorated(build, options)
 
-    def _asset(self, body: Value, options: Made) -> Value:
-        self._open_dag(options)
-        self.add_function("task", body, options, PythonCall(options.expr, (), {}, open=True))
-        return UNKNOWN
-
-    def _task_group(self, call: PythonCall) -> Value:
-        """Which tasks lie inside the group is not followed, so what it hands them is unknown."""
-        if "default_args" in call.keywords:
-            given = entries_of(call.keywords["default_args"])
-            defaults = entries_of(first_given(self._dag.defaults, new_dict({})))
-            self._dag = self._dag._replace(
-                defaults=new_dict(defaults | dict.fromkeys(given, UNKNOWN))
-            )
-        return UNKNOWN
+    def _scopes(self, operator: Record, kind: str, argument: str) -> list[Record]:
+        """The DAGs or the groups around a task, from the inside out."""
+        values = [operator.get(argument), *reversed(self.runtime.entered), self._latest_dag]
+        return [
+            one.data for one in values if isinstance(one.data, Record) and one.data.kind == kind
+        ]
 
     # Tasks
 
-    def _add(self, operator: Made, body: Callable[[], object], name: str = "") -> None:
-        dag = self._dag
-        named = operator.get("dag").data
-        if isinstance(named, Made):
-            dag = _dag_of(named)
-        for defaults in (operator.arguments.get("default_args", NONE), dag.defaults):
-            for key, value in entries_of(first_given(defaults, new_dict({}))).items():
-                if isinstance(key, str):
-                    operator.arguments.setdefault(key, value)
-        operator.arguments["template_searchpath"] = dag.template_folders
-        name = operator.get("task_id").text or name or dag.name
-        self.add_task(operator.expr.function.origin(), name, body)
-        self.tasks[-1] = self.tasks[-1]._replace(group=dag.name, scheduled=dag.scheduled)
+    def _add(self, operator: Record, body: Callable[[], object], name: str, **more: Any) -> None:
+        no_dag = Record(PythonCall(operator.expr, (), {}))
+        dag = next(iter(self._scopes(operator, _DAG, "dag")), no_dag)
+        for scope in (operator, *self._scopes(operator, _GROUP, "task_group"), dag):
+            defaults = spread(scope.arguments.get("default_args", NONE), operator.expr)
+            operator.arguments = defaults.keywords | operator.arguments
+            if defaults.open:
+                operator.arguments = _UNSEEN_DEFAULTS | operator.arguments
+        operator.arguments["template_searchpath"] = dag.arguments.get("template_searchpath", NONE)
+        queue = first_given(operator.get("queue"), Value("default")).text
+        if queue and self.worker.queues and queue not in self.worker.queues.split(","):
+            body = tuple  # Another worker runs it.
+        group = dag.get("dag_id").text
+        scheduled = any(dag.arguments.get(key, NONE).data is not None for key in _SCHEDULES)
+        name = operator.get("task_id").text or name or group
+        origin = operator.expr.function.origin()
+        self.add_task(Task(origin, name, body, group=group, scheduled=scheduled, **more))
 
-    def add_operator(self, name: str, call: PythonCall) -> None:
-        operator = Made(name, call)
-        if name in _PYTHON_OPERATORS:
-            self._add(operator, partial(self._call_callable, operator))
-        elif name == "BashOperator":
-            self._add(operator, partial(self.start, call.expr, partial(self._run_bash, operator)))
-        elif name in containers.OPERATORS:
-            start = partial(containers.OPERATORS[name], self.platforms, operator)
-            self._add(operator, partial(self.start, call.expr, start))
+    def _add_operator(self, kind: str, call: PythonCall) -> None:
+        operator = Record(call, "", kind)
+        if kind in self._starters:
+            start = partial(self._starters[kind], operator)
+            self._add(operator, partial(self.start, call.expr, start), "")
+        elif kind in _PYTHON_OPERATORS or "python_callable" in operator.arguments:
+            is_elsewhere = kind not in _PYTHON_OPERATORS
+            self._add(operator, partial(self._run_python, operator), "", is_elsewhere=is_elsewhere)
         else:
-            self._add(operator, partial(self._note_other, operator))
+            self._add(operator, partial(self._run_other, operator), "")
 
-    def add_function(self, kind: str, body: Value, options: Made, call: PythonCall) -> None:
-        """A call of a function under `@task`, or under `@task.KIND`."""
-        operator = Made(kind, PythonCall(options.expr, (), dict(options.arguments)))
+    def _decorator(self, kind: str) -> Effect:
+        """`@task.KIND`."""
+        add = partial(self._add_function, kind)
+        return decorator(lambda body, options: _decorated(partial(add, body), options))
 
+    def _add_function(self, kind: str, body: Value, operator: Record, call: PythonCall) -> Value:
         def run() -> None:
             result = self.runtime.call(body, _with_templates_unknown(call))
             if kind == "bash":
                 operator.arguments["bash_command"] = result
-                self.start(operator.expr, partial(self._run_bash, operator))
+                self.start(operator.expr, partial(self._starters["BashOperator"], operator))
 
-        if kind == "bash" or kind in _PYTHON_DECORATORS:
-            self._add(operator, run, _name_of(body))
-        else:
-            self._add(operator, partial(self.follow_elsewhere, operator.expr, run))
+        self._add(operator, run, name_of(body), is_elsewhere=kind in _OTHER_DECORATORS)
+        return UNKNOWN
 
-    def _add_cosmos(self, name: str, call: PythonCall) -> None:
-        operator = Made(name, call)
-        if name == "DbtDag":
-            self._open_dag(operator)
+    def _add_asset(self, body: Value, options: Record) -> Value:
+        """An asset is a DAG with one task."""
+        options.kind = _DAG
+        self._open(options)
+        return self._add_function("python", body, options, spread(UNKNOWN, options.expr))
+
+    def _add_cosmos(self, kind: str, call: PythonCall) -> None:
+        operator = Record(call, "", kind)
+        if kind == "DbtDag":
+            self._open(Record(call, "dag_id", _DAG))
         start = partial(self.start, call.expr, partial(cosmos.run_dbt, operator))
         self._add(operator, start, operator.get("group_id").text)
 
-    def _add_pipeline(self, group: Made, call: PythonCall) -> Value:
+    def _add_pipeline(self, group: Record, call: PythonCall) -> Value:
         """dlt's task group makes dlt read the settings in the DAG folder."""
         pipeline, data = call.argument(0, "pipeline"), call.argument(1, "data")
-        run = partial(self.run_pipeline, pipeline, call._replace(positional=[data]))
-        self._add(Made("", call._replace(keywords={})), run, group.get("pipeline_name").text)
-        folder = Variable(Text.plain(self.dags_folder), group.expr.function.origin())
-        self.tasks[-1] = self.tasks[-1]._replace(variables={"DLT_PROJECT_DIR": folder})
+        run = partial(self.run_pipeline, pipeline, data, call)
+        folder = Variable(Text.plain(dags_folder(self.worker)), group.expr.function.origin())
+        operator, name = Record(call._replace(keywords={})), group.get("pipeline_name").text
+        self._add(operator, run, name, variables={"DLT_PROJECT_DIR": folder})
         return UNKNOWN
 
-    def _call_callable(self, operator: Made) -> None:
+    def _run_python(self, operator: Record) -> None:
         items, is_open = items_of(first_given(operator.get("op_args"), new_list([])))
-        entries = entries_of(first_given(operator.get("op_kwargs"), new_dict({})))
-        named = {key: value for key, value in entries.items() if isinstance(key, str)}
-        call = PythonCall(operator.expr, items, named, is_open or len(named) < len(entries))
+        call = spread(operator.get("op_kwargs"), operator.expr)
+        call = call._replace(positional=items, open=call.open or is_open)
         self.runtime.call(operator.get("python_callable"), _with_templates_unknown(call))
 
-    def _note_other(self, operator: Made) -> None:
-        """An operator that starts its command or its function somewhere else."""
-        if "python_callable" in operator.arguments:
-            self.follow_elsewhere(operator.expr, partial(self._call_callable, operator))
-        elif operator.kind.startswith("Dbt") and not operator.kind.startswith("DbtCloud"):
-            self.cannot_follow(operator.expr.function.origin())
+    def _run_other(self, operator: Record) -> None:
+        """An operator that may start a command somewhere else."""
+        given = new_list(operator.get(name) for name in _COMMANDS if name in operator.arguments)
+        if operator.kind.startswith("Dbt") and not operator.kind.startswith("DbtCloud"):
+            self.gaps.append(operator.expr.function.origin())
         else:
-            given = new_list(operator.get(name) for name in _COMMANDS if name in operator.arguments)
-            self.start(operator.expr, lambda task: task.mention(given))
-
-    def _run_bash(self, operator: Made, task: Arguments) -> None:
-        task.has_templates = True
-        env = operator.get("env")
-        if env.data is None or truth(operator.get("append_env")) is not False:
-            task.add_variables(env)
-        else:
-            task.replace_variables(env)
-        for name, value in entries_of(env).items():
-            if value.data is None and value.expr:
-                task.add_fact(Fault(Cause.EMPTY_VARIABLE, value.expr.origin(), [str(name)]))
-        script = task.text(operator.get("bash_command"))
-        if script.value.endswith((".sh", ".bash")) and script.is_known:
-            script = self._template(operator, task, script)
-        if operator.has("cwd"):
-            task.change_folder(operator.get("cwd"))
-        else:
-            task.process.directory = EMPTY_FOLDER
-            if re.search(_MAKES_FILES, script.value):
-                task.process.directory = None
-        task.run_script(script)
-
-    def _template(self, operator: Made, task: Arguments, name: Text) -> Text:
-        """Airflow takes a command that ends in `.sh` for the name of a template."""
-        process = task.process
-        folders = [posixpath.dirname(path_on(process, self._file) or "")]
-        listed = operator.get("template_searchpath")
-        if listed.text:
-            listed = new_list([listed])
-        folders += [word.value for word in task.words(listed)]
-        for folder in folders:
-            template = process.read(Text.plain(f"{folder}/{name.value}"))
-            if template is not None:
-                return task.rendered(template)
-        if len(folders) == 1 or " " in name.value:
-            task.add_fact(Fault(Cause.NO_TEMPLATE, name.origin, [name.value.split()[-1]]))
-        else:
-            task.doubt("its template was not found", Unknown.COMMAND)
-        return name
-
-
-def _dag_of(made: Made) -> Dag:
-    scheduled = any(made.arguments.get(name, NONE).data is not None for name in _SCHEDULES)
-    defaults = made.arguments.get("default_args", NONE)
-    folders = made.arguments.get("template_searchpath", NONE)
-    return Dag(made.get("dag_id").text, scheduled, defaults, folders)
-
-
-def _name_of(body: Value) -> str:
-    return getattr(body.data, "name", "")
+            self.start(operator.expr, lambda task: task.run_elsewhere(given))
 
 
 def _with_templates_unknown(call: PythonCall) -> PythonCall:
@@ -290,58 +236,33 @@ def _with_templates_unknown(call: PythonCall) -> PythonCall:
     return call._replace(positional=list(map(rendered, call.positional)), keywords=keywords)
 
 
-class _Operator(PythonObject):
-    """Something that adds a task when it is called, or one for each item under `expand`."""
+def _operator(add: Effect, given: PythonCall | None = None, **methods: Effect) -> Value:
+    """What adds a task when it is called or expanded. `given` are the arguments of `partial`."""
 
-    def __init__(self, add: Callable[[PythonCall], None], given: PythonCall | None = None) -> None:
-        self._add = add
-        self._given = given  # the arguments of `partial`
-
-    def attribute(self, name: str, expr: Expr) -> Value:
-        if name == "partial":
-            return function(lambda call: Value(_Operator(self._add, call)))
-        if name == "override":
-            return returning(Value(self))
-        if name == "expand":
-            return function(self._expand)
-        if name == "expand_kwargs":
-            return function(lambda call: self.call(PythonCall(call.expr, (), {}, open=True)))
-        return UNKNOWN
-
-    def call(self, call: PythonCall) -> Value:
-        given = self._given
+    def called(call: PythonCall) -> Value:
         if given:
             call = PythonCall(given.expr, (), given.keywords | call.keywords, call.open)
-        self._add(call)
-        return UNKNOWN
+        return add(call) or UNKNOWN
 
-    def _expand(self, call: PythonCall) -> Value:
-        for keywords in _expanded(call.keywords):
-            self.call(call._replace(keywords=keywords))
-        return UNKNOWN
+    def expand(call: PythonCall) -> Value:
+        return called(call._replace(keywords=dict.fromkeys(call.keywords, UNKNOWN)))
 
-
-def _expanded(keywords: dict[str, Value]) -> Iterator[dict[str, Value]]:
-    """The arguments of each mapped task. Only a single known list is followed item by item."""
-    items, is_open = items_of(next(iter(keywords.values()), UNKNOWN))
-    if is_open or len(keywords) > 1:
-        items = [UNKNOWN]
-    for item in items:
-        yield dict.fromkeys(keywords, item.present())
+    return function_with(
+        called,
+        partial=lambda call: _operator(add, call),
+        expand=expand,
+        expand_kwargs=lambda call: called(spread(UNKNOWN, call.expr)),
+        **methods,
+    )
 
 
-class _TaskDecorator(PythonObject):
-    """`@task`, whose attributes are the decorators of other kinds."""
+def _decorated(add: Callable[[Record, PythonCall], Value], options: Record) -> Value:
+    """A function under one of Airflow's decorators. Each call gets a copy of the options."""
 
-    def __init__(self, code: AirflowCode, kind: str = "task") -> None:
-        self._code = code
-        self._kind = kind
+    def with_more(keywords: dict[str, Value]) -> Record:
+        return Record(PythonCall(options.expr, (), options.arguments | keywords, options.is_open))
 
-    def attribute(self, name: str, expr: Expr) -> Value:
-        return Value(_TaskDecorator(self._code, name))
-
-    def call(self, call: PythonCall) -> Value | None:
-        def decorated(body: Value, options: Made) -> Value:
-            return Value(_Operator(partial(self._code.add_function, self._kind, body, options)))
-
-        return self._code.runtime.call(decorator(decorated), call)
+    return _operator(
+        lambda call: add(with_more({}), call),
+        override=lambda call: _decorated(add, with_more(call.keywords)),
+    )

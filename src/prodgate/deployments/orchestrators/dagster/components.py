@@ -2,30 +2,32 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 
 from prodgate.analysis.python import Expr, Import
 from prodgate.analysis.python.interpreter.imports import ProjectModule
 from prodgate.analysis.python.interpreter.values import UNKNOWN, PythonCall
 from prodgate.deployments.facts import Cause
-from prodgate.deployments.orchestrators.arguments import Arguments
-from prodgate.deployments.orchestrators.tasks import TaskCode
-from prodgate.deployments.orchestrators.workers import path_on
-from prodgate.deployments.repository import RepositoryScan, join_path
-from prodgate.deployments.text import COMPUTED, EMPTY, Text
+from prodgate.deployments.orchestrators.dbt_options import REMOTE_BUILD
+from prodgate.deployments.orchestrators.following import names_tool
+from prodgate.deployments.orchestrators.paths import missing_run, path_on
+from prodgate.deployments.orchestrators.task_process import TaskProcess
+from prodgate.deployments.orchestrators.tasks import Command, Task, TaskCode
+from prodgate.deployments.repository import join_path
+from prodgate.deployments.text import COMPUTED, Text
 from prodgate.documents import Format
-from prodgate.model import Fault, Node, Origin, Reference
+from prodgate.model import Fault, Node, Reference
 from prodgate.workspace import Snapshot, ancestors
 
 _FILE_NAMES = ("defs.yaml", "defs.yml", "component.yaml")
 _TEMPLATE = r"\{\{\s*(.*?)\s*\}\}"
-_VARIABLE = r"""env(?:\.(\w+)|\(["'](\w+)["']\))"""
+_VARIABLE = r"""env(?:\.|\(["'])(\w+)(?:["']\)|["'], *["']([^"']*)["']\))?"""
 
 
-def defs_folder(repository: RepositoryScan, near: str) -> str | None:
+def defs_folder(snapshot: Snapshot, near: str) -> str | None:
     for folder in ancestors(posixpath.dirname(near)):
-        if repository.snapshot.has_folder(join_path(folder, "defs")):
+        if snapshot.has_folder(join_path(folder, "defs")):
             return join_path(folder, "defs")
     return None
 
@@ -43,24 +45,25 @@ def files_in(snapshot: Snapshot, top: str) -> Iterator[str]:
         yield from files_in(snapshot, folder)
 
 
-def read_tasks(code: TaskCode, path: str) -> Iterator[tuple[Origin, str, Callable[[], None], str]]:
-    """Each task's place, its name, its body and the Python file that it runs."""
-    document = code.repository.read_deployment(path, Format.YAML_STREAM)
+def read_tasks(code: TaskCode, path: str) -> Iterator[Task]:
+    platforms = code.worker.platforms
+    document = platforms.repository.read_deployment(path, Format.YAML_STREAM)
     name = posixpath.basename(posixpath.dirname(path))
     if document is None:
         return
     for root in document.roots:
         kind, attributes = root.at("type"), root.at("attributes")
         if re.fullmatch(r"dagster_dbt\.[\w.]*DbtProjectComponent", kind.text):
-            start = partial(_run_dbt, attributes)
-            yield kind.origin, name, partial(code.start_at, kind.origin, start), ""
+            command = Command(kind.origin, partial(_run_dbt, attributes), code.runtime.context)
+            yield Task(kind.origin, name, partial(code.add_command, command))
         elif re.fullmatch(r"dagster_dlt\.[\w.]*DltLoadCollectionComponent", kind.text):
             for load in attributes.at("loads").items:
                 pipeline, source = load.at("pipeline"), load.at("source")
                 script = code.program.code.path_of(_module_of(pipeline)) or ""
-                yield pipeline.origin, name, partial(_run_load, code, pipeline, source), script
-        elif re.search("|".join(code.platforms.tool_names), kind.text, re.IGNORECASE):
-            code.cannot_follow(kind.origin)
+                body = partial(_run_load, code, pipeline, source)
+                yield Task(pipeline.origin, name, body, script)
+        elif names_tool(platforms, kind.text):
+            code.gaps.append(kind.origin)
 
 
 def _module_of(node: Node) -> Import:
@@ -72,28 +75,31 @@ def _module_of(node: Node) -> Import:
 def _run_load(code: TaskCode, pipeline: Node, source: Node) -> None:
     values = []
     for node in (pipeline, source):
-        module = (code.runtime.importer.project_module(_module_of(node)) or UNKNOWN).data
+        found = code.runtime.importer.project_module(_module_of(node))
+        if found is None and node.text.startswith("."):
+            code.runs.append(missing_run(code.worker.process, node.origin, node.text))
+            return
+        module = (found or UNKNOWN).data
         if not isinstance(module, ProjectModule) or not module.module.scope.node.body:
-            code.cannot_follow(node.origin)
+            code.gaps.append(node.origin)
             return
         scope, name = module.module.scope, node.text.rpartition(".")[2]
         place = Expr(scope.node.body[0], scope)
         if not module.module.star_imports:
-            code.facts.append(
-                Reference(str(node.origin.key[-1]), name, node.origin, scope.bindings)
-            )
+            noun = str(node.origin.key[-1])
+            code.facts.append(Reference(noun, name, node.origin, scope.bindings))
         meaning = code.program.code.lookup(name, scope)
         if isinstance(meaning, Expr) and code.program.code.function_behind(meaning):
             code.facts.append(Fault(Cause.NOT_CALLED, node.origin, [name]))
         values.append(module.attribute(name, place))
     code.runtime.escape(code.runtime.library_name("dlt"))
-    code.run_pipeline(values[0], PythonCall(values[1].expr or place, values[1:], {}))
+    code.run_pipeline(values[0], values[1], PythonCall(values[1].expr or place, (), {}))
 
 
-def _run_dbt(attributes: Node, task: Arguments) -> None:
+def _run_dbt(attributes: Node, task: TaskProcess) -> None:
     project = attributes.at("project")
     if project.get("repo_url"):
-        task.command = Text.plain("dbt build")
+        task.command = Text.plain(REMOTE_BUILD.text)
         return
     words = [Text.plain("dbt")]
     for item in attributes.at("cli_args").items or [Node("build", task.origin)]:
@@ -116,11 +122,11 @@ def _run_dbt(attributes: Node, task: Arguments) -> None:
     task.run_words(words)
 
 
-def _text(task: Arguments, node: Node) -> Text:
+def _text(task: TaskProcess, node: Node) -> Text:
     def filled(match: re.Match[str]) -> Text:
         variable = re.fullmatch(_VARIABLE, match[1])
         if variable:
-            return task.process.get(variable[1] or variable[2]) or EMPTY
+            return task.process.get(variable[1]) or Text.plain(variable[2] or "")
         if match[1] in ("project_root", "context.project_root"):
             return _project_root(task)
         return COMPUTED
@@ -128,14 +134,11 @@ def _text(task: Arguments, node: Node) -> Text:
     return task.rendered(Text.of_node(node).substitute(_TEMPLATE, filled))
 
 
-def _project_root(task: Arguments) -> Text:
+def _project_root(task: TaskProcess) -> Text:
     """The nearest folder with a pyproject.toml, as the worker sees it."""
-    process = task.process
-    folder = path_on(process, task.origin.path) or "/"
-    while folder != "/":
-        folder = posixpath.dirname(folder)
-        if any(
-            process.machine.files.has_file(f"{folder}/{n}") for n in ("pyproject.toml", "dg.toml")
-        ):
-            return Text.plain(folder)
+    path = path_on(task.process, task.origin.path) or "/"
+    for folder in ancestors(path.lstrip("/")):
+        for name in ("pyproject.toml", "dg.toml"):
+            if task.process.machine.files.has_file(posixpath.join("/", folder, name)):
+                return Text.plain(f"/{folder}")
     return COMPUTED

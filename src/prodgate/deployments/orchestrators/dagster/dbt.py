@@ -1,87 +1,85 @@
-"""The dbt command of a `DbtCliResource`."""
+"""The dbt command of a `DbtCliResource`, and the manifest that its assets load."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping
 
 from prodgate.analysis.python.interpreter.values import NONE, UNKNOWN, PythonCall, Value
 from prodgate.deployments.facts import Cause
-from prodgate.deployments.orchestrators.arguments import Arguments
-from prodgate.deployments.orchestrators.objects import Made, first_given
+from prodgate.deployments.orchestrators.dbt_options import dbt_program, target_option
+from prodgate.deployments.orchestrators.objects import Record, first_given
+from prodgate.deployments.orchestrators.task_process import TaskProcess
 from prodgate.deployments.orchestrators.tasks import TaskCode
 from prodgate.deployments.orchestrators.workers import Rank, servers
-from prodgate.deployments.text import Text
 from prodgate.model import Doubt, Fault, Unknown
 
 RESOURCE_PARAMETERS = "project_dir global_config_flags profiles_dir profile target dbt_executable"
 
-# A command, or a piece of Python, that may write dbt's manifest.
-_MAKES_MANIFEST = (
-    r"prepare-and-package|\bdbt +(?!deps|--version)\S|\.prepare\(|[\"']parse[\"']|manifest\.json"
-)
+# A command, or a text in Python, that may write dbt's manifest.
+_MAKES_MANIFEST = r"prepare-and-package|\bdbt +(?!deps|--version)\S|^parse$|manifest\.json"
 
 
 def new_project(call: PythonCall) -> Value:
-    project = Made("DbtProject", call, "project_dir")
-    project.arguments["manifest_path"] = Value(Made("manifest", call))
+    project = Record(call, "project_dir")
+    project.arguments["manifest_path"] = Value(Record(call))
+    profiles = first_given(project.get("profiles_dir"), project.get("project_dir"))
+    project.arguments["profiles_dir"] = profiles
     return Value(project)
 
 
 def run_cli(
-    task: Arguments,
-    resource: Made,
-    resolved: Callable[[Value], Value],
-    words: Sequence[Text],
-    other_project: Value = NONE,
+    code: TaskCode, task: TaskProcess, resource: Record, command: Value, asset: Mapping[str, Value]
 ) -> None:
-    """A resource takes from a `DbtProject` what it is not given. `other_project` is an asset's."""
-    folder = resolved(resource.get("project_dir"))
-    project = task.made(folder)
+    """A resource takes from a `DbtProject` what it is not given. `asset` holds its options."""
+    folder = resource.get("project_dir")
     inherited = {}
-    if project:
+    if project := task.record(folder):
         folder = project.get("project_dir")
         inherited = {name: project.get(name) for name in ("profiles_dir", "profile", "target")}
-        inherited["profiles_dir"] = first_given(inherited["profiles_dir"], folder)
     elif folder.is_unknown:
         inherited = {"target": UNKNOWN}
 
     def setting(name: str) -> Value:
-        return first_given(resolved(resource.get(name)), inherited.get(name, NONE))
+        return first_given(resource.get(name), inherited.get(name, NONE))
 
-    project = task.made(other_project)
-    if project:
+    if project := task.record(asset.get("project", NONE)):
         folder = project.get("project_dir")
-    options = task.option("--profile", setting("profile"))
-    options += task.option("--target", setting("target"))
-    task.check_target(setting("target"))
+    options = task.option("--profile", setting("profile")) + target_option(task, setting("target"))
+    for name in ("select", "exclude", "selector"):
+        options += task.option(f"--{name}", asset.get(name, NONE))
     if setting("profiles_dir").data is not None:
         task.set_variable("DBT_PROFILES_DIR", task.absolute(task.text(setting("profiles_dir"))))
     task.set_variable("DBT_PROJECT_DIR", task.absolute(task.text(folder)))
     task.change_folder(folder)
-    flags = task.words(resource.arguments.get("global_config_flags", NONE))
-    task.run_words([task.dbt_program(resource.get("dbt_executable")), *flags, *words, *options])
+    _check_manifest(code, asset.get("manifest", NONE), task)
+    words = task.words(resource.arguments.get("global_config_flags", NONE)) + task.words(command)
+    task.run_words([dbt_program(task, resource.get("dbt_executable")), *words, *options])
 
 
-def check_manifest(code: TaskCode, asset: Made) -> None:
+def _check_manifest(code: TaskCode, manifest: Value, task: TaskProcess) -> None:
     """Outside `dagster dev`, the manifest must have been made when the code was deployed."""
-    manifest = asset.get("manifest")
-    if not isinstance(manifest.data, Made) or code.worker.rank < Rank.HOSTED:
+    project, worker, machine = manifest.data, code.worker, code.worker.process.machine
+    if not isinstance(project, Record) or worker.rank not in (Rank.HOSTED, Rank.PRODUCTION):
         return
-    process, snapshot = code.worker.process, code.repository.snapshot
-    if "DAGSTER_IS_DEV_CLI" in process.variables or "target_path" in manifest.data.arguments:
+    if "DAGSTER_IS_DEV_CLI" in worker.process.variables or project.has("target_path"):
         return
-    texts = [module.source.text for module in code.program.modules]
+    modules = code.program.modules
+    texts = [text for module in modules for text in module.strings]
+    deploys = [run for run, text in servers(worker.platforms, "dagster-cloud") if "deploy" in text]
     doubt = None
-    deploys = [run for run, words in servers(code.platforms, "dagster-cloud") if "deploy" in words]
-    if process.machine.base_image and not process.machine.doubts.about(Unknown.FILES):
-        texts += process.machine.command_lines
-        why = "whoever builds the image may have made the manifest first"
-        doubt = Doubt(Unknown.FILES, code.worker.origin, why)
+    if machine.base_image and not machine.has_unseen_files:
+        texts += machine.command_lines
+        path = f"{task.process.directory}/target/manifest.json"
+        sources = [(mount, mount.source_of(path)) for mount in machine.files.mounts]
+        if not task.process.directory or any(path and one.has(path) for one, path in sources):
+            why = "whoever builds the image may have made the manifest first"
+            doubt = Doubt(Unknown.FILES, worker.origin, why)
     elif deploys and not any(run.doubts.about(Unknown.FILES) for run in deploys):
         texts += [line for run in deploys for line in run.earlier_commands()]
     else:
         return
-    if any(re.search(_MAKES_MANIFEST, text) for text in texts):
-        return
-    if not any("manifest.json" in snapshot.names(folder) for folder in snapshot.walk("")):
-        origin = (manifest.expr or asset.expr).origin()
-        code.facts.append(Fault(Cause.NO_MANIFEST, origin, ["manifest.json"], doubt=doubt))
+    is_made = any("prepare" in module.uses for module in modules)
+    is_made = is_made or any(re.search(_MAKES_MANIFEST, text) for text in texts)
+    snapshot = code.snapshot
+    if not is_made and not any("manifest.json" in snapshot.names(one) for one in snapshot.walk("")):
+        origin = (manifest.expr or project.expr).origin()
+        task.add_fact(Fault(Cause.NO_MANIFEST, origin, ["manifest.json"], doubt=doubt))

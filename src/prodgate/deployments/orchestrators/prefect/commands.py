@@ -6,9 +6,9 @@ from functools import partial
 from prodgate.analysis.python.interpreter.values import UNKNOWN, PythonCall
 from prodgate.deployments.facts import GeneratedProfile
 from prodgate.deployments.filesystem import Content
-from prodgate.deployments.interpolation import split_words
-from prodgate.deployments.orchestrators.arguments import Arguments
-from prodgate.deployments.orchestrators.objects import Made
+from prodgate.deployments.orchestrators.dbt_options import generated_profile, invoked_words
+from prodgate.deployments.orchestrators.objects import Record, spread
+from prodgate.deployments.orchestrators.task_process import TaskProcess
 from prodgate.deployments.text import Text
 
 # What the runner fills in before dbt reads profiles.yml.
@@ -16,12 +16,11 @@ _REFERENCE = r"\{\{\s*prefect\.(?:blocks|variables)\.[^{}]*\}\}"
 _HOME = Text.plain("~/.dbt")
 
 
-def _invoke(runner: Made, call: PythonCall, task: Arguments) -> None:
+def _invoke(runner: Record, call: PythonCall, task: TaskProcess) -> None:
     """Its settings look for profiles.yml in the working folder, and not in the project."""
     process = task.process
-    settings = task.made(runner.get("settings"))
-    if settings is None:
-        settings = Made("", PythonCall(call.expr, (), {}, open=runner.has("settings")))
+    given = runner.get("settings")
+    settings = task.record(given) or Record(spread(given, call.expr))
     profiles = process.get("DBT_PROFILES_DIR")
     if settings.has("profiles_dir"):
         profiles = task.text(settings.get("profiles_dir"))
@@ -33,18 +32,20 @@ def _invoke(runner: Made, call: PythonCall, task: Arguments) -> None:
     if text and "prefect." in text.value:
         filled = text.substitute(_REFERENCE, lambda _: Text.declared())
         process.write(path, Content(text.origin, filled))
-    words = [Text.plain("dbt"), *task.words(call.argument(0, "args"))]
-    words += task.option("--project-dir", settings.get("project_dir"))
-    task.run_words([*words, Text.plain("--profiles-dir"), profiles])
+    # Options outrank these variables, as they outrank the settings.
+    task.set_variable("DBT_PROFILES_DIR", profiles)
+    if settings.has("project_dir"):
+        task.set_variable("DBT_PROJECT_DIR", task.text(settings.get("project_dir")))
+    task.run_words([Text.plain("dbt"), *invoked_words(task, call)])
 
 
-def _run_shell(operation: Made, call: PythonCall, task: Arguments) -> None:
+def _run_shell(operation: Record, call: PythonCall, task: TaskProcess) -> None:
     task.add_variables(operation.get("env"))
     task.change_folder(operation.get("working_dir"))
     task.run_script(Text.join(task.words(operation.get("commands")), "\n"))
 
 
-def _run_dbt_operation(operation: Made, call: PythonCall, task: Arguments) -> None:
+def _run_dbt_operation(operation: Record, call: PythonCall, task: TaskProcess) -> None:
     task.add_variables(operation.get("env"))
     task.change_folder(operation.get("working_dir"))
     options = _folder_options(operation, task)
@@ -52,48 +53,46 @@ def _run_dbt_operation(operation: Made, call: PythonCall, task: Arguments) -> No
     task.run_script(Text.join(lines, "\n"))
 
 
-def _folder_options(operation: Made, task: Arguments) -> list[Text]:
+def _folder_options(operation: Record, task: TaskProcess) -> list[Text]:
     """These tasks skip the working folder when they look for profiles.yml."""
     options = task.option("--project-dir", operation.get("project_dir"))
     if operation.has("dbt_cli_profile"):
         target = UNKNOWN
-        if profile := task.made(operation.get("dbt_cli_profile")):
+        if profile := task.record(operation.get("dbt_cli_profile")):
             target = profile.get("target")
         options += task.option("--target", target)
-        return options + task.generate_profile(GeneratedProfile("", task.origin))
+        return options + generated_profile(task, GeneratedProfile("", task.origin))
     if operation.has("profiles_dir"):
         return options + task.option("--profiles-dir", operation.get("profiles_dir"))
     return [*options, Text.plain("--profiles-dir"), task.process.get("DBT_PROFILES_DIR") or _HOME]
 
 
-def _run_dbt_task(command: str, call: PythonCall, task: Arguments) -> None:
+def _run_dbt_task(command: str, call: PythonCall, task: TaskProcess) -> None:
     parameters = "profiles_dir project_dir overwrite_profiles dbt_cli_profile"
     if command:
-        given = Made("", call, parameters)
+        given = Record(call, parameters)
         words = Text.plain(f"dbt {command}").placed_at(task.origin).split()
     else:
-        given = Made("", call, f"command {parameters}")
-        words = split_words(task.text(given.get("command")))
+        given = Record(call, f"command {parameters}")
+        words = task.command_words(given.get("command"))
     words += task.words(given.get("extra_command_args"))
     task.run_words([*words, *_folder_options(given, task)])
 
 
-def _run_shell_task(call: PythonCall, task: Arguments) -> None:
-    given = Made("", call, "command env helper_command")
+def _run_shell_task(call: PythonCall, task: TaskProcess) -> None:
+    given = Record(call, "command env helper_command")
     task.add_variables(given.get("env"))
     task.change_folder(given.get("cwd"))
-    lines = [
-        task.text(given.get(name)) for name in ("helper_command", "command") if given.has(name)
-    ]
-    task.run_script(Text.join(lines, "\n"))
+    names = filter(given.has, ("helper_command", "command"))
+    task.run_script(Text.join([task.text(given.get(name)) for name in names], "\n"))
 
 
-CLASSES: dict[str, Callable[[Made, PythonCall, Arguments], None]] = {
+CLASSES: dict[str, Callable[[Record, PythonCall, TaskProcess], None]] = {
     "PrefectDbtRunner": _invoke,
     "ShellOperation": _run_shell,
     "DbtCoreOperation": _run_dbt_operation,
 }
-FUNCTIONS: dict[str, Callable[[PythonCall, Arguments], None]] = {
+FUNCTIONS: dict[str, Callable[[PythonCall, TaskProcess], None]] = {
     "shell_run_command": _run_shell_task,
     "trigger_dbt_cli_command": partial(_run_dbt_task, ""),
     "run_dbt_build": partial(_run_dbt_task, "build"),

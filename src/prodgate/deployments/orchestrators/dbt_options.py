@@ -1,0 +1,63 @@
+"""The words of a dbt command that a library puts together."""
+
+import json
+import posixpath
+
+from prodgate.analysis.python.interpreter.nodes import to_node
+from prodgate.analysis.python.interpreter.values import NONE, PythonCall, Value
+from prodgate.deployments.facts import Cause, GeneratedProfile
+from prodgate.deployments.filesystem import Content
+from prodgate.deployments.orchestrators.task_process import TaskProcess
+from prodgate.deployments.text import COMPUTED, HOLE, Text
+from prodgate.model import Fault, Unknown, is_development_name
+
+# The command of a task that builds with dbt on another machine.
+REMOTE_BUILD = Value("dbt build")
+# An earlier command that tells dbt's checks that its packages may be there.
+MAKES_PACKAGES = "mkdir dbt_packages"
+
+_GENERATED_FOLDER = "/generated-profile"
+_KEYWORDS = ("profile", "profiles_dir", "project_dir", "target")
+
+
+def dbt_program(task: TaskProcess, executable: Value) -> Text:
+    """Whatever the file is called, it is dbt."""
+    folder = posixpath.dirname(task.description(executable).replace(HOLE, ""))
+    return Text.plain(posixpath.join(folder, "dbt")).placed_at(task.origin)
+
+
+def invoked_words(task: TaskProcess, call: PythonCall) -> list[Text]:
+    """The arguments of a runner's `invoke`, whose keywords stand for options."""
+    words = task.words(call.argument(0, "args"))
+    for name in _KEYWORDS:
+        words += task.option(f"--{name.replace('_', '-')}", call.keywords.get(name, NONE))
+    if call.open:
+        task.doubt("its keywords may change the command", Unknown.COMMAND)
+    return words + vars_option(task, call.keywords.get("vars", NONE))
+
+
+def vars_option(task: TaskProcess, value: Value) -> list[Text]:
+    """`--vars`, for a text or a dictionary. It is out of sight unless all of it is known."""
+    if value.data is None or value.text:
+        return task.option("--vars", value)
+    assert task.place
+    node = to_node(value, task.place)
+    text = COMPUTED
+    if not any(one.unseen or "{{" in one.text for one in node.scalars()):
+        text = Text.plain(json.dumps(node.to_python()))
+    return [Text.plain("--vars"), text.placed_at(node.origin)]
+
+
+def target_option(task: TaskProcess, value: Value) -> list[Text]:
+    """A default such as that of `os.getenv("STAGE", "dev")` is meant for laptops."""
+    is_default = value.keeps_place and value.variable is None and is_development_name(value.text)
+    if is_default and value.expr and task.process.job.production and task.process.is_complete:
+        task.add_fact(Fault(Cause.DEFAULT_TARGET, value.expr.origin(), [value.text]))
+    return task.option("--target", value)
+
+
+def generated_profile(task: TaskProcess, profile: GeneratedProfile) -> list[Text]:
+    """The option that gives dbt a profiles.yml which the task's library writes."""
+    task.add_fact(profile)
+    task.process.machine.files.written[f"{_GENERATED_FOLDER}/profiles.yml"] = Content(task.origin)
+    return [Text.plain("--profiles-dir"), Text.plain(_GENERATED_FOLDER)]
