@@ -6,7 +6,7 @@ from functools import partial
 from prodgate.deployments.facts import Cause, EmptyFile
 from prodgate.model import Need, Problem, Profile, Reference, State, Unknown, check
 
-from .._common import Wording, fault_check
+from .._common import Wording, fault_check, fault_checks
 
 _invalid = partial(Wording, "invalid-value", subject="{0}")
 _missing = partial(Wording, "missing-value", subject="{0}")
@@ -152,12 +152,7 @@ _WORDINGS = {
     ),
 }
 
-IGNORED_SETTING = fault_check("ignored-setting", _WORDINGS)
-INVALID_VALUE = fault_check("invalid-value", _WORDINGS)
-MISSING_DEPENDENCY = fault_check("missing-dependency", _WORDINGS)
-MISSING_VALUE = fault_check("missing-value", _WORDINGS)
-UNRESOLVED_BINDING = fault_check("unresolved-binding", _WORDINGS)
-UNRESOLVED_VARIABLE = fault_check("unresolved-variable", _WORDINGS)
+FAULTS = fault_checks(_WORDINGS)
 
 
 @check("unresolved-variable")

@@ -52,7 +52,10 @@ OP = "@dg.op\ndef go(context):\n    context.resources.dbt.cli(['run'])\n@dg.job\
         (definitions("project, profiles_dir='.'"), LACKS),
         (definitions("project, state_path=dg.EnvVar('STATE')"), LACKS),
         (definitions("project, target=dg.EnvVar('STAGE').get_value('prod')"), GOOD),
-        (definitions(assets=MODELS.replace("dbt: ", "cli: ").replace("dbt.cli", "cli.cli")), f"{GOOD}, error unresolved-binding"),
+        (
+            definitions(assets=MODELS.replace("dbt: ", "cli: ").replace("dbt.cli", "cli.cli")),
+            f"{GOOD}, error unresolved-binding",
+        ),
         (definitions(assets=UNLISTED), GOOD),
         (definitions(assets=MODELS.replace("manifest=", "project=project, manifest=")), GOOD),
         (definitions(listed="dg.with_resources([models], {'other': 1})"), GOOD),

@@ -145,6 +145,26 @@ AIRFLOW_ROWS = {
         {},
         Stops("No dbt_project.yml found"),
     ),
+    "no profiles in the empty folder": (
+        'BashOperator(task_id="t", bash_command=f"dbt run -t prod --project-dir {DBT}")',
+        SET,
+        {},
+        Stops("--profiles-dir"),
+    ),
+    "group's defaults": (
+        "from airflow.sdk import TaskGroup\nwith TaskGroup('g', default_args={'env': {'A': 'b'}}):\n    "
+        + BASH
+        + "cwd=DBT)",
+        SET,
+        {},
+        Stops("SHOP_SCHEMA"),
+    ),
+    "override": (
+        "@task.bash\ndef build():\n    return 'dbt run -t prod'\nbuild.override(cwd=DBT)()",
+        SET,
+        {},
+        "prod",
+    ),
     "env replaces": (BASH + "cwd=DBT, env={'A': 'b'})", SET, {}, Stops("SHOP_SCHEMA")),
     "append_env": (BASH + "cwd=DBT, env={'A': 'b'}, append_env=True)", SET, {}, "prod"),
     "env with None": (
@@ -278,6 +298,12 @@ DAGSTER_ROWS = {
     "project's target": ("-f defs.py", SET, {"defs.py": DBT_ASSETS % "project"}, "prod"),
     "own target": ("-f defs.py", SET, {"defs.py": DBT_ASSETS % "project, target='dev'"}, "dev"),
     "project's folder": ("-f defs.py", SET, {"defs.py": DBT_ASSETS % "project.project_dir"}, "dev"),
+    "resource's key": (
+        "-f defs.py",
+        SET,
+        {"defs.py": DBT_ASSETS.replace('"cli"', '"dbt"') % "project"},
+        Stops("resource with key 'cli'"),
+    ),
     "EnvVar": (
         "-f defs.py",
         SET,
@@ -333,6 +359,11 @@ PREFECT_ROWS = {
     "runner": (RUNNER % "project_dir='dbt', profiles_dir='dbt'", SET, "prod"),
     "runner's profiles": (RUNNER % "project_dir='dbt'", SET, Stops("profiles_dir")),
     "runner's variable": (RUNNER % "project_dir='dbt'", {**SET, "DBT_PROFILES_DIR": "dbt"}, "prod"),
+    "runner's keywords": (
+        "PrefectDbtRunner().invoke(['run'], target='prod', project_dir='dbt', profiles_dir='dbt')",
+        SET,
+        "prod",
+    ),
     "shell": (
         "ShellOperation(commands=['dbt run -t prod'], working_dir='dbt', env={'A': 'b'}).run()",
         SET,

@@ -47,7 +47,7 @@ class ArgumentReader:
             return []
         items, is_open = items_of(value)
         words: list[Text] = []
-        optional = []
+        optional: list[str] = []
         for item in items:
             text = self.description(item.present())
             follows_option = words and words[-1].value.startswith("-")
@@ -130,7 +130,7 @@ class ArgumentReader:
         """A default that is empty, or is named for development, is one that production replaces."""
         names = " ".join(word for word in text.split() if "/" not in word)
         is_replaced = is_development_name(names) or option.data in (None, "")
-        files = self.process.machine.files
+        files = self.process.files
         paths = [self.process.absolute(word) or "/" for word in text.split() if "/" in word]
         exists = any(files.find_folder(path) is not None for path in paths)
         return is_production_name(names), not is_replaced, -text.count(HOLE), exists, -len(text)

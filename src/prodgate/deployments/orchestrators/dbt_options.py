@@ -59,5 +59,5 @@ def target_option(task: TaskProcess, value: Value) -> list[Text]:
 def generated_profile(task: TaskProcess, profile: GeneratedProfile) -> list[Text]:
     """The option that gives dbt a profiles.yml which the task's library writes."""
     task.add_fact(profile)
-    task.process.machine.files.written[f"{_GENERATED_FOLDER}/profiles.yml"] = Content(task.origin)
+    task.process.files.written[f"{_GENERATED_FOLDER}/profiles.yml"] = Content(task.origin)
     return [Text.plain("--profiles-dir"), Text.plain(_GENERATED_FOLDER)]

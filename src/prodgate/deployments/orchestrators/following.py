@@ -211,7 +211,7 @@ class _FirstPass:
     def _keep_effects(self, process: Process, runs: Iterable[Run]) -> None:
         """A later task may find the files of an earlier one."""
         machine = self._process.machine
-        machine.files.written = process.machine.files.written
+        machine.files.written = process.files.written
         kept = [run for run in runs if "clean" not in (one.text for one in run.arguments)]
         machine.inherited_runs = [*machine.inherited_runs, *kept][-_MOST_EARLIER_RUNS:]
 

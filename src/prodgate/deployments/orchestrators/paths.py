@@ -21,13 +21,13 @@ _STARTS_SCRIPT = r"(?:python[\d.]*|(?:ba)?sh) [^-*].*\.(?:py|sh)"
 
 def mount(process: Process, folder: str, target: str) -> None:
     """Gives a worker what git has of a folder, as a clone would."""
-    files = process.machine.files
+    files = process.files
     files.mounts.append(Mount(folder, target, files.snapshot.is_exposed))
 
 
 def path_on(process: Process, path: str) -> str | None:
     """Where a worker has a file of the repository."""
-    files = process.machine.files
+    files = process.files
     for one in reversed(files.mounts):
         rest = below(one.source, path)
         if rest is not None and files.find_file(join_path(one.target, rest)) == path:
@@ -37,7 +37,7 @@ def path_on(process: Process, path: str) -> str | None:
 
 def guess_paths(process: Process, text: Text, near: str) -> None:
     """Maps each absolute path by its longest ending in the repository, if files are in doubt."""
-    files = process.machine.files
+    files = process.files
     if not process.machine.has_unseen_files:
         return
     for path in map(posixpath.normpath, re.findall(_ABSOLUTE_PATH, text.value)):
@@ -86,7 +86,7 @@ class TaskShell(NamedTuple):
         return result
 
     def _lacks(self, process: Process, path: str | None) -> bool:
-        machine, snapshot = process.machine, process.machine.files.snapshot
+        machine, snapshot = process.machine, process.files.snapshot
         if path is None or process.is_guarded or machine.files.has_file(path):
             return False
         if any(posixpath.basename(path) in line for line in machine.command_lines):

@@ -16,8 +16,8 @@ from prodgate.deployments.orchestrators.objects import Record, constructor
 from prodgate.deployments.orchestrators.task_process import TaskProcess
 from prodgate.deployments.platforms import Platforms
 from prodgate.deployments.text import Text
+from prodgate.documents import Format
 from prodgate.model import Unknown
-from prodgate.workspace.env_files import Dialect
 
 # The arguments that may give a container more variables or files.
 _HIDING_ARGUMENTS = (
@@ -87,7 +87,8 @@ def _objects(task: TaskProcess, value: Value) -> list[Record]:
 def _run_docker(platforms: Platforms, operator: Record, task: TaskProcess) -> None:
     from_file = {}
     if operator.has("env_file"):
-        from_file = load_env_file(task.process, task.text(operator.get("env_file")), Dialect.DOCKER)
+        path = task.text(operator.get("env_file"))
+        from_file = load_env_file(task.process, path, Format.DOCKER_ENV)
     _leave_worker(task, operator.get("environment"))
     if operator.has("env_file") and not from_file:
         task.doubt("the env file of this task is out of sight", Unknown.VARIABLES)

@@ -66,7 +66,7 @@ class AirflowCode(TaskCode):
         libraries["dlt"] = partial(self._find_in_dlt, libraries.get("dlt", lambda _: None))
         for name in ("", "../plugins", "../config"):
             folder = posixpath.normpath(posixpath.join(dags_folder(worker), name))
-            found = worker.process.machine.files.find_folder(folder)
+            found = worker.process.files.find_folder(folder)
             if found is not None:
                 self.runtime.importer.folders.append(found)
         program.import_file(path)

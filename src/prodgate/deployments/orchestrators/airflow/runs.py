@@ -81,7 +81,7 @@ def _dags_folder_around(path: str) -> str:
 
 
 def _imports(worker: Worker, path: str) -> bool:
-    files, folder = worker.process.machine.files, dags_folder(worker)
+    files, folder = worker.process.files, dags_folder(worker)
     parts = path.split("/")
     places = [path_on(worker.process, path) or ""]
     places += [posixpath.join(folder, *parts[index:]) for index in range(len(parts))]

@@ -139,6 +139,6 @@ def _project_root(task: TaskProcess) -> Text:
     path = path_on(task.process, task.origin.path) or "/"
     for folder in ancestors(path.lstrip("/")):
         for name in ("pyproject.toml", "dg.toml"):
-            if task.process.machine.files.has_file(posixpath.join("/", folder, name)):
+            if task.process.files.has_file(posixpath.join("/", folder, name)):
                 return Text.plain(f"/{folder}")
     return COMPUTED

@@ -17,7 +17,6 @@ from prodgate.deployments.text import Text
 from prodgate.documents import Format
 from prodgate.model import Fault, Node, Origin, is_development_name, is_production_name
 from prodgate.workspace import Snapshot
-from prodgate.workspace.env_files import Dialect
 
 OPTIONS = OptionTable(
     declare(
@@ -54,7 +53,7 @@ def locations_of(worker: Worker, arguments: Sequence[Node]) -> Iterator[Location
 
 def locate(worker: Worker, name: Node, folder: str) -> Iterator[Location]:
     """A module or a file. `folder` is its `working_directory`, which extends the import path."""
-    process, files = worker.process, worker.process.machine.files
+    process, files = worker.process, worker.process.files
     repository = worker.platforms.repository
     folders = python_path(process)
     for one in (folder or ".", "."):
@@ -82,7 +81,7 @@ def _find_code(worker: Worker, name: str, folders: Sequence[str]) -> tuple[str |
     machine = worker.process.machine
     scripts = machine.repository.deployment_files["dagster"]
     if name.endswith(".py"):
-        path = machine.files.find_file(worker.process.absolute(name) or "/")
+        path = worker.process.find_file(name)
         if path or not machine.has_unseen_files:
             return path, True
         endings = [posixpath.normpath(name).lstrip("./").split("/", 1)[-1]]
@@ -100,10 +99,10 @@ def _find_code(worker: Worker, name: str, folders: Sequence[str]) -> tuple[str |
 def _load_dotenv(worker: Worker) -> None:
     """Dagster loads the `.env` of its folder, over the variables that are set."""
     process = worker.process
-    if not process.machine.files.has_file(process.absolute(".env") or "/"):
+    if not process.files.has_file(process.absolute(".env") or "/"):
         return
     path = Text.plain(".env").placed_at(worker.origin)
-    variables = load_env_file(process, path, Dialect.PYTHON_DOTENV)
+    variables = load_env_file(process, path, Format.DOTENV)
     if not worker.knows_folder:
         variables = without_laptop_values(variables) | process.variables
     for name, new in variables.items():
@@ -142,7 +141,7 @@ def _project_modules(process: Process) -> Iterator[Node]:
 
 
 def _read(process: Process, path: str, form: Format) -> Node:
-    source = process.machine.files.find_file(process.absolute(path) or "/")
+    source = process.find_file(path)
     document = source and process.machine.repository.read_deployment(source, form)
     if not document or document.root is None:
         return Node(None)

@@ -121,12 +121,12 @@ def _flow_runs(deployment: Deployment, worker: Worker, unread: set[str]) -> list
 def _flow_file(deployment: Deployment, worker: Worker) -> tuple[str | None, bool]:
     """Its file, and whether it should be in this repository. A module may be installed."""
     entrypoint = deployment.settings.at("entrypoint").text
-    code, files = split_entrypoint(entrypoint)[0], worker.process.machine.files
+    code, files = split_entrypoint(entrypoint)[0], worker.process.files
     folder, snapshot = posixpath.dirname(deployment.origin.path), files.snapshot
     if ":" not in entrypoint:
         folders, package = import_folders(folder), code.partition(".")[0]
         is_own = any(snapshot.has_folder(join_path(one, package)) for one in folders)
         return find_module(code, folders, snapshot.has), is_own
-    on_worker = files.find_file(worker.process.absolute(code) or "/")
+    on_worker = worker.process.find_file(code)
     paths = [deployment.script, on_worker, join_path(folder, code), join_path("", code)]
     return next((path for path in paths if path and snapshot.has(path)), None), True
