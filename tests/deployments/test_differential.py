@@ -6,13 +6,15 @@ import pytest
 
 from tests.deployments.differential import compare
 
+ONCE_WRONG = {"shell": [7100476, 7110355, 7110507], "make": [7200383, 7210353]}
+
 
 @pytest.mark.parametrize(("kind", "program"), [("shell", "bash"), ("make", "make")])
 def test_generated_projects_start_what_prodgate_foresees(tmp_path, kind, program):
     if not shutil.which(program):
         pytest.skip(f"{program} is not installed")
     exact = []
-    for seed in range(40):
+    for seed in [*range(40), *ONCE_WRONG[kind]]:
         fault, flags = compare(kind, seed, tmp_path / str(seed))
         assert fault is None
         exact += flags

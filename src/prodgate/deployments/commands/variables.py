@@ -36,10 +36,15 @@ def declare(process: Process, command: CommandLine) -> Result:
 def _shadow(process: Process, name: Text) -> None:
     if process.shadowed is None or name.value in process.shadowed:
         return
-    outer = process.shadowed[name.value] = process.variables.get(name.value)
+    process.shadowed[name.value] = process.variables.get(name.value)
+    _clear(process, name)
+
+
+def _clear(process: Process, name: Text) -> None:
     process.put(name.value, None)
+    outer = (process.shadowed or {}).get(name.value)
     if outer and outer.exported:
-        # Until it gets a value, it is empty in the shell and has the outer value in a program.
+        # A local without a value is empty in the shell, and has the outer value in a program.
         process.assign(name, COMPUTED, export=True)
 
 
@@ -49,7 +54,7 @@ def unset(process: Process, command: CommandLine) -> Result:
         if options.has("-f"):
             process.functions.pop(name.value, None)
         elif name.value.isidentifier():
-            process.put(name.value, None)
+            _clear(process, name)
             process.to_export -= {name.value}
         else:
             process.assign(name.partition("[")[0], COMPUTED)

@@ -177,7 +177,7 @@ class ControlFlow(ABC):
     def _forget_what_changes(self, loop: Syntax) -> None:
         """Makes unseen what an earlier turn of a loop may have set."""
         text = self._raw(loop)
-        for match in re.finditer(r"(?<![\w-])([A-Za-z_]\w*)(?:\+?=|\+\+| = )", text.value):
+        for match in re.finditer(r"(?<![\w-])([A-Za-z_]\w*)(?:[+:]?=|\+\+| = )", text.value):
             if match[1] != "IFS":
                 self.process.assign(text.slice(*match.span(1)), COMPUTED)
         if re.search(r"\bshift\b", text.value):

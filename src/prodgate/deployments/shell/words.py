@@ -28,7 +28,7 @@ _UNQUOTED = re.compile(
     r"""|(?P<ansi>\$'(?:[^'\\]|\\.)*+')|(?P<home>~(?![^/:\s]))|[^$`"'\\\s~<>]+|."""
 )
 _NESTING = re.compile(r"""(?s)\\.|(?<=\s)#|\$[({]|["'(){}]""")
-_BEFORE_HOME = re.compile(r"(?:.*\s)?(?:\w+=(?:\S*:)?)?", re.DOTALL)
+_BEFORE_HOME = re.compile(r"(?:.*\s)?(?:\w+\+?=(?:\S*:)?)?", re.DOTALL)
 _WITH_DEFAULT = re.compile(r"(\w+|[@*])(:?)([-=+?])")
 _CHANGES: dict[str, Callable[[str], str]] = {
     "#": lambda text: str(len(text)),

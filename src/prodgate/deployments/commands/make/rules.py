@@ -125,6 +125,8 @@ class Rules:
             )
         if self._conditions.doubt:
             return assignment._replace(value=COMPUTED)
+        if assignment.operator == "?=" and self.process.get(assignment.name.value) is None:
+            return assignment._replace(operator="=")
         if assignment.operator.startswith(":"):
             return assignment._replace(value=self.variables.settled(self.process, assignment.value))
         return assignment

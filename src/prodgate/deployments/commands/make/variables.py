@@ -135,8 +135,9 @@ class MakeVariables:
         name = assignment.name.value
         is_inherited = process.variables.get(name) != top.variables.get(name)
         if name in self._overridden or is_inherited:
-            why = "several rules set this variable, in an order that is not followed"
-            process.add_unknown_form(assignment.name.origin, why)
+            # Several rules set it, in an order that is not followed.
+            process.assign(assignment.name, COMPUTED, export="export" in assignment.prefix)
+            return
         if assignment.operator == "+=" and name in process.variables:
             # What it adds to is expanded first, and only text gets a space after it.
             earlier = self.settled(process, process.variables[name].text)
