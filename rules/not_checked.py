@@ -24,6 +24,7 @@ from prodgate.model import (
     IdleJob,
     Level,
     NoProductionProfile,
+    NothingLoads,
     Problem,
     Profile,
     Project,
@@ -35,6 +36,7 @@ from prodgate.model import (
     repository_check,
     rule,
     some_of,
+    toml_key,
 )
 
 from ._common import not_checked
@@ -68,6 +70,14 @@ def gaps_in_production(project: Project) -> Iterator[Problem]:
                 message = f"found no pipeline that this job starts, although {sign}"
                 help = f"see that `{script}` reaches its pipeline; if it need not, suppress this"
                 yield Problem(message, gap.origin, help, minor=True)
+            case NothingLoads(profile):
+                yield Problem(
+                    "did not check what builds production, as the runs in sight only read",
+                    at=gap.origin,
+                    help="if that is started elsewhere, write `runs = []` and its `provides` "
+                    f"under `[profile.{toml_key(profile)}]` in prodgate.toml",
+                    minor=True,
+                )
             case detail if not any(type(detail) in one.worded for one in project.profiles):
                 help = "check it by a trial run, and then suppress this"
                 yield Problem(f"could not check `{gap.name}`", gap.origin, help, not gap.essential)

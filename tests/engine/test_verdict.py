@@ -205,3 +205,16 @@ def test_a_finding_about_a_whole_project_names_no_run(scratch):
     scratch.write(UNDECLARED | chart | workflow(load=HEALTHY)).stage()
     (finding,) = scratch.expect(["warning not-checked: Chart.yaml"])
     assert finding["runs"] == []
+
+
+@pytest.mark.parametrize(
+    ("command", "config", "word"),
+    [
+        ("dbt docs generate", "", "Finished"),
+        ("dbt compile && dbt build", "", "Passed"),
+        ("dbt compile", '[profile.default]\nruns = []\nprovides = ["P"]\n', "Passed"),
+    ],
+)
+def test_a_job_that_only_reads_does_not_stand_for_production(scratch, command, config, word):
+    files = workflow(docs=job("P", run=INSTALL + command)) | {"prodgate.toml": config}
+    assert f"\n{word}: " in scratch.write(DBT | files).stage().run("validate").stdout

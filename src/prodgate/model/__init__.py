@@ -6,6 +6,7 @@ from prodgate.model.engine_facts import (
     IdleJob,
     MissingScript,
     NoProductionProfile,
+    NothingLoads,
     Suppression,
     UnreachedScripts,
 )
@@ -142,6 +143,7 @@ __all__ = [
     "Need",
     "NoProductionProfile",
     "Node",
+    "NothingLoads",
     "Origin",
     "PackageNeed",
     "Problem",

@@ -20,6 +20,12 @@ class UnreachedScripts(NamedTuple):
     paths: Sequence[str]
 
 
+class NothingLoads(NamedTuple):
+    """The detail of a `Computed`: production's runs only read, so something else must write."""
+
+    profile: str
+
+
 class IdleJob(NamedTuple):
     """The detail of a `Computed`: a production job is set up for a pipeline, and starts none."""
 

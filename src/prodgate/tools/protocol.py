@@ -37,6 +37,7 @@ class Launch(NamedTuple):
     profiles: ProfileList | None = None  # the profiles that this run sees, if they differ
     targets: Sequence[str] = ()  # the pipelines that the command names
     reaches: Collection[str] = ()  # those of `Reader.pipeline_scripts` that it runs
+    only_reads: bool = False  # as a job that publishes documentation does
 
 
 class ProfileRequest(NamedTuple):

@@ -1318,6 +1318,7 @@
   reference: not run; the service takes the same password
   findings:
   - warning local-resource .github/workflows/nightly.yml:8 DW_HOST
+  - warning not-checked .github/workflows/nightly.yml:21
 
 - id: written-env-file-with-comment
   why: An env file means the same, whether it is committed or a step writes it.

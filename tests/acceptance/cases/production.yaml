@@ -115,6 +115,7 @@
   reference: 'https://github.com/snowplow/dbt-snowplow-utils/issues/116 ; run, dbt 1.11.17: dbt parse stops without CI_HOST. prodgate does find this if integration_tests is named as the target'
   findings:
   - error missing-value .github/workflows/pages.yml:15
+  - warning not-checked .github/workflows/pages.yml:15
   - warning not-checked dbt_project.yml:1
   mentions:
   - CI_HOST

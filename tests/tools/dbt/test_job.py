@@ -13,7 +13,7 @@ BIGQUERY = "type: bigquery\nmethod: service-account\nproject: shop\ndataset: a\n
     ("command", "words"),
     [
         ("--no-use-colors --log-level-file DEBUG build -xf --threads=2 -tprod", None),
-        ("docs generate --static", None),
+        ("docs generate --static && dbt run", None),
         ("biuld", "no command `biuld`"),
         ("cancel", None),
         ("build --selct orders", "no option `--selct`"),
@@ -73,7 +73,7 @@ def test_a_state_may_come_from_an_earlier_command(scratch, script):
         ("dbt deps\ndbt seed\ndbt run", {}, False),
         ("dbt seed\ndbt run\ndbt deps", {}, True),
         ("dbt run", {".gitignore": "dbt_packages/\n"}, True),
-        ("dbt debug", {}, False),
+        ("dbt debug && dbt deps && dbt run", {}, False),
         ("dbt parse\ndbt deps\ndbt run", {}, True),
         ("dbt parse || true\ndbt deps\ndbt run", {}, False),
         ("dbt deps\ndbt run", {"packages.yml": "packages: [{local: ../shared}]"}, True),
@@ -137,7 +137,7 @@ def test_the_key_file_must_be_there(scratch, path, script, is_missing):
         ("[push, pull_request]", "github.event_name == 'push'", "build", False),
         ("pull_request", "github.event.pull_request.merged", "build", False),
         ("{pull_request: {types: [closed]}}", "true", "build", False),
-        ("pull_request", "true", "compile", False),
+        ("pull_request", "true", "test", False),
     ],
 )
 def test_a_pull_request_must_not_build_production(

@@ -12,6 +12,7 @@ from prodgate.model import (
     Computed,
     IdleJob,
     NoProductionProfile,
+    NothingLoads,
     Origin,
     Run,
     Unknown,
@@ -32,6 +33,7 @@ def gaps_of(
         return
     yield from task.repository.deployments.unreadable
     yield from _idle_jobs(task, project, situation)
+    yield from _only_readers(decision)
     reported = {unread.origin for unread in task.repository.deployments.unreadable}
     for choice in decision.choices:
         if choice.started and choice.status.production:
@@ -50,6 +52,15 @@ def _no_production(task: ProjectTask, project: LoadedProject, decision: Decision
     names = list(dict.fromkeys(choice.name for choice in decision.choices))
     detail = NoProductionProfile(names, deleted)
     return Computed(SINGLE_PROFILE, project.profiles.origin, bool(deleted), detail)
+
+
+def _only_readers(decision: Decision) -> Iterator[Computed]:
+    """If no run in sight writes production's data, the run that does went unread."""
+    choices = [choice for choice in decision.choices if choice.status.production]
+    readers = [one.started for one in choices if one.started and one.started.launch.only_reads]
+    if readers and len(readers) == len(choices):
+        run = readers[0].run
+        yield Computed(run.name, run.origin, detail=NothingLoads(choices[0].name))
 
 
 def _idle_jobs(

@@ -8,6 +8,7 @@ from prodgate.model import Node, Run, closest
 from prodgate.tools.dbt.library import commands, option_table
 
 _OFFLINE = ("clean", "deps", "docs", "docs serve", "init", "list", "ls", "parse", "source")
+_READING = ("compile", "debug", "docs generate", "show")
 _WRITING = ("build", "run", "seed", "snapshot")
 
 
@@ -28,6 +29,10 @@ class Command(NamedTuple):
     @property
     def reads_project(self) -> bool:
         return self.name != "debug"
+
+    @property
+    def only_reads(self) -> bool:
+        return self.name in _READING
 
     @property
     def writes(self) -> bool:

@@ -62,7 +62,7 @@ class DbtReader(Reader):
             name = "production"
         if choice.requested_target and target.text:
             name = target.text
-        return Launch(self._project.root, name, is_chosen, profiles)
+        return Launch(self._project.root, name, is_chosen, profiles, only_reads=command.only_reads)
 
     def resolve(self, request: ProfileRequest) -> Resolution:
         resolution = self._resolve(request, self._choose(request.environment, request.run))
