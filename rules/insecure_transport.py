@@ -21,7 +21,8 @@ from typing import NamedTuple
 
 from prodgate.model import Connection, Doubt, Level, Problem, Profile, Unknown, Unseen, rule
 
-from ._common import is_neighbour, local_host, problem_at
+from ._common import problem_at
+from ._hosts import is_neighbour, local_host
 
 
 class TlsOption(NamedTuple):

@@ -19,7 +19,8 @@ from collections.abc import Iterator
 
 from prodgate.model import Connection, Level, Problem, Profile, rule
 
-from ._common import local_host, problem_at
+from ._common import problem_at
+from ._hosts import local_host
 
 _HELP = "point it at storage that outlives the run"
 _LOCATION_KEYS = (

@@ -18,7 +18,8 @@ from collections.abc import Iterator
 
 from prodgate.model import Level, Need, Problem, Profile, Setting, check, quoted, rule
 
-from ._common import missing, name_of, problem_at
+from ._common import name_of, problem_at
+from ._needs import missing
 
 
 @rule("missing-value", Level.ERROR, id="PG201", precedence=5)

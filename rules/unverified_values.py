@@ -18,7 +18,7 @@ from collections.abc import Iterator
 
 from prodgate.model import Level, Problem, Profile, Scope, counted, rule, toml_key
 
-from ._common import hidden_variables
+from ._needs import hidden_variables
 
 
 @rule("unverified-values", Level.ERROR, id="PG202", production_only=True, baselined=False)

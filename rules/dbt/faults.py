@@ -4,7 +4,7 @@ from functools import partial
 
 from prodgate.tools.dbt.facts import Flaw
 
-from .._common import Wording, fault_checks
+from .._tables import Wording, fault_checks
 
 _twice = partial(Wording, "duplicate-key")
 _ignored = partial(Wording, "ignored-setting")

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from prodgate.model import Connection, Problem, Profile, check
 
-from .._common import is_neighbour, local_host, problem_at
+from .._common import problem_at
+from .._hosts import is_neighbour, local_host
 
 # For each adapter: the path of a field, its unsafe value, and a safe one. Only the first
 # that is unsafe is reported, since without TLS there is nothing to verify.

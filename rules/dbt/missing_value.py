@@ -16,7 +16,8 @@ from prodgate.model import (
 )
 from prodgate.tools.dbt.facts import RequiredField, RequiredProfilesFile, VariableUse
 
-from .._common import missing, misspelt, replace_word
+from .._common import replace_word
+from .._needs import missing, misspelt
 
 
 @check("missing-value", words=[VariableUse])

@@ -6,7 +6,7 @@ from functools import partial
 from prodgate.deployments.facts import Cause, EmptyFile
 from prodgate.model import Need, Problem, Profile, Reference, State, Unknown, check
 
-from .._common import Wording, fault_check, fault_checks
+from .._tables import Wording, fault_check, fault_checks
 
 _invalid = partial(Wording, "invalid-value", subject="{0}")
 _missing = partial(Wording, "missing-value", subject="{0}")

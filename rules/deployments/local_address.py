@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from prodgate.deployments.facts import UrlHost
 from prodgate.model import Connection, Problem, Profile, check
 
-from .._common import local_host
+from .._hosts import local_host
 
 
 @check("local-resource")

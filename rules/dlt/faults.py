@@ -5,7 +5,7 @@ from functools import partial
 from prodgate.tools.dlt.facts import DltFault
 from prodgate.tools.dlt.project.project_file import DEEPEST_INCLUDE, MOST_INCLUDES
 
-from .._common import Wording, fault_checks
+from .._tables import Wording, fault_checks
 from ._wording import HOW_TO_SELECT
 
 _ignored = partial(Wording, "ignored-setting")

@@ -25,7 +25,7 @@ from prodgate.tools.dlt.facts import (
     variable_name,
 )
 
-from .._common import missing, passed_as_none
+from .._needs import missing, passed_as_none
 from ._wording import (
     describe_value,
     explain_misplaced,

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from prodgate.model import Computed, Problem, Profile, check, quoted, toml_key
 from prodgate.tools.dlt.facts import Gap, Uncertainty, UncertainValue, UnknownDestination
 
-from .._common import GapWording, gap_check, not_checked
+from .._common import not_checked
+from .._tables import GapWording, gap_check
 from ._wording import describe_value
 
 _DOUBTS = {

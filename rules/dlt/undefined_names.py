@@ -6,7 +6,8 @@ from functools import partial
 from prodgate.model import Need, Problem, Profile, check
 from prodgate.tools.dlt.facts import NameUse, ProjectVariable
 
-from .._common import Wording, missing, name_checks
+from .._needs import missing
+from .._tables import Wording, name_checks
 
 _binding = partial(Wording, "unresolved-binding", "{1} `{0}` is not defined")
 _field = partial(Wording, "unresolved-variable", "`{0}` is not defined, so the template fails")

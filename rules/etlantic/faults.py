@@ -2,7 +2,7 @@
 
 from prodgate.tools.etlantic.facts import MAX_METADATA_DEPTH, EtlanticFault, Refusal
 
-from .._common import Wording, fault_checks
+from .._tables import Wording, fault_checks
 
 _CREDENTIAL_HELP = (
     "ETLantic refuses whatever looks like a credential here: reword it, or name it under `secrets`"

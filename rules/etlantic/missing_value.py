@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from prodgate.model import Need, Origin, Problem, Profile, Release, check
 from prodgate.tools.etlantic.facts import AssetSecret, LoadedProfile, catalog, releases
 
-from .._common import missing, misspelt
+from .._needs import missing, misspelt
 from ._help import loaded_check
 
 

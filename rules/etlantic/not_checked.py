@@ -2,7 +2,7 @@
 
 from prodgate.tools.etlantic.facts import UnknownPart
 
-from .._common import GapWording, gap_check
+from .._tables import GapWording, gap_check
 
 _UNKNOWN_PARTS = {
     UnknownPart.PIPELINE: GapWording(

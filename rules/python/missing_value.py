@@ -9,7 +9,7 @@ from prodgate.analysis.python.facts import (
 )
 from prodgate.model import Need, Problem, Profile, Related, State, check
 
-from .._common import missing, misspelt, passed_as_none, rename_variable
+from .._needs import missing, misspelt, passed_as_none, rename_variable
 
 
 @check("missing-value", words=[RequiredVariable])

@@ -4,7 +4,7 @@ from functools import partial
 
 from prodgate.tools.sayn.facts import SaynFault
 
-from .._common import Wording, fault_checks
+from .._tables import Wording, fault_checks
 
 
 def _invalid(expected: str, help: str) -> Wording:

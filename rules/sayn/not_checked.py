@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from prodgate.model import Computed, Problem, Profile, Reference, Unreadable, check
 from prodgate.tools.sayn.facts import FaultOfAnotherRun, Referent, Unknowable
 
-from .._common import GapWording, gap_check, not_checked, undefined_name
+from .._common import not_checked
+from .._tables import GapWording, gap_check, undefined_name
 from .undefined_names import NAME_WORDINGS
 
 _GROUP = "the tasks of group `{name}`"

@@ -4,7 +4,7 @@ from functools import partial
 
 from prodgate.tools.sayn.facts import Referent
 
-from .._common import Wording, name_checks
+from .._tables import Wording, name_checks
 
 _profile = partial(Wording, "unknown-profile", "profile `{0}` does not exist")
 _binding = partial(Wording, "unresolved-binding")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from prodgate.model import Need, Problem, Profile, check
 from prodgate.tools.sayn.facts import CredentialSupply
 
-from .._common import missing, misspelt
+from .._needs import missing, misspelt
 
 
 @check("unresolved-binding", words=[CredentialSupply])

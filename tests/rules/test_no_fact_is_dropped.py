@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 import pytest
-from prodgate.rules._common import Wording
+from prodgate.rules._tables import Wording
 
 from prodgate.engine import lint
 from prodgate.model import Computed, Need, Reference, State

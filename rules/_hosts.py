@@ -1,0 +1,33 @@
+"""Tells whether a connection stays on one machine."""
+
+import re
+
+from prodgate.deployments.facts import Neighbours
+from prodgate.model import (
+    Connection,
+    Node,
+    Profile,
+)
+
+_LOCAL_HOST = (
+    r"localhost(?:\.localdomain)?|127(?:\.\d+){3}|0\.0\.0\.0|\[?::1\]?|host\.docker\.internal"
+)
+_LOCAL_ADDRESS = rf"(?i)(?:[\w+:]+://(?:[^/@]*@)?)?(?:{_LOCAL_HOST})(?:[:/,\\]|$)"
+
+
+def is_neighbour(profile: Profile, connection: Connection) -> bool:
+    """Whether a connection goes to another service of the run's own Compose project."""
+    host = connection.options.get("host", Node(None))
+    names = {host.text}
+    if host.unseen:  # A variable gives it, and its default may name the service.
+        names.update(re.findall(r"[\w.][\w.-]*", host.origin.written))
+    return any(not names.isdisjoint(fact.hosts) for fact in profile.facts(Neighbours))
+
+
+def local_host(connection: Connection) -> Node | None:
+    """The option that points a connection at the machine that runs it, if one does."""
+    for key in ("host", "server_hostname", "url", "uri", "endpoint_url"):
+        node = connection.options.get(key)
+        if node and re.match(_LOCAL_ADDRESS, node.text):
+            return node
+    return None
