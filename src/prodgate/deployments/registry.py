@@ -129,7 +129,7 @@ SOURCES = (
         "dagster",
         partial(discovery.find_orchestrated, "dagster"),
         _dagster_runs,
-        servers=("dagster", "dg", "dagster-daemon", "dagster-cloud"),
+        servers=("dagster", "dg", "dagster-daemon", "dagster-cloud", "dagster-celery"),
     ),
     RunSource(
         "prefect",

@@ -21,6 +21,7 @@ ASTRO = {
 }
 GOOD = "dbt:prod"
 LACKS = "dbt:prod, error missing-value"
+GONE = "dbt:prod, error unresolved-binding"
 UNREAD = "warning not-checked"
 BUILD = "BashOperator(task_id='t', bash_command='dbt build -t prod', cwd=DBT)"
 LOGIN = "{'HOST': '{{ var.value.host }}', 'PASSWORD': '{{ var.value.password }}'}"
@@ -121,6 +122,24 @@ TASKS = [
     (f"@task.virtualenv\ndef go():\n    os.system('dbt run')\ngo()\n{BUILD}", f"{GOOD}, {UNREAD}"),
     (f"PythonVirtualenvOperator(task_id='t', python_callable=print)\n{BUILD}", GOOD),
     (f"SSHOperator(task_id='t', command='cd /srv; dbt run')\n{BUILD}", f"{GOOD}, {UNREAD}"),
+    ("@task.bash\ndef go():\n    return 'dbt run -t prod'\ngo.override(cwd=DBT)()", GOOD),
+    (
+        "from airflow.sdk import task_group\n@task_group(default_args={'cwd': DBT})\ndef both():\n    "
+        + bash("'dbt run -t prod'", "")
+        + "\nboth()",
+        GOOD,
+    ),
+    (bash("'dbt run -t prod'", "default_args=unknown"), GOOD),
+    (bash("f'dbt run -t prod --project-dir {DBT}'", ""), LACKS),
+    (bash("'python dags/shop.py'", "") + "\n" + BUILD, GONE),
+    (bash("'curl -O https://example.com/a.py && python a.py'", "") + "\n" + BUILD, GOOD),
+    (
+        "@task\ndef go(names):\n    words = ['dbt', 'run', '-t', 'prod', '--exclude']\n"
+        "    if names:\n        words.append('one')\n    subprocess.run(words, cwd=DBT)\ngo(unknown)",
+        GOOD,
+    ),
+    (group(f"{PROFILE}, operator_args={{'vars': '{{a: 1}}'}}"), GOOD),
+    (POD % "env_vars=dict(os.environ)", GOOD),
     (group(PROFILE), GOOD),
     (
         group(
@@ -180,7 +199,34 @@ CHART = "executor: CeleryExecutor\ndags: {gitSync: {enabled: true, subPath: dags
 SYNCED = BUILD.replace("DBT", "'/opt/airflow/dags/repo/dbt'")
 EXTRA = "extraEnv: |\n  - {name: HOST, value: '{{ .Values.host }}'}\n  - {name: PASSWORD, valueFrom: {secretKeyRef: {name: a, key: b}}}\n"
 STOCK = "services:\n  scheduler:\n    image: apache/airflow:3.4.1\n    command: scheduler\n    volumes: ['./dags:/opt/airflow/dags', './dbt:/opt/airflow/dbt']\n    environment: [HOST, PASSWORD, '_PIP_ADDITIONAL_REQUIREMENTS=%s']\n"
+LAPTOP = IMAGE | DECLARED | service("scheduler", file="compose.yaml")
+QUEUED = (
+    "  other:\n    build: .\n    command: celery worker -q dbt\n    environment: [HOST, PASSWORD]\n"
+)
 WORKERS = [
+    (LAPTOP, bash("'python /opt/airflow/dags/gone.py'", "") + "\n" + BUILD, GONE),
+    (DECLARED, bash("f'python {Path(__file__).parent}/gone.py'", "") + "\n" + BUILD, GONE),
+    (DECLARED, bash("'python /opt/airflow/dags/gone.py'", "") + "\n" + BUILD, GOOD),
+    (
+        DECLARED,
+        bash(
+            "f'dbt run -t prod --project-dir {DBT}'", "env={'HOST': 'a.net', 'PASSWORD': '{{ a }}'}"
+        ),
+        GOOD,
+    ),
+    (ASTRO | DECLARED, BUILD, "dbt:prod, error ignored-setting"),
+    (
+        ASTRO | DECLARED | {"a.py": ""},
+        bash("'python /opt/airflow/a.py'"),
+        "error unresolved-binding",
+    ),
+    (ASTRO | DECLARED, bash("'python /opt/vendor/a.py'"), ""),
+    (
+        IMAGE | service("celery worker", "[TZ]", more=QUEUED),
+        bash("'dbt run -t prod'", "cwd=DBT, queue='dbt'"),
+        GOOD,
+    ),
+    (IMAGE | service("celery worker", "[HOST]", more=QUEUED), BUILD, LACKS),
     (
         DECLARED
         | image("apache/airflow:3.4.1", "/elsewhere")
@@ -233,6 +279,27 @@ WORKERS = [
 @pytest.mark.parametrize(("worker", "tasks", "expected"), WORKERS)
 def test_a_worker(scratch, worker, tasks, expected):
     assert outcome(scratch, DBT | worker | dag(tasks)) == expected
+
+
+@pytest.mark.parametrize(
+    ("version", "pattern", "is_hidden"),
+    [
+        ("3.4.1", "**/*_v[0-9].py", True),
+        ("3.4.1", "old", False),
+        ("2.10.5", "old", True),
+        ("2.10.5", "^old_.*\\.py$  # retired", True),
+        ("2.10.5", "(a+)+$", False),
+    ],
+)
+def test_the_patterns_of_airflowignore(scratch, version, pattern, is_hidden):
+    files = DBT | WORKER | image(f"apache/airflow:{version}", "/opt/airflow") | dag(BUILD)
+    files |= dag(bash("'dbt run -t gone'"), path="dags/old_v1.py")
+    assert (outcome(scratch, files | {"dags/.airflowignore": pattern}) == GOOD) == is_hidden
+
+
+def test_a_task_belongs_to_the_dag_that_is_entered(scratch):
+    tasks = "DAG('other')\n" + bash("'dbt run -t prod'", "")
+    assert outcome(scratch, DBT | WORKER | dag(tasks, "default_args={'cwd': DBT}")) == GOOD
 
 
 def test_default_args_reach_a_task_that_names_its_dag(scratch):

@@ -35,6 +35,12 @@ defs = dg.Definitions(assets={listed}, resources={{"dbt": DbtCliResource({resour
 
 
 UNLISTED = MODELS + "@dg.asset\ndef old(dbt):\n    dbt.cli(['run', '-t', 'gone'])\n"
+PIPES = """
+client = dg.PipesSubprocessClient(cwd="dbt")
+@dg.asset
+def models(context):
+    client.run(command="dbt run -t prod", context=context)
+"""
 OP = "@dg.op\ndef go(context):\n    context.resources.dbt.cli(['run'])\n@dg.job\ndef job():\n    go()\n"
 
 
@@ -57,6 +63,14 @@ OP = "@dg.op\ndef go(context):\n    context.resources.dbt.cli(['run'])\n@dg.job\
             f"{GOOD}, error unresolved-binding",
         ),
         (definitions(assets=UNLISTED), GOOD),
+        (definitions("project, state_path=dg.EnvVar.int('STATE')"), LACKS),
+        (definitions(assets=OP.replace("context", "_"), listed="[], jobs=[job]"), GOOD),
+        (
+            definitions(assets=MODELS.replace("manifest=", "select='tag:gone', manifest=")),
+            f"{GOOD}, error unresolved-binding",
+        ),
+        (definitions(assets=MODELS.replace("manifest=", "select=computed, manifest=")), GOOD),
+        (definitions(assets=PIPES), GOOD),
         (definitions(assets=MODELS.replace("manifest=", "project=project, manifest=")), GOOD),
         (definitions(listed="dg.with_resources([models], {'other': 1})"), GOOD),
         (
@@ -97,6 +111,10 @@ DAEMON = (
 )
 CHART = "dagster-user-deployments:\n  deployments:\n    - name: a\n      image: {repository: corp/shop}\n      dagsterApiGrpcArgs: [-m, shop.definitions]\n"
 CLOUD = "locations:\n  - location_name: a\n    code_source: {package_name: shop.definitions}\n"
+REMOTE_WORKSPACE = {
+    "workspace.yaml": "load_from: [grpc_server: {host: worker, port: 4000}]\n",
+    "pyproject.toml": '[tool.dagster]\nmodule_name = "shop.definitions"\n',
+}
 LAUNCH = "dagster asset materialize -m shop.definitions --select '*'"
 
 
@@ -126,6 +144,35 @@ LAUNCH = "dagster asset materialize -m shop.definitions --select '*'"
             | {"dagster.yaml": LAUNCHER % "HOST=a.net, PASSWORD"},
             GOOD,
         ),
+        (
+            IMAGE | service(SERVER, more=DAEMON.replace("HOST, PASSWORD", "TZ")) | REMOTE_WORKSPACE,
+            GOOD,
+        ),
+        (
+            IMAGE
+            | service(SERVER, "[TZ]", more=DAEMON.replace("daemon run", "celery worker start")),
+            GOOD,
+        ),
+        (
+            IMAGE | service(SERVER, "[HOST, PASSWORD, STAGE=prod]") | {".env": "STAGE=dev\n"},
+            "dbt:prod, error ignored-setting",
+        ),
+        (
+            image() | service(SERVER) | {".dockerignore": "**/target\n"},
+            "dbt:prod, error unresolved-binding",
+        ),
+        (
+            IMAGE | DECLARED | service("dagster api grpc -f definitions.py"),
+            "error unresolved-binding",
+        ),
+        (
+            DECLARED | {"dagster_cloud.yaml": CLOUD.replace("definitions", "gone")},
+            "error unresolved-binding",
+        ),
+        (
+            DECLARED | {"dagster_cloud.yaml": CLOUD.replace("shop", "installed")},
+            "dbt:prod, warning not-checked",
+        ),
         (image() | service(SERVER), "dbt:prod, warning unresolved-binding"),
         (IMAGE | DECLARED | service("dagster api grpc -m shop.gone"), "error unresolved-binding"),
         (
@@ -154,6 +201,13 @@ def test_a_job_that_launches_assets_is_their_worker(scratch):
     assert outcome(scratch, DBT | workflow(steps) | definitions()) == LACKS
 
 
+def test_a_script_that_materializes_assets_needs_no_server(scratch):
+    files = loads(1)
+    files["a.py"] += "from dagster import materialize\nmaterialize([a0])\n"
+    files |= service("python a.py", "[DESTINATION__POSTGRES__CREDENTIALS, TOKEN0]")
+    assert outcome(scratch, files) == "dlt:production"
+
+
 def test_a_target_that_a_platform_may_set_is_not_taken_from_its_default(scratch):
     files = definitions("project, target=os.getenv('STAGE', 'dev')")
     assert "error" not in outcome(scratch, DBT | DECLARED | files)
@@ -175,6 +229,16 @@ PROJECT = "type: dagster_dbt.DbtProjectComponent\nattributes:\n"
             PROJECT
             + "  project: {project_dir: '{{ project_root }}/dbt', target: '{{ env.STAGE }}'}\n",
             GOOD,
+        ),
+        (
+            PROJECT
+            + "  project: {project_dir: ../../../dbt, target: \"{{ env('A', 'prod') }}\"}\n",
+            GOOD,
+        ),
+        (
+            "type: dagster_dlt.DltLoadCollectionComponent\n"
+            "attributes: {loads: [{pipeline: .gone.pipeline, source: .gone.source}]}\n",
+            "error unverified-values, error unresolved-binding",
         ),
         (
             PROJECT + "  project: {project_dir: ../../dbt, target: prod}\n",

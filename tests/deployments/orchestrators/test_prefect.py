@@ -41,6 +41,8 @@ if __name__ == "__main__":
     ("body", "expected"),
     [
         (SHELL, GOOD),
+        ("import os\nos.chdir('dbt')\nPrefectDbtRunner().invoke(['run'], target='prod')", GOOD),
+        ("DbtCoreOperation.load('build').run()", "warning not-checked"),
         ("shell_run_command.with_options(name='a')('dbt run -t prod', cwd='dbt')", GOOD),
         ("DbtCoreOperation(commands=['dbt run -t prod'], working_dir='dbt').run()", LACKS),
         (
@@ -124,6 +126,17 @@ STEPS = "git_clone: {id: clone, repository: a}\npip_install_requirements: {direc
             ),
             GOOD,
         ),
+        (DECLARED | listed("dbt.gone.shop"), "error unresolved-binding"),
+        (
+            DECLARED | listed(more=POOL % "pip_packages: [dbt-duckdb]"),
+            "dbt:prod, error missing-dependency",
+        ),
+        (
+            image()
+            | service("prefect worker start -p shop")
+            | listed(pull="set_working_directory: {directory: /Users/ann}", more=POOL % ""),
+            "dbt:prod, error unresolved-binding",
+        ),
         (DECLARED, "warning not-checked"),
     ],
 )
@@ -136,6 +149,16 @@ def test_a_template_is_filled_in_by_the_job_that_deploys(scratch, name, expected
     steps = f"- run: prefect deploy --all\n  env: {{{name}: '${{{{ secrets.A }}}}'}}"
     files = listed(more=POOL % "env: {PASSWORD: '{{ $SECRET }}'}") | workflow(steps)
     assert outcome(scratch, DBT | DECLARED | files | flow(main="pass")) == expected
+
+
+@pytest.mark.parametrize(
+    ("provides", "expected"),
+    [("", "dbt:prod, error ignored-setting"), (', "DBT_PROJECT_DIR"', GOOD)],
+)
+def test_a_flow_starts_in_the_root_of_its_clone(scratch, provides, expected):
+    declared = {"prodgate.toml": f'[profile.prod]\nprovides = ["HOST", "PASSWORD"{provides}]\n'}
+    files = flow("ShellOperation(commands=['dbt run -t prod']).run()", "pass")
+    assert outcome(scratch, DBT | declared | listed() | files) == expected
 
 
 def test_the_child_process_of_a_served_flow_is_one_run(scratch):

@@ -70,6 +70,12 @@ def served(platforms: Platforms, yaml_files: Sequence[str]) -> Iterator[Location
         for path in yaml_files:
             if found and posixpath.basename(path) == "dagster.yaml":
                 _apply_launcher(worker, path)
+        for other, _ in servers(platforms, "dagster-celery"):
+            executor = worker_of(other)
+            if executor.rank is worker.rank:
+                # Which assets take this executor is not followed, so they get both sets.
+                worker.process.variables |= executor.process.variables
+                worker.process.doubts |= executor.process.doubts
         yield from found
     for path, root in chart_values(platforms.repository, yaml_files, _deployments):
         for node in _deployments(root):
