@@ -132,7 +132,15 @@ TASKS = [
     (bash("'dbt run -t prod'", "default_args=unknown"), GOOD),
     (bash("f'dbt run -t prod --project-dir {DBT}'", ""), LACKS),
     (bash("'python dags/shop.py'", "") + "\n" + BUILD, GONE),
-    (bash("'curl -O https://example.com/a.py && python a.py'", "") + "\n" + BUILD, GOOD),
+    (
+        bash("'curl -O https://example.com/a.py && python a.py'", "") + "\n" + BUILD,
+        f"{GOOD}, {UNREAD}",
+    ),
+    (
+        POD
+        % "env_vars=[k8s.V1EnvVar('HOST', value_from=1), k8s.V1EnvVar('PASSWORD', value_from=1)]",
+        GOOD,
+    ),
     (
         "@task\ndef go(names):\n    words = ['dbt', 'run', '-t', 'prod', '--exclude']\n"
         "    if names:\n        words.append('one')\n    subprocess.run(words, cwd=DBT)\ngo(unknown)",
@@ -382,3 +390,18 @@ def test_cosmos_does_not_find_the_dbt_of_another_environment(scratch):
     lines = "FROM apache/airflow:3.4.1\nCOPY . .\nRUN python -m venv venv && venv/bin/pip install dbt-postgres\n"
     files = DBT | WORKER | {"Dockerfile": lines} | dag(group(PROFILE))
     assert outcome(scratch, files) == "dbt:prod, error missing-dependency"
+
+
+def test_a_worker_of_another_folder_needs_none_of_the_roots_dlt_settings(scratch):
+    tasks = "@task\ndef go():\n    import dlt\n    dlt.pipeline('a', destination='postgres').run([1])\ngo()"
+    worker = IMAGE | service("scheduler", "[DESTINATION__POSTGRES__CREDENTIALS]") | dag(tasks)
+    files = {f"airflow/{path}": text for path, text in worker.items()}
+    files |= {".dlt/config.toml": "[destination.postgres]\ncreate_indexes = false\n"}
+    assert "error" not in outcome(scratch, files)
+
+
+def test_cosmos_is_given_the_macro_of_an_operation(scratch):
+    tasks = "from cosmos import DbtRunOperationLocalOperator as Operation\n"
+    tasks += f"Operation(task_id='t', project_dir=DBT, macro_name='tidy', {PROFILE})"
+    macro = {"dbt/macros/a.sql": "{% macro tidy() %}{% endmacro %}"}
+    assert outcome(scratch, DBT | macro | WORKER | dag(tasks)) == GOOD

@@ -87,10 +87,18 @@ def test_a_task_on_a_production_worker(scratch, files, expected):
     assert outcome(scratch, DBT | WORKER | DECLARED | files) == expected
 
 
-def test_the_modules_of_a_package_are_loaded(scratch):
-    files = definitions(
-        assets="from shop import assets", listed="dg.load_assets_from_package_module(assets)"
-    )
+@pytest.mark.parametrize(
+    "listed",
+    [
+        "dg.load_assets_from_package_module(assets)",
+        "dg.load_assets_from_package_name('shop.assets')",
+        "dg.load_assets_from_modules([a])",
+        "dg.load_defs(assets)",
+        "[a.a.with_attributes(group_name='one')]",
+    ],
+)
+def test_the_assets_of_other_modules_are_loaded(scratch, listed):
+    files = definitions(assets="from shop import assets\nfrom shop.assets import a", listed=listed)
     files["shop/assets/__init__.py"] = ""
     files["shop/assets/a.py"] = (
         "from dagster import asset\n@asset\ndef a(dbt):\n    dbt.cli(['run'])\n"
@@ -275,3 +283,21 @@ def test_each_asset_that_uses_dlt_needs_only_its_own_values(scratch):
 def test_many_assets_share_one_run(scratch):
     report = scratch.write(loads(14)).stage().json("validate", "--committed")
     assert (len(report["runs"]), len(report["findings"])) == (1, 13)
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("called", "dlt:production"),
+        ("orders", "dlt:production, error invalid-value"),
+        ("gone", "dlt:production, error unresolved-binding"),
+    ],
+)
+def test_a_dlt_component_names_what_its_module_has_made(scratch, source, expected):
+    code = "import dlt\n@dlt.source\ndef orders():\n    return dlt.resource([1], name='a')\n"
+    code += "called = orders()\npipeline = dlt.pipeline('a', destination='postgres')\n"
+    component = "type: dagster_dlt.DltLoadCollectionComponent\nattributes:\n"
+    component += f"  loads: [{{pipeline: .loads.pipeline, source: .loads.{source}}}]\n"
+    files = image() | service(SERVER, "[DESTINATION__POSTGRES__CREDENTIALS]") | COMPONENTS
+    files |= {"shop/defs/a/defs.yaml": component, "shop/defs/a/loads.py": code}
+    assert outcome(scratch, files) == expected

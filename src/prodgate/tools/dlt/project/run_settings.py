@@ -125,6 +125,9 @@ def find_unreached_settings(
         profile = _production_profile(layout) or profile
     intended = read_settings(layout, RunFiles(snapshot), root, profile, release)
     missed = _missed_files(run, request.files, intended, actual)
+    if run.task and actual.folder != root:
+        # A worker that is built from another folder was never meant to have these files.
+        missed = {path: content for path, content in missed.items() if run.gets_file(path)}
     if not missed:
         return None
 
