@@ -195,6 +195,7 @@ def test_a_task_on_a_production_worker(scratch, tasks, expected):
         "secrets=[Secret('env', None, 'a')]",
         "secrets=[Secret('volume', '/etc/a', 'a')]",
         "configmaps=['a']",
+        "annotations={'vault.hashicorp.com/agent-inject': 'true'}",
         "pod_template_file='pod.yaml'",
         "env_vars=computed",
     ],
@@ -223,6 +224,14 @@ WORKERS = [
         GOOD,
     ),
     (ASTRO | DECLARED, BUILD, "dbt:prod, error ignored-setting"),
+    (ASTRO | DECLARED, bash("'aws s3 sync s3://a /opt/airflow'") + "\n" + BUILD, GOOD),
+    (ASTRO | DECLARED, bash("'. /etc/shop; dbt run -t prod'"), GOOD),
+    (ASTRO | DECLARED, bash("'dbt run -t prod'", "cwd=DBT, env=computed"), GOOD),
+    (
+        WORKER | DECLARED,
+        "import contextlib\n@task\ndef go():\n    with contextlib.chdir(DBT):\n        os.system('dbt run -t prod')\ngo()",
+        GOOD,
+    ),
     (
         ASTRO | DECLARED | {"a.py": ""},
         bash("'python /opt/airflow/a.py'"),

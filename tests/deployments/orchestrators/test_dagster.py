@@ -301,3 +301,9 @@ def test_a_dlt_component_names_what_its_module_has_made(scratch, source, expecte
     files = image() | service(SERVER, "[DESTINATION__POSTGRES__CREDENTIALS]") | COMPONENTS
     files |= {"shop/defs/a/defs.yaml": component, "shop/defs/a/loads.py": code}
     assert outcome(scratch, files) == expected
+
+
+def test_a_volume_may_hold_the_manifest_that_the_image_leaves_out(scratch):
+    worker = image() | service(SERVER, more="    volumes: [data:/app/dbt/target]\n")
+    files = DBT | worker | definitions() | {".dockerignore": "**/target\n"}
+    assert outcome(scratch, files) == "dbt:prod, warning unresolved-binding"

@@ -26,8 +26,10 @@ class ArgumentReader:
         self.origin = origin
         self.place = place  # None for a task that no Python describes
         self.has_templates = False  # whether the orchestrator renders each text with Jinja
+        self.is_sure = True  # whether the task has added no doubt of its own
 
     def doubt(self, why: str, *kinds: Unknown) -> None:
+        self.is_sure = False
         self.process.doubt(self.origin, why, *kinds)
 
     def text(self, value: Value) -> Text:

@@ -53,6 +53,9 @@ _Loader = Callable[[Worker, Program], TaskCode]
 _MOST_PYTHON_RUNS = 12
 _MOST_EARLIER_RUNS = 20
 _INSTALLS_PACKAGES = r"\bdeps\b|prepare-and-package"
+_FETCHES = r"\b(?:git clone|(?:s3|storage) (?:cp|sync|rsync)|gsutil|rsync|cp -\w*[rRa]\w*) "
+_FETCHING_FUNCTIONS = ("copytree", "extractall", "unpack_archive", "clone_from")
+_SETS_NO_VARIABLE = r"(?:cd|echo|set|\S*dbt)\b"
 
 
 def follow(worker: Worker, load: Callable[[Worker, Program], _Code]) -> _Code:
@@ -123,9 +126,6 @@ class _FirstPass:
         self._tool = tool
         self._platforms = code.worker.platforms
         self._process = fork(code.worker.process)  # with what earlier tasks have left behind
-        self._process.shell = TaskShell(code.worker.process)
-        if code.worker.knows_folder and code.worker.rank is not Rank.JOB:
-            self._process.facts = [*self._process.facts, CertainFolder(code.worker.origin)]
         self._note_preparations()
 
     def start_tasks(self, load: _Loader) -> None:
@@ -156,18 +156,16 @@ class _FirstPass:
 
     def _note_preparations(self) -> None:
         """The order of tasks is not followed, so all that the code prepares is there at once."""
-        machine = self._process.machine
-        texts = list(machine.command_lines)
-        for module in self._code.program.modules:
-            texts += module.strings
-            if "prepare" in module.uses:
-                texts.append("deps")
-            if may_configure(module):
-                origin = self._platforms.origin_of(module.path)
-                why = "this code may write settings"
-                machine.doubt(origin, why, Unknown.VARIABLES, Unknown.FILES)
-        is_prepared = "DAGSTER_IS_DEV_CLI" in self._process.variables
-        if is_prepared or any(re.search(_INSTALLS_PACKAGES, text) for text in texts):
+        code, machine = self._code, self._process.machine
+        for module in filter(may_configure, code.program.modules):
+            origin = self._platforms.origin_of(module.path)
+            machine.doubt(origin, "this code may write settings", Unknown.VARIABLES, Unknown.FILES)
+        if code.mentions(*_FETCHING_FUNCTIONS) or code.has_text(_FETCHES):
+            machine.doubt(code.worker.origin, "a command may fetch more files", Unknown.FILES)
+        else:
+            self._process.shell = TaskShell(code.worker.process)
+        is_prepared = "DAGSTER_IS_DEV_CLI" in self._process.variables or code.mentions("prepare")
+        if is_prepared or code.has_text(_INSTALLS_PACKAGES):
             machine.command_lines.append(MAKES_PACKAGES)
 
     def _new_process(self, origin: Origin, task: Task) -> Process:
@@ -196,17 +194,31 @@ class _FirstPass:
         for key, value in command.state.items():
             if isinstance(key, tuple) and key[0] == ENVIRON:
                 started.add_variables(new_dict({key[1]: value}))
+        if "contextlib.chdir" in self._code.runtime.library_uses:
+            process.directory = None
         command.start(started)
 
         runs = [run for run in process.machine.runs if run.program not in self._platforms.servers]
         self._keep_effects(process, runs)
         if not runs and self._may_start_tool(started.command):
             self._code.gaps.append(command.origin)
+        facts = self._folder_facts(started)
         for run in runs:
             if run.program != PYTHON_PROGRAM and run.arguments and run.arguments[0].unseen:
                 self._code.gaps.append(command.origin)
             else:
-                self._code.runs.append(run._replace(needs=self._needs_of(run)))
+                self._code.runs.append(
+                    run._replace(needs=self._needs_of(run), facts=[*run.facts, *facts])
+                )
+
+    def _folder_facts(self, started: TaskProcess) -> list[CertainFolder]:
+        """The folder is certain if the task itself brings in no variable out of sight."""
+        worker = self._code.worker
+        lines = started.process.machine.command_lines[len(self._process.machine.command_lines) :]
+        is_plain = all(re.match(_SETS_NO_VARIABLE, line) for line in lines)
+        if worker.knows_folder and worker.rank is not Rank.JOB and is_plain and started.is_sure:
+            return [CertainFolder(worker.origin)]
+        return []
 
     def _keep_effects(self, process: Process, runs: Iterable[Run]) -> None:
         """A later task may find the files of an earlier one."""

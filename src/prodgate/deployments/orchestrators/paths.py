@@ -96,7 +96,8 @@ class TaskShell(NamedTuple):
         # In a folder of the repository, a script is gone whichever worker has that folder.
         sources = [one.source_of(path) for one in self.worker.machine.files.mounts]
         if sources := list(filter(None, sources)):
-            return not any(snapshot.has(one) or snapshot.ignores(one) for one in sources)
+            is_there = any(snapshot.has(one) or snapshot.ignores(one) for one in sources)
+            return not is_there and not snapshot.has(".gitmodules")
         is_mounted = any(below(folder, path) for folder in machine.unseen_folders)
         if machine.has_unseen_files or process.has_unseen_files or is_mounted:
             return False

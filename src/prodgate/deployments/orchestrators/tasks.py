@@ -1,5 +1,6 @@
 """The tasks of an orchestrator's Python, and the commands that they start."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 from types import MappingProxyType
@@ -76,6 +77,16 @@ class TaskCode:
     def unfollowed(self) -> Iterable[Expr]:
         """The gaps that show only after all tasks have run."""
         return ()
+
+    def mentions(self, *names: str) -> bool:
+        """Whether the loaded code uses any of these names."""
+        return any(name in module.uses for module in self.program.modules for name in names)
+
+    def has_text(self, pattern: str) -> bool:
+        """Whether a string of the loaded code, or a command of its worker, has a match."""
+        texts = [text for module in self.program.modules for text in module.strings]
+        texts += self.worker.process.machine.command_lines
+        return any(re.search(pattern, text) for text in texts)
 
     def add_task(self, task: Task) -> None:
         context = self.runtime.context._replace(handed_on=False, guessed=False, caught=frozenset())

@@ -21,13 +21,8 @@ from prodgate.model import Unknown
 
 # The arguments that may give a container more variables or files.
 _HIDING_ARGUMENTS = (
-    "pod_template_file",
-    "pod_template_dict",
-    "full_pod_spec",
-    "volume_mounts",
-    "init_containers",
-    "mounts",
-    "volumes",
+    *("pod_template_file", "pod_template_dict", "full_pod_spec", "init_containers"),
+    *("env_from", "configmaps", "volume_mounts", "mounts", "volumes"),
 )
 
 
@@ -49,8 +44,8 @@ def _run_pod(platforms: Platforms, operator: Record, task: TaskProcess) -> None:
             task.set_variable(name.upper(), Text.declared())
         else:
             task.doubt("the keys of this Secret are out of sight", Unknown.VARIABLES)
-    for name in filter(operator.has, ("env_from", "configmaps")):
-        task.doubt(f"the variables of its `{name}` are out of sight", Unknown.VARIABLES)
+    if any("vault" in str(key) for key in entries_of(operator.get("annotations"))):
+        task.doubt("an annotation of this pod may inject secrets", Unknown.VARIABLES)
     _add_pod_variables(task, operator.get("env_vars"))
     container = new_container(platforms, task.origin, ())
     container.job = task.process.job

@@ -62,24 +62,29 @@ def _check_manifest(code: TaskCode, manifest: Value, task: TaskProcess) -> None:
         return
     if "DAGSTER_IS_DEV_CLI" in worker.process.variables or project.has("target_path"):
         return
-    modules = code.program.modules
-    texts = [text for module in modules for text in module.strings]
     deploys = [run for run, text in servers(worker.platforms, "dagster-cloud") if "deploy" in text]
     doubt = None
     if machine.base_image and not machine.has_unseen_files:
-        texts += machine.command_lines
-        path = f"{task.process.directory}/target/manifest.json"
-        sources = [(mount, mount.source_of(path)) for mount in machine.files.mounts]
-        if not task.process.directory or any(path and one.has(path) for one, path in sources):
-            why = "whoever builds the image may have made the manifest first"
+        if machine.unseen_folders or machine.generator or not _leaves_out_manifest(task):
+            why = "a volume, a script or whoever builds the image may make the manifest"
             doubt = Doubt(Unknown.FILES, worker.origin, why)
-    elif deploys and not any(run.doubts.about(Unknown.FILES) for run in deploys):
-        texts += [line for run in deploys for line in run.earlier_commands()]
-    else:
+    elif not deploys or any(run.doubts.about(Unknown.FILES) for run in deploys):
         return
-    is_made = any("prepare" in module.uses for module in modules)
-    is_made = is_made or any(re.search(_MAKES_MANIFEST, text) for text in texts)
+    lines = [line for run in deploys for line in run.earlier_commands()]
+    is_made = code.mentions("prepare") or code.has_text(_MAKES_MANIFEST)
+    is_made = is_made or any(re.search(_MAKES_MANIFEST, line) for line in lines)
     snapshot = code.snapshot
     if not is_made and not any("manifest.json" in snapshot.names(one) for one in snapshot.walk("")):
         origin = (manifest.expr or project.expr).origin()
         task.add_fact(Fault(Cause.NO_MANIFEST, origin, ["manifest.json"], doubt=doubt))
+
+
+def _leaves_out_manifest(task: TaskProcess) -> bool:
+    """Whether `.dockerignore` keeps out a manifest that was made before the build."""
+    files = task.process.files
+    if task.process.directory is None or "target" not in (
+        files.snapshot.peek(".dockerignore") or ""
+    ):
+        return False
+    path = f"{task.process.directory}/target/manifest.json"
+    return not any(mount.has(source) for mount in files.mounts if (source := mount.source_of(path)))

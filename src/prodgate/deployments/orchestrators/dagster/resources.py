@@ -82,7 +82,8 @@ class Resources:
         annotation = ast.unparse(parameter.node.annotation or ast.Constant(""))
         unknown = spread(UNKNOWN, parameter)
         keys = [key for key, one in self._by_key.items() if _kinds(one) & {annotation}]
-        if keys and name not in self._by_key and self._has_all_keys:
+        has_all_keys = self._has_all_keys and not self._code.mentions("merge", "to_job")
+        if keys and name not in self._by_key and has_all_keys:
             self._code.facts.append(Reference("resource", name, parameter.origin(), keys))
         if _DBT in annotation and found.is_unknown:
             found = one_of(self._dbt_resources or [Value(Record(unknown, "", _DBT))])

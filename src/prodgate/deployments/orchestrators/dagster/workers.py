@@ -70,12 +70,7 @@ def served(platforms: Platforms, yaml_files: Sequence[str]) -> Iterator[Location
         for path in yaml_files:
             if found and posixpath.basename(path) == "dagster.yaml":
                 _apply_launcher(worker, path)
-        for other, _ in servers(platforms, "dagster-celery"):
-            executor = worker_of(other)
-            if executor.rank is worker.rank:
-                # Which assets take this executor is not followed, so they get both sets.
-                worker.process.variables |= executor.process.variables
-                worker.process.doubts |= executor.process.doubts
+        _add_celery_variables(worker)
         yield from found
     for path, root in chart_values(platforms.repository, yaml_files, _deployments):
         for node in _deployments(root):
@@ -132,6 +127,15 @@ def _apply_launcher(worker: Worker, path: str) -> None:
             process.variables[name.value] = Variable.assigned(name, value)
         elif name.value in daemon.variables:
             process.variables[name.value] = daemon.variables[name.value]
+
+
+def _add_celery_variables(worker: Worker) -> None:
+    """Which assets take Celery's executor is not followed, so all get its workers' variables."""
+    for run, _ in servers(worker.platforms, "dagster-celery"):
+        executor = worker_of(run)
+        if executor.rank is worker.rank:
+            worker.process.variables |= executor.process.variables
+            worker.process.doubts |= executor.process.doubts
 
 
 def _deployments(root: Node) -> list[Node]:
