@@ -159,3 +159,15 @@ def test_output_without_an_object_means_that_the_renderer_failed(scratch, text, 
 def test_manifests_that_cannot_be_used_are_refused(scratch, options):
     with scratch.write(PROJECT).entered(), pytest.raises(CannotCheck):
         api.validate(**options)
+
+
+@pytest.mark.parametrize(("key", "is_own"), [("env", True), ("grafana", False)])
+def test_values_outside_the_chart_are_its_own_if_it_reads_their_keys(scratch, key, is_own):
+    values = {"deploy/prod/values.yaml": f"{key}:\n  DB_PASSWORD: <<secret:password>>\n"}
+    found = scratch.write(PROJECT | CHART | values).found()
+    assert ("error inline-secret deploy/prod/values.yaml:2" in found) == is_own
+
+
+def test_a_chart_without_templates_may_start_a_pipeline_through_a_dependency(scratch):
+    files = {path: text for path, text in CHART.items() if "templates" not in path}
+    scratch.write(PROJECT | files).expect(["warning not-checked: name: orders"])
