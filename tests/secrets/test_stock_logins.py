@@ -85,3 +85,8 @@ def test_an_id_a_users_name_and_a_counting_key_are_no_secrets(scratch):
 def test_the_advice_suits_the_file(scratch, files, advice):
     (finding,) = scratch.write(dlt() | files).stage().findings("--select", "inline-secret")
     assert advice in finding["help"]
+
+
+def test_a_decorator_near_a_login_names_no_machine(scratch):
+    code = 'connect(host="localhost", user="shop1", password="shop1")\n@app.route\ndef a(): ...\n'
+    scratch.write(dlt() | {"helper.py": code}).expect(["warning inline-secret: helper.py"])

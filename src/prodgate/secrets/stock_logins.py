@@ -10,7 +10,7 @@ from prodgate.secrets.randomness import looks_random
 _STOCK_PASSWORDS = ("admin", "airflow", "minio123", "minioadmin", "mysql", "postgres", "root")
 _THIS_MACHINE = r"localhost|127\.0\.0\.1|host\.docker\.internal"
 _OTHER_MACHINE = (
-    r"(?i)(?:host|server|account)\w*\W{1,6}[\w-]+\.(?!getenv|environ)[\w-]|(?:://|@)[\w-]+\.[\w-]"
+    r"(?i)(?:host|server|account)\w*\W{1,6}[\w-]+\.(?!getenv|environ)[\w-]|(?:://|\S@)[\w-]+\.[\w-]"
     r"|\w\.(?:cloud|com|internal|io|net|org)\b"
 )
 _CHARACTERS_AROUND = 300
