@@ -89,7 +89,7 @@ GRAMMAR = {
         'while IFS== read -r key value; do export "$key=$value"; done < $ROOT/plain.env',
         "cat $ROOT/prod.env | while read -r <name>; do <start>; done",
         "set -- <options>\n<option_loop>",
-        *["<name>=<literal> && <start> &\nwait", "echo x | export <name>=1"],
+        *["<name>=<literal> && <start> &\nwait", "true | export <name>=1"],
         "cat > $ROOT/<tag>.env <<END\n<name>='${<name>:-z}$(echo 1)'\nEND\n. $ROOT/<same>.env",
         "bash -c '<name>=x dbt <tag> \"$@\" $<name>' name <arguments>",
     ],

@@ -6,7 +6,10 @@ import pytest
 
 from tests.deployments.differential import compare
 
-ONCE_WRONG = {"shell": [7100476, 7110355, 7110507], "make": [7200383, 7210353]}
+ONCE_WRONG = {
+    "shell": [7100476, 7110355, 7110507, 7120278, 7120373, 7120658, 7121576],
+    "make": [7200383, 7210353, 7220280, 7221454],
+}
 
 
 @pytest.mark.parametrize(("kind", "program"), [("shell", "bash"), ("make", "make")])

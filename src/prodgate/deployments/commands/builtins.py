@@ -148,6 +148,8 @@ def source(process: Process, command: CommandLine) -> Result:
     if is_installed or script is None or not script.is_known or not process.is_shared(path):
         process.doubt(command.origin, "this file may set any variable", Unknown.VARIABLES)
     if script is None:
+        if not path.is_known and path.value.endswith(".sh"):
+            process.report(command.origin, Obstacle.COMPUTED_SCRIPT)
         return SILENT
     check_text(process, command, path)
     caller, sourced_file, arguments = process.caller, process.sourced_file, process.arguments

@@ -23,6 +23,7 @@ from prodgate.model import Unknown
 _REDIRECTS = frozenset({"file_redirect", "heredoc_redirect", "herestring_redirect"})
 _COMMANDS = re.compile(r"(?:declaration_|unset_)?command|variable_assignments?")
 _DECLARATIONS = ("export", "local", "declare", "typeset", "readonly")
+_RESERVED_WORDS = ("do", "done", "then", "elif", "else", "fi", "esac")
 _JUMPS = r"(?s)(?:\{.*)?\b(?:exit|return|break|continue)\b"
 # What follows `||` when a failure is to be ignored.
 _IGNORES_FAILURE = r"(?s)(?:\{\s*)?(?:true|:|echo|printf|exit 0)(?!.*\b(?:exit(?! 0)|false)\b)"
@@ -39,6 +40,8 @@ def run_script(process: Process, script: Text) -> Result:
         data = re.sub(r"[^\x01-\x7f]", "x", script.value).encode()
         # It would drop an escaped space, such as one after the backslash that continues a line.
         data = re.sub(rb"(\\\\)|\\[ \t]", lambda match: match[1] or b"xx", data)
+        # It cuts a word such as `$A/$B-x` in the wrong places, so it is shown no variables.
+        data = re.sub(rb"\$(?=[A-Za-z_])", b"x", data)
         # The grammar knows no here-string after an output, so it is shown an input file there.
         data = re.sub(rb"(>[^\n<>|;]*+)<<<", rb"\1<  ", data)
         return Parser(_language()).parse(data + b"\n").root_node
@@ -140,6 +143,8 @@ class _Interpreter(ControlFlow):
             if re.search(r"\$\(|`", self._raw(node).value):
                 return Result(Status.LIKELY_SUCCESS, EMPTY)
             return SUCCESS
+        if typed[0].value in _RESERVED_WORDS:  # The parser has taken a block for commands.
+            process.cannot_follow(typed[0].origin, Obstacle.SHELL_SYNTAX)
         if words[0].value in process.functions:
             result = _call(process, words)
         else:

@@ -1,6 +1,6 @@
 """Expands the words of a shell command: quotes, variables and command substitutions.
 
-It reads their text, because the parser cuts a word such as `$A/$B-x` in the wrong places.
+It reads their text, and not the syntax tree, which has faults inside words.
 """
 
 import glob
@@ -247,7 +247,7 @@ class Words:
         shell = self.process.subshell()
         shell.options -= {"e"}
         output = shell.run_script(script).output
-        if text.value.startswith(("<", ">")):
+        if text.value.startswith(("<", ">")) or shell.stop is not self.process.stop:
             return COMPUTED
         return output.slice(0, len(output.value.rstrip("\n")))
 

@@ -13,7 +13,7 @@ from prodgate.deployments.commands.make.syntax import (
 )
 from prodgate.deployments.commands.make.variables import MakeVariables, stem_of
 from prodgate.deployments.facts import Cause
-from prodgate.deployments.process import Process, Variable
+from prodgate.deployments.process import Process
 from prodgate.deployments.text import COMPUTED, EMPTY, HOLE, Text
 from prodgate.model import Doubt, Origin, Unknown
 
@@ -119,13 +119,14 @@ class Rules:
 
     def _for_target(self, assignment: Assignment) -> Assignment:
         """A target's own variable, as far as it is settled when the file is read."""
+        is_unset = self.process.get(assignment.name.value) is None
         if assignment.prefix and assignment.operator == "?=":
             self.process.doubt(
                 assignment.name.origin, "this may export it for every target", Unknown.VARIABLES
             )
         if self._conditions.doubt:
             return assignment._replace(value=COMPUTED)
-        if assignment.operator == "?=" and self.process.get(assignment.name.value) is None:
+        if assignment.operator == "?=" and is_unset:
             return assignment._replace(operator="=")
         if assignment.operator.startswith(":"):
             return assignment._replace(value=self.variables.settled(self.process, assignment.value))
@@ -163,9 +164,8 @@ class Rules:
             if name not in self.process.variables:
                 # make defines it, as empty.
                 value = self.process.get(name) or EMPTY
-                if self._conditions.doubt:
-                    value = COMPUTED
-                self.process.put(name, Variable(value, listed.origin, exported=False))
+                empty = Assignment(Text.plain(name).placed_at(listed.origin), ":=", value)
+                self.variables.assign(self.process, empty, is_certain=not self._conditions.doubt)
         if HOLE in names or not listed.value:
             self.process.options |= {"a"}
             names = list(self.process.variables)
