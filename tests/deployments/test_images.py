@@ -322,3 +322,9 @@ def test_a_job_that_only_pushes_an_image_says_which_dockerfile_it_has(scratch):
 def test_a_build_may_get_a_secret_as_a_variable(scratch):
     lines = 'RUN --mount=type=secret,id=a,env=A echo "$A" > profiles.yml\nCMD ["dbt", "build"]'
     assert only_run(scratch, image(lines)).facts == []
+
+
+def test_an_image_may_have_the_script_of_a_submodule(scratch):
+    files = image("COPY . .\nCMD python lib/x.py") | {".gitmodules": "[submodule]\npath = lib\n"}
+    assert obstacles(scratch, files) == [Obstacle.OUTSIDE_CHECKOUT]
+    assert runs(scratch, files) == []

@@ -14,6 +14,11 @@ from prodgate.workspace.tree import ancestors
 _SUBMODULE_PATH = r"(?m)^[ \t]*path[ \t]*=(.*)"
 
 
+def submodules(snapshot: Snapshot) -> list[str]:
+    paths = re.findall(_SUBMODULE_PATH, snapshot.peek(".gitmodules") or "")
+    return [path.strip(' \t\r"/') for path in paths]
+
+
 class RunFiles:
     """The snapshot, without what a run's image leaves out and with what its earlier steps write.
 
@@ -49,8 +54,7 @@ class RunFiles:
         if run is None or run.doubts.about(Unknown.VARIABLES, Unknown.FILES):
             return True
         elsewhere = {posixpath.dirname(path) for path in run.written_files}
-        for path in re.findall(_SUBMODULE_PATH, snapshot.peek(".gitmodules") or ""):
-            elsewhere.add(path.strip(' \t\r"/'))
+        elsewhere.update(submodules(snapshot))
         for above in filter(None, ancestors(folder)):
             if above in elsewhere or snapshot.is_link(above):
                 return True

@@ -6,12 +6,13 @@ from functools import partial
 
 from prodgate.deployments.command_line import CommandLine
 from prodgate.deployments.commands.virtual_environments import installs_of_run
-from prodgate.deployments.facts import UrlHost
+from prodgate.deployments.facts import Obstacle, UrlHost
 from prodgate.deployments.filesystem import Filesystem, below
 from prodgate.deployments.machine import ANY_FILE, Machine, RunVariables
 from prodgate.deployments.process import Process, Variable, absolute_path
 from prodgate.deployments.text import EMPTY, HOLE, Text
 from prodgate.model import PYTHON_PROGRAM, Doubt, Doubts, Fault, Node, Origin, Run, Unknown
+from prodgate.workspace.run_files import submodules
 
 _PARTLY_UNSEEN_URL = re.compile(rf"(?=.*{HOLE})[\w+]+://(?:[^/@]*@)?([\w.-]+)(?:[:/]|$)")
 _INSTALLS = r"""pip3?["'],\s*["']install|\b(?:system|run|call)\(f?["'].{0,80}pip3? install"""
@@ -134,9 +135,15 @@ def report_missing(process: Process, command: CommandLine, path: Text) -> None:
     absolute = process.absolute(path.value)
     if absolute is None or "*" in absolute or "://" in path.value:
         return
-    name = absolute.rpartition("/")[2]
-    if _in_repository(process.files, absolute) is not None:
-        report_missing_name(process, command, path.value, name)
+    source = _in_repository(process.files, absolute)
+    if source is None:
+        return
+    # Only a hosted runner certainly lacks the submodules.
+    is_elsewhere = any(below(one, source) for one in submodules(process.files.snapshot))
+    if is_elsewhere and not process.machine.is_discarded:
+        process.cannot_follow(command.origin, Obstacle.OUTSIDE_CHECKOUT)
+    else:
+        report_missing_name(process, command, path.value, absolute.rpartition("/")[2])
 
 
 def report_missing_name(process: Process, command: CommandLine, typed: str, name: str) -> None:

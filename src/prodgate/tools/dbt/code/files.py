@@ -13,6 +13,7 @@ from prodgate.tools.dbt import detect
 from prodgate.tools.dbt.facts import Flaw, Gap
 from prodgate.tools.dbt.project import OLDER_KEYS, DbtProject
 from prodgate.workspace import ancestors
+from prodgate.workspace.run_files import submodules
 from prodgate.workspace.tree import join_path
 
 IGNORE_FILE = ".dbtignore"
@@ -92,9 +93,8 @@ def unlisted_folders(project: DbtProject, files: Sequence[CodeFile]) -> Iterator
                 yield item.origin
     links = [file.path for file in files if file.kind is CodeKind.LINK]
     yield from map(project.files.origin_of, links)
-    submodules = re.findall(r"(?m)^\s*path\s*=\s*(.*\S)", snapshot.peek(".gitmodules") or "")
     for folder in code_folders(project):
-        if snapshot.has(folder) or any(folder in ancestors(path) for path in submodules):
+        if snapshot.has(folder) or any(folder in ancestors(path) for path in submodules(snapshot)):
             yield project.files.origin_of(folder)
     for name in _OTHER_SOURCES:
         path = project.files.path(name)
