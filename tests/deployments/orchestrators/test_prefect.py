@@ -42,6 +42,10 @@ if __name__ == "__main__":
     [
         (SHELL, GOOD),
         ("import os\nos.chdir('dbt')\nPrefectDbtRunner().invoke(['run'], target='prod')", GOOD),
+        (
+            "PrefectDbtRunner().invoke(['run'], target='prod', project_dir='dbt', profiles_dir='dbt')",
+            LACKS,
+        ),
         ("DbtCoreOperation.load('build').run()", "warning not-checked"),
         ("shell_run_command.with_options(name='a')('dbt run -t prod', cwd='dbt')", GOOD),
         ("DbtCoreOperation(commands=['dbt run -t prod'], working_dir='dbt').run()", LACKS),

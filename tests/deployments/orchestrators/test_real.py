@@ -360,9 +360,14 @@ PREFECT_ROWS = {
     "runner's profiles": (RUNNER % "project_dir='dbt'", SET, Stops("profiles_dir")),
     "runner's variable": (RUNNER % "project_dir='dbt'", {**SET, "DBT_PROFILES_DIR": "dbt"}, "prod"),
     "runner's keywords": (
-        "PrefectDbtRunner().invoke(['run'], target='prod', project_dir='dbt', profiles_dir='dbt')",
-        SET,
+        "PrefectDbtRunner().invoke(['run'], target='prod', project_dir='dbt')",
+        {**SET, "DBT_PROFILES_DIR": "dbt"},
         "prod",
+    ),
+    "runner ignores the option": (
+        "PrefectDbtRunner().invoke(['run', '-t', 'prod', '--project-dir', 'dbt', '--profiles-dir', 'dbt'])",
+        SET,
+        Stops("No profiles.yml found"),
     ),
     "shell": (
         "ShellOperation(commands=['dbt run -t prod'], working_dir='dbt', env={'A': 'b'}).run()",

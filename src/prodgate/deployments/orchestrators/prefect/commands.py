@@ -32,11 +32,11 @@ def _invoke(runner: Record, call: PythonCall, task: TaskProcess) -> None:
     if text and "prefect." in text.value:
         filled = text.substitute(_REFERENCE, lambda _: Text.declared())
         process.write(path, Content(text.origin, filled))
-    # Options outrank these variables, as they outrank the settings.
-    task.set_variable("DBT_PROFILES_DIR", profiles)
+    # The call may name another project, but the settings alone choose the profiles.
     if settings.has("project_dir"):
         task.set_variable("DBT_PROJECT_DIR", task.text(settings.get("project_dir")))
-    task.run_words([Text.plain("dbt"), *invoked_words(task, call)])
+    words = [Text.plain("dbt"), *invoked_words(task, call)]
+    task.run_words([*words, Text.plain("--profiles-dir"), profiles])
 
 
 def _run_shell(operation: Record, call: PythonCall, task: TaskProcess) -> None:
