@@ -11,6 +11,8 @@ from tests.projects import dlt, job, workflow
         ("password = os.getenv('PG_PASSWORD', 'postgres')", "warning"),
         ("url = 'postgresql://shop:postgres@db:5432/shop'", "warning"),
         ("connect(host='127.0.0.1', user='bakery', password='bakery')", "warning"),
+        ("connect(os.getenv('DB_HOST', 'db'), user='bakery', password='bakery')", "warning"),
+        ("connect(os.getenv('DB_HOST', 'db.prod'), user='bakery', password='bakery')", "error"),
         ("connect(host=HOST, user='bakery', password='bakery')", "error"),
         ("connect(host='db.example.com', user='shop', password='postgres')", "error"),
         ("connect(host='10.1.2.3', user='shop', password='postgres')", "error"),

@@ -9,6 +9,8 @@ from prodgate.secrets.randomness import looks_random
 # What the documentation of popular images tells everyone to use.
 _STOCK_PASSWORDS = ("admin", "airflow", "minio123", "minioadmin", "mysql", "postgres", "root")
 _THIS_MACHINE = r"localhost|127\.0\.0\.1|host\.docker\.internal"
+# A variable's default that has no dot names a service of a Compose file.
+_SERVICE = r"""(?i:host)\w*["'], *["'][a-z_-]+["']"""
 _OTHER_MACHINE = (
     r"(?i)(?:host|server|account)\w*\W{1,6}[\w-]+\.(?!getenv|environ)[\w-]|(?:://|\S@)[\w-]+\.[\w-]"
     r"|\w\.(?:cloud|com|internal|io|net|org)\b"
@@ -27,7 +29,7 @@ def is_stock_login(node: Node) -> bool:
         return False
     start = max(0, origin.start - _CHARACTERS_AROUND)
     around = origin.source.text[start : origin.end + _CHARACTERS_AROUND]
-    around, local_hosts = re.subn(_THIS_MACHINE, "local", around)
+    around, local_hosts = re.subn(f"{_THIS_MACHINE}|{_SERVICE}", "local", around)
     is_for_development = is_development_name(" ".join([origin.path, *map(str, origin.key)]))
     for password in passwords:
         if password in _STOCK_PASSWORDS:
