@@ -26,6 +26,8 @@ from tests.deployments.finding import arguments, causes, script, values
 # Each takes a `random.Random`, and gives a command and the files that it needs.
 GENERATORS = {"shell": generated_scripts.project, "make": generated_makefiles.project}
 COMPARED_VARIABLE = r"V[A-Z]"
+# After a sourced script has set the arguments, prodgate does not know how many are left.
+_SHIFT = r"(?s)source \S+ \S.*\bshift\b"
 _STAND_IN = """#!/bin/sh
 { printf '%s\\0' "$(pwd -P)" "$#" "$@"; /usr/bin/env -0; printf '\\1'; } >> "${0%/*}/log"
 """
@@ -137,8 +139,9 @@ def compare(kind, seed, folder):
     text = "\n".join([command, *(f"--- {name}\n{text}" for name, text in files.items() if text)])
     exact = [_is_exact(run) for run in found.runs]
     # prodgate takes it that a job does not fail because of something that is out of sight.
+    has_unseen_shift = "set -- " in files.get("inner.sh", "") and bool(re.search(_SHIFT, command))
     may_end_early = not succeeded and (
-        unknown_test.called or not all(exact) or "$(shell grep" in text
+        has_unseen_shift or unknown_test.called or not all(exact) or "$(shell grep" in text
     )
     fault = disagreement(found, starts, may_end_early=may_end_early)
     return fault and f"{kind} {seed}: {fault}\n{text}", exact

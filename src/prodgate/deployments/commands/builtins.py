@@ -211,6 +211,7 @@ def run_shell_file(process: Process, command: CommandLine) -> Result:
 
 def _new_shell(process: Process, command: CommandLine) -> Process:
     shell = process.child(command)
+    shell.put("IFS", None)  # No shell takes it from its environment.
     if command.program in ("sh", "dash"):
         shell.options |= {"posix"}
     return shell
