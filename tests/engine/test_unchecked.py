@@ -69,7 +69,7 @@ def test_such_a_configuration_can_be_meant(scratch, files):
 @pytest.mark.parametrize("path", ["test_results_pipeline.py", "jobs/testing/load.py", "bin/load"])
 def test_a_file_that_may_run_in_production_is_checked_whatever_its_name(scratch, path):
     scratch.write(dlt() | {path: "#!/usr/bin/env python\n" + SCRIPT_IN_DEV_MODE}).stage()
-    scratch.expect([f"warning not-production-mode: {path}"])
+    scratch.expect([f"error not-production-mode: {path}"])
 
 
 def as_an_ordinary_user():
