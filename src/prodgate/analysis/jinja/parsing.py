@@ -34,7 +34,8 @@ def dotted_name(node: nodes.Node) -> str:
     return ""
 
 
-@lru_cache(maxsize=64)
+# Each run of a project asks for the same templates in the same order, so all of them must fit.
+@lru_cache(maxsize=1024)
 def _parse_text(text: str, syntax: Syntax) -> nodes.Template:
     return _environment(syntax).parse(text)
 
