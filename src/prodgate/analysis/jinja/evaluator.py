@@ -5,7 +5,7 @@ it is called.
 """
 
 from collections import ChainMap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from jinja2 import nodes
@@ -224,7 +224,7 @@ class Evaluator:
             macros = self._macros_by_file[template] = {}
             tree = self._parse(frame)
             if tree is not None:
-                for node in tree.find_all(nodes.Macro):
+                for node in _macros_in(tree.body):
                     macros[node.name] = self._macro(node, frame)
         return self._macros_by_file[template].get(name)
 
@@ -298,3 +298,12 @@ def _unknown_names(targets: Iterable[nodes.Node]) -> dict[str, Any]:
             if isinstance(node, nodes.Name):
                 names[node.name] = UNKNOWN
     return names
+
+
+def _macros_in(statements: Iterable[nodes.Node]) -> Iterator[nodes.Macro]:
+    """Only statements are searched, since most nodes of a template are expressions."""
+    for node in statements:
+        if isinstance(node, nodes.Macro):
+            yield node
+        for part in ("body", "elif_", "else_"):
+            yield from _macros_in(getattr(node, part, ()))

@@ -193,3 +193,12 @@ def test_a_custom_destination_takes_its_fields_from_a_spec(scratch):
     """
     scratch.write(dlt() | loading("sink", above=spec))
     scratch.expect(["error missing-value: region: str"], "--live")
+
+
+@pytest.mark.parametrize(
+    ("before", "expected"), [("", ["error not-production-mode: refresh"]), (".drop()", [])]
+)
+def test_a_dropped_pipeline_forgets_its_refresh(scratch, before, expected):
+    made = "dlt.pipeline('orders', destination='duckdb', refresh='drop_sources')"
+    scratch.write(dlt() | {"load.py": f"import dlt\n{made}{before}{RUN}"})
+    scratch.expect(expected, "--live")

@@ -139,3 +139,9 @@ def test_a_spec_from_elsewhere_demands_nothing(scratch, spec, expected):
 def test_a_secret_default_is_never_shown(scratch):
     scratch.write(taking(f"password='{SECRET}', seal: TSecretValue = '{SECRET}'"))
     assert shown(scratch.values(), "sources.load") == {"password": "********"}
+
+
+def test_only_a_spec_says_which_values_are_secret(scratch):
+    files = taking("bucket=dlt.secrets.value", options="(spec=Filled)")
+    scratch.write(files | {".dlt/config.toml": '[sources]\nbucket = "data"\n'})
+    scratch.expect([], "--live", "--select", "secret-in-config")

@@ -205,7 +205,11 @@ class AirflowCode(TaskCode):
     def _add_pipeline(self, group: Record, call: PythonCall) -> Value:
         """dlt's task group makes dlt read the settings in the DAG folder."""
         pipeline, data = call.argument(0, "pipeline"), call.argument(1, "data")
-        run = partial(self.run_pipeline, pipeline, data, call)
+
+        def run() -> None:
+            drop = self.runtime.attribute(pipeline, "drop", call.expr)
+            self.run_pipeline(self.runtime.call_plain(drop, call.expr), data, call)
+
         folder = Variable(Text.plain(dags_folder(self.worker)), group.expr.function.origin())
         operator, name = Record(call._replace(keywords={})), group.get("pipeline_name").text
         self._add(operator, run, name, variables={"DLT_PROJECT_DIR": folder})

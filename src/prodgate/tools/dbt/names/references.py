@@ -129,14 +129,14 @@ class References:
         count = 0
         for resource in self.suspects.resources:
             outline = self._names.index.outlines[resource.file]
+            macros = outline.calls & self.suspects.macros
+            is_wrong = any(any(self.link_faults(link)) for link in outline.links)
+            is_plain = not is_wrong and not self.suspects.has_odd_call(outline)
+            if is_plain and (not macros or callers[macros] >= _MOST_CALLERS):
+                continue
             if self._graph.config(resource, "enabled").value is False:
                 continue
-            is_wrong = any(any(self.link_faults(link)) for link in outline.links)
-            if not is_wrong and not self.suspects.has_odd_call(outline):
-                macros = outline.calls & self.suspects.macros
-                callers[macros] += 1
-                if not macros or callers[macros] > _MOST_CALLERS:
-                    continue
+            callers[macros] += is_plain
             yield resource
             count += 1
             if count == MOST_FILES:

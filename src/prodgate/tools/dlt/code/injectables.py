@@ -106,7 +106,9 @@ def _with_spec(session: DltSession, injectable: Injectable, spec: Value) -> Inje
         name = last_name(spec.expr.node) or "spec"
         session.note_unfollowed(Unfollowed.SELF_FILLING_CLASS, name, spec.expr)
     if known is None:
-        return injectable._replace(open=True)
+        # Its fields say what is secret, whatever the defaults of the parameters are.
+        parameters = [one._replace(secret=False) for one in injectable.parameters]
+        return injectable._replace(parameters=parameters, open=True)
     return injectable._replace(parameters=known.fields)
 
 

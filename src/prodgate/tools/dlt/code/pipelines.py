@@ -86,6 +86,9 @@ class PipelineObject(PythonObject):
         if name in (*_LOADING_METHODS, *_CONNECTING_METHODS, "extract"):
             return Value(_PipelineMethod(self, name))
         if name == "drop":
+            # It makes the pipeline anew, and does not pass `refresh` on.
+            kept = {key: one for key, one in self._latest.arguments.items() if key != "refresh"}
+            self._latest = self._latest._replace(arguments=kept)
             return returning(Value(self))
         if name in ("pipeline_name", "dataset_name"):
             return self._latest.arguments.get(name, UNKNOWN)
