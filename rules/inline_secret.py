@@ -26,6 +26,7 @@ from prodgate.secrets.stock_logins import is_stock_login
 from ._common import name_of
 
 _ADVICE = {
+    FileKind.CODE: "read it from an environment variable",
     FileKind.DEPLOYMENT: "keep it in your platform's store of secrets, and only refer to it here",
     FileKind.VARIABLES: "keep it in an env file that git ignores, or in your platform's secrets",
     FileKind.PACKAGES: "give it to the installer in a variable, a keyring or a .netrc file",

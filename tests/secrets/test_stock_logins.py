@@ -92,3 +92,9 @@ def test_the_advice_suits_the_file(scratch, files, advice):
 def test_a_decorator_near_a_login_names_no_machine(scratch):
     code = 'connect(host="localhost", user="shop1", password="shop1")\n@app.route\ndef a(): ...\n'
     scratch.write(dlt() | {"helper.py": code}).expect(["warning inline-secret: helper.py"])
+
+
+def test_python_beside_dbt_is_not_told_to_use_jinja(scratch):
+    files = {"dbt_project.yml": "name: shop\n", "crawl.py": 'password = "<<secret:password>>"'}
+    (finding,) = scratch.write(files).stage().findings("--select", "inline-secret")
+    assert finding["help"].startswith("read it from an environment variable")

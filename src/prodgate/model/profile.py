@@ -116,7 +116,8 @@ class Sensitivity(Enum):
 class FileKind(StrEnum):
     """What reads a file, and so how it can refer to a secret that is kept elsewhere."""
 
-    OF_TOOL = "of-tool"  # the tool's settings, or pipeline code
+    OF_TOOL = "of-tool"  # the tool's settings, or its pipelines
+    CODE = "code"  # Python that is not the tool's
     DEPLOYMENT = "deployment"
     VARIABLES = "variables"
     PACKAGES = "packages"

@@ -74,19 +74,21 @@ def exposed_files(
                 template=is_template(path),
                 for_secrets=_is_secrets_file(project, path),
                 beside_gitignore=".gitignore" in snapshot.names(posixpath.dirname(path)),
-                kind=_kind_of(path, deployment_files),
+                kind=_kind_of(project, path, deployment_files),
             )
         )
     return files
 
 
-def _kind_of(path: str, deployment_files: Collection[str]) -> FileKind:
+def _kind_of(project: LoadedProject, path: str, deployment_files: Collection[str]) -> FileKind:
     if is_dotenv(path):
         return FileKind.VARIABLES
     if dependency_format(path):
         return FileKind.PACKAGES
     if path in deployment_files:
         return FileKind.DEPLOYMENT
+    if path.endswith(".py") and not project.root.tool.script_marker:
+        return FileKind.CODE
     return FileKind.OF_TOOL
 
 
