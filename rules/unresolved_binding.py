@@ -48,10 +48,16 @@ def unknown_names(profile: Profile) -> Iterator[Problem]:
 @repository_check("unresolved-binding")
 def missing_scripts(facts: Facts) -> Iterator[Problem]:
     for script in facts(MissingScript):
+        message = f"this command names `{script.name}`, which does not exist"
+        help = "correct the name or the working folder, or add the file to git or to the image"
+        module, _, function = script.name.partition(":")
+        if function.isidentifier():
+            message = f"this command calls `{function}`, which `{module}` does not define"
+            help = "correct the command's entry in the package's scripts, or rename the function"
         yield Problem(
-            f"this command names `{script.name}`, which does not exist",
+            message,
             at=script.origin,
-            help="correct the name or the working folder, or add the file to git or to the image",
+            help=help,
             minor=script.may_fail,
             subject=script.name,
             doubt=script.doubt,

@@ -146,6 +146,9 @@ _WORDINGS = {
         "nothing makes dbt's {0} before this code is deployed, so it does not load",
         "run `dagster-dbt project prepare-and-package` or `dbt parse` before the deployment",
     ),
+    Cause.INVALID_CRON: _invalid(
+        "this is no cron expression, so the orchestrator cannot load the file", "{0}", subject=""
+    ),
     Cause.NOT_CALLED: _invalid(
         "`{0}` is a function, and the component needs the source or pipeline that it returns",
         "call the function in its module, and name the result here",

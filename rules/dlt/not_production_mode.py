@@ -1,8 +1,9 @@
 """dlt's development modes."""
 
+import re
 from collections.abc import Iterator
 
-from prodgate.model import Doubt, Problem, Profile, Setting, Unknown, check
+from prodgate.model import Doubt, Node, Origin, Problem, Profile, Run, Setting, Unknown, check
 from prodgate.tools.dlt.facts import DestinationInUse
 from prodgate.tools.dlt.fields import LOCAL_TYPES
 
@@ -23,6 +24,9 @@ def development_mode(profile: Profile) -> Iterator[Problem]:
 
 def _problem(profile: Profile, setting: Setting, message: str) -> Problem:
     problem = problem_at(setting.node, message, "delete it, or set it only where you develop")
+    if profile.run and (flag := _deciding_flag(profile.run, problem.at)):
+        help = f"delete `{flag.text}` from this command"
+        return problem._replace(at=flag.origin, cause=problem.at, help=help)
     if profile.run or profile.live:
         return problem
     own = [one for one in profile.facts(DestinationInUse) if one.pipeline == setting.path[1]]
@@ -30,6 +34,18 @@ def _problem(profile: Profile, setting: Setting, message: str) -> Problem:
         why = "no run in sight starts this pipeline, and it writes a local file"
         return problem._replace(doubt=Doubt(Unknown.REACH, own[0].origin, why))
     return problem
+
+
+def _deciding_flag(run: Run, origin: Origin) -> Node | None:
+    """The run's flag whose value a line of code reads: `--full-refresh` for `args.full_refresh`."""
+    if origin.source is None or not origin.path.endswith(".py"):
+        return None
+    line = origin.source.text[slice(*origin.source.line_span(origin.line))].partition("#")[0]
+    names = re.findall(r"(\w++)(?!\s*=)", line)
+    for word in run.arguments:
+        if word.text.startswith("--") and word.text[2:].replace("-", "_") in names:
+            return word
+    return None
 
 
 @check("not-production-mode")

@@ -83,6 +83,7 @@ class Cause(Enum):
     DOTENV_WINS = auto()  # a laptop's value in `.env` replaces the worker's
     NO_TEMPLATE = auto()
     NO_MANIFEST = auto()
+    INVALID_CRON = auto()
     NOT_CALLED = auto()  # a component names a function, and not what it returns
 
 

@@ -14,6 +14,7 @@ from prodgate.engine.checks.sensitivity import SensitivityLookup
 from prodgate.engine.checks.unused_values import (
     VariablePlace,
     variables_in_use,
+    variables_of_broken_runs,
     without_values_in_use,
 )
 from prodgate.engine.config.rulebook import worded_details
@@ -80,13 +81,14 @@ def lint_project(task: ProjectTask, shared: SharedFiles, options: LintOptions) -
             findings += _idle_comment(suppression, settings, builder)
 
     secrets = known_secrets(task, documents.values(), profiles)
+    in_broken_runs = variables_of_broken_runs(tool.name, task.runs.candidates(task.root))
     result = ProjectResult(
         [one._replace(finding=redacted(one.finding, secrets)) for one in findings],
         redacted(account_for(task, project, subject, around(Unreadable)), secrets),
         suppressor.hidden,
         suppressor.used,
         with_chance,
-        variables_in_use(raw, profiles),
+        variables_in_use(raw, profiles).union(in_broken_runs),
     )
     # Memory stays flat over a thousand projects if each frees what only it reads.
     snapshot.forget(

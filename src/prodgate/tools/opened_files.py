@@ -70,7 +70,8 @@ def _may_make_files(outside: OutsideCall) -> bool:
 def _absent_path(path: Value, run: Run, files: RunFiles) -> str | None:
     if isinstance(path.data, RepositoryPath):
         located = path.data.path
-        if not (located.startswith("..") or files.has(located) or run.may_get_module(located)):
+        may_be_made = run.may_get_module(located) or run.earlier_runs()
+        if not (located.startswith("..") or files.has(located) or may_be_made):
             return located
     # Text from a variable is not printed, as it may be a secret.
     is_literal = not path.variable and re.fullmatch(_RELATIVE_PATH, path.text)

@@ -30,7 +30,7 @@ def program_facts(program: Program, files: ProjectFiles, request: ProfileRequest
     facts += absent_files(program, request.files)
     if request.run and request.run.complete:
         facts += _unset_secrets(program, Facts(facts))
-    facts += _package_imports(program, files)
+    facts += _import_facts(program, files, request)
     for path, loaded in program.interpreter.importer.modules.items():
         if loaded is None:
             facts += unreadable_script(files, path)
@@ -49,12 +49,12 @@ def unreadable_script(files: ProjectFiles, path: str) -> Iterator[Fact]:
 
 
 def _refused_inputs(program: Program, run: Run | None) -> Iterator[Fact]:
-    """An unknown command is reported only if a word of the run names it."""
+    """An unknown command or option is reported only if a word of the run names it."""
     words = {}
     if run:
-        words = {word.text: word.origin for word in run.arguments}
+        words = {word.text.partition("=")[0]: word.origin for word in run.arguments}
     for fact in program.interpreter.facts:
-        if not isinstance(fact, Reference):
+        if not isinstance(fact, Reference) or fact.origin.source:
             yield fact
         elif fact.name in words:
             yield fact._replace(origin=words[fact.name])
@@ -111,6 +111,21 @@ def _unset_secrets(program: Program, known: Facts) -> list[UnsetSecret]:
                 origin = program.environ.reads[value.unset].origin(value.unset)
                 found.append(UnsetSecret(value.unset, origin))
     return found
+
+
+def _import_facts(program: Program, files: ProjectFiles, request: ProfileRequest) -> list[Fact]:
+    imports = _package_imports(program, files)
+    run = request.run
+    if run is None or program.is_whole_project or not program.interpreter.importer.own_imports:
+        return [*imports]
+    from prodgate.tools.missing_modules import missing_members, missing_modules
+
+    members: dict[str, Fact] = {}
+    for folder, fact in missing_members(program, files.snapshot, run):
+        members.setdefault(f"{folder}/", fact)
+    # A member that is not installed would bring the packages that its own code imports.
+    imports = [one for one in imports if not one.origin.path.startswith(tuple(members))]
+    return [*imports, *members.values(), *missing_modules(program, request.files, run)]
 
 
 def _package_imports(program: Program, files: ProjectFiles) -> list[PackageImport]:

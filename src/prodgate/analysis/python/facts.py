@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import NamedTuple
 
-from prodgate.model import Origin
+from prodgate.model import Doubt, Origin
 
 
 class RequiredVariable(NamedTuple):
@@ -49,6 +49,15 @@ class PackageImport(NamedTuple):
 
     module: str  # `from a import b` gives `a.b`
     origin: Origin
+
+
+class MissingModule(NamedTuple):
+    """An import that certainly happens, of a project's module that the run does not get."""
+
+    path: str
+    origin: Origin
+    is_ignored: bool  # whether git ignores the file
+    doubt: Doubt | None  # what may install it all the same
 
 
 class SkippedScript(NamedTuple):

@@ -25,6 +25,7 @@ from prodgate.deployments.process import Process
 from prodgate.deployments.text import HOLE, Text
 from prodgate.documents import parse_text
 from prodgate.model import PYTHON_PROGRAM, Source, Unknown
+from prodgate.workspace.console_scripts import lacks_function
 
 PYTHON_NAME = r"python[\d.]*|py|pypy3?"
 
@@ -133,7 +134,10 @@ def run_console_script(process: Process, command: CommandLine) -> Result:
     scripts = repository.console_scripts[command.program]
     around = [script for script in scripts if below(script.folder, directory) is not None]
     entry = (around or scripts)[-1]
-    if entry.script:
+    if all(lacks_function(repository.snapshot, script) for script in scripts):
+        name = f"{entry.module}:{entry.function}"
+        record_run(process, command, PYTHON_PROGRAM, (), missing_script=name)
+    elif entry.script:
         _start(process, command, command.arguments, entry.script, entry.function)
     else:
         process.machine.run_unread_code(command.origin, "this script is out of sight")

@@ -52,6 +52,7 @@ def record_run(
     if machine.lacks_checkout and not doubts.about(Unknown.FILES, Unknown.PACKAGES):
         facts.append(Fault(machine.lacks_checkout, origin))
     has_unseen_code = machine.doubts.about(Unknown.FILES, Unknown.MODULES) is not None
+    volumes = [folder.rpartition("/")[2] for folder in machine.unseen_folders]
     machine.note_use(ANY_FILE)
     run_count, command_count = len(machine.runs), len(machine.command_lines)
     run = Run(
@@ -78,7 +79,7 @@ def record_run(
         may_fail=process.may_fail,
         written_files=files.written_files(),
         gets_file=files.gets_file,
-        may_get_module=partial(_may_get_module, files, has_unseen_code=has_unseen_code),
+        may_get_module=partial(_may_get_module, files, volumes, has_unseen_code=has_unseen_code),
         keeps_file=partial(machine.keeps_file, len(machine.runs)),
         may_find=partial(_may_find, machine, files, process.directory),
         base_image=machine.base_image,
@@ -88,8 +89,8 @@ def record_run(
         facts=facts,
     )
     machine.runs.append(run)
-    machine.doubt(origin, "this program may make modules", Unknown.MODULES)
     if program == PYTHON_PROGRAM or any(word.value == "init" for word in arguments):
+        machine.doubt(origin, "this program may make modules", Unknown.MODULES)
         why = "this program may make files"
         machine.generator = machine.generator or Doubt(Unknown.FILES, origin, why)
 
@@ -162,11 +163,13 @@ def python_path(process: Process) -> list[str]:
     return folders
 
 
-def _may_get_module(files: Filesystem, path: str, *, has_unseen_code: bool) -> bool:
+def _may_get_module(
+    files: Filesystem, volumes: Sequence[str], path: str, *, has_unseen_code: bool
+) -> bool:
     if has_unseen_code:
         return True
     snapshot = files.snapshot
-    new_names = list(files.written)
+    new_names = [*files.written, *volumes]
     for mount in files.mounts:
         if mount.origin.source is None:
             continue

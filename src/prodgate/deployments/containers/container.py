@@ -17,6 +17,9 @@ _HOME_OR_SECRETS = r"/root|/home(?:/[^/]+)?|/run/secrets(?:/.*)?"
 _SETTINGS_OPTION = r"--(?:profile|project|config|setting|env)[\w-]*[ =]+([./~]\S*)"
 _SETTINGS_VARIABLE = r"(?:PROFILES?|PROJECT|CONFIG|SETTINGS|SECRETS|ENV)_(?:DIR|PATH|FILE)$"
 
+# A volume with such a name is no place in which Python looks for modules.
+_DATA_FOLDERS = ("/data", "/log", "/logs", "/tmp")
+
 
 class Container(Doubting):
     """What a service, a Kubernetes object or `docker run` adds to an image."""
@@ -90,10 +93,7 @@ class Container(Doubting):
         machine.unseen_folders += self.unseen_folders
         process.doubts = self.doubts
         process.facts = self.facts
-        for folder, origin in self.unseen_folders.items():
-            machine.doubt(origin, "this volume may hold code", Unknown.MODULES)
-            if self._may_hide_settings(process, folder):
-                process.doubt(origin, "this volume may hold settings", Unknown.VARIABLES)
+        self._doubt_volumes(process)
         if self.host:
             self._continue_job(process, self.host)
         if self.host or not self.has_command:
@@ -120,6 +120,13 @@ class Container(Doubting):
         if self.entrypoint is not None:
             return [*self.entrypoint, *(self.command or ())]
         return [*image.entrypoint, *(self.command or image.command)]
+
+    def _doubt_volumes(self, process: Process) -> None:
+        for folder, origin in self.unseen_folders.items():
+            if not folder.endswith(_DATA_FOLDERS):
+                process.machine.doubt(origin, "this volume may hold code", Unknown.MODULES)
+            if self._may_hide_settings(process, folder):
+                process.doubt(origin, "this volume may hold settings", Unknown.VARIABLES)
 
     def _may_hide_settings(self, process: Process, folder: str) -> bool:
         settings_folders = process.files.snapshot.settings_folders

@@ -175,7 +175,7 @@ class _FirstPass:
             self._platforms.repository.files.setdefault(
                 origin.path, ConfigFile(origin.path, PYTHON)
             )
-        process.facts = [*process.facts, *self._code.facts]
+        process.facts = [*process.facts, *self._code.load_facts, *self._code.facts]
         process.variables |= task.variables
         is_development = is_development_name(task.group) or is_development_name(origin.path)
         process.job = process.job._replace(

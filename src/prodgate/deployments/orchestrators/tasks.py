@@ -64,6 +64,7 @@ class TaskCode:
         self.runs: list[Run] = []
         self.gaps: list[Origin] = []  # what may start a pipeline, and was not understood
         self.run_origin: Origin | None = None  # where all runs are reported, if not at their call
+        self.load_facts: list[Fact] = []  # these hold for every task
         # These are of the present task.
         self.commands: list[Command] = []
         self.needs: dict[str, Origin] = {}  # the variables without which it stops

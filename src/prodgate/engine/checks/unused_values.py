@@ -1,9 +1,9 @@
 """Keeps "nothing reads this" only where it holds for every run that sees the value."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from prodgate.engine.checks.running import RawFinding
-from prodgate.model import Origin, Profile
+from prodgate.model import Origin, Profile, Run
 
 # A tool, and the name, file and offset of a variable. Those of a rendered file share one place.
 VariablePlace = tuple[str, str, str, int]
@@ -53,6 +53,14 @@ def variables_in_use(
     return in_use
 
 
+def variables_of_broken_runs(tool: str, runs: Iterable[Run]) -> Iterator[VariablePlace]:
+    """What a script that is missing would read is not known, so all of these may be in use."""
+    for run in runs:
+        if run.missing_script:
+            for name, node in run.variables.items():
+                yield _place(tool, name, node.origin)
+
+
 def unused_variable(finding: RawFinding) -> VariablePlace | None:
     """The variable of a run that a finding calls unused, if it does."""
     if not finding.problem.unused or len(finding.profiles) != 1:
@@ -61,7 +69,7 @@ def unused_variable(finding: RawFinding) -> VariablePlace | None:
     name = finding.problem.at.variable
     if profile.run is None or name is None or name not in profile.run.variables:
         return None
-    return _place(profile, name, profile.run.variables[name].origin)
+    return _place(profile.tool, name, profile.run.variables[name].origin)
 
 
 def _is_about_a_setting(finding: RawFinding) -> bool:
@@ -79,9 +87,9 @@ def _key(finding: RawFinding) -> tuple[str, str, int]:
 def _variables_of(profile: Profile) -> Iterator[VariablePlace]:
     if profile.run is not None and profile.loaded:
         for name, node in profile.run.variables.items():
-            yield _place(profile, name, node.origin)
+            yield _place(profile.tool, name, node.origin)
 
 
-def _place(profile: Profile, name: str, origin: Origin) -> VariablePlace:
+def _place(tool: str, name: str, origin: Origin) -> VariablePlace:
     origin = origin.in_file()
-    return (profile.tool, name, origin.path, origin.start)
+    return (tool, name, origin.path, origin.start)

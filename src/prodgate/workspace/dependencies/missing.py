@@ -1,5 +1,6 @@
 """Finds the needed packages that are not installed."""
 
+import posixpath
 import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from types import MappingProxyType
@@ -119,10 +120,22 @@ class _Checker:
                 continue
             doubt = other_source or need.doubt
             listed_in, group = self._file_of(origin), self._group(need)
-            found[need.packages[0]] = MissingPackage(
-                need, self.tool.name, origin, listed_in, group, doubt, origin
-            )
+            fact = MissingPackage(need, self.tool.name, origin, listed_in, group, doubt, origin)
+            found[need.packages[0]] = self._in_importing_project(fact)
         return list(found.values())
+
+    def _in_importing_project(self, fact: MissingPackage) -> MissingPackage:
+        """Of several installed projects, the one whose code imports a package should list it."""
+        if fact.need.kind != IMPORT_KIND or not fact.listed_in.endswith("pyproject.toml"):
+            return fact
+        files = {file.path: file for file in self.installed.files}
+        for folder in ancestors(fact.need.origin.path):
+            path = posixpath.join(folder, "pyproject.toml")
+            if path == fact.listed_in:
+                break
+            if path in files:
+                return fact._replace(origin=files[path], listed_in=path)
+        return fact
 
     def _has(self, need: PackageNeed) -> bool:
         if not self.contents.packages.isdisjoint(need.packages):

@@ -77,6 +77,7 @@ class Importer:
         self.folders: list[str] = []  # those on `sys.path`, besides the usual ones
         self.modules: dict[str, ProjectModule | None] = {}  # None for one that cannot be read
         self.packages: dict[str, Expr] = {}  # the outside modules that are certainly imported
+        self.own_imports: dict[Import, Expr] = {}  # the same for the project's modules
         # Where the program sees a file of the repository, if that is known.
         self.path_on_machine: Callable[[str], str | None] = lambda path: None
         self._in_process: set[str] = set()
@@ -118,6 +119,8 @@ class Importer:
         found = self.project_module(name)
         if found is None:
             self._note_package(alias.name, statement.part(alias))
+        else:
+            self._note_own(name, statement.part(alias))
         if alias.asname:
             return found or self.runtime.library_name(alias.name)
         top = name._replace(dotted=name.package)
@@ -130,12 +133,16 @@ class Importer:
         node = statement.node
         name = Import(node.module or "", node.level, statement.scope.module.path)
         module = self.project_module(name)
+        if module:
+            self._note_own(name, statement)
         bound: dict[str, Value] = {}
         for alias in node.names:
             place = statement.part(alias)
             if alias.name == "*":
                 bound |= self._import_star(name, module, statement)
             elif module:
+                if isinstance(module.data, ProjectModule) and module.data.lacks(alias.name):
+                    self._note_own(name.child(alias.name), place)
                 bound[alias.asname or alias.name] = self.runtime.attribute(
                     module, alias.name, place
                 )
@@ -149,6 +156,8 @@ class Importer:
 
     def _import_name(self, name: Import, place: Expr) -> Value:
         found = self.project_module(name)
+        if found:
+            self._note_own(name, place)
         if found or name.level:
             return found or UNKNOWN
         self._note_package(name.dotted, place)
@@ -172,6 +181,10 @@ class Importer:
             return
         if self._must_succeed():
             self.packages.setdefault(dotted, place)
+
+    def _note_own(self, name: Import, place: Expr) -> None:
+        if self._must_succeed():
+            self.own_imports.setdefault(name, place)
 
     def _must_succeed(self) -> bool:
         """Whether an import here certainly happens, and stops the program if it fails."""

@@ -94,7 +94,7 @@ class _ArgumentParser(PythonObject):
         options = []
         for option in self._options:
             options.append(option._replace(default=self._defaults.get(option.name, option.default)))
-        values, rest = parse_words(
+        values, rest, _ = parse_words(
             options, words, Style.ARGPARSE, has_commands=bool(self._commands)
         )
         values = self._defaults | {self._command_name: NONE} | values

@@ -1,5 +1,6 @@
 """Click and Typer, which call one of a program's functions with the words of a run's command."""
 
+import ast
 import re
 from functools import partial
 
@@ -25,7 +26,14 @@ _MOST_LEVELS = 5
 # Code that uses one of these may add commands, or change its own arguments.
 _DYNAMIC = ("importlib", "pkgutil", "builtins.__import__", "sys.argv")
 # With one of these, a group may take words that are not the names of its commands.
-_GROUP_OPTIONS = frozenset({"aliases", "cls", "commands", "context_settings"})
+_GROUP_OPTIONS = frozenset({"aliases", "chain", "cls", "commands", "context_settings", "params"})
+# Any other decorator may add options.
+_PLAIN_DECORATORS = ("argument", "command", "option", "pass_context", "pass_obj")
+_PLAIN_NAMES = frozenset(
+    {"Annotated", "Argument", "Context", "List", "Option", "Optional", "Path", "datetime", "typer"}
+    | {"bool", "float", "int", "list", "str"}
+)
+_BUILT_IN_OPTIONS = ("--help", "--install-completion", "--show-completion")
 
 
 class Click:
@@ -142,6 +150,8 @@ class CliCommand(PythonObject):
     def call(self, call: PythonCall) -> Value:
         if call.positional or "args" in call.keywords:
             return self.run(None)
+        if call.open or call.keywords.keys() - {"obj", "prog_name", "standalone_mode"}:
+            self._library.knows_all_commands = False
         return self.run(self._library.words)
 
     def escape(self, expr: Expr | None) -> None:
@@ -156,9 +166,11 @@ class CliCommand(PythonObject):
         commands = list(dict.fromkeys(self._commands.values()))
         if self.is_typer and not self._body and len(commands) == 1 and not level:
             return commands[0].run(words, level + 1)
-        values, rest = parse_words(
+        values, rest, unknown = parse_words(
             self._options(), words, Style.GETOPT, has_commands=bool(commands)
         )
+        if self._body and unknown.startswith("--") and not commands:
+            self._note_unknown_option(self._body, unknown)
         if self._body:
             self._body.call_from_outside(values)
         if rest and rest[0].text in self._commands:
@@ -166,15 +178,31 @@ class CliCommand(PythonObject):
         if rest == [] or not commands:
             return UNKNOWN
         if rest:
-            self._note_unknown_command(rest[0].text)
+            self._note_unknown("command", rest[0].text, list(self._commands))
         sides = [partial(command.run, None, level + 1) for command in commands]
         return self._library.runtime.choose(sides, (COMMAND_LINE,))
 
-    def _note_unknown_command(self, word: str) -> None:
+    def _note_unknown_option(self, body: ProjectFunction, word: str) -> None:
+        options = self._options()
+        flags = [flag.strip() for option in options for flag in option.flags]
+        decorators = []
+        for node in body.definition.node.decorator_list:
+            decorators.append(last_name(node.func if isinstance(node, ast.Call) else node))
+        if word in _BUILT_IN_OPTIONS or not set(decorators).issubset(_PLAIN_DECORATORS):
+            return
+        if self.is_typer:
+            knows_all = _has_plain_parameters(body, word)
+        else:
+            declared = decorators.count("option") + decorators.count("argument")
+            knows_all = "command" in decorators and declared == len(options)
+        if knows_all:
+            self._note_unknown("option", word, flags)
+
+    def _note_unknown(self, kind: str, word: str, defined: list[str]) -> None:
         runtime = self._library.runtime
         is_dynamic = any(name.startswith(_DYNAMIC) for name in runtime.library_names)
         if self._library.knows_all_commands and runtime.context.is_certain and not is_dynamic:
-            runtime.facts.append(Reference("command", word, Origin(), list(self._commands)))
+            runtime.facts.append(Reference(kind, word, Origin(), defined))
 
     def _options(self) -> list[CommandOption]:
         if self._body and self.is_typer:
@@ -226,6 +254,24 @@ def _click_option(names: list[str], keywords: dict[str, Value]) -> CommandOption
         repeated="multiple" in keywords,
         is_text=bool(choices) or kind.expr is None or last_name(kind.expr.node) == "str",
     )
+
+
+def _has_plain_parameters(body: ProjectFunction, flag: str) -> bool:
+    """Whether no alias, constant or text in a signature can give a parameter this flag."""
+    for parameter, default in parameters(body.definition.node.args):
+        if parameter.arg.lower().replace("_", "-") in flag.lower():
+            return False
+        for part in filter(None, (parameter.annotation, default)):
+            for node in ast.walk(part):
+                if isinstance(node, ast.Name) and node.id not in _PLAIN_NAMES:
+                    return False
+                if isinstance(node, ast.Attribute) and node.attr not in _PLAIN_NAMES:
+                    return False
+                if isinstance(node, ast.Constant) and (
+                    node is parameter.annotation or flag in str(node.value)
+                ):
+                    return False
+    return True
 
 
 def _typer_options(body: ProjectFunction) -> list[CommandOption]:

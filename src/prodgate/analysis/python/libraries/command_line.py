@@ -68,6 +68,7 @@ class ParsedWords(NamedTuple):
 
     values: dict[str, Value]
     rest: Words
+    unknown: str = ""  # the first option that the program does not declare
 
 
 class _Arguments(Arguments[Value]):
@@ -82,11 +83,13 @@ def parse_words(
     options: Sequence[CommandOption], words: Words, style: Style, *, has_commands: bool
 ) -> ParsedWords:
     given: dict[str, list[Value]] = {}
-    rest = words
+    rest, unknown = words, ""
     if words is not None:
         arguments = _Arguments(words, _table(options, style, has_commands=has_commands))
         given = _named_values(options, arguments)
         rest = _add_positionals(options, arguments, given)
+        if arguments.unknown:
+            unknown = arguments.unknown[0].name
     if rest and not has_commands:
         rest = []
     values = {}
@@ -97,7 +100,7 @@ def parse_words(
             values[option.name] = option.unknown_value()
         else:
             values.setdefault(option.name, option.default)
-    return ParsedWords(values, rest)
+    return ParsedWords(values, rest, unknown)
 
 
 def _table(options: Sequence[CommandOption], style: Style, *, has_commands: bool) -> OptionTable:

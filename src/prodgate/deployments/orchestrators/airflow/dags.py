@@ -22,6 +22,7 @@ from prodgate.analysis.python.program import Program
 from prodgate.deployments.orchestrators.airflow import containers, cosmos
 from prodgate.deployments.orchestrators.airflow.bash import run_bash
 from prodgate.deployments.orchestrators.airflow.workers import dags_folder
+from prodgate.deployments.orchestrators.cron import cron_faults
 from prodgate.deployments.orchestrators.following import names_tool
 from prodgate.deployments.orchestrators.objects import (
     Effect,
@@ -122,6 +123,8 @@ class AirflowCode(TaskCode):
     def _open(self, scope: Record) -> Value:
         if scope.kind == _DAG:
             self._latest_dag = Value(scope)
+            for key in _SCHEDULES:
+                self.load_facts += cron_faults(scope.get(key), self.runtime.context)
         return Value(scope)
 
     def _scope_function(self, kind: str, body: Value, options: Record) -> Value:

@@ -18,6 +18,7 @@ from prodgate.analysis.python.interpreter.values import (
     new_list,
 )
 from prodgate.analysis.python.program import Program
+from prodgate.deployments.orchestrators.cron import cron_faults
 from prodgate.deployments.orchestrators.dagster import components
 from prodgate.deployments.orchestrators.dagster.locations import Location
 from prodgate.deployments.orchestrators.dagster.resources import Resources
@@ -57,6 +58,10 @@ class DagsterCode(TaskCode):
             program.import_file(location.path)
         else:
             self._load_folder(location.path)
+        for outside in self.runtime.outside_calls:
+            if outside.dotted.startswith("dagster.") and "cron_schedule" in outside.call.keywords:
+                schedule = outside.call.keywords["cron_schedule"]
+                self.load_facts += cron_faults(schedule, outside.context)
 
     def chosen_tasks(self) -> Sequence[Task]:
         tasks = self.tasks

@@ -17,8 +17,10 @@ from prodgate.analysis.python.interpreter.values import (
     Table,
     Value,
     function,
+    items_of,
     returning,
 )
+from prodgate.model import Reference
 from prodgate.tools.dlt.code.arguments import InjectionMarker, argument_nodes
 from prodgate.tools.dlt.code.injectables import (
     COMPUTED_NAME,
@@ -65,6 +67,7 @@ class SourceUse(_Pipeable):
         self.active_pipeline = session.runtime.process.get(ACTIVE_PIPELINE, ABSENT)
         self.consumers: list[Value] = []  # the pipelines that run it
         self.selected: set[str] | None = None  # the resources of a source that are to run
+        self.resources: list[str] | None = None  # all those of a source, if they are certain
         self.overrides: Overrides | None = None
         if used.kind is not FunctionKind.RESOURCE:
             self.overrides = session.overrides(place)
@@ -128,10 +131,14 @@ class SourceUse(_Pipeable):
             return function(self._select)
         if name == "apply_hints":
             return function(self._apply_hints)
+        self.escape(expr)
         return Value(self)
 
     def item(self, key: Value, expr: Expr) -> Value:
         return Value(self)
+
+    def escape(self, expr: Expr | None) -> None:
+        self.resources = None  # Other code may add some.
 
     def call(self, call: PythonCall) -> Value:
         """Any method of a source or resource. Most give the same object again."""
@@ -146,6 +153,11 @@ class SourceUse(_Pipeable):
         names = {value.text for value in call.positional}
         if "" not in names and not call.open:
             self.selected = names | (self.selected or set())
+        runtime = self._session.runtime
+        if self.resources and runtime.context.is_certain and not runtime.context.caught:
+            for name in sorted(names - {"", *self.resources}):
+                origin = call.expr.origin()
+                runtime.facts.append(Reference("resource", name, origin, self.resources))
         return Value(self)
 
 
@@ -347,7 +359,10 @@ class Sources:
 
         def follow() -> None:
             if not use.is_deselected:
-                self.consume(body.call(whole_call))
+                result = body.call(whole_call)
+                self.consume(result)
+                if use.used.kind is FunctionKind.SOURCE:
+                    use.resources = _resource_names(result)
 
         if use.used.kind is FunctionKind.SOURCE:
             with runtime.within(context):
@@ -376,6 +391,33 @@ class Sources:
         return Value(
             SourceFunction(self, decorated_function(self.session, decorator, body, options))
         )
+
+
+def _resource_names(result: Value) -> list[str] | None:
+    """The names of all that a source returns. None unless each is a plain generator's."""
+    items = [result]
+    is_literal = result.expr and isinstance(result.expr.node, ast.List | ast.Tuple)
+    if is_literal and isinstance(result.data, Table) and result.data.is_exact:
+        items, _ = items_of(result)
+    names = []
+    for item in items:
+        if isinstance(item.data, SourceUse):
+            resource = item.data.used
+        elif isinstance(item.data, SourceFunction):
+            resource = item.data.injectable
+        else:
+            return None
+        is_plain = resource.kind is FunctionKind.RESOURCE and resource.data_from.data is None
+        if not is_plain or resource.open or resource.name == COMPUTED_NAME or not resource.body:
+            return None
+        # A function that does not yield may return a resource of another name.
+        nodes = resource.body.definition.node.body
+        if any(
+            isinstance(node, ast.Return) and node.value for one in nodes for node in ast.walk(one)
+        ):
+            return None
+        names.append(resource.name)
+    return names
 
 
 def _is_installed_source(dotted: str) -> bool:
