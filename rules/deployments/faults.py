@@ -58,6 +58,26 @@ _WORDINGS = {
         "list the target under `.PHONY`",
     ),
     Cause.NO_CHECKOUT: _no_checkout("add `- uses: actions/checkout@v4` above"),
+    Cause.EARLY_ACTION: _unbound(
+        "this action is in the repository, and its job has not checked that out yet",
+        "put `- uses: actions/checkout@v4` above it",
+        subject="checkout",
+    ),
+    Cause.NO_ENV_FILE: _unbound(
+        "the job has no file {0}, so the command that loads it stops",
+        "correct the path, or write the file from secrets in an earlier step",
+    ),
+    Cause.NO_INSTALLER: Wording(
+        "missing-dependency",
+        "nothing installs `{0}` before this command",
+        "run `pip install {0}` first, or use its setup action",
+        subject="{0}",
+    ),
+    Cause.OTHER_PYTHON: _invalid(
+        "the project does not allow Python {0}, which .python-version asks for, so uv stops",
+        "make .python-version and `requires-python` agree",
+        related="uv starts here",
+    ),
     Cause.NO_GIT_STRATEGY: _no_checkout("delete `GIT_STRATEGY` from its variables"),
     Cause.UNKNOWN_GROUP: _unbound(
         "the project has no group or extra `{0}`, so the installer stops",
@@ -83,6 +103,29 @@ _WORDINGS = {
     Cause.MISSING_JOB: _unbound(
         "the workflow has no job `{0}`, so GitHub refuses it", "delete it from `needs`"
     ),
+    Cause.NOT_DECLARED: _unbound(
+        "the called workflow has no {1} `{0}`, so GitHub refuses this workflow",
+        "delete it, or declare it there under `workflow_call`",
+    ),
+    Cause.NOT_GIVEN: _missing(
+        "the called workflow requires the {1} `{0}`, so GitHub refuses this workflow",
+        "pass it under `{2}:`",
+        related="it is declared here",
+    ),
+    Cause.MISSING_STAGE: _unbound(
+        "{1} has no stage `{0}`, so the image does not build",
+        "name one of its stages, or end a `FROM` line with `AS {0}`",
+    ),
+    Cause.INVALID_NAME: _invalid(
+        "Kubernetes refuses the name `{0}`",
+        "use only lower-case letters, digits and `-`, and at most 52 of them for a CronJob",
+    ),
+    Cause.OTHER_NAME: _unbound(
+        "no {1} `{0}` is in sight, and nothing uses the {1} `{2}`",
+        "give both the same name; if the cluster has both, suppress this",
+        minor=True,
+        related="the unused one is named here",
+    ),
     Cause.NOT_TEXT: _invalid(
         "the value of `{0}` is not text, so Kubernetes refuses the object", "put it in quotes"
     ),
@@ -101,6 +144,10 @@ _WORDINGS = {
     ),
     Cause.UNKNOWN_CONTEXT: _unfilled(
         _UNKNOWN_NAME, "start it with `secrets.`, `vars.` or `env.`", subject=""
+    ),
+    Cause.UNKNOWN_FUNCTION: _unbound(
+        "GitHub has no function `{0}`, and refuses the workflow",
+        "compute the value in a `run:` step",
     ),
     Cause.MISSPELT_CONTEXT: _unfilled(_UNKNOWN_NAME, "did you mean `{0}`?", fix="write `{0}`"),
     Cause.FORBIDDEN_CONTEXT: _unfilled(_FORBIDDEN_NAME, "only {1} work here"),

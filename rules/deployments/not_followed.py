@@ -35,6 +35,10 @@ _WORDING = {
         "what this starts, because a file that it refers to is not in the repository",
         "correct the path, or commit the file",
     ),
+    Obstacle.MISSING_VALUES: (
+        "what this deploys, because the job has no such file of values, so Helm stops",
+        "correct the path, or commit the file",
+    ),
     Obstacle.MISSING_PARENT: (
         "all of this definition, because what it extends was not found",
         "correct the name under `extends`",
@@ -96,11 +100,11 @@ def not_followed(project: Project) -> Iterator[Problem]:
                 what, help = f"the runs of this file, because {fault.reason}", fault.fix
             case Obstacle():
                 what, help = _WORDING[gap.detail]
-            case Unrendered(kind, command):
+            case Unrendered(kind):
                 what = f"the jobs of this {kind}, because its output was not supplied"
-                help = f"run `{command} | prodgate validate --manifests -`"
+                help = gap.detail.advice
             case Doubt(why=why):
-                what, help = f"all of this run, because {why}", _DOUBT_HELP
+                what, help = f"all of this run, because {why}", gap.detail.advice or _DOUBT_HELP
             case _:
                 continue
         is_error = gap.essential and has_production

@@ -263,7 +263,7 @@ def test_a_matrix_past_the_limit_is_said(scratch):
 
 
 def calling(call, job=""):
-    top = "on: {workflow_call: {inputs: {name: {}, mode: {default: full}}}}"
+    top = "on: {workflow_call: {inputs: {name: {}, mode: {default: full}}, secrets: {A: {}}}}"
     job += "\nenv:\n  A: ${{ secrets.A }}\n  MODE: ${{ inputs.mode }}"
     called = script("python ${{ inputs.name }}.py", job=job, top=top)[WORKFLOW]
     caller = f"on: push\njobs:\n  call: {{uses: ./{CALLED}, with: {{name: load}}, {call}}}\n"

@@ -290,7 +290,7 @@ def test_shell_says_what_reads_a_command(scratch):
         (f"{START}COPY --exclude=*.toml . .", ""),
         (f"{START}ONBUILD COPY . .", ""),
         (f"# escape=`\n{START}", ""),
-        (START, "--target gone"),
+        (START, "--target gone$(date)"),
         (START, "--build-context=a=b"),
     ],
 )

@@ -92,7 +92,7 @@ def test_poetry_may_be_told_in_a_file_to_make_no_environment(scratch):
 )
 def test_an_image_must_put_its_environment_on_the_path(scratch, line, expected):
     files = {
-        "Dockerfile": f"FROM python\nCOPY . .\nRUN uv sync\n{line}\nCMD {START}\n",
+        "Dockerfile": f"FROM astral/uv\nCOPY . .\nRUN uv sync\n{line}\nCMD {START}\n",
         "compose.yaml": "services:\n  load:\n    build: .\n",
     }
     assert is_reported(scratch, files) is expected
@@ -112,7 +112,7 @@ def test_the_finding_is_at_the_command(scratch, ending, level):
 
 @pytest.mark.parametrize(("target", "expected"), [("/app", True), ("/usr/local", False)])
 def test_a_copied_environment_stays_one_in_its_old_place(scratch, target, expected):
-    first = "FROM python AS first\nWORKDIR /app\nCOPY . .\nRUN uv sync\n"
+    first = "FROM astral/uv AS first\nWORKDIR /app\nCOPY . .\nRUN uv sync\n"
     second = f"FROM python\nCOPY . .\nCOPY --from=first /app {target}\nCMD {START}\n"
     files = {"Dockerfile": first + second, "compose.yaml": "services:\n  load:\n    build: .\n"}
     assert is_reported(scratch, files) is expected

@@ -25,9 +25,10 @@ class Obstacle(Enum):
     OUTSIDE_PROJECT = auto()  # a tool's command, in a folder where no project is in sight
     INLINE_CODE = auto()
     MISSING_FILE = auto()
+    MISSING_VALUES = auto()  # a file that a job gives to Helm
     MISSING_PARENT = auto()  # what a job or service extends
     MISSING_SERVICE = auto()
-    UNKNOWN_INPUT = auto()  # one that a reusable workflow does not declare
+    UNKNOWN_INPUT = auto()  # one that a reusable workflow, called by its full name, lacks
     UNSEEN_TEMPLATE = auto()
     UNFILLED = auto()  # a placeholder in a manifest
     UNKNOWN_IMAGE = auto()
@@ -56,7 +57,11 @@ class Cause(Enum):
 
     # A job lacks its files or its packages.
     NO_CHECKOUT = auto()
+    EARLY_ACTION = auto()  # a local one, before the checkout
     NO_GIT_STRATEGY = auto()
+    NO_ENV_FILE = auto()
+    NO_INSTALLER = auto()
+    OTHER_PYTHON = auto()
     UNKNOWN_GROUP = auto()  # or extra
     NO_LOCK_FILE = auto()
     UNUSED_ENVIRONMENT = auto()
@@ -65,11 +70,17 @@ class Cause(Enum):
     # A platform refuses a file, or does not fill a value in.
     MISSPELT_KEY = auto()
     MISSING_JOB = auto()  # under `needs`
+    NOT_DECLARED = auto()  # an input or a secret, by a reusable workflow
+    NOT_GIVEN = auto()  # one that it requires
+    MISSING_STAGE = auto()
+    INVALID_NAME = auto()
+    OTHER_NAME = auto()  # of a ConfigMap or a Secret
     NOT_TEXT = auto()
     DOUBLE_QUOTES = auto()
     EXTRA_BRACES = auto()
     MALFORMED_EXPRESSION = auto()  # it lacks a `$` or a brace
     UNKNOWN_CONTEXT = auto()
+    UNKNOWN_FUNCTION = auto()
     MISSPELT_CONTEXT = auto()
     FORBIDDEN_CONTEXT = auto()
     FORBIDDEN_IN_ACTION = auto()
@@ -100,6 +111,10 @@ class Unrendered(NamedTuple):
 
     kind: str
     command: str  # that which renders it
+
+    @property
+    def advice(self) -> str:
+        return f"run `{self.command} | prodgate validate --manifests -`"
 
 
 class Neighbours(NamedTuple):

@@ -26,7 +26,8 @@ _HARMLESS_COMMAND = re.compile(
 )
 _LAUNCHING_WORD = re.compile(
     r"(?<![\w-])(?:python[\d.]*|py|pypy3?|g?make|just|task|(?:ba|da|a|z)?sh|source|eval|uvx?|pipx"
-    r"|poetry|pipenv|pdm|hatch|docker(?:-compose)?|podman|build-push-action)(?![\w/-])"
+    r"|poetry|pipenv|pdm|hatch|docker(?:-compose)?|podman|build-push-action"
+    r"|helm (?:upgrade|install))(?![\w/-])"
 )
 # A variable or a path in the place of a program, or any program that is given a Python file.
 _INDIRECT_COMMAND = re.compile(

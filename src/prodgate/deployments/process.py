@@ -223,6 +223,11 @@ class Process(Doubting):
         return self.condition is not None
 
     @property
+    def must_succeed(self) -> bool:
+        """Whether the next command is certainly reached, and its failure stops the job."""
+        return not (self.condition or self.may_fail or self.is_tested)
+
+    @property
     def is_guarded(self) -> bool:
         """Whether a test in a script decides if it is reached."""
         return self.doubts.about(Unknown.REACH) is not None
@@ -295,6 +300,20 @@ class Process(Doubting):
     def find_file(self, path: str) -> str | None:
         """The file of the repository that lies at a path."""
         return self.files.find_file(self.absolute(path) or "")
+
+    def certainly_lacks(self, path: Text) -> bool:
+        """Whether a hosted job fails for want of a file that its checkout should have."""
+        machine, absolute = self.machine, self.absolute(path.value)
+        if not (absolute and path.is_certain and machine.is_discarded and self.must_succeed):
+            return False
+        if re.search(r"[*:]", absolute) or self.files.locate(absolute).startswith(("/", "~")):
+            return False
+        name = posixpath.basename(absolute)
+        if machine.runs or machine.cached_paths or machine.may_have_made(name):
+            return False
+        if not self.is_complete or any(name in line for line in machine.command_lines):
+            return False
+        return self.read(path) is None
 
     def is_shared(self, path: Text) -> bool:
         """False for a file that git does not track, of which production has its own version."""

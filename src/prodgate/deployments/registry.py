@@ -66,6 +66,12 @@ def _chart_runs(platforms: "Platforms", paths: Sequence[str]) -> list[Run]:
     return []
 
 
+def _helm(platforms: "Platforms", process: "Process", command: "CommandLine") -> "Result":
+    from prodgate.deployments.containers.helm_command import helm
+
+    return helm(process, command)
+
+
 def _dockerfile_runs(platforms: "Platforms", paths: Sequence[str]) -> list[Run]:
     return platforms.images.unused_image_runs()
 
@@ -107,7 +113,7 @@ SOURCES = (
     RunSource("gitlab", discovery.find_gitlab_files, _gitlab_runs),
     RunSource("compose", discovery.find_compose_files, _compose_runs),
     RunSource("rendered", lambda candidates: candidates.manifests, _rendered_runs),
-    RunSource("helm", discovery.find_charts, _chart_runs),
+    RunSource("helm", discovery.find_charts, _chart_runs, programs=("helm",), run_command=_helm),
     RunSource("kubernetes", discovery.find_workloads, _kubernetes_runs),
     RunSource("kubernetes data", discovery.find_kubernetes_data),
     RunSource(

@@ -37,6 +37,7 @@ class RepositoryScan:
         self.outside_production: set[tuple[str, int]] = set()  # of the keys of `unreadable`
         self.manifests: Sequence[str] = ()  # the texts that the user has rendered
         self.supplied: set[str] = set()  # the files that those come from
+        self.deployed_values: dict[str, list[str]] = {}  # by Chart.yaml: what production gives Helm
         self.searched: list[ConfigFile] = []  # for secrets, although no run is found in them
         self.exports: dict[Origin, Install] = {}  # what each command such as `uv export` lists
         self._documents: dict[ConfigFile, Document] = {}
@@ -83,7 +84,12 @@ class RepositoryScan:
         return document.root
 
     def cannot_follow(
-        self, origin: Origin, obstacle: Obstacle | Unrendered, *, production: bool = True
+        self,
+        origin: Origin,
+        obstacle: Obstacle | Unrendered,
+        *,
+        production: bool = True,
+        essential: bool = False,
     ) -> None:
         """Records a part that may start a pipeline, and whether that may be in `production`."""
         if origin.source is None:
@@ -93,7 +99,7 @@ class RepositoryScan:
             self.outside_production.discard(key)
         elif key not in self.unreadable:
             self.outside_production.add(key)
-        self.unreadable.setdefault(key, Computed(origin.path, origin, detail=obstacle))
+        self.unreadable.setdefault(key, Computed(origin.path, origin, essential, obstacle))
 
     def may_start_program(self, text: str) -> bool:
         """A quick test that spares the parsing of most files and jobs."""

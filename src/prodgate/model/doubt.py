@@ -25,6 +25,7 @@ class Doubt(NamedTuple):
     what: Unknown
     origin: Origin  # the line that hides it
     why: str  # a clause about that line, such as "this action may set any variable"
+    advice: str = ""  # what would end it, if that comes before any other help
 
 
 class Doubts:

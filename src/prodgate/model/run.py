@@ -100,6 +100,12 @@ class Run(NamedTuple):
     process: object = None  # the state of its shell, if it may start other runs
 
     @property
+    def advice(self) -> str:
+        """What would bring its variables into sight. Empty if that is not known."""
+        doubt = self.doubts.about(Unknown.VARIABLES)
+        return doubt.advice if doubt else ""
+
+    @property
     def complete(self) -> bool:
         """Whether every source of its variables is in sight."""
         return self.doubts.about(Unknown.VARIABLES) is None

@@ -17,6 +17,7 @@ from prodgate.deployments.commands import (
     wrappers,
 )
 from prodgate.deployments.commands.conditions import run_test
+from prodgate.deployments.commands.installer_faults import check_installed
 from prodgate.deployments.commands.others import add_user, run_other, run_wrapped
 from prodgate.deployments.commands.startable import check_program
 from prodgate.deployments.commands.starts import record_run
@@ -94,6 +95,7 @@ _HANDLERS: dict[str, Handler] = {
 
 
 def run_command(process: Process, command: CommandLine) -> Result:
+    check_installed(process, command)
     note_command(process, command)
     process.depth += 1
     result = _handler(process, command)(process, command)

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Mapping
 
 from prodgate.deployments.doubting import Doubting
+from prodgate.deployments.facts import Cause
 from prodgate.deployments.interpolation import Lookup, interpolate
 from prodgate.deployments.process import Process, Variable
 from prodgate.deployments.text import HOLE, Text
 from prodgate.documents import Document, Format, parse_text
-from prodgate.model import Node, Source, Unknown
+from prodgate.model import Fault, Node, Source, Unknown
 from prodgate.workspace.env_files import read_env_file
 
 # A line that starts with a part out of sight may set any names.
@@ -35,6 +36,13 @@ def load_env_file(
     values = _values(process, document, dialect, Text.of_node)
     table = (document.root or Node({})).table
     return {name: Variable(value, table[name].origin) for name, value in values.items()}
+
+
+def require_env_file(process: Process, path: Text) -> list[Fault]:
+    """For the programs that stop if the file is absent."""
+    if process.certainly_lacks(path):
+        return [Fault(Cause.NO_ENV_FILE, path.origin, [path.value])]
+    return []
 
 
 def lookup_in(process: Process) -> Lookup:

@@ -29,6 +29,11 @@ _SECRETS_MANAGER = (
     r"(?:ansible-|aws-)?vault|berglas|bws|chamber|direnv|doppler|dotenvx|envconsul|gpg|infisical"
     r"|op|sops|summon|teller"
 )
+# Commands that work on a cluster, and write no file of the job's.
+_CLUSTER_COMMAND = (
+    r"aws eks update-kubeconfig|(?:az aks|gcloud container clusters) get-credentials"
+    r"|helm (?:repo|registry|lint|upgrade|install) |kubectl (?:apply|config|rollout) "
+)
 _USER_OPTIONS = "-d|-h|--home-dir|--home -u|--uid -g -G --gid -s --shell -c --gecos --ingroup"
 # The start of each command that logs in to a cloud.
 _LOGINS = {"aws configure": "aws", "az login": "azure", "gcloud auth": "gcp"}
@@ -42,6 +47,8 @@ def run_other(process: Process, command: CommandLine) -> Result:
         return Result()
     if command.line == "git rev-parse --show-toplevel":
         return Result(output=Text.known(process.files.place_of("")))
+    if re.match(_CLUSTER_COMMAND, command.line):
+        return Result()
     if name in _UNREAD_INSTALLERS or _may_install(command):
         process.machine.add_unseen_packages(command.origin, "what this installs is not read")
     if result := _run_misspelt(process, command) or run_wrapped(process, command):

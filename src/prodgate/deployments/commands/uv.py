@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from prodgate.deployments.command_line import CommandLine, Result
 from prodgate.deployments.commands import packages
-from prodgate.deployments.commands.env_files import load_env_file
-from prodgate.deployments.commands.installer_faults import check_lock, check_project
+from prodgate.deployments.commands.env_files import load_env_file, require_env_file
+from prodgate.deployments.commands.installer_faults import check_lock, check_project, check_python
 from prodgate.deployments.commands.installer_options import (
     PIPX,
     UV,
@@ -134,6 +134,8 @@ def _project(
 def _check(process: Process, command: CommandLine, options: Options, install: Install) -> None:
     sections = options.values("--group", "--only-group", "--extra")
     check_project(process, install.projects[0], sections)
+    if " export" not in command.line:
+        check_python(process, command, install.projects[0])
     if options.has("--frozen", "--locked"):
         check_lock(process, command, install.projects[0])
 
@@ -274,5 +276,7 @@ def _add_temporary_packages(
     if options.has("--no-env-file"):
         return
     for path in reversed(options.values("--env-file")):
+        if " " not in path.value:  # uv takes such a value for several paths.
+            process.facts = [*process.facts, *require_env_file(process, path)]
         loaded = load_env_file(process, path, Format.COMPOSE_ENV)
         process.variables = process.variables | loaded | process.exported()

@@ -40,7 +40,8 @@ def note_charts(repository: RepositoryScan, paths: Sequence[str]) -> None:
         if chart is None or not repository.supplied.isdisjoint([path, *templates]):
             continue
         command = ["helm", "template", folder or "."]
-        for one in [one for one in values if is_production_name(one.removeprefix(folder))][:1]:
+        named = [one for one in values if is_production_name(one.removeprefix(folder))]
+        for one in repository.deployed_values.get(path, named[:1]):
             command += ["-f", one]
         detail = Unrendered("chart", shlex.join(command))
         production = not is_development_name(folder)

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 
-from prodgate.deployments.commands.env_files import load_env_file, lookup_in
+from prodgate.deployments.commands.env_files import load_env_file, lookup_in, require_env_file
 from prodgate.deployments.containers.compose_files import (
     ComposeProject,
     ServiceId,
@@ -209,6 +209,8 @@ class Service:
                 arguments[name] = variable.text
         arguments |= self.host.machine.build_arguments
         build = Build(dockerfile, folder, self._text(node.at("target")).value.lower(), arguments)
+        if build.target and "$" not in node.at("target").text:
+            build = build._replace(target_at=node.at("target").origin)
         if self.is_on_server:
             return build
         return build.in_job(self.host)
@@ -226,6 +228,8 @@ class Service:
             is_optional = entry.at("required").value is False and not self.is_on_server
             if is_optional and host.read(path) is None and not host.machine.has_unseen_files:
                 continue
+            if entry.at("required").value in (None, True):
+                container.facts += require_env_file(host, path)
             dialect = Format.COMPOSE_ENV
             if entry.at("format").text == "raw":
                 dialect = Format.DOCKER_ENV

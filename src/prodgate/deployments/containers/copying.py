@@ -128,6 +128,7 @@ class BuildContext:
 
     def _copy_from_stage(self, image: Image, name: Text, source: str, target: str) -> None:
         machine = image.process.machine
+        machine.command_lines.append(f"copy from {name.value}")
         stage = self.stages.get(name.value.lower())
         if stage is None or stage is image:
             if not is_plain_image(name.value):

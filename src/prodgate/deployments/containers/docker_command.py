@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from prodgate.deployments.command_line import CommandLine, Result
-from prodgate.deployments.commands.env_files import load_env_file
+from prodgate.deployments.commands.env_files import load_env_file, require_env_file
 from prodgate.deployments.commands.options import Options
 from prodgate.deployments.containers.compose import Service, with_dotenv
 from prodgate.deployments.containers.compose_files import ComposeProject, default_files
@@ -90,8 +90,10 @@ def _build(process: Process, command: CommandLine, images: Images) -> None:
     for path in options.values("--file"):
         dockerfile = files.locate(process.absolute(path.value) or "/")
     arguments = _build_arguments(process, options)
-    target = (options.last("--target") or EMPTY).value.lower()
-    build = Build(dockerfile, context, target, arguments).in_job(process)
+    target = options.last("--target") or EMPTY
+    build = Build(dockerfile, context, target.value.lower(), arguments).in_job(process)
+    if target.value and target.is_certain and process.must_succeed:
+        build = build._replace(target_at=target.origin)
     if len(options.rest) == 1 and HOLE not in "".join(arguments):
         build = build._replace(has_all_arguments=True)
     for given in options.unknown:
@@ -142,6 +144,7 @@ def _apply_options(process: Process, options: Options, container: Container) -> 
 
 def _add_variables(process: Process, options: Options, container: Container) -> None:
     for path in options.values("--env-file"):
+        container.facts += require_env_file(process, path)
         container.variables |= load_env_file(process, path, Format.DOCKER_ENV, container)
     for path in options.values("--env-from-file"):
         container.variables |= load_env_file(process, path, Format.COMPOSE_ENV, container)

@@ -9,13 +9,13 @@ from prodgate.deployments.commands.options import Options
 from prodgate.deployments.containers.copying import BuildContext
 from prodgate.deployments.containers.image import Build, Image
 from prodgate.deployments.containers.instructions import Instruction, read_instructions
-from prodgate.deployments.facts import Obstacle
+from prodgate.deployments.facts import Cause, Obstacle
 from prodgate.deployments.filesystem import Mount
 from prodgate.deployments.interpolation import split_words, unquote
 from prodgate.deployments.process import Shell, Variable
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import COMPUTED, EMPTY, Text
-from prodgate.model import Doubt, Unknown
+from prodgate.model import Doubt, Fault, Unknown, closest
 
 _JSON_STRING = r'"(?:[^"\\]|\\.)*"'
 _HARMLESS = ("COMMENT", "EXPOSE", "HEALTHCHECK", "LABEL", "MAINTAINER", "STOPSIGNAL", "VOLUME")
@@ -40,7 +40,15 @@ def build_image(repository: RepositoryScan, shell: Shell, build: Build) -> Image
         machine.doubts |= [build.doubt]
     top = instructions[0].origin
     if build.target and build.target not in builder.stages:
-        machine.add_unknown_form(top, "the stage that is built was not found in this file")
+        text = repository.snapshot.peek(build.dockerfile) or ""
+        is_named = re.search(rf"(?im)^[^#\n]*\bAS\s+{re.escape(build.target)}(?!\S)", text)
+        if build.target_at and not (is_named or build.doubt or build.dockerfile in build.written):
+            names = [build.target, build.dockerfile]
+            meant = closest(build.target, builder.stages)
+            fault = Fault(Cause.MISSING_STAGE, build.target_at, names, meant=meant)
+            machine.faults = [*machine.faults, fault]
+        else:
+            machine.add_unknown_form(top, "the stage that is built was not found in this file")
     for _, _, origin in instructions[:3]:
         if origin.source and re.match(_DIRECTIVE, origin.source.text[origin.start : origin.end]):
             machine.add_unknown_form(origin, "this directive changes how the file is read")

@@ -26,6 +26,7 @@ class Build(NamedTuple):
     has_all_arguments: bool = False  # whether any other `ARG` is certainly not given
     doubt: Doubt | None = None  # the step that may have added settings to the context
     is_guess: bool = False  # whether another folder may be the context
+    target_at: Origin | None = None  # where the target is named, if that is certain
 
     def in_job(self, process: Process) -> "Build":
         """This build, from the files that a job has by now."""

@@ -9,11 +9,11 @@ from prodgate.deployments.containers.container import Container
 from prodgate.deployments.containers.dockerfile import build_image
 from prodgate.deployments.containers.image import Build, Image
 from prodgate.deployments.containers.instructions import read_instructions
-from prodgate.deployments.facts import Obstacle
+from prodgate.deployments.facts import Obstacle, Unrendered
 from prodgate.deployments.process import Job, Shell
 from prodgate.deployments.repository import RepositoryScan, join_path
 from prodgate.deployments.text import HOLE, Text
-from prodgate.model import Run, Unknown, is_development_name, words
+from prodgate.model import Doubt, Origin, Run, Unknown, is_development_name, words
 from prodgate.workspace import ancestors
 
 _MAX_CANDIDATES = 20
@@ -101,13 +101,20 @@ class Images:
                 continue
             job = Job(path, production=not is_development_name(path), fallback=True)
             container = Container(job, image.origin)
-            why = "nothing in sight starts this image, or gives it variables"
-            container.doubt(image.origin, why, Unknown.VARIABLES)
+            container.doubts |= [self._unseen_start(image.origin)]
             for run in container.start(image):
                 # Only at the root is the build's context more than a guess.
                 if run.missing_script is None or "/" not in path:
                     runs.append(run)
         return runs
+
+    def _unseen_start(self, origin: Origin) -> Doubt:
+        for key, gap in self.repository.unreadable.items():
+            if isinstance(gap.detail, Unrendered) and key not in self.repository.outside_production:
+                why = f"the {gap.detail.kind} that was not rendered may start this image"
+                return Doubt(Unknown.VARIABLES, origin, why, gap.detail.advice)
+        why = "nothing in sight starts this image, or gives it variables"
+        return Doubt(Unknown.VARIABLES, origin, why)
 
     def image_of(self, dockerfile: str) -> Image | None:
         """The image of a Dockerfile that nothing in sight builds."""

@@ -16,12 +16,12 @@ from prodgate.deployments.containers.kubernetes_data import (
 from prodgate.deployments.containers.kubernetes_values import ContainerValues
 from prodgate.deployments.containers.kustomize import Kustomizations, Patches
 from prodgate.deployments.containers.rendered import RenderedSource
-from prodgate.deployments.facts import Obstacle, Unrendered
+from prodgate.deployments.facts import Cause, Obstacle, Unrendered
 from prodgate.deployments.process import Job, Variable
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.deployments.yaml_forms import check_keys
 from prodgate.documents import Format, parse_text
-from prodgate.model import PYTHON_PROGRAM, Node, Run, Unknown, is_development_name
+from prodgate.model import PYTHON_PROGRAM, Fault, Node, Run, Unknown, is_development_name
 
 # Where each kind of workload has the specification of its pod.
 _POD_PATHS = {
@@ -33,6 +33,10 @@ _POD_PATHS = {
     "StatefulSet": ("spec", "template"),
     "CronJob": ("spec", "jobTemplate", "spec", "template"),
 }
+_NAME = r"[a-z0-9](?:[a-z0-9.-]*[a-z0-9])?"
+# Capitals in a row, or two underscores, mark a placeholder.
+_WRITTEN_OUT = r"(?!.*(?:[A-Z]{2}|__))[A-Za-z0-9][\w.-]*"
+_LONGEST_CRON_NAME = 52
 _SECRET_INJECTORS = r"vault|secret|doppler|infisical|1password"
 _FILLER = rb"envsubst|postBuild|replace-?tokens|\bsed "
 _SCRIPTS = r"(?i)(?:\.(?:ya?ml|sh|mk|md|tf)|(?:make|just|jenkins)file)$"
@@ -128,6 +132,8 @@ class Manifests:
             container = self.container(path, job, pod, node, namespace)
             container.facts += check_keys(container, spec, _POD_KEYS)
             container.facts += check_keys(container, node, _CONTAINER_KEYS)
+            container.facts += self._name_faults(workload.at("metadata", "name"), kind)
+            container.facts += self._name_faults(node.at("name"))
             reference = filled_text(node.at("image"))
             build = None
             if not container.has_command and image_name(reference.value) not in self.images.builds:
@@ -136,6 +142,15 @@ class Manifests:
                 yield from self.images.start_built(container, build)
             else:
                 yield from self.images.start_named(container, reference, path)
+
+    def _name_faults(self, name: Node, kind: str = "") -> list[Fault]:
+        length = len(name.text.replace("release-name", ""))
+        is_too_long = kind == "CronJob" and length > _LONGEST_CRON_NAME
+        if re.fullmatch(_NAME, name.text) and not is_too_long:
+            return []
+        if not re.fullmatch(_WRITTEN_OUT, name.text) or (not self.rendered and self._has_filler):
+            return []
+        return [Fault(Cause.INVALID_NAME, name.origin, [name.text])]
 
     def container(self, path: str, job: Job, pod: Node, node: Node, namespace: str) -> Container:
         named_at = node.get("command") or node.get("args") or node.at("image")

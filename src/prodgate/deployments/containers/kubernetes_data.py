@@ -11,7 +11,7 @@ from prodgate.deployments.process import Variable
 from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.text import Text
 from prodgate.documents import Format
-from prodgate.model import Fact, Fault, Node
+from prodgate.model import Fact, Fault, Node, closest
 
 # What `envsubst`, a template engine or SOPS fills in before the file is applied.
 _FILLED_LATER = r"\$\{\w+[^}]{0,200}\}|^\$[A-Z_]+$|\{\{.{0,200}?\}\}|^ENC\[.*"
@@ -78,6 +78,26 @@ class DataObjects:
                 data[key] = Variable(text, node.origin)
         return data
 
+    def unused_like(self, kind: str, name: str) -> Node | None:
+        """The name of an object that nothing uses, and that an absent one was likely meant for."""
+        names = {}
+        for (own_kind, own_name, _), holders in self._holders.items():
+            if own_kind == kind:
+                names[own_name] = _name_of(holders[0][1])
+        if name in names:
+            return None
+        meant = closest(name, names.keys() - self._mentioned, cutoff=0.6)
+        return names[meant] if meant else None
+
+    @cached_property
+    def _mentioned(self) -> set[str]:
+        """Every value in the workloads, apart from their labels and their own names."""
+        objects = list(self.rendered)
+        for path in self.repository.deployment_files["kubernetes"]:
+            objects += objects_in(self.repository, path)
+        users = [node.at("spec") for node in objects if node.at("kind").text != "ExternalSecret"]
+        return {node.text for node in Node(users).scalars() if "metadata" not in node.origin.key}
+
     @cached_property
     def _holders(self) -> dict[tuple[str, str, str], list[tuple[str, Node]]]:
         """The objects with their files, by kind, name and top folder."""
@@ -88,10 +108,14 @@ class DataObjects:
                 objects += [(path, node) for node in objects_in(self.repository, path)]
         holders: dict[tuple[str, str, str], list[tuple[str, Node]]] = {}
         for path, node in objects:
-            name = node.get("spec", "target", "name") or node.at("metadata", "name")
-            key = (node.at("kind").text.removeprefix("External"), name.text, _top_folder(path))
+            kind = node.at("kind").text.removeprefix("External")
+            key = (kind, _name_of(node).text, _top_folder(path))
             holders.setdefault(key, []).append((path, node))
         return holders
+
+
+def _name_of(holder: Node) -> Node:
+    return holder.get("spec", "target", "name") or holder.at("metadata", "name")
 
 
 def _external_entries(spec: Node) -> dict[str, Variable] | None:

@@ -34,6 +34,7 @@ class ContainerValues:
     ) -> None:
         self.container = container
         self.entries = partial(data.entries, near=path, namespace=namespace, faults=container.facts)
+        self.unused_like = data.unused_like
         self.is_rendered = bool(data.rendered)
         self.patches = patches
 
@@ -60,10 +61,24 @@ class ContainerValues:
         data = self.entries(kind, name)
         if data is None:
             why = f"the keys of the {kind} `{name}` are out of sight"
-            self.container.doubt(source.origin, why, Unknown.VARIABLES)
+            advice = self._note_other_name(kind, reference)
+            self.container.doubts |= [Doubt(Unknown.VARIABLES, source.origin, why, advice)]
             return
         for key, variable in data.items():
             self.container.variables[source.at("prefix").text + key] = variable
+
+    def _note_other_name(self, kind: str, reference: Node) -> str:
+        """Notes an unused object that a reference may have been meant for, and gives advice."""
+        name = reference.at("name")
+        if self.patches or reference.at("optional").value or not filled_text(name).is_known:
+            return ""
+        other = self.unused_like(kind, name.text)
+        if other is None:
+            return ""
+        names = [name.text, kind, other.text]
+        fault = Fault(Cause.OTHER_NAME, name.origin, names, related=other.origin)
+        self.container.facts.append(fault)
+        return f"make the names agree: the pod uses the {kind} `{name.text}`, not `{other.text}`"
 
     def _literal(self, node: Node) -> Text:
         value = self.expanded(node)
@@ -80,6 +95,8 @@ class ContainerValues:
             kind, reference = "ConfigMap", entry.at("valueFrom", "configMapKeyRef")
         holder, key = reference.at("name").text, reference.at("key")
         data = self.entries(kind, holder)
+        if data is None and holder:
+            self._note_other_name(kind, reference)
         if data is not None and key.text not in data and filled_text(key).is_known:
             if reference.at("optional").value is not True:
                 self._note_missing(kind, key, data)

@@ -23,7 +23,8 @@ _HARMLESS = (
     "abatilo/actions-poetry actions/cache actions/configure-pages actions/create-github-app-token "
     "actions/setup-go actions/setup-java actions/setup-node actions/setup-python "
     "actions/upload-artifact actions/upload-pages-artifact astral-sh/ruff-action "
-    "astral-sh/setup-uv aws-actions/amazon-ecr-login docker/login-action docker/metadata-action "
+    "astral-sh/setup-uv aws-actions/amazon-ecr-login azure/setup-helm azure/setup-kubectl "
+    "docker/login-action docker/metadata-action "
     "docker/setup-buildx-action docker/setup-qemu-action dorny/paths-filter "
     "extractions/setup-just fkirc/skip-duplicate-actions google-github-actions/setup-gcloud "
     "gr1n/setup-poetry hashicorp/setup-terraform jlumbroso/free-disk-space oven-sh/setup-bun "
@@ -76,6 +77,7 @@ def use_action(
         cached = f"{path}\n{inputs.get('cache', EMPTY).value}\n{action}"
         if "/save@" not in uses:
             workspace.restored = workspace.restored or restored_packages(origin, cached)
+    _note_setup(machine, action, inputs)
     if action in _LOGINS:
         cloud, variables = _LOGINS[action]
         machine.identities.append(cloud)
@@ -95,6 +97,13 @@ def use_action(
     elif action not in _HARMLESS.split() and not action.endswith("/prodgate"):
         machine.add_unseen_step(origin, "this action may set any variable, file or package")
         _note_commands(process, inputs, origin)
+
+
+def _note_setup(machine: Machine, action: str, inputs: Mapping[str, Text]) -> None:
+    if program := re.search(r"-(poetry|python|uv)$", action):
+        machine.command_lines.append(f"set up {program[1]}")
+    if action == "astral-sh/setup-uv" and "python-version" in inputs:
+        machine.platform_variables.append("UV_PYTHON")
 
 
 def _note_commands(process: Process, inputs: Mapping[str, Text], origin: Origin) -> None:

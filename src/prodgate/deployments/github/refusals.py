@@ -38,6 +38,10 @@ _INNER_KEYS = {
     ("strategy",): "fail-fast matrix max-parallel",
 }
 _SECTIONS = ("run-name", "concurrency", "env", "jobs", "runs")
+_FUNCTIONS = (
+    "always cancelled case contains endsWith failure format fromJSON hashFiles join startsWith "
+    "success toJSON"
+)
 
 
 def check_job(machine: Machine, workflow: Node, job: Node) -> list[Fact]:
@@ -59,6 +63,7 @@ def refusals(root: Node) -> list[Fact]:
         if any('"' in re.sub(r"'[^']*'", "", one.value) for one in _expressions(node)):
             facts.append(Fault(Cause.DOUBLE_QUOTES, node.origin))
             continue
+        facts += _unknown_functions(node)
         for name, has_property in _names_in(node):
             place = "".join(f"{key}/" for key in node.origin.key)
             allowed = next((each for start, each in _PLACES if re.match(start, place)), CONTEXTS)
@@ -73,6 +78,15 @@ def refusals(root: Node) -> list[Fact]:
                     Fault(cause, name.origin, [name.value.lower(), quoted(sorted(allowed))])
                 )
     return facts
+
+
+def _unknown_functions(node: Node) -> Iterator[Fault]:
+    for expression in _expressions(node):
+        for match in re.finditer(r"'[^']*'|([\w.-]++)(\s*+\()?", expression.value):
+            if match[2] and match[1].lower() not in _FUNCTIONS.lower().split():
+                origin = expression.slice(*match.span(1)).origin
+                meant = closest(match[1], _FUNCTIONS.split())
+                yield Fault(Cause.UNKNOWN_FUNCTION, origin, [match[1]], meant=meant)
 
 
 def _unknown_context(name: Text, *, has_property: bool, is_env: bool) -> Fault:

@@ -25,7 +25,7 @@ from prodgate.deployments.repository import RepositoryScan
 from prodgate.deployments.restored import with_restored_packages
 from prodgate.deployments.text import COMPUTED, Text
 from prodgate.deployments.yaml_forms import check_keys
-from prodgate.model import Doubt, Fact, Node, Run, Unknown
+from prodgate.model import Doubt, Fact, Fault, Node, Run, Unknown
 
 _PRODUCTION_EVENTS = frozenset(
     {"schedule", "workflow_dispatch", "repository_dispatch", "release", "push", "workflow_run"}
@@ -283,6 +283,10 @@ class Runner:
         path = files.find_file(f"{folder}/action.yml") or files.find_file(f"{folder}/action.yaml")
         if path is None and not self.machine.doubts.about(Unknown.FILES):
             process.cannot_follow(uses.origin, Obstacle.MISSING_FILE)
+        is_early = self.machine.lacks_checkout and not self.machine.has_unseen_files
+        if path and is_early and uses.text.startswith("./") and process.must_succeed:
+            self._refusals.append(Fault(Cause.EARLY_ACTION, uses.origin))
+            self._workspace.has_checkout = True  # The later steps need no finding of their own.
         action = None
         if path and path not in self._open_actions:
             action = self.machine.repository.read_yaml(path)

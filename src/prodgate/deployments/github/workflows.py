@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from prodgate.deployments.discovery import WORKFLOWS_FOLDER
 from prodgate.deployments.facts import Obstacle
+from prodgate.deployments.github.calls import call_faults
 from prodgate.deployments.github.context import JobContext
 from prodgate.deployments.github.expressions import Value
 from prodgate.deployments.github.inputs import starting_contexts
@@ -16,9 +17,11 @@ from prodgate.deployments.github.steps import JobName, Runner, may_start_program
 from prodgate.deployments.machine import Machine
 from prodgate.deployments.process import Shell
 from prodgate.deployments.repository import RepositoryScan, join_path
+from prodgate.deployments.text import COMPUTED, Text
 from prodgate.model import (
     PYTHON_PROGRAM,
     Fact,
+    Fault,
     Node,
     Run,
     is_development_name,
@@ -121,7 +124,20 @@ class _Workflow:
     def _refusals(self, path: str, workflow: Node) -> list[Fact]:
         if path not in self.refusals:
             self.refusals[path] = refusals(workflow)
+            for job in workflow.at("jobs").table.values():
+                self.refusals[path] += self._call_faults(job)
         return self.refusals[path]
+
+    def _call_faults(self, job: Node) -> list[Fault]:
+        """A call by the repository's full name may mean another version of the workflow."""
+        uses = job.at("uses").text
+        path = join_path(self.root, uses)
+        if not uses.startswith("./") or not self.repository.snapshot.has(path):
+            return []
+        workflow = self.repository.read_yaml(path)
+        if workflow is None:
+            return []
+        return call_faults(job, workflow)
 
     def _may_start_program(self, job: Node) -> bool:
         if job.get("uses"):
@@ -201,14 +217,23 @@ class _Workflow:
         for name, declared in workflow.at("on", "workflow_call", "inputs").table.items():
             inputs[name.lower()] = context.value(declared.at("default"))
         for name, node in call.at("with").table.items():
-            if name.lower() not in inputs:  # GitHub refuses the call.
+            if name.lower() not in inputs and not uses.text.startswith("./"):
                 self.repository.cannot_follow(node.origin.of_name, Obstacle.UNKNOWN_INPUT)
             inputs[name.lower()] = outer.value(node)
+        passed = call.at("secrets").table
+        secrets = {name.upper(): outer.expand(node) for name, node in passed.items()}
+        # A refused call is followed as it was meant, so that its fault is the only finding.
+        for fault in self._call_faults(call):
+            name, word, *_ = fault.names
+            if word == "input":
+                value = inputs[name.lower()] if fault.meant else COMPUTED
+                inputs[(fault.meant or name).lower()] = value
+            else:
+                secrets[(fault.meant or name).upper()] = Text.declared()
         context.inputs = inputs
         context.secrets = outer.secrets
         if call.at("secrets").text != "inherit":
-            passed = call.at("secrets").table
-            context.secrets = {name.upper(): outer.expand(node) for name, node in passed.items()}
+            context.secrets = secrets
         context.facts = list(outer.facts)
         self.callers.append(path)
         yield from self.runs(path, workflow, context, job)

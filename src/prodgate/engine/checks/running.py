@@ -22,6 +22,9 @@ from prodgate.model import (
     Source,
 )
 
+# What these rules find may only follow from variables that are out of sight.
+_OF_UNSEEN_VARIABLES = ("missing-value", "not-checked", "unverified-values")
+
 
 class RawFinding(NamedTuple):
     """A problem with its rule, its level and a place in a real file. It is not masked yet."""
@@ -133,6 +136,9 @@ def _located(
     related = problem.related
     if reason is not None:
         related = [*related, reason]
+    advice = profile.run.advice if profile and profile.run else ""
+    if advice and enabled.rule.name in _OF_UNSEEN_VARIABLES:
+        problem = problem._replace(help=f"first {advice}. If this stays, {problem.help}")
     located = problem._replace(at=at, cause=cause, related=related)
     return RawFinding(
         enabled.rule, located, at.source, level, profiles, profile.run if profile else None

@@ -39,6 +39,7 @@ def gaps_of(
         if choice.started and choice.status.production:
             doubt = choice.started.run.doubts.about(Unknown.COMMAND)
             if doubt and doubt.origin not in reported:
+                doubt = doubt._replace(advice=choice.started.run.advice)
                 yield Computed(doubt.origin.path, doubt.origin, detail=doubt)
     for started in task.runs.stray_runs(project):
         if pipeline_run(project.config, project.profiles, started).status.production:
