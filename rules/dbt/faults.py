@@ -52,6 +52,13 @@ _WORDINGS = {
         "dbt starts in a folder where it finds no dbt_project.yml",
         "start it in `{0}`, or name that folder with `--project-dir`",
     ),
+    Flaw.FALLS_TO_DEVELOPMENT: _ignored(
+        "this job falls to the target `{0}`, which is not production{2}",
+        "see that `{1}` reaches `--target` through each input and variable on the way. "
+        "If `{0}` is meant, write `--target {0}`",
+        subject="{0}",
+        related="the target is passed here",
+    ),
     Flaw.NO_PROJECT_YET: _ignored(
         "`dbt {0}` finds no dbt_project.yml at this point",
         "run it in `{1}`, after the project has been copied or checked out",

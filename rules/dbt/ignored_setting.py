@@ -53,12 +53,11 @@ def production_target_not_selected(project: Project) -> Iterator[Problem]:
 
     for run, default, command in forgetful:
         # Beside a job that builds production, one that a push starts is most likely a test.
-        if is_production_built and not run.scheduled and not command.lacks_adapter:
+        if is_production_built and not run.scheduled and not command.obstacle:
             continue
         message = f"this job takes the default target `{default}`, which is not production"
-        if command.lacks_adapter:
-            message += ", and whose adapter it lacks"
-        is_error = command.lacks_adapter or (run.scheduled and not is_production_built)
+        message += command.obstacle
+        is_error = bool(command.obstacle) or (run.scheduled and not is_production_built)
         yield Problem(
             message,
             run.origin,

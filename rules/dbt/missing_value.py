@@ -28,7 +28,10 @@ def unset_variable(profile: Profile) -> Iterator[Problem]:
         message = f"nothing sets `{need.name}`"
         if need.origin.key[-1:] == ("password",):
             message += ", so dbt would send the template itself as the password"
-        if use.in_dotenv is not None:
+        if use.wrong_target:
+            help = f"only `{use.wrong_target}` reads it: make this job take the production target"
+            yield missing(profile, need, message, help)
+        elif use.in_dotenv is not None:
             help = "dbt loads `.env` only from 1.12 on: upgrade dbt, or export the variable"
             problem = missing(profile, need, message, help)
             related = [*problem.related, Related(use.in_dotenv, "this line is not loaded")]

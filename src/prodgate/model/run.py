@@ -62,6 +62,7 @@ class Run(NamedTuple):
     origin: Origin  # the command's line in the workflow, Compose or Kubernetes file
     program: str  # `python`, or the name of a tool's own command
     arguments: Sequence[Node] = ()  # those after the script or the program's name
+    argument_texts: Sequence[str] = ()  # the same, with a `HOLE` for each part out of sight
     script: str | None = None  # the Python file that it starts
     function: str | None = None  # the function of that file, for a console script
     as_module: bool = False  # whether the script is started with `python -m`

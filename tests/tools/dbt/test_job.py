@@ -200,3 +200,22 @@ def test_a_host_whose_default_is_a_compose_service_may_go_without_tls(scratch, d
           dbt: {build: ., environment: {HOST: "${HOST}"}}
     """
     assert levels(scratch.write(files)) == [f"{level} insecure-transport"]
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ("{day: $(date), region: $(cat a)}", []),
+        ("{day: $(date)}", ["error unresolved-variable"]),
+        ("{day: 'on $(date)'}", ["error unresolved-variable"]),
+        ("{day: [$(date)], $(cat a)}", []),
+        ("{day: 1 $(cat a)}", []),
+        ("{'$(cat a)': 1}", []),
+        ("$(cat a)", []),
+        ("day=$(date)", ["error invalid-value"]),
+    ],
+)
+def test_a_value_out_of_sight_leaves_the_keys_of_vars_in_sight(scratch, given, expected):
+    sql = "{{ var('region') }} {% if var('day') is string and var('day') | length == 1 %}"
+    scratch.write(dbt(sql=sql + "{{ env_var('NEVER') }}{% endif %}"))
+    assert levels(scratch.write(workflow(f'dbt build --vars "{given}"'))) == expected

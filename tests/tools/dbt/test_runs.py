@@ -289,3 +289,22 @@ def test_vars_that_are_no_mapping_are_refused(scratch, option):
 )
 def test_vars_that_may_be_a_mapping_pass(scratch, text):
     scratch.write(dbt() | workflow(f"dbt build --vars {text}")).expect([])
+
+
+@pytest.mark.parametrize(
+    ("command", "password", "level", "words"),
+    [
+        ("sh build.sh", "env_var('DEV_KEY', '')", "error", "falls to the target `dev`"),
+        ("sh build.sh", "env_var('HOME')", "warning", "falls to the target `dev`"),
+        ("sh build.sh dev", "env_var('HOME')", None, ""),
+        ("sh build.sh dev", "env_var('DEV_KEY')", "error", "take the production target"),
+        ("dbt build", "env_var('DEV_KEY', '')", "error", "and whose `password` is empty"),
+        ("dbt build --target dev", "env_var('DEV_KEY', '')", "error", "give it its value"),
+    ],
+)
+def test_a_job_that_falls_to_development_is_told_so(scratch, command, password, level, words):
+    targets = profiles("dev", dev=postgres(password=f'"{{{{ {password} }}}}"'), prod=DUCKDB)
+    scratch.write(dbt() | {"profiles.yml": targets, "build.sh": 'dbt build --target "${1:-dev}"'})
+    findings = scratch.write(workflow(command)).findings()
+    assert [one["level"] for one in findings] == [level] * bool(level), findings
+    assert all(words in one["message"] + one["help"] for one in findings)

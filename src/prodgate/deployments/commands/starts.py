@@ -60,6 +60,7 @@ def record_run(
         origin=origin,
         program=program,
         arguments=[_argument(word, origin) for word in arguments],
+        argument_texts=[word.value for word in arguments],
         script=script,
         function=function,
         as_module=as_module,

@@ -9,7 +9,7 @@ from prodgate.deployments.facts import Cause, GeneratedProfile
 from prodgate.deployments.filesystem import Content
 from prodgate.deployments.orchestrators.task_process import TaskProcess
 from prodgate.deployments.text import COMPUTED, HOLE, Text
-from prodgate.model import Fault, Unknown, is_development_name
+from prodgate.model import Fault, Node, Unknown, is_development_name
 
 # The command of a task that builds with dbt on another machine.
 REMOTE_BUILD = Value("dbt build")
@@ -37,15 +37,20 @@ def invoked_words(task: TaskProcess, call: PythonCall) -> list[Text]:
 
 
 def vars_option(task: TaskProcess, value: Value) -> list[Text]:
-    """`--vars`, for a text or a dictionary. It is out of sight unless all of it is known."""
+    """`--vars`, for a text or a dictionary. A value out of sight leaves its key in sight."""
     if value.data is None or value.text:
         return task.option("--vars", value)
     assert task.place
     node = to_node(value, task.place)
-    text = COMPUTED
-    if not any(one.unseen or "{{" in one.text for one in node.scalars()):
-        text = Text.plain(json.dumps(node.to_python()))
+    written = json.dumps(node.mapped(_as_hole).to_python(), ensure_ascii=False)
+    text = Text.plain(written).substitute(HOLE, lambda _: COMPUTED)
     return [Text.plain("--vars"), text.placed_at(node.origin)]
+
+
+def _as_hole(scalar: Node) -> Node:
+    if scalar.unseen or "{{" in scalar.text:
+        return Node(HOLE)
+    return scalar
 
 
 def target_option(task: TaskProcess, value: Value) -> list[Text]:

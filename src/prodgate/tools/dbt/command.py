@@ -21,6 +21,7 @@ class Command(NamedTuple):
     options: Mapping[str, Node]
     unknown_argument: Node | None  # one that is out of sight, and may hold any option
     arguments: RunArguments
+    partial_texts: Mapping[Node, str]  # of the arguments out of sight, with a `HOLE` for each gap
 
     @property
     def connects(self) -> bool:
@@ -57,19 +58,29 @@ def read_command(run: Run) -> Command | None:
     for name, word, values, _ in arguments.given:
         options[name] = next(iter(values), Node(True, word.origin))
     unknown_argument = next(reversed(unseen), None)
+    texts = _partial_texts(run)
 
     # The value of an option that is unknown may precede the name.
     for start, word in enumerate(words):
         for end in (start + 2, start + 1):
             name = " ".join(part.text for part in words[start:end])
             if name and name in commands():
-                return Command(name, word, words[end:], options, unknown_argument, arguments)
+                return Command(name, word, words[end:], options, unknown_argument, arguments, texts)
     word = arguments.rest[0]
     if unseen == [word] and arguments.has("--target"):
         unknown_argument = None  # It stands for the name alone.
     if word.unseen or closest(word.text, commands()):
-        return Command("", word, [], options, unknown_argument, arguments)
+        return Command("", word, [], options, unknown_argument, arguments, texts)
     return None
+
+
+def _partial_texts(run: Run) -> dict[Node, str]:
+    """Arguments that one variable fills have one place, so they cannot be told apart."""
+    texts: dict[Node, str] = {}
+    for word, text in zip(run.arguments, run.argument_texts, strict=False):
+        if word.unseen and texts.setdefault(word, text) != text:
+            texts[word] = ""
+    return texts
 
 
 def project_option(run: Run) -> Node | None:

@@ -17,6 +17,7 @@ class VariableUse(NamedTuple):
 
     near_miss: Origin | None = None  # a variable with a similar name that nothing reads
     in_dotenv: Origin | None = None  # its line in a `.env` that this version of dbt does not load
+    wrong_target: str = ""  # only this target reads it, and a production job takes it by mistake
 
 
 class RequiredField(NamedTuple):
@@ -158,6 +159,7 @@ class Flaw(Enum):
     NO_STATE = auto()
     NO_STATE_FOLDER = auto()
     PULL_REQUEST_WRITES = auto()
+    FALLS_TO_DEVELOPMENT = auto()
     # Selection
     UNKNOWN_SELECTOR = auto()
     INVALID_SELECTION = auto()
@@ -206,13 +208,13 @@ class Destination(NamedTuple):
 
 
 class WritingCommand(NamedTuple):
-    """A run's `build`, `run`, `seed` or `snapshot`, or any command that `lacks_adapter`."""
+    """A run's `build`, `run`, `seed` or `snapshot`, or any command that has an `obstacle`."""
 
     word: Node  # the command's name among the run's arguments
     production_targets: Sequence[str]
     takes_other_default: bool  # it names no target, and the default is not for production
     doubt: Doubt | None  # it may write to production all the same
-    lacks_adapter: bool  # the adapter of the default target is not installed, so dbt stops
+    obstacle: str  # a clause about the default target that says why dbt stops; or empty
 
 
 # The project

@@ -111,6 +111,8 @@ class Functions(NamedTuple):
             return UNKNOWN
         if name in self.vars.values:
             node = self.vars.values[name]
+            if node.unseen:
+                return UNKNOWN
             if has_jinja(node.text):
                 return Template(node.text, node.origin)
             return node.to_python()

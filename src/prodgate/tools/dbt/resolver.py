@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from prodgate.analysis.jinja import UNKNOWN
-from prodgate.model import Duplicate, Fact, Need, Node, Origin, Reference, State
+from prodgate.model import Duplicate, Fact, Need, Node, Origin, Reference, Setting, State
 from prodgate.tools.dbt import connection
 from prodgate.tools.dbt.code.syntax import target_comparisons
 from prodgate.tools.dbt.code.templates import Templates
@@ -20,7 +20,7 @@ from prodgate.tools.dbt.names.workload import Workload
 from prodgate.tools.dbt.profiles_file import hidden_profiles_file
 from prodgate.tools.dbt.project_file import ProjectSettings, render_project
 from prodgate.tools.dbt.rendering import Renderer
-from prodgate.tools.dbt.start import pull_request_faults, run_modes
+from prodgate.tools.dbt.start import fall_to_development, pull_request_faults, run_modes
 from prodgate.tools.dbt.target import (
     Target,
     render_target,
@@ -59,11 +59,15 @@ class Resolver:
         # A production run takes this target only because it names none. What the target says, such
         # as localhost or a stock password, is then not judged: the command is at fault.
         self.is_mistaken = self.takes_other_default and bool(request.run and request.run.production)
+        self.falls_to_development = choice.passes_development_target and not self._is_meant
+
+    @property
+    def _is_meant(self) -> bool:
+        """A run that is listed under a profile's `runs` is meant to take that profile."""
+        return self.is_production_target or "runs" in self.request.options.table
 
     def _takes_other_default(self) -> bool:
-        # A run that is listed under a profile's `runs` is meant to take that profile.
-        is_meant = self.is_production_target or "runs" in self.request.options.table
-        if is_meant or not self.choice.forgets_target:
+        if self._is_meant or not self.choice.forgets_target:
             return False
         return self.index.reads_target_name or not self.choice.has_production_twin(
             self.request.name
@@ -131,10 +135,9 @@ class Resolver:
             if not (is_retry and isinstance(fact, Need) and fact.origin.key[-1] == "password"):
                 yield fact
         yield from self._duplicates(target)
-        if self.is_mistaken:
-            yield from settings_from_variables(target, values)
-        else:
-            yield from settings(target, values, is_in_use=self.is_in_use)
+        found, obstacle = self._settings(target, values)
+        yield from found
+        if not self.is_mistaken:
             yield connection.connection_of(target, values)
             if not self.index.has_naming_macro:
                 yield from connection.destination_of(target)
@@ -143,12 +146,31 @@ class Resolver:
         if invocation.version.uncovered:
             yield invocation.version.uncovered
         if self.is_in_use:
-            yield from self._start_facts(target)
+            yield from self._start_facts(target, obstacle)
             if invocation.run is not None and not self.is_mistaken and not is_retry:
                 yield from key_file_faults(invocation.run, target.fields)
             yield from target_comparisons(self.index, target.name, self.choice.targets)
 
-    def _start_facts(self, target: Target) -> Iterator[Fact]:
+    def _settings(self, target: Target, values: Node) -> tuple[list[Setting], str]:
+        """An empty field of a wrong target is an obstacle: giving it a value would mend nothing."""
+        if self.is_mistaken:
+            found = settings_from_variables(target, values)
+        else:
+            found = settings(target, values, is_in_use=self.is_in_use)
+        kept = []
+        obstacle = ""
+        for setting in found:
+            if self._is_wrong_target and _is_empty_by_default(setting):
+                obstacle = f", and whose `{setting.node.origin.key[-1]}` is empty"
+            else:
+                kept.append(setting)
+        return kept, obstacle
+
+    @property
+    def _is_wrong_target(self) -> bool:
+        return self.falls_to_development or (self.is_mistaken and not self.choice.unseen_choice)
+
+    def _start_facts(self, target: Target, obstacle: str) -> Iterator[Fact]:
         """How dbt is started with a target that is in use."""
         invocation, choice = self.invocation, self.choice
         yield from run_modes(invocation, target.written.origin)
@@ -156,17 +178,16 @@ class Resolver:
         yield from hidden_profiles_file(invocation)
         if self.is_production_target:
             yield from pull_request_faults(invocation, target.name)
-        lacks_adapter = False
+        if self.falls_to_development:
+            yield from fall_to_development(choice, obstacle)
         for missing in connection.missing_adapter(target.fields.at("type"), invocation):
             if not self.is_mistaken or missing.need.kind != "adapter":
                 yield missing
             elif missing.doubt is None:
-                lacks_adapter = True
-        if invocation.command is not None and (invocation.command.writes or lacks_adapter):
+                obstacle = ", and whose adapter it lacks"
+        if invocation.command is not None and (invocation.command.writes or obstacle):
             word, doubt = invocation.command.word, choice.unseen_choice
-            yield WritingCommand(
-                word, choice.production, self.takes_other_default, doubt, lacks_adapter
-            )
+            yield WritingCommand(word, choice.production, self.takes_other_default, doubt, obstacle)
 
     def _duplicates(self, target: Target) -> Iterator[Fact]:
         """What profiles.yml gives twice, except inside another profile or target."""
@@ -213,11 +234,19 @@ class Resolver:
             yield use._replace(detail=VarUse(use.detail.scope, repository.may_pass_var(use.name)))
 
     def _with_near_miss(self, need: Need, in_use: set[str]) -> Need:
-        variables = self.invocation.variables
+        variables, choice = self.invocation.variables, self.choice
+        if self._is_wrong_target and "outputs" in need.origin.key:
+            in_production = [choice.targets[name].to_python() for name in choice.production]
+            if need.name not in str(in_production):
+                return need._replace(detail=VariableUse(wrong_target=self.request.name))
         if need.name in variables.not_loaded:
             line = variables.not_loaded[need.name].origin
             return need._replace(detail=VariableUse(in_dotenv=line))
         return need._replace(detail=VariableUse(variables.near_miss(need.name, in_use)))
+
+
+def _is_empty_by_default(setting: Setting) -> bool:
+    return setting.required and setting.node.value == "" and not setting.node.origin.variable
 
 
 def variable_needs(facts: Sequence[Fact]) -> Iterator[Need]:

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Iterator
 
 from prodgate.deployments.facts import EMPTY_FOLDER, CertainFolder
-from prodgate.model import Fact, Fault, FileOutOfReach, Origin, Run, State, Unknown
+from prodgate.model import Fact, Fault, FileOutOfReach, Origin, Run, State, Unknown, words
 from prodgate.tools.dbt.command import project_folder, project_option
 from prodgate.tools.dbt.detect import PROJECT_FILE
 from prodgate.tools.dbt.facts import Flaw
@@ -94,6 +94,21 @@ def pull_request_faults(invocation: Invocation, target: str) -> Iterator[Fault]:
         return
     if named_for_production([target]) and not run.doubts.about(Unknown.REACH):
         yield Fault(Flaw.PULL_REQUEST_WRITES, run.origin, [target])
+
+
+def fall_to_development(choice: TargetChoice, obstacle: str) -> Iterator[Fault]:
+    """Unless dbt stops there, the target may be meant if the job's own files name it."""
+    invocation, target = choice.invocation, choice.target_of_run
+    run, command = invocation.run, invocation.command
+    assert run is not None
+    assert command is not None
+    paths = (run.origin.path, run.name.partition(":")[0])
+    texts = [invocation.files.snapshot.peek(path) or "" for path in paths]
+    is_named = set(words(target.text)) <= set(words(" ".join(texts)))
+    if obstacle or (run.scheduled and command.writes and not is_named):
+        names = [target.text, choice.production[0], obstacle]
+        fault = Fault(Flaw.FALLS_TO_DEVELOPMENT, run.origin, names, related=target.origin)
+        yield fault._replace(is_harmless=not obstacle)
 
 
 def run_modes(invocation: Invocation, target: Origin) -> Iterator[Fault]:

@@ -3,7 +3,19 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property, partial
 
-from prodgate.model import Computed, Doubt, Fact, Need, Node, Origin, Reference, State, Unknown
+from prodgate.model import (
+    Computed,
+    Doubt,
+    Fact,
+    Need,
+    Node,
+    Origin,
+    Reference,
+    State,
+    Unknown,
+    is_development_name,
+    words,
+)
 from prodgate.tools.dbt.facts import Gap, ProfileName, TargetName
 from prodgate.tools.dbt.invocation import Invocation
 from prodgate.tools.dbt.profiles_file import read_profiles_file
@@ -132,6 +144,16 @@ class TargetChoice:
         if self.invocation.command is None or not self.production:
             return False
         return not self.is_target_chosen and not self.target_of_run.unseen
+
+    @property
+    def passes_development_target(self) -> bool:
+        """Whether a production job gets a target for development from a variable or an input."""
+        run, target = self.invocation.run, self.requested_target
+        if run is None or not run.production or not self.production or target is None:
+            return False
+        if target.origin.variable or not any(map(is_development_name, words(target.text))):
+            return False
+        return "$" in target.origin.written
 
     def has_production_twin(self, name: str) -> bool:
         """Whether a production target is written exactly as this one is."""

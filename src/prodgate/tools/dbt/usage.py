@@ -1,5 +1,6 @@
 """Finds why dbt would refuse a command line."""
 
+import re
 from collections.abc import Iterator
 
 from prodgate.arguments import Given
@@ -38,9 +39,16 @@ def _value_faults(command: Command) -> Iterator[Fault]:
         option = option_table().find(name)
         if option and option.least and not values:
             yield Fault(Flaw.OPTION_WITHOUT_VALUE, word.origin, [name])
-        for value in filter(is_literal, values):
-            if name in ("--vars", "--args") and as_mapping(value.text) is None:
+        for value in values:
+            if name in ("--vars", "--args") and _is_no_mapping(command, value):
                 yield Fault(Flaw.INVALID_MAPPING, value.origin, [name])
+
+
+def _is_no_mapping(command: Command, value: Node) -> bool:
+    """What follows `name=` does not matter, so it may be out of sight."""
+    text = command.partial_texts.get(value, value.text)
+    is_judged = is_literal(value) or re.match(r"\w+=", text) is not None
+    return is_judged and as_mapping(text) is None
 
 
 def _spelling_faults(command: Command, minor: int) -> Iterator[Fault]:

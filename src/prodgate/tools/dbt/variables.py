@@ -1,11 +1,13 @@
 """The environment variables and the `vars` that dbt sees."""
 
 import posixpath
+import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
+from prodgate.deployments.text import HOLE
 from prodgate.documents import Format, parse_text
-from prodgate.model import Fault, Node, Origin, Source, State, closest
+from prodgate.model import Fault, Node, Origin, Source, State, Unseen, closest
 from prodgate.tools.dbt.command import Command
 from prodgate.tools.dbt.facts import SECRET_PREFIX, Flaw, VarScope
 from prodgate.tools.dbt.versions import DbtFeature, Version, since
@@ -14,6 +16,9 @@ from prodgate.workspace.env_files import read_env_file
 
 _SELECTION_OPTIONS = ("TARGET", "PROFILE")
 _OFF = ("", "false", "0", "no", "off", "f", "n")
+# A gap in a key, or after the start of a value without quotes, may bring more keys.
+_QUOTED = r""""[^"]*"|'[^']*'"""
+_GAP_FOR_KEYS = rf"(?<!: ){HOLE}"
 
 
 class Variables:
@@ -111,10 +116,17 @@ def command_vars(command: Command | None) -> Vars:
     option = command.options.get("--vars")
     if option is None:
         return Vars(VarScope.COMMAND, {}, complete=command.unknown_argument is None)
-    root = as_mapping(option.text)
+    text = command.partial_texts.get(option, option.text)
+    root = as_mapping(text)
     if root is None:
         return Vars(VarScope.COMMAND, {}, complete=False)
-    return Vars(VarScope.COMMAND, Node.from_data(root.to_python(), option.origin).table)
+    values = {}
+    for name, node in Node.from_data(root.to_python(), option.origin).table.items():
+        if HOLE in str(node.to_python()):
+            node = Node(Unseen.COMPUTED, node.origin)
+        values[name] = node
+    may_have_more = HOLE in "".join(values) or re.search(_GAP_FOR_KEYS, re.sub(_QUOTED, "", text))
+    return Vars(VarScope.COMMAND, values, complete=not may_have_more)
 
 
 def as_mapping(text: str) -> Node | None:
