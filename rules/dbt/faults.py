@@ -68,6 +68,9 @@ _WORDINGS = {
         "delete the entry, or move it to the section of its kind",
         minor=True,
     ),
+    Flaw.UNUSED_MACRO_ENTRY: _ignored(
+        "there is no macro `{0}`, so dbt drops this entry", "delete the entry", minor=True
+    ),
     Flaw.DROPPED_TEST: _ignored(
         "there is no {1} `{0}`, so dbt drops this test",
         "add it, or delete the test",
@@ -164,6 +167,14 @@ _WORDINGS = {
         "there is no {1} `{0}`, so this model fails",
         "name one that the adapter has, or define it in a macro",
     ),
+    Flaw.CYCLE: _invalid(
+        "`{0}` depends on itself, so dbt stops: {1}",
+        "take out one `ref` of the cycle. A model reads its own table with `this`",
+        subject="{0}",
+    ),
+    Flaw.UNKNOWN_PERIOD: _invalid(
+        "`{0}` is no period of freshness, so dbt stops", "write `minute`, `hour` or `day`"
+    ),
     Flaw.MALFORMED_TEST: _invalid(
         "dbt stops at this test, as it is neither a name nor one name with its arguments",
         "indent the arguments below the name. If this is a column, put it under `columns`",
@@ -208,6 +219,11 @@ _WORDINGS = {
         "add it to the arguments of the test",
         subject="{0}",
     ),
+    Flaw.MISSING_SNAPSHOT_CONFIG: _missing(
+        "snapshot `{1}` has no `{0}`, so dbt stops",
+        "add it to the snapshot's config",
+        subject="{0}",
+    ),
     Flaw.NO_ROWS: _mode("empty", "every model is built from no rows"),
     Flaw.SAMPLED_ROWS: _mode("sample", "every model is built from a sample"),
     Flaw.FULL_REFRESH: _mode("full-refresh", "every run rebuilds each incremental model"),
@@ -242,6 +258,10 @@ _WORDINGS = {
         "unknown-key", "dbt has no config `{0}`, so it has no effect", "delete it", minor=True
     ),
     Flaw.UNKNOWN_NAME: _unbound("there is no {1} `{0}`", "add it, or delete this use"),
+    Flaw.LEFT_OUT_NAME: _unbound(
+        "this run does not find `{0}`, as its image leaves out {1}",
+        "copy the file into the image, and see that .dockerignore does not list it",
+    ),
     Flaw.DISABLED_NAME: _unbound(
         "{1} `{0}` is disabled, so dbt stops at this use", "enable it, or disable what uses it too"
     ),

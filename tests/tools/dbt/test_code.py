@@ -81,7 +81,7 @@ def test_a_fault_in_code_is_one_finding(scratch, sql, expected, more):
         ("scripts/a.sql", "{{ env_var('X') }}", []),
         (
             "snapshots/a.sql",
-            "{% snapshot a %}{{ env_var('X') }}{% endsnapshot %}",
+            "{% snapshot a %}{{ config(strategy='a', unique_key=env_var('X')) }}{% endsnapshot %}",
             ["error missing-value: snapshots"],
         ),
         (
@@ -161,7 +161,8 @@ def test_many_models_that_use_a_variable_alike_are_evaluated_once(scratch, monke
         Evaluator, "evaluate", lambda *call: evaluated.append(call) or evaluate(*call)
     )
     sql = "{% if target.name == 'dev' %}{{ env_var('ROWS') }}{% endif %}"
-    models = {f"models/m{n}.sql": f"{{{{ ref('m{n}') }}}} {sql}" for n in range(100)}
+    models = {f"models/m{n}.sql": f"{{{{ ref('m{n + 1}') }}}} {sql}" for n in range(100)}
+    models["models/m100.sql"] = "select 1"
     scratch.write(dbt() | models | {"models/z.sql": "{{ env_var('ROWS') }}"})
     scratch.expect(["error missing-value: z.sql"], "--live")
     assert len(evaluated) == 2

@@ -219,3 +219,31 @@ def test_a_value_out_of_sight_leaves_the_keys_of_vars_in_sight(scratch, given, e
     sql = "{{ var('region') }} {% if var('day') is string and var('day') | length == 1 %}"
     scratch.write(dbt(sql=sql + "{{ env_var('NEVER') }}{% endif %}"))
     assert levels(scratch.write(workflow(f'dbt build --vars "{given}"'))) == expected
+
+
+@pytest.mark.parametrize(
+    ("steps", "ignored", "left_out"),
+    [
+        ("COPY . .", "**/*.csv", "seeds/lands.csv"),
+        ("COPY . .", "macros", "macros/a.sql"),
+        ("COPY *.yml ./\nCOPY models models\nCOPY macros macros", "", "seeds/lands.csv"),
+        ("COPY . .", "tests\nseeds/unused.csv", None),
+        ("COPY . .\nRUN echo id > seeds/lands.csv", "**/*.csv", None),
+        ("COPY . .\nRUN python fetch.py", "**/*.csv", None),
+    ],
+)
+def test_names_must_be_in_the_files_of_the_image(scratch, steps, ignored, left_out):
+    head = "FROM python:3.12\nWORKDIR /app\nRUN pip install dbt-duckdb"
+    files = {
+        "Dockerfile": f'{head}\n{steps}\nCMD ["dbt", "build"]\n',
+        ".dockerignore": ignored,
+        "fetch.py": "",
+        "seeds/lands.csv": "id",
+        "seeds/unused.csv": "id",
+        "seeds/all.yml": "seeds: [{name: unused}]",
+        "tests/a.sql": "{{ ref('orders') }}",
+        "macros/a.sql": "{% macro cents() %}{% endmacro %}",
+    }
+    findings = scratch.write(dbt(sql="{{ cents() }} {{ ref('lands') }}") | files).findings()
+    assert [one["level"] for one in findings] == ["error"] * bool(left_out), findings
+    assert all(one["message"].endswith(f"leaves out {left_out}") for one in findings)

@@ -25,11 +25,26 @@ VERSIONS = {
     "models/prices.yml": "models: [{name: prices, versions: [{v: 1}, {v: 2}]}]",
 }
 MACRO = "{% macro a() %}{% endmacro %}"
+CHECK = "{unique_key: id, strategy: check, check_cols: all}"
+BACK = {"models/a.sql": "{{ ref('sales') }}"}
 ERROR, WARNING = "error unresolved-binding", "warning unresolved-binding"
 
 
 def listed(package, version):
     return {"packages.yml": f"packages: [{{package: a/{package}, version: {version}}}]"}
+
+
+def snapshot(config="unique_key='id', strategy='timestamp', updated_at='at'", sql=""):
+    return {
+        "snapshots/b.sql": f"{{% snapshot a %}}{{{{ config({config}) }}}}{sql}{{% endsnapshot %}}"
+    }
+
+
+def fresh(period):
+    freshness = f"freshness: {{warn_after: {{count: 1, period: {period}}}}}"
+    return {
+        "models/s.yml": f"sources: [{{name: a, tables: [{{name: b, config: {{{freshness}}}}}]}}]"
+    }
 
 
 def levels(scratch, *options):
@@ -56,10 +71,10 @@ def levels(scratch, *options):
         ("{{ ref('prices', version=3) }}", VERSIONS, ERROR),
         ("{{ ref('a') }}", {"models/a.py": "def model(dbt, session): ..."}, None),
         ("{{ ref('a') }}", {"seeds/deep/a.csv": "id"}, None),
-        ("{{ ref('a') }}", {"snapshots/b.sql": "{% snapshot a %}{% endsnapshot %}"}, None),
+        ("{{ ref('a') }}", snapshot(), None),
         (
             "{{ ref('a') }}",
-            {"models/b.yml": "snapshots: [{name: a, relation: ref('orders')}]"},
+            {"models/b.yml": f"snapshots: [{{name: a, relation: ref('orders'), config: {CHECK}}}]"},
             None,
         ),
         ("{{ ref('a') }}", {"models/a.sql": "{{ config(enabled=false) }}"}, ERROR),
@@ -116,6 +131,28 @@ def levels(scratch, *options):
         ("{{ config(materialised='table') }}", {}, "warning unknown-key"),
         ("{{ config(materialised='a', materialized='table') }}", {}, None),
         ("{{ ref('staging/orders') }}", {}, ERROR),
+        ("{{ ref('sales') }}", {}, "error invalid-value"),
+        ("{{ ref('orders') }} {{ ref('a') }} {{ ref('a') }}", BACK, "error invalid-value"),
+        ("{% if target.name == 'dev' %}{{ ref('a') }}{% endif %}", BACK, None),
+        ("{% if is_incremental() %}{{ ref('sales') }}{% endif %}", {}, None),
+        ("{{ config(enabled=false) }} {{ ref('sales') }}", {}, None),
+        ("""{{ config(meta={'use': "ref('sales')"}) }}""", {}, None),
+        ("{{ ref('sales') }}", {"macros/a.sql": "{% macro ref(a) %}{% endmacro %}"}, None),
+        ("", snapshot("unique_key='id', strategy='timestamp'"), "error missing-value"),
+        ("", snapshot("strategy='check', check_cols=['a']"), "error missing-value"),
+        ("", snapshot("unique_key=var('key', 'id'), strategy='own'"), None),
+        ("", snapshot("enabled=false"), None),
+        ("", snapshot("tags='a'", "{{ stripe.configure() }}") | STRIPE, None),
+        (
+            "",
+            snapshot("") | {"snapshots/b.yml": f"snapshots: [{{name: a, config: {CHECK}}}]"},
+            None,
+        ),
+        ("", snapshot("") | dbt(project=f"snapshots: {CHECK}"), None),
+        ("", fresh("hours"), "error invalid-value"),
+        ("", fresh("\"{{ 'hour' }}\""), None),
+        ("", {"macros/a.sql": MACRO, "macros/a.yml": "macros: [{name: a}]"}, None),
+        ("", {"macros/a.yml": "macros: [{name: a}]"}, "warning ignored-setting"),
         ("{{ ref(orders) }}", {}, ERROR),
         ("{% set a = 'orders' %}{{ ref(a) }} {{ ref(b) if false else 'ref(c)' }}", {}, None),
         ("{{ source('receipts') }}", SOURCES, ERROR),
@@ -176,7 +213,7 @@ def test_a_hook_of_the_project_may_call_only_macros_that_exist(scratch):
 
 
 def test_a_project_whose_models_are_kept_elsewhere_is_left_alone(scratch):
-    files = dbt() | {"snapshots/a.sql": "{% snapshot a %}{{ ref('b') }}{% endsnapshot %}"}
+    files = dbt() | snapshot(sql="{{ ref('b') }}")
     del files["models/orders.sql"]
     scratch.write(files).expect([])
 

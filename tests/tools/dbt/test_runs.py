@@ -200,7 +200,8 @@ def test_an_unknown_target_is_called_a_target(scratch):
     ],
 )
 def test_a_var_is_needed_by_the_command_that_runs_its_file(scratch, path, command, is_needed):
-    sql = "{% snapshot a %}{{ var('day') }}{% endsnapshot %}"
+    config = "{{ config(unique_key='id', strategy='check', check_cols='all') }}"
+    sql = "{% snapshot a %}" + config + "{{ var('day') }}{% endsnapshot %}"
     scratch.write(dbt() | {path: sql} | workflow(command))
     scratch.expect([f"error unresolved-variable: {path}"] * is_needed)
 

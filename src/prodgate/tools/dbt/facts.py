@@ -169,6 +169,8 @@ class Flaw(Enum):
     EMPTY_SELECTION = auto()
     # Names in the project
     UNKNOWN_NAME = auto()
+    LEFT_OUT_NAME = auto()
+    CYCLE = auto()
     DISABLED_NAME = auto()
     UNQUOTED_NAME = auto()
     UNLISTED_PACKAGE = auto()
@@ -182,6 +184,9 @@ class Flaw(Enum):
     MALFORMED_TEST = auto()
     TESTS_NOT_LISTED = auto()
     MISSING_TEST_ARGUMENT = auto()
+    MISSING_SNAPSHOT_CONFIG = auto()
+    UNKNOWN_PERIOD = auto()
+    UNUSED_MACRO_ENTRY = auto()
 
 
 def misspelt(flaw: Flaw, word: Node, known: Collection[str], *names: str) -> Fault:

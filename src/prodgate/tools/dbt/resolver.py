@@ -4,15 +4,15 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from prodgate.analysis.jinja import UNKNOWN
-from prodgate.model import Duplicate, Fact, Need, Node, Origin, Reference, Setting, State
+from prodgate.model import Duplicate, Fact, Fault, Need, Node, Origin, Reference, Setting, State
 from prodgate.tools.dbt import connection
 from prodgate.tools.dbt.code.syntax import target_comparisons
 from prodgate.tools.dbt.code.templates import Templates
 from prodgate.tools.dbt.facts import VariableUse, VarUse, WritingCommand
 from prodgate.tools.dbt.fields import field_facts
 from prodgate.tools.dbt.job import key_file_faults, setup_faults, state_faults
-from prodgate.tools.dbt.names.configs import config_faults
-from prodgate.tools.dbt.names.graph import Graph
+from prodgate.tools.dbt.names.configs import config_faults, snapshot_faults
+from prodgate.tools.dbt.names.graph import Graph, cycle_faults
 from prodgate.tools.dbt.names.properties import repeated_names
 from prodgate.tools.dbt.names.references import References
 from prodgate.tools.dbt.names.suspects import Suspects
@@ -114,18 +114,47 @@ class Resolver:
         # A project that has only targets for development gets its names checked under those.
         if not self.is_in_use and (self.choice.production or not self.choice.targets):
             return
-        graph = Graph(self.suspects.names, project.values, templates)
-        workload = Workload(invocation, graph, Renderer(templates.functions, templates.target))
+        workload = self._workload(self.suspects, project, templates)
         if self.is_in_use:
             yield from CodeEvaluator(templates, workload).facts(invocation.command, project.hooks)
         if invocation.run is not None:
             yield from setup_faults(invocation, invocation.run)
             yield from state_faults(invocation, invocation.run, workload.needs_state)
+        faults = list(self._name_faults(self.suspects, workload, project, templates))
+        yield from faults
+        if invocation.run is not None and invocation.run.base_image:
+            yield from self._image_faults(project, templates, faults)
+
+    def _image_faults(
+        self, project: ProjectSettings, templates: Templates, faults: Sequence[Fault]
+    ) -> Iterator[Fault]:
+        """What is wrong, beyond those faults, in the files that the run really has."""
+        from prodgate.tools.dbt.names.left_out import blame_image, suspects_in_image
+
+        if in_image := suspects_in_image(self.invocation, self.index):
+            templates = Templates(in_image.names.index, templates.functions, templates.target)
+            workload = self._workload(in_image, project, templates)
+            known = {fault.origin for fault in faults}
+            found = self._name_faults(in_image, workload, project, templates)
+            new = [fault for fault in found if fault.origin not in known]
+            yield from blame_image(new, self.suspects.names, in_image.names)
+
+    def _workload(
+        self, suspects: Suspects, project: ProjectSettings, templates: Templates
+    ) -> Workload:
+        graph = Graph(suspects.names, project.values, templates)
+        return Workload(self.invocation, graph, Renderer(templates.functions, templates.target))
+
+    def _name_faults(
+        self, suspects: Suspects, workload: Workload, project: ProjectSettings, templates: Templates
+    ) -> Iterator[Fault]:
         yield from workload.faults(is_production=self.request.production)
-        references = References(self.suspects, workload, templates)
-        yield from references.faults(invocation.command, project.hooks)
+        references = References(suspects, workload, templates)
+        yield from references.faults(self.invocation.command, project.hooks)
         yield from config_faults(references)
-        yield from repeated_names(graph)
+        yield from snapshot_faults(references, workload.graph)
+        yield from repeated_names(workload.graph)
+        yield from cycle_faults(workload.graph, suspects.in_cycles)
 
     def _target_facts(self, target: Target, values: Node) -> Iterator[Fact]:
         invocation = self.invocation

@@ -67,9 +67,9 @@ class _Macro(NamedTuple):
 class CodeIndex:
     """What the text of a project's files shows, whatever the target and the variables are."""
 
-    def __init__(self, project: DbtProject) -> None:
+    def __init__(self, project: DbtProject, left_out: Collection[CodeFile] = ()) -> None:
         self.project = project
-        self.files = list_files(project)
+        self.files = [file for file in list_files(project) if file not in left_out]
         self.using_files: list[UsingFile] = []
         self.files_to_parse: list[CodeFile] = []  # those in which to look for syntax errors
         self.files_by_spelling: dict[str, list[CodeFile]] = {}  # by a spelling of production

@@ -1,4 +1,4 @@
-"""Checks the configs of models whose values must name something."""
+"""Checks the configs that must name something, and those that a snapshot needs."""
 
 import re
 from collections.abc import Iterator
@@ -6,8 +6,13 @@ from collections.abc import Iterator
 from prodgate.model import Fault
 from prodgate.tools.dbt.adapters import ADAPTERS
 from prodgate.tools.dbt.facts import Flaw
+from prodgate.tools.dbt.names.graph import Graph
 from prodgate.tools.dbt.names.index import Names
 from prodgate.tools.dbt.names.references import MOST_FILES, References
+
+_NEEDED_BY_STRATEGY = {"timestamp": "updated_at", "check": "check_cols"}
+# The macro of any other package may call `config`.
+_SETTING_NO_CONFIG = ("", "adapter", "dbt", "dbt_utils")
 
 
 def config_faults(references: References) -> Iterator[Fault]:
@@ -43,3 +48,25 @@ def _absent_value(names: Names, adapter: str | None, key: str, value: str) -> Fa
     if macro in names.index.macros or "materialization_incremental" in names.index.materializations:
         return None
     return names.absence("incremental strategy", value, strategies, names.doubt)
+
+
+def snapshot_faults(references: References, graph: Graph) -> Iterator[Fault]:
+    """A key that dbt_project.yml gives to any snapshot is taken to reach them all."""
+    in_project_file = str(graph.names.project.written.at("snapshots").to_python())
+    for snapshot in graph.names.own.snapshots:
+        calls = snapshot.outline.dotted_calls if snapshot.outline else ()
+        if any(call.rpartition(".")[0] not in _SETTING_NO_CONFIG for call in calls):
+            continue
+        if any(table.text for table in snapshot.configs):
+            continue  # A template gives the whole of `config`.
+        needed = ["strategy", "unique_key"]
+        strategy = graph.config(snapshot, "strategy").text
+        if strategy in _NEEDED_BY_STRATEGY:
+            needed.append(_NEEDED_BY_STRATEGY[strategy])
+        for key in needed:
+            if key not in in_project_file and not graph.configs(snapshot, key):
+                origin = snapshot.origin
+                if snapshot.outline is not None:
+                    origin = snapshot.place_of(rf"snapshot\s+({snapshot.name})\b")
+                fault = Fault(Flaw.MISSING_SNAPSHOT_CONFIG, origin, [key, snapshot.name])
+                yield from references.when_parsed(snapshot, fault)

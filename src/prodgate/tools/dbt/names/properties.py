@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from prodgate.analysis.jinja import has_jinja
 from prodgate.model import Fault, Node, closest
-from prodgate.tools.dbt.facts import Flaw
+from prodgate.tools.dbt.facts import Flaw, misspelt
 from prodgate.tools.dbt.functions import TEST_PREFIX
 from prodgate.tools.dbt.names.generic_tests import TESTS_KEYS, GenericTest
 from prodgate.tools.dbt.names.graph import Graph
@@ -22,6 +23,7 @@ _NEEDED_ARGUMENTS = {
 _SECTIONS = ("models", "seeds", "snapshots", "sources")
 # With one of these, a model and a seed of one name may write to different tables.
 _PLACING_CONFIGS = ("alias", "database", "dataset", "project", "schema", "target_schema")
+_PERIODS = ("minute", "hour", "day")
 _meant_key = cache(closest)
 _DOC = re.compile(r"""\{\{-?\s*doc\(\s*["'](\w+)["']\s*\)""")
 
@@ -46,6 +48,10 @@ def property_mistakes(names: Names) -> Iterator[Mistake]:
         root = names.index.properties(file)
         absent_sections = tuple(key for key in _SECTIONS if key not in root.table)
         yield from _key_mistakes(root, absent_sections, cutoff=0.8)
+        for source in root.at("sources").items:
+            for holder in (source, *source.at("tables").items):
+                yield from _freshness_mistakes(holder)
+        yield from _macro_entry_mistakes(names, root.at("macros"))
     for resource in names.own.all:
         if resource.test is not None:
             yield from _test_mistakes(names, resource, resource.test)
@@ -95,6 +101,25 @@ def _entry_mistakes(names: Names, resource: Resource, entry: Node) -> Iterator[M
         for name in _DOC.findall(description.text):
             if absence := names.absence("docs block", name, names.docs, names.doubt):
                 yield Mistake(placed(absence, description.origin), resource)
+
+
+def _freshness_mistakes(holder: Node) -> Iterator[Mistake]:
+    """dbt stops at one even if the source is disabled."""
+    for freshness in (holder.at("freshness"), holder.at("config", "freshness")):
+        for key in ("warn_after", "error_after"):
+            period = freshness.at(key, "period")
+            if period.text and period.text not in _PERIODS and not has_jinja(period.text):
+                yield Mistake(misspelt(Flaw.UNKNOWN_PERIOD, period, _PERIODS))
+
+
+def _macro_entry_mistakes(names: Names, entries: Node) -> Iterator[Mistake]:
+    index = names.index
+    for entry in entries.items:
+        name = name_of(entry)
+        if not name.isidentifier() or name.startswith("materialization_"):
+            continue
+        if absence := names.absence("macro", name, index.macros, names.doubt):
+            yield Mistake(placed(absence, entry.at("name").origin, Flaw.UNUSED_MACRO_ENTRY))
 
 
 def _key_mistakes(table: Node, known: tuple[str, ...], cutoff: float) -> Iterator[Mistake]:

@@ -100,6 +100,10 @@ class ProjectResources:
             self.all.append(self._resource("unread", file, ""))
 
     @cached_property
+    def snapshots(self) -> list[Resource]:
+        return [resource for resource in self.all if resource.kind == "snapshot"]
+
+    @cached_property
     def groups(self) -> set[str]:
         names: set[str] = set()
         for file in self.index.property_files:

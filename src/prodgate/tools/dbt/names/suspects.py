@@ -13,7 +13,7 @@ from prodgate.tools.dbt.code.outline import Link, Outline
 from prodgate.tools.dbt.config_keys import meant_config
 from prodgate.tools.dbt.facts import Flaw
 from prodgate.tools.dbt.library import built_in
-from prodgate.tools.dbt.names.graph import Graph
+from prodgate.tools.dbt.names.graph import Graph, possible_cycles
 from prodgate.tools.dbt.names.index import Names
 from prodgate.tools.dbt.names.properties import Mistake, property_mistakes
 from prodgate.tools.dbt.names.resources import Resource
@@ -59,6 +59,10 @@ class Suspects:
                 indirect.append(resource)
         direct.sort(key=self._links_only_to_known_names)
         return [*direct, *indirect]
+
+    @cached_property
+    def in_cycles(self) -> list[Resource]:
+        return possible_cycles(self.names)
 
     @cached_property
     def unquoted_refs(self) -> list[tuple[Resource, str]]:
