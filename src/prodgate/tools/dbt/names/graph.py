@@ -206,7 +206,7 @@ def possible_cycles(names: Names) -> list[Resource]:
     """The members of the cycles that the text shows, whatever conditions stand around a `ref`."""
 
     def parents(resource: Resource) -> list[Resource]:
-        found = []
+        found: list[Resource] = []
         for link in resource.outline.links if resource.outline else ():
             if link.function == "ref":
                 found += names.refable.get(link.name, ())
