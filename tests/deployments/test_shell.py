@@ -23,7 +23,7 @@ PACKAGE = {
     "pyproject.toml": '[project.scripts]\nload-orders = "shop.cli:main"\n',
     "src/shop/__init__.py": "",
     "src/shop/__main__.py": "",
-    "src/shop/cli.py": "",
+    "src/shop/cli.py": "def main(): pass",
 }
 
 
