@@ -98,3 +98,14 @@ def test_python_beside_dbt_is_not_told_to_use_jinja(scratch):
     files = {"dbt_project.yml": "name: shop\n", "crawl.py": 'password = "<<secret:password>>"'}
     (finding,) = scratch.write(files).stage().findings("--select", "inline-secret")
     assert finding["help"].startswith("read it from an environment variable")
+
+
+@pytest.mark.parametrize(
+    ("view", "rules"),
+    [([], {"unverified-values"}), (["--live"], {"placeholder-value"})],
+)
+def test_a_tracked_file_of_placeholders_is_not_productions_own(scratch, view, rules):
+    login = "".join(f'{key} = "{key}"\n' for key in ("host", "database", "username", "password"))
+    files = dlt(secrets=f"[destination.postgres.credentials]\n{login}", destination="postgres")
+    findings = scratch.write(files).stage(".dlt/secrets.toml").findings(*view)
+    assert {one["rule"] for one in findings if one["level"] == "error"} == rules

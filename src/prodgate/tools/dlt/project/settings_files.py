@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from prodgate.documents import Document
 from prodgate.model import Node
+from prodgate.secrets import has_placeholder
 from prodgate.tools.dlt import detect, fields
 from prodgate.tools.dlt.facts import UnopenedFile, UnreachedSettings
 from prodgate.tools.dlt.project.layout import WORKSPACE_MARKER, ProjectLayout, toml_file
 from prodgate.tools.dlt.versions import DltRelease, Feature
-from prodgate.workspace import RunFiles, Snapshot
+from prodgate.workspace import RunFiles, Snapshot, View
 
 _HOME = "~"
 
@@ -102,10 +103,27 @@ def _read_files(layout: ProjectLayout, files: RunFiles, paths: Sequence[str]) ->
             continue
         elif path in layout.settings_paths.values() or files.has(path):
             document = layout.files.read(toml_file(path))
-        if document:
+        if document and not _is_template(document, files):
             documents.append(document)
     root = merge_once(files.snapshot, [document.root for document in documents if document.root])
     return ProviderFiles(documents, root, any(map(files.is_unseen, paths)))
+
+
+def _is_template(document: Document, files: RunFiles) -> bool:
+    """Whether git tracks a secrets file that is mostly placeholders, and no run is seen to get it.
+
+    Production then has a file or variables of its own.
+    """
+    snapshot, path = files.snapshot, document.source.path
+    if files.run or snapshot.view is View.LIVE or not path.endswith("secrets.toml"):
+        return False
+    if path not in snapshot.tracked or document.faults:
+        return False
+    blanks = []
+    for node in document.scalars:
+        if node.origin.key[-1:] == (node.text,) or has_placeholder(node.text):
+            blanks.append(node)
+    return len(blanks) > len(document.scalars) / 2
 
 
 def is_harmless(content: Node, layout: ProjectLayout, release: DltRelease) -> bool:
