@@ -41,11 +41,13 @@ def unset_variable(profile: Profile) -> Iterator[Problem]:
             fix = replace_word(need.origin, need.name, use.near_miss.variable or need.name)
             yield problem._replace(fix=problem.fix or fix)
         else:
-            yield missing(profile, need, message, _how_to_set(profile))
+            yield missing(profile, need, message, _how_to_set(profile, need))
 
 
-def _how_to_set(profile: Profile) -> str:
+def _how_to_set(profile: Profile, need: Need) -> str:
     if profile.run is not None and profile.run.complete:
+        if "outputs" in need.origin.key:  # A default would commit a secret, or hide a wrong host.
+            return "set it for this command"
         return "set it for this command, or give `env_var` a default"
     return "set it, or if production sets it, list it under `provides` in prodgate.toml"
 

@@ -88,7 +88,7 @@ WORDING = {
     DltFault.ARGUMENT_OF_SOURCE: _refused("it takes {2}"),
     DltFault.LEFTOVER_VARIABLE: _unused(
         "`{0}` has no effect: no pipeline that gets it asks for it",
-        "delete it, or correct its name",
+        "correct its name, or the code that should use it; only if nothing should, delete it",
     ),
     DltFault.KEY_OF_LATER_RELEASE: _unused(
         "`{0}` has no effect: {1} does not read it", "upgrade dlt, or pass the value in the code"

@@ -75,7 +75,7 @@ def _advice(profile: Profile, need: Need, value: NeededValue) -> tuple[str, Orig
         why = explain_unreached(files)
         return f"this run does not read {some_of(files.paths)}, because {why}", None
     if not value.near_misses:
-        return _where_to_set(need, value), None
+        return _where_to_set(profile, need, value), None
 
     near_miss = value.near_misses[0]
     key = near_miss.key
@@ -87,7 +87,10 @@ def _advice(profile: Profile, need: Need, value: NeededValue) -> tuple[str, Orig
     return f"{name} looks meant for it, but {explain_misplaced(near_miss)}", key.origin
 
 
-def _where_to_set(need: Need, value: NeededValue) -> str:
+def _where_to_set(profile: Profile, need: Need, value: NeededValue) -> str:
+    ways = [f"set {quoted(need.variables)}", *(f"`{name}`" for name in value.other_variables[:1])]
+    if _is_complete_run(profile) and value.file.endswith("secrets.toml"):
+        return f"{joined(ways, 'or')} for this command"  # Git ignores that file.
     section, keys = value.section, quoted(value.keys)
     if value.has_string_form and not value.is_partial and "drivername" in value.keys:
         # dlt insists only on `drivername`, which is no login by itself.
@@ -95,8 +98,7 @@ def _where_to_set(need: Need, value: NeededValue) -> str:
     in_file = f"write {keys} at the top of {value.file}"
     if section:
         in_file = f"write {keys} under {table_header(section)} in {value.file}"
-    others = [f"`{name}`" for name in value.other_variables[:1]]
-    return joined([f"set {quoted(need.variables)}", *others, in_file], "or")
+    return joined([*ways, in_file], "or")
 
 
 @check("missing-value", words=[NoneArgument])

@@ -218,3 +218,15 @@ def test_a_finding_about_a_whole_project_names_no_run(scratch):
 def test_a_job_that_only_reads_does_not_stand_for_production(scratch, command, config, word):
     files = workflow(docs=job("P", run=INSTALL + command)) | {"prodgate.toml": config}
     assert f"\n{word}: " in scratch.write(DBT | files).stage().run("validate").stdout
+
+
+@pytest.mark.parametrize(
+    ("files", "command", "name"),
+    [(UNDECLARED, "python load.py", TOKEN), (DBT, "dbt build", "P")],
+)
+def test_a_job_is_told_only_to_set_its_secret(scratch, files, command, name):
+    load = job(CREDENTIALS, run=f"pip install 'dlt[postgres]' dbt-duckdb && {command}")
+    del load["steps"][1]
+    (finding,) = scratch.write(files | workflow(load=load)).stage().findings()
+    assert name in finding["message"] + finding["help"]
+    assert finding["help"].endswith(" for this command")
