@@ -41,13 +41,13 @@ class WrittenSecrets:
                 continue
             text = str(node.value).strip()
             for secret in secrets_of(node.origin.key, text, is_kept_secret=is_kept_secret):
-                self.secrets.add(secret.lower())
+                self.secrets.add(_lower(secret))
                 text = text.replace(secret, " ", 1)
             self._others += [node.origin.key, text]
 
     @cached_property
     def open_text(self) -> str:
-        return "\n".join(map(str, self._others)).lower()
+        return _lower("\n".join(map(str, self._others)))
 
     @cached_property
     def lengths_by_start(self) -> dict[str, set[int]]:
@@ -74,7 +74,7 @@ class KnownSecrets:
 
     def mask(self, text: str, *, is_prose: bool = False) -> str:
         """In prose, a plain word is ours unless it stands in backticks."""
-        lower = "".join(character.lower()[0] for character in text)
+        lower = _lower(text)
         spans = []
         for source in self._sources:
             for start, end in [*_whole_secrets(source, lower), *_cut_secrets(source, lower)]:
@@ -113,6 +113,11 @@ def secrets_of(key: KeyPath, text: str, *, is_kept_secret: bool) -> Iterator[str
             if names_a_secret((name,)):
                 found.append(value)
     return filter(could_be_password, filterfalse(is_only_references, dict.fromkeys(found)))
+
+
+def _lower(text: str) -> str:
+    """Each letter keeps its place, and does not depend on its neighbours."""
+    return text.replace("İ", "I").lower().replace("ς", "\N{GREEK SMALL LETTER SIGMA}")
 
 
 def _whole_secrets(source: WrittenSecrets, text: str) -> Iterator[Span]:
