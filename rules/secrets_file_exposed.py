@@ -26,7 +26,7 @@ from prodgate.model import (
     Project,
     project_rule,
 )
-from prodgate.secrets import has_placeholder, names_a_secret, secrets_in
+from prodgate.secrets import is_left_blank, names_a_secret, secrets_in
 
 
 @project_rule("secrets-file-exposed", Level.ERROR, id="PG302", security=True)
@@ -57,9 +57,8 @@ def check(project: Project) -> Iterator[Problem]:
 def _may_hold_secret(file: ExposedFile) -> bool:
     """In such a file even a short or plain value counts, if its key names a secret."""
     for node, _ in file.values:
-        key, text = node.origin.key, str(node.value or "")
-        is_blank = not text or key[-1:] == (text,) or has_placeholder(text)
-        if not is_blank and (not key or names_a_secret(key)):
+        key = node.origin.key
+        if node.value and not is_left_blank(node) and (not key or names_a_secret(key)):
             return True
     return any(secrets_in(file))
 

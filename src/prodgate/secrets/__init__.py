@@ -8,7 +8,7 @@ from prodgate.secrets.labels import label_beside
 from prodgate.secrets.logins import rest_of_password
 from prodgate.secrets.markers import allows_next_line, is_allowed_by_marker
 from prodgate.secrets.masking import hidden_spans, is_hidden, mask_key, mask_text
-from prodgate.secrets.placeholders import has_placeholder, unexpanded_reference
+from prodgate.secrets.placeholders import has_placeholder, is_left_blank, unexpanded_reference
 from prodgate.secrets.shapes import is_password_for_name
 from prodgate.secrets.structures import with_defaults
 
@@ -22,6 +22,7 @@ __all__ = [
     "hidden_spans",
     "is_allowed_by_marker",
     "is_hidden",
+    "is_left_blank",
     "is_password_for_name",
     "label_beside",
     "mask_key",

@@ -6,6 +6,7 @@ bounded or anchored, so matching takes linear time.
 
 import re
 
+from prodgate.model import Node
 from prodgate.secrets.randomness import looks_random
 
 _PLACEHOLDER = (
@@ -74,6 +75,12 @@ def has_placeholder(text: str) -> bool:
     if is_placeholder(text):
         return True
     return "://" in text and any(map(is_placeholder, re.split(r"[/:@?&=;]+", text[:2000])))
+
+
+def is_left_blank(node: Node) -> bool:
+    """Whether a scaffold's value is still there: a placeholder, or the key's own name."""
+    text = str(node.value or "")
+    return node.origin.key[-1:] == (text,) or has_placeholder(text)
 
 
 def is_not_the_value(text: str) -> bool:

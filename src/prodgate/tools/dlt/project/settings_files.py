@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from prodgate.documents import Document
 from prodgate.model import Node
-from prodgate.secrets import has_placeholder
+from prodgate.secrets import is_left_blank
 from prodgate.tools.dlt import detect, fields
 from prodgate.tools.dlt.facts import UnopenedFile, UnreachedSettings
 from prodgate.tools.dlt.project.layout import WORKSPACE_MARKER, ProjectLayout, toml_file
@@ -119,11 +119,7 @@ def _is_template(document: Document, files: RunFiles) -> bool:
         return False
     if path not in snapshot.tracked or document.faults:
         return False
-    blanks = []
-    for node in document.scalars:
-        if node.origin.key[-1:] == (node.text,) or has_placeholder(node.text):
-            blanks.append(node)
-    return len(blanks) > len(document.scalars) / 2
+    return sum(map(is_left_blank, document.scalars)) > len(document.scalars) / 2
 
 
 def is_harmless(content: Node, layout: ProjectLayout, release: DltRelease) -> bool:
