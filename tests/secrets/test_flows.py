@@ -189,3 +189,11 @@ def test_a_written_secret_is_recognised_in_a_message(written, text, masked):
 def test_commands_with_the_same_values_are_shown_once(scratch):
     scratch.write(dlt() | workflow(NIGHTLY, load=job(run="python load.py\npython load.py"))).stage()
     assert len(scratch.json("show", "--run", JOB)) == 1
+
+
+@pytest.mark.parametrize("password", ["İstanbul47", "ΚΑΛΟΣΚΑΙΡΟΣ"])
+def test_a_copy_is_masked_whatever_its_letters(scratch, password):
+    config = f'[sources.crm]\npassword = "{password}"\nhost = "{password}.example.com"\n'
+    shown = scratch.write(dlt(config)).stage().run("show").stdout
+    assert "sources.crm.host" in shown
+    assert password not in shown
